@@ -98,7 +98,7 @@ static void report_fit(Call *call, const Space *space, const Dbscan *fit, bool f
     report_count(report, "core", fit->cores);
 
     report_say(report, "At eps=%s%s: %s and %s.", number_exact(fit->eps).text,
-               from_knee ? ", the knee of the k-distances" : "",
+               from_knee ? ", chosen from the knee of the k-distances" : "",
                text_count(call->arena, fit->cores, "core row"),
                text_count(call->arena, borders, "border row"));
     if (clustering->clusters == 0) {
@@ -144,7 +144,8 @@ const Command command_dbscan = {
     .summary = "Dense regions of any shape, and noise",
     .help = "A row with min_samples rows within eps, itself included, is a core row. Core rows "
             "within eps of each other form a cluster, rows within eps of one join it, and the rest "
-            "are noise. Without eps it takes the knee of 'plot kdistance'. A distance that exceeds "
+            "are noise. Without eps it takes the knee of 'plot kdistance', widened to close the "
+            "cracks that chance leaves in thin clusters. A distance that exceeds "
             "eps by less than one part in a billion counts as within it.",
     .example = "dbscan eps=0.8",
     .keys = "clusters, noise, sizes, eps, core",

@@ -1,13 +1,10 @@
 #include "learn/cluster/dbscan.h"
 
-#include "base/macros.h"
-#include "base/sort.h"
 #include "learn/cluster/labels.h"
+#include "radius.h"
 #include "sets.h"
-#include "sites.h"
 
 enum {
-    CURVE_ROWS = 20000,
     NO_SITE = -1,
 };
 
@@ -20,89 +17,6 @@ typedef struct Scan {
     bool *enclosed;            /* it has been seen to have no neighbour in another component */
     _Atomic int32_t *partners; /* by component, a site within eps of it; or by border site */
 } Scan;
-
-static Status measure_curve(const Sites *sites, size_t min_samples, Arena *arena, KDistances *curve,
-                            Task *task) {
-    SCRATCH(scratch);
-    const size_t count = size_min(sites->rows, CURVE_ROWS);
-    uint32_t *chosen = ARENA_ARRAY(scratch, uint32_t, count);
-    double *costs = ARENA_ARRAY(scratch, double, count);
-    *curve = (KDistances){count, ARENA_ARRAY(arena, double, count)};
-    TRY(arena_check(scratch, &task->error));
-    TRY(arena_check(arena, &task->error));
-
-    for (size_t index = 0, site = 0; index < count; index++) {
-        while (sites->totals[site + 1] <= index * sites->rows / count) {
-            site++;
-        }
-        chosen[index] = (uint32_t)site;
-    }
-
-    /* A row reaches itself at once, so for min_samples=1 the curve is that of the nearest other. */
-    TRY(sites_core_costs(sites, size_max(min_samples, 2), chosen, count, costs, task));
-
-    TRY(sort_order(costs, count, chosen, &task->error));
-    for (size_t index = 0; index < count; index++) {
-        curve->distances[index] = metric_from_cost(sites->tree.points.metric, costs[chosen[index]]);
-    }
-    return STATUS_OK;
-}
-
-Status dbscan_k_distances(const Matrix *matrix, const DbscanOptions *options, Arena *arena,
-                          KDistances *curve, Task *task) {
-    SCRATCH(scratch);
-    Sites sites;
-    TRY(sites_build(matrix, options->metric, "DBSCAN", scratch, &sites, task));
-    return measure_curve(&sites, options->min_samples, arena, curve, task);
-}
-
-/* The point from `first` to `last` that lies furthest below the line between those two. */
-static size_t furthest_below(const double *distances, size_t first, size_t last) {
-    const double slope = (distances[last] - distances[first]) / (double)size_max(last - first, 1);
-    size_t knee = last;
-    for (size_t index = last; index-- > first;) {
-        if (distances[knee] - distances[index] > slope * (double)(knee - index)) {
-            knee = index;
-        }
-    }
-    return knee;
-}
-
-double dbscan_knee(const KDistances *curve) {
-    const double *distances = curve->distances;
-    const size_t last = curve->count - 1;
-    size_t knee = furthest_below(distances, 0, last);
-
-    /* An early knee is only the end of one especially dense cluster. */
-    if (knee < last / 2) {
-        knee = furthest_below(distances, last / 2, last);
-    }
-    while (knee < last && distances[knee] == 0) {
-        knee++;
-    }
-    if (distances[knee] == 0) {
-        return 0;
-    }
-
-    /* Dividing by an exact power of ten gives the very number that its digits spell. */
-    const double places = 2 - floor(log10(distances[knee]));
-    const double digits = ceil(distances[knee] * pow(10, places) * (1 - DBSCAN_TOLERANCE / 2));
-    return places > 0 ? digits / pow(10, places) : digits * pow(10, -places);
-}
-
-static Status choose_eps(const Sites *sites, size_t min_samples, double *eps, Task *task) {
-    SCRATCH(scratch);
-    KDistances curve;
-    TRY(measure_curve(sites, min_samples, scratch, &curve, task));
-    *eps = dbscan_knee(&curve);
-    if (*eps == 0) {
-        return FAIL(&task->error,
-                    "Every row has %zu rows at distance 0, counting itself, so the "
-                    "k-distances have no knee. Raise min_samples, or give eps=.",
-                    size_max(min_samples, 2));
-    }
-    return STATUS_OK;
-}
 
 static bool start_any(void *context, KdQuery *query) {
     const Scan *scan = context;
@@ -236,7 +150,7 @@ Status dbscan_fit(const Matrix *matrix, const DbscanOptions *options, Arena *are
 
     *fit = (Dbscan){.eps = options->eps, .distinct = scan.sites.count};
     if (options->eps == 0) {
-        TRY(choose_eps(&scan.sites, options->min_samples, &fit->eps, task));
+        TRY(radius_choose(&scan.sites, options->min_samples, &fit->eps, task));
     }
     scan.bound = metric_to_cost(options->metric, fit->eps * (1 + DBSCAN_TOLERANCE));
     scan.groups = ARENA_ARRAY(scratch, int32_t, scan.sites.tree.points.padded_rows);

@@ -275,6 +275,7 @@ Status links_spanning(Sites *sites, size_t min_samples, double *cores, Link *lin
     while (forest.edge_count + 1 < count) {
         TRY(grow(&forest, task));
     }
+    sites->tree.groups = NULL;
 
     for (size_t site = 0; site < count; site++) {
         cores[site] = metric_from_cost(sites->tree.points.metric, forest.cores[site]);

@@ -1,3 +1,4 @@
+#include "base/random.h"
 #include "learn/cluster/dbscan.h"
 
 #include "base/macros.h"
@@ -116,6 +117,28 @@ TEST(the_knee_is_where_the_curve_turns_up) {
     assert_true(dbscan_knee(&(KDistances){2, (double[]){0, 0}}) == 0);
 }
 
+TEST(the_default_eps_keeps_rings_whole_and_apart) {
+    SCRATCH(scratch);
+    Task task = task_start(2, NULL);
+    for (uint64_t seed = 1; seed <= 8; seed++) {
+        Random random = random_stream(seed, 0);
+        const Matrix rings = matrix_create(scratch, 400 + 200 * seed, 2);
+        for (size_t row = 0; row < rings.rows; row++) {
+            const double angle = 2 * M_PI * random_uniform(&random);
+            const double radius = (row % 2 == 0 ? 1 : 2.5) + 0.12 * random_normal(&random);
+            matrix_row(&rings, row)[0] = radius * cos(angle);
+            matrix_row(&rings, row)[1] = radius * sin(angle);
+        }
+
+        Dbscan fit;
+        assert_ok(dbscan_fit(&rings, &(DbscanOptions){.min_samples = 5}, scratch, &fit, &task),
+                  &task.error);
+        assert_int_equal(fit.clustering.clusters, 2);
+        assert_in_range(fit.clustering.sizes[1], rings.rows * 0.48, rings.rows / 2);
+        assert_in_range(fit.clustering.sizes[2], rings.rows * 0.48, rings.rows / 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(labels_match_scikit_learn),
@@ -123,6 +146,7 @@ int main(void) {
         cmocka_unit_test(an_eps_that_covers_everything_stores_no_neighbourhoods),
         cmocka_unit_test(k_distances_count_the_row_itself_and_its_copies),
         cmocka_unit_test(the_knee_is_where_the_curve_turns_up),
+        cmocka_unit_test(the_default_eps_keeps_rings_whole_and_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
