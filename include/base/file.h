@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/task.h"
 
 #include <stdio.h>
 
@@ -32,12 +33,13 @@ typedef struct Output {
 
 MUST_CHECK Status output_open(Output *output, const char *path, Error *error);
 
-/* These also report any earlier write to the stream that failed. Committing flushes. */
+/* These also report any earlier write to the stream that failed. Committing flushes, and then
+ * pledges the task to finish. */
 MUST_CHECK Status output_flush(Output *output, Error *error);
-MUST_CHECK Status output_commit(Output *output, Error *error);
+MUST_CHECK Status output_commit(Output *output, Task *task);
 void output_discard(Output *output);
 
-MUST_CHECK Status file_write(const char *path, const char *data, size_t size, Error *error);
+MUST_CHECK Status file_write(const char *path, const char *data, size_t size, Task *task);
 
 /* A failure shows when a file is written there. */
 void file_make_folder(const char *path);

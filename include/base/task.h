@@ -16,9 +16,17 @@ typedef struct Preview {
     const char *caption;
 } Preview;
 
+/* Whichever of the job and the interface first moves this from FATE_OPEN decides it for good. */
+typedef enum TaskFate {
+    FATE_OPEN,
+    FATE_FINISHING,
+    FATE_ABANDONED,
+} TaskFate;
+
 /* Shared between a job and the interface that watches it. */
 typedef struct TaskMonitor {
     atomic_bool cancelled;
+    _Atomic TaskFate fate;
     atomic_bool wants_preview;
     _Atomic(const char *) stage; /* a string literal */
     _Atomic double progress;     /* of the stage, from 0 to 1 */
@@ -43,8 +51,18 @@ void task_confine_libraries(void);
 /* The cores that the affinity mask, the container's quota and the address space allow. */
 size_t task_default_threads(void);
 
+#define TASK_CANCELLED "Cancelled; nothing was changed."
+
 /* STATUS_CANCELLED once the user has asked. One load, so check at least every 20 ms of work. */
 MUST_CHECK Status task_check(Task *task);
+
+/* Call before a deed that cannot be taken back, such as replacing a file. STATUS_CANCELLED if the
+ * job has been abandoned; otherwise it no longer can be. */
+MUST_CHECK Status task_pledge(Task *task);
+
+/* Cancels the job, unless it has pledged to finish. If true, it is sure to leave no trace, so
+ * nobody need wait for its end. */
+bool task_abandon(TaskMonitor *monitor);
 
 /* Names the stage that begins, with a string literal such as "finding neighbours". */
 void task_stage(Task *task, const char *stage);

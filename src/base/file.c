@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/random.h"
 #include "base/ranks.h"
-#include "base/task.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -168,8 +167,10 @@ static Status take_place(Output *output, Error *error) {
 }
 
 /* No rank is still reading the old file when it goes, and none looks for the new one too soon. */
-Status output_commit(Output *output, Error *error) {
-    TRY(ranks_agree(output_flush(output, error), "flush", error));
+Status output_commit(Output *output, Task *task) {
+    Error *error = &task->error;
+    const Status flushed = output_flush(output, error);
+    TRY(ranks_agree(flushed == STATUS_OK ? task_pledge(task) : flushed, "flush", error));
     return ranks_agree(ranks_self() == 0 ? take_place(output, error) : STATUS_OK, "commit", error);
 }
 
@@ -185,12 +186,12 @@ void output_discard(Output *output) {
     *output = (Output){0};
 }
 
-Status file_write(const char *path, const char *data, size_t size, Error *error) {
+Status file_write(const char *path, const char *data, size_t size, Task *task) {
     Output output = {0};
-    Status status = output_open(&output, path, error);
+    Status status = output_open(&output, path, &task->error);
     if (status == STATUS_OK) {
         fwrite(data, 1, size, output.stream);
-        status = output_commit(&output, error);
+        status = output_commit(&output, task);
     }
     output_discard(&output);
     return status;

@@ -46,13 +46,36 @@ Task task_start(size_t threads, TaskMonitor *monitor) {
     return (Task){.monitor = monitor, .threads = threads};
 }
 
+static Status fail_cancelled(Task *task) {
+    error_set(&task->error, TASK_CANCELLED);
+    return STATUS_CANCELLED;
+}
+
 Status task_check(Task *task) {
     if (task->monitor == NULL ||
         !atomic_load_explicit(&task->monitor->cancelled, memory_order_relaxed)) {
         return STATUS_OK;
     }
-    error_set(&task->error, "Cancelled; nothing was changed.");
-    return STATUS_CANCELLED;
+    return fail_cancelled(task);
+}
+
+/* False if the other side came first. */
+static bool decide(TaskMonitor *monitor, TaskFate wanted) {
+    TaskFate found = FATE_OPEN;
+    return atomic_compare_exchange_strong(&monitor->fate, &found, wanted) || found == wanted;
+}
+
+Status task_pledge(Task *task) {
+    const bool finishes = task->monitor == NULL || decide(task->monitor, FATE_FINISHING);
+    return finishes ? STATUS_OK : fail_cancelled(task);
+}
+
+bool task_abandon(TaskMonitor *monitor) {
+    const bool abandoned = decide(monitor, FATE_ABANDONED);
+    if (abandoned) {
+        monitor->cancelled = true;
+    }
+    return abandoned;
 }
 
 static bool is_watched(const Task *task) {

@@ -14,7 +14,7 @@ static Status run(Call *call) {
     BUFFER(script);
     const size_t count = script_write(script, history, path_folder(call->arena, path));
     TRY(buffer_check(script, call->error));
-    TRY(file_write(path, script->bytes, script->length, call->error));
+    TRY(file_write(path, script->bytes, script->length, call->task));
 
     report_text(call->report, "file", path);
     report_count(call->report, "lines", count);

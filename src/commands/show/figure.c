@@ -77,7 +77,7 @@ static Status run(Call *call) {
     TRY(text_ends_with(path, ".txt") ? draw_text(call, figure, bytes)
                                      : draw_document(call, figure, path, bytes));
     TRY(task_check(call->task));
-    TRY(file_write(path, buffer_text(bytes), bytes->length, call->error));
+    TRY(file_write(path, buffer_text(bytes), bytes->length, call->task));
 
     report_text(call->report, "file", path);
     report_count(call->report, "bytes", bytes->length);

@@ -7,7 +7,8 @@
 
 /* Every file is written out before any takes its place, so a full disk spoils none of the old. */
 static Status write_all(const Manuscript *manuscript, const char *path, Output *outputs,
-                        Error *error) {
+                        Task *task) {
+    Error *error = &task->error;
     Arena *arena = manuscript->arena;
     const size_t count = manuscript->attachment_count;
     const Attachment page = {path, buffer_text(manuscript->text), manuscript->text->length};
@@ -23,15 +24,15 @@ static Status write_all(const Manuscript *manuscript, const char *path, Output *
         TRY(output_flush(&outputs[index], error));
     }
     for (size_t index = count + 1; index-- > 0;) {
-        TRY(output_commit(&outputs[index], error));
+        TRY(output_commit(&outputs[index], task));
     }
     return STATUS_OK;
 }
 
-static Status store(const Manuscript *manuscript, const char *path, Error *error) {
+static Status store(const Manuscript *manuscript, const char *path, Task *task) {
     Output *outputs = ARENA_ARRAY(manuscript->arena, Output, manuscript->attachment_count + 1);
-    TRY(arena_check(manuscript->arena, error));
-    const Status status = write_all(manuscript, path, outputs, error);
+    TRY(arena_check(manuscript->arena, &task->error));
+    const Status status = write_all(manuscript, path, outputs, task);
     for (size_t index = 0; index <= manuscript->attachment_count; index++) {
         output_discard(&outputs[index]);
     }
@@ -53,7 +54,7 @@ static Status run(Call *call) {
     };
     TRY(outline_write(call, title, path_folder(scratch, path),
                       text_ends_with(path, ".md") ? &markdown_markup : &html_markup, &manuscript));
-    TRY(store(&manuscript, path, call->error));
+    TRY(store(&manuscript, path, call->task));
 
     report_text(call->report, "file", path);
     report_count(call->report, "figures", manuscript.figure_count);

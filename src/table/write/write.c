@@ -27,5 +27,5 @@ Status write_table(const char *path, const ColumnList *columns, RowSet rows, Are
     task_stage(task, "writing");
     TRY(write_format(path, &writing));
     TRY(task_check(task));
-    return output_commit(output, &task->error);
+    return output_commit(output, task);
 }

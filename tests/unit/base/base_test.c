@@ -109,19 +109,19 @@ TEST(a_write_that_fails_leaves_the_old_file_whole) {
     static char large[1 << 16];
     struct rlimit before;
     struct stat status;
-    Error error;
+    Task task = task_start(1, NULL);
     lab_write("old.txt", "whole");
     chmod(lab_path("old.txt"), 0640);
 
     signal(SIGXFSZ, SIG_IGN);
     getrlimit(RLIMIT_FSIZE, &before);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){sizeof large / 2, before.rlim_max});
-    Status outcome = file_write(lab_path("old.txt"), large, sizeof large, &error);
+    Status outcome = file_write(lab_path("old.txt"), large, sizeof large, &task);
     setrlimit(RLIMIT_FSIZE, &before);
-    assert_fails(outcome, &error, "Cannot write");
+    assert_fails(outcome, &task.error, "Cannot write");
     assert_string_equal(lab_read("old.txt"), "whole");
 
-    assert_ok(file_write(lab_path("old.txt"), "new", 3, &error), &error);
+    assert_ok(file_write(lab_path("old.txt"), "new", 3, &task), &task.error);
     assert_string_equal(lab_read("old.txt"), "new");
     stat(lab_path("old.txt"), &status);
     assert_int_equal(status.st_mode & 0777, 0640);

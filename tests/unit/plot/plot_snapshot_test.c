@@ -23,7 +23,8 @@ TEST(every_kind_looks_as_it_did) {
             arena_format(arena, "%s\n%s", picture(&figure, (CellStyle){.depth = COLOURS_8}, arena),
                          picture(&figure, (CellStyle){.ascii = true}, arena));
         if (getenv("UPDATE_SNAPSHOTS") != NULL) {
-            assert_ok(file_write(path, drawn, strlen(drawn), &error), &error);
+            Task task = task_start(1, NULL);
+            assert_ok(file_write(path, drawn, strlen(drawn), &task), &task.error);
         }
 
         Bytes kept;
