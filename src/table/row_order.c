@@ -8,6 +8,7 @@
 enum {
     BUCKETS = 256,
     TILE_ROWS = 64,
+    ABREAST = 8, /* values in a cache line */
     GATHERED_CELLS = 1 << 17,
 };
 
@@ -32,6 +33,13 @@ typedef struct Gathering {
     const uint32_t *places; /* by table row: its row of the matrix + 1, or 0 */
     const Matrix *matrix;
 } Gathering;
+
+/* Rows of the table that are copied together, and where they go. */
+typedef struct Tile {
+    size_t count;
+    size_t sources[TILE_ROWS];
+    double *targets[TILE_ROWS];
+} Tile;
 
 static double fill_of(const FilledColumns *columns, size_t column) {
     return columns->fills != NULL ? columns->fills[column] : 0;
@@ -130,6 +138,31 @@ Status row_order_sort(const FilledColumns *columns, RowSet rows, uint32_t *order
     return parallel_each(task, BUCKETS, sort_bucket, &sorting);
 }
 
+/* Copies a few columns abreast, and meanwhile fetches the next few. */
+static inline void gather_columns(const FilledColumns *columns, size_t first, size_t width,
+                                  const Tile *tile) {
+    const double *numbers[ABREAST];
+    const double *ahead[ABREAST];
+    double fills[ABREAST];
+    for (size_t lane = 0; lane < width; lane++) {
+        const size_t later = size_min(first + ABREAST + lane, columns->list.count - 1);
+        numbers[lane] = columns->list.columns[first + lane]->numbers;
+        ahead[lane] = columns->list.columns[later]->numbers;
+        fills[lane] = fill_of(columns, first + lane);
+    }
+
+    for (size_t index = 0; index < tile->count; index++) {
+        const size_t source = tile->sources[index];
+        double *target = tile->targets[index] + first;
+        __builtin_prefetch(ahead[index % width] + source);
+        __builtin_prefetch(target + width, 1);
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < width; lane++) {
+            target[lane] = filled(numbers[lane][source], fills[lane]);
+        }
+    }
+}
+
 /* Reads the columns in the table's order and scatters whole rows, which misses the cache once a
  * row where following the matrix's order would miss it once a cell. */
 static Status gather_block(void *context, size_t begin, size_t end, Task *task) {
@@ -137,22 +170,21 @@ static Status gather_block(void *context, size_t begin, size_t end, Task *task) 
     const FilledColumns *columns = gathering->columns;
 
     while (begin < end) {
-        size_t sources[TILE_ROWS];
-        double *targets[TILE_ROWS];
-        size_t count = 0;
-        for (; begin < end && count < TILE_ROWS; begin++) {
+        Tile tile;
+        for (tile.count = 0; begin < end && tile.count < TILE_ROWS; begin++) {
             if (gathering->places[begin] != 0) {
-                sources[count] = begin;
-                targets[count] = matrix_row(gathering->matrix, gathering->places[begin] - 1);
-                __builtin_prefetch(targets[count++], 1);
+                double *target = matrix_row(gathering->matrix, gathering->places[begin] - 1);
+                __builtin_prefetch(target, 1);
+                tile.sources[tile.count] = begin;
+                tile.targets[tile.count++] = target;
             }
         }
-        for (size_t column = 0; column < columns->list.count; column++) {
-            const double *numbers = columns->list.columns[column]->numbers;
-            const double fill = fill_of(columns, column);
-            for (size_t index = 0; index < count; index++) {
-                targets[index][column] = filled(numbers[sources[index]], fill);
-            }
+        size_t column = 0;
+        for (; column + ABREAST <= columns->list.count; column += ABREAST) {
+            gather_columns(columns, column, ABREAST, &tile);
+        }
+        for (; column < columns->list.count; column++) {
+            gather_columns(columns, column, 1, &tile);
         }
     }
     return task_check(task);

@@ -1,6 +1,7 @@
 #include "num/algebra.h"
 #include "num/correlation.h"
 #include "num/distribution.h"
+#include "num/lattice.h"
 #include "support/check.h"
 
 #include <math.h>
@@ -75,6 +76,85 @@ static void check_products(void) {
 
 TEST(products_follow_their_definitions_on_any_number_of_threads) {
     each_kernel_level(check_products);
+}
+
+/* Z-scores of ratings, counts and rare events, with a constant column and one at the limit. */
+static Matrix made_lattice(Arena *arena, size_t rows, size_t columns) {
+    const size_t levels[] = {2, 5, 256, LATTICE_MOST_STEPS + 1, 1};
+    const Matrix data = matrix_create(arena, rows, columns);
+    Random random = random_stream(5, rows);
+    for (size_t index = 0; index < rows * columns; index++) {
+        const size_t column = index % columns;
+        double value = (double)random_below(&random, levels[column % 5]);
+        if (column == 7) {
+            value = index / columns == rows - 2 ? 6 : index / columns == 9 ? 15 : 0;
+        } else if (column == 8 && index >= 3 * columns) {
+            value = index / columns % 40 == 0 ? 0 : LATTICE_MOST_STEPS;
+        }
+        data.values[index] = (value - 1.7) / (0.3 + (double)column);
+    }
+    return data;
+}
+
+static void assert_centred_gram(const Matrix *data) {
+    SCRATCH(scratch);
+    double *means = ARENA_ARRAY(scratch, double, data->columns);
+    double *plain_means = ARENA_ARRAY(scratch, double, data->columns);
+    Task one = task_start(1, NULL);
+    Task many = task_start(5, NULL);
+    Matrix alone;
+    Matrix shared;
+    Matrix plain;
+    assert_ok(algebra_centred_gram(data, means, scratch, &alone, &one), &one.error);
+    assert_ok(algebra_centred_gram(data, means, scratch, &shared, &many), &many.error);
+    assert_same(&shared, &alone, 0);
+
+    assert_ok(algebra_means(data, plain_means, &one), &one.error);
+    assert_ok(algebra_gram(data, plain_means, scratch, &plain, &one), &one.error);
+    for (size_t row = 0; row < data->columns; row++) {
+        assert_near(means[row], plain_means[row], 1e-11);
+        for (size_t column = 0; column < data->columns; column++) {
+            const double size =
+                sqrt(matrix_row(&plain, row)[row] * matrix_row(&plain, column)[column]);
+            assert_near(matrix_row(&alone, row)[column], matrix_row(&plain, row)[column],
+                        1e-13 * size);
+        }
+    }
+}
+
+static Lattice lattice_of(Arena *arena, const Matrix *data) {
+    Task task = task_start(2, NULL);
+    Lattice lattice;
+    assert_ok(lattice_find(data, data->values, arena, &lattice, &task), &task.error);
+    return lattice;
+}
+
+static void check_lattices(void) {
+    SCRATCH(scratch);
+    const Matrix data = made_lattice(scratch, 1051, 101);
+    const Lattice lattice = lattice_of(scratch, &data);
+    assert_true(lattice.exists);
+    assert_near(lattice.steps[2], 1 / 2.3, 1e-15);
+    assert_near(lattice.steps[4], 0, 0);
+    assert_near(lattice.steps[7], 3 / 7.3, 1e-15);
+    assert_centred_gram(&data);
+
+    /* One value is off its place: first by too little for the search to see, then by more. */
+    double *stray = matrix_row(&data, 1050) + 100;
+    *stray += 5e-9;
+    assert_true(lattice_of(scratch, &data).exists);
+    assert_centred_gram(&data);
+    *stray += 1e-4 * M_SQRT2;
+    assert_false(lattice_of(scratch, &data).exists);
+    assert_centred_gram(&data);
+    *stray = INFINITY;
+    assert_false(lattice_of(scratch, &data).exists);
+    *stray = NAN;
+    assert_false(lattice_of(scratch, &data).exists);
+}
+
+TEST(evenly_spaced_values_give_the_same_products_in_integers) {
+    each_kernel_level(check_lattices);
 }
 
 TEST(eigenvectors_are_orthonormal_and_satisfy_their_equation) {
@@ -215,6 +295,7 @@ TEST(tetrachoric_correlations_follow_sheppards_formula) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(products_follow_their_definitions_on_any_number_of_threads),
+        cmocka_unit_test(evenly_spaced_values_give_the_same_products_in_integers),
         cmocka_unit_test(eigenvectors_are_orthonormal_and_satisfy_their_equation),
         cmocka_unit_test(the_svd_rebuilds_tall_and_wide_matrices),
         cmocka_unit_test(factors_and_inverses_undo_their_matrix),
