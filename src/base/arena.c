@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include "base/memory.h"
+#include "system.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -12,7 +13,7 @@
  * mapped memory. So under it blocks are not shared, and only the very largest are mapped. */
 #ifdef __SANITIZE_ADDRESS__
 #define SMALL_LIMIT 1
-#define MAPPED_SIZE CHECKED_SIZE
+#define MAPPED_SIZE (128 << 20)
 #else
 #define SMALL_LIMIT 256
 #define MAPPED_SIZE (4 << 20)
@@ -22,7 +23,7 @@ enum {
     BLOCK_ALIGNMENT = 64,
     SMALL_ALIGNMENT = 16,
     SMALL_BLOCK_SIZE = 4096,
-    CHECKED_SIZE = 128 << 20,
+    CHECKED_STEP = 32 << 20,
     FIRST_CAPACITY = 4,
 };
 
@@ -39,10 +40,6 @@ typedef struct ArenaHold {
 
 /* Large blocks are mapped: the kernel zeroes them, and huge pages spare most page faults. */
 static ArenaBlock *block_map(size_t size) {
-    /* Overcommit would grant what the machine lacks, and kill the process at first use. */
-    if (size >= CHECKED_SIZE && size > memory_available()) {
-        return NULL;
-    }
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
         return NULL;
@@ -62,8 +59,16 @@ static ArenaBlock *block_create(size_t size) {
     return memset(memory, 0, size);
 }
 
+/* Overcommit would grant what the machine lacks, and kill the process at first use. So each time
+ * that an arena has grown by a step, there must be room for the next step too. */
+static bool has_room(const Arena *arena, size_t size) {
+    const bool passes_step = (arena->size + size) / CHECKED_STEP != arena->size / CHECKED_STEP;
+    return !passes_step || (double)size + CHECKED_STEP <= system_memory_room("");
+}
+
 static void *allocate_block(Arena *arena, size_t size) {
-    ArenaBlock *block = block_create(size + BLOCK_ALIGNMENT);
+    ArenaBlock *block =
+        has_room(arena, size + BLOCK_ALIGNMENT) ? block_create(size + BLOCK_ALIGNMENT) : NULL;
     if (block == NULL) {
         arena->refused_size = size + BLOCK_ALIGNMENT;
         memory_note_refusal(arena->refused_size);
@@ -95,6 +100,7 @@ void *arena_allocate(Arena *arena, size_t count, size_t item_size) {
     size_t size;
     if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX) {
         arena->refused_size = SIZE_MAX;
+        memory_note_refusal(SIZE_MAX);
         return NULL;
     }
     return size < SMALL_LIMIT ? allocate_small(arena, size) : allocate_block(arena, size);

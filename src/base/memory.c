@@ -9,6 +9,7 @@
 /* Smaller jobs are not worth reading /proc for: their allocations fail cleanly enough. */
 static const double checked_bytes = 32e6;
 
+/* The one piece of state outside a job: arenas and buffers are made by scope, and know of none. */
 static _Thread_local size_t refused_size;
 
 void memory_note_refusal(size_t size) {
@@ -32,30 +33,17 @@ Status memory_check(Error *error) {
     return refused_size == 0 ? STATUS_OK : memory_fail(refused_size, error);
 }
 
-static double group_room(const char *folder) {
-    const double limit = system_group_number(folder, "memory.max", "", 0);
-    /* Cached files count towards memory.current, but the kernel gives them up when asked. */
-    return limit - system_group_number(folder, "memory.stat", "anon ", 0);
-}
-
-static double older_group_room(const char *folder) {
-    return system_group_number(folder, "memory.limit_in_bytes", "", 0) -
-           system_group_number(folder, "memory.stat", "total_rss ", 0);
-}
-
 static double limit_room(__rlimit_resource_t resource, const char *usage_key) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
         return HUGE_VAL;
     }
-    return (double)limit.rlim_cur - 1024 * system_number("/proc/self/status", usage_key, 0);
+    return (double)limit.rlim_cur - system_own_bytes(usage_key);
 }
 
 size_t memory_available(void) {
     /* fmin passes over the NaN of a figure that this system does not keep. */
-    double room = fmin((double)PTRDIFF_MAX, system_group_limit("", group_room));
-    room = fmin(room, system_group_limit("memory", older_group_room));
-    room = fmin(room, 1024 * system_number("/proc/meminfo", "MemAvailable:", 0));
+    double room = fmin(0x1p62, system_memory_room(""));
     room = fmin(room, limit_room(RLIMIT_AS, "VmSize:"));
     room = fmin(room, limit_room(RLIMIT_DATA, "VmData:"));
     return (size_t)fmax(room, 0);

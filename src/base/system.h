@@ -1,15 +1,12 @@
-/* Figures that Linux keeps in /proc and /sys. */
+/* Figures that Linux keeps in /proc and /sys. `root` is where those are: "" but for tests. */
 #pragma once
 
-#include <stddef.h>
+/* Bytes that can be used before the kernel steps in: the least of the machine's free memory and
+ * what is left in each of the process's control groups. Infinity if nothing is known. */
+double system_memory_room(const char *root);
 
-/* The number at `position` (from 0) after `key`, which starts a line ("" for the first line).
- * NaN when the file, the key or the number is not there. */
-double system_number(const char *path, const char *key, size_t position);
+/* The cores that the control groups' quotas amount to; infinity without one. */
+double system_core_quota(const char *root);
 
-/* The least that `measure` finds in the process's control group and those above it; infinity when
- * none sets a limit. `controller` is "" for version 2, or such as "cpu" for version 1. */
-double system_group_limit(const char *controller, double (*measure)(const char *folder));
-
-/* system_number for a file in a control group's folder. */
-double system_group_number(const char *folder, const char *file, const char *key, size_t position);
+/* Bytes of a line in /proc/self/status, such as "VmSize:"; NaN if it is not there. */
+double system_own_bytes(const char *key);

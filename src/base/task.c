@@ -13,20 +13,8 @@
  * Under a limit on that, threads may have a third of it. */
 static const double address_bytes_per_thread = 600e6;
 
-static double group_cores(const char *folder) {
-    return system_group_number(folder, "cpu.max", "", 0) /
-           system_group_number(folder, "cpu.max", "", 1);
-}
-
-/* Version 1 writes -1 for no quota. */
-static double older_group_cores(const char *folder) {
-    const double quota = system_group_number(folder, "cpu.cfs_quota_us", "", 0);
-    return quota > 0 ? quota / system_group_number(folder, "cpu.cfs_period_us", "", 0) : HUGE_VAL;
-}
-
 size_t task_default_threads(void) {
-    const double quota =
-        fmin(system_group_limit("", group_cores), system_group_limit("cpu", older_group_cores));
+    const double quota = system_core_quota("");
     const double room = fmax(1, (double)memory_address_limit() / address_bytes_per_thread);
     return (size_t)fmin(fmin(omp_get_num_procs(), LIMIT_THREADS), fmin(ceil(quota), room));
 }
