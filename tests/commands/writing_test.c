@@ -187,6 +187,40 @@ TEST(a_report_leaves_out_a_count_that_is_out_of_date) {
     assert_lacks(lab_read("counts.md"), "each value of island");
 }
 
+TEST(a_report_has_a_study_for_each_table_that_was_analysed) {
+    const char *work = "open sample:iris; pca n=2; kmeans k=3; open sample:penguins; describe; "
+                       "open sample:wine; filter row <= 100; kmeans k=2";
+    lab_json("%s; report both.md; report last.md studies=last", work);
+    const char *both = lab_read("both.md");
+    assert_contains(both, "# An analysis of iris and wine\n");
+    assert_contains(both, "Study 1 covers all 150 rows of iris");
+    assert_contains(both, "Study 2 covers 100 of the 178 rows of wine");
+    assert_contains(both, "[Study 2: Method](#study-2-method)");
+    assert_lacks(both, "not reported above");
+
+    const char *second = strstr(both, "## Study 2: Data");
+    const char *first = arena_slice(lab_arena(), both, (size_t)(second - both));
+    assert_contains(strstr(first, "## Study 1: Data"), "| Sepal.Length | 150 |");
+    assert_contains(strstr(first, "## Study 1: Results"), "three clusters");
+    assert_lacks(strstr(first, "## Study 1: Data"), "wine");
+    assert_contains(second, "The rows by cluster");
+    assert_lacks(strstr(strstr(second, "## References"), "Lloyd, S.") + 1, "Lloyd, S.");
+
+    assert_lacks(lab_read("last.md"), "Study");
+    assert_contains(lab_read("last.md"), "not reported above");
+    assert_contains(lab_text("%s; methods", work), "report also writes up the earlier tables");
+}
+
+TEST(a_file_that_is_opened_again_is_reported_once_but_each_sheet_is_a_study) {
+    lab_write("codes.csv", "a,b\n1,2\n2,-99\n4,1\n3,5\n");
+    lab_json("open codes.csv; pca; open codes.csv missing=-99; pca; report again.md");
+    assert_lacks(lab_read("again.md"), "Study");
+
+    const char *book = lab_fixture("files/people.xlsx");
+    lab_json("open %s; kmeans k=2; open %s sheet=Other; report sheets.md", book, book);
+    assert_contains(lab_read("sheets.md"), "Study 2");
+}
+
 TEST(the_script_in_a_report_makes_the_same_report) {
     lab_json(
         "open sample:penguins; pca; kmeans k=2; verdict; plot color=sex of=pca; report again.html");
@@ -301,6 +335,8 @@ int main(void) {
         cmocka_unit_test(every_citation_has_its_reference_and_every_reference_is_cited),
         cmocka_unit_test(a_report_sets_statistics_and_journals_in_italics),
         cmocka_unit_test(a_report_leaves_out_a_count_that_is_out_of_date),
+        cmocka_unit_test(a_report_has_a_study_for_each_table_that_was_analysed),
+        cmocka_unit_test(a_file_that_is_opened_again_is_reported_once_but_each_sheet_is_a_study),
         cmocka_unit_test(the_script_in_a_report_makes_the_same_report),
         cmocka_unit_test(users_text_stays_text_in_a_report),
         cmocka_unit_test(a_report_names_no_row_that_the_user_did_not_list_or_label),

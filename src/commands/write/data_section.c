@@ -91,7 +91,8 @@ static Status add_feature_table(const Outline *outline, const Writeup *writeup) 
     if (columns.count == 0) {
         return STATUS_OK;
     }
-    TRY(summary_each(&columns, call_rows(call), scratch, &summaries, call->task));
+    TRY(summary_each(&columns, outline->account.state->kept->rows, scratch, &summaries,
+                     call->task));
 
     Grid *grid = report_grid(&(Report){.arena = scratch}, "features",
                              "Descriptive statistics of the features, before scaling");

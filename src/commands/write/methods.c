@@ -1,6 +1,6 @@
 #include "base/buffer.h"
 #include "shell/call.h"
-#include "writeup.h"
+#include "studies.h"
 
 static void add_passages(Buffer *text, const char *heading, const Passages *passages) {
     for (size_t index = 0; index < passages->count; index++) {
@@ -27,17 +27,25 @@ static Status run(Call *call) {
     SCRATCH(scratch);
     BUFFER(text);
     const State *state = call->state->real ?: call->state;
-    const Account account = account_take(&call->session->history, state, call->language, scratch);
-    const Writeup writeup = writeup_compose(&account);
+    const Studies studies =
+        studies_take(&call->session->history, state, call->language, false, scratch);
+    TRY(arena_check(scratch, call->error));
+    const Study *study = &studies.items[studies.count - 1];
+    Passages references = {0};
+    writeup_add_references(&study->account, &references);
 
-    add_passages(text, "Method", &writeup.method);
-    add_passages(text, "Results", &writeup.results);
-    add_references(text, &writeup.references);
+    add_passages(text, "Method", &study->writeup.method);
+    add_passages(text, "Results", &study->writeup.results);
+    add_references(text, &references);
     TRY(arena_check(scratch, call->error));
     TRY(buffer_check(text, call->error));
 
     report_text(call->report, "text", buffer_text(text));
     report_verbatim(call->report, buffer_text(text));
+    if (studies.count > 1) {
+        report_aside(call->report, "This describes %s. report also writes up the earlier tables.",
+                     state->dataset->name);
+    }
     if (state != call->state) {
         report_warn(call->report,
                     "Twin data are on show, but this describes only the real results.");

@@ -27,6 +27,19 @@ static const Heading headings[SECTIONS] = {
     {"References", "references"}, {"Script", "script"},
 };
 
+typedef struct Part {
+    Section section;
+    const Study *study;
+} Part;
+
+/* The sections that a report will have. */
+typedef struct Plan {
+    Heading *headings;
+    Part *parts;
+    size_t count;
+    Passages references;
+} Plan;
+
 static void say(const Outline *outline, ParagraphKind kind, const char *lead, const char *text) {
     if (text[0] != '\0') {
         outline->markup->paragraph(outline->manuscript, kind, lead, text);
@@ -51,14 +64,15 @@ static bool has_entries(const Account *account, Section section) {
 
 /* ---- Summary */
 
-static const char *describe_scope(const Outline *outline, const Writeup *writeup) {
+static const char *describe_scope(const Outline *outline, const Study *study) {
+    const Writeup *writeup = &study->writeup;
     Arena *arena = outline->arena;
     const State *state = outline->account.state;
     const Features *features = writeup->feature_set_count == 1 ? writeup->feature_sets[0] : NULL;
     const size_t total = state->dataset->table.rows;
     const size_t used = features != NULL ? features->matrix.rows : state->kept->rows.count;
     return arena_format(
-        arena, "This report covers %s %s of %s%s.",
+        arena, "%s covers %s %s of %s%s.", study->label ?: "This report",
         used == total ? "all" : arena_format(arena, "%s of the", number_grouped(used).text),
         text_count(arena, total, "row"), state->dataset->name,
         features != NULL ? arena_format(arena, ", on %s",
@@ -83,9 +97,9 @@ static void add_findings(const Outline *outline, Menu menu, const char *opening)
     say(outline, PARAGRAPH_PLAIN, NULL, buffer_keep(text, outline->arena));
 }
 
-static void add_summary(const Outline *outline, const Writeup *writeup) {
+static void add_summary(const Outline *outline, const Study *study) {
     const Account *account = &outline->account;
-    add_findings(outline, MENU_REDUCE, describe_scope(outline, writeup));
+    add_findings(outline, MENU_REDUCE, describe_scope(outline, study));
     add_findings(outline, MENU_CLUSTER, "");
     add_findings(outline, MENU_JUDGE, "");
     for (size_t index = 0; index < account->count; index++) {
@@ -175,23 +189,34 @@ static Status add_analyses(Outline *outline, Section section) {
 
 /* ---- The whole */
 
-static bool has_stale(const State *state) {
-    for (size_t index = 0; index < state->result_count; index++) {
-        if (results_staleness(state, state->results[index].result) != NULL) {
+static bool is_reported(const Studies *studies, const Result *result) {
+    for (size_t index = 0; index < studies->count; index++) {
+        if (account_entry_of(&studies->items[index].account, result) != NULL) {
             return true;
         }
     }
     return false;
 }
 
-static Status add_script(const Outline *outline, const char *folder) {
+static bool leaves_out_results(const Studies *studies) {
+    bool leaves_out = false;
+    for (size_t study = 0; study < studies->count; study++) {
+        const State *state = studies->items[study].account.state;
+        for (size_t index = 0; index < state->result_count; index++) {
+            leaves_out |= !is_reported(studies, state->results[index].result);
+        }
+    }
+    return leaves_out;
+}
+
+static Status add_script(const Outline *outline, const Studies *studies, const char *folder) {
     BUFFER(script);
-    script_write(script, outline->account.history, folder);
+    script_write(script, &outline->call->session->history, folder);
     say(outline, PARAGRAPH_PLAIN, NULL,
         "To make all of this again, save these lines beside this report as analysis.aster and run "
         "asterism --batch analysis.aster.");
     say(outline, PARAGRAPH_PLAIN, NULL,
-        has_stale(outline->account.state)
+        leaves_out_results(studies)
             ? "The script has every step. Results from other data, or from rows or values that "
               "were changed afterwards, are not reported above."
             : "");
@@ -203,82 +228,106 @@ static Status add_script(const Outline *outline, const char *folder) {
     return buffer_check(script, outline->call->error);
 }
 
-static const Passages *passages_of(const Writeup *writeup, Section section) {
-    if (section == SECTION_METHOD || section == SECTION_RESULTS) {
-        return section == SECTION_METHOD ? &writeup->method : &writeup->results;
+static void add_passages(const Outline *outline, ParagraphKind kind, const Passages *passages) {
+    for (size_t index = 0; index < passages->count; index++) {
+        say(outline, kind, passages->items[index].lead, passages->items[index].text);
     }
-    return section == SECTION_REFERENCES ? &writeup->references : NULL;
 }
 
-static bool is_empty(const Outline *outline, const Writeup *writeup, Section section) {
+static bool is_empty(const Study *study, Section section) {
     if (section == SECTION_ANALYSES || section == SECTION_VERDICT) {
-        return !has_entries(&outline->account, section);
+        return !has_entries(&study->account, section);
     }
-    const Passages *passages = passages_of(writeup, section);
-    return passages != NULL && passages->count == 0;
+    return section == SECTION_RESULTS && study->writeup.results.count == 0;
 }
 
-static Status add_section(Outline *outline, const Writeup *writeup, Section section,
-                          const char *folder) {
-    const Passages *passages = passages_of(writeup, section);
-    outline->markup->heading(outline->manuscript, &headings[section]);
-    for (size_t index = 0; passages != NULL && index < passages->count; index++) {
-        say(outline, section == SECTION_REFERENCES ? PARAGRAPH_REFERENCE : PARAGRAPH_PLAIN,
-            passages->items[index].lead, passages->items[index].text);
+static void plan_section(Plan *plan, Section section, const Studies *studies, size_t study,
+                         Arena *arena) {
+    Heading heading = headings[section];
+    if (studies->count > 1 && section >= SECTION_DATA && section <= SECTION_RESULTS) {
+        heading.text = arena_format(arena, "%s: %s", studies->items[study].label, heading.text);
+        heading.anchor = arena_format(arena, "study-%zu-%s", study + 1, heading.anchor);
     }
-    switch (section) {
+    plan->headings[plan->count] = heading;
+    plan->parts[plan->count++] = (Part){section, &studies->items[study]};
+}
+
+/* The summary, the references and the script serve all the studies. */
+static Status make_plan(const Studies *studies, Arena *arena, Plan *plan, Error *error) {
+    *plan = (Plan){
+        .headings = ARENA_ARRAY(arena, Heading, SECTIONS * studies->count),
+        .parts = ARENA_ARRAY(arena, Part, SECTIONS * studies->count),
+    };
+    TRY(arena_check(arena, error));
+
+    plan_section(plan, SECTION_SUMMARY, studies, 0, arena);
+    for (size_t study = 0; study < studies->count; study++) {
+        writeup_add_references(&studies->items[study].account, &plan->references);
+        for (Section section = SECTION_DATA; section <= SECTION_RESULTS; section++) {
+            if (!is_empty(&studies->items[study], section)) {
+                plan_section(plan, section, studies, study, arena);
+            }
+        }
+    }
+    if (plan->references.count > 0) {
+        plan_section(plan, SECTION_REFERENCES, studies, 0, arena);
+    }
+    plan_section(plan, SECTION_SCRIPT, studies, 0, arena);
+    return STATUS_OK;
+}
+
+/* Two tables may each have a result of one name, so what was drawn of one does not count for the
+ * other. */
+static void turn_to(Outline *outline, const Study *study) {
+    if (outline->account.state != study->account.state) {
+        outline->account = study->account;
+        outline->drawn_count = 0;
+    }
+}
+
+static Status add_part(Outline *outline, const Studies *studies, const Plan *plan, const Part *part,
+                       const char *folder) {
+    const Writeup *writeup = &part->study->writeup;
+    turn_to(outline, part->study);
+    switch (part->section) {
     case SECTION_SUMMARY:
-        add_summary(outline, writeup);
+        for (size_t index = 0; index < studies->count; index++) {
+            turn_to(outline, &studies->items[index]);
+            add_summary(outline, &studies->items[index]);
+        }
         return STATUS_OK;
     case SECTION_DATA:
         return data_section_write(outline, writeup);
+    case SECTION_METHOD:
+        add_passages(outline, PARAGRAPH_PLAIN, &writeup->method);
+        return STATUS_OK;
+    case SECTION_RESULTS:
+        add_passages(outline, PARAGRAPH_PLAIN, &writeup->results);
+        return STATUS_OK;
+    case SECTION_REFERENCES:
+        add_passages(outline, PARAGRAPH_REFERENCE, &plan->references);
+        return STATUS_OK;
     case SECTION_SCRIPT:
-        return add_script(outline, folder);
+        return add_script(outline, studies, folder);
     default:
-        return add_analyses(outline, section);
+        return add_analyses(outline, part->section);
     }
 }
 
-/* open names rows by itself where it can, but only the user's own label may put names in a report
- * that will be handed on. */
-static bool may_name_rows(const History *history, const State *state) {
-    bool allowed = false;
-    for (const Step *step = history->steps; step < history->steps + history->count; step++) {
-        allowed |=
-            step->dataset == state->dataset->serial &&
-            (text_equal(step->verb, "label") || text_starts_with(step->line.head, "open sample:"));
-    }
-    return allowed;
-}
-
-Status outline_write(Call *call, const char *title, const char *folder, const Markup *markup,
-                     Manuscript *manuscript) {
+Status outline_write(Call *call, const Studies *studies, const char *title, const char *folder,
+                     const Markup *markup, Manuscript *manuscript) {
     Arena *arena = manuscript->arena;
-    const History *history = &call->session->history;
-    Dataset dataset = *call->state->dataset;
-    State state = *call->state;
-    dataset.label = may_name_rows(history, &state) ? dataset.label : NULL;
-    state.dataset = &dataset;
-
-    Outline outline = {call, account_take(history, &state, call->language, arena), markup,
-                       manuscript, arena};
-    const Writeup writeup = writeup_compose(&outline.account);
-    Heading contents[SECTIONS];
-    size_t count = 0;
-    for (Section section = 0; section < SECTIONS; section++) {
-        if (!is_empty(&outline, &writeup, section)) {
-            contents[count++] = headings[section];
-        }
-    }
+    Outline outline = {.call = call, .markup = markup, .manuscript = manuscript, .arena = arena};
+    Plan plan;
+    TRY(make_plan(studies, arena, &plan, call->error));
 
     task_stage(call->task, "drawing figures");
     markup->begin(manuscript, title);
     say(&outline, PARAGRAPH_FAINT, NULL, "Made with asterism " ASTERISM_VERSION ".");
-    markup->contents(manuscript, contents, count);
-    for (Section section = 0; section < SECTIONS; section++) {
-        if (!is_empty(&outline, &writeup, section)) {
-            TRY(add_section(&outline, &writeup, section, folder));
-        }
+    markup->contents(manuscript, plan.headings, plan.count);
+    for (size_t index = 0; index < plan.count; index++) {
+        markup->heading(manuscript, &plan.headings[index]);
+        TRY(add_part(&outline, studies, &plan, &plan.parts[index], folder));
     }
     markup->end(manuscript);
 

@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+enum {
+    TITLED_STUDIES = 3,
+};
+
 /* Every file is written out before any takes its place, so a full disk spoils none of the old. */
 static Status write_all(const Manuscript *manuscript, const char *path, Output *outputs,
                         Task *task) {
@@ -39,20 +43,31 @@ static Status store(const Manuscript *manuscript, const char *path, Task *task) 
     return status;
 }
 
+static const char *usual_title(const Studies *studies, Arena *arena) {
+    const char **names = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < studies->count; index++) {
+        ARENA_APPEND(arena, names, count, studies->items[index].account.state->dataset->name);
+    }
+    return arena_format(arena, "An analysis of %s",
+                        text_list(arena, names, count, "and", TITLED_STUDIES));
+}
+
 static Status run(Call *call) {
     SCRATCH(scratch);
     BUFFER(text);
     const char *path = call_text(call, "file");
     const char *name = path_name(path);
-    const char *title =
-        call_text(call, "title")
-            ?: arena_format(scratch, "An analysis of %s", call->state->dataset->name);
+    const Studies studies = studies_take(&call->session->history, call->state, call->language,
+                                         text_equal(call_text(call, "studies"), "last"), scratch);
+    TRY(arena_check(scratch, call->error));
+    const char *title = call_text(call, "title") ?: usual_title(&studies, scratch);
     Manuscript manuscript = {
         .arena = scratch,
         .text = text,
         .stem = arena_slice(scratch, name, (size_t)(strrchr(name, '.') - name)),
     };
-    TRY(outline_write(call, title, path_folder(scratch, path),
+    TRY(outline_write(call, &studies, title, path_folder(scratch, path),
                       text_ends_with(path, ".md") ? &markdown_markup : &html_markup, &manuscript));
     TRY(store(&manuscript, path, call->task));
 
@@ -62,6 +77,14 @@ static Status run(Call *call) {
     report_say(call->report, "Wrote %s, with %s and %s.", name,
                text_count(scratch, manuscript.table_count, "table"),
                text_count(scratch, manuscript.figure_count, "figure"));
+    if (studies.count > 1) {
+        report_say(call->report, "It covers %zu data sets (studies=last keeps only the open one).",
+                   studies.count);
+    }
+    if (studies.lacks_some) {
+        report_warn(call->report, "An earlier data set is no longer in memory, so it was left out. "
+                                  "Run report before you open the next one.");
+    }
     if (manuscript.attachment_count > 0) {
         report_aside(call->report, "The figures are in the folder %s-figures.", manuscript.stem);
     }
@@ -83,6 +106,8 @@ const Command command_report = {
             {"file", OPTION_OUTPUT_FILE, "Where to write", .positional = true, .required = true,
              .choices = CHOICES(".html", ".md")},
             {"title", OPTION_TEXT, "The report's title"},
+            {"studies", OPTION_CHOICE, "Each data set that was analysed, or the open one", "all",
+             .choices = CHOICES("all", "last")},
             {0},
         },
     .effect = EFFECT_LOOKS,

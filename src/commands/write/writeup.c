@@ -242,10 +242,19 @@ static int compare_references(const void *first, const void *second) {
     return strcasecmp(((const Passage *)first)->text, ((const Passage *)second)->text);
 }
 
-static void write_references(const Account *account, Passages *references) {
+static bool is_listed(const Passages *references, const char *text) {
+    for (size_t index = 0; index < references->count; index++) {
+        if (text_equal(references->items[index].text, text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void writeup_add_references(const Account *account, Passages *references) {
     const Sentences cited = gather(account, PROSE_REFERENCE);
     for (size_t index = 0; index < cited.count; index++) {
-        if (!is_said_later(&cited, index)) {
+        if (!is_listed(references, cited.items[index])) {
             ARENA_APPEND(account->arena, references->items, references->count,
                          (Passage){NULL, cited.items[index]});
         }
@@ -259,7 +268,6 @@ Writeup writeup_compose(const Account *account) {
     Writeup writeup = {0};
     write_method(account, &writeup);
     write_results(account, &writeup.results);
-    write_references(account, &writeup.references);
     return writeup;
 }
 

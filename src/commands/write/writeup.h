@@ -16,7 +16,6 @@ typedef struct Passages {
 typedef struct Writeup {
     Passages method;
     Passages results;
-    Passages references; /* in alphabetical order, with their italics between asterisks */
 
     /* The different sets of features that were analysed, in the order of their first use. */
     const Features **feature_sets;
@@ -25,6 +24,9 @@ typedef struct Writeup {
 
 /* Leaves a lack of memory marked in the account's arena. */
 Writeup writeup_compose(const Account *account);
+
+/* Adds what the account cites, in alphabetical order and with its italics between asterisks. */
+void writeup_add_references(const Account *account, Passages *references);
 
 /* The first thing that an entry found, or "". */
 const char *writeup_finding(const Entry *entry);
