@@ -1,6 +1,7 @@
 #include "table/dictionary.h"
 
 #include "base/macros.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,6 +44,7 @@ static bool grow(Dictionary *dictionary) {
     uint64_t *slots = texts != NULL ? calloc(slot_count, sizeof *slots) : NULL;
     if (slots == NULL) {
         dictionary->arena->refused_size = slot_count * sizeof *slots;
+        memory_note_refusal(dictionary->arena->refused_size);
         return false;
     }
 

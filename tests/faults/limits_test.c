@@ -1,71 +1,37 @@
 /* The limits of base/limits.h, and life under a cap on memory and time. */
-#include "support/lab.h"
+#include "support/capped.h"
 
-#include "base/buffer.h"
 #include "base/limits.h"
 #include "base/macros.h"
-#include "base/path.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-static const rlim_t most_seconds = 20;
-
-/* As a piped prompt, which goes on after an error. Gives both of its outputs. */
-static const char *run_capped(rlim_t megabytes, const char *commands) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    /* A sanitizer reserves terabytes of address space. */
-    skip();
-#endif
-    const char *program = path_resolve(lab_arena(), NULL, getenv("ASTERISM") ?: "build/asterism");
-    lab_write("capped.in", commands);
-    lab_write("capped.out", "");
-    const pid_t child = fork();
-    if (child == 0) {
-        dup2(open(lab_path("capped.in"), O_RDONLY), STDIN_FILENO);
-        dup2(open(lab_path("capped.out"), O_WRONLY), STDOUT_FILENO);
-        dup2(STDOUT_FILENO, STDERR_FILENO);
-        setrlimit(RLIMIT_CPU, &(struct rlimit){most_seconds, most_seconds});
-        setrlimit(RLIMIT_AS, &(struct rlimit){megabytes * 1000000, megabytes * 1000000});
-        _exit(chdir(lab_folder()) || execl(program, program, "--threads=8", "--repl", NULL));
-    }
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    if (!WIFEXITED(status)) {
-        check_fail(__FILE__, __LINE__, "Signal %d from: %.200s", WTERMSIG(status), commands);
-    }
-    return lab_read("capped.out");
-}
-
-static const char *repeated(const char *before, const char *part, size_t times, const char *after) {
-    BUFFER(text);
-    buffer_add(text, before);
-    buffer_repeat(text, part, times);
-    buffer_add(text, after);
-    return buffer_keep(text, lab_arena());
-}
-
 TEST(input_past_a_limit_is_refused_with_the_limit_named) {
-    lab_write("wide.csv", repeated("a", ",a", LIMIT_COLUMNS, "\n1\n"));
-    lab_write("cell.csv", repeated("a,b\n1,", "x", LIMIT_CELL_BYTES + 1, "\n2,y\n"));
-    lab_write("line.csv", repeated("a,b\n1,", "0123456789abcdef", LIMIT_LINE_BYTES / 16, "\n"));
-    lab_write("long.aster", repeated("", "# 0123456789abc\n", LIMIT_SCRIPT_BYTES / 16, "help\n"));
+    lab_write("wide.csv", capped_repeat("a", ",a", LIMIT_COLUMNS, "\n1\n"));
+    lab_write("cell.csv", capped_repeat("a,b\n1,", "x", LIMIT_CELL_BYTES + 1, "\n2,y\n"));
+    lab_write("name.csv", capped_repeat("a,", "x", LIMIT_CELL_BYTES + 1, "\n1,2\n"));
+    lab_write("line.csv",
+              capped_repeat("a,b\n1,", "0123456789abcdef", LIMIT_LINE_BYTES / 16, "\n"));
+    lab_write("long.aster",
+              capped_repeat("", "# 0123456789abc\n", LIMIT_SCRIPT_BYTES / 16, "help\n"));
     lab_write("loop.aster", "source loop.aster\n");
     const char *const refusals[][2] = {
         {"open wide.csv", "100,000 columns"},
         {"open cell.csv", "1 MB"},
+        {"open name.csv", "1 MB"},
         {"open line.csv", "64 MB"},
         {"source long.aster", "16 MB"},
         {"source loop.aster", "16 deep"},
-        {repeated("let a = ", "(", 100000, "1"), "200"},
-        {repeated("let a = ", "-", 100000, "1"), "200"},
+        {capped_repeat("let a = ", "(", 100000, "1"), "200"},
+        {capped_repeat("let a = ", "-", 100000, "1"), "200"},
         {"simulate noise n=100000001", "100000000"},
         {"simulate noise n=100000000 p=50", "memory"},
         {"missing * codes=1..1e12", "100,000"},
+        {capped_repeat("filter x1 in (1", ",1", LIMIT_LIST_ITEMS, ")"), "100,000"},
+        {"filter x1 in (1..100001)", "100,000"},
+        {"use x{1}{}{}{}{}{}{}{}{}", "8 pairs"},
+        {"simulate noise n=1001; count x1 x2", "1,000 across"},
         {"sweep kmeans k=1..201", "200"},
         {"kmeans k=10001", "10000"},
         {"stability runs=10001", "10000"},
@@ -73,7 +39,7 @@ TEST(input_past_a_limit_is_refused_with_the_limit_named) {
     };
     for (size_t index = 0; index < COUNT_OF(refusals); index++) {
         const char *output =
-            run_capped(1000, arena_format(lab_arena(), "simulate noise n=300\nhelp quit\n%s\n",
+            capped_run(1000, arena_format(lab_arena(), "simulate noise n=300\nhelp quit\n%s\n",
                                           refusals[index][0]));
         assert_contains(strstr(output, "quit"), refusals[index][1]);
     }
@@ -82,14 +48,14 @@ TEST(input_past_a_limit_is_refused_with_the_limit_named) {
 
 TEST(any_limit_on_address_space_gives_results_or_a_message) {
     const char *work = "open sample:bfi\npca\nfactor n=5\ngmm k=2\nkmeans k=2\nfigure a.png\n";
-    assert_contains(run_capped(200, work), "ulimit -v");
-    for (rlim_t megabytes = 300; megabytes < 2000; megabytes += megabytes * 2 / 3) {
-        assert_contains(run_capped(megabytes, work), "a.png");
+    assert_contains(capped_run(200, work), "ulimit -v");
+    for (size_t megabytes = 300; megabytes < 2000; megabytes += megabytes * 2 / 3) {
+        assert_contains(capped_run(megabytes, work), "a.png");
     }
 }
 
 TEST(a_long_line_of_points_needs_no_matrix_of_distances) {
-    const char *output = run_capped(
+    const char *output = capped_run(
         1000, "simulate noise n=70000 p=2\nlet x1 = row ^ 2\nlet x2 = 2 * x1\nuse x1 x2\n"
               "hclust linkage=single k=2\nplot dendrogram\ndbscan eps=100\n"
               "hclust linkage=average k=2 as=average\nexport line.csv dbscan hclust\n");
@@ -99,10 +65,11 @@ TEST(a_long_line_of_points_needs_no_matrix_of_distances) {
 
 /* Each step leaves 8 MB behind, and all of them together would pass the cap. */
 TEST(the_undo_history_keeps_within_its_budget) {
-    const char *output = run_capped(
-        400, arena_format(lab_arena(), "%s%s",
-                          repeated("simulate noise n=1000000 p=1\n", "let x1 = x1 + 1\n", 30, ""),
-                          repeated("", "undo\n", 30, "redo\nsave budget.aster\n")));
+    const char *output = capped_run(
+        400,
+        arena_format(lab_arena(), "%s%s",
+                     capped_repeat("simulate noise n=1000000 p=1\n", "let x1 = x1 + 1\n", 30, ""),
+                     capped_repeat("", "undo\n", 30, "redo\nsave budget.aster\n")));
     assert_lacks(output, "Out of memory");
     assert_contains(output, "memory");
 

@@ -9,17 +9,18 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static ssize_t read_some(void *context, char *room, size_t size) {
+static Status read_some(const Reader *reader, void *context, char *room, size_t *size) {
+    (void)reader;
     Bytes *left = context;
-    size = size_min(size, left->size);
-    memcpy(room, left->data, size);
-    *left = (Bytes){left->data + size, left->size - size};
-    return (ssize_t)size;
+    *size = size_min(*size, left->size);
+    memcpy(room, left->data, *size);
+    *left = (Bytes){left->data + *size, left->size - *size};
+    return STATUS_OK;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     SCRATCH(scratch);
-    BUFFER(text);
+    SPOOL(text);
     Task task = task_start(1, NULL);
     Reading reading = {.format = FORMAT_EXCEL};
     const Reader reader = {"fuzz", &(ReadOptions){0}, scratch, &reading, &task};
@@ -38,8 +39,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     }
 
-    const Source source = {.data = buffer_text(text), .size = text->length};
-    if (delimited_read(&reader, &source, sheet.width) == STATUS_OK &&
+    Source source;
+    if (spool_finish(&reader, text, &source) == STATUS_OK &&
+        delimited_read(&reader, &source, sheet.width) == STATUS_OK &&
         (reading.table.rows > sheet.filled_rows || reading.table.column_count > sheet.width)) {
         abort();
     }

@@ -59,10 +59,12 @@ static Status report_crossed(Call *call, const Column *first, const Groups *down
     Groups across;
     TRY(groups_build(second, rows, scratch, &across, call->error));
     if (across.count > LIMIT_CROSS_COLUMNS || down->count * across.count > LIMIT_CROSS_CELLS) {
-        return FAIL(call->error,
-                    "A table of %s by %s values is too large to read. Group the values first, for "
-                    "instance with let and round.",
-                    number_grouped(down->count).text, number_grouped(across.count).text);
+        return FAIL(
+            call->error,
+            "A table of %s by %s values is over the limit of %s across and %s cells. Group the "
+            "values first, for instance with let and round.",
+            number_grouped(down->count).text, number_grouped(across.count).text,
+            number_grouped(LIMIT_CROSS_COLUMNS).text, number_grouped(LIMIT_CROSS_CELLS).text);
     }
     const Matrix counts = matrix_create(scratch, down->count, across.count);
     const Matrix framed = matrix_create(scratch, down->count + 1, across.count + 1);

@@ -204,6 +204,12 @@ static Status parse_membership(Parser *parser, Term *term) {
     TRY(parse_member(parser, term, &members));
     while (parser_at(parser, ",")) {
         TRY(parser_advance(parser));
+        if (members.count == LIMIT_LIST_ITEMS) {
+            return FAIL(parser->error,
+                        "The list after in has more than the limit of %s values. Put them in a "
+                        "file, and join it.",
+                        number_grouped(LIMIT_LIST_ITEMS).text);
+        }
         TRY(parse_member(parser, term, &members));
     }
     TRY(parser_expect(parser, ")"));

@@ -2,10 +2,16 @@
 
 #include "base/limits.h"
 #include "base/macros.h"
+#include "draft.h"
 
 #include <string.h>
 
-typedef unsigned char ByteLanes __attribute__((vector_size(16)));
+enum {
+    CHUNK_SIZE = 512 << 10,
+    CHUNK_SIZE_PER_COLUMN = 256, /* so that a wide file's chunk fills whole cache lines */
+    FORECAST_BYTES = 64 << 20,
+    QUICKLY_COUNTED = 1 << 30,
+};
 
 /* How much of some text is whole records. */
 typedef struct Cut {
@@ -14,16 +20,12 @@ typedef struct Cut {
     bool is_runaway;        /* that field has run into the quotes of a later line */
 } Cut;
 
-static bool is_line_end(char byte) {
-    return byte == '\n' || byte == '\r';
-}
-
 static bool is_padding(char byte, char delimiter) {
     return (byte == ' ' || byte == '\t') && byte != delimiter && delimiter != ' ';
 }
 
 static bool is_boundary(char byte, char delimiter) {
-    return byte == delimiter || is_line_end(byte) || (delimiter == ' ' && byte == '\t');
+    return byte == delimiter || records_is_line_end(byte) || (delimiter == ' ' && byte == '\t');
 }
 
 /* As in libcsv, a quote anywhere else is an ordinary character, such as an inch mark. */
@@ -68,7 +70,7 @@ static Cut find_cut(const char *text, size_t size, const Dialect *dialect, bool 
         const char *quote =
             dialect->ignores_quotes ? NULL : memchr(cursor, '"', (size_t)(end - cursor));
         for (const char *last = quote != NULL ? quote : end; last > cursor; last--) {
-            if (is_line_end(last[-1])) {
+            if (records_is_line_end(last[-1])) {
                 cut.size = (size_t)(last - text);
                 break;
             }
@@ -88,50 +90,15 @@ static Cut find_cut(const char *text, size_t size, const Dialect *dialect, bool 
     return cut;
 }
 
-static size_t sum_lanes(ByteLanes lanes) {
-    size_t sum = 0;
-    for (size_t lane = 0; lane < sizeof lanes; lane++) {
-        sum += lanes[lane];
-    }
-    return sum;
-}
-
-/* Counts all line ends, and the lines that are not empty, which bound the rows. */
-static void count_lines(const char *text, size_t size, size_t *lines, size_t *filled) {
-    *lines = is_line_end(text[0]);
-    *filled = !is_line_end(text[size - 1]);
-
-    size_t index = 1;
-    while (index + sizeof(ByteLanes) <= size) {
-        ByteLanes line_counts = {0};
-        ByteLanes filled_counts = {0};
-        for (int step = 0; step < UINT8_MAX && index + sizeof(ByteLanes) <= size; step++) {
-            ByteLanes here;
-            ByteLanes before;
-            memcpy(&here, text + index, sizeof here);
-            memcpy(&before, text + index - 1, sizeof before);
-            line_counts -= (ByteLanes)((here == '\r') | ((here == '\n') & (before != '\r')));
-            filled_counts -= (ByteLanes)(((here == '\r') | (here == '\n')) &
-                                         ~((before == '\r') | (before == '\n')));
-            index += sizeof here;
-        }
-        *lines += sum_lanes(line_counts);
-        *filled += sum_lanes(filled_counts);
-    }
-    for (; index < size; index++) {
-        *lines += text[index] == '\r' || (text[index] == '\n' && text[index - 1] != '\r');
-        *filled += is_line_end(text[index]) && !is_line_end(text[index - 1]);
-    }
-}
-
 /* Gives the chunk its size, looking further until it holds a whole record. */
 static Status measure_chunk(const Reader *reader, const Source *source, const Dialect *dialect,
                             size_t chunk_size, Window *window, Chunk *chunk) {
     const size_t left = source->size - chunk->offset;
-    for (size_t size = size_min(chunk_size, left);; size = size_min(2 * size, left)) {
+    const size_t most = size_min(left, LIMIT_LINE_BYTES + strlen("\r\n"));
+    for (size_t size = size_min(chunk_size, most);; size = size_min(2 * size, most)) {
         TRY(source_fetch(reader, source, chunk->offset, size, window));
         const Cut cut = find_cut(window->text, size, dialect, size == left);
-        const bool is_stuck = cut.size == 0 && size >= LIMIT_LINE_BYTES;
+        const bool is_stuck = cut.size == 0 && size == most;
 
         if (cut.open_quote != NULL && (cut.is_runaway || size == left || is_stuck)) {
             const size_t before = (size_t)(cut.open_quote - window->text);
@@ -151,22 +118,38 @@ static Status measure_chunk(const Reader *reader, const Source *source, const Di
     }
 }
 
+/* A file is refused early if it would be too large even with the rest of its rows twice as long as
+ * those so far. The message gives the likelier figure. */
+static Status forecast(const Reader *reader, size_t width, size_t rows, size_t done, size_t left) {
+    const size_t more = (size_t)((double)rows * (double)left / (double)done);
+    return drafts_require(reader, width, rows + more / 2) == STATUS_OK
+               ? STATUS_OK
+               : drafts_require(reader, width, rows + more);
+}
+
 Status chunks_cut(const Reader *reader, const Source *source, const Dialect *dialect, size_t offset,
-                  size_t first_line, size_t chunk_size, Arena *arena, ChunkList *chunks) {
+                  size_t first_line, size_t width, Arena *arena, ChunkList *chunks) {
     WINDOW(window);
+    const size_t chunk_size = size_max(CHUNK_SIZE, width * CHUNK_SIZE_PER_COLUMN);
     *chunks = (ChunkList){0};
+    TRY(drafts_require(reader, width, 0));
+
     while (offset < source->size) {
         Chunk chunk = {.offset = offset, .first_line = first_line, .first_row = chunks->most_rows};
         TRY(measure_chunk(reader, source, dialect, chunk_size, window, &chunk));
 
-        size_t lines;
-        count_lines(window->text, chunk.size, &lines, &chunk.most_rows);
+        const LineTally lines = records_tally_lines(window->text, chunk.size);
+        chunk.most_rows = lines.filled;
         ARENA_APPEND(arena, chunks->items, chunks->count, chunk);
         offset += chunk.size;
-        first_line += lines;
+        first_line += lines.ends;
         chunks->most_rows += chunk.most_rows;
         if (chunks->most_rows > LIMIT_ROWS) {
             return reader_fail_limit(reader, LIMIT_ROWS, "rows");
+        }
+        if (source->size - offset > QUICKLY_COUNTED &&
+            chunks->count % size_blocks(FORECAST_BYTES, chunk_size) == 0) {
+            TRY(forecast(reader, width, chunks->most_rows, offset, source->size - offset));
         }
         TRY(task_check(reader->task));
     }

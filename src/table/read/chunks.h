@@ -18,8 +18,8 @@ typedef struct ChunkList {
     size_t most_rows;
 } ChunkList;
 
-/* Cuts the source from `offset`, which starts `first_line`, into chunks of about `chunk_size`.
- * Fails at a quote that is never closed, or a line over the limit. One quick pass. */
+/* Cuts the source from `offset`, which starts `first_line`, for a table of `width` columns. Fails
+ * at a quote that is never closed, or a line or a table that is too large. One quick pass. */
 MUST_CHECK Status chunks_cut(const Reader *reader, const Source *source, const Dialect *dialect,
-                             size_t offset, size_t first_line, size_t chunk_size, Arena *arena,
+                             size_t offset, size_t first_line, size_t width, Arena *arena,
                              ChunkList *chunks);

@@ -1,6 +1,7 @@
 #include "delimited.h"
 
 #include "assemble.h"
+#include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
 #include "delimiter.h"
@@ -9,8 +10,6 @@
 #include "layout.h"
 
 enum {
-    CHUNK_SIZE = 512 << 10,
-    CHUNK_SIZE_PER_COLUMN = 256, /* so that a wide file's chunk fills whole cache lines */
     LISTED_LINES = 5,
 };
 
@@ -89,8 +88,19 @@ static Status check_quotes_above(const Reader *reader, const Source *source, con
     Source above = *source;
     above.size = end;
     ChunkList chunks;
-    return chunks_cut(reader, &above, dialect, head->offset, head->first_line, CHUNK_SIZE, scratch,
-                      &chunks);
+    return chunks_cut(reader, &above, dialect, head->offset, head->first_line, 1, scratch, &chunks);
+}
+
+static Status check_header(const Reader *reader, const Layout *layout) {
+    for (size_t row = 0; row < layout->header_rows; row++) {
+        const Record *record = &layout->header[row];
+        for (size_t column = 0; column < record->extent; column++) {
+            if (strlen(record->cells[column]) > LIMIT_CELL_BYTES) {
+                return reader_fail_long_cell(reader, record->line);
+            }
+        }
+    }
+    return STATUS_OK;
 }
 
 static Status read_body(const Reader *reader, const Source *source, const Dialect *dialect,
@@ -99,8 +109,7 @@ static Status read_body(const Reader *reader, const Source *source, const Dialec
     DRAFTS(drafts);
     Filling filling = {
         .reader = reader, .source = source, .dialect = dialect, .width = layout->width};
-    const size_t chunk_size = size_max(CHUNK_SIZE, layout->width * CHUNK_SIZE_PER_COLUMN);
-    TRY(chunks_cut(reader, source, dialect, offset, layout->data_line, chunk_size, scratch,
+    TRY(chunks_cut(reader, source, dialect, offset, layout->data_line, layout->width, scratch,
                    &filling.chunks));
     TRY(drafts_create(reader, layout->width, filling.chunks.most_rows, drafts));
 
@@ -157,6 +166,7 @@ Status delimited_read(const Reader *reader, const Source *source, size_t sheet_w
     const size_t offset =
         head.offset + records_skip_lines(head.text, head.size, layout.data_line - head.first_line);
     TRY(check_quotes_above(reader, source, &dialect, &head, offset));
+    TRY(check_header(reader, &layout));
     report_layout(reader, &layout);
     return read_body(reader, source, &dialect, &layout, offset);
 }

@@ -49,6 +49,18 @@ static double regularity(const Excerpt *excerpt, char delimiter) {
     return starts_table || 2 * count > excerpt->count ? (double)count / (double)excerpt->count : 0;
 }
 
+/* As with ticked boxes, "Tea;Milk", a mark can stand in every row and still part no cells. */
+static bool stands_outside_quotes(const Head *head, const Dialect *dialect, char mark) {
+    bool is_quoted = false;
+    for (size_t index = 0; index < head->size; index++) {
+        is_quoted ^= head->text[index] == '"' && !dialect->ignores_quotes;
+        if (head->text[index] == mark && !is_quoted) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Status delimiter_detect(const Head *head, Dialect *dialect, Error *error) {
     if (head->size > 5 && text_starts_with(head->text, "sep=") && head->text[4] != '"' &&
         strchr("\r\n", head->text[4]) == NULL && strchr("\r\n", head->text[5]) != NULL) {
@@ -59,7 +71,7 @@ Status delimiter_detect(const Head *head, Dialect *dialect, Error *error) {
     double best = 0;
     dialect->delimiter = ',';
     for (const char *candidate = candidates; *candidate != '\0' && best < 1; candidate++) {
-        if (memchr(head->text, *candidate, head->size) == NULL) {
+        if (!stands_outside_quotes(head, dialect, *candidate)) {
             continue;
         }
         SCRATCH(scratch);

@@ -20,26 +20,30 @@ typedef struct Stepping {
     DraftStep body;
 } Stepping;
 
-Status drafts_create(const Reader *reader, size_t count, size_t rows, Drafts *drafts) {
-    Error *error = &reader->task->error;
+Status drafts_require(const Reader *reader, size_t count, size_t rows) {
     if (count > LIMIT_COLUMNS) {
         return reader_fail_limit(reader, LIMIT_COLUMNS, "columns");
     }
     if (rows > LIMIT_ROWS) {
         return reader_fail_limit(reader, LIMIT_ROWS, "rows");
     }
+    return memory_require(((double)count + 1) * (double)rows * sizeof(double), "Opening this file",
+                          "Split it, or leave some of its columns out.", &reader->task->error);
+}
+
+Status drafts_create(const Reader *reader, size_t count, size_t rows, Drafts *drafts) {
+    Error *error = &reader->task->error;
+    TRY(drafts_require(reader, count, rows));
+
     /* An odd number of cache lines apart, so that a row's cells do not share a cache set. */
     const size_t stride = (size_blocks(rows, LINE_CELLS) | 1) * LINE_CELLS;
-    TRY(memory_require(((double)count + 1) * (double)stride * sizeof(double), "Opening this file",
-                       "Split it, or leave some of its columns out.", error));
-
     double *cells = ARENA_ARRAY(reader->arena, double, count *stride);
     TRY(arena_check(reader->arena, error));
     drafts->items = calloc(count + 1, sizeof *drafts->items);
     drafts->lines = calloc(stride, sizeof *drafts->lines);
     drafts->word_arenas = calloc(reader->task->threads, sizeof *drafts->word_arenas);
     if (drafts->items == NULL || drafts->lines == NULL || drafts->word_arenas == NULL) {
-        return FAIL(error, "Out of memory while opening %s.", reader->name);
+        return reader_fail_memory(reader);
     }
 
     drafts->count = count;

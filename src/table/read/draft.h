@@ -86,6 +86,9 @@ static inline MUST_CHECK Status draft_check(const Reader *reader, size_t step) {
     return step % 4096 == 0 ? task_check(reader->task) : STATUS_OK;
 }
 
+/* Fails unless a table of this size is within the limits and the memory there is. */
+MUST_CHECK Status drafts_require(const Reader *reader, size_t count, size_t rows);
+
 /* Makes room for `rows` cells in each of `count` drafts, in the reader's arena. */
 MUST_CHECK Status drafts_create(const Reader *reader, size_t count, size_t rows, Drafts *drafts);
 void drafts_free(Drafts *drafts);

@@ -58,10 +58,7 @@ static void take_word(void *field, size_t length, void *context) {
         return;
     }
     if (length > LIMIT_CELL_BYTES && cursor->status == STATUS_OK) {
-        cursor->status = FAIL(&cursor->reader->task->error,
-                              "A cell on line %zu of %s is over the limit of %zu MB. Shorten it, "
-                              "or look there for a quote that is not closed.",
-                              cursor->counter.line, cursor->reader->name, LIMIT_CELL_BYTES >> 20);
+        cursor->status = reader_fail_long_cell(cursor->reader, cursor->counter.line);
     }
     const char *text = records_clean(dialect, &cursor->counter, field, &length);
     const size_t index = cursor->field++;

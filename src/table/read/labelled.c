@@ -1,6 +1,8 @@
 #include "labelled.h"
 
 #include "assemble.h"
+#include "base/limits.h"
+#include "base/macros.h"
 #include "base/text.h"
 #include "cell.h"
 #include "transcript.h"
@@ -10,6 +12,7 @@
 
 enum {
     CHECK_INTERVAL = 1 << 16,
+    WINDOW_BYTES = 2 * LIMIT_CELL_BYTES, /* more than any entry of a sound file */
 };
 
 typedef struct Entry {
@@ -26,8 +29,12 @@ typedef struct LabelSet {
 
 typedef struct Replay {
     const Reader *reader;
-    const Buffer *transcript;
-    size_t position;
+    Source transcript;
+    Window *window;
+    size_t window_start;
+    size_t window_size;
+    size_t position; /* in the window */
+    Status status;   /* of fetching the window */
     size_t counts[TAGS];
 
     Dictionary *set_names;
@@ -35,14 +42,14 @@ typedef struct Replay {
     uint32_t *set_codes; /* by variable */
 } Replay;
 
-/* The child may have written anything before it died. False where no whole entry is left. */
-static bool next_entry(Replay *replay, Entry *entry) {
+/* The child may have written anything before it died. False if the window has no whole entry. */
+static bool take_entry(Replay *replay, Entry *entry) {
     static const size_t text_counts[TAGS] = {
         [TAG_NUMERIC_VARIABLE] = 3, [TAG_STRING_VARIABLE] = 3, [TAG_TEXT] = 1,
-        [TAG_VALUE_LABEL] = 2,      [TAG_FAILURE] = 1,
+        [TAG_VALUE_LABEL] = 2,      [TAG_FAILURE] = 1,         [TAG_REFUSAL] = 1,
     };
-    const char *bytes = buffer_text(replay->transcript);
-    const size_t size = replay->transcript->length;
+    const char *bytes = replay->window->text;
+    const size_t size = replay->window_size;
     size_t position = replay->position;
     if (position == size || (unsigned char)bytes[position] >= TAGS) {
         return false;
@@ -69,11 +76,27 @@ static bool next_entry(Replay *replay, Entry *entry) {
     return true;
 }
 
+/* The entry's texts last until the next call. */
+static bool next_entry(Replay *replay, Entry *entry) {
+    if (take_entry(replay, entry)) {
+        return true;
+    }
+    replay->window_start += replay->position;
+    replay->window_size = size_min(replay->transcript.size - replay->window_start, WINDOW_BYTES);
+    replay->position = 0;
+    replay->status = source_fetch(replay->reader, &replay->transcript, replay->window_start,
+                                  replay->window_size, replay->window);
+    return replay->status == STATUS_OK && take_entry(replay, entry);
+}
+
 static Status count_entries(Replay *replay) {
     const Reader *reader = replay->reader;
     for (Entry entry; next_entry(replay, &entry);) {
         if (entry.tag == TAG_FAILURE) {
             return reader_fail_damaged(reader, entry.texts[0]);
+        }
+        if (entry.tag == TAG_REFUSAL) {
+            return FAIL(&reader->task->error, "%s", entry.texts[0]);
         }
         if (entry.tag == TAG_BAD_ENCODING || !entry.is_utf8) {
             return FAIL(&reader->task->error,
@@ -86,6 +109,7 @@ static Status count_entries(Replay *replay) {
             TRY(task_check(reader->task));
         }
     }
+    TRY(replay->status);
     return replay->counts[TAG_END] == 1 ? STATUS_OK
                                         : reader_fail_damaged(reader, "reading it broke off");
 }
@@ -130,7 +154,7 @@ static int compare_labels(const void *first, const void *second) {
 static Status fill(Replay *replay, Drafts *drafts) {
     size_t variables = 0;
     size_t cells = 0;
-    replay->position = 0;
+    replay->window_start = replay->window_size = replay->position = 0;
     for (Entry entry; next_entry(replay, &entry);) {
         if (entry.tag == TAG_NUMERIC_VARIABLE || entry.tag == TAG_STRING_VARIABLE) {
             take_variable(replay, &entry, variables, &drafts->items[variables]);
@@ -146,6 +170,7 @@ static Status fill(Replay *replay, Drafts *drafts) {
             }
         }
     }
+    TRY(replay->status);
 
     for (size_t code = 1; code <= replay->set_names->count; code++) {
         if (replay->sets[code].count > 1) {
@@ -162,10 +187,12 @@ static Status fill(Replay *replay, Drafts *drafts) {
 
 static Status read_drafts(const Reader *reader, const Source *source, Drafts *drafts) {
     SCRATCH(scratch);
-    BUFFER(transcript);
+    SPOOL(transcript);
+    WINDOW(window);
     DICTIONARY(set_names, scratch);
-    Replay replay = {.reader = reader, .transcript = transcript, .set_names = set_names};
+    Replay replay = {.reader = reader, .window = window, .set_names = set_names};
     TRY(transcript_make(reader, source, transcript));
+    TRY(spool_finish(reader, transcript, &replay.transcript));
     TRY(count_entries(&replay));
 
     const size_t *counts = replay.counts;

@@ -151,6 +151,11 @@ Status marks_decide(const Reader *reader, Drafts *drafts) {
         file_evidence |= shown_mark(evidence) != DECIMAL_BY_COLUMN ? evidence : 0;
     }
 
+    /* An export has decimal points throughout, so any commas in it are text. */
+    const bool is_export = reader->reading->table.index != NULL &&
+                           (drafts->delimiter == ',' || drafts->delimiter == '\t');
+    drafts->prefers_point |= is_export && (file_evidence & SHOWS_POINT) != 0;
+
     bool was_guessed = false;
     for (size_t index = 0; index < drafts->count; index++) {
         Draft *draft = &drafts->items[index];

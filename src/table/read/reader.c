@@ -1,5 +1,7 @@
 #include "reader.h"
 
+#include "base/limits.h"
+
 static void add_sentence(Arena *arena, Texts *list, const char *sentence) {
     ARENA_APPEND(arena, list->items, list->count, sentence);
 }
@@ -33,6 +35,26 @@ Status reader_fail_limit(const Reader *reader, size_t limit, const char *things)
     return FAIL(&reader->task->error,
                 "%s is over the limit of %s %s. Split it, or leave some of it out.", reader->name,
                 number_grouped(limit).text, things);
+}
+
+Status reader_fail_long_cell(const Reader *reader, size_t line) {
+    return FAIL(&reader->task->error,
+                "A cell on line %zu of %s is over the limit of %zu MB. Shorten it, or look there "
+                "for a quote that is not closed.",
+                line, reader->name, LIMIT_CELL_BYTES >> 20);
+}
+
+Status reader_fail_unpacked_size(const Reader *reader) {
+    return FAIL(&reader->task->error,
+                "%s is over the limit of %zu GB when unpacked. Split it, or save it as plain CSV, "
+                "which may be larger.",
+                reader->name, LIMIT_UNPACKED_BYTES >> 30);
+}
+
+Status reader_fail_memory(const Reader *reader) {
+    return FAIL(&reader->task->error,
+                "Out of memory while reading %s. Close other programs, or split the file.",
+                reader->name);
 }
 
 Status reader_fail_changed(const Reader *reader) {

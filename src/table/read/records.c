@@ -3,12 +3,15 @@
 #include "table/formula.h"
 
 #include <csv.h>
+#include <stdint.h>
 #include <string.h>
 
 enum {
     FIELD_GROWTH = 64 << 10,
     NEVER_IN_UTF8 = 0xff,
 };
+
+typedef unsigned char ByteLanes __attribute__((vector_size(16)));
 
 static void replace_all(char *text, size_t size, char old, char new) {
     for (char *found = memchr(text, old, size); found != NULL;
@@ -71,13 +74,43 @@ const char *records_clean(const Dialect *dialect, LineCounter *counter, char *fi
     return field + is_guarded;
 }
 
-size_t records_count_lines(const char *text, size_t size) {
-    size_t count = 0;
-    for (size_t index = 0; index < size; index++) {
-        count +=
-            text[index] == '\r' || (text[index] == '\n' && (index == 0 || text[index - 1] != '\r'));
+static size_t sum_lanes(ByteLanes lanes) {
+    size_t sum = 0;
+    for (size_t lane = 0; lane < sizeof lanes; lane++) {
+        sum += lanes[lane];
     }
-    return count;
+    return sum;
+}
+
+LineTally records_tally_lines(const char *text, size_t size) {
+    if (size == 0) {
+        return (LineTally){0};
+    }
+    LineTally tally = {.ends = records_is_line_end(text[0]),
+                       .filled = !records_is_line_end(text[size - 1])};
+
+    size_t index = 1;
+    while (index + sizeof(ByteLanes) <= size) {
+        ByteLanes line_counts = {0};
+        ByteLanes filled_counts = {0};
+        for (int step = 0; step < UINT8_MAX && index + sizeof(ByteLanes) <= size; step++) {
+            ByteLanes here;
+            ByteLanes before;
+            memcpy(&here, text + index, sizeof here);
+            memcpy(&before, text + index - 1, sizeof before);
+            line_counts -= (ByteLanes)((here == '\r') | ((here == '\n') & (before != '\r')));
+            filled_counts -= (ByteLanes)(((here == '\r') | (here == '\n')) &
+                                         ~((before == '\r') | (before == '\n')));
+            index += sizeof here;
+        }
+        tally.ends += sum_lanes(line_counts);
+        tally.filled += sum_lanes(filled_counts);
+    }
+    for (; index < size; index++) {
+        tally.ends += text[index] == '\r' || (text[index] == '\n' && text[index - 1] != '\r');
+        tally.filled += records_is_line_end(text[index]) && !records_is_line_end(text[index - 1]);
+    }
+    return tally;
 }
 
 size_t records_skip_lines(const char *text, size_t size, size_t lines) {

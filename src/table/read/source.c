@@ -58,16 +58,6 @@ Status source_fetch(const Reader *reader, const Source *source, size_t offset, s
     return copy_bytes(reader, source, offset, size, window->text);
 }
 
-Status source_load(const Reader *reader, Arena *arena, Source *source) {
-    if (source->data == NULL) {
-        char *data = ARENA_ARRAY(arena, char, source->size + 1);
-        TRY(arena_check(arena, &reader->task->error));
-        TRY(copy_bytes(reader, source, 0, source->size, data));
-        source->data = data;
-    }
-    return STATUS_OK;
-}
-
 static Status hash_piece(void *context, size_t begin, size_t end, Task *task) {
     const Hashing *hashing = context;
     Reader reader = *hashing->reader;

@@ -28,8 +28,5 @@ void window_free(Window *window);
 MUST_CHECK Status source_fetch(const Reader *reader, const Source *source, size_t offset,
                                size_t size, Window *window);
 
-/* Brings all the bytes into memory, if they are not there yet. */
-MUST_CHECK Status source_load(const Reader *reader, Arena *arena, Source *source);
-
 /* XXH3 of the XXH3 of each piece, so that all threads can take part. */
 MUST_CHECK Status source_checksum(const Reader *reader, const Source *source, uint64_t *checksum);

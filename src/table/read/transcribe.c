@@ -1,12 +1,19 @@
 #include "transcribe.h"
 
+#include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "draft.h"
 #include "moment.h"
 #include "transcript.h"
 
 #include <readstat.h>
 #include <string.h>
+
+enum {
+    WINDOW_BYTES = 256 << 10,
+    TIGHTEST_PACKING = 1032, /* of zlib */
+};
 
 /* How a variable's numbers stand for moments. */
 typedef struct Calendar {
@@ -42,8 +49,13 @@ static const Calendar calendars[] = {
 
 typedef struct Scribe {
     FILE *stream;
+    const Reader *reader;
+    Status status; /* of what went wrong outside ReadStat */
     const Source *source;
     size_t position;
+    Window *window;
+    size_t window_start;
+    size_t window_end;
     Arena *arena;
     const Calendar **calendars; /* by variable; NULL for plain numbers */
     size_t variable_count;
@@ -77,6 +89,18 @@ static double number_of(readstat_value_t value) {
     return number;
 }
 
+/* A file need not know its rows, and then says -1. One that claims more cells than its bytes could
+ * hold is damaged, as reading it will show. */
+static int on_metadata(readstat_metadata_t *metadata, void *context) {
+    Scribe *scribe = context;
+    const double rows = fmax(readstat_get_row_count(metadata), 0);
+    const double variables = fmax(readstat_get_var_count(metadata), 0);
+    if (rows * variables <= (double)scribe->source->size * TIGHTEST_PACKING) {
+        scribe->status = drafts_require(scribe->reader, (size_t)variables, (size_t)rows);
+    }
+    return scribe->status == STATUS_OK ? READSTAT_HANDLER_OK : READSTAT_HANDLER_ABORT;
+}
+
 static int on_variable(int index, readstat_variable_t *variable, const char *labels,
                        void *context) {
     (void)index;
@@ -94,12 +118,13 @@ static int on_variable(int index, readstat_variable_t *variable, const char *lab
     put_text(scribe, readstat_variable_get_name(variable));
     put_text(scribe, readstat_variable_get_label(variable));
     put_text(scribe, labels);
-    return scribe->arena->refused_size == 0 ? READSTAT_HANDLER_OK : READSTAT_HANDLER_ABORT;
+    scribe->status = arena_check(scribe->arena, &scribe->reader->task->error);
+    return scribe->status == STATUS_OK ? READSTAT_HANDLER_OK : READSTAT_HANDLER_ABORT;
 }
 
 static int on_value(int row, readstat_variable_t *variable, readstat_value_t value, void *context) {
     (void)row;
-    const Scribe *scribe = context;
+    Scribe *scribe = context;
     const size_t index = (size_t)readstat_variable_get_index(variable);
     const Calendar *calendar = index < scribe->variable_count ? scribe->calendars[index] : NULL;
 
@@ -108,8 +133,14 @@ static int on_value(int row, readstat_variable_t *variable, readstat_value_t val
             readstat_value_is_system_missing(value) && !readstat_value_is_tagged_missing(value);
         put_tag(scribe, is_plain ? TAG_BLANK : TAG_DECLARED_MISSING);
     } else if (readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING) {
+        const char *text = readstat_string_value(value);
+        if (text != NULL && strlen(text) > LIMIT_CELL_BYTES) {
+            scribe->status =
+                reader_fail_limit(scribe->reader, LIMIT_CELL_BYTES >> 20, "MB in one cell");
+            return READSTAT_HANDLER_ABORT;
+        }
         put_tag(scribe, TAG_TEXT);
-        put_text(scribe, readstat_string_value(value));
+        put_text(scribe, text);
     } else if (calendar != NULL) {
         const double seconds = calendar->origin + calendar->unit * readstat_double_value(value);
         put_tag(scribe, TAG_TEXT);
@@ -133,7 +164,7 @@ static int on_label(const char *set, readstat_value_t value, const char *label, 
     return READSTAT_HANDLER_OK;
 }
 
-/* ---- ReadStat's input, from memory */
+/* ---- ReadStat's input, which it takes a few bytes at a time */
 
 static int open_bytes(const char *path, void *context) {
     (void)path, (void)context;
@@ -160,7 +191,21 @@ static readstat_off_t seek_bytes(readstat_off_t offset, readstat_io_flags_t when
 static ssize_t read_some_bytes(void *room, size_t size, void *context) {
     Scribe *scribe = context;
     size = size_min(size, scribe->source->size - scribe->position);
-    memcpy(room, scribe->source->data + scribe->position, size);
+    if (size == 0) {
+        return 0;
+    }
+    if (scribe->position < scribe->window_start || scribe->position + size > scribe->window_end) {
+        const size_t fetched =
+            size_min(size_max(size, WINDOW_BYTES), scribe->source->size - scribe->position);
+        scribe->status =
+            source_fetch(scribe->reader, scribe->source, scribe->position, fetched, scribe->window);
+        scribe->window_start = scribe->position;
+        scribe->window_end = scribe->status == STATUS_OK ? scribe->position + fetched : 0;
+    }
+    if (scribe->status != STATUS_OK) {
+        return -1;
+    }
+    memcpy(room, scribe->window->text + (scribe->position - scribe->window_start), size);
     scribe->position += size;
     return (ssize_t)size;
 }
@@ -182,6 +227,7 @@ static readstat_error_t parse(Scribe *scribe, FileFormat format, const char *enc
     readstat_set_read_handler(parser, read_some_bytes);
     readstat_set_update_handler(parser, ignore_progress);
     readstat_set_io_ctx(parser, scribe);
+    readstat_set_metadata_handler(parser, on_metadata);
     readstat_set_variable_handler(parser, on_variable);
     readstat_set_value_handler(parser, on_value);
     readstat_set_value_label_handler(parser, on_label);
@@ -194,12 +240,18 @@ static readstat_error_t parse(Scribe *scribe, FileFormat format, const char *enc
     return outcome;
 }
 
-void transcribe_file(const Source *source, FileFormat format, const char *encoding, FILE *stream) {
+void transcribe_file(const Reader *reader, const Source *source, FILE *stream) {
     SCRATCH(scratch);
-    Scribe scribe = {.stream = stream, .source = source, .arena = scratch};
-    const readstat_error_t outcome = parse(&scribe, format, encoding);
+    WINDOW(window);
+    Scribe scribe = {
+        .stream = stream, .reader = reader, .source = source, .window = window, .arena = scratch};
+    const readstat_error_t outcome =
+        parse(&scribe, reader->reading->format, reader->options->encoding);
 
-    if (outcome == READSTAT_OK) {
+    if (scribe.status != STATUS_OK) {
+        put_tag(&scribe, TAG_REFUSAL);
+        put_text(&scribe, reader->task->error.message);
+    } else if (outcome == READSTAT_OK) {
         put_tag(&scribe, TAG_END);
     } else if (outcome == READSTAT_ERROR_CONVERT_BAD_STRING ||
                outcome == READSTAT_ERROR_UNSUPPORTED_CHARSET) {

@@ -5,4 +5,4 @@
 
 #include <stdio.h>
 
-void transcribe_file(const Source *source, FileFormat format, const char *encoding, FILE *stream);
+void transcribe_file(const Reader *reader, const Source *source, FILE *stream);

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 enum {
+    PIPE_PIECE = 64 << 10,
     LEAST_SECONDS = 5,
     BYTES_PER_SECOND = 200 << 10, /* far below the slowest honest file */
 };
@@ -27,11 +28,15 @@ static _Noreturn void run_child(const Reader *reader, const Source *source, int 
     setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     FILE *stream = fdopen(fcntl(output, F_DUPFD, STDERR_FILENO + 1), "w");
+    Source own = *source;
+    own.descriptor = fcntl(source->descriptor, F_DUPFD, STDERR_FILENO + 1);
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
 
     if (stream != NULL) {
-        transcribe_file(source, reader->reading->format, reader->options->encoding, stream);
+        char room[PIPE_PIECE];
+        setvbuf(stream, room, _IOFBF, sizeof room);
+        transcribe_file(reader, &own, stream);
         fflush(stream);
     }
     _exit(0);
@@ -43,11 +48,7 @@ static Status fail_to_start(const Reader *reader, int cause) {
                 reader->name, strerror(cause));
 }
 
-Status transcript_make(const Reader *reader, const Source *source, Buffer *transcript) {
-    SCRATCH(scratch);
-    Source loaded = *source;
-    TRY(source_load(reader, scratch, &loaded));
-
+Status transcript_make(const Reader *reader, const Source *source, Spool *transcript) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         return fail_to_start(reader, errno);
@@ -56,11 +57,12 @@ Status transcript_make(const Reader *reader, const Source *source, Buffer *trans
     const int cause = errno;
     if (child == 0) {
         close(ends[0]);
-        run_child(reader, &loaded, ends[1]);
+        run_child(reader, source, ends[1]);
     }
     close(ends[1]);
 
     task_stage(reader->task, "reading");
+    transcript->is_binary = true;
     const Status status =
         child < 0 ? fail_to_start(reader, cause) : unpack_pipe(reader, ends[0], transcript);
     close(ends[0]);

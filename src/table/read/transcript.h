@@ -2,8 +2,7 @@
  * to overflow its buffers, and must not take the user's work with them. */
 #pragma once
 
-#include "base/buffer.h"
-#include "source.h"
+#include "spool.h"
 
 /* A transcript is a run of entries: a tag byte, and then what the tag says. Texts end in a zero
  * byte. Cells come row by row, after all the variables. */
@@ -15,11 +14,12 @@ typedef enum Tag {
     TAG_BLANK,
     TAG_DECLARED_MISSING,
     TAG_VALUE_LABEL, /* a double, and two texts: label set, label */
-    TAG_FAILURE,     /* a text */
+    TAG_FAILURE,     /* a text: the damage */
+    TAG_REFUSAL,     /* a text: the whole message */
     TAG_BAD_ENCODING,
     TAG_END,
     TAGS,
 } Tag;
 
 /* If the child dies, the transcript lacks its end. */
-MUST_CHECK Status transcript_make(const Reader *reader, const Source *source, Buffer *transcript);
+MUST_CHECK Status transcript_make(const Reader *reader, const Source *source, Spool *transcript);

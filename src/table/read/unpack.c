@@ -2,11 +2,12 @@
 
 #include "base/limits.h"
 #include "base/macros.h"
-#include "base/memory.h"
 #include "records.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <iconv.h>
+#include <math.h>
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,24 +19,11 @@
 enum {
     PIECE = 64 << 10,
     GZIP_WINDOW = MAX_WBITS + 16,
-    CHECKED_SIZE = 64 << 20,
+    FORECAST_SIZE = 64 << 20,
     POLL_MILLISECONDS = 20,
 };
 
-Status unpack_append(const Reader *reader, Buffer *buffer, const char *bytes, size_t size) {
-    if (buffer->length + size > LIMIT_UNPACKED_BYTES) {
-        return reader_fail_limit(reader, LIMIT_UNPACKED_BYTES >> 20, "MB when unpacked");
-    }
-    if (buffer->length / CHECKED_SIZE != (buffer->length + size) / CHECKED_SIZE) {
-        TRY(memory_require(2.0 * CHECKED_SIZE, "Holding more of the file",
-                           "Save it on disk as plain CSV, which is read in pieces.",
-                           &reader->task->error));
-    }
-    buffer_append(buffer, bytes, size);
-    return buffer_check(buffer, &reader->task->error);
-}
-
-Status unpack_pipe(const Reader *reader, int descriptor, Buffer *buffer) {
+Status unpack_pipe(const Reader *reader, int descriptor, Spool *bytes) {
     for (;;) {
         TRY(task_check(reader->task));
         if (poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, POLL_MILLISECONDS) <= 0) {
@@ -47,95 +35,139 @@ Status unpack_pipe(const Reader *reader, int descriptor, Buffer *buffer) {
             return STATUS_OK;
         }
         if (size > 0) {
-            TRY(unpack_append(reader, buffer, piece, (size_t)size));
+            TRY(spool_append(reader, bytes, piece, (size_t)size));
         } else if (errno != EINTR && errno != EAGAIN) {
             return FAIL(&reader->task->error, "Cannot read %s: %s.", reader->name, strerror(errno));
         }
     }
 }
 
-static Status inflate_all(const Reader *reader, const Source *source, z_stream *stream,
-                          Buffer *text) {
-    const Bytef *const start = (const Bytef *)source->data;
-    stream->next_in = start;
-    for (;;) {
-        char piece[PIECE];
-        stream->avail_in = (uInt)size_min(source->size - (size_t)(stream->next_in - start), PIECE);
-        stream->next_out = (Bytef *)piece;
-        stream->avail_out = PIECE;
-        const int outcome = inflate(stream, Z_NO_FLUSH);
-        const size_t used = (size_t)(stream->next_in - start);
+/* An archive ends with its unpacked size, but only modulo 4 GB, and only of its last member. */
+static Status find_stated_size(const Reader *reader, const Source *source, double *size) {
+    WINDOW(end);
+    uint32_t stated = 0;
+    if (source->size >= sizeof stated) {
+        TRY(source_fetch(reader, source, source->size - sizeof stated, sizeof stated, end));
+        memcpy(&stated, end->text, sizeof stated);
+    }
+    *size = le32toh(stated);
+    return STATUS_OK;
+}
 
-        TRY(unpack_append(reader, text, piece, PIECE - stream->avail_out));
-        TRY(task_progress(reader->task, used, source->size));
-        if (outcome != Z_OK && outcome != Z_STREAM_END) {
-            return reader_fail_damaged(
-                reader, arena_format(reader->arena, "the archive %s after line %zu",
-                                     outcome == Z_BUF_ERROR ? "ends" : "is corrupt",
-                                     records_count_lines(buffer_text(text), text->length)));
-        }
-        /* At the rate so far, so that a refusal need not wait for the gigabytes. */
-        const double expected = (double)text->length / (double)used * (double)source->size;
-        if (text->length > CHECKED_SIZE && expected > (double)LIMIT_UNPACKED_BYTES) {
-            return reader_fail_limit(reader, LIMIT_UNPACKED_BYTES >> 20, "MB when unpacked");
+/* At the rate so far, so that a refusal need not wait for the gigabytes. Where the stated size
+ * agrees with that, it gives the exact figure. */
+static bool will_pass_limit(size_t unpacked, double share_done, double stated) {
+    const double expected = (double)unpacked / share_done;
+    const double exact = stated + 0x1p32 * round((expected - stated) / 0x1p32);
+    const bool agrees = fabs(exact - expected) < 0.05 * expected;
+    return unpacked > FORECAST_SIZE && (agrees ? exact : expected) > (double)LIMIT_UNPACKED_BYTES;
+}
+
+static Status fail_to_inflate(const Reader *reader, int outcome, const Spool *bytes) {
+    if (outcome == Z_MEM_ERROR) {
+        return reader_fail_memory(reader);
+    }
+    return reader_fail_damaged(reader, arena_format(reader->arena, "the archive %s after line %zu",
+                                                    outcome == Z_BUF_ERROR ? "ends" : "is corrupt",
+                                                    spool_lines(bytes)));
+}
+
+static Status inflate_all(const Reader *reader, const Source *source, z_stream *stream,
+                          Spool *bytes) {
+    WINDOW(window);
+    double stated;
+    TRY(find_stated_size(reader, source, &stated));
+
+    size_t fetched = 0;
+    for (int outcome = Z_OK;;) {
+        if (stream->avail_in == 0) {
+            const size_t size = size_min(source->size - fetched, PIECE);
+            TRY(source_fetch(reader, source, fetched, size, window));
+            stream->next_in = (const Bytef *)window->text;
+            stream->avail_in = (uInt)size;
+            fetched += size;
         }
         /* Archives may be joined end to end, and padded with zeros. */
         if (outcome == Z_STREAM_END) {
-            if (used == source->size || start[used] == 0) {
+            if (stream->avail_in == 0 || stream->next_in[0] == 0) {
                 return STATUS_OK;
             }
             inflateReset(stream);
         }
+
+        char piece[PIECE];
+        stream->next_out = (Bytef *)piece;
+        stream->avail_out = PIECE;
+        outcome = inflate(stream, Z_NO_FLUSH);
+        TRY(spool_append(reader, bytes, piece, PIECE - stream->avail_out));
+        if (outcome != Z_OK && outcome != Z_STREAM_END) {
+            return fail_to_inflate(reader, outcome, bytes);
+        }
+
+        const size_t used = fetched - stream->avail_in;
+        if (will_pass_limit(spool_size(bytes), (double)used / (double)source->size, stated)) {
+            return reader_fail_unpacked_size(reader);
+        }
+        TRY(task_progress(reader->task, used, source->size));
     }
 }
 
-Status unpack_gzip(const Reader *reader, const Source *source, Buffer *text) {
+Status unpack_gzip(const Reader *reader, const Source *source, Spool *bytes) {
     z_stream stream = {0};
     if (inflateInit2(&stream, GZIP_WINDOW) != Z_OK) {
-        return FAIL(&reader->task->error, "Out of memory while unpacking %s.", reader->name);
+        return reader_fail_memory(reader);
     }
     task_stage(reader->task, "unpacking");
-    const Status status = inflate_all(reader, source, &stream, text);
+    const Status status = inflate_all(reader, source, &stream, bytes);
     inflateEnd(&stream);
     return status;
 }
 
 static Status convert_all(const Reader *reader, const Source *source, iconv_t converter,
-                          Buffer *text) {
-    /* iconv only reads its input, but its declaration lacks the const. */
-    char *input;
-    memcpy(&input, &source->data, sizeof input);
+                          Spool *text) {
+    WINDOW(window);
+    char piece[PIECE];
+    for (size_t done = 0; done < source->size;) {
+        const size_t size = size_min(source->size - done, PIECE / 2);
+        const bool is_last = done + size == source->size;
+        TRY(source_fetch(reader, source, done, size, window));
 
-    for (size_t left = source->size; left > 0;) {
-        char piece[PIECE];
+        char *input = window->text;
         char *output = piece;
-        size_t room = PIECE;
-        const bool invalid =
-            iconv(converter, &input, &left, &output, &room) == (size_t)-1 && errno != E2BIG;
-        if (left == 0) {
-            iconv(converter, NULL, NULL, &output, &room);
-        }
-        TRY(unpack_append(reader, text, piece, PIECE - room));
-        TRY(task_check(reader->task));
-        if (invalid) {
+        size_t left = size;
+        size_t room = sizeof piece;
+        const int cause = iconv(converter, &input, &left, &output, &room) == (size_t)-1 ? errno : 0;
+        done += size - left;
+        TRY(spool_append(reader, text, piece, sizeof piece - room));
+        TRY(task_progress(reader->task, done, source->size));
+
+        /* A character that the piece cuts in two starts the next. */
+        if (cause != 0 && cause != E2BIG && (cause != EINVAL || is_last)) {
             return FAIL(&reader->task->error,
                         "Line %zu of %s is not valid %s. Try another, such as encoding=latin1 or "
                         "encoding=macintosh, or save the file as UTF-8.",
-                        records_count_lines(buffer_text(text), text->length) + 1, reader->name,
-                        reader->options->encoding);
+                        spool_lines(text) + 1, reader->name, reader->options->encoding);
         }
     }
-    return STATUS_OK;
+
+    /* Some encodings hold a letter back, in case an accent follows. */
+    size_t room = sizeof piece;
+    iconv(converter, NULL, NULL, &(char *){piece}, &room);
+    return spool_append(reader, text, piece, sizeof piece - room);
 }
 
-Status unpack_encoding(const Reader *reader, const Source *source, Buffer *text) {
+Status unpack_encoding(const Reader *reader, const Source *source, Spool *text) {
     iconv_t converter = iconv_open("UTF-8", reader->options->encoding);
+    if ((intptr_t)converter == -1 && errno == ENOMEM) {
+        return reader_fail_memory(reader);
+    }
     if ((intptr_t)converter == -1) {
         return FAIL(&reader->task->error,
                     "There is no encoding called %s. Common ones are windows-1252, latin1 and "
                     "utf-16, and iconv -l lists them all.",
                     reader->options->encoding);
     }
+    task_stage(reader->task, "converting");
     const Status status = convert_all(reader, source, converter, text);
     iconv_close(converter);
     return status;

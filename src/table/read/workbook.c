@@ -5,8 +5,11 @@
 #include "delimited.h"
 #include "styles.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <zip.h>
 
 enum {
@@ -48,8 +51,25 @@ static void close_part(Part *part) {
     }
 }
 
-static ssize_t read_part(void *file, char *room, size_t size) {
-    return (ssize_t)zip_fread(file, room, size);
+static Status fail_in_archive(const Reader *reader, const zip_error_t *error, const char *damage) {
+    const int cause = zip_error_code_zip(error);
+    if (cause == ZIP_ER_MEMORY) {
+        return reader_fail_memory(reader);
+    }
+    if (cause == ZIP_ER_NOPASSWD || cause == ZIP_ER_COMPNOTSUPP || cause == ZIP_ER_ENCRNOTSUPP) {
+        return FAIL(&reader->task->error,
+                    "%s has a password, or is packed in an unusual way. Open it in a spreadsheet, "
+                    "and save it again without one.",
+                    reader->name);
+    }
+    return reader_fail_damaged(reader, damage);
+}
+
+static Status read_part(const Reader *reader, void *file, char *room, size_t *size) {
+    const zip_int64_t count = zip_fread(file, room, *size);
+    *size = (size_t)count;
+    return count >= 0 ? STATUS_OK
+                      : fail_in_archive(reader, zip_file_get_error(file), "the archive is corrupt");
 }
 
 static Status open_part(const Workbook *book, const char *name, Part *part) {
@@ -58,10 +78,11 @@ static Status open_part(const Workbook *book, const char *name, Part *part) {
         part->file = zip_fopen_index(book->archive, facts.index, 0);
     }
     if (part->file == NULL) {
-        return reader_fail_damaged(book->reader, arena_format(book->arena, "it lacks %s", name));
+        return fail_in_archive(book->reader, zip_get_error(book->archive),
+                               arena_format(book->arena, "it lacks %s", name));
     }
     if (facts.size > LIMIT_UNPACKED_BYTES) {
-        return reader_fail_limit(book->reader, LIMIT_UNPACKED_BYTES >> 20, "MB when unpacked");
+        return reader_fail_unpacked_size(book->reader);
     }
     part->input = (XmlInput){read_part, part->file, facts.size};
     return STATUS_OK;
@@ -130,7 +151,7 @@ static Status read_shared_parts(Workbook *book) {
 }
 
 static Status convert_sheet(const Workbook *book, size_t index, Worksheet *sheet) {
-    buffer_truncate(sheet->text, 0);
+    spool_clear(sheet->text);
     *sheet = (Worksheet){.text = sheet->text};
     if (book->sheets[index].part == NULL) {
         return STATUS_OK;
@@ -200,7 +221,7 @@ static Status read_sheet(Workbook *book) {
         return reader_fail_damaged(reader, "it has no sheets");
     }
 
-    BUFFER(text);
+    SPOOL(text);
     Worksheet sheet = {.text = text};
     size_t index;
     if (reader->options->sheet != NULL) {
@@ -224,21 +245,43 @@ static Status read_sheet(Workbook *book) {
                     "and save it again.",
                     text_count(reader->arena, sheet.uncomputed, "formula"));
     }
-    const Source source = {.data = buffer_text(text), .size = text->length};
+    Source source;
+    TRY(spool_finish(reader, text, &source));
     return delimited_read(reader, &source, sheet.width);
+}
+
+/* NULL on failure. libzip closes the stream that it is given, so that gets its own descriptor. */
+static zip_source_t *open_bytes(const Source *source, zip_error_t *error) {
+    if (source->data != NULL) {
+        return zip_source_buffer_create(source->data, source->size, 0, error);
+    }
+    const int descriptor = fcntl(source->descriptor, F_DUPFD_CLOEXEC, 0);
+    FILE *stream = fdopen(descriptor, "r");
+    if (stream == NULL) {
+        zip_error_set(error, ZIP_ER_MEMORY, errno);
+        close(descriptor);
+        return NULL;
+    }
+    zip_source_t *bytes = zip_source_filep_create(stream, 0, (zip_int64_t)source->size, error);
+    if (bytes == NULL) {
+        fclose(stream);
+    }
+    return bytes;
 }
 
 Status workbook_read(const Reader *reader, const Source *source) {
     SCRATCH(scratch);
-    Workbook book = {.reader = reader, .arena = scratch};
-    zip_error_t error;
+    zip_error_t error __attribute__((cleanup(zip_error_fini)));
     zip_error_init(&error);
-    zip_source_t *bytes = zip_source_buffer_create(source->data, source->size, 0, &error);
-    book.archive = bytes != NULL ? zip_open_from_source(bytes, ZIP_RDONLY, &error) : NULL;
-    zip_error_fini(&error);
+    zip_source_t *bytes = open_bytes(source, &error);
+    Workbook book = {
+        .reader = reader,
+        .arena = scratch,
+        .archive = bytes != NULL ? zip_open_from_source(bytes, ZIP_RDONLY, &error) : NULL,
+    };
     if (book.archive == NULL) {
         zip_source_free(bytes);
-        return reader_fail_damaged(reader, "the archive has no whole list of contents");
+        return fail_in_archive(reader, &error, "the archive has no whole list of contents");
     }
     const Status status = read_sheet(&book);
     zip_discard(book.archive);

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "moment.h"
 #include "records.h"
-#include "unpack.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,7 +87,7 @@ static Status end_rows_before(const Reader *reader, Conversion *conversion, size
     Buffer *line = conversion->line;
     buffer_repeat(line, "\n", row - size_max(conversion->row, 1));
     TRY(buffer_check(line, &reader->task->error));
-    TRY(unpack_append(reader, conversion->sheet->text, buffer_text(line), line->length));
+    TRY(spool_append(reader, conversion->sheet->text, buffer_text(line), line->length));
     buffer_truncate(line, 0);
 
     conversion->row = row;
@@ -223,5 +222,5 @@ Status worksheet_convert(const Reader *reader, const XmlInput *input, const Shar
     XmlWalk walk = {reader, &conversion, start_element, end_element, value, false};
     TRY(xml_walk(&walk, input));
     TRY(buffer_check(line, &reader->task->error));
-    return unpack_append(reader, sheet->text, buffer_text(line), line->length);
+    return spool_append(reader, sheet->text, buffer_text(line), line->length);
 }

@@ -1,6 +1,7 @@
 /* An Excel worksheet as comma-separated text, so that one reader finds its header and types. */
 #pragma once
 
+#include "spool.h"
 #include "xml.h"
 
 /* What the cells of all a workbook's sheets refer to. */
@@ -12,7 +13,7 @@ typedef struct SharedParts {
 } SharedParts;
 
 typedef struct Worksheet {
-    Buffer *text; /* one line for each row of the sheet */
+    Spool *text; /* one line for each row of the sheet */
     size_t width;
     size_t filled_rows;
     size_t uncomputed; /* formulas that were saved without a value */

@@ -87,28 +87,29 @@ static Status feed(Parse *parse, const XmlInput *input) {
     const Reader *reader = parse->walk->reader;
     size_t done = 0;
     size_t last_element = 0;
-    for (ssize_t size = 1; size > 0;) {
+    for (size_t size = PIECE; size > 0;) {
         char *room = XML_GetBuffer(parse->parser, PIECE);
         if (room == NULL) {
-            return FAIL(&reader->task->error, "Out of memory while reading %s.", reader->name);
+            return reader_fail_memory(reader);
         }
-        size = input->read(input->context, room, PIECE);
-        if (size < 0) {
-            return reader_fail_damaged(reader, "the archive is corrupt");
-        }
+        size = PIECE;
+        TRY(input->read(reader, input->context, room, &size));
         parse->has_moved = false;
         if (XML_ParseBuffer(parse->parser, (int)size, size == 0) != XML_STATUS_OK) {
             TRY(parse->status);
-            return reader_fail_damaged(reader, XML_ErrorString(XML_GetErrorCode(parse->parser)));
+            const enum XML_Error cause = XML_GetErrorCode(parse->parser);
+            return cause == XML_ERROR_NO_MEMORY
+                       ? reader_fail_memory(reader)
+                       : reader_fail_damaged(reader, XML_ErrorString(cause));
         }
 
-        done += (size_t)size;
+        done += size;
         last_element = parse->has_moved ? done : last_element;
         if (done - last_element > 8 * LIMIT_CELL_BYTES) {
             return reader_fail_limit(reader, LIMIT_CELL_BYTES >> 20, "MB in one cell");
         }
         if (done > LIMIT_UNPACKED_BYTES) {
-            return reader_fail_limit(reader, LIMIT_UNPACKED_BYTES >> 20, "MB when unpacked");
+            return reader_fail_unpacked_size(reader);
         }
         TRY(task_progress(reader->task, done, size_max(done, input->expected_size) + 1));
     }
@@ -118,8 +119,7 @@ static Status feed(Parse *parse, const XmlInput *input) {
 Status xml_walk(XmlWalk *walk, const XmlInput *input) {
     Parse parse = {.walk = walk, .parser = XML_ParserCreate(NULL)};
     if (parse.parser == NULL) {
-        return FAIL(&walk->reader->task->error, "Out of memory while reading %s.",
-                    walk->reader->name);
+        return reader_fail_memory(walk->reader);
     }
     XML_SetUserData(parse.parser, &parse);
     XML_SetElementHandler(parse.parser, on_start, on_end);

@@ -4,11 +4,9 @@
 #include "base/buffer.h"
 #include "reader.h"
 
-#include <sys/types.h>
-
-/* `read` gives the bytes it has put in `room`: 0 at the end, and -1 for damage. */
+/* `read` fills up to `*size` bytes of `room`, and sets that to how many: 0 at the end. */
 typedef struct XmlInput {
-    ssize_t (*read)(void *context, char *room, size_t size);
+    Status (*read)(const Reader *reader, void *context, char *room, size_t *size);
     void *context;
     size_t expected_size; /* for progress */
 } XmlInput;

@@ -103,6 +103,35 @@ TEST(other_encodings_must_be_named) {
     assert_string_equal(shown(wide, &(ReadOptions){.encoding = "utf-16"}), "x number: 5");
 }
 
+/* Enough for a temporary file, with pairs of CR and LF and of surrogates across every boundary. */
+TEST(long_packed_text_in_another_encoding_is_read_whole) {
+    enum {
+        ROWS = 500000
+    };
+    static const char row[] = "7\0,\0\x3d\xd8\0\xde\xe9\0\r\0\n\0";
+    gzFile file = gzopen(lab_path("long.gz"), "w1");
+    gzwrite(file, "x\0,\0y\0\n\0", 8);
+    for (size_t index = 0; index < ROWS; index++) {
+        gzwrite(file, row, sizeof row - 1);
+    }
+    gzclose(file);
+
+    SCRATCH(scratch);
+    Reading reading;
+    Task task = task_start(2, NULL);
+    const ReadOptions options = {.encoding = "utf-16le"};
+    assert_ok(read_file(lab_path("long.gz"), &options, scratch, &reading, &task), &task.error);
+    assert_int_equal(reading.table.rows, ROWS);
+    assert_int_equal(reading.table.columns[1]->level_count, 2);
+    assert_string_equal(reading.table.columns[1]->levels[1], "\U0001f600\u00e9");
+
+    file = gzopen(lab_path("long.gz"), "a");
+    gzwrite(file, "7", 1);
+    gzclose(file);
+    assert_fails(read_file(lab_path("long.gz"), &options, scratch, &reading, &task), &task.error,
+                 "Line 500002 ");
+}
+
 TEST(a_cut_file_is_an_error_and_a_garbled_one_does_no_harm) {
     const char *const names[] = {"files/people.sav", "files/people.zsav", "files/people.dta",
                                  "files/people.xlsx"};
@@ -218,6 +247,7 @@ int main(void) {
         cmocka_unit_test(a_sheet_is_chosen_by_name_or_number),
         cmocka_unit_test(gzip_is_unpacked_and_a_cut_archive_is_an_error),
         cmocka_unit_test(other_encodings_must_be_named),
+        cmocka_unit_test(long_packed_text_in_another_encoding_is_read_whole),
         cmocka_unit_test(a_cut_file_is_an_error_and_a_garbled_one_does_no_harm),
         cmocka_unit_test(limits_are_named),
         cmocka_unit_test(chunks_and_threads_change_nothing),

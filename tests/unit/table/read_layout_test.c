@@ -67,6 +67,11 @@ TEST(a_survey_export_keeps_every_cell_in_its_column) {
     assert_contains(reading_said(&reading->warnings), "line 6 is short");
 }
 
+TEST(a_mark_that_stands_only_inside_quotes_is_no_delimiter) {
+    assert_reads("n,\"drinks;all\"\n1,\"tea;milk\"\n2,\"tea;juice\"\n",
+                 "n number: 1 2 | drinks;all text: tea;milk tea;juice");
+}
+
 TEST(wording_is_told_from_a_first_row_with_a_stray) {
     assert_reads("who,age\nYour name,Your age\nAl,20\nBo,30\n",
                  "who text: Al Bo | age number: 20 30");
@@ -135,6 +140,7 @@ int main(void) {
         cmocka_unit_test(a_short_header_means_row_names),
         cmocka_unit_test(spaces_in_a_lone_column_part_nothing),
         cmocka_unit_test(a_survey_export_keeps_every_cell_in_its_column),
+        cmocka_unit_test(a_mark_that_stands_only_inside_quotes_is_no_delimiter),
         cmocka_unit_test(wording_is_told_from_a_first_row_with_a_stray),
         cmocka_unit_test(qualtrics_has_three_header_rows_and_lists_of_choices),
         cmocka_unit_test(surveymonkey_names_a_grid_in_its_second_row),
