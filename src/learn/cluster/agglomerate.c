@@ -293,5 +293,5 @@ Status links_agglomerated(Sites *sites, Linkage linkage, Link *links, Task *task
     if (rounds.remaining == 1) {
         return STATUS_OK;
     }
-    return chain_finish(&rounds.all, rounds.heights, links + count - rounds.remaining, task);
+    return gap_matrix_finish(&rounds.all, rounds.heights, links + count - rounds.remaining, task);
 }

@@ -57,6 +57,7 @@ typedef struct Agglomeration {
     Lead *leads;         /* room for `most_leads` each */
     uint32_t *lead_counts;
     size_t most_leads;
+    const struct PairwiseKernels *kernels;
 
     /* For Ward: a tree of the centroids, and the cluster at each of its positions. */
     KdTree tree;
@@ -94,11 +95,11 @@ void leads_unite(const Agglomeration *all, uint32_t kept, uint32_t gone);
  * none. */
 MUST_CHECK Status lookout_search(Agglomeration *all, Task *task);
 
-/* ---- chain.c */
+/* ---- gap_matrix.c */
 
 /* Finishes average or complete linkage on a matrix of the gaps between the live clusters, and fills
  * one link fewer than there are of them. `heights` holds by cluster the height at which it was
  * made.
  */
-MUST_CHECK Status chain_finish(const Agglomeration *all, const double *heights, Link *links,
-                               Task *task);
+MUST_CHECK Status gap_matrix_finish(const Agglomeration *all, const double *heights, Link *links,
+                                    Task *task);

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "num/neighbours.h"
+#include "pairwise_kernel.h"
 
 #include <string.h>
 
@@ -19,6 +20,9 @@ enum {
     MOST_LEADS = 96,
     ALL_LEADS = 8000000, /* in a long table, which gives each site fewer */
 };
+
+/* A total that was cut short must give a gap beyond the horizon, however the division rounds. */
+static const double limit_slack = 1 + 1e-12;
 
 /* The more columns, the more clusters are about equally near, and the dearer a search. */
 static size_t leads_per_site(const Agglomeration *all) {
@@ -70,6 +74,7 @@ Status leads_start(Agglomeration *all, Arena *arena, Task *task) {
 
     uint32_t *others = arena_allocate(scratch, count, length * sizeof *others);
     double *gaps = arena_allocate(scratch, count, length * sizeof *gaps);
+    all->kernels = KERNEL_CHOOSE(pairwise_kernels);
     all->most_leads = length;
     all->leads = arena_allocate(arena, count, length * sizeof(Lead));
     all->lead_counts = ARENA_ARRAY(arena, uint32_t, count);
@@ -91,42 +96,54 @@ Status leads_start(Agglomeration *all, Arena *arena, Task *task) {
     return STATUS_OK;
 }
 
-/* Takes into `total` the pairs of one site with those of a list, from `first` to before `end`. */
-static double add_pairs(const Agglomeration *all, double total, uint32_t site, uint32_t first,
-                        uint32_t end) {
-    const Points *points = &all->sites->tree.points;
-    double sum = 0;
-    double greatest = total;
-    for (uint32_t other = first; other != end; other = all->next_site[other]) {
-        const double distance =
-            metric_from_cost(points->metric, points_exact_cost(points, site, other));
-        sum += distance * sites_copies(all->sites, other);
-        greatest = distance > greatest ? distance : greatest;
+/* Sites along a cluster's list, from `first` to before `end`. */
+typedef struct Span {
+    uint32_t first;
+    uint32_t end;
+} Span;
+
+/* Moves the front of the span into the batch; false if there was nothing left. */
+static bool take_batch(const Agglomeration *all, Span *span, SiteBatch *batch) {
+    size_t count = 0;
+    for (; span->first != span->end && count < SITE_BATCH; count++) {
+        batch->rows[count] = kdtree_row(&all->sites->tree, span->first);
+        batch->copies[count] = sites_copies(all->sites, span->first);
+        span->first = all->next_site[span->first];
     }
-    return all->linkage == LINKAGE_AVERAGE ? total + sum * sites_copies(all->sites, site)
-                                           : greatest;
+    batch->count = count;
+    return count > 0;
+}
+
+/* Takes the pairs between two spans into the lead's total, until that passes `limit`. */
+static void add_pairs(const Agglomeration *all, Span own, Span other, double limit, Lead *lead) {
+    const Points *points = &all->sites->tree.points;
+    SiteBatch first;
+    SiteBatch second;
+
+    while (other.first != other.end && lead->total <= limit && take_batch(all, &own, &first)) {
+        for (Span rest = other; lead->total <= limit && take_batch(all, &rest, &second);) {
+            const PairTotals totals =
+                first.count <= second.count
+                    ? all->kernels->cross(&first, &second, points->columns, points->metric)
+                    : all->kernels->cross(&second, &first, points->columns, points->metric);
+            lead->total = all->linkage == LINKAGE_AVERAGE ? lead->total + totals.sum
+                                                          : fmax(lead->total, totals.greatest);
+        }
+    }
 }
 
 /* Brings the total up to date, unless the gap turns out to lie beyond the horizon. */
 static void extend_total(const Agglomeration *all, uint32_t own, uint32_t other, Lead *lead) {
-    const double limit = all->clusters[own].horizon;
-    const double pairs = divisor(all, own, other);
-    const bool other_grew =
-        lead->other.first != other || all->next_site[lead->other.last] != NO_CLUSTER;
+    const double limit = all->clusters[own].horizon * divisor(all, own, other) * limit_slack;
+    const uint32_t own_after = all->next_site[lead->own.last];
+    const uint32_t other_after = all->next_site[lead->other.last];
+    const Span measured = {lead->own.first, own_after};
+    const Span whole = {other, NO_CLUSTER};
 
-    for (uint32_t site = own; site != NO_CLUSTER && lead->total / pairs <= limit;
-         site = all->next_site[site]) {
-        if (site != lead->own.first) {
-            lead->total = add_pairs(all, lead->total, site, other, NO_CLUSTER);
-            continue;
-        }
-        for (; other_grew && site != all->next_site[lead->own.last]; site = all->next_site[site]) {
-            lead->total = add_pairs(all, lead->total, site, other, lead->other.first);
-            lead->total =
-                add_pairs(all, lead->total, site, all->next_site[lead->other.last], NO_CLUSTER);
-        }
-        site = lead->own.last;
-    }
+    add_pairs(all, (Span){own, lead->own.first}, whole, limit, lead);
+    add_pairs(all, (Span){own_after, NO_CLUSTER}, whole, limit, lead);
+    add_pairs(all, measured, (Span){other, lead->other.first}, limit, lead);
+    add_pairs(all, measured, (Span){other_after, NO_CLUSTER}, limit, lead);
 }
 
 static void measure_lead(const Agglomeration *all, uint32_t own, uint32_t other, Lead *lead) {

@@ -27,6 +27,24 @@ static double reach(const Shortlist *list) {
     return list->count == list->capacity ? list->costs[list->count - 1] : (double)INFINITY;
 }
 
+/* A large cluster swallows its neighbours quickly, and is dear to search for, so it lists more. */
+static Status create_lists(Lookout *lookout, Arena *arena, Error *error) {
+    const Agglomeration *all = lookout->all;
+    lookout->lists = ARENA_ARRAY(arena, Shortlist, lookout->searching);
+    TRY(arena_check(arena, error));
+
+    for (size_t item = 0; item < lookout->searching; item++) {
+        const size_t sites = all->clusters[lookout->names[item]].site_count;
+        const size_t lists = all->linkage == LINKAGE_WARD
+                                 ? 1
+                                 : size_min(size_blocks(sites, SITES_PER_LIST), MOST_LISTS);
+        const size_t length = lists * all->most_leads;
+        lookout->lists[item] = (Shortlist){ARENA_ARRAY(arena, uint32_t, length),
+                                           ARENA_ARRAY(arena, double, length), 0, length};
+    }
+    return arena_check(arena, error);
+}
+
 static bool start_query(void *context, KdQuery *query) {
     const Lookout *lookout = context;
     const uint32_t own = lookout->names[query->item];
@@ -47,7 +65,8 @@ static void visit_centroid(void *context, KdQuery *query, size_t position, doubl
     query->bound = reach(list);
 }
 
-static Status search_tree(Lookout *lookout, Task *task) {
+static Status search_tree(Lookout *lookout, Arena *arena, Task *task) {
+    TRY(create_lists(lookout, arena, &task->error));
     const KdJob job = {
         .items = lookout->searching,
         .context = lookout,
@@ -95,26 +114,28 @@ static bool reaches_run(const Lookout *lookout, const PairwiseBlock *block, size
 static void offer_run(const Lookout *lookout, const PairwiseBlock *block, size_t to) {
     for (size_t own = block->begin; own < block->end; own++) {
         Shortlist *list = &lookout->lists[own];
+        double limit = reach(list);
         for (size_t other = block->from; other < to; other++) {
-            if (other != own) {
+            if (pairwise_gap(block, own, other) <= limit && other != own) {
                 shortlist_offer(list, lookout->names[other], pairwise_gap(block, own, other));
+                limit = reach(list);
             }
         }
     }
 }
 
-static Status search_block(void *context, size_t begin, size_t end, Task *task) {
+static Status search_block(void *context, size_t index, Task *task) {
     SCRATCH(scratch);
     const Lookout *lookout = context;
     const size_t count = lookout->pairs.clusters;
     const size_t runs = size_blocks(count, PAIRWISE_RUN);
     double *corner = ARENA_ARRAY(scratch, double, lookout->lows.columns);
     PairwiseBlock block;
-    TRY(pairwise_begin(&lookout->pairs, begin, end, scratch, &block, &task->error));
+    TRY(pairwise_begin(&lookout->pairs, index, scratch, &block, &task->error));
 
     /* Starting from the block's own run gives tight reaches early. */
     for (size_t step = 0; step < runs; step++) {
-        const size_t run = (begin / PAIRWISE_RUN + step) % runs;
+        const size_t run = (block.begin / PAIRWISE_RUN + step) % runs;
         const size_t to = size_min((run + 1) * PAIRWISE_RUN, count);
         if (reaches_run(lookout, &block, run, corner)) {
             TRY(pairwise_measure(&block, run * PAIRWISE_RUN, to, task));
@@ -124,7 +145,7 @@ static Status search_block(void *context, size_t begin, size_t end, Task *task) 
     return STATUS_OK;
 }
 
-static Status search_pairs(Lookout *lookout, Task *task) {
+static Status search_pairs(Lookout *lookout, Arena *arena, Task *task) {
     SCRATCH(scratch);
     const Agglomeration *all = lookout->all;
     bool *named = ARENA_ARRAY(scratch, bool, all->sites->count);
@@ -142,27 +163,11 @@ static Status search_pairs(Lookout *lookout, Task *task) {
     lookout->lows =
         matrix_create(scratch, size_blocks(count, PAIRWISE_RUN), all->centroids.columns);
     lookout->highs = matrix_create(scratch, lookout->lows.rows, lookout->lows.columns);
-    TRY(pairwise_arrange(all, lookout->names, count, scratch, &lookout->pairs, &task->error));
+    TRY(pairwise_arrange(all, lookout->names, count, lookout->searching, scratch, &lookout->pairs,
+                         &task->error));
+    TRY(create_lists(lookout, arena, &task->error));
     box_runs(lookout);
-    return parallel_blocks(task, lookout->searching, PAIRWISE_BLOCK, search_block, lookout);
-}
-
-/* A large cluster swallows its neighbours quickly, and is dear to search for, so it lists more. */
-static Status create_lists(Lookout *lookout, Arena *arena, Error *error) {
-    const Agglomeration *all = lookout->all;
-    lookout->lists = ARENA_ARRAY(arena, Shortlist, lookout->searching);
-    TRY(arena_check(arena, error));
-
-    for (size_t item = 0; item < lookout->searching; item++) {
-        const size_t sites = all->clusters[lookout->names[item]].site_count;
-        const size_t lists = all->linkage == LINKAGE_WARD
-                                 ? 1
-                                 : size_min(size_blocks(sites, SITES_PER_LIST), MOST_LISTS);
-        const size_t length = lists * all->most_leads;
-        lookout->lists[item] = (Shortlist){ARENA_ARRAY(arena, uint32_t, length),
-                                           ARENA_ARRAY(arena, double, length), 0, length};
-    }
-    return arena_check(arena, error);
+    return parallel_each(task, lookout->pairs.blocks, search_block, lookout);
 }
 
 Status lookout_search(Agglomeration *all, Task *task) {
@@ -182,8 +187,7 @@ Status lookout_search(Agglomeration *all, Task *task) {
         return STATUS_OK;
     }
 
-    TRY(create_lists(&lookout, scratch, &task->error));
-    TRY(ward ? search_tree(&lookout, task) : search_pairs(&lookout, task));
+    TRY(ward ? search_tree(&lookout, scratch, task) : search_pairs(&lookout, scratch, task));
     for (size_t item = 0; item < lookout.searching; item++) {
         const uint32_t own = lookout.names[item];
         const Shortlist *list = &lookout.lists[item];

@@ -1,73 +1,124 @@
 #include "base/macros.h"
+#include "base/sort.h"
 #include "pairwise_kernel.h"
 
 #include <string.h>
 
-Status pairwise_arrange(const Agglomeration *all, const uint32_t *names, size_t count, Arena *arena,
-                        Pairwise *pairs, Error *error) {
+enum {
+    LARGE_SITES = 3 * PANEL_LANES, /* these fill most places when spread over the lanes */
+};
+
+static size_t site_count(const Pairwise *pairs, size_t cluster) {
+    return pairs->starts[cluster + 1] - pairs->starts[cluster];
+}
+
+/* The largest come first. Clusters of one size keep their order, in which neighbours lie together.
+ */
+static Status sort_by_size(const Agglomeration *all, uint32_t *names, size_t count, Error *error) {
+    SCRATCH(scratch);
+    uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * count);
+    uint32_t *spare = ARENA_ARRAY(scratch, uint32_t, count);
+    TRY(arena_check(scratch, error));
+
+    for (size_t cluster = 0; cluster < count; cluster++) {
+        keys[cluster] =
+            LARGE_SITES - size_min(all->clusters[names[cluster]].site_count, LARGE_SITES);
+    }
+    sort_pairs(keys, names, count, keys + count, spare);
+    return STATUS_OK;
+}
+
+static void cut_blocks(Pairwise *pairs, size_t count) {
+    for (size_t cluster = 0; cluster < count;) {
+        pairs->block_starts[pairs->blocks++] = (uint32_t)cluster;
+        cluster += site_count(pairs, cluster) >= LARGE_SITES ? 1 : PANEL_LANES;
+    }
+    pairs->block_starts[pairs->blocks] = (uint32_t)count;
+}
+
+Status pairwise_arrange(const Agglomeration *all, uint32_t *names, size_t count, size_t blocked,
+                        Arena *arena, Pairwise *pairs, Error *error) {
     const Sites *sites = all->sites;
     uint32_t *order = ARENA_ARRAY(arena, uint32_t, sites->count);
     *pairs = (Pairwise){
         .metric = sites->tree.points.metric,
         .greatest = all->linkage == LINKAGE_COMPLETE,
         .clusters = count,
-        .sizes = ARENA_ARRAY(arena, double, count),
         .starts = ARENA_ARRAY(arena, uint32_t, count + 1),
-        .copies = ARENA_ARRAY(arena, double, sites->count),
+        .shares = ARENA_ARRAY(arena, double, sites->count),
         .cluster_of = ARENA_ARRAY(arena, uint32_t, sites->count),
+        .block_starts = ARENA_ARRAY(arena, uint32_t, blocked + 1),
     };
     TRY(arena_check(arena, error));
+    TRY(sort_by_size(all, names, blocked, error));
 
     uint32_t place = 0;
     for (uint32_t cluster = 0; cluster < count; cluster++) {
         for (uint32_t site = names[cluster]; site != NO_CLUSTER; site = all->next_site[site]) {
             pairs->cluster_of[place] = cluster;
-            pairs->copies[place] = sites_copies(sites, site);
+            pairs->shares[place] = sites_copies(sites, site) / all->clusters[names[cluster]].size;
             order[place++] = site;
         }
-        pairs->sizes[cluster] = all->clusters[names[cluster]].size;
         pairs->starts[cluster + 1] = place;
     }
+    cut_blocks(pairs, blocked);
     pairs->sites = matrix_take_rows(arena, &sites->tree.points.exact, order, place);
     return arena_check(arena, error);
 }
 
-Status pairwise_begin(const Pairwise *pairs, size_t begin, size_t end, Arena *arena,
-                      PairwiseBlock *block, Error *error) {
-    const size_t batch = KERNEL_CHOOSE(pairwise_kernels)->batch;
+/* A place that no site is left for repeats one of the same cluster, which changes no maximum. */
+static void fill_place(const PairwiseBlock *block, size_t layer, size_t lane) {
+    const Pairwise *pairs = block->pairs;
     const size_t columns = pairs->sites.columns;
-    const size_t count = pairs->starts[end] - pairs->starts[begin];
-    *block = (PairwiseBlock){
-        .pairs = pairs,
-        .begin = begin,
-        .end = end,
-        .columns = arena_allocate(arena, count + batch, columns * sizeof(double)),
-        .totals = arena_allocate(arena, PAIRWISE_RUN, PAIRWISE_BLOCK * sizeof(double)),
-    };
+    const bool spread = block->end - block->begin == 1;
+    const size_t cluster = size_min(block->begin + lane, block->end - 1);
+    const size_t member = spread ? layer * PANEL_LANES + lane : layer;
+    const bool is_real = member < site_count(pairs, cluster);
+    const size_t site = pairs->starts[cluster] + (is_real ? member : 0);
+
+    panel_set(block->panels + layer * PANEL_LANES * columns, lane, matrix_row(&pairs->sites, site),
+              columns);
+    block->shares[layer * PANEL_LANES + lane] = is_real ? pairs->shares[site] : 0;
+}
+
+Status pairwise_begin(const Pairwise *pairs, size_t index, Arena *arena, PairwiseBlock *block,
+                      Error *error) {
+    block->pairs = pairs;
+    block->begin = pairs->block_starts[index];
+    block->end = pairs->block_starts[index + 1];
+
+    const size_t most = site_count(pairs, block->begin);
+    block->layers = block->end - block->begin == 1 ? size_blocks(most, PANEL_LANES) : most;
+    block->panels = matrix_create(arena, block->layers * PANEL_LANES, pairs->sites.columns).values;
+    block->shares = ARENA_ARRAY(arena, double, block->layers *PANEL_LANES);
     TRY(arena_check(arena, error));
 
-    for (size_t place = 0; place < count; place++) {
-        const double *row = matrix_row(&pairs->sites, pairs->starts[begin] + place);
-        double *packed = block->columns + place / batch * batch * columns + place % batch;
-        for (size_t column = 0; column < columns; column++) {
-            packed[column * batch] = row[column];
-        }
+    for (size_t place = 0; place < block->layers * PANEL_LANES; place++) {
+        fill_place(block, place / PANEL_LANES, place % PANEL_LANES);
     }
     return STATUS_OK;
 }
 
+static void join_lanes(bool greatest, double *gaps) {
+    for (size_t lane = 1; lane < PANEL_LANES; lane++) {
+        gaps[0] = !greatest ? gaps[0] + gaps[lane] : gaps[lane] > gaps[0] ? gaps[lane] : gaps[0];
+    }
+}
+
 Status pairwise_measure(PairwiseBlock *block, size_t from, size_t to, Task *task) {
     const PairwiseKernels *kernels = KERNEL_CHOOSE(pairwise_kernels);
-    const Pairwise *pairs = block->pairs;
-    const size_t first = pairs->starts[block->begin];
-    const size_t count = pairs->starts[block->end] - first;
-
     block->from = from;
-    memset(block->totals, 0, (to - from) * PAIRWISE_BLOCK * sizeof *block->totals);
-    for (size_t place = 0; place < count; place += kernels->batch) {
+    memset(block->gaps, 0, (to - from) * sizeof *block->gaps);
+
+    for (size_t layer = 0; layer < block->layers; layer++) {
         TRY(task_check(task));
-        kernels->gather(block, first + place, size_min(kernels->batch, count - place),
-                        block->columns + place * pairs->sites.columns, to);
+        kernels->add_layer(block, layer, to);
+    }
+    if (block->pairs->greatest) {
+        kernels->costs_to_distances(block, to);
+    }
+    for (size_t other = from; block->end - block->begin == 1 && other < to; other++) {
+        join_lanes(block->pairs->greatest, block->gaps[other - from]);
     }
     return STATUS_OK;
 }

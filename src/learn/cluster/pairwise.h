@@ -1,42 +1,48 @@
 /* The gaps of average and complete linkage between many clusters at once, from every pair of their
  * sites, in double precision. A block of clusters is measured against one run of others at a time.
+ *
+ * A block's sites lie in layers of panels (num/panel.h). Small clusters of about one size each have
+ * a lane, so their sums never cross lanes. A large cluster is a block by itself, in all the lanes.
  */
 #pragma once
 
 #include "agglomerate.h"
+#include "num/panel.h"
 
 enum {
-    PAIRWISE_BLOCK = 64,
     PAIRWISE_RUN = 64,
 };
 
 /* Clusters numbered from 0, with their sites in that order. */
 typedef struct Pairwise {
     Metric metric;
-    bool greatest; /* the greatest cost, not the sum of distances between rows */
+    bool greatest; /* the greatest distance, not the mean */
     size_t clusters;
-    double *sizes;
     uint32_t *starts; /* each cluster's first site, and the end of the last */
     Matrix sites;
-    double *copies;
+    double *shares; /* of each site's cluster's rows */
     uint32_t *cluster_of;
+    size_t blocks;
+    uint32_t *block_starts; /* each block's first cluster, and the end of the last */
 } Pairwise;
 
 typedef struct PairwiseBlock {
     const Pairwise *pairs;
     size_t begin;
     size_t end;
-    size_t from;     /* the first cluster of the run that was measured last */
-    double *columns; /* the block's sites in batches, each column by column */
-    double *totals;  /* PAIRWISE_BLOCK sums or maxima for each cluster of the run */
+    size_t layers;
+    double *panels;
+    double *shares; /* by layer and lane; zero where a site only fills a place */
+    size_t from;    /* the first cluster of the run that was measured last */
+    double gaps[PAIRWISE_RUN][PANEL_LANES];
 } PairwiseBlock;
 
-/* Cluster i is the agglomeration's cluster names[i]. No site may be in two of them. */
-MUST_CHECK Status pairwise_arrange(const Agglomeration *all, const uint32_t *names, size_t count,
-                                   Arena *arena, Pairwise *pairs, Error *error);
+/* Cuts the first `blocked` of the clusters in `names` into blocks, and reorders those for the
+ * purpose. Cluster i is then the agglomeration's names[i]. No site may be in two of them. */
+MUST_CHECK Status pairwise_arrange(const Agglomeration *all, uint32_t *names, size_t count,
+                                   size_t blocked, Arena *arena, Pairwise *pairs, Error *error);
 
-/* For at most PAIRWISE_BLOCK clusters. */
-MUST_CHECK Status pairwise_begin(const Pairwise *pairs, size_t begin, size_t end, Arena *arena,
+MUST_CHECK Status pairwise_begin(const Pairwise *pairs, size_t index, Arena *arena,
                                  PairwiseBlock *block, Error *error);
 
 /* Against at most PAIRWISE_RUN clusters. */
@@ -44,8 +50,5 @@ MUST_CHECK Status pairwise_measure(PairwiseBlock *block, size_t from, size_t to,
 
 /* Between a cluster of the block and another of the run. */
 static inline double pairwise_gap(const PairwiseBlock *block, size_t own, size_t other) {
-    const Pairwise *pairs = block->pairs;
-    const double total = block->totals[(other - block->from) * PAIRWISE_BLOCK + own - block->begin];
-    return pairs->greatest ? metric_from_cost(pairs->metric, total)
-                           : total / (pairs->sizes[own] * pairs->sizes[other]);
+    return block->gaps[other - block->from][own - block->begin];
 }

@@ -1,85 +1,100 @@
 #include "pairwise_kernel.h"
 
-#include "base/macros.h"
-#include "num/vector.h"
+#include "num/tile_exact.h"
 
-enum {
-    VECTORS = 8,
-    BATCH = VECTORS * DOUBLE_LANES,
-};
-
-/* For each row of the batch, its sum of distances or its greatest cost to one cluster. */
-VECTOR_INLINE void measure_cluster(const Pairwise *pairs, size_t cluster, const double *columns,
-                                   bool manhattan, double *results) {
-    const bool takes_root = pairs->metric == METRIC_EUCLIDEAN;
-    const double factor = takes_root ? 1 : metric_from_cost(pairs->metric, 1);
-    Doubles totals[VECTORS] = {0};
-
-    for (size_t site = pairs->starts[cluster]; site < pairs->starts[cluster + 1]; site++) {
-        const double *row = matrix_row(&pairs->sites, site);
-        Doubles costs[VECTORS] = {0};
-        for (size_t column = 0; column < pairs->sites.columns; column++) {
-            VECTOR_UNROLL
-            for (size_t vector = 0; vector < VECTORS; vector++) {
-                const Doubles gap =
-                    doubles_load(columns + column * BATCH + vector * DOUBLE_LANES) - row[column];
-                costs[vector] = manhattan ? costs[vector] + doubles_abs(gap)
-                                          : doubles_multiply_add(gap, gap, costs[vector]);
-            }
-        }
-
-        const Doubles weight = doubles_splat(pairs->copies[site] * factor);
-        VECTOR_UNROLL
-        for (size_t vector = 0; vector < VECTORS; vector++) {
-            if (pairs->greatest) {
-                totals[vector] = doubles_max(totals[vector], costs[vector]);
-            } else {
-                const Doubles distances = takes_root ? doubles_sqrt(costs[vector]) : costs[vector];
-                totals[vector] = doubles_multiply_add(distances, weight, totals[vector]);
-            }
-        }
-    }
+VECTOR_INLINE void add_site(double *gaps, const Doubles *costs, const double *shares, double share,
+                            bool greatest, Metric metric) {
     VECTOR_UNROLL
-    for (size_t vector = 0; vector < VECTORS; vector++) {
-        doubles_store(results + vector * DOUBLE_LANES, totals[vector]);
+    for (size_t vector = 0; vector < EXACT_VECTORS; vector++) {
+        const size_t lane = vector * DOUBLE_LANES;
+        const Doubles before = doubles_load(gaps + lane);
+        doubles_store(gaps + lane,
+                      greatest ? doubles_max(before, costs[vector])
+                               : doubles_multiply_add(exact_distances(costs[vector], metric),
+                                                      doubles_load(shares + lane) * share, before));
     }
 }
 
-/* Takes the results of one cluster's sites into its total. */
-VECTOR_INLINE double fold(bool greatest, double total, const double *results, const double *copies,
-                          size_t count) {
-    for (size_t lane = 0; lane < count; lane++) {
-        if (greatest) {
-            total = results[lane] > total ? results[lane] : total;
-        } else {
-            total += results[lane] * copies[lane];
-        }
-    }
-    return total;
-}
+VECTOR_INLINE void add_layer_as(PairwiseBlock *block, size_t layer, size_t to, Metric metric) {
+    /* A copy, which the compiler knows that no store to a gap can change. */
+    const Pairwise pairs = *block->pairs;
+    const size_t from = block->from;
+    const size_t end = pairs.starts[to];
+    const double *panel = block->panels + layer * PANEL_LANES * pairs.sites.columns;
+    const double *shares = block->shares + layer * PANEL_LANES;
 
-static void gather(const PairwiseBlock *block, size_t first, size_t count, const double *columns,
-                   size_t to) {
-    const Pairwise *pairs = block->pairs;
+    for (size_t first = pairs.starts[from]; first < end; first += EXACT_ROWS) {
+        const double *rows[EXACT_ROWS];
+        exact_rows(&pairs.sites, first, end, rows);
 
-    for (size_t cluster = block->from; cluster < to; cluster++) {
-        double results[BATCH];
-        if (pairs->metric == METRIC_MANHATTAN) {
-            measure_cluster(pairs, cluster, columns, true, results);
-        } else {
-            measure_cluster(pairs, cluster, columns, false, results);
-        }
-
-        double *totals = block->totals + (cluster - block->from) * PAIRWISE_BLOCK;
-        for (size_t lane = 0; lane < count;) {
-            const size_t own = pairs->cluster_of[first + lane];
-            const size_t end = size_min(pairs->starts[own + 1] - first, count);
-            totals[own - block->begin] =
-                fold(pairs->greatest, totals[own - block->begin], results + lane,
-                     pairs->copies + first + lane, end - lane);
-            lane = end;
+        for (size_t lane = 0; lane < PANEL_LANES; lane += EXACT_WIDTH) {
+            const ExactTile tile = exact_tile(rows, panel + lane, pairs.sites.columns, metric);
+            VECTOR_UNROLL
+            for (size_t row = 0; row < EXACT_ROWS; row++) {
+                if (first + row < end) {
+                    add_site(block->gaps[pairs.cluster_of[first + row] - from] + lane,
+                             tile.costs[row], shares + lane, pairs.shares[first + row],
+                             pairs.greatest, metric);
+                }
+            }
         }
     }
 }
 
-const PairwiseKernels KERNEL_NAME(pairwise_kernels) = {BATCH, gather};
+static void add_layer(PairwiseBlock *block, size_t layer, size_t to) {
+    EXACT_SPECIALISE(block->pairs->metric, add_layer_as, block, layer, to);
+}
+
+static void costs_to_distances(PairwiseBlock *block, size_t to) {
+    const Metric metric = block->pairs->metric;
+    for (size_t other = 0; other < to - block->from; other++) {
+        for (size_t lane = 0; lane < PANEL_LANES; lane += DOUBLE_LANES) {
+            double *gaps = block->gaps[other] + lane;
+            doubles_store(gaps, exact_distances(doubles_load(gaps), metric));
+        }
+    }
+}
+
+/* Along the columns, since these rows are too few and too scattered to be worth a panel. */
+VECTOR_INLINE double cost_between(const double *first, const double *second, size_t columns,
+                                  Metric metric) {
+    Doubles costs[2] = {0};
+    size_t column = 0;
+    for (; column + 2 * DOUBLE_LANES <= columns; column += 2 * DOUBLE_LANES) {
+        VECTOR_UNROLL
+        for (size_t vector = 0; vector < 2; vector++) {
+            const size_t place = column + vector * DOUBLE_LANES;
+            const Doubles gap = doubles_load(first + place) - doubles_load(second + place);
+            costs[vector] = exact_add_term(costs[vector], gap, metric);
+        }
+    }
+    return doubles_sum(costs[0] + costs[1]) +
+           metric_cost(metric, first + column, second + column, columns - column);
+}
+
+VECTOR_INLINE PairTotals cross_as(const SiteBatch *first, const SiteBatch *second, size_t columns,
+                                  Metric metric) {
+    PairTotals totals = {0};
+    for (size_t one = 0; one < first->count; one++) {
+        double sum = 0;
+        for (size_t other = 0; other < second->count; other++) {
+            const double distance = metric_from_cost(
+                metric, cost_between(first->rows[one], second->rows[other], columns, metric));
+            sum += distance * second->copies[other];
+            totals.greatest = distance > totals.greatest ? distance : totals.greatest;
+        }
+        totals.sum += sum * first->copies[one];
+    }
+    return totals;
+}
+
+static PairTotals cross(const SiteBatch *first, const SiteBatch *second, size_t columns,
+                        Metric metric) {
+    return EXACT_SPECIALISE(metric, cross_as, first, second, columns);
+}
+
+const PairwiseKernels KERNEL_NAME(pairwise_kernels) = {
+    .add_layer = add_layer,
+    .costs_to_distances = costs_to_distances,
+    .cross = cross,
+};

@@ -1,16 +1,33 @@
-/* The inner loop of pairwise.h. */
+/* The inner loops of average and complete linkage. */
 #pragma once
 
 #include "num/kernel.h"
 #include "pairwise.h"
 
-typedef struct PairwiseKernels {
-    size_t batch;
+enum {
+    SITE_BATCH = 32,
+};
 
-    /* Adds to the block's totals the `count` sites from `first`, at most a batch, against the
-     * clusters from block->from to before `to`. `columns` holds those sites column by column. */
-    void (*gather)(const PairwiseBlock *block, size_t first, size_t count, const double *columns,
-                   size_t to);
+typedef struct SiteBatch {
+    size_t count;
+    const double *rows[SITE_BATCH];
+    double copies[SITE_BATCH];
+} SiteBatch;
+
+/* Over all the pairs of a row from each of two batches. */
+typedef struct PairTotals {
+    double sum;
+    double greatest;
+} PairTotals;
+
+typedef struct PairwiseKernels {
+    /* Takes one layer into the block's gaps from the clusters from block->from to before `to`. For
+     * complete linkage those are costs, until they are turned into distances. */
+    void (*add_layer)(PairwiseBlock *block, size_t layer, size_t to);
+    void (*costs_to_distances)(PairwiseBlock *block, size_t to);
+
+    PairTotals (*cross)(const SiteBatch *first, const SiteBatch *second, size_t columns,
+                        Metric metric);
 } PairwiseKernels;
 
 KERNEL_DECLARE(PairwiseKernels, pairwise_kernels);

@@ -9,14 +9,13 @@
 static const double LEAST_GAIN_SHARE = 1e-12;
 
 typedef struct Search {
-    const Matrix *matrix;
     const PamKernels *kernels;
     PamRows rows;
     uint32_t *medoids;
     size_t count;
     uint32_t *runners_up; /* each row's second nearest medoid */
-    double *distances;
-    double *tallies;
+    double *candidates;   /* a panel */
+    double *losses;       /* by medoid and candidate */
     double cost;
 } Search;
 
@@ -33,106 +32,106 @@ static void offer_medoid(Search *search, size_t row, size_t medoid, double dista
     }
 }
 
+static void measure_medoid(Search *search, size_t row, size_t medoid) {
+    const Matrix *matrix = search->rows.matrix;
+    offer_medoid(search, row, medoid,
+                 metric_distance(search->rows.metric, matrix_row(matrix, row),
+                                 matrix_row(matrix, search->medoids[medoid]), matrix->columns));
+}
+
 static void rank_medoids(Search *search, size_t row) {
-    const Matrix *matrix = search->matrix;
     search->rows.nearest[row] = (double)INFINITY;
     search->rows.second[row] = (double)INFINITY;
     for (size_t medoid = 0; medoid < search->count; medoid++) {
-        offer_medoid(search, row, medoid,
-                     metric_distance(search->rows.metric, matrix_row(matrix, row),
-                                     matrix_row(matrix, search->medoids[medoid]), matrix->columns));
+        measure_medoid(search, row, medoid);
     }
 }
 
-static Status begin_search(Search *search, Metric metric, Arena *arena, Task *task) {
-    const Matrix *matrix = search->matrix;
-    const size_t padded = size_blocks(matrix->rows, PAM_PADDING) * PAM_PADDING;
-    search->rows = (PamRows){
-        .metric = metric,
-        .columns = matrix->columns,
-        .padded_rows = padded,
-        .by_column = matrix_create(arena, matrix->columns, padded).values,
-        .nearest = ARENA_ARRAY(arena, double, padded),
-        .second = ARENA_ARRAY(arena, double, padded),
-        .owners = ARENA_ARRAY(arena, uint32_t, padded),
-    };
-    search->runners_up = ARENA_ARRAY(arena, uint32_t, padded);
-    search->distances = matrix_create(arena, PAM_BATCH, padded).values;
-    search->tallies = matrix_create(arena, search->count, PAM_TALLIES).values;
+static Status begin_search(Search *search, Arena *arena, Task *task) {
+    const Matrix *matrix = search->rows.matrix;
+    search->rows.nearest = ARENA_ARRAY(arena, double, matrix->rows);
+    search->rows.second = ARENA_ARRAY(arena, double, matrix->rows);
+    search->rows.owners = ARENA_ARRAY(arena, uint32_t, matrix->rows);
+    search->runners_up = ARENA_ARRAY(arena, uint32_t, matrix->rows);
+    search->candidates = matrix_create(arena, PANEL_LANES, matrix->columns).values;
+    search->losses = matrix_create(arena, search->count, PANEL_LANES).values;
     TRY(arena_check(arena, &task->error));
 
     for (size_t row = 0; row < matrix->rows; row++) {
         TRY(task_check(task));
-        for (size_t column = 0; column < matrix->columns; column++) {
-            search->rows.by_column[column * padded + row] = matrix_row(matrix, row)[column];
-        }
         rank_medoids(search, row);
         search->cost += search->rows.nearest[row];
     }
     return STATUS_OK;
 }
 
-static void swap_medoid(Search *search, size_t medoid, size_t candidate, const double *distances) {
+static void swap_medoid(Search *search, size_t medoid, size_t candidate) {
     search->medoids[medoid] = (uint32_t)candidate;
     search->cost = 0;
-    for (size_t row = 0; row < search->matrix->rows; row++) {
+    for (size_t row = 0; row < search->rows.matrix->rows; row++) {
         if (search->rows.owners[row] == medoid || search->runners_up[row] == medoid) {
             rank_medoids(search, row);
         } else {
-            offer_medoid(search, row, medoid, distances[row]);
+            measure_medoid(search, row, medoid);
         }
         search->cost += search->rows.nearest[row];
     }
 }
 
-/* Returns whether the candidate became a medoid. */
-static bool try_candidate(Search *search, size_t candidate, const double *distances) {
-    if (search->rows.nearest[candidate] == 0) {
-        return false;
-    }
-    memset(search->tallies, 0, search->count * PAM_TALLIES * sizeof *search->tallies);
-    const double gain = search->kernels->weigh(&search->rows, distances, search->tallies);
-
+static size_t cheapest_medoid(const Search *search, size_t lane) {
+    const double *losses = search->losses + lane;
     size_t cheapest = 0;
-    double least_loss = (double)INFINITY;
-    for (size_t medoid = 0; medoid < search->count; medoid++) {
-        double loss = 0;
-        for (size_t tally = 0; tally < PAM_TALLIES; tally++) {
-            loss += search->tallies[medoid * PAM_TALLIES + tally];
-        }
-        if (loss < least_loss) {
-            least_loss = loss;
+    for (size_t medoid = 1; medoid < search->count; medoid++) {
+        if (losses[medoid * PANEL_LANES] < losses[cheapest * PANEL_LANES]) {
             cheapest = medoid;
         }
     }
+    return cheapest;
+}
 
-    if (gain - least_loss <= LEAST_GAIN_SHARE * search->cost) {
-        return false;
+/* Tries a panel of rows from `first` on, until one becomes a medoid, which outdates the others'
+ * sums. Returns how many were tried in vain. */
+static size_t try_candidates(Search *search, size_t first) {
+    const Matrix *matrix = search->rows.matrix;
+    for (size_t lane = 0; lane < PANEL_LANES; lane++) {
+        panel_set(search->candidates, lane, matrix_row(matrix, (first + lane) % matrix->rows),
+                  matrix->columns);
     }
-    swap_medoid(search, cheapest, candidate, distances);
-    return true;
+    double gains[PANEL_LANES] = {0};
+    memset(search->losses, 0, search->count * PANEL_LANES * sizeof *search->losses);
+    search->kernels->weigh(&search->rows, search->candidates, gains, search->losses);
+
+    for (size_t lane = 0; lane < PANEL_LANES; lane++) {
+        const size_t candidate = (first + lane) % matrix->rows;
+        const size_t medoid = cheapest_medoid(search, lane);
+        const double gain = gains[lane] - search->losses[medoid * PANEL_LANES + lane];
+        if (search->rows.nearest[candidate] > 0 && gain > LEAST_GAIN_SHARE * search->cost) {
+            swap_medoid(search, medoid, candidate);
+            return lane;
+        }
+    }
+    return PANEL_LANES;
 }
 
 Status pam_improve(const Matrix *prepared, Metric metric, size_t max_passes, uint32_t *medoids,
                    size_t count, bool *converged, Task *task) {
     SCRATCH(scratch);
-    Search search = {.matrix = prepared, .kernels = KERNEL_CHOOSE(pam_kernels), .count = count};
+    Search search = {.kernels = KERNEL_CHOOSE(pam_kernels),
+                     .rows = {.matrix = prepared, .metric = metric},
+                     .count = count};
     search.medoids = medoids;
-    TRY(begin_search(&search, metric, scratch, task));
+    TRY(begin_search(&search, scratch, task));
 
     /* The search is over when every row has been tried since the last swap. */
     const size_t rows = prepared->rows;
     size_t fruitless = 0;
-    for (size_t turn = 0; turn < max_passes * rows && fruitless < rows; turn++) {
-        const size_t candidate = turn % rows;
-        if (candidate % PAM_BATCH == 0) {
-            TRY(task_check(task));
-            search.kernels->measure(&search.rows, candidate, search.distances);
-        }
-        const size_t offset = candidate % PAM_BATCH * search.rows.padded_rows;
-        fruitless =
-            try_candidate(&search, candidate, search.distances + offset) ? 0 : fruitless + 1;
+    for (size_t turn = 0; turn < max_passes * rows && fruitless < rows;) {
+        TRY(task_check(task));
+        const size_t in_vain = try_candidates(&search, turn % rows);
+        const bool swapped = in_vain < PANEL_LANES;
+        fruitless = swapped ? 0 : fruitless + in_vain;
+        turn += in_vain + swapped;
     }
-    *converged = fruitless == rows;
+    *converged = fruitless >= rows;
     return STATUS_OK;
 }
