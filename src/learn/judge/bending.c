@@ -19,22 +19,30 @@ static void add_value(Binned *binned, size_t bin, double value) {
     binned->squares += value * value;
 }
 
+/* Adjusted, so that it is about 0 by chance however few the rows are. */
 static double explained_share(const Binned *variables, size_t count, const double *rows) {
     double between = 0;
     double total = 0;
+    double all_rows = 0;
+    double filled_bins = 0;
+    for (size_t bin = 0; bin < BINS; bin++) {
+        all_rows += rows[bin];
+        filled_bins += rows[bin] > 0;
+    }
 
     for (const Binned *variable = variables; variable < variables + count; variable++) {
         double sum = 0;
-        double all_rows = 0;
         for (size_t bin = 0; bin < BINS; bin++) {
             between += rows[bin] > 0 ? variable->sums[bin] * variable->sums[bin] / rows[bin] : 0;
             sum += variable->sums[bin];
-            all_rows += rows[bin];
         }
         between -= sum * sum / all_rows;
         total += variable->squares - sum * sum / all_rows;
     }
-    return total > 0 ? between / total : 0;
+    if (!(total > 0) || all_rows <= filled_bins) {
+        return 0;
+    }
+    return 1 - (1 - between / total) * (all_rows - 1) / (all_rows - filled_bins);
 }
 
 double bending_measure(const Matrix *space, const int32_t *labels, const Centres *centres,

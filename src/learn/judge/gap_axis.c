@@ -14,6 +14,7 @@ enum {
 };
 
 static const double shrinkage = 0.1;
+static const double step_toll = 0.75; /* in standard errors of a count */
 static const double tube_share = 0.9;
 static const double negligible_share = 1e-10;
 
@@ -44,7 +45,26 @@ typedef struct Axis {
     double radius;
 } Axis;
 
-/* The pooled covariance within clusters, shrunk towards a sphere so that it can be inverted. */
+/* How much of the correlations in a covariance matrix from so many rows is chance, by the oracle
+ * approximating shrinkage of Chen, Wiesel, Eldar and Hero (2010). */
+static double chance_share(const Matrix *covariance, size_t rows) {
+    const double columns = (double)covariance->columns;
+    double squares = 0;
+
+    for (size_t first = 0; first < covariance->columns; first++) {
+        const double *products = matrix_row(covariance, first);
+        for (size_t second = 0; second < first; second++) {
+            const double variances = products[first] * matrix_row(covariance, second)[second];
+            squares += variances > 0 ? 2 * products[second] * products[second] / variances : 0;
+        }
+    }
+    const double chance = (1 - 2 / columns) * (squares + columns) + columns * columns;
+    const double seen = ((double)rows + 1 - 2 / columns) * squares;
+    return chance < seen ? chance / seen : 1;
+}
+
+/* The pooled covariance within clusters. Chance correlations would tilt the axis, and are shrunk
+ * away; then all is shrunk towards a sphere, so that it can be inverted. */
 static Status pooled_covariance(const Span *span, Arena *arena, Matrix *pooled, Task *task) {
     const GapHalves *halves = span->halves;
     const size_t columns = halves->training.columns;
@@ -65,8 +85,9 @@ static Status pooled_covariance(const Span *span, Arena *arena, Matrix *pooled, 
     for (size_t column = 0; column < columns; column++) {
         trace += matrix_row(pooled, column)[column];
     }
+    const double kept = 1 - chance_share(pooled, residuals.rows - span->centres.sizes[0]);
     for (size_t index = 0; index < columns * columns; index++) {
-        pooled->values[index] *= 1 - shrinkage;
+        pooled->values[index] *= (1 - shrinkage) * (index % (columns + 1) == 0 ? 1 : kept);
     }
     for (size_t column = 0; column < columns; column++) {
         matrix_row(pooled, column)[column] += trace > 0 ? shrinkage * trace / (double)columns : 1;
@@ -205,6 +226,25 @@ static double window_count(const double *profile, size_t step) {
     return count;
 }
 
+/* Few rows leave the emptiest place to chance, so each step away from halfway must earn its
+ * keep. */
+static size_t emptiest_step(const double *profile) {
+    const size_t halfway = GAP_STEPS / 2;
+    const double toll = step_toll * sqrt(window_count(profile, halfway) + 1);
+    size_t emptiest = halfway;
+    double least = window_count(profile, halfway);
+
+    for (size_t step = FIRST_MIDDLE; step <= LAST_MIDDLE; step++) {
+        const double cost =
+            window_count(profile, step) + toll * fabs((double)step - (double)halfway);
+        if (cost < least) {
+            emptiest = step;
+            least = cost;
+        }
+    }
+    return emptiest;
+}
+
 static void count_pair(const Span *span, const GapPair *pair, GapCount *count) {
     Axis axis = {.first = pair->first - 1, .second = pair->second - 1};
     axis.start = centroid_product(span, axis.first, axis.first);
@@ -218,12 +258,7 @@ static void count_pair(const Span *span, const GapPair *pair, GapCount *count) {
 
     double training[GAP_PROFILE] = {0};
     fill_profile(&axis, &span->training, training);
-    size_t emptiest = GAP_STEPS / 2;
-    for (size_t step = FIRST_MIDDLE; step <= LAST_MIDDLE; step++) {
-        if (window_count(training, step) < window_count(training, emptiest)) {
-            emptiest = step;
-        }
-    }
+    const size_t emptiest = emptiest_step(training);
 
     fill_profile(&axis, &span->held_out, count->profile);
     count->ends[0] = window_count(count->profile, 0);
