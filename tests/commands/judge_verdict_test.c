@@ -2,16 +2,12 @@
 #include "support/populations.h"
 
 #include <math.h>
-#include <string.h>
 
 #define QUICKLY " twins=19 runs=10"
 
 static void write_population(const char *name, size_t rows, size_t columns) {
-    const Population *population = group_free_populations;
-    while (strcmp(population->name, name) != 0) {
-        population++;
-    }
-    const Matrix sample = population_sample(population, &(Design){rows, columns}, 1, lab_arena());
+    const Matrix sample =
+        population_sample(population_named(name), &(Design){rows, columns}, 1, lab_arena());
     lab_write_matrix("data.csv", &sample);
 }
 
@@ -51,7 +47,14 @@ TEST(every_method_can_be_judged_also_after_a_reduction) {
 TEST(too_many_clusters_merge_into_the_true_groups) {
     const char *text =
         lab_text("simulate blobs n=600 k=3 separation=7; kmeans k=5; verdict" QUICKLY);
-    assert_contains(text, "fewer: there is evidence for 3 groups, not 5");
+    assert_contains(text, "fewer: there is evidence for 3 groups, but not for 5");
+    assert_contains(text, "No gap was found between clusters");
+}
+
+TEST(only_slices_of_one_score_are_said_to_differ_in_level) {
+    assert_lacks(lab_text("open sample:penguins; kmeans k=3; verdict" QUICKLY), "in level");
+    write_population("one factor", 500, 4);
+    assert_contains(lab_text("open data.csv; kmeans k=2; verdict" QUICKLY), "in level");
 }
 
 TEST(each_kind_of_continuum_gets_its_own_word) {
@@ -109,6 +112,7 @@ int main(void) {
         cmocka_unit_test(penguins_and_irises_fall_into_two_groups),
         cmocka_unit_test(every_method_can_be_judged_also_after_a_reduction),
         cmocka_unit_test(too_many_clusters_merge_into_the_true_groups),
+        cmocka_unit_test(only_slices_of_one_score_are_said_to_differ_in_level),
         cmocka_unit_test(each_kind_of_continuum_gets_its_own_word),
         cmocka_unit_test(a_verdict_that_cannot_be_reached_is_withheld_with_its_reason),
         cmocka_unit_test(plain_labels_are_tested_for_gaps_alone_and_it_says_so),

@@ -4,6 +4,7 @@
 #include "num/algebra.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     DIRECTIONS = 5,
@@ -207,6 +208,14 @@ const Population group_free_populations[] = {
     {"box", box, NULL},
     {0},
 };
+
+const Population *population_named(const char *name) {
+    const Population *population = group_free_populations;
+    while (strcmp(population->name, name) != 0) {
+        population++;
+    }
+    return population;
+}
 
 /* The corners of a simplex where there are columns enough, and otherwise of a polygon. */
 DRAW(corners) {

@@ -22,6 +22,9 @@ typedef struct Population {
 /* Kinds without groups, up to one without a name. */
 extern const Population group_free_populations[];
 
+/* One of those. */
+const Population *population_named(const char *name);
+
 /* In these, row i is in group i % groups. Rings and moons are two, in the first two columns. */
 extern const Population normal_groups, likert_classes, two_rings, two_moons;
 

@@ -33,6 +33,10 @@ void verdict_explain(Call *call, const Hearing *hearing);
 /* How many standard deviations apart this pair would have to be to show a gap; NaN if unknown. */
 double verdict_detectable_separation(const Hearing *hearing, const GapPair *pair);
 
+/* Whether the clusters are slices of the first component. With a gap that says little, since the
+ * first component points at any two groups that lie far apart. */
+bool verdict_is_about_level(const Hearing *hearing);
+
 /* Whether it was resampled without repeats, as a method that follows density must be. */
 bool verdict_follows_density(const Hearing *hearing);
 

@@ -104,6 +104,12 @@ static void give_gap(Call *call, const Hearing *hearing, const GapPair *pair, bo
     const Judged *judged = &hearing->judged;
     const char *which =
         all ? ", the least clearly divided pair" : ", the most clearly divided pair";
+    if (pair->in_moat) {
+        report_prose(call->report, PROSE_ANALYSIS,
+                     "Where clusters ran side by side, rows were counted at many crossings "
+                     "between them, and a gap could hold at most %.0f%% as many.",
+                     100 * GAP_MOAT_VALLEY);
+    }
     report_prose(call->report, PROSE_RESULTS,
                  "Between %s%s, the thinnest stretch held %s against %s at the centre of the "
                  "sparser one (smoothed ratio = %s, %s), and %zu of the %d splits showed a gap%s.",
@@ -158,7 +164,7 @@ void verdict_write_up(Call *call, const Hearing *hearing) {
     const bool all = verdict->gaps.set_count == hearing->judged.clustering.clusters;
     const GapPair *pair = verdict_extreme_pair(&verdict->gaps, all);
     give_gap(call, hearing, pair, all);
-    if (verdict->level_ari >= VERDICT_LEVEL_ONLY && hearing->judged.space.matrix.columns > 1) {
+    if (verdict_is_about_level(hearing)) {
         report_prose(call->report, PROSE_RESULTS,
                      "Simply cutting the first principal component gave nearly the same division "
                      "(adjusted Rand index = %s).",

@@ -99,9 +99,9 @@ static Advice advice_for(const Hearing *hearing, Arena *arena) {
 
     if (verdict->word == VERDICT_FEWER) {
         return (Advice){
-            arena_format(arena, "there is evidence for %zu groups, not %zu. These merge: %s.", sets,
-                         hearing->judged.clustering.clusters,
-                         verdict_merging_words(hearing, arena)),
+            arena_format(
+                arena, "there is evidence for %zu groups, but not for %zu. These merge: %s.", sets,
+                hearing->judged.clustering.clusters, verdict_merging_words(hearing, arena)),
             arena_format(arena, "cluster again into %zu groups, and ask for that verdict.", sets),
         };
     }
@@ -134,7 +134,11 @@ static void say_whether_it_repeats(Call *call, const Verdict *verdict) {
 
 static void say_whether_it_beats_twins(Call *call, const Verdict *verdict) {
     const Excess *excess = &verdict->excess;
-    const char *what = excess->looseness == LOOSENESS_NEIGHBOURS ? "rows sit" : "clusters are";
+    static const char *const subjects[] = {
+        [LOOSENESS_WITHIN] = "clusters are",
+        [LOOSENESS_LIKELIHOOD] = "mixture's fit is",
+        [LOOSENESS_NEIGHBOURS] = "rows sit",
+    };
     const double percent = 100 * fabs(excess->excess);
     const char *margin = percent < 0.5 ? "about as tight as"
                                        : arena_format(call->arena, "%.0f%% %s than", percent,
@@ -148,9 +152,10 @@ static void say_whether_it_beats_twins(Call *call, const Verdict *verdict) {
     }
 
     report_say(call->report,
-               "Does it beat group-free data? %s: the %s %s in %s, made up with the same values "
-               "and correlations (p = %s).%s",
-               excess->beats ? "Yes" : "No", what, margin,
+               "Does it beat group-free data? %s: the %s %s in %s, which are made-up data with the "
+               "same values "
+               "and correlations but no added groups (p = %s).%s",
+               excess->beats ? "Yes" : "No", subjects[excess->looseness], margin,
                text_count(call->arena, excess->twins, "twin"), number_bounded(excess->p, 2).text,
                caveat);
 }
@@ -165,16 +170,50 @@ double verdict_detectable_separation(const Hearing *hearing, const GapPair *pair
                                            share * (double)sizes[pair->second], gaps->pair_count);
 }
 
+bool verdict_is_about_level(const Hearing *hearing) {
+    const Verdict *verdict = &hearing->verdict;
+    return verdict->gaps.set_count == 1 && verdict->level_ari >= VERDICT_LEVEL_ONLY &&
+           hearing->judged.space.matrix.columns > 1;
+}
+
+static const char *pair_words(const Hearing *hearing, const GapPair *pair, Arena *arena) {
+    const Judged *judged = &hearing->judged;
+    return arena_format(arena, "%s%s and %s", judged->result != NULL ? "clusters " : "",
+                        judged->group_names[pair->first], judged->group_names[pair->second]);
+}
+
+static const char *count_words(const Gaps *gaps, const GapPair *pair, Arena *arena) {
+    const char *middle = text_count(arena, (size_t)pair->middle, "row");
+    const NumberText end = number_grouped((size_t)pair->end);
+    if (pair->in_moat) {
+        return arena_format(arena,
+                            "%s in the space that runs between them, against %s in as much "
+                            "space along the sparser one",
+                            middle, end.text);
+    }
+    return arena_format(arena,
+                        "%s in the emptiest stretch%s, against %s in an equal stretch at "
+                        "the centre of the sparser one",
+                        middle, gaps->route == GAP_PATH ? " of the densest path" : "", end.text);
+}
+
+/* For a pair without a gap. */
 static void say_what_could_hide(Call *call, const Hearing *hearing, const GapPair *pair) {
     const Gaps *gaps = &hearing->verdict.gaps;
+    const char *both = pair_words(hearing, pair, call->arena);
+    const double separation = verdict_detectable_separation(hearing, pair);
+
     if (pair->bypassed) {
-        report_say(call->report, "That dip is no gap: %s.",
+        report_say(call->report, "The dip between %s is no gap: %s.", both,
                    gaps->route == GAP_AXIS ? "the rows bend around it in an unbroken band"
                                            : "as many rows lie between, only more spread out");
-        return;
-    }
-    const double separation = verdict_detectable_separation(hearing, pair);
-    if (!isnan(separation)) {
+    } else if (!isnan(separation) && gaps->set_count > 1) {
+        report_say(call->report,
+                   "No gap was found between %s. They could still be groups that overlap: with "
+                   "these rows, they would need to be about %.1f standard deviations apart to "
+                   "show one.",
+                   both, separation);
+    } else if (!isnan(separation)) {
         report_say(call->report,
                    "This does not prove a continuum: with these rows, groups would need to be "
                    "about %.1f standard deviations apart to show a gap.",
@@ -182,31 +221,52 @@ static void say_what_could_hide(Call *call, const Hearing *hearing, const GapPai
     }
 }
 
+/* Of the pairs without a gap, the one that came nearest to having one, or NULL. */
+static const GapPair *nearest_miss(const Gaps *gaps) {
+    const GapPair *nearest = NULL;
+    for (const GapPair *pair = gaps->pairs; pair < gaps->pairs + gaps->pair_count; pair++) {
+        if (!pair->separated && (nearest == NULL || pair->valley < nearest->valley)) {
+            nearest = pair;
+        }
+    }
+    return nearest;
+}
+
+static const char *thinning_words(const GapPair *pair) {
+    if (pair->middle >= pair->end) {
+        return "do not thin out";
+    }
+    if (pair->valley > GAP_VALLEY) {
+        return "hardly thin out";
+    }
+    return pair->separated || pair->bypassed ? "thin out" : "thin out, but not clearly enough";
+}
+
 static void say_whether_there_is_a_gap(Call *call, const Hearing *hearing) {
     const Gaps *gaps = &hearing->verdict.gaps;
     const bool all = gaps->set_count == hearing->judged.clustering.clusters;
     const GapPair *pair = verdict_extreme_pair(gaps, all);
-    const char *answer = all ? "Yes" : gaps->set_count > 1 ? "Between some" : "None found";
-    const char *thinning = pair->middle >= pair->end   ? "do not thin out"
-                           : pair->valley > GAP_VALLEY ? "hardly thin out"
-                                                       : "thin out";
+    const bool joined = gaps->set_count == 1 && pair->separated;
+    const char *answer = all                   ? "Yes"
+                         : gaps->set_count > 1 ? "Only in places"
+                         : joined              ? "None that cuts a cluster off"
+                                               : "None found";
     const char *which = gaps->pair_count == 1 ? ""
-                        : all                 ? ", the least clear pair,"
-                                              : ", the clearest pair,";
+                        : all                 ? ", the least clearly divided pair,"
+                                              : ", the most clearly divided pair,";
 
-    report_say(
-        call->report,
-        "Is there a gap? %s: between %s and %s%s the rows %s (%s at the thinnest point%s, against "
-        "%s in the middle of the sparser cluster). %zu of %d random splits found a gap.",
-        answer, hearing->judged.group_names[pair->first], hearing->judged.group_names[pair->second],
-        which, thinning, number_grouped((size_t)pair->middle).text,
-        gaps->route == GAP_PATH ? " of the densest path" : "",
-        number_grouped((size_t)pair->end).text, pair->agreeing, GAP_SPLITS);
-    if (gaps->set_count == 1) {
-        if (pair->separated) {
-            report_say(call->report, "Other clusters join those two, with no gap on the way.");
-        }
-        say_what_could_hide(call, hearing, pair);
+    report_say(call->report,
+               "Is there a gap? %s: between %s%s the rows %s (%s). The test was repeated on %d "
+               "random splits of the rows, and %zu found a %s.",
+               answer, pair_words(hearing, pair, call->arena), which, thinning_words(pair),
+               count_words(gaps, pair, call->arena), GAP_SPLITS, pair->agreeing,
+               pair->bypassed ? "dip" : "gap");
+    if (joined) {
+        report_say(call->report, "But other clusters link those two, with no gap on the way.");
+    }
+    const GapPair *missed = nearest_miss(gaps);
+    if (missed != NULL && !all) {
+        say_what_could_hide(call, hearing, missed);
     }
 }
 
@@ -228,10 +288,11 @@ void verdict_explain(Call *call, const Hearing *hearing) {
     if (!verdict_is_withheld(verdict)) {
         say_whether_there_is_a_gap(call, hearing);
     }
-    if (verdict->level_ari >= VERDICT_LEVEL_ONLY && hearing->judged.space.matrix.columns > 1) {
+    if (verdict_is_about_level(hearing)) {
         report_say(call->report,
-                   "The clusters differ in level only: cutting one overall score, the first "
-                   "component, gives nearly the same split (ARI %s).",
+                   "The clusters differ mainly in level: ranking the rows on one overall score, "
+                   "the first principal component, and cutting the list gives nearly the same "
+                   "clusters (ARI %s, where 1 is identical).",
                    number_bounded(verdict->level_ari, 2).text);
     }
     report_say(call->report, "Next: %s", advice.next);
