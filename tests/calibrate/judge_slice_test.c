@@ -2,6 +2,8 @@
 #include "support/check.h"
 #include "support/trial.h"
 
+#include <math.h>
+
 static Verdict judge(const Trial *trial, size_t threads, bool claim_only, Arena *arena) {
     Task task = task_start(threads, NULL);
     const VerdictOptions options = {19, 20, .seed = trial->seed, .claim_only = claim_only};
@@ -47,6 +49,62 @@ TEST(groups_well_apart_are_found) {
     assert_true(found >= 9);
 }
 
+/* A mixture lays its ellipses across the bends, with empty space between them. */
+TEST(the_bends_of_a_wave_are_not_groups) {
+    size_t claims = 0;
+    for (size_t run = 0; run < 20; run++) {
+        SCRATCH(arena);
+        const Trial trial = {
+            population_named("wave"), {400, 2 + run % 3}, TRIAL_MIXTURE, 2 + run % 4, run};
+        const Verdict verdict = judge(&trial, 1, true, arena);
+        claims += verdict_claims_groups(&verdict);
+    }
+    assert_true(claims <= 1);
+}
+
+TEST(a_straight_cut_through_both_moons_is_no_gap) {
+    for (size_t run = 0; run < 6; run++) {
+        SCRATCH(arena);
+        const Trial trial = {&two_moons, {1000, 2, 2}, TRIAL_KMEANS, 2, run};
+        const Verdict verdict = judge(&trial, 1, true, arena);
+        assert_false(verdict_claims_groups(&verdict));
+    }
+}
+
+static GapPair gap_between_labels(const Matrix *rows, const int32_t *labels, Arena *arena) {
+    Task task = task_start(1, NULL);
+    const Solution solution = {{.scale = SCALE_NONE}, *rows, labels, 2};
+    Grain grain;
+    Gaps gaps;
+    assert_ok(grain_measure(rows, arena, &grain, &task), &task.error);
+    assert_ok(gap_assess(&solution, &grain, GAP_PATH, rows->rows, 1, arena, &gaps, &task),
+              &task.error);
+    return gaps.pairs[0];
+}
+
+/* Both have turns 1 apart. The coil is one band, labelled as if chance had cut it in two. */
+TEST(two_sparse_rings_have_a_moat_and_one_coil_has_none) {
+    SCRATCH(arena);
+    const Matrix rings = matrix_create(arena, 300, 2);
+    const Matrix coil = matrix_create(arena, 300, 2);
+    int32_t *labels = ARENA_ARRAY(arena, int32_t, 300);
+    Random random = random_stream(1, 0);
+    for (size_t row = 0; row < 300; row++) {
+        labels[row] = 1 + (int32_t)(row % 2);
+        const double turn = random_uniform(&random);
+        const double radius = 3 + labels[row] + 0.05 * random_normal(&random);
+        for (size_t column = 0; column < 2; column++) {
+            const double direction = cos(2 * M_PI * turn - M_PI_2 * (double)column);
+            matrix_row(&rings, row)[column] = radius * direction;
+            matrix_row(&coil, row)[column] = (radius + turn) * direction;
+        }
+    }
+
+    const GapPair between_rings = gap_between_labels(&rings, labels, arena);
+    assert_true(between_rings.separated && between_rings.in_moat);
+    assert_false(gap_between_labels(&coil, labels, arena).separated);
+}
+
 static void check_paths(void) {
     SCRATCH(arena);
     const Trial rings = {&two_rings, {800, 2, 2}, TRIAL_SINGLE, 2, 1};
@@ -88,6 +146,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(groups_are_hardly_ever_claimed_where_there_are_none),
         cmocka_unit_test(groups_well_apart_are_found),
+        cmocka_unit_test(the_bends_of_a_wave_are_not_groups),
+        cmocka_unit_test(a_straight_cut_through_both_moons_is_no_gap),
+        cmocka_unit_test(two_sparse_rings_have_a_moat_and_one_coil_has_none),
         cmocka_unit_test(rings_and_moons_are_separated_at_every_kernel_level),
         cmocka_unit_test(the_valley_between_two_normal_groups_has_its_theoretical_depth),
         cmocka_unit_test(a_verdict_is_the_same_on_any_number_of_threads),

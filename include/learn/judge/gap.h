@@ -10,6 +10,7 @@
 #define GAP_LEVEL 0.05
 #define GAP_VALLEY 0.8      /* a gap holds at most this share of the smaller cluster's count */
 #define GAP_PATH_VALLEY 0.6 /* along a path, where a mere bend or taper also lowers the count */
+#define GAP_MOAT_VALLEY 0.25
 
 enum {
     GAP_SPLITS = 5,
@@ -24,6 +25,7 @@ enum {
 typedef enum GapRoute {
     GAP_AXIS, /* the straight line between two centroids */
     GAP_PATH, /* the densest path between two clusters, however it winds */
+    GAP_MOAT, /* many crossings at once, for those pairs of a path that lie side by side */
 } GapRoute;
 
 typedef struct GapPair {
@@ -39,6 +41,7 @@ typedef struct GapPair {
 
     size_t agreeing; /* splits that found a gap */
     bool bypassed;   /* the dip is there, but the other route shows that it is no gap */
+    bool in_moat;    /* the counts are totals over the crossings of a moat */
     bool separated;
 
     /* Mean held-out counts. Along an axis, item i is the bin that starts i - GAP_MARGIN steps past
@@ -61,9 +64,9 @@ typedef struct Gaps {
     double recovery;
 } Gaps;
 
-/* For 2 to GAP_MOST_CLUSTERS clusters, on at most `most_rows` rows. Along axes each training half
- * is clustered afresh, if the solution has a method. Costs ten such fits, and for paths ten passes
- * over the rows for each of a few hundred landmarks. */
+/* Along axes or paths, for 2 to GAP_MOST_CLUSTERS clusters, on at most `most_rows` rows. Along axes
+ * each training half is clustered afresh, if the solution has a method. Costs ten such fits, and
+ * for paths ten passes over the rows for each of a few hundred landmarks. */
 MUST_CHECK Status gap_assess(const Solution *solution, const Grain *grain, GapRoute route,
                              size_t most_rows, uint64_t seed, Arena *arena, Gaps *gaps, Task *task);
 

@@ -1,6 +1,6 @@
 #include "bending.h"
 
-#include "num/metric.h"
+#include "num/algebra.h"
 
 #include <math.h>
 
@@ -8,73 +8,129 @@ enum {
     BINS = 12, /* from half an axis before the first mean to half an axis past the second */
 };
 
+static const double shrinkage = 0.05;
+
+/* Two clusters, and the weights that give a row's place between their means, from 0 to 1. */
+typedef struct Chord {
+    const Matrix *space;
+    const int32_t *labels;
+    size_t clusters[2];
+    const double *means[2];
+    double step[BENDING_DIMENSIONS];
+    double weights[BENDING_DIMENSIONS];
+} Chord;
+
 /* Sums for a one-way analysis of variance over the bins. */
 typedef struct Binned {
-    double sums[BINS];
+    double rows[BINS];
+    double sums[BINS][BENDING_DIMENSIONS];
     double squares;
 } Binned;
 
-static void add_value(Binned *binned, size_t bin, double value) {
-    binned->sums[bin] += value;
-    binned->squares += value * value;
+static void add_values(Binned *binned, size_t bin, const double *values, size_t count) {
+    binned->rows[bin]++;
+    for (size_t index = 0; index < count; index++) {
+        binned->sums[bin][index] += values[index];
+        binned->squares += values[index] * values[index];
+    }
 }
 
 /* Adjusted, so that it is about 0 by chance however few the rows are. */
-static double explained_share(const Binned *variables, size_t count, const double *rows) {
-    double between = 0;
-    double total = 0;
-    double all_rows = 0;
+static double explained_share(const Binned *binned) {
+    double sums[BENDING_DIMENSIONS] = {0};
+    double within = binned->squares;
+    double rows = 0;
     double filled_bins = 0;
-    for (size_t bin = 0; bin < BINS; bin++) {
-        all_rows += rows[bin];
-        filled_bins += rows[bin] > 0;
-    }
 
-    for (const Binned *variable = variables; variable < variables + count; variable++) {
-        double sum = 0;
-        for (size_t bin = 0; bin < BINS; bin++) {
-            between += rows[bin] > 0 ? variable->sums[bin] * variable->sums[bin] / rows[bin] : 0;
-            sum += variable->sums[bin];
+    for (size_t bin = 0; bin < BINS; bin++) {
+        if (binned->rows[bin] > 0) {
+            const double *own = binned->sums[bin];
+            within -= algebra_dot(own, own, BENDING_DIMENSIONS) / binned->rows[bin];
+            algebra_add_multiple(sums, 1, own, BENDING_DIMENSIONS);
+            rows += binned->rows[bin];
+            filled_bins++;
         }
-        between -= sum * sum / all_rows;
-        total += variable->squares - sum * sum / all_rows;
     }
-    if (!(total > 0) || all_rows <= filled_bins) {
+    if (rows <= filled_bins) {
         return 0;
     }
-    return 1 - (1 - between / total) * (all_rows - 1) / (all_rows - filled_bins);
+    const double total = binned->squares - algebra_dot(sums, sums, BENDING_DIMENSIONS) / rows;
+    return total > 0 ? 1 - within / (rows - filled_bins) / (total / (rows - 1)) : 0;
+}
+
+static bool is_on(const Chord *chord, size_t row) {
+    const size_t label = (size_t)chord->labels[row];
+    return label == chord->clusters[0] || label == chord->clusters[1];
+}
+
+/* Fisher's discriminant, along which two groups of one tilted shape do not seem to wind. False if
+ * the means coincide or the rows have no spread. */
+static bool find_weights(Chord *chord) {
+    const size_t columns = chord->space->columns;
+    double products[BENDING_DIMENSIONS * BENDING_DIMENSIONS] = {0};
+    const Matrix pooled = {columns, columns, products};
+    double trace = 0;
+
+    for (size_t row = 0; row < chord->space->rows; row++) {
+        const double *mean = chord->means[(size_t)chord->labels[row] == chord->clusters[1]];
+        const double *values = matrix_row(chord->space, row);
+        for (size_t first = 0; is_on(chord, row) && first < columns; first++) {
+            const double residual = values[first] - mean[first];
+            trace += residual * residual;
+            for (size_t second = 0; second < columns; second++) {
+                products[first * columns + second] += residual * (values[second] - mean[second]);
+            }
+        }
+    }
+    for (size_t column = 0; column < columns; column++) {
+        products[column * columns + column] += shrinkage * trace / (double)columns;
+        chord->step[column] = chord->means[1][column] - chord->means[0][column];
+        chord->weights[column] = chord->step[column];
+    }
+    if (!algebra_cholesky(&pooled)) {
+        return false;
+    }
+
+    algebra_cholesky_solve(&pooled, &(Matrix){1, columns, chord->weights});
+    const double length = algebra_dot(chord->weights, chord->step, columns);
+    for (size_t column = 0; length > 0 && column < columns; column++) {
+        chord->weights[column] /= length;
+    }
+    return length > 0;
 }
 
 double bending_measure(const Matrix *space, const int32_t *labels, const Centres *centres,
                        size_t first, size_t second) {
     const size_t columns = space->columns;
-    const double *start = matrix_row(&centres->means, first);
-    const double *end = matrix_row(&centres->means, second);
-    const double length = metric_cost(METRIC_EUCLIDEAN, start, end, columns);
-    Binned offsets[BENDING_DIMENSIONS] = {0};
-    Binned distances = {0};
-    double rows[BINS] = {0};
+    Chord chord = {
+        .space = space,
+        .labels = labels,
+        .clusters = {first, second},
+        .means = {matrix_row(&centres->means, first), matrix_row(&centres->means, second)},
+    };
+    if (columns == 1 || !find_weights(&chord)) {
+        return 0;
+    }
 
-    for (size_t row = 0; length > 0 && columns > 1 && row < space->rows; row++) {
-        if ((size_t)labels[row] != first && (size_t)labels[row] != second) {
+    Binned offsets = {0};
+    Binned distances = {0};
+    for (size_t row = 0; row < space->rows; row++) {
+        if (!is_on(&chord, row)) {
             continue;
         }
-        const double *values = matrix_row(space, row);
-        double place = 0;
+        double offset[BENDING_DIMENSIONS];
         for (size_t column = 0; column < columns; column++) {
-            place += (values[column] - start[column]) * (end[column] - start[column]) / length;
+            offset[column] = matrix_row(space, row)[column] - chord.means[0][column];
         }
+        const double place = algebra_dot(offset, chord.weights, columns);
+        algebra_add_multiple(offset, -place, chord.step, columns);
+        const double distance = sqrt(algebra_dot(offset, offset, columns));
 
+        /* A ring is widest halfway. Folding there ignores one group's being wider than the other.
+         */
         const size_t bin = (size_t)fmax(0, fmin((place + 0.5) * BINS / 2, BINS - 1));
-        double squares = 0;
-        for (size_t column = 0; column < columns; column++) {
-            const double offset =
-                values[column] - start[column] - place * (end[column] - start[column]);
-            add_value(&offsets[column], bin, offset);
-            squares += offset * offset;
-        }
-        add_value(&distances, bin, sqrt(squares));
-        rows[bin]++;
+        add_values(&offsets, bin, offset, columns);
+        add_values(&distances, bin < BINS / 2 ? bin : BINS - 1 - bin, &distance, 1);
     }
-    return fmax(explained_share(offsets, columns, rows), explained_share(&distances, 1, rows));
+    return fmax(explained_share(&offsets), explained_share(&distances));
 }

@@ -8,7 +8,7 @@ typedef struct GapHalves {
     const int32_t *labels; /* of the training rows; 0 for none */
     size_t clusters;
     Matrix held_out;
-    int32_t *sides; /* receives the cluster nearest to each held-out row */
+    int32_t *sides; /* receives the cluster nearest to each held-out row, but not in moats */
 
     const GapPair *pairs;
     size_t pair_count;
@@ -25,3 +25,4 @@ typedef struct GapCount {
 /* These fill a zeroed count for each pair, and leave it zero if the half lacks either cluster. */
 MUST_CHECK Status gap_count_axes(const GapHalves *halves, GapCount *counts, Task *task);
 MUST_CHECK Status gap_count_paths(const GapHalves *halves, GapCount *counts, Task *task);
+MUST_CHECK Status gap_count_moats(const GapHalves *halves, GapCount *counts, Task *task);

@@ -31,7 +31,7 @@ typedef struct Search {
     size_t radius;
     uint32_t *links; /* landmarks squared: 1 + the lowest count along a link, or 0 for none */
     Peaks *peaks;    /* by label */
-    bool *cores;     /* the denser half of each cluster's landmarks */
+    bool *cores; /* the denser half of each cluster's landmarks, and any others on its plateau */
     double *spare;
 
     uint32_t *widths; /* 1 + the lowest count on the best path to each landmark */
@@ -100,9 +100,10 @@ static void find_cores(const Search *search, int32_t label) {
     }
 
     const double median = owned > 0 ? quantile_select(search->spare, owned, 0.5) : 0;
+    const double least = fmin(median, plateau_share * search->peaks[label].height);
     for (size_t landmark = 0; landmark < skeleton->landmarks.rows; landmark++) {
         if (skeleton->owners[landmark] == label) {
-            search->cores[landmark] = landmark_count(search, landmark) >= median;
+            search->cores[landmark] = landmark_count(search, landmark) >= least;
         }
     }
 }

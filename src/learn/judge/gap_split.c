@@ -1,6 +1,7 @@
 #include "gap_split.h"
 
 #include "base/macros.h"
+#include "centres.h"
 #include "gap_count.h"
 #include "learn/judge/draw.h"
 #include "learn/replicate.h"
@@ -14,6 +15,7 @@ enum {
 };
 
 static const double true_match_share = 0.25;
+static const double moat_level = 1e-4;
 
 typedef struct HalfRecord {
     double recovery;
@@ -27,6 +29,30 @@ typedef struct Splitting {
     Gaps *gaps;
     GapCount *sums; /* pair by pair, one for each split */
 } Splitting;
+
+Status gap_list_pairs(const Solution *solution, uint64_t seed, Arena *arena, Gaps *gaps,
+                      Task *task) {
+    const size_t clusters = solution->clusters;
+    SCRATCH(scratch);
+    Matrix space;
+    Centres centres;
+    TRY(procedure_reduce(&solution->procedure, &solution->features, seed, scratch, &space, task));
+    TRY(centres_find(&space, solution->labels, clusters, scratch, &centres, &task->error));
+    const Matrix centroids = {clusters, space.columns, matrix_row(&centres.means, 1)};
+    const Matrix costs = centres_costs(scratch, &centroids);
+    TRY(arena_check(scratch, &task->error));
+
+    /* A third cluster between two would fill their window, and hide the gaps on both its sides. */
+    for (size_t first = 0; first < clusters; first++) {
+        for (size_t second = first + 1; second < clusters; second++) {
+            if (gaps->route == GAP_PATH || centres_are_neighbours(&costs, first, second)) {
+                ARENA_APPEND(arena, gaps->pairs, gaps->pair_count,
+                             (GapPair){.first = first + 1, .second = second + 1});
+            }
+        }
+    }
+    return arena_check(arena, &task->error);
+}
 
 /* With too many clusters, a half may split another group than the whole did, and the matching then
  * pairs clusters on opposite sides of a gap. Such a cluster was not found, and keeps its own rows.
@@ -52,7 +78,7 @@ static void drop_false_matches(const Refit *refit, bool *found) {
 static Status training_labels(const Splitting *splitting, const uint32_t *rows, size_t count,
                               uint64_t seed, Arena *arena, const int32_t **labels, Task *task) {
     const Solution *solution = splitting->solution;
-    if (splitting->gaps->route == GAP_PATH || solution->procedure.clusterer == NULL) {
+    if (splitting->gaps->route != GAP_AXIS || solution->procedure.clusterer == NULL) {
         *labels = draw_labels(arena, solution->labels, rows, count);
         return arena_check(arena, &task->error);
     }
@@ -91,6 +117,14 @@ static Status measure_recovery(const Solution *solution, const GapHalves *halves
     return STATUS_OK;
 }
 
+static Status count_along(GapRoute route, const GapHalves *halves, GapCount *counts, Task *task) {
+    if (route == GAP_AXIS) {
+        return gap_count_axes(halves, counts, task);
+    }
+    return route == GAP_PATH ? gap_count_paths(halves, counts, task)
+                             : gap_count_moats(halves, counts, task);
+}
+
 /* Halves 2i and 2i + 1 share a split and its jitter, and swap roles. */
 static Status run_half(const void *context, size_t index, uint64_t seed, Arena *scratch,
                        void *bytes, Task *task) {
@@ -124,8 +158,7 @@ static Status run_half(const void *context, size_t index, uint64_t seed, Arena *
     TRY(training_labels(splitting, training, training_count, seed, scratch, &halves.labels, task));
 
     HalfRecord *record = bytes;
-    TRY(splitting->gaps->route == GAP_AXIS ? gap_count_axes(&halves, record->counts, task)
-                                           : gap_count_paths(&halves, record->counts, task));
+    TRY(count_along(splitting->gaps->route, &halves, record->counts, task));
     return measure_recovery(solution, &halves, held_out, &record->recovery, &task->error);
 }
 
@@ -222,10 +255,13 @@ static double level_for_pairs(const Gaps *gaps) {
 }
 
 /* Labels that follow density were free to break wherever the rows happened to be thin, so a path
- * answers for all the places that a window could have taken. */
+ * answers for all the places that a window could have taken, and a moat for more still. */
 static bool is_gap(const Gaps *gaps, double level, double valley, double p, double end) {
     if (gaps->route == GAP_AXIS) {
         return valley <= GAP_VALLEY && p <= level;
+    }
+    if (gaps->route == GAP_MOAT) {
+        return valley <= GAP_MOAT_VALLEY && p <= moat_level;
     }
     const double places = (double)gaps->rows / fmax(end, 1);
     return valley <= GAP_PATH_VALLEY && p <= GAP_LEVEL / places;
@@ -249,6 +285,9 @@ static void judge_pairs(const Gaps *gaps, const GapCount *sums) {
 
 Status gap_split_and_count(const Solution *solution, const Grain *grain, uint64_t seed, Gaps *gaps,
                            Task *task) {
+    if (gaps->pair_count == 0) {
+        return STATUS_OK;
+    }
     SCRATCH(scratch);
     Splitting splitting = {
         .solution = solution,
