@@ -33,13 +33,14 @@ TEST(scores_stay_with_their_person) {
     lab_write("all.csv", buffer_text(all));
     lab_write("eight.csv", buffer_text(eight));
     const char *analysis = "pca n=2; kmeans k=2";
-    lab_text("open all.csv; filter id != \"p1\"; %s; export a.csv id pca.1 kmeans rows=all;"
-             "open eight.csv; %s; export b.csv id pca.1 kmeans",
-             analysis, analysis);
+    const char *exported = "id pca.1 pca.2 kmeans";
+    lab_text("open all.csv; filter id != \"p1\"; %s; sort b; export a.csv %s rows=all;"
+             "open eight.csv; %s; export b.csv %s",
+             analysis, exported, analysis, exported);
 
     const char *whole = lab_read("a.csv");
-    assert_contains(whole, "\n1,p1,,\n");
-    assert_contains(whole, "\n5,p5,,\n");
+    assert_contains(whole, "kmeans\n1,p1,,,\n2,p2,");
+    assert_contains(whole, "\n5,p5,,,\n6,p6,");
     size_t compared = 0;
     for (const char *line = strstr(lab_read("b.csv"), "\n1,"); line[1] != '\0';
          line = strchr(line + 1, '\n')) {

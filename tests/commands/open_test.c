@@ -28,15 +28,39 @@ TEST(decimal_marks_are_announced_and_pinned_in_any_locale) {
     const char *const locales[] = {"de_DE.UTF-8", "C"};
     for (size_t index = 0; index < 2; index++) {
         setenv("LC_ALL", locales[index], 1);
-        const char *said =
-            lab_text("open comma.csv; export a.csv; save a.aster; open point.csv; export b.csv");
+        const char *said = lab_text("open comma.csv; export a.csv; save a.aster; open point.csv; "
+                                    "export b.csv; save b.aster");
         assert_contains(said, "semicolon-separated, with a decimal comma");
         assert_contains(lab_read("a.aster"), "delimiter=semicolon decimal=comma header=1 skip=0");
+        assert_contains(said, "comma-separated, with a decimal point");
+        assert_contains(lab_read("b.aster"), "point.csv delimiter=comma decimal=point");
         assert_string_equal(lab_read("a.csv"), "row,x,k\n1,0.25,a\n2,1.125,a\n3,3.5,a\n");
         assert_string_equal(lab_read("b.csv"), lab_read("a.csv"));
     }
     unsetenv("LC_ALL");
     unsetenv("LOCPATH");
+}
+
+TEST(words_among_numbers_are_counted_located_and_left_out_of_a_summary) {
+    lab_write("words.csv", "k,v\na,1\na,2\na,\na,.\na,NA\na,#NULL!\na,3x\na,inf\na,0x10\na,6\n");
+    json_t *described = lab_json("open words.csv; describe v");
+    const char *const keys[] = {"n", "missing", "strays", "mean", "min", "max"};
+    const double expected[] = {3, 7, 3, 3, 1, 6};
+    for (size_t key = 0; key < 6; key++) {
+        assert_near(lab_number(lab_at(described, "columns.0"), keys[key]), expected[key], 1e-12);
+    }
+    assert_contains(lab_dump(described, "warnings"), "on line 8");
+}
+
+TEST(an_option_may_not_name_what_the_file_lacks) {
+    const char *labelled = lab_fixture("files/people.sav");
+    lab_write("plain.csv", "height,age\n1,2\n");
+    assert_contains(lab_error("open plain.csv sheet=1"), "not a workbook");
+    assert_contains(lab_error("open plain.csv text=hieght"), "Did you mean height?");
+    assert_contains(lab_error("open plain.csv skip=5"), "below the lines that skip= leaves out");
+    assert_contains(lab_error("open plain.csv decimal=colon"), "point, comma or mixed");
+    assert_contains(lab_error("open %s skip=1", labelled), "says itself where its data are");
+    assert_contains(lab_error("open %s encoding=ascii", labelled), "encoding that was given");
 }
 
 TEST(options_take_the_usual_spellings) {
@@ -113,6 +137,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sample_opens_with_its_names_and_types),
         cmocka_unit_test(decimal_marks_are_announced_and_pinned_in_any_locale),
+        cmocka_unit_test(words_among_numbers_are_counted_located_and_left_out_of_a_summary),
+        cmocka_unit_test(an_option_may_not_name_what_the_file_lacks),
         cmocka_unit_test(options_take_the_usual_spellings),
         cmocka_unit_test(a_replay_warns_when_the_data_have_changed),
         cmocka_unit_test(data_can_come_on_standard_input),

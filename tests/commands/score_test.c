@@ -1,3 +1,4 @@
+#include "base/macros.h"
 #include "support/lab.h"
 
 #include <math.h>
@@ -9,6 +10,9 @@ TEST(a_contrary_item_is_warned_of_and_not_flipped) {
     json_t *scored = lab_json("open five.csv; score total a b c");
     assert_near(lab_number(scored, "alpha"), -15.0 / 7, 1e-12);
     assert_contains(lab_dump(scored, "warnings"), "Alpha is negative");
+
+    lab_json("open five.csv; score total a b c; export out.csv c total");
+    assert_string_equal(lab_read("out.csv"), "row,c,total\n1,5,8\n2,4,8\n3,3,10\n4,1,9\n5,2,12\n");
 }
 
 TEST(reversal_reaches_alpha_and_the_scores) {
@@ -29,6 +33,9 @@ TEST(reversal_uses_the_declared_range_and_leaves_the_item) {
     assert_string_equal(lab_read("out.csv"), "row,q,s\n1,2,4\n2,3,3\n3,5,1\n");
     assert_contains(lab_error("open item.csv; score s q reverse=q"), "Add range=");
     assert_contains(lab_error("open item.csv; score q q reverse=q range=1..5"), "its own item");
+
+    lab_write("item.csv", "q\n2\n3\n6\n");
+    assert_contains(lab_error("open item.csv; score s q reverse=q range=1..5"), "q is 6 in row 3");
 }
 
 TEST(an_answer_outside_the_range_is_an_error_unless_filtered_out) {
@@ -70,6 +77,21 @@ static void check_against_psych(void) {
     }
 }
 
+/* Two of the penguins have no measurements. */
+TEST(every_analysis_says_how_many_rows_it_used_and_dropped) {
+    const char *const analyses[] = {
+        "pca",        "parallel",   "factor n=1",      "ica n=2",    "umap n_epochs=20",
+        "tsne",       "select n=2", "network",         "kmeans k=2", "kmedoids k=2",
+        "hclust k=2", "dbscan",     "hdbscan",         "gmm k=2",    "sweep kmeans k=2..3",
+        "outliers",   "nearest 1",  "pcr body_mass_g", "correlate",
+    };
+    for (size_t index = 0; index < COUNT_OF(analyses); index++) {
+        const char *said = lab_text("open sample:penguins; %s", analyses[index]);
+        assert_contains(said, "342 of 344 rows");
+        assert_contains(said, "2 with missing values");
+    }
+}
+
 TEST(reliability_agrees_with_psych) {
     each_kernel_level(check_against_psych);
 }
@@ -101,6 +123,7 @@ int main(void) {
         cmocka_unit_test(reversal_uses_the_declared_range_and_leaves_the_item),
         cmocka_unit_test(an_answer_outside_the_range_is_an_error_unless_filtered_out),
         cmocka_unit_test(partial_answers_are_never_a_silent_short_sum),
+        cmocka_unit_test(every_analysis_says_how_many_rows_it_used_and_dropped),
         cmocka_unit_test(reliability_agrees_with_psych),
         cmocka_unit_test(a_pattern_passes_over_the_score_itself),
         cmocka_unit_test(items_that_cancel_have_no_alpha),

@@ -4,6 +4,9 @@
 #include "base/buffer.h"
 #include "base/file.h"
 #include "base/macros.h"
+#include "table/read/delimited.h"
+#include "table/read/labelled.h"
+#include "table/read/workbook.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -15,6 +18,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <zlib.h>
 
 static const char work[] = "open sample:iris; pca; kmeans k=3";
 static const char older[] = "what was there before\n";
@@ -186,6 +190,68 @@ TEST(a_file_that_is_rewritten_as_it_is_read_gives_all_its_rows_or_an_error) {
     assert_int_equal(garbled, 0);
 }
 
+static void write_packed(const char *name, size_t rows) {
+    gzFile file = gzopen(lab_path(name), "w1");
+    gzputs(file, "a,b\n");
+    for (size_t row = 0; row < rows; row++) {
+        gzputs(file, "1.2500000000,3.7500000000\n");
+    }
+    assert_int_equal(gzclose(file), Z_OK);
+}
+
+static Status read_as(FileFormat format, const Source *source, Task *task) {
+    SCRATCH(scratch);
+    Reading reading = {.format = format};
+    const Reader reader = {"data", &(ReadOptions){0}, scratch, &reading, task};
+    return format == FORMAT_DELIMITED ? delimited_read(&reader, source, 0)
+           : format == FORMAT_EXCEL   ? workbook_read(&reader, source)
+                                      : labelled_read(&reader, source);
+}
+
+/* Both happen after the file has been opened and measured. */
+TEST(a_file_may_vanish_while_it_is_read_but_not_shrink) {
+    Bytes book;
+    Task task = task_start(2, NULL);
+    assert_ok(
+        file_read(lab_fixture("files/people.xlsx"), SIZE_MAX, lab_arena(), &book, &task.error),
+        &task.error);
+    lab_write_bytes("going.xlsx", book.data, book.size);
+    lab_text("open sample:iris; export going.csv; export going.sav; export going.dta");
+
+    const char *const names[] = {[FORMAT_DELIMITED] = "going.csv",
+                                 [FORMAT_EXCEL] = "going.xlsx",
+                                 [FORMAT_SPSS] = "going.sav",
+                                 [FORMAT_STATA] = "going.dta"};
+    for (FileFormat format = 0; format < COUNT_OF(names); format++) {
+        const int file = open(lab_path(names[format]), O_RDWR);
+        const Source source = {.descriptor = file, .size = (size_t)lseek(file, 0, SEEK_END)};
+        assert_int_equal(unlink(lab_path(names[format])), 0);
+        assert_ok(read_as(format, &source, &task), &task.error);
+
+        assert_int_equal(ftruncate(file, (off_t)source.size / 2), 0);
+        assert_fails(read_as(format, &source, &task), &task.error,
+                     format == FORMAT_EXCEL ? "cut off" : "changed while it was being read");
+        close(file);
+    }
+}
+
+TEST(a_disk_that_fills_while_a_file_is_unpacked_leaves_the_results) {
+    write_packed("packed.csv.gz", 200000);
+    Engine *engine = sitting_start(1);
+    sitting_run(engine, work);
+    const uint64_t before = sitting_state_fingerprint(engine);
+    signal(SIGXFSZ, SIG_IGN);
+
+    limit_file_size(1 << 20);
+    const Ending ending = sitting_try(engine, "open packed.csv.gz");
+    limit_file_size(RLIM_INFINITY);
+    assert_fails(ending.status, &ending.error, "set TMPDIR to another folder");
+    assert_int_equal(sitting_state_fingerprint(engine), before);
+
+    sitting_run(engine, "open packed.csv.gz; expect rows 200000");
+    engine_destroy(engine);
+}
+
 TEST(a_damaged_file_cannot_take_the_work_down) {
     static const char *const names[] = {"people.sav", "people.zsav", "people.dta", "people.xlsx"};
     const size_t turns = strtoul(getenv("DAMAGES") ?: "15", NULL, 10);
@@ -260,6 +326,8 @@ int main(void) {
         cmocka_unit_test(a_read_only_folder_is_named_and_left_alone),
         cmocka_unit_test(work_goes_on_when_its_data_file_is_cut_or_vanishes),
         cmocka_unit_test(a_file_that_is_rewritten_as_it_is_read_gives_all_its_rows_or_an_error),
+        cmocka_unit_test(a_file_may_vanish_while_it_is_read_but_not_shrink),
+        cmocka_unit_test(a_disk_that_fills_while_a_file_is_unpacked_leaves_the_results),
         cmocka_unit_test(a_damaged_file_cannot_take_the_work_down),
         cmocka_unit_test(a_script_cannot_overwrite_data_before_it_reads_them),
         cmocka_unit_test(a_script_that_reads_its_own_exports_runs_again),

@@ -20,6 +20,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #include <xxhash.h>
+#include <zlib.h>
 
 /* Few rows, since each statement runs hundreds of times. */
 static const char opening[] = "open sample:penguins; filter round(row / 4) == (row - 1) / 4";
@@ -33,6 +34,8 @@ static const char *const more_examples[] = {
     "export a.csv; open a.csv; join a.csv by=row",
     "levels sex order=female,male; export a.sav; export a.dta values=labels; open a.sav",
     "pca rotate=oblimin n=2; export a.tsv of=pca; kmeans k=2 on=pca; report a.md",
+    "pca; open a.dta; describe; report two.html",
+    "open a.csv encoding=latin1; open packed.gz; export a.zsav",
     "pca; figure a.txt; figure a.svg; plot histogram; plot box; plot pairs",
     "filter off; taxometric samples=2; kmeans k=2; verdict twins=19 runs=5",
     "outliers method=mahalanobis; outliers method=isolation",
@@ -69,7 +72,7 @@ static uint64_t files_fingerprint(void) {
     DIR *folder = opendir(lab_folder());
     for (const struct dirent *entry = readdir(folder); entry != NULL; entry = readdir(folder)) {
         const char *name = entry->d_name;
-        const bool is_dated = strstr(name, ".pdf") || strstr(name, ".sav") || strstr(name, ".dta");
+        const bool is_dated = strstr(name, ".pdf") || strstr(name, "sav") || strstr(name, ".dta");
         Bytes bytes = {"", 0};
         Error error;
         if (entry->d_type == DT_REG) {
@@ -208,6 +211,10 @@ static void try_statements(Fault fault, const char *setup, const char *text) {
 }
 
 static void try_examples(Fault fault) {
+    gzFile packed = gzopen(lab_path("packed.gz"), "w");
+    gzputs(packed, "x,y\n1,a\n2,b\n");
+    gzclose(packed);
+
     *tally = (Tally){0};
     for (const Command *const *command = commands_language()->commands; *command; command++) {
         if (strstr(passed_over, arena_format(lab_arena(), " %s ", (*command)->name)) == NULL) {

@@ -96,6 +96,7 @@ static Status choose_columns(Call *call, Arena *arena, ColumnList *chosen) {
                         suffix[0] != '\0' ? ", with _stale after their names" : "");
             warned = stale;
         }
+        TRY(task_check(call->task));
         column = with_result_labels(call->state, column, suffix, arena);
         TRY(arena_check(arena, call->error));
         const bool spells = spells_labels && column->numbers != NULL && column->label_count > 0;

@@ -195,7 +195,7 @@ static bool is_month(const char *word, size_t length) {
         "july",    "august",   "september", "october", "november", "december",
     };
     for (size_t month = 0; length >= 3 && month < COUNT_OF(months); month++) {
-        if (strncasecmp(word, months[month], length) == 0) {
+        if ((word[0] | ' ') == months[month][0] && strncasecmp(word, months[month], length) == 0) {
             return true;
         }
     }
@@ -229,7 +229,8 @@ bool cell_is_date(const char *text) {
         "9 M Y", "9-M-Y", "9-M-9", "9MY",   "M 9, Y", "M 9 Y", "M Y",   "Y-9",   "",
     };
     char shape[LONGEST_DATE + 1] = "";
-    if (*text == '\0' || strlen(text) > LONGEST_DATE) {
+    const bool may_start = is_digit(*text) || (strnlen(text, 3) == 3 && is_month(text, 3));
+    if (!may_start || strlen(text) > LONGEST_DATE) {
         return false;
     }
     find_shape(text, shape);

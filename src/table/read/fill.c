@@ -9,6 +9,7 @@
 
 enum {
     GATHERED_CELLS = 1 << 16,
+    REMEMBERED_WORDS = 64,
 };
 
 /* What one chunk held. Its cells carry its own codes until they are gathered. */
@@ -80,7 +81,7 @@ static inline void keep_number(Cursor *cursor, double value) {
 /* Out of line, so that take_field needs no stack frame. */
 static __attribute__((noinline)) void take_other(void *field, size_t length, Cursor *cursor) {
     double value;
-    if (length > 0 && cursor->field < cursor->width &&
+    if (length > 0 && cursor->field < cursor->width && *(const unsigned char *)field <= '9' &&
         plain_number(field, length, &value, &cursor->evidence[cursor->field])) {
         keep_number(cursor, value);
     } else {
@@ -196,21 +197,31 @@ static void close_gaps(const Pass *pass, void *items, size_t item_size) {
     }
 }
 
-/* Gives the words the draft's own codes, in order of rows, whatever thread found them. */
+/* Gives the words the draft's own codes, in order of rows, whatever thread found them. Answers
+ * repeat, so the latest are remembered by their address and not looked up again. */
 static Status gather_draft(const Pass *pass, Draft *draft, Task *task) {
     close_gaps(pass, draft->cells, sizeof *draft->cells);
     dictionary_free(&draft->words);
 
+    const char *known_words[REMEMBERED_WORDS] = {0};
+    uint32_t known_codes[REMEMBERED_WORDS] = {0};
     size_t other_cells = 0;
     double *cells = draft->cells;
     for (size_t index = 0; index < pass->filling->chunks.count; index++) {
         const Parsed *parsed = &pass->parsed[index];
         for (size_t row = 0; row < parsed->rows; row++) {
-            if (isnan(cells[row])) {
-                const char *word = parsed->words[draft_cell_code(cells[row])];
-                cells[row] = draft_word_cell(dictionary_add(&draft->words, word, strlen(word)));
-                other_cells++;
+            if (!isnan(cells[row])) {
+                continue;
             }
+            const uint32_t code = draft_cell_code(cells[row]);
+            const char *word = parsed->words[code];
+            const size_t slot = code % REMEMBERED_WORDS;
+            if (known_words[slot] != word) {
+                known_words[slot] = word;
+                known_codes[slot] = dictionary_add(&draft->words, word, strlen(word));
+            }
+            cells[row] = draft_word_cell(known_codes[slot]);
+            other_cells++;
         }
         cells += parsed->rows;
         TRY(task_check(task));

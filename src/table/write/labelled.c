@@ -1,4 +1,5 @@
 #include "base/macros.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "writers.h"
 
@@ -14,7 +15,8 @@ enum {
     SPSS_STRING = 32767,
     SPSS_LABEL = 255,
     SPSS_VALUE_LABEL = 120,
-    CHECK_INTERVAL = 1 << 14, /* cells */
+    BYTES_PER_VARIABLE = 3000, /* in ReadStat */
+    CHECK_INTERVAL = 1 << 14,  /* cells */
 };
 
 /* A fixed date in the header, so that a script writes the same bytes each time. */
@@ -241,8 +243,26 @@ static Status write_variables(const Export *export) {
     return write_rows(export, variables);
 }
 
+/* ReadStat does not check its allocations. It keeps all of a .zsav until the end, and its own copy
+ * of Stata's long texts. */
+static Status require_memory(const Writing *writing, Package package) {
+    const ColumnList *columns = writing->columns;
+    const double held_rows = package == PACKAGE_SPSS_ZIPPED ? (double)writing->rows.count : 0;
+    double bytes = (double)columns->count * (BYTES_PER_VARIABLE + held_rows * sizeof(double));
+
+    for (size_t index = 0; package != PACKAGE_SPSS && index < columns->count; index++) {
+        const Column *column = columns->columns[index];
+        for (size_t code = 1; column->numbers == NULL && code < column->level_count; code++) {
+            bytes += (double)strlen(column->levels[code]);
+        }
+    }
+    return memory_require(bytes, "Writing this format", "Export to .csv, or fewer columns.",
+                          &writing->task->error);
+}
+
 Status write_labelled(const Writing *writing, Package package) {
     SCRATCH(scratch);
+    TRY(require_memory(writing, package));
     const Export export = {writing, package, readstat_writer_init(), scratch};
     if (export.writer == NULL) {
         return FAIL(&writing->task->error, "Out of memory while writing.");

@@ -64,6 +64,7 @@ TEST(a_survey_export_keeps_every_cell_in_its_column) {
     assert_string_equal(reading_shown(reading),
                         "id id: 1 2 3 | q number: 2 4 5 | q_2 number: 3 _ 6 | why text: a,\nb _ c");
     assert_string_equal(reading->table.columns[1]->description, "How, today?");
+    assert_string_equal(reading->table.columns[2]->description, "And\r\nnow?");
     assert_contains(reading_said(&reading->warnings), "line 6 is short");
 }
 
