@@ -4,7 +4,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "cell.h"
-#include "unpack.h"
+#include "encoding.h"
 
 #include <string.h>
 
@@ -49,7 +49,7 @@ Status excerpt_head(const Reader *reader, const Source *source, Window *window, 
 
         if (size == source->size || size >= LIMIT_LINE_BYTES ||
             records_count_lines(head->text, length) >= FEWEST_LINES) {
-            TRY(unpack_require_text(reader, head->text, length, head->first_line));
+            TRY(encoding_require_text(reader, head->text, length, head->first_line));
             return end > 0 || size == 0
                        ? STATUS_OK
                        : reader_fail_limit(reader, LIMIT_LINE_BYTES >> 20, "MB in one line");

@@ -4,8 +4,8 @@
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "cell.h"
+#include "encoding.h"
 #include "plain.h"
-#include "unpack.h"
 
 enum {
     GATHERED_CELLS = 1 << 16,
@@ -158,7 +158,7 @@ static Status parse_chunk(void *context, size_t index, Task *task) {
 
     TRY(prepare_worker(filling, worker, &task->error));
     TRY(source_fetch(&reader, filling->source, chunk->offset, chunk->size, &worker->window));
-    TRY(unpack_require_text(&reader, worker->window.text, chunk->size, chunk->first_line));
+    TRY(encoding_require_text(&reader, worker->window.text, chunk->size, chunk->first_line));
 
     DICTIONARY(words, &worker->words);
     Cursor cursor = {

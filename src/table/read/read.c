@@ -4,6 +4,7 @@
 #include "base/ranks.h"
 #include "base/text.h"
 #include "delimited.h"
+#include "encoding.h"
 #include "labelled.h"
 #include "signature.h"
 #include "unpack.h"
@@ -38,7 +39,7 @@ static Status read_format(const Reader *reader, const Source *source, FileFormat
     SPOOL(converted);
     Source text = *source;
     if (reader->options->encoding != NULL) {
-        TRY(unpack_encoding(reader, source, converted));
+        TRY(encoding_convert(reader, source, converted));
         TRY(spool_finish(reader, converted, &text));
     }
     return delimited_read(reader, &text, 0);

@@ -1,4 +1,4 @@
-/* From stored bytes to UTF-8 text. */
+/* Taking the bytes out of a pipe or a gzip archive. */
 #pragma once
 
 #include "spool.h"
@@ -7,8 +7,3 @@
 MUST_CHECK Status unpack_pipe(const Reader *reader, int descriptor, Spool *bytes);
 
 MUST_CHECK Status unpack_gzip(const Reader *reader, const Source *source, Spool *bytes);
-MUST_CHECK Status unpack_encoding(const Reader *reader, const Source *source, Spool *text);
-
-/* Fails, with the line and the command to try, unless this is UTF-8 without zero bytes. */
-MUST_CHECK Status unpack_require_text(const Reader *reader, const char *text, size_t size,
-                                      size_t first_line);

@@ -96,6 +96,8 @@ TEST(other_encodings_must_be_named) {
     assert_contains(reading_error(latin, &(ReadOptions){.encoding = "elvish"}),
                     "no encoding called");
 
+    assert_contains(reading_error_of((Bytes){"x\n1\n2\0\n", 7}, NULL), "line 3 holds a zero byte");
+
     const Bytes wide = {"\xff\xfex\0\n\0"
                         "5\0\n\0",
                         10};
