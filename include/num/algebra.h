@@ -65,6 +65,11 @@ MUST_CHECK Status algebra_covariance(const Matrix *matrix, double *means, Arena 
 MUST_CHECK Status algebra_eigen(const Matrix *symmetric, size_t vectors, Arena *arena, Eigen *eigen,
                                 Task *task);
 
+/* Replaces the diagonal of a symmetric tridiagonal matrix by its eigenvalues, from the lowest up,
+ * and spoils the values `beside` it. */
+MUST_CHECK Status algebra_tridiagonal_values(double *diagonal, double *beside, size_t size,
+                                             Error *error);
+
 MUST_CHECK Status algebra_svd(const Matrix *matrix, Arena *arena, Svd *svd, Task *task);
 
 /* Replaces a symmetric matrix by the lower triangular L of L L', with zeros above the diagonal.

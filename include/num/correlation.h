@@ -35,4 +35,4 @@ MUST_CHECK Status correlation_matrix(const Matrix *matrix, CorrelationMethod met
                                      Matrix *correlations, Task *task);
 
 /* The first column with too many categories for polychoric correlations, or the column count. */
-size_t correlation_first_continuous(const Matrix *matrix);
+MUST_CHECK Status correlation_first_continuous(const Matrix *matrix, size_t *column, Task *task);

@@ -1,9 +1,11 @@
 /* Ranks on MPI. Every call begins with the same kind of meeting, so a rank that fails alone, and
- * skips to the end of its command, still meets the others wherever they are waiting. */
+ * skips to the end of its command, still meets the others wherever they are waiting.
+ * An error in MPI itself goes to its default handler, which ends the whole job with a message. */
 #include "base/ranks.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <mpi.h>
 #include <sched.h>
 #include <stdint.h>
@@ -92,9 +94,14 @@ Status ranks_agree(Status status, const char *step, Error *error) {
 Status ranks_exchange(void *items, size_t count, size_t item_size, Error *error) {
     char step[64];
     snprintf(step, sizeof step, "exchange %zu of %zu", count, item_size);
-    TRY(ranks_agree(STATUS_OK, step, error));
 
     /* Counted in items, since MPI's counts are ints and the bytes might not fit one. */
+    const Status status = count <= INT_MAX && item_size <= INT_MAX
+                              ? STATUS_OK
+                              : FAIL(error, "A run's result is too large to send between ranks. "
+                                            "Keep fewer rows with filter.");
+    TRY(ranks_agree(status, step, error));
+
     MPI_Datatype item;
     MPI_Type_contiguous((int)item_size, MPI_BYTE, &item);
     MPI_Type_commit(&item);
@@ -164,6 +171,12 @@ void ranks_start(void) {
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &world.self);
+    if (provided < MPI_THREAD_SERIALIZED) {
+        fprintf(stderr, "asterism: This MPI library cannot be called from a second thread. Build "
+                        "asterism-mpi with one that supports MPI_THREAD_SERIALIZED.\n");
+        MPI_Finalize();
+        exit(EXIT_FAILURE);
+    }
     MPI_Comm_size(MPI_COMM_WORLD, &world.count);
     world.per_core = count_per_core();
 

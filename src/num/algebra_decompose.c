@@ -2,6 +2,7 @@
  * upper one, and our rows are its columns. */
 #include "num/algebra.h"
 
+#include "algebra_turn.h"
 #include "base/macros.h"
 
 #include <cblas.h>
@@ -15,6 +16,8 @@ enum {
     PANEL_READS = 64 << 20,
     UNBLOCKED_SIZE = 64,
     VECTORS_PER_BLOCK = 64,
+    /* All the vectors cost no more than this share of them found one by one. */
+    FEW_VECTORS_SHARE = 8,
 };
 
 /* symmetric = Q T Q', with Q kept as Householder reflectors. */
@@ -78,6 +81,7 @@ static Status reduce_to_tridiagonal(const Tridiagonal *form, Task *task) {
     double *update = matrix_create(scratch, (size_t)width, size).values;
     TRY(arena_check(scratch, &task->error));
 
+    TAKE_BLAS_TURN;
     size_t done = 0;
     for (; size - done > UNBLOCKED_SIZE; done += (size_t)width) {
         const int left = (int)(size - done);
@@ -100,19 +104,31 @@ static Status reduce_to_tridiagonal(const Tridiagonal *form, Task *task) {
                       &task->error);
 }
 
-/* The vectors of the lowest eigenvalues. */
-static Status find_vectors(const Tridiagonal *form, const Matrix *vectors, Task *task) {
+/* The vectors of the tridiagonal matrix's lowest eigenvalues. For some of them LAPACK uses inverse
+ * iteration, whose time grows with the square of their number, and for all a faster method. */
+static Status solve_tridiagonal(const Tridiagonal *form, const Matrix *vectors, Error *error) {
     const size_t size = vectors->columns;
+    const bool all = size > UNBLOCKED_SIZE && vectors->rows * FEW_VECTORS_SHARE > size;
     SCRATCH(scratch);
+    const Matrix room = all && vectors->rows < size ? matrix_create(scratch, size, size) : *vectors;
     double *values = ARENA_ARRAY(scratch, double, size);
     int *support = ARENA_ARRAY(scratch, int, 2 * size);
-    TRY(arena_check(scratch, &task->error));
+    TRY(arena_check(scratch, error));
 
     int found = 0;
     TRY(check_code(LAPACKE_dstevr(LAPACK_COL_MAJOR, 'V', 'I', (int)size, form->diagonal,
-                                  form->beside, 0, 0, 1, (int)vectors->rows, 0, &found, values,
-                                  vectors->values, (int)size, support),
-                   &task->error));
+                                  form->beside, 0, 0, 1, (int)room.rows, 0, &found, values,
+                                  room.values, (int)size, support),
+                   error));
+    memmove(vectors->values, room.values, vectors->rows * size * sizeof(double));
+    return check_code(found != (int)room.rows, error);
+}
+
+static Status find_vectors(const Tridiagonal *form, const Matrix *vectors, Task *task) {
+    const size_t size = vectors->columns;
+    TAKE_BLAS_TURN;
+    TRY(task_check(task));
+    TRY(solve_tridiagonal(form, vectors, &task->error));
 
     for (size_t begin = 0; begin < vectors->rows; begin += VECTORS_PER_BLOCK) {
         const size_t count = size_min(VECTORS_PER_BLOCK, vectors->rows - begin);
@@ -123,6 +139,10 @@ static Status find_vectors(const Tridiagonal *form, const Matrix *vectors, Task 
                        &task->error));
     }
     return STATUS_OK;
+}
+
+Status algebra_tridiagonal_values(double *diagonal, double *beside, size_t size, Error *error) {
+    return check_code(LAPACKE_dsterf((int)size, diagonal, beside), error);
 }
 
 Status algebra_eigen(const Matrix *symmetric, size_t vectors, Arena *arena, Eigen *eigen,
@@ -157,7 +177,7 @@ Status algebra_eigen(const Matrix *symmetric, size_t vectors, Arena *arena, Eige
 
     memcpy(eigen->values, form.diagonal, size * sizeof(double));
     memcpy(spent, form.beside, size * sizeof(double));
-    TRY(check_code(LAPACKE_dsterf((int)size, eigen->values, spent), &task->error));
+    TRY(algebra_tridiagonal_values(eigen->values, spent, size, &task->error));
     for (size_t index = 0; index < size; index++) {
         eigen->values[index] = eigen->values[index] * unit + 0.0;
     }
@@ -181,6 +201,7 @@ Status algebra_svd(const Matrix *matrix, Arena *arena, Svd *svd, Task *task) {
     }
 
     const int columns = (int)matrix->columns;
+    TAKE_BLAS_TURN;
     TRY(check_code(LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'S', columns, (int)matrix->rows, spent.values,
                                   columns, svd->values, svd->right.values, columns,
                                   svd->left.values, (int)shorter),
@@ -190,6 +211,7 @@ Status algebra_svd(const Matrix *matrix, Arena *arena, Svd *svd, Task *task) {
 
 bool algebra_cholesky(const Matrix *symmetric) {
     const int size = (int)symmetric->rows;
+    TAKE_BLAS_TURN;
     if (size > 0 && LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', size, symmetric->values, size)) {
         return false;
     }
@@ -214,12 +236,14 @@ double algebra_cholesky_log_determinant(const Matrix *lower) {
 
 void algebra_cholesky_solve(const Matrix *lower, const Matrix *sides) {
     const int size = (int)lower->rows;
+    TAKE_BLAS_TURN;
     LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'U', size, (int)sides->rows, lower->values, size,
                         sides->values, size);
 }
 
 void algebra_invert_lower(const Matrix *lower) {
     const int size = (int)lower->rows;
+    TAKE_BLAS_TURN;
     LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', size, lower->values, size);
 }
 
@@ -229,6 +253,7 @@ bool algebra_invert_symmetric(const Matrix *symmetric) {
         return false;
     }
 
+    TAKE_BLAS_TURN;
     LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'U', size, symmetric->values, size);
     for (size_t row = 0; row < symmetric->rows; row++) {
         for (size_t column = 0; column < row; column++) {
@@ -245,7 +270,11 @@ Status algebra_inverse(const Matrix *square, Arena *arena, Matrix *inverse, Erro
     *inverse = matrix_copy(arena, square);
     TRY(arena_check(scratch, error));
     TRY(arena_check(arena, error));
+    if (size == 0) {
+        return STATUS_OK;
+    }
 
+    TAKE_BLAS_TURN;
     if (LAPACKE_dgetrf(LAPACK_COL_MAJOR, size, size, inverse->values, size, pivots) != 0) {
         return FAIL(error, "A matrix has no inverse, because some of its columns repeat the "
                            "others. Ask for fewer components, or leave out redundant features.");

@@ -1,5 +1,6 @@
 #include "num/algebra.h"
 
+#include "algebra_turn.h"
 #include "base/macros.h"
 #include "num/kernel.h"
 
@@ -37,12 +38,16 @@ static int stride(const Matrix *matrix) {
 void algebra_multiply(const Matrix *left, AlgebraSide left_side, const Matrix *right,
                       AlgebraSide right_side, const Matrix *product) {
     const size_t inner = left_side == ALGEBRA_TRANSPOSED ? left->rows : left->columns;
+    TAKE_BLAS_TURN;
     cblas_dgemm(CblasRowMajor, blas_side(left_side), blas_side(right_side), (int)product->rows,
                 (int)product->columns, (int)inner, 1, left->values, stride(left), right->values,
                 stride(right), 0, product->values, stride(product));
 }
 
 void algebra_apply(const Matrix *matrix, const double *vector, double *image) {
+    /* BLAS leaves the image alone when there are no columns. */
+    memset(image, 0, matrix->rows * sizeof *image);
+    TAKE_BLAS_TURN;
     cblas_dgemv(CblasRowMajor, CblasNoTrans, (int)matrix->rows, (int)matrix->columns, 1,
                 matrix->values, stride(matrix), vector, 1, 0, image, 1);
 }

@@ -2,7 +2,9 @@
  *
  * It maps a large buffer for each core as it loads, and another for each thread that calls it at
  * once. When a mapping fails it tries again for ever, so all are settled before any work begins. */
+#include "algebra_turn.h"
 #include "base/limits.h"
+#include "base/macros.h"
 #include "base/memory.h"
 #include "base/task.h"
 
@@ -60,7 +62,7 @@ __attribute__((constructor)) static void map_buffers(void) {
         blas_thread_shutdown_();
     }
     void *buffers[LIMIT_THREADS];
-    const size_t count = task_default_threads();
+    const size_t count = size_min(task_default_threads(), algebra_count_turns());
     for (size_t index = 0; index < count; index++) {
         buffers[index] = blas_memory_alloc(0);
     }

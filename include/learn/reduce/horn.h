@@ -14,6 +14,7 @@ typedef struct HornOptions {
 typedef struct Horn {
     size_t count; /* the lesser of the columns and rows - 1 */
     const double *observed;
+    size_t compared; /* all, or of over a hundred at least 30 and 5 more than are kept */
     const double *noise_means;
     const double *noise_limits; /* the quantile at `share` */
     size_t components;          /* how many beat their limit before the first that does not */
@@ -21,6 +22,7 @@ typedef struct Horn {
 
 /* Compares the matrix with independent normal columns of the same shape. Their correlations are
  * drawn directly, through Bartlett's decomposition of the Wishart distribution, so a run costs
- * columns * count^2 however many rows there are. Needs 3 rows and 2 columns. */
+ * a few times columns * count * compared however many rows there are. Needs 3 rows and 2 columns.
+ */
 MUST_CHECK Status horn_analyse(const Matrix *matrix, HornOptions options, Arena *arena, Horn *horn,
                                Task *task);

@@ -3,17 +3,17 @@
 #include "base/text.h"
 #include "commands/prose.h"
 #include "correlations.h"
-#include "loadings.h"
 #include "plot/figure.h"
 
 #include <math.h>
 
 enum {
     NAMES_SHOWN = 6,
+    SQUARE_SHOWN = 10,
     /* Rows gathered from every column at a time, so that the matrix is written within the cache. */
     GATHERED_ROWS = 256,
     /* The matrix, its copy for programs, and its table. */
-    BYTES_PER_PAIR = 64,
+    BYTES_PER_PAIR = 2 * sizeof(double) + sizeof(GridCell),
 };
 
 typedef struct CorrelateModel {
@@ -58,6 +58,7 @@ static Status gather(Call *call, const ColumnList *columns, bool pairwise, Arena
             matrix_row(matrix, pairwise ? row : *complete)[column] = value;
         }
         *complete += !missing;
+        TRY(row % GATHERED_ROWS == 0 ? task_check(call->task) : STATUS_OK);
     }
     matrix->rows = pairwise ? rows.count : *complete;
     return STATUS_OK;
@@ -149,14 +150,15 @@ static void warn_of_undefined(Call *call, const CorrelateModel *model) {
     }
 }
 
-static void report_correlations(Call *call, const CorrelateModel *model) {
+static void say_finding(Call *call, const CorrelateModel *model) {
     const Matrix *correlations = &model->correlations;
     double low = NAN;
     double high = NAN;
     for (size_t row = 0; row < correlations->rows; row++) {
         for (size_t column = 0; column < row; column++) {
-            low = fmin(low, matrix_row(correlations, row)[column]);
-            high = fmax(high, matrix_row(correlations, row)[column]);
+            const double value = matrix_row(correlations, row)[column];
+            low = value < low || isnan(low) ? value : low;
+            high = value > high || isnan(high) ? value : high;
         }
     }
 
@@ -181,14 +183,18 @@ static void report_correlations(Call *call, const CorrelateModel *model) {
         report_prose(call->report, PROSE_RESULTS, "The %s correlations ranged from %s to %s.",
                      method, number_bounded(low, 2).text, number_bounded(high, 2).text);
     }
+}
 
-    report_texts(call->report, "names", model->names, correlations->rows);
-    report_matrix(call->report, "matrix", correlations);
-    const Grid *grid = loadings_square_grid(call, "matrix", NULL, model->names, correlations);
-    if (grid != NULL && grid->export_only) {
+static Status report_correlations(Call *call, const CorrelateModel *model) {
+    const Matrix *correlations = &model->correlations;
+    const bool shown = correlations->rows <= SQUARE_SHOWN;
+    say_finding(call, model);
+    TRY(correlations_report_matrix(call, model->names, correlations, shown));
+    if (!shown) {
         correlations_report_strongest(call, model->names, correlations, "r");
     }
     warn_of_undefined(call, model);
+    return STATUS_OK;
 }
 
 static Status run(Call *call) {
@@ -219,7 +225,7 @@ static Status run(Call *call) {
 
     call->result->model = model;
     call->result->plots = plots;
-    report_correlations(call, model);
+    TRY(report_correlations(call, model));
     if (rows_note != NULL) {
         report_aside(call->report, "%s", rows_note);
     }

@@ -20,7 +20,8 @@ Status correlations_take_method(Call *call, const char *name, const Matrix *matr
     if (*method != CORRELATION_POLYCHORIC) {
         return STATUS_OK;
     }
-    const size_t column = correlation_first_continuous(matrix);
+    size_t column;
+    TRY(correlation_first_continuous(matrix, &column, call->task));
     if (column == matrix->columns) {
         return STATUS_OK;
     }
@@ -54,8 +55,38 @@ void correlations_warn_if_smoothed(Call *call, const Invertible *source) {
     }
 }
 
+/* The cells are laid out at once, since there can be many millions. */
+Status correlations_report_matrix(Call *call, const char *const *names, const Matrix *values,
+                                  bool shown) {
+    const size_t count = values->rows;
+    report_texts(call->report, "names", names, count);
+    report_matrix(call->report, "matrix", values);
+    Grid *grid = report_grid(call->report, "matrix", NULL);
+    TRY(arena_check(call->report->arena, call->error));
+
+    grid->export_only = !shown;
+    grid_column(grid, "name", GRID_TEXT, 0);
+    for (size_t column = 0; column < count; column++) {
+        grid_column(grid, names[column], GRID_FIXED, 2);
+    }
+    grid->cells = ARENA_ARRAY(grid->arena, GridCell, count * (count + 1));
+    TRY(arena_check(grid->arena, call->error));
+
+    for (size_t row = 0; row < count; row++) {
+        grid->cells[grid->cell_count++].text = arena_text(grid->arena, names[row]);
+        for (size_t column = 0; column < count; column++) {
+            grid->cells[grid->cell_count++].number = matrix_row(values, row)[column];
+        }
+        TRY(task_check(call->task));
+    }
+    return STATUS_OK;
+}
+
 /* Keeps the list sorted, from the largest in size down. Zeros and NaN never enter it. */
 static void offer_pair(Pair *strongest, Pair pair) {
+    if (fabs(pair.value) <= fabs(strongest[PAIRS_SHOWN - 1].value)) {
+        return;
+    }
     for (size_t place = 0; place < PAIRS_SHOWN; place++) {
         if (fabs(pair.value) > fabs(strongest[place].value)) {
             const Pair displaced = strongest[place];

@@ -22,6 +22,11 @@ const char *correlations_cite(Call *call, CorrelationMethod method);
 
 void correlations_warn_if_smoothed(Call *call, const Invertible *source);
 
+/* Gives `names` and `matrix`, and the table of the matrix, which is only for export unless `shown`.
+ */
+MUST_CHECK Status correlations_report_matrix(Call *call, const char *const *names,
+                                             const Matrix *values, bool shown);
+
 /* A table of the pairs with the largest values in size, for a matrix too large to show. */
 void correlations_report_strongest(Call *call, const char *const *names, const Matrix *values,
                                    const char *heading);

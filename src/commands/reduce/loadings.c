@@ -67,14 +67,14 @@ static void fill_grid(Grid *grid, const char *const *row_names, const char *cons
     grid_show_at_most(grid, FEATURES_SHOWN);
 }
 
-Grid *loadings_square_grid(Call *call, const char *name, const char *title,
-                           const char *const *names, const Matrix *values) {
-    Grid *grid = report_grid(call->report, name, title);
+static void report_oblique(Call *call, const char *noun, const Matrix *values) {
+    const char *const *names = call->result->coordinate_names;
+    Grid *grid = report_grid(call->report, "correlations",
+                             arena_format(call->arena, "Correlations among the %ss", noun));
     fill_grid(grid, names, names, values, values->columns, NULL);
     if (values->columns > SQUARE_SHOWN) {
         grid_hide(grid);
     }
-    return grid;
 }
 
 void loadings_report_rotation(Call *call, RotationOptions options, const Matrix *correlations,
@@ -108,10 +108,7 @@ void loadings_report_rotation(Call *call, RotationOptions options, const Matrix 
 
     report_matrix(report, "correlations", correlations);
     if (oblique) {
-        loadings_square_grid(
-            call, "correlations",
-            arena_format(call->arena, "Correlations among the %ss", loadings->noun),
-            call->result->coordinate_names, correlations);
+        report_oblique(call, loadings->noun, correlations);
     }
 }
 

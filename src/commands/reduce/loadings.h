@@ -53,10 +53,6 @@ void loadings_report(Call *call, const FeatureColumn *extra);
 /* A table of features by components, only for export. */
 void loadings_export(Call *call, const char *name, const Matrix *values);
 
-/* A square table of the same names down and across. */
-Grid *loadings_square_grid(Call *call, const char *name, const char *title,
-                           const char *const *names, const Matrix *values);
-
 /* Fills `order` with the features from the largest value in size down. */
 MUST_CHECK Status loadings_rank(const Matrix *values, const size_t *columns, size_t count,
                                 uint32_t *order, Error *error);

@@ -3,7 +3,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "correlations.h"
-#include "loadings.h"
+#include "learn/reduce/projection.h"
 #include "plot/charts.h"
 
 #include <math.h>
@@ -125,14 +125,11 @@ static void say_finding(Call *call, const NetworkModel *model, CorrelationMethod
 static void report_network(Call *call, const Space *space, const NetworkModel *model) {
     const Network *network = &model->network;
     const size_t count = network->weights.rows;
-    report_texts(call->report, "names", space->names, count);
-    report_matrix(call->report, "matrix", &network->weights);
     report_numbers(call->report, "strength", network->strengths, count);
     report_count(call->report, "edges", network->edges);
     report_number(call->report, "penalty", network->penalties[network->chosen]);
     report_number(call->report, "ebic", network->ebic[network->chosen]);
 
-    grid_hide(loadings_square_grid(call, "matrix", NULL, space->names, &network->weights));
     correlations_report_strongest(call, space->names, &network->weights, "partial r");
     Grid *grid = report_grid(call->report, "strength", "The most connected features");
     grid_column(grid, "feature", GRID_TEXT, 0);
@@ -168,6 +165,7 @@ static Status run(Call *call) {
     result->plots = plots;
     say_finding(call, model, method);
     correlations_warn_if_smoothed(call, &source);
+    TRY(correlations_report_matrix(call, space.names, &model->network.weights, false));
     report_network(call, &space, model);
     return STATUS_OK;
 }

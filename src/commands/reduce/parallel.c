@@ -27,7 +27,7 @@ static void report_table(Call *call, const Horn *horn) {
     grid_column(grid, "keep", GRID_TEXT, 0);
     grid_show_at_most(grid, horn->components + SHOWN_PAST_KEPT);
 
-    for (size_t axis = 0; axis < horn->count; axis++) {
+    for (size_t axis = 0; axis < horn->compared; axis++) {
         const double cells[] = {(double)axis + 1, horn->observed[axis], horn->noise_means[axis],
                                 horn->noise_limits[axis]};
         grid_numbers(grid, cells, COUNT_OF(cells));
@@ -42,8 +42,8 @@ static void report_horn(Call *call, const Horn *horn, HornOptions options) {
     const double percentile = call_number(call, "percentile");
     report_count(report, "components", horn->components);
     report_numbers(report, "eigenvalues", horn->observed, horn->count);
-    report_numbers(report, "noise_mean", horn->noise_means, horn->count);
-    report_numbers(report, "noise_limit", horn->noise_limits, horn->count);
+    report_numbers(report, "noise_mean", horn->noise_means, horn->compared);
+    report_numbers(report, "noise_limit", horn->noise_limits, horn->compared);
 
     if (horn->components == 0) {
         report_say(report, "No component is stronger than those of random noise.");

@@ -38,7 +38,7 @@ Status scree_draw(const Scree *scree, Figure *figure, Error *error) {
     mark_kept(scree, &sizes);
     mark_kept(scree, &shares);
     if (scree->noise != NULL) {
-        figure_add_line(&sizes, &(PlotLine){size_min(shown, scree->noise->count),
+        figure_add_line(&sizes, &(PlotLine){size_min(shown, scree->noise->compared),
                                             .y = {scree->noise->noise_limits}, .ink = INK_ACCENT,
                                             .dashed = true, .name = "noise"});
     }

@@ -1,6 +1,7 @@
 #include "convolution.h"
 
 #include "base/macros.h"
+#include "base/memory.h"
 
 #include <fftw3.h>
 #include <math.h>
@@ -11,6 +12,7 @@ enum {
     MARGIN = 8,  /* nodes over which the kernel's kink at the seam dies away */
     COLUMNS = 8, /* complex numbers in a cache line */
     NODES_PER_BLOCK = 8192,
+    PLANNER_BYTES = 8 << 20, /* several times what the largest plans take */
 };
 
 /* One thread's room for COLUMNS columns, each `column_stride` long. */
@@ -176,6 +178,31 @@ static Status each_column(Run *run, ParallelRange body, Task *task) {
     return parallel_blocks(task, sizes[0] / 2 + 1, block, body, run);
 }
 
+/* FFTW aborts when it is refused memory, which small requests are only under an rlimit. Its planner
+ * is not thread-safe, and only estimated plans give the same bits every time. */
+static Status make_plans(const Convolution *convolution, Error *error) {
+    if (memory_address_limit() != SIZE_MAX && memory_available() < PLANNER_BYTES) {
+        return memory_fail(PLANNER_BYTES, error);
+    }
+    Transforms *transforms = convolution->transforms;
+    const Columns *room = transforms->rooms;
+    const int width = (int)convolution->sizes[0];
+    const int height = (int)convolution->sizes[1];
+
+#pragma omp critical(fftw_planner)
+    {
+        transforms->line_forward =
+            fftwf_plan_dft_r2c_1d(width, convolution->charges, transforms->spectra, FFTW_ESTIMATE);
+        transforms->line_back = fftwf_plan_dft_c2r_1d(width, transforms->spectra,
+                                                      convolution->potentials, FFTW_ESTIMATE);
+        transforms->column_forward =
+            fftwf_plan_dft_1d(height, room->gathered, room->waves, FFTW_FORWARD, FFTW_ESTIMATE);
+        transforms->column_back =
+            fftwf_plan_dft_1d(height, room->waves, room->gathered, FFTW_BACKWARD, FFTW_ESTIMATE);
+    }
+    return STATUS_OK;
+}
+
 static Status create_transforms(Convolution *convolution, Task *task) {
     Arena *arena = &convolution->arena;
     const size_t *sizes = convolution->sizes;
@@ -204,22 +231,7 @@ static Status create_transforms(Convolution *convolution, Task *task) {
     for (size_t wave = 0; wave < sizes[1]; wave++) {
         transforms->blurs[wave] = blur(wave, sizes[1]);
     }
-
-    /* The planner is not thread-safe, and only estimated plans give the same bits every time. */
-#pragma omp critical(fftw_planner)
-    {
-        const int width = (int)sizes[0];
-        const int height = (int)sizes[1];
-        transforms->line_forward =
-            fftwf_plan_dft_r2c_1d(width, convolution->charges, transforms->spectra, FFTW_ESTIMATE);
-        transforms->line_back = fftwf_plan_dft_c2r_1d(width, transforms->spectra,
-                                                      convolution->potentials, FFTW_ESTIMATE);
-        transforms->column_forward =
-            fftwf_plan_dft_1d(height, rooms->gathered, rooms->waves, FFTW_FORWARD, FFTW_ESTIMATE);
-        transforms->column_back =
-            fftwf_plan_dft_1d(height, rooms->waves, rooms->gathered, FFTW_BACKWARD, FFTW_ESTIMATE);
-    }
-    return STATUS_OK;
+    return make_plans(convolution, &task->error);
 }
 
 /* A size may be somewhat too large, so that a map at the brink does not change it to and fro. */

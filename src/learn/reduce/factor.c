@@ -157,8 +157,11 @@ static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Ar
                     Matrix *coordinates, Task *task) {
     (void)seed;
     FactorOptions chosen = *(const FactorOptions *)options;
-    if (chosen.correlation == CORRELATION_POLYCHORIC &&
-        correlation_first_continuous(matrix) < matrix->columns) {
+    size_t continuous = matrix->columns;
+    if (chosen.correlation == CORRELATION_POLYCHORIC) {
+        TRY(correlation_first_continuous(matrix, &continuous, task));
+    }
+    if (continuous < matrix->columns) {
         /* Simulated stand-ins for the answers may be continuous, and then need no correction. */
         chosen.correlation = CORRELATION_PEARSON;
     }

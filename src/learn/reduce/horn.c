@@ -1,6 +1,8 @@
 #include "learn/reduce/horn.h"
 
 #include "base/macros.h"
+#include "base/memory.h"
+#include "lanczos.h"
 #include "learn/reduce/pca.h"
 #include "learn/replicate.h"
 #include "num/algebra.h"
@@ -9,12 +11,17 @@
 #include "num/scaling.h"
 
 #include <math.h>
-#include <string.h>
+
+enum {
+    ALWAYS_COMPARED = 100,
+    LEAST_COMPARED = 30,
+    COMPARED_PAST_KEPT = 5,
+};
 
 typedef struct Noise {
     size_t rows;
     size_t columns;
-    Matrix eigenvalues; /* a row for each component, and a column for each run */
+    Matrix eigenvalues; /* a row for each compared component, and a column for each run */
 } Noise;
 
 /* With T lower triangular, normal below its diagonal and chi on it, T T' is distributed as the
@@ -22,13 +29,13 @@ typedef struct Noise {
 static Status draw_noise(const void *context, size_t index, uint64_t seed, Arena *scratch,
                          void *record, Task *task) {
     const Noise *noise = context;
-    const size_t count = noise->eigenvalues.rows;
-    const Matrix root = matrix_create(scratch, noise->columns, count);
-    TRY(arena_check(scratch, &task->error));
+    const size_t count = size_min(noise->columns, noise->rows - 1);
+    double *values = ARENA_ARRAY(scratch, double, count);
+    Triangle root;
+    TRY(triangle_create(noise->columns, count, scratch, &root, &task->error));
 
     Random random = random_stream(seed, index);
     for (size_t row = 0; row < root.rows; row++) {
-        double *values = matrix_row(&root, row);
         for (size_t column = 0; column < size_min(row, count); column++) {
             values[column] = random_normal(&random);
         }
@@ -36,19 +43,14 @@ static Status draw_noise(const void *context, size_t index, uint64_t seed, Arena
             values[row] =
                 sqrt(distribution_chi_square_draw(&random, (double)(noise->rows - 1 - row)));
         }
-        const double per_length = 1 / sqrt(algebra_dot(values, values, count));
-        for (size_t column = 0; column < count; column++) {
-            values[column] *= per_length;
+        const size_t length = size_min(row + 1, count);
+        const double per_length = 1 / sqrt(algebra_dot(values, values, length));
+        for (size_t column = 0; column < length; column++) {
+            root.starts[row][column] = (float)(values[column] * per_length);
         }
         TRY(task_check(task));
     }
-
-    Matrix gram;
-    Eigen eigen;
-    TRY(algebra_gram(&root, NULL, scratch, &gram, task));
-    TRY(algebra_eigen(&gram, 0, scratch, &eigen, task));
-    memcpy(record, eigen.values, count * sizeof(double));
-    return STATUS_OK;
+    return lanczos_eigenvalues(&root, noise->eigenvalues.rows, &random, record, task);
 }
 
 static void collect_noise(void *context, size_t index, const void *record) {
@@ -60,6 +62,9 @@ static void collect_noise(void *context, size_t index, const void *record) {
 }
 
 static Status observe(const Matrix *matrix, double *eigenvalues, Task *task) {
+    TRY(memory_require((double)matrix->rows * (double)matrix->columns * sizeof(double),
+                       "Parallel analysis",
+                       "Keep fewer rows with filter, or fewer columns with use.", &task->error));
     SCRATCH(scratch);
     const Matrix scaled = matrix_create(scratch, matrix->rows, matrix->columns);
     Scaling scaling;
@@ -74,6 +79,51 @@ static Status observe(const Matrix *matrix, double *eigenvalues, Task *task) {
     return STATUS_OK;
 }
 
+/* Fills the means and the limits of the first `horn->compared` components, and counts those kept.
+ */
+static Status compare(const Matrix *matrix, HornOptions options, double *means, double *limits,
+                      Horn *horn, Task *task) {
+    SCRATCH(scratch);
+    Noise noise = {matrix->rows, matrix->columns,
+                   matrix_create(scratch, horn->compared, options.runs)};
+    TRY(arena_check(scratch, &task->error));
+    const Replicates replicates = {
+        .stage = "drawing noise",
+        .count = options.runs,
+        .seed = options.seed,
+        .context = &noise,
+        .run = draw_noise,
+        .record_size = horn->compared * sizeof(double),
+        .collect = collect_noise,
+    };
+    TRY(replicates_run(&replicates, task));
+
+    horn->components = 0;
+    for (size_t axis = 0; axis < horn->compared; axis++) {
+        double *drawn = matrix_row(&noise.eigenvalues, axis);
+        means[axis] = 0;
+        for (size_t run = 0; run < options.runs; run++) {
+            means[axis] += drawn[run] / (double)options.runs;
+        }
+        limits[axis] = quantile_select(drawn, options.runs, options.share);
+        horn->components += horn->components == axis && horn->observed[axis] > limits[axis];
+    }
+    return STATUS_OK;
+}
+
+/* Noise reaches about as high as Marchenko and Pastur's edge, so few below that are kept. */
+static size_t guess_compared(const Matrix *matrix, const Horn *horn) {
+    if (horn->count <= ALWAYS_COMPARED) {
+        return horn->count;
+    }
+    const double edge = pow(1 + sqrt((double)matrix->columns / (double)(matrix->rows - 1)), 2);
+    size_t above = 0;
+    while (above < horn->count && horn->observed[above] > edge) {
+        above++;
+    }
+    return size_min(size_max(above + above / 4 + COMPARED_PAST_KEPT, LEAST_COMPARED), horn->count);
+}
+
 Status horn_analyse(const Matrix *matrix, HornOptions options, Arena *arena, Horn *horn,
                     Task *task) {
     if (matrix->rows < 3 || matrix->columns < 2) {
@@ -82,34 +132,19 @@ Status horn_analyse(const Matrix *matrix, HornOptions options, Arena *arena, Hor
                     matrix->rows, matrix->columns);
     }
     const size_t count = size_min(matrix->columns, matrix->rows - 1);
-    SCRATCH(scratch);
-    Noise noise = {matrix->rows, matrix->columns, matrix_create(scratch, count, options.runs)};
     double *observed = ARENA_ARRAY(arena, double, count);
     double *means = ARENA_ARRAY(arena, double, count);
     double *limits = ARENA_ARRAY(arena, double, count);
-    TRY(arena_check(scratch, &task->error));
     TRY(arena_check(arena, &task->error));
     TRY(observe(matrix, observed, task));
 
-    const Replicates replicates = {
-        .stage = "drawing noise",
-        .count = options.runs,
-        .seed = options.seed,
-        .context = &noise,
-        .run = draw_noise,
-        .record_size = count * sizeof(double),
-        .collect = collect_noise,
-    };
-    TRY(replicates_run(&replicates, task));
-
-    *horn = (Horn){count, observed, means, limits, 0};
-    for (size_t axis = 0; axis < count; axis++) {
-        double *drawn = matrix_row(&noise.eigenvalues, axis);
-        for (size_t run = 0; run < options.runs; run++) {
-            means[axis] += drawn[run] / (double)options.runs;
-        }
-        limits[axis] = quantile_select(drawn, options.runs, options.share);
-        horn->components += horn->components == axis && observed[axis] > limits[axis];
+    *horn =
+        (Horn){.count = count, .observed = observed, .noise_means = means, .noise_limits = limits};
+    horn->compared = guess_compared(matrix, horn);
+    TRY(compare(matrix, options, means, limits, horn, task));
+    while (horn->compared < size_min(horn->components + COMPARED_PAST_KEPT, count)) {
+        horn->compared = size_min(2 * horn->compared, count);
+        TRY(compare(matrix, options, means, limits, horn, task));
     }
     return STATUS_OK;
 }

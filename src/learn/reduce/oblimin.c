@@ -1,6 +1,7 @@
-/* Jennrich's gradient projection for oblique rotation, with Barzilai and Borwein's step lengths. */
+/* Jennrich's gradient projection for oblique rotation, with the steps of limited-memory BFGS. */
 #include "criteria.h"
 
+#include "base/macros.h"
 #include "num/algebra.h"
 
 #include <math.h>
@@ -9,11 +10,15 @@
 enum {
     MOST_ITERATIONS = 5000,
     MOST_HALVINGS = 50,
+    MEMORY = 12,
 };
 
 /* For the length of the gradient, as a share of the loadings' fourth powers. */
 static const double tolerance = 1e-8;
 static const double acceptable = 1e-5;
+
+static const double longest_step = 0.5;
+static const double least_fall = 1e-4; /* as a share of what the slope promises */
 
 typedef struct Position {
     Matrix transform;
@@ -21,18 +26,35 @@ typedef struct Position {
     double criterion;
 } Position;
 
-/* Replaces the pattern by the criterion's gradient with respect to it, and returns the criterion:
- * a quarter of the sum, over each feature's pairs of loadings, of their squared product. */
-static double quartimin(const Matrix *pattern) {
+typedef struct Search {
+    const Matrix *loadings;
+    Matrix pattern;
+    Matrix slopes;
+    Matrix products;
+    Position here;
+    Position trial;
+    double *direction; /* uphill */
+
+    /* The latest steps, and what each did to the gradient, in rings of MEMORY rows. */
+    Matrix moves;
+    Matrix bends;
+    size_t remembered;
+    double length; /* of a step, for each unit of slope */
+} Search;
+
+/* Fills in the criterion's gradient with respect to the pattern, and returns the criterion: a
+ * quarter of the sum, over each feature's pairs of loadings, of their squared product. */
+static double quartimin(const Matrix *pattern, const Matrix *slopes) {
     double criterion = 0;
     for (size_t row = 0; row < pattern->rows; row++) {
-        double *loadings = matrix_row(pattern, row);
+        const double *loadings = matrix_row(pattern, row);
+        double *slope = matrix_row(slopes, row);
         const double squares = algebra_dot(loadings, loadings, pattern->columns);
+#pragma omp simd
         for (size_t column = 0; column < pattern->columns; column++) {
-            const double own = loadings[column] * loadings[column];
-            criterion += own * (squares - own) / 4;
-            loadings[column] *= squares - own;
+            slope[column] = loadings[column] * (squares - loadings[column] * loadings[column]);
         }
+        criterion += algebra_dot(loadings, slope, pattern->columns) / 4;
     }
     return criterion;
 }
@@ -45,22 +67,19 @@ static double column_product(const Matrix *first, const Matrix *second, size_t c
     return sum;
 }
 
-static Status evaluate(const Matrix *loadings, Position *position, Task *task) {
-    const size_t size = loadings->columns;
+static Status evaluate(const Search *search, Position *position, Task *task) {
+    const size_t size = search->loadings->columns;
     SCRATCH(scratch);
     Matrix inverse;
-    const Matrix pattern = matrix_create(scratch, loadings->rows, size);
-    const Matrix slopes = matrix_create(scratch, loadings->rows, size);
-    const Matrix products = matrix_create(scratch, size, size);
-    TRY(arena_check(scratch, &task->error));
     TRY(algebra_inverse(&position->transform, scratch, &inverse, &task->error));
+    algebra_multiply(search->loadings, ALGEBRA_PLAIN, &inverse, ALGEBRA_TRANSPOSED,
+                     &search->pattern);
+    position->criterion = quartimin(&search->pattern, &search->slopes);
 
-    algebra_multiply(loadings, ALGEBRA_PLAIN, &inverse, ALGEBRA_TRANSPOSED, &pattern);
-    memcpy(slopes.values, pattern.values, pattern.rows * size * sizeof(double));
-    position->criterion = quartimin(&slopes);
-
-    algebra_multiply(&slopes, ALGEBRA_TRANSPOSED, &pattern, ALGEBRA_PLAIN, &products);
-    algebra_multiply(&inverse, ALGEBRA_TRANSPOSED, &products, ALGEBRA_PLAIN, &position->gradient);
+    algebra_multiply(&search->slopes, ALGEBRA_TRANSPOSED, &search->pattern, ALGEBRA_PLAIN,
+                     &search->products);
+    algebra_multiply(&inverse, ALGEBRA_TRANSPOSED, &search->products, ALGEBRA_PLAIN,
+                     &position->gradient);
     for (size_t column = 0; column < size; column++) {
         const double along = column_product(&position->transform, &position->gradient, column);
         for (size_t row = 0; row < size; row++) {
@@ -71,10 +90,38 @@ static Status evaluate(const Matrix *loadings, Position *position, Task *task) {
     return task_check(task);
 }
 
-static void step_from(const Position *from, double length, const Matrix *transform) {
+/* Nocedal's two loops: the gradient, divided by the curvature that the latest steps have met. */
+static void find_direction(const Search *search) {
+    const size_t cells = search->moves.columns;
+    const size_t count = size_min(search->remembered, MEMORY);
+    double *direction = search->direction;
+    double curvatures[MEMORY];
+    double shares[MEMORY];
+
+    memcpy(direction, search->here.gradient.values, cells * sizeof *direction);
+    for (size_t age = 0; age < count; age++) {
+        const double *move = matrix_row(&search->moves, (search->remembered - 1 - age) % MEMORY);
+        const double *bend = matrix_row(&search->bends, (search->remembered - 1 - age) % MEMORY);
+        curvatures[age] = algebra_dot(move, bend, cells);
+        shares[age] = algebra_dot(move, direction, cells) / curvatures[age];
+        algebra_add_multiple(direction, -shares[age], bend, cells);
+    }
+    for (size_t cell = 0; cell < cells; cell++) {
+        direction[cell] *= search->length;
+    }
+    for (size_t age = count; age-- > 0;) {
+        const double *move = matrix_row(&search->moves, (search->remembered - 1 - age) % MEMORY);
+        const double *bend = matrix_row(&search->bends, (search->remembered - 1 - age) % MEMORY);
+        const double share = algebra_dot(bend, direction, cells) / curvatures[age];
+        algebra_add_multiple(direction, shares[age] - share, move, cells);
+    }
+}
+
+static void place_trial(const Search *search, double length) {
+    const Matrix *transform = &search->trial.transform;
     const size_t size = transform->rows;
-    memcpy(transform->values, from->transform.values, size * size * sizeof(double));
-    algebra_add_multiple(transform->values, -length, from->gradient.values, size * size);
+    memcpy(transform->values, search->here.transform.values, size * size * sizeof(double));
+    algebra_add_multiple(transform->values, -length, search->direction, size * size);
 
     for (size_t column = 0; column < size; column++) {
         const double norm = sqrt(column_product(transform, transform, column));
@@ -84,15 +131,41 @@ static void step_from(const Position *from, double length, const Matrix *transfo
     }
 }
 
-static double next_length(const Position *before, const Position *after, double length) {
-    double moved = 0;
-    double bent = 0;
-    for (size_t index = 0; index < before->transform.rows * before->transform.rows; index++) {
-        const double move = after->transform.values[index] - before->transform.values[index];
-        moved += move * move;
-        bent += move * (after->gradient.values[index] - before->gradient.values[index]);
+/* Halves the step until the trial is low enough. */
+static Status try_direction(Search *search, bool *improved, Task *task) {
+    const size_t cells = search->moves.columns;
+    const double slope = algebra_dot(search->direction, search->here.gradient.values, cells);
+    double length =
+        fmin(1, longest_step / sqrt(algebra_dot(search->direction, search->direction, cells)));
+
+    *improved = false;
+    for (size_t halving = 0; !*improved && halving < MOST_HALVINGS; halving++) {
+        place_trial(search, length);
+        TRY(evaluate(search, &search->trial, task));
+        *improved = search->here.criterion - search->trial.criterion > least_fall * length * slope;
+        length /= 2;
     }
-    return bent > 0 ? moved / bent : 2 * length;
+    return STATUS_OK;
+}
+
+/* Where the criterion curves downwards, what was learnt of it no longer holds. */
+static void accept_trial(Search *search) {
+    const size_t cells = search->moves.columns;
+    const Position before = search->here;
+    const Position after = search->trial;
+    double *move = matrix_row(&search->moves, search->remembered % MEMORY);
+    double *bend = matrix_row(&search->bends, search->remembered % MEMORY);
+    for (size_t cell = 0; cell < cells; cell++) {
+        move[cell] = after.transform.values[cell] - before.transform.values[cell];
+        bend[cell] = after.gradient.values[cell] - before.gradient.values[cell];
+    }
+
+    const double curvature = algebra_dot(move, bend, cells);
+    search->remembered = curvature > 0 ? search->remembered + 1 : 0;
+    search->length =
+        curvature > 0 ? curvature / algebra_dot(bend, bend, cells) : 2 * search->length;
+    search->here = after;
+    search->trial = before;
 }
 
 static double fourth_powers(const Matrix *loadings) {
@@ -104,43 +177,47 @@ static double fourth_powers(const Matrix *loadings) {
     return sum;
 }
 
+static double steepness(const Position *position) {
+    const Matrix *gradient = &position->gradient;
+    return sqrt(algebra_dot(gradient->values, gradient->values, gradient->rows * gradient->rows));
+}
+
 Status oblimin_search(const Matrix *loadings, const Matrix *transform, double *criterion,
                       bool *converged, Task *task) {
     const size_t size = transform->rows;
-    SCRATCH(scratch);
-    Position here = {matrix_copy(scratch, transform), matrix_create(scratch, size, size), 0};
-    Position trial = {matrix_create(scratch, size, size), matrix_create(scratch, size, size), 0};
-    TRY(arena_check(scratch, &task->error));
-    TRY(evaluate(loadings, &here, task));
-
     const double scale = fourth_powers(loadings);
-    double length = 1 / scale;
-    double slope = 0;
-    for (size_t iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
-        slope = sqrt(algebra_dot(here.gradient.values, here.gradient.values, size * size));
-        bool improved = false;
-        for (size_t halving = 0; slope > tolerance * scale && halving < MOST_HALVINGS; halving++) {
-            length = fmin(length, 0.5 / slope);
-            step_from(&here, length, &trial.transform);
-            TRY(evaluate(loadings, &trial, task));
-            improved = here.criterion - trial.criterion > 1e-4 * length * slope * slope;
-            if (improved) {
-                break;
-            }
-            length /= 2;
-        }
-        if (!improved) {
+    SCRATCH(scratch);
+    Search search = {
+        .loadings = loadings,
+        .pattern = matrix_create(scratch, loadings->rows, size),
+        .slopes = matrix_create(scratch, loadings->rows, size),
+        .products = matrix_create(scratch, size, size),
+        .here = {matrix_copy(scratch, transform), matrix_create(scratch, size, size), 0},
+        .trial = {matrix_create(scratch, size, size), matrix_create(scratch, size, size), 0},
+        .direction = matrix_create(scratch, size, size).values,
+        .moves = matrix_create(scratch, MEMORY, size * size),
+        .bends = matrix_create(scratch, MEMORY, size * size),
+        .length = 1 / scale,
+    };
+    TRY(arena_check(scratch, &task->error));
+    TRY(evaluate(&search, &search.here, task));
+
+    for (size_t iteration = 0;
+         iteration < MOST_ITERATIONS && steepness(&search.here) > tolerance * scale; iteration++) {
+        bool improved;
+        find_direction(&search);
+        TRY(try_direction(&search, &improved, task));
+        if (improved) {
+            accept_trial(&search);
+        } else if (search.remembered > 0) {
+            search.remembered = 0;
+        } else {
             break;
         }
-
-        length = next_length(&here, &trial, length);
-        const Position left = here;
-        here = trial;
-        trial = left;
     }
 
-    memcpy(transform->values, here.transform.values, size * size * sizeof(double));
-    *criterion = here.criterion;
-    *converged = slope <= acceptable * scale;
+    memcpy(transform->values, search.here.transform.values, size * size * sizeof(double));
+    *criterion = search.here.criterion;
+    *converged = steepness(&search.here) <= acceptable * scale;
     return STATUS_OK;
 }

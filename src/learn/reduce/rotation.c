@@ -1,5 +1,7 @@
 #include "learn/reduce/rotation.h"
 
+#include "base/macros.h"
+#include "base/parallel.h"
 #include "criteria.h"
 #include "learn/reduce/projection.h"
 #include "learn/reduce/signs.h"
@@ -9,6 +11,14 @@
 
 /* A feature this much shorter than the longest is rounding, and has no direction to normalise. */
 static const double negligible_length = 1e-12;
+
+typedef struct Start {
+    const Matrix *loadings;
+    Matrix transform;
+    bool from_varimax;
+    bool converged;
+    double criterion;
+} Start;
 
 static Matrix identity(Arena *arena, size_t size) {
     const Matrix matrix = matrix_create(arena, size, size);
@@ -38,6 +48,15 @@ static void normalise_rows(const Matrix *loadings, bool kaiser) {
     }
 }
 
+static Status run_start(void *context, size_t index, Task *task) {
+    Start *start = (Start *)context + index;
+    if (start->from_varimax) {
+        TRY(varimax_search(start->loadings, &start->transform, &start->converged, task));
+    }
+    return oblimin_search(start->loadings, &start->transform, &start->criterion, &start->converged,
+                          task);
+}
+
 /* Oblimin has local minima, so it starts both from the varimax solution and from no rotation. */
 static Status search(const Matrix *loadings, RotationOptions options, Arena *arena,
                      Matrix *transform, bool *converged, Task *task) {
@@ -52,20 +71,15 @@ static Status search(const Matrix *loadings, RotationOptions options, Arena *are
 
     task_stage(task, "rotating");
     normalise_rows(&normalised, options.kaiser);
-    TRY(varimax_search(&normalised, transform, converged, task));
     if (options.kind == ROTATION_VARIMAX) {
-        return STATUS_OK;
+        return varimax_search(&normalised, transform, converged, task);
     }
 
-    double criterion;
-    double other_criterion;
-    bool other_converged;
-    TRY(oblimin_search(&normalised, transform, &criterion, converged, task));
-    TRY(oblimin_search(&normalised, &other, &other_criterion, &other_converged, task));
-    if (other_criterion < criterion * (1 - 1e-6)) {
-        *transform = other;
-        *converged = other_converged;
-    }
+    Start starts[] = {{&normalised, *transform, true}, {&normalised, other, false}};
+    TRY(parallel_each(task, COUNT_OF(starts), run_start, starts));
+    const Start *best = &starts[starts[1].criterion < starts[0].criterion * (1 - 1e-6)];
+    *transform = best->transform;
+    *converged = best->converged;
     return STATUS_OK;
 }
 
