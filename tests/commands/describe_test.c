@@ -55,7 +55,7 @@ TEST(count_gives_frequencies_and_cross_tables) {
     json_t *crossed = lab_json("open sample:penguins; count species sex");
     assert_string_equal(lab_dump(crossed, "table"), "[[73,73],[34,34],[58,61]]");
     assert_near(lab_number(crossed, "missing"), 11, 0);
-    assert_contains(lab_error("simulate noise n=2000; count x1 x2"), "too large");
+    assert_contains(lab_error("simulate noise n=2000; count x1 x2"), "limit of 1,000 across");
 }
 
 int main(void) {

@@ -4,6 +4,7 @@
 #include "table/read.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static Table opened(const char *name) {
     Reading reading;
@@ -155,6 +156,58 @@ TEST(the_data_file_is_never_overwritten) {
     assert_string_equal(lab_read("mine.csv"), "x\n1\n");
 }
 
+TEST(a_profile_or_the_table_on_show_can_be_exported) {
+    lab_write("pairs.csv", "x,y\n0,1\n2,3\n1,2\n10,20\n12,22\n");
+    lab_json("open pairs.csv; kmeans k=2; export made.csv of=kmeans table=profile; profile; "
+             "export kept.csv of=kmeans table=profile; export main.csv of=kmeans; "
+             "count kmeans; export count.csv table=table");
+    assert_string_equal(lab_read("made.csv"), lab_read("kept.csv"));
+    assert_contains(lab_read("main.csv"), ",11,21");
+    assert_string_equal(lab_read("count.csv"), "kmeans,rows,share\n1,3,0.6\n2,2,0.4\n");
+
+    json_t *stale = lab_json("open pairs.csv; pca; filter x > 0; export stale.csv of=pca");
+    assert_contains(lab_string(stale, "warnings.0"), "pca is stale");
+    assert_contains(lab_error("open pairs.csv; export none.csv table=loadings"), "No result has");
+}
+
+TEST(the_names_of_clusters_become_value_labels) {
+    lab_json("open sample:iris; kmeans k=2; name 2 \"small\"; export named.sav");
+    const Table table = opened("named.sav");
+    assert_contains(column_value_label(column_named(&table, "kmeans"), 2), "small");
+}
+
+TEST(what_a_format_cannot_hold_is_shortened_between_letters_or_refused) {
+    BUFFER(text);
+    buffer_add(text, "str1,Rate ");
+    buffer_repeat(text, "\u00e9", 100);
+    buffer_add(text, " [tea],essay\n1e308,2,");
+    buffer_repeat(text, "x", 32768);
+    lab_write("much.csv", buffer_text(text));
+    assert_contains(lab_error("open much.csv; export m.sav"), "32,767 bytes");
+    assert_contains(lab_error("open much.csv; export m.dta"), "cannot hold the table");
+
+    json_t *written = lab_json("open much.csv; let str1 = 1; export m.dta");
+    assert_contains(lab_string(written, "warnings.0"), "cut 1 label short");
+    const Table table = opened("m.dta");
+    assert_string_equal(table.columns[0]->name, "vstr1");
+    assert_contains(table.columns[1]->description, "\u00e9...\u00e9");
+    assert_contains(table.columns[1]->description, "[tea]");
+    assert_in_range(strlen(table.columns[1]->description), 70, 80);
+}
+
+/* Larger than what is held of a file, or of the account of it, at one time. */
+TEST(a_long_table_comes_back_from_spss_and_stata) {
+    lab_json("simulate blobs n=60000 p=8; export long.csv; export long.sav; export long.dta; "
+             "open long.sav; export spss.csv; open long.dta; export stata.csv");
+    assert_true(strcmp(lab_read("spss.csv"), lab_read("long.csv")) == 0);
+    assert_true(strcmp(lab_read("stata.csv"), lab_read("long.csv")) == 0);
+}
+
+TEST(a_folder_is_not_replaced) {
+    assert_int_equal(mkdir(lab_path("folder.csv"), 0700), 0);
+    assert_contains(lab_error("open sample:iris; export folder.csv"), "not a regular file");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scores_stay_with_their_person),
@@ -165,6 +218,11 @@ int main(void) {
         cmocka_unit_test(a_results_table_is_written_in_full_precision),
         cmocka_unit_test(stale_results_are_marked_beside_fresh_ones),
         cmocka_unit_test(the_data_file_is_never_overwritten),
+        cmocka_unit_test(a_profile_or_the_table_on_show_can_be_exported),
+        cmocka_unit_test(the_names_of_clusters_become_value_labels),
+        cmocka_unit_test(what_a_format_cannot_hold_is_shortened_between_letters_or_refused),
+        cmocka_unit_test(a_long_table_comes_back_from_spss_and_stata),
+        cmocka_unit_test(a_folder_is_not_replaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -323,6 +323,34 @@ TEST(a_lecturers_script_is_a_lesson) {
     assert_contains(lab_error("lesson next"), "lesson 1");
 }
 
+TEST(analyses_of_other_features_are_written_up_apart) {
+    const char *work = "open sample:bfi; score agree A2:A5; use A1:A5 missing=median; pca n=2; "
+                       "kmeans k=2 on=pca; use A4:C3; hclust k=2";
+    const char *text = lab_string(lab_json("%s; methods", work), "text");
+    assert_contains(text, "Analysis 1. This part of the analysis used five features");
+    assert_contains(text, "replaced by the median");
+    assert_contains(text, "the scores on two principal components");
+    assert_contains(text, "Analysis 2.");
+
+    lab_json("%s; report apart.md", work);
+    const char *page = lab_read("apart.md");
+    assert_contains(page, "With missing values filled in (Analysis 1)");
+    assert_contains(page, "Complete on the features (Analysis 2)");
+    assert_contains(page, "the agree score");
+}
+
+TEST(a_report_leaves_out_tables_and_plots_that_no_longer_fit) {
+    lab_json("simulate noise n=200 p=130; pca n=30; pca n=2 as=two; report wide.md");
+    assert_contains(lab_read("wide.md"), "too wide for a page");
+    assert_contains(lab_read("wide.md"), "of 130 lines are shown");
+
+    json_t *with = lab_json("open sample:iris; plot histogram x=Petal.Width; report with.md");
+    json_t *without = lab_json(
+        "open sample:iris; plot histogram x=Petal.Width; drop Petal.Width; report without.md");
+    assert_near(lab_number(with, "figures"), 1, 0);
+    assert_near(lab_number(without, "figures"), 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(methods_accounts_for_the_rows_and_gives_the_results_own_numbers),
@@ -342,6 +370,8 @@ int main(void) {
         cmocka_unit_test(a_report_names_no_row_that_the_user_did_not_list_or_label),
         cmocka_unit_test(a_failed_report_leaves_the_older_one_whole),
         cmocka_unit_test(a_lecturers_script_is_a_lesson),
+        cmocka_unit_test(analyses_of_other_features_are_written_up_apart),
+        cmocka_unit_test(a_report_leaves_out_tables_and_plots_that_no_longer_fit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -189,9 +189,9 @@ static Status find_named_sheet(const Workbook *book, const char *name, size_t *f
 /* A sheet of notes has one column; it is taken only if no sheet has more. */
 static Status convert_first_table(const Workbook *book, size_t *found, Worksheet *sheet) {
     size_t longest = 0;
-    *found = 0;
+    *found = SIZE_MAX;
     for (size_t index = 0; index < book->sheet_count; index++) {
-        if (book->sheets[index].is_hidden) {
+        if (book->sheets[index].is_hidden || book->sheets[index].part == NULL) {
             continue;
         }
         TRY(convert_sheet(book, index, sheet));
@@ -199,10 +199,15 @@ static Status convert_first_table(const Workbook *book, size_t *found, Worksheet
             *found = index;
             return STATUS_OK;
         }
-        if (sheet->filled_rows > longest) {
+        if (*found == SIZE_MAX || sheet->filled_rows > longest) {
             longest = sheet->filled_rows;
             *found = index;
         }
+    }
+    if (*found == SIZE_MAX) {
+        return FAIL(&book->reader->task->error,
+                    "%s has only charts and hidden sheets: %s. Choose one with sheet=.",
+                    book->reader->name, list_sheets(book, SIZE_MAX));
     }
     return convert_sheet(book, *found, sheet);
 }

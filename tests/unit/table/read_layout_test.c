@@ -133,6 +133,14 @@ TEST(a_file_without_data_is_an_error) {
     assert_contains(reading_error("a,b\n1,2\n", &(ReadOptions){.skip = {true, 5}}), "skip=");
 }
 
+TEST(details_above_a_table_are_left_out_and_short_rows_listed) {
+    assert_reads("Exported,3 May\nBy,Ann\nname,a,b,c\nx,1,2,3\ny,4,5,6\nz,7,8,9\n",
+                 "name text: x y z | a number: 1 4 7 | b number: 2 5 8 | c number: 3 6 9");
+    assert_reads("a,b\n1, \"x,y\" \n2,z\n", "a number: 1 2 | b text: x,y z");
+    const Reading *ragged = reading_of("a,b,c\n1,2,3\n4,5\n6,7,8\n9,1\n2,3,4\n", NULL);
+    assert_contains(reading_said(&ragged->warnings), "2 rows are short (lines 3 and 5)");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_saving_gives_the_same_table),
@@ -150,6 +158,7 @@ int main(void) {
         cmocka_unit_test(an_inch_mark_is_text_but_an_open_quote_is_an_error),
         cmocka_unit_test(a_long_row_is_an_error_with_its_line),
         cmocka_unit_test(a_file_without_data_is_an_error),
+        cmocka_unit_test(details_above_a_table_are_left_out_and_short_rows_listed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
