@@ -1,20 +1,23 @@
-#include "base/sort.h"
+#include "base/sort_threaded.h"
 #include "shell/call.h"
 #include "table/groups.h"
 
 /* Text sorts by the rank of its group. Missing values are NaN, which comes last either way. */
-static Status find_keys(Call *call, const Column *column, double sign, Arena *arena, double *keys) {
-    const double *numbers = column->numbers;
+static Status find_keys(Call *call, const Column *column, Arena *arena, const double **keys) {
+    *keys = column->numbers;
+    if (column->numbers != NULL) {
+        return STATUS_OK;
+    }
+    const RowSet rows = table_all_rows(arena, &call->state->dataset->table);
+    double *ranks = ARENA_ARRAY(arena, double, column->rows);
     Groups groups;
-    if (numbers == NULL) {
-        const RowSet rows = table_all_rows(arena, &call->state->dataset->table);
-        TRY(arena_check(arena, call->error));
-        TRY(groups_build(column, rows, arena, &groups, call->error));
-    }
+    TRY(arena_check(arena, call->error));
+    TRY(groups_build(column, rows, arena, &groups, call->error));
+
     for (size_t row = 0; row < column->rows; row++) {
-        const double key = numbers != NULL ? numbers[row] : groups.members[row];
-        keys[row] = column_is_missing(column, row) ? (double)NAN : sign * key;
+        ranks[row] = column_is_missing(column, row) ? (double)NAN : groups.members[row];
     }
+    *keys = ranks;
     return STATUS_OK;
 }
 
@@ -29,12 +32,11 @@ static Status run(Call *call) {
 
     const bool descending = call_choice(call, "order") == 1;
     SCRATCH(scratch);
-    double *keys = ARENA_ARRAY(scratch, double, column->rows);
+    const double *keys;
     uint32_t *rows = ARENA_ARRAY(call->arena, uint32_t, column->rows);
-    TRY(arena_check(scratch, call->error));
     TRY(arena_check(call->arena, call->error));
-    TRY(find_keys(call, column, descending ? -1 : 1, scratch, keys));
-    TRY(sort_order(keys, column->rows, rows, call->error));
+    TRY(find_keys(call, column, scratch, &keys));
+    TRY(sort_order_threaded(keys, column->rows, descending, rows, call->task));
 
     call->state->ordering =
         (Ordering){call->arena, arena_text(call->arena, column->name), descending, rows};
