@@ -5,6 +5,8 @@
 #include "shell/command.h"
 #include "shell/words.h"
 
+#define ARGUMENT_INPUT_PATH "/dev/stdin"
+
 typedef struct NumberList {
     size_t count;
     const double *values;
@@ -42,11 +44,17 @@ Argument *arguments_find(const Arguments *arguments, const char *name);
 /* The absolute path that the option of this type names, or NULL. */
 const char *arguments_path(const Arguments *arguments, OptionType type);
 
+/* The same for the data that the command reads, but standard input has a path too. */
+const char *arguments_data_source(const Arguments *arguments);
+
 Line arguments_line(const Arguments *arguments, Arena *arena);
 
 /* Reads one value by its option's type and range. */
 MUST_CHECK Status argument_parse(const Option *option, const char *typed, const char *folder,
                                  Arena *arena, Argument *argument, Error *error);
+
+/* Reads "a", "a..b" or "a..b..step" as the first value, the last and the step. */
+bool argument_parse_range(const char *item, double parts[static 3]);
 
 /* Reads a list of numbers and ranges, as OPTION_NUMBERS does. `name` is for the error. */
 MUST_CHECK Status argument_parse_numbers(const char *name, const char *text, Arena *arena,

@@ -56,10 +56,16 @@ typedef struct Progress {
     double share;
     double seconds;
     double seconds_left; /* in this stage; NaN until it can be told */
+    bool live;
+    bool winds_down; /* it has been cancelled, and the next statement waits for its end */
 } Progress;
 
 MUST_CHECK Status engine_create(const Language *language, const EngineOptions *options,
                                 Engine **engine, Error *error);
+
+/* Cancels any job and gives it a moment to end. If false, it is still deep in some library, and the
+ * process should leave by _exit, which runs no destructor under it. */
+bool engine_stop(Engine *engine);
 
 /* Cancels any job and waits for it. */
 void engine_destroy(Engine *engine);
@@ -68,7 +74,8 @@ void engine_destroy(Engine *engine);
 MUST_CHECK Status engine_submit(Engine *engine, const Submission *submission, Error *error);
 
 /* Commits the job that has ended, if any, and otherwise starts the next. Call it until it gives
- * NULL after each submission, and whenever engine_descriptor is readable. It never blocks. */
+ * NULL after each submission, and whenever engine_descriptor is readable; while live values are
+ * stepped, also a few times a second. It never blocks. */
 const Outcome *engine_next(Engine *engine);
 int engine_descriptor(const Engine *engine);
 bool engine_is_busy(const Engine *engine);
@@ -76,10 +83,12 @@ bool engine_is_busy(const Engine *engine);
 /* Whether another statement follows the one that is running or has just ended. */
 bool engine_has_waiting(const Engine *engine);
 
-/* Stops the running job, and drops all that wait. */
+/* Stops the running job, and drops all that wait. The outcome comes at once, while the job winds
+ * down unseen, and the next one starts after that. Only a job that is already putting its files in
+ * place, or that shares its work with other ranks, is waited for. */
 void engine_cancel(Engine *engine);
 
-/* False when no job is running. */
+/* False when nothing is being waited for. */
 bool engine_progress(Engine *engine, Progress *progress);
 
 /* Asks the running job for a preview. Once one has come, gives it as a figure in `arena`. */

@@ -1,6 +1,9 @@
 #include "session/worker.h"
 
+#include "base/task.h"
+
 #include <errno.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
@@ -17,7 +20,7 @@ static void *serve(void *context) {
         }
         worker->job(worker->context);
         worker->finished = true;
-        worker_wake(worker);
+        eventfd_write(worker->descriptor, 1);
     }
 }
 
@@ -56,10 +59,6 @@ void worker_run(Worker *worker, void (*job)(void *context), void *context) {
     sem_post(&worker->requests);
 }
 
-void worker_wake(Worker *worker) {
-    eventfd_write(worker->descriptor, 1);
-}
-
 bool worker_take_finished(Worker *worker) {
     eventfd_t wakes;
     eventfd_read(worker->descriptor, &wakes);
@@ -68,10 +67,23 @@ bool worker_take_finished(Worker *worker) {
     return finished;
 }
 
-void worker_stop(Worker *worker) {
-    while (worker->running && !worker_take_finished(worker)) {
-        poll(&(struct pollfd){.fd = worker->descriptor, .events = POLLIN}, 1, -1);
+bool worker_await(Worker *worker, double seconds) {
+    const double deadline = task_clock() + seconds;
+    while (worker->running && !worker->finished) {
+        const double left = deadline - task_clock();
+        if (left <= 0) {
+            return false;
+        }
+        eventfd_t wakes;
+        poll(&(struct pollfd){.fd = worker->descriptor, .events = POLLIN}, 1,
+             (int)ceil(1e3 * fmin(left, 1)));
+        eventfd_read(worker->descriptor, &wakes);
     }
+    return true;
+}
+
+void worker_stop(Worker *worker) {
+    worker_await(worker, HUGE_VAL);
     worker_run(worker, NULL, NULL);
     pthread_join(worker->thread, NULL);
     sem_destroy(&worker->requests);

@@ -114,8 +114,7 @@ static double usual_step(double first, double last) {
     return power * (factor <= 1.000001 ? 1 : factor <= 2.000001 ? 2 : factor <= 5.000001 ? 5 : 10);
 }
 
-/* Reads "a", "a..b" or "a..b..step". */
-static bool parse_range(const char *item, double parts[static 3]) {
+bool argument_parse_range(const char *item, double parts[static 3]) {
     size_t count = 0;
     for (const char *cursor = item; cursor != NULL; count++) {
         const char *dots = strstr(cursor, "..");
@@ -160,7 +159,7 @@ Status argument_parse_numbers(const char *name, const char *text, Arena *arena, 
 
     for (size_t index = 0; index < items.count; index++) {
         double range[3] = {0};
-        if (!parse_range(items.items[index], range)) {
+        if (!argument_parse_range(items.items[index], range)) {
             return FAIL(error, "%s takes numbers and ranges, such as 1,3 or 2..10, not \"%.80s\".",
                         name, items.items[index]);
         }
@@ -260,6 +259,10 @@ Status argument_parse(const Option *option, const char *typed, const char *folde
         return parse_file(option, folder, arena, argument, error);
     default:
         break;
+    }
+    if (argument->texts.count > LIMIT_LIST_ITEMS) {
+        return FAIL(error, "%s has more than the limit of %s values. Give a shorter list.",
+                    option->name, number_grouped(LIMIT_LIST_ITEMS).text);
     }
     return STATUS_OK;
 }

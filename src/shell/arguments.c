@@ -246,6 +246,16 @@ const char *arguments_path(const Arguments *arguments, OptionType type) {
     return NULL;
 }
 
+const char *arguments_data_source(const Arguments *arguments) {
+    for (size_t index = 0; index < command_option_count(arguments->command); index++) {
+        if (arguments->command->options[index].type == OPTION_DATA_FILE &&
+            text_equal(arguments->values[index].text ?: "", "-")) {
+            return ARGUMENT_INPUT_PATH;
+        }
+    }
+    return arguments_path(arguments, OPTION_DATA_FILE);
+}
+
 static void add_passed(Buffer *text, const Words *passed) {
     for (size_t index = 0; index < passed->count; index++) {
         buffer_format(text, " %s=%s", passed->items[index].name, passed->items[index].typed);
@@ -264,9 +274,6 @@ Line arguments_line(const Arguments *arguments, Arena *arena) {
     for (size_t turn = 0; turn < 2 * count; turn++) {
         const Option *option = &command->options[turn % count];
         const Argument *argument = &arguments->values[turn % count];
-        if (turn == count) {
-            add_passed(text, &arguments->passed);
-        }
         if (option->positional != (turn < count) || argument->typed == NULL) {
             has_gap |= turn < count && option->positional;
             continue;
@@ -286,6 +293,7 @@ Line arguments_line(const Arguments *arguments, Arena *arena) {
             buffer_add(text, argument->typed);
         }
     }
+    add_passed(text, &arguments->passed);
     *(line.path != NULL ? &line.tail : &line.head) = buffer_keep(text, arena);
     return line;
 }

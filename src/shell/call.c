@@ -7,6 +7,7 @@
 #include "session/script.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static const char *result_name(const Call *call) {
     const Command *command = call->arguments.command;
@@ -51,6 +52,12 @@ Status call_fail_read_later(const Call *call, const char *path) {
 }
 
 static Status check_files(const Call *call) {
+    if (text_equal(arguments_data_source(&call->arguments) ?: "", ARGUMENT_INPUT_PATH) &&
+        isatty(STDIN_FILENO)) {
+        return FAIL(call->error,
+                    "- stands for data that are piped in, and none are. Name a file, or "
+                    "start with: cat FILE | asterism -");
+    }
     const char *path = arguments_path(&call->arguments, OPTION_OUTPUT_FILE);
     if (path == NULL) {
         return STATUS_OK;

@@ -1,5 +1,6 @@
 #include "shell/engine.h"
 
+#include "base/ranks.h"
 #include "base/text.h"
 #include "job.h"
 #include "lookahead.h"
@@ -13,6 +14,10 @@
 /* A live job younger than this is left to finish, so that a held key still shows plots. */
 static const double live_grace_seconds = 0.1;
 
+/* At the end, a job that writes is given longer, so that it can remove its temporary file. */
+static const double stop_seconds = 0.05;
+static const double writer_stop_seconds = 1.5;
+
 struct Engine {
     const Language *language;
     EngineOptions options;
@@ -21,8 +26,15 @@ struct Engine {
     Worker worker;
     TaskMonitor monitor;
     Job job;
-    bool job_abandoned; /* cancelled along with its feed, which has left the queue */
+    bool feed_dropped; /* by a cancel, so the job's own is no longer in the queue */
+    bool overtaken;
     PreviewSlot preview;
+
+    /* An abandoned job still reads the session, so nothing may change that until it has ended. */
+    bool winding_down;
+    Arena notice_arena;
+    Outcome notice; /* of the cancel */
+    bool notice_is_due;
 
     const char *timed_stage;
     double stage_started; /* when the stage was first seen, and how far it had come by then */
@@ -60,11 +72,19 @@ Status engine_create(const Language *language, const EngineOptions *options, Eng
     return STATUS_OK;
 }
 
+bool engine_stop(Engine *engine) {
+    engine_cancel(engine);
+    return worker_await(&engine->worker, !engine->winding_down      ? HUGE_VAL
+                                         : job_writes(&engine->job) ? writer_stop_seconds
+                                                                    : stop_seconds);
+}
+
 void engine_destroy(Engine *engine) {
     engine_cancel(engine);
     worker_stop(&engine->worker);
     preview_discard(&engine->preview);
     arena_release(engine->job.outcome.arena);
+    arena_clear(&engine->notice_arena);
     session_end(&engine->session);
     free(engine);
 }
@@ -73,10 +93,17 @@ static void overtake(Engine *engine, const char *text) {
     const size_t length = strcspn(text, " ");
     queue_drop_overtaken(&engine->queue, text, length);
 
+    const Outcome *running = &engine->job.outcome;
+    engine->overtaken |= engine->worker.running && !engine->winding_down && running->live &&
+                         running->command != NULL && !queue_has_statement(&engine->queue) &&
+                         strlen(running->verb) == length && text_starts_with(text, running->verb);
+}
+
+/* Nothing is gained by finishing a plot or an order of rows that is no longer wanted. */
+static void stop_overtaken(Engine *engine) {
     const Job *job = &engine->job;
-    if (engine->worker.running && job->outcome.live && strlen(job->outcome.verb) == length &&
-        text_starts_with(text, job->outcome.verb) &&
-        task_clock() - job->started > live_grace_seconds) {
+    if (engine->overtaken && (job->outcome.command->effect == EFFECT_LOOKS ||
+                              task_clock() - job->started > live_grace_seconds)) {
         engine->monitor.cancelled = true;
     }
 }
@@ -90,7 +117,7 @@ Status engine_submit(Engine *engine, const Submission *submission, Error *error)
 
 static Status commit(Engine *engine) {
     const Call *call = &engine->job.call;
-    if (call->request == REQUEST_SCRIPT && !engine->job_abandoned) {
+    if (call->request == REQUEST_SCRIPT && !engine->feed_dropped) {
         const Submission script = {
             .text = call->script,
             .origin = call->script_name,
@@ -113,7 +140,7 @@ static const Outcome *finish_job(Engine *engine) {
     if (outcome->status != STATUS_OK) {
         outcome->view_changed = false;
         session_set_last_report(&engine->session, NULL);
-        if (!engine->job_abandoned) {
+        if (!engine->feed_dropped) {
             queue_drop_submission(&engine->queue);
         }
     } else if (outcome->quits) {
@@ -133,9 +160,11 @@ static const Outcome *start_job(Engine *engine) {
     if (feed == NULL) {
         return NULL;
     }
-    engine->job_abandoned = false;
+    engine->feed_dropped = false;
+    engine->overtaken = false;
     engine->timed_stage = NULL;
     engine->monitor.cancelled = false;
+    engine->monitor.fate = FATE_OPEN;
     engine->monitor.wants_preview = false;
     engine->monitor.stage = NULL;
     engine->monitor.progress = 0;
@@ -144,8 +173,7 @@ static const Outcome *start_job(Engine *engine) {
     if (job->outcome.status != STATUS_OK) {
         return finish_job(engine);
     }
-    const Command *command = job->outcome.command;
-    if (command != NULL && command_takes(command, OPTION_OUTPUT_FILE)) {
+    if (job_writes(job)) {
         job->call.read_later = lookahead_data_files(&engine->queue, engine->language,
                                                     engine->options.variables, job->call.arena);
     }
@@ -154,10 +182,24 @@ static const Outcome *start_job(Engine *engine) {
 }
 
 const Outcome *engine_next(Engine *engine) {
-    if (worker_take_finished(&engine->worker)) {
+    if (engine->notice_is_due) {
+        engine->notice_is_due = false;
+        return &engine->notice;
+    }
+    const bool finished = worker_take_finished(&engine->worker);
+    if (finished && !engine->winding_down) {
         return finish_job(engine);
     }
-    return engine->worker.running ? NULL : start_job(engine);
+    if (finished) {
+        engine->winding_down = false;
+        preview_discard(&engine->preview);
+        session_set_last_report(&engine->session, NULL);
+    }
+    if (engine->worker.running) {
+        stop_overtaken(engine);
+        return NULL;
+    }
+    return start_job(engine);
 }
 
 int engine_descriptor(const Engine *engine) {
@@ -165,24 +207,63 @@ int engine_descriptor(const Engine *engine) {
 }
 
 bool engine_is_busy(const Engine *engine) {
-    return engine->worker.running || engine->queue.first != NULL;
+    return (engine->worker.running && !engine->winding_down) || engine->notice_is_due ||
+           engine->queue.first != NULL;
 }
 
 bool engine_has_waiting(const Engine *engine) {
     return queue_has_statement(&engine->queue);
 }
 
+static void draft_notice(Engine *engine, const char *statement, size_t length) {
+    arena_clear(&engine->notice_arena);
+    engine->notice = job_outcome(engine->language, &engine->queue.first->submission, statement,
+                                 length, &engine->notice_arena);
+    engine->notice.status = STATUS_CANCELLED;
+    engine->notice.message = TASK_CANCELLED;
+}
+
+/* The notice is drafted first, since an abandoned job frees its own texts. */
+static void abandon_job(Engine *engine) {
+    const char *statement = engine->job.outcome.statement;
+    draft_notice(engine, statement, strlen(statement));
+    engine->notice.seconds = task_clock() - engine->job.started;
+    engine->winding_down = engine->notice_is_due = task_abandon(&engine->monitor);
+}
+
 void engine_cancel(Engine *engine) {
-    engine->monitor.cancelled = true;
-    engine->job_abandoned = true;
+    const char *statement;
+    size_t length;
+    if (engine->winding_down) {
+        if (queue_take(&engine->queue, &statement, &length) != NULL) {
+            draft_notice(engine, statement, length);
+            engine->notice_is_due = true;
+        }
+    } else if (ranks_count() > 1) {
+        engine->monitor.cancelled = true;
+    } else if (engine->worker.running && !engine->feed_dropped) {
+        abandon_job(engine);
+    }
+    engine->feed_dropped = true;
     queue_clear(&engine->queue);
 }
 
 bool engine_progress(Engine *engine, Progress *progress) {
-    if (!engine->worker.running) {
+    const Job *job = &engine->job;
+    const double now = task_clock();
+    if (!engine->worker.running || !engine_is_busy(engine)) {
         return false;
     }
-    const double now = task_clock();
+    if (engine->winding_down) {
+        *progress = (Progress){
+            .statement = job->outcome.command != NULL ? job->outcome.command->name : "command",
+            .seconds = now - job->started,
+            .seconds_left = (double)NAN,
+            .winds_down = true,
+        };
+        return true;
+    }
+
     const char *stage = engine->monitor.stage;
     const double share = fmin(engine->monitor.progress, 1);
     if (stage != engine->timed_stage || share < engine->stage_share) {
@@ -193,10 +274,11 @@ bool engine_progress(Engine *engine, Progress *progress) {
 
     const double gained = share - engine->stage_share;
     *progress = (Progress){
-        .statement = engine->job.outcome.statement,
+        .statement = job->outcome.statement,
+        .live = job->outcome.live,
         .stage = stage,
         .share = share,
-        .seconds = now - engine->job.started,
+        .seconds = now - job->started,
         .seconds_left = stage != NULL && gained > 0.01
                             ? (now - engine->stage_started) * (1 - share) / gained
                             : (double)NAN,
@@ -205,6 +287,9 @@ bool engine_progress(Engine *engine, Progress *progress) {
 }
 
 const Figure *engine_take_preview(Engine *engine, Arena *arena) {
+    if (engine->winding_down) {
+        return NULL;
+    }
     engine->monitor.wants_preview = engine->worker.running;
     return preview_take(&engine->preview, arena);
 }

@@ -35,36 +35,42 @@ static bool begin_call(Job *job, const Language *language, const Session *sessio
     return job->call.report != NULL;
 }
 
+Outcome job_outcome(const Language *language, const Submission *submission, const char *statement,
+                    size_t length, Arena *arena) {
+    const char *text = arena_slice(arena, statement, length);
+    const char *verb = arena_slice(arena, text, strcspn(text, " \t"));
+    const Command *command = command_find(language, verb);
+    return (Outcome){
+        .origin = arena_optional_text(arena, submission->origin),
+        .line_number = submission->lines_before + 1,
+        .statement = text,
+        .verb = command != NULL ? command->name : verb,
+        .command = command,
+        .live = submission->live,
+    };
+}
+
+bool job_writes(const Job *job) {
+    return job->outcome.command != NULL && command_takes(job->outcome.command, OPTION_OUTPUT_FILE);
+}
+
 void job_prepare(Job *job, const Language *language, const Session *session,
                  const Submission *submission, const char *statement, size_t length) {
     Arena *arena = arena_create();
-    Outcome *outcome = &job->outcome;
-    *outcome = (Outcome){
-        .arena = arena,
-        .status = STATUS_FAILED,
-        .message = OUT_OF_MEMORY,
-        .line_number = submission->lines_before + 1,
-        .statement = "",
-        .verb = "",
-        .live = submission->live,
-    };
     job->started = task_clock();
     job->confirmed = submission->confirmed || submission->origin != NULL;
     job->recovers = submission->recovers;
     job->starts_up = submission->starts_up;
-    if (arena == NULL) {
-        return;
-    }
+    job->outcome = (Outcome){.statement = "", .verb = ""};
 
-    outcome->statement = arena_slice(arena, statement, length);
-    outcome->verb = arena_slice(arena, outcome->statement, strcspn(outcome->statement, " \t"));
-    outcome->command = command_find(language, outcome->verb);
-    outcome->verb = outcome->command != NULL ? outcome->command->name : outcome->verb;
-    outcome->origin = arena_optional_text(arena, submission->origin);
-    job->folder = arena_optional_text(arena, submission->folder);
-    if (begin_call(job, language, session)) {
-        outcome->status = STATUS_OK;
-        outcome->message = NULL;
+    if (arena != NULL) {
+        job->outcome = job_outcome(language, submission, statement, length, arena);
+        job->outcome.arena = arena;
+        job->folder = arena_optional_text(arena, submission->folder);
+    }
+    if (arena == NULL || !begin_call(job, language, session)) {
+        job->outcome.status = STATUS_FAILED;
+        job->outcome.message = OUT_OF_MEMORY;
     }
 }
 
@@ -121,7 +127,8 @@ static const Figure *reported_figure(const Report *report) {
     return shows ? report->blocks[0].figure : NULL;
 }
 
-/* The command has succeeded whether or not its view can be drawn. */
+/* The command has succeeded whether or not its view can be drawn, unless a newer value has
+ * overtaken it meanwhile. */
 static void draw_view(Job *job) {
     const Call *call = &job->call;
     const State *state = next_state(call);
@@ -137,6 +144,9 @@ static void draw_view(Job *job) {
     arena_hold(outcome->arena, state->arena);
     const Status status = view_draw(state, &state->view, call->language->data_plots, outcome->arena,
                                     &outcome->figure, call->task);
+    if (status == STATUS_CANCELLED && outcome->live) {
+        outcome->status = STATUS_CANCELLED;
+    }
     if (unless_refused(status, call->error) != STATUS_OK) {
         outcome->figure = NULL;
         const char *problem = arena_text(outcome->arena, call->error->message);
@@ -165,10 +175,14 @@ void job_run(void *context) {
         agree_with_ranks(&job->call, unless_refused(run_statement(job), &job->task.error));
     outcome->seconds = task_clock() - started;
 
-    if (outcome->status != STATUS_OK) {
-        outcome->message = job->task.error.message;
-    } else if (job->options->draws_view) {
+    if (outcome->status == STATUS_OK && job->options->draws_view) {
         draw_view(job);
+    }
+    outcome->message = outcome->status != STATUS_OK ? job->task.error.message : NULL;
+
+    if (task_pledge(&job->task) != STATUS_OK) {
+        arena_release(outcome->arena);
+        outcome->arena = NULL;
     }
 }
 
@@ -191,7 +205,7 @@ static Status record_step(const Call *call, Session *session) {
         .before = session->state,
         .report = call->report,
     };
-    const char *data_path = arguments_path(&call->arguments, OPTION_DATA_FILE);
+    const char *data_path = arguments_data_source(&call->arguments);
     if (data_path != NULL) {
         session_protect(session, data_path);
     }

@@ -45,7 +45,7 @@ static void look_at_statement(Lookahead *ahead, const char *start, size_t length
         variables_fill(statement, ahead->variables, scratch, &statement, &unparsed) == STATUS_OK &&
         arguments_parse(ahead->language, statement, folder, scratch, &arguments, &unparsed) ==
             STATUS_OK) {
-        const char *data = arguments_path(&arguments, OPTION_DATA_FILE);
+        const char *data = arguments_data_source(&arguments);
         const char *path = data ?: arguments_path(&arguments, OPTION_SCRIPT_FILE);
         if (path != NULL) {
             add_path(data != NULL ? &ahead->data : &ahead->scripts, arena_text(ahead->arena, path),

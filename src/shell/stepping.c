@@ -4,10 +4,77 @@
 #include "session/results.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-bool stepping_suits(const Option *option) {
+enum {
+    RANGE_FIRST,
+    RANGE_LAST,
+    RANGE_STEP,
+    RANGE_PARTS,
+};
+
+static bool read_range(const char *typed, double range[static RANGE_PARTS]) {
+    return typed != NULL && strstr(typed, "..") != NULL && argument_parse_range(typed, range);
+}
+
+static bool is_single(const Option *option) {
     return option->type == OPTION_INTEGER || option->type == OPTION_NUMBER ||
-           option->type == OPTION_CHOICE || text_equal(option->name, "on");
+           option->type == OPTION_CHOICE || option->type == OPTION_COMMAND ||
+           text_equal(option->name, "on");
+}
+
+static void add_dials(Dials *dials, const Option *option, const char **typed, bool ranges,
+                      Arena *arena) {
+    Dial dial = {option->name, *typed != NULL ? words_unquote(arena, *typed) : NULL,
+                 option->help, option,
+                 typed,        DIAL_WHOLE};
+    double range[RANGE_PARTS];
+    const bool is_range =
+        (is_single(option) || option->type == OPTION_NUMBERS) && read_range(*typed, range);
+    if (is_range && ranges) {
+        dial.part = DIAL_RANGE_END;
+        dial.help = "The values to try; arrows move the last";
+        ARENA_APPEND(arena, dials->items, dials->count, dial);
+        dial.part = DIAL_RANGE_START;
+        dial.name = "from";
+        dial.value = arena_format(arena, "%.12g", range[RANGE_FIRST]);
+        dial.help = "The first value to try";
+        ARENA_APPEND(arena, dials->items, dials->count, dial);
+    } else if (!is_range && !ranges && is_single(option) && strchr(*typed ?: "", ',') == NULL) {
+        ARENA_APPEND(arena, dials->items, dials->count, dial);
+    }
+}
+
+/* The command that takes the options which this one passes on, or NULL. */
+static const Command *find_inner(const Language *language, const Arguments *arguments) {
+    for (size_t index = 0; index < command_option_count(arguments->command); index++) {
+        const char *name = arguments->values[index].text;
+        if (arguments->command->options[index].type == OPTION_COMMAND && name != NULL) {
+            return command_find(language, name);
+        }
+    }
+    return NULL;
+}
+
+Dials stepping_dials(const Language *language, Arguments *arguments, Arena *arena) {
+    Dials dials = {.language = language, .arguments = arguments};
+    const Command *command = arguments->command;
+    const Command *inner = find_inner(language, arguments);
+
+    for (int ranges = 1; ranges >= 0; ranges--) {
+        for (size_t index = 0; index < command_option_count(command); index++) {
+            add_dials(&dials, &command->options[index], &arguments->values[index].typed, ranges,
+                      arena);
+        }
+        for (size_t index = 0; inner != NULL && index < arguments->passed.count; index++) {
+            Word *word = &arguments->passed.items[index];
+            const Option *option = command_option(inner, word->name);
+            if (option != NULL) {
+                add_dials(&dials, option, &word->typed, ranges, arena);
+            }
+        }
+    }
+    return dials;
 }
 
 /* A round number near a tenth of the value. Going down, it is that of the values just below. */
@@ -88,6 +155,70 @@ static const char *step_source(const Argument *argument, int steps, const State 
     return steps > 0 ? argument->typed : previous;
 }
 
+/* The ends keep at least a step apart, and within the option's own range. */
+static const char *step_range(const Dial *dial, int steps, Arena *arena) {
+    const Option *option = dial->option;
+    double range[RANGE_PARTS];
+    if (!read_range(*dial->typed, range)) {
+        return *dial->typed;
+    }
+    double *end = &range[dial->part == DIAL_RANGE_END ? RANGE_LAST : RANGE_FIRST];
+    const double slack = 1e-6 * range[RANGE_STEP];
+
+    for (int step = 0; step < abs(steps); step++) {
+        const double before = *end;
+        *end += steps > 0 ? range[RANGE_STEP] : -range[RANGE_STEP];
+        *end = fabs(*end) < slack ? 0 : *end;
+        const bool too_low = *end < option->least + (option->above_least ? slack : -slack);
+        const bool too_high = option->most != 0 && *end > option->most + slack;
+        if ((!option->unbounded && (too_low || too_high)) ||
+            range[RANGE_LAST] - range[RANGE_FIRST] < range[RANGE_STEP] - slack) {
+            *end = before;
+        }
+    }
+    const bool is_whole = range[RANGE_STEP] == 1 && range[RANGE_FIRST] == floor(range[RANGE_FIRST]);
+    return arena_format(arena, "%.12g..%.12g%s", range[RANGE_FIRST], range[RANGE_LAST],
+                        is_whole ? "" : arena_format(arena, "..%.12g", range[RANGE_STEP]));
+}
+
+/* Goes through the clustering methods that take the range being swept. */
+static const char *step_method(const Dials *dials, const Argument *argument, int steps) {
+    const char *previous = argument->typed;
+    bool passed = false;
+    for (const Command *const *each = dials->language->commands; *each != NULL; each++) {
+        if ((*each)->clusterer == NULL ||
+            command_option(*each, dials->items[0].option->name) == NULL) {
+            continue;
+        }
+        if (passed && steps > 0) {
+            return (*each)->name;
+        }
+        passed = passed || *each == command_find(dials->language, argument->text);
+        previous = passed ? previous : (*each)->name;
+    }
+    return steps > 0 ? argument->typed : previous;
+}
+
+static const char *step_whole(const Dials *dials, const Dial *dial, int steps, const State *state,
+                              const Result *result, Arena *arena) {
+    Argument argument = {0};
+    Error unreadable;
+    if (*dial->typed != NULL && argument_parse(dial->option, *dial->typed, NULL, arena, &argument,
+                                               &unreadable) != STATUS_OK) {
+        return *dial->typed;
+    }
+    switch (dial->option->type) {
+    case OPTION_CHOICE:
+        return step_choice(dial->option, &argument, steps);
+    case OPTION_RESULT:
+        return step_source(&argument, steps, state, result);
+    case OPTION_COMMAND:
+        return step_method(dials, &argument, steps);
+    default:
+        return step_number(dial->option, &argument, steps, result, arena);
+    }
+}
+
 static void clear_excluded(const Arguments *arguments, const Option *option) {
     for (size_t index = 0; index < command_option_count(arguments->command); index++) {
         if (command_options_clash(option, &arguments->command->options[index])) {
@@ -96,18 +227,29 @@ static void clear_excluded(const Arguments *arguments, const Option *option) {
     }
 }
 
-bool stepping_apply(const Arguments *arguments, size_t index, int steps, const State *state,
+/* Another method has options of its own, so only the range goes on to it. */
+static void prune_passed(Words *passed, bool for_another) {
+    size_t kept = 0;
+    for (size_t index = 0; index < passed->count; index++) {
+        const Word word = passed->items[index];
+        if (word.typed != NULL && (!for_another || strstr(word.typed, "..") != NULL)) {
+            passed->items[kept++] = word;
+        }
+    }
+    passed->count = kept;
+}
+
+bool stepping_apply(const Dials *dials, size_t index, int steps, const State *state,
                     const Result *result, Arena *arena) {
-    const Option *option = &arguments->command->options[index];
-    Argument *argument = &arguments->values[index];
-    const char *typed = option->type == OPTION_CHOICE ? step_choice(option, argument, steps)
-                        : option->type == OPTION_RESULT
-                            ? step_source(argument, steps, state, result)
-                            : step_number(option, argument, steps, result, arena);
-    if (text_equal(typed ?: "", argument->typed ?: "")) {
+    const Dial *dial = &dials->items[index];
+    const char *typed = dial->part == DIAL_WHOLE
+                            ? step_whole(dials, dial, steps, state, result, arena)
+                            : step_range(dial, steps, arena);
+    if (text_equal(typed ?: "", *dial->typed ?: "")) {
         return false;
     }
-    *argument = (Argument){.typed = typed};
-    clear_excluded(arguments, option);
+    *dial->typed = typed;
+    clear_excluded(dials->arguments, dial->option);
+    prune_passed(&dials->arguments->passed, dial->option->type == OPTION_COMMAND);
     return true;
 }

@@ -46,6 +46,18 @@ static void add_value(Buffer *filled, const char *value, char quote) {
     buffer_add(filled, wraps ? "\"" : "");
 }
 
+/* A value can pair up with a stray apostrophe, and so lay bare a ; or a # that was quoted. */
+static Status check_one_statement(const char *filled, Error *error) {
+    const char *start;
+    size_t line = 0;
+    size_t length;
+    if (words_next_statement(&filled, &line, &start, &length) && *filled != '\0') {
+        return FAIL(error, "With its values filled in, this would no longer be one command. Close "
+                           "each quote, and put the $NAME in double quotes.");
+    }
+    return STATUS_OK;
+}
+
 Status variables_fill(const char *statement, const char *const *variables, Arena *arena,
                       const char **filled, Error *error) {
     if (statement[strcspn(statement, "$ \t")] == '$') {
@@ -81,5 +93,6 @@ Status variables_fill(const char *statement, const char *const *variables, Arena
         }
     }
     *filled = buffer_keep(text, arena);
-    return arena_check(arena, error);
+    TRY(arena_check(arena, error));
+    return check_one_statement(*filled, error);
 }

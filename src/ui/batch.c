@@ -26,9 +26,9 @@ static ExitStatus run(const Launch *launch, bool is_script) {
     } else {
         console_run(&console, &script);
     }
-    const ExitStatus status = console_end(&console);
+    engine_stop(console.engine);
     signals_pass_on();
-    return status;
+    return console_end(&console);
 }
 
 ExitStatus batch_run(const Launch *launch) {

@@ -1,8 +1,10 @@
 #include "console.h"
 
 #include "base/limits.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "json.h"
+#include "launch.h"
 #include "print.h"
 #include "progress.h"
 #include "signals.h"
@@ -42,8 +44,11 @@ static void show_outcome(Console *console, const Outcome *outcome) {
     }
     console->finished |= outcome->quits;
 
-    if (fflush(stdout) != 0) {
-        print_failure("asterism", 0, "Cannot write to standard output. Is the disk full?");
+    const bool is_cut_short = memory_take_refusal() != 0 && outcome->status == STATUS_OK;
+    if (fflush(stdout) != 0 || ferror(stdout) || is_cut_short) {
+        print_failure("asterism", 0,
+                      is_cut_short ? OUT_OF_MEMORY
+                                   : "Cannot write to standard output. Is the disk full?");
         console->failed = console->finished = true;
         engine_cancel(console->engine);
     }
@@ -106,7 +111,11 @@ void console_run(Console *console, const Submission *submission) {
     }
 }
 
-/* False at the end of the input, or on a signal. */
+static bool has_input(void) {
+    return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 0) > 0;
+}
+
+/* Waits for input, and takes all that has come. False at its end, or on a signal. */
 static bool read_more(Console *console, Buffer *pending) {
     struct pollfd events[] = {
         {.fd = STDIN_FILENO, .events = POLLIN},
@@ -117,32 +126,52 @@ static bool read_more(Console *console, Buffer *pending) {
         console->finished |= signals.interrupt || signals.terminate;
         return !console->finished;
     }
-    char bytes[BUFSIZ];
-    const ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
-    buffer_append(pending, bytes, count > 0 ? (size_t)count : 0);
 
-    if (pending->length > LIMIT_SCRIPT_BYTES || strlen(buffer_text(pending)) < pending->length) {
-        print_failure("-", 0, "This is not a script: it holds zero bytes, or a line over 16 MB.");
+    ssize_t count;
+    do {
+        char bytes[BUFSIZ];
+        count = read(STDIN_FILENO, bytes, sizeof bytes);
+        buffer_append(pending, bytes, count > 0 ? (size_t)count : 0);
+    } while (count > 0 && pending->length <= LIMIT_SCRIPT_BYTES && !pending->failed && has_input());
+
+    const char *text = buffer_text(pending);
+    if (pending->failed || strlen(text) < pending->length ||
+        strcspn(text, "\n") > LIMIT_SCRIPT_BYTES) {
+        print_failure("-", 0,
+                      pending->failed
+                          ? OUT_OF_MEMORY
+                          : "This is not a script: it holds zero bytes, or a line over 16 MB.");
         console->failed = console->finished = true;
     }
     return count > 0;
 }
 
-void console_run_input(Console *console, bool stops_at_failure) {
+/* A script's lines go in together, so that each is known to the checks on those before it. */
+static size_t piece_length(const char *text, bool is_script, bool more) {
+    const char *newline = is_script ? strrchr(text, '\n') : strchr(text, '\n');
+    if (!more && (is_script || newline == NULL)) {
+        return strlen(text);
+    }
+    return newline != NULL ? (size_t)(newline - text) + 1 : 0;
+}
+
+void console_run_input(Console *console, bool is_script) {
     BUFFER(pending);
     size_t lines = 0;
 
     for (bool more = true; more && !console->finished;) {
         more = read_more(console, pending);
         const char *rest = buffer_text(pending);
-        while (*rest != '\0' && !console->finished && (!more || strchr(rest, '\n') != NULL)) {
+        for (size_t length;
+             !console->finished && (length = piece_length(rest, is_script, more)) > 0;) {
             SCRATCH(scratch);
-            const size_t length = strcspn(rest, "\n");
             console_run(console, &(Submission){.text = arena_slice(scratch, rest, length),
                                                .origin = "-",
-                                               .lines_before = lines++});
-            console->finished |= console->failed && stops_at_failure;
-            rest += length + (rest[length] != '\0');
+                                               .lines_before = lines});
+            console->finished |= console->failed && is_script;
+            for (; length > 0; length--) {
+                lines += *rest++ == '\n';
+            }
         }
         const size_t left = strlen(rest);
         if (pending->length > 0) {
@@ -153,6 +182,7 @@ void console_run_input(Console *console, bool stops_at_failure) {
 }
 
 ExitStatus console_end(Console *console) {
-    engine_destroy(console->engine);
-    return console->failed ? EXIT_COMMAND_FAILED : EXIT_OK;
+    const ExitStatus status = console->failed ? EXIT_COMMAND_FAILED : EXIT_OK;
+    launch_end(console->engine, status);
+    return status;
 }

@@ -16,7 +16,8 @@ typedef struct Console {
 bool console_start(Console *console, const Launch *launch);
 void console_run(Console *console, const Submission *submission);
 
-/* Runs each line of standard input as it arrives, so that another program can converse. */
-void console_run_input(Console *console, bool stops_at_failure);
+/* Runs each line of standard input as it arrives, so that another program can converse. A script
+ * stops at its first failure. */
+void console_run_input(Console *console, bool is_script);
 
 ExitStatus console_end(Console *console);

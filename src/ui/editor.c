@@ -25,16 +25,32 @@ static struct {
     int files_seen;
 } editor;
 
-static char *next_match(const char *word, int matches_so_far) {
-    if (matches_so_far == 0) {
-        editor.next_word = 0;
-        editor.files_seen = 0;
-    }
+static char *next_candidate(const char *word) {
     if (editor.next_word < editor.completion.count) {
         return strdup(editor.completion.words[editor.next_word++]);
     }
     return editor.completion.files ? rl_filename_completion_function(word, editor.files_seen++)
                                    : NULL;
+}
+
+static bool is_harmless(const char *text) {
+    BUFFER(safe);
+    text_add_fitted(safe, text, SIZE_MAX, false);
+    return text_equal(buffer_text(safe), text);
+}
+
+/* readline prints controls beyond ASCII as they stand, so names that hold any are not offered. */
+static char *next_match(const char *word, int matches_so_far) {
+    if (matches_so_far == 0) {
+        editor.next_word = 0;
+        editor.files_seen = 0;
+    }
+    char *match = next_candidate(word);
+    while (match != NULL && !is_harmless(match)) {
+        free(match);
+        match = next_candidate(word);
+    }
+    return match;
 }
 
 static char **complete(const char *word, int start, int end) {

@@ -1,9 +1,18 @@
 #include "json.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "print.h"
 
 #include <jansson.h>
+#include <stdlib.h>
+
+/* jansson leaves out whatever it has no memory for, and says so only to the call that lacked it. */
+static void *allocate(size_t size) {
+    void *memory = malloc(size);
+    memory_note_refusal(memory == NULL ? size : 0);
+    return memory;
+}
 
 /* jansson takes only valid UTF-8, and a message may quote any bytes. */
 static json_t *from_text(const char *text) {
@@ -75,6 +84,7 @@ static void add_report(json_t *object, const Report *report, const Settings *set
 }
 
 void json_print_outcome(FILE *stream, const Outcome *outcome, const Settings *settings) {
+    json_set_alloc_funcs(allocate, free);
     json_t *object = json_object();
     json_object_set_new(object, "command", from_text(outcome->verb));
     json_object_set_new(object, "seconds", json_real(outcome->seconds));

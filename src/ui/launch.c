@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "session/script.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 Status launch_submission(const Launch *launch, bool is_script, Arena *arena, Submission *submission,
                          Error *error) {
@@ -43,4 +45,12 @@ Submission launch_preferences(const Launch *launch, Arena *arena) {
         buffer_format(script, " threads=%zu", launch->settings.threads);
     }
     return (Submission){.text = buffer_keep(script, arena), .origin = path, .starts_up = true};
+}
+
+void launch_end(Engine *engine, ExitStatus status) {
+    if (!engine_stop(engine)) {
+        fflush(stdout);
+        _exit((int)status);
+    }
+    engine_destroy(engine);
 }

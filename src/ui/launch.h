@@ -1,4 +1,4 @@
-/* What the command line asks to be run first. */
+/* What the interfaces share of starting and ending. */
 #pragma once
 
 #include "ui/ui.h"
@@ -11,3 +11,6 @@ MUST_CHECK Status launch_submission(const Launch *launch, bool is_script, Arena 
 /* The user's start-up file, followed by the flags that outrank it; the text is empty without one.
  */
 Submission launch_preferences(const Launch *launch, Arena *arena);
+
+/* Destroys the engine, or ends the process with `status` if its job would keep the user waiting. */
+void launch_end(Engine *engine, ExitStatus status);

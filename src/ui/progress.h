@@ -8,5 +8,8 @@ enum {
     PROGRESS_MILLISECONDS = 200,
 };
 
+/* `width` cells, of which `share` (from 0 to 1) are filled. */
+void progress_add_bar(Buffer *text, double share, size_t width, bool ascii);
+
 /* Such as "umap [#####-----] 52% finding neighbours, 3 s left", within `width` cells. */
 void progress_add_text(Buffer *text, const Progress *progress, size_t width, bool ascii);

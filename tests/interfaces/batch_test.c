@@ -63,6 +63,8 @@ TEST(variables_fill_in_values_and_never_commands) {
         assert_contains(LAB_CALL("-c", "open sample:iris; kmeans k=$K", smuggled[index]).errors,
                         "k must be");
     }
+    assert_contains(LAB_CALL("-c", "open sample:iris; filter Species == '$V", "V=x'; quit").errors,
+                    "no longer be one command");
     assert_null(lab_read("owned.csv"));
     assert_contains(LAB_CALL("-c", "$VERB", "VERB=help").errors, "never a command");
     assert_contains(lab_error("open $FILE"), "FILE=VALUE");

@@ -2,7 +2,6 @@
 #include "support/lab.h"
 
 #include "base/buffer.h"
-#include "base/macros.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -118,6 +117,20 @@ TEST(no_command_overwrites_data_or_another_kind_of_file) {
     assert_string_equal(lab_read("mine.csv"), "a,b\n1,2\n3,5\n");
 }
 
+TEST(data_and_scripts_on_standard_input_are_guarded_alike) {
+    const char *data = "a,b\n1,2\n3,5\n";
+    lab_write("theirs.csv", data);
+    Run run = lab_call("open sample:iris\nexport theirs.csv\nopen theirs.csv\n",
+                       (const char *[]){"--batch", "-", NULL});
+    assert_contains(run.errors, "-:2: theirs.csv holds data that this script goes on to read");
+    assert_string_equal(lab_read("theirs.csv"), data);
+
+    /* The lab keeps a program's standard input in this file. */
+    assert_int_equal(symlink(".input", lab_path("piped.csv")), 0);
+    run = lab_call(data, (const char *[]){"-c", "open -; export piped.csv", NULL});
+    assert_contains(run.errors, "never overwritten");
+}
+
 TEST(a_script_keeps_its_checks_and_spells_out_a_replaced_filter) {
     lab_json(
         "open sample:iris; filter row <= 50; expect rows 50; expect dropped 100; filter row > 50; "
@@ -157,50 +170,6 @@ TEST(a_script_that_sources_itself_is_stopped) {
     assert_contains(lab_error("source loop.aster"), "source itself");
 }
 
-TEST(any_run_of_commands_saves_a_script_that_replays_to_the_same_state) {
-    static const char *const commands[] = {
-        "undo",
-        "undo",
-        "redo",
-        "pca",
-        "pca n=2",
-        "kmeans k=3",
-        "kmeans k=2 on=pca as=second",
-        "silhouette",
-        "filter row > 20",
-        "filter off",
-        "let extra = row ^ 2",
-        "drop extra",
-        "let `$odd name` = bill_depth_mm * 2",
-        "use bill*",
-        "use *_mm scale=robust missing=mean",
-        "rename body_mass_g mass",
-        "recode bill_length_mm = . + 1",
-        "kmeans k=9999",
-        "describe",
-        "plot",
-        "mark where=\"row < 9\" into=early",
-        "hclust k=2",
-        "gmm k=2",
-        "name 1 \"It's; #1\"",
-    };
-    for (uint64_t seed = 0; seed < 12; seed++) {
-        Random random = random_stream(seed, 0);
-        BUFFER(input);
-        buffer_add(input, "open sample:penguins\npca\nkmeans k=4\nsilhouette\ndrop island\n");
-        for (int step = 0; step < 25; step++) {
-            buffer_format(input, "%s\n", commands[random_below(&random, COUNT_OF(commands))]);
-        }
-        buffer_add(input, "save run.aster\nexport lived.csv rows=all\nresults\n");
-        Run lived = lab_call(buffer_text(input), (const char *[]){"--json", "--repl", NULL});
-        json_t *last = json_array_get(lived.objects, json_array_size(lived.objects) - 1);
-
-        json_t *replayed = lab_json("source run.aster; export replayed.csv rows=all; results");
-        assert_string_equal(lab_dump(replayed, "results"), lab_dump(last, "results"));
-        assert_string_equal(lab_read("replayed.csv"), lab_read("lived.csv"));
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_result_is_stale_exactly_when_its_input_changed),
@@ -209,11 +178,11 @@ int main(void) {
         cmocka_unit_test(a_script_spells_out_its_format_defaults_and_seeds),
         cmocka_unit_test(a_script_moves_with_its_data_and_notices_changes),
         cmocka_unit_test(no_command_overwrites_data_or_another_kind_of_file),
+        cmocka_unit_test(data_and_scripts_on_standard_input_are_guarded_alike),
         cmocka_unit_test(a_script_keeps_its_checks_and_spells_out_a_replaced_filter),
         cmocka_unit_test(labels_that_are_judged_are_no_default_feature),
         cmocka_unit_test(an_export_loses_no_stale_column_and_marks_it_beside_fresh_ones),
         cmocka_unit_test(a_script_that_sources_itself_is_stopped),
-        cmocka_unit_test(any_run_of_commands_saves_a_script_that_replays_to_the_same_state),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

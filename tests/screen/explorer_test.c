@@ -49,7 +49,10 @@ TEST(a_messy_session_of_keys_replays_to_the_same_bytes) {
                                       strchr(lab_read("plain.csv"), '\n')));
     Tty *tty = tty_open((TtySetup){{"odd.csv"}, .columns = 120, .lines = 40});
 
-    assert_contains(tty_run(tty, "kmaens k=3"), "Did you mean kmeans?");
+    assert_contains(tty_run(tty, "kmaens k=3"), "There is no command kmaens.");
+    tty_send(tty, ":gmm k=30 n_init=10000 tol=0\r");
+    tty_wait_for(tty, "Ctrl-C stops");
+    assert_contains(tty_press(tty, "\003"), "Cancelled");
     tty_press(tty, "1" RIGHT " " RIGHT " " LEFT " >");
     tty_press(tty, "p");
     tty_press(tty, "M");
@@ -69,6 +72,11 @@ TEST(a_messy_session_of_keys_replays_to_the_same_bytes) {
     assert_contains(exported, ",yes");
     assert_contains(exported, ",no");
     assert_lacks(exported, "umap");
+    assert_contains(exported, ",kmeans,");
+    assert_int_equal(occurrences(lab_read("keys.aster"), "seed="),
+                     occurrences(lab_read("keys.aster"), "seed=42"));
+    assert_lacks(lab_read("keys.aster"), "k=30");
+    assert_lacks(lab_read("keys.aster"), "kmaens");
     const char *const threads[] = {"1", "2", "8"};
     for (size_t index = 0; index < 3; index++) {
         lab_write("keys.csv", "old");
@@ -134,15 +142,55 @@ TEST(the_prompt_completes_and_remembers) {
     tty_quit(tty);
 }
 
-TEST(a_paste_is_text_and_its_commands_run_in_order) {
-    Tty *tty = TTY("sample:iris");
-    tty_send(tty, "\033[200~pca\tn=2\r\nkmeans ");
-    tty_drain(tty, 60);
-    assert_lacks(tty_press(tty, "k=3\rsilhouette\033[201~"), "clusters");
+TEST(a_slow_paste_is_text_and_its_commands_run_in_order) {
+    Tty *tty = tty_open((TtySetup){{"sample:iris"}, .lines = 60});
+    for (const char *piece = "\033[200~pca\tn=2\r\nkmeans k=3\rsilhouette"; *piece != '\0';) {
+        const size_t length = strnlen(piece, 10);
+        tty_send(tty, arena_slice(lab_arena(), piece, length));
+        tty_drain(tty, 40);
+        piece += length;
+    }
+    const char *screen = tty_press(tty, "\033[201~");
+    assert_lacks(screen, "clusters");
+    assert_contains(screen, "n=2↵kmeans k=3↵silhouette");
+
     tty_press(tty, "\r");
+    screen = tty_press(tty, "og");
+    assert_contains(strstr(strstr(screen, "› pca"), "› kmeans k=3 "), "› silhouette ");
     tty_press(tty, "Spasted.aster\r");
     const char *script = lab_read("pasted.aster");
     assert_contains(strstr(strstr(script, "\npca n=2"), "\nkmeans k=3"), "\nsilhouette");
+    tty_quit(tty);
+}
+
+TEST(a_sweeps_range_and_method_are_stepped_like_any_value) {
+    Tty *tty = TTY("sample:iris");
+    assert_contains(tty_press(tty, "w"), "◂ 1..10 ▸");
+    assert_contains(tty_press(tty, LEFT LEFT LEFT LEFT LEFT LEFT), "◂ 1..4 ▸");
+    assert_contains(tty_press(tty, DOWN RIGHT RIGHT RIGHT LEFT), "2..4");
+    assert_contains(tty_press(tty, DOWN RIGHT), "sweep kmedoids k=2..4");
+
+    tty_run(tty, "sweep dbscan eps=0.2..1");
+    assert_contains(tty_press(tty, UP UP RIGHT), "0.2..1.1..0.1");
+    tty_press(tty, "Sswept.aster\r");
+    assert_contains(lab_read("swept.aster"), "\nsweep kmedoids k=2..4");
+    assert_contains(lab_read("swept.aster"), "\nsweep dbscan eps=0.2..1.1..0.1");
+    tty_quit(tty);
+}
+
+/* Each key is one that the screen has just offered. */
+TEST(the_screen_alone_leads_from_a_questionnaire_to_a_saved_verdict) {
+    tty_fresh_state();
+    Tty *tty = TTY(NULL);
+    assert_contains(tty_press(tty, DOWN "\r"), "m menu");
+    assert_contains(tty_press(tty, "m"), "score      Add up items");
+    assert_contains(tty_press(tty, "jjjjjjjjjjj\r"), "e.g. score agreeable A1:A5 reverse=A1");
+    assert_contains(tty_press(tty, "agreeable A1:A5 reverse=A1 range=1..6\r"), "p pca");
+    assert_contains(tty_press(tty, "p"), "w sweep");
+    assert_contains(tty_press(tty, "w"), "c cluster");
+    assert_contains(tty_press(tty, "c"), "v verdict");
+    assert_contains(tty_press(tty, "v"), "S save");
+    assert_contains(tty_press(tty, "Sfirst\r"), "Saved 7 commands");
     tty_quit(tty);
 }
 
@@ -196,7 +244,9 @@ int main(void) {
         cmocka_unit_test(the_menus_list_every_command),
         cmocka_unit_test(help_is_for_the_place_one_is_in),
         cmocka_unit_test(the_prompt_completes_and_remembers),
-        cmocka_unit_test(a_paste_is_text_and_its_commands_run_in_order),
+        cmocka_unit_test(a_slow_paste_is_text_and_its_commands_run_in_order),
+        cmocka_unit_test(a_sweeps_range_and_method_are_stepped_like_any_value),
+        cmocka_unit_test(the_screen_alone_leads_from_a_questionnaire_to_a_saved_verdict),
         cmocka_unit_test(the_screen_asks_before_replacing_a_file),
         cmocka_unit_test(a_changed_filter_shows_results_as_stale_until_they_are_run_again),
         cmocka_unit_test(a_start_up_file_sets_preferences_and_keys_but_nothing_else),

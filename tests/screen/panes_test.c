@@ -114,10 +114,14 @@ TEST(maps_stand_side_by_side) {
 
 TEST(the_output_scrolls_back_to_earlier_commands) {
     Tty *tty = TTY("sample:bfi");
-    assert_contains(tty_press(tty, "d"), "more: press o");
-    assert_lacks(tty_press(tty, "o"), "open sample:bfi");
+    const char *screen = tty_press(tty, "d");
+    assert_contains(screen, "more ↓");
+    assert_lacks(screen, "open sample:bfi");
     assert_contains(tty_press(tty, "G"), "education");
     assert_contains(tty_press(tty, "g"), "open sample:bfi");
+    assert_contains(tty_press(tty, ESCAPE), "Space feature");
+    assert_contains(tty_press(tty, "p"), "more: press o");
+    assert_contains(tty_press(tty, "o"), "pca.10");
     tty_quit(tty);
 }
 

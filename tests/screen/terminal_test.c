@@ -1,9 +1,13 @@
 /* Poor terminals, resizing, interruption and recovery. */
 #include "support/tty.h"
 
+#include "base/text.h"
+#include "plot/palette.h"
+
 #include <glob.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -115,20 +119,55 @@ TEST(resizing_keeps_a_half_typed_command) {
     tty_quit(tty);
 }
 
-TEST(an_idle_screen_sends_nothing_and_a_cursor_step_little) {
+TEST(an_idle_screen_sends_nothing) {
     Tty *tty = tty_open((TtySetup){{"sample:bfi"}, .answers = true});
     tty_press(tty, "c");
-    tty_press(tty, "1");
     tty_drain(tty, 50);
-    size_t before = tty->bytes;
+    const size_t before = tty->bytes;
     tty_drain(tty, 500);
     assert_int_equal(tty->bytes, before);
+    tty_quit(tty);
+}
 
-    for (int step = 1; step <= 60; step++) {
-        tty_press(tty, DOWN);
-        /* The steps that scroll cost more, and the others make up for them. */
-        assert_in_range(tty->bytes - before, 2 * step, 400 * step);
+/* The number on the table's first line. */
+static long top_row(Tty *tty) {
+    return strtol(tty_part(tty, 3, 4, 8, 5), NULL, 10);
+}
+
+TEST(every_cursor_step_costs_under_500_bytes_and_scrolls_by_one_row) {
+    const TtySetup setups[] = {
+        {{"sample:bfi"}},
+        {{"sample:bfi"}, .columns = 160, .lines = 48},
+        {{"sample:bfi"}, {"TERM=screen-256color"}, .columns = 160, .lines = 48},
+        {{"sample:bfi"}, {"TERM=vt100"}},
+    };
+    for (size_t index = 0; index < sizeof setups / sizeof *setups; index++) {
+        Tty *tty = tty_open(setups[index]);
+        tty_run(tty, "kmeans k=3 n_init=1; mark rows=20..30");
+        tty_press(tty, "1");
+        for (int step = 0; step < 80; step++) {
+            const size_t before = tty->bytes;
+            const long top = top_row(tty);
+            tty_press(tty, step < 40 ? DOWN : UP);
+            assert_in_range(tty->bytes - before, 2, 499);
+            assert_in_range(labs(top_row(tty) - top), step % 40 > 20, 1);
+        }
+        tty_quit(tty);
     }
+}
+
+/* At 10 kB a second, progress must leave most of the link free. */
+TEST(progress_is_redrawn_only_a_few_times_a_second) {
+    Tty *tty = TTY("sample:iris");
+    tty_send(tty, long_job);
+    tty_wait_for(tty, "kmeans ░");
+    tty_drain(tty, 20);
+    const size_t before = tty->bytes;
+    const double started = task_clock();
+    poll(NULL, 0, 500);
+    tty_drain(tty, 0);
+    assert_true(tty->bytes - before < 2000 * (task_clock() - started));
+    tty_press(tty, "\003");
     tty_quit(tty);
 }
 
@@ -153,12 +192,14 @@ TEST(frames_are_dropped_while_the_terminal_has_not_caught_up) {
     tty_quit(tty);
 }
 
-TEST(poor_terminals_get_ascii) {
+TEST(poor_terminals_get_ascii_and_a_hint) {
     const char *const environments[][2] = {
         {"TERM=vt100"}, {"LC_ALL=C"}, {"LC_ALL=xx_XX.UTF-8"}, {"TERM=screen", "LC_ALL=POSIX"}};
     for (size_t index = 0; index < 4; index++) {
+        tty_fresh_state();
         Tty *tty =
             tty_open((TtySetup){{"sample:iris"}, {environments[index][0], environments[index][1]}});
+        assert_contains(tty_text(tty), "Drawing in ASCII");
         assert_contains(tty_press(tty, "c"), "3 clusters");
         tty_press(tty, "?" ESCAPE);
         tty_press(tty, "m" ESCAPE);
@@ -166,6 +207,15 @@ TEST(poor_terminals_get_ascii) {
         assert_contains(tty_press(tty, "A"), "┤");
         tty_quit(tty);
     }
+}
+
+TEST(ascii_can_be_chosen_by_hand) {
+    Tty *tty = TTY("--ascii", "sample:iris");
+    assert_contains(tty_press(tty, "c"), "3 clusters");
+    assert_int_equal(tty->non_ascii, 0);
+    assert_contains(tty_press(tty, "A"), "┤");
+    assert_lacks(tty_press(tty, "A"), "\xe2");
+    tty_quit(tty);
 }
 
 TEST(terminals_without_a_cursor_get_line_mode_and_a_hint) {
@@ -196,10 +246,38 @@ TEST(each_colour_depth_tells_clusters_apart) {
     tty_quit(tty);
 }
 
-TEST(the_terminal_is_restored_however_the_program_ends) {
-    const int signals[] = {SIGTERM, SIGQUIT, SIGABRT};
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+/* Eleven large clusters, a small one that shares a cell with the first, and noise. */
+TEST(twelve_clusters_and_noise_can_be_told_apart_on_any_background) {
+    BUFFER(rows);
+    buffer_add(rows, "x,y\n");
+    for (int row = 0; row < 11 * 40; row++) {
+        buffer_format(rows, "%d.%02d,%d\n", row % 11 % 4 * 100, row / 11, row % 11 / 4 * 100);
+    }
+    buffer_add(rows, "1.5,0\n1.51,0\n1.52,0\n1.53,0\n300,200\n");
+    lab_write("twelve.csv", buffer_text(rows));
+
+    const char *const environments[] = {"COLORFGBG=15;0", "COLORFGBG=0;15", "NO_COLOR=1"};
     for (size_t index = 0; index < 3; index++) {
+        Tty *tty = tty_open((TtySetup){{"twelve.csv"}, {environments[index]}});
+        assert_contains(tty_run(tty, "use x y scale=none; dbscan eps=0.2 min_samples=3"),
+                        "12 clusters");
+        tty_press(tty, "3z");
+        const char *plot = tty_part(tty, 5, 3, 66, 19);
+        assert_true(strstr(plot, "●") != NULL || strstr(plot, " 1 ") != NULL);
+        assert_contains(plot, "·");
+        for (size_t cluster = 2; cluster <= 12; cluster++) {
+            BUFFER(symbol);
+            text_add_character(symbol, palette_symbol(cluster, false));
+            assert_contains(plot, buffer_text(symbol));
+        }
+        tty_quit(tty);
+    }
+}
+
+TEST(the_terminal_is_restored_however_the_program_ends) {
+    const int signals[] = {SIGTERM, SIGQUIT, SIGABRT, SIGXCPU, SIGUSR1};
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    for (size_t index = 0; index < sizeof signals / sizeof *signals; index++) {
         Tty *tty = TTY("sample:iris");
         assert_true(tty->on_alternate_screen);
         kill(tty->child, signals[index]);
@@ -216,6 +294,8 @@ TEST(the_terminal_is_restored_however_the_program_ends) {
 TEST(ctrl_z_gives_the_shell_back_and_resuming_uses_the_new_size) {
     Tty *tty = tty_open((TtySetup){{"sample:iris"}, .under_shell = true});
     tty_press(tty, "c");
+    tty_send(tty, ":gmm k=30 n_init=10000 tol=0\r");
+    tty_wait_for(tty, "Ctrl-C stops");
     tty_send(tty, "\032");
     tty_wait_for(tty, "Stopped");
     assert_false(tty->on_alternate_screen);
@@ -225,7 +305,7 @@ TEST(ctrl_z_gives_the_shell_back_and_resuming_uses_the_new_size) {
     tty_set_size(tty, 120, 40);
     tty_send(tty, "fg; exit\r");
     tty_wait_for(tty, "3 clusters");
-    tty_press(tty, "");
+    assert_contains(tty_press(tty, "\003"), "Cancelled");
     assert_contains(tty_part(tty, 60, 39, 120, 40), "q quit");
     tty_quit(tty);
 }
@@ -267,11 +347,15 @@ int main(void) {
         cmocka_unit_test(recovery_leaves_written_files_as_they_are_now),
         cmocka_unit_test(ctrl_c_stops_a_job_and_the_screen_stays_live_meanwhile),
         cmocka_unit_test(resizing_keeps_a_half_typed_command),
-        cmocka_unit_test(an_idle_screen_sends_nothing_and_a_cursor_step_little),
+        cmocka_unit_test(an_idle_screen_sends_nothing),
+        cmocka_unit_test(every_cursor_step_costs_under_500_bytes_and_scrolls_by_one_row),
+        cmocka_unit_test(progress_is_redrawn_only_a_few_times_a_second),
         cmocka_unit_test(frames_are_dropped_while_the_terminal_has_not_caught_up),
-        cmocka_unit_test(poor_terminals_get_ascii),
+        cmocka_unit_test(poor_terminals_get_ascii_and_a_hint),
+        cmocka_unit_test(ascii_can_be_chosen_by_hand),
         cmocka_unit_test(terminals_without_a_cursor_get_line_mode_and_a_hint),
         cmocka_unit_test(each_colour_depth_tells_clusters_apart),
+        cmocka_unit_test(twelve_clusters_and_noise_can_be_told_apart_on_any_background),
         cmocka_unit_test(the_terminal_is_restored_however_the_program_ends),
         cmocka_unit_test(ctrl_z_gives_the_shell_back_and_resuming_uses_the_new_size),
         cmocka_unit_test(line_mode_completes_remembers_cancels_and_journals),

@@ -1,6 +1,5 @@
 #include "support/tty.h"
 
-#include "base/buffer.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -87,6 +86,10 @@ Tty *tty_open(TtySetup setup) {
         tty_send(tty, arena_format(lab_arena(), "\"$ASTERISM\" %s\r", setup.arguments[0]));
     }
 
+    if (setup.unprompted) {
+        return tty;
+    }
+
     /* Keys sent before the program has set the terminal's modes would be echoed. */
     tty_wait_for(tty, setup.line_mode ? "asterism> " : "Data");
     if (!setup.line_mode) {
@@ -122,6 +125,7 @@ static ssize_t take_output(Tty *tty, int milliseconds) {
         tty->non_ascii += (unsigned char)bytes[size + index] >= 0x80;
     }
     tty->bytes += count;
+    buffer_append(&tty->log, bytes + size, count);
     size += count;
     tty->pending_count = unfinished_tail(bytes, size);
     memcpy(tty->pending, bytes + size - tty->pending_count, tty->pending_count);
@@ -239,6 +243,8 @@ int tty_end(Tty *tty, bool hang_up) {
         close(tty->descriptor);
     }
     tty->last_screen = tty_text(tty);
+    tty->received = buffer_keep(&tty->log, lab_arena());
+    buffer_free(&tty->log);
     vterm_free(tty->terminal);
     return status;
 }

@@ -3,6 +3,8 @@
 
 #include "support/lab.h"
 
+#include "base/buffer.h"
+
 #include <stdbool.h>
 #include <sys/types.h>
 #include <vterm.h>
@@ -21,6 +23,7 @@ typedef struct TtySetup {
     bool ignores_hangup;
     bool under_shell; /* with job control */
     bool answers;     /* to status requests, as a real terminal does */
+    bool unprompted;  /* it shows nothing until it is given a command */
     bool line_mode;   /* so there is no bell to wait for */
 } TtySetup;
 
@@ -29,8 +32,10 @@ typedef struct Tty {
     pid_t child;
     int descriptor;
     VTerm *terminal;
-    size_t bytes;     /* received so far */
-    size_t non_ascii; /* of them */
+    size_t bytes;         /* received so far */
+    size_t non_ascii;     /* of them */
+    const char *received; /* all of them, once it has ended */
+    Buffer log;
     size_t bells;
     bool on_alternate_screen;
     const char *last_screen; /* once it has ended */

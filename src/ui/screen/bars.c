@@ -4,6 +4,7 @@
 #include "../progress.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "session/results.h"
 #include "session/space.h"
 
 #include <string.h>
@@ -85,10 +86,21 @@ static Area draw_hint(Area line, const char *keys, const char *hint) {
     return paint_text(line, PEN_PLAIN, " ");
 }
 
-static Area draw_hints(Area line, const Binding *bindings) {
+/* The command whose result is on show needs no hint. */
+static bool is_hinted(const Explorer *explorer, const Binding *binding) {
+    const State *state = explorer_state(explorer);
+    const Result *shown = state->view.of != NULL ? results_find(state, state->view.of) : NULL;
+    const bool is_done = shown != NULL && binding->command != NULL &&
+                         text_starts_with(binding->command, shown->verb) &&
+                         results_staleness(state, shown) == NULL;
+    return binding->hint != NULL && !is_done &&
+           (binding->is_timely == NULL || binding->is_timely(explorer));
+}
+
+static Area draw_hints(const Explorer *explorer, Area line, const Binding *bindings) {
     SCRATCH(scratch);
     for (const Binding *binding = bindings; binding->keys[0] != 0; binding++) {
-        if (binding->hint != NULL) {
+        if (is_hinted(explorer, binding)) {
             line = draw_hint(line, binding_label(binding, line, scratch), binding->hint);
         }
     }
@@ -98,10 +110,12 @@ static Area draw_hints(Area line, const Binding *bindings) {
 static void draw_keys(const Explorer *explorer, Area line) {
     static const int always_shown = sizeof " : command  m menu  ? help  q quit " - 1;
     Area rest = area_part(line, 0, 0, line.width - always_shown, 1);
-    rest = explorer->zoomed ? draw_hint(rest, "Esc", "all panes") : rest;
-    rest = draw_hints(rest, pane_named(explorer->focus)->bindings);
+    if (explorer->zoomed || explorer->focus == PANE_OUTPUT) {
+        rest = draw_hint(rest, "Esc", explorer->zoomed ? "all panes" : "back");
+    }
+    rest = draw_hints(explorer, rest, pane_named(explorer->focus)->bindings);
     if (explorer->focus != PANE_START) {
-        draw_hints(rest, global_bindings);
+        draw_hints(explorer, rest, global_bindings);
     }
     Area end = area_part(line, line.width - always_shown, 0, always_shown, 1);
     end = draw_hint(end, ":", "command");
@@ -120,9 +134,10 @@ void bars_draw_bottom(Explorer *explorer, Area line) {
     } else if (explorer->notice.length > 0) {
         paint_text(inset, PEN_WARNING, buffer_text(&explorer->notice));
     } else if (engine_progress(explorer->engine, &progress) &&
-               progress.seconds > PROGRESS_MILLISECONDS / 2e3) {
+               (!progress.live || progress.seconds > PROGRESS_MILLISECONDS / 2e3)) {
         BUFFER(bar);
-        progress_add_text(bar, &progress, (size_t)inset.width, line.style.ascii);
+        progress_add_text(bar, &progress, (size_t)int_max(1, inset.width - (int)strlen(stop)),
+                          line.style.ascii);
         paint_right(paint_text(inset, PEN_PLAIN, buffer_text(bar)), PEN_FAINT, stop);
     } else {
         draw_keys(explorer, line);

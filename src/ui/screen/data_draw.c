@@ -10,6 +10,7 @@ enum {
     HEADING_LINES = 2,
     NARROWEST_COLUMN = 4,
     WIDEST_LABEL = 14,
+    WIDEST_FOOTER = 76,
     FIGURE_WIDTH = 8,
 };
 
@@ -72,7 +73,10 @@ static Pen row_pen(const Sheet *sheet, uint32_t row) {
     return marks != NULL && marks[row] ? (Pen){INK_MARKED, A_BOLD | A_UNDERLINE} : PEN_PLAIN;
 }
 
-static void draw_column(Explorer *explorer, size_t column, Area strip) {
+/* `gapped` begins with the blank before the column. That takes the cell's pen too, so that a run of
+ * marked or missing cells costs the link one change of pen. */
+static void draw_column(Explorer *explorer, size_t column, Area gapped) {
+    const Area strip = area_part(gapped, 1, 0, gapped.width, gapped.height);
     DataPane *data = &explorer->data;
     Sheet *sheet = &data->sheet;
     const bool is_number = sheet->table.columns[column]->numbers != NULL;
@@ -92,7 +96,9 @@ static void draw_column(Explorer *explorer, size_t column, Area strip) {
         NumberText storage;
         const uint32_t row = sheet->listing.rows[place];
         const char *text = sheet_cell(sheet, column, row, &storage);
-        Pen pen = text != NULL ? row_pen(sheet, row) : PEN_FAINT;
+        const Pen usual = row_pen(sheet, row);
+        Pen pen = text != NULL || usual.ink == INK_MARKED ? usual : (Pen){INK_DEFAULT, A_DIM};
+        paint_fill(area_line(gapped, line), pen);
         if (focused && place == data->place) {
             pen = PEN_CURSOR;
             paint_fill(area_line(strip, line), pen);
@@ -118,7 +124,8 @@ static int draw_margin(Explorer *explorer, Area area) {
             break;
         }
         const uint32_t row = sheet->listing.rows[place];
-        const Pen pen = place == data->place ? (Pen){INK_DEFAULT, A_REVERSE} : PEN_FAINT;
+        const bool is_pointed_at = place == data->place && explorer->focus != PANE_DATA;
+        const Pen pen = is_pointed_at ? (Pen){INK_DEFAULT, A_REVERSE} : PEN_FAINT;
         bool clustered;
         const size_t cluster = cluster_of(sheet, row, &clustered);
         if (clustered) {
@@ -130,6 +137,7 @@ static int draw_margin(Explorer *explorer, Area area) {
         NumberText storage = number_exact((double)table_row_number(&sheet->table, row));
         paint_right(area_part(area, symbols, line, digits, 1), pen, storage.text);
         if (label != NULL) {
+            paint_fill(area_part(area, symbols + digits + 1, line, labels, 1), row_pen(sheet, row));
             paint_text(area_part(area, symbols + digits + 1, line, labels, 1), row_pen(sheet, row),
                        column_text(label, row, &storage));
         }
@@ -137,26 +145,43 @@ static int draw_margin(Explorer *explorer, Area area) {
     return symbols + digits + 1 + (labels > 0 ? labels + 1 : 0);
 }
 
-/* Leaping by half a pane spares a slow link from redrawing every row at every step. */
+/* A step over the edge scrolls by one line, and a longer jump lands in the middle. */
 static size_t scrolled_to(size_t top, size_t cursor, size_t count, int height) {
     const size_t lines = (size_t)int_max(1, height);
-    if (cursor < top || cursor >= top + lines) {
+    if (cursor + 1 == top) {
+        top--;
+    } else if (cursor == top + lines) {
+        top++;
+    } else if (cursor < top || cursor > top + lines) {
         top = cursor - size_min(cursor, lines / 2);
     }
     return size_min(top, count - size_min(count, lines));
 }
 
-static void scroll_across(DataPane *data, int room) {
-    size_t first = data->column;
-    int used = column_width(&data->sheet, first, room);
-    while (first > data->first_column) {
-        used += 1 + column_width(&data->sheet, first - 1, room);
+/* The earliest column, but none before `earliest`, from which those up to `last` all fit. */
+static size_t first_fitting(Sheet *sheet, size_t earliest, size_t last, int room) {
+    size_t first = last;
+    for (int used = column_width(sheet, last, room); first > earliest; first--) {
+        used += 1 + column_width(sheet, first - 1, room);
         if (used > room) {
             break;
         }
-        first--;
     }
-    data->first_column = first;
+    return first;
+}
+
+/* The cursor stays in sight, and no room is left empty while columns are hidden to the left. */
+static void scroll_across(DataPane *data, int room) {
+    const size_t count = data->sheet.table.column_count;
+    size_t end = data->first_column =
+        first_fitting(&data->sheet, data->first_column, data->column, room);
+    for (int used = 0; end < count && used <= room; end++) {
+        used += column_width(&data->sheet, end, room) + 1;
+    }
+    if (end == count) {
+        data->first_column =
+            size_min(data->first_column, first_fitting(&data->sheet, 0, count - 1, room));
+    }
 }
 
 static void draw_rows(Explorer *explorer, Area frame) {
@@ -176,7 +201,7 @@ static void draw_rows(Explorer *explorer, Area frame) {
         if (width < int_min(room, int_max(sheet_look(sheet, column)->width, NARROWEST_COLUMN))) {
             break;
         }
-        draw_column(explorer, column, area_part(inside, left, 0, width, inside.height));
+        draw_column(explorer, column, area_part(inside, left - 1, 0, width + 1, inside.height));
         left += width + 1;
     }
     if (data->first_column > 0) {
@@ -254,6 +279,19 @@ static const char *describe_cursor(const DataPane *data, Arena *arena) {
                         meaning != NULL ? " " : "", meaning ?: "");
 }
 
+/* Long texts are padded to one width, as the border's lines cost three bytes each to put back. */
+static void draw_footer(DataPane *data, Area frame) {
+    SCRATCH(scratch);
+    BUFFER(text);
+    const size_t room = (size_t)int_clamp(frame.width - 4, 0, WIDEST_FOOTER);
+    const size_t used =
+        text_add_fitted(text, describe_cursor(data, scratch), room, frame.style.ascii);
+    if (!data->lists_columns && sheet_look(&data->sheet, data->column)->width == WIDEST_CELL) {
+        buffer_repeat(text, " ", room - used);
+    }
+    paint_footer(frame, PEN_PLAIN, buffer_text(text), false);
+}
+
 void data_draw(Explorer *explorer, Area frame, Area heading) {
     DataPane *data = &explorer->data;
     const State *state = data->sheet.state;
@@ -276,6 +314,6 @@ void data_draw(Explorer *explorer, Area frame, Area heading) {
         draw_rows(explorer, frame);
     }
     if (explorer->focus == PANE_DATA) {
-        paint_footer(frame, PEN_PLAIN, describe_cursor(data, scratch), false);
+        draw_footer(data, frame);
     }
 }

@@ -7,6 +7,9 @@
 /* Short enough that Ctrl-C still feels immediate. */
 static const double quick_command_seconds = 0.08;
 
+/* Half of a frame at 60 Hz, which leaves the other half to paint it. */
+static const double unseen_command_seconds = 0.008;
+
 void explorer_notify(Explorer *explorer, const char *format, ...) {
     SCRATCH(scratch);
     va_list arguments;
@@ -18,8 +21,9 @@ void explorer_notify(Explorer *explorer, const char *format, ...) {
 
 void explorer_submit(Explorer *explorer, const Submission *submission) {
     Error error;
-    if (!submission->live && !engine_is_busy(explorer->engine)) {
-        explorer->keys_wait_until = task_clock() + quick_command_seconds;
+    if (!engine_is_busy(explorer->engine)) {
+        explorer->keys_wait_until = task_clock() + (submission->live ? 0 : quick_command_seconds);
+        explorer->paint_waits_until = task_clock() + unseen_command_seconds;
     }
     if (engine_submit(explorer->engine, submission, &error) != STATUS_OK) {
         output_add_message(&explorer->output, TONE_ERROR, error.message);
@@ -110,6 +114,26 @@ static void follow_with_focus(Explorer *explorer, const State *before, const Out
     }
 }
 
+/* A stepped value that was cancelled leaves the finding before it in place. */
+static void tell_outcome(Explorer *explorer, const Outcome *outcome) {
+    const bool withdrawn = outcome->status == STATUS_CANCELLED && outcome->live;
+    if (withdrawn && engine_has_waiting(explorer->engine)) {
+        return;
+    }
+    if (!outcome->silent && !outcome->narrates && !withdrawn) {
+        output_add_outcome(&explorer->output, outcome);
+    }
+    if (outcome->status != STATUS_OK && (withdrawn || explorer->frames[PANE_OUTPUT].height == 0)) {
+        explorer_notify(explorer, "%s", outcome->message);
+    }
+
+    /* An answer too long for the space under the table takes the focus, and so the room. */
+    if (explorer->focus == PANE_DATA && explorer->output.room == ROOM_ALL &&
+        outcome->status == STATUS_OK && !explorer_shows_whole_output(explorer)) {
+        explorer_focus(explorer, PANE_OUTPUT);
+    }
+}
+
 void explorer_take_outcome(Explorer *explorer, const Outcome *outcome) {
     SCRATCH(scratch);
     plot_end_preview(&explorer->plot);
@@ -127,13 +151,7 @@ void explorer_take_outcome(Explorer *explorer, const Outcome *outcome) {
         terminal_set_mouse(&explorer->terminal, engine_session(explorer->engine)->settings.mouse);
         explorer->quitting |= outcome->quits;
     }
-    const bool overtaken = outcome->status == STATUS_CANCELLED && outcome->live;
-    if (!outcome->silent && !outcome->narrates && !overtaken) {
-        output_add_outcome(&explorer->output, outcome);
-    }
-    if (outcome->status == STATUS_FAILED && explorer->frames[PANE_OUTPUT].height == 0) {
-        explorer_notify(explorer, "%s", outcome->message);
-    }
+    tell_outcome(explorer, outcome);
     const State *before = explorer->data.sheet.state;
     const size_t known = before != NULL && before->serials == explorer_state(explorer)->serials
                              ? before->dataset->table.column_count

@@ -31,7 +31,8 @@ struct Explorer {
     Prompt prompt;
     Buffer notice; /* stands on the bottom line until the next key */
 
-    double keys_wait_until; /* a quick command ends before the keys typed after it count */
+    double keys_wait_until;   /* a quick command ends before the keys typed after it count */
+    double paint_waits_until; /* and a very quick one before the screen shows it running */
     size_t rings_owed;
     bool quitting;
 };
@@ -63,6 +64,7 @@ void explorer_interrupt(Explorer *explorer);
 /* Shares out the screen among the panes, and draws it all; curses then sends what changed. */
 void explorer_arrange(Explorer *explorer);
 void explorer_draw(Explorer *explorer);
+bool explorer_shows_whole_output(Explorer *explorer); /* of the latest command */
 
 void bars_draw_top(Explorer *explorer, Area line);
 void bars_draw_bottom(Explorer *explorer, Area line);

@@ -81,21 +81,53 @@ static void quit(Explorer *explorer, int argument UNUSED) {
     explorer->quitting = true;
 }
 
+static bool has_clusters(const Explorer *explorer) {
+    return explorer->data.sheet.clustering != NULL;
+}
+
+static bool lacks_clusters(const Explorer *explorer) {
+    return !has_clusters(explorer);
+}
+
+static bool has_unsaved_clusters(const Explorer *explorer) {
+    return has_clusters(explorer) && explorer->journal.exists;
+}
+
+/* The bottom line takes hints in this order, for as long as it has room. */
 const Binding global_bindings[] = {
-    {{'p'}, "p", "principal components", "pca", .command = "pca"},
+    {{'\t'}, "Tab 1-4", "go to the next pane, or to one by number", "pane", .act = next_pane, 1},
+    {{'p'}, "p", "principal components", "pca", .command = "pca", .is_timely = lacks_clusters},
     {{'c'},
      "c",
      "cluster with k-means; after a sweep, at its suggested k",
      "cluster",
      "kmeans k=3",
-     cluster},
-    {{'v'}, "v", "verdict: are the clusters real?", "verdict", .command = "verdict"},
-    {{'\t'}, "Tab 1-4", "go to the next pane, or to one by number", "pane", .act = next_pane, 1},
-    {{'z'}, "z", "let the pane fill the screen, and back", "zoom", .act = toggle_zoom},
+     cluster,
+     .is_timely = lacks_clusters},
+    {{'v'},
+     "v",
+     "verdict: are the clusters real?",
+     "verdict",
+     .command = "verdict",
+     .is_timely = has_clusters},
+    {{'w'},
+     "w",
+     "sweep k from 1 to 10",
+     "sweep",
+     .command = "sweep kmeans k=1..10",
+     .is_timely = lacks_clusters},
+    {{'.'}, ". ,", "the next or previous plot of this result", "plots", .act = plot_switch_kind, 1},
+    {{','}, .act = plot_switch_kind, -1},
+    {{'S', KEY_CONTROL('s')},
+     "S",
+     "save the session as a script",
+     "save",
+     .command = "save ",
+     .is_timely = has_unsaved_clusters},
+    {{'z'}, "z", "let the pane fill the screen, and back", "enlarge", .act = toggle_zoom},
     {{'u'}, "u", "undo", "undo", .command = "undo"},
     {{'t'}, "t", "swap in group-free twin data, and back", "twin", "twin ", toggle_twin},
     {{'U', KEY_CONTROL('r')}, "U", "redo", .command = "redo"},
-    {{'w'}, "w", "sweep k from 1 to 10", .command = "sweep kmeans k=1..10"},
     {{'s'}, "s", "silhouette", .command = "silhouette"},
     {{'P'}, "P", "profile the clusters", .command = "profile"},
     {{'T'}, "T", "cluster with a tree", .command = "hclust k=3"},
@@ -103,11 +135,8 @@ const Binding global_bindings[] = {
     {{'d'}, "d", "describe the columns", .command = "describe"},
     {{'f'}, "f", "filter the rows", .command = "filter "},
     {{'O'}, "O", "open a file", .command = "open "},
-    {{'S', KEY_CONTROL('s')}, "S", "save the session as a script", .command = "save "},
     {{'E'}, "E", "export the table", .command = "export "},
     {{'F'}, "F", "write the plot as a figure", .command = "figure "},
-    {{'.'}, ", .", "the previous or next plot of this result", .act = plot_switch_kind, 1},
-    {{','}, .act = plot_switch_kind, -1},
     {{']'}, "[ ]", "the previous or next result", .act = plot_switch_result, 1},
     {{'['}, .act = plot_switch_result, -1},
     {{'}'}, "{ }", "back or forward in a lesson", .command = "lesson next"},
@@ -217,12 +246,20 @@ void explorer_interrupt(Explorer *explorer) {
     }
 }
 
+/* Such a step leaves the bottom line alone, to keep it cheap on a slow link. */
+static bool steps_through_table(const Explorer *explorer, int key) {
+    return explorer->focus == PANE_DATA &&
+           (key == KEY_UP || key == KEY_DOWN || key == 'k' || key == 'j');
+}
+
 void explorer_handle_key(Explorer *explorer, int key) {
     if (key == KEY_RING_WHEN_IDLE) {
         explorer->rings_owed++;
         return;
     }
-    buffer_truncate(&explorer->notice, 0);
+    if (!steps_through_table(explorer, key)) {
+        buffer_truncate(&explorer->notice, 0);
+    }
     explorer_arrange(explorer);
 
     if (key == KEY_CONTROL('c')) {

@@ -153,8 +153,12 @@ static void handle_menu_key(Explorer *explorer, int key) {
 
 static void handle_typing(Overlay *overlay, int key) {
     if (key == KEY_BACKSPACE || key == '\177' || key == KEY_CONTROL('h')) {
-        buffer_truncate(&overlay->typed,
-                        overlay->typed.length - size_min(overlay->typed.length, 1));
+        const char *typed = buffer_text(&overlay->typed);
+        size_t last = 0;
+        for (const char *cursor = typed; *cursor != '\0'; text_next_safe(&cursor, false)) {
+            last = (size_t)(cursor - typed);
+        }
+        buffer_truncate(&overlay->typed, last);
     } else if (key >= ' ' && key < KEY_MIN) {
         buffer_append(&overlay->typed, &(char){(char)key}, 1);
     }

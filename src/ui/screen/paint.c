@@ -91,8 +91,11 @@ Area paint_frame(Area frame, bool focused, const char *title) {
     const Pen pen = focused ? (Pen){INK_PRIMARY, A_NORMAL} : PEN_FAINT;
 
     paint_edge(area_line(frame, 0), pen, mark[0], mark[1], mark[2]);
+    /* Blanks in the frame's colour would look the same, but cost two changes of colour a word. */
+    paint_fill(area_inside(frame), PEN_PLAIN);
     for (int line = 1; line < frame.height - 1; line++) {
-        paint_edge(area_line(frame, line), pen, mark[3], " ", mark[3]);
+        paint_text(area_line(frame, line), pen, mark[3]);
+        paint_right(area_line(frame, line), pen, mark[3]);
     }
     paint_edge(area_line(frame, frame.height - 1), pen, mark[4], mark[1], mark[5]);
 

@@ -25,6 +25,7 @@ typedef struct Binding {
     const char *command;
     void (*act)(Explorer *explorer, int argument);
     int argument;
+    bool (*is_timely)(const Explorer *explorer); /* whether to show the hint; NULL for always */
 } Binding;
 
 typedef struct Pane {

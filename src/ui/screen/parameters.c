@@ -16,9 +16,8 @@ enum {
 /* The command on show, with those of its options that arrows can step. */
 typedef struct Form {
     const Result *result; /* NULL while it is the choice of features */
-    Arguments arguments;
-    size_t *options;
-    size_t count;
+    const Command *command;
+    Dials dials;
 } Form;
 
 static const char *shown_line(Explorer *explorer, const Result *result, Arena *arena) {
@@ -41,33 +40,31 @@ static const char *shown_line(Explorer *explorer, const Result *result, Arena *a
 static Form read_form(Explorer *explorer, Arena *arena) {
     const State *state = explorer_state(explorer);
     Form form = {.result = state->view.of != NULL ? results_find(state, state->view.of) : NULL};
+    const Language *language = engine_language(explorer->engine);
+    Arguments *arguments = ARENA_NEW(arena, Arguments);
     Error unreadable;
-    if (arguments_parse(engine_language(explorer->engine), shown_line(explorer, form.result, arena),
-                        NULL, arena, &form.arguments, &unreadable) != STATUS_OK) {
+    if (arguments == NULL || arguments_parse(language, shown_line(explorer, form.result, arena),
+                                             NULL, arena, arguments, &unreadable) != STATUS_OK) {
         return (Form){0};
     }
+    form.command = arguments->command;
+    form.dials = stepping_dials(language, arguments, arena);
 
-    const Command *command = form.arguments.command;
-    for (size_t index = 0; index < command_option_count(command); index++) {
-        if (stepping_suits(&command->options[index])) {
-            ARENA_APPEND(arena, form.options, form.count, index);
-        }
-    }
     ParametersPane *pane = &explorer->parameters;
-    const bool on_results = pane->selected == SIZE_MAX || form.count == 0;
-    pane->selected = on_results ? SIZE_MAX : command == pane->command ? pane->selected : 0;
-    pane->command = command;
+    const bool on_results = pane->selected == SIZE_MAX || form.dials.count == 0;
+    pane->selected = on_results ? SIZE_MAX : form.command == pane->command ? pane->selected : 0;
+    pane->command = form.command;
     return form;
 }
 
 const Command *parameters_command(Explorer *explorer) {
     SCRATCH(scratch);
-    return read_form(explorer, scratch).arguments.command;
+    return read_form(explorer, scratch).command;
 }
 
 int parameters_height(Explorer *explorer) {
     SCRATCH(scratch);
-    return (int)read_form(explorer, scratch).count + HELP_LINES + 1;
+    return (int)read_form(explorer, scratch).dials.count + HELP_LINES + 1;
 }
 
 void parameters_free(ParametersPane *parameters) {
@@ -75,18 +72,16 @@ void parameters_free(ParametersPane *parameters) {
 }
 
 static void draw_option(const Form *form, size_t index, Area line, bool selected, bool focused) {
-    const Option *option = &form->arguments.command->options[form->options[index]];
-    const char *value = form->arguments.values[form->options[index]].text ?: "-";
+    const Dial *dial = &form->dials.items[index];
     int names = 0;
-    for (size_t other = 0; other < form->count; other++) {
-        names = int_max(names,
-                        (int)strlen(form->arguments.command->options[form->options[other]].name));
+    for (size_t other = 0; other < form->dials.count; other++) {
+        names = int_max(names, (int)strlen(form->dials.items[other].name));
     }
 
-    paint_text(line, selected ? PEN_BOLD : PEN_PLAIN, option->name);
+    paint_text(line, selected ? PEN_BOLD : PEN_PLAIN, dial->name);
     line = area_part(line, names + 1, 0, line.width, 1);
     line = paint_text(line, PEN_FOCUS, selected ? area_glyph(line, "◂ ", "< ") : "  ");
-    line = paint_text(line, selected && focused ? PEN_CURSOR : PEN_PLAIN, value);
+    line = paint_text(line, selected && focused ? PEN_CURSOR : PEN_PLAIN, dial->value ?: "-");
     paint_text(line, PEN_FOCUS, selected ? area_glyph(line, " ▸", " >") : "");
 }
 
@@ -138,8 +133,8 @@ static const char *explain(const Explorer *explorer, const Form *form, Arena *ar
     if (reason != NULL) {
         return arena_format(arena, "Stale: %s. R runs it again.", reason);
     }
-    return selected < form->count ? form->arguments.command->options[form->options[selected]].help
-                                  : "Arrows show another result";
+    return selected < form->dials.count ? form->dials.items[selected].help
+                                        : "Arrows show another result";
 }
 
 static void draw(Explorer *explorer, Area frame, Area heading) {
@@ -152,26 +147,35 @@ static void draw(Explorer *explorer, Area frame, Area heading) {
                arena_format(scratch, "%s ", form.result ? form.result->name : "features"));
 
     const int help_lines =
-        int_clamp(inside.height - 1 - int_min((int)form.count, 2), 0, HELP_LINES);
+        int_clamp(inside.height - 1 - int_min((int)form.dials.count, 2), 0, HELP_LINES);
     const size_t lines = (size_t)int_max(0, inside.height - 1 - help_lines);
-    const size_t first = selected < form.count && selected >= lines ? selected + 1 - lines : 0;
-    for (size_t line = 0; line < lines && first + line < form.count; line++) {
+    const size_t first =
+        selected < form.dials.count && selected >= lines ? selected + 1 - lines : 0;
+    for (size_t line = 0; line < lines && first + line < form.dials.count; line++) {
         draw_option(&form, first + line, area_line(inside, (int)line), first + line == selected,
                     focused);
+    }
+
+    if (lines > 0 && first + lines < form.dials.count) {
+        paint_footer(frame, focused ? PEN_FOCUS : PEN_FAINT,
+                     arena_format(scratch, "%zu more %s", form.dials.count - first - lines,
+                                  area_glyph(frame, "↓", "below")),
+                     true);
     }
 
     Page page = {
         .arena = scratch, .width = (size_t)int_max(1, inside.width), .ascii = frame.style.ascii};
     page_add_words(&page, TONE_FAINT, "", explain(explorer, &form, scratch));
-    paint_page(area_part(inside, 0, (int)size_min(lines, form.count), inside.width, help_lines),
-               &page, 0);
+    paint_page(
+        area_part(inside, 0, (int)size_min(lines, form.dials.count), inside.width, help_lines),
+        &page, 0);
     draw_results(explorer_state(explorer), form.result, area_line(inside, inside.height - 1),
-                 focused && selected >= form.count);
+                 focused && selected >= form.dials.count);
 }
 
 static void select_option(Explorer *explorer, int step) {
     SCRATCH(scratch);
-    const int count = (int)read_form(explorer, scratch).count;
+    const int count = (int)read_form(explorer, scratch).dials.count;
     ParametersPane *pane = &explorer->parameters;
     const int selected = int_clamp((int)size_min(pane->selected, (size_t)count) + step, 0, count);
     pane->selected = selected < count ? (size_t)selected : SIZE_MAX;
@@ -181,13 +185,13 @@ static void step_value(Explorer *explorer, int steps) {
     SCRATCH(scratch);
     ParametersPane *pane = &explorer->parameters;
     Form form = read_form(explorer, scratch);
-    if (pane->selected >= form.count) {
+    if (pane->selected >= form.dials.count) {
         plot_switch_result(explorer, steps > 0 ? 1 : -1);
         return;
     }
-    if (stepping_apply(&form.arguments, form.options[pane->selected], steps,
-                       explorer_state(explorer), form.result, scratch)) {
-        const Line line = arguments_line(&form.arguments, scratch);
+    if (stepping_apply(&form.dials, pane->selected, steps, explorer_state(explorer), form.result,
+                       scratch)) {
+        const Line line = arguments_line(form.dials.arguments, scratch);
         buffer_truncate(&pane->pending, 0);
         buffer_add(&pane->pending, script_line(scratch, &line, NULL));
         explorer_run_live(explorer, "%s", buffer_text(&pane->pending));

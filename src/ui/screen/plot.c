@@ -1,6 +1,7 @@
 /* Keeping and drawing the plot pane's figure. */
 #include "explorer.h"
 
+#include "../progress.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -9,6 +10,7 @@ static void set_view(PlotPane *plot, const View *view) {
     SCRATCH(kept);
     plot->view = view_copy(view, kept);
     plot->refusal = NULL;
+    plot->is_awaited = false;
     arena_clear(&plot->view_arena);
     arena_adopt(&plot->view_arena, kept);
 }
@@ -17,6 +19,7 @@ void plot_ask(Explorer *explorer, View view) {
     SCRATCH(scratch);
     const char *line = view_line(&view, scratch);
     set_view(&explorer->plot, &view);
+    explorer->plot.is_awaited = true;
     explorer_run_live(explorer, "%s", line);
 }
 
@@ -27,6 +30,7 @@ void plot_follow(Explorer *explorer, const Outcome *outcome) {
     /* A tab that cannot be drawn says why, and stays current so that the next key moves past it. */
     if (outcome->status == STATUS_FAILED && outcome->live && text_equal(outcome->verb, "plot")) {
         plot->refusal = arena_text(&plot->view_arena, outcome->message);
+        plot->is_awaited &= engine_has_waiting(explorer->engine);
     } else if (!engine_has_waiting(explorer->engine)) {
         set_view(plot, &explorer_state(explorer)->view);
     }
@@ -120,9 +124,10 @@ static void draw_tabs(const Explorer *explorer, Area heading) {
         view_kinds(explorer_state(explorer), view, engine_language(explorer->engine)->data_plots);
     const PlotKind *current = view_find_kind(kinds, view->kind) ?: kinds;
     const PlotKind *first = current;
-    for (int used = (int)strlen(current->name) + 6; first > kinds; first--) {
+    for (int used = (int)strlen(current->name) + 2 + (current[1].name != NULL); first > kinds;
+         first--) {
         used += (int)strlen(first[-1].name) + 2;
-        if (used > heading.width) {
+        if (used + (first - 1 > kinds) > heading.width) {
             break;
         }
     }
@@ -152,22 +157,28 @@ static void draw_brush(const PlotPane *plot, Area inside) {
     }
 }
 
-/* The data pane's row is shown in every panel, and named below. */
+/* The data pane's row is shown in every panel, and named below unless the table has the focus. */
 static void draw_linked_row(Explorer *explorer, const CellGrid *grid, Area frame) {
     const DataPane *data = &explorer->data;
     if (data->sheet.listing.count == 0 || data->lists_columns) {
         return;
     }
     const uint32_t row = data->sheet.listing.rows[data->place];
+    const bool is_named = explorer->focus != PANE_DATA;
     SCRATCH(scratch);
     for (size_t index = 0; index < grid->frame_count; index++) {
+        const PlotPoints *points = figure_points(grid->frames[index].figure);
+        if (!is_named && points != NULL && points->rows != NULL) {
+            paint_footer(frame, PEN_FAINT,
+                         area_glyph(frame, "◉ the cursor's row", "@ the cursor's row"), false);
+        }
         FramePoint point;
         if (!frame_find_row(&grid->frames[index], row, &point)) {
             continue;
         }
         paint_text(area_part(area_inside(frame), (int)point.column, (int)point.line, 1, 1),
                    (Pen){INK_MARKED, A_BOLD}, area_glyph(frame, "◉", "@"));
-        if (&grid->frames[index] == plot_frame(explorer)) {
+        if (is_named && &grid->frames[index] == plot_frame(explorer)) {
             paint_footer(frame, PEN_PLAIN,
                          arena_format(scratch, "%s %s at %s, %s", area_glyph(frame, "◉", "@"),
                                       state_row_name(data->sheet.state, row, scratch),
@@ -177,12 +188,30 @@ static void draw_linked_row(Explorer *explorer, const CellGrid *grid, Area frame
     }
 }
 
+static void draw_waiting(Explorer *explorer, Area inside) {
+    SCRATCH(scratch);
+    const Area room = area_part(inside, 1, (inside.height - 1) / 2, inside.width - 2, 2);
+    paint_text(
+        room, PEN_FAINT,
+        arena_format(scratch, "Working out the %s plot", explorer->plot.view.kind ?: "main"));
+    Progress progress;
+    if (engine_progress(explorer->engine, &progress)) {
+        BUFFER(bar);
+        progress_add_bar(bar, progress.share, (size_t)room.width, room.style.ascii);
+        paint_text(area_line(room, 1), PEN_FAINT, buffer_text(bar));
+    }
+}
+
 void plot_draw(Explorer *explorer, Area frame, Area heading) {
     PlotPane *plot = &explorer->plot;
     const Area inside = area_inside(frame);
-    const CellGrid *grid = plot_grid(explorer);
     draw_tabs(explorer, heading);
+    if (plot->is_awaited && plot->preview == NULL) {
+        draw_waiting(explorer, inside);
+        return;
+    }
 
+    const CellGrid *grid = plot_grid(explorer);
     if (grid == NULL) {
         SCRATCH(scratch);
         Page page = {.arena = scratch, .width = (size_t)inside.width, .ascii = frame.style.ascii};

@@ -21,6 +21,7 @@ typedef struct PlotPane {
 
     Arena view_arena;
     View view;           /* the state's, or one that has been asked for and has yet to be drawn */
+    bool is_awaited;     /* it is the second of those */
     const char *refusal; /* why the view that was asked for cannot be drawn */
 
     Arena grid_arena;

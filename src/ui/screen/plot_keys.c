@@ -211,7 +211,6 @@ static const Binding bindings[] = {
     {{KEY_RIGHT, 'l'}, .act = steer, RIGHT},
     {{KEY_UP, 'k'}, .act = steer, UP},
     {{KEY_DOWN, 'j'}, .act = steer, DOWN},
-    {{'.'}, ". ,", "the next or the previous tab", "tab", .act = plot_switch_kind, 1},
     {{'+'}, "+ -", "zoom in or out at the cursor", "zoom", .act = zoom, 1},
     {{'-'}, .act = zoom, 0},
     {{'H', KEY_SLEFT}, "H J K L", "pan; Shift and the arrows do too", .act = pan, LEFT},

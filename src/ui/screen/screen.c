@@ -13,6 +13,7 @@
 
 enum {
     FRAME_MILLISECONDS = 40,
+    LINK_MILLISECONDS = 5, /* between looks at a link that has yet to carry the last frame */
 };
 
 /* Plots that follow each other more closely than this are an animation. */
@@ -77,10 +78,11 @@ static void watch_job(Explorer *explorer, Painter *painter) {
 }
 
 static void paint(Explorer *explorer, Painter *painter) {
-    if (keys_must_wait(explorer) || !terminal_is_ready(&explorer->terminal)) {
+    const bool busy = engine_is_busy(explorer->engine);
+    if ((busy && task_clock() < explorer->paint_waits_until) ||
+        !terminal_is_ready(&explorer->terminal)) {
         return;
     }
-    const bool busy = engine_is_busy(explorer->engine);
     if (busy) {
         watch_job(explorer, painter);
     }
@@ -112,7 +114,11 @@ static void wait_for_events(Explorer *explorer, const Painter *painter) {
         {.fd = engine_descriptor(explorer->engine), .events = POLLIN},
         {.fd = signals_descriptor(), .events = POLLIN},
     };
-    poll(events, 3, busy || painter->outdated ? FRAME_MILLISECONDS : -1);
+    const double held = 1e3 * (explorer->paint_waits_until - task_clock());
+    const int pause = held > 0            ? (int)ceil(held)
+                      : painter->outdated ? LINK_MILLISECONDS
+                                          : FRAME_MILLISECONDS;
+    poll(events, 3, busy || painter->outdated ? pause : -1);
     explorer->quitting |= (events[0].revents & (POLLHUP | POLLERR | POLLNVAL)) != 0;
 }
 
@@ -139,6 +145,9 @@ static void begin(Explorer *explorer, const Launch *launch, const Submission *fi
     explorer_submit(explorer, &preferences);
     explorer_submit(explorer, first);
 
+    /* Data that open quickly are shown without a glimpse of the start page. */
+    explorer->paint_waits_until = explorer->keys_wait_until;
+
     size_t count;
     journal_leftovers(scratch, &count);
     if (count > 0 && first->text[0] != '\0') {
@@ -150,9 +159,9 @@ static void begin(Explorer *explorer, const Launch *launch, const Submission *fi
 }
 
 static void end(Explorer *explorer) {
+    engine_cancel(explorer->engine);
     prompt_close(explorer);
     terminal_close(&explorer->terminal);
-    engine_destroy(explorer->engine);
     if (journal_close(&explorer->journal)) {
         puts("Your work is not saved as a script. The start page will offer it back.");
     }
@@ -163,6 +172,7 @@ static void end(Explorer *explorer) {
     list_clear(&explorer->start);
     overlay_close(&explorer->overlay);
     buffer_free(&explorer->notice);
+    launch_end(explorer->engine, EXIT_OK);
 }
 
 static ExitStatus run_on(const Launch *launch, FILE *keyboard) {

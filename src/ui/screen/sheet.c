@@ -9,7 +9,6 @@
 
 enum {
     SAMPLED_ROWS = 300,
-    WIDEST_CELL = 22,
 };
 
 static RowSet list_rows(const State *state, Arena *arena) {

@@ -4,6 +4,10 @@
 #include "session/state.h"
 #include "table/summary.h"
 
+enum {
+    WIDEST_CELL = 22,
+};
+
 typedef struct ColumnLook {
     bool measured;
     Summary summary;

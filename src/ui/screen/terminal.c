@@ -28,10 +28,12 @@ static const double receipt_patience = 3;
 static const char paste_on[] = "\033[?2004h";
 static const char paste_off[] = "\033[?2004l";
 static const char mouse_off[] = "\033[?1006;1000l";
-static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGQUIT};
+static const int fatal_signals[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,  SIGABRT, SIGQUIT, SIGTRAP,
+                                    SIGSYS,  SIGXCPU, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2};
 
 /* What a handler of a fatal signal needs, prepared while it is still safe to ask curses. */
 static struct {
+    volatile sig_atomic_t is_needed;
     char sequence[256];
     struct termios modes;
     struct sigaction actions[COUNT_OF(fatal_signals)];
@@ -43,15 +45,23 @@ static void emit(const char *sequence) {
 }
 
 static void release_fatal_signals(void) {
+    rescue.is_needed = false;
     for (size_t index = 0; index < COUNT_OF(fatal_signals); index++) {
         sigaction(fatal_signals[index], &rescue.actions[index], NULL);
     }
 }
 
-static void rescue_terminal(int number) {
-    emit(rescue.sequence);
-    tcsetattr(STDOUT_FILENO, TCSANOW, &rescue.modes);
-    release_fatal_signals();
+/* Also run at exit, which readline and OpenBLAS call when they lack memory. */
+static void rescue_terminal(void) {
+    if (rescue.is_needed) {
+        release_fatal_signals();
+        emit(rescue.sequence);
+        tcsetattr(STDOUT_FILENO, TCSANOW, &rescue.modes);
+    }
+}
+
+static void rescue_and_end(int number) {
+    rescue_terminal();
     raise(number);
 }
 
@@ -64,10 +74,15 @@ static void prepare_rescue(void) {
         const char *rest = padding + strcspn(padding, ">");
         memmove(padding, rest + (*rest != '\0'), strlen(rest + (*rest != '\0')) + 1);
     }
+    rescue.is_needed = true;
     for (size_t index = 0; index < COUNT_OF(fatal_signals); index++) {
-        sigaction(fatal_signals[index], &(struct sigaction){.sa_handler = rescue_terminal},
-                  &rescue.actions[index]);
+        sigaction(fatal_signals[index], NULL, &rescue.actions[index]);
+        if (rescue.actions[index].sa_handler != SIG_IGN) {
+            sigaction(fatal_signals[index], &(struct sigaction){.sa_handler = rescue_and_end},
+                      NULL);
+        }
     }
+    atexit(rescue_terminal);
 }
 
 /* Terminals send either form, depending on a mode that multiplexers do not always pass on. */
@@ -137,6 +152,7 @@ bool terminal_open(Terminal *terminal, FILE *input) {
     noecho();
     nonl();
     typeahead(-1);
+    idlok(stdscr, true);
     set_escdelay(LONE_ESCAPE_MILLISECONDS);
     if (start_color() == OK) {
         use_default_colors();

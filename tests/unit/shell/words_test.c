@@ -85,7 +85,9 @@ static const char *stepped(Arena *arena, Option option, const char *typed, int s
     if (typed != NULL) {
         assert_ok(argument_parse(&option, typed, NULL, arena, &argument, &error), &error);
     }
-    stepping_apply(&(Arguments){&command, &argument}, 0, steps, NULL, NULL, arena);
+    Arguments arguments = {&command, &argument};
+    const Dials dials = stepping_dials(NULL, &arguments, arena);
+    stepping_apply(&dials, 0, steps, NULL, NULL, arena);
     return argument.typed ?: "none";
 }
 
@@ -104,6 +106,15 @@ TEST(arrows_step_to_round_values_within_the_range) {
     assert_string_equal(stepped(arena, choice, "a", -1), "none");
 }
 
+TEST(arrows_move_the_end_of_a_range_by_its_step) {
+    SCRATCH(arena);
+    Option counts = {"k", OPTION_NUMBERS, "", .least = 1, .most = 12};
+    assert_string_equal(stepped(arena, counts, "1..10", 1), "1..11");
+    assert_string_equal(stepped(arena, counts, "1..10", 10), "1..12");
+    assert_string_equal(stepped(arena, counts, "2..10", -10), "2..3");
+    assert_string_equal(stepped(arena, counts, "1..1.7..0.1", 2), "1..1.9..0.1");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(statements_end_at_lines_semicolons_and_comments_outside_quotes),
@@ -111,6 +122,7 @@ int main(void) {
         cmocka_unit_test(any_text_survives_quoting),
         cmocka_unit_test(ranges_give_the_values_as_they_would_be_typed),
         cmocka_unit_test(arrows_step_to_round_values_within_the_range),
+        cmocka_unit_test(arrows_move_the_end_of_a_range_by_its_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
