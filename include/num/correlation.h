@@ -22,9 +22,6 @@ double correlation_pearson(const double *first, const double *second, size_t cou
 MUST_CHECK Status correlation_ranks(const double *values, size_t count, double *ranks,
                                     Error *error);
 
-MUST_CHECK Status correlation_spearman(const double *first, const double *second, size_t count,
-                                       double *correlation, Error *error);
-
 /* Turns covariances or a centred Gram matrix into correlations, in place. The row and the column of
  * a constant become NaN. */
 void correlation_from_covariance(const Matrix *covariance);

@@ -6,12 +6,9 @@
 
 #include "base/random.h"
 
-double distribution_normal_density(double x);
 double distribution_normal_below(double x);
 double distribution_normal_quantile(double probability);
 
-/* P(|T| > |t|). */
-double distribution_t_two_sided(double t, double degrees);
 double distribution_t_quantile(double probability, double degrees);
 
 double distribution_f_above(double f, double upper_degrees, double lower_degrees);
@@ -22,7 +19,6 @@ double distribution_chi_square_quantile(double probability, double degrees);
 /* One draw, for `degrees` of at least 1. */
 double distribution_chi_square_draw(Random *random, double degrees);
 
-double distribution_beta_below(double x, double first_shape, double second_shape);
 double distribution_beta_quantile(double probability, double first_shape, double second_shape);
 
 /* The chance of `successes` or more in `trials`. */

@@ -9,7 +9,7 @@
 #define TAKE_BLAS_TURN                                                                             \
     __attribute__((cleanup(algebra_end_turn), unused)) const int turn = algebra_begin_turn()
 
-/* How many threads can have a turn at once. Call only as the program starts. */
+/* How many threads can have a turn at once. Not for several threads at a time. */
 size_t algebra_count_turns(void);
 
 int algebra_begin_turn(void);

@@ -64,18 +64,6 @@ Status correlation_ranks(const double *values, size_t count, double *ranks, Erro
     return STATUS_OK;
 }
 
-Status correlation_spearman(const double *first, const double *second, size_t count,
-                            double *correlation, Error *error) {
-    SCRATCH(scratch);
-    const Matrix ranks = matrix_create(scratch, 2, count);
-    TRY(arena_check(scratch, error));
-    TRY(correlation_ranks(first, count, matrix_row(&ranks, 0), error));
-    TRY(correlation_ranks(second, count, matrix_row(&ranks, 1), error));
-
-    *correlation = correlation_pearson(matrix_row(&ranks, 0), matrix_row(&ranks, 1), count);
-    return STATUS_OK;
-}
-
 void correlation_from_covariance(const Matrix *covariance) {
     for (size_t row = 0; row < covariance->rows; row++) {
         double *values = matrix_row(covariance, row);

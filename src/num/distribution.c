@@ -22,20 +22,12 @@ static bool is_shape(double value) {
     return value > 0 && value <= most_degrees;
 }
 
-double distribution_normal_density(double x) {
-    return dnorm(x, 0, 1, NOT_LOGARITHM);
-}
-
 double distribution_normal_below(double x) {
     return pnorm(x, 0, 1, LOWER_TAIL, NOT_LOGARITHM);
 }
 
 double distribution_normal_quantile(double probability) {
     return qnorm(probability, 0, 1, LOWER_TAIL, NOT_LOGARITHM);
-}
-
-double distribution_t_two_sided(double t, double degrees) {
-    return is_shape(degrees) ? 2 * pt(fabs(t), degrees, UPPER_TAIL, NOT_LOGARITHM) : (double)NAN;
 }
 
 double distribution_t_quantile(double probability, double degrees) {
@@ -77,10 +69,7 @@ double distribution_chi_square_draw(Random *random, double degrees) {
     }
 }
 
-double distribution_beta_below(double x, double first_shape, double second_shape) {
-    if (!is_shape(first_shape) || !is_shape(second_shape)) {
-        return NAN;
-    }
+static double beta_below(double x, double first_shape, double second_shape) {
     return pbeta(x, first_shape, second_shape, LOWER_TAIL, NOT_LOGARITHM);
 }
 
@@ -97,7 +86,7 @@ double distribution_beta_quantile(double probability, double first_shape, double
     double high = 1;
     double middle = 0.5;
     while (low < middle && middle < high) {
-        if (distribution_beta_below(middle, first_shape, second_shape) < probability) {
+        if (beta_below(middle, first_shape, second_shape) < probability) {
             low = middle;
         } else {
             high = middle;

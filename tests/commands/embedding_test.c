@@ -12,7 +12,8 @@ TEST(under_four_rows_are_declined) {
         write_rows(rows);
         for (size_t method = 0; method < 2; method++) {
             const char *message = lab_error("open rows.csv; %s", methods[method]);
-            assert_contains(message, rows == 1 ? "row" : "needs at least 4 distinct rows");
+            assert_contains(message,
+                            rows == 1 ? "at least 2 rows" : "needs at least 4 distinct rows");
         }
     }
 }
@@ -26,6 +27,13 @@ TEST(defaults_shrink_with_a_notice_on_ten_rows) {
     json_t *tsne = lab_json("open rows.csv; tsne");
     assert_contains(lab_dump(tsne, "warnings"), "perplexity was lowered from 30 to 3");
     assert_true(lab_number(tsne, "trustworthiness") > 0.8);
+
+    json_t *maps = lab_json("open rows.csv; umap; tsne; describe umap.* tsne.*");
+    for (size_t axis = 0; axis < 4; axis++) {
+        json_t *column = json_array_get(lab_at(maps, "columns"), axis);
+        assert_near(lab_number(column, "n"), 10, 0);
+        assert_true(lab_number(column, "sd") > 0);
+    }
 }
 
 TEST(four_rows_are_enough_and_the_saved_script_replays) {
@@ -41,8 +49,12 @@ TEST(explicit_impossible_values_are_refused_with_the_limit) {
     assert_contains(lab_error("open rows.csv; tsne perplexity=30"), "distinct rows, which is 10");
     assert_contains(lab_error("open rows.csv; umap n_neighbors=15"), "at most 9");
     assert_contains(lab_error("open rows.csv; umap min_dist=2"), "at most spread");
-    write_rows(3);
-    assert_contains(lab_error("open rows.csv; tsne perplexity=30"), "distinct rows, which is 3");
+    for (size_t rows = 1; rows <= 3; rows++) {
+        write_rows(rows);
+        assert_contains(lab_error("open rows.csv; tsne perplexity=30"),
+                        rows == 1 ? "at least 2 rows"
+                                  : arena_format(lab_arena(), "distinct rows, which is %zu", rows));
+    }
 }
 
 TEST(limits_count_distinct_rows) {
@@ -94,6 +106,18 @@ TEST(clustering_on_a_map_finds_separated_groups) {
     }
 }
 
+TEST(umap_takes_any_number_of_dimensions_and_tsne_points_to_it) {
+    const double flat = lab_number(lab_json("open sample:wine; umap"), "trustworthiness");
+    assert_true(lab_number(lab_json("open sample:wine; umap n=6"), "trustworthiness") >
+                flat - 0.01);
+    assert_true(lab_number(lab_json("open sample:wine; umap n=1"), "trustworthiness") > 0.85);
+    assert_contains(lab_text("open sample:wine; umap n=1; plot; umap n=20; plot y=umap.20"),
+                    "umap.20");
+
+    assert_true(lab_number(lab_json("open sample:iris; tsne n=2"), "trustworthiness") > 0.95);
+    assert_contains(lab_error("open sample:iris; tsne n=3"), "umap n=3");
+}
+
 TEST(a_sampled_score_is_labelled) {
     const char *text = lab_text("simulate blobs n=5001 p=3; umap n_epochs=5");
     assert_contains(text, "sample of 1,000");
@@ -111,6 +135,7 @@ int main(void) {
         cmocka_unit_test(every_metric_gives_a_trustworthy_map),
         cmocka_unit_test(plots_say_that_gaps_and_sizes_are_not_measurements),
         cmocka_unit_test(clustering_on_a_map_finds_separated_groups),
+        cmocka_unit_test(umap_takes_any_number_of_dimensions_and_tsne_points_to_it),
         cmocka_unit_test(a_sampled_score_is_labelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,15 +20,22 @@ TEST(sources_match_scikit_learn) {
 TEST(ica_on_noise_says_that_it_failed_or_that_the_sources_are_not_identifiable) {
     const Matrix noise = made_blobs(lab_arena(), 200, 3, 1, 0, 3);
     lab_write_matrix("noise.csv", &noise);
+    size_t converged = 0;
     for (int seed = 0; seed < 10; seed++) {
         json_t *ica = lab_json("open noise.csv; ica seed=%d", seed);
+        converged += json_is_true(lab_at(ica, "converged"));
+        assert_true(json_is_false(lab_at(ica, "identifiable")));
         const char *warnings = lab_dump(ica, "warnings");
         assert_contains(warnings, "not identifiable");
         assert_int_equal(strstr(warnings, "did not converge") == NULL,
                          json_is_true(lab_at(ica, "converged")));
     }
-    assert_contains(lab_dump(lab_json("open noise.csv; ica max_iter=1"), "warnings"),
-                    "did not converge");
+    assert_true(converged > 0);
+
+    json_t *stopped = lab_json("open noise.csv; ica max_iter=1");
+    assert_true(json_is_false(lab_at(stopped, "converged")));
+    assert_contains(lab_dump(stopped, "warnings"), "did not converge");
+    assert_contains(lab_text("open noise.csv; ica max_iter=1; methods"), "did not converge");
 }
 
 TEST(selection_matches_a_search_by_regressions) {

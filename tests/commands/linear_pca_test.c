@@ -23,6 +23,21 @@ TEST(components_match_scikit_learn) {
     assert_matches(exported_rows("scores.csv", 3), sklearn("pca_scores"), 1e-10);
 }
 
+TEST(an_n_below_one_is_a_share_of_the_variance_as_in_scikit_learn) {
+    assert_matches(lab_json("open sample:wine; pca n=0.9"), sklearn("pca_share"), 1e-10);
+    assert_near(lab_number(lab_json("open sample:wine; pca n=0.01"), "n"), 1, 0);
+    assert_contains(lab_error("open sample:wine; pca n=2.5"), "n=0.9");
+    assert_contains(lab_error("open sample:wine; pca n=1e30"), "n=13");
+
+    lab_json("open sample:wine; pca n=0.9; save share.aster");
+    assert_contains(lab_read("share.aster"), "n=8");
+}
+
+TEST(whitened_scores_match_scikit_learn) {
+    lab_json("open sample:wine; pca n=3 whiten=yes; export white.csv pca.*");
+    assert_matches(exported_rows("white.csv", 3), sklearn("pca_white"), 1e-10);
+}
+
 TEST(rotations_match_psych) {
     assert_matches(lab_json(BFI "pca n=5 rotate=varimax"), psych("pca_varimax"), 1e-6);
     assert_matches(lab_json(BFI "pca n=5 rotate=oblimin"), psych("pca_oblimin"), 1e-4);
@@ -54,9 +69,19 @@ TEST(eigenvalues_keep_one_divisor_and_tied_signs_survive_reversed_rows) {
         assert_near(lab_number(covariance, "eigenvalues.1"), 0.5, 1e-12);
         assert_near(lab_number(correlation, "eigenvalues.0"), 1.8, 1e-12);
         assert_near(lab_number(correlation, "eigenvalues.1"), 0.2, 1e-12);
-        assert_near(lab_number(correlation, "loadings.1.0"), sqrt(0.9), 1e-12);
-        assert_near(lab_number(correlation, "loadings.0.1"), sqrt(0.1), 1e-12);
-        assert_near(lab_number(covariance, "loadings.1.1"), -sqrt(0.1), 1e-12);
+
+        /* The first feature decides each sign, and the scores follow. */
+        const char *const cells[] = {"loadings.0.0", "loadings.1.0", "loadings.0.1",
+                                     "loadings.1.1"};
+        const double loadings[] = {sqrt(0.9), sqrt(0.9), sqrt(0.1), -sqrt(0.1)};
+        for (size_t cell = 0; cell < 4; cell++) {
+            assert_near(lab_number(covariance, cells[cell]), loadings[cell], 1e-12);
+            assert_near(lab_number(correlation, cells[cell]), loadings[cell], 1e-12);
+        }
+        json_t *first = lab_json("open five.csv; use a b scale=center; pca; filter a == 1; "
+                                 "describe pca.1 pca.2");
+        assert_near(lab_number(first, "columns.0.mean"), -3 * M_SQRT1_2, 1e-12);
+        assert_near(lab_number(first, "columns.1.mean"), -M_SQRT1_2, 1e-12);
     }
 }
 
@@ -75,10 +100,12 @@ TEST(low_rank_gives_fewer_components_while_kmo_and_ica_decline) {
         assert_int_equal(json_array_size(lab_at(asked, "eigenvalues")), 3);
         assert_contains(lab_dump(asked, "warnings"), "rank 3");
         assert_contains(lab_error("open low.csv; factor n=1"), "rank 3");
+        assert_contains(lab_error("open low.csv; factor n=1"), "KMO");
         assert_contains(lab_error("open low.csv; ica n=4"), "rank 3");
         assert_contains(lab_error("open low.csv; network"), "rank 3");
         assert_contains(lab_error("open low.csv; select n=4"), "rank 3");
-        assert_true(isfinite(lab_number(lab_json("open low.csv; score total x1:x4"), "alpha")));
+        assert_true(isfinite(lab_number(lab_json("open low.csv; score total x*"), "alpha")));
+        assert_contains(lab_text("open low.csv; score total x*"), "alpha");
     }
     assert_contains(lab_error("open low.csv; factor"), "x1, x2, x3 and x4");
 }
@@ -129,6 +156,8 @@ TEST(loadings_export_in_full) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(components_match_scikit_learn),
+        cmocka_unit_test(an_n_below_one_is_a_share_of_the_variance_as_in_scikit_learn),
+        cmocka_unit_test(whitened_scores_match_scikit_learn),
         cmocka_unit_test(rotations_match_psych),
         cmocka_unit_test(rotated_scores_correlate_with_the_features_as_the_structure_says),
         cmocka_unit_test(the_choice_of_kaiser_normalisation_is_printed),

@@ -13,6 +13,9 @@ enum {
 typedef struct ComponentOptions {
     /* 0 for a default: all, or when rotating those with more variance than the average feature. */
     size_t count;
+    double
+        share;   /* if not 0, the count is the least that explains more than this of the variance */
+    bool whiten; /* gives unrotated scores variance 1 too */
     RotationOptions rotation;
 } ComponentOptions;
 

@@ -7,8 +7,12 @@
 #include "learn/method.h"
 #include "num/metric.h"
 
+enum {
+    UMAP_MOST_DIMENSIONS = 100,
+};
+
 typedef struct UmapOptions {
-    size_t dimensions; /* 2 or 3 */
+    size_t dimensions;
     size_t neighbours; /* counting the row itself, so at least 2 */
     Metric metric;
     double min_dist; /* at most `spread` */

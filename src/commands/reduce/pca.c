@@ -6,6 +6,8 @@
 #include "pca_steps.h"
 #include "scree.h"
 
+#include <math.h>
+
 enum {
     COMPONENTS_SHOWN = 10,
     SHARES_SAID = 3,
@@ -49,17 +51,28 @@ static const PlotKind step_plots[] = {
     {0},
 };
 
-static Status check_options(Call *call, const Space *space, const PcaModel *model) {
+/* As in scikit-learn, an n below 1 is a share of the variance. */
+static Status take_options(Call *call, const Space *space, ComponentOptions *options) {
     const Matrix *matrix = &space->matrix;
-    if (model->options.count > matrix->columns) {
+    const double n = call_has(call, "n") ? call_number(call, "n") : 0;
+    if (n > 1 && n != floor(n)) {
+        return FAIL(call->error,
+                    "n must be a whole number of components, or a share of the variance below 1, "
+                    "such as n=0.9. It is %s.",
+                    number_exact(n).text);
+    }
+    if (n > (double)matrix->columns) {
         return FAIL(call->error,
                     "There cannot be more components than features, and there are %zu. Use n=%zu "
                     "or fewer.",
                     matrix->columns, size_min(matrix->columns, size_max(matrix->rows, 2) - 1));
     }
-    if (model->step != PCA_STEP_OFF && matrix->columns < 2) {
-        return FAIL(call->error, "The steps are drawn for 2 features. Choose another with use.");
-    }
+    *options = (ComponentOptions){
+        .count = (size_t)n,
+        .share = n < 1 ? n : 0,
+        .whiten = text_equal(call_text(call, "whiten"), "yes"),
+        .rotation = loadings_take_rotation(call),
+    };
     return STATUS_OK;
 }
 
@@ -154,6 +167,10 @@ static void explain_count(Call *call, const PcaModel *model) {
                     pca->rows, features, pca->rank, pca->components, model->options.count);
     } else if (model->options.count > 0) {
         return;
+    } else if (model->options.share > 0) {
+        report_aside(call->report,
+                     "Kept the fewest components that explain over %s%% of the variance.",
+                     number_brief(100 * model->options.share).text);
     } else if (model->options.rotation.kind != ROTATION_NONE) {
         report_aside(call->report, "Kept the components with more variance than the average "
                                    "feature, and at least 2. parallel advises on n.");
@@ -200,10 +217,11 @@ static Status run(Call *call) {
     TRY(call_space(call, &space));
     PcaModel *model = ARENA_NEW(call->arena, PcaModel);
     TRY(arena_check(call->arena, call->error));
-    model->options.count = call_has(call, "n") ? call_size(call, "n") : 0;
-    model->options.rotation = loadings_take_rotation(call);
+    TRY(take_options(call, &space, &model->options));
     model->step = (PcaStep)call_choice(call, "step");
-    TRY(check_options(call, &space, model));
+    if (model->step != PCA_STEP_OFF && space.matrix.columns < 2) {
+        return FAIL(call->error, "The steps are drawn for 2 features. Choose another with use.");
+    }
 
     const Components *components = &model->components;
     TRY(components_fit(&space.matrix, model->options, call->arena, &model->components, call->task));
@@ -242,8 +260,10 @@ const Command command_pca = {
     .keys = "explained_variance_ratio, eigenvalues, loadings, sums_of_squares, names, n",
     .options =
         (const Option[]){
-            {"n", OPTION_INTEGER, "How many components to keep; by default all, up to 100",
-             .least = 1},
+            {"n", OPTION_NUMBER,
+             "How many components, or below 1 what share of the variance; by default all, up to "
+             "100",
+             .above_least = true, .step = 1},
             OPTION_ROTATE("none"),
             {"step", OPTION_CHOICE, "Show a stage of the computation on two features", "off",
              .choices = CHOICES("off", "raw", "centred", "scaled", "rotated", "projected")},
@@ -251,6 +271,8 @@ const Command command_pca = {
              "Correlations with the features, or the scores' raw weights", "correlations",
              .choices = CHOICES("correlations", "weights")},
             OPTION_KAISER,
+            {"whiten", OPTION_CHOICE, "Give the scores variance 1, as rotated ones always have",
+             "no", .choices = CHOICES("no", "yes")},
             OPTION_ON,
             OPTION_AS,
             {0},

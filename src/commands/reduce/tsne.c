@@ -17,6 +17,10 @@ static Status read_options(Call *call, size_t rows, TsneOptions *options) {
         .learning_rate = call_has(call, "learning_rate") ? call_number(call, "learning_rate") : 0,
         .iterations = call_size(call, "max_iter"),
     };
+    if (call_size(call, "n") != 2) {
+        return FAIL(call->error, "t-SNE maps have 2 dimensions here. For %zu, use umap n=%zu.",
+                    call_size(call, "n"), call_size(call, "n"));
+    }
     if (call_given(call, "perplexity") && options->perplexity >= (double)rows) {
         return FAIL(call->error,
                     "perplexity must be less than the number of distinct rows, which is %zu, and "
@@ -102,6 +106,8 @@ const Command command_tsne = {
         (const Option[]){
             {"perplexity", OPTION_NUMBER, "About how many neighbours each row attends to", "30",
              .least = 1, .step = 5},
+            {"n", OPTION_INTEGER, "How many dimensions; only 2, where umap takes others", "2",
+             .least = 1},
             MAP_OPTION_METRIC,
             {"max_iter", OPTION_INTEGER, "Iterations, of which the first 250 are exaggerated",
              "1000", .least = TSNE_EXAGGERATED_ITERATIONS, .most = 100000, .step = 250},

@@ -130,7 +130,8 @@ const Command command_umap = {
     .name = "umap",
     .menu = MENU_REDUCE,
     .summary = "A map that keeps neighbours together",
-    .help = "Draws the rows in two or three dimensions so that each stays near the rows most like "
+    .help = "Draws the rows in two dimensions, or n of them, so that each stays near the rows most "
+            "like "
             "it. It shows shapes that pca cannot, but gaps and sizes on the map are not "
             "measurements, and it can tear one group into several.",
     .example = "umap n_neighbors=30 min_dist=0.3",
@@ -141,7 +142,8 @@ const Command command_umap = {
              "15", .least = 2, .step = 5},
             {"min_dist", OPTION_NUMBER, "How tightly neighbours may be packed on the map", "0.1",
              .most = 100, .step = 0.1},
-            {"n", OPTION_INTEGER, "How many dimensions", "2", .least = 2, .most = 3},
+            {"n", OPTION_INTEGER, "How many dimensions; more than 3 are for clustering on=", "2",
+             .least = 1, .most = UMAP_MOST_DIMENSIONS},
             MAP_OPTION_METRIC,
             {"spread", OPTION_NUMBER, "The scale of the map", "1", .least = 0.01, .most = 100},
             {"n_epochs", OPTION_INTEGER,

@@ -45,21 +45,31 @@ static size_t count_above_average(const Pca *pca) {
     return count;
 }
 
+static size_t count_for_share(const Pca *pca, double share) {
+    size_t count = 0;
+    for (double sum = 0; count < pca->rank && sum <= share * pca->total_variance; count++) {
+        sum += pca->variances[count];
+    }
+    return count;
+}
+
 static Status fit_axes(const Matrix *matrix, ComponentOptions options, Arena *arena, Pca *pca,
                        Task *task) {
-    const size_t wanted = options.count > 0 ? options.count : COMPONENTS_DEFAULT_MOST;
-    TRY(pca_fit(matrix, wanted, arena, pca, task));
+    const size_t usual = options.share > 0 ? SIZE_MAX : COMPONENTS_DEFAULT_MOST;
+    TRY(pca_fit(matrix, options.count > 0 ? options.count : usual, arena, pca, task));
     if (pca->components == 0) {
         return FAIL(&task->error, "The rows do not vary, so they have no components. It takes at "
                                   "least 2 different rows.");
     }
-    if (options.count > 0 || options.rotation.kind == ROTATION_NONE) {
+    if (options.count > 0 || (options.share == 0 && options.rotation.kind == ROTATION_NONE)) {
         return STATUS_OK;
     }
 
+    const size_t count =
+        options.share > 0 ? count_for_share(pca, options.share) : count_above_average(pca);
     Matrix axes = matrix_transpose(arena, &pca->weights);
     TRY(arena_check(arena, &task->error));
-    pca->components = axes.rows = size_min(count_above_average(pca), pca->components);
+    pca->components = axes.rows = size_min(count, pca->components);
     pca->weights = matrix_transpose(arena, &axes);
     return arena_check(arena, &task->error);
 }
@@ -93,12 +103,13 @@ Status components_fit(const Matrix *matrix, ComponentOptions options, Arena *are
     Pca pca;
     TRY(fit_axes(matrix, options, arena, &pca, task));
     const Matrix loadings = components_covariances(&pca, arena);
+    const Matrix weights = options.whiten ? components_whitening(&pca, arena) : pca.weights;
     double *shares = ARENA_COPY(arena, double, pca.variances, pca.components);
     TRY(arena_check(arena, &task->error));
 
     *components = (Components){
         .pca = pca,
-        .projection = {pca.means, pca.weights},
+        .projection = {pca.means, weights},
         .pattern = loadings,
         .structure = loadings,
         .shares = shares,

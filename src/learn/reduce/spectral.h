@@ -3,8 +3,12 @@
 
 #include "graph.h"
 
-/* Replaces `positions`, which on entry are a rough map such as principal components, with up to
- * three columns. Each piece of the graph is laid out by the leading eigenvectors of its normalised
+enum {
+    SPECTRAL_MOST_DIMENSIONS = 3,
+};
+
+/* Replaces `positions`, which on entry are a rough map such as principal components.
+ * Each piece of the graph is laid out by the leading eigenvectors of its normalised
  * adjacency matrix, around its centre on the rough map and clear of the nearest other centre.
  *
  * The eigenvectors come from subspace iteration with Chebyshev filters, in a bounded number of

@@ -3,17 +3,18 @@
 #include "affinity.h"
 #include "base/macros.h"
 #include "base/memory.h"
+#include "base/random.h"
 #include "layout.h"
 #include "learn/reduce/pca.h"
 #include "spectral.h"
 #include "umap_descent.h"
-#include "umap_kernel.h"
 
 #include <string.h>
 
 enum {
     BYTES_PER_NEIGHBOUR = 48,
     BYTES_PER_ROW = 600,
+    BYTES_PER_COORDINATE = 32,
 };
 
 typedef struct UmapParts {
@@ -39,12 +40,12 @@ size_t umap_default_epochs(size_t distinct_rows) {
     return distinct_rows <= 10000 ? 500 : 200;
 }
 
-static Status find_components(const Matrix *matrix, Metric metric, Arena *arena, Matrix *components,
-                              Task *task) {
+static Status find_components(const Matrix *matrix, Metric metric, size_t count, Arena *arena,
+                              Matrix *components, Task *task) {
     SCRATCH(scratch);
     Matrix prepared;
     TRY(metric_prepare(metric, matrix, scratch, &prepared, &task->error));
-    return pca_scores(&prepared, UMAP_MOST_DIMENSIONS, arena, components, NULL, task);
+    return pca_scores(&prepared, count, arena, components, NULL, task);
 }
 
 Status umap_graph(const Matrix *matrix, const UmapOptions *options, Arena *arena, UmapGraph *graph,
@@ -67,7 +68,8 @@ Status umap_graph(const Matrix *matrix, const UmapOptions *options, Arena *arena
     TRY(neighbours_find(rows, &search, scratch, &nearest, task));
     TRY(affinity_fuzzy(&nearest, arena, &parts->graph, task));
     TRY(graph_pieces(&parts->graph, arena, &parts->pieces, task));
-    TRY(find_components(rows, options->metric, arena, &parts->components, task));
+    TRY(find_components(rows, options->metric, SPECTRAL_MOST_DIMENSIONS, arena, &parts->components,
+                        task));
 
     *graph = (UmapGraph){
         .distinct_rows = rows->rows,
@@ -80,19 +82,42 @@ Status umap_graph(const Matrix *matrix, const UmapOptions *options, Arena *arena
     return STATUS_OK;
 }
 
+static void copy_first_columns(const Matrix *from, const Matrix *to) {
+    for (size_t row = 0; row < from->rows; row++) {
+        memcpy(matrix_row(to, row), matrix_row(from, row),
+               size_min(from->columns, to->columns) * sizeof(double));
+    }
+}
+
+/* The first axes are the graph's eigenvectors, and any further ones principal components. */
+static Status find_start(const UmapGraph *graph, size_t dimensions, uint64_t seed, Arena *arena,
+                         Matrix *start, Task *task) {
+    const UmapParts *parts = graph->parts;
+    const Matrix spectral =
+        matrix_create(arena, graph->distinct_rows, size_min(dimensions, SPECTRAL_MOST_DIMENSIONS));
+    TRY(arena_check(arena, &task->error));
+    task_stage(task, "finding a start");
+    copy_first_columns(&parts->components, &spectral);
+    TRY(spectral_layout(&parts->graph, &parts->pieces, seed, &spectral, task));
+
+    *start = spectral;
+    if (dimensions > spectral.columns) {
+        TRY(find_components(&parts->distinct.matrix, graph->metric, dimensions, arena, start,
+                            task));
+        copy_first_columns(&spectral, start);
+    }
+    return STATUS_OK;
+}
+
 Status umap_embed(const UmapGraph *graph, const UmapOptions *options, uint64_t seed, Arena *arena,
                   Matrix *coordinates, Task *task) {
     const UmapParts *parts = graph->parts;
+    TRY(memory_require((double)graph->distinct_rows * (double)options->dimensions *
+                           BYTES_PER_COORDINATE,
+                       "UMAP", "Lower n, or keep fewer rows with filter.", &task->error));
     SCRATCH(scratch);
-    const Matrix start = matrix_create(scratch, graph->distinct_rows, options->dimensions);
-    TRY(arena_check(scratch, &task->error));
-    for (size_t row = 0; row < start.rows; row++) {
-        memcpy(matrix_row(&start, row), matrix_row(&parts->components, row),
-               start.columns * sizeof *start.values);
-    }
-
-    task_stage(task, "finding a start");
-    TRY(spectral_layout(&parts->graph, &parts->pieces, random_derive(seed, 0), &start, task));
+    Matrix start;
+    TRY(find_start(graph, options->dimensions, random_derive(seed, 0), scratch, &start, task));
     return umap_descend(&parts->graph, &parts->distinct, &start, options, random_derive(seed, 1),
                         arena, coordinates, task);
 }

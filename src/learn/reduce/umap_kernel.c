@@ -7,6 +7,9 @@ enum {
     ABREAST = 4,
 };
 
+/* As far as the usual maps need, whose offsets then stay in registers. */
+#define UNROLL_AXES _Pragma("GCC unroll 3")
+
 typedef struct Team {
     _Alignas(64) float positions[UMAP_MOST_DIMENSIONS][UMAP_TEAM];
     float rates[UMAP_TEAM]; /* 0 for a member that sits this step out */
@@ -51,7 +54,7 @@ VECTOR_INLINE void interact(Team *team, const float *partners, size_t stride, si
         for (size_t part = 0; part < ABREAST; part++) {
             const size_t lane = first + part * FLOAT_LANES;
             squared[part] = floats_splat(1e-12F);
-            VECTOR_UNROLL
+            UNROLL_AXES
             for (size_t axis = 0; axis < dimensions; axis++) {
                 const Floats offset = floats_load(team->positions[axis] + lane) -
                                       floats_load(partners + axis * stride + lane);
@@ -67,7 +70,7 @@ VECTOR_INLINE void interact(Team *team, const float *partners, size_t stride, si
         VECTOR_UNROLL
         for (size_t part = 0; part < ABREAST; part++) {
             const size_t lane = first + part * FLOAT_LANES;
-            VECTOR_UNROLL
+            UNROLL_AXES
             for (size_t axis = 0; axis < dimensions; axis++) {
                 float *position = team->positions[axis] + lane;
                 const Floats step = scales[part] * offsets[part][axis];
@@ -91,7 +94,7 @@ VECTOR_INLINE void attract(Team *team, const UmapEpoch *epoch, const int32_t *li
     _Alignas(64) float neighbours[UMAP_MOST_DIMENSIONS * UMAP_TEAM];
     VECTOR_UNROLL
     for (size_t lane = 0; lane < UMAP_TEAM; lane++) {
-        VECTOR_UNROLL
+        UNROLL_AXES
         for (size_t axis = 0; axis < dimensions; axis++) {
             neighbours[axis * UMAP_TEAM + lane] =
                 (epoch->before + axis * epoch->stride)[line[lane]];
@@ -116,7 +119,10 @@ VECTOR_INLINE void repel(Team *team, const UmapEpoch *epoch, size_t first, size_
 
 VECTOR_INLINE void move_in(size_t dimensions, const UmapEpoch *epoch, size_t first,
                            const int32_t *plan, size_t steps, Random *random) {
-    Team team = {.curve = rough_power(epoch->a, epoch->b), .twice_b = (float)(2 * epoch->b)};
+    /* Field by field, to spare the clearing of the planes that are not used. */
+    Team team;
+    team.curve = rough_power(epoch->a, epoch->b);
+    team.twice_b = (float)(2 * epoch->b);
     for (size_t axis = 0; axis < dimensions; axis++) {
         memcpy(team.positions[axis], epoch->before + axis * epoch->stride + first,
                sizeof team.positions[axis]);
@@ -144,8 +150,10 @@ static void move_team(const UmapEpoch *epoch, size_t first, const int32_t *plan,
                       Random *random) {
     if (epoch->dimensions == 2) {
         move_in(2, epoch, first, plan, steps, random);
-    } else {
+    } else if (epoch->dimensions == 3) {
         move_in(3, epoch, first, plan, steps, random);
+    } else {
+        move_in(epoch->dimensions, epoch, first, plan, steps, random);
     }
 }
 

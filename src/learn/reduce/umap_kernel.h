@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/random.h"
+#include "learn/reduce/umap.h"
 #include "num/kernel.h"
 
 enum {
     UMAP_TEAM = 64,  /* points that move together, one in each lane */
     UMAP_PERIOD = 8, /* epochs whose edge samples are planned at once */
-    UMAP_MOST_DIMENSIONS = 3,
 };
 
 /* Marks a place in a plan that repeats the one above it. */

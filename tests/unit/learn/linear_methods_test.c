@@ -1,7 +1,9 @@
 #include "learn/reduce/components.h"
 #include "learn/reduce/factor.h"
+#include "learn/reduce/horn.h"
 #include "learn/reduce/ica.h"
 #include "learn/reduce/ica_kernel.h"
+#include "learn/reduce/lanczos.h"
 #include "learn/reduce/network.h"
 #include "num/algebra.h"
 #include "support/check.h"
@@ -96,9 +98,14 @@ TEST(varimax_differs_with_kaiser_normalisation_and_survives_a_zero_row) {
     assert_near(fabs(without.pattern.values[0]), 0.8787, 5e-5);
     assert_near(fabs(without.pattern.values[1]), 0.1671, 5e-5);
 
-    for (RotationKind kind = ROTATION_VARIMAX; kind <= ROTATION_OBLIMIN; kind++) {
-        const Rotation padded = rotated(scratch, &(Matrix){5, 2, values}, kind, true);
-        assert_true(isfinite(padded.pattern.values[0]) && padded.pattern.values[9] == 0);
+    for (size_t choice = 0; choice < 4; choice++) {
+        const Rotation padded =
+            rotated(scratch, &(Matrix){5, 2, values}, ROTATION_VARIMAX + choice / 2, choice % 2);
+        for (size_t cell = 0; cell < 10; cell++) {
+            assert_true(isfinite(padded.pattern.values[cell]));
+            assert_true(isfinite(padded.structure.values[cell]));
+            assert_int_equal(padded.pattern.values[cell] == 0, cell >= 8);
+        }
     }
 }
 
@@ -227,6 +234,62 @@ TEST(the_graphical_lasso_meets_its_optimality_conditions) {
     each_kernel_level(check_network);
 }
 
+/* The last triangle is the identity, on which every step finds nothing new. */
+static void check_lanczos(void) {
+    const size_t cases[][3] = {{2, 2, 2}, {37, 37, 37}, {61, 18, 18}, {210, 210, 12}, {9, 9, 9}};
+    for (size_t index = 0; index < 5; index++) {
+        SCRATCH(scratch);
+        Task task = task_start(1, NULL);
+        const Matrix full = made_blobs(scratch, cases[index][0], cases[index][1], 1, 0, index);
+        Triangle triangle;
+        assert_ok(triangle_create(full.rows, full.columns, scratch, &triangle, &task.error),
+                  &task.error);
+        for (size_t cell = 0; cell < full.rows * full.columns; cell++) {
+            const size_t row = cell / full.columns;
+            const size_t column = cell % full.columns;
+            const float below = index == 4 ? 0 : (float)full.values[cell] / 30;
+            full.values[cell] = column < row ? below : (float)(column == row);
+            if (column <= row) {
+                triangle.starts[row][column] = (float)full.values[cell];
+            }
+        }
+
+        Matrix gram;
+        Eigen eigen;
+        double found[37];
+        Random random = random_stream(index, 0);
+        assert_ok(algebra_gram(&full, NULL, scratch, &gram, &task), &task.error);
+        assert_ok(algebra_eigen(&gram, 0, scratch, &eigen, &task), &task.error);
+        assert_ok(lanczos_eigenvalues(&triangle, cases[index][2], &random, found, &task),
+                  &task.error);
+        for (size_t axis = 0; axis < cases[index][2]; axis++) {
+            assert_near(found[axis], eigen.values[axis], 3e-6);
+        }
+    }
+}
+
+TEST(lanczos_finds_the_leading_eigenvalues_that_lapack_does) {
+    each_kernel_level(check_lanczos);
+}
+
+/* Forty equal components stand clear of the rest, though noise's first ones reach nearly as high.
+ */
+TEST(parallel_analysis_of_many_features_compares_past_the_last_kept) {
+    SCRATCH(scratch);
+    Task task = task_start(2, NULL);
+    Matrix data = matrix_create(scratch, 300, 120);
+    for (size_t cell = 0; cell < data.rows * data.columns; cell++) {
+        const size_t column = cell % data.columns;
+        data.values[cell] = basis(300, column / 3, cell / data.columns) +
+                            0.5 * basis(300, 40 + column, cell / data.columns);
+    }
+    Horn horn;
+    assert_ok(horn_analyse(&data, (HornOptions){10, 0.5, 1}, scratch, &horn, &task), &task.error);
+    assert_near(horn.observed[39], 2.6, 1e-10);
+    assert_int_equal(horn.components, 40);
+    assert_in_range(horn.compared, 45, 119);
+}
+
 TEST(normal_noise_is_never_taken_for_identifiable_sources) {
     for (uint64_t seed = 0; seed < 30; seed++) {
         SCRATCH(scratch);
@@ -260,6 +323,8 @@ int main(void) {
         cmocka_unit_test(minimum_residuals_converge_even_with_too_many_factors),
         cmocka_unit_test(the_ica_kernel_follows_its_definition),
         cmocka_unit_test(the_graphical_lasso_meets_its_optimality_conditions),
+        cmocka_unit_test(lanczos_finds_the_leading_eigenvalues_that_lapack_does),
+        cmocka_unit_test(parallel_analysis_of_many_features_compares_past_the_last_kept),
         cmocka_unit_test(normal_noise_is_never_taken_for_identifiable_sources),
         cmocka_unit_test(a_cancelled_fit_stops),
     };

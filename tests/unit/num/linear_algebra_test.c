@@ -1,10 +1,13 @@
 #include "num/algebra.h"
+#include "num/algebra_turn.h"
 #include "num/correlation.h"
 #include "num/distribution.h"
 #include "num/lattice.h"
 #include "support/check.h"
 
 #include <math.h>
+#include <pthread.h>
+#include <unistd.h>
 
 static Matrix product(Arena *arena, const Matrix *left, const Matrix *right) {
     const Matrix result = matrix_create(arena, left->rows, right->columns);
@@ -158,8 +161,8 @@ TEST(evenly_spaced_values_give_the_same_products_in_integers) {
 }
 
 TEST(eigenvectors_are_orthonormal_and_satisfy_their_equation) {
-    const size_t cases[][2] = {{1, 1}, {2, 2}, {40, 3}, {150, 150}, {131, 10}};
-    for (size_t index = 0; index < 5; index++) {
+    const size_t cases[][2] = {{1, 1}, {2, 2}, {40, 3}, {150, 150}, {131, 10}, {131, 40}};
+    for (size_t index = 0; index < 6; index++) {
         SCRATCH(scratch);
         Task task = task_start(2, NULL);
         const Matrix symmetric = made_covariance(scratch, cases[index][0]);
@@ -238,10 +241,56 @@ TEST(unfit_matrices_fail_in_words) {
     assert_false(algebra_cholesky(&(Matrix){1, 1, (double[]){NAN}}));
 }
 
+TEST(empty_matrices_are_no_failure) {
+    SCRATCH(scratch);
+    Task task = task_start(2, NULL);
+    const Matrix empty = matrix_create(scratch, 0, 0);
+    Matrix found;
+    Eigen eigen;
+    Svd svd;
+    assert_ok(algebra_inverse(&empty, scratch, &found, &task.error), &task.error);
+    assert_ok(algebra_eigen(&empty, 1, scratch, &eigen, &task), &task.error);
+    assert_ok(algebra_svd(&empty, scratch, &svd, &task), &task.error);
+    assert_ok(algebra_covariance(&empty, NULL, scratch, &found, &task), &task.error);
+
+    double image[] = {7, 7};
+    algebra_apply(&(Matrix){2, 0, empty.values}, empty.values, image);
+    assert_true(image[0] == 0 && image[1] == 0);
+}
+
+enum {
+    CROWD = 150,
+};
+
+static pthread_barrier_t crowd_gathered;
+static atomic_size_t crowd_inside;
+
+static void *take_turn(void *most) {
+    pthread_barrier_wait(&crowd_gathered);
+    TAKE_BLAS_TURN;
+    *(size_t *)most = ++crowd_inside;
+    usleep(20000);
+    crowd_inside--;
+    return NULL;
+}
+
+TEST(no_more_threads_enter_openblas_than_it_has_buffers_for) {
+    pthread_t threads[CROWD];
+    size_t inside[CROWD];
+    pthread_barrier_init(&crowd_gathered, NULL, CROWD);
+    for (size_t index = 0; index < CROWD; index++) {
+        assert_int_equal(pthread_create(&threads[index], NULL, take_turn, &inside[index]), 0);
+    }
+    for (size_t index = 0; index < CROWD; index++) {
+        pthread_join(threads[index], NULL);
+        assert_in_range(inside[index], 1, algebra_count_turns());
+    }
+    pthread_barrier_destroy(&crowd_gathered);
+}
+
 TEST(distributions_agree_with_their_closed_forms) {
     assert_near(distribution_normal_below(1), (1 + erf(M_SQRT1_2)) / 2, 1e-15);
     assert_near(distribution_normal_quantile(distribution_normal_below(-3)), -3, 1e-12);
-    assert_near(distribution_t_two_sided(-1, 1), 0.5, 1e-14);
     assert_near(distribution_t_quantile(0.75, 1), 1, 1e-12);
     assert_near(distribution_f_above(3, 2, 2), 0.25, 1e-14);
     assert_near(distribution_chi_square_above(5, 2), exp(-2.5), 1e-14);
@@ -274,8 +323,60 @@ TEST(ties_share_their_mean_rank) {
     assert_true(isnan(correlation_pearson((double[]){1, 2, 3}, (double[]){0.1, 0.1, 0.1}, 3)));
 }
 
+static double correlate_shared(const Matrix *data, size_t first, size_t second, bool ranked) {
+    SCRATCH(scratch);
+    double *x = matrix_take_column(scratch, data, first);
+    double *y = matrix_take_column(scratch, data, second);
+    size_t count = 0;
+    for (size_t row = 0; row < data->rows; row++) {
+        x[count] = x[row];
+        y[count] = y[row];
+        count += !isunordered(x[row], y[row]);
+    }
+    Error error;
+    if (ranked) {
+        assert_ok(correlation_ranks(x, count, x, &error), &error);
+        assert_ok(correlation_ranks(y, count, y, &error), &error);
+    }
+    return correlation_pearson(x, y, count);
+}
+
+/* Columns lack from none to all of their values. Column 1 is constant, and column 2 tiny, in the
+ * rows that have column 3; column 4 has ties. */
+static Matrix made_gaps(Arena *arena) {
+    const Matrix data = made_blobs(arena, 90, 13, 3, 4, 1);
+    Random random = random_stream(2, 0);
+    for (size_t row = 0; row < data.rows; row++) {
+        double *values = matrix_row(&data, row);
+        values[4] = round(values[4]);
+        for (size_t column = 0; column < data.columns; column++) {
+            values[column] = random_below(&random, 12) < column ? NAN : values[column];
+        }
+        values[1] = isnan(values[3]) ? values[1] : 0.1;
+        values[2] = isnan(values[3]) ? 1e9 * values[2] : values[2];
+    }
+    return data;
+}
+
+TEST(pairwise_correlations_are_those_of_each_pairs_shared_rows) {
+    SCRATCH(scratch);
+    Task task = task_start(2, NULL);
+    const Matrix data = made_gaps(scratch);
+    for (CorrelationMethod method = CORRELATION_PEARSON; method <= CORRELATION_SPEARMAN; method++) {
+        Matrix found;
+        assert_ok(correlation_matrix(&data, method, scratch, &found, &task), &task.error);
+        assert_true(isnan(matrix_row(&found, 1)[3]));
+        for (size_t cell = 0; cell < found.rows * found.columns; cell++) {
+            const double expected = correlate_shared(&data, cell / found.rows, cell % found.rows,
+                                                     method == CORRELATION_SPEARMAN);
+            assert_int_equal(!isnan(found.values[cell]), !isnan(expected));
+            assert_true(isnan(expected) || fabs(found.values[cell] - expected) < 1e-11);
+        }
+    }
+}
+
 /* With both variables cut at their medians, a share a of agreement means r = -cos(pi a). */
-TEST(tetrachoric_correlations_follow_sheppards_formula) {
+static void check_tetrachoric(void) {
     const size_t agreements[] = {1, 30, 50, 80, 98};
     for (size_t index = 0; index < 5; index++) {
         SCRATCH(scratch);
@@ -292,6 +393,10 @@ TEST(tetrachoric_correlations_follow_sheppards_formula) {
     }
 }
 
+TEST(tetrachoric_correlations_follow_sheppards_formula) {
+    each_kernel_level(check_tetrachoric);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(products_follow_their_definitions_on_any_number_of_threads),
@@ -300,9 +405,12 @@ int main(void) {
         cmocka_unit_test(the_svd_rebuilds_tall_and_wide_matrices),
         cmocka_unit_test(factors_and_inverses_undo_their_matrix),
         cmocka_unit_test(unfit_matrices_fail_in_words),
+        cmocka_unit_test(empty_matrices_are_no_failure),
+        cmocka_unit_test(no_more_threads_enter_openblas_than_it_has_buffers_for),
         cmocka_unit_test(distributions_agree_with_their_closed_forms),
         cmocka_unit_test(chi_square_draws_fall_below_each_quantile_as_often_as_they_should),
         cmocka_unit_test(ties_share_their_mean_rank),
+        cmocka_unit_test(pairwise_correlations_are_those_of_each_pairs_shared_rows),
         cmocka_unit_test(tetrachoric_correlations_follow_sheppards_formula),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
