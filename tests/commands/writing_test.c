@@ -340,7 +340,7 @@ TEST(analyses_of_other_features_are_written_up_apart) {
 }
 
 TEST(a_report_leaves_out_tables_and_plots_that_no_longer_fit) {
-    lab_json("simulate noise n=200 p=130; pca n=30; pca n=2 as=two; report wide.md");
+    lab_json("simulate blobs n=200 p=130 k=30; count group group; report wide.md");
     assert_contains(lab_read("wide.md"), "too wide for a page");
     assert_contains(lab_read("wide.md"), "of 130 lines are shown");
 
