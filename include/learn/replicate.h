@@ -18,6 +18,9 @@ typedef struct Replicates {
 
     /* Takes the records one at a time, in order. */
     void (*collect)(void *context, size_t index, const void *record);
+
+    /* A few long replicates of unlike cost finish sooner one at a time, each on all the threads. */
+    bool are_large;
 } Replicates;
 
 /* Each replicate's seed derives from `seed` and its index. Memory does not grow with the count. */

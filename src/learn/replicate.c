@@ -108,6 +108,7 @@ static Status choose_hand(Round *round, Arena *scratch) {
     const size_t affordable = size_max(most, share);
     round->hand = size_min(size_blocks(round->replicates->count, round->ranks),
                            size_min(ROUND_PER_THREAD * most, affordable));
+    round->hand = round->replicates->are_large ? 1 : round->hand;
     return STATUS_OK;
 }
 

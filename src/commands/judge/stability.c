@@ -13,6 +13,7 @@ enum {
     FEWEST_SEEDS = 2,
     TWIN_RUNS = 20,
     FEWEST_ROWS = 4,
+    RIVAL_ROWS = 40000, /* a tree takes time in the square of the rows */
     LINES_SHOWN = 20,
 };
 
@@ -77,7 +78,11 @@ static Status plan(Call *call, StabilityStudy *study, const Solution *solution,
                    StabilityOptions *options) {
     *options = (StabilityOptions){.kind = study->kind, .seed = call_seed(call)};
     if (study->kind == STABILITY_BY_METHOD) {
-        return choose_rivals(call, study, options);
+        TRY(choose_rivals(call, study, options));
+        if (options->methods[0].shape != CLUSTER_CONNECTED) {
+            options->most_rows = call_has(call, "rows") ? call_size(call, "rows") : RIVAL_ROWS;
+        }
+        return STATUS_OK;
     }
     if (solution->procedure.clusterer == NULL) {
         return FAIL(call->error,

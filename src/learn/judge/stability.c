@@ -221,6 +221,7 @@ Status stability_assess(const Solution *solution, const StabilityOptions *option
         .run = run_refit,
         .record_size = sizeof(RunRecord) + clusters * sizeof(double) + rows,
         .collect = collect_refit,
+        .are_large = options->kind == STABILITY_BY_METHOD,
     };
     TRY(replicates_run(&replicates, task));
 
