@@ -16,7 +16,7 @@ enum {
 
 typedef enum TaxometricMethod {
     TAXOMETRIC_MAMBAC, /* mean above minus below a cut along another indicator */
-    TAXOMETRIC_MAXEIG, /* covariation of the others in windows along an indicator */
+    TAXOMETRIC_MAXEIG, /* covariation of each pair of others in windows along an indicator */
     TAXOMETRIC_LMODE,  /* the density of the first factor's scores */
     TAXOMETRIC_METHODS,
 } TaxometricMethod;

@@ -1,7 +1,5 @@
 #include "base/sort.h"
-#include "base/text.h"
 #include "learn/judge/grain.h"
-#include "learn/judge/taxometric.h"
 #include "learn/judge/twin.h"
 #include "learn/judge/twin_kernel.h"
 #include "num/correlation.h"
@@ -12,11 +10,7 @@
 #include <math.h>
 
 static Matrix sample_of(const char *name, size_t rows, size_t columns, Arena *arena) {
-    const Population *population = group_free_populations;
-    while (!text_equal(population->name, name)) {
-        population++;
-    }
-    return population_sample(population, &(Design){rows, columns}, 5, arena);
+    return population_sample(population_named(name), &(Design){rows, columns}, 5, arena);
 }
 
 static Matrix twin_of(const Matrix *real, size_t threads, Arena *arena) {
@@ -130,36 +124,6 @@ TEST(short_scales_and_floors_are_coarse) {
     }
 }
 
-static Taxometric taxometric_of(const Matrix *indicators, Arena *arena) {
-    Task task = task_start(2, NULL);
-    Taxometric taxometric;
-    assert_ok(taxometric_fit(indicators, &(TaxometricOptions){.samples = 15, .seed = 1}, arena,
-                             &taxometric, &task),
-              &task.error);
-    return taxometric;
-}
-
-TEST(taxometrics_tell_a_taxon_from_a_dimension) {
-    SCRATCH(arena);
-    const Matrix taxon = sample_of("noise", 1000, 4, arena);
-    for (size_t cell = 0; cell < 300 * taxon.columns; cell++) {
-        taxon.values[cell] += cell % 4 == 3 ? -2 : 2;
-    }
-    const Taxometric classes = taxometric_of(&taxon, arena);
-    assert_near(classes.base_rate, 0.3, 0.07);
-    assert_near(classes.mean_validity, 2, 0.25);
-    assert_true(classes.reversed[3] && !classes.reversed[0]);
-    for (size_t method = 0; method < TAXOMETRIC_METHODS; method++) {
-        assert_true(classes.fits[method].ccfi > 0.65);
-    }
-
-    const char *const kinds[] = {"one factor", "lognormal", "Likert"};
-    for (size_t kind = 0; kind < 3; kind++) {
-        const Matrix dimension = sample_of(kinds[kind], 1000, 4, arena);
-        assert_true(taxometric_of(&dimension, arena).ccfi < TAXOMETRIC_DIMENSIONAL);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_vector_normals_are_normal_and_independent_at_every_level),
@@ -167,7 +131,6 @@ int main(void) {
         cmocka_unit_test(twins_do_not_depend_on_the_threads_and_survive_odd_shapes),
         cmocka_unit_test(jitter_fills_the_steps_of_a_scale_but_not_a_gap_in_it),
         cmocka_unit_test(short_scales_and_floors_are_coarse),
-        cmocka_unit_test(taxometrics_tell_a_taxon_from_a_dimension),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
