@@ -33,6 +33,17 @@ TEST(an_n_below_one_is_a_share_of_the_variance_as_in_scikit_learn) {
     assert_contains(lab_read("share.aster"), "n=8");
 }
 
+TEST(a_number_of_components_that_the_data_chose_replays_bit_for_bit) {
+    const char *const fits[] = {"pca", "pca n=14", "pca n=0.8", "pca rotate=varimax", "ica"};
+    for (size_t fit = 0; fit < 5; fit++) {
+        lab_json("open sample:wine; let twice = 2 * ash; %s; export first.csv; save fit.aster",
+                 fits[fit]);
+        const char *first = lab_read("first.csv");
+        lab_json("source fit.aster; export again.csv");
+        assert_string_equal(lab_read("again.csv"), first);
+    }
+}
+
 TEST(whitened_scores_match_scikit_learn) {
     lab_json("open sample:wine; pca n=3 whiten=yes; export white.csv pca.*");
     assert_matches(exported_rows("white.csv", 3), sklearn("pca_white"), 1e-10);
@@ -157,6 +168,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(components_match_scikit_learn),
         cmocka_unit_test(an_n_below_one_is_a_share_of_the_variance_as_in_scikit_learn),
+        cmocka_unit_test(a_number_of_components_that_the_data_chose_replays_bit_for_bit),
         cmocka_unit_test(whitened_scores_match_scikit_learn),
         cmocka_unit_test(rotations_match_psych),
         cmocka_unit_test(rotated_scores_correlate_with_the_features_as_the_structure_says),

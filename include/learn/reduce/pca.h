@@ -25,6 +25,17 @@ typedef struct Pca {
 MUST_CHECK Status pca_fit(const Matrix *matrix, size_t components, Arena *arena, Pca *pca,
                           Task *task);
 
+/* How many components to keep: as many as one of the two rules says, if any, up to `most`. */
+typedef struct PcaCount {
+    size_t most;
+    double share;       /* the fewest that explain more than this of the variance */
+    bool above_average; /* Kaiser's rule, but at least the two that it takes to rotate */
+} PcaCount;
+
+/* Gives the bits that pca_fit does when asked for the number that were kept. */
+MUST_CHECK Status pca_fit_counting(const Matrix *matrix, PcaCount count, Arena *arena, Pca *pca,
+                                   Task *task);
+
 /* The scores of any rows: (matrix - means) * weights. */
 MUST_CHECK Status pca_project(const Pca *pca, const Matrix *matrix, Arena *arena, Matrix *scores,
                               Task *task);

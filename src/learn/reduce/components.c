@@ -1,6 +1,5 @@
 #include "learn/reduce/components.h"
 
-#include "base/macros.h"
 #include "num/algebra.h"
 
 #include <math.h>
@@ -35,43 +34,15 @@ void components_standardise(const Pca *pca, const Matrix *covariances) {
     }
 }
 
-/* Kaiser's rule, but at least the two that it takes to rotate. */
-static size_t count_above_average(const Pca *pca) {
-    const double average = pca->total_variance / (double)pca->weights.rows;
-    size_t count = 2;
-    while (count < pca->components && pca->variances[count] > average) {
-        count++;
+static PcaCount choose_count(ComponentOptions options) {
+    if (options.count > 0) {
+        return (PcaCount){.most = options.count};
     }
-    return count;
-}
-
-static size_t count_for_share(const Pca *pca, double share) {
-    size_t count = 0;
-    for (double sum = 0; count < pca->rank && sum <= share * pca->total_variance; count++) {
-        sum += pca->variances[count];
+    if (options.share > 0) {
+        return (PcaCount){.most = SIZE_MAX, .share = options.share};
     }
-    return count;
-}
-
-static Status fit_axes(const Matrix *matrix, ComponentOptions options, Arena *arena, Pca *pca,
-                       Task *task) {
-    const size_t usual = options.share > 0 ? SIZE_MAX : COMPONENTS_DEFAULT_MOST;
-    TRY(pca_fit(matrix, options.count > 0 ? options.count : usual, arena, pca, task));
-    if (pca->components == 0) {
-        return FAIL(&task->error, "The rows do not vary, so they have no components. It takes at "
-                                  "least 2 different rows.");
-    }
-    if (options.count > 0 || (options.share == 0 && options.rotation.kind == ROTATION_NONE)) {
-        return STATUS_OK;
-    }
-
-    const size_t count =
-        options.share > 0 ? count_for_share(pca, options.share) : count_above_average(pca);
-    Matrix axes = matrix_transpose(arena, &pca->weights);
-    TRY(arena_check(arena, &task->error));
-    pca->components = axes.rows = size_min(count, pca->components);
-    pca->weights = matrix_transpose(arena, &axes);
-    return arena_check(arena, &task->error);
+    return (PcaCount){.most = COMPONENTS_DEFAULT_MOST,
+                      .above_average = options.rotation.kind != ROTATION_NONE};
 }
 
 static Status rotate(Components *components, RotationOptions options, double *variances,
@@ -101,7 +72,11 @@ static Status rotate(Components *components, RotationOptions options, double *va
 Status components_fit(const Matrix *matrix, ComponentOptions options, Arena *arena,
                       Components *components, Task *task) {
     Pca pca;
-    TRY(fit_axes(matrix, options, arena, &pca, task));
+    TRY(pca_fit_counting(matrix, choose_count(options), arena, &pca, task));
+    if (pca.components == 0) {
+        return FAIL(&task->error, "The rows do not vary, so they have no components. It takes at "
+                                  "least 2 different rows.");
+    }
     const Matrix loadings = components_covariances(&pca, arena);
     const Matrix weights = options.whiten ? components_whitening(&pca, arena) : pca.weights;
     double *shares = ARENA_COPY(arena, double, pca.variances, pca.components);

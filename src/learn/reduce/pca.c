@@ -20,6 +20,8 @@ static const double data_noise = 1e-24;
 typedef struct Axes {
     const Matrix *matrix;
     double *centre;
+    PcaCount count;
+    size_t features;
     size_t wanted;
     double noise; /* a sum of squares that the rounding of the values alone could cause */
 
@@ -57,10 +59,9 @@ static Status refine_axes(Axes *axes, size_t first, Task *task) {
     return STATUS_OK;
 }
 
-static Status find_axes(Axes *axes, const Matrix *gram, Arena *arena, Task *task) {
+static Status find_wanted_axes(Axes *axes, const Matrix *gram, Arena *arena, Task *task) {
     const size_t size = gram->rows;
     Eigen eigen;
-    task_stage(task, "finding components");
     TRY(algebra_eigen(gram, axes->wanted, arena, &eigen, task));
 
     const double largest = eigen.values[0];
@@ -79,6 +80,40 @@ static Status find_axes(Axes *axes, const Matrix *gram, Arena *arena, Task *task
         trusted += count_above(axes->squares + trusted, size - trusted, leading * trusted_share);
     }
     axes->rank = count_above(axes->squares, size, fmax(noise, leading * gram_noise));
+    return STATUS_OK;
+}
+
+static size_t choose_count(const Axes *axes, const double *squares, size_t size) {
+    double total = 0;
+    for (size_t axis = 0; axis < size; axis++) {
+        total += squares[axis];
+    }
+    if (axes->count.above_average) {
+        return size_max(count_above(squares, size, total / (double)axes->features), 2);
+    }
+
+    size_t count = 0;
+    for (double sum = 0; count < size && sum <= axes->count.share * total; count++) {
+        sum += squares[count];
+    }
+    return count;
+}
+
+/* The last digits depend on how many axes are wanted. So that number is settled before they are
+ * found, and asking for it outright gives the same bits. */
+static Status find_axes(Axes *axes, const Matrix *gram, Arena *arena, Task *task) {
+    task_stage(task, "finding components");
+    if (axes->count.above_average || axes->count.share > 0) {
+        Eigen eigen;
+        TRY(algebra_eigen(gram, 0, arena, &eigen, task));
+        axes->wanted = size_min(axes->wanted, choose_count(axes, eigen.values, gram->rows));
+    }
+
+    TRY(find_wanted_axes(axes, gram, arena, task));
+    while (axes->rank < axes->wanted) {
+        axes->wanted = axes->rank;
+        TRY(find_wanted_axes(axes, gram, arena, task));
+    }
     return STATUS_OK;
 }
 
@@ -103,7 +138,7 @@ static Status fit_tall(const Matrix *matrix, Axes *axes, double *feature_squares
     }
     TRY(find_axes(axes, &gram, arena, task));
 
-    axes->directions.rows = size_min(axes->wanted, axes->rank);
+    axes->directions.rows = axes->wanted;
     *weights = matrix_transpose(arena, &axes->directions);
     return arena_check(arena, &task->error);
 }
@@ -139,15 +174,17 @@ static Status fit_wide(const Matrix *matrix, Axes *axes, double *feature_squares
         feature_squares[feature] = algebra_dot(values, values, turned.columns);
     }
 
-    Axes across = {
-        .matrix = &turned, .wanted = axes->wanted, .noise = rounding_noise(matrix, axes->centre)};
+    Axes across = *axes;
+    across.matrix = &turned;
+    across.centre = NULL;
+    across.noise = rounding_noise(matrix, axes->centre);
     Matrix gram;
     TRY(algebra_gram(&turned, NULL, scratch, &gram, task));
     TRY(find_axes(&across, &gram, arena, task));
     axes->squares = across.squares;
     axes->rank = size_min(across.rank, matrix->rows - 1);
 
-    across.directions.rows = size_min(axes->wanted, axes->rank);
+    across.directions.rows = across.wanted;
     const Matrix scores = matrix_transpose(scratch, &across.directions);
     TRY(arena_check(scratch, &task->error));
     Matrix unscaled;
@@ -155,13 +192,15 @@ static Status fit_wide(const Matrix *matrix, Axes *axes, double *feature_squares
     return orthonormalise(&unscaled, arena, weights, task);
 }
 
-Status pca_fit(const Matrix *matrix, size_t components, Arena *arena, Pca *pca, Task *task) {
+Status pca_fit_counting(const Matrix *matrix, PcaCount count, Arena *arena, Pca *pca, Task *task) {
     if (matrix->rows == 0 || matrix->columns == 0) {
         return FAIL(&task->error, "There are no values to find components in.");
     }
     const double side = (double)size_min(matrix->rows, matrix->columns);
-    TRY(memory_require(4 * side * side * sizeof(double), "PCA", "Choose fewer columns with use.",
-                       &task->error));
+    const double cells = (double)matrix->rows * (double)matrix->columns;
+    const double transposed = matrix->rows <= matrix->columns ? cells : 0;
+    TRY(memory_require((4 * side * side + transposed) * sizeof(double), "PCA",
+                       "Choose fewer columns with use.", &task->error));
 
     double *means = ARENA_ARRAY(arena, double, matrix->columns);
     double *feature_squares = ARENA_ARRAY(arena, double, matrix->columns);
@@ -171,7 +210,9 @@ Status pca_fit(const Matrix *matrix, size_t components, Arena *arena, Pca *pca, 
     Axes axes = {
         .matrix = matrix,
         .centre = means,
-        .wanted = size_min(components, size_min(matrix->rows - 1, matrix->columns)),
+        .count = count,
+        .features = matrix->columns,
+        .wanted = size_min(count.most, size_min(matrix->rows - 1, matrix->columns)),
     };
     Matrix weights;
     if (matrix->rows > matrix->columns) {
@@ -202,6 +243,10 @@ Status pca_fit(const Matrix *matrix, size_t components, Arena *arena, Pca *pca, 
         .weights = matrix_copy(arena, &weights),
     };
     return arena_check(arena, &task->error);
+}
+
+Status pca_fit(const Matrix *matrix, size_t components, Arena *arena, Pca *pca, Task *task) {
+    return pca_fit_counting(matrix, (PcaCount){.most = components}, arena, pca, task);
 }
 
 Status pca_project(const Pca *pca, const Matrix *matrix, Arena *arena, Matrix *scores, Task *task) {
