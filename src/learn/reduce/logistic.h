@@ -5,8 +5,9 @@
 #include "num/matrix.h"
 
 /* Minimises the negative log-likelihood plus half the sum of the squared slopes, by Newton's method
- * from where the `coefficients` stand: the intercept, then slopes for the first `count` columns. */
-MUST_CHECK Status logistic_fit(const Matrix *matrix, size_t count, const double *classes,
+ * from where the `coefficients` stand: the intercept, then slopes for the first `count` predictors.
+ * Each row of `predictors` holds one of them, for all the cases. */
+MUST_CHECK Status logistic_fit(const Matrix *predictors, size_t count, const double *classes,
                                double *coefficients, Task *task);
 
 /* The chance of class 1 for one row. */

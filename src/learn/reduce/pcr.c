@@ -132,8 +132,11 @@ static void predict_numbers(const Part *training, const Part *held_out, double *
 
 static Status predict_classes(const Part *training, const Part *held_out, double *coefficients,
                               const Matrix *predictions, Task *task) {
-    for (size_t count = 1; count <= training->scores.columns; count++) {
-        TRY(logistic_fit(&training->scores, count, training->target, coefficients, task));
+    SCRATCH(scratch);
+    Matrix predictors;
+    TRY(matrix_transpose_large(&training->scores, scratch, &predictors, task));
+    for (size_t count = 1; count <= predictors.rows; count++) {
+        TRY(logistic_fit(&predictors, count, training->target, coefficients, task));
         for (size_t row = 0; row < held_out->count; row++) {
             matrix_row(predictions, held_out->rows[row])[count - 1] =
                 logistic_chance(matrix_row(&held_out->scores, row), count, coefficients);
@@ -218,7 +221,7 @@ Status pcr_fit(const Matrix *raw, const double *target, PcrOptions options, Aren
                Task *task) {
     size_t count = size_min(options.most_components, size_min(raw->columns, raw->rows));
     const double copies = (double)size_min(task->threads, options.folds);
-    TRY(memory_require(copies * (double)raw->rows * (double)(raw->columns + 2 * count) * 8,
+    TRY(memory_require(copies * (double)raw->rows * (double)(raw->columns + 3 * count) * 8,
                        "Cross-validation", "Choose fewer features with use.", &task->error));
 
     SCRATCH(scratch);
@@ -232,10 +235,16 @@ Status pcr_fit(const Matrix *raw, const double *target, PcrOptions options, Aren
     };
     TRY(arena_check(scratch, &task->error));
     TRY(deal_rows(&validation, &task->error));
-    TRY(parallel_each_staged(task, "cross-validating", options.folds, run_fold, &validation));
 
-    for (size_t fold = 0; fold < options.folds; fold++) {
-        count = size_min(count, validation.ranks[fold]);
+    /* All folds keep as many components as the poorest has, just as if that had been asked for. */
+    for (bool alike = false; !alike && count > 0;) {
+        validation.predictions.columns = count;
+        TRY(parallel_each_staged(task, "cross-validating", options.folds, run_fold, &validation));
+        alike = true;
+        for (size_t fold = 0; fold < options.folds; fold++) {
+            count = size_min(count, validation.ranks[fold]);
+            alike &= validation.ranks[fold] == validation.ranks[0];
+        }
     }
     if (count == 0) {
         return FAIL(&task->error, "Without the rows of one fold the features do not vary, so there "
