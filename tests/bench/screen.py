@@ -1,5 +1,6 @@
 """How long people wait at the keyboard: the second table of `make bench`."""
 
+import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from shapes import Shape
 
 HEADINGS = "What|Rows|Milliseconds|Worst|CPU milliseconds|Bytes|Most bytes|Goal|Met"
 REPEATS = 9
+FRAME_GAP_SECONDS = 0.002
 
 # The shape, the share of its rows, and the milliseconds allowed from a key to its finished paint.
 SIZES = [("scores", 40000 / 35000, 16), ("million", 1, 50)]
@@ -29,11 +31,13 @@ PLOT_KEYS = [
     ("move the plot's cursor", "3", "llkkhhjjl"),
     ("zoom the plot", "", "+++---"),
     ("pan the plot", "+", "HHKKLLJJ"),
-    ("show a tab of k-means for the first time", "0", "..."),
-    ("show a tab of k-means again", "", ",,,...,,,"),
 ]
-MOST_BYTES = {"move down a row": 500}
+TAB_KEYS = [("show a tab of k-means again", "", ",,,...,,,")]
+ROW_BYTES = 500
 LONG_JOBS = ["umap", "tsne", "hclust k=3", "hdbscan", "sweep gmm k=2..12", "kmeans k=3; verdict"]
+# These spend their time in single calls of LAPACK, which cannot hear Ctrl-C.
+DEAF_SIZE = 2000
+DEAF_JOBS = ["pca", "factor n=3"]
 
 
 @dataclass
@@ -45,12 +49,12 @@ class Figure:
     most_bytes: Optional[int] = None
 
     def judged(self):
-        """The cells, and whether the median time and the mean output are within the goals."""
+        """The cells, and whether the worst time and the largest output are within the goals."""
         milliseconds = [1000 * cost.seconds for cost in self.costs]
         sizes = [len(cost.output) for cost in self.costs]
         size = mean(sizes)
-        goals = [(median(milliseconds), self.most_milliseconds, "ms")]
-        goals.append((size, self.most_bytes, "bytes"))
+        goals = [(max(milliseconds), self.most_milliseconds, "ms")]
+        goals.append((max(sizes), self.most_bytes, "bytes"))
         goals = [goal for goal in goals if goal[1] is not None]
         met = all(value <= most for value, most, _ in goals)
 
@@ -80,7 +84,41 @@ def starts(program, work):
 def keys(screen, plan, rows, most):
     for what, leading, timed in plan:
         screen.press(leading)
-        yield Figure(what, rows, [screen.press(key) for key in timed], most, MOST_BYTES.get(what))
+        most_bytes = ROW_BYTES if what.startswith("move down a row") else None
+        yield Figure(what, rows, [screen.press(key) for key in timed], most, most_bytes)
+
+
+def answer(screen, send):
+    """The cost of the first frame after `send()`, which shows the key's job while that runs."""
+    screen.output = bytearray()
+    cpu, started = screen.cpu(), time.perf_counter()
+    send()
+    screen.wait_until(lambda: screen.output)
+    screen.listen(FRAME_GAP_SECONDS)
+    return Cost(screen.heard - started, screen.cpu() - cpu, bytes(screen.output))
+
+
+def keys_with_jobs(screen, what, timed, rows, most):
+    """The job's own time has no goal here: the first table compares it with its peers."""
+    answers, ends = [], []
+    for key in timed:
+        cpu, started = screen.cpu(), time.perf_counter()
+        answers.append(answer(screen, lambda: screen.send_keys(key)))
+        screen.wait_until(screen.is_done)
+        ends.append(Cost(screen.heard - started, screen.cpu() - cpu, screen.output))
+    yield Figure(f"{what}: the key is painted", rows, answers, most)
+    yield Figure(f"{what}: the plot is finished", rows, ends)
+
+
+def tabs(screen, rows, most):
+    screen.press("0")
+    costs = []
+    for _ in range(3):
+        answer(screen, lambda: os.write(screen.writer, b"."))
+        costs.append(screen.press(","))
+    yield Figure("leave a tab that is still being computed", rows, costs, most)
+    yield from keys_with_jobs(screen, "first visit to a tab of k-means", "...", rows, most)
+    yield from keys(screen, TAB_KEYS, rows, most)
 
 
 def idle(screen, rows):
@@ -91,9 +129,9 @@ def idle(screen, rows):
     return Figure("processor time in an idle second", rows, [cost], 1, 0)
 
 
-def interrupts(screen, rows):
+def interrupts(screen, rows, commands):
     costs = []
-    for command in LONG_JOBS:
+    for command in commands:
         for cap in (0.05, 0.2, 0.7):
             screen.run(command, cap)
             if not screen.is_done():
@@ -108,12 +146,26 @@ def explore(program, work, shape, most):
         yield from keys(screen, DATA_KEYS, rows, most)
         screen.run("kmeans k=3")
         yield from keys(screen, PLOT_KEYS, rows, most)
-        # A step of k is a whole fit, whose own time is in the first table.
-        yield from keys(screen, [("step k, with ten starts", "2", "lllhhh")], rows, None)
+        yield from tabs(screen, rows, most)
+        screen.press("2")
+        yield from keys_with_jobs(screen, "step k, with ten starts", "lllhhh", rows, most)
         yield from keys(screen, [("undo or redo", "", "uUuUuU")], rows, most)
         time.sleep(0.2)
         yield idle(screen, rows)
-        yield from interrupts(screen, rows)
+        yield from interrupts(screen, rows, LONG_JOBS)
+    with Screen(program, work, [shape.csv], (160, 48)) as screen:
+        yield from keys(screen, [("move down a row, at 160 by 48", "1", "j" * 40)], rows, most)
+
+
+def deaf_interrupts(program, work, scale):
+    size = max(100, round(DEAF_SIZE * scale))
+    for command in DEAF_JOBS:
+        with Screen(program, work) as screen:
+            screen.run(f"simulate noise n={2 * size} p={size}; use x*")
+            screen.run(command, 0.7)
+            if not screen.is_done():
+                rows = f"{2 * size:,} x {size:,}"
+                yield Figure(f"Ctrl-C inside {command.split()[0]}", rows, [screen.interrupt()], 200)
 
 
 def figures(program, work, shape):
@@ -136,4 +188,5 @@ def measure_screen(program, folder, scale):
             shape = Shape(shape_name, folder, share * scale)
             shape.make()
             yield from map(Figure.judged, explore(program, work, shape, most))
+        yield from map(Figure.judged, deaf_interrupts(program, work, scale))
         yield from map(Figure.judged, figures(program, work, shape))
