@@ -36,6 +36,7 @@ typedef struct Step {
 typedef struct Undone {
     struct Undone *next;
     const State *after;
+    size_t left; /* the steps that remained */
     size_t count;
     Step steps[];
 } Undone;
@@ -57,7 +58,9 @@ bool history_is_superseded(const History *history, size_t index);
 const Step *history_undoable(const History *history);
 const Step *history_redoable(const History *history);
 
-/* These exchange `*state`, and its reference. There must be a step to take or bring back. */
+/* These exchange `*state`, and its reference. There must be a step to take or bring back. Redo
+ * returns to the very moment before the undo, so what was only looked at since leaves the script.
+ */
 MUST_CHECK Status history_undo(History *history, const State **state, Error *error);
 MUST_CHECK Status history_redo(History *history, const State **state, Error *error);
 

@@ -123,7 +123,8 @@ static bool supersedes(const Step *later, const Step *earlier) {
 
 Status history_add(History *history, const Step *step, Error *error) {
     TRY(reserve(history, 1, error));
-    Step *last = history->count > 0 ? &history->steps[history->count - 1] : NULL;
+    const size_t settled = history->undone != NULL ? history->undone->left : 0;
+    Step *last = history->count > settled ? &history->steps[history->count - 1] : NULL;
     const bool replaces = last != NULL && last->live && last->before && supersedes(step, last);
 
     Step merged = *step;
@@ -172,7 +173,8 @@ Status history_undo(History *history, const State **state, Error *error) {
     if (undone == NULL) {
         return FAIL(error, OUT_OF_MEMORY);
     }
-    *undone = (Undone){.next = history->undone, .after = *state, .count = count};
+    *undone = (Undone){
+        .next = history->undone, .after = *state, .left = history->count - count, .count = count};
     memcpy(undone->steps, first, count * sizeof *first);
 
     history->undone = undone;
@@ -185,6 +187,9 @@ Status history_undo(History *history, const State **state, Error *error) {
 Status history_redo(History *history, const State **state, Error *error) {
     Undone *undone = history->undone;
     TRY(reserve(history, undone->count, error));
+    while (history->count > undone->left) {
+        step_free(&history->steps[--history->count]);
+    }
     memcpy(&history->steps[history->count], undone->steps, undone->count * sizeof *undone->steps);
     history->count += undone->count;
     history->undone = undone->next;

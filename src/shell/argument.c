@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "session/script.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,9 +83,12 @@ static Status parse_number(const Option *option, Arena *arena, Argument *argumen
         is_in_range(option, argument->number)) {
         return STATUS_OK;
     }
+    const bool is_word = isalpha((unsigned char)text[0]);
     const char *hint = strstr(text, "..") != NULL  ? " To try a range of values, use sweep."
                        : strchr(text, ',') != NULL ? " Write decimals with a point."
-                                                   : "";
+                       : is_word && option->fallback == NULL && !option->required
+                           ? " For the usual value, leave it out."
+                           : "";
     return FAIL(error, "%s must be %s, not \"%.80s\".%s", option->name,
                 argument_expectation(option, arena), text, hint);
 }

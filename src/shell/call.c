@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "call_space.h"
 #include "session/script.h"
 
 #include <string.h>
@@ -190,6 +191,10 @@ Status call_run(Call *call) {
     TRY(arena_check(call->arena, call->error));
 
     call_report_space(call);
+    if (call->arguments.command->menu == MENU_SHOW &&
+        call->arguments.command->effect != EFFECT_NONE) {
+        call_pin_plotted(call);
+    }
     if (call->result != NULL) {
         TRY(take_result(call));
     }

@@ -1,5 +1,5 @@
 /* The matrix that a call reads, and what it says and pins about it. */
-#include "shell/call.h"
+#include "call_space.h"
 
 #include "base/text.h"
 #include "session/space.h"
@@ -29,21 +29,47 @@ static void warn_of_scores(Call *call) {
 }
 
 /* With the defaults spelled out, a replay stops if a column has gone, rather than going on without
- * it. They are spelled out again whenever they change. */
-static void pin_defaults(Call *call, const ColumnList *columns) {
+ * it. They are spelled out again whenever they change, which this tells. */
+static bool pin_defaults(Call *call, const ColumnList *columns) {
     State *state = call->state;
     const char *line = space_use_line(state, columns, call->arena);
     const uint64_t fingerprint = XXH3_64bits(line, strlen(line));
+    const bool changed = fingerprint != state->pinned_features;
 
-    if (fingerprint != state->pinned_features) {
-        state->pinned_features = fingerprint;
+    /* A script cannot choose features among twin data; the first twin has pinned the real ones. */
+    if (changed && call->session->state->real == NULL) {
         call->prelude = line;
-        warn_of_scores(call);
-        call->defaults_note = arena_format(call->arena,
-                                           "By default the features are the numeric columns, apart "
-                                           "from constants, IDs and categories: "
-                                           "%s. Choose others with use.",
-                                           list_names(call, columns));
+    }
+    state->pinned_features = fingerprint;
+    return changed;
+}
+
+static Status take_defaults(Call *call, const ColumnList *columns) {
+    if (!pin_defaults(call, columns)) {
+        return STATUS_OK;
+    }
+    if (call->state->real != NULL && call->session->state->real != NULL) {
+        return FAIL(call->error, "This needs other features than the twin data stand in for. Run "
+                                 "twin off, and choose them with use.");
+    }
+    warn_of_scores(call);
+    call->defaults_note = arena_format(call->arena,
+                                       "By default the features are the numeric columns, apart "
+                                       "from constants, IDs and categories: "
+                                       "%s. Choose others with use.",
+                                       list_names(call, columns));
+    return STATUS_OK;
+}
+
+void call_pin_plotted(Call *call) {
+    const State *state = call->state;
+    SCRATCH(scratch);
+    ColumnList columns;
+    Error none;
+    if (state->pinned_features != 0 && state->choice.names == NULL && state->real == NULL &&
+        state->view.of == NULL &&
+        space_feature_columns(state, scratch, &columns, &none) == STATUS_OK) {
+        pin_defaults(call, &columns);
     }
 }
 
@@ -68,7 +94,7 @@ Status call_feature_columns(Call *call, ColumnList *columns) {
     TRY(space_feature_columns(call->state, call->arena, columns, call->error));
     if (call->state->choice.names == NULL && call->arguments.command->effect != EFFECT_NONE) {
         TRY(leave_out_subject(call, columns));
-        pin_defaults(call, columns);
+        TRY(take_defaults(call, columns));
     }
     return STATUS_OK;
 }

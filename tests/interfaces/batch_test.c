@@ -77,6 +77,7 @@ TEST(mistakes_name_the_nearest_valid_choice) {
     assert_contains(lab_error("open sample:iris; kmeans k=3 k=4"), "twice");
     assert_contains(lab_error("open sample:iris; kmeans 3"), "name=value");
     assert_contains(lab_error("open sample:iris; kmeans k=2..5"), "sweep");
+    assert_contains(lab_error("open sample:iris; dbscan eps=auto"), "leave it out");
     assert_contains(lab_error("open sample:iris; kmeans k=2.5"), "whole number");
     assert_contains(lab_error("open sample:iris; use Sepal* scale=robsut"), "Did you mean robust?");
     assert_contains(lab_error("open sample:iris; pca; kmeans on=pac"), "nearest is pca");

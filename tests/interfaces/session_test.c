@@ -48,6 +48,8 @@ TEST(undo_passes_over_looking_and_redo_ends_with_a_change) {
         lab_string(results_after("kmeans k=2; kmeans k=3; undo; undo; describe; redo; redo"),
                    "0.line"),
         "k=3");
+    lab_json("open sample:iris; let a = 1; undo; plot box; redo; save back.aster");
+    assert_lacks(lab_read("back.aster"), "plot box");
     assert_contains(lab_error("open sample:iris; pca; undo; kmeans k=2; redo"), "nothing to redo");
     assert_contains(lab_error("open sample:iris; undo; undo"), "nothing to undo");
 }
@@ -76,6 +78,15 @@ TEST(a_script_spells_out_its_format_defaults_and_seeds) {
     assert_string_equal(lab_read("again.aster"), script);
     lab_write("future.aster", "# asterism script, format 2, written by asterism 9\nhelp\n");
     assert_contains(LAB_CALL("--batch", "future.aster").errors, "newer asterism");
+}
+
+TEST(default_features_replay_under_a_second_twin_and_in_a_later_plot) {
+    lab_json("open sample:iris; twin on; twin on seed=2; kmeans k=2; twin off; pca; "
+             "let extra = Petal.Width ^ 2; plot box; figure box.txt; save pinned.aster");
+    const char *figure = lab_read("box.txt");
+    assert_contains(figure, "extra");
+    lab_json("source pinned.aster");
+    assert_string_equal(lab_read("box.txt"), figure);
 }
 
 TEST(a_script_moves_with_its_data_and_notices_changes) {
@@ -176,6 +187,7 @@ int main(void) {
         cmocka_unit_test(undo_passes_over_looking_and_redo_ends_with_a_change),
         cmocka_unit_test(a_column_of_the_data_makes_way_for_a_result_and_is_not_lost),
         cmocka_unit_test(a_script_spells_out_its_format_defaults_and_seeds),
+        cmocka_unit_test(default_features_replay_under_a_second_twin_and_in_a_later_plot),
         cmocka_unit_test(a_script_moves_with_its_data_and_notices_changes),
         cmocka_unit_test(no_command_overwrites_data_or_another_kind_of_file),
         cmocka_unit_test(data_and_scripts_on_standard_input_are_guarded_alike),

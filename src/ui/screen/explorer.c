@@ -7,8 +7,8 @@
 /* Short enough that Ctrl-C still feels immediate. */
 static const double quick_command_seconds = 0.08;
 
-/* Half of a frame at 60 Hz, which leaves the other half to paint it. */
-static const double unseen_command_seconds = 0.008;
+/* A third of a frame at 60 Hz, which leaves the rest to paint it on a busy machine. */
+static const double unseen_command_seconds = 0.005;
 
 void explorer_notify(Explorer *explorer, const char *format, ...) {
     SCRATCH(scratch);
