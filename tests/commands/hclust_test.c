@@ -51,6 +51,11 @@ TEST(more_clusters_than_distinct_rows_are_refused) {
     assert_contains(lab_error("%s metric=correlation", start), "at least 3 features");
 }
 
+TEST(pairwise_linkages_decline_past_their_limit) {
+    assert_contains(lab_error("simulate blobs n=640000 p=2; hclust linkage=average"),
+                    "at most 632,455 distinct rows");
+}
+
 TEST(a_cut_between_tied_merges_is_called_arbitrary) {
     lab_write("even.csv", "x\n1\n2\n3\n4\n");
     assert_contains(lab_dump(lab_json("open even.csv; use x; hclust linkage=single"), "warnings"),
@@ -113,6 +118,7 @@ int main(void) {
         cmocka_unit_test(a_cut_at_a_height_includes_the_merges_at_it),
         cmocka_unit_test(a_new_cut_reuses_the_tree),
         cmocka_unit_test(more_clusters_than_distinct_rows_are_refused),
+        cmocka_unit_test(pairwise_linkages_decline_past_their_limit),
         cmocka_unit_test(a_cut_between_tied_merges_is_called_arbitrary),
         cmocka_unit_test(the_order_of_rows_changes_no_label_and_ties_draw_a_warning),
         cmocka_unit_test(the_dendrogram_names_leaves_that_fit_and_counts_the_rest),

@@ -9,7 +9,9 @@
  * keeps outlying rows from searching anew each time the crowd that they look to has changed. */
 #include "agglomerate.h"
 
+#include "base/limits.h"
 #include "base/macros.h"
+#include "base/number.h"
 #include "base/sort.h"
 #include "num/quantile.h"
 #include "sets.h"
@@ -257,7 +259,23 @@ static size_t matrix_clusters(const Points *points) {
                     MOST_FOR_MATRIX);
 }
 
+/* A pair costs its square root and its sums, about as much as eight more columns would. */
+static Status check_pair_work(const Points *points, Error *error) {
+    const size_t most = (size_t)sqrt(LIMIT_PAIR_WORK / (double)(points->columns + 8));
+    if (points->rows > most) {
+        return FAIL(error,
+                    "Average and complete linkage measure every pair of rows, so with this many "
+                    "features they take at most %s distinct rows, and there are %s. Use "
+                    "linkage=ward or kmeans, or keep fewer rows with 'filter'.",
+                    number_grouped(most).text, number_grouped(points->rows).text);
+    }
+    return STATUS_OK;
+}
+
 Status links_agglomerated(Sites *sites, Linkage linkage, Link *links, Task *task) {
+    if (linkage != LINKAGE_WARD) {
+        TRY(check_pair_work(&sites->tree.points, &task->error));
+    }
     SCRATCH(scratch);
     const size_t count = sites->count;
     const Points *points = &sites->tree.points;
