@@ -45,7 +45,9 @@ LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -fopenmp -ffp-contract=off -fno-m
 	$(patsubst -I%,-isystem %,$(filter -I%,$(call package_flags,--cflags $(PACKAGES))))
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^
-PACKAGE_LIBRARIES := $(call package_flags,--libs $(PACKAGES))
+# Loaded, LAPACKE's thin wrappers would bring three more libraries, and a tenth of the start-up.
+LAPACKE := $(or $(wildcard $(shell $(CC) -print-file-name=liblapacke.a)),-llapacke)
+PACKAGE_LIBRARIES := $(subst -llapacke,$(LAPACKE),$(call package_flags,--libs $(PACKAGES)))
 LIBRARIES = $(if $(BLAS_FOLDER),-L$(BLAS_FOLDER) $(BLAS_PIN)) -lopenblas $(PACKAGE_LIBRARIES) \
 	-lcsv -lreadstat -lunistring -lm
 MPI_CFLAGS ?= $(patsubst -I%,-isystem %,$(call package_flags,--cflags ompi-c))
