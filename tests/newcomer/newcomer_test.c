@@ -1,0 +1,59 @@
+/* What a new clustering method gets without a change to any other file. */
+#include "support/tty.h"
+
+#include "base/random.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define START "open two.csv; bands"
+
+/* Groups of 200 and 100 rows, 12 standard deviations apart. */
+static int write_groups(void **state) {
+    const Matrix matrix = matrix_create(lab_arena(), 300, 2);
+    Random random = random_stream(1, 0);
+    for (size_t cell = 0; cell < 600; cell++) {
+        matrix.values[cell] = random_normal(&random) + (cell < 200 ? 12 : 0);
+    }
+    lab_write_matrix("two.csv", &matrix);
+    return 0;
+}
+
+TEST(it_has_help_and_a_full_line_in_the_script) {
+    assert_contains(lab_text("help"), "Bands of equal width");
+    assert_contains(lab_text("help bands"), "How many bands to cut");
+    assert_string_equal(lab_dump(lab_json(START), "sizes"), "[200,100]");
+    lab_text(START "; save bands.aster");
+    assert_contains(lab_read("bands.aster"), "bands k=2");
+}
+
+TEST(the_judges_serve_it) {
+    assert_string_equal(lab_dump(lab_json(START "; sweep bands k=2..4"), "k"), "[2,3,4]");
+    assert_true(lab_number(lab_json(START "; stability by=bootstrap"), "mean_ari") > 0.9);
+    assert_true(lab_number(lab_json(START "; stability by=method"), "mean_ari") > 0.8);
+    assert_string_equal(lab_string(lab_json(START "; verdict"), "verdict"), "separated");
+    assert_contains(lab_text(START "; plot silhouette"), "ilhouette");
+}
+
+TEST(the_screen_lists_completes_and_steps_it) {
+    Tty *tty = TTY("two.csv");
+    assert_contains(tty_press(tty, "m" RIGHT RIGHT), "Bands of equal width");
+    tty_press(tty, ESCAPE);
+    assert_contains(tty_press(tty, ":ban\t"), "bands");
+    assert_contains(tty_press(tty, "\r2"), "How many bands to cut");
+    assert_contains(tty_press(tty, RIGHT), "› bands k=3");
+    tty_quit(tty);
+}
+
+int main(int count, char **words) {
+    const char *own = words[0];
+    setenv("ASTERISM",
+           arena_format(lab_arena(), "%.*s/asterism", (int)(strrchr(own, '/') - own), own), 1);
+
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_has_help_and_a_full_line_in_the_script),
+        cmocka_unit_test(the_judges_serve_it),
+        cmocka_unit_test(the_screen_lists_completes_and_steps_it),
+    };
+    return cmocka_run_group_tests(tests, write_groups, NULL);
+}
