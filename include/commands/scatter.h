@@ -34,7 +34,8 @@ Scatter scatter_of_coordinates(const Result *result);
 /* A clustering's labels, row for row with its space, under the names that every plot gives them. */
 PlotGroups scatter_clusters(const State *state, const Result *result, Arena *arena);
 
-/* A column of numbers at these rows, in the figure's arena. Fails for any other column. */
+/* A column of numbers at these rows, in the figure's arena unless they are all its own.
+ * Fails for any other column. */
 MUST_CHECK Status scatter_take_column(const PlotRequest *request, const Column *column, RowSet rows,
                                       Figure *figure, PlotSeries *values);
 

@@ -4,10 +4,9 @@
 
 #include "plot/figure.h"
 
-/* Counts in bins with round edges, stacked by group. `groups` may be NULL. With `bins` 0 their
+/* Counts in bins with round edges, stacked by group. `groups` may be NULL. Their
  * number follows Freedman and Diaconis, and whole numbers get whole bins. */
-void chart_histogram(Figure *figure, PlotSeries values, size_t count, const PlotGroups *groups,
-                     size_t bins);
+void chart_histogram(Figure *figure, PlotSeries values, size_t count, const PlotGroups *groups);
 
 /* Adds a horizontal Tukey box named `name` under those before it, or one for each of the `groups`
  * unless that is NULL (then `name` may be). Quartiles are as R and NumPy have them by default. */
@@ -26,15 +25,12 @@ typedef struct BarChart {
     size_t series_count;             /* 0 means 1 */
     const char *const *series_names; /* NULL for numbers */
     const double *values;            /* series_count rows of count */
-    const double *lows;              /* error bars, shaped like the values; may be NULL */
-    const double *highs;
     BarColouring colouring;
-    bool vertical; /* for short names; otherwise they are listed down the side */
+    bool optional; /* where lines are short, only the longest bars need show */
     const char *value_label;
 } BarChart;
 
-/* Named bars from zero. Several horizontal series stand side by side in panels on one scale, which
- * repeat the rules that the figure already has. */
+/* Bars from zero, named down the side. Several series stand side by side in panels on one scale. */
 void chart_bars(Figure *figure, const BarChart *bars);
 
 /* A line with a symbol at each value, as for an elbow. Unless `chosen` is NaN, a rule marks that x

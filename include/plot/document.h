@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/task.h"
 #include "plot/figure.h"
 
 typedef enum DocumentFormat {
@@ -18,6 +19,7 @@ typedef struct DocumentOptions {
     /* If not NULL, an SVG has no XML declaration and its ids start with this, so that several can
      * stand in one HTML page. Letters and digits only. */
     const char *inline_id;
+    Task *task; /* that may cancel the writing, and then holds the message; or NULL */
 } DocumentOptions;
 
 /* Appends the whole file to `bytes`, for file_write or a page. Text is drawn as outlines in SVG,

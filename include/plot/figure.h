@@ -33,6 +33,7 @@ typedef struct PlotAxis {
     bool whole;           /* ticks only at whole numbers */
     bool reversed;
     bool hidden;
+    bool optional; /* where lines are short, the names with the shortest bars are left out */
 } PlotAxis;
 
 /* A division of items into groups, each with its colour, symbol and line in the legend. */
@@ -101,6 +102,7 @@ typedef struct PlotBar {
     size_t group; /* from 1: takes that group's colour, and without colour its symbol */
     Ink ink;      /* without a group */
     bool horizontal;
+    bool slice;        /* one of many horizontal ones that make a shape, and so drawn finely */
     const char *label; /* past its end, if there is room */
     const char *name;
 } PlotBar;
@@ -170,6 +172,7 @@ struct Figure {
     PlotAxis y;
     PlotAxis z;
     bool equal_aspect;    /* a unit is as long on x as on y */
+    double stretch;       /* or on cells, which are scarce, up to this many times as long */
     size_t panel_columns; /* panels in a row; 0 to suit the shape of the canvas */
     bool shared_axes;     /* panels in a row have one y axis, and in a column one x axis */
     double yaw;           /* of a 3-D scatter, in radians from the usual view */
@@ -177,6 +180,8 @@ struct Figure {
 
     /* The rest is filled by the functions below. */
     const char *note;
+    const char *warning;
+    bool paired; /* the panels are a square, of each column against each */
     const char *legend_title;
     struct PlotLayer *layers;
     size_t layer_count;
@@ -187,9 +192,11 @@ struct Figure {
     size_t panel_count;
 };
 
-/* Adds to the line under the plot, such as "stale". A copy of a Figure may be given a note of its
- * own, in another arena, without changing the original. */
+/* These add to the lines under the plot. Notes give way where room is short; a warning, such as
+ * "stale", does not. A copy of a Figure may be given its own, in another arena, without changing
+ * the original. */
 void figure_add_note(Figure *figure, const char *note);
+void figure_add_warning(Figure *figure, const char *warning);
 
 void figure_add_points(Figure *figure, const PlotPoints *points);
 void figure_add_marker(Figure *figure, const PlotMarker *marker);

@@ -4,10 +4,13 @@
 static const Lettering LABEL_LETTERING = {.ink = INK_TEXT};
 
 /* In lines and characters. */
-static const double LOWEST_WITH_AXES = 4;
+static const double LOWEST_WITH_AXES = 3;
 static const double NARROWEST_WITH_AXES = 12;
 static const double LOWEST_WITH_LABELS = 6;
-static const double SCARCE_LINES = 10;
+static const double NARROWEST_WITH_NUMBERS = 18; /* beside a cloud among other panels */
+static const double SHORTEST_MARGIN_LABEL = 10;
+static const double SCARCE_LINES = 8;
+static const double TERSE_LINES = 12;
 static const double AMPLE_LINES = 14;
 static const double PAPER_GAP = 5; /* points from an axis to its text */
 
@@ -22,19 +25,66 @@ static bool has_labels(const Panel *panel) {
     return panel->in_grid || area_height(panel->box) >= LOWEST_WITH_LABELS * panel->canvas->line;
 }
 
-/* Where lines are scarce, the x label shares one with the y label; if very scarce, even cut short.
- */
-static bool x_label_is_above(const Panel *panel) {
+static bool is_list(const Figure *figure) {
+    return figure->y.name_count > 0 && figure->y.places == NULL;
+}
+
+bool axes_are_terse(const Canvas *canvas, const Figure *figure, Area box) {
+    const double lines = area_height(box) / canvas->line;
+    const double names = is_list(figure) ? (double)figure->y.name_count : 0;
+    const double wanted =
+        names > 0 ? fmax(names + 3, fmin(2 * names + 2, TERSE_LINES)) : TERSE_LINES;
+    return canvas_has_cells(canvas) && lines <= wanted;
+}
+
+bool axes_label_fits_margin(Canvas *canvas, const Figure *figure, Area box) {
+    const double margin =
+        fmin(axis_names_width(canvas, &figure->y), AXIS_SIDE_SHARE * area_width(box));
+    return is_list(figure) && figure->y.label == NULL &&
+           margin >= fmin(canvas_text_width(canvas, figure->x.label, LABEL_LETTERING),
+                          SHORTEST_MARGIN_LABEL * canvas->character);
+}
+
+size_t axes_list_lines(Canvas *canvas, const Figure *figure, Area box) {
+    const double below = axes_label_fits_margin(canvas, figure, box) ? 1 : 2;
+    return (size_t)fmax(area_height(box) / canvas->line - below, 0);
+}
+
+typedef enum LabelPlace {
+    LABEL_NOWHERE,
+    LABEL_BELOW,
+    LABEL_ABOVE, /* on one line with the y label */
+    LABEL_IN_MARGIN,
+} LabelPlace;
+
+/* Where lines are scarce, the x label shares one; if they are very scarce, even cut short. */
+static LabelPlace x_label_place(const Panel *panel) {
     Canvas *canvas = panel->canvas;
     const Figure *figure = panel->figure;
+    const bool cells = canvas_has_cells(canvas);
+    if (figure->x.label == NULL || figure->x.hidden || !has_labels(panel) ||
+        (cells && panel->in_grid)) {
+        return LABEL_NOWHERE;
+    }
+    if (panel->terse && axes_label_fits_margin(canvas, figure, panel->box)) {
+        return LABEL_IN_MARGIN;
+    }
+
     const double lines = area_height(panel->box) / canvas->line;
-    if (!canvas_has_cells(canvas) || panel->in_grid || figure->y.label == NULL ||
-        figure->y.hidden || lines >= AMPLE_LINES) {
-        return false;
+    if (!cells || figure->y.label == NULL || figure->y.hidden || lines >= AMPLE_LINES) {
+        return LABEL_BELOW;
     }
     const double width = canvas_text_width(canvas, figure->x.label, LABEL_LETTERING) +
-                         canvas_text_width(canvas, figure->y.label, LABEL_LETTERING);
-    return lines < SCARCE_LINES || width + 8 * canvas->character <= area_width(panel->box);
+                         canvas_text_width(canvas, figure->y.label, LABEL_LETTERING) +
+                         (canvas->ascii ? 8 : 6) * canvas->character;
+    return lines < SCARCE_LINES || width <= area_width(panel->box) ? LABEL_ABOVE : LABEL_BELOW;
+}
+
+/* A narrow cloud needs its width more than its numbers. */
+static bool has_y_numbers(const Panel *panel) {
+    return !canvas_has_cells(panel->canvas) || panel->siblings == 1 || panel->in_grid ||
+           area_width(panel->box) >= NARROWEST_WITH_NUMBERS * panel->canvas->character ||
+           figure_points(panel->figure) == NULL;
 }
 
 static bool is_tiled(const Panel *panel) {
@@ -50,7 +100,7 @@ static double y_text_width(const Panel *panel) {
         return axis_names_beside(panel, canvas->line).width;
     }
     double ticks[SCALE_MOST_TICKS];
-    const size_t count = scale_ticks(&panel->y, ticks);
+    const size_t count = has_y_numbers(panel) ? scale_ticks(&panel->y, ticks) : 0;
     for (size_t index = 0; index < count; index++) {
         const NumberText text = scale_tick_text(ticks[index], panel->y.step);
         widest = fmax(widest, canvas_text_width(canvas, text.text, NUMBER_LETTERING));
@@ -66,7 +116,7 @@ static double gap_below(const Panel *panel) {
     if (!canvas_has_cells(panel->canvas)) {
         return PAPER_GAP - 2;
     }
-    return is_tiled(panel) ? 0 : panel->canvas->line;
+    return is_tiled(panel) || panel->terse ? 0 : panel->canvas->line;
 }
 
 static double x_text_depth(const Panel *panel) {
@@ -103,8 +153,7 @@ Area axes_margins(const Panel *panel) {
     }
     margins.top = has_text_above(panel) ? canvas->line : 0;
     margins.bottom = x_text_depth(panel);
-    if (figure->x.label != NULL && !figure->x.hidden && has_labels(panel) &&
-        !x_label_is_above(panel)) {
+    if (x_label_place(panel) == LABEL_BELOW) {
         margins.bottom += canvas->line * (cells ? 1 : 1.2);
     }
     return margins;
@@ -155,16 +204,35 @@ static void draw_y_text(Panel *panel, Spot corner) {
     }
 }
 
-/* Centred on x, but within the box; nothing if it would come too near to `*taken`. */
-static void write_below(Panel *panel, Phrase phrase, Spot spot, double *taken) {
+/* A number within the axis's line has a space on each side, or a minus sign would be lost in it. */
+static void clear_around(Panel *panel, Spot start, double width) {
     Canvas *canvas = panel->canvas;
+    const Phrase space = canvas_phrase(canvas, " ", HUGE_VAL, NUMBER_LETTERING);
+    if (start.x > panel->area.left) {
+        canvas_write(canvas, space, start, 1);
+    }
+    if (start.x + width < panel->area.right) {
+        canvas_write(canvas, space, (Spot){start.x + width, start.y}, 0);
+    }
+}
+
+/* Centred on x, but within the box; nothing if it would come too near to what is `taken`. */
+static void write_below(Panel *panel, Phrase phrase, Spot spot, Range *taken) {
+    Canvas *canvas = panel->canvas;
+    const bool in_line = panel->terse && spot.y < panel->area.bottom + canvas->line;
     const double centre = canvas_floor_x(canvas, spot.x) + canvas->cell.x / 2;
     double left = canvas_floor_x(canvas, centre - phrase.width / 2);
-    left = fmax(fmin(left, panel->box.right - phrase.width), panel->box.left);
+    left = fmax(fmin(left, panel->box.right - phrase.width),
+                in_line ? panel->area.left : panel->box.left);
 
-    if (left >= *taken - 1e-6) {
+    const double gap = canvas->character * (canvas_has_cells(canvas) ? 1 : 0.5) - 1e-6;
+    if (left >= taken->high + gap || left + phrase.width + gap <= taken->low) {
         canvas_write(canvas, phrase, (Spot){left, spot.y}, 0);
-        *taken = left + phrase.width + canvas->character * (canvas_has_cells(canvas) ? 1 : 0.5);
+        range_include(taken, left);
+        range_include(taken, left + phrase.width);
+        if (in_line) {
+            clear_around(panel, (Spot){left, spot.y}, phrase.width);
+        }
     }
 }
 
@@ -173,7 +241,7 @@ static void draw_x_names(Panel *panel) {
     const PlotAxis *axis = &panel->figure->x;
     const NameLayout layout = axis_names_below(panel);
     const double top = panel->area.bottom + gap_below(panel);
-    double taken[MOST_STAGGERED] = {0};
+    Range taken[MOST_STAGGERED] = {RANGE_EMPTY, RANGE_EMPTY, RANGE_EMPTY};
     Lettering lettering = NAME_LETTERING;
     lettering.angle = layout.angle;
 
@@ -184,7 +252,7 @@ static void draw_x_names(Panel *panel) {
         }
         const size_t line = index / layout.stride % layout.lines;
         const NumberText number = number_grouped(index + 1);
-        const char *name = layout.numbered ? number.text : axis->names[index];
+        const char *name = layout.numbered ? number.text : axis->names[index] + layout.stem;
         const Phrase phrase = canvas_phrase(canvas, name, layout.room, lettering);
         if (layout.angle > 0) {
             canvas_write(canvas, phrase, (Spot){x, top + canvas->line / 4}, 1);
@@ -200,12 +268,20 @@ static void draw_x_ticks(Panel *panel, Spot corner) {
     const double middle = panel->area.bottom + gap_below(panel) + canvas->line / 2;
     double ticks[SCALE_MOST_TICKS];
     const size_t count = scale_ticks(&panel->x, ticks);
-    double taken = 0;
+    Range taken = RANGE_EMPTY;
 
+    /* Outwards from zero, which is thus never crowded out. */
+    size_t negatives = 0;
+    while (negatives < count && ticks[negatives] < 0) {
+        negatives++;
+    }
     for (size_t place = 0; place < count; place++) {
-        const double value = ticks[panel->x.from < panel->x.to ? place : count - 1 - place];
+        const double value =
+            ticks[place < count - negatives ? negatives + place : count - 1 - place];
         const double x = tick_place(&panel->x, value);
-        canvas->draw->tick(canvas, (Spot){x, corner.y}, SIDE_BOTTOM);
+        if (!panel->terse) {
+            canvas->draw->tick(canvas, (Spot){x, corner.y}, SIDE_BOTTOM);
+        }
         if (!panel->bare_x) {
             const NumberText text = scale_tick_text(value, panel->x.step);
             const Phrase phrase =
@@ -230,17 +306,17 @@ static void draw_y_label(Panel *panel, const char *label) {
     const double width = area_width(panel->box);
     const Spot start = {panel->box.left, area.top - canvas->line / 2};
     double room = width;
-    if (x_label != NULL && x_label_is_above(panel)) {
+    if (x_label_place(panel) == LABEL_ABOVE) {
         label = arena_format(canvas->scratch, canvas->ascii ? "y: %s" : "↑ %s", label);
         x_label = arena_format(canvas->scratch, canvas->ascii ? "x: %s" : "→ %s", x_label);
         const double wanted =
             canvas_text_width(canvas, label, LABEL_LETTERING) + 2 * canvas->character;
         const Phrase across =
-            canvas_phrase(canvas, x_label, fmax(width - wanted, width / 2), LABEL_LETTERING);
+            canvas_heading(canvas, x_label, fmax(width - wanted, width / 2), LABEL_LETTERING);
         room -= across.width + 2 * canvas->character;
         labels_put(&panel->labels, across, &(Spot){panel->box.right - across.width, start.y}, 1);
     }
-    labels_put(&panel->labels, canvas_phrase(canvas, label, room, LABEL_LETTERING), &start, 1);
+    labels_put(&panel->labels, canvas_heading(canvas, label, room, LABEL_LETTERING), &start, 1);
 }
 
 static void draw_labels(Panel *panel) {
@@ -252,26 +328,24 @@ static void draw_labels(Panel *panel) {
         (panel->in_grid ? !cells : !figure->y.hidden)) {
         draw_y_label(panel, figure->y.label);
     }
-    if (figure->y.label != NULL && panel->in_grid && cells && figure->y.hidden && panel->bare_x) {
-        /* A row of pairs is named in the empty space beside its histogram. */
-        const Spot spot = {panel->area.right + 2 * canvas->character,
-                           panel->area.bottom - canvas->line / 2};
+
+    const LabelPlace place = panel->bare_x ? LABEL_NOWHERE : x_label_place(panel);
+    if (place == LABEL_IN_MARGIN) {
+        const Spot end = {panel->area.left - canvas->character,
+                          panel->area.bottom + canvas->line / 2};
         canvas_write(
             canvas,
-            canvas_phrase(canvas, figure->y.label, area_width(panel->area), LABEL_LETTERING), spot,
-            0);
-    }
-    if (figure->x.label != NULL && !panel->bare_x && !figure->x.hidden &&
-        !x_label_is_above(panel)) {
+            canvas_heading(canvas, figure->x.label, end.x - panel->box.left, LABEL_LETTERING), end,
+            1);
+    } else if (place == LABEL_BELOW) {
         const Lettering lettering = {.ink = INK_TEXT, .small = panel->in_grid};
         const Phrase phrase =
-            canvas_phrase(canvas, figure->x.label,
-                          area_width(panel->in_grid ? panel->area : panel->box), lettering);
+            canvas_heading(canvas, figure->x.label,
+                           area_width(panel->in_grid ? panel->area : panel->box), lettering);
         const Spot spot = {(panel->area.left + panel->area.right) / 2,
                            panel->area.bottom + x_text_depth(panel) +
                                canvas->line * (cells ? 0.5 : 0.7)};
-        double taken = 0;
-        write_below(panel, phrase, spot, &taken);
+        write_below(panel, phrase, spot, &RANGE_EMPTY);
     }
 }
 
@@ -298,7 +372,7 @@ void axes_draw(Panel *panel) {
         const Spot start = {y_line ? corner.x : area.left + half.x, corner.y};
         canvas->draw->rail(canvas, start, (Spot){area.right - half.x, corner.y}, stroke);
     }
-    if (!figure->y.hidden) {
+    if (!figure->y.hidden && has_y_numbers(panel) && !(panel->terse && panel->bare_y)) {
         draw_y_text(panel, corner);
     }
     if (!figure->x.hidden && figure->x.name_count == 0) {

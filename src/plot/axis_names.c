@@ -3,11 +3,13 @@
 #include "base/macros.h"
 #include "base/text.h"
 
+#include <string.h>
+
 enum {
     MOST_MEASURED = 200
 };
 
-static double widest_name(Canvas *canvas, const PlotAxis *axis) {
+double axis_names_width(Canvas *canvas, const PlotAxis *axis) {
     double widest = 0;
     for (size_t index = 0; index < axis->name_count;
          index += size_blocks(axis->name_count, MOST_MEASURED)) {
@@ -24,6 +26,20 @@ static bool names_repeat(const Figure *figure) {
     return same;
 }
 
+/* For names that run as in pca.1, pca.2 ..., the length of what precedes the numbers; else 0. */
+static size_t common_stem(const PlotAxis *axis) {
+    const char *stop = strrchr(axis->names[0], '.');
+    const size_t length = stop != NULL ? (size_t)(stop + 1 - axis->names[0]) : 0;
+    for (size_t index = 0; index < axis->name_count; index++) {
+        const char *name = axis->names[index];
+        if (strncmp(name, axis->names[0], length) != 0 ||
+            !text_equal(name + length, number_grouped(index + 1).text)) {
+            return 0;
+        }
+    }
+    return length;
+}
+
 /* The stride at which items `slot` apart are at least `room` apart. */
 static size_t stride_for(double room, double slot) {
     return room <= slot + 1e-6 ? 1 : (size_t)fmin(ceil(room / slot - 1e-6), 1e9);
@@ -32,7 +48,7 @@ static size_t stride_for(double room, double slot) {
 NameLayout axis_names_below(const Panel *panel) {
     Canvas *canvas = panel->canvas;
     const double slot = scale_gain(&panel->x);
-    const double widest = widest_name(canvas, &panel->figure->x);
+    const double widest = axis_names_width(canvas, &panel->figure->x);
     const double wanted = widest + canvas->character;
     NameLayout layout = {.room = widest, .depth = canvas->line, .lines = 1, .stride = 1};
 
@@ -46,8 +62,9 @@ NameLayout axis_names_below(const Panel *panel) {
         layout.stride = stride_for(0.75 * canvas->line, slot);
         return layout;
     }
-    if (names_repeat(panel->figure) && scale_gain(&panel->y) >= canvas->line - 1e-6) {
-        layout.numbered = true;
+    layout.numbered = names_repeat(panel->figure) && scale_gain(&panel->y) >= canvas->line - 1e-6;
+    layout.stem = common_stem(&panel->figure->x);
+    if (layout.numbered || layout.stem > 0) {
         layout.stride =
             stride_for((panel->figure->x.name_count < 10 ? 1 : 3) * canvas->character, slot);
         return layout;
@@ -68,10 +85,12 @@ NameLayout axis_names_below(const Panel *panel) {
 }
 
 double axis_side_room(const Panel *panel) {
-    return canvas_floor_x(panel->canvas, 0.36 * area_width(panel->box));
+    return panel->side_room > 0
+               ? panel->side_room
+               : canvas_floor_x(panel->canvas, AXIS_SIDE_SHARE * area_width(panel->box));
 }
 
-static const char *joined_names(const Panel *panel, size_t first) {
+static const char *joined_names(const Panel *panel, size_t first, double width) {
     Canvas *canvas = panel->canvas;
     const PlotAxis *axis = &panel->figure->y;
     const double line = canvas_floor_y(canvas, scale_place(&panel->y, (double)first) - 1e-6);
@@ -83,8 +102,16 @@ static const char *joined_names(const Panel *panel, size_t first) {
     if (last == first) {
         return axis->names[first];
     }
-    return arena_format(canvas->scratch, "%s%c%s", axis->names[first],
-                        last == first + 1 ? ',' : ':', axis->names[last]);
+
+    /* The longer name gives way first. */
+    const double room = width - canvas->character;
+    const double left = room - canvas_text_width(canvas, axis->names[last], NAME_LETTERING);
+    const Phrase upper =
+        canvas_phrase(canvas, axis->names[first], fmax(left, room / 2), NAME_LETTERING);
+    const Phrase lower =
+        canvas_phrase(canvas, axis->names[last], room - upper.width, NAME_LETTERING);
+    return arena_format(canvas->scratch, "%s%c%s", upper.text, last == first + 1 ? ',' : ':',
+                        lower.text);
 }
 
 static int number_digits(const PlotAxis *axis) {
@@ -95,15 +122,21 @@ SideNames axis_names_beside(const Panel *panel, double spacing) {
     Canvas *canvas = panel->canvas;
     const PlotAxis *axis = &panel->figure->y;
     const double slot = scale_gain(&panel->y);
-    const double widest = widest_name(canvas, axis);
+    const double widest = axis_names_width(canvas, axis);
     const double pair = 2 * widest + canvas->character;
     SideNames names = {.width = widest, .stride = 1};
 
+    /* Two to a line, even names that are cut short say more than every other name would. */
     if (axis->places == NULL && slot < canvas->cell.y - 1e-6 &&
-        pair <= 0.7 * axis_side_room(panel)) {
-        names.joined = true;
-        names.width = pair;
-    } else if (panel->figure->x.name_count > 0 && axis_names_below(panel).numbered) {
+        (pair <= 0.7 * axis_side_room(panel) || slot >= canvas->cell.y / 2 - 1e-6)) {
+        const double usual = axis_side_room(panel);
+        const double tiles = (2 * (double)panel->figure->x.name_count + 1) * canvas->character;
+        const double room = panel->in_grid
+                                ? usual
+                                : fmax(usual, fmin(1.35 * usual, area_width(panel->box) - tiles));
+        return (SideNames){fmin(pair, canvas_floor_x(canvas, room)), 1, .joined = true};
+    }
+    if (panel->figure->x.name_count > 0 && axis_names_below(panel).numbered) {
         names.numbered = true;
         names.width += (number_digits(axis) + 1) * canvas->character;
     } else if (axis->places == NULL) {
@@ -117,7 +150,7 @@ const char *axis_name_beside(const Panel *panel, const SideNames *names, size_t 
     Canvas *canvas = panel->canvas;
     const PlotAxis *axis = &panel->figure->y;
     if (!names->numbered) {
-        return names->joined ? joined_names(panel, index) : axis->names[index];
+        return names->joined ? joined_names(panel, index, names->width) : axis->names[index];
     }
     const int digits = number_digits(axis);
     const double room = names->width - (digits + 1) * canvas->character;

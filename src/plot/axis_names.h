@@ -7,12 +7,19 @@ enum {
     MOST_STAGGERED = 3
 };
 
+/* The most of the width that text beside the y axis usually takes. */
+#define AXIS_SIDE_SHARE 0.36
+
+/* Of the widest name, or of very many the widest in a sample. */
+double axis_names_width(Canvas *canvas, const PlotAxis *axis);
+
 /* How names along the x axis are kept apart. */
 typedef struct NameLayout {
     double room; /* for each name */
     double depth;
     size_t lines;
     size_t stride; /* every so many are shown */
+    size_t stem;   /* the bytes left off each, such as the "pca." of pca.1, pca.2 ... */
     double angle;
     bool numbered; /* the columns are the rows again, and go by their numbers */
 } NameLayout;

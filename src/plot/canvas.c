@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 enum {
     LONGEST_PHRASE = 400
 }; /* cells */
@@ -24,6 +26,22 @@ Phrase canvas_phrase(Canvas *canvas, const char *text, double room, Lettering le
     }
     phrase.text = buffer_keep(fitted, canvas->scratch);
     return phrase;
+}
+
+Phrase canvas_heading(Canvas *canvas, const char *text, double room, Lettering lettering) {
+    if (text == NULL || canvas_text_width(canvas, text, lettering) <= room + 1e-6) {
+        return canvas_phrase(canvas, text, room, lettering);
+    }
+    for (size_t end = strnlen(text, LONGEST_PHRASE); end-- > 1;) {
+        const bool after_clause = text[end + 1] == ' ' && strchr(",;.", text[end]) != NULL;
+        if (after_clause || (text[end] == ' ' && text[end + 1] == '(')) {
+            const char *start = arena_slice(canvas->scratch, text, end + (text[end] == '.'));
+            if (canvas_text_width(canvas, start, lettering) <= room + 1e-6) {
+                return canvas_phrase(canvas, start, room, lettering);
+            }
+        }
+    }
+    return canvas_phrase(canvas, text, room, lettering);
 }
 
 double canvas_text_width(Canvas *canvas, const char *text, Lettering lettering) {

@@ -35,6 +35,7 @@ typedef struct Fill {
     Side base;      /* that it grows from */
     size_t group;   /* whose symbol stands for the ink where there is no colour */
     bool stacked;   /* on another bar */
+    bool fine;      /* on cells, drawn in dots where they can be told apart */
     bool patterned; /* the ink has to be told from others */
 } Fill;
 
@@ -66,6 +67,7 @@ typedef struct Cloud {
     const uint8_t *marks; /* NULL for none */
     size_t mark_count;
     size_t panels; /* that share the canvas */
+    bool overlaid; /* lines will be drawn across it */
 } Cloud;
 
 typedef struct Canvas Canvas;
@@ -106,6 +108,10 @@ static inline bool canvas_has_cells(const Canvas *canvas) {
     return canvas->cell.x > 0;
 }
 
+static inline bool canvas_has_room(const Canvas *canvas, Area area) {
+    return area_width(area) >= canvas->character && area_height(area) >= canvas->line;
+}
+
 /* A length or place rounded down to whole cells across, or down the canvas. */
 static inline double canvas_floor_x(const Canvas *canvas, double x) {
     return canvas_has_cells(canvas) ? floor(x / canvas->cell.x + 1e-9) * canvas->cell.x : x;
@@ -124,6 +130,9 @@ typedef struct Phrase {
 
 /* Any text, or NULL for none, cut with an ellipsis to at most `room`. */
 Phrase canvas_phrase(Canvas *canvas, const char *text, double room, Lettering lettering);
+
+/* The same, but rather than cut a word it ends before a bracket or a later clause or sentence. */
+Phrase canvas_heading(Canvas *canvas, const char *text, double room, Lettering lettering);
 
 double canvas_text_width(Canvas *canvas, const char *text, Lettering lettering);
 

@@ -146,10 +146,7 @@ static void draw_symbol(Canvas *canvas, Spot spot, Symbol symbol) {
 }
 
 static void set_clip(Canvas *canvas, Area area) {
-    const Area whole = canvas->whole;
-    cell_canvas_of(canvas)->clip =
-        (Area){fmax(area.left, whole.left), fmax(area.top, whole.top),
-               fmin(area.right, whole.right), fmin(area.bottom, whole.bottom)};
+    cell_canvas_of(canvas)->clip = area_overlap(area, canvas->whole);
 }
 
 CellCanvas cell_canvas_create(CellGrid *grid, Arena *scratch) {

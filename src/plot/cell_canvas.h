@@ -13,6 +13,7 @@ enum {
 typedef enum Rank {
     RANK_EMPTY,
     RANK_GUIDE,
+    RANK_CLOUD,
     RANK_DOTS,
     RANK_SOLID,
     RANK_SYMBOL,

@@ -1,32 +1,16 @@
-/* Points on cells. One pass counts them by dot and finds each cell's group; the rest is by cell.
- *
- * A cell has one colour, so its points vote, each with the inverse of its group's size. A small
- * group thus keeps its cells against a large one. Density is judged against the group's own peak.
- */
-#include "cell_canvas.h"
+/* Points on cells, once they have been counted. Density is judged against each group's own peak. */
+#include "cell_bins.h"
 
 #include "base/macros.h"
 
 enum {
-    DOTS = DOTS_ACROSS * DOTS_DOWN,
     FEWEST_FOR_DOTS = 80,
     SMALL_GROUP_CELLS = 2
 };
 
 static const double DENSE_PEAK = 12; /* points in a cell, from which dots would run together */
-static const float NOISE_VOTE = 1e-12F;
-
-typedef struct Bin {
-    uint32_t counts[DOTS];
-    uint32_t group;
-    float lead; /* of that group's votes, as in Boyer and Moore's majority vote */
-    float shade;
-    uint32_t marked; /* dots */
-} Bin;
 
 typedef struct GroupTally {
-    float vote;
-    const Bin *last; /* where one of its points fell */
     size_t cells;
     double count;     /* in those cells */
     double log_count; /* summed over their points */
@@ -43,58 +27,11 @@ typedef enum CloudLook {
 typedef struct Binning {
     CellCanvas *cells;
     const Cloud *cloud;
-    size_t width;
-    size_t count;
-    Bin *bins;
-    GroupTally *groups;
+    Bins bins;
+    GroupTally groups[DISTINCT_GROUPS + 1];
     bool any_marked;
     CloudLook look;
 } Binning;
-
-static void bin_points(Binning *binning) {
-    const Cloud *cloud = binning->cloud;
-    const PlotPoints points = cloud->layer->points;
-    const Area inside = {0, 0, area_width(cloud->area), area_height(cloud->area)};
-    const size_t width = binning->width;
-    Projection projection = cloud->projection;
-    projection.origin.x -= cloud->area.left;
-    projection.origin.y -= cloud->area.top;
-
-    for (size_t index = 0; index < points.count; index++) {
-        const Spot spot = projection_point(&projection, &points, index);
-        const double shade = points.shade.values != NULL ? plot_series_at(points.shade, index) : 0;
-        if (!area_holds(inside, spot) || isnan(shade)) {
-            continue;
-        }
-        const uint32_t x = (uint32_t)spot.x;
-        const uint32_t y = (uint32_t)spot.y;
-        const uint32_t dot = y % DOTS_DOWN * DOTS_ACROSS + x % DOTS_ACROSS;
-        Bin *bin = &binning->bins[y / DOTS_DOWN * width + x / DOTS_ACROSS];
-        bin->counts[dot]++;
-
-        if (points.groups.labels != NULL) {
-            const uint32_t group = (uint32_t)groups_at(&points.groups, index);
-            GroupTally *tally = &binning->groups[group];
-            const float lead = bin->lead + (bin->group == group ? tally->vote : -tally->vote);
-            bin->group = lead < 0 ? group : bin->group;
-            bin->lead = fabsf(lead);
-            tally->last = bin;
-        } else if (points.shade.values != NULL) {
-            bin->shade += (float)colour_scale_share(&cloud->layer->scale, shade);
-        }
-        if (cloud->marks != NULL && points.rows[index] < cloud->mark_count) {
-            bin->marked |= (uint32_t)(cloud->marks[points.rows[index]] != 0) << dot;
-        }
-    }
-}
-
-static uint32_t bin_total(const Bin *bin) {
-    uint32_t total = 0;
-    for (size_t dot = 0; dot < DOTS; dot++) {
-        total += bin->counts[dot];
-    }
-    return total;
-}
 
 /* Finds each group's peak and chooses the look. */
 static void survey(Binning *binning) {
@@ -104,8 +41,9 @@ static void survey(Binning *binning) {
     size_t used_cells = 0;
     size_t used_dots = 0;
 
-    for (const Bin *bin = binning->bins; bin < binning->bins + binning->count; bin++) {
-        const uint32_t total = bin_total(bin);
+    for (const Bin *bin = binning->bins.items; bin < binning->bins.items + binning->bins.count;
+         bin++) {
+        const uint32_t total = bin->total;
         if (total == 0) {
             continue;
         }
@@ -124,14 +62,17 @@ static void survey(Binning *binning) {
     }
 
     /* A normal cloud peaks at e times its geometric mean, which one spike hardly moves. */
-    for (size_t group = 0; group <= points->groups.count; group++) {
+    for (size_t group = 0; group <= binning->bins.groups; group++) {
         GroupTally *tally = &binning->groups[group];
         tally->peak = fmin(tally->peak, exp(1 + tally->log_count / fmax(tally->count, 1)));
     }
 
     const bool colours_suffice = points->groups.count <= palette_distinct_groups(style.depth) &&
                                  (points->shade.values == NULL || style.depth != COLOURS_NONE);
-    if (visible <= size_max(size_min(FEWEST_FOR_DOTS, binning->count / 3), binning->count / 12)) {
+    const bool few = visible <= size_min(FEWEST_FOR_DOTS, binning->bins.count / 3);
+    const bool sparse = !binning->cloud->overlaid && visible <= binning->bins.count / 4 &&
+                        5 * used_cells >= 3 * visible;
+    if (few || (sparse && points->ink != INK_FAINT)) {
         binning->look = LOOK_SYMBOLS;
     } else if (style.ascii || !colours_suffice) {
         binning->look = LOOK_LETTERS;
@@ -167,7 +108,7 @@ static uint32_t bin_character(const Binning *binning, const Bin *bin, double den
     const bool tiny = binning->groups[bin->group].cells <= SMALL_GROUP_CELLS;
 
     if (points->shade.values != NULL && style.depth == COLOURS_NONE) {
-        return cell_shade((double)bin->shade / bin_total(bin), false, style.ascii);
+        return cell_shade((double)bin->shade, false, style.ascii);
     }
     if (binning->look == LOOK_LATTICE && !(tiny && points->groups.labels != NULL)) {
         return U"·•●"[lround(density * 2)];
@@ -177,16 +118,19 @@ static uint32_t bin_character(const Binning *binning, const Bin *bin, double den
                             !tiny && binning->cloud->layer->sizes[0] == 0;
         return palette_symbol(fringe ? 0 : bin->group, style.ascii);
     }
+    if (points->ink == INK_FAINT) {
+        return '.';
+    }
     if (binning->look == LOOK_SYMBOLS) {
         return style.ascii ? 'o' : points->ink == INK_TEXT ? U'●' : U'•';
     }
-    const size_t step = dense ? (size_t)(density * 4.99) : size_min(bin_total(bin) / 2 + 1, 4);
+    const size_t step = dense ? (size_t)(density * 4.99) : size_min(bin->total / 2 + 1, 4);
     return (uint32_t) ".+o*#"[step];
 }
 
 static Spot bin_place(const Binning *binning, size_t bin) {
-    const size_t line = bin / binning->width;
-    return (Spot){binning->cloud->area.left + (double)(bin % binning->width * DOTS_ACROSS),
+    const size_t line = bin / binning->bins.width;
+    return (Spot){binning->cloud->area.left + (double)(bin % binning->bins.width * DOTS_ACROSS),
                   binning->cloud->area.top + (double)(line * DOTS_DOWN)};
 }
 
@@ -196,18 +140,20 @@ static Ink bin_ink(const Binning *binning, const Bin *bin) {
         return INK_MARKED;
     }
     if (points->shade.values != NULL) {
-        return palette_ramp((double)bin->shade / bin_total(bin));
+        return palette_ramp((double)bin->shade);
     }
     return points->groups.labels != NULL ? palette_group(bin->group) : points->ink;
 }
 
 static void draw_bin(const Binning *binning, size_t place) {
     CellCanvas *cells = binning->cells;
-    const Bin *bin = &binning->bins[place];
+    const Bin *bin = &binning->bins.items[place];
     const GroupTally *tally = &binning->groups[bin->group];
-    const uint32_t total = bin_total(bin);
+    const uint32_t total = bin->total;
     const bool tiny = bin->group > 0 && tally->cells <= SMALL_GROUP_CELLS;
-    const Rank rank = binning->look == LOOK_SYMBOLS || tiny ? RANK_SYMBOL : RANK_DOTS;
+    const Rank rank = binning->cloud->layer->points.ink == INK_FAINT ? RANK_GUIDE
+                      : binning->look == LOOK_SYMBOLS || tiny        ? RANK_SYMBOL
+                                                                     : RANK_CLOUD;
 
     size_t index = 0;
     if (total == 0 || !cell_claim(cells, bin_place(binning, place), rank, &index)) {
@@ -238,7 +184,7 @@ static void rescue_group(const Binning *binning, size_t group) {
     static const Spot steps[] = {{0, 0},  {1, 0},  {-1, 0}, {0, -1}, {0, 1},
                                  {1, -1}, {-1, 1}, {1, 1},  {-1, -1}};
     CellCanvas *cells = binning->cells;
-    const Spot home = bin_place(binning, (size_t)(binning->groups[group].last - binning->bins));
+    const Spot home = bin_place(binning, binning->bins.homes[group]);
 
     for (size_t step = 0; step < COUNT_OF(steps); step++) {
         const Spot spot = {home.x + steps[step].x * DOTS_ACROSS,
@@ -254,31 +200,19 @@ static void rescue_group(const Binning *binning, size_t group) {
 }
 
 void cell_cloud(Canvas *canvas, const Cloud *cloud) {
-    const size_t group_count = cloud->layer->points.groups.count;
     SCRATCH(scratch);
-    Binning binning = {.cells = cell_canvas_of(canvas),
-                       .cloud = cloud,
-                       .width = (size_t)ceil(area_width(cloud->area) / DOTS_ACROSS),
-                       .groups = ARENA_ARRAY(scratch, GroupTally, group_count + 1)};
-    binning.count = binning.width * (size_t)ceil(area_height(cloud->area) / DOTS_DOWN);
-    binning.bins = ARENA_ARRAY(scratch, Bin, binning.count);
-    if (binning.bins == NULL || binning.groups == NULL) {
+    Binning binning = {.cells = cell_canvas_of(canvas), .cloud = cloud};
+    if (!cell_bins_count(cloud, scratch, &binning.bins)) {
         arena_adopt(canvas->scratch, scratch);
         return;
     }
-
-    binning.groups[0].vote = NOISE_VOTE;
-    for (size_t group = 1; group <= group_count; group++) {
-        binning.groups[group].vote = 1 / (float)size_max(cloud->layer->sizes[group], 1);
-    }
-    bin_points(&binning);
     survey(&binning);
 
-    for (size_t place = 0; place < binning.count; place++) {
+    for (size_t place = 0; place < binning.bins.count; place++) {
         draw_bin(&binning, place);
     }
-    for (size_t group = 1; group <= group_count; group++) {
-        if (binning.groups[group].cells == 0 && binning.groups[group].last != NULL) {
+    for (size_t group = 1; group <= binning.bins.groups; group++) {
+        if (binning.groups[group].cells == 0 && binning.bins.homes[group] < binning.bins.count) {
             rescue_group(&binning, group);
         }
     }

@@ -113,7 +113,7 @@ void cell_bar(Canvas *canvas, Area area, Fill fill) {
     if ((level ? area_width(area) : area_height(area)) <= 0) {
         return;
     }
-    if (level && !canvas->ascii && area_height(area) < DOTS_DOWN * 0.6) {
+    if (level && !canvas->ascii && (fill.fine || area_height(area) < DOTS_DOWN * 0.6)) {
         draw_thin_bar(cells, area, fill);
         return;
     }

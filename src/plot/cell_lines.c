@@ -10,31 +10,6 @@ enum {
     RAIL_UPRIGHT = 1 << SIDE_TOP | 1 << SIDE_BOTTOM,
 };
 
-/* Cuts a segment to the area, after Liang and Barsky. False if nothing is left. */
-static bool clip_segment(Area area, Spot *from, Spot *to) {
-    const Spot way = {to->x - from->x, to->y - from->y};
-    const double speeds[] = {-way.x, way.x, -way.y, way.y};
-    const double rooms[] = {from->x - area.left, area.right - from->x, from->y - area.top,
-                            area.bottom - from->y};
-    double enter = 0;
-    double leave = 1;
-
-    for (size_t edge = 0; edge < 4; edge++) {
-        if (speeds[edge] < 0) {
-            enter = fmax(enter, rooms[edge] / speeds[edge]);
-        } else if (speeds[edge] > 0) {
-            leave = fmin(leave, rooms[edge] / speeds[edge]);
-        } else if (!(rooms[edge] >= 0)) {
-            return false;
-        }
-    }
-    if (leave < 1) {
-        *to = (Spot){from->x + leave * way.x, from->y + leave * way.y};
-    }
-    *from = (Spot){from->x + enter * way.x, from->y + enter * way.y};
-    return enter <= leave;
-}
-
 static uint32_t ascii_stroke(Spot way, Spot spot, Stroke stroke) {
     const double slope = fabs(way.y) / (fabs(way.x) + 1e-9);
     if (stroke.ink == INK_FAINT || (stroke.weight > 0 && stroke.weight < LIGHT_WEIGHT)) {
@@ -101,7 +76,7 @@ void cell_path(Canvas *canvas, const Spot *spots, size_t count, Stroke stroke) {
     for (size_t index = 1; index < count; index++) {
         Spot from = spots[index - 1];
         Spot to = spots[index];
-        if (clip_segment(cells->clip, &from, &to)) {
+        if (area_clip_segment(cells->clip, &from, &to)) {
             draw_segment(cells, from, to, stroke, &travelled);
         }
     }

@@ -49,7 +49,8 @@ size_t cells_natural_height(const Figure *figure, size_t width, size_t most) {
     }
     const size_t spacing =
         listed <= SHORT_LIST ? (figure_layer(figure, LAYER_INTERVAL) != NULL ? 4 : 2) : 1;
-    const size_t extras = (size_t)(figure->note != NULL) + (figure->panel_count > 0);
+    const size_t extras =
+        (size_t)(figure->note != NULL) + (figure->warning != NULL) + (figure->panel_count > 0);
     return size_min(size_max(listed * spacing + SURROUNDINGS + extras, 10), most);
 }
 

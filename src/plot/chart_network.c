@@ -222,7 +222,5 @@ void chart_network(Figure *figure, const char *const *names, size_t count, const
 
     figure->x.hidden = true;
     figure->y.hidden = true;
-    if (scratch->refused_size != 0) {
-        figure->arena->refused_size = scratch->refused_size;
-    }
+    figure_check_scratch(figure, scratch);
 }

@@ -5,8 +5,7 @@
 #include "layer.h"
 
 enum {
-    ELLIPSE_VERTICES = 96,
-    PAIR_BINS = 16
+    ELLIPSE_VERTICES = 96
 };
 
 void chart_curve(Figure *figure, const double *x, const double *y, size_t count, double chosen,
@@ -38,37 +37,6 @@ void chart_ellipse(Figure *figure, double x, double y, const double covariance[3
                                         .y = {pairs + 1, 2},
                                         .group = group,
                                         .closed = true});
-}
-
-void chart_pairs(Figure *figure, const PlotSeries *columns, const char *const *names, size_t count,
-                 const PlotPoints *points) {
-    PlotAxis *axes = ARENA_ARRAY(figure->arena, PlotAxis, count);
-    for (size_t row = 0; axes != NULL && row < count; row++) {
-        const Range range = range_widened(range_of_series(columns[row], points->count));
-        axes[row] = (PlotAxis){
-            .label = arena_text(figure->arena, names[row]), .low = range.low, .high = range.high};
-
-        for (size_t column = 0; column < count; column++) {
-            Figure panel = {.arena = figure->arena};
-            if (column < row) {
-                PlotPoints pair = *points;
-                pair.x = columns[column];
-                pair.y = columns[row];
-                pair.z = (PlotSeries){0};
-                pair.labels = NULL;
-                panel.x = axes[column];
-                panel.y = axes[row];
-                figure_add_points(&panel, &pair);
-            } else if (column == row) {
-                panel.x = axes[row];
-                panel.y = (PlotAxis){.label = axes[row].label, .hidden = true};
-                chart_histogram(&panel, columns[row], points->count, &points->groups, PAIR_BINS);
-            }
-            figure_add_panel(figure, &panel);
-        }
-    }
-    figure->panel_columns = count;
-    figure->shared_axes = true;
 }
 
 void chart_dendrogram(Figure *figure, const PlotTree *tree, double cut) {

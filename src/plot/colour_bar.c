@@ -12,7 +12,7 @@ static Scale bar_scale(const Canvas *canvas, const ColourScale *colours, double 
                        double top) {
     const ScaleRequest request = {.start = bottom - canvas->cell.y / 2,
                                   .end = top + canvas->cell.y / 2,
-                                  .tick_room = 1.4 * canvas->line};
+                                  .tick_room = 2 * canvas->line};
     return scale_exact(&request, colours->range.low, colours->range.high);
 }
 
@@ -56,13 +56,20 @@ void colour_bar_draw_upright(Canvas *canvas, const ColourScale *colours, Area ar
     }
 }
 
+/* An end of the scale, to about the digit that its colours can tell. */
+static Phrase end_phrase(Canvas *canvas, Range range, double value) {
+    const double unit = pow(10, floor(log10((range.high - range.low) / 20)));
+    const double rounded = round(value / unit) * unit;
+    const bool whole = rounded == round(rounded);
+    return canvas_phrase(canvas, scale_tick_text(rounded, whole ? fmax(unit, 1) : unit).text,
+                         HUGE_VAL, NUMBER_LETTERING);
+}
+
 void colour_bar_draw_level(Canvas *canvas, const ColourScale *colours, Area area) {
     const double gap = canvas->character;
     const double middle = (area.top + area.bottom) / 2;
-    const Phrase low =
-        canvas_phrase(canvas, number_brief(colours->range.low).text, HUGE_VAL, NUMBER_LETTERING);
-    const Phrase high =
-        canvas_phrase(canvas, number_brief(colours->range.high).text, HUGE_VAL, NUMBER_LETTERING);
+    const Phrase low = end_phrase(canvas, colours->range, colours->range.low);
+    const Phrase high = end_phrase(canvas, colours->range, colours->range.high);
     const double spare = area_width(area) - low.width - high.width - 2 * gap;
     const double length = fmin(spare, PALETTE_STEPS * gap);
     if (length < 3 * gap) {

@@ -1,6 +1,8 @@
 /* The axes of a 3-D scatter. */
 #include "panel.h"
 
+#include "base/macros.h"
+
 /* A corner's bit i says whether it is at the high end of axis i. */
 static Spot corner_place(const Panel *panel, unsigned corner) {
     double values[3];
@@ -54,6 +56,16 @@ static unsigned outer_edge(const Panel *panel, unsigned axis) {
     return best;
 }
 
+/* In a small plot, only the corners of the area have room for an axis's name. */
+static void label_corner(Panel *panel, Phrase phrase, Spot corner) {
+    const Area area = panel->area;
+    const double line = panel->canvas->line;
+    const double x = corner.x < 0 ? area.left : area.right - phrase.width;
+    const double y = corner.y < 0 ? area.top + line / 2 : area.bottom - line / 2;
+    const Spot starts[] = {{x, y}, {x, y - corner.y * line}, {x, y - 2 * corner.y * line}};
+    labels_put(&panel->labels, phrase, starts, COUNT_OF(starts));
+}
+
 static void label_edge(Panel *panel, unsigned axis, const char *label) {
     Canvas *canvas = panel->canvas;
     const unsigned corner = outer_edge(panel, axis);
@@ -85,8 +97,11 @@ static void label_edge(Panel *panel, unsigned axis, const char *label) {
     const Spot spot = axis == 2 ? (Spot){top.x, top.y - canvas->line / 2}
                                 : (Spot){middle.x + side * widest, middle.y + canvas->line * 1.2};
     const Phrase phrase =
-        canvas_phrase(canvas, label, area_width(panel->area) / 3, (Lettering){.ink = INK_TEXT});
-    labels_put_beside(&panel->labels, phrase, spot, axis == 2 ? (Spot){-1, -1} : outwards, false);
+        canvas_phrase(canvas, label, area_width(panel->area) * 0.42, (Lettering){.ink = INK_TEXT});
+    if (!labels_put_beside(&panel->labels, phrase, spot, axis == 2 ? (Spot){-1, -1} : outwards,
+                           axis != 2)) {
+        label_corner(panel, phrase, axis == 2 ? (Spot){-1, -1} : outwards);
+    }
 }
 
 void cube_label(Panel *panel) {

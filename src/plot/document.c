@@ -5,26 +5,20 @@
 #include "layout.h"
 #include "paper_canvas.h"
 
-#include <cairo-pdf.h>
-#include <cairo-svg.h>
-#include <stdlib.h>
+#include <endian.h>
 #include <string.h>
-
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/lsan_interface.h>
-#endif
+#include <zlib.h>
 
 static const double POINTS_IN_INCH = 72;
 static const double USUAL_WIDTH = 6.5; /* the text of a page with inch margins */
 static const double USUAL_DPI = 300;
-static const double LONGEST_SIDE = 20000; /* pixels */
+static const double LONGEST_SIDE = 20000; /* pixels; cairo's own limit is 32,767 */
+static const double LONGEST_PAGE = 200;   /* inches, beyond which PDF readers give up */
+static const double METRES_IN_INCH = 0.0254;
 
-#ifdef __SANITIZE_ADDRESS__
-/* Fontconfig keeps its configuration for good, by offsets that the leak checker cannot follow. */
-const char *__lsan_default_suppressions(void) {
-    return "leak:libfontconfig";
-}
-#endif
+enum {
+    PNG_HEADER_BYTES = 33
+};
 
 /* In inches: as tall as its list of names needs, or else in pleasing proportion. */
 static double natural_height(const Figure *figure, double width) {
@@ -44,55 +38,96 @@ static double natural_height(const Figure *figure, double width) {
     return width * (figure->panel_count > 3 || tiled || figure->y.hidden ? 0.85 : 0.68);
 }
 
-static cairo_status_t collect(void *buffer, const unsigned char *bytes, unsigned int length) {
-    buffer_append(buffer, (const char *)bytes, length);
-    return CAIRO_STATUS_SUCCESS;
+/* Where cairo writes. It does so every few kilobytes, which is also when it can be stopped. */
+typedef struct Sink {
+    Buffer *bytes;
+    Task *task;
+} Sink;
+
+static cairo_status_t collect(void *context, const unsigned char *bytes, unsigned int length) {
+    const Sink *sink = context;
+    buffer_append(sink->bytes, (const char *)bytes, length);
+    return sink->task == NULL || task_check(sink->task) == STATUS_OK ? CAIRO_STATUS_SUCCESS
+                                                                     : CAIRO_STATUS_WRITE_ERROR;
 }
 
-static cairo_surface_t *create_surface(const DocumentOptions *options, Spot size, Buffer *bytes) {
+static cairo_surface_t *create_surface(const PaperLibrary *library, const DocumentOptions *options,
+                                       Spot size, Sink *sink) {
     if (options->format == DOCUMENT_SVG) {
-        return cairo_svg_surface_create_for_stream(collect, bytes, size.x, size.y);
+        return library->cairo_svg_surface_create_for_stream(collect, sink, size.x, size.y);
     }
     if (options->format == DOCUMENT_PDF) {
         cairo_surface_t *surface =
-            cairo_pdf_surface_create_for_stream(collect, bytes, size.x, size.y);
-        cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
+            library->cairo_pdf_surface_create_for_stream(collect, sink, size.x, size.y);
+        library->cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
         return surface;
     }
-    cairo_surface_t *surface =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)lround(options->width * options->dpi),
-                                   (int)lround(options->height * options->dpi));
-    cairo_surface_set_device_scale(surface, options->dpi / POINTS_IN_INCH,
-                                   options->dpi / POINTS_IN_INCH);
+    cairo_surface_t *surface = library->cairo_image_surface_create(
+        CAIRO_FORMAT_RGB24, (int)lround(options->width * options->dpi),
+        (int)lround(options->height * options->dpi));
+    library->cairo_surface_set_device_scale(surface, options->dpi / POINTS_IN_INCH,
+                                            options->dpi / POINTS_IN_INCH);
     return surface;
 }
 
+/* A context or surface that has failed ignores all later calls, so one look at the end will do. */
 static Status render(const Figure *figure, const DocumentOptions *options, Buffer *bytes,
                      Error *error) {
     SCRATCH(scratch);
+    PaperLibrary library;
+    TRY(paper_library_load(&library, error));
+
     const Spot size = {options->width * POINTS_IN_INCH, options->height * POINTS_IN_INCH};
     const bool raster = options->format == DOCUMENT_PNG;
-    cairo_surface_t *surface = create_surface(options, size, bytes);
-    cairo_t *cairo = cairo_create(surface);
+    Sink sink = {bytes, options->task};
+    cairo_surface_t *surface = create_surface(&library, options, size, &sink);
+    const Easel easel = {&library, library.cairo_create(surface)};
+    PangoLayout *layout = paper_text_start(&easel);
 
-    PaperCanvas paper = paper_canvas_create(cairo, size, options->dpi, raster, scratch);
+    PaperCanvas paper = paper_canvas_create(&easel, layout, size, options->dpi, raster, scratch);
     layout_draw(&paper.canvas, figure, &(Viewport){0});
 
-    cairo_status_t status = cairo_status(cairo);
-    cairo_destroy(cairo);
+    cairo_status_t status = CAIRO(&easel, status);
+    library.g_object_unref(layout);
+    CAIRO(&easel, destroy);
     if (status == CAIRO_STATUS_SUCCESS && raster) {
-        status = cairo_surface_write_to_png_stream(surface, collect, bytes);
+        status = library.cairo_surface_write_to_png_stream(surface, collect, &sink);
     }
-    cairo_surface_finish(surface);
-    status = status != CAIRO_STATUS_SUCCESS ? status : cairo_surface_status(surface);
-    cairo_surface_destroy(surface);
+    library.cairo_surface_finish(surface);
+    status = status != CAIRO_STATUS_SUCCESS ? status : library.cairo_surface_status(surface);
+    library.cairo_surface_destroy(surface);
 
+    TRY(options->task != NULL ? task_check(options->task) : STATUS_OK);
     if (status != CAIRO_STATUS_SUCCESS) {
         return FAIL(error,
                     "The figure could not be drawn: %s. Try a smaller width=, height= or dpi=.",
-                    cairo_status_to_string(status));
+                    library.cairo_status_to_string(status));
     }
     TRY(arena_check(scratch, error));
+    return buffer_check(bytes, error);
+}
+
+static void add_big_endian(Buffer *bytes, uint32_t value) {
+    const uint32_t swapped = htobe32(value);
+    buffer_append(bytes, (const char *)&swapped, sizeof swapped);
+}
+
+/* Cairo leaves the resolution out of a PNG, and a word processor would then choose the picture's
+ * size itself. Its chunk goes after the header. */
+static Status add_resolution(const Buffer *png, double dpi, Buffer *bytes, Error *error) {
+    BUFFER(chunk);
+    const uint32_t in_metre = (uint32_t)lround(dpi / METRES_IN_INCH);
+    buffer_add(chunk, "pHYs");
+    add_big_endian(chunk, in_metre);
+    add_big_endian(chunk, in_metre);
+    buffer_add(chunk, "\1"); /* the unit is the metre */
+    TRY(buffer_check(chunk, error));
+
+    buffer_append(bytes, png->bytes, PNG_HEADER_BYTES);
+    add_big_endian(bytes, (uint32_t)(chunk->length - strlen("pHYs")));
+    buffer_append(bytes, chunk->bytes, chunk->length);
+    add_big_endian(bytes, (uint32_t)crc32_z(0, (const Bytef *)chunk->bytes, chunk->length));
+    buffer_append(bytes, png->bytes + PNG_HEADER_BYTES, png->length - PNG_HEADER_BYTES);
     return buffer_check(bytes, error);
 }
 
@@ -133,33 +168,46 @@ static Status renumber_ids(const char *svg, const char *prefix, Buffer *bytes, E
     return buffer_check(bytes, error);
 }
 
+static Status check_size(const DocumentOptions *options, Error *error) {
+    const Spot pixels = {options->width * options->dpi, options->height * options->dpi};
+    if (options->format != DOCUMENT_PNG) {
+        return fmax(options->width, options->height) <= LONGEST_PAGE
+                   ? STATUS_OK
+                   : FAIL(error, "A figure can be up to 200 inches (19,200 pixels) wide and tall. "
+                                 "Lower width= or height=.");
+    }
+    if (fmax(pixels.x, pixels.y) > LONGEST_SIDE ||
+        pixels.x * pixels.y > LONGEST_SIDE * LONGEST_SIDE / 4) {
+        return FAIL(error,
+                    "A picture of %.0f by %.0f pixels is too large. Lower width=, height= or "
+                    "dpi=, or write a .pdf or .svg.",
+                    pixels.x, pixels.y);
+    }
+    if (fmin(pixels.x, pixels.y) < 1) {
+        return FAIL(error, "The picture would be less than a pixel across. Raise width= or dpi=.");
+    }
+    return memory_require(4 * pixels.x * pixels.y, "The picture", "Lower dpi=.", error);
+}
+
 Status document_draw(const Figure *figure, const DocumentOptions *options, Buffer *bytes,
                      Error *error) {
     DocumentOptions settled = *options;
     settled.width = options->width > 0 ? options->width : USUAL_WIDTH;
     settled.height = options->height > 0 ? options->height : natural_height(figure, settled.width);
     settled.dpi = options->dpi > 0 ? options->dpi : USUAL_DPI;
-
-    if (settled.format == DOCUMENT_PNG) {
-        const Spot pixels = {settled.width * settled.dpi, settled.height * settled.dpi};
-        if (fmax(pixels.x, pixels.y) > LONGEST_SIDE ||
-            pixels.x * pixels.y > LONGEST_SIDE * LONGEST_SIDE / 4) {
-            return FAIL(error,
-                        "A picture of %.0f by %.0f pixels is too large. Lower width=, height= or "
-                        "dpi=, or write a .pdf or .svg.",
-                        pixels.x, pixels.y);
-        }
-        TRY(memory_require(4 * pixels.x * pixels.y, "The picture", "Lower dpi=.", error));
-    }
-    if (settled.format != DOCUMENT_SVG) {
+    TRY(check_size(&settled, error));
+    if (settled.format == DOCUMENT_PDF) {
         return render(figure, &settled, bytes, error);
     }
 
-    BUFFER(svg);
-    TRY(render(figure, &settled, svg, error));
-    const char *element = strstr(buffer_text(svg), "<svg");
+    BUFFER(drawn);
+    TRY(render(figure, &settled, drawn, error));
+    if (settled.format == DOCUMENT_PNG) {
+        return add_resolution(drawn, settled.dpi, bytes, error);
+    }
+    const char *element = strstr(buffer_text(drawn), "<svg");
     if (options->inline_id != NULL && element != NULL) {
         return renumber_ids(element, options->inline_id, bytes, error);
     }
-    return renumber_ids(buffer_text(svg), "id", bytes, error);
+    return renumber_ids(buffer_text(drawn), "id", bytes, error);
 }

@@ -6,16 +6,6 @@
 
 #include <string.h>
 
-/* Between these numbers of groups, colours are hard to match and names are put on the plot. */
-enum {
-    FEWEST_ANCHORED = 7,
-    MOST_ANCHORED = 40
-};
-
-static const char *keep_text(Figure *figure, const char *text) {
-    return text != NULL ? arena_text(figure->arena, text) : NULL;
-}
-
 static const char *const *keep_texts(Figure *figure, const char *const *texts, size_t count) {
     const char **kept = texts != NULL ? ARENA_ARRAY(figure->arena, const char *, count) : NULL;
     for (size_t index = 0; kept != NULL && index < count; index++) {
@@ -49,7 +39,7 @@ static void add_layer(Figure *figure, const PlotLayer *layer) {
     ARENA_APPEND(figure->arena, figure->layers, figure->layer_count, *layer);
 }
 
-static void add_key(Figure *figure, KeyKind kind, const char *name, size_t group, Ink ink) {
+void figure_add_key(Figure *figure, KeyKind kind, const char *name, size_t group, Ink ink) {
     if (name == NULL) {
         return;
     }
@@ -58,113 +48,27 @@ static void add_key(Figure *figure, KeyKind kind, const char *name, size_t group
             return;
         }
     }
-    const PlotKey key = {.kind = kind, .name = keep_text(figure, name), .group = group, .ink = ink};
+    const PlotKey key = {
+        .kind = kind, .name = arena_optional_text(figure->arena, name), .group = group, .ink = ink};
     ARENA_APPEND(figure->arena, figure->keys, figure->key_count, key);
 }
 
+/* Says each thing once, however many panels have it to say. */
+static void add_remark(Figure *figure, const char **remarks, const char *remark) {
+    if (*remarks == NULL) {
+        *remarks = arena_optional_text(figure->arena, remark);
+    } else if (remark != NULL && strstr(*remarks, remark) == NULL) {
+        const char *joint = text_ends_with(*remarks, ".") ? " " : "; ";
+        *remarks = arena_format(figure->arena, "%s%s%s", *remarks, joint, remark);
+    }
+}
+
 void figure_add_note(Figure *figure, const char *note) {
-    const char *earlier = figure->note;
-    if (earlier == NULL) {
-        figure->note = keep_text(figure, note);
-    } else {
-        const char *joint = text_ends_with(earlier, ".") ? " " : "; ";
-        figure->note = arena_format(figure->arena, "%s%s%s", earlier, joint, note);
-    }
+    add_remark(figure, &figure->note, note);
 }
 
-/* Returns the groups' sizes, or NULL if memory ran out. */
-static const size_t *add_groups(Figure *figure, const PlotGroups *groups, size_t items) {
-    size_t *sizes = ARENA_ARRAY(figure->arena, size_t, groups->count + 1);
-    if (sizes == NULL) {
-        return NULL;
-    }
-    for (size_t item = 0; item < items; item++) {
-        sizes[groups_at(groups, item)]++;
-    }
-
-    bool listed = groups->labels == NULL;
-    for (size_t index = 0; index < figure->key_count; index++) {
-        listed |= figure->keys[index].size > 0;
-    }
-    for (size_t place = 1; !listed && place <= groups->count + 1; place++) {
-        const size_t group = place % (groups->count + 1); /* noise comes last */
-        if (sizes[group] > 0) {
-            const PlotKey key = {.name = groups_name(groups, group, figure->arena),
-                                 .group = group,
-                                 .ink = palette_group(group),
-                                 .size = sizes[group],
-                                 .share = (double)sizes[group] / (double)items};
-            ARENA_APPEND(figure->arena, figure->keys, figure->key_count, key);
-        }
-    }
-    if (!listed) {
-        figure->legend_title = keep_text(figure, groups->title);
-    }
-    return sizes;
-}
-
-void figure_add_groups(Figure *figure, const PlotGroups *groups, size_t items) {
-    add_groups(figure, groups, items);
-}
-
-/* The point nearest to each group's mean, which unlike the mean is on the group even in a ring. */
-static const size_t *find_anchors(const PlotPoints *points, const Range *extent, Arena *arena) {
-    struct {
-        double x, y, count, best;
-    } means[MOST_ANCHORED + 1] = {0};
-    size_t *anchors = ARENA_ARRAY(arena, size_t, points->groups.count + 1);
-    const Range across = range_widened(extent[0]);
-    const Range up = range_widened(extent[1]);
-
-    for (int pass = 0; anchors != NULL && pass < 2; pass++) {
-        for (size_t index = 0; index < points->count; index++) {
-            const size_t group = groups_at(&points->groups, index);
-            const double x = plot_series_at(points->x, index) / (across.high - across.low);
-            const double y = plot_series_at(points->y, index) / (up.high - up.low);
-            if (pass == 0 && both_drawable(x, y)) {
-                means[group].x += x;
-                means[group].y += y;
-                means[group].count++;
-                means[group].best = INFINITY;
-            } else if (pass == 1) {
-                const double distance = fabs(x * means[group].count - means[group].x) +
-                                        fabs(y * means[group].count - means[group].y);
-                if (distance < means[group].best) {
-                    means[group].best = distance;
-                    anchors[group] = index;
-                }
-            }
-        }
-    }
-    return anchors;
-}
-
-void figure_add_points(Figure *figure, const PlotPoints *points) {
-    CloudLayer *cloud = ARENA_NEW(figure->arena, CloudLayer);
-    if (cloud == NULL) {
-        return;
-    }
-    const PlotLayer layer = {.kind = LAYER_CLOUD,
-                             .extent = {range_of_series(points->x, points->count),
-                                        range_of_series(points->y, points->count),
-                                        range_of_series(points->z, points->count)},
-                             .cloud = cloud};
-    cloud->points = *points;
-    cloud->points.ink = choose_ink(0, points->ink, INK_PRIMARY);
-    if (points->shade.values != NULL || points->groups.labels == NULL) {
-        cloud->points.groups = (PlotGroups){0};
-        cloud->scale.range = range_widened(range_of_series(points->shade, points->count));
-        cloud->scale.title = keep_text(figure, points->shade_title);
-    }
-
-    const PlotGroups *groups = &cloud->points.groups;
-    if (groups->count >= FEWEST_ANCHORED && groups->count <= MOST_ANCHORED) {
-        cloud->anchors = find_anchors(points, layer.extent, figure->arena);
-    }
-    cloud->sizes = add_groups(figure, groups, points->count);
-    if (cloud->sizes != NULL) {
-        add_layer(figure, &layer);
-    }
+void figure_add_warning(Figure *figure, const char *warning) {
+    add_remark(figure, &figure->warning, warning);
 }
 
 void figure_add_marker(Figure *figure, const PlotMarker *marker) {
@@ -177,10 +81,11 @@ void figure_add_marker(Figure *figure, const PlotMarker *marker) {
     /* A group's centre shows which it is by itself. */
     const bool repeats =
         marker->label != NULL && text_equal(marker->label, number_grouped(marker->group).text);
-    layer.marker.label = marker->group > 0 && repeats ? NULL : keep_text(figure, marker->label);
+    layer.marker.label =
+        marker->group > 0 && repeats ? NULL : arena_optional_text(figure->arena, marker->label);
     add_layer(figure, &layer);
-    add_key(figure, KEY_MARKER, marker->name, marker->group,
-            marker->group > 0 ? INK_MUTED : layer.marker.ink);
+    figure_add_key(figure, KEY_MARKER, marker->name, marker->group,
+                   marker->group > 0 ? INK_MUTED : layer.marker.ink);
 }
 
 void figure_add_line(Figure *figure, const PlotLine *line) {
@@ -203,7 +108,8 @@ void figure_add_line(Figure *figure, const PlotLine *line) {
     add_layer(figure, &layer);
 
     const KeyKind stroke = line->dashed ? KEY_DASHES : KEY_LINE;
-    add_key(figure, line->dotted ? KEY_SYMBOL : stroke, line->name, line->group, layer.line.ink);
+    figure_add_key(figure, line->dotted ? KEY_SYMBOL : stroke, line->name, line->group,
+                   layer.line.ink);
 }
 
 void figure_add_segment(Figure *figure, const PlotSegment *segment) {
@@ -219,10 +125,10 @@ void figure_add_segment(Figure *figure, const PlotSegment *segment) {
         choose_ink(0, segment->ink, segment->weight != 0 ? signed_ink : unsigned_ink);
     layer.segment.dashed |= segment->weight < 0;
     layer.segment.weight = fmin(fabs(segment->weight), 1);
-    layer.segment.label = keep_text(figure, segment->label);
+    layer.segment.label = arena_optional_text(figure->arena, segment->label);
     add_layer(figure, &layer);
-    add_key(figure, layer.segment.dashed ? KEY_DASHES : KEY_LINE, segment->name, 0,
-            layer.segment.ink);
+    figure_add_key(figure, layer.segment.dashed ? KEY_DASHES : KEY_LINE, segment->name, 0,
+                   layer.segment.ink);
 }
 
 void figure_add_bar(Figure *figure, const PlotBar *bar) {
@@ -232,9 +138,9 @@ void figure_add_bar(Figure *figure, const PlotBar *bar) {
     PlotLayer layer = layer_over(LAYER_BAR, bar->x0, bar->y0, bar->x1, bar->y1);
     layer.bar = *bar;
     layer.bar.ink = choose_ink(bar->group, bar->ink, INK_PRIMARY);
-    layer.bar.label = keep_text(figure, bar->label);
+    layer.bar.label = arena_optional_text(figure->arena, bar->label);
     add_layer(figure, &layer);
-    add_key(figure, KEY_BAR, bar->name, bar->group, layer.bar.ink);
+    figure_add_key(figure, KEY_BAR, bar->name, bar->group, layer.bar.ink);
 }
 
 void figure_add_interval(Figure *figure, const PlotInterval *interval) {
@@ -258,7 +164,7 @@ void figure_add_rule(Figure *figure, const PlotRule *rule) {
     range_include(&layer.extent[rule->vertical ? 0 : 1], rule->at);
     layer.rule = *rule;
     layer.rule.ink = choose_ink(0, rule->ink, INK_MUTED);
-    layer.rule.label = keep_text(figure, rule->label);
+    layer.rule.label = arena_optional_text(figure->arena, rule->label);
     add_layer(figure, &layer);
 }
 
@@ -268,7 +174,7 @@ void figure_add_text(Figure *figure, const PlotText *text) {
     }
     PlotLayer layer = layer_over(LAYER_TEXT, text->x, text->y, NAN, NAN);
     layer.text = *text;
-    layer.text.text = keep_text(figure, text->text);
+    layer.text.text = arena_optional_text(figure->arena, text->text);
     add_layer(figure, &layer);
 }
 
@@ -290,8 +196,8 @@ void figure_add_heat(Figure *figure, const PlotHeat *heat) {
         layer_over(LAYER_HEAT, -0.5, -0.5, (double)heat->columns - 0.5, (double)heat->rows - 0.5);
     layer.heat.heat = *heat;
     layer.heat.heat.values = values;
-    layer.heat.scale =
-        (ColourScale){range_widened(range), heat->diverging, keep_text(figure, heat->title)};
+    layer.heat.scale = (ColourScale){range_widened(range), heat->diverging,
+                                     arena_optional_text(figure->arena, heat->title)};
     add_layer(figure, &layer);
 }
 
@@ -324,7 +230,7 @@ void figure_add_tree(Figure *figure, const PlotTree *tree) {
     layer.tree =
         (TreeLayer){leaves, merges, keep_texts(figure, tree->labels, leaves), sizes, groups};
     add_layer(figure, &layer);
-    add_groups(figure, &tree->groups, leaves);
+    figure_add_groups(figure, &tree->groups, leaves);
 }
 
 void figure_name_axis(Figure *figure, PlotAxis *axis, const char *const *names, size_t count) {
@@ -337,10 +243,7 @@ void figure_add_panel(Figure *figure, const Figure *panel) {
     if (copy == NULL) {
         return;
     }
-    if (panel->note != NULL &&
-        (figure->note == NULL || strstr(figure->note, panel->note) == NULL)) {
-        figure_add_note(figure, panel->note);
-    }
-    copy->note = NULL;
+    figure_add_note(figure, panel->note);
+    figure_add_warning(figure, panel->warning);
     ARENA_APPEND(figure->arena, figure->panels, figure->panel_count, copy);
 }

@@ -55,7 +55,7 @@ static double crowding(const Labels *labels, Area area) {
 
     Canvas *canvas = labels->canvas;
     double covered = canvas->draw->holds_symbol != NULL && canvas->draw->holds_symbol(canvas, area)
-                         ? SYMBOL_COST
+                         ? (labels->spares_symbols ? HUGE_VAL : SYMBOL_COST)
                          : 0;
     for (size_t index = 0; index < labels->count; index++) {
         const Obstacle *obstacle = &labels->obstacles[index];
@@ -123,8 +123,9 @@ bool labels_put_beside(Labels *labels, Phrase phrase, Spot spot, Spot direction,
 
 bool labels_put_over(Labels *labels, Phrase phrase, Spot spot) {
     const Spot start = {spot.x - phrase.width / 2, spot.y};
-    if (crowding(labels, text_area(labels->canvas, phrase, start)) < SYMBOL_COST) {
-        return labels_put(labels, phrase, &start, 1);
-    }
-    return labels_put_beside(labels, phrase, spot, (Spot){1, 0}, false);
+    labels->spares_symbols = true;
+    const bool placed = labels_put(labels, phrase, &start, 1) ||
+                        labels_put_beside(labels, phrase, spot, (Spot){1, 0}, false);
+    labels->spares_symbols = false;
+    return placed;
 }

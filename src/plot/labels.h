@@ -13,6 +13,7 @@ typedef struct Labels {
     Area bounds;
     Obstacle *obstacles;
     size_t count;
+    bool spares_symbols; /* no text is written rather than over one */
 } Labels;
 
 void labels_avoid(Labels *labels, Area area, bool solid);
@@ -24,7 +25,7 @@ void labels_avoid_spot(Labels *labels, Spot spot, bool solid);
  * the middles of its left edge. */
 bool labels_put(Labels *labels, Phrase phrase, const Spot *starts, size_t count);
 
-/* Centred on `spot`, or if that would hide a symbol or other text, beside it. */
+/* Centred on `spot`, or if that would hide a symbol or other text, beside it or nowhere. */
 bool labels_put_over(Labels *labels, Phrase phrase, Spot spot);
 
 /* Beside `spot`, as nearly as may be in `direction`, or with `strictly` only there. */

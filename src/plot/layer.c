@@ -1,9 +1,25 @@
 #include "layer.h"
 
 Range range_of_series(PlotSeries series, size_t count) {
+    enum {
+        LANES = 4 /* so that one comparison need not wait for the last */
+    };
+    Range lanes[LANES] = {RANGE_EMPTY, RANGE_EMPTY, RANGE_EMPTY, RANGE_EMPTY};
+    size_t done = 0;
+    for (; series.values != NULL && done + LANES <= count; done += LANES) {
+        range_include(&lanes[0], plot_series_at(series, done));
+        range_include(&lanes[1], plot_series_at(series, done + 1));
+        range_include(&lanes[2], plot_series_at(series, done + 2));
+        range_include(&lanes[3], plot_series_at(series, done + 3));
+    }
+
     Range range = RANGE_EMPTY;
-    for (size_t index = 0; series.values != NULL && index < count; index++) {
-        range_include(&range, plot_series_at(series, index));
+    for (; series.values != NULL && done < count; done++) {
+        range_include(&range, plot_series_at(series, done));
+    }
+    for (size_t lane = 0; lane < LANES; lane++) {
+        range_include(&range, lanes[lane].low);
+        range_include(&range, lanes[lane].high);
     }
     return range;
 }

@@ -36,7 +36,19 @@ static inline size_t groups_at(const PlotGroups *groups, size_t item) {
     return label <= groups->count ? label : 0;
 }
 
+/* For NULL or unlabelled groups, a division that leaves every item in group 0. */
+static inline PlotGroups groups_or_none(const PlotGroups *groups) {
+    return groups != NULL && groups->labels != NULL ? *groups : (PlotGroups){0};
+}
+
 const char *groups_name(const PlotGroups *groups, size_t group, Arena *arena);
+
+/* By label; NULL if the arena refused. */
+const size_t *groups_sizes(const PlotGroups *groups, size_t items, Arena *arena);
+
+/* As figure_add_groups, when their sizes are known. */
+void figure_list_groups(Figure *figure, const PlotGroups *groups, const size_t *sizes,
+                        size_t items);
 
 typedef struct ColourScale {
     Range range;
@@ -59,6 +71,10 @@ typedef struct CloudLayer {
     ColourScale scale;     /* if shaded */
 } CloudLayer;
 
+/* The two halves of figure_add_points, so that many panels can share the counting. */
+CloudLayer cloud_describe(const PlotPoints *points, Arena *arena);
+void figure_add_cloud(Figure *figure, const CloudLayer *cloud, const Range extent[3]);
+
 typedef struct HeatLayer {
     PlotHeat heat;
     ColourScale scale;
@@ -76,6 +92,13 @@ typedef struct TreeLayer {
     const int32_t *groups; /* by node: the one group of its leaves, or TREE_MIXED */
 } TreeLayer;
 
+typedef struct RadarLayer {
+    size_t spokes;
+    size_t outlines;
+    const char *const *names; /* of the spokes */
+    const double *values;     /* for each outline, one on each spoke */
+} RadarLayer;
+
 typedef enum LayerKind {
     LAYER_CLOUD,
     LAYER_MARKER,
@@ -87,6 +110,7 @@ typedef enum LayerKind {
     LAYER_TEXT,
     LAYER_HEAT,
     LAYER_TREE,
+    LAYER_RADAR,
     LAYER_BRANCH, /* a segment of a tree that has been folded to fit; if dashed, a folded part */
 } LayerKind;
 
@@ -104,6 +128,7 @@ typedef struct PlotLayer {
         PlotText text;
         HeatLayer heat;
         TreeLayer tree;
+        RadarLayer radar;
     };
 } PlotLayer;
 
@@ -124,6 +149,16 @@ typedef struct PlotKey {
     size_t size; /* of a group; 0 for any other key */
     double share;
 } PlotKey;
+
+/* Passes on to the figure that its maker's scratch arena was refused memory. */
+static inline void figure_check_scratch(Figure *figure, const Arena *scratch) {
+    if (scratch->refused_size != 0) {
+        figure->arena->refused_size = scratch->refused_size;
+    }
+}
+
+/* Adds a line to the legend, unless `name` is NULL or is there already. */
+void figure_add_key(Figure *figure, KeyKind kind, const char *name, size_t group, Ink ink);
 
 /* The figure's first layer of a kind, or NULL. */
 const PlotLayer *figure_layer(const Figure *figure, LayerKind kind);

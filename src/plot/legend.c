@@ -7,8 +7,7 @@
 #include <stdio.h>
 
 enum {
-    MOST_KEYS = 100,
-    BAR_TILES = 64
+    MOST_KEYS = 100
 };
 
 /* Shares of the width that a legend may take with all its detail, and at the most. */
@@ -194,6 +193,18 @@ static bool plan_beside(Canvas *canvas, Legend *legend, Area *box, bool whole) {
     return true;
 }
 
+Legend legend_plan_beside(Canvas *canvas, const Figure *figure, double width, Area *box) {
+    Legend legend = {.figure = figure, .detail = LEGEND_SIZES};
+    KeyColumns columns = measure_keys(canvas, figure->keys, figure->key_count, legend.detail);
+    if (total_width(columns) > width) {
+        legend.detail = LEGEND_NAMES;
+        columns = measure_keys(canvas, figure->keys, figure->key_count, legend.detail);
+    }
+    legend.name_room = fmin(columns.name, width - columns.sample);
+    put_beside(canvas, &legend, box, width);
+    return legend;
+}
+
 /* With `whole`, only if every key has room. */
 static bool plan_below(Canvas *canvas, Legend *legend, Area *box, bool whole) {
     const size_t most = (size_t)fmin(area_height(*box) / canvas->line / 5, 3);
@@ -230,11 +241,11 @@ static void plan_bar(Canvas *canvas, Legend *legend, const ColourScale *colours,
     put_beside(canvas, legend, box, fmax(3 * canvas->character + widest, title));
 }
 
-Legend legend_plan(Canvas *canvas, const Figure *figure, bool spare_width, Area *box) {
+Legend legend_plan(Canvas *canvas, const Figure *figure, bool needs_width, Area *box) {
     Legend legend = {.figure = figure};
     const ColourScale *colours = figure_colour_scale(figure);
     const bool short_list =
-        !spare_width && (double)figure->key_count * canvas->line <= area_height(*box);
+        !needs_width && (double)figure->key_count * canvas->line <= area_height(*box);
 
     if (colours != NULL) {
         plan_bar(canvas, &legend, colours, box);

@@ -17,8 +17,11 @@ typedef struct Legend {
     double name_room;
 } Legend;
 
-/* Takes the legend's room out of `box`: with `spare_width`, from below it if the keys fit there. */
-Legend legend_plan(Canvas *canvas, const Figure *figure, bool spare_width, Area *box);
+/* Takes the legend's room out of `box`: if the plot `needs_width`, from below where it can. */
+Legend legend_plan(Canvas *canvas, const Figure *figure, bool needs_width, Area *box);
+
+/* Takes just this width beside the plot, for keys. */
+Legend legend_plan_beside(Canvas *canvas, const Figure *figure, double width, Area *box);
 
 /* A legend that is beside the plot moves up to `plot`, the area inside the axes. */
 void legend_draw(Canvas *canvas, const Legend *legend, Area plot);

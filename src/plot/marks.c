@@ -22,7 +22,9 @@ static void draw_cloud(Panel *panel, const CloudLayer *layer) {
                          .area = panel->area,
                          .marks = points->rows != NULL ? panel->viewport->marks : NULL,
                          .mark_count = panel->viewport->mark_count,
-                         .panels = panel->siblings};
+                         .panels = panel->siblings,
+                         .overlaid = figure_layer(panel->figure, LAYER_LINE) != NULL ||
+                                     figure_layer(panel->figure, LAYER_SEGMENT) != NULL};
     panel->canvas->draw->cloud(panel->canvas, &cloud);
 
     for (size_t index = 0; index < points->count;
@@ -57,10 +59,6 @@ static void draw_line(Panel *panel, const PlotLine *line) {
     Spot *spots = NULL;
     size_t count = 0;
 
-    /* Minor guides would only clutter a small plot. */
-    if (line->ink == INK_FAINT && line->dashed && area_height(panel->area) < 18 * canvas->cell.y) {
-        return;
-    }
     for (size_t index = 0; index < total; index++) {
         const Spot spot = vertex_place(panel, line, index < line->count ? index : 0);
         if (isnan(spot.x + spot.y)) {
@@ -77,7 +75,10 @@ static void draw_line(Panel *panel, const PlotLine *line) {
          index += size_blocks(count, 100)) {
         labels_avoid_spot(&panel->labels, spots[index], false);
     }
-    const bool roomy = area_width(panel->area) >= (double)line->count * canvas->character * 1.5;
+
+    /* Symbols sit in the middles of cells, so close together they would hide the line's shape. */
+    const double spacing = canvas->character * (canvas_has_cells(canvas) ? 2.5 : 1.5);
+    const bool roomy = line->closed || area_width(panel->area) >= (double)line->count * spacing;
     for (size_t index = 0;
          line->dotted && line->count <= MOST_DOTTED && roomy && index < line->count; index++) {
         const Spot spot = vertex_place(panel, line, index);
@@ -134,12 +135,13 @@ static void draw_bar(Panel *panel, const PlotBar *bar) {
     const Spot end = panel_place(panel, bar->x1, bar->y1);
     const Side level_base = base.x <= end.x ? SIDE_LEFT : SIDE_RIGHT;
     const Side upright_base = base.y >= end.y ? SIDE_BOTTOM : SIDE_TOP;
-    const Fill fill = {.ink = bar->ink,
-                       .base = bar->horizontal ? level_base : upright_base,
-                       .group = bar->group,
-                       .stacked = (bar->horizontal ? bar->x0 : bar->y0) != 0,
-                       .patterned =
-                           panel->figure->key_count > 1 && panel->figure->y.name_count == 0};
+    const Fill fill = {
+        .ink = bar->ink,
+        .base = bar->horizontal ? level_base : upright_base,
+        .group = bar->group,
+        .stacked = (bar->horizontal ? bar->x0 : bar->y0) != 0,
+        .fine = bar->slice && (!panel->canvas->colourless || panel->figure->y.name_count > 0),
+        .patterned = panel->figure->key_count > 1 && panel->figure->y.name_count == 0};
 
     panel->canvas->draw->bar(panel->canvas, area_between(base, end), fill);
     labels_avoid(&panel->labels, area_between(base, end), false);
@@ -257,6 +259,7 @@ static void draw_layer(Panel *panel, const PlotLayer *layer) {
         break;
     case LAYER_TEXT:
     case LAYER_TREE:
+    case LAYER_RADAR:
         break;
     }
 }

@@ -13,7 +13,9 @@ static const Spot RIGHTWARDS = {1, 0};
 
 static Phrase phrase_of(const Panel *panel, const char *text, Ink ink) {
     Canvas *canvas = panel->canvas;
-    const double room = fmin(area_width(panel->area) / 2, 28 * canvas->character);
+    const double width = area_width(panel->area);
+    const double room =
+        fmin(fmax(width / 3, fmin(width / 2, 14 * canvas->character)), 28 * canvas->character);
     return canvas_phrase(canvas, text, room,
                          (Lettering){.ink = ink, .small = true, .haloed = ink != INK_MUTED});
 }
@@ -70,6 +72,22 @@ static void label_bar(Panel *panel, const PlotBar *bar) {
     }
 }
 
+/* A spoke's name stays outside the rim, cut to the room that is there. */
+static void label_spoke(Panel *panel, const char *name, Spot end, Spot way) {
+    Canvas *canvas = panel->canvas;
+    const bool upright = fabs(way.x) < 0.1 * fabs(way.y);
+    const double room = upright     ? area_width(panel->area) / 2
+                        : way.x > 0 ? panel->area.right - end.x - canvas->character
+                                    : end.x - panel->area.left - canvas->character;
+    const Phrase phrase = canvas_phrase(canvas, name, room, NAME_LETTERING);
+    const Spot ways[] = {way, {way.x, 0}, {copysign(1, way.x), copysign(1, way.y)}};
+
+    bool placed = !area_holds(panel->area, end);
+    for (size_t index = 0; !placed && index < COUNT_OF(ways); index++) {
+        placed = labels_put_beside(&panel->labels, phrase, end, ways[index], true);
+    }
+}
+
 static void label_layer(Panel *panel, const PlotLayer *layer) {
     if (layer->kind == LAYER_RULE && layer->rule.label != NULL) {
         label_rule(panel, &layer->rule);
@@ -82,9 +100,12 @@ static void label_layer(Panel *panel, const PlotLayer *layer) {
         const PlotSegment *segment = &layer->segment;
         const Spot from = panel_place(panel, segment->x0, segment->y0);
         const Spot to = panel_place(panel, segment->x1, segment->y1);
-        const bool guide = segment->ink == INK_FAINT || segment->ink == INK_MUTED;
-        label_spot(panel, to, segment->label, guide ? INK_TEXT : segment->ink,
-                   (Spot){to.x - from.x, to.y - from.y});
+        const Spot way = {to.x - from.x, to.y - from.y};
+        if (segment->ink == INK_FAINT) {
+            label_spoke(panel, segment->label, to, way);
+        } else {
+            label_spot(panel, to, segment->label, segment->ink, way);
+        }
     }
 }
 

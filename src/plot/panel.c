@@ -6,6 +6,8 @@ static const double WIDEST_TILE = 9;
 static const double TALLEST_TILE = 3;
 static const double TALLEST_CATEGORY = 4;
 
+static const double LOWEST_EVEN_AXIS = 6; /* lines */
+
 enum {
     FEW_COLUMNS = 8
 };
@@ -67,6 +69,7 @@ static ScaleRequest request_for(const Panel *panel, bool horizontal) {
         .fixed = axis->low < axis->high,
         .grounded = bar != NULL && bar->bar.horizontal == horizontal,
         .slotted = bar != NULL && bar->bar.horizontal != horizontal && axis->whole,
+        .cramped = !horizontal && length < LOWEST_EVEN_AXIS * panel->canvas->line,
         .whole = axis->whole,
         .reversed = axis->reversed || (!horizontal && axis->name_count > 0),
     };
@@ -161,19 +164,18 @@ static void fit_axis(Panel *panel, bool horizontal) {
     fit_slots(panel, horizontal, axis->name_count, slot, false);
 }
 
-/* The axis with less room to spare sets the gain and the step of both. */
+/* The axis with less room to spare limits the gain of the other. */
 static void fit_equally(Panel *panel) {
-    ScaleRequest across = request_for(panel, true);
-    ScaleRequest up = request_for(panel, false);
-    panel->x = scale_fit(&across);
-    panel->y = scale_fit(&up);
+    fit_axis(panel, true);
+    fit_axis(panel, false);
 
-    if (scale_gain(&panel->x) < scale_gain(&panel->y)) {
-        up.gain = scale_gain(&panel->x);
-        panel->y = scale_fit(&up);
-    } else {
-        across.gain = scale_gain(&panel->y);
-        panel->x = scale_fit(&across);
+    const double stretch = canvas_has_cells(panel->canvas) ? fmax(panel->figure->stretch, 1) : 1;
+    const bool wide = scale_gain(&panel->x) > scale_gain(&panel->y);
+    Scale *loose = wide ? &panel->x : &panel->y;
+    ScaleRequest request = request_for(panel, wide);
+    request.gain = stretch * scale_gain(wide ? &panel->y : &panel->x);
+    if (request.gain < scale_gain(loose)) {
+        *loose = scale_fit(&request);
     }
 }
 

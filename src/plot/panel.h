@@ -13,6 +13,8 @@ typedef struct Panel {
     bool in_grid;    /* it shares its axes */
     bool bare_x;     /* and leaves their text to others */
     bool bare_y;
+    bool terse;       /* lines are scarce, so the x axis has its numbers in its own line */
+    double side_room; /* for the text beside the y axis; 0 for the usual share */
 
     Area box;  /* for the axes' text too */
     Area area; /* inside the axes */
@@ -33,6 +35,13 @@ static inline PlotWindow panel_window(const Panel *panel) {
 /* Sets the scales and the projection for `area`, of which categories may leave a part unused. */
 void panel_fit(Panel *panel, Area area);
 
+bool axes_are_terse(const Canvas *canvas, const Figure *figure, Area box);
+
+/* Whether the x label can stand under the names down the side, and the lines then left for those.
+ */
+bool axes_label_fits_margin(Canvas *canvas, const Figure *figure, Area box);
+size_t axes_list_lines(Canvas *canvas, const Figure *figure, Area box);
+
 /* The room that the axes' text needs on each side, with the scales as they are. */
 Area axes_margins(const Panel *panel);
 void axes_draw(Panel *panel);
@@ -45,6 +54,3 @@ void marks_draw(Panel *panel);
 void marks_label(Panel *panel);
 
 void heat_draw(Panel *panel, const HeatLayer *layer);
-
-/* The figure with its tree folded to at most `slots` named tips, and drawn as segments. */
-Figure tree_unfold(const Figure *figure, const TreeLayer *tree, size_t slots, Arena *arena);

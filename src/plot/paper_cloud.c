@@ -3,6 +3,7 @@
 #include "paper_canvas.h"
 
 #include "base/macros.h"
+#include "base/sort.h"
 
 enum {
     MOST_SHAPES = 3000, /* in a whole figure */
@@ -18,6 +19,9 @@ static const double MOST_PIXELS_OF_MANY = 4.5e5;
 static const double MANY_POINTS = 20000;
 static const double MOST_RASTER_PIXELS = 4e6;
 
+/* How fast a point's say in a colour grows as it nears the viewer. */
+static const float OCCLUSION = 8;
+
 /* A symbol as the pixels that it covers. */
 typedef struct Stamp {
     size_t count;
@@ -27,7 +31,8 @@ typedef struct Stamp {
 
 typedef struct Pixel {
     float weight;
-    float colour[3]; /* summed with those weights */
+    float say;       /* the same, but in 3-D more for what is in front */
+    float colour[3]; /* summed with those */
 } Pixel;
 
 typedef struct Image {
@@ -69,48 +74,61 @@ static bool is_small(const CloudLayer *layer, size_t group) {
            layer->points.groups.count <= MOST_SMALL_GROUPS;
 }
 
-typedef enum Storey {
-    STOREY_NOISE,
-    STOREY_LARGE,
-    STOREY_SMALL,
-} Storey;
+/* Higher points are painted later: those in front, or on a flat plot those of small groups. */
+static double point_height(const Cloud *cloud, size_t index) {
+    const PlotPoints *points = &cloud->layer->points;
+    const size_t group = groups_at(&points->groups, index);
+    return points->z.values != NULL ? projection_nearness(&cloud->projection, points, index)
+                                    : (group > 0) + is_small(cloud->layer, group);
+}
 
-static void paint_shapes(cairo_t *cairo, const Cloud *cloud, Storey storey, double radius) {
+static void paint_shapes(PaperCanvas *paper, const Cloud *cloud, bool only_small, double radius) {
     const CloudLayer *layer = cloud->layer;
     const PlotPoints *points = &layer->points;
-    const double opacity = points->count <= 100 || storey == STOREY_SMALL ? 0.92 : 0.72;
+    const size_t most = only_small ? (size_t)SMALL_GROUP * MOST_SMALL_GROUPS : points->count;
+    uint64_t *heights = ARENA_ARRAY(paper->canvas.scratch, uint64_t, 2 * most);
+    uint32_t *order = ARENA_ARRAY(paper->canvas.scratch, uint32_t, 2 * most);
+    if (heights == NULL || order == NULL) {
+        return;
+    }
 
+    size_t count = 0;
     for (size_t index = 0; index < points->count; index++) {
-        const size_t group = groups_at(&points->groups, index);
-        if (storey != (group == 0               ? STOREY_NOISE
-                       : is_small(layer, group) ? STOREY_SMALL
-                                                : STOREY_LARGE)) {
-            continue;
+        if (!only_small || is_small(layer, groups_at(&points->groups, index))) {
+            heights[count] = sort_key(point_height(cloud, index));
+            order[count++] = (uint32_t)index;
         }
-        const Spot spot = projection_point(&cloud->projection, points, index);
+    }
+    sort_pairs(heights, order, count, heights + most, order + most);
+
+    for (size_t place = 0; place < count; place++) {
+        const size_t group = groups_at(&points->groups, order[place]);
+        const Spot spot = projection_point(&cloud->projection, points, order[place]);
+        const bool solid = points->count <= 100 || is_small(layer, group);
         uint32_t rgb = 0;
-        if (area_holds(cloud->area, spot) && point_colour(layer, index, &rgb)) {
-            paper_set_colour(cairo, rgb, opacity);
-            paper_paint_shape(cairo, point_shape(points, group), spot, radius);
+        if (area_holds(cloud->area, spot) && point_colour(layer, order[place], &rgb)) {
+            paper_set_colour(&paper->easel, rgb, solid ? 0.92 : 0.72);
+            paper_paint_shape(&paper->easel, point_shape(points, group), spot, radius);
         }
     }
 }
 
-static void make_stamp(Stamp *stamp, size_t shape, double radius, size_t stride) {
+static void make_stamp(const PaperLibrary *library, Stamp *stamp, size_t shape, double radius,
+                       size_t stride) {
     enum {
         ROW_BYTES = 16
     };
     unsigned char mask[STAMP_SIZE * ROW_BYTES] = {0};
-    cairo_surface_t *surface = cairo_image_surface_create_for_data(
+    cairo_surface_t *surface = library->cairo_image_surface_create_for_data(
         mask, CAIRO_FORMAT_A8, STAMP_SIZE, STAMP_SIZE, ROW_BYTES);
-    cairo_t *cairo = cairo_create(surface);
+    const Easel *easel = &(Easel){library, library->cairo_create(surface)};
 
     /* A symbol of very few pixels has no shape to speak of. */
     const Spot middle = {STAMP_SIZE / 2.0, STAMP_SIZE / 2.0};
-    paper_paint_shape(cairo, radius < 2 && shape > 0 ? 1 : shape, middle,
+    paper_paint_shape(easel, radius < 2 && shape > 0 ? 1 : shape, middle,
                       fmin(fmax(radius, 0.9), STAMP_SIZE / 3.0));
-    cairo_destroy(cairo);
-    cairo_surface_destroy(surface);
+    CAIRO(easel, destroy);
+    library->cairo_surface_destroy(surface);
 
     for (size_t row = 0; row < STAMP_SIZE; row++) {
         for (size_t column = 0; column < STAMP_SIZE; column++) {
@@ -147,6 +165,8 @@ static void stamp_points(const Image *image, const Cloud *cloud, const Stamp *st
         const size_t shape = point_shape(points, group);
         const Stamp *stamp = &stamps[shape > 0 ? (shape - 1) % PALETTE_SYMBOLS + 1 : 0];
         const float colour[] = {(float)(rgb >> 16), (float)(rgb >> 8 & 0xff), (float)(rgb & 0xff)};
+        const float say =
+            points->z.values != NULL ? expf(OCCLUSION * (float)point_height(cloud, index)) : 1;
         Pixel *corner = image->pixels +
                         (size_t)((spot.y - cloud->area.top) * image->gain) * image->stride +
                         (size_t)((spot.x - cloud->area.left) * image->gain);
@@ -155,8 +175,9 @@ static void stamp_points(const Image *image, const Cloud *cloud, const Stamp *st
             Pixel *pixel = corner + stamp->offsets[place];
             const float weight = weights[group] * stamp->covers[place];
             pixel->weight += weight;
+            pixel->say += weight * say;
             for (size_t channel = 0; channel < 3; channel++) {
-                pixel->colour[channel] += weight * colour[channel];
+                pixel->colour[channel] += weight * say * colour[channel];
             }
         }
     }
@@ -187,7 +208,7 @@ static uint32_t develop_pixel(Pixel pixel, float peak, bool shaded) {
 
     uint32_t result = (uint32_t)(opacity * 255);
     for (size_t channel = 0; channel < 3; channel++) {
-        const float level = floorf(pixel.colour[channel] / pixel.weight / 8 + 0.01F) * 8 + 4;
+        const float level = floorf(pixel.colour[channel] / pixel.say / 8 + 0.01F) * 8 + 4;
         result = result << 8 | (uint32_t)(level * lightness * opacity);
     }
     return result;
@@ -216,7 +237,8 @@ static void paint_density(PaperCanvas *paper, const Cloud *cloud, Arena *scratch
     }
 
     for (size_t shape = 0; shape <= PALETTE_SYMBOLS; shape++) {
-        make_stamp(&stamps[shape], shape, point_radius(cloud) * image.gain, image.stride);
+        make_stamp(paper->easel.library, &stamps[shape], shape, point_radius(cloud) * image.gain,
+                   image.stride);
     }
     stamp_points(&image, cloud, stamps, weights);
 
@@ -230,7 +252,7 @@ static void paint_density(PaperCanvas *paper, const Cloud *cloud, Arena *scratch
     }
     const Area covered = {area.left, area.top, area.left + (double)image.width / image.gain,
                           area.top + (double)image.height / image.gain};
-    paper_paint_image(paper->cairo, covered, developed, image.width, image.height);
+    paper_paint_image(&paper->easel, covered, developed, image.width, image.height);
 }
 
 void paper_cloud(Canvas *canvas, const Cloud *cloud) {
@@ -239,12 +261,10 @@ void paper_cloud(Canvas *canvas, const Cloud *cloud) {
     const double radius = point_radius(cloud);
 
     if (count * cloud->panels <= MOST_SHAPES || count <= SMALL_GROUP) {
-        paint_shapes(paper->cairo, cloud, STOREY_NOISE, radius);
-        paint_shapes(paper->cairo, cloud, STOREY_LARGE, radius);
-        paint_shapes(paper->cairo, cloud, STOREY_SMALL, radius);
+        paint_shapes(paper, cloud, false, radius);
     } else {
         SCRATCH(scratch);
         paint_density(paper, cloud, scratch);
-        paint_shapes(paper->cairo, cloud, STOREY_SMALL, fmax(radius, cloud->panels > 3 ? 1 : 1.6));
+        paint_shapes(paper, cloud, true, fmax(radius, cloud->panels > 3 ? 1 : 1.6));
     }
 }

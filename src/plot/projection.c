@@ -33,6 +33,7 @@ Projection projection_make(const Figure *figure, PlotWindow window, Area area, d
     pitch += USUAL_PITCH + figure->pitch;
     const Spot turned[] = {
         {cos(yaw), sin(yaw) * sin(pitch)}, {-sin(yaw), cos(yaw) * sin(pitch)}, {0, cos(pitch)}};
+    const double towards[] = {-sin(yaw) * cos(pitch), -cos(yaw) * cos(pitch), sin(pitch)};
 
     Projection projection = {
         .origin = {area.left - window.left * across, area.top - window.top * down}};
@@ -40,8 +41,33 @@ Projection projection_make(const Figure *figure, PlotWindow window, Area area, d
         const Range range = projection_cube_range(figure, axis);
         const double half = (range.high - range.low) / 2;
         projection.centre[axis] = range.low + half;
+        projection.towards[axis] = towards[axis] / half;
         projection.axes[axis] =
             (Spot){turned[axis].x * across / half, turned[axis].y * down / half};
     }
     return projection;
+}
+
+bool area_clip_segment(Area area, Spot *from, Spot *to) {
+    const Spot way = {to->x - from->x, to->y - from->y};
+    const double speeds[] = {-way.x, way.x, -way.y, way.y};
+    const double rooms[] = {from->x - area.left, area.right - from->x, from->y - area.top,
+                            area.bottom - from->y};
+    double enter = 0;
+    double leave = 1;
+
+    for (size_t edge = 0; edge < 4; edge++) {
+        if (speeds[edge] < 0) {
+            enter = fmax(enter, rooms[edge] / speeds[edge]);
+        } else if (speeds[edge] > 0) {
+            leave = fmin(leave, rooms[edge] / speeds[edge]);
+        } else if (!(rooms[edge] >= 0)) {
+            return false;
+        }
+    }
+    if (leave < 1) {
+        *to = (Spot){from->x + leave * way.x, from->y + leave * way.y};
+    }
+    *from = (Spot){from->x + enter * way.x, from->y + enter * way.y};
+    return enter <= leave;
 }

@@ -32,7 +32,7 @@ typedef struct ScaleRequest {
     double cell;      /* the length of a character cell; 0 on paper */
     double tick_room; /* the least distance between ticks */
     double gain;      /* to be used, as for an equal aspect; 0 for the most that fits */
-    double step;      /* likewise */
+    bool cramped;     /* no room is to be spent on lining up ticks */
     bool fixed;       /* no ticks outside the range */
     bool grounded;    /* bars grow from 0, which has no margin and lies between two cells */
     bool slotted;     /* bars stand at whole numbers, and should be equally thick */

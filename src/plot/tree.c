@@ -1,5 +1,5 @@
 /* Dendrograms. Merges come in rising order, so the last few of them are the top of the tree. */
-#include "panel.h"
+#include "fitting.h"
 
 #include "base/macros.h"
 #include "base/text.h"
@@ -104,10 +104,7 @@ static void walk(Folding *folding, Visit *stack) {
 
 Figure tree_unfold(const Figure *figure, const TreeLayer *tree, size_t slots, Arena *arena) {
     slots = size_max(size_min(slots, tree->leaves), 1);
-    Figure unfolded = *figure;
-    unfolded.arena = arena;
-    unfolded.layers = NULL;
-    unfolded.layer_count = 0;
+    Figure unfolded = figure_without_marks(figure, arena);
     for (size_t index = 0; index < figure->layer_count; index++) {
         ARENA_APPEND(arena, unfolded.layers, unfolded.layer_count, figure->layers[index]);
     }

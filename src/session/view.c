@@ -42,8 +42,8 @@ static Status find_columns(const View *view, Arena *arena, PlotRequest *request)
 static void note_if_stale(const State *state, const Result *result, Figure *figure) {
     const char *reason = result != NULL ? results_staleness(state, result) : NULL;
     if (reason != NULL) {
-        figure_add_note(figure,
-                        arena_format(figure->arena, "%s is stale: %s", result->name, reason));
+        figure_add_warning(figure,
+                           arena_format(figure->arena, "%s is stale: %s", result->name, reason));
     }
 }
 
@@ -158,7 +158,7 @@ Status view_draw(const State *state, const View *view, const PlotKind *data_plot
     }
     apply_zoom(&view->zoom, drawn);
     if (state->real != NULL) {
-        figure_add_note(drawn, "TWIN DATA: simulated, with no groups");
+        figure_add_warning(drawn, "TWIN DATA: simulated, with no groups");
     }
     *figure = drawn;
     return arena_check(arena, &task->error);

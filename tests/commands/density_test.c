@@ -31,7 +31,7 @@ TEST(eps_comes_from_the_knee_and_enters_the_script) {
     assert_contains(lab_read("knee.aster"), "eps=");
 
     const char *text = lab_text("open blobs.csv; dbscan min_samples=1; plot");
-    assert_contains(text, "The rows");
+    assert_contains(text, "x2");
     assert_contains(text, "k-distance");
 
     lab_write("piles.csv", "x\n1\n1\n5\n5\n");

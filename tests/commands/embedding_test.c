@@ -93,7 +93,7 @@ TEST(plots_say_that_gaps_and_sizes_are_not_measurements) {
     static const char *const commands[] = {"umap", "umap n=3", "tsne"};
     for (size_t index = 0; index < 3; index++) {
         lab_json("open sample:iris; %s; figure map.txt", commands[index]);
-        assert_contains(lab_read("map.txt"), "Gaps and sizes on this map are not measurements.");
+        assert_contains(lab_read("map.txt"), "Gaps and sizes here are not measurements.");
     }
 }
 

@@ -143,13 +143,13 @@ static void beside(Figure *figure) {
 static void histogram(Figure *figure) {
     const PlotPoints points = gallery_points(1000, 3, figure->arena);
     figure->x.label = traits[0];
-    chart_histogram(figure, points.x, points.count, NULL, 0);
+    chart_histogram(figure, points.x, points.count, NULL);
 }
 
 static void stacked(Figure *figure) {
     const PlotPoints points = gallery_points(1000, 3, figure->arena);
     figure->x.label = traits[0];
-    chart_histogram(figure, third_of(&points), points.count, &points.groups, 0);
+    chart_histogram(figure, third_of(&points), points.count, &points.groups);
 }
 
 static void box(Figure *figure) {
@@ -185,12 +185,16 @@ static void bars(Figure *figure) {
 
 static void errors(Figure *figure) {
     static const char *const names[] = {"1", "2", "3"};
-    chart_bars(figure,
-               &(BarChart){3, names, .values = (const double[]){0.93, 0.81, 0.55},
-                           .lows = (const double[]){0.88, 0.7, 0.35},
-                           .highs = (const double[]){0.97, 0.9, 0.72}, .colouring = BARS_BY_NAME,
-                           .vertical = true, .value_label = "Jaccard"});
-    figure_add_rule(figure, &(PlotRule){0.75, .label = "stable"});
+    static const double means[] = {0.93, 0.81, 0.55};
+    for (size_t index = 0; index < COUNT_OF(means); index++) {
+        const double reach = 0.05 * (double)(index + 1);
+        figure_add_interval(figure, &(PlotInterval){(double)index, means[index] - reach,
+                                                    means[index] + reach, means[index],
+                                                    .horizontal = true});
+    }
+    figure_name_axis(figure, &figure->y, names, COUNT_OF(names));
+    figure->x.label = "Jaccard";
+    figure_add_rule(figure, &(PlotRule){0.75, true, .label = "stable"});
 }
 
 static void profile(Figure *figure) {

@@ -78,7 +78,7 @@ static Status map_components(const Space *space, Arena *arena, ClusterMap *map, 
             weights[column] = matrix_row(&pca.weights, column)[axis];
         }
         map->offsets[axis] = -algebra_dot(weights, pca.means, space->matrix.columns);
-        titles[axis] = arena_format(arena, "component %zu (%.0f%%)", axis + 1,
+        titles[axis] = arena_format(arena, "PC %zu (%.0f%%)", axis + 1,
                                     exists ? 100 * pca.variances[axis] / pca.total_variance : 0);
     }
     return STATUS_OK;

@@ -78,7 +78,8 @@ static void draw_branch(const Branch *branch, const Band *band, Figure *figure) 
                                           .y1 = band->middle + half,
                                           .group = (size_t)branch->label,
                                           .ink = INK_MUTED,
-                                          .horizontal = true});
+                                          .horizontal = true,
+                                          .slice = true});
         size -= band->leaving[step];
     }
 }
@@ -109,7 +110,7 @@ Status condensed_draw(const Hdbscan *fit, const PlotGroups *groups, Figure *figu
         }
     }
 
-    figure->title = "Condensed tree: branches narrow as they lose rows";
+    figure->title = "Condensed tree: branches narrow as rows leave";
     figure->x = (PlotAxis){.label = "density (1 / distance)", .from_zero = true};
     figure->y = (PlotAxis){.hidden = true};
     figure_add_groups(figure, groups, rows);

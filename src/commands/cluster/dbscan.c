@@ -36,7 +36,7 @@ static Status draw_k_distances(const PlotRequest *request, Figure *figure) {
     }
 
     figure->title =
-        arena_format(figure->arena, "Distance needed to reach %s",
+        arena_format(figure->arena, "Distance to reach %s",
                      text_count(figure->arena, size_max(options->min_samples, 2), "row"));
     figure->x = (PlotAxis){.label = "% of rows, densest first", .low = 0, .high = 100};
     figure->y = (PlotAxis){.label = "k-distance", .from_zero = true};
@@ -62,7 +62,8 @@ static Status draw_radius(const PlotRequest *request, Figure *figure) {
 
     figure->title = scatter.title;
     figure->panel_columns = 2;
-    scatter.title = "The rows";
+    scatter.title = NULL;
+    curve.title = NULL;
     figure_add_panel(figure, &scatter);
     figure_add_panel(figure, &curve);
     return STATUS_OK;

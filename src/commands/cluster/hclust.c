@@ -86,7 +86,7 @@ static Status draw_heights(const PlotRequest *request, Figure *figure) {
         heights[index] = height_leaving(&model->tree, index + 1);
     }
 
-    figure->title = "The last merges: a steep step joins unlike clusters";
+    figure->title = "Last merges: a steep one joins unlike clusters";
     figure->x = (PlotAxis){.label = "clusters left", .whole = true};
     figure->y = (PlotAxis){.label = "height", .from_zero = true};
     chart_curve(figure, counts, heights, count, clusters <= count ? (double)clusters : (double)NAN,

@@ -40,7 +40,7 @@ static const char *describe_step(const KmeansStep *step, Arena *arena) {
         return arena_format(arena, "assign again; %s changed cluster",
                             text_count(arena, step->changed_rows, "row"));
     case KMEANS_MOVED:
-        return "move each centroid to the mean of its rows";
+        return "move each centroid to its rows' mean";
     case KMEANS_FINISHED:
         break;
     }

@@ -25,7 +25,7 @@ static Status draw_scatter(const PlotRequest *request, Figure *figure) {
     const PlotGroups groups = flag_groups(request->result);
     ClusterMap map;
     TRY(clustering_draw_rows(request, &groups, figure, &map));
-    figure->title = arena_format(figure->arena, "Rows flagged by their %s", model->score_name);
+    figure->title = arena_format(figure->arena, "Flagged by %s", model->score_name);
     return STATUS_OK;
 }
 
@@ -35,7 +35,7 @@ static Status draw_scores(const PlotRequest *request, Figure *figure) {
     figure->title = "How unusual the rows are";
     figure->x.label = model->score_name;
     chart_histogram(figure, (PlotSeries){.values = model->outliers.scores},
-                    request->result->space.matrix.rows, &groups, 0);
+                    request->result->space.matrix.rows, &groups);
     figure_add_rule(
         figure, &(PlotRule){.at = model->outliers.threshold, .vertical = true, .label = "limit"});
     return STATUS_OK;

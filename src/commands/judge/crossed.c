@@ -141,6 +141,7 @@ Status crossed_draw(const PlotRequest *request, const Crossed *crossed, bool as_
     const PlotHeat heat = {.rows = cells.rows,
                            .columns = cells.columns,
                            .values = cells.values,
+                           .high = as_shares ? 100 : 0,
                            .title = as_shares ? "% of group" : "rows"};
     chart_heat_map(figure, &heat, row_names, column_names);
     return STATUS_OK;

@@ -7,17 +7,19 @@
 typedef struct Room {
     size_t clusters;
     size_t columns;
+    bool ranked; /* the columns that differ most come first, since later ones may not fit */
 } Room;
 
 static const Room rooms[] = {
     [PROFILE_BARS] = {PALETTE_GROUPS, 48},
-    [PROFILE_RAW_BARS] = {PALETTE_GROUPS, 12},
+    [PROFILE_RAW_BARS] = {PALETTE_GROUPS, 16, true},
     [PROFILE_HEAT_MAP] = {1000, 1000},
     [PROFILE_RADAR] = {PALETTE_GROUPS, 16},
 };
 
-/* The columns that differ most between clusters, in their own order. */
-static Status choose_columns(const Profile *profile, size_t count, uint32_t *chosen, Error *error) {
+/* The columns that differ most between clusters, in their own order unless `ranked`. */
+static Status choose_columns(const Profile *profile, size_t count, bool ranked, uint32_t *chosen,
+                             Error *error) {
     const size_t columns = profile->z.columns;
     SCRATCH(scratch);
     double *unexplained = ARENA_ARRAY(scratch, double, columns);
@@ -31,8 +33,9 @@ static Status choose_columns(const Profile *profile, size_t count, uint32_t *cho
     TRY(sort_order(unexplained, columns, order, error));
     for (size_t rank = 0; rank < count; rank++) {
         wanted[order[rank]] = true;
+        chosen[rank] = order[rank];
     }
-    for (size_t column = 0; column < columns; column++) {
+    for (size_t column = 0; !ranked && column < columns; column++) {
         if (wanted[column]) {
             *chosen++ = (uint32_t)column;
         }
@@ -55,7 +58,7 @@ static Status cut_down(const Profile *profile, Room room, Figure *figure, Profil
         .overall = ARENA_ARRAY(arena, double, count),
     };
     TRY(arena_check(arena, error));
-    TRY(choose_columns(profile, count, chosen, error));
+    TRY(choose_columns(profile, count, room.ranked, chosen, error));
 
     for (size_t place = 0; place < count; place++) {
         const size_t column = chosen[place];
@@ -129,6 +132,7 @@ Status profile_chart(const Profile *profile, ProfileChart chart, const char *con
                                        .series_count = part.z.rows,
                                        .series_names = names + 1,
                                        .values = part.z.values,
+                                       .optional = true,
                                        .value_label = "z"});
         break;
     case PROFILE_RAW_BARS:

@@ -17,13 +17,13 @@ static Status draw_bars(const PlotRequest *request, Figure *figure) {
                                    .colouring = BARS_BY_NAME,
                                    .value_label = "mean Jaccard index"});
     figure->x.low = 0;
-    figure->x.high = 1.1;
+    figure->x.high = 1.15;
     figure_add_rule(figure,
                     &(PlotRule){.at = STABILITY_STABLE, .vertical = true, .label = "stable"});
     if (study->has_twin && !isnan(study->twin.worst_jaccard)) {
-        figure_add_note(figure, arena_format(figure->arena,
-                                             "with no groups, a twin's worst cluster gets %s",
-                                             number_bounded(study->twin.worst_jaccard, 2).text));
+        figure_add_note(figure,
+                        arena_format(figure->arena, "a group-free twin's worst cluster gets %s",
+                                     number_bounded(study->twin.worst_jaccard, 2).text));
     }
     return STATUS_OK;
 }
@@ -103,8 +103,8 @@ static Status draw_rows(const PlotRequest *request, Figure *figure) {
 
     ClusterMap map;
     TRY(clustering_draw_rows(&shaded, &groups, figure, &map));
-    figure->title = arena_format(figure->arena, "%s: how often each row stays in its cluster",
-                                 study->judged.name);
+    figure->title =
+        arena_format(figure->arena, "%s: how often each row keeps its cluster", study->judged.name);
     return STATUS_OK;
 }
 

@@ -3,12 +3,14 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "commands/clustering.h"
+#include "learn/judge/agreement.h"
 #include "learn/reduce/pca.h"
 #include "plot/charts.h"
 #include "verdict_parts.h"
 
 enum {
     MOST_PANELS = 6,
+    MOST_MATCHED = 2 * PALETTE_GROUPS, /* clusters; nobody compares more by colour */
     HALF_WINDOW = GAP_STEPS / 6,
 };
 
@@ -114,20 +116,81 @@ static void add_cloud(Figure *figure, const Hearing *hearing, const char *title,
     figure_add_panel(figure, &panel);
 }
 
+/* Row `label` is that cluster's mean place, and then its size. */
+static Matrix find_centres(const Matrix *places, const PlotGroups *groups, Arena *arena) {
+    const Matrix centres = matrix_create(arena, groups->count + 1, 3);
+    for (size_t row = 0; centres.values != NULL && row < places->rows; row++) {
+        double *centre = matrix_row(&centres, (size_t)groups->labels[row]);
+        centre[2]++;
+        for (size_t axis = 0; axis < 2; axis++) {
+            centre[axis] += (matrix_row(places, row)[axis] - centre[axis]) / centre[2];
+        }
+    }
+    return centres;
+}
+
+static int32_t nearest_centre(const Matrix *centres, const double *place) {
+    size_t nearest = 0;
+    double least = HUGE_VAL;
+    for (size_t label = 1; label < centres->rows; label++) {
+        const double *centre = matrix_row(centres, label);
+        const double way[] = {place[0] - centre[0], place[1] - centre[1]};
+        const double distance = way[0] * way[0] + way[1] * way[1];
+        nearest = distance < least ? label : nearest;
+        least = distance < least ? distance : least;
+    }
+    return (int32_t)nearest;
+}
+
+/* Numbers the twin's clusters after the real ones that lie where they do, so that the two plots can
+ * be compared colour by colour. */
+static Status match_twin(const Hearing *hearing, const PlotGroups *real, Arena *arena,
+                         PlotGroups *twin, Task *task) {
+    SCRATCH(scratch);
+    const Matrix *places = &hearing->twin_places;
+    const Matrix centres = find_centres(&hearing->real_places, real, scratch);
+    int32_t *labels = ARENA_ARRAY(arena, int32_t, places->rows);
+    int32_t *renamed = ARENA_ARRAY(scratch, int32_t, twin->count + 1);
+    TRY(arena_check(arena, &task->error));
+    TRY(arena_check(scratch, &task->error));
+    for (size_t row = 0; row < places->rows; row++) {
+        labels[row] = nearest_centre(&centres, matrix_row(places, row));
+    }
+
+    CrossTable table;
+    TRY(cross_table_build(labels, twin->labels, places->rows, real->count, twin->count, scratch,
+                          &table, &task->error));
+    TRY(agreement_match(&table, renamed, task));
+    int32_t last = (int32_t)real->count;
+    for (size_t label = 1; label <= twin->count; label++) {
+        renamed[label] = renamed[label] > 0 ? renamed[label] : ++last;
+    }
+    for (size_t row = 0; row < places->rows; row++) {
+        labels[row] = twin->labels[row] > 0 ? renamed[twin->labels[row]] : 0;
+    }
+    twin->labels = labels;
+    twin->count = (size_t)last;
+    return STATUS_OK;
+}
+
 static Status draw_twin(const PlotRequest *request, Figure *figure) {
     const Hearing *hearing = request->result->model;
     const Judged *judged = &hearing->judged;
     const PlotGroups groups = clustering_judged_groups(request->state, judged, figure->arena);
-    const PlotGroups twin_groups = {hearing->twin_labels, hearing->twin_clusters, NULL, "twin"};
+    PlotGroups twin_groups = {hearing->twin_labels, hearing->twin_clusters, NULL, "twin"};
     TRY(arena_check(figure->arena, &request->task->error));
+    if (twin_groups.labels != NULL && groups.count <= MOST_MATCHED) {
+        TRY(match_twin(hearing, &groups, figure->arena, &twin_groups, request->task));
+    }
 
     const VerdictWord word = hearing->verdict.word;
     figure->title = arena_format(figure->arena, "%s: %s (%s)", judged->name, meanings[word],
                                  verdict_word(word));
     figure->panel_columns = 2;
+    figure->shared_axes = true;
     add_cloud(figure, hearing, "the data", &hearing->real_places,
               (PlotPoints){.groups = groups, .rows = judged->space.rows});
-    add_cloud(figure, hearing, "a twin with no groups", &hearing->twin_places,
+    add_cloud(figure, hearing, "a group-free twin", &hearing->twin_places,
               (PlotPoints){.groups = twin_groups});
     if (hearing->twin_places.rows < hearing->real_places.rows) {
         figure_add_note(figure, arena_format(figure->arena, "the twin has only %s rows",
@@ -188,8 +251,8 @@ static Status draw_gaps(const PlotRequest *request, Figure *figure) {
         figure_add_panel(figure, &panel);
     }
 
-    figure->title = arena_format(figure->arena, "%s: distinct groups have a dip between them",
-                                 hearing->judged.name);
+    figure->title =
+        arena_format(figure->arena, "%s: a dip parts distinct groups", hearing->judged.name);
     if (gaps->pair_count > MOST_PANELS) {
         figure_add_note(figure, arena_format(figure->arena, "the %d shallowest of %zu pairs",
                                              MOST_PANELS, gaps->pair_count));
@@ -207,7 +270,7 @@ static Status draw_excess(const PlotRequest *request, Figure *figure) {
                                  text_count(figure->arena, excess->twins, "group-free twin"));
     figure->x.label = "a twin's looseness, where the data's is 1";
     figure->y.label = "twins";
-    chart_histogram(figure, (PlotSeries){excess->ratios, 1}, excess->twins, NULL, 0);
+    chart_histogram(figure, (PlotSeries){excess->ratios, 1}, excess->twins, NULL);
     figure_add_rule(figure, &(PlotRule){.at = 1, .vertical = true, .label = "the data"});
     return STATUS_OK;
 }

@@ -98,6 +98,7 @@ Status loadings_draw_bars(const PlotRequest *request, Figure *figure) {
                            .series_names = titles,
                            .values = values,
                            .colouring = BARS_BY_SIGN,
+                           .optional = true,
                            .value_label = loadings->measure,
                        });
     return STATUS_OK;
@@ -132,7 +133,8 @@ Status loadings_draw_heat_map(const PlotRequest *request, Figure *figure) {
 
 Status loadings_draw_scores(const PlotRequest *request, Figure *figure) {
     const Scatter scatter = scatter_of_coordinates(request->result);
-    figure->title = arena_format(figure->arena, "The rows in %s", request->result->name);
+    figure->title =
+        arena_format(figure->arena, "%s, with a point for each row", request->result->name);
     return scatter_draw(request, &scatter, figure);
 }
 

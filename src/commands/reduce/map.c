@@ -18,7 +18,8 @@ static Status draw_map(const PlotRequest *request, Figure *figure) {
     }
 
     figure->title = map->title;
-    figure_add_note(figure, "Gaps and sizes on this map are not measurements.");
+    figure->stretch = 2;
+    figure_add_note(figure, "Gaps and sizes here are not measurements.");
     return scatter_draw(request, &scatter, figure);
 }
 

@@ -33,7 +33,8 @@ static Status draw_strength(const PlotRequest *request, Figure *figure) {
     chart_bars(figure, &(BarChart){.count = size_min(count, MOST_BARS),
                                    .names = model->ranked_names,
                                    .values = model->ranked_strengths,
-                                   .value_label = "sum of the sizes of its edges"});
+                                   .optional = true,
+                                   .value_label = "sum of edge sizes"});
     return STATUS_OK;
 }
 

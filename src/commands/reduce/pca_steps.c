@@ -80,8 +80,7 @@ static Status place_rows(const Pair *pair, PcaStep step, Arena *arena, Matrix *p
     /* The second axis takes whichever sign makes this a turn, and not a mirror image. */
     const double cosine = step >= PCA_STEP_ROTATED ? matrix_row(&pair->pca.weights, 0)[0] : 1;
     const double sine = step >= PCA_STEP_ROTATED ? matrix_row(&pair->pca.weights, 1)[0] : 0;
-    const double kept = step != PCA_STEP_PROJECTED;
-    double turn[] = {cosine, -sine * kept, sine, cosine * kept};
+    double turn[] = {cosine, -sine, sine, cosine};
     return algebra_project(source, means, &(Matrix){2, 2, turn}, arena, places, task);
 }
 
@@ -115,11 +114,11 @@ static const char *step_words(const Space *space, const Pair *pair, PcaStep step
     case PCA_STEP_CENTRED:
         return "centred on their means";
     case PCA_STEP_SCALED:
-        return arena_format(arena, "%s, with the line of most variance", space_scale_words(scale));
+        return arena_format(arena, "%s, with the components", space_scale_words(scale));
     case PCA_STEP_ROTATED:
         return "rotated onto the components";
     case PCA_STEP_PROJECTED:
-        return arena_format(arena, "projected, keeping %.0f%% of the variance",
+        return arena_format(arena, "projected; %.0f%% of variance kept",
                             100 * pair->pca.variances[0] / pair->pca.total_variance);
     default:
         return "the raw values";
@@ -137,7 +136,7 @@ Status pca_steps_draw(const PlotRequest *request, PcaStep step, Figure *figure) 
     const char *const *titles = step >= PCA_STEP_ROTATED ? component_names : pair.names;
     PlotRequest plain = *request;
     plain.x = plain.y = plain.z = NULL;
-    const Scatter scatter = {
+    Scatter scatter = {
         .count = places.rows,
         .rows = space->rows,
         .axes = {{places.values, 2}, {places.values + 1, 2}},
@@ -145,6 +144,12 @@ Status pca_steps_draw(const PlotRequest *request, PcaStep step, Figure *figure) 
         .equal_aspect = step >= PCA_STEP_SCALED,
         .plain = true,
     };
+    if (step == PCA_STEP_PROJECTED) {
+        /* The rows as they were stay faintly behind, to show what the projection loses. */
+        figure_add_points(
+            figure, &(PlotPoints){places.rows, scatter.axes[0], scatter.axes[1], .ink = INK_FAINT});
+        scatter.axes[1] = (PlotSeries){ARENA_ARRAY(figure->arena, double, places.rows), 1};
+    }
     TRY(scatter_draw(&plain, &scatter, figure));
 
     figure->title = arena_format(figure->arena, "Step %d of 5: %s", (int)step,

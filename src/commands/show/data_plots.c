@@ -131,6 +131,7 @@ static Status draw_frequencies(const PlotRequest *request, const Column *column,
                                    .values = counts + 1,
                                    .colouring = groups.count <= PALETTE_GROUPS ? BARS_BY_NAME
                                                                                : BARS_BY_SERIES,
+                                   .optional = true,
                                    .value_label = "rows"});
     figure->x.whole = true;
     return STATUS_OK;
@@ -144,7 +145,7 @@ static Status draw_one_histogram(const PlotRequest *request, const Column *colum
     PlotSeries values;
     TRY(scatter_take_column(request, column, request->state->kept->rows, figure, &values));
     figure->x.label = column->name;
-    chart_histogram(figure, values, rows->count, &rows->groups, 0);
+    chart_histogram(figure, values, rows->count, &rows->groups);
     return STATUS_OK;
 }
 
@@ -266,7 +267,12 @@ static Status draw_pairs(const PlotRequest *request, Figure *figure) {
             &request->task->error,
             "A pairs plot needs two or more columns of numbers. For one, use plot histogram.");
     }
-    keep_first(&columns, named ? MOST_PAIRS : USUAL_PAIRS, figure);
+    const size_t most = named ? MOST_PAIRS : USUAL_PAIRS;
+    figure->title = columns.count <= most
+                        ? "Each pair of columns"
+                        : arena_format(figure->arena, "Each pair of the first %zu of %s columns",
+                                       most, number_grouped(columns.count).text);
+    columns.count = size_min(columns.count, most);
 
     PlotSeries values[MOST_PAIRS];
     const char *names[MOST_PAIRS];
@@ -277,7 +283,6 @@ static Status draw_pairs(const PlotRequest *request, Figure *figure) {
     PlotPoints points = {.count = rows.count, .rows = rows.rows};
     TRY(scatter_colour(request, request->color, figure, &points));
     chart_pairs(figure, values, names, columns.count, &points);
-    figure->title = "Each pair of columns";
     return STATUS_OK;
 }
 

@@ -58,7 +58,7 @@ static Status choose_size(Call *call, DocumentOptions *options) {
 }
 
 static Status draw_document(Call *call, const Figure *figure, const char *path, Buffer *bytes) {
-    DocumentOptions options = {.format = DOCUMENT_SVG};
+    DocumentOptions options = {.format = DOCUMENT_SVG, .task = call->task};
     if (!text_ends_with(path, ".svg")) {
         options.format = text_ends_with(path, ".pdf") ? DOCUMENT_PDF : DOCUMENT_PNG;
     }

@@ -36,6 +36,14 @@ PlotGroups scatter_clusters(const State *state, const Result *result, Arena *are
                         cluster_names(state, result, arena), result->name};
 }
 
+static bool is_every_row(RowSet rows, size_t count) {
+    size_t row = 0;
+    while (rows.count == count && row < count && rows.rows[row] == row) {
+        row++;
+    }
+    return rows.count == count && row == count;
+}
+
 Status scatter_take_column(const PlotRequest *request, const Column *column, RowSet rows,
                            Figure *figure, PlotSeries *values) {
     Error *error = &request->task->error;
@@ -44,6 +52,10 @@ Status scatter_take_column(const PlotRequest *request, const Column *column, Row
                     "%s does not hold numbers, so it cannot be an axis here. Show it with color=, "
                     "or turn ordered answers into numbers with levels.",
                     column->name);
+    }
+    if (is_every_row(rows, column->rows)) {
+        *values = (PlotSeries){column->numbers, 1};
+        return STATUS_OK;
     }
     double *taken = ARENA_ARRAY(figure->arena, double, rows.count);
     TRY(arena_check(figure->arena, error));

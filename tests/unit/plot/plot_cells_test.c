@@ -101,13 +101,13 @@ static Figure awkward_figure(size_t kind, const double *values, size_t count, Ar
         figure_add_points(&figure, &(PlotPoints){count, series, series, series, .shade = series});
         break;
     case 2:
-        chart_histogram(&figure, series, count, &groups, 0);
+        chart_histogram(&figure, series, count, &groups);
         break;
     case 3:
         chart_box(&figure, "a", series, count, NULL);
         break;
     case 4:
-        chart_bars(&figure, &(BarChart){count, names, .values = values, .vertical = count % 2});
+        chart_bars(&figure, &(BarChart){count, names, .values = values, .optional = count % 2});
         break;
     case 5:
         chart_curve(&figure, values, values, count, values[0], "here");

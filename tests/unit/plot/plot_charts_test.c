@@ -52,7 +52,7 @@ TEST(a_histogram_counts_each_value_in_the_bar_over_it) {
     }
     values[1000] = NAN;
     Figure figure = {.arena = arena};
-    chart_histogram(&figure, (PlotSeries){values}, COUNT_OF(values), NULL, 0);
+    chart_histogram(&figure, (PlotSeries){values}, COUNT_OF(values), NULL);
 
     double total = 0;
     for (size_t layer = 0; layer < figure.layer_count; layer++) {
@@ -71,7 +71,7 @@ TEST(answers_on_a_short_scale_get_a_bar_each_stacked_by_group) {
     SCRATCH(arena);
     const PlotGroups groups = {(const int32_t[]){1, 2, 2, 1}, 2};
     Figure figure = {.arena = arena};
-    chart_histogram(&figure, (PlotSeries){(const double[]){1, 1, 1, 4}}, 4, &groups, 0);
+    chart_histogram(&figure, (PlotSeries){(const double[]){1, 1, 1, 4}}, 4, &groups);
 
     static const double expected[][4] = {{1, 0, 1, 1}, {1, 1, 3, 2}, {4, 0, 1, 1}};
     assert_int_equal(figure.layer_count, COUNT_OF(expected));

@@ -1,0 +1,15 @@
+/* Titles above a plot, and warnings and notes below it. */
+#pragma once
+
+#include "canvas.h"
+
+/* These take the lines that they use out of `box`. A panel's title is centred. */
+void caption_title(Canvas *canvas, const char *title, Area *box);
+void caption_panel(Canvas *canvas, const char *title, Area *box);
+void caption_warning(Canvas *canvas, const char *warning, Area *box);
+
+/* Takes the room that a note deserves from the bottom of `box`, and returns it. */
+Area caption_take_room(const Canvas *canvas, const char *note, Area *box);
+
+/* Wraps the note into the last lines of `area`. */
+void caption_note(Canvas *canvas, const char *note, Area area);

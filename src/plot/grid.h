@@ -1,0 +1,25 @@
+/* Arranging a figure's panels. */
+#pragma once
+
+#include "layout.h"
+#include "legend.h"
+
+/* The panels that have room: so many of the figure's first rows and columns. */
+typedef struct Grid {
+    size_t stride; /* panels in a full row */
+    size_t columns;
+    size_t rows;
+    size_t shown;
+    double side_room; /* for the names down the side of joined panels; 0 for the usual */
+    bool thumbnails;  /* pairs without their diagonal or numbers, from the second row on */
+    bool own_legends;
+} Grid;
+
+/* Takes the room for a common legend out of `box`, and adds to `omitted` if panels are left out. */
+Grid grid_plan(Canvas *canvas, const Figure *figure, Area *box, Legend *legend,
+               const char **omitted);
+
+/* The lines that each row of joined panels has for its names. */
+size_t grid_list_lines(Canvas *canvas, const Figure *figure, const Grid *grid, Area box);
+
+void grid_draw(Layout *layout, const Figure *figure, const Grid *grid, Area box);

@@ -1,0 +1,54 @@
+#include "paper_library.h"
+
+#include "base/macros.h"
+#include "base/memory.h"
+
+#include <dlfcn.h>
+#include <malloc.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* Fontconfig keeps its configuration for good, by offsets that the leak checker cannot follow. */
+const char *__lsan_default_suppressions(void) {
+    return "leak:libfontconfig";
+}
+#endif
+
+/* Pango aborts if it is refused memory or a thread, so it starts only with room for its libraries,
+ * its fonts and those threads' stacks. */
+static const double BYTES_NEEDED = 80e6;
+
+#define PAPER_ENTRY(name) {#name, offsetof(PaperLibrary, name)},
+
+Status paper_library_load(PaperLibrary *library, Error *error) {
+    static const struct {
+        const char *name;
+        size_t offset;
+    } entries[] = {PAPER_FUNCTIONS(PAPER_ENTRY)};
+
+    /* Each of those threads would also reserve 64 MB of addresses for a heap of its own. */
+    if (memory_address_limit() < SIZE_MAX) {
+        mallopt(M_ARENA_MAX, 1);
+    }
+    TRY(memory_require(BYTES_NEEDED, "A figure", "Write a .txt figure instead.", error));
+
+    /* A name is also looked for in the libraries that this one needs, cairo among them. */
+    void *handle = dlopen("libpangocairo-1.0.so.0", RTLD_LAZY | RTLD_NODELETE);
+    bool found = handle != NULL;
+    for (size_t index = 0; found && index < COUNT_OF(entries); index++) {
+        const void *function = dlsym(handle, entries[index].name);
+        memcpy((char *)library + entries[index].offset, &function, sizeof function);
+        found = function != NULL;
+    }
+    if (!found) {
+        return FAIL(error,
+                    "Figures need Pango 1.44 and cairo 1.16 or later, which could not be loaded "
+                    "(%s). Install libpangocairo-1.0-0, or write a .txt figure.",
+                    dlerror());
+    }
+    return STATUS_OK;
+}
