@@ -2,6 +2,8 @@
 
 #include "num/metric.h"
 
+#include <math.h>
+
 Status centres_find(const Matrix *matrix, const int32_t *labels, size_t clusters, Arena *arena,
                     Centres *centres, Error *error) {
     const size_t columns = matrix->columns;
@@ -22,6 +24,26 @@ Status centres_find(const Matrix *matrix, const int32_t *labels, size_t clusters
         for (size_t column = 0; centres->sizes[label] > 0 && column < columns; column++) {
             matrix_row(&centres->means, label)[column] /= (double)centres->sizes[label];
         }
+    }
+    return STATUS_OK;
+}
+
+Status centres_settle(const Matrix *matrix, int32_t *labels, size_t clusters, Task *task) {
+    SCRATCH(scratch);
+    Centres centres;
+    TRY(centres_find(matrix, labels, clusters, scratch, &centres, &task->error));
+
+    for (size_t row = 0; row < matrix->rows; row++) {
+        double least = (double)INFINITY;
+        for (size_t label = 1; label <= clusters; label++) {
+            const double cost = metric_cost(METRIC_EUCLIDEAN, matrix_row(matrix, row),
+                                            matrix_row(&centres.means, label), matrix->columns);
+            if (centres.sizes[label] > 0 && cost < least) {
+                least = cost;
+                labels[row] = (int32_t)label;
+            }
+        }
+        TRY(task_check(task));
     }
     return STATUS_OK;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/task.h"
 #include "num/matrix.h"
 
 /* By label, from 0. An empty label's mean is zero. */
@@ -10,6 +11,10 @@ typedef struct Centres {
 
 MUST_CHECK Status centres_find(const Matrix *matrix, const int32_t *labels, size_t clusters,
                                Arena *arena, Centres *centres, Error *error);
+
+/* A step of Lloyd's algorithm: gives each row the label of the nearest cluster's mean. */
+MUST_CHECK Status centres_settle(const Matrix *matrix, int32_t *labels, size_t clusters,
+                                 Task *task);
 
 /* The squared distances between all rows of a small matrix. Allocates as arena_allocate does. */
 Matrix centres_costs(Arena *arena, const Matrix *centres);

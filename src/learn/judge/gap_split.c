@@ -12,6 +12,7 @@
 
 enum {
     HALVES = 2 * GAP_SPLITS,
+    SETTLING_STEPS = 2,
 };
 
 static const double true_match_share = 0.25;
@@ -75,11 +76,12 @@ static void drop_false_matches(const Refit *refit, bool *found) {
 /* Along an axis the half is clustered afresh, so that no held-out row has a say in where the axis
  * lies. A radius or a size means something else among half the rows, so methods that follow density
  * keep their labels, and their test allows for that instead. */
-static Status training_labels(const Splitting *splitting, const uint32_t *rows, size_t count,
-                              uint64_t seed, Arena *arena, const int32_t **labels, Task *task) {
+static Status training_labels(const Splitting *splitting, const uint32_t *rows, uint64_t seed,
+                              Arena *arena, GapHalves *halves, Task *task) {
     const Solution *solution = splitting->solution;
+    const size_t count = halves->training.rows;
     if (splitting->gaps->route != GAP_AXIS || solution->procedure.clusterer == NULL) {
-        *labels = draw_labels(arena, solution->labels, rows, count);
+        halves->labels = draw_labels(arena, solution->labels, rows, count);
         return arena_check(arena, &task->error);
     }
 
@@ -94,7 +96,13 @@ static Status training_labels(const Splitting *splitting, const uint32_t *rows, 
         const int32_t matched = refit.renamed[refit.labels[index]];
         refit.labels[index] = found[own] && matched > 0 ? matched : own;
     }
-    *labels = refit.labels;
+    halves->labels = refit.labels;
+
+    /* Trees and medoids leave many rows astray among many columns, which would tilt the axis. */
+    const bool compact = solution->procedure.clusterer->shape == CLUSTER_COMPACT;
+    for (size_t step = 0; compact && step < SETTLING_STEPS; step++) {
+        TRY(centres_settle(&halves->training, refit.labels, solution->clusters, task));
+    }
     return STATUS_OK;
 }
 
@@ -155,7 +163,7 @@ static Status run_half(const void *context, size_t index, uint64_t seed, Arena *
         .pair_count = splitting->gaps->pair_count,
     };
     TRY(arena_check(scratch, &task->error));
-    TRY(training_labels(splitting, training, training_count, seed, scratch, &halves.labels, task));
+    TRY(training_labels(splitting, training, seed, scratch, &halves, task));
 
     HalfRecord *record = bytes;
     TRY(count_along(splitting->gaps->route, &halves, record->counts, task));
@@ -193,6 +201,14 @@ typedef struct Evidence {
     double p;
 } Evidence;
 
+/* Lancaster's mid-p counts half the chance of the very count seen. Among few rows that chance is
+ * large, and counting all of it would make the test far stricter than its level. */
+static double mid_p(size_t count, size_t trials, double chance) {
+    const double beyond =
+        count < trials ? distribution_binomial_at_least(count + 1, trials, chance) : 0;
+    return (distribution_binomial_at_least(count, trials, chance) + beyond) / 2;
+}
+
 /* With no dip, a row in one of the windows is as likely to be in the middle one as in any other. */
 static Evidence weigh_split(const GapCount *sum) {
     const size_t side = sum->ends[1] < sum->ends[0];
@@ -207,8 +223,7 @@ static Evidence weigh_split(const GapCount *sum) {
         .end = sum->ends[side],
         .valley = (middle + 0.5) / (sum->ends[side] + 0.5),
         .lowest = windows * share / (1 - share),
-        .p = distribution_binomial_at_least((size_t)at_ends, (size_t)(middle + at_ends),
-                                            windows / (windows + 1)),
+        .p = mid_p((size_t)at_ends, (size_t)(middle + at_ends), windows / (windows + 1)),
     };
 }
 
