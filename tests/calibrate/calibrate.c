@@ -13,6 +13,7 @@ enum {
     TWINS = 19,
     BOOTSTRAPS = 20,
     POWER_ROWS = 800,
+    POWER_ROUNDS_FACTOR = 10,
     LARGE_ROWS = 20000,
     LARGE_ODDS = 60,
     LARGE_COLUMNS = 4,
@@ -34,6 +35,7 @@ typedef struct Tally {
     size_t runs;
     size_t judged; /* not withheld */
     size_t claimed;
+    size_t divided; /* gaps were found between as many sets as there are groups */
     size_t separated;
     size_t recovered; /* the method itself found the true groups */
     size_t confirmed; /* recovered and separated */
@@ -44,12 +46,13 @@ typedef struct Study {
     const Population *population;
     Design design; /* sizes left 0 are drawn afresh for each run */
     bool grouped;
+    size_t methods; /* the first so many */
     Tally tallies[TRIAL_METHODS];
 } Study;
 
 static Trial plan_trial(const Study *study, size_t index, uint64_t seed) {
     Random random = random_stream(seed, 1);
-    Trial trial = {study->population, study->design, (TrialMethod)(index % TRIAL_METHODS),
+    Trial trial = {study->population, study->design, (TrialMethod)(index % study->methods),
                    2 + random_below(&random, 4), seed};
     Design *design = &trial.design;
 
@@ -100,8 +103,14 @@ static Status run_trial(const void *context, size_t index, uint64_t seed, Arena 
     const bool separated = verdict.word == VERDICT_SEPARATED;
     const bool recovered = ari >= recovered_ari;
     *(Tally *)record = (Tally){
-        1,         !verdict_is_withheld(&verdict), verdict_claims_groups(&verdict), separated,
-        recovered, recovered && separated};
+        .runs = 1,
+        .judged = !verdict_is_withheld(&verdict),
+        .claimed = verdict_claims_groups(&verdict),
+        .divided = verdict.gaps.set_count == trial.design.groups,
+        .separated = separated,
+        .recovered = recovered,
+        .confirmed = recovered && separated,
+    };
     if (!study->grouped && verdict_claims_groups(&verdict)) {
         fprintf(stderr, "False claim: %s, %s, %zu x %zu, %zu clusters, %s\n",
                 trial.population->name, trial_method_names[trial.method], trial.design.rows,
@@ -114,19 +123,28 @@ static void add_tally(Tally *sum, const Tally *part) {
     sum->runs += part->runs;
     sum->judged += part->judged;
     sum->claimed += part->claimed;
+    sum->divided += part->divided;
     sum->separated += part->separated;
     sum->recovered += part->recovered;
     sum->confirmed += part->confirmed;
 }
 
 static void collect_trial(void *context, size_t index, const void *record) {
-    add_tally(&((Study *)context)->tallies[index % TRIAL_METHODS], record);
+    Study *study = context;
+    add_tally(&study->tallies[index % study->methods], record);
 }
 
 static Tally run_study(Study *study, uint64_t seed, size_t rounds) {
     Task task = task_start(0, NULL);
-    const Replicates replicates = {"calibrating", rounds * TRIAL_METHODS, seed,         study,
-                                   run_trial,     sizeof(Tally),          collect_trial};
+    const Replicates replicates = {
+        .stage = "calibrating",
+        .count = rounds * study->methods,
+        .seed = seed,
+        .context = study,
+        .run = run_trial,
+        .record_size = sizeof(Tally),
+        .collect = collect_trial,
+    };
     if (replicates_run(&replicates, &task) != STATUS_OK) {
         fprintf(stderr, "%s: %s\n", study->population->name, task.error.message);
         exit(EXIT_FAILURE);
@@ -155,7 +173,7 @@ static bool count_false_claims(uint64_t seed, size_t rounds) {
 
     puts("| Data without groups | Runs | Judged | Claimed | Share |\n|---|--:|--:|--:|--:|");
     for (size_t kind = 0; group_free_populations[kind].name != NULL; kind++) {
-        Study study = {.population = &group_free_populations[kind]};
+        Study study = {.population = &group_free_populations[kind], .methods = TRIAL_METHODS};
         const Tally sum = run_study(&study, random_derive(seed, kind), rounds);
         print_claims(study.population->name, &sum);
 
@@ -188,24 +206,24 @@ static void print_power_heading(size_t rounds) {
     putchar('\n');
 }
 
-/* The goal is set where the method found the groups, since no verdict can confirm what it missed.
- */
-static bool count_discoveries(uint64_t seed, size_t rounds) {
+static void count_discoveries(uint64_t seed, size_t rounds) {
     Study studies[] = {
-        {&normal_groups, {POWER_ROWS, .separation = 3}, true},
-        {&normal_groups, {POWER_ROWS, .separation = power_separation}, true},
-        {&normal_groups, {POWER_ROWS, .separation = 7}, true},
-        {&normal_groups, {200, .separation = power_separation}, true},
-        {&likert_classes, {POWER_ROWS, 8, 2, 5}, true},
-        {&two_rings, {POWER_ROWS, 2, 2}, true},
-        {&two_moons, {400, 2, 2}, true},
+        {&normal_groups, {POWER_ROWS, .separation = 3}},
+        {&normal_groups, {POWER_ROWS, .separation = 7}},
+        {&normal_groups, {200, .separation = power_separation}},
+        {&likert_classes, {POWER_ROWS, 8, 2, 5}},
+        {&two_rings, {300, 2, 2}},
+        {&two_rings, {POWER_ROWS, 2, 2}},
+        {&two_moons, {400, 2, 2}},
     };
-    bool met = true;
 
     print_power_heading(rounds);
     for (size_t index = 0; index < COUNT_OF(studies); index++) {
-        const Study *study = &studies[index];
-        const Tally sum = run_study(&studies[index], random_derive(seed, index), rounds);
+        Study *study = &studies[index];
+        study->grouped = true;
+        study->methods = TRIAL_METHODS;
+        run_study(study, random_derive(seed, index), rounds);
+
         printf("| %s, %zu rows", study->population->name, study->design.rows);
         if (study->design.separation > 0) {
             printf(", %g SD apart", study->design.separation);
@@ -215,12 +233,29 @@ static bool count_discoveries(uint64_t seed, size_t rounds) {
                    study->tallies[method].recovered);
         }
         puts(" |");
-
-        if (study->design.rows == POWER_ROWS && study->design.separation == power_separation) {
-            met = share(sum.confirmed, sum.recovered) >= least_power;
-        }
     }
-    return met;
+}
+
+/* k-means and mixtures must be called `separated`, whatever they found. Among many columns Ward's
+ * method misplaces so many rows that its clusters rightly count as unstable, so there the gaps must
+ * be found. k-medoids and average linkage often miss the groups, and answer for the other runs. */
+static bool measure_power(uint64_t seed, size_t rounds) {
+    Study study = {
+        &normal_groups, {POWER_ROWS, .separation = power_separation}, true, TRIAL_SINGLE};
+    const Tally sum = run_study(&study, seed, rounds);
+    const Tally *tallies = study.tallies;
+
+    printf("\n| %g SD apart, %d rows | Runs | Method found the groups | Every gap found | "
+           "`separated` |\n|---|--:|--:|--:|--:|\n",
+           power_separation, POWER_ROWS);
+    for (size_t method = 0; method < study.methods; method++) {
+        printf("| %s | %zu | %zu | %zu | %zu |\n", trial_method_names[method], rounds,
+               tallies[method].recovered, tallies[method].divided, tallies[method].separated);
+    }
+    return share(tallies[TRIAL_KMEANS].separated, rounds) >= least_power &&
+           share(tallies[TRIAL_MIXTURE].separated, rounds) >= least_power &&
+           share(tallies[TRIAL_WARD].divided, rounds) >= least_power &&
+           share(sum.confirmed, sum.recovered) >= least_power;
 }
 
 int main(int count, char **arguments) {
@@ -235,8 +270,11 @@ int main(int count, char **arguments) {
 
     const bool cautious =
         free_rounds == 0 || count_false_claims(random_derive(seed, 0), free_rounds);
-    const bool keen =
-        grouped_rounds == 0 || count_discoveries(random_derive(seed, 1), grouped_rounds);
+    bool keen = true;
+    if (grouped_rounds > 0) {
+        keen = measure_power(random_derive(seed, 2), POWER_ROUNDS_FACTOR * grouped_rounds);
+        count_discoveries(random_derive(seed, 1), grouped_rounds);
+    }
     puts(cautious && keen ? "\nEvery goal was met." : "\nA goal was missed.");
     return cautious && keen ? EXIT_SUCCESS : EXIT_FAILURE;
 }

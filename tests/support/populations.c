@@ -116,6 +116,42 @@ DRAW(wave) {
     lay_in_plane(design, x, sin(M_PI * x) / 2, 0.08, random, values);
 }
 
+DRAW(vee) {
+    const double x = 2 * random_uniform(random) - 1;
+    lay_in_plane(design, x, 2 * fabs(x), 0.1, random, values);
+}
+
+DRAW(zigzag) {
+    const double x = 3 * random_uniform(random);
+    lay_in_plane(design, x, 2.5 * fabs(remainder(x, 2)), 0.12, random, values);
+}
+
+DRAW(horseshoe) {
+    const double angle = 5 * random_uniform(random);
+    lay_in_plane(design, cos(angle), sin(angle), 0.1, random, values);
+}
+
+/* The square root spreads the rows evenly along a turn and a half. */
+DRAW(spiral) {
+    const double angle = M_PI * sqrt(1 + 15 * random_uniform(random));
+    lay_in_plane(design, angle * cos(angle), angle * sin(angle), 0.6, random, values);
+}
+
+DRAW(helix) {
+    const double angle = 3 * M_PI * random_uniform(random);
+    const double place[] = {cos(angle), angle / 4, sin(angle)};
+    for (size_t column = 0; column < design->columns; column++) {
+        values[column] = place[column % 3];
+    }
+    add_noise(design, 0.1, random, values);
+}
+
+DRAW(branches) {
+    const double angle = 2 * M_PI * (double)random_below(random, 3) / 3;
+    const double reach = random_uniform(random);
+    lay_in_plane(design, reach * cos(angle), reach * sin(angle), 0.07, random, values);
+}
+
 DRAW(fan) {
     const double level = random_uniform(random);
     lay_in_plane(design, 4 * level, 4 * level, 0.2 + level, random, values);
@@ -206,6 +242,12 @@ const Population group_free_populations[] = {
     {"wave", wave, NULL},
     {"fan", fan, NULL},
     {"box", box, NULL},
+    {"V", vee, NULL},
+    {"zigzag", zigzag, NULL},
+    {"horseshoe", horseshoe, NULL},
+    {"spiral", spiral, NULL},
+    {"helix", helix, NULL},
+    {"three branches", branches, NULL},
     {0},
 };
 
