@@ -85,9 +85,6 @@ void algebra_cholesky_solve(const Matrix *lower, const Matrix *sides);
 /* Replaces L by its inverse, which is lower triangular too and whitens: L^-1 (x - mean). */
 void algebra_invert_lower(const Matrix *lower);
 
-/* Replaces a symmetric matrix by its inverse; false, as algebra_cholesky is. */
-MUST_CHECK bool algebra_invert_symmetric(const Matrix *symmetric);
-
 /* The inverse of any square matrix; fails if it is singular. */
 MUST_CHECK Status algebra_inverse(const Matrix *square, Arena *arena, Matrix *inverse,
                                   Error *error);

@@ -247,22 +247,6 @@ void algebra_invert_lower(const Matrix *lower) {
     LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', size, lower->values, size);
 }
 
-bool algebra_invert_symmetric(const Matrix *symmetric) {
-    const int size = (int)symmetric->rows;
-    if (!algebra_cholesky(symmetric)) {
-        return false;
-    }
-
-    TAKE_BLAS_TURN;
-    LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'U', size, symmetric->values, size);
-    for (size_t row = 0; row < symmetric->rows; row++) {
-        for (size_t column = 0; column < row; column++) {
-            matrix_row(symmetric, column)[row] = matrix_row(symmetric, row)[column];
-        }
-    }
-    return true;
-}
-
 Status algebra_inverse(const Matrix *square, Arena *arena, Matrix *inverse, Error *error) {
     const int size = (int)square->rows;
     SCRATCH(scratch);

@@ -119,6 +119,20 @@ static Status find_score_weights(Factors *factors, const Matrix *inverse, Arena 
     return STATUS_OK;
 }
 
+/* In three steps, between which it can be cancelled. */
+static Status invert(const Matrix *correlations, Arena *arena, Matrix *inverse, Task *task) {
+    SCRATCH(scratch);
+    const Matrix lower = matrix_copy(scratch, correlations);
+    TRY(arena_check(scratch, &task->error));
+    if (!algebra_cholesky(&lower)) {
+        return FAIL(&task->error, "The correlation matrix is too nearly singular to be inverted. "
+                                  "Leave out features that repeat others.");
+    }
+    TRY(task_check(task));
+    algebra_invert_lower(&lower);
+    return algebra_gram(&lower, NULL, arena, inverse, task);
+}
+
 Status factor_fit(const Matrix *matrix, const char *const *names, FactorOptions options,
                   Arena *arena, Factors *factors, Task *task) {
     const size_t features = matrix->columns;
@@ -137,15 +151,12 @@ Status factor_fit(const Matrix *matrix, const char *const *names, FactorOptions 
     }
 
     SCRATCH(scratch);
-    const Matrix inverse = matrix_copy(scratch, &factors->source.correlations);
+    Matrix inverse;
     const Matrix loadings = matrix_create(scratch, features, options.count);
     double *feature_kmo = ARENA_ARRAY(arena, double, features);
     TRY(arena_check(scratch, &task->error));
     TRY(arena_check(arena, &task->error));
-    if (!algebra_invert_symmetric(&inverse)) {
-        return FAIL(&task->error, "The correlation matrix is too nearly singular to be inverted. "
-                                  "Leave out features that repeat others.");
-    }
+    TRY(invert(&factors->source.correlations, scratch, &inverse, task));
 
     factors->adequacy = measure_adequacy(&factors->source, &inverse, feature_kmo);
     TRY(extract(factors, &inverse, &loadings, arena, task));

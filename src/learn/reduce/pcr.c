@@ -7,9 +7,15 @@
 #include "base/sort.h"
 #include "learn/reduce/pca.h"
 #include "logistic.h"
+#include "num/algebra.h"
 #include "num/quantile.h"
 
 #include <math.h>
+#include <string.h>
+
+enum {
+    BLOCK_ROWS = 1024,
+};
 
 typedef struct Validation {
     const Matrix *raw;
@@ -24,8 +30,8 @@ typedef struct Part {
     size_t count;
     uint32_t *rows;
     double *target;
+    const Matrix *raw;
     Matrix values;
-    Matrix scores;
 } Part;
 
 /* Sorting by the target first settles the order of rows whose features are the same. */
@@ -44,14 +50,25 @@ static Status deal_rows(const Validation *validation, Error *error) {
     return STATUS_OK;
 }
 
+static Status copy_rows(void *context, size_t begin, size_t end, Task *task) {
+    (void)task;
+    const Part *part = context;
+    for (size_t row = begin; row < end; row++) {
+        memcpy(matrix_row(&part->values, row), matrix_row(part->raw, part->rows[row]),
+               part->values.columns * sizeof(double));
+    }
+    return STATUS_OK;
+}
+
 static Status take_part(const Validation *validation, size_t fold, bool held_out, Arena *arena,
-                        Part *part, Error *error) {
+                        Part *part, Task *task) {
     const size_t rows = validation->raw->rows;
     *part = (Part){
         .rows = ARENA_ARRAY(arena, uint32_t, rows),
         .target = ARENA_ARRAY(arena, double, rows),
+        .raw = validation->raw,
     };
-    TRY(arena_check(arena, error));
+    TRY(arena_check(arena, &task->error));
 
     for (size_t place = 0; place < rows; place++) {
         if ((place % validation->options.folds == fold) == held_out) {
@@ -59,8 +76,9 @@ static Status take_part(const Validation *validation, size_t fold, bool held_out
             part->target[part->count++] = validation->target[validation->dealt[place]];
         }
     }
-    part->values = matrix_take_rows(arena, validation->raw, part->rows, part->count);
-    return arena_check(arena, error);
+    part->values = matrix_create(arena, part->count, validation->raw->columns);
+    TRY(arena_check(arena, &task->error));
+    return parallel_blocks(task, part->count, BLOCK_ROWS, copy_rows, part);
 }
 
 static void fill_column(const Matrix *matrix, size_t column, double fill) {
@@ -82,6 +100,7 @@ static Status fill_missing(const Matrix *training, const Matrix *held_out, bool 
         for (size_t column = 0; column < training->columns; column++) {
             incomplete[column] |= isnan(values[column]) != 0;
         }
+        TRY(row % BLOCK_ROWS == 0 ? task_check(task) : STATUS_OK);
     }
 
     for (size_t column = 0; column < training->columns; column++) {
@@ -104,42 +123,64 @@ static Status fill_missing(const Matrix *training, const Matrix *held_out, bool 
     return STATUS_OK;
 }
 
-/* Scores are centred and uncorrelated, so each component's slope stands whatever the others. */
-static void predict_numbers(const Part *training, const Part *held_out, double *slopes,
-                            const Pca *pca, const Matrix *predictions) {
+/* Scores are centred and uncorrelated, so each component's slope stands whatever the others. It
+ * follows from the features' products with the target, without the training rows' scores. */
+static Status predict_numbers(const Part *training, const Pca *pca, const Part *held_out,
+                              const Matrix *scores, const Matrix *predictions, Task *task) {
+    SCRATCH(scratch);
+    const Matrix products = matrix_create(scratch, 1, training->values.columns);
+    const Matrix slopes = matrix_create(scratch, 1, pca->components);
+    TRY(arena_check(scratch, &task->error));
+
     double mean = 0;
     for (size_t row = 0; row < training->count; row++) {
         mean += training->target[row] / (double)training->count;
     }
     for (size_t row = 0; row < training->count; row++) {
-        for (size_t axis = 0; axis < pca->components; axis++) {
-            slopes[axis] +=
-                matrix_row(&training->scores, row)[axis] * (training->target[row] - mean);
+        const double *values = matrix_row(&training->values, row);
+        const double deviation = training->target[row] - mean;
+#pragma omp simd
+        for (size_t column = 0; column < products.columns; column++) {
+            products.values[column] += (values[column] - pca->means[column]) * deviation;
         }
+        TRY(row % BLOCK_ROWS == 0 ? task_check(task) : STATUS_OK);
     }
+    algebra_multiply(&products, ALGEBRA_PLAIN, &pca->weights, ALGEBRA_PLAIN, &slopes);
     for (size_t axis = 0; axis < pca->components; axis++) {
-        slopes[axis] /= pca->variances[axis] * (double)(training->count - 1);
+        slopes.values[axis] /= pca->variances[axis] * (double)(training->count - 1);
     }
 
     for (size_t row = 0; row < held_out->count; row++) {
         double prediction = mean;
         for (size_t axis = 0; axis < pca->components; axis++) {
-            prediction += slopes[axis] * matrix_row(&held_out->scores, row)[axis];
+            prediction += slopes.values[axis] * matrix_row(scores, row)[axis];
             matrix_row(predictions, held_out->rows[row])[axis] = prediction;
         }
+        TRY(row % BLOCK_ROWS == 0 ? task_check(task) : STATUS_OK);
     }
+    return STATUS_OK;
 }
 
-static Status predict_classes(const Part *training, const Part *held_out, double *coefficients,
-                              const Matrix *predictions, Task *task) {
+static Status find_predictors(const Part *training, const Pca *pca, Arena *arena,
+                              Matrix *predictors, Task *task) {
     SCRATCH(scratch);
+    Matrix scores;
+    TRY(pca_project(pca, &training->values, scratch, &scores, task));
+    return matrix_transpose_large(&scores, arena, predictors, task);
+}
+
+static Status predict_classes(const Part *training, const Pca *pca, const Part *held_out,
+                              const Matrix *scores, const Matrix *predictions, Task *task) {
+    SCRATCH(scratch);
+    double *coefficients = ARENA_ARRAY(scratch, double, pca->components + 1);
     Matrix predictors;
-    TRY(matrix_transpose_large(&training->scores, scratch, &predictors, task));
-    for (size_t count = 1; count <= predictors.rows; count++) {
+    TRY(find_predictors(training, pca, scratch, &predictors, task));
+
+    for (size_t count = 1; count <= pca->components; count++) {
         TRY(logistic_fit(&predictors, count, training->target, coefficients, task));
         for (size_t row = 0; row < held_out->count; row++) {
             matrix_row(predictions, held_out->rows[row])[count - 1] =
-                logistic_chance(matrix_row(&held_out->scores, row), count, coefficients);
+                logistic_chance(matrix_row(scores, row), count, coefficients);
         }
     }
     return STATUS_OK;
@@ -149,11 +190,10 @@ static Status run_fold(void *context, size_t fold, Task *task) {
     const Validation *validation = context;
     const PcrOptions *options = &validation->options;
     SCRATCH(scratch);
-    double *coefficients = ARENA_ARRAY(scratch, double, validation->predictions.columns + 1);
     Part training;
     Part held_out;
-    TRY(take_part(validation, fold, false, scratch, &training, &task->error));
-    TRY(take_part(validation, fold, true, scratch, &held_out, &task->error));
+    TRY(take_part(validation, fold, false, scratch, &training, task));
+    TRY(take_part(validation, fold, true, scratch, &held_out, task));
     TRY(fill_missing(&training.values, &held_out.values, options->fills_median, task));
 
     Scaling scaling;
@@ -163,19 +203,19 @@ static Status run_fold(void *context, size_t fold, Task *task) {
 
     Pca pca;
     TRY(pca_fit(&training.values, validation->predictions.columns, scratch, &pca, task));
-    TRY(pca_project(&pca, &training.values, scratch, &training.scores, task));
-    TRY(pca_project(&pca, &held_out.values, scratch, &held_out.scores, task));
+    Matrix scores;
+    TRY(pca_project(&pca, &held_out.values, scratch, &scores, task));
     validation->ranks[fold] = pca.components;
 
-    if (options->two_classes) {
-        return predict_classes(&training, &held_out, coefficients, &validation->predictions, task);
-    }
-    predict_numbers(&training, &held_out, coefficients, &pca, &validation->predictions);
-    return STATUS_OK;
+    const Matrix *predictions = &validation->predictions;
+    return options->two_classes
+               ? predict_classes(&training, &pca, &held_out, &scores, predictions, task)
+               : predict_numbers(&training, &pca, &held_out, &scores, predictions, task);
 }
 
 static Status score(const Validation *validation, size_t count, Arena *arena, Pcr *pcr,
-                    Error *error) {
+                    Task *task) {
+    Error *error = &task->error;
     const size_t rows = validation->raw->rows;
     double *r2 = ARENA_ARRAY(arena, double, count);
     double *mae = ARENA_ARRAY(arena, double, count);
@@ -196,6 +236,7 @@ static Status score(const Validation *validation, size_t count, Arena *arena, Pc
             mae[model] += fabs(actual - predicted[model]);
             accuracy[model] += (predicted[model] > 0.5) == (actual == 1);
         }
+        TRY(place % BLOCK_ROWS == 0 ? task_check(task) : STATUS_OK);
     }
 
     const bool two_classes = validation->options.two_classes;
@@ -221,8 +262,11 @@ Status pcr_fit(const Matrix *raw, const double *target, PcrOptions options, Aren
                Task *task) {
     size_t count = size_min(options.most_components, size_min(raw->columns, raw->rows));
     const double copies = (double)size_min(task->threads, options.folds);
-    TRY(memory_require(copies * (double)raw->rows * (double)(raw->columns + 3 * count) * 8,
-                       "Cross-validation", "Choose fewer features with use.", &task->error));
+    const size_t per_fold = raw->columns + (options.two_classes ? 2 * count : count / 2);
+    TRY(memory_require((double)raw->rows * ((double)count + copies * (double)per_fold) *
+                           sizeof(double),
+                       "Cross-validation",
+                       "Choose fewer features with use, or fewer threads with set.", &task->error));
 
     SCRATCH(scratch);
     Validation validation = {
@@ -250,5 +294,5 @@ Status pcr_fit(const Matrix *raw, const double *target, PcrOptions options, Aren
         return FAIL(&task->error, "Without the rows of one fold the features do not vary, so there "
                                   "is nothing to regress on. It takes more rows that differ.");
     }
-    return score(&validation, count, arena, pcr, &task->error);
+    return score(&validation, count, arena, pcr, task);
 }

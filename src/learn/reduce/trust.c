@@ -6,6 +6,8 @@
 #include "num/neighbours.h"
 #include "trust_kernel.h"
 
+#include <string.h>
+
 enum {
     POINTS_PER_CHECK = 4096,
 };
@@ -15,6 +17,7 @@ typedef struct Audit {
     const uint32_t *rows; /* those that are checked */
     size_t k;
     Points points;
+    uint32_t *runs; /* for each point, the first of the identical rows around it */
     Points queries;
     Rival *rivals;
     uint32_t *nearer;
@@ -26,11 +29,21 @@ static Status rank_block(void *context, size_t first, size_t end, Task *task) {
     const size_t count = audit->points.padded_rows;
     for (size_t begin = 0; begin < count; begin += POINTS_PER_CHECK) {
         TRY(task_check(task));
-        audit->kernels->count_nearer(&audit->points, &audit->queries, first, audit->rivals,
-                                     audit->k, begin, size_min(begin + POINTS_PER_CHECK, count),
-                                     audit->nearer);
+        audit->kernels->count_nearer(&audit->points, audit->runs, &audit->queries, first,
+                                     audit->rivals, audit->k, begin,
+                                     size_min(begin + POINTS_PER_CHECK, count), audit->nearer);
     }
     return STATUS_OK;
+}
+
+/* Repeated rows tie, and each tie is settled exactly. They are neighbours in a matrix of features,
+ * so one distance can serve them all. */
+static void find_runs(const Matrix *matrix, uint32_t *runs) {
+    for (size_t row = 1; row < matrix->rows; row++) {
+        const bool repeats = memcmp(matrix_row(matrix, row), matrix_row(matrix, row - 1),
+                                    matrix->columns * sizeof(double)) == 0;
+        runs[row] = repeats ? runs[row - 1] : (uint32_t)row;
+    }
 }
 
 static Status find_rivals(const Audit *audit, const Matrix *map, Task *task) {
@@ -103,6 +116,7 @@ Status trust_measure(const Matrix *matrix, Metric metric, const Matrix *map, uin
         .kernels = KERNEL_CHOOSE(trust_kernels),
         .rows = rows,
         .k = trust->neighbours,
+        .runs = ARENA_ARRAY(scratch, uint32_t, matrix->rows),
         .rivals = ARENA_ARRAY(scratch, Rival, trust->checked * trust->neighbours),
         .nearer = ARENA_ARRAY(scratch, uint32_t, trust->checked * trust->neighbours),
     };
@@ -110,6 +124,7 @@ Status trust_measure(const Matrix *matrix, Metric metric, const Matrix *map, uin
     TRY(points_pack(&prepared, metric, scratch, &audit.points, task));
     TRY(points_pack_like(&audit.points, &sample, scratch, &audit.queries, task));
 
+    find_runs(&prepared, audit.runs);
     TRY(find_rivals(&audit, map, task));
     TRY(parallel_blocks_staged(task, "checking the map", trust->checked, POINTS_BLOCK, rank_block,
                                &audit));

@@ -10,6 +10,7 @@ enum {
 /* A row's packed costs to RUN points, or fewer at the end. */
 typedef struct Line {
     const Points *points;
+    const uint32_t *runs;
     const double *row;
     float norm;
     const float *costs;
@@ -38,12 +39,17 @@ static uint32_t count_line(const Line *line, size_t rival, double rival_cost) {
         return count;
     }
 
+    size_t costed_run = SIZE_MAX;
+    double cost = 0;
     for (size_t place = 0; place < line->count; place += FLOAT_LANES) {
         const Floats costs = floats_load(line->costs + place);
         uint32_t close = ints_bits((costs >= packed - error) & (costs <= packed + error));
         for (; close != 0; close &= close - 1) {
             const size_t point = line->begin + place + (size_t)__builtin_ctz(close);
-            const double cost = exact_cost(line, point);
+            if (line->runs[point] != costed_run) {
+                costed_run = line->runs[point];
+                cost = exact_cost(line, point);
+            }
             count += cost < rival_cost || (cost == rival_cost && point < rival);
         }
     }
@@ -68,8 +74,8 @@ static void fill_costs(const Points *points, const Points *queries, size_t first
     }
 }
 
-static void count_nearer(const Points *points, const Points *queries, size_t first,
-                         const Rival *rivals, size_t k, size_t begin, size_t end,
+static void count_nearer(const Points *points, const uint32_t *runs, const Points *queries,
+                         size_t first, const Rival *rivals, size_t k, size_t begin, size_t end,
                          uint32_t *nearer) {
     _Alignas(64) float costs[POINTS_BLOCK][RUN];
 
@@ -80,6 +86,7 @@ static void count_nearer(const Points *points, const Points *queries, size_t fir
         for (size_t query = first; query < size_min(first + POINTS_BLOCK, queries->rows); query++) {
             const Line line = {
                 .points = points,
+                .runs = runs,
                 .row = matrix_row(&queries->exact, query),
                 .norm = queries->norms[query],
                 .costs = costs[query - first],

@@ -216,11 +216,12 @@ static void check_network(void) {
     assert_ok(network_fit(&source, 0, scratch, &network, &task), &task.error);
     assert_in_range(network.edges, 3, 50);
 
-    const Matrix implied = matrix_create(scratch, 11, 11);
+    const Matrix precision = matrix_create(scratch, 11, 11);
     for (size_t cell = 0; cell < 121; cell++) {
-        implied.values[cell] = (cell % 12 == 0) - network.weights.values[cell];
+        precision.values[cell] = (cell % 12 == 0) - network.weights.values[cell];
     }
-    assert_true(algebra_invert_symmetric(&implied));
+    Matrix implied;
+    assert_ok(algebra_inverse(&precision, scratch, &implied, &task.error), &task.error);
     correlation_from_covariance(&implied);
     for (size_t cell = 0; cell < 121; cell++) {
         const double weight = network.weights.values[cell];

@@ -215,11 +215,6 @@ TEST(factors_and_inverses_undo_their_matrix) {
     algebra_cholesky_solve(&lower, &solved);
     assert_identity(&solved);
 
-    const Matrix inverse = matrix_copy(scratch, &symmetric);
-    assert_true(algebra_invert_symmetric(&inverse));
-    const Matrix undone = product(scratch, &inverse, &symmetric);
-    assert_identity(&undone);
-
     Matrix general;
     const Matrix inverted = matrix_copy(scratch, &lower);
     algebra_invert_lower(&inverted);
