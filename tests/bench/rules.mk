@@ -1,4 +1,4 @@
-# make bench [ONLY=word] [SCALE=0.1]: see tests/bench/README.md.
+# make bench [ONLY=word] [SCALE=0.1] [VARY=7]: see tests/bench/README.md.
 
 ASTERISM_PEERS ?= $(BUILD)/bench/peers/main
 ASTERISM_PEERS_HDBSCAN ?= $(BUILD)/bench/peers/hdbscan

@@ -13,11 +13,19 @@ import numpy as np
 import screen
 from job import RPeer, find_jobs
 from peer import ENOUGH_SECONDS, MOST_RUNS, warm_up_fractions
-from shapes import Shape
+from shapes import VARIANT, Shape
 
 HERE = Path(__file__).parent
 ENVIRONMENTS = {"main": "ASTERISM_PEERS", "hdbscan": "ASTERISM_PEERS_HDBSCAN"}
-HEADINGS = "Job|Shape|Seconds|Peer|Its seconds|Ratio|Goal|Quality|Peak MB|Its peak MB|Met"
+HEADINGS = (
+    "Job|Shape|Seconds|Peer|Its seconds|Ratio|Goal|With AVX2|Threads' gain|Quality|Peak MB|"
+    "Its peak MB|Met"
+)
+HAS_AVX512 = "avx512vl" in Path("/proc/cpuinfo").read_text()
+
+# What threads must gain on a job that takes one thread this long.
+LONG_SECONDS = 1
+LEAST_GAIN = 1.7
 
 
 class Failure(Exception):
@@ -47,7 +55,7 @@ def run_ours(job, shape, program, work):
 
     answers = []
     while len(answers) < MOST_RUNS and sum(a["seconds"] for a in answers) < ENOUGH_SECONDS:
-        output, peak = run_measured([program, "--json", "-c", script], work)
+        output, peak = run_measured([*program, "--json", "-c", script], work)
         answers.append(json.loads(output.splitlines()[-2 if job.export else -1]))
     ours = min(answers, key=lambda answer: answer["seconds"])
     if job.export:
@@ -80,17 +88,25 @@ def measure(job, shape, program):
     shape.make()
     run_peer = run_r_peer if isinstance(job.peer, RPeer) else run_python_peer
     with TemporaryDirectory(dir=shape.folder) as work:
-        ours, our_peak = run_ours(job, shape, program, Path(work))
+        ours, our_peak = run_ours(job, shape, [program], Path(work))
+        alone = run_ours(job, shape, [program, "--threads", 1], Path(work))[0]
+        forced = ["env", "ASTERISM_KERNELS=avx2", program]
+        narrow = run_ours(job, shape, forced, Path(work))[0] if HAS_AVX512 else ours
         theirs, their_peak = run_peer(job, shape, Path(work))
 
     equal, quality = job.gate(ours, theirs, shape)
     ratio = theirs["seconds"] / ours["seconds"]
+    narrow_ratio = theirs["seconds"] / narrow["seconds"]
+    gain = alone["seconds"] / ours["seconds"]
     fits = job.most_megabytes is None or our_peak <= job.most_megabytes
     prompt = job.most_seconds is None or ours["seconds"] <= job.most_seconds
     checks = {"speed": ratio >= job.goal and prompt, "quality": equal, "memory": fits}
+    checks["AVX2"] = narrow_ratio >= ratio / 2
+    checks["threads"] = gain >= LEAST_GAIN or alone["seconds"] < LONG_SECONDS
     misses = [name for name, passed in checks.items() if not passed]
     cells = [f"{ours['seconds']:.3g}", job.peer.name, f"{theirs['seconds']:.3g}"]
-    cells += [f"{ratio:.1f}x", f"{job.goal:g}x", quality, f"{our_peak:.0f}", f"{their_peak:.0f}"]
+    cells += [f"{ratio:.1f}x", f"{job.goal:g}x", f"{narrow_ratio:.1f}x", f"{gain:.2f}x"]
+    cells += [quality, f"{our_peak:.0f}", f"{their_peak:.0f}"]
     return [*cells, "no: " + ", ".join(misses) if misses else "yes"], not misses
 
 
@@ -106,7 +122,7 @@ def measure_jobs(jobs, program, folder, scale):
         except Failure as failure:
             print(f"{job.title}: {failure}", file=sys.stderr)
             cells, met = [""] * (HEADINGS.count("|") - 2) + ["no: failed"], False
-        yield [job.name, f"{job.shape} ({shape.rows:,} rows)", *cells], met
+        yield [job.name, f"{job.shape}, {shape.rows:,} x {shape.columns:,}", *cells], met
 
 
 def print_table(headings, rows):
@@ -132,7 +148,7 @@ def main():
     with_screen = options.only in ("", "screen")
     if not jobs and not with_screen:
         sys.exit(f'No job has "{options.only}" in its name or shape.')
-    folder = options.build.resolve() / "bench/shapes"
+    folder = options.build.resolve() / f"bench/shapes{VARIANT}"
     folder.mkdir(parents=True, exist_ok=True)
 
     setting = (options.build.resolve() / "asterism", folder, options.scale)
@@ -142,8 +158,8 @@ def main():
     if with_screen:
         all_met &= print_table(screen.HEADINGS, screen.measure_screen(*setting))
 
-    # The goals are set for the full shapes, so a trial on fewer rows cannot miss them.
-    sys.exit(0 if all_met or options.scale != 1 else 1)
+    # The goals are set for the usual shapes, so a trial on others cannot miss them.
+    sys.exit(0 if all_met or options.scale != 1 or VARIANT else 1)
 
 
 if __name__ == "__main__":

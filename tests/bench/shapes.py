@@ -1,6 +1,11 @@
-"""The tables that jobs run on. Each is drawn from a fresh seed, and kept until `make clean`."""
+"""The tables that jobs run on. Each is drawn from a fresh seed, and kept until `make clean`.
+
+With a number in VARY, their rows and columns differ from the usual by amounts that it decides.
+"""
 
 import gzip
+import os
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,21 +14,30 @@ import numpy as np
 
 FASHION = Path("/usr/share/datasets/fashion-mnist")
 FEWEST_ROWS = 1000
+VARIANT = os.environ.get("VARY", "")
+
+
+def varied(what, usual, least, most):
+    if not VARIANT:
+        return usual
+    return least + zlib.crc32(f"{what} {VARIANT}".encode()) % (most - least + 1)
 
 
 def items(random, rows):
-    """42 four-point items with one strong general factor and three weaker ones."""
+    """Four-point items with one strong general factor and three weaker ones."""
+    count = varied("items", 42, 25, 60)
     general = random.normal(size=(rows, 1))
-    specific = random.normal(size=(rows, 3))[:, np.arange(42) % 3]
-    latent = 0.7 * general + 0.35 * specific + 0.62 * random.normal(size=(rows, 42))
-    return 1 + np.digitize(latent + random.uniform(-0.4, 0.4, 42), [-0.5, 0.3, 1.0])
+    specific = random.normal(size=(rows, 3))[:, np.arange(count) % 3]
+    latent = 0.7 * general + 0.35 * specific + 0.62 * random.normal(size=(rows, count))
+    return 1 + np.digitize(latent + random.uniform(-0.4, 0.4, count), [-0.5, 0.3, 1.0])
 
 
 def scores(random, rows):
-    """Five weakly and three strongly correlated scale scores, without groups."""
+    """Weakly and strongly correlated scale scores, without groups."""
     loadings = np.array([-0.3, -0.2, -0.35, -0.7, -0.25, 0.8, 0.82, 0.9])
+    loadings = np.resize(loadings, varied("scores", 8, 8, 11))
     general = random.normal(size=(rows, 1))
-    return general * loadings + np.sqrt(1 - loadings**2) * random.normal(size=(rows, 8))
+    return general * loadings + np.sqrt(1 - loadings**2) * random.normal(size=(rows, len(loadings)))
 
 
 def blobs(random, rows, columns, groups, spread):
@@ -43,7 +57,11 @@ def images(random, rows):
     centred = pixels(random, rows) / 255
     centred -= centred.mean(axis=0)
     vectors = np.linalg.eigh(centred.T @ centred)[1]
-    return centred @ vectors[:, :-51:-1]
+    return centred @ vectors[:, ::-1][:, : varied("images", 50, 30, 70)]
+
+
+def million(random, rows):
+    return blobs(random, rows, varied("million", 10, 5, 15), 12, 1.5)
 
 
 # name: rows, how to draw them, and the scale= of `use`
@@ -53,7 +71,7 @@ RECIPES = {
     "scores": (35000, scores, "z"),
     "pixels": (70000, pixels, "none"),
     "images": (70000, images, "none"),
-    "million": (1000000, lambda random, rows: blobs(random, rows, 10, 12, 1.5), "none"),
+    "million": (1000000, million, "none"),
     "wide": (200, lambda random, rows: random.normal(size=(rows, 20000)), "none"),
     "plane": (500000, lambda random, rows: blobs(random, rows, 2, 12, 4), "none"),
 }
@@ -67,8 +85,13 @@ class Shape:
 
     @property
     def rows(self):
-        full = RECIPES[self.name][0]
+        usual = RECIPES[self.name][0]
+        full = varied(f"{self.name} rows", usual, usual // 2, usual)
         return max(min(FEWEST_ROWS, full), round(full * self.fraction))
+
+    @property
+    def columns(self):
+        return np.load(self.csv.with_suffix(".npy"), mmap_mode="r").shape[1]
 
     @property
     def scale(self):
