@@ -2,7 +2,10 @@
  * Sans lacks. */
 #include "paper_canvas.h"
 
+#include "base/text.h"
+
 #include <string.h>
+#include <unictype.h>
 
 /* In points. */
 static const double FONT_SIZE = 9;
@@ -35,6 +38,20 @@ static double font_size(Lettering lettering) {
     return lettering.small ? SMALL_FONT_SIZE : lettering.bold ? TITLE_FONT_SIZE : FONT_SIZE;
 }
 
+/* A number gets a true minus sign. Cairo gives up on a PDF with a non-character, so those go. */
+static void add_shown(Buffer *shown, const char *text) {
+    if (text[0] == '-' && text[1] != '\0' && text[1 + strspn(text + 1, "0123456789.,")] == '\0') {
+        buffer_add(shown, "\u2212");
+        text++;
+    }
+    while (*text != '\0') {
+        const uint32_t character = text_next_safe(&text, false);
+        if (!uc_is_property_not_a_character(character)) {
+            text_add_character(shown, character);
+        }
+    }
+}
+
 /* Leaves the text in the canvas's layout, ready to be drawn. It is never read as markup. */
 double paper_text_measure(Canvas *canvas, const char *text, Lettering lettering) {
     const PaperCanvas *paper = paper_canvas_of(canvas);
@@ -46,11 +63,10 @@ double paper_text_measure(Canvas *canvas, const char *text, Lettering lettering)
     library->pango_layout_set_font_description(paper->layout, font);
     library->pango_font_description_free(font);
 
-    if (text[0] == '-' && text[1] != '\0' && text[1 + strspn(text + 1, "0123456789.,")] == '\0') {
-        text = arena_format(canvas->scratch, "\u2212%s", text + 1); /* a true minus sign */
-    }
+    BUFFER(shown);
     int width = 0;
-    library->pango_layout_set_text(paper->layout, text, -1);
+    add_shown(shown, text);
+    library->pango_layout_set_text(paper->layout, buffer_text(shown), -1);
     library->pango_layout_get_size(paper->layout, &width, NULL);
     return (double)width / PANGO_SCALE;
 }
