@@ -66,6 +66,10 @@ TEST(the_target_is_never_a_feature_so_noise_cannot_be_predicted) {
     assert_lacks(lab_dump(pcr, "names"), "x30");
     assert_int_equal(json_array_size(lab_at(pcr, "n")), 29);
     assert_true(lab_number(pcr, "r2.28") < 0);
+    assert_lacks(lab_dump(pcr, "warnings"), "follows exactly");
+
+    json_t *leaked = lab_json("open noise.csv; let total = x1 + x30; pcr x30");
+    assert_contains(lab_dump(leaked, "warnings"), "follows exactly");
 }
 
 TEST(unusable_targets_are_refused) {

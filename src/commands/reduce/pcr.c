@@ -16,6 +16,8 @@ enum {
     LEAST_ROWS = 4,
 };
 
+static const double all_but_perfect = 1 - 1e-9;
+
 typedef struct PcrModel {
     const Column *target;
     const char *classes[2]; /* NULL for a numeric target */
@@ -197,6 +199,12 @@ static void say_finding(Call *call, const PcrModel *model) {
     report_say(report, "In held-out rows, %s is best predicted by %s: %s.", name, count, merit);
     if (pcr->r2[best] <= 0) {
         report_say(report, "That is no better than ignoring the features.");
+    }
+    if (pcr->accuracy == NULL && pcr->r2[best] > all_but_perfect) {
+        report_warn(report,
+                    "%s follows exactly from the features, as a total does from its items. If one "
+                    "of them was computed from it, leave that one out with use.",
+                    name);
     }
     if (pcr->accuracy != NULL) {
         report_aside(report, "Logistic regression for the chance of %s rather than %s.",
