@@ -29,6 +29,7 @@ TEST(input_past_a_limit_is_refused_with_the_limit_named) {
         {"simulate noise n=100000000 p=50", "memory"},
         {"missing * codes=1..1e12", "100,000"},
         {capped_repeat("filter x1 in (1", ",1", LIMIT_LIST_ITEMS, ")"), "100,000"},
+        {capped_repeat("missing x1 codes=1", ",1", LIMIT_LIST_ITEMS, ""), "100,000"},
         {"filter x1 in (1..100001)", "100,000"},
         {"use x{1}{}{}{}{}{}{}{}{}", "8 pairs"},
         {"simulate noise n=1001; count x1 x2", "1,000 across"},

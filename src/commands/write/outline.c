@@ -317,7 +317,7 @@ static Status add_part(Outline *outline, const Studies *studies, const Plan *pla
 Status outline_write(Call *call, const Studies *studies, const char *title, const char *folder,
                      const Markup *markup, Manuscript *manuscript) {
     Arena *arena = manuscript->arena;
-    Outline outline = {.call = call, .markup = markup, .manuscript = manuscript, .arena = arena};
+    Outline outline = {call, studies->items[0].account, markup, manuscript, arena};
     Plan plan;
     TRY(make_plan(studies, arena, &plan, call->error));
 

@@ -112,12 +112,25 @@ static size_t copy_digits(Span *span, char *plain, size_t *length) {
     return count;
 }
 
+/* East Asian keyboards type digits and marks from U+FF01 on, which follow ASCII's order. */
+static Span narrow(const char *text, char *room) {
+    char *end = room;
+    while (*text != '\0') {
+        const bool is_wide = text[0] == '\xef' && text[1] == '\xbc' && text[2] != '\0';
+        *end++ = (char)(is_wide ? ' ' + (text[2] & 0x3f) : text[0]);
+        text += is_wide ? 3 : 1;
+    }
+    *end = '\0';
+    return (Span){room, end};
+}
+
 bool cell_number(const char *text, DecimalMark mark, Numeral *numeral) {
-    Span span = {text, text + strlen(text)};
     *numeral = (Numeral){0};
-    if (is_letter(*text) || span.end - span.start > LONGEST_NUMERAL) {
+    if (is_letter(*text) || strlen(text) > LONGEST_NUMERAL) {
         return false;
     }
+    char narrowed[LONGEST_NUMERAL + 1];
+    Span span = narrow(text, narrowed);
     const bool negative = undress(&span, numeral);
     const char *const thousands = mark == DECIMAL_COMMA ? "." : ",";
 
