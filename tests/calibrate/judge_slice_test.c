@@ -62,6 +62,16 @@ TEST(the_bends_of_a_wave_are_not_groups) {
     assert_true(claims <= 1);
 }
 
+/* Rows are densest where scores meet their floor and their ceiling, but not more numerous. */
+TEST(the_ends_of_a_scale_are_not_groups) {
+    for (size_t run = 0; run < 10; run++) {
+        SCRATCH(arena);
+        const Trial trial = {population_named("sliders"), {600, 12}, TRIAL_HDBSCAN, 2, run};
+        const Verdict verdict = judge(&trial, 1, true, arena);
+        assert_false(verdict_claims_groups(&verdict));
+    }
+}
+
 TEST(a_straight_cut_through_both_moons_is_no_gap) {
     for (size_t run = 0; run < 6; run++) {
         SCRATCH(arena);
@@ -147,6 +157,7 @@ int main(void) {
         cmocka_unit_test(groups_are_hardly_ever_claimed_where_there_are_none),
         cmocka_unit_test(groups_well_apart_are_found),
         cmocka_unit_test(the_bends_of_a_wave_are_not_groups),
+        cmocka_unit_test(the_ends_of_a_scale_are_not_groups),
         cmocka_unit_test(a_straight_cut_through_both_moons_is_no_gap),
         cmocka_unit_test(two_sparse_rings_have_a_moat_and_one_coil_has_none),
         cmocka_unit_test(rings_and_moons_are_separated_at_every_kernel_level),

@@ -68,6 +68,9 @@ TEST(a_feature_or_a_total_of_features_is_circular) {
         assert_contains(lab_string(outcome, "warnings.0"), "circular");
     }
     assert_true(lab_number(lab_json("%s; outcome body_mass_g", start), "p") < 0.001);
+
+    const char *wider = "open sample:penguins; use body* bill*; pca; use bill*; kmeans k=2";
+    assert_true(isnan(lab_number(lab_json("%s; outcome pca.1", wider), "p")));
 }
 
 TEST(apply_keeps_the_scaling_of_the_fit) {

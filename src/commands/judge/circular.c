@@ -23,6 +23,15 @@ static bool is_among(const Column *column, const Column *const *columns, size_t 
     return false;
 }
 
+static bool share_a_column(const ColumnList *first, const ColumnList *second) {
+    for (size_t index = 0; index < first->count; index++) {
+        if (is_among(first->columns[index], second->columns, second->count)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The features with the column after them, in the rows where it has a value. */
 static Matrix join_column(const Features *features, const Column *column, Arena *arena) {
     const size_t count = features->matrix.columns;
@@ -84,11 +93,10 @@ Status circular_check(Call *call, const Judged *judged, const Column *column, co
 
     const Result *owner = results_owner(call->state, column);
     bool derived = owner != NULL && owner->space.features != NULL &&
-                   is_among(owner->space.features->columns.columns[0], features->columns.columns,
-                            features->columns.count);
+                   share_a_column(&owner->space.features->columns, &features->columns);
     if (!derived) {
         TRY(is_determined(features, column, &derived, call->task));
     }
-    *reason = derived ? "can be worked out from the features" : NULL;
+    *reason = derived ? "was made from the features, or can be worked out from them" : NULL;
     return STATUS_OK;
 }

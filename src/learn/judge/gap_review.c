@@ -22,7 +22,11 @@ static const double strong_bending_valley = 0.45;
 /* Of the squared distance between two means, for the leading components to show that pair. */
 static const double least_shown_share = 0.7;
 
+/* Interlocking clusters fill their own axis, so it counts only where a straight boundary tells them
+ * apart. That need be only rough for dense patches in a cloud that was largely left as noise. */
 static const double straight_recovery = 0.95;
+static const double patch_recovery = 0.7;
+static const double patch_noise_share = 0.3;
 static const double full_axis_valley = 0.85;
 static const double full_axis_lowest = 0.6;
 
@@ -127,6 +131,14 @@ Status gap_look_for_bends(const Solution *solution, const Grain *grain, uint64_t
     return STATUS_OK;
 }
 
+static double noise_share(const Solution *solution) {
+    size_t noise = 0;
+    for (size_t row = 0; row < solution->features.rows; row++) {
+        noise += solution->labels[row] == 0;
+    }
+    return (double)noise / (double)solution->features.rows;
+}
+
 Status gap_look_for_bulges(const Solution *solution, const Grain *grain, uint64_t seed,
                            const Gaps *gaps, Task *task) {
     SCRATCH(scratch);
@@ -136,9 +148,11 @@ Status gap_look_for_bulges(const Solution *solution, const Grain *grain, uint64_
     TRY(gap_list_pairs(&labelled, seed, scratch, &axes, task));
     TRY(gap_split_and_count(&labelled, grain, seed, &axes, task));
 
+    const double least_recovery =
+        noise_share(solution) >= patch_noise_share ? patch_recovery : straight_recovery;
     for (size_t index = 0; index < axes.pair_count; index++) {
         const GapPair *axis = &axes.pairs[index];
-        if (axes.recovery >= straight_recovery && axis->valley > full_axis_valley &&
+        if (axes.recovery >= least_recovery && axis->valley > full_axis_valley &&
             axis->lowest > full_axis_lowest) {
             withdraw(same_pair(gaps, axis));
         }
