@@ -18,6 +18,7 @@ enum {
     WIDEST_BAND = 10 * BAND_MULTIPLE,
     SQUARES_PER_THREAD = 2,
     MIRRORED_ROWS = 32,
+    CORRECTED_ROWS = 256,
 
     /* With fewer, looking for a lattice costs as much as it saves. */
     LEAST_LATTICE_COLUMNS = 96,
@@ -274,7 +275,7 @@ Status algebra_centred_gram(const Matrix *matrix, double *means, Arena *arena, M
     for (size_t column = 0; column < matrix->columns; column++) {
         means[column] = job.centre[column] + job.totals[column] / (double)size_max(matrix->rows, 1);
     }
-    return parallel_blocks(task, matrix->columns, 8 * MIRRORED_ROWS, correct_centre, &job);
+    return parallel_blocks(task, matrix->columns, CORRECTED_ROWS, correct_centre, &job);
 }
 
 Status algebra_covariance(const Matrix *matrix, double *means, Arena *arena, Matrix *covariance,
