@@ -24,6 +24,7 @@ static void warn_of_scores(Call *call) {
             report_warn(call->report,
                         "The default features hold both scores and their items, which "
                         "then count twice. Choose one or the other with use.");
+            return;
         }
     }
 }

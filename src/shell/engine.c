@@ -174,8 +174,9 @@ static const Outcome *start_job(Engine *engine) {
         return finish_job(engine);
     }
     if (job_writes(job)) {
-        job->call.read_later = lookahead_data_files(&engine->queue, engine->language,
-                                                    engine->options.variables, job->call.arena);
+        job->call.read_later =
+            lookahead_data_files(&engine->queue, engine->session.lesson, engine->language,
+                                 engine->options.variables, job->call.arena);
     }
     worker_run(&engine->worker, job_run, job);
     return NULL;

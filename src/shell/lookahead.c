@@ -66,11 +66,14 @@ static void look_at_text(Lookahead *ahead, const char *text, const char *folder)
     }
 }
 
-TextList lookahead_data_files(const Queue *queue, const Language *language,
+TextList lookahead_data_files(const Queue *queue, const Lesson *lesson, const Language *language,
                               const char *const *variables, Arena *arena) {
     Lookahead ahead = {.language = language, .variables = variables, .arena = arena};
     for (const Feed *feed = queue->first; feed != NULL; feed = feed->next) {
         look_at_text(&ahead, feed->submission.text, feed->submission.folder);
+    }
+    for (size_t step = 0; lesson != NULL && step < lesson->count; step++) {
+        look_at_text(&ahead, lesson->steps[step].commands, lesson->folder);
     }
 
     /* The list grows as it is walked. A pipe can be read only once, so it is left alone. */

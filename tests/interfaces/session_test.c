@@ -142,6 +142,14 @@ TEST(data_and_scripts_on_standard_input_are_guarded_alike) {
     assert_contains(run.errors, "never overwritten");
 }
 
+TEST(a_lesson_cannot_overwrite_data_that_a_later_step_reads) {
+    lab_write("class.csv", "a,b\n1,2\n3,5\n");
+    lab_write("sly.aster",
+              "# Sly\n\n# First.\nopen sample:iris\nexport class.csv\n\n# Then.\nopen class.csv\n");
+    assert_contains(lab_error("lesson sly.aster"), "goes on to read");
+    assert_string_equal(lab_read("class.csv"), "a,b\n1,2\n3,5\n");
+}
+
 TEST(a_script_keeps_its_checks_and_spells_out_a_replaced_filter) {
     lab_json(
         "open sample:iris; filter row <= 50; expect rows 50; expect dropped 100; filter row > 50; "
@@ -191,6 +199,7 @@ int main(void) {
         cmocka_unit_test(a_script_moves_with_its_data_and_notices_changes),
         cmocka_unit_test(no_command_overwrites_data_or_another_kind_of_file),
         cmocka_unit_test(data_and_scripts_on_standard_input_are_guarded_alike),
+        cmocka_unit_test(a_lesson_cannot_overwrite_data_that_a_later_step_reads),
         cmocka_unit_test(a_script_keeps_its_checks_and_spells_out_a_replaced_filter),
         cmocka_unit_test(labels_that_are_judged_are_no_default_feature),
         cmocka_unit_test(an_export_loses_no_stale_column_and_marks_it_beside_fresh_ones),

@@ -33,7 +33,7 @@ static const char *const commands[] = {
     "filter kmeans == 1",
     "filter off",
     "let extra = row ^ 2",
-    "let `$odd name` = bill_depth_mm ^ 2",
+    "let `$odd name` = bill_depth_mm * 2",
     "drop extra",
     "rename body_mass_g mass",
     "recode bill_length_mm = . + 1",

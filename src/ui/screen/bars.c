@@ -110,7 +110,9 @@ static Area draw_hints(const Explorer *explorer, Area line, const Binding *bindi
 static void draw_keys(const Explorer *explorer, Area line) {
     static const int always_shown = sizeof " : command  m menu  ? help  q quit " - 1;
     Area rest = area_part(line, 0, 0, line.width - always_shown, 1);
-    if (explorer->zoomed || explorer->focus == PANE_OUTPUT) {
+    const bool covers_data =
+        explorer->focus == PANE_START && explorer_state(explorer)->dataset != NULL;
+    if (explorer->zoomed || explorer->focus == PANE_OUTPUT || covers_data) {
         rest = draw_hint(rest, "Esc", explorer->zoomed ? "all panes" : "back");
     }
     rest = draw_hints(explorer, rest, pane_named(explorer->focus)->bindings);

@@ -70,6 +70,7 @@ void explorer_focus(Explorer *explorer, PaneName pane) {
         pane = PANE_START;
     }
     if (pane == PANE_START && explorer->focus != PANE_START) {
+        explorer->output.room = ROOM_USUAL;
         start_refresh(explorer);
     }
     if (pane != PANE_OUTPUT && pane != PANE_START) {

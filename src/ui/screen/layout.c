@@ -19,7 +19,9 @@ const Pane *pane_named(PaneName name) {
 
 static void arrange_start(Explorer *explorer, Area body) {
     const int needed = output_latest_height(&explorer->output, body.width - 2, body.style.ascii);
-    const int output = needed > 0 ? int_min(needed + 2, body.height / 2) : 0;
+    const bool is_news =
+        explorer_state(explorer)->dataset == NULL || explorer->output.room == ROOM_ALL;
+    const int output = needed > 0 && is_news ? int_min(needed + 2, body.height / 2) : 0;
     explorer->frames[PANE_START] = area_part(body, 0, 0, body.width, body.height - output);
     explorer->frames[PANE_OUTPUT] = area_part(body, 0, body.height - output, body.width, output);
 }

@@ -71,18 +71,27 @@ void parameters_free(ParametersPane *parameters) {
     buffer_free(&parameters->pending);
 }
 
-static void draw_option(const Form *form, size_t index, Area line, bool selected, bool focused) {
-    const Dial *dial = &form->dials.items[index];
-    int names = 0;
-    for (size_t other = 0; other < form->dials.count; other++) {
-        names = int_max(names, (int)strlen(form->dials.items[other].name));
-    }
-
+static void draw_dial(const Dial *dial, Area line, int names, bool selected, bool focused) {
     paint_text(line, selected ? PEN_BOLD : PEN_PLAIN, dial->name);
     line = area_part(line, names + 1, 0, line.width, 1);
     line = paint_text(line, PEN_FOCUS, selected ? area_glyph(line, "◂ ", "< ") : "  ");
     line = paint_text(line, selected && focused ? PEN_CURSOR : PEN_PLAIN, dial->value ?: "-");
     paint_text(line, PEN_FOCUS, selected ? area_glyph(line, " ▸", " >") : "");
+}
+
+/* They scroll so that the selected one is in sight. Returns how many are left out below. */
+static size_t draw_dials(const Dials *dials, Area area, size_t selected, bool focused) {
+    const size_t lines = size_min((size_t)area.height, dials->count);
+    const size_t first = selected < dials->count && selected >= lines ? selected + 1 - lines : 0;
+    int names = 0;
+    for (size_t index = first; index < first + lines; index++) {
+        names = int_max(names, (int)strlen(dials->items[index].name));
+    }
+    for (size_t line = 0; line < lines; line++) {
+        draw_dial(&dials->items[first + line], area_line(area, (int)line), names,
+                  first + line == selected, focused);
+    }
+    return lines > 0 ? dials->count - first - lines : 0;
 }
 
 static const char *result_label(const State *state, const Result *result, Arena *arena) {
@@ -146,29 +155,23 @@ static void draw(Explorer *explorer, Area frame, Area heading) {
     paint_text(heading, PEN_PLAIN,
                arena_format(scratch, "%s ", form.result ? form.result->name : "features"));
 
-    const int help_lines =
-        int_clamp(inside.height - 1 - int_min((int)form.dials.count, 2), 0, HELP_LINES);
-    const size_t lines = (size_t)int_max(0, inside.height - 1 - help_lines);
-    const size_t first =
-        selected < form.dials.count && selected >= lines ? selected + 1 - lines : 0;
-    for (size_t line = 0; line < lines && first + line < form.dials.count; line++) {
-        draw_option(&form, first + line, area_line(inside, (int)line), first + line == selected,
-                    focused);
-    }
-
-    if (lines > 0 && first + lines < form.dials.count) {
-        paint_footer(frame, focused ? PEN_FOCUS : PEN_FAINT,
-                     arena_format(scratch, "%zu more %s", form.dials.count - first - lines,
-                                  area_glyph(frame, "↓", "below")),
-                     true);
-    }
-
     Page page = {
         .arena = scratch, .width = (size_t)int_max(1, inside.width), .ascii = frame.style.ascii};
     page_add_words(&page, TONE_FAINT, "", explain(explorer, &form, scratch));
-    paint_page(
-        area_part(inside, 0, (int)size_min(lines, form.dials.count), inside.width, help_lines),
-        &page, 0);
+
+    /* A long explanation borrows a line from the options. */
+    const int count = (int)form.dials.count;
+    const int help = int_clamp(inside.height - 1 - int_min(count, 2), 0,
+                               HELP_LINES + (page.line_count > HELP_LINES));
+    const int lines = int_min(inside.height - 1 - help, count);
+    const size_t hidden =
+        draw_dials(&form.dials, area_part(inside, 0, 0, inside.width, lines), selected, focused);
+    if (hidden > 0) {
+        paint_footer(frame, focused ? PEN_FOCUS : PEN_FAINT,
+                     arena_format(scratch, "%zu more %s", hidden, area_glyph(frame, "↓", "below")),
+                     true);
+    }
+    paint_page(area_part(inside, 0, lines, inside.width, help), &page, 0);
     draw_results(explorer_state(explorer), form.result, area_line(inside, inside.height - 1),
                  focused && selected >= form.dials.count);
 }
