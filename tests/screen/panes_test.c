@@ -27,6 +27,19 @@ TEST(the_data_pane_summarises_columns_and_chooses_features) {
     tty_quit(tty);
 }
 
+/* The mean of 1 to n is (n + 1) / 2. */
+TEST(summaries_too_long_for_one_frame_end_up_exact) {
+    Tty *tty = TTY("sample:iris");
+    tty_press(tty, "4z");
+    tty_run(tty, "simulate noise n=399999 p=12; recode x* = row / 1000; plot histogram x=x1");
+    const char *screen = tty_press(tty, "1i");
+    for (int line = 3; line < 15; line++) {
+        assert_contains(tty_part(tty, 0, line, 80, line + 1), " 200 ");
+    }
+    assert_contains(screen, "x12");
+    tty_quit(tty);
+}
+
 TEST(odd_cells_stay_aligned_and_harmless) {
     lab_write("odd.csv",
               "name,値\n日本語,1\ne\xcc\x81te\xcc\x81,2\n\"\033[2J\033]0;x\a\",3\n=1+1,4\n");
@@ -138,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_data_pane_sorts_searches_and_jumps),
         cmocka_unit_test(the_data_pane_summarises_columns_and_chooses_features),
+        cmocka_unit_test(summaries_too_long_for_one_frame_end_up_exact),
         cmocka_unit_test(odd_cells_stay_aligned_and_harmless),
         cmocka_unit_test(the_cursor_names_the_nearest_row_and_moves_the_data_pane),
         cmocka_unit_test(a_brushed_box_becomes_a_filter_that_replays),

@@ -27,10 +27,10 @@ void data_follow(Explorer *explorer) {
     /* Ticks that wait for a use to finish outlast the states before it; one that failed is undone.
      */
     const bool still_pending = data->choice_pending && engine_has_waiting(explorer->engine);
-    if (data->choice_pending && !still_pending) {
-        sheet_free(sheet);
-    }
     sheet_follow(sheet, explorer_state(explorer));
+    if (data->choice_pending && !still_pending && sheet->state != NULL) {
+        sheet_find_chosen(sheet);
+    }
     if (still_pending && ticks != NULL && count > 0 && sheet->table.column_count == count) {
         memcpy(sheet->chosen, ticks, count * sizeof *ticks);
     }

@@ -22,10 +22,11 @@ static int column_width(Sheet *sheet, size_t column, int room) {
 }
 
 /* Neighbouring bins are pooled when there are more of them than cells. */
-static void draw_histogram(Area cell, const Summary *summary, Pen pen) {
+static void draw_histogram(Area cell, const ColumnLook *look, Pen pen) {
     static const char *const bars[][9] = {{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"},
                                           {" ", ".", ".", ":", ":", "+", "+", "#", "#"}};
-    const size_t count = size_min(summary->bin_count, (size_t)cell.width);
+    const Summary *summary = &look->summary;
+    const size_t count = look->measured ? size_min(summary->bin_count, (size_t)cell.width) : 0;
     double heights[SUMMARY_BINS] = {0};
     double tallest = 1;
     for (size_t bar = 0; bar < count; bar++) {
@@ -85,7 +86,7 @@ static void draw_column(Explorer *explorer, size_t column, Area gapped) {
 
     draw_aligned(area_line(strip, 0), focused ? PEN_FOCUS : PEN_BOLD,
                  ticked_name(sheet, column, strip, scratch), is_number);
-    draw_histogram(area_line(strip, 1), &sheet_look(sheet, column)->summary,
+    draw_histogram(area_line(strip, 1), sheet_look(sheet, column),
                    sheet->chosen[column] ? (Pen){INK_PRIMARY, A_NORMAL} : PEN_FAINT);
 
     for (int line = HEADING_LINES; line < strip.height; line++) {
@@ -223,7 +224,8 @@ static void draw_figures(Area line, const char *const *figures, size_t count, Pe
 static void draw_summary(Explorer *explorer, size_t column, Area line, int names) {
     Sheet *sheet = &explorer->data.sheet;
     const Column *values = sheet->table.columns[column];
-    const Summary *summary = &sheet_look(sheet, column)->summary;
+    const ColumnLook *look = sheet_look(sheet, column);
+    const Summary *summary = &look->summary;
     const bool has_numbers = values->numbers != NULL && summary->count > 0;
     SCRATCH(scratch);
     const Pen pen = column != explorer->data.column ? PEN_PLAIN
@@ -241,8 +243,8 @@ static void draw_summary(Explorer *explorer, size_t column, Area line, int names
                ticked_name(sheet, column, line, scratch));
     const Area rest = area_part(line, names, 0, line.width, 1);
     const int used = FIGURE_WIDTH * (int)COUNT_OF(figures);
-    draw_figures(rest, figures, COUNT_OF(figures), PEN_PLAIN);
-    draw_histogram(area_part(rest, used + 2, 0, SUMMARY_BINS, 1), summary,
+    draw_figures(rest, figures, look->measured ? COUNT_OF(figures) : 0, PEN_PLAIN);
+    draw_histogram(area_part(rest, used + 2, 0, SUMMARY_BINS, 1), look,
                    (Pen){INK_PRIMARY, A_NORMAL});
     paint_text(area_part(rest, used + SUMMARY_BINS + 4, 0, rest.width, 1), PEN_FAINT,
                values->description ?: "");

@@ -120,6 +120,7 @@ bool explorer_shows_whole_output(Explorer *explorer) {
 
 void explorer_draw(Explorer *explorer) {
     explorer_arrange(explorer);
+    sheet_begin_frame(&explorer->data.sheet);
     werase(stdscr);
     bars_draw_top(explorer, area_line(explorer->screen, 0));
 

@@ -13,7 +13,7 @@
 
 enum {
     FRAME_MILLISECONDS = 40,
-    LINK_MILLISECONDS = 5, /* between looks at a link that has yet to carry the last frame */
+    OWED_MILLISECONDS = 2, /* between tries at a frame that is owed */
 };
 
 /* Plots that follow each other more closely than this are an animation. */
@@ -91,7 +91,7 @@ static void paint(Explorer *explorer, Painter *painter) {
         const size_t drawings = explorer->plot.drawings_shown;
         explorer_draw(explorer);
         wrefresh(stdscr);
-        painter->outdated = false;
+        painter->outdated = explorer->data.sheet.is_rough;
         painter->painted = task_clock();
         if (explorer->plot.drawings_shown != drawings) {
             if (painter->painted - painter->plot_painted < animation_seconds) {
@@ -100,7 +100,7 @@ static void paint(Explorer *explorer, Painter *painter) {
             painter->plot_painted = painter->painted;
         }
     }
-    for (; !busy && explorer->rings_owed > 0; explorer->rings_owed--) {
+    for (; !busy && !painter->outdated && explorer->rings_owed > 0; explorer->rings_owed--) {
         terminal_ring();
     }
 }
@@ -116,7 +116,7 @@ static void wait_for_events(Explorer *explorer, const Painter *painter) {
     };
     const double held = 1e3 * (explorer->paint_waits_until - task_clock());
     const int pause = held > 0            ? (int)ceil(held)
-                      : painter->outdated ? LINK_MILLISECONDS
+                      : painter->outdated ? OWED_MILLISECONDS
                                           : FRAME_MILLISECONDS;
     poll(events, 3, busy || painter->outdated ? pause : -1);
     explorer->quitting |= (events[0].revents & (POLLHUP | POLLERR | POLLNVAL)) != 0;

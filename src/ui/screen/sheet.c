@@ -9,6 +9,7 @@
 
 enum {
     SAMPLED_ROWS = 300,
+    VALUES_IN_A_FRAME = 3000000,
 };
 
 static RowSet list_rows(const State *state, Arena *arena) {
@@ -34,7 +35,8 @@ static RowSet list_rows(const State *state, Arena *arena) {
     return (RowSet){kept.count, rows};
 }
 
-static void find_chosen(Sheet *sheet) {
+void sheet_find_chosen(Sheet *sheet) {
+    memset(sheet->chosen, 0, sheet->table.column_count * sizeof *sheet->chosen);
     SCRATCH(scratch);
     ColumnList features;
     Error none_to_be_had;
@@ -87,7 +89,7 @@ void sheet_follow(Sheet *sheet, const State *state) {
         fresh.listing = list_rows(state, &fresh.listing_arena);
     }
     carry_looks(&fresh, sheet);
-    find_chosen(&fresh);
+    sheet_find_chosen(&fresh);
     const Result *clustering = results_latest(state, result_is_clustering);
     fresh.clustering = clustering && !results_staleness(state, clustering) ? clustering : NULL;
 
@@ -124,14 +126,17 @@ static NumberText format_number(const ColumnLook *look, double value) {
     return look->decimals >= 0 ? number_fixed(value, look->decimals) : number_brief(value);
 }
 
-const ColumnLook *sheet_look(Sheet *sheet, size_t column) {
-    ColumnLook *look = &sheet->looks[column];
-    const Column *values = sheet->table.columns[column];
-    const RowSet rows = sheet->state->kept->rows;
-    if (look->measured) {
-        return look;
+static const char *cell_text(const Column *values, const ColumnLook *look, uint32_t row,
+                             NumberText *storage) {
+    if (column_is_missing(values, row) || values->numbers == NULL) {
+        return column_is_missing(values, row) ? NULL : column_text(values, row, storage);
     }
-    *look = (ColumnLook){.measured = true, .summary = summary_of(values, rows)};
+    *storage = format_number(look, values->numbers[row]);
+    return storage->text;
+}
+
+static void measure(const Column *values, RowSet rows, ColumnLook *look) {
+    *look = (ColumnLook){.summary = summary_of(values, rows)};
 
     size_t width = 1;
     if (values->numbers != NULL && look->summary.count > 0) {
@@ -141,20 +146,36 @@ const ColumnLook *sheet_look(Sheet *sheet, size_t column) {
     }
     for (size_t index = 0; index < size_min(rows.count, SAMPLED_ROWS); index++) {
         NumberText storage;
-        const char *text = sheet_cell(sheet, column, rows.rows[index], &storage);
+        const char *text = cell_text(values, look, rows.rows[index], &storage);
         width = size_max(width, text != NULL ? text_width(text) : 0);
     }
     look->width = (int)size_min(width, WIDEST_CELL);
+}
+
+void sheet_begin_frame(Sheet *sheet) {
+    sheet->values_read = 0;
+    sheet->is_rough = false;
+}
+
+const ColumnLook *sheet_look(Sheet *sheet, size_t column) {
+    ColumnLook *look = &sheet->looks[column];
+    const Column *values = sheet->table.columns[column];
+    const RowSet rows = sheet->state->kept->rows;
+
+    if (!look->measured && sheet->values_read < VALUES_IN_A_FRAME) {
+        measure(values, rows, look);
+        look->measured = true;
+        sheet->values_read += rows.count;
+    } else if (!look->measured && !look->sketched) {
+        measure(values, (RowSet){size_min(rows.count, SAMPLED_ROWS), rows.rows}, look);
+        look->sketched = true;
+    }
+    sheet->is_rough |= !look->measured;
     return look;
 }
 
 const char *sheet_cell(Sheet *sheet, size_t column, uint32_t row, NumberText *storage) {
-    const Column *values = sheet->table.columns[column];
-    if (column_is_missing(values, row) || values->numbers == NULL) {
-        return column_is_missing(values, row) ? NULL : column_text(values, row, storage);
-    }
-    *storage = format_number(sheet_look(sheet, column), values->numbers[row]);
-    return storage->text;
+    return cell_text(sheet->table.columns[column], sheet_look(sheet, column), row, storage);
 }
 
 size_t sheet_chosen_count(const Sheet *sheet) {

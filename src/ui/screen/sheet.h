@@ -10,6 +10,7 @@ enum {
 
 typedef struct ColumnLook {
     bool measured;
+    bool sketched; /* from the first rows only, until it is measured */
     Summary summary;
     int decimals; /* negative for numbers too large or too small for fixed places */
     int width;    /* of its values */
@@ -25,13 +26,22 @@ typedef struct Sheet {
     ColumnLook *looks;
     bool *chosen; /* as features */
     const Result *clustering;
+
+    size_t values_read; /* in this frame */
+    bool is_rough;      /* the frame holds a sketch, so another should follow */
 } Sheet;
 
 /* Cheap when little has changed: summaries and the order of rows are carried over. */
 void sheet_follow(Sheet *sheet, const State *state);
 void sheet_free(Sheet *sheet);
 
-/* Measured when first asked for, so that only columns on show cost time. */
+/* Puts the ticks back as the state has them. */
+void sheet_find_chosen(Sheet *sheet);
+
+void sheet_begin_frame(Sheet *sheet);
+
+/* Measured when first asked for, so that only columns on show cost time. Once a frame has read a
+ * few million values the rest are only sketched, and no key waits for them. */
 const ColumnLook *sheet_look(Sheet *sheet, size_t column);
 
 /* NULL where the value is missing. A number's text is kept in `storage`. */
