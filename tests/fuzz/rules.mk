@@ -6,7 +6,7 @@ FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 CLANG ?= clang
 
 # clang does not define the macro by which the arena knows to give each allocation a block.
-FUZZ_FLAGS := -O1 -gline-tables-only -D__SANITIZE_ADDRESS__ \
+FUZZ_FLAGS := -O1 -gline-tables-only -Wno-pass-failed -D__SANITIZE_ADDRESS__ \
 	-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
 .PHONY: fuzz fuzzers

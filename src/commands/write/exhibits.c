@@ -157,7 +157,7 @@ static Status add_figure(Outline *outline, const Result *result, const View *vie
         legend.note,
     };
     TRY(outline->markup->figure(outline->manuscript, &untitled, legend.height, &caption,
-                                call->error));
+                                call->task));
     return task_check(call->task);
 }
 

@@ -128,19 +128,20 @@ static void table(Manuscript *manuscript, const Grid *grid, size_t rows, const C
 }
 
 static Status figure(Manuscript *manuscript, const Figure *drawn, double height,
-                     const Caption *caption, Error *error) {
+                     const Caption *caption, Task *task) {
     Buffer *page = manuscript->text;
     const DocumentOptions options = {
         .format = DOCUMENT_SVG,
         .height = height,
         .dpi = 200,
         .inline_id = arena_format(manuscript->arena, "figure%zux", manuscript->figure_count),
+        .task = task,
     };
     open_exhibit(page, "<figure>", caption);
     buffer_add(page, "<div role=\"img\" aria-label=\"");
     add_escaped(page, caption->title);
     buffer_add(page, "\">\n");
-    TRY(document_draw(drawn, &options, page, error));
+    TRY(document_draw(drawn, &options, page, &task->error));
     buffer_add(page, "</div>");
     close_exhibit(page, caption);
     return STATUS_OK;

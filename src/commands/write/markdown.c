@@ -152,12 +152,12 @@ static void add_link_target(Buffer *page, const char *name) {
 
 /* As PNG, which every Markdown viewer and word processor takes. */
 static Status figure(Manuscript *manuscript, const Figure *drawn, double height,
-                     const Caption *caption, Error *error) {
+                     const Caption *caption, Task *task) {
     Arena *arena = manuscript->arena;
     BUFFER(bytes);
-    TRY(document_draw(drawn,
-                      &(DocumentOptions){.format = DOCUMENT_PNG, .height = height, .dpi = 150},
-                      bytes, error));
+    const DocumentOptions options = {
+        .format = DOCUMENT_PNG, .height = height, .dpi = 150, .task = task};
+    TRY(document_draw(drawn, &options, bytes, &task->error));
     const Attachment picture = {arena_format(arena, "%s-figures/figure-%zu.png", manuscript->stem,
                                              manuscript->figure_count),
                                 ARENA_COPY(arena, char, bytes->bytes, bytes->length),
@@ -169,7 +169,7 @@ static Status figure(Manuscript *manuscript, const Figure *drawn, double height,
     add_link_target(manuscript->text, picture.name);
     buffer_add(manuscript->text, ")\n\n");
     add_note(manuscript->text, caption);
-    return arena_check(arena, error);
+    return arena_check(arena, &task->error);
 }
 
 static void end(Manuscript *manuscript) {

@@ -53,7 +53,7 @@ typedef struct Markup {
     void (*table)(Manuscript *manuscript, const Grid *grid, size_t rows, const Caption *caption);
     /* `height` is in inches, or 0 to suit the figure. */
     Status (*figure)(Manuscript *manuscript, const Figure *figure, double height,
-                     const Caption *caption, Error *error);
+                     const Caption *caption, Task *task);
     void (*end)(Manuscript *manuscript);
 } Markup;
 
