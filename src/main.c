@@ -1,5 +1,6 @@
 #include "base/limits.h"
 #include "base/macros.h"
+#include "base/memory.h"
 #include "base/ranks.h"
 #include "base/text.h"
 #include "base/version.h"
@@ -10,6 +11,7 @@
 #include <getopt.h>
 #include <langinfo.h>
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -145,6 +147,11 @@ static void prepare_ranks(Invocation *invocation) {
 int main(int count, char **words) {
     /* A closed pipe ends the program quietly, even under a parent that ignores the signal. */
     signal(SIGPIPE, SIG_DFL);
+
+    /* Each thread would reserve 64 MB of addresses for a heap of its own. */
+    if (memory_address_limit() < SIZE_MAX) {
+        mallopt(M_ARENA_MAX, 1);
+    }
     ranks_start();
 
     Invocation invocation = {

@@ -30,7 +30,8 @@ typedef struct BarChart {
     const char *value_label;
 } BarChart;
 
-/* Bars from zero, named down the side. Several series stand side by side in panels on one scale. */
+/* Bars from zero, named down the side. Several series stand side by side in panels on one scale,
+ * which also covers any range that the x axis has. */
 void chart_bars(Figure *figure, const BarChart *bars);
 
 /* A line with a symbol at each value, as for an elbow. Unless `chosen` is NaN, a rule marks that x

@@ -137,7 +137,8 @@ typedef struct PlotText {
     Ink ink;
 } PlotText;
 
-/* Cell (row, column) is centred on x = column, y = row. Cells too small to show are averaged. */
+/* Cell (row, column) is centred on x = column, y = row. Cells too small to show are averaged,
+ * or if diverging give way to the strongest. */
 typedef struct PlotHeat {
     size_t rows;
     size_t columns;

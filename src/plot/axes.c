@@ -22,7 +22,9 @@ static bool has_axes(const Panel *panel) {
 }
 
 static bool has_labels(const Panel *panel) {
-    return panel->in_grid || area_height(panel->box) >= LOWEST_WITH_LABELS * panel->canvas->line;
+    const double lines = area_height(panel->box) / panel->canvas->line;
+    const bool narrow = area_width(panel->box) < NARROWEST_WITH_NUMBERS * panel->canvas->character;
+    return panel->in_grid || lines >= (narrow ? SCARCE_LINES : LOWEST_WITH_LABELS);
 }
 
 static bool is_list(const Figure *figure) {
@@ -46,7 +48,8 @@ bool axes_label_fits_margin(Canvas *canvas, const Figure *figure, Area box) {
 }
 
 size_t axes_list_lines(Canvas *canvas, const Figure *figure, Area box) {
-    const double below = axes_label_fits_margin(canvas, figure, box) ? 1 : 2;
+    const double below =
+        figure->x.label == NULL || axes_label_fits_margin(canvas, figure, box) ? 1 : 2;
     return (size_t)fmax(area_height(box) / canvas->line - below, 0);
 }
 
@@ -368,7 +371,9 @@ void axes_draw(Panel *panel) {
         canvas->draw->rail(canvas, (Spot){corner.x, area.top + half.y}, (Spot){corner.x, end},
                            stroke);
     }
-    if (!figure->x.hidden && !is_tiled(panel)) {
+    /* Between numbers, a line of hyphens would read as minus signs. */
+    const bool only_numbers = panel->terse && canvas->ascii && !panel->bare_x;
+    if (!figure->x.hidden && !is_tiled(panel) && !only_numbers) {
         const Spot start = {y_line ? corner.x : area.left + half.x, corner.y};
         canvas->draw->rail(canvas, start, (Spot){area.right - half.x, corner.y}, stroke);
     }

@@ -5,7 +5,7 @@
 
 enum {
     MOST_NOTE_LINES = 3,
-    LINES_FOR_NOTE_LINE = 7,
+    LINES_FOR_NOTE_LINE = 8,
     FEWEST_LINES_WITH_TITLE = 4,
 };
 

@@ -107,7 +107,16 @@ static bool holds_symbol(Canvas *canvas, Area area) {
     return holds_rank(canvas, area, RANK_SYMBOL);
 }
 
-/* A group's centre is its number, on a patch of its colour or in brackets. It steps off another. */
+/* Whether a number there would overwrite other text or run into it. */
+static bool is_crowded(CellCanvas *cells, Spot start, int length) {
+    const int gap = length > 1;
+    const Area area = {start.x - gap * DOTS_ACROSS, start.y,
+                       start.x + (length + gap) * DOTS_ACROSS + 0.5, start.y};
+    return holds_rank(&cells->canvas, area, RANK_TEXT);
+}
+
+/* A group's centre is its number, on a patch of its colour or in brackets. It steps off another,
+ * and among very many it may be left out. */
 static void draw_centre(CellCanvas *cells, Spot spot, Symbol symbol) {
     const bool coloured = !cells->canvas.colourless;
     char text[32];
@@ -115,10 +124,11 @@ static void draw_centre(CellCanvas *cells, Spot spot, Symbol symbol) {
 
     const int before = (length - 1) / 2;
     spot.x -= before * DOTS_ACROSS;
-    if (holds_rank(&cells->canvas,
-                   (Area){spot.x, spot.y, spot.x + length * DOTS_ACROSS + 0.5, spot.y},
-                   RANK_TEXT)) {
+    if (is_crowded(cells, spot, length)) {
         spot.y += spot.y - DOTS_DOWN >= cells->clip.top ? -DOTS_DOWN : DOTS_DOWN;
+    }
+    if (symbol.shape > PALETTE_GROUPS && is_crowded(cells, spot, length)) {
+        return;
     }
     for (int place = 0; place < length; place++) {
         size_t index = 0;

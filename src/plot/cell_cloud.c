@@ -122,7 +122,7 @@ static uint32_t bin_character(const Binning *binning, const Bin *bin, double den
         return '.';
     }
     if (binning->look == LOOK_SYMBOLS) {
-        return style.ascii ? 'o' : points->ink == INK_TEXT ? U'●' : U'•';
+        return (style.ascii ? U"o@" : U"•●")[points->ink == INK_TEXT];
     }
     const size_t step = dense ? (size_t)(density * 4.99) : size_min(bin->total / 2 + 1, 4);
     return (uint32_t) ".+o*#"[step];

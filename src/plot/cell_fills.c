@@ -34,7 +34,10 @@ static uint32_t solid_character(const CellCanvas *cells, Fill fill) {
     if (fill.ink == INK_ACCENT && colourless) {
         return ascii ? '%' : U'▒';
     }
-    return ascii ? '#' : U'█';
+    if (ascii) { /* which has no finer way to show the side that a short bar grows from */
+        return fill.base == SIDE_RIGHT ? '=' : '#';
+    }
+    return U'█';
 }
 
 /* For a cell that is filled `filled` eighths from one side. */

@@ -64,6 +64,8 @@ void chart_bars(Figure *figure, const BarChart *bars) {
 
     Range range = range_of_series((PlotSeries){bars->values, 1}, bars->series_count * bars->count);
     range_include(&range, 0);
+    range_include(&range, figure->x.low);
+    range_include(&range, figure->x.high);
     for (size_t series = 0; series < bars->series_count; series++) {
         Figure panel = {.arena = figure->arena, .x = figure->x, .y = figure->y};
         panel.title = bars->series_names != NULL

@@ -35,7 +35,7 @@ static bool both_drawable(double first, double second) {
     return plot_is_drawable(first) && plot_is_drawable(second);
 }
 
-static void add_layer(Figure *figure, const PlotLayer *layer) {
+void figure_add_layer(Figure *figure, const PlotLayer *layer) {
     ARENA_APPEND(figure->arena, figure->layers, figure->layer_count, *layer);
 }
 
@@ -83,7 +83,7 @@ void figure_add_marker(Figure *figure, const PlotMarker *marker) {
         marker->label != NULL && text_equal(marker->label, number_grouped(marker->group).text);
     layer.marker.label =
         marker->group > 0 && repeats ? NULL : arena_optional_text(figure->arena, marker->label);
-    add_layer(figure, &layer);
+    figure_add_layer(figure, &layer);
     figure_add_key(figure, KEY_MARKER, marker->name, marker->group,
                    marker->group > 0 ? INK_MUTED : layer.marker.ink);
 }
@@ -105,7 +105,7 @@ void figure_add_line(Figure *figure, const PlotLine *line) {
     layer.line.x = (PlotSeries){x, 1};
     layer.line.y = (PlotSeries){y, 1};
     layer.line.ink = choose_ink(line->group, line->ink, INK_PRIMARY);
-    add_layer(figure, &layer);
+    figure_add_layer(figure, &layer);
 
     const KeyKind stroke = line->dashed ? KEY_DASHES : KEY_LINE;
     figure_add_key(figure, line->dotted ? KEY_SYMBOL : stroke, line->name, line->group,
@@ -126,7 +126,7 @@ void figure_add_segment(Figure *figure, const PlotSegment *segment) {
     layer.segment.dashed |= segment->weight < 0;
     layer.segment.weight = fmin(fabs(segment->weight), 1);
     layer.segment.label = arena_optional_text(figure->arena, segment->label);
-    add_layer(figure, &layer);
+    figure_add_layer(figure, &layer);
     figure_add_key(figure, layer.segment.dashed ? KEY_DASHES : KEY_LINE, segment->name, 0,
                    layer.segment.ink);
 }
@@ -139,7 +139,7 @@ void figure_add_bar(Figure *figure, const PlotBar *bar) {
     layer.bar = *bar;
     layer.bar.ink = choose_ink(bar->group, bar->ink, INK_PRIMARY);
     layer.bar.label = arena_optional_text(figure->arena, bar->label);
-    add_layer(figure, &layer);
+    figure_add_layer(figure, &layer);
     figure_add_key(figure, KEY_BAR, bar->name, bar->group, layer.bar.ink);
 }
 
@@ -153,7 +153,7 @@ void figure_add_interval(Figure *figure, const PlotInterval *interval) {
             : layer_over(LAYER_INTERVAL, interval->at, interval->low, NAN, interval->high);
     layer.interval = *interval;
     layer.interval.ink = choose_ink(0, interval->ink, interval->boxed ? INK_PRIMARY : INK_TEXT);
-    add_layer(figure, &layer);
+    figure_add_layer(figure, &layer);
 }
 
 void figure_add_rule(Figure *figure, const PlotRule *rule) {
@@ -165,7 +165,7 @@ void figure_add_rule(Figure *figure, const PlotRule *rule) {
     layer.rule = *rule;
     layer.rule.ink = choose_ink(0, rule->ink, INK_MUTED);
     layer.rule.label = arena_optional_text(figure->arena, rule->label);
-    add_layer(figure, &layer);
+    figure_add_layer(figure, &layer);
 }
 
 void figure_add_text(Figure *figure, const PlotText *text) {
@@ -175,7 +175,7 @@ void figure_add_text(Figure *figure, const PlotText *text) {
     PlotLayer layer = layer_over(LAYER_TEXT, text->x, text->y, NAN, NAN);
     layer.text = *text;
     layer.text.text = arena_optional_text(figure->arena, text->text);
-    add_layer(figure, &layer);
+    figure_add_layer(figure, &layer);
 }
 
 void figure_add_heat(Figure *figure, const PlotHeat *heat) {
@@ -198,7 +198,7 @@ void figure_add_heat(Figure *figure, const PlotHeat *heat) {
     layer.heat.heat.values = values;
     layer.heat.scale = (ColourScale){range_widened(range), heat->diverging,
                                      arena_optional_text(figure->arena, heat->title)};
-    add_layer(figure, &layer);
+    figure_add_layer(figure, &layer);
 }
 
 void figure_add_tree(Figure *figure, const PlotTree *tree) {
@@ -229,7 +229,7 @@ void figure_add_tree(Figure *figure, const PlotTree *tree) {
 
     layer.tree =
         (TreeLayer){leaves, merges, keep_texts(figure, tree->labels, leaves), sizes, groups};
-    add_layer(figure, &layer);
+    figure_add_layer(figure, &layer);
     figure_add_groups(figure, &tree->groups, leaves);
 }
 

@@ -96,7 +96,7 @@ void figure_add_cloud(Figure *figure, const CloudLayer *cloud, const Range exten
                              .cloud = ARENA_COPY(figure->arena, CloudLayer, cloud, 1)};
     if (layer.cloud != NULL && cloud->sizes != NULL) {
         figure_list_groups(figure, &cloud->points.groups, cloud->sizes, cloud->points.count);
-        ARENA_APPEND(figure->arena, figure->layers, figure->layer_count, layer);
+        figure_add_layer(figure, &layer);
     }
 }
 

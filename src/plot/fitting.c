@@ -5,7 +5,7 @@
 
 static const double DOTS_FOR_EDGE = 3; /* of the side of the plot */
 static const double ARROWS_FOR_LINE = 0.6;
-static const double SPOKES_FOR_LINE = 0.75;
+static const double SPOKES_FOR_LINE = 0.62;
 static const double LONGEST_JOINED_NAME = 5; /* characters; two such share a line well */
 
 enum {
@@ -18,10 +18,6 @@ Figure figure_without_marks(const Figure *figure, Arena *arena) {
     bare.layers = NULL;
     bare.layer_count = 0;
     return bare;
-}
-
-static void add_layer(Figure *figure, const PlotLayer *layer) {
-    ARENA_APPEND(figure->arena, figure->layers, figure->layer_count, *layer);
 }
 
 void fitting_confess(Canvas *canvas, const char **omitted, size_t shown, size_t count,
@@ -73,7 +69,7 @@ static Figure thin_arrows(Canvas *canvas, const Figure *figure, size_t most, con
     Figure thinned = figure_without_marks(figure, canvas->scratch);
     for (size_t index = 0, arrow = 0; index < figure->layer_count; index++) {
         if (!is_named_arrow(&figure->layers[index]) || is_kept(lengths, count, arrow++, most)) {
-            add_layer(&thinned, &figure->layers[index]);
+            figure_add_layer(&thinned, &figure->layers[index]);
         }
     }
     fitting_confess(canvas, omitted, most, count, " longest", "arrows");
@@ -105,7 +101,7 @@ static Figure thin_spokes(Canvas *canvas, const Figure *figure, PlotLayer layer,
     }
     layer.radar = (RadarLayer){most, all.outlines, names, values};
     Figure thinned = figure_without_marks(figure, canvas->scratch);
-    add_layer(&thinned, &layer);
+    figure_add_layer(&thinned, &layer);
     fitting_confess(canvas, omitted, most, all.spokes, " most telling", "spokes");
     return thinned;
 }
@@ -124,7 +120,7 @@ Figure fitting_thin_marks(Canvas *canvas, const Figure *figure, Area box, const 
                          : thin_arrows(canvas, figure, size_max(most, FEWEST_KEPT), omitted);
 }
 
-/* ---- Named bars */
+/* ---- Lists down the side */
 
 static size_t bar_name(const PlotBar *bar) {
     return (size_t)lround((bar->y0 + bar->y1) / 2);
@@ -153,18 +149,15 @@ static Figure move_bars(Canvas *canvas, const Figure *figure, const PlotAxis *ax
             layer.bar.y1 += shift;
         }
         if (!isnan(shift)) {
-            add_layer(&moved, &layer);
+            figure_add_layer(&moved, &layer);
         }
     }
     return moved;
 }
 
-Figure fitting_thin_bars(Canvas *canvas, const Figure *figure, size_t panels, size_t lines,
-                         const char **omitted) {
+static Figure thin_bars(Canvas *canvas, const Figure *figure, size_t panels, size_t lines,
+                        const char **omitted) {
     const size_t count = figure->y.name_count;
-    if (!canvas_has_cells(canvas) || !figure->y.optional || count <= lines || lines == 0) {
-        return *figure;
-    }
     const bool joined =
         !canvas->ascii && count <= 2 * lines &&
         axis_names_width(canvas, &figure->y) <= LONGEST_JOINED_NAME * canvas->character;
@@ -203,76 +196,36 @@ Figure fitting_thin_bars(Canvas *canvas, const Figure *figure, size_t panels, si
     return thinned;
 }
 
-/* ---- Silhouettes */
-
-/* Where each blade lies, from the slices that make it. They follow one another by group. */
-static void find_blades(const Figure *figure, Range *blades) {
-    size_t count = 0;
-    const PlotBar *previous = NULL;
-    for (size_t index = 0; index < figure->layer_count; index++) {
-        const PlotBar *bar = &figure->layers[index].bar;
-        if (figure->layers[index].kind == LAYER_BAR) {
-            if (previous == NULL || previous->group != bar->group) {
-                blades[count++].low = bar->y0;
-            }
-            blades[count - 1].high = bar->y1;
-            previous = bar;
-        }
+/* Intervals past the last name that is kept fall outside the plot. */
+static Figure keep_first_names(Canvas *canvas, const Figure *figure, size_t panels, size_t lines) {
+    Figure cut = *figure;
+    cut.y.name_count = size_min(figure->y.name_count, lines);
+    Figure *copies = ARENA_ARRAY(canvas->scratch, Figure, panels);
+    Figure **pointers = ARENA_ARRAY(canvas->scratch, Figure *, panels);
+    if (copies == NULL || pointers == NULL) {
+        return cut;
     }
+
+    for (size_t panel = 0; panel < panels; panel++) {
+        copies[panel] = *figure->panels[panel];
+        copies[panel].y.name_count = size_min(copies[panel].y.name_count, lines);
+        pointers[panel] = &copies[panel];
+    }
+    cut.panels = pointers;
+    cut.panel_count = panels;
+    return cut;
 }
 
-/* A line for each blade, and every further line to the one that has most rows for its lines. */
-static void share_lines(const Range *blades, size_t count, size_t lines, double *shares) {
-    for (size_t blade = 0; blade < count; blade++) {
-        shares[blade] = 1;
-    }
-    for (size_t line = count; line < lines; line++) {
-        size_t neediest = 0;
-        double most = 0;
-        for (size_t blade = 0; blade < count; blade++) {
-            const double need = (blades[blade].high - blades[blade].low) / (shares[blade] + 0.5);
-            neediest = need > most ? blade : neediest;
-            most = fmax(most, need);
-        }
-        shares[neediest]++;
-    }
-}
-
-Figure fitting_align_blades(Canvas *canvas, const Figure *figure, size_t lines) {
-    const size_t count = figure->y.name_count;
-    if (!canvas_has_cells(canvas) || figure->y.places == NULL || count == 0 || count > lines ||
-        figure_layer(figure, LAYER_BAR) == NULL || figure->y.zoom[0] != figure->y.zoom[1]) {
+Figure fitting_shorten_list(Canvas *canvas, const Figure *figure, size_t panels, size_t lines,
+                            const char **omitted) {
+    const Figure *first = figure->panel_count > 0 ? figure->panels[0] : figure;
+    const size_t count = first->y.name_count;
+    if (!canvas_has_cells(canvas) || figure->paired || count <= lines || lines == 0) {
         return *figure;
     }
-    Range *blades = ARENA_ARRAY(canvas->scratch, Range, count);
-    double *shares = ARENA_ARRAY(canvas->scratch, double, count);
-    double *places = ARENA_ARRAY(canvas->scratch, double, count);
-    if (canvas->scratch->refused_size != 0) {
-        return *figure;
+    if (figure_layer(first, LAYER_INTERVAL) != NULL) {
+        fitting_confess(canvas, omitted, lines, count, "", "lines");
+        return keep_first_names(canvas, figure, panels, lines);
     }
-    find_blades(figure, blades);
-    share_lines(blades, count, lines, shares);
-
-    /* The axis keeps its range, so that a window into it means the same with and without this. */
-    const double line = blades[count - 1].high / (double)lines;
-    Figure aligned = figure_without_marks(figure, canvas->scratch);
-    double top = 0;
-    for (size_t index = 0, blade = 0; index < figure->layer_count; index++) {
-        PlotLayer layer = figure->layers[index];
-        if (layer.kind == LAYER_BAR) {
-            if (layer.bar.y0 >= blades[blade].high) {
-                top += shares[blade++] * line;
-            }
-            const double height = (shares[blade] - (shares[blade] > 1 ? 0.25 : 0)) * line;
-            const double gain = height / (blades[blade].high - blades[blade].low);
-            layer.bar.y0 = top + gain * (layer.bar.y0 - blades[blade].low);
-            layer.bar.y1 = top + gain * (layer.bar.y1 - blades[blade].low);
-            places[blade] = top + height / 2;
-        }
-        add_layer(&aligned, &layer);
-    }
-    aligned.y.places = places;
-    aligned.y.zoom[1] = blades[count - 1].high;
-    aligned.y.zoom[0] = 0;
-    return aligned;
+    return figure->y.optional ? thin_bars(canvas, figure, panels, lines, omitted) : *figure;
 }

@@ -14,9 +14,10 @@ void fitting_confess(Canvas *canvas, const char **omitted, size_t shown, size_t 
  * out until the rest can be read. */
 Figure fitting_thin_marks(Canvas *canvas, const Figure *figure, Area box, const char **omitted);
 
-/* Keeps, of optional names, those with the longest bars in the figure or in its first `panels`. */
-Figure fitting_thin_bars(Canvas *canvas, const Figure *figure, size_t panels, size_t lines,
-                         const char **omitted);
+/* Fits the names down the side of the figure, or of its first `panels`, into `lines`. Optional bars
+ * keep their longest; boxes and intervals, which cannot share a line, keep their first. */
+Figure fitting_shorten_list(Canvas *canvas, const Figure *figure, size_t panels, size_t lines,
+                            const char **omitted);
 
 /* A silhouette with each group on whole lines, since a cell has one colour. Any other figure, and
  * one with more groups than lines, stays as it is. */

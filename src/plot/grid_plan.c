@@ -116,7 +116,7 @@ static const Figure *common_legend(const Figure *figure) {
 static bool fits_corner(const Canvas *canvas, const Legend *legend, Area box) {
     return legend->beside && figure_colour_scale(legend->figure) == NULL &&
            area_width(legend->area) <= 0.3 * area_width(box) &&
-           (double)(legend->figure->key_count + 1) * canvas->line <= 0.45 * area_height(box);
+           (double)(legend->figure->key_count + 1) * canvas->line <= 0.5 * area_height(box);
 }
 
 Grid grid_plan(Canvas *canvas, const Figure *figure, Area *box, Legend *legend,

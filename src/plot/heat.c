@@ -1,4 +1,4 @@
-/* Heat maps: averaging their cells to what the canvas can show, and printing values that fit. */
+/* Heat maps: summarising their cells to what the canvas can show, and printing values that fit. */
 #include "panel.h"
 
 #include "base/macros.h"
@@ -25,17 +25,22 @@ static Span span_between(const Scale *scale, double first, double second, size_t
                   (size_t)fmin(fmax(end, 0), (double)count)};
 }
 
-static double mean_over(const PlotHeat *heat, Span rows, Span columns) {
+/* The mean; or of signed values, which would cancel out, the strongest. */
+static double value_over(const PlotHeat *heat, Span rows, Span columns) {
     double sum = 0;
     double count = 0;
+    double strongest = 0;
     for (size_t row = rows.begin; row < rows.end; row++) {
         for (size_t column = columns.begin; column < columns.end; column++) {
             const double value = heat->values[row * heat->columns + column];
-            sum += plot_is_drawable(value) ? value : 0;
-            count += plot_is_drawable(value);
+            if (plot_is_drawable(value)) {
+                sum += value;
+                count++;
+                strongest = fabs(value) > fabs(strongest) ? value : strongest;
+            }
         }
     }
-    return count > 0 ? sum / count : (double)NAN;
+    return count == 0 ? (double)NAN : heat->diverging ? strongest : sum / count;
 }
 
 static NumberText value_text(const HeatLayer *layer, double value) {
@@ -120,7 +125,7 @@ void heat_draw(Panel *panel, const HeatLayer *layer) {
             const double left = area.left + (double)column * width;
             const Span columns = span_between(&panel->x, left, left + width, heat->columns);
             shares[row * tiles.columns + column] =
-                colour_scale_share(&layer->scale, mean_over(heat, rows, columns));
+                colour_scale_share(&layer->scale, value_over(heat, rows, columns));
         }
     }
     tiles.shares = shares;

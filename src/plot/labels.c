@@ -105,10 +105,13 @@ bool labels_put_beside(Labels *labels, Phrase phrase, Spot spot, Spot direction,
     const Spot middle = {(symbol.left + symbol.right) / 2, (symbol.top + symbol.bottom) / 2};
     const size_t heading = (size_t)lround(atan2(direction.y, direction.x) * 4 / M_PI + 8);
 
+    /* In ASCII a symbol is a letter, and would read as part of the name. */
+    const double spacing = canvas->ascii && !strictly ? canvas->character : cells ? 0 : 2;
+
     Spot starts[COUNT_OF(turns)];
     for (size_t index = 0; index < COUNT_OF(turns); index++) {
         const Spot way = compass[(heading + turns[index]) % COUNT_OF(compass)];
-        const double gap = area_width(symbol) / 2 + (cells || way.y != 0 ? 0 : 2);
+        const double gap = area_width(symbol) / 2 + (way.y != 0 ? 0 : spacing);
         const double rise = cells ? 1 : way.x != 0 ? 0.5 : 0.7;
 
         starts[index].x = middle.x + way.x * gap + (way.x - 1) * phrase.width / 2;

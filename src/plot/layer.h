@@ -157,6 +157,8 @@ static inline void figure_check_scratch(Figure *figure, const Arena *scratch) {
     }
 }
 
+void figure_add_layer(Figure *figure, const PlotLayer *layer);
+
 /* Adds a line to the legend, unless `name` is NULL or is there already. */
 void figure_add_key(Figure *figure, KeyKind kind, const char *name, size_t group, Ink ink);
 

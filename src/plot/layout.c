@@ -9,7 +9,7 @@ static const double PAPER_TIP_SPACING = 0.82; /* in lines */
 
 /* In characters and lines. */
 static const double LEAST_SPARE = 11;
-static const double NARROWEST_ASIDE = 14;
+static const double NARROWEST_ASIDE = 15;
 static const double WIDEST_ASIDE = 18;
 static const double TALLEST_WITH_ASIDE = 18;
 
@@ -100,9 +100,9 @@ static Plan make_plan(Canvas *canvas, const Figure *figure, Area box) {
     Plan plan = {.box = box};
     if (figure->panel_count > 0) {
         plan.grid = grid_plan(canvas, figure, &plan.box, &plan.legend, &plan.omitted);
-        plan.shown =
-            fitting_thin_bars(canvas, figure, plan.grid.shown,
-                              grid_list_lines(canvas, figure, &plan.grid, plan.box), &plan.omitted);
+        plan.shown = fitting_shorten_list(canvas, figure, plan.grid.shown,
+                                          grid_list_lines(canvas, figure, &plan.grid, plan.box),
+                                          &plan.omitted);
         return plan;
     }
 
@@ -110,8 +110,8 @@ static Plan make_plan(Canvas *canvas, const Figure *figure, Area box) {
     const bool needs_width = canvas_has_cells(canvas) && figure->edge_count > 0;
     plan.legend = legend_plan(canvas, figure, needs_width, &plan.box);
     const Figure thinned = fitting_thin_marks(canvas, figure, plan.box, &plan.omitted);
-    plan.shown = fitting_thin_bars(canvas, &thinned, 0, axes_list_lines(canvas, figure, plan.box),
-                                   &plan.omitted);
+    plan.shown = fitting_shorten_list(canvas, &thinned, 0,
+                                      axes_list_lines(canvas, figure, plan.box), &plan.omitted);
     return plan;
 }
 

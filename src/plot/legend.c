@@ -32,10 +32,16 @@ static NumberText share_text(double share) {
     return text;
 }
 
+/* As a centre is without colour. It then pushes its own name along, and not the others'. */
+static bool is_bracketed(const Canvas *canvas, const PlotKey *key) {
+    return key->kind == KEY_MARKER && key->group > 0 && canvas->colourless;
+}
+
 static double sample_width(const Canvas *canvas, const PlotKey *key) {
     const bool line = key->kind == KEY_LINE || key->kind == KEY_DASHES;
-    const bool bracketed = key->kind == KEY_MARKER && key->group > 0 && canvas->colourless;
-    return canvas->character * (line || bracketed ? 3 : canvas_has_cells(canvas) ? 1 : 1.4);
+    return canvas->character * (line || is_bracketed(canvas, key) ? 3
+                                : canvas_has_cells(canvas)        ? 1
+                                                                  : 1.4);
 }
 
 static KeyColumns measure_keys(Canvas *canvas, const PlotKey *keys, size_t count,
@@ -46,9 +52,11 @@ static KeyColumns measure_keys(Canvas *canvas, const PlotKey *keys, size_t count
 
     for (size_t index = 0; index < size_min(count, MOST_KEYS); index++) {
         const PlotKey *key = &keys[index];
-        columns.sample = fmax(columns.sample, sample_width(canvas, key));
+        const double overhang = count > 1 && is_bracketed(canvas, key) ? 2 * gap : 0;
+        columns.sample = fmax(columns.sample, sample_width(canvas, key) - overhang);
         double *widest = key->size > 0 ? &columns.name : &unsized;
-        *widest = fmax(*widest, gap + canvas_text_width(canvas, key->name, NAME_LETTERING));
+        *widest =
+            fmax(*widest, overhang + gap + canvas_text_width(canvas, key->name, NAME_LETTERING));
         if (key->size > 0 && detail >= LEGEND_SIZES) {
             const double width =
                 canvas_text_width(canvas, number_grouped(key->size).text, NUMBER_LETTERING);
@@ -96,8 +104,11 @@ static void draw_key(Canvas *canvas, const PlotKey *key, KeyColumns columns, Spo
     const double name_room =
         columns.name - canvas->character + (key->size > 0 ? 0 : columns.size + columns.share);
     draw_sample(canvas, key, start);
-    canvas_write(canvas, canvas_phrase(canvas, key->name, name_room, NAME_LETTERING),
-                 (Spot){start.x + columns.sample + canvas->character, start.y}, 0);
+    canvas_write(
+        canvas, canvas_phrase(canvas, key->name, name_room, NAME_LETTERING),
+        (Spot){start.x + fmax(columns.sample, sample_width(canvas, key)) + canvas->character,
+               start.y},
+        0);
 
     const double end = start.x + total_width(columns);
     if (key->size > 0 && columns.size > 0) {

@@ -131,12 +131,13 @@ static void label_groups(Panel *panel, const CloudLayer *cloud) {
 
 typedef struct Candidate {
     size_t index;
-    double remoteness;
+    double merit;
 } Candidate;
 
-/* Keeps the named points in view that are farthest from the middle, the farthest first, and returns
- * how many there were in all. */
-static size_t find_candidates(const Panel *panel, const PlotPoints *points, Candidate *kept) {
+/* Keeps the named points in view that most deserve their names: first those of very small groups,
+ * such as outliers, and then the farthest from the middle. Returns how many there were in all. */
+static size_t find_candidates(const Panel *panel, const CloudLayer *cloud, Candidate *kept) {
+    const PlotPoints *points = &cloud->points;
     const Area area = panel->area;
     size_t found = 0;
 
@@ -147,10 +148,14 @@ static size_t find_candidates(const Panel *panel, const PlotPoints *points, Cand
         }
         const double across = (spot.x - area.left) / area_width(area) - 0.5;
         const double down = (spot.y - area.top) / area_height(area) - 0.5;
-        const Candidate candidate = {index, across * across + down * down};
+        const size_t group = groups_at(&points->groups, index);
+        const size_t size = cloud->sizes[group];
+        const bool singled_out = group > 0 && size <= MOST_OF_A_CROWD && 5 * size < points->count;
+        const Candidate candidate = {index, across * across + down * down +
+                                                (singled_out ? 1 + 1 / (double)size : 0)};
 
         size_t place = size_min(found++, MOST_CANDIDATES);
-        for (; place > 0 && kept[place - 1].remoteness < candidate.remoteness; place--) {
+        for (; place > 0 && kept[place - 1].merit < candidate.merit; place--) {
             kept[place] = kept[place - 1];
         }
         kept[place] = candidate;
@@ -158,9 +163,10 @@ static size_t find_candidates(const Panel *panel, const PlotPoints *points, Cand
     return found;
 }
 
-static void label_points(Panel *panel, const PlotPoints *points) {
+static void label_points(Panel *panel, const CloudLayer *cloud) {
+    const PlotPoints *points = &cloud->points;
     Candidate candidates[MOST_CANDIDATES + 1];
-    const size_t found = find_candidates(panel, points, candidates);
+    const size_t found = find_candidates(panel, cloud, candidates);
     const size_t tried = found > MOST_CANDIDATES ? MOST_OF_A_CROWD : found;
     double room = MOST_COVERED * area_width(panel->area) * area_height(panel->area);
 
@@ -198,7 +204,7 @@ void marks_label(Panel *panel) {
             label_groups(panel, layer->cloud);
         }
         if (layer->kind == LAYER_CLOUD && layer->cloud->points.labels != NULL) {
-            label_points(panel, &layer->cloud->points);
+            label_points(panel, layer->cloud);
         }
     }
 }

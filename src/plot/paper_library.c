@@ -4,9 +4,7 @@
 #include "base/memory.h"
 
 #include <dlfcn.h>
-#include <malloc.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -29,11 +27,6 @@ Status paper_library_load(PaperLibrary *library, Error *error) {
         const char *name;
         size_t offset;
     } entries[] = {PAPER_FUNCTIONS(PAPER_ENTRY)};
-
-    /* Each of those threads would also reserve 64 MB of addresses for a heap of its own. */
-    if (memory_address_limit() < SIZE_MAX) {
-        mallopt(M_ARENA_MAX, 1);
-    }
     TRY(memory_require(BYTES_NEEDED, "A figure", "Write a .txt figure instead.", error));
 
     /* A name is also looked for in the libraries that this one needs, cairo among them. */

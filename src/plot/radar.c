@@ -13,6 +13,7 @@ enum {
 static const double MOST_STRETCH = 1.5;  /* of the width, where lines are few */
 static const double SPOKE_STUB = 0.9;    /* where a spoke starts if only its end is shown */
 static const double LONGEST_NAME = 0.21; /* as a share of the width */
+static const double SHORTEST_NAME = 10;  /* characters */
 
 /* The values at the middle and at the edge, and between the rings. */
 typedef struct Dial {
@@ -31,7 +32,7 @@ void chart_radar(Figure *figure, const char *const *names, size_t count, const d
         .radar = {spokes.name_count, series_count, spokes.names,
                   ARENA_COPY(figure->arena, double, values, count *series_count)}};
     if (layer.radar.values != NULL) {
-        ARENA_APPEND(figure->arena, figure->layers, figure->layer_count, layer);
+        figure_add_layer(figure, &layer);
     }
 
     const PlotGroups numbered = {0};
@@ -115,7 +116,7 @@ static void frame_dial(Canvas *canvas, const RadarLayer *radar, Area box, bool r
     const Spot half = {area_width(box) / 2, area_height(box) / 2};
     const double names =
         fmin(widest + 1.5 * canvas->character,
-             fmax(2 * LONGEST_NAME * half.x, fmin(13 * canvas->character, 0.6 * half.x)));
+             fmax(2 * LONGEST_NAME * half.x, fmin(SHORTEST_NAME * canvas->character, half.x / 2)));
     const double up = fmin(fmax(half.y - 1.25 * canvas->line, half.y / 2), half.x - names);
     const double across = fmin(half.x - names, up * (roomy ? 1 : MOST_STRETCH));
 

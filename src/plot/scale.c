@@ -90,7 +90,8 @@ static Ruler rule_cells(const ScaleRequest *request, Ruler plain) {
     const double coarser = scale_round_step(1.5 * plain.step);
 
     Ruler ruler = even_ruler(request, most_gain, plain.step);
-    if (ruler.gain < GOOD_SHARE_KEPT * most_gain && count_ticks(range, coarser) >= 3) {
+    const double enough = count_ticks(range, coarser) >= 5 ? GOOD_SHARE_KEPT : LEAST_SHARE_KEPT;
+    if (ruler.gain < enough * most_gain && count_ticks(range, coarser) >= 3) {
         const Ruler other = even_ruler(request, most_gain, coarser);
         ruler = other.gain > ruler.gain ? other : ruler;
     }

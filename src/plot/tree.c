@@ -28,7 +28,7 @@ static void add_branch(Figure *figure, Spot from, Spot to, Ink ink, bool folded)
         .extent = {RANGE_EMPTY, RANGE_EMPTY, RANGE_EMPTY},
         .segment = {
             .x0 = from.x, .y0 = from.y, .x1 = to.x, .y1 = to.y, .ink = ink, .dashed = folded}};
-    ARENA_APPEND(figure->arena, figure->layers, figure->layer_count, layer);
+    figure_add_layer(figure, &layer);
 }
 
 /* Gives a leaf or a folded branch the next place down the side. */
@@ -106,7 +106,7 @@ Figure tree_unfold(const Figure *figure, const TreeLayer *tree, size_t slots, Ar
     slots = size_max(size_min(slots, tree->leaves), 1);
     Figure unfolded = figure_without_marks(figure, arena);
     for (size_t index = 0; index < figure->layer_count; index++) {
-        ARENA_APPEND(arena, unfolded.layers, unfolded.layer_count, figure->layers[index]);
+        figure_add_layer(&unfolded, &figure->layers[index]);
     }
 
     Folding folding = {.tree = tree,

@@ -1,4 +1,8 @@
+#include "base/buffer.h"
 #include "support/lab.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 /* The text of the plot that these commands leave on show. */
 static const char *plotted(const char *commands) {
@@ -77,6 +81,63 @@ TEST(unsuitable_columns_are_refused_with_a_cure) {
         "too many values");
 }
 
+static long number_after(const char *text, const char *key) {
+    assert_contains(text, key);
+    return strtol(strstr(text, key) + strlen(key), NULL, 10);
+}
+
+/* The sizes are those of scikit-learn's KMeans on the standardised wines. */
+TEST(a_cluster_has_one_symbol_and_size_in_every_plot) {
+    static const char *const plots[] = {"plot",       "plot silhouette",
+                                        "pca; plot",  "plot histogram",
+                                        "plot pairs", "plot x=proline y=hue z=ash"};
+    for (size_t index = 0; index < sizeof plots / sizeof *plots; index++) {
+        const char *legend =
+            plotted(arena_format(lab_arena(), "open sample:wine; kmeans k=3; %s", plots[index]));
+        assert_int_equal(number_after(legend, "● 1 "), 65);
+        assert_int_equal(number_after(legend, "▲ 2 "), 62);
+        assert_int_equal(number_after(legend, "■ 3 "), 51);
+    }
+}
+
+/* The symbols along the line of a text figure that has most of them, with each run as one. */
+static const char *symbols_in_order(const char *figure) {
+    const char *best = NULL;
+    char runs[200];
+    size_t count = 0;
+    size_t seen = 0;
+    size_t most = 0;
+    for (; *figure != '\0'; figure++) {
+        if (strchr("o^#", *figure) != NULL) {
+            seen++;
+            if (count == 0 || runs[count - 1] != *figure) {
+                runs[count++] = *figure;
+            }
+        } else if (*figure == '\n') {
+            best = seen > most ? arena_slice(lab_arena(), runs, count) : best;
+            most = seen > most ? seen : most;
+            count = seen = 0;
+        }
+    }
+    return best;
+}
+
+TEST(a_twins_clusters_take_the_symbols_of_the_real_ones_in_their_places) {
+    BUFFER(table);
+    buffer_add(table, "x\n");
+    for (int row = 0; row < 300; row++) {
+        const int centre = row < 150 ? 20 : row < 250 ? 0 : 10;
+        buffer_format(table, "%g\n", centre + row % 50 / 10.0);
+    }
+    lab_write("line.csv", buffer_text(table));
+
+    /* By size the real clusters run 2, 3, 1 from the left, and a twin's largest is its middle. */
+    const char *script =
+        "open line.csv; kmeans k=3; verdict twins=19 runs=10; plot twin; figure twin.txt";
+    assert_int_equal(LAB_CALL("--ascii", "-c", script).status, 0);
+    assert_string_equal(symbols_in_order(lab_read("twin.txt")), "^#o^#o");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scatter_needs_no_columns_and_counts_the_rows_it_leaves_out),
@@ -89,6 +150,8 @@ int main(void) {
         cmocka_unit_test(boxes_are_divided_by_the_column_of_text_wherever_it_is_named),
         cmocka_unit_test(pairs_and_three_dimensions_name_their_columns),
         cmocka_unit_test(unsuitable_columns_are_refused_with_a_cure),
+        cmocka_unit_test(a_cluster_has_one_symbol_and_size_in_every_plot),
+        cmocka_unit_test(a_twins_clusters_take_the_symbols_of_the_real_ones_in_their_places),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -126,6 +126,67 @@ TEST(a_lesson_goes_forward_and_back_beside_its_plot) {
     tty_quit(tty);
 }
 
+/* Each kind, unzoomed on the smallest usual screen: some of its text, and one of its marks. */
+static const struct {
+    const char *command;
+    const char *text;
+    const char *marks[2]; /* in Unicode and in ASCII */
+} kinds[] = {
+    {"plot x=Petal.Width y=Petal.Length color=Species", "virginica", {"▲", "^^"}},
+    {"plot x=Petal.Width y=Petal.Length color=Sepal.Width", "Sepal.Width 2 ", {"└", "4.4"}},
+    {"plot x=Petal.Width y=Petal.Length z=Sepal.Width", "Petal.Length", {"⡇", ". ."}},
+    {"plot pairs", "Sepal.Width", {"└─", "+--"}},
+    {"plot histogram", "rows", {"████", "####"}},
+    {"plot box", "Petal.Width", {"├─", "+-"}},
+    {"pca; plot scree", "cumulative %", {"●", "o"}},
+    {"plot loadings", "pca.2", {"██", "##"}},
+    {"plot heatmap", ".89", {"correlation -1", "correlation -1"}},
+    {"plot biplot", "Sepal.Width", {"→", ">"}},
+    {"pca step=scaled", "regression", {"⠤⠤⠤", "---"}},
+    {"correlate", ".96", {"r -1", "r -1"}},
+    {"network", "negative", {"●", "@"}},
+    {"sweep kmeans k=1..4", "inertia", {"╎", ":"}},
+    {"plot silhouette", "mean silhouette", {"●", "o"}},
+    {"hclust k=3", "cut at", {"┘", "---+"}},
+    {"dbscan; plot kdistance", "eps", {"╌╌", "---"}},
+    {"hdbscan; plot condensed", "density", {"⣿⣿", "ooo"}},
+    {"gmm k=3", "each ellipse", {"■ 3", "--"}},
+    {"kmeans k=3 step=1", "Step 1", {"centroid", "centroid"}},
+    {"kmeans k=3; plot silhouette", "mean .46", {"⣿⣿", "####"}},
+    {"profile", "Petal.Length", {"██", "=="}},
+    {"plot raw", "Petal.Length", {"██", "##"}},
+    {"plot radar", "Sepal.Length", {"▲ 2", "^ 2"}},
+    {"stability runs=10", "Jaccard", {"████", "####"}},
+    {"plot consensus", "share of runs", {"typical rows", "typical rows"}},
+    {"verdict twins=19 runs=10; plot twin", "group-free twin", {"↑ PC 2", "y: PC 2"}},
+    {"umap; tsne; pca; plot of=pca beside=umap,tsne", "t-SNE", {"umap.2", "umap.2"}},
+};
+
+TEST(each_kind_can_be_read_in_its_pane_in_braille_and_in_ascii) {
+    for (int ascii = 0; ascii < 2; ascii++) {
+        Tty *tty = TTY("sample:iris", ascii ? "--ascii" : NULL);
+        for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+            tty_run(tty, kinds[index].command);
+            tty_press(tty, "3");
+            const char *plot = tty_part(tty, 33, 2, 79, 18);
+            assert_contains(plot, kinds[index].text);
+            assert_contains(plot, kinds[index].marks[ascii]);
+        }
+        tty_quit(tty);
+    }
+}
+
+TEST(every_tab_of_a_stale_result_says_so) {
+    Tty *tty = TTY("sample:wine");
+    tty_run(tty, "kmeans k=3; filter alcohol > 12; plot of=kmeans");
+    tty_press(tty, "3");
+    for (int tab = 0; tab < 4; tab++) {
+        assert_contains(tty_part(tty, 33, 2, 79, 18), "kmeans is stale");
+        tty_press(tty, ".");
+    }
+    tty_quit(tty);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_plot_is_drawn_in_braille),
@@ -133,6 +194,8 @@ int main(void) {
         cmocka_unit_test(a_tab_that_cannot_be_drawn_says_why_and_lets_one_pass),
         cmocka_unit_test(a_map_unfolds_while_it_is_computed),
         cmocka_unit_test(a_lesson_goes_forward_and_back_beside_its_plot),
+        cmocka_unit_test(each_kind_can_be_read_in_its_pane_in_braille_and_in_ascii),
+        cmocka_unit_test(every_tab_of_a_stale_result_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

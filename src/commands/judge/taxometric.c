@@ -74,8 +74,9 @@ static void add_band(Figure *figure, const Taxometric *taxometric, size_t method
 
 static Status draw_bands(const PlotRequest *request, Figure *figure) {
     const Taxometric *taxometric = request->result->model;
-    figure->title = "The data's curves, within 2 SD of the comparison data's";
+    figure->title = "Bands of two classes (top) and of a dimension";
     figure->panel_columns = taxometric_methods(taxometric);
+    figure_add_note(figure, "grey: 2 SD around the simulated curves");
 
     for (size_t line = 0; line < 2; line++) {
         for (size_t method = 0; method < taxometric_methods(taxometric); method++) {

@@ -86,10 +86,9 @@ static PlotAxis shared_axis(const Hearing *hearing, size_t axis) {
             high = fmax(high, matrix_row(both[side], row)[axis]);
         }
     }
-    const double margin = (high - low) / 50;
     return (PlotAxis){.label = hearing->axis_titles[axis],
-                      .low = low - margin,
-                      .high = high + margin,
+                      .low = low,
+                      .high = high,
                       .hidden = hearing->axis_titles[axis] == NULL};
 }
 

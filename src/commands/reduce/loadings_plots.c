@@ -91,6 +91,10 @@ Status loadings_draw_bars(const PlotRequest *request, Figure *figure) {
 
     figure->title = arena_format(figure->arena, "Loadings of %s",
                                  count > 1 ? result->name : result->axis_titles[components[0]]);
+    if (loadings->bounded && count > 1) {
+        figure->x.low = -1;
+        figure->x.high = 1;
+    }
     chart_bars(figure, &(BarChart){
                            .count = bars,
                            .names = names,

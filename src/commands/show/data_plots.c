@@ -63,7 +63,7 @@ static Status plotted_columns(const PlotRequest *request, const Column *grouping
 
 static void keep_first(ColumnList *columns, size_t most, Figure *figure) {
     if (columns->count > most) {
-        figure_add_note(figure, arena_format(figure->arena, "The first %zu of %s columns.", most,
+        figure_add_note(figure, arena_format(figure->arena, "the first %zu of %s columns", most,
                                              number_grouped(columns->count).text));
         columns->count = most;
     }

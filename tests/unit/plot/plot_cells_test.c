@@ -369,6 +369,39 @@ TEST(colour_is_written_only_when_the_style_has_it) {
     assert_contains(text_of(&figure, 60, 20, (CellStyle){.depth = COLOURS_8}, arena), "\x1b[0;33m");
 }
 
+/* The ink of the middle cell, where a sparse sheet of group 1 and a dense one of group 2 overlap.
+ */
+static Ink ink_in_front(double yaw, Arena *arena) {
+    enum {
+        SIDE = 40,
+        SHEET = SIDE * SIDE,
+        COUNT = 3 * SHEET
+    };
+    double *values = ARENA_ARRAY(arena, double, 3 * COUNT);
+    int32_t *labels = ARENA_ARRAY(arena, int32_t, COUNT);
+    for (size_t point = 0; point < COUNT; point++) {
+        const size_t row = point % SHEET / SIDE;
+        labels[point] = point < SHEET ? 1 : 2;
+        values[3 * point] = (double)(point % SIDE);
+        values[3 * point + 1] = labels[point];
+        values[3 * point + 2] = (double)row;
+    }
+    Figure figure = {.arena = arena, .yaw = yaw};
+    figure_add_points(
+        &figure,
+        &(PlotPoints){COUNT, {values, 3}, {values + 1, 3}, {values + 2, 3}, .groups = {labels, 2}});
+    const CellGrid grid = gallery_draw(&figure, 60, 20, COLOURED, NULL, arena);
+    const PlotFrame frame = grid.frames[0];
+    return (Ink)cell_at(&grid, frame.column + frame.width / 2, frame.line + frame.height / 2)
+        ->foreground;
+}
+
+TEST(in_three_dimensions_the_nearer_group_hides_the_farther) {
+    SCRATCH(arena);
+    assert_int_equal(ink_in_front(0.55, arena), palette_group(1));
+    assert_int_equal(ink_in_front(0.55 + M_PI, arena), palette_group(2));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_survives_any_size_style_and_zoom),
@@ -383,6 +416,7 @@ int main(void) {
         cmocka_unit_test(equal_aspect_makes_a_line_as_long_as_two_columns),
         cmocka_unit_test(a_figure_turns_as_its_viewport_does),
         cmocka_unit_test(colour_is_written_only_when_the_style_has_it),
+        cmocka_unit_test(in_three_dimensions_the_nearer_group_hides_the_farther),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "base/macros.h"
 #include "plot/charts.h"
+#include "plot/ranked.h"
 #include "plot/scale.h"
 #include "support/check.h"
 #include "support/gallery.h"
@@ -187,6 +188,34 @@ TEST(a_note_on_a_copy_leaves_the_original) {
     assert_lacks(text_of(&figure, 60, 20, arena), "Second");
 }
 
+TEST(ranks_are_those_found_by_counting) {
+    Random random = random_stream(9, 0);
+    for (size_t trial = 0; trial < 12; trial++) {
+        SCRATCH(arena);
+        const size_t count = 1 + random_below(&random, 6000);
+        double *values = ARENA_ARRAY(arena, double, count);
+        int32_t *labels = ARENA_ARRAY(arena, int32_t, count);
+        for (size_t item = 0; item < count; item++) {
+            const double normal = random_normal(&random);
+            const double shapes[] = {normal, round(normal), exp(30 * normal)};
+            values[item] = item % 17 == 16 ? (double)NAN : shapes[trial % 3];
+            labels[item] = (int32_t)random_below(&random, 3);
+        }
+        Ranked ranked;
+        assert_true(
+            ranked_make((PlotSeries){values}, count, &(PlotGroups){labels, 2}, arena, &ranked));
+
+        for (size_t item = 0; item < count; item += 17) {
+            size_t below = 0;
+            for (size_t other = 0; other < count; other++) {
+                below += labels[other] == labels[item] && values[other] < values[item];
+            }
+            assert_true(ranked_at(&ranked, (size_t)labels[item], below) == values[item]);
+            assert_int_equal(ranked_below(&ranked, (size_t)labels[item], values[item]), below);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scales_cover_their_range_with_round_distinct_ticks),
@@ -198,6 +227,7 @@ int main(void) {
         cmocka_unit_test(a_network_keeps_communities_together),
         cmocka_unit_test(a_long_chain_folds_into_tips_that_count_every_leaf),
         cmocka_unit_test(a_note_on_a_copy_leaves_the_original),
+        cmocka_unit_test(ranks_are_those_found_by_counting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

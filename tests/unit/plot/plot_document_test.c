@@ -132,6 +132,81 @@ TEST(a_million_points_stay_under_two_megabytes) {
     assert_in_range(draw(&figure, (DocumentOptions){DOCUMENT_PDF}, arena).length, 100000, 2000000);
 }
 
+static Buffer picture_of_title(const char *title, Arena *arena) {
+    const Figure figure = {.arena = arena, .title = title, .x.hidden = true, .y.hidden = true};
+    return draw(&figure, (DocumentOptions){DOCUMENT_PNG, 2, 1, 144}, arena);
+}
+
+static int height_of_ink(const char *title, Arena *arena) {
+    Buffer png = picture_of_title(title, arena);
+    cairo_surface_t *image = cairo_image_surface_create_from_png_stream(read_bytes, &png.bytes);
+    const uint32_t *pixel = (const uint32_t *)cairo_image_surface_get_data(image);
+    int height = 0;
+    for (int row = 0; row < cairo_image_surface_get_height(image); row++) {
+        bool inked = false;
+        for (int column = 0; column < cairo_image_surface_get_width(image); column++) {
+            inked |= (*pixel++ & 0xff) < 0xc0;
+        }
+        height += inked;
+    }
+    cairo_surface_destroy(image);
+    return height;
+}
+
+/* The Chinese for one is a level stroke, where a missing letter is a tall box. This needs a font
+ * with Chinese to be installed. */
+TEST(letters_that_the_usual_font_lacks_come_from_another) {
+    SCRATCH(arena);
+    assert_in_range(height_of_ink("\u4e00", arena), 1, 6);
+    assert_in_range(height_of_ink("\U0010FF00", arena), 12, 40);
+}
+
+TEST(a_picture_records_its_resolution) {
+    SCRATCH(arena);
+    const Buffer png = picture_of_title("", arena);
+
+    /* 144 dots in an inch are 5,669 in a metre. */
+    assert_memory_equal(png.bytes + 33, "\0\0\0\x09pHYs\0\0\x16\x25\0\0\x16\x25\1", 17);
+    assert_memory_equal(png.bytes + 50, "\x49\x52\x24\xf0", 4);
+}
+
+TEST(a_bar_and_a_line_that_run_far_off_the_paper_stay_in_place) {
+    SCRATCH(arena);
+    Figure figure = {.arena = arena,
+                     .x = {.zoom = {0, 1}, .hidden = true},
+                     .y = {.zoom = {0, 1}, .hidden = true}};
+    figure_add_bar(&figure, &(PlotBar){-1e9, -1e9, 1e9, 0.5, .group = 1});
+    figure_add_segment(&figure,
+                       &(PlotSegment){-1e9, 0.75, 1e9, 0.75, palette_group(2), .weight = 1});
+    Buffer png = draw(&figure, (DocumentOptions){DOCUMENT_PNG, 100, 1, 100}, arena);
+
+    cairo_surface_t *image = cairo_image_surface_create_from_png_stream(read_bytes, &png.bytes);
+    assert_in_range(count_pixels(image, palette_rgb(palette_group(1))), 380000, 420000);
+    assert_in_range(count_pixels(image, palette_rgb(palette_group(2))), 25000, 45000);
+    cairo_surface_destroy(image);
+}
+
+TEST(impossible_sizes_and_a_cancelled_job_fail_in_words) {
+    SCRATCH(arena);
+    BUFFER(bytes);
+    const Figure figure = gallery_figure("bars", arena);
+    TaskMonitor monitor = {.cancelled = true};
+    Task task = task_start(1, &monitor);
+    const DocumentOptions options[] = {
+        {DOCUMENT_PNG, 200, 1}, {DOCUMENT_PDF, 201}, {DOCUMENT_PNG, 1, 1, 0.1}};
+    static const char *const causes[] = {"too large", "200 inches", "less than a pixel"};
+
+    for (size_t index = 0; index < 3; index++) {
+        assert_int_equal(document_draw(&figure, &options[index], bytes, &task.error),
+                         STATUS_FAILED);
+        assert_contains(task.error.message, causes[index]);
+    }
+    for (int format = DOCUMENT_SVG; format <= DOCUMENT_PNG; format++) {
+        const DocumentOptions stopped = {(DocumentFormat)format, .dpi = 40, .task = &task};
+        assert_int_equal(document_draw(&figure, &stopped, bytes, &task.error), STATUS_CANCELLED);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_is_well_formed_svg_at_any_size),
@@ -140,6 +215,10 @@ int main(void) {
         cmocka_unit_test(text_never_becomes_markup),
         cmocka_unit_test(an_inline_svg_keeps_to_its_own_ids),
         cmocka_unit_test(a_million_points_stay_under_two_megabytes),
+        cmocka_unit_test(letters_that_the_usual_font_lacks_come_from_another),
+        cmocka_unit_test(a_picture_records_its_resolution),
+        cmocka_unit_test(a_bar_and_a_line_that_run_far_off_the_paper_stay_in_place),
+        cmocka_unit_test(impossible_sizes_and_a_cancelled_job_fail_in_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
