@@ -23,7 +23,9 @@ static LassoEstimate create_estimate(Arena *arena, size_t count, size_t stride) 
 
 Status lasso_begin(const Matrix *correlations, Arena *arena, LassoSolver *solver, Error *error) {
     const size_t count = correlations->rows;
-    const size_t stride = size_blocks(count, KERNEL_MOST_LANES) * KERNEL_MOST_LANES;
+    /* With rows a multiple of 256 bytes long, a column would crowd into a few sets of the cache. */
+    const size_t lines = size_blocks(count, KERNEL_MOST_LANES);
+    const size_t stride = (lines + (lines % 4 == 0)) * KERNEL_MOST_LANES;
     *solver = (LassoSolver){
         .kernels = KERNEL_CHOOSE(lasso_kernels),
         .count = count,
