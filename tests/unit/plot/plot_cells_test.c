@@ -377,7 +377,7 @@ static Ink ink_in_front(double yaw, Arena *arena) {
         SHEET = SIDE * SIDE,
         COUNT = 3 * SHEET
     };
-    double *values = ARENA_ARRAY(arena, double, 3 * COUNT);
+    double *values = ARENA_ARRAY(arena, double, (size_t)3 * COUNT);
     int32_t *labels = ARENA_ARRAY(arena, int32_t, COUNT);
     for (size_t point = 0; point < COUNT; point++) {
         const size_t row = point % SHEET / SIDE;

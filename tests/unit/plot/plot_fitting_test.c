@@ -28,7 +28,7 @@ static const char *const *made_names(Arena *arena) {
 
 /* Two series, which are strong and opposed at every fourth name from the fourth. */
 static const double *made_profile(Arena *arena) {
-    double *values = ARENA_ARRAY(arena, double, 2 * NAMES);
+    double *values = ARENA_ARRAY(arena, double, (size_t)2 * NAMES);
     for (size_t index = 0; index < NAMES; index++) {
         values[index] = index % 4 == 3 ? -2 : 0.5 - 0.01 * (double)index;
         values[NAMES + index] = -values[index];
@@ -144,7 +144,7 @@ TEST(opposite_correlations_do_not_cancel_in_a_shared_cell) {
     enum {
         SIDE = 200
     };
-    double *values = ARENA_ARRAY(arena, double, SIDE *SIDE);
+    double *values = ARENA_ARRAY(arena, double, (size_t)SIDE *SIDE);
     values[50 * SIDE + 50] = 0.9;
     values[50 * SIDE + 51] = -1;
     Figure figure = {.arena = arena};
