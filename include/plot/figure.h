@@ -174,6 +174,7 @@ struct Figure {
     PlotAxis z;
     bool equal_aspect;    /* a unit is as long on x as on y */
     double stretch;       /* or on cells, which are scarce, up to this many times as long */
+    bool stepped;         /* one of a series, so its points keep their look as lines come and go */
     size_t panel_columns; /* panels in a row; 0 to suit the shape of the canvas */
     bool shared_axes;     /* panels in a row have one y axis, and in a column one x axis */
     double yaw;           /* of a 3-D scatter, in radians from the usual view */

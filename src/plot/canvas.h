@@ -67,7 +67,7 @@ typedef struct Cloud {
     const uint8_t *marks; /* NULL for none */
     size_t mark_count;
     size_t panels; /* that share the canvas */
-    bool overlaid; /* lines will be drawn across it */
+    bool overlaid; /* lines may be drawn across it, which symbols would hide */
 } Cloud;
 
 typedef struct Canvas Canvas;

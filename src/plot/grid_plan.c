@@ -71,7 +71,7 @@ static Grid plan_bars(Canvas *canvas, const Figure *figure, Spot room) {
     const double spare = floor(room.x + 1 - narrowest * (double)size_blocks(panels, rows));
     const double names = spare >= fmin(usual, SHORTEST_SIDE_NAMES) ? fmin(usual, spare) : usual;
     const size_t most = how_many(room.x + 1 - names, narrowest);
-    const size_t roomy = how_many(room.x + 1 - names, ROOMY_BARS + GAP);
+    const size_t roomy = how_many(room.x + 1 - names, ROOMY_BARS);
 
     const size_t used_rows = size_min(size_blocks(panels, roomy), rows);
     Grid grid = make_grid(figure, size_min(size_blocks(panels, used_rows), most), most, rows);

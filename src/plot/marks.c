@@ -23,7 +23,8 @@ static void draw_cloud(Panel *panel, const CloudLayer *layer) {
                          .marks = points->rows != NULL ? panel->viewport->marks : NULL,
                          .mark_count = panel->viewport->mark_count,
                          .panels = panel->siblings,
-                         .overlaid = figure_layer(panel->figure, LAYER_LINE) != NULL ||
+                         .overlaid = panel->figure->stepped ||
+                                     figure_layer(panel->figure, LAYER_LINE) != NULL ||
                                      figure_layer(panel->figure, LAYER_SEGMENT) != NULL};
     panel->canvas->draw->cloud(panel->canvas, &cloud);
 

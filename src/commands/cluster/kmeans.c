@@ -66,6 +66,7 @@ static Status draw_step(const PlotRequest *request, Figure *figure) {
                                                   .arrow = true});
     }
     cluster_map_mark(&map, &step->centroids, "centroid", figure);
+    figure->stepped = true;
     figure->title =
         arena_format(figure->arena, "Step %zu: %s", step->step, describe_step(step, figure->arena));
     return STATUS_OK;

@@ -152,6 +152,7 @@ Status pca_steps_draw(const PlotRequest *request, PcaStep step, Figure *figure) 
     }
     TRY(scatter_draw(&plain, &scatter, figure));
 
+    figure->stepped = true;
     figure->title = arena_format(figure->arena, "Step %d of 5: %s", (int)step,
                                  step_words(space, &pair, step, figure->arena));
     if (step == PCA_STEP_CENTRED) {
