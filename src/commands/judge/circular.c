@@ -33,19 +33,22 @@ static bool share_a_column(const ColumnList *first, const ColumnList *second) {
 }
 
 /* The features with the column after them, in the rows where it has a value. */
-static Matrix join_column(const Features *features, const Column *column, Arena *arena) {
+static Status join_column(const Features *features, const Column *column, Arena *arena,
+                          Matrix *joined, Task *task) {
     const size_t count = features->matrix.columns;
-    Matrix joined = matrix_create(arena, features->matrix.rows, count + 1);
-    joined.rows = 0;
+    *joined = matrix_create(arena, features->matrix.rows, count + 1);
+    TRY(arena_check(arena, &task->error));
+    joined->rows = 0;
 
-    for (size_t row = 0; joined.values != NULL && row < features->matrix.rows; row++) {
+    for (size_t row = 0; row < features->matrix.rows; row++) {
+        TRY(task_check(task));
         if (!column_is_missing(column, features->rows[row])) {
-            double *values = matrix_row(&joined, joined.rows++);
+            double *values = matrix_row(joined, joined->rows++);
             memcpy(values, matrix_row(&features->matrix, row), count * sizeof *values);
             values[count] = column->numbers[features->rows[row]];
         }
     }
-    return joined;
+    return STATUS_OK;
 }
 
 /* Whether a weighted sum of the features gives the column, as it does a total of them. The last
@@ -59,8 +62,8 @@ static Status is_determined(const Features *features, const Column *column, bool
         return STATUS_OK;
     }
     SCRATCH(scratch);
-    const Matrix joined = join_column(features, column, scratch);
-    TRY(arena_check(scratch, &task->error));
+    Matrix joined;
+    TRY(join_column(features, column, scratch, &joined, task));
     if (joined.rows < ROWS_PER_FEATURE * joined.columns) {
         return STATUS_OK;
     }

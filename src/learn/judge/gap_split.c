@@ -163,6 +163,7 @@ static Status run_half(const void *context, size_t index, uint64_t seed, Arena *
         .pair_count = splitting->gaps->pair_count,
     };
     TRY(arena_check(scratch, &task->error));
+    TRY(task_check(task));
     TRY(training_labels(splitting, training, seed, scratch, &halves, task));
 
     HalfRecord *record = bytes;
