@@ -32,6 +32,7 @@ static const char ending[] =
     ".TP\n.BR LANG \", \" LC_CTYPE \", \" LC_ALL\nPlots are in ASCII unless the locale is UTF-8.\n"
     ".TP\n.BR XDG_CONFIG_HOME \", \" XDG_STATE_HOME\n"
     "Take the place of \\(ti/.config and \\(ti/.local/state.\n"
+    ".TP\n.B TMPDIR\nHolds large input while it is unpacked, in place of /var/tmp.\n"
     ".SH FILES\n"
     ".TP\n.I \\(ti/.config/asterism/startup.aster\nSettings and key bindings; see keys.md.\n"
     ".TP\n.I \\(ti/.local/state/asterism/\nThe prompt's history, and unsaved work to recover.\n"
