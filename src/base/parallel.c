@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "team.h"
 
+#include <pthread.h>
+
 typedef struct Loop {
     Task *parent;
     bool shows_progress;
@@ -12,6 +14,7 @@ typedef struct Loop {
     void *context;
     atomic_size_t next;
     atomic_size_t refused_size; /* on any thread */
+    pthread_mutex_t failure_lock;
     size_t failed_index;
     Status status;
 } Loop;
@@ -26,12 +29,13 @@ typedef struct Ranges {
 /* Items are handed out in order, so every item below a failed one has started and will report. */
 static void record_failure(Loop *loop, size_t index, Status status, const Error *error) {
     atomic_store(&loop->next, loop->count);
-#pragma omp critical(parallel_failure)
+    pthread_mutex_lock(&loop->failure_lock);
     if (index < loop->failed_index) {
         loop->failed_index = index;
         loop->status = status;
         loop->parent->error = *error;
     }
+    pthread_mutex_unlock(&loop->failure_lock);
 }
 
 static void work(void *context, size_t worker) {
@@ -73,6 +77,7 @@ Status parallel_each_staged(Task *task, const char *stage, size_t count, Paralle
         .count = count,
         .body = body,
         .context = context,
+        .failure_lock = PTHREAD_MUTEX_INITIALIZER,
         .failed_index = count,
     };
     if (stage != NULL) {
