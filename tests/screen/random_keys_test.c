@@ -63,6 +63,10 @@ static const char *const commands[] = {
     "lesson 1",
     "sweep kmeans k=1..4",
     "help",
+    "tsne",
+    "export out.csv",
+    "save out.aster",
+    "gmm k=9 n_init=1000",
     "correlate",
     "simulate noise n=1 p=1",
 };
