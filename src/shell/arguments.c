@@ -272,8 +272,9 @@ Line arguments_line(const Arguments *arguments, Arena *arena) {
     /* Positionals come first. One that follows a missing one needs its name. */
     bool has_gap = false;
     for (size_t turn = 0; turn < 2 * count; turn++) {
-        const Option *option = &command->options[turn % count];
-        const Argument *argument = &arguments->values[turn % count];
+        const size_t index = turn < count ? turn : turn - count;
+        const Option *option = &command->options[index];
+        const Argument *argument = &arguments->values[index];
         if (option->positional != (turn < count) || argument->typed == NULL) {
             has_gap |= turn < count && option->positional;
             continue;
