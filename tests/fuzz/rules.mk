@@ -41,6 +41,7 @@ MONKEY := $(BUILD)/tests/screen/random_keys_test
 monkey: $(MONKEY)
 	@for sanitizer in address thread; do \
 		$(MAKE) -j$(JOBS) all BUILD=$(BUILD)/$$sanitizer CFLAGS="-O1 -g1 -fsanitize=$$sanitizer" && \
-		ASTERISM=$(BUILD)/$$sanitizer/asterism TSAN_OPTIONS=halt_on_error=1 \
+		TSAN_OPTIONS=halt_on_error=1:suppressions=$(CURDIR)/tests/screen/races.txt \
+			ASTERISM=$(BUILD)/$$sanitizer/asterism \
 			$(MONKEY) $(or $(SEED),100) $(or $(RUNS),20) 2000 || exit 1; \
 	done

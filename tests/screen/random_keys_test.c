@@ -6,6 +6,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 
 static const char *const keys[] = {
@@ -100,24 +101,30 @@ static const char *random_input(Random *random) {
                         commands[random_below(random, COUNT_OF(commands))]);
 }
 
+/* Only the program is told. The emulator keeps its full size, since frames for the old size are
+ * still on their way to it, and a sanitizer's report is easier to read there. */
+static void resize(const Tty *tty, size_t columns, size_t lines) {
+    assert_int_equal(ioctl(tty->descriptor, TIOCSWINSZ, &(struct winsize){lines, columns}), 0);
+}
+
 /* Keys do not wait for jobs, so they also arrive while one runs. A menu can lead to quit. */
 static void run_seed(uint64_t seed) {
     Random random = random_stream(seed, 0);
     tty_fresh_state();
-    Tty *tty = TTY("--threads=3", "sample:iris");
+    Tty *tty = tty_open((TtySetup){{"--threads=3", "sample:iris"}, .columns = 220, .lines = 120});
+    resize(tty, 80, 24);
     bool is_open = true;
     for (size_t event = 0; event < event_count && is_open; event++) {
         if (random_below(&random, 25) == 0) {
             const size_t scale = random_below(&random, 3) == 0 ? 12 : 70;
-            const int columns = 2 + (int)random_below(&random, 3 * scale);
-            tty_set_size(tty, columns, 1 + (int)random_below(&random, scale));
+            const size_t columns = 1 + random_below(&random, 3 * scale);
+            resize(tty, columns, 1 + random_below(&random, scale));
         }
         tty_send(tty, random_input(&random));
         is_open = tty_drain(tty, 3);
     }
 
     if (is_open) {
-        tty_set_size(tty, 200, 200);
         kill(tty->child, SIGTERM);
     }
     const int status = tty_end(tty, false);
