@@ -62,6 +62,23 @@ TEST(the_bends_of_a_wave_are_not_groups) {
     assert_true(claims <= 1);
 }
 
+/* Its bends are true peaks of density, three times as high as the stretches between them. */
+TEST(the_crowded_turns_of_a_thin_band_are_not_groups) {
+    size_t claims = 0;
+    for (size_t run = 0; run < 24; run++) {
+        SCRATCH(arena);
+        const bool by_path = run % 2 == 0;
+        const Trial trial = {population_named(by_path ? "crowded wave" : "helix"),
+                             {400, 2},
+                             by_path ? TRIAL_HDBSCAN : TRIAL_KMEANS,
+                             2 + run / 2 % 4,
+                             run};
+        const Verdict verdict = judge(&trial, 1, true, arena);
+        claims += verdict_claims_groups(&verdict);
+    }
+    assert_true(claims <= 1);
+}
+
 /* Rows are densest where scores meet their floor and their ceiling, but not more numerous. */
 TEST(the_ends_of_a_scale_are_not_groups) {
     for (size_t run = 0; run < 10; run++) {
@@ -157,6 +174,7 @@ int main(void) {
         cmocka_unit_test(groups_are_hardly_ever_claimed_where_there_are_none),
         cmocka_unit_test(groups_well_apart_are_found),
         cmocka_unit_test(the_bends_of_a_wave_are_not_groups),
+        cmocka_unit_test(the_crowded_turns_of_a_thin_band_are_not_groups),
         cmocka_unit_test(the_ends_of_a_scale_are_not_groups),
         cmocka_unit_test(a_straight_cut_through_both_moons_is_no_gap),
         cmocka_unit_test(two_sparse_rings_have_a_moat_and_one_coil_has_none),

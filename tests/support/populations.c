@@ -105,8 +105,7 @@ DRAW(ring) {
     lay_in_plane(design, cos(angle), sin(angle), 0.12, random, values);
 }
 
-/* Rows are spread evenly along the z-scored curve. Spread evenly along x they would crowd at its
- * two bends, which are then true peaks of density, and the verdict takes them for groups. */
+/* Rows are spread evenly along the z-scored curve. */
 DRAW(wave) {
     const double steepest = 2.5;
     double x;
@@ -114,6 +113,32 @@ DRAW(wave) {
         x = 2 * random_uniform(random) - 1;
     } while (random_uniform(random) * hypot(1, steepest) > hypot(1, steepest * cos(M_PI * x)));
     lay_in_plane(design, x, sin(M_PI * x) / 2, 0.08, random, values);
+}
+
+/* Spread evenly along x, the rows crowd at the bends, which are true peaks of density. */
+DRAW(crowded_wave) {
+    const double x = 2 * random_uniform(random) - 1;
+    lay_in_plane(design, x, sin(M_PI * x) / 2, 0.08, random, values);
+}
+
+DRAW(roll) {
+    const double angle = 1.5 * M_PI * (1 + 2 * random_uniform(random));
+    lay_in_plane(design, angle * cos(angle), angle * sin(angle), 0.7, random, values);
+}
+
+DRAW(cubic) {
+    const double x = 2.4 * random_uniform(random) - 1.2;
+    lay_in_plane(design, x, 1.5 * (x * x * x - x), 0.1, random, values);
+}
+
+DRAW(growth) {
+    const double x = 2 * random_uniform(random) - 1;
+    lay_in_plane(design, x, tanh(2.5 * x), 0.1, random, values);
+}
+
+DRAW(hump) {
+    const double x = 4 * random_uniform(random) - 2;
+    lay_in_plane(design, x / 2, 1.5 * exp(-x * x), 0.1, random, values);
 }
 
 DRAW(vee) {
@@ -248,6 +273,11 @@ const Population group_free_populations[] = {
     {"spiral", spiral, NULL},
     {"helix", helix, NULL},
     {"three branches", branches, NULL},
+    {"crowded wave", crowded_wave, NULL},
+    {"Swiss roll", roll, NULL},
+    {"cubic", cubic, NULL},
+    {"growth curve", growth, NULL},
+    {"hump", hump, NULL},
     {0},
 };
 

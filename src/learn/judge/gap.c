@@ -48,6 +48,7 @@ Status gap_assess(const Solution *solution, const Grain *grain, GapRoute route, 
                         random_derive(seed, 0), scratch, &sample, &task->error));
     TRY(gap_split_and_count(&sample, grain, random_derive(seed, 1), gaps, task));
     if (route == GAP_PATH) {
+        TRY(gap_look_for_bands(&sample, random_derive(seed, 4), gaps, task));
         TRY(gap_look_for_moats(&sample, grain, random_derive(seed, 3), gaps, task));
     }
     join_sets(gaps, solution->clusters);

@@ -5,6 +5,7 @@
 #include "gap_split.h"
 #include "learn/reduce/pca.h"
 #include "num/metric.h"
+#include "roundness.h"
 
 enum {
     BEND_ROWS = 4000,
@@ -18,6 +19,12 @@ static const double slight_bending = 0.05;
 static const double slight_bending_valley = 0.7;
 static const double strong_bending = 0.25;
 static const double strong_bending_valley = 0.45;
+
+/* A thin band crowds wherever it turns, so it must all but break. Clusters that follow density may
+ * be two bands whose fringes touch, as noisy moons do, and are allowed more. */
+static const double band_roundness = 0.5;
+static const double band_valley = 0.2;
+static const double path_band_valley = 0.35;
 
 /* Of the squared distance between two means, for the leading components to show that pair. */
 static const double least_shown_share = 0.7;
@@ -77,6 +84,13 @@ static double means_apart(const Centres *centres, const GapPair *pair) {
                        matrix_row(means, pair->second), means->columns);
 }
 
+static double full_valley(double bending, double roundness) {
+    if (roundness < band_roundness) {
+        return band_valley;
+    }
+    return bending >= strong_bending ? strong_bending_valley : slight_bending_valley;
+}
+
 /* Lists the separated pairs that bend, and for each the valley from which its path is full. */
 static Status list_bent_pairs(const Solution *solution, const Gaps *gaps, uint64_t seed,
                               Arena *arena, Gaps *paths, double *full_valleys, Task *task) {
@@ -99,8 +113,9 @@ static Status list_bent_pairs(const Solution *solution, const Gaps *gaps, uint64
         const double bending =
             bending_measure(&flat, labels, &flat_centres, pair->first, pair->second);
         if (bending >= slight_bending) {
-            full_valleys[paths->pair_count] =
-                bending >= strong_bending ? strong_bending_valley : slight_bending_valley;
+            double roundness;
+            TRY(roundness_measure(&flat, labels, pair->first, pair->second, &roundness, task));
+            full_valleys[paths->pair_count] = full_valley(bending, roundness);
             ARENA_APPEND(arena, paths->pairs, paths->pair_count,
                          (GapPair){.first = pair->first, .second = pair->second});
         }
@@ -126,6 +141,29 @@ Status gap_look_for_bends(const Solution *solution, const Grain *grain, uint64_t
         const GapPair *path = &paths.pairs[index];
         if (path->end >= FEWEST_BAND_ROWS && path->valley > full_valleys[index]) {
             withdraw(same_pair(gaps, path));
+        }
+    }
+    return STATUS_OK;
+}
+
+Status gap_look_for_bands(const Solution *solution, uint64_t seed, const Gaps *gaps, Task *task) {
+    SCRATCH(scratch);
+    Solution sample;
+    Matrix space;
+    Matrix flat;
+    TRY(solution_sample(solution, BEND_ROWS, seed, scratch, &sample, &task->error));
+    TRY(procedure_reduce(&sample.procedure, &sample.features, seed, scratch, &space, task));
+    TRY(leading_components(NULL, &space, seed, scratch, &flat, task));
+
+    for (size_t index = 0; flat.columns > 1 && index < gaps->pair_count; index++) {
+        GapPair *pair = &gaps->pairs[index];
+        double roundness = 1;
+        if (pair->separated && pair->valley > path_band_valley) {
+            TRY(roundness_measure(&flat, sample.labels, pair->first, pair->second, &roundness,
+                                  task));
+        }
+        if (roundness < band_roundness) {
+            withdraw(pair);
         }
     }
     return STATUS_OK;

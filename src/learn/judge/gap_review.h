@@ -19,3 +19,7 @@ MUST_CHECK Status gap_look_for_bulges(const Solution *solution, const Grain *gra
  * separate is counted again along its moat, if it has one. */
 MUST_CHECK Status gap_look_for_moats(const Solution *solution, const Grain *grain, uint64_t seed,
                                      const Gaps *gaps, Task *task);
+
+/* Withdraws a path's gap between two stretches of a thin band, unless the dip is deep. */
+MUST_CHECK Status gap_look_for_bands(const Solution *solution, uint64_t seed, const Gaps *gaps,
+                                     Task *task);
