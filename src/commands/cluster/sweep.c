@@ -3,110 +3,16 @@
 #include "base/text.h"
 #include "commands/clustering.h"
 #include "commands/prose.h"
-#include "plot/charts.h"
+#include "sweep_model.h"
 #include "sweep_plan.h"
 
-/* A list for each measure, with an item for each value. */
 enum {
     VALUES_IN_WORDS = 10,
 };
 
-typedef struct Model {
-    const char *method;
-    const Option *option;
-    const char *criterion_name; /* NULL if the method has none but the inertia */
-    size_t count;
-    const double *values;
-    uint32_t *order; /* from the least value up, since they may have been typed in any order */
-    double *clusters;
-    double *noise;
-    double *criteria;
-    double *inertias;
-    double *silhouettes;
-    size_t suggested; /* `count` if there is none */
-} Model;
-
-static bool has_bic(const Model *model) {
-    return model->criterion_name != NULL && text_equal(model->criterion_name, "bic");
-}
-
-static bool sweeps_k(const Model *model) {
-    return text_equal(model->option->name, "k");
-}
-
-static double suggested_value(const Model *model) {
-    return model->suggested < model->count ? model->values[model->suggested] : (double)NAN;
-}
-
-/* ---- Plots */
-
-static Status draw_curve(const PlotRequest *request, const double *measures, const char *label,
-                         const char *reading, Figure *figure) {
-    const Model *model = request->result->model;
-    double *x = ARENA_ARRAY(figure->arena, double, model->count);
-    double *y = ARENA_ARRAY(figure->arena, double, model->count);
-    TRY(arena_check(figure->arena, &request->task->error));
-    for (size_t index = 0; index < model->count; index++) {
-        x[index] = model->values[model->order[index]];
-        y[index] = measures[model->order[index]];
-    }
-
-    figure->title = arena_format(figure->arena, "%s: %s", model->method, reading);
-    figure->x.label = model->option->name;
-    figure->x.whole = model->option->type == OPTION_INTEGER;
-    figure->y.label = label;
-    chart_curve(figure, x, y, model->count, suggested_value(model),
-                has_bic(model) ? "lowest BIC (a guide)" : "best silhouette (a guide)");
-    return STATUS_OK;
-}
-
-static Status draw_elbow(const PlotRequest *request, Figure *figure) {
-    const Model *model = request->result->model;
-    const bool own = model->criterion_name != NULL && !has_bic(model);
-    figure->y.from_zero = true;
-    return draw_curve(request, own ? model->criteria : model->inertias,
-                      own ? model->criterion_name : "inertia", "look for an elbow", figure);
-}
-
-static Status draw_silhouettes(const PlotRequest *request, Figure *figure) {
-    const Model *model = request->result->model;
-    figure->y.from_zero = true;
-    return draw_curve(request, model->silhouettes, "mean silhouette", "higher is better", figure);
-}
-
-static Status draw_bic(const PlotRequest *request, Figure *figure) {
-    const Model *model = request->result->model;
-    for (size_t index = 0; index < model->count; index++) {
-        if (isnan(model->criteria[index])) {
-            figure_add_note(figure, "collapsed fits are left out");
-            break;
-        }
-    }
-    return draw_curve(request, model->criteria, "BIC", "lower is better", figure);
-}
-
-static Status draw_clusters(const PlotRequest *request, Figure *figure) {
-    const Model *model = request->result->model;
-    figure->y.whole = true;
-    figure->y.from_zero = true;
-    return draw_curve(request, model->clusters, "clusters", "how many it finds", figure);
-}
-
-static const PlotKind *choose_plots(const Model *model) {
-    static const PlotKind by_bic[] = {
-        {"bic", draw_bic}, {"silhouette", draw_silhouettes}, {"elbow", draw_elbow}, {0}};
-    static const PlotKind by_k[] = {{"elbow", draw_elbow}, {"silhouette", draw_silhouettes}, {0}};
-    static const PlotKind by_other[] = {
-        {"silhouette", draw_silhouettes}, {"clusters", draw_clusters}, {"elbow", draw_elbow}, {0}};
-    if (has_bic(model)) {
-        return by_bic;
-    }
-    return sweeps_k(model) ? by_k : by_other;
-}
-
 /* ---- The report */
 
-static void report_values(Report *report, const Model *model) {
+static void report_values(Report *report, const SweepModel *model) {
     report_text(report, "option", model->option->name);
     report_numbers(report, "k", model->clusters, model->count);
     report_numbers(report, model->option->name, model->values, model->count);
@@ -117,17 +23,17 @@ static void report_values(Report *report, const Model *model) {
     if (model->criterion_name != NULL) {
         report_numbers(report, model->criterion_name, model->criteria, model->count);
     }
-    report_number(report, "suggested", suggested_value(model));
+    report_number(report, "suggested", sweep_suggested_value(model));
 }
 
-static const char *remark(const Model *model, const SweepScore *scores, size_t index) {
+static const char *remark(const SweepModel *model, const SweepScore *scores, size_t index) {
     if (scores[index].degenerate) {
-        return has_bic(model) ? "collapsed" : "too few distinct rows";
+        return sweep_has_bic(model) ? "collapsed" : "too few distinct rows";
     }
     return index == model->suggested ? "suggested" : "";
 }
 
-static void report_table(Report *report, const Model *model, const SweepScore *scores) {
+static void report_table(Report *report, const SweepModel *model, const SweepScore *scores) {
     bool has_noise = false;
     for (size_t index = 0; index < model->count; index++) {
         has_noise |= scores[index].noise > 0;
@@ -137,19 +43,19 @@ static void report_table(Report *report, const Model *model, const SweepScore *s
 
     Grid *grid = report_grid(report, "sweep", NULL);
     grid_column(grid, model->option->name, GRID_EXACT, 0);
-    if (!sweeps_k(model)) {
+    if (!sweep_is_over_k(model)) {
         grid_column(grid, "clusters", GRID_COUNT, 0);
     }
     if (has_noise) {
         grid_column(grid, "noise", GRID_COUNT, 0);
     }
-    grid_column(grid, criterion, has_bic(model) ? GRID_FIXED : GRID_BRIEF, 1);
+    grid_column(grid, criterion, sweep_has_bic(model) ? GRID_FIXED : GRID_BRIEF, 1);
     grid_column(grid, "silhouette", GRID_FIXED, 3);
     grid_column(grid, "note", GRID_TEXT, 0);
 
     for (size_t index = 0; index < model->count; index++) {
         grid_number(grid, model->values[index]);
-        if (!sweeps_k(model)) {
+        if (!sweep_is_over_k(model)) {
             grid_number(grid, model->clusters[index]);
         }
         if (has_noise) {
@@ -161,7 +67,7 @@ static void report_table(Report *report, const Model *model, const SweepScore *s
     }
 }
 
-static const char *values_tried(const Model *model, Arena *arena) {
+static const char *values_tried(const SweepModel *model, Arena *arena) {
     const char *values[VALUES_IN_WORDS];
     if (model->count > VALUES_IN_WORDS) {
         return arena_format(
@@ -175,13 +81,15 @@ static const char *values_tried(const Model *model, Arena *arena) {
 }
 
 /* How near the other values came. */
-static void write_up_scores(Call *call, const Model *model) {
+static void write_up_scores(Call *call, const SweepModel *model) {
     const char *others[VALUES_IN_WORDS];
     size_t count = 0;
     for (size_t rank = 0; model->count <= VALUES_IN_WORDS && rank < model->count; rank++) {
         const size_t index = model->order[rank];
-        const double score = has_bic(model) ? model->criteria[index] : model->silhouettes[index];
-        const NumberText text = has_bic(model) ? number_fixed(score, 1) : number_bounded(score, 3);
+        const double score =
+            sweep_has_bic(model) ? model->criteria[index] : model->silhouettes[index];
+        const NumberText text =
+            sweep_has_bic(model) ? number_fixed(score, 1) : number_bounded(score, 3);
         if (index != model->suggested && !isnan(score)) {
             others[count++] =
                 arena_format(call->arena, "%s (%s = %s)", text.text, model->option->name,
@@ -194,20 +102,20 @@ static void write_up_scores(Call *call, const Model *model) {
     }
 }
 
-static void report_suggestion(Call *call, const Model *model) {
+static void report_suggestion(Call *call, const SweepModel *model) {
     Report *report = call->report;
     const char *name = model->option->name;
     if (model->suggested == model->count) {
         report_say(report, "No value of %s can be suggested: %s.", name,
-                   has_bic(model) ? "every fit collapsed"
-                                  : "none puts most of the rows into two or more clusters");
+                   sweep_has_bic(model) ? "every fit collapsed"
+                                        : "none puts most of the rows into two or more clusters");
         return;
     }
 
-    const NumberText value = number_exact(suggested_value(model));
+    const NumberText value = number_exact(sweep_suggested_value(model));
     const double silhouette = model->silhouettes[model->suggested];
     const char *finding =
-        has_bic(model)
+        sweep_has_bic(model)
             ? arena_format(call->arena, "the lowest BIC, %s",
                            number_fixed(model->criteria[model->suggested], 1).text)
             : arena_format(call->arena, "the highest mean silhouette, %s (%s)",
@@ -220,7 +128,7 @@ static void report_suggestion(Call *call, const Model *model) {
     write_up_scores(call, model);
 }
 
-static void report_collapses(Call *call, const Model *model, const SweepScore *scores) {
+static void report_collapses(Call *call, const SweepModel *model, const SweepScore *scores) {
     double *collapsed = NULL;
     const char **texts = NULL;
     size_t count = 0;
@@ -242,7 +150,7 @@ static void report_collapses(Call *call, const Model *model, const SweepScore *s
     }
 }
 
-static void report_sweep(Call *call, const SweepPlan *plan, const Model *model,
+static void report_sweep(Call *call, const SweepPlan *plan, const SweepModel *model,
                          const SweepScore *scores) {
     Report *report = call->report;
     const char *distances =
@@ -250,30 +158,30 @@ static void report_sweep(Call *call, const SweepPlan *plan, const Model *model,
     report_prose(report, PROSE_ANALYSIS,
                  "To choose %s, %s solutions with %s = %s were compared by %smean silhouette width "
                  "(Rousseeuw, 1987) on %s.",
-                 sweeps_k(model) ? "the number of clusters" : model->option->name,
+                 sweep_is_over_k(model) ? "the number of clusters" : model->option->name,
                  prose_method(model->method), model->option->name, values_tried(model, call->arena),
-                 has_bic(model) ? "BIC and " : "",
+                 sweep_has_bic(model) ? "BIC and " : "",
                  prose_distances(call->arena, &plan->space, plan->fits[0].clusterer.metric));
     clustering_cite_silhouette(report);
 
     report_values(report, model);
     report_suggestion(call, model);
-    if (has_bic(model)) {
+    if (sweep_has_bic(model)) {
         report_collapses(call, model, scores);
     }
     report_table(report, model, scores);
     report_aside(report, "%s by %s.%s",
                  scores[0].sampled ? "Silhouettes are estimated from a sample of rows,"
                                    : "Silhouettes are measured",
-                 distances, has_bic(model) ? " A lower BIC is better." : "");
+                 distances, sweep_has_bic(model) ? " A lower BIC is better." : "");
 }
 
 /* ---- The command */
 
 static Status build_model(Call *call, const SweepPlan *plan, const SweepScore *scores,
-                          Model *model) {
+                          SweepModel *model) {
     const size_t count = plan->values.count;
-    *model = (Model){
+    *model = (SweepModel){
         .method = plan->method->name,
         .option = plan->option,
         .criterion_name = plan->fits[0].clusterer.criterion_name,
@@ -295,7 +203,7 @@ static Status build_model(Call *call, const SweepPlan *plan, const SweepScore *s
         model->inertias[index] = scores[index].inertia;
         model->silhouettes[index] = scores[index].silhouette;
     }
-    model->suggested = sweep_suggest(scores, count, plan->space.matrix.rows, has_bic(model));
+    model->suggested = sweep_suggest(scores, count, plan->space.matrix.rows, sweep_has_bic(model));
     return sort_order(model->values, count, model->order, call->error);
 }
 
@@ -304,7 +212,7 @@ static Status run(Call *call) {
     TRY(sweep_plan(call, &plan));
 
     SweepScore *scores = ARENA_ARRAY(call->arena, SweepScore, plan.values.count);
-    Model *model = ARENA_NEW(call->arena, Model);
+    SweepModel *model = ARENA_NEW(call->arena, SweepModel);
     TRY(arena_check(call->arena, call->error));
     TRY(sweep_run(&plan.space.matrix, plan.fits, plan.values.count, scores, call->task));
     TRY(build_model(call, &plan, scores, model));
@@ -315,7 +223,7 @@ static Status run(Call *call) {
         result_add_read(result, plan.read.columns[index]);
     }
     result->model = model;
-    result->plots = choose_plots(model);
+    result->plots = sweep_plots(model);
     report_sweep(call, &plan, model, scores);
     return STATUS_OK;
 }
