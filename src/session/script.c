@@ -59,7 +59,9 @@ const char *script_line(Arena *arena, const Line *line, const char *folder) {
 const char *script_protect_dollars(Arena *arena, const char *line) {
     BUFFER(protected);
     for (const char *cursor = line; *cursor != '\0'; cursor++) {
-        if (cursor[0] == '$' && (isalpha((unsigned char)cursor[1]) || cursor[1] == '_')) {
+        const bool before_name = isalpha((unsigned char)cursor[1]) || cursor[1] == '_';
+        const bool seems_escaped = cursor > line && cursor[-1] == '\\';
+        if (*cursor == '$' && (before_name || seems_escaped)) {
             buffer_add(protected, "\\");
         }
         buffer_append(protected, cursor, 1);
