@@ -31,7 +31,10 @@ TEST(groups_far_apart_are_wholly_stable_in_every_way) {
 }
 
 TEST(plain_labels_can_only_be_set_against_methods) {
-    assert_contains(lab_error("open sample:penguins; stability of=species"), "by=method");
+    const char *start = "open sample:penguins; stability of=species";
+    assert_contains(lab_error("%s by=bootstrap", start), "by=method");
+    assert_string_equal(lab_dump(lab_json("%s", start), "ari"),
+                        lab_dump(lab_json("%s by=method", start), "ari"));
     assert_true(lab_number(lab_json("open sample:penguins; stability of=species method=gmm"),
                            "ari.0") > 0.5);
     assert_contains(lab_error(PENGUINS "stability method=pca"), "not a clustering method");
@@ -143,6 +146,10 @@ TEST(taxometric_draws_its_curves_and_declines_too_little) {
     assert_contains(lab_error("open sample:usarrests; taxometric"), "at least 100");
     assert_contains(lab_text("open sample:penguins; use bill*; taxometric samples=5"),
                     "three indicators");
+
+    json_t *reduced = lab_json("open sample:penguins; pca n=3; taxometric on=pca samples=5");
+    assert_string_equal(lab_string(reduced, "space"), "the 3 coordinates of pca");
+    assert_near(lab_number(reduced, "ccfi"), 0.5, 0.5);
 }
 
 int main(void) {

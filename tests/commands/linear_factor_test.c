@@ -55,6 +55,14 @@ TEST(correlations_match_r_on_complete_rows_and_pairwise) {
     assert_contains(lab_text("%s A1:A5 missing=pairwise", start), "Pairwise");
 }
 
+TEST(principal_components_are_uncorrelated) {
+    const char *start = "open sample:penguins; pca n=2; correlate on=pca";
+    json_t *object = lab_json("%s missing=pairwise", start);
+    assert_string_equal(lab_dump(object, "names"), "[\"pca.1\",\"pca.2\"]");
+    assert_near(lab_number(object, "matrix.0.1"), 0, 1e-12);
+    assert_contains(lab_error("%s bill*", start), "not both");
+}
+
 TEST(correlations_that_do_not_exist_are_explained) {
     lab_write("gaps.csv", "a,b,c,d\n1,7,3,\n2,7,1,\n4,7,,5\n3,7,,2\n");
     json_t *pairwise = lab_json("open gaps.csv; correlate a:d missing=pairwise");
@@ -105,6 +113,7 @@ int main(void) {
         cmocka_unit_test(a_heywood_case_is_named),
         cmocka_unit_test(too_many_factors_are_refused_or_flagged),
         cmocka_unit_test(correlations_match_r_on_complete_rows_and_pairwise),
+        cmocka_unit_test(principal_components_are_uncorrelated),
         cmocka_unit_test(correlations_that_do_not_exist_are_explained),
         cmocka_unit_test(huge_and_tiny_values_correlate_like_any_others),
         cmocka_unit_test(networks_match_qgraph),

@@ -72,6 +72,17 @@ TEST(the_target_is_never_a_feature_so_noise_cannot_be_predicted) {
     assert_contains(lab_dump(leaked, "warnings"), "follows exactly");
 }
 
+TEST(coordinates_predict_a_target_unless_they_were_made_from_it) {
+    const char *start = "open sample:penguins; use *_mm; pca";
+    json_t *reduced = lab_json("%s; pcr body_mass_g on=pca", start);
+    json_t *chosen = lab_json("%s; use pca.* scale=none; pcr body_mass_g", start);
+    assert_string_equal(lab_dump(reduced, "names"), "[\"pca.1\",\"pca.2\",\"pca.3\"]");
+    assert_string_equal(lab_string(reduced, "space"), "the 3 coordinates of pca");
+    assert_string_equal(lab_dump(reduced, "r2"), lab_dump(chosen, "r2"));
+    assert_contains(lab_error("%s; ica n=2 on=pca; pcr bill_depth_mm on=ica", start),
+                    "was made from bill_depth_mm");
+}
+
 TEST(unusable_targets_are_refused) {
     assert_contains(lab_error("open sample:iris; pcr Species"), "3 classes");
     assert_contains(lab_error("open sample:iris; filter Species == \"setosa\"; pcr Species"),
@@ -119,6 +130,7 @@ int main(void) {
         cmocka_unit_test(leaving_one_out_matches_a_scikit_learn_pipeline),
         cmocka_unit_test(missing_features_are_filled_in_within_each_fold),
         cmocka_unit_test(the_target_is_never_a_feature_so_noise_cannot_be_predicted),
+        cmocka_unit_test(coordinates_predict_a_target_unless_they_were_made_from_it),
         cmocka_unit_test(unusable_targets_are_refused),
         cmocka_unit_test(pcr_plots_are_drawn),
         cmocka_unit_test(applying_a_reduction_to_some_of_its_rows_gives_their_coordinates_again),

@@ -271,7 +271,10 @@ static void report_study(Call *call, const StabilityStudy *study, const Solution
 static Status run(Call *call) {
     StabilityStudy *study = ARENA_NEW(call->arena, StabilityStudy);
     TRY(arena_check(call->arena, call->error));
-    if (call_has(call, "method") && !call_given(call, "by")) {
+    TRY(judged_take(call, &study->judged));
+    /* A column of the data has no method of its own to run again. */
+    const bool needs_rivals = call_has(call, "method") || study->judged.result == NULL;
+    if (needs_rivals && !call_given(call, "by")) {
         call_settle_text(call, "by", "method");
     }
     study->kind = (StabilityKind)call_choice(call, "by");
@@ -280,7 +283,6 @@ static Status run(Call *call) {
     }
 
     Solution solution;
-    TRY(judged_take(call, &study->judged));
     TRY(solution_of_judged(call, &study->judged, &solution));
     if (solution.clusters == 0 || solution.features.rows < FEWEST_ROWS) {
         return FAIL(
@@ -321,8 +323,8 @@ const Command command_stability = {
     .keys = "ari, moved, moved_share, jaccard, mean_ari, twin_ari, twin_jaccard",
     .options =
         (const Option[]){
-            {"by", OPTION_CHOICE, "What changes from run to run", "bootstrap",
-             .choices = CHOICES("seed", "subsample", "bootstrap", "method")},
+            {"by", OPTION_CHOICE, "What changes from run to run; for plain labels, the method",
+             "bootstrap", .choices = CHOICES("seed", "subsample", "bootstrap", "method")},
             {"runs", OPTION_INTEGER, "How many runs, if not 10 seeds or 100 samples", .least = 1,
              .most = LIMIT_REPLICATES},
             {"method", OPTION_COMMAND, "The one method to try, with by=method"},

@@ -237,6 +237,7 @@ const Command command_taxometric = {
              .least = 0.01, .most = 0.99, .step = 0.05},
             {"samples", OPTION_INTEGER, "How many comparison samples of each kind", "100",
              .least = 2, .most = LIMIT_REPLICATES},
+            OPTION_ON,
             OPTION_SEED,
             OPTION_AS,
             {0},

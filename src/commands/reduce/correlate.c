@@ -203,7 +203,14 @@ static Status run(Call *call) {
     TRY(arena_check(call->arena, call->error));
     const char *rows_note = NULL;
     Matrix matrix;
-    if (call_has(call, "columns") || text_equal(call_text(call, "missing"), "pairwise")) {
+    if (call_has(call, "columns") && call_has(call, "on")) {
+        return FAIL(call->error, "Name columns or give on=, but not both. To mix coordinates with "
+                                 "other columns, name them too, as in pca.*.");
+    }
+    /* Coordinates are missing only by whole rows, so every pair of them has the same rows. */
+    const bool pairwise =
+        text_equal(call_text(call, "missing"), "pairwise") && !call_has(call, "on");
+    if (call_has(call, "columns") || pairwise) {
         TRY(take_columns(call, scratch, &matrix, model, &rows_note));
     } else {
         TRY(take_features(call, &matrix, model));
@@ -248,6 +255,7 @@ const Command command_correlate = {
             {"columns", OPTION_COLUMNS, "The columns; by default the features", .positional = true},
             {"missing", OPTION_CHOICE, "Use only complete rows, or all the rows that each pair has",
              "complete", .choices = CHOICES("complete", "pairwise")},
+            OPTION_ON,
             OPTION_AS,
             {0},
         },

@@ -71,10 +71,49 @@ static const PlotKind number_plots[] = {
     {"r2", draw_r2}, {"mae", draw_mae}, {"scatter", draw_scatter}, {0}};
 static const PlotKind class_plots[] = {{"accuracy", draw_accuracy}, {"r2", draw_r2}, {0}};
 
-/* The features without the target, over the rows that have a target. */
+/* A reduction that saw the target would hand it to every fold. */
+static Status take_coordinates(Call *call, const Result *on, const Column *target,
+                               ColumnList *coordinates) {
+    const ColumnList *seen = &on->space.features->columns;
+    for (size_t index = 0; index < seen->count; index++) {
+        if (seen->columns[index] == target) {
+            return FAIL(call->error,
+                        "%s was made from %s, so predicting that from it would prove nothing. "
+                        "Leave the target out with use, and run %s again.",
+                        on->name, target->name, on->verb);
+        }
+    }
+
+    const Column **columns = ARENA_ARRAY(call->arena, const Column *, on->coordinates.columns);
+    TRY(arena_check(call->arena, call->error));
+    for (size_t index = 0; index < on->coordinates.columns; index++) {
+        const char *name = arena_format(call->arena, "%s.%zu", on->name, index + 1);
+        TRY(state_find_column(call->state, name, &columns[index], call->error));
+    }
+    *coordinates = (ColumnList){on->coordinates.columns, columns};
+    return STATUS_OK;
+}
+
+/* The features, or the coordinates that on= names, which stay as they are. */
+static Status take_predictors(Call *call, const Column *target, ColumnList *columns,
+                              FeatureChoice *choice, const char **description) {
+    if (!call_has(call, "on")) {
+        *choice = call->state->choice;
+        return call_feature_columns(call, columns);
+    }
+    Space space;
+    TRY(call_space(call, &space));
+    *description = space.description;
+    *choice = (FeatureChoice){.scale = SCALE_NONE, .missing = MISSING_DROP};
+    return take_coordinates(call, space.on, target, columns);
+}
+
+/* The predictors without the target, over the rows that have a target. */
 static Status take_space(Call *call, const Column *target, Space *space) {
     ColumnList chosen;
-    TRY(call_feature_columns(call, &chosen));
+    FeatureChoice choice;
+    const char *description = NULL;
+    TRY(take_predictors(call, target, &chosen, &choice, &description));
     const RowSet kept = call_rows(call);
     const Column **columns = ARENA_ARRAY(call->arena, const Column *, chosen.count);
     uint32_t *rows = ARENA_ARRAY(call->arena, uint32_t, kept.count);
@@ -102,10 +141,10 @@ static Status take_space(Call *call, const Column *target, Space *space) {
                     target->name);
     }
 
-    const FeatureChoice *choice = &call->state->choice;
-    TRY(features_build(&others, known, choice->scale, choice->missing, call->arena, features,
+    TRY(features_build(&others, known, choice.scale, choice.missing, call->arena, features,
                        call->task));
     *space = space_of_features(features, call->arena);
+    space->description = description ?: space->description;
     call_note_space(call, space);
     return STATUS_OK;
 }
@@ -300,6 +339,7 @@ const Command command_pcr = {
              .required = true},
             {"n", OPTION_INTEGER, "The most components to try; by default all, up to 50",
              .least = 1},
+            OPTION_ON,
             OPTION_SEED,
             OPTION_AS,
             {0},
