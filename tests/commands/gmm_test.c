@@ -1,4 +1,5 @@
 #include "support/lab.h"
+#include "support/partitions.h"
 
 #include <math.h>
 
@@ -52,15 +53,7 @@ TEST(entropy_is_one_for_groups_far_apart) {
 }
 
 TEST(collapsed_fits_are_marked_and_cannot_win_a_sweep) {
-    const Matrix answers = matrix_create(lab_arena(), 500, 4);
-    Random random = random_stream(2, 0);
-    for (size_t row = 0; row < 500; row++) {
-        const double shared = random_normal(&random);
-        for (size_t item = 0; item < 4; item++) {
-            const double level = sqrt(0.5) * (shared + random_normal(&random));
-            matrix_row(&answers, row)[item] = fmin(fmax(round(level), -2), 2) + 3;
-        }
-    }
+    const Matrix answers = made_answers(lab_arena(), 500, 4, 2);
     lab_write_matrix("answers.csv", &answers);
 
     json_t *sweep = lab_json("open answers.csv; sweep gmm k=1..8 covariance=diag");

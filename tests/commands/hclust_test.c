@@ -72,7 +72,9 @@ static double *labels_by_person(const Matrix *answers, uint64_t seed, const char
     lab_write_matrix("answers.csv", &shuffled);
 
     const char *start = "open answers.csv; use x1:x4";
-    assert_contains(lab_dump(lab_json("%s; %s", start, method), "warnings"), "fragile");
+    const char *warnings = lab_dump(lab_json("%s; %s", start, method), "warnings");
+    assert_contains(warnings, "tie");
+    assert_contains(warnings, "fragile");
     lab_json("%s; %s as=found; export labels.csv found", start, method);
 
     double *labels = ARENA_ARRAY(lab_arena(), double, answers->rows);
@@ -89,7 +91,7 @@ TEST(the_order_of_rows_changes_no_label_and_ties_draw_a_warning) {
     const char *const methods[] = {"hclust k=4", "hdbscan min_cluster_size=5"};
     for (size_t method = 0; method < COUNT_OF(methods); method++) {
         const double *first = labels_by_person(&answers, 0, methods[method]);
-        for (uint64_t seed = 1; seed < 10; seed++) {
+        for (uint64_t seed = 1; seed <= 10; seed++) {
             assert_memory_equal(first, labels_by_person(&answers, seed, methods[method]),
                                 answers.rows * sizeof *first);
         }

@@ -1,4 +1,5 @@
 #include "support/lab.h"
+#include "support/partitions.h"
 #include "support/populations.h"
 
 #include <math.h>
@@ -85,13 +86,15 @@ TEST(plain_labels_are_tested_for_gaps_alone_and_it_says_so) {
 }
 
 TEST(stable_cuts_through_one_cloud_are_not_presented_as_groups) {
-    write_population("Likert", 500, 6);
+    const Matrix answers = made_answers(lab_arena(), 500, 4, 2);
+    lab_write_matrix("data.csv", &answers);
     json_t *stability = lab_json("open data.csv; kmeans k=2; stability by=bootstrap");
     assert_true(lab_number(stability, "mean_ari") > 0.8);
     assert_near(lab_number(stability, "twin_ari"), lab_number(stability, "mean_ari"), 0.15);
 
     const char *text = lab_text("open data.csv; kmeans k=2; stability runs=20; verdict" QUICKLY);
-    assert_contains(text, "no groups get ARI");
+    assert_contains(text, "same correlations and no groups get ARI");
+    assert_contains(text, "not evidence of groups");
     assert_contains(text, "slices: no gap found");
     assert_contains(text, "does not prove a continuum");
 }

@@ -1,3 +1,4 @@
+#include "base/macros.h"
 #include "support/lab.h"
 
 #include <math.h>
@@ -43,6 +44,13 @@ TEST(k_may_reach_the_distinct_rows_but_not_pass_them) {
     assert_contains(lab_error("open three.csv; sweep kmeans k=4..8"), "3 distinct rows");
 }
 
+/* Okabe and Ito's blue, orange and green, by the green part of each: 114, 159 and 158 of 255. */
+static void assert_first_three_colours(const char *figure) {
+    assert_contains(figure, "44.70588");
+    assert_contains(figure, "62.35294");
+    assert_contains(figure, "61.96078");
+}
+
 TEST(views_agree_and_go_stale_together) {
     const Matrix matrix = made_blobs(lab_arena(), 120, 3, 6, 0, 1);
     for (size_t row = 0; row < 120; row++) {
@@ -73,8 +81,21 @@ TEST(views_agree_and_go_stale_together) {
         lab_json("%s; silhouette; export all.csv; open all.csv; describe silhouette", start);
     assert_near(lab_number(exported, "columns.0.mean"), mean, 1e-12);
 
+    json_t *counted = lab_json("%s; export all.csv; open all.csv; count kmeans", start);
+    assert_string_equal(lab_dump(counted, "table"), "[60,40,20]");
+    assert_contains(lab_text("%s; plot", start), "3 features, z-scored");
+
+    static const char *const views[] = {"scatter", "silhouette", "profile", "radar"};
+    for (size_t view = 0; view < COUNT_OF(views); view++) {
+        lab_json("%s; plot %s; figure view.svg", start, views[view]);
+        assert_first_three_colours(lab_read("view.svg"));
+        assert_contains(lab_text("%s; filter x3 > 0; plot %s of=kmeans", start, views[view]),
+                        "stale");
+    }
+    assert_contains(lab_text("%s; filter x3 > 0; results", start), "stale");
+    assert_contains(lab_dump(lab_json("%s; filter x3 > 0; export all.csv", start), "warnings"),
+                    "stale");
     assert_contains(lab_error("%s; filter x3 > 0; silhouette", start), "stale");
-    assert_contains(lab_text("%s; filter x3 > 0; plot", start), "stale");
 }
 
 TEST(every_plot_draws_in_any_number_of_columns) {

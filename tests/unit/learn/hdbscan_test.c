@@ -1,5 +1,6 @@
 #include "learn/cluster/hdbscan.h"
 
+#include "../../../src/learn/cluster/links.h"
 #include "base/macros.h"
 #include "num/quantile.h"
 #include "support/partitions.h"
@@ -91,7 +92,19 @@ TEST(the_tree_is_minimal_and_the_same_on_any_threads) {
 /* The core distances are 3, 2, 3, 6 and 12, and each row but the second joins at its own. */
 TEST(core_distances_count_the_row_itself) {
     SCRATCH(scratch);
-    const Dendrogram tree = reach(scratch, &(Matrix){5, 1, (double[]){0, 1, 3, 7, 15}}, 3, 1);
+    const Matrix line = {5, 1, (double[]){0, 1, 3, 7, 15}};
+    Task task = task_start(1, NULL);
+    Sites sites;
+    Link links[5];
+    double cores[5];
+    assert_ok(sites_build(&line, METRIC_EUCLIDEAN, "HDBSCAN", scratch, &sites, &task), &task.error);
+    assert_ok(links_spanning(&sites, 3, cores, links, &task), &task.error);
+    const double by_row[] = {3, 2, 3, 6, 12};
+    for (size_t site = 0; site < line.rows; site++) {
+        assert_near(cores[site], by_row[sites_rows(&sites, site)[0]], 1e-12);
+    }
+
+    const Dendrogram tree = reach(scratch, &line, 3, 1);
     const double expected[] = {3, 3, 6, 12};
     for (size_t index = 0; index < COUNT_OF(expected); index++) {
         assert_near(tree.merges[index].height, expected[index], 1e-12);
