@@ -10,6 +10,7 @@ TEST(a_sample_opens_with_its_names_and_types) {
     assert_string_equal(lab_dump(opened, "types"),
                         "[\"number\",\"number\",\"number\",\"number\",\"text\"]");
     assert_contains(lab_error("open sample:irs"), "iris");
+    assert_contains(lab_error("open bfi"), "For the sample, write sample:bfi.");
 }
 
 /* Few machines have one installed, and a missing locale would silently be C. */

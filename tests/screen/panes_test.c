@@ -98,6 +98,53 @@ TEST(a_brushed_box_becomes_a_filter_that_replays) {
     assert_string_equal(lab_read("brushed.csv"), "row,name\n3,northwest\n4,northeast\n");
 }
 
+TEST(the_bottom_line_leads_through_a_brush_and_one_undo_lifts_its_filter) {
+    Tty *tty = TTY(corners());
+    assert_contains(tty_press(tty, "3" RIGHT), "b brush");
+    press_many(tty, LEFT UP, 20);
+    tty_press(tty, "b");
+    press_many(tty, RIGHT, 30);
+    press_many(tty, DOWN, 5);
+    assert_contains(tty_text(tty), "Enter marks its rows");
+    assert_contains(tty_press(tty, "\r"), "2 marked");
+    assert_contains(tty_press(tty, LEFT), "r keep only");
+    assert_contains(tty_press(tty, "r"), "2 of 5 rows");
+    assert_lacks(tty_press(tty, "u"), "2 of 5 rows");
+    tty_quit(tty);
+}
+
+TEST(the_bottom_line_offers_what_suits_the_plot) {
+    Tty *tty = TTY("sample:iris");
+    tty_press(tty, "T");
+    assert_lacks(tty_press(tty, "3"), "b brush");
+    assert_contains(tty_text(tty), ". plots");
+    tty_run(tty, "plot x=Petal.Width y=Petal.Length z=Sepal.Width");
+    assert_contains(tty_text(tty), "↓ turn");
+    assert_lacks(tty_press(tty, "p"), "= side by side");
+    assert_contains(tty_press(tty, "M"), "= side by side");
+    assert_contains(tty_press(tty, "="), "pca.2");
+    assert_contains(tty_text(tty), "umap.2");
+    tty_quit(tty);
+}
+
+TEST(a_corrected_plot_command_does_not_keep_the_error_in_sight) {
+    Tty *tty = TTY("sample:iris");
+    assert_contains(tty_run(tty, "pca; umap; plot pca umap"), "To see results side by side");
+    tty_press(tty, "3");
+    assert_contains(tty_run(tty, "plot of=pca beside=umap"), "› plot of=pca beside=umap");
+    assert_lacks(tty_text(tty), "To see results");
+    tty_quit(tty);
+}
+
+TEST(a_script_without_a_name_is_named_after_the_data) {
+    Tty *tty = TTY("sample:wine");
+    assert_contains(tty_press(tty, "S\r"), "save wine.aster");
+    assert_contains(lab_read("wine.aster"), "open sample:wine");
+    assert_contains(tty_press(tty, "S\r"), "Replace it?");
+    tty_press(tty, "n");
+    tty_quit(tty);
+}
+
 TEST(zooming_panning_and_turning_change_the_plot_and_can_be_reset) {
     Tty *tty = TTY("sample:iris");
     tty_press(tty, "p");
@@ -155,6 +202,10 @@ int main(void) {
         cmocka_unit_test(odd_cells_stay_aligned_and_harmless),
         cmocka_unit_test(the_cursor_names_the_nearest_row_and_moves_the_data_pane),
         cmocka_unit_test(a_brushed_box_becomes_a_filter_that_replays),
+        cmocka_unit_test(the_bottom_line_leads_through_a_brush_and_one_undo_lifts_its_filter),
+        cmocka_unit_test(the_bottom_line_offers_what_suits_the_plot),
+        cmocka_unit_test(a_corrected_plot_command_does_not_keep_the_error_in_sight),
+        cmocka_unit_test(a_script_without_a_name_is_named_after_the_data),
         cmocka_unit_test(zooming_panning_and_turning_change_the_plot_and_can_be_reset),
         cmocka_unit_test(maps_stand_side_by_side),
         cmocka_unit_test(the_output_scrolls_back_to_earlier_commands),

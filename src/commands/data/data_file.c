@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 static const char sample_prefix[] = "sample:";
 
@@ -136,6 +137,16 @@ static void check_checksum(Call *call, const DataFile *file) {
     report_text(call->report, "checksum", checksum);
 }
 
+static Status refuse_bare_sample(const char *path, Error *error) {
+    for (const Sample *sample = samples; sample->name != NULL; sample++) {
+        if (text_equal_ignoring_case(path_name(path), sample->name) && access(path, F_OK) != 0) {
+            return FAIL(error, "There is no such file as %s. For the sample, write %s%s.", path,
+                        sample_prefix, sample->name);
+        }
+    }
+    return STATUS_OK;
+}
+
 Status data_file_read(Call *call, DataFile *file) {
     const char *path = call_text(call, "file");
     ReadOptions options;
@@ -149,6 +160,7 @@ Status data_file_read(Call *call, DataFile *file) {
         TRY(read_bytes(file->name, (Bytes){embedded->data, embedded->size}, &options, call->arena,
                        &file->reading, call->task));
     } else {
+        TRY(refuse_bare_sample(path, call->error));
         TRY(read_file(path, &options, call->arena, &file->reading, call->task));
         pin_decisions(call, &file->reading);
     }

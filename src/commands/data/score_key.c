@@ -50,8 +50,8 @@ static Status read_range(Call *call, ScoringKey *key) {
     if (dots == NULL || !number_parse(text, (size_t)(dots - text), &key->low) ||
         !number_parse(dots + 2, strlen(dots + 2), &key->high) || key->low >= key->high) {
         return FAIL(call->error,
-                    "range must go from the lowest answer to the highest, as in range=1..7, and "
-                    "not be \"%.80s\".",
+                    "range cannot be \"%.80s\". Write the lowest answer, two dots and the highest "
+                    "answer, as in range=1..7.",
                     text);
     }
     return STATUS_OK;

@@ -3,6 +3,8 @@
 #include "plot/figure.h"
 #include "shell/call.h"
 
+#include <string.h>
+
 static bool is_plottable(const State *state, const Result *result) {
     return result->plots != NULL && result->dataset == state->dataset->serial;
 }
@@ -104,12 +106,28 @@ static Status choose_source(Call *call, View *view) {
     return STATUS_OK;
 }
 
+/* `plot pca umap` names results where columns belong. Any other error stands as it is. */
+static Status explain_listed_results(Call *call, const View *view) {
+    const char *listed = view->columns != NULL ? view->columns : "";
+    const char *second = arena_format(call->arena, "%.*s", (int)strcspn(listed, " ,"), listed);
+    if (view->kind == NULL || results_find(call->state, view->kind) == NULL ||
+        results_find(call->state, second) == NULL) {
+        return STATUS_FAILED;
+    }
+    return FAIL(
+        call->error,
+        "To see results side by side, write plot of=%s beside=%s, with commas before any more.",
+        view->kind, second);
+}
+
 /* `plot histogram age` and `plot scatter age score` name their axes without x= and y=. */
 static Status take_plain_columns(Call *call, View *view) {
     const char **axes[] = {&view->x, &view->y, &view->z};
     const char *kind = view->kind != NULL ? view->kind : "";
     ColumnList columns;
-    TRY(call_columns(call, "columns", &columns));
+    if (call_columns(call, "columns", &columns) != STATUS_OK) {
+        return explain_listed_results(call, view);
+    }
 
     const size_t most =
         text_equal(kind, "scatter") ? COUNT_OF(axes) : text_equal(kind, "histogram");

@@ -135,6 +135,9 @@ void bars_draw_bottom(Explorer *explorer, Area line) {
         paint_text(inset, PEN_FAINT, overlay_hint(&explorer->overlay));
     } else if (explorer->notice.length > 0) {
         paint_text(inset, PEN_WARNING, buffer_text(&explorer->notice));
+    } else if (explorer->plot.brushing && explorer->focus == PANE_PLOT) {
+        paint_text(inset, PEN_WARNING,
+                   "Arrows stretch the box, Enter marks its rows, Esc gives up.");
     } else if (engine_progress(explorer->engine, &progress) &&
                (!progress.live || progress.seconds > PROGRESS_MILLISECONDS / 2e3)) {
         BUFFER(bar);

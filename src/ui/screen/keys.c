@@ -96,6 +96,12 @@ static bool has_unsaved_clusters(const Explorer *explorer) {
 /* The bottom line takes hints in this order, for as long as it has room. */
 const Binding global_bindings[] = {
     {{'\t'}, "Tab 1-4", "go to the next pane, or to one by number", "pane", .act = next_pane, 1},
+    {{'='},
+     "=",
+     "the latest maps (pca, umap, tsne) side by side, and back",
+     "side by side",
+     .act = plot_toggle_beside,
+     .is_timely = plot_shows_one_of_several_maps},
     {{'p'}, "p", "principal components", "pca", .command = "pca", .is_timely = lacks_clusters},
     {{'c'},
      "c",

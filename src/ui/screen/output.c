@@ -96,14 +96,18 @@ static bool is_mute(const OutputEntry *entry) {
 }
 
 /* The latest entry is shown from its start. One that says nothing, as a plot does, leaves the
- * finding before it in sight. */
+ * finding before it in sight, but not an error, which would seem to be its own. */
 static int resting_line(OutputPane *output, Area inside) {
     const size_t oldest = output->count - size_min(output->count, OUTPUT_ENTRIES);
     const bool ascii = inside.style.ascii;
     size_t index = output->count - 1;
     int start = 0;
     for (; index > oldest && is_mute(entry_at(output, index)); index--) {
-        start -= (int)entry_page(entry_at(output, index - 1), inside.width, ascii)->line_count;
+        OutputEntry *earlier = entry_at(output, index - 1);
+        if (earlier->message != NULL && earlier->tone == TONE_ERROR) {
+            break;
+        }
+        start -= (int)entry_page(earlier, inside.width, ascii)->line_count;
     }
     return int_min(start, output_latest_height(output, inside.width, ascii) - inside.height);
 }

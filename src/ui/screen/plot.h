@@ -61,3 +61,4 @@ void plot_switch_result(Explorer *explorer, int step);
 /* An empty name takes the column away. */
 void plot_assign(Explorer *explorer, PlotRole role, const char *column);
 void plot_toggle_beside(Explorer *explorer, int argument);
+bool plot_shows_one_of_several_maps(const Explorer *explorer);

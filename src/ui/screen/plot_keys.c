@@ -160,7 +160,12 @@ static void brush(Explorer *explorer, int argument UNUSED) {
         plot->brushing = true;
         plot->anchor_column = plot->cursor_column;
         plot->anchor_line = plot->cursor_line;
-        explorer_notify(explorer, "Arrows stretch the box, b marks its rows, Esc gives up.");
+    }
+}
+
+static void accept_brush(Explorer *explorer, int argument) {
+    if (explorer->plot.brushing) {
+        brush(explorer, argument);
     }
 }
 
@@ -172,7 +177,8 @@ static void keep_marks(Explorer *explorer, int filters) {
         name = arena_format(scratch, "marked%zu", number);
     }
     if (filters) {
-        explorer_run(explorer, "mark into=%s; filter %s == \"yes\"; mark", name, name);
+        /* The filter comes last, so that its answer stays in sight and one undo takes it back. */
+        explorer_run(explorer, "mark into=%s; mark; filter %s == \"yes\"", name, name);
     } else {
         prompt_open_command(explorer, arena_format(scratch, "mark into=%s", name));
     }
@@ -202,16 +208,41 @@ static void click(Explorer *explorer, int column, int line) {
     }
 }
 
+static const PlotFrame *drawn_frame(const Explorer *explorer) {
+    const PlotPane *plot = &explorer->plot;
+    return plot->grid_is_current
+               ? cells_frame_at(&plot->grid, (size_t)plot->cursor_column, (size_t)plot->cursor_line)
+               : NULL;
+}
+
+static bool has_marks(const Explorer *explorer) {
+    return explorer_state(explorer)->marks.count > 0;
+}
+
+static bool lacks_marks(const Explorer *explorer) {
+    return !has_marks(explorer);
+}
+
+static bool shows_unmarked_rows(const Explorer *explorer) {
+    return lacks_marks(explorer) && rows_in(drawn_frame(explorer)) != NULL;
+}
+
+static bool shows_solid(const Explorer *explorer) {
+    return is_solid(drawn_frame(explorer));
+}
+
 static const Binding bindings[] = {
     {{KEY_LEFT, 'h'},
      "←→↑↓ h j k l",
      "move the cursor, which names the nearest row; turn a 3-D scatter",
+     "turn",
      .act = steer,
-     LEFT},
+     LEFT,
+     shows_solid},
     {{KEY_RIGHT, 'l'}, .act = steer, RIGHT},
     {{KEY_UP, 'k'}, .act = steer, UP},
     {{KEY_DOWN, 'j'}, .act = steer, DOWN},
-    {{'+'}, "+ -", "zoom in or out at the cursor", "zoom", .act = zoom, 1},
+    {{'+'}, "+ -", "zoom in or out at the cursor", "zoom", .act = zoom, 1, lacks_marks},
     {{'-'}, .act = zoom, 0},
     {{'H', KEY_SLEFT}, "H J K L", "pan; Shift and the arrows do too", .act = pan, LEFT},
     {{'L', KEY_SRIGHT}, .act = pan, RIGHT},
@@ -223,22 +254,27 @@ static const Binding bindings[] = {
      "choose the column across, upwards or in depth",
      "axis",
      .act = choose_column,
-     ROLE_X},
+     ROLE_X,
+     shows_unmarked_rows},
     {{'y'}, .act = choose_column, ROLE_Y},
     {{'Z'}, .act = choose_column, ROLE_Z},
-    {{'C'}, "C", "choose the column to colour by", "colour", .act = choose_column, ROLE_COLOR},
+    {{'C'},
+     "C",
+     "choose the column to colour by",
+     "colour",
+     .act = choose_column,
+     ROLE_COLOR,
+     shows_unmarked_rows},
     {{'b', ' '},
      "b Space",
-     "start a box; again to mark its rows in every pane",
+     "start a box; again, or Enter, to mark its rows in every pane",
      "brush",
-     .act = brush},
-    {{'a'}, "a", "make a column of the marked rows", .act = keep_marks, 0},
-    {{'r'}, "r", "keep only the marked rows", .act = keep_marks, 1},
-    {{'X'}, "X", "clear the marks", .command = "mark"},
-    {{'='},
-     "=",
-     "the latest maps (pca, umap, tsne) side by side, and back",
-     .act = plot_toggle_beside},
+     .act = brush,
+     .is_timely = shows_unmarked_rows},
+    {{'\r', '\n', KEY_ENTER}, .act = accept_brush},
+    {{'a'}, "a", "make a column of the marked rows", "column", .act = keep_marks, 0, has_marks},
+    {{'r'}, "r", "keep only the marked rows", "keep only", .act = keep_marks, 1, has_marks},
+    {{'X'}, "X", "clear the marks", "clear", .command = "mark", .is_timely = has_marks},
     {{KEY_ESCAPE}, .act = back_out},
     {{0}},
 };

@@ -61,6 +61,31 @@ void plot_assign(Explorer *explorer, PlotRole role, const char *column) {
     plot_ask(explorer, view);
 }
 
+enum {
+    MOST_MAPS = 3,
+};
+
+/* The latest comes first. */
+static size_t list_maps(const State *state, const char *names[MOST_MAPS]) {
+    size_t count = 0;
+    for (size_t index = state->result_count; index-- > 0 && count < MOST_MAPS;) {
+        const Result *result = state->results[index].result;
+        if (result_has_coordinates(result) && can_be_shown(state, result)) {
+            names[count++] = result->name;
+        }
+    }
+    return count;
+}
+
+bool plot_shows_one_of_several_maps(const Explorer *explorer) {
+    const State *state = explorer_state(explorer);
+    const View *view = &explorer->plot.view;
+    const Result *shown = view->of != NULL ? results_find(state, view->of) : NULL;
+    const char *names[MOST_MAPS];
+    return shown != NULL && result_has_coordinates(shown) && view->beside == NULL &&
+           list_maps(state, names) > 1;
+}
+
 void plot_toggle_beside(Explorer *explorer, int argument UNUSED) {
     const State *state = explorer_state(explorer);
     const View *shown = &explorer->plot.view;
@@ -70,14 +95,8 @@ void plot_toggle_beside(Explorer *explorer, int argument UNUSED) {
         return;
     }
 
-    const char *names[3];
-    size_t count = 0;
-    for (size_t index = state->result_count; index-- > 0 && count < COUNT_OF(names);) {
-        const Result *result = state->results[index].result;
-        if (result_has_coordinates(result) && can_be_shown(state, result)) {
-            names[count++] = result->name;
-        }
-    }
+    const char *names[MOST_MAPS];
+    const size_t count = list_maps(state, names);
     if (count < 2) {
         explorer_notify(explorer, "Side by side needs two maps. Run pca (p) and umap (M) or tsne.");
         return;
@@ -85,6 +104,7 @@ void plot_toggle_beside(Explorer *explorer, int argument UNUSED) {
     SCRATCH(scratch);
     view.of = names[count - 1];
     view.beside = count > 2 ? arena_format(scratch, "%s,%s", names[1], names[0]) : names[0];
+    explorer_focus(explorer, PANE_PLOT);
     explorer->zoomed = true;
     plot_ask(explorer, view);
 }

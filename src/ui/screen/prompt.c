@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "session/script.h"
 #include "shell/completion.h"
 #include "shell/usage.h"
 
@@ -61,11 +62,20 @@ void prompt_start(Explorer *explorer) {
     rl_variable_bind("show-all-if-ambiguous", "on");
 }
 
-/* `save mine` means mine.aster. */
-static const char *with_extension(const Explorer *explorer, const char *text, Arena *arena) {
+/* `save mine` means mine.aster, and `save` alone names the script after the data. */
+static const char *with_file_name(const Explorer *explorer, const char *text, Arena *arena) {
     const Command *command = completion_command(engine_language(explorer->engine), text, arena);
     const char *name = text + strcspn(text, " ");
     name += strspn(name, " ");
+    const Dataset *dataset = explorer_state(explorer)->dataset;
+    if (name[0] == '\0' && dataset != NULL && text_starts_with(text, "save") &&
+        strcspn(text, " ") == strlen("save")) {
+        const char *file =
+            arena_format(arena, "%.*s.aster", (int)strcspn(dataset->name, "."), dataset->name);
+        return arena_format(arena, "save %s",
+                            script_protect_dollars(arena, script_quote(arena, file)));
+    }
+
     const bool is_bare = name[0] != '\0' && name[strcspn(name, ". ;#=\"")] == '\0';
     if (!is_bare || command == NULL || command->options == NULL ||
         command->options->type != OPTION_OUTPUT_FILE) {
@@ -76,7 +86,7 @@ static const char *with_extension(const Explorer *explorer, const char *text, Ar
 
 static void run_typed(Explorer *explorer, const char *typed) {
     SCRATCH(scratch);
-    const char *text = with_extension(explorer, typed, scratch);
+    const char *text = with_file_name(explorer, typed, scratch);
     editor_remember(text);
     explorer_submit(explorer, &(Submission){.text = text});
 }
