@@ -145,6 +145,13 @@ TEST(a_script_without_a_name_is_named_after_the_data) {
     tty_quit(tty);
 }
 
+TEST(a_warning_under_the_table_can_be_read_to_its_end) {
+    Tty *tty = TTY("sample:bfi");
+    assert_contains(tty_run(tty, "score agreeable A1:A5"), "reversed for you.");
+    assert_contains(tty_press(tty, ESCAPE), "3 Plot");
+    tty_quit(tty);
+}
+
 TEST(zooming_panning_and_turning_change_the_plot_and_can_be_reset) {
     Tty *tty = TTY("sample:iris");
     tty_press(tty, "p");
@@ -206,6 +213,7 @@ int main(void) {
         cmocka_unit_test(the_bottom_line_offers_what_suits_the_plot),
         cmocka_unit_test(a_corrected_plot_command_does_not_keep_the_error_in_sight),
         cmocka_unit_test(a_script_without_a_name_is_named_after_the_data),
+        cmocka_unit_test(a_warning_under_the_table_can_be_read_to_its_end),
         cmocka_unit_test(zooming_panning_and_turning_change_the_plot_and_can_be_reset),
         cmocka_unit_test(maps_stand_side_by_side),
         cmocka_unit_test(the_output_scrolls_back_to_earlier_commands),

@@ -59,7 +59,7 @@ static void arrange_under_table(Explorer *explorer, Area body) {
 
     Area *frames = explorer->frames;
     frames[PANE_DATA] = area_part(body, 0, 0, body.width, table);
-    if (explorer->output.room == ROOM_ALL &&
+    if ((explorer->output.room == ROOM_ALL || explorer->output.room == ROOM_WIDE) &&
         output_latest_height(&explorer->output, left - 2, body.style.ascii) + 2 >
             below.height - parameters) {
         frames[PANE_OUTPUT] = below;

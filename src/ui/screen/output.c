@@ -36,7 +36,11 @@ void output_add_outcome(OutputPane *output, const Outcome *outcome) {
     entry->live = live;
     const bool judges = outcome->command != NULL && outcome->command->menu == MENU_JUDGE;
     if (!outcome->live) {
-        output->room = !outcome->view_changed ? ROOM_ALL : judges ? ROOM_HALF : ROOM_USUAL;
+        const bool warns = outcome->status == STATUS_OK && outcome->report->warning_count > 0;
+        output->room = !outcome->view_changed ? ROOM_ALL
+                       : judges               ? ROOM_HALF
+                       : warns                ? ROOM_WIDE
+                                              : ROOM_USUAL;
     } else if (output->room == ROOM_ALL || !judges) {
         output->room = ROOM_USUAL;
     }

@@ -23,6 +23,7 @@ typedef struct OutputEntry {
 /* How much of the plot's place the latest entry may take. */
 typedef enum Room {
     ROOM_USUAL,
+    ROOM_WIDE, /* a warning, which the narrow pane under the table would cut short */
     ROOM_HALF, /* a judgement, whose words matter as much as its plot */
     ROOM_ALL,  /* it brought no plot */
 } Room;
