@@ -43,6 +43,10 @@ typedef struct Nearest {
 
 void text_offer(Nearest *nearest, const char *candidate);
 
+/* " Did you mean BEST?" if a slip could explain the word, and otherwise "". For messages that list
+ * every choice anyway. */
+const char *text_suggestion(Arena *arena, const Nearest *nearest);
+
 /* "a", "a and b", "a, b and c", with `conjunction`; past `most` items, "a, b and 40 more". */
 const char *text_list(Arena *arena, const char *const *items, size_t count, const char *conjunction,
                       size_t most);

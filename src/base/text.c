@@ -193,6 +193,11 @@ void text_offer(Nearest *nearest, const char *candidate) {
     }
 }
 
+const char *text_suggestion(Arena *arena, const Nearest *nearest) {
+    const bool is_near = nearest->best != NULL && nearest->distance <= strlen(nearest->word) + 1;
+    return is_near ? arena_format(arena, " Did you mean %s?", nearest->best) : "";
+}
+
 const char *text_list(Arena *arena, const char *const *items, size_t count, const char *conjunction,
                       size_t most) {
     const size_t shown = size_min(count, most);

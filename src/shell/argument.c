@@ -103,8 +103,8 @@ static Status parse_choice(const Option *option, Arena *arena, Argument *argumen
         }
         text_offer(&nearest, option->choices[index]);
     }
-    return FAIL(error, "%s must be %s, not \"%.80s\". Did you mean %s?", option->name,
-                list_choices(option, arena), argument->text, nearest.best);
+    return FAIL(error, "%s must be %s, not \"%.80s\".%s", option->name, list_choices(option, arena),
+                argument->text, text_suggestion(arena, &nearest));
 }
 
 /* The step of a range that names none: 1, or else a round one that gives five to ten values. */

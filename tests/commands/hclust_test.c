@@ -56,6 +56,13 @@ TEST(pairwise_linkages_decline_past_their_limit) {
                     "at most 632,455 distinct rows");
 }
 
+TEST(only_a_near_choice_is_suggested) {
+    assert_contains(lab_error("open sample:iris; hclust metric=manhatan"), "mean manhattan?");
+    const char *message = lab_error("open sample:iris; hclust metric=cityblock");
+    assert_contains(message, "manhattan");
+    assert_null(strstr(message, "Did you mean"));
+}
+
 TEST(a_cut_between_tied_merges_is_called_arbitrary) {
     lab_write("even.csv", "x\n1\n2\n3\n4\n");
     assert_contains(lab_dump(lab_json("open even.csv; use x; hclust linkage=single"), "warnings"),
@@ -121,6 +128,7 @@ int main(void) {
         cmocka_unit_test(a_new_cut_reuses_the_tree),
         cmocka_unit_test(more_clusters_than_distinct_rows_are_refused),
         cmocka_unit_test(pairwise_linkages_decline_past_their_limit),
+        cmocka_unit_test(only_a_near_choice_is_suggested),
         cmocka_unit_test(a_cut_between_tied_merges_is_called_arbitrary),
         cmocka_unit_test(the_order_of_rows_changes_no_label_and_ties_draw_a_warning),
         cmocka_unit_test(the_dendrogram_names_leaves_that_fit_and_counts_the_rest),

@@ -25,8 +25,9 @@ static Status find_method(Call *call, const Command **method) {
             ARENA_APPEND(call->arena, names, count, (*command)->name);
         }
     }
-    return FAIL(call->error, "%.80s is not a clustering method. Did you mean %s? sweep takes %s.",
-                name, nearest.best, text_list(call->arena, names, count, "or", count));
+    return FAIL(call->error, "%.80s is not a clustering method.%s sweep takes %s.", name,
+                text_suggestion(call->arena, &nearest),
+                text_list(call->arena, names, count, "or", count));
 }
 
 /* The numeric option that a word gives several values, or NULL. */
