@@ -48,7 +48,8 @@ typedef struct PlotPoints {
     size_t count;
     PlotSeries x;
     PlotSeries y;
-    PlotSeries z; /* makes the figure a 3-D scatter, in which only points and markers show */
+    PlotSeries z;        /* makes the figure a 3-D scatter, in which only points and markers show */
+    PlotSeries exact[2]; /* the true x and y, if those were jittered */
     PlotGroups groups;
     PlotSeries shade; /* colours by value instead, with a colour bar */
     const char *shade_title;

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "jitter.h"
 #include "session/results.h"
 #include "table/groups.h"
 
@@ -243,8 +244,11 @@ Status scatter_draw(const PlotRequest *request, const Scatter *scatter, Figure *
     if (request->color != NULL || !has_colours) {
         TRY(scatter_colour(request, request->color, figure, &points));
     }
+    note_missing(&points, figure);
+    if (request->x != NULL && request->y != NULL && points.z.values == NULL) {
+        jitter_tied_points(&points, figure);
+    }
     TRY(arena_check(figure->arena, &request->task->error));
     figure_add_points(figure, &points);
-    note_missing(&points, figure);
     return arena_check(figure->arena, &request->task->error);
 }
