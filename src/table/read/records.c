@@ -30,7 +30,10 @@ static void part_false_pairs(char *text, size_t size) {
             next++;
         }
         if (next > found + 1 && next < end && *next == '\n') {
-            *found = '\n';
+            /* With those before it, or the last of them would pair with this one. */
+            for (size_t place = (size_t)(found - text) + 1; place > 0 && text[place - 1] == '\r';) {
+                text[--place] = '\n';
+            }
         }
     }
 }
