@@ -1,8 +1,15 @@
 #include "silhouette_layout.h"
 
 #include "base/macros.h"
+#include "base/parallel.h"
 #include "base/sort.h"
 #include "learn/judge/draw.h"
+
+#include <string.h>
+
+enum {
+    BLOCK_ROWS = 4096,
+};
 
 /* However long the table, a sample has this share of the rows that would be scored exactly. */
 static const double LEAST_SAMPLE_SHARE = 0.02;
@@ -68,12 +75,48 @@ static Status find_runs(const Clustering *clusterings, size_t count, const uint3
     return STATUS_OK;
 }
 
+typedef struct Packing {
+    const Matrix *prepared;
+    const uint32_t *rows;
+    Matrix taken;
+    const SplitPoints *split;
+} Packing;
+
+static Status take_range(void *context, size_t begin, size_t end, Task *task) {
+    (void)task;
+    const Packing *packing = context;
+    for (size_t row = begin; row < end; row++) {
+        memcpy(matrix_row(&packing->taken, row), matrix_row(packing->prepared, packing->rows[row]),
+               packing->taken.columns * sizeof(double));
+    }
+    return STATUS_OK;
+}
+
+static Status keep_remainders(void *context, size_t begin, size_t end, Task *task) {
+    (void)task;
+    const Packing *packing = context;
+    const Points *points = &packing->split->points;
+    for (size_t row = begin; row < end; row++) {
+        const float *packed = points_at(points, row);
+        float *remainders = packing->split->remainders + (packed - points->values);
+        for (size_t column = 0; column < points->columns; column++) {
+            const double value =
+                (matrix_row(&packing->taken, row)[column] - points->centre[column]) * points->scale;
+            remainders[column * POINTS_BLOCK] =
+                (float)(value - (double)packed[column * POINTS_BLOCK]);
+        }
+    }
+    return STATUS_OK;
+}
+
 /* Packs the given rows, like `model` unless that is NULL. */
 static Status pack_split(const Matrix *prepared, const uint32_t *rows, size_t count, Metric metric,
                          const Points *model, Arena *arena, SplitPoints *split, Task *task) {
     SCRATCH(scratch);
-    const Matrix taken = matrix_take_rows(scratch, prepared, rows, count);
+    const Matrix taken = matrix_create(scratch, count, prepared->columns);
+    Packing packing = {prepared, rows, taken, split};
     TRY(arena_check(scratch, &task->error));
+    TRY(parallel_blocks(task, count, BLOCK_ROWS, take_range, &packing));
 
     Points *points = &split->points;
     TRY(model == NULL ? points_pack(&taken, metric, arena, points, task)
@@ -81,18 +124,7 @@ static Status pack_split(const Matrix *prepared, const uint32_t *rows, size_t co
     points->exact = (Matrix){0};
     split->remainders = arena_allocate(arena, points->padded_rows, taken.columns * sizeof(float));
     TRY(arena_check(arena, &task->error));
-
-    for (size_t row = 0; row < count; row++) {
-        const float *packed = points_at(points, row);
-        float *remainders = split->remainders + (packed - points->values);
-        for (size_t column = 0; column < taken.columns; column++) {
-            const double value =
-                (matrix_row(&taken, row)[column] - points->centre[column]) * points->scale;
-            remainders[column * POINTS_BLOCK] =
-                (float)(value - (double)packed[column * POINTS_BLOCK]);
-        }
-    }
-    return STATUS_OK;
+    return parallel_blocks(task, count, BLOCK_ROWS, keep_remainders, &packing);
 }
 
 static size_t sample_size(size_t rows, const SilhouetteOptions *options) {
@@ -111,6 +143,7 @@ Status silhouette_lay_out(const Matrix *matrix, const Clustering *clusterings, s
 
     *layout = (SilhouetteLayout){.query_rows = order};
     TRY(sort_by_labels(clusterings, count, rows, order, task));
+    TRY(task_check(task));
     TRY(find_runs(clusterings, count, order, rows, arena, layout, &task->error));
 
     SCRATCH(scratch);
