@@ -20,21 +20,23 @@ static void replace_all(char *text, size_t size, char old, char new) {
     }
 }
 
-/* libcsv passes over padding in silence, so a CR, spaces and an LF would look like one line end. */
+static bool is_padding(char byte) {
+    return byte == ' ' || byte == '\t';
+}
+
+/* libcsv passes over padding in silence, so a CR, spaces and an LF would look like one line end.
+ * Such a CR becomes an LF, and so do those before it, which would otherwise pair with it. */
 static void part_false_pairs(char *text, size_t size) {
     char *const end = text + size;
-    for (char *found = memchr(text, '\r', size); found != NULL;
-         found = memchr(found + 1, '\r', (size_t)(end - found - 1))) {
-        const char *next = found + 1;
-        while (next < end && (*next == ' ' || *next == '\t')) {
+    for (char *found = memchr(text, '\r', size); found != NULL;) {
+        char *next = found + 1;
+        while (next < end && (is_padding(*next) || *next == '\r')) {
             next++;
         }
-        if (next > found + 1 && next < end && *next == '\n') {
-            /* With those before it, or the last of them would pair with this one. */
-            for (size_t place = (size_t)(found - text) + 1; place > 0 && text[place - 1] == '\r';) {
-                text[--place] = '\n';
-            }
+        if (next < end && *next == '\n' && is_padding(next[-1])) {
+            replace_all(found, (size_t)(next - found), '\r', '\n');
         }
+        found = memchr(next, '\r', (size_t)(end - next));
     }
 }
 

@@ -1,6 +1,9 @@
 #include "base/macros.h"
 #include "support/reading.h"
 
+#include <stdio.h>
+#include <string.h>
+
 TEST(every_way_of_saving_gives_the_same_table) {
     const char *const forms[] = {
         "name,x,y\nAl,1.5,2\nBo,3,4\nCy,5,7\n",
@@ -28,6 +31,22 @@ TEST(every_way_of_saving_gives_the_same_table) {
         const Reading *reading = reading_of(forms[index], NULL);
         assert_string_equal(reading_shown(reading), expected);
         assert_string_equal(reading_shown(reading_of(forms[index], &reading->decided)), expected);
+    }
+}
+
+TEST(any_mix_of_line_ends_and_padding_may_stand_above_the_header) {
+    for (size_t code = 0; code < 2187; code++) {
+        char text[64] = "A title\r";
+        size_t length = strlen(text);
+        for (size_t rest = code, place = 0; place < 7; place++, rest /= 3) {
+            text[length++] = "\r\n "[rest % 3];
+        }
+        snprintf(text + length, sizeof text - length, "x,y\n1,2\n3,4\n5,7\n");
+
+        const Reading *reading = reading_of(text, NULL);
+        const char *expected = "x number: 1 3 5 | y number: 2 4 7";
+        assert_string_equal(reading_shown(reading), expected);
+        assert_string_equal(reading_shown(reading_of(text, &reading->decided)), expected);
     }
 }
 
@@ -144,6 +163,7 @@ TEST(details_above_a_table_are_left_out_and_short_rows_listed) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_saving_gives_the_same_table),
+        cmocka_unit_test(any_mix_of_line_ends_and_padding_may_stand_above_the_header),
         cmocka_unit_test(a_first_row_of_data_is_no_header),
         cmocka_unit_test(years_and_positions_can_be_names),
         cmocka_unit_test(a_short_header_means_row_names),
