@@ -5,6 +5,7 @@
 
 static Status fit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
                   Clustering *clustering, Task *task) {
+    (void)seed;
     const size_t count = *(const size_t *)options;
     int32_t *labels = ARENA_ARRAY(arena, int32_t, matrix->rows);
     TRY(arena_check(arena, &task->error));

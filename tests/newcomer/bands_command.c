@@ -3,6 +3,7 @@
 #include "commands/clustering.h"
 
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
+    (void)space;
     size_t *count = ARENA_NEW(call->arena, size_t);
     TRY(arena_check(call->arena, call->error));
     *count = call_size(call, "k");

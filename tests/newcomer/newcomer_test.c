@@ -10,6 +10,7 @@
 
 /* Groups of 200 and 100 rows, 12 standard deviations apart. */
 static int write_groups(void **state) {
+    (void)state;
     const Matrix matrix = matrix_create(lab_arena(), 300, 2);
     Random random = random_stream(1, 0);
     for (size_t cell = 0; cell < 600; cell++) {
@@ -46,6 +47,7 @@ TEST(the_screen_lists_completes_and_steps_it) {
 }
 
 int main(int count, char **words) {
+    (void)count;
     const char *own = words[0];
     setenv("ASTERISM",
            arena_format(lab_arena(), "%.*s/asterism", (int)(strrchr(own, '/') - own), own), 1);
