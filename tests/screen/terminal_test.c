@@ -310,20 +310,36 @@ TEST(ctrl_z_gives_the_shell_back_and_resuming_uses_the_new_size) {
     tty_quit(tty);
 }
 
+/* Until then the terminal itself would echo keys, and Ctrl-C would throw away those not yet read.
+ */
+static void wait_for_prompt(Tty *tty) {
+    for (int turn = 0; turn < 3000; turn++) {
+        const char *last = strrchr(tty_text(tty), '>');
+        if (last != NULL && last[1 + strspn(last + 1, " \n")] == '\0') {
+            return;
+        }
+        tty_drain(tty, 10);
+    }
+    fail_msg("No prompt came:\n%s", tty_text(tty));
+}
+
 TEST(line_mode_completes_remembers_cancels_and_journals) {
     tty_fresh_state();
     Tty *tty = tty_open((TtySetup){{"--repl"}, .line_mode = true});
     lab_write("completed-name.csv", "a,b\n1,2\n2,1\n4,4\n");
     tty_send(tty, "ope\tcomple\t\r");
     tty_wait_for(tty, "3 rows");
+    wait_for_prompt(tty);
     tty_send(tty, "open sample:pen\t\r");
     tty_wait_for(tty, "344 rows");
+    wait_for_prompt(tty);
     tty_send(tty, "half a line");
     tty_wait_for(tty, "half a line");
     tty_send(tty, "\003");
-    tty_drain(tty, 100);
+    wait_for_prompt(tty);
     tty_send(tty, arena_format(lab_arena(), "%s\r", five_commands));
     tty_wait_for(tty, "ilhouette ");
+    wait_for_prompt(tty);
     tty_send(tty, long_job + 1);
     tty_wait_for(tty, "kmeans ░");
     tty_send(tty, "\003");
