@@ -58,6 +58,15 @@ typedef struct PlotPoints {
     const char *const *labels; /* each point's name or NULL; shown for as many as have room */
 } PlotPoints;
 
+/* The points at their true values, which are what a cursor names and a brush goes by. */
+static inline PlotPoints plot_points_exact(PlotPoints points) {
+    if (points.exact[0].values != NULL) {
+        points.x = points.exact[0];
+        points.y = points.exact[1];
+    }
+    return points;
+}
+
 /* One prominent symbol, such as a centroid. Here and below, a `name` goes in the legend. */
 typedef struct PlotMarker {
     double x;

@@ -43,9 +43,10 @@ static PlotPoints row_points(const PlotFrame *frame, size_t index) {
 }
 
 static FramePoint describe_point(const PlotPoints *points, size_t index, Spot spot) {
+    const PlotPoints exact = plot_points_exact(*points);
     return (FramePoint){points->rows[index], (size_t)(spot.x / DOTS_ACROSS),
-                        (size_t)(spot.y / DOTS_DOWN), plot_series_at(points->x, index),
-                        plot_series_at(points->y, index)};
+                        (size_t)(spot.y / DOTS_DOWN), plot_series_at(exact.x, index),
+                        plot_series_at(exact.y, index)};
 }
 
 const PlotFrame *cells_frame_at(const CellGrid *grid, size_t column, size_t line) {
@@ -118,7 +119,7 @@ size_t frame_brush(const PlotFrame *frame, size_t column0, size_t line0, size_t 
     size_t count = 0;
 
     for (size_t layer = 0; layer < frame->figure->layer_count; layer++) {
-        const PlotPoints points = row_points(frame, layer);
+        const PlotPoints points = plot_points_exact(row_points(frame, layer));
         for (size_t index = 0; index < points.count; index++) {
             if (points.rows[index] < mark_count &&
                 area_holds(box, projection_point(&projection, &points, index))) {

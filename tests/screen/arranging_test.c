@@ -1,6 +1,7 @@
 /* Sorting by text, choosing a result to build on, and backing out of a plot's tools. */
 #include "support/tty.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void assert_in_order(const char *screen, const char *first, const char *second) {
@@ -37,6 +38,21 @@ TEST(escape_drops_a_brush_and_marks_nothing) {
     tty_quit(tty);
 }
 
+TEST(the_cursor_names_true_answers_where_ties_are_spread) {
+    Tty *tty = TTY("sample:bfi");
+    const char *footer = strstr(tty_press(tty, "3" RIGHT), "◉ row ");
+    assert_non_null(footer);
+    const long row = strtol(footer + strlen("◉ row "), NULL, 10);
+
+    json_t *answers = lab_json("open sample:bfi; mark rows=%ld into=m; filter m == \"yes\"; "
+                               "describe A1 A2",
+                               row);
+    assert_contains(footer,
+                    arena_format(lab_arena(), " at %g, %g ", lab_number(answers, "columns.0.mean"),
+                                 lab_number(answers, "columns.1.mean")));
+    tty_quit(tty);
+}
+
 TEST(several_histograms_stand_side_by_side) {
     const char *text = lab_text("open sample:iris; plot histogram Sepal.Length Petal.Width");
     assert_in_order(text, "Distributions", "Sepal.Length");
@@ -56,6 +72,7 @@ int main(void) {
         cmocka_unit_test(text_sorts_by_the_alphabet_and_a_bare_sort_undoes_it),
         cmocka_unit_test(arrows_choose_the_result_that_a_method_reads),
         cmocka_unit_test(escape_drops_a_brush_and_marks_nothing),
+        cmocka_unit_test(the_cursor_names_true_answers_where_ties_are_spread),
         cmocka_unit_test(several_histograms_stand_side_by_side),
         cmocka_unit_test(near_twins_are_told_where_they_differ),
     };

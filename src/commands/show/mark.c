@@ -25,12 +25,10 @@ static Status mark_box(Call *call, uint8_t *flags) {
         return FAIL(call->error, "The current plot does not show rows. Draw a scatter first.");
     }
 
-    const bool jittered = points->exact[0].values != NULL;
-    const PlotSeries x = jittered ? points->exact[0] : points->x;
-    const PlotSeries y = jittered ? points->exact[1] : points->y;
+    const PlotPoints exact = plot_points_exact(*points);
     for (size_t index = 0; index < points->count; index++) {
-        flags[points->rows[index]] |= is_between(plot_series_at(x, index), box.values) &&
-                                      is_between(plot_series_at(y, index), box.values + 2);
+        flags[points->rows[index]] |= is_between(plot_series_at(exact.x, index), box.values) &&
+                                      is_between(plot_series_at(exact.y, index), box.values + 2);
     }
     return STATUS_OK;
 }
