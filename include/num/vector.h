@@ -2,7 +2,12 @@
  *
  * Arithmetic and comparisons are the compiler's; a comparison gives a mask with all bits set in the
  * lanes where it holds. This is the only file that names a processor's instructions: each
- * operation has a portable definition beside them. */
+ * operation has a portable definition beside them.
+ *
+ * A kernel gives the same bits at every width. So each lane works on an item of its own, or else a
+ * sum is kept in VECTOR_PARTS vectors; a product is rounded before it is added; and no instruction
+ * is approximate. Only a screen may differ, which rules candidates out within a proven margin and
+ * leaves the rest to exact arithmetic. */
 #pragma once
 
 #include "num/kernel.h"
@@ -34,6 +39,11 @@
 
 #define FLOAT_LANES ((size_t)VECTOR_BYTES / 4)
 #define DOUBLE_LANES ((size_t)VECTOR_BYTES / 8)
+
+/* So many vectors side by side have the lanes of the widest one: 16 floats, or 8 doubles. */
+#define VECTOR_PARTS ((size_t)64 / VECTOR_BYTES)
+#define FLOAT_SPAN (VECTOR_PARTS * FLOAT_LANES)
+#define DOUBLE_SPAN (VECTOR_PARTS * DOUBLE_LANES)
 
 typedef float Floats __attribute__((vector_size(VECTOR_BYTES)));
 typedef double Doubles __attribute__((vector_size(VECTOR_BYTES)));
@@ -170,8 +180,8 @@ VECTOR_INLINE uint32_t longs_bits(Longs mask) {
 
 /* ---- Lane by lane */
 
-/* first * second + addend, in one instruction where there is one. */
-VECTOR_INLINE Floats floats_multiply_add(Floats first, Floats second, Floats addend) {
+/* first * second + addend for a screen alone, since only some processors round it once. */
+VECTOR_INLINE Floats floats_screen_multiply_add(Floats first, Floats second, Floats addend) {
 #if defined(VECTOR_X86) && defined(__FMA__)
     return VECTOR_X86(fmadd_ps)(first, second, addend);
 #elif defined(VECTOR_NEON)
@@ -181,14 +191,12 @@ VECTOR_INLINE Floats floats_multiply_add(Floats first, Floats second, Floats add
 #endif
 }
 
-VECTOR_INLINE Doubles doubles_multiply_add(Doubles first, Doubles second, Doubles addend) {
-#if defined(VECTOR_X86) && defined(__FMA__)
-    return VECTOR_X86(fmadd_pd)(first, second, addend);
-#elif defined(VECTOR_NEON)
-    return vfmaq_f64(addend, first, second);
-#else
+VECTOR_INLINE Floats floats_multiply_add(Floats first, Floats second, Floats addend) {
     return first * second + addend;
-#endif
+}
+
+VECTOR_INLINE Doubles doubles_multiply_add(Doubles first, Doubles second, Doubles addend) {
+    return first * second + addend;
 }
 
 /* Where either is NaN, the minima and maxima give the second. */
@@ -272,6 +280,23 @@ VECTOR_INLINE Floats floats_rough_reciprocal(Floats vector) {
 /* ---- Across lanes, in a fixed order */
 
 typedef float FourFloats __attribute__((vector_size(16)));
+
+typedef double TwoDoubles __attribute__((vector_size(16)));
+
+/* The sum of a span's lanes, which is the same at every width. */
+VECTOR_INLINE float floats_total(const Floats parts[VECTOR_PARTS]) {
+    FourFloats quarters[4];
+    memcpy(quarters, parts, sizeof quarters);
+    const FourFloats sums = (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
+VECTOR_INLINE double doubles_total(const Doubles parts[VECTOR_PARTS]) {
+    TwoDoubles quarters[4];
+    memcpy(quarters, parts, sizeof quarters);
+    const TwoDoubles sums = (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
+    return sums[0] + sums[1];
+}
 
 VECTOR_INLINE float floats_sum(Floats vector) {
     FourFloats parts[VECTOR_BYTES / 16];
