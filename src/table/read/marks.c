@@ -9,8 +9,13 @@ enum {
     WITH_COMMA = SHOWS_COMMA | UNCLEAR_COMMA,
 };
 
+/* Numbers that a file stores as numbers have no marks: only its words can be misread. */
+static bool stores_numbers(const Drafts *drafts) {
+    return drafts->delimiter == '\0';
+}
+
 static Status find_evidence(const Reader *reader, const Drafts *drafts, Draft *draft) {
-    draft->evidence = draft->plain_evidence;
+    draft->evidence = stores_numbers(drafts) ? 0 : draft->plain_evidence;
     if (draft->words.count > 0) {
         SCRATCH(scratch);
         const uint32_t *counts = draft_count_words(draft, drafts->rows, scratch);
@@ -51,7 +56,8 @@ static Status fail_unclear(const Reader *reader, const Drafts *drafts, const Dra
     const char *example = NULL;
     for (; row < drafts->rows && example == NULL; row++) {
         const char *word = draft_word(draft, row);
-        if (word == NULL && draft->cells[row] != floor(draft->cells[row])) {
+        if (word == NULL && !stores_numbers(drafts) &&
+            draft->cells[row] != floor(draft->cells[row])) {
             char *text = ARENA_COPY(reader->arena, char, number_fixed(draft->cells[row], 3).text,
                                     sizeof(NumberText));
             TRY(arena_check(reader->arena, &reader->task->error));
@@ -76,7 +82,8 @@ static Status mark_by_delimiter(const Reader *reader, const Drafts *drafts, Draf
     const unsigned unclear = draft->evidence & UNCLEAR_EITHER;
     const bool is_continental = drafts->delimiter == ';';
     draft->mark = is_continental ? DECIMAL_COMMA : DECIMAL_POINT;
-    if (unclear == 0 || (unclear == UNCLEAR_POINT && drafts->delimiter == ',')) {
+    const bool expects_point = drafts->delimiter == ',' || stores_numbers(drafts);
+    if (unclear == 0 || (unclear == UNCLEAR_POINT && expects_point)) {
         return STATUS_OK;
     }
     if (drafts->delimiter != ',' && unclear != (is_continental ? UNCLEAR_COMMA : UNCLEAR_POINT)) {
@@ -96,15 +103,10 @@ static Status mark_by_delimiter(const Reader *reader, const Drafts *drafts, Draf
     return STATUS_OK;
 }
 
-/* Lists of choices, and numbers that the file stores as numbers, whatever any option says. */
-static bool needs_point(const Drafts *drafts, const Draft *draft) {
-    return draft->has_lists || (drafts->delimiter == '\0' && (draft->evidence & WITH_COMMA) == 0);
-}
-
 static Status choose_mark(const Reader *reader, const Drafts *drafts, DecimalMark file_mark,
                           Draft *draft, bool *was_guessed) {
     const bool is_given = reader->options->decimal != DECIMAL_BY_COLUMN;
-    if (needs_point(drafts, draft) || (drafts->prefers_point && !is_given)) {
+    if (draft->has_lists || (drafts->prefers_point && !is_given)) {
         draft->mark = DECIMAL_POINT;
     } else if (is_given) {
         draft->mark = reader->options->decimal;
@@ -167,11 +169,11 @@ Status marks_decide(const Reader *reader, Drafts *drafts) {
     const DecimalMark decided = reader->reading->decided.decimal;
     for (size_t index = 0; index < drafts->count; index++) {
         Draft *draft = &drafts->items[index];
-        if (draft->evidence == 0 && decided != DECIMAL_BY_COLUMN && !needs_point(drafts, draft)) {
+        if (draft->evidence == 0 && decided != DECIMAL_BY_COLUMN && !draft->has_lists) {
             draft->mark = decided;
         }
         const unsigned misread = draft->mark == DECIMAL_COMMA ? WITH_POINT : WITH_COMMA;
-        draft->wants_spelling = (draft->plain_evidence & misread) != 0;
+        draft->wants_spelling = !stores_numbers(drafts) && (draft->plain_evidence & misread) != 0;
     }
     return STATUS_OK;
 }

@@ -69,7 +69,9 @@ const char *records_clean(const Dialect *dialect, LineCounter *counter, char *fi
     }
     if (dialect->sheet_width > 0) {
         replace_all(field, *length, SHEET_BREAK, '\n');
-        return field;
+        const bool is_marked = field[0] == SHEET_TEXT;
+        *length -= is_marked;
+        return field + is_marked;
     }
     if (field[strcspn(field, "\r\n")] != '\0') {
         counter->breaks += records_count_lines(field, *length);

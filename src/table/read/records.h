@@ -10,6 +10,9 @@
  * cannot hold this character. */
 #define SHEET_BREAK '\x1e'
 
+/* Starts a cell that a worksheet stores as text, so that it cannot pass for a stored number. */
+#define SHEET_TEXT '\x1f'
+
 typedef struct Dialect {
     char delimiter;
     bool ignores_quotes;

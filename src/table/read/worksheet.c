@@ -143,7 +143,9 @@ static Status start_element(XmlWalk *walk, const char *name, const char **attrib
 static void add_quoted(Buffer *line, const char *text) {
     static const char escaped_return[] = "_x000D_";
     static const char line_break[] = {SHEET_BREAK, '\0'};
-    buffer_add(line, "\"");
+    static const char opening[] = {'"', SHEET_TEXT, '\0'};
+    const bool is_only_digits = text[strspn(text, "0123456789")] == '\0';
+    buffer_add(line, is_only_digits ? "\"" : opening);
     while (*text != '\0') {
         const size_t length = strcspn(text, "\"\r\n_");
         buffer_append(line, text, length);

@@ -74,6 +74,13 @@ TEST(letters_in_a_format_make_a_date_only_outside_quotes_and_brackets) {
                         "stay number: 2.5 | at date: 12:00:00.086");
 }
 
+TEST(a_decimal_comma_in_text_leaves_stored_numbers_alone) {
+    assert_string_equal(shown("<s><row><c t='str'><v>x</v></c></row><row><c><v>1.375</v></c></row>"
+                              "<row><c t='str'><v>4,5</v></c></row><row><c><v>0.25</v></c></row>"
+                              "<row><c t='str'><v>1.500</v></c></row></s>"),
+                        "x number: 1.375 4.5 0.25 1500");
+}
+
 TEST(each_kind_of_damage_is_named) {
     const char *const refusals[][2] = {
         {NULL, "it lacks xl/data.xml"},
@@ -98,6 +105,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shared_text_is_read_without_its_formatting_or_its_sound),
         cmocka_unit_test(letters_in_a_format_make_a_date_only_outside_quotes_and_brackets),
+        cmocka_unit_test(a_decimal_comma_in_text_leaves_stored_numbers_alone),
         cmocka_unit_test(each_kind_of_damage_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
