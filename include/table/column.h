@@ -19,6 +19,12 @@ typedef struct ValueLabel {
     const char *text;
 } ValueLabel;
 
+/* What a text stands for, as "f" does for "female". */
+typedef struct TextLabel {
+    const char *value;
+    const char *text;
+} TextLabel;
+
 /* Words found in a numeric column, which were read as missing. */
 typedef struct Strays {
     size_t count;
@@ -42,6 +48,9 @@ typedef struct Column {
 
     const ValueLabel *labels; /* what numbers stand for, by rising value */
     size_t label_count;
+    const TextLabel *text_labels; /* the same for texts, in any order */
+    size_t text_label_count;
+    bool is_weight;   /* its file weights the rows by it, so it is no default feature */
     bool is_category; /* its numbers only name groups, so it is no default feature */
     Strays strays;
 } Column;

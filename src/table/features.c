@@ -52,7 +52,8 @@ Status features_default_columns(const Table *table, RowSet rows, Arena *arena, C
     size_t count = 0;
     for (size_t position = 0; position < table->column_count; position++) {
         const Column *column = table->columns[position];
-        if (column->type == COLUMN_NUMBER && !column->is_category && varies(column, rows)) {
+        if (column->type == COLUMN_NUMBER && !column->is_category && !column->is_weight &&
+            varies(column, rows)) {
             chosen[count++] = column;
         }
     }

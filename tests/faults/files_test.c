@@ -203,7 +203,7 @@ static Status read_as(FileFormat format, const Source *source, Task *task) {
     SCRATCH(scratch);
     Reading reading = {.format = format};
     const Reader reader = {"data", &(ReadOptions){0}, scratch, &reading, task};
-    return format == FORMAT_DELIMITED ? delimited_read(&reader, source, 0)
+    return format == FORMAT_DELIMITED ? delimited_read(&reader, source, NULL)
            : format == FORMAT_EXCEL   ? workbook_read(&reader, source)
                                       : labelled_read(&reader, source);
 }

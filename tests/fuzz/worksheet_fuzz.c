@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     Source source;
     if (spool_finish(&reader, text, &source) == STATUS_OK &&
-        delimited_read(&reader, &source, sheet.width) == STATUS_OK &&
+        delimited_read(&reader, &source, &(SheetShape){.width = sheet.width}) == STATUS_OK &&
         (reading.table.rows > sheet.filled_rows || reading.table.column_count > sheet.width)) {
         abort();
     }

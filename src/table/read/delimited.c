@@ -78,7 +78,7 @@ static Status respell(void *context, Drafts *drafts) {
         return reader_fail_changed(filling->reader);
     }
     drafts->rows = rows;
-    return STATUS_OK;
+    return merges_fill(filling->reader, filling->dialect->sheet, drafts);
 }
 
 /* An open quote above the data would swallow them unnoticed. */
@@ -124,6 +124,7 @@ static Status read_body(const Reader *reader, const Source *source, const Dialec
     }
     TRY(fill_drafts(&filling, drafts));
     footer_remove(reader, drafts);
+    TRY(merges_fill(reader, dialect->sheet, drafts));
     report_rows(&filling, drafts);
 
     drafts->has_header = layout->header_rows > 0;
@@ -134,15 +135,16 @@ static Status read_body(const Reader *reader, const Source *source, const Dialec
     return assemble_table(reader, drafts);
 }
 
-Status delimited_read(const Reader *reader, const Source *source, size_t sheet_width) {
+Status delimited_read(const Reader *reader, const Source *source, const SheetShape *sheet) {
     SCRATCH(scratch);
     WINDOW(window);
     Error *error = &reader->task->error;
     Head head;
     TRY(excerpt_head(reader, source, window, &head));
 
-    Dialect dialect = {.delimiter = ',', .sheet_width = sheet_width};
-    if (sheet_width == 0) {
+    Dialect dialect = {
+        .delimiter = ',', .sheet_width = sheet != NULL ? sheet->width : 0, .sheet = sheet};
+    if (sheet == NULL) {
         dialect.delimiter = reader->options->delimiter;
         dialect.ignores_quotes = reader->options->ignores_quotes;
         if (dialect.delimiter == '\0') {

@@ -27,6 +27,9 @@ typedef struct Draft {
     Declared declared;
     const ValueLabel *labels;
     size_t label_count;
+    const TextLabel *text_labels;
+    size_t text_label_count;
+    bool is_weight;
 
     double *cells;
     Dictionary words;

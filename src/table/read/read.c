@@ -42,7 +42,7 @@ static Status read_format(const Reader *reader, const Source *source, FileFormat
         TRY(encoding_convert(reader, source, converted));
         TRY(spool_finish(reader, converted, &text));
     }
-    return delimited_read(reader, &text, 0);
+    return delimited_read(reader, &text, NULL);
 }
 
 static Status fetch_start(const Reader *reader, const Source *source, Window *start) {

@@ -17,6 +17,7 @@ typedef struct Dialect {
     char delimiter;
     bool ignores_quotes;
     size_t sheet_width; /* of text made from a worksheet, whose rows end at their last cell */
+    const struct SheetShape *sheet; /* of the same; otherwise NULL */
 } Dialect;
 
 /* A field is followed by a zero byte, and may be changed. It is NULL if empty and unquoted. */

@@ -221,10 +221,13 @@ Status typing_finish(const Reader *reader, const Drafts *drafts, Draft *draft) {
     };
     if (draft->keeps_text) {
         TRY(finish_text(reader, drafts, draft));
+        draft->column.text_labels = draft->text_labels;
+        draft->column.text_label_count = draft->text_label_count;
     } else {
         TRY(finish_numbers(reader, drafts, draft));
         draft->column.labels = draft->labels;
         draft->column.label_count = draft->label_count;
+        draft->column.is_weight = draft->is_weight;
     }
     dictionary_free(&draft->words);
     return identity_by_values(drafts, draft, &reader->task->error);

@@ -252,7 +252,7 @@ static Status read_sheet(Workbook *book) {
     }
     Source source;
     TRY(spool_finish(reader, text, &source));
-    return delimited_read(reader, &source, sheet.width);
+    return delimited_read(reader, &source, &(SheetShape){.width = sheet.width});
 }
 
 /* NULL on failure. libzip closes the stream that it is given, so that gets its own descriptor. */
