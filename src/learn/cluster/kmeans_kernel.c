@@ -8,6 +8,8 @@ _Static_assert((int)KMEANS_TRIALS == (int)TILE_ROWS, "a survey weighs one tile o
 
 enum {
     CLOSE_CALL = -1,
+    SECTION_BATCHES = 64,
+    SECTION_ROWS = SECTION_BATCHES * KMEANS_BATCH,
     CACHED_VALUES = 1 << 21,
     FETCHED_COLUMNS = 16, /* by then the processor has seen the stride */
     FETCHED_ROWS_AHEAD = 128,
@@ -27,6 +29,31 @@ VECTOR_INLINE void fetch_ahead(const Points *points, size_t row) {
 
 /* ---- Placing centroids */
 
+/* Adds a tile's rows to the potentials, from part `first_part` of their spans on. */
+VECTOR_INLINE void survey_tile(const Survey *survey, const TileQueries *newest,
+                               const TileQueries *candidates, size_t first, size_t first_part,
+                               Floats potentials[TILE_ROWS][VECTOR_PARTS]) {
+    fetch_ahead(survey->points, first + FETCHED_ROWS_AHEAD);
+
+    /* Only the first row of this tile is read, so the compiler drops the rest. */
+    const Tile from_newest = tile_squared(newest, survey->points, first);
+    const Tile tile = tile_squared(candidates, survey->points, first);
+
+    VECTOR_UNROLL
+    for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
+        float *place = survey->closest + first + vector * FLOAT_LANES;
+        Floats closest = magnitudes_min(floats_load(place), from_newest.costs[0][vector]);
+        closest = magnitudes_max(closest, (Floats){0});
+        floats_store(place, closest);
+
+        VECTOR_UNROLL
+        for (size_t trial = 0; trial < TILE_ROWS; trial++) {
+            potentials[trial][(first_part + vector) % VECTOR_PARTS] +=
+                magnitudes_min(closest, tile.costs[trial][vector]);
+        }
+    }
+}
+
 static void survey_rows(const Survey *survey, size_t begin, size_t end) {
     const Points *points = survey->points;
     TileQueries newest;
@@ -40,33 +67,20 @@ static void survey_rows(const Survey *survey, size_t begin, size_t end) {
 
     for (size_t block = begin; block < end; block += KMEANS_SEED_BLOCK) {
         const size_t block_end = size_min(block + KMEANS_SEED_BLOCK, end);
-        Floats potentials[TILE_ROWS] = {0};
+        Floats potentials[TILE_ROWS][VECTOR_PARTS] = {0};
 
-        for (size_t first = block; first < block_end; first += TILE_WIDTH) {
-            fetch_ahead(points, first + FETCHED_ROWS_AHEAD);
-
-            /* Only the first row of this tile is read, so the compiler drops the rest. */
-            const Tile from_newest = tile_squared(&newest, points, first);
-            const Tile tile = tile_squared(&candidates, points, first);
-
+        for (size_t first = block; first < block_end; first += size_max(TILE_WIDTH, FLOAT_SPAN)) {
             VECTOR_UNROLL
-            for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
-                float *place = survey->closest + first + vector * FLOAT_LANES;
-                Floats closest = magnitudes_min(floats_load(place), from_newest.costs[0][vector]);
-                closest = magnitudes_max(closest, (Floats){0});
-                floats_store(place, closest);
-
-                VECTOR_UNROLL
-                for (size_t trial = 0; trial < TILE_ROWS; trial++) {
-                    potentials[trial] += magnitudes_min(closest, tile.costs[trial][vector]);
-                }
+            for (size_t part = 0; part < VECTOR_PARTS; part += TILE_VECTORS) {
+                survey_tile(survey, &newest, &candidates, first + part * FLOAT_LANES, part,
+                            potentials);
             }
         }
 
         float *sums = survey->potentials + block / KMEANS_SEED_BLOCK * KMEANS_TRIALS;
         VECTOR_UNROLL
         for (size_t trial = 0; trial < TILE_ROWS; trial++) {
-            const float sum = floats_sum(potentials[trial]);
+            const float sum = floats_total(potentials[trial]);
             sums[trial] = sum > 0 ? sum : 0;
         }
     }
@@ -133,8 +147,17 @@ typedef struct Batch {
     size_t count;
     const int32_t *labels;
     float *expiries;
-    int32_t proposals[KMEANS_BATCH]; /* a label, or CLOSE_CALL */
+    int32_t *proposals; /* a label, or CLOSE_CALL */
 } Batch;
+
+/* Rows whose screening is over before any of them moves. The screen decides which rows are picked
+ * out and when, so only moves made afterwards, in order, add up to the same bits at every level. */
+typedef struct Section {
+    size_t begin;
+    size_t end;
+    uint64_t notable[SECTION_BATCHES]; /* as from screen_batch */
+    int32_t proposals[SECTION_ROWS];   /* of the notable rows */
+} Section;
 
 static uint64_t lowest_bits(size_t count) {
     return count < KMEANS_BATCH ? ((uint64_t)1 << count) - 1 : UINT64_MAX;
@@ -142,7 +165,7 @@ static uint64_t lowest_bits(size_t count) {
 
 /* Fills the proposals and the expiries. Returns a bit for each row whose proposal is not simply the
  * label that it has. */
-static uint64_t screen_batch(const Assignment *assignment, Batch *batch) {
+static uint64_t screen_batch(const Assignment *assignment, const Batch *batch) {
     const Points points = *batch->points;
     const Points centroids = *assignment->centroids;
     const int32_t number_mask = (int32_t)(UINT32_MAX >> __builtin_clz((unsigned)centroids.rows));
@@ -225,22 +248,29 @@ VECTOR_INLINE bool move_row(const Assignment *assignment, size_t row, int32_t la
     return true;
 }
 
-static size_t assign_in_place(const Assignment *assignment, size_t begin, size_t count,
-                              const Tally *tally) {
-    Batch batch;
-    batch.points = assignment->points;
-    batch.begin = begin;
-    batch.count = count;
-    batch.labels = assignment->labels + begin;
-    batch.expiries = assignment->expiries + begin;
-
+static size_t move_rows(const Assignment *assignment, const Section *section, const Tally *tally) {
     size_t changed = 0;
-    for (uint64_t notable = screen_batch(assignment, &batch); notable != 0;
-         notable &= notable - 1) {
-        const size_t index = (size_t)__builtin_ctzll(notable);
-        changed += move_row(assignment, begin + index, batch.proposals[index], tally);
+    for (size_t first = 0; first < section->end - section->begin; first += KMEANS_BATCH) {
+        for (uint64_t bits = section->notable[first / KMEANS_BATCH]; bits != 0; bits &= bits - 1) {
+            const size_t place = first + (size_t)__builtin_ctzll(bits);
+            changed +=
+                move_row(assignment, section->begin + place, section->proposals[place], tally);
+        }
     }
     return changed;
+}
+
+static uint64_t screen_in_place(const Assignment *assignment, size_t begin, size_t count,
+                                Section *section) {
+    const Batch batch = {
+        .points = assignment->points,
+        .begin = begin,
+        .count = count,
+        .labels = assignment->labels + begin,
+        .expiries = assignment->expiries + begin,
+        .proposals = section->proposals + (begin - section->begin),
+    };
+    return screen_batch(assignment, &batch);
 }
 
 /* Four rows at a time, which quarters the stores. The last row fills any gap. */
@@ -263,11 +293,12 @@ VECTOR_INLINE void pack_picked(const Points *points, const uint32_t *rows, size_
     }
 }
 
-static size_t assign_picked(const Assignment *assignment, const uint32_t *rows, size_t count,
-                            const Tally *tally) {
+static void screen_picked(const Assignment *assignment, const uint32_t *rows, size_t count,
+                          Section *section) {
     const Points *points = assignment->points;
     float norms[KMEANS_BATCH] = {0};
     float expiries[KMEANS_BATCH];
+    int32_t proposals[KMEANS_BATCH];
     int32_t labels[KMEANS_BATCH] = {0};
     const Points picked = {.columns = points->columns, .values = assignment->spare, .norms = norms};
 
@@ -277,21 +308,17 @@ static size_t assign_picked(const Assignment *assignment, const uint32_t *rows, 
         labels[index] = assignment->labels[rows[index]];
     }
 
-    Batch batch = {.points = &picked, .count = count, .labels = labels, .expiries = expiries};
-    const uint64_t notable = screen_batch(assignment, &batch);
-    for (uint64_t bits = notable; bits != 0; bits &= bits - 1) {
-        __builtin_prefetch(matrix_row(&points->exact, rows[__builtin_ctzll(bits)]));
+    const Batch batch = {&picked, 0, count, labels, expiries, proposals};
+    for (uint64_t bits = screen_batch(assignment, &batch); bits != 0; bits &= bits - 1) {
+        const size_t index = (size_t)__builtin_ctzll(bits);
+        const size_t place = rows[index] - section->begin;
+        __builtin_prefetch(matrix_row(&points->exact, rows[index]));
+        section->notable[place / KMEANS_BATCH] |= (uint64_t)1 << place % KMEANS_BATCH;
+        section->proposals[place] = proposals[index];
     }
     for (size_t index = 0; index < count; index++) {
         assignment->expiries[rows[index]] = expiries[index];
     }
-
-    size_t changed = 0;
-    for (uint64_t bits = notable; bits != 0; bits &= bits - 1) {
-        const size_t index = (size_t)__builtin_ctzll(bits);
-        changed += move_row(assignment, rows[index], batch.proposals[index], tally);
-    }
-    return changed;
 }
 
 /* A bit for each row that the drift may have brought nearer to another centroid. */
@@ -304,20 +331,20 @@ VECTOR_INLINE uint64_t find_due(const float *expiries, size_t count, float drift
     return ~safe & lowest_bits(count);
 }
 
-static size_t assign_rows(const Assignment *assignment, size_t begin, size_t end,
-                          const Tally *tally) {
+static void screen_section(const Assignment *assignment, Section *section) {
     const float drift = (float)assignment->drift * (1 + 0x1p-21F); /* more than rounding took */
     const size_t clusters = assignment->centroids->rows;
     const size_t most_picked = KMEANS_BATCH * clusters / (clusters + PICKING_COST);
     uint32_t waiting[2 * KMEANS_BATCH];
     size_t waiting_count = 0;
-    size_t changed = 0;
+    memset(section->notable, 0, sizeof section->notable);
 
-    for (size_t first = begin; first < end; first += KMEANS_BATCH) {
-        const size_t count = size_min(KMEANS_BATCH, end - first);
+    for (size_t first = section->begin; first < section->end; first += KMEANS_BATCH) {
+        const size_t count = size_min(KMEANS_BATCH, section->end - first);
         uint64_t due = find_due(assignment->expiries + first, count, drift);
         if ((size_t)__builtin_popcountll(due) > most_picked) {
-            changed += assign_in_place(assignment, first, count, tally);
+            section->notable[(first - section->begin) / KMEANS_BATCH] =
+                screen_in_place(assignment, first, count, section);
             continue;
         }
 
@@ -327,11 +354,22 @@ static size_t assign_rows(const Assignment *assignment, size_t begin, size_t end
         }
         if (waiting_count >= KMEANS_BATCH) {
             waiting_count -= KMEANS_BATCH;
-            changed += assign_picked(assignment, waiting + waiting_count, KMEANS_BATCH, tally);
+            screen_picked(assignment, waiting + waiting_count, KMEANS_BATCH, section);
         }
     }
     if (waiting_count > 0) {
-        changed += assign_picked(assignment, waiting, waiting_count, tally);
+        screen_picked(assignment, waiting, waiting_count, section);
+    }
+}
+
+static size_t assign_rows(const Assignment *assignment, size_t begin, size_t end,
+                          const Tally *tally) {
+    size_t changed = 0;
+    Section section;
+    for (section.begin = begin; section.begin < end; section.begin = section.end) {
+        section.end = size_min(section.begin + SECTION_ROWS, end);
+        screen_section(assignment, &section);
+        changed += move_rows(assignment, &section, tally);
     }
     return changed;
 }

@@ -41,12 +41,12 @@ VECTOR_INLINE Doubles exponential(Doubles x) {
     const Longs in_range = x > lowest;
     x = doubles_max(x, doubles_splat(lowest));
     const Doubles biased = x * M_LOG2E + rounder;
-    const Doubles rest = doubles_multiply_add(biased - rounder, doubles_splat(-M_LN2), x);
+    const Doubles rest = x - (biased - rounder) * M_LN2;
 
     Doubles sum = doubles_splat(series[0]);
     VECTOR_UNROLL
     for (size_t term = 1; term < COUNT_OF(series); term++) {
-        sum = doubles_multiply_add(sum, rest, doubles_splat(series[term]));
+        sum = sum * rest + series[term];
     }
     const Doubles power = (Doubles)(((Longs)biased & 2047) << 52);
     return (Doubles)((Longs)(sum * power) & in_range);
@@ -63,8 +63,7 @@ VECTOR_INLINE void add_whitened(const double *whitener, size_t columns, size_t f
             VECTOR_UNROLL
             for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
                 const double *values = deviations + column * BLOCK_WIDTH + vector * DOUBLE_LANES;
-                sums[line][vector] =
-                    doubles_multiply_add(weight, doubles_load(values), sums[line][vector]);
+                sums[line][vector] += weight * doubles_load(values);
             }
         }
     }
@@ -73,8 +72,7 @@ VECTOR_INLINE void add_whitened(const double *whitener, size_t columns, size_t f
     for (size_t line = 0; line < height; line++) {
         VECTOR_UNROLL
         for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
-            squares[vector] =
-                doubles_multiply_add(sums[line][vector], sums[line][vector], squares[vector]);
+            squares[vector] += sums[line][vector] * sums[line][vector];
         }
     }
 }
@@ -98,7 +96,7 @@ VECTOR_INLINE void measure_block(const Mixture *mixture, size_t component, const
                 doubles_store(deviations + column * BLOCK_WIDTH + lane, gap);
             } else {
                 const Doubles whitened = gap * whitener[column];
-                squares[vector] = doubles_multiply_add(whitened, whitened, squares[vector]);
+                squares[vector] += whitened * whitened;
             }
         }
     }
@@ -216,8 +214,7 @@ VECTOR_INLINE void add_products(const MixtureTile *tile, size_t count, size_t li
             VECTOR_UNROLL
             for (size_t vector = 0; vector < vectors; vector++) {
                 const double *plain = tile->gathered + start + column + vector * DOUBLE_LANES;
-                sums[down][vector] =
-                    doubles_multiply_add(weighted, doubles_load(plain), sums[down][vector]);
+                sums[down][vector] += weighted * doubles_load(plain);
             }
         }
     }
