@@ -266,17 +266,6 @@ VECTOR_INLINE Doubles doubles_sqrt(Doubles vector) {
 #endif
 }
 
-/* 1 / vector, good to at least 11 bits. */
-VECTOR_INLINE Floats floats_rough_reciprocal(Floats vector) {
-#if defined(VECTOR_X86) && VECTOR_BYTES == 64
-    return _mm512_rcp14_ps(vector);
-#elif defined(VECTOR_X86)
-    return VECTOR_X86(rcp_ps)(vector);
-#else
-    return 1.0F / vector;
-#endif
-}
-
 /* ---- Across lanes, in a fixed order */
 
 typedef float FourFloats __attribute__((vector_size(16)));

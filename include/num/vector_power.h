@@ -17,7 +17,7 @@ VECTOR_INLINE Floats floats_exp2(Floats exponent) {
     Floats power = floats_splat(1.5403530e-4F);
     VECTOR_UNROLL
     for (size_t term = 0; term < sizeof terms / sizeof *terms; term++) {
-        power = floats_multiply_add(power, part, floats_splat(terms[term]));
+        power = power * part + terms[term];
     }
     return (Floats)((Unsigneds)power + ((Unsigneds)whole << 23));
 }
@@ -31,35 +31,32 @@ VECTOR_INLINE Floats floats_significand(Ints bits) {
 typedef struct RoughPower {
     float exponent;
     float offset;
-    float linear;
-    float square;
+    float bend;
 } RoughPower;
 
 /* A float's bits, read as an integer, are 2^23 (log2 x + 127) where x is a power of two and a chord
- * in between. The parabola bend * (m - 1) (2 - m) in the significand m restores the curve. */
+ * in between. The parabola bend * (1/4 - (m - 3/2)^2) in the significand m restores the curve. */
 static inline RoughPower rough_power(double factor, double exponent) {
     const double bend = 0.3466;
+    const double return_bend = 0.233708;
     return (RoughPower){
         .exponent = (float)exponent,
-        .offset = (float)(0x1p23 * (log2(factor) + 127 - exponent * (127 + 2 * bend))),
-        .linear = (float)(0x1p23 * exponent * 3 * bend),
-        .square = (float)(0x1p23 * exponent * -bend),
+        .offset =
+            (float)(0x1p23 * (log2(factor * return_bend) + 127 - exponent * (127 - bend / 4))),
+        .bend = (float)(0x1p23 * exponent * bend),
     };
 }
 
-/* Good to (0.4 + 0.55 * exponent) per cent, where both `base` and the result are normal floats. */
+/* Good to (0.4 + 0.55 * exponent) per cent. `base` must be a normal float, and the result between
+ * 1e-37 and 1e38: beyond that, processors differ. */
 VECTOR_INLINE Floats floats_rough_power(Floats base, const RoughPower *power) {
-    const Floats before = floats_significand((Ints)base);
+    const Floats before = floats_significand((Ints)base) - 1.5F;
     const Floats chord =
-        floats_multiply_add(__builtin_convertvector((Ints)base, Floats),
-                            floats_splat(power->exponent), floats_splat(power->offset));
-    const Floats slope =
-        floats_multiply_add(before, floats_splat(power->square), floats_splat(power->linear));
-    const Ints bits = __builtin_convertvector(floats_multiply_add(slope, before, chord), Ints);
+        __builtin_convertvector((Ints)base, Floats) * power->exponent + power->offset;
+    const Ints bits = __builtin_convertvector(chord - before * before * power->bend, Ints);
 
-    /* Going back follows a chord too, which this parabola for 2^(m - 1) / m corrects. */
-    const Floats after = floats_significand(bits);
-    const Floats rise =
-        floats_multiply_add(after, floats_splat(0.233708F), floats_splat(-0.694245F));
-    return (Floats)bits * floats_multiply_add(rise, after, floats_splat(1.457098F));
+    /* Going back follows a chord too, which a parabola for 2^(m - 1) / m corrects. Its leading
+     * factor, return_bend, is in the offset. */
+    const Floats after = floats_significand(bits) - 1.485283F;
+    return (Floats)bits * (after * after + 4.028628F);
 }

@@ -24,7 +24,7 @@ VECTOR_INLINE Floats measure(const float *gaps, size_t neighbours, Floats rate,
         const Floats halvings = floats_min(rate * gap, cutoff);
         const Floats weight = floats_exp2(-halvings);
         sum += weight;
-        moment = floats_multiply_add(weight, halvings, moment);
+        moment += weight * halvings;
     }
     return kind == AFFINITY_SUM ? sum : sum * floats_exp2(moment / sum);
 }

@@ -1,237 +1,160 @@
 #include "convolution.h"
 
 #include "base/macros.h"
-#include "base/memory.h"
+#include "fourier_kernel.h"
 
-#include <fftw3.h>
 #include <math.h>
-#include <string.h>
 
 enum {
-    SMALLEST_SIZE = 64,
-    MARGIN = 8,  /* nodes over which the kernel's kink at the seam dies away */
-    COLUMNS = 8, /* complex numbers in a cache line */
-    NODES_PER_BLOCK = 8192,
-    PLANNER_BYTES = 8 << 20, /* several times what the largest plans take */
+    SMALLEST_SIZE = 32,
+    MARGIN = 6, /* nodes over which the spline's ringing at the kernel's end dies away */
+    NODES_PER_BLOCK = 4096,
 };
 
-/* One thread's room for COLUMNS columns, each `column_stride` long. */
-typedef struct Columns {
-    fftwf_complex *gathered;
-    fftwf_complex *waves;
-} Columns;
-
-/* A transform in two dimensions is done as lines and then columns. That shares it among threads,
- * and skips the lines that are only padding. */
+/* The columns are transformed along y, and each becomes a line of `spectra`. The kernel is even, so
+ * its response is real, and the real and imaginary parts are then filtered along x each alone. */
 typedef struct Transforms {
-    fftwf_plan line_forward;
-    fftwf_plan line_back;
-    fftwf_plan column_forward;
-    fftwf_plan column_back;
-    size_t line_stride;
-    size_t column_stride;
-    fftwf_complex *spectra; /* of the lines */
-    float *response;        /* the kernel's transform, column by column */
-    float *blurs;           /* the spline's, along a column */
-    Columns *rooms;
+    const FourierKernels *kernels;
+    Fourier along[2];
+    float *spectra;
+    size_t spectra_stride;
+    float *response; /* for each strip of waves along y, a line for each wave along x */
+    float *sharpening[2];
+    float *rooms;
+    size_t room_size;
 } Transforms;
 
 typedef struct Run {
     const Convolution *convolution;
-    size_t lines;
+    const size_t *nodes;
+    void (*step)(const struct Run *run, size_t first, float *room);
 } Run;
 
-/* 4, 5, 6 or 7 times a power of two. */
-static size_t good_size(size_t nodes) {
-    size_t unit = SMALLEST_SIZE / 4;
-    while (8 * unit < 2 * nodes + MARGIN) {
-        unit *= 2;
-    }
-    return size_max(SMALLEST_SIZE, size_blocks(2 * nodes + MARGIN, unit) * unit);
+static Strip grid_strip(const Run *run, float *grid, size_t first) {
+    return (Strip){grid + first, run->convolution->line, run->nodes[1]};
 }
 
-static Status transform_lines(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
-    const Convolution *convolution = ((const Run *)context)->convolution;
-    const Transforms *transforms = convolution->transforms;
-    for (size_t line = begin; line < end; line++) {
-        float *charges = convolution->charges + line * convolution->sizes[0];
-        fftwf_execute_dft_r2c(transforms->line_forward, charges,
-                              transforms->spectra + line * transforms->line_stride);
-        memset(charges, 0, convolution->sizes[0] * sizeof *charges);
-    }
-    return STATUS_OK;
-}
-
-static Status restore_lines(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
-    const Convolution *convolution = ((const Run *)context)->convolution;
-    const Transforms *transforms = convolution->transforms;
-    for (size_t line = begin; line < end; line++) {
-        fftwf_execute_dft_c2r(transforms->line_back,
-                              transforms->spectra + line * transforms->line_stride,
-                              convolution->potentials + line * convolution->sizes[0]);
-    }
-    return STATUS_OK;
-}
-
-/* Copies between COLUMNS columns of the lines' spectra and a thread's room, either way. */
-static inline void exchange(const Transforms *transforms, size_t first, size_t lines,
-                            fftwf_complex *room, bool gathering) {
-    const size_t line_stride = transforms->line_stride;
-    const size_t column_stride = transforms->column_stride;
-    fftwf_complex *spectra = transforms->spectra + first;
-
-    for (size_t line = 0; line < lines; line++) {
-#pragma GCC unroll 8
-        for (size_t column = 0; column < COLUMNS; column++) {
-            fftwf_complex *shared = spectra + line * line_stride + column;
-            fftwf_complex *own = room + column * column_stride + line;
-            memcpy(gathering ? own : shared, gathering ? shared : own, sizeof *own);
-        }
-    }
-}
-
-static Status filter_columns(void *context, size_t begin, size_t end, Task *task) {
-    const Run *run = context;
+static Strip spectra_strip(const Run *run, size_t first) {
     const Transforms *transforms = run->convolution->transforms;
-    const Columns *room = &transforms->rooms[task->worker];
-    const size_t size = run->convolution->sizes[1];
-    float *waves = *room->waves;
+    return (Strip){transforms->spectra + first, transforms->spectra_stride, run->nodes[0]};
+}
 
-    for (size_t first = begin; first < end; first += COLUMNS) {
-        exchange(transforms, first, run->lines, room->gathered, true);
-        for (size_t column = first; column < size_min(first + COLUMNS, end); column++) {
-            fftwf_complex *values = room->gathered + (column - first) * transforms->column_stride;
-            const float *response = transforms->response + column * size;
-            memset(values + run->lines, 0, (size - run->lines) * sizeof *values);
+static void analyse_charges(const Run *run, size_t first, float *room) {
+    const Transforms *transforms = run->convolution->transforms;
+    const Strip strip = grid_strip(run, run->convolution->charges, first);
+    transforms->kernels->analyse(&transforms->along[1], &strip,
+                                 transforms->spectra + first * transforms->spectra_stride,
+                                 transforms->spectra_stride, room);
+}
 
-            fftwf_execute_dft(transforms->column_forward, values, room->waves);
-#pragma omp simd
-            for (size_t wave = 0; wave < size; wave++) {
-                waves[2 * wave] *= response[wave];
-                waves[2 * wave + 1] *= response[wave];
-            }
-            fftwf_execute_dft(transforms->column_back, room->waves, values);
-        }
-        exchange(transforms, first, run->lines, room->gathered, false);
+static void filter_spectra(const Run *run, size_t first, float *room) {
+    const size_t *sizes = run->convolution->sizes;
+    const Transforms *transforms = run->convolution->transforms;
+    for (size_t part = 0; part < 2; part++) {
+        const Strip strip = spectra_strip(run, part * sizes[1] + first);
+        transforms->kernels->filter(&transforms->along[0], &strip,
+                                    transforms->response + first * sizes[0], room);
     }
-    return STATUS_OK;
 }
 
-/* A cubic B-spline blurs once in spreading a charge and once in reading the potential. */
-static float blur(size_t wave, size_t size) {
-    const double once = (2 + cos(2 * M_PI * (double)wave / (double)size)) / 3;
-    return (float)(once * once);
+static void synthesise_potentials(const Run *run, size_t first, float *room) {
+    const Transforms *transforms = run->convolution->transforms;
+    const Strip strip = grid_strip(run, run->convolution->potentials, first);
+    transforms->kernels->synthesise(&transforms->along[1],
+                                    transforms->spectra + first * transforms->spectra_stride,
+                                    transforms->spectra_stride, &strip, room);
 }
 
-/* The kernel is even, so its first lines stand for the rest. */
-static Status transform_kernel_lines(void *context, size_t begin, size_t end, Task *task) {
-    const Convolution *convolution = ((const Run *)context)->convolution;
-    const size_t size = convolution->sizes[0];
+/* One quadrant of the kernel stands for all four, so a node counts for each of its mirror images.
+ */
+static void analyse_kernel(const Run *run, size_t first, float *room) {
+    const Convolution *convolution = run->convolution;
     const double area = (double)convolution->spacing * (double)convolution->spacing;
 
-    for (size_t line = begin; line < end; line++) {
-        for (size_t node = 0; node <= size / 2; node++) {
-            const double squared = area * (double)(line * line + node * node);
-            const float value = (float)(1 / (1 + squared) - convolution->floor);
-            convolution->charges[line * size + node] = value;
-            convolution->charges[line * size + (node == 0 ? 0 : size - node)] = value;
+    for (size_t y = 0; y < convolution->sizes[1]; y++) {
+        for (size_t x = first; x < first + FOURIER_STRIP; x++) {
+            const double value = 1 / (1 + area * (double)(x * x + y * y)) - convolution->floor;
+            const int images = (x > 0 ? 2 : 1) * (y > 0 ? 2 : 1);
+            convolution->charges[y * convolution->line + x] = (float)(images * value);
         }
     }
-    return transform_lines(context, begin, end, task);
+    analyse_charges(run, first, room);
 }
 
-static Status transform_kernel_columns(void *context, size_t begin, size_t end, Task *task) {
-    const Run *run = context;
-    const size_t *sizes = run->convolution->sizes;
+static void measure_response(const Run *run, size_t first, float *room) {
+    const size_t size = run->convolution->sizes[0];
     const Transforms *transforms = run->convolution->transforms;
-    const Columns *room = &transforms->rooms[task->worker];
+    const Strip strip = spectra_strip(run, first);
+    float *response = transforms->response + first * size;
+    transforms->kernels->measure(&transforms->along[0], &strip, response, room);
 
-    for (size_t first = begin; first < end; first += COLUMNS) {
-        exchange(transforms, first, run->lines, room->gathered, true);
-        for (size_t column = first; column < size_min(first + COLUMNS, end); column++) {
-            fftwf_complex *values = room->gathered + (column - first) * transforms->column_stride;
-            for (size_t line = run->lines; line < sizes[1]; line++) {
-                memcpy(values + line, values + sizes[1] - line, sizeof *values);
-            }
-            fftwf_execute_dft(transforms->column_forward, values, room->waves);
-
-            const float divisor = (float)(sizes[0] * sizes[1]) * blur(column, sizes[0]);
-            for (size_t wave = 0; wave < sizes[1]; wave++) {
-                transforms->response[column * sizes[1] + wave] =
-                    room->waves[wave][0] / (divisor * transforms->blurs[wave]);
-            }
+    for (size_t wave = 0; wave < size; wave++) {
+        for (size_t column = 0; column < FOURIER_STRIP; column++) {
+            response[wave * FOURIER_STRIP + column] *=
+                transforms->sharpening[0][wave] * transforms->sharpening[1][first + column];
         }
     }
-    return STATUS_OK;
 }
 
-static Status each_line(Run *run, ParallelRange body, Task *task) {
-    const size_t block = size_blocks(NODES_PER_BLOCK, run->convolution->sizes[0]);
-    return parallel_blocks(task, run->lines, block, body, run);
-}
-
-static Status each_column(Run *run, ParallelRange body, Task *task) {
-    const size_t *sizes = run->convolution->sizes;
-    const size_t block = size_blocks(NODES_PER_BLOCK, sizes[1] * COLUMNS) * COLUMNS;
-    return parallel_blocks(task, sizes[0] / 2 + 1, block, body, run);
-}
-
-/* FFTW aborts when it is refused memory, which small requests are only under an rlimit. Its planner
- * is not thread-safe, and only estimated plans give the same bits every time. */
-static Status make_plans(const Convolution *convolution, Error *error) {
-    if (memory_address_limit() != SIZE_MAX && memory_available() < PLANNER_BYTES) {
-        return memory_fail(PLANNER_BYTES, error);
-    }
-    Transforms *transforms = convolution->transforms;
-    const Columns *room = transforms->rooms;
-    const int width = (int)convolution->sizes[0];
-    const int height = (int)convolution->sizes[1];
-
-#pragma omp critical(fftw_planner)
-    {
-        transforms->line_forward =
-            fftwf_plan_dft_r2c_1d(width, convolution->charges, transforms->spectra, FFTW_ESTIMATE);
-        transforms->line_back = fftwf_plan_dft_c2r_1d(width, transforms->spectra,
-                                                      convolution->potentials, FFTW_ESTIMATE);
-        transforms->column_forward =
-            fftwf_plan_dft_1d(height, room->gathered, room->waves, FFTW_FORWARD, FFTW_ESTIMATE);
-        transforms->column_back =
-            fftwf_plan_dft_1d(height, room->waves, room->gathered, FFTW_BACKWARD, FFTW_ESTIMATE);
+static Status run_strips(void *context, size_t begin, size_t end, Task *task) {
+    const Run *run = context;
+    const Transforms *transforms = run->convolution->transforms;
+    for (size_t first = begin; first < end; first += FOURIER_STRIP) {
+        run->step(run, first, transforms->rooms + task->worker * transforms->room_size);
     }
     return STATUS_OK;
+}
+
+/* Takes a step for each strip of the transforms along `axis`. */
+static Status each_strip(Run run, size_t axis, Task *task) {
+    const size_t *sizes = run.convolution->sizes;
+    const size_t block = size_blocks(NODES_PER_BLOCK, sizes[axis] * FOURIER_STRIP) * FOURIER_STRIP;
+    return parallel_blocks(task, axis == 0 ? sizes[1] : run.nodes[0], block, run_strips, &run);
+}
+
+/* A cubic B-spline blurs once in spreading a charge and once in reading the potential. This undoes
+ * both, and the transform's factor. */
+static void find_sharpening(const Fourier *fourier, float *sharpening) {
+    for (size_t wave = 0; wave < fourier->size; wave++) {
+        const double blur = (2 + cos(fourier->angles[wave])) / 3;
+        sharpening[wave] = (float)(1 / (blur * blur * (double)fourier->size));
+    }
+}
+
+/* Lines are an odd number of cache lines long, so that a strip is spread over the whole cache. */
+static size_t odd_stride(size_t floats) {
+    return (floats / FOURIER_STRIP | 1) * FOURIER_STRIP;
 }
 
 static Status create_transforms(Convolution *convolution, Task *task) {
     Arena *arena = &convolution->arena;
     const size_t *sizes = convolution->sizes;
-    const size_t lines = sizes[1] / 2 + 1;
     Transforms *transforms = ARENA_NEW(arena, Transforms);
-    Columns *rooms = ARENA_ARRAY(arena, Columns, task->threads);
     TRY(arena_check(arena, &task->error));
 
     convolution->transforms = transforms;
-    convolution->charges = arena_allocate(arena, lines, sizes[0] * sizeof(float));
-    convolution->potentials = arena_allocate(arena, lines, sizes[0] * sizeof(float));
-    transforms->line_stride = sizes[0] / 2 + COLUMNS;
-    transforms->column_stride = sizes[1] + COLUMNS;
+    convolution->line = odd_stride(sizes[0]);
+    convolution->charges = arena_allocate(arena, sizes[1], convolution->line * sizeof(float));
+    convolution->potentials = arena_allocate(arena, sizes[1], convolution->line * sizeof(float));
+    transforms->kernels = KERNEL_CHOOSE(fourier_kernels);
+    transforms->spectra_stride = odd_stride(2 * sizes[1]);
     transforms->spectra =
-        arena_allocate(arena, lines, transforms->line_stride * sizeof(fftwf_complex));
-    transforms->response = arena_allocate(arena, sizes[0] / 2 + 1, sizes[1] * sizeof(float));
-    transforms->blurs = ARENA_ARRAY(arena, float, sizes[1]);
-    transforms->rooms = rooms;
-    for (size_t worker = 0; worker < task->threads; worker++) {
-        rooms[worker].gathered =
-            arena_allocate(arena, transforms->column_stride, COLUMNS * sizeof(fftwf_complex));
-        rooms[worker].waves = ARENA_ARRAY(arena, fftwf_complex, sizes[1]);
-    }
-    TRY(arena_check(arena, &task->error));
+        arena_allocate(arena, sizes[0], transforms->spectra_stride * sizeof(float));
+    transforms->response = arena_allocate(arena, sizes[0], sizes[1] * sizeof(float));
+    transforms->room_size = 2 * size_max(sizes[0], sizes[1]) * FOURIER_STRIP;
+    transforms->rooms = arena_allocate(arena, task->threads, transforms->room_size * sizeof(float));
 
-    for (size_t wave = 0; wave < sizes[1]; wave++) {
-        transforms->blurs[wave] = blur(wave, sizes[1]);
+    for (size_t axis = 0; axis < 2; axis++) {
+        transforms->sharpening[axis] = ARENA_ARRAY(arena, float, sizes[axis]);
+        TRY(arena_check(arena, &task->error));
+        TRY(fourier_plan(sizes[axis], arena, &transforms->along[axis], &task->error));
+        find_sharpening(&transforms->along[axis], transforms->sharpening[axis]);
     }
-    return make_plans(convolution, &task->error);
+    return STATUS_OK;
+}
+
+static size_t good_size(size_t nodes) {
+    return fourier_size(size_max(SMALLEST_SIZE, nodes + MARGIN), FOURIER_STRIP);
 }
 
 /* A size may be somewhat too large, so that a map at the brink does not change it to and fro. */
@@ -248,37 +171,26 @@ Status convolution_prepare(Convolution *convolution, const size_t nodes[2], floa
         convolution->sizes[1] = good_size(nodes[1]);
         TRY(create_transforms(convolution, task));
     }
+    convolution->nodes[0] = nodes[0];
+    convolution->nodes[1] = nodes[1];
     if (spacing == convolution->spacing) {
         return STATUS_OK;
     }
 
-    const double reach = (double)spacing * (double)size_max(sizes[0], sizes[1]) / 2;
+    const double reach = (double)spacing * (double)size_max(sizes[0], sizes[1]);
     convolution->spacing = spacing;
     convolution->floor = 1 / (1 + reach * reach);
-
-    Run run = {convolution, sizes[1] / 2 + 1};
-    TRY(each_line(&run, transform_kernel_lines, task));
-    return each_column(&run, transform_kernel_columns, task);
+    TRY(each_strip((Run){convolution, sizes, analyse_kernel}, 1, task));
+    return each_strip((Run){convolution, sizes, measure_response}, 0, task);
 }
 
-Status convolution_run(const Convolution *convolution, size_t lines, Task *task) {
-    Run run = {convolution, lines};
-    TRY(each_line(&run, transform_lines, task));
-    TRY(each_column(&run, filter_columns, task));
-    return each_line(&run, restore_lines, task);
+Status convolution_run(const Convolution *convolution, Task *task) {
+    TRY(each_strip((Run){convolution, convolution->nodes, analyse_charges}, 1, task));
+    TRY(each_strip((Run){convolution, convolution->nodes, filter_spectra}, 0, task));
+    return each_strip((Run){convolution, convolution->nodes, synthesise_potentials}, 1, task);
 }
 
 void convolution_clear(Convolution *convolution) {
-    const Transforms *transforms = convolution->transforms;
-    if (transforms != NULL) {
-#pragma omp critical(fftw_planner)
-        {
-            fftwf_destroy_plan(transforms->line_forward);
-            fftwf_destroy_plan(transforms->line_back);
-            fftwf_destroy_plan(transforms->column_forward);
-            fftwf_destroy_plan(transforms->column_back);
-        }
-    }
     arena_clear(&convolution->arena);
     *convolution = (Convolution){0};
 }

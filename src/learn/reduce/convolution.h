@@ -7,10 +7,12 @@
 /* Zeroed, it has no size yet. Whatever happens, it must be given to convolution_clear. */
 typedef struct Convolution {
     Arena arena;
-    size_t sizes[2]; /* of the transforms along x and y: over twice the nodes, so nothing wraps */
+    size_t nodes[2]; /* in use along x and y */
+    size_t sizes[2]; /* of the transforms, a little more */
+    size_t line;     /* floats from one line of charges or potentials to the next */
     float spacing;
-    double floor;      /* taken off the kernel, so that a small map keeps its digits */
-    float *charges;    /* lines of sizes[0] floats, as is the next */
+    double floor; /* taken off the kernel, so that a small map keeps its digits */
+    float *charges;
     float *potentials; /* spline coefficients of the sum of 1 / (1 + distance^2) - floor */
     struct Transforms *transforms;
 } Convolution;
@@ -19,7 +21,7 @@ typedef struct Convolution {
 MUST_CHECK Status convolution_prepare(Convolution *convolution, const size_t nodes[2],
                                       float spacing, Task *task);
 
-/* Turns the first `lines` of charges into potentials, and clears the charges. */
-MUST_CHECK Status convolution_run(const Convolution *convolution, size_t lines, Task *task);
+/* Turns the charges into potentials, and clears the charges. */
+MUST_CHECK Status convolution_run(const Convolution *convolution, Task *task);
 
 void convolution_clear(Convolution *convolution);

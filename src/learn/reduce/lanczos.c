@@ -55,13 +55,15 @@ Status triangle_create(size_t rows, size_t columns, Arena *arena, Triangle *tria
     return STATUS_OK;
 }
 
+/* `count` is padded, so four sums can run abreast. */
 static double dot(const float *first, const float *second, size_t count) {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t index = 0; index < count; index++) {
-        sum += (double)first[index] * (double)second[index];
+    double sums[4] = {0};
+    for (size_t index = 0; index < count; index += 4) {
+        for (size_t lane = 0; lane < 4; lane++) {
+            sums[lane] += (double)first[index + lane] * (double)second[index + lane];
+        }
     }
-    return sum;
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
 /* Takes the basis out of the image, and returns the length that is left. */

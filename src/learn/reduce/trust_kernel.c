@@ -34,7 +34,11 @@ static uint32_t count_line(const Line *line, size_t rival, double rival_cost) {
         surely -= costs < packed - error;
         perhaps -= costs <= packed + error;
     }
-    uint32_t count = (uint32_t)floats_sum(__builtin_convertvector(surely, Floats));
+    uint32_t count = 0;
+    VECTOR_UNROLL
+    for (size_t lane = 0; lane < FLOAT_LANES; lane++) {
+        count += (uint32_t)surely[lane];
+    }
     if (ints_bits(surely != perhaps) == 0) {
         return count;
     }

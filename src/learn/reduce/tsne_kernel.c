@@ -7,9 +7,9 @@ enum {
     WORDS_AHEAD = 256,
 };
 
-VECTOR_INLINE Floats similarity(Floats dx, Floats dy) {
-    return floats_rough_reciprocal(
-        floats_multiply_add(dx, dx, floats_multiply_add(dy, dy, floats_splat(1))));
+/* 1 / q. */
+VECTOR_INLINE Floats remoteness(Floats dx, Floats dy) {
+    return dx * dx + (dy * dy + 1.0F);
 }
 
 static void attract(const TsneMap *map, const TsneEdges *edges, size_t begin, size_t end,
@@ -22,87 +22,110 @@ static void attract(const TsneMap *map, const TsneEdges *edges, size_t begin, si
     for (size_t point = begin; point < end; point++) {
         const Floats x = floats_splat(pairs[2 * point]);
         const Floats y = floats_splat(pairs[2 * point + 1]);
-        Floats pull_x = {0};
-        Floats pull_y = {0};
+        Floats pull_x[VECTOR_PARTS] = {0};
+        Floats pull_y[VECTOR_PARTS] = {0};
 
         const uint32_t *last = edges->words + edges->starts[point + 1];
-        for (const uint32_t *words = edges->words + edges->starts[point]; words < last;
-             words += FLOAT_LANES) {
-            const Floats dx = x - others.first;
-            const Floats dy = y - others.second;
-            others = floats_gather_pairs(pairs, 2, words + FLOAT_LANES, mask);
+        for (const uint32_t *words = edges->words + edges->starts[point]; words < last;) {
             __builtin_prefetch(words + WORDS_AHEAD, 0, 0);
+            VECTOR_UNROLL
+            for (size_t part = 0; part < VECTOR_PARTS; part++, words += FLOAT_LANES) {
+                const Floats dx = x - others.first;
+                const Floats dy = y - others.second;
+                others = floats_gather_pairs(pairs, 2, words + FLOAT_LANES, mask);
 
-            const Unsigneds packed = (Unsigneds)ints_load((const int32_t *)words);
-            const Floats weights =
-                (Floats)((packed & ~mask) >> TSNE_WEIGHT_SHIFT | TSNE_WEIGHT_BIAS);
-            const Floats strength = weights * similarity(dx, dy);
-            pull_x = floats_multiply_add(strength, dx, pull_x);
-            pull_y = floats_multiply_add(strength, dy, pull_y);
+                const Unsigneds packed = (Unsigneds)ints_load((const int32_t *)words);
+                const Floats weights =
+                    (Floats)((packed & ~mask) >> TSNE_WEIGHT_SHIFT | TSNE_WEIGHT_BIAS);
+                const Floats strength = weights / remoteness(dx, dy);
+                pull_x[part] += strength * dx;
+                pull_y[part] += strength * dy;
+            }
         }
-        pulls[point] = floats_sum(pull_x);
-        pulls[map->stride + point] = floats_sum(pull_y);
+        pulls[point] = floats_total(pull_x);
+        pulls[map->stride + point] = floats_total(pull_y);
     }
 }
 
+/* What the others in one part of each span have done to ABREAST points. */
 typedef struct Pushed {
     Floats x[ABREAST];
     Floats y[ABREAST];
+    Floats q[ABREAST / 2]; /* by couple */
 } Pushed;
 
-/* Pushes ABREAST points away from those from `begin` to `end`, and returns the sum of q. */
-VECTOR_INLINE float repel(const TsneMap *map, size_t first, size_t begin, size_t end, Pushed *own,
-                          float *pushes, bool both_ways) {
-    const size_t stride = map->stride;
+/* Pushes ABREAST points and the vector of others apart. Within a band each pair comes up twice, so
+ * there only the points are pushed, and q counts half. */
+VECTOR_INLINE void repel(const TsneMap *map, size_t first, size_t other, bool within_band,
+                         Pushed *own, float *pushes) {
     const float *xs = map->planes;
-    const float *ys = map->planes + stride;
-    Floats total = {0};
+    const float *ys = map->planes + map->stride;
+    const Floats x = floats_load(xs + other);
+    const Floats y = floats_load(ys + other);
+    Floats push_x = floats_load(pushes + other);
+    Floats push_y = floats_load(pushes + map->stride + other);
 
-    for (size_t other = begin; other < end; other += FLOAT_LANES) {
-        const Floats x = floats_load(xs + other);
-        const Floats y = floats_load(ys + other);
-        Floats push_x = floats_load(pushes + other);
-        Floats push_y = floats_load(pushes + stride + other);
-        Floats sum = {0};
+    VECTOR_UNROLL
+    for (size_t couple = 0; couple < ABREAST / 2; couple++) {
+        const size_t point = first + 2 * couple;
+        const Floats dx[] = {x - xs[point], x - xs[point + 1]};
+        const Floats dy[] = {y - ys[point], y - ys[point + 1]};
+
+        /* Division is slow, so a couple shares one. */
+        const Floats remote[] = {remoteness(dx[0], dy[0]), remoteness(dx[1], dy[1])};
+        const Floats both = 1.0F / (remote[0] * remote[1]);
+        Floats q[] = {both * remote[1], both * remote[0]};
 
         VECTOR_UNROLL
-        for (size_t point = 0; point < ABREAST; point++) {
-            const Floats dx = x - xs[first + point];
-            const Floats dy = y - ys[first + point];
-            Floats q = similarity(dx, dy);
-            if (!both_ways) {
-                const Ints itself =
-                    ints_lane_numbers() == (int32_t)(first + point) - (int32_t)other;
-                q = floats_select(itself, (Floats){0}, q);
+        for (size_t side = 0; side < 2; side++) {
+            const Floats strength = q[side] * q[side];
+            own->x[2 * couple + side] += strength * dx[side];
+            own->y[2 * couple + side] += strength * dy[side];
+            push_x += strength * dx[side];
+            push_y += strength * dy[side];
+            if (within_band) {
+                const Ints itself = ints_lane_numbers() == (int32_t)(point + side) - (int32_t)other;
+                q[side] = floats_select(itself, (Floats){0}, 0.5F * q[side]);
             }
-            const Floats strength = q * q;
-            sum = point == 0 ? q : sum + q;
-            own->x[point] = floats_multiply_add(strength, dx, own->x[point]);
-            own->y[point] = floats_multiply_add(strength, dy, own->y[point]);
-            push_x = floats_multiply_add(strength, dx, push_x);
-            push_y = floats_multiply_add(strength, dy, push_y);
         }
-        total += sum;
-        if (both_ways) {
-            floats_store(pushes + other, push_x);
-            floats_store(pushes + stride + other, push_y);
-        }
+        own->q[couple] += q[0] + q[1];
     }
-    return floats_sum(total);
+    if (!within_band) {
+        floats_store(pushes + other, push_x);
+        floats_store(pushes + map->stride + other, push_y);
+    }
 }
 
-static double repel_band(const TsneMap *map, size_t band, float *pushes) {
-    const size_t later = band + TSNE_BAND;
+static double repel_band(const TsneMap *shared, size_t band, float *pushes) {
+    const TsneMap map = *shared;
     double total = 0;
 
-    for (size_t first = band; first < later; first += ABREAST) {
-        Pushed own = {0};
-        total += (double)repel(map, first, band, later, &own, pushes, false);
-        total += 2 * (double)repel(map, first, later, map->stride, &own, pushes, true);
+    for (size_t first = band; first < band + TSNE_BAND; first += ABREAST) {
+        Floats x[ABREAST][VECTOR_PARTS];
+        Floats y[ABREAST][VECTOR_PARTS];
+        Floats q[ABREAST / 2][VECTOR_PARTS];
+        for (size_t part = 0; part < VECTOR_PARTS; part++) {
+            const size_t begin = band + part * FLOAT_LANES;
+            Pushed own = {0};
+            repel(&map, first, begin, true, &own, pushes);
+            for (size_t other = begin + TSNE_BAND; other < map.stride; other += TSNE_BAND) {
+                repel(&map, first, other, false, &own, pushes);
+            }
+            VECTOR_UNROLL
+            for (size_t point = 0; point < ABREAST; point++) {
+                x[point][part] = own.x[point];
+                y[point][part] = own.y[point];
+                q[point / 2][part] = own.q[point / 2];
+            }
+        }
         VECTOR_UNROLL
         for (size_t point = 0; point < ABREAST; point++) {
-            pushes[first + point] -= floats_sum(own.x[point]);
-            pushes[map->stride + first + point] -= floats_sum(own.y[point]);
+            pushes[first + point] -= floats_total(x[point]);
+            pushes[map.stride + first + point] -= floats_total(y[point]);
+        }
+        VECTOR_UNROLL
+        for (size_t couple = 0; couple < ABREAST / 2; couple++) {
+            total += 2 * (double)floats_total(q[couple]);
         }
     }
     return total;

@@ -24,8 +24,7 @@ typedef struct Reading {
 } Reading;
 
 static MeshGrid grid_of(const TsneMesh *mesh, const TsneMap *map) {
-    return (MeshGrid){*map, 1 / mesh->convolution.spacing, mesh->convolution.sizes[0],
-                      mesh->ripple};
+    return (MeshGrid){*map, 1 / mesh->convolution.spacing, mesh->convolution.line, mesh->ripple};
 }
 
 /* A small map gets a finer mesh, and a vast one a little coarser. */
@@ -71,14 +70,15 @@ Status tsne_mesh_fit(TsneMesh *mesh, const TsneMap *map, Task *task) {
         return FAIL(&task->error, "The map grew too wide to work on. Lower learning_rate or "
                                   "max_iter, or raise the perplexity.");
     }
+    size_t nodes[2];
     for (size_t axis = 0; axis < 2; axis++) {
-        mesh->nodes[axis] = (size_t)(extents[axis] * (1 / spacing)) + MESH_STENCIL;
+        nodes[axis] = (size_t)(extents[axis] * (1 / spacing)) + MESH_STENCIL;
     }
     if (mesh->kernels == NULL) {
         mesh->kernels = KERNEL_CHOOSE(mesh_kernels);
     }
     const bool changed = spacing != mesh->convolution.spacing;
-    TRY(convolution_prepare(&mesh->convolution, mesh->nodes, spacing, task));
+    TRY(convolution_prepare(&mesh->convolution, nodes, spacing, task));
     return changed ? measure_ripple(mesh, task) : STATUS_OK;
 }
 
@@ -97,7 +97,7 @@ static Status read_range(void *context, size_t begin, size_t end, Task *task) {
 
 Status tsne_mesh_repel(const TsneMesh *mesh, const TsneMap *map, float *pushes, double *total,
                        Task *task) {
-    TRY(convolution_run(&mesh->convolution, mesh->nodes[1], task));
+    TRY(convolution_run(&mesh->convolution, task));
 
     Reading reading = {
         .grid = grid_of(mesh, map),

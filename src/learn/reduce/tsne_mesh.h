@@ -13,7 +13,6 @@
 typedef struct TsneMesh {
     const MeshKernels *kernels;
     Convolution convolution;
-    size_t nodes[2];
     float ripple;         /* as in MeshGrid */
     double own_potential; /* what the mesh makes of a point's q of 1 with itself */
 } TsneMesh;

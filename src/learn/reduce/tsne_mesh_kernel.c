@@ -22,15 +22,13 @@ VECTOR_INLINE Floats spline_weight(Floats part, size_t node) {
     Floats weight = floats_splat(spline[3][node]);
     VECTOR_UNROLL
     for (size_t power = 3; power > 0; power--) {
-        weight = floats_multiply_add(weight, part, floats_splat(spline[power - 1][node]));
+        weight = weight * part + spline[power - 1][node];
     }
     return weight;
 }
 
 VECTOR_INLINE Floats spline_slope(Floats part, size_t node) {
-    const Floats inner = floats_multiply_add(floats_splat(3 * spline[3][node]), part,
-                                             floats_splat(2 * spline[2][node]));
-    return floats_multiply_add(inner, part, floats_splat(spline[1][node]));
+    return (3 * spline[3][node] * part + 2 * spline[2][node]) * part + spline[1][node];
 }
 
 /* Nearly sin(2 pi part). */
@@ -85,47 +83,55 @@ static void spread(const MeshGrid *shared, float *charges) {
     }
 }
 
+/* Writes the pushes on one vector of points, and returns their potentials. */
+VECTOR_INLINE Floats read_vector(const MeshGrid *grid, const float *potentials, size_t first,
+                                 float *pushes) {
+    Stencils stencils;
+    locate(grid, first, &stencils);
+    Floats levels[MESH_STENCIL] = {0};
+    Floats rises[MESH_STENCIL] = {0};
+
+    for (size_t line = 0; line < MESH_STENCIL; line++) {
+        const Floats weight = spline_weight(stencils.parts[1], line);
+        const Floats slope = spline_slope(stencils.parts[1], line);
+        VECTOR_UNROLL
+        for (size_t node = 0; node < MESH_STENCIL; node += 2) {
+            const FloatPairs pair = floats_gather_pairs(potentials + line * grid->line + node, 1,
+                                                        stencils.corners, UINT32_MAX);
+            levels[node] += pair.first * weight;
+            levels[node + 1] += pair.second * weight;
+            rises[node] += pair.first * slope;
+            rises[node + 1] += pair.second * slope;
+        }
+    }
+
+    Floats potential = {0};
+    Floats along_x = {0};
+    Floats along_y = {0};
+    VECTOR_UNROLL
+    for (size_t node = 0; node < MESH_STENCIL; node++) {
+        const Floats weight = spline_weight(stencils.parts[0], node);
+        potential += levels[node] * weight;
+        along_x += levels[node] * spline_slope(stencils.parts[0], node);
+        along_y += rises[node] * weight;
+    }
+    const float scale = -grid->per_unit / 2;
+    floats_store(pushes + first, scale * along_x - grid->ripple * wave(stencils.parts[0]));
+    floats_store(pushes + grid->map.stride + first,
+                 scale * along_y - grid->ripple * wave(stencils.parts[1]));
+    return floats_select(stencils.real, potential, (Floats){0});
+}
+
 static double read_potentials(const MeshGrid *shared, const float *potentials, size_t begin,
                               size_t end, float *pushes) {
     const MeshGrid grid = *shared;
-    const float scale = -grid.per_unit / 2;
     double total = 0;
-
-    for (size_t first = begin; first < end; first += FLOAT_LANES) {
-        Stencils stencils;
-        locate(&grid, first, &stencils);
-        Floats levels[MESH_STENCIL] = {0};
-        Floats rises[MESH_STENCIL] = {0};
-
-        for (size_t line = 0; line < MESH_STENCIL; line++) {
-            const Floats weight = spline_weight(stencils.parts[1], line);
-            const Floats slope = spline_slope(stencils.parts[1], line);
-            VECTOR_UNROLL
-            for (size_t node = 0; node < MESH_STENCIL; node += 2) {
-                const FloatPairs pair = floats_gather_pairs(potentials + line * grid.line + node, 1,
-                                                            stencils.corners, UINT32_MAX);
-                levels[node] = floats_multiply_add(pair.first, weight, levels[node]);
-                levels[node + 1] = floats_multiply_add(pair.second, weight, levels[node + 1]);
-                rises[node] = floats_multiply_add(pair.first, slope, rises[node]);
-                rises[node + 1] = floats_multiply_add(pair.second, slope, rises[node + 1]);
-            }
+    for (size_t first = begin; first < end; first += FLOAT_SPAN) {
+        Floats parts[VECTOR_PARTS];
+        for (size_t part = 0; part < VECTOR_PARTS; part++) {
+            parts[part] = read_vector(&grid, potentials, first + part * FLOAT_LANES, pushes);
         }
-
-        Floats potential = {0};
-        Floats along_x = {0};
-        Floats along_y = {0};
-        VECTOR_UNROLL
-        for (size_t node = 0; node < MESH_STENCIL; node++) {
-            const Floats weight = spline_weight(stencils.parts[0], node);
-            potential = floats_multiply_add(levels[node], weight, potential);
-            along_x =
-                floats_multiply_add(levels[node], spline_slope(stencils.parts[0], node), along_x);
-            along_y = floats_multiply_add(rises[node], weight, along_y);
-        }
-        total += (double)floats_sum(floats_select(stencils.real, potential, (Floats){0}));
-        floats_store(pushes + first, scale * along_x - grid.ripple * wave(stencils.parts[0]));
-        floats_store(pushes + grid.map.stride + first,
-                     scale * along_y - grid.ripple * wave(stencils.parts[1]));
+        total += (double)floats_total(parts);
     }
     return total;
 }

@@ -12,9 +12,9 @@ enum {
 
 typedef struct Team {
     _Alignas(64) float positions[UMAP_MOST_DIMENSIONS][UMAP_TEAM];
-    float rates[UMAP_TEAM]; /* 0 for a member that sits this step out */
+    float gains[UMAP_TEAM]; /* 2 b times the rate, or 0 for a member that sits this step out */
     RoughPower curve;
-    float twice_b;
+    float longest_step; /* along an axis */
 } Team;
 
 typedef enum Force {
@@ -30,20 +30,16 @@ static void fill_plan(int32_t *plan, size_t lines) {
     }
 }
 
-/* The gradient of the cross-entropy for a pair, as a multiple of the offset between them. */
-VECTOR_INLINE Floats gradient(Force force, Floats squared, Floats power, float twice_b) {
-    if (force == ATTRACTION) {
-        return -twice_b * power *
-               floats_rough_reciprocal(floats_multiply_add(squared, power, squared));
-    }
-    const Floats softened = squared + 0.001F;
-    return twice_b * floats_rough_reciprocal(floats_multiply_add(softened, power, softened));
+/* The step down the cross-entropy for a pair, as a multiple of the offset between them. */
+VECTOR_INLINE Floats gradient(Force force, Floats squared, Floats power, Floats gain) {
+    return force == ATTRACTION ? gain * power / (squared * (power + 1.0F))
+                               : gain / ((squared + 0.001F) * (power + 1.0F));
 }
 
 /* One step of each member against its own partner, whose planes are `stride` apart. */
 VECTOR_INLINE void interact(Team *team, const float *partners, size_t stride, size_t dimensions,
                             Force force) {
-    const Floats limit = floats_splat(4.0F);
+    const Floats limit = floats_splat(team->longest_step);
 
     for (size_t first = 0; first < UMAP_TEAM; first += ABREAST * FLOAT_LANES) {
         Floats offsets[ABREAST][UMAP_MOST_DIMENSIONS];
@@ -59,13 +55,14 @@ VECTOR_INLINE void interact(Team *team, const float *partners, size_t stride, si
                 const Floats offset = floats_load(team->positions[axis] + lane) -
                                       floats_load(partners + axis * stride + lane);
                 offsets[part][axis] = offset;
-                squared[part] = floats_multiply_add(offset, offset, squared[part]);
+                squared[part] += offset * offset;
             }
         }
         VECTOR_UNROLL
         for (size_t part = 0; part < ABREAST; part++) {
             const Floats power = floats_rough_power(squared[part], &team->curve);
-            scales[part] = gradient(force, squared[part], power, team->twice_b);
+            scales[part] = gradient(force, squared[part], power,
+                                    floats_load(team->gains + first + part * FLOAT_LANES));
         }
         VECTOR_UNROLL
         for (size_t part = 0; part < ABREAST; part++) {
@@ -75,17 +72,17 @@ VECTOR_INLINE void interact(Team *team, const float *partners, size_t stride, si
                 float *position = team->positions[axis] + lane;
                 const Floats step = scales[part] * offsets[part][axis];
                 const Floats clipped = floats_max(floats_min(step, limit), -limit);
-                floats_store(position, floats_multiply_add(clipped, floats_load(team->rates + lane),
-                                                           floats_load(position)));
+                floats_store(position, force == ATTRACTION ? floats_load(position) - clipped
+                                                           : floats_load(position) + clipped);
             }
         }
     }
 }
 
-VECTOR_INLINE void set_rates(Team *team, const int32_t *line, size_t first, float rate) {
+VECTOR_INLINE void set_gains(Team *team, const int32_t *line, size_t first, float gain) {
     for (size_t lane = 0; lane < UMAP_TEAM; lane += FLOAT_LANES) {
         const Ints idle = ints_load(line + lane) == ints_lane_numbers() + (int32_t)(first + lane);
-        floats_store(team->rates + lane, floats_select(idle, (Floats){0}, floats_splat(rate)));
+        floats_store(team->gains + lane, floats_select(idle, (Floats){0}, floats_splat(gain)));
     }
 }
 
@@ -122,7 +119,8 @@ VECTOR_INLINE void move_in(size_t dimensions, const UmapEpoch *epoch, size_t fir
     /* Field by field, to spare the clearing of the planes that are not used. */
     Team team;
     team.curve = rough_power(epoch->a, epoch->b);
-    team.twice_b = (float)(2 * epoch->b);
+    team.longest_step = 4 * epoch->rate;
+    const float gain = (float)(2 * epoch->b) * epoch->rate;
     for (size_t axis = 0; axis < dimensions; axis++) {
         memcpy(team.positions[axis], epoch->before + axis * epoch->stride + first,
                sizeof team.positions[axis]);
@@ -132,11 +130,11 @@ VECTOR_INLINE void move_in(size_t dimensions, const UmapEpoch *epoch, size_t fir
      * them, and groups would hardly drift apart. */
     for (size_t step = 0; step < steps; step++) {
         const int32_t *line = plan + step * UMAP_PERIOD * UMAP_TEAM;
-        set_rates(&team, line, first, epoch->rate);
+        set_gains(&team, line, first, gain);
         attract(&team, epoch, line, dimensions);
     }
     for (size_t step = 0; step < steps; step++) {
-        set_rates(&team, plan + step * UMAP_PERIOD * UMAP_TEAM, first, epoch->rate);
+        set_gains(&team, plan + step * UMAP_PERIOD * UMAP_TEAM, first, gain);
         repel(&team, epoch, first, dimensions, random);
     }
 
