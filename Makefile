@@ -29,13 +29,9 @@ CLANG := $(findstring clang,$(CC))
 SETUP := .ci/setup build $(CLANG)
 
 # Of pangocairo only the headers are used: plot/paper_library.c loads it for the first figure.
-PACKAGES := ncursesw readline lapacke fftw3f libRmath zlib libzip expat pangocairo jansson libxxhash
+PACKAGES := ncursesw readline sleef fftw3f libRmath zlib libzip expat pangocairo jansson libxxhash
 package_flags = $(shell pkg-config $(1) 2>/dev/null)
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
-
-# Debian can hold several builds of OpenBLAS, and only the OpenMP one behaves inside our threads.
-BLAS_FOLDER := $(firstword $(wildcard /usr/lib/$(subst -pc-,-,$(TARGET))/openblas-openmp))
-BLAS_PIN := -Wl,-rpath,$(BLAS_FOLDER),--disable-new-dtags
 
 # clang would count every NAN and INFINITY as a promotion.
 WARNINGS := -Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes \
@@ -46,11 +42,8 @@ LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -fopenmp -ffp-contract=off -fno-m
 	$(patsubst -I%,-isystem %,$(filter -I%,$(call package_flags,--cflags $(PACKAGES))))
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^
-# Loaded, LAPACKE's thin wrappers would bring three more libraries, and a tenth of the start-up.
-LAPACKE := $(or $(wildcard $(shell $(CC) -print-file-name=liblapacke.a)),-llapacke)
-PACKAGE_LIBRARIES := $(subst -llapacke,$(LAPACKE),$(call package_flags,--libs $(PACKAGES)))
-LIBRARIES = $(if $(BLAS_FOLDER),-L$(BLAS_FOLDER) $(BLAS_PIN)) -lopenblas $(PACKAGE_LIBRARIES) \
-	-lcsv -lreadstat -lunistring -lm
+PACKAGE_LIBRARIES := $(call package_flags,--libs $(PACKAGES))
+LIBRARIES = $(PACKAGE_LIBRARIES) -lcsv -lreadstat -lunistring -lm
 MPI_CFLAGS ?= $(patsubst -I%,-isystem %,$(call package_flags,--cflags ompi-c))
 MPI_LIBS ?= $(call package_flags,--libs ompi-c)
 

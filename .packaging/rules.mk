@@ -51,11 +51,9 @@ uninstall:
 	rm -f $(patsubst %,"$(ROOT)/%",bin/asterism $(MAN_PAGE) $(BASH_COMPLETION) $(ZSH_COMPLETION))
 	rm -rf "$(ROOT)/$(MANUAL)"
 
-# ---- The package and the archive, each of which finds the OpenMP build of OpenBLAS its own way
+# ---- The package and the archive
 
 PACKAGED_FLAGS := -s -Wl,-z,relro,-z,now
-$(BUILD)/deb/asterism: BLAS_PIN := -Wl,-rpath,/usr/lib/asterism,--disable-new-dtags
-$(BUILD)/dist/asterism: BLAS_PIN :=
 $(BUILD)/deb/asterism $(BUILD)/dist/asterism: $(BUILD)/src/main.o $(OBJECTS)
 	@mkdir -p $(@D) && echo "LINK $@"
 	@$(LINK) $(PACKAGED_FLAGS) $(LIBRARIES)
@@ -68,13 +66,13 @@ deb-file: $(BUILD)/deb/asterism $(DOCUMENTS)
 	@rm -rf $(BUILD)/deb/debian
 	@$(MAKE) -s install-files PROGRAM=$< DESTDIR=$(BUILD)/deb/debian/asterism PREFIX=/usr \
 		ZSH_COMPLETION=share/zsh/vendor-completions/_asterism
-	@.packaging/deb/build $(BUILD)/deb $(VERSION) $(BLAS_FOLDER)
+	@.packaging/deb/build $(BUILD)/deb $(VERSION)
 
 ARCHIVE := asterism-$(VERSION)-$(firstword $(subst -, ,$(TARGET)))
 dist-file: $(BUILD)/dist/asterism $(DOCUMENTS)
 	@rm -rf $(BUILD)/dist/$(ARCHIVE)
 	@$(MAKE) -s install-files PROGRAM=$< DESTDIR= PREFIX=$(BUILD)/dist/$(ARCHIVE)
-	@.packaging/dist/build $(BUILD)/dist/$(ARCHIVE) $(BLAS_FOLDER)
+	@.packaging/dist/build $(BUILD)/dist/$(ARCHIVE)
 	tar -C $(BUILD)/dist --owner=0 --group=0 --sort=name -czf $(BUILD)/$(ARCHIVE).tar.gz $(ARCHIVE)
 
 .PHONY: test-packaging

@@ -45,9 +45,6 @@ typedef struct Task {
 /* Call on the thread that will do the work. 0 threads means task_default_threads(). */
 Task task_start(size_t threads, TaskMonitor *monitor);
 
-/* Keeps OpenBLAS to the calling thread, since its bits change with its thread count. */
-void task_confine_libraries(void);
-
 /* The cores that the affinity mask, the container's quota and the address space allow. */
 size_t task_default_threads(void);
 

@@ -1,7 +1,7 @@
-/* Linear algebra: the only door to BLAS and LAPACK.
+/* Linear algebra that gives the same bits on every processor and for any number of threads.
  *
- * The library always runs on one thread. Work that is spread over threads is cut by the data's
- * shape and summed in order, so no result depends on their number. Nothing here prints. */
+ * BLAS and LAPACK cannot promise that: they choose their order of addition by the processor, and a
+ * map or a clustering can magnify a last digit into another answer. */
 #pragma once
 
 #include "base/task.h"
@@ -16,13 +16,6 @@ typedef struct Eigen {
     double *values; /* all of them, from the largest down */
     Matrix vectors; /* one of length 1 in each row, for the first values */
 } Eigen;
-
-/* matrix = left * diag(values) * right, with as many values as the matrix's shorter side. */
-typedef struct Svd {
-    Matrix left;
-    double *values; /* from the largest down */
-    Matrix right;
-} Svd;
 
 /* ---- Products on the calling thread, for small matrices and for use inside parallel loops */
 
@@ -61,16 +54,20 @@ MUST_CHECK Status algebra_covariance(const Matrix *matrix, double *means, Arena 
 
 /* ---- Decompositions. They fail on values that are not finite. */
 
-/* Every eigenvalue of a symmetric matrix, and the vectors of the largest `vectors` (0 to all). */
+/* Every eigenvalue of a symmetric matrix, and the vectors of the largest `vectors` (0 to all).
+ * Costs size^3 operations, and about 7 size^2 more for each vector. */
 MUST_CHECK Status algebra_eigen(const Matrix *symmetric, size_t vectors, Arena *arena, Eigen *eigen,
                                 Task *task);
 
 /* Replaces the diagonal of a symmetric tridiagonal matrix by its eigenvalues, from the lowest up,
- * and spoils the values `beside` it. */
+ * and spoils the values `beside` it. The squares of both must be in range. */
 MUST_CHECK Status algebra_tridiagonal_values(double *diagonal, double *beside, size_t size,
                                              Error *error);
 
-MUST_CHECK Status algebra_svd(const Matrix *matrix, Arena *arena, Svd *svd, Task *task);
+/* Overwrites `nearest`, which may be `square`, with the orthogonal factor of its polar
+ * decomposition: U V' for the singular value decomposition U S V'. */
+MUST_CHECK Status algebra_nearest_orthogonal(const Matrix *square, const Matrix *nearest,
+                                             Task *task);
 
 /* Replaces a symmetric matrix by the lower triangular L of L L', with zeros above the diagonal.
  * False, with the matrix spoilt, unless it is positive definite. */

@@ -23,6 +23,9 @@ enum {
 /* The best that this processor runs, or a lower one named in the variable ASTERISM_KERNELS. */
 KernelLevel kernel_level(void);
 
+/* Reads that variable. It is called as the program starts, and again only by tests. */
+void kernel_choose_level(void);
+
 bool kernel_level_runs(KernelLevel level);
 const char *kernel_level_name(KernelLevel level);
 

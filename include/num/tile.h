@@ -3,7 +3,8 @@
  * step, such as an argmin, a comparison or a sum.
  *
  * A cost is within points_error of the truth, so it may be slightly negative; settle close calls
- * with metric_cost. Costs to or from padding are infinite, and never NaN. */
+ * with metric_cost. Costs to or from padding are infinite, and never NaN. The last digits of a
+ * screen's costs depend on the processor; those of the others do not. */
 #pragma once
 
 #include "num/points.h"
@@ -40,9 +41,15 @@ VECTOR_INLINE TileQueries tile_queries(const Points *points, size_t first) {
     return queries;
 }
 
-/* Adds each column's term to the tile: a product, or an absolute difference. */
+typedef enum TileTerm {
+    TILE_PRODUCT,
+    TILE_SCREEN_PRODUCT,
+    TILE_DIFFERENCE,
+} TileTerm;
+
+/* Adds each column's term to the tile. */
 VECTOR_INLINE void tile_accumulate(Tile *tile, const TileQueries *queries, const Points *points,
-                                   size_t first, bool manhattan) {
+                                   size_t first, TileTerm term) {
     const float *values[TILE_VECTORS];
     VECTOR_UNROLL
     for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
@@ -62,28 +69,41 @@ VECTOR_INLINE void tile_accumulate(Tile *tile, const TileQueries *queries, const
             VECTOR_UNROLL
             for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
                 Floats *sum = &tile->costs[query][vector];
-                *sum = manhattan ? *sum + floats_abs(value - column[vector])
-                                 : floats_multiply_add(value, column[vector], *sum);
+                *sum = term == TILE_DIFFERENCE ? *sum + floats_abs(value - column[vector])
+                       : term == TILE_PRODUCT
+                           ? *sum + value * column[vector]
+                           : floats_screen_multiply_add(value, column[vector], *sum);
             }
         }
     }
 }
 
-/* Squared Euclidean distances, as |q|^2 + |p|^2 - 2 q.p. `first` is a multiple of TILE_WIDTH. */
-VECTOR_INLINE Tile tile_squared(const TileQueries *queries, const Points *points, size_t first) {
+/* As |q|^2 + |p|^2 - 2 q.p. Doubling is exact, so that step may be fused on any processor. */
+VECTOR_INLINE Tile tile_from_products(const TileQueries *queries, const Points *points,
+                                      size_t first, TileTerm term) {
     Tile tile = {0};
-    tile_accumulate(&tile, queries, points, first, false);
+    tile_accumulate(&tile, queries, points, first, term);
 
     VECTOR_UNROLL
     for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
         const Floats norms = floats_load(points->norms + first + vector * FLOAT_LANES);
         VECTOR_UNROLL
         for (size_t query = 0; query < TILE_ROWS; query++) {
-            tile.costs[query][vector] = floats_multiply_add(
+            tile.costs[query][vector] = floats_screen_multiply_add(
                 tile.costs[query][vector], floats_splat(-2), norms + queries->norms[query]);
         }
     }
     return tile;
+}
+
+/* Squared Euclidean distances. `first` is a multiple of TILE_WIDTH. */
+VECTOR_INLINE Tile tile_squared(const TileQueries *queries, const Points *points, size_t first) {
+    return tile_from_products(queries, points, first, TILE_PRODUCT);
+}
+
+VECTOR_INLINE Tile tile_screen_squared(const TileQueries *queries, const Points *points,
+                                       size_t first) {
+    return tile_from_products(queries, points, first, TILE_SCREEN_PRODUCT);
 }
 
 VECTOR_INLINE Tile tile_manhattan(const TileQueries *queries, const Points *points, size_t first) {
@@ -98,7 +118,7 @@ VECTOR_INLINE Tile tile_manhattan(const TileQueries *queries, const Points *poin
             tile.costs[query][vector] = both - floats_min(both, floats_splat(FLT_MAX));
         }
     }
-    tile_accumulate(&tile, queries, points, first, true);
+    tile_accumulate(&tile, queries, points, first, TILE_DIFFERENCE);
     return tile;
 }
 
@@ -106,6 +126,12 @@ VECTOR_INLINE Tile tile_manhattan(const TileQueries *queries, const Points *poin
 VECTOR_INLINE Tile tile_costs(const TileQueries *queries, const Points *points, size_t first) {
     return points->metric == METRIC_MANHATTAN ? tile_manhattan(queries, points, first)
                                               : tile_squared(queries, points, first);
+}
+
+VECTOR_INLINE Tile tile_screen_costs(const TileQueries *queries, const Points *points,
+                                     size_t first) {
+    return points->metric == METRIC_MANHATTAN ? tile_manhattan(queries, points, first)
+                                              : tile_screen_squared(queries, points, first);
 }
 
 /* One bit for each of a query's TILE_WIDTH costs that is at most `limit`, the first point lowest.

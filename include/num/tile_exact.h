@@ -19,8 +19,7 @@ typedef struct ExactTile {
 } ExactTile;
 
 VECTOR_INLINE Doubles exact_add_term(Doubles cost, Doubles gap, Metric metric) {
-    return metric == METRIC_MANHATTAN ? cost + doubles_abs(gap)
-                                      : doubles_multiply_add(gap, gap, cost);
+    return cost + (metric == METRIC_MANHATTAN ? doubles_abs(gap) : gap * gap);
 }
 
 /* `lanes` points into a panel, at the first lane wanted. Give a constant for the metric. */

@@ -1,37 +1,29 @@
 #include "base/task.h"
 
 #include "base/limits.h"
-#include "base/macros.h"
 #include "base/memory.h"
 #include "system.h"
 
 #include <math.h>
-#include <omp.h>
+#include <sched.h>
 #include <time.h>
 
-/* A thread's stack, its share of malloc and its buffer in OpenBLAS take 200 MB of address space.
- * Under a limit on that, threads may have a third of it. */
-static const double address_bytes_per_thread = 600e6;
+/* Under a limit on address space, the threads' stacks of 8 MB may take a small part of it. */
+static const double address_bytes_per_thread = 100e6;
+
+static double allowed_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : LIMIT_THREADS;
+}
 
 size_t task_default_threads(void) {
     const double quota = system_core_quota("");
     const double room = fmax(1, (double)memory_address_limit() / address_bytes_per_thread);
-    return (size_t)fmin(fmin(omp_get_num_procs(), LIMIT_THREADS), fmin(ceil(quota), room));
-}
-
-void task_confine_libraries(void) {
-    omp_set_num_threads(1);
+    return (size_t)fmin(fmin(allowed_cores(), LIMIT_THREADS), fmin(ceil(quota), room));
 }
 
 Task task_start(size_t threads, TaskMonitor *monitor) {
-    task_confine_libraries();
-    /* OpenBLAS has buffers for no more than this under a limit (num/algebra_start.c). */
-    if (threads == 0) {
-        threads = task_default_threads();
-    } else if (memory_address_limit() != SIZE_MAX) {
-        threads = size_min(threads, task_default_threads());
-    }
-    return (Task){.monitor = monitor, .threads = threads};
+    return (Task){.monitor = monitor, .threads = threads > 0 ? threads : task_default_threads()};
 }
 
 static Status fail_cancelled(Task *task) {

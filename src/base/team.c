@@ -80,7 +80,6 @@ static void join_shift(Team *team) {
 
 static void *help(void *context) {
     Team *team = context;
-    task_confine_libraries();
     for (unsigned heard = team->opened.rings; !team->dismissed; heard = team->opened.rings) {
         join_shift(team);
         bell_await(&team->opened, heard);

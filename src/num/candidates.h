@@ -8,7 +8,8 @@ typedef struct Candidates {
     const Cells *cells;
     size_t k;
     size_t capacity; /* of each list, in whole vectors */
-    float *limits;   /* a packed cost above this cannot make the point's k nearest */
+    bool steers;   /* the limits decide where an approximate search looks, so are no mere screen */
+    float *limits; /* a packed cost above this cannot make the point's k nearest */
     uint32_t *counts;
     float *costs;
     uint32_t *members;

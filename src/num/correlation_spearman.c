@@ -86,7 +86,6 @@ static double correlate_pair(const Pairs *pairs, size_t first, size_t second, Sh
     const Ranks down = rank_shared(&pairs->levels[first], shared, shared->first_ranks);
     const Ranks across = rank_shared(&pairs->levels[second], shared, shared->second_ranks);
     double products = 0;
-#pragma omp simd reduction(+ : products)
     for (size_t index = 0; index < count; index++) {
         const uint32_t row = shared->rows[index];
         products += down.centred[down.codes[row]] * across.centred[across.codes[row]];

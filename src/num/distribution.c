@@ -1,7 +1,11 @@
 /* Rmath prints a warning when a series fails to converge or a logarithm underflows. So the tails
  * are never asked for as logarithms, counts are whole, and the quantiles that it finds by an
- * iteration with warnings are found here by bisection. */
+ * iteration with warnings are found here by bisection. Its last digits depend on the processor, so
+ * the normal distribution, on which polychoric correlations and twins are built, does without it.
+ */
 #include "num/distribution.h"
+
+#include "base/elementary.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -23,11 +27,31 @@ static bool is_shape(double value) {
 }
 
 double distribution_normal_below(double x) {
-    return pnorm(x, 0, 1, LOWER_TAIL, NOT_LOGARITHM);
+    return real_erfc(-x * M_SQRT1_2) / 2;
+}
+
+/* Hastings's approximation (Abramowitz and Stegun, formula 26.2.23) is good to 4.5e-4, and each of
+ * Halley's steps triples the digits. */
+static double lower_normal_quantile(double probability) {
+    const double t = sqrt(-2 * real_log(probability));
+    double x = (2.515517 + t * (0.802853 + t * 0.010328)) /
+                   (1 + t * (1.432788 + t * (0.189269 + t * 0.001308))) -
+               t;
+    for (size_t step = 0; step < 2; step++) {
+        const double density = real_exp(-x * x / 2) * (M_2_SQRTPI * M_SQRT1_2 / 2);
+        const double newton = (distribution_normal_below(x) - probability) / density;
+        x -= newton / (1 + x * newton / 2);
+    }
+    return x;
 }
 
 double distribution_normal_quantile(double probability) {
-    return qnorm(probability, 0, 1, LOWER_TAIL, NOT_LOGARITHM);
+    if (probability == 0 || probability == 1) {
+        return copysign(INFINITY, probability - 0.5);
+    }
+    return probability < 0.5    ? lower_normal_quantile(probability)
+           : probability == 0.5 ? 0
+                                : -lower_normal_quantile(1 - probability);
 }
 
 double distribution_t_quantile(double probability, double degrees) {

@@ -54,7 +54,7 @@ VECTOR_INLINE Doubles box_costs(const double *values, const double *box, size_t 
         const Doubles high = doubles_splat(box[2 * column + 1]);
         const Doubles gap = farthest ? doubles_max(value - low, high - value)
                                      : value - doubles_min(doubles_max(value, low), high);
-        costs = manhattan ? costs + doubles_abs(gap) : doubles_multiply_add(gap, gap, costs);
+        costs += manhattan ? doubles_abs(gap) : gap * gap;
     }
     return costs;
 }
@@ -191,7 +191,7 @@ VECTOR_INLINE void scan_leaf(Walk *walk, const KdNode *leaf, const size_t *chose
     for (size_t first = leaf->begin; first < leaf->end && (walk->open & members) != 0;
          first += TILE_WIDTH) {
         const Tile tile = manhattan ? tile_manhattan(&queries, points, first)
-                                    : tile_squared(&queries, points, first);
+                                    : tile_screen_squared(&queries, points, first);
         uint32_t hits[TILE_ROWS];
         uint32_t sure[TILE_ROWS] = {0};
         uint32_t any = 0;

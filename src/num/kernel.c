@@ -35,7 +35,9 @@ bool kernel_level_runs(KernelLevel level) {
     return level == KERNEL_BASELINE;
 }
 
-KernelLevel kernel_level(void) {
+static KernelLevel level_in_use;
+
+__attribute__((constructor)) void kernel_choose_level(void) {
 #ifdef EMULATE_AVX512
     /* Emulation is slow, so it runs only when asked for by name. */
     const char *wanted = getenv("ASTERISM_KERNELS") ?: "avx2";
@@ -47,5 +49,9 @@ KernelLevel kernel_level(void) {
            kernel_level_runs(level + 1)) {
         level++;
     }
-    return level;
+    level_in_use = level;
+}
+
+KernelLevel kernel_level(void) {
+    return level_in_use;
 }

@@ -289,6 +289,7 @@ Status scan_neighbours(const Points *points, size_t k, bool approximate, uint32_
     /* A point's own cell fills its list, so it has a radius before any cells meet. */
     TRY(cells_build(points, size_max(FEWEST_IN_CELL, capacity), scratch, &scan.cells, task));
     scan.lists = candidates_create(scratch, &scan.cells, k);
+    scan.lists.steers = approximate;
     scan.workers = create_workers(scratch, &scan, task->threads);
     TRY(arena_check(scratch, &task->error));
 

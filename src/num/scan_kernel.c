@@ -89,7 +89,8 @@ VECTOR_INLINE void measure_run(Run *run, const Candidates *lists, const Queries 
     for (size_t first = begin; first < end; first += TILE_WIDTH) {
         for (size_t group = 0; group < queries->points.rows; group += TILE_ROWS) {
             const TileQueries asked = tile_queries(&queries->points, group);
-            const Tile tile = tile_costs(&asked, points, first);
+            const Tile tile = lists->steers ? tile_costs(&asked, points, first)
+                                            : tile_screen_costs(&asked, points, first);
 
             VECTOR_UNROLL
             for (size_t query = 0; query < TILE_ROWS; query++) {
@@ -194,8 +195,7 @@ static void project(const Points *points, const Cell *cell, const float *directi
         for (size_t column = 0; column < points->columns; column++) {
             VECTOR_UNROLL
             for (size_t part = 0; part < COUNT_OF(sums); part++) {
-                sums[part] = floats_multiply_add(floats_load(values[part] + column * POINTS_BLOCK),
-                                                 floats_splat(direction[column]), sums[part]);
+                sums[part] += floats_load(values[part] + column * POINTS_BLOCK) * direction[column];
             }
         }
         VECTOR_UNROLL

@@ -17,6 +17,9 @@ static void extend(const double *values, size_t count, Summary *summary) {
         highs = doubles_max(vector, highs);
         counts -= is_present(vector);
     }
+    /* Adding zero makes one value of -0 and 0, of which each lane keeps the first that it met. */
+    lows += 0.0;
+    highs += 0.0;
     for (size_t lane = 0; lane < DOUBLE_LANES; lane++) {
         summary->min = lows[lane] < summary->min ? lows[lane] : summary->min;
         summary->max = highs[lane] > summary->max ? highs[lane] : summary->max;
@@ -25,29 +28,36 @@ static void extend(const double *values, size_t count, Summary *summary) {
 }
 
 static double sum(const double *values, size_t count, double factor, bool *whole) {
-    Doubles sums = {0};
+    Doubles sums[VECTOR_PARTS] = {0};
     Longs fractions = {0};
 
-    for (size_t index = 0; index < count; index += DOUBLE_LANES) {
-        const Doubles loaded = doubles_load(values + index);
-        const Doubles vector = (Doubles)((Longs)loaded & is_present(loaded));
-        sums += vector * factor;
+    for (size_t index = 0; index < count; index += DOUBLE_SPAN) {
+        VECTOR_UNROLL
+        for (size_t part = 0; part < VECTOR_PARTS; part++) {
+            const Doubles loaded = doubles_load(values + index + part * DOUBLE_LANES);
+            const Doubles vector = (Doubles)((Longs)loaded & is_present(loaded));
+            sums[part] += vector * factor;
 
-        /* Adding 2^52 rounds to a whole number, and anything larger is one already. */
-        const Doubles size = doubles_min(doubles_abs(vector), doubles_splat(0x1p52));
-        fractions |= size + 0x1p52 - 0x1p52 != size;
+            /* Adding 2^52 rounds to a whole number, and anything larger is one already. */
+            const Doubles size = doubles_min(doubles_abs(vector), doubles_splat(0x1p52));
+            fractions |= size + 0x1p52 - 0x1p52 != size;
+        }
     }
     *whole &= longs_bits(fractions) == 0;
-    return doubles_sum(sums);
+    return doubles_total(sums);
 }
 
 static double squares(const double *values, size_t count, double factor, double centre) {
-    Doubles sums = {0};
-    for (size_t index = 0; index < count; index += DOUBLE_LANES) {
-        const Doubles deviations = doubles_load(values + index) * factor - centre;
-        sums += doubles_max(deviations * deviations, (Doubles){0});
+    Doubles sums[VECTOR_PARTS] = {0};
+    for (size_t index = 0; index < count; index += DOUBLE_SPAN) {
+        VECTOR_UNROLL
+        for (size_t part = 0; part < VECTOR_PARTS; part++) {
+            const Doubles deviations =
+                doubles_load(values + index + part * DOUBLE_LANES) * factor - centre;
+            sums[part] += doubles_max(deviations * deviations, (Doubles){0});
+        }
     }
-    return doubles_sum(sums);
+    return doubles_total(sums);
 }
 
 const SummaryKernels KERNEL_NAME(summary_kernels) = {extend, sum, squares};

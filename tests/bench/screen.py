@@ -35,7 +35,7 @@ PLOT_KEYS = [
 TAB_KEYS = [("show a tab of k-means again", "", ",,,...,,,")]
 ROW_BYTES = 500
 LONG_JOBS = ["umap", "tsne", "hclust k=3", "hdbscan", "sweep gmm k=2..12", "kmeans k=3; verdict"]
-# These spend their time in single calls of LAPACK, which cannot hear Ctrl-C.
+# These spend their time decomposing one large matrix.
 DEAF_SIZE = 2000
 DEAF_JOBS = ["pca", "factor n=3"]
 

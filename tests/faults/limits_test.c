@@ -49,8 +49,7 @@ TEST(input_past_a_limit_is_refused_with_the_limit_named) {
 
 TEST(any_limit_on_address_space_gives_results_or_a_message) {
     const char *work = "open sample:bfi\npca\nfactor n=5\ngmm k=2\nkmeans k=2\nfigure a.png\n";
-    assert_contains(capped_run(200, work), "ulimit -v");
-    for (size_t megabytes = 300; megabytes < 2000; megabytes += megabytes * 2 / 3) {
+    for (size_t megabytes = 180; megabytes < 2000; megabytes += megabytes * 2 / 3) {
         assert_contains(capped_run(megabytes, work), "a.png");
     }
 }

@@ -13,8 +13,8 @@ env -i LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded ./link -c 'open sample:penguins; kme
 [ ! -s errors ]
 grep -aq DejaVuSans a.pdf
 
-libraries=$(sed -n 's/.*calling init: //p' "$(grep -l libopenblas loaded.*)")
-grep -q "my tools/$name/lib/libopenblas" <<<"$libraries"
+libraries=$(sed -n 's/.*calling init: //p' "$(grep -l libsleef loaded.*)")
+grep -q "my tools/$name/lib/libsleef" <<<"$libraries"
 for library in $(grep -v 'my tools' <<<"$libraries"); do
     dpkg-query -L libc6 | grep -q "/${library##*/}$"
 done

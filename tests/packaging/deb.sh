@@ -4,5 +4,5 @@ set -eux
 package=$(ls "$(dirname "$ASTERISM")/asterism_$("$ASTERISM" --version | cut -d' ' -f2)"_*.deb)
 
 lintian --fail-on error,warning "$package"
-dpkg-deb -f "$package" Depends | grep -q 'libopenblas0-openmp'
+dpkg-deb -f "$package" Depends | grep -q 'libpangocairo'
 dpkg-deb -f "$package" Depends | grep -q 'fonts-dejavu-core'

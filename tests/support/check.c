@@ -48,9 +48,11 @@ void check_contains(const char *text, const char *part, bool wanted, const char 
 void each_kernel_level(void (*check)(void)) {
     for (KernelLevel level = 0; level < KERNEL_LEVELS && kernel_level_runs(level); level++) {
         setenv("ASTERISM_KERNELS", kernel_level_name(level), 1);
+        kernel_choose_level();
         check();
     }
     unsetenv("ASTERISM_KERNELS");
+    kernel_choose_level();
 }
 
 Matrix made_blobs(Arena *arena, size_t rows, size_t columns, size_t groups, double separation,

@@ -8,10 +8,9 @@ VECTOR_INLINE void add_site(double *gaps, const Doubles *costs, const double *sh
     for (size_t vector = 0; vector < EXACT_VECTORS; vector++) {
         const size_t lane = vector * DOUBLE_LANES;
         const Doubles before = doubles_load(gaps + lane);
-        doubles_store(gaps + lane,
-                      greatest ? doubles_max(before, costs[vector])
-                               : doubles_multiply_add(exact_distances(costs[vector], metric),
-                                                      doubles_load(shares + lane) * share, before));
+        doubles_store(gaps + lane, greatest ? doubles_max(before, costs[vector])
+                                            : before + exact_distances(costs[vector], metric) *
+                                                           (doubles_load(shares + lane) * share));
     }
 }
 
@@ -58,17 +57,17 @@ static void costs_to_distances(PairwiseBlock *block, size_t to) {
 /* Along the columns, since these rows are too few and too scattered to be worth a panel. */
 VECTOR_INLINE double cost_between(const double *first, const double *second, size_t columns,
                                   Metric metric) {
-    Doubles costs[2] = {0};
+    Doubles costs[VECTOR_PARTS] = {0};
     size_t column = 0;
-    for (; column + 2 * DOUBLE_LANES <= columns; column += 2 * DOUBLE_LANES) {
+    for (; column + DOUBLE_SPAN <= columns; column += DOUBLE_SPAN) {
         VECTOR_UNROLL
-        for (size_t vector = 0; vector < 2; vector++) {
-            const size_t place = column + vector * DOUBLE_LANES;
+        for (size_t part = 0; part < VECTOR_PARTS; part++) {
+            const size_t place = column + part * DOUBLE_LANES;
             const Doubles gap = doubles_load(first + place) - doubles_load(second + place);
-            costs[vector] = exact_add_term(costs[vector], gap, metric);
+            costs[part] = exact_add_term(costs[part], gap, metric);
         }
     }
-    return doubles_sum(costs[0] + costs[1]) +
+    return doubles_total(costs) +
            metric_cost(metric, first + column, second + column, columns - column);
 }
 

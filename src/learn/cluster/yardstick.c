@@ -13,6 +13,19 @@ enum {
 
 static const double flagged_share = 0.01;
 
+/* A square matrix whose columns have the same sums of products as the sample's. */
+static Status condense(const Matrix *sample, Arena *arena, Matrix *square, Task *task) {
+    Matrix gram;
+    Eigen eigen;
+    TRY(algebra_gram(sample, NULL, arena, &gram, task));
+    TRY(algebra_eigen(&gram, gram.rows, arena, &eigen, task));
+    *square = eigen.vectors;
+    for (size_t cell = 0; cell < gram.rows * gram.rows; cell++) {
+        square->values[cell] *= sqrt(fmax(eigen.values[cell / gram.rows], 0));
+    }
+    return STATUS_OK;
+}
+
 /* Standard normal rows times `axes`, plus `means`, have the covariance of a sample of the rows. */
 static Status find_shape(const Matrix *matrix, double *means, Arena *arena, Matrix *axes,
                          Task *task) {
@@ -26,11 +39,12 @@ static Status find_shape(const Matrix *matrix, double *means, Arena *arena, Matr
         }
     }
 
-    Svd svd;
-    TRY(algebra_svd(&sample, arena, &svd, task));
-    *axes = svd.right;
+    *axes = sample;
+    if (sample.columns < sample.rows) {
+        TRY(condense(&sample, arena, axes, task));
+    }
     for (size_t cell = 0; cell < axes->rows * axes->columns; cell++) {
-        axes->values[cell] *= svd.values[cell / axes->columns] / sqrt((double)sample.rows);
+        axes->values[cell] /= sqrt((double)sample.rows);
     }
     return STATUS_OK;
 }

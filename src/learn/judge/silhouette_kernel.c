@@ -4,7 +4,6 @@
 
 #include "base/macros.h"
 #include "num/tile.h"
-#include "num/vector_magnitudes.h"
 #include "num/vector_transpose.h"
 
 _Static_assert(TILE_ROWS == 4, "a tile is transposed in fours");
@@ -40,15 +39,14 @@ VECTOR_INLINE Tile measure_tile(const SplitPoints *queries, size_t first_query,
                     gap += floats_load(queries->remainders + query) - targets->remainders[target];
                 }
                 Floats *cost = &tile.costs[row][vector];
-                *cost = metric == METRIC_MANHATTAN ? *cost + floats_abs(gap)
-                                                   : floats_multiply_add(gap, gap, *cost);
+                *cost += metric == METRIC_MANHATTAN ? floats_abs(gap) : gap * gap;
             }
         }
     }
     return tile;
 }
 
-/* All but Manhattan distances come doubled. */
+/* Cosine distances come doubled. */
 VECTOR_INLINE void measure_as(const BlockPair *pair, Metric metric, bool precise,
                               Distances *distances) {
     const SplitPoints queries = *pair->queries;
@@ -68,7 +66,7 @@ VECTOR_INLINE void measure_as(const BlockPair *pair, Metric metric, bool precise
                 VECTOR_UNROLL
                 for (size_t row = 0; row < TILE_ROWS; row++) {
                     const Floats cost = tile.costs[row][vector];
-                    found[row] = metric == METRIC_EUCLIDEAN ? magnitudes_two_roots(cost) : cost;
+                    found[row] = metric == METRIC_EUCLIDEAN ? floats_sqrt(cost) : cost;
                     distances->by_target[target + row][lane / FLOAT_LANES] = found[row];
                 }
                 if (mirrored) {
@@ -129,7 +127,8 @@ static void add_distances(const BlockPair *pair) {
         measure(pair, false, &distances);
     }
 
-    const double share = pair->targets->points.metric == METRIC_MANHATTAN ? 1 : 0.5;
+    const Metric metric = pair->targets->points.metric;
+    const double share = metric == METRIC_EUCLIDEAN || metric == METRIC_MANHATTAN ? 1 : 0.5;
     credit_runs(pair->runs, pair->target_block, distances.by_target, share, pair->query_sums);
     if (pair->target_sums != NULL) {
         credit_runs(pair->runs, pair->query_block, distances.by_query, share, pair->target_sums);

@@ -82,7 +82,6 @@ static double mean_eigenvalue(const Workspace *space, size_t input, size_t count
         const float *products = space->window + (first + 1) * space->indicators.stride;
         const float mean = sums[first] / (float)count;
         float line = input > first ? -fabsf(products[input] - mean * sums[input]) : 0;
-#pragma omp simd reduction(+ : line)
         for (size_t second = first + 1; second < columns; second++) {
             line += fabsf(products[second] - mean * sums[second]);
         }
@@ -156,7 +155,6 @@ static Status prepare_workspace(const Matrix *matrix, Arena *arena, Workspace *s
         const double *values = matrix_row(matrix, row);
         float *packed = space->indicators.values + row * stride;
         double total = 0;
-#pragma omp simd reduction(+ : total)
         for (size_t column = 0; column < matrix->columns; column++) {
             packed[column] = (float)values[column];
             total += values[column];

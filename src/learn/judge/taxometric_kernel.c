@@ -17,7 +17,7 @@ VECTOR_INLINE void multiply_tile(const Indicators *indicators, const uint32_t *c
         const Floats others = floats_load(row + second);
         VECTOR_UNROLL
         for (size_t line = 0; line < TILE_HEIGHT; line++) {
-            tile[line] = floats_multiply_add(floats_splat(row[first + line]), others, tile[line]);
+            tile[line] += row[first + line] * others;
         }
     }
     VECTOR_UNROLL

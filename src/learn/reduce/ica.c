@@ -94,10 +94,7 @@ static Status find_update(Search *search, Task *task) {
  * turn. */
 static Status accept_update(const Search *search, double *change, Task *task) {
     const size_t count = search->count;
-    SCRATCH(scratch);
-    Svd svd;
-    TRY(algebra_svd(&search->update, scratch, &svd, task));
-    algebra_multiply(&svd.left, ALGEBRA_PLAIN, &svd.right, ALGEBRA_PLAIN, &search->update);
+    TRY(algebra_nearest_orthogonal(&search->update, &search->update, task));
 
     *change = 0;
     for (size_t source = 0; source < count; source++) {

@@ -18,14 +18,12 @@ static const float rounder = 0x1.8p23F;
 VECTOR_INLINE Floats floats_tanh(Floats x) {
     const Floats held =
         floats_max(floats_min(x, floats_splat(saturation)), floats_splat(-saturation));
-    const Floats shifted =
-        floats_multiply_add(held, floats_splat((float)(2 * M_LOG2E)), floats_splat(rounder));
-    const Floats half_r =
-        floats_multiply_add(shifted - rounder, floats_splat((float)(-M_LN2 / 2)), held);
+    const Floats shifted = held * (float)(2 * M_LOG2E) + rounder;
+    const Floats half_r = held - (shifted - rounder) * (float)(M_LN2 / 2);
     const Floats power = (Floats)(((Unsigneds)shifted + 127) << 23);
 
     const Floats square = half_r * half_r;
-    const Floats even = floats_multiply_add(square, floats_splat(6), floats_splat(15));
+    const Floats even = square * 6 + 15;
     const Floats odd = (square + 15) * half_r;
     const Floats above = power * (even + odd);
     const Floats below = even - odd;
@@ -40,9 +38,7 @@ static float bend_source(const float *block, const float *weights, size_t count,
             const float *white = block + axis * ICA_BLOCK_ROWS + row;
             VECTOR_UNROLL
             for (size_t vector = 0; vector < SOURCE_VECTORS; vector++) {
-                values[vector] =
-                    floats_multiply_add(floats_splat(weights[axis]),
-                                        floats_load(white + vector * FLOAT_LANES), values[vector]);
+                values[vector] += weights[axis] * floats_load(white + vector * FLOAT_LANES);
             }
         }
         VECTOR_UNROLL
@@ -51,20 +47,25 @@ static float bend_source(const float *block, const float *weights, size_t count,
         }
     }
 
-    Floats squares = {0};
-    for (size_t row = 0; row < ICA_BLOCK_ROWS; row += FLOAT_LANES) {
-        const Floats value = floats_tanh(floats_load(bent + row));
-        floats_store(bent + row, value);
-        squares = floats_multiply_add(value, value, squares);
+    Floats squares[VECTOR_PARTS] = {0};
+    for (size_t row = 0; row < ICA_BLOCK_ROWS; row += FLOAT_SPAN) {
+        VECTOR_UNROLL
+        for (size_t part = 0; part < VECTOR_PARTS; part++) {
+            float *values = bent + row + part * FLOAT_LANES;
+            const Floats value = floats_tanh(floats_load(values));
+            floats_store(values, value);
+            squares[part] += value * value;
+        }
     }
-    return floats_sum(squares);
+    return floats_total(squares);
 }
 
-/* A tile that overhangs the last source or axis repeats it, and those sums are dropped. */
-static void add_tile(const float *block, const float *bent, size_t count, size_t first_source,
-                     size_t first_axis, double *sums) {
-    Floats tile[TILE_SOURCES][TILE_AXES] = {0};
-    for (size_t row = 0; row < ICA_BLOCK_ROWS; row += FLOAT_LANES) {
+/* The sums of one part of each span. A tile that overhangs the last source or axis repeats it. */
+VECTOR_INLINE void sum_part(const float *block, const float *bent, size_t count,
+                            size_t first_source, size_t first_axis, size_t part,
+                            Floats (*parts)[VECTOR_PARTS]) {
+    Floats tile[TILE_SOURCES * TILE_AXES] = {0};
+    for (size_t row = part * FLOAT_LANES; row < ICA_BLOCK_ROWS; row += FLOAT_SPAN) {
         VECTOR_UNROLL
         for (size_t axis = 0; axis < TILE_AXES; axis++) {
             const Floats white =
@@ -73,10 +74,21 @@ static void add_tile(const float *block, const float *bent, size_t count, size_t
             for (size_t source = 0; source < TILE_SOURCES; source++) {
                 const float *own =
                     bent + size_min(first_source + source, count - 1) * ICA_BLOCK_ROWS;
-                tile[source][axis] =
-                    floats_multiply_add(floats_load(own + row), white, tile[source][axis]);
+                tile[source * TILE_AXES + axis] += floats_load(own + row) * white;
             }
         }
+    }
+    VECTOR_UNROLL
+    for (size_t cell = 0; cell < TILE_SOURCES * TILE_AXES; cell++) {
+        parts[cell][part] = tile[cell];
+    }
+}
+
+static void add_tile(const float *block, const float *bent, size_t count, size_t first_source,
+                     size_t first_axis, double *sums) {
+    Floats parts[TILE_SOURCES * TILE_AXES][VECTOR_PARTS];
+    for (size_t part = 0; part < VECTOR_PARTS; part++) {
+        sum_part(block, bent, count, first_source, first_axis, part, parts);
     }
 
     VECTOR_UNROLL
@@ -84,8 +96,7 @@ static void add_tile(const float *block, const float *bent, size_t count, size_t
         const size_t source = first_source + cell / TILE_AXES;
         const size_t axis = first_axis + cell % TILE_AXES;
         if (source < count && axis < count) {
-            sums[source * count + axis] +=
-                (double)floats_sum(tile[cell / TILE_AXES][cell % TILE_AXES]);
+            sums[source * count + axis] += (double)floats_total(parts[cell]);
         }
     }
 }

@@ -29,7 +29,7 @@ static void refresh(const Lasso *given) {
             Doubles sum = doubles_load(lasso.fitted + index);
             VECTOR_UNROLL
             for (size_t lane = 0; lane < ABREAST; lane++) {
-                sum = doubles_multiply_add(factors[lane], doubles_load(rows[lane] + index), sum);
+                sum += factors[lane] * doubles_load(rows[lane] + index);
             }
             doubles_store(lasso.fitted + index, sum);
         }
@@ -87,8 +87,7 @@ static double descend(const Lasso *given, const uint32_t *order) {
             Floats sum = floats_load(lasso.moved + index);
             VECTOR_UNROLL
             for (size_t lane = 0; lane < ABREAST; lane++) {
-                sum = floats_multiply_add(floats_splat(changes[lane]),
-                                          floats_load(rows[lane] + index), sum);
+                sum += changes[lane] * floats_load(rows[lane] + index);
             }
             floats_store(lasso.moved + index, sum);
         }

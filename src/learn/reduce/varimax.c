@@ -40,15 +40,11 @@ static Status turn_together(const Matrix *loadings, const Matrix *transform,
         replace_by_gradient(components);
         algebra_multiply(loadings, ALGEBRA_TRANSPOSED, components, ALGEBRA_TRANSPOSED, &gradient);
 
-        /* The orthogonal matrix nearest to the gradient. */
-        Svd svd;
-        TRY(algebra_svd(&gradient, scratch, &svd, task));
-        algebra_multiply(&svd.left, ALGEBRA_PLAIN, &svd.right, ALGEBRA_PLAIN, transform);
+        TRY(algebra_nearest_orthogonal(&gradient, transform, task));
 
-        double progress = 0;
-        for (size_t index = 0; index < gradient.rows; index++) {
-            progress += svd.values[index];
-        }
+        /* The sum of the gradient's singular values. */
+        const double progress =
+            algebra_dot(gradient.values, transform->values, gradient.rows * gradient.columns);
         if (progress <= previous * (1 + least_gain)) {
             break;
         }
@@ -64,7 +60,6 @@ static double best_angle(const double *first, const double *second, size_t featu
     double cosine_part = 0;
     double sine_part = 0;
     double size = 0;
-#pragma omp simd reduction(+ : u_sum, v_sum, cosine_part, sine_part, size)
     for (size_t feature = 0; feature < features; feature++) {
         const double x = first[feature];
         const double y = second[feature];

@@ -51,7 +51,7 @@ static void release_fatal_signals(void) {
     }
 }
 
-/* Also run at exit, which readline and OpenBLAS call when they lack memory. */
+/* Also run at exit, which readline calls when it lacks memory. */
 static void rescue_terminal(void) {
     if (rescue.is_needed) {
         release_fatal_signals();

@@ -269,7 +269,7 @@ static void check_lanczos(void) {
     }
 }
 
-TEST(lanczos_finds_the_leading_eigenvalues_that_lapack_does) {
+TEST(lanczos_finds_the_leading_eigenvalues_that_the_full_decomposition_does) {
     each_kernel_level(check_lanczos);
 }
 
@@ -324,7 +324,7 @@ int main(void) {
         cmocka_unit_test(minimum_residuals_converge_even_with_too_many_factors),
         cmocka_unit_test(the_ica_kernel_follows_its_definition),
         cmocka_unit_test(the_graphical_lasso_meets_its_optimality_conditions),
-        cmocka_unit_test(lanczos_finds_the_leading_eigenvalues_that_lapack_does),
+        cmocka_unit_test(lanczos_finds_the_leading_eigenvalues_that_the_full_decomposition_does),
         cmocka_unit_test(parallel_analysis_of_many_features_compares_past_the_last_kept),
         cmocka_unit_test(normal_noise_is_never_taken_for_identifiable_sources),
         cmocka_unit_test(a_cancelled_fit_stops),

@@ -1,13 +1,11 @@
 #include "num/algebra.h"
-#include "num/algebra_turn.h"
+#include "num/algebra/lattice.h"
 #include "num/correlation.h"
 #include "num/distribution.h"
-#include "num/lattice.h"
 #include "support/check.h"
 
 #include <math.h>
-#include <pthread.h>
-#include <unistd.h>
+#include <string.h>
 
 static Matrix product(Arena *arena, const Matrix *left, const Matrix *right) {
     const Matrix result = matrix_create(arena, left->rows, right->columns);
@@ -186,18 +184,107 @@ TEST(eigenvectors_are_orthonormal_and_satisfy_their_equation) {
     }
 }
 
-TEST(the_svd_rebuilds_tall_and_wide_matrices) {
-    for (size_t rows = 3; rows < 10; rows += 5) {
+/* Q diag(values) Q', where Q is the discrete cosine transform. */
+static Matrix made_spectrum(Arena *arena, const double *values, size_t size) {
+    const Matrix turn = matrix_create(arena, size, size);
+    const Matrix scaled = matrix_create(arena, size, size);
+    for (size_t cell = 0; cell < size * size; cell++) {
+        const size_t wave = cell / size;
+        turn.values[cell] =
+            sqrt((wave > 0 ? 2.0 : 1.0) / size) * cos(M_PI * (cell % size + 0.5) * wave / size);
+        scaled.values[cell] = turn.values[cell] * values[wave];
+    }
+    const Matrix back = matrix_transpose(arena, &turn);
+    return product(arena, &back, &scaled);
+}
+
+static void assert_spectrum(const double *values, size_t size) {
+    SCRATCH(scratch);
+    Task task = task_start(2, NULL);
+    const Matrix symmetric = made_spectrum(scratch, values, size);
+    const double rounding = 1e-13 * fabs(values[0]);
+    Eigen eigen;
+    Eigen few;
+    assert_ok(algebra_eigen(&symmetric, size, scratch, &eigen, &task), &task.error);
+    assert_ok(algebra_eigen(&symmetric, 1, scratch, &few, &task), &task.error);
+    assert_memory_equal(few.vectors.values, eigen.vectors.values, size * sizeof(double));
+
+    const Matrix turned = matrix_transpose(scratch, &eigen.vectors);
+    const Matrix overlaps = product(scratch, &eigen.vectors, &turned);
+    const Matrix images = product(scratch, &eigen.vectors, &symmetric);
+    assert_identity(&overlaps);
+    for (size_t cell = 0; cell < size * size; cell++) {
+        assert_near(eigen.values[cell / size], values[cell / size], rounding);
+        assert_near(images.values[cell], values[cell / size] * eigen.vectors.values[cell],
+                    rounding);
+    }
+}
+
+static void check_spectra(void) {
+    double values[6][70];
+    for (size_t rank = 0; rank < 70; rank++) {
+        values[0][rank] = 0;
+        values[1][rank] = 1e200;
+        values[2][rank] = rank == 0 ? 1e-200 : 0;
+        values[3][rank] = pow(0.1, (double)rank);
+        values[4][rank] = 3 - floor(rank / 12.0);
+        values[5][rank] = 1 - 1e-15 * (double)rank;
+    }
+    for (size_t size = 1; size <= 70; size += size < 18 ? 1 : 26) {
+        for (size_t kind = 0; kind < 6; kind++) {
+            assert_spectrum(values[kind], size);
+        }
+    }
+}
+
+TEST(repeated_and_graded_eigenvalues_are_found_with_orthogonal_vectors) {
+    each_kernel_level(check_spectra);
+}
+
+static void check_small_products(void) {
+    const size_t shapes[][3] = {{1, 1, 1}, {5, 700, 3}, {9, 8, 75}, {4, 65, 32}, {3, 0, 2}};
+    for (size_t shape = 0; shape < 5; shape++) {
+        SCRATCH(scratch);
+        Matrix left[2] = {made_blobs(scratch, shapes[shape][0], shapes[shape][1], 1, 0, 1)};
+        Matrix right[2] = {made_blobs(scratch, shapes[shape][1], shapes[shape][2], 1, 0, 2)};
+        left[1] = matrix_transpose(scratch, left);
+        right[1] = matrix_transpose(scratch, right);
+        const Matrix expected = product(scratch, left, right);
+        const Matrix found = matrix_copy(scratch, &expected);
+        for (size_t sides = 0; sides < 4; sides++) {
+            algebra_multiply(&left[sides / 2], sides / 2, &right[sides % 2], sides % 2, &found);
+            assert_same(&found, &expected, 0);
+        }
+    }
+}
+
+TEST(small_products_take_their_terms_in_order_at_every_level) {
+    each_kernel_level(check_small_products);
+}
+
+/* In the polar decomposition A = P Q, P is symmetric and has no negative eigenvalue. */
+TEST(the_nearest_orthogonal_matrix_leaves_a_symmetric_factor) {
+    const double shrinkages[] = {1, 0.1, 1e-9, 0};
+    for (size_t trial = 0; trial < 40; trial++) {
         SCRATCH(scratch);
         Task task = task_start(1, NULL);
-        const Matrix matrix = made_blobs(scratch, rows, 5, 1, 0, rows);
-        Svd svd;
-        assert_ok(algebra_svd(&matrix, scratch, &svd, &task), &task.error);
-        for (size_t cell = 0; cell < svd.right.rows * svd.right.columns; cell++) {
-            svd.right.values[cell] *= svd.values[cell / svd.right.columns];
+        const size_t size = 1 + trial / 4 * 2;
+        const Matrix square = made_blobs(scratch, size, size, 1, 0, trial);
+        for (size_t cell = 0; cell < size * size; cell++) {
+            square.values[cell] *= pow(shrinkages[trial % 4], (double)((cell % size + 1) / 2));
         }
-        const Matrix rebuilt = product(scratch, &svd.left, &svd.right);
-        assert_same(&rebuilt, &matrix, 1e-12);
+        const Matrix nearest = matrix_create(scratch, size, size);
+        assert_ok(algebra_nearest_orthogonal(&square, &nearest, &task), &task.error);
+
+        const Matrix back = matrix_transpose(scratch, &nearest);
+        const Matrix overlaps = product(scratch, &nearest, &back);
+        const Matrix stretch = product(scratch, &square, &back);
+        const Matrix mirrored = matrix_transpose(scratch, &stretch);
+        Eigen eigen;
+        assert_identity(&overlaps);
+        assert_same(&stretch, &mirrored, 1e-13);
+        assert_ok(algebra_eigen(&stretch, 0, scratch, &eigen, &task), &task.error);
+        assert_true(eigen.values[size - 1] > -1e-13);
     }
 }
 
@@ -242,10 +329,9 @@ TEST(empty_matrices_are_no_failure) {
     const Matrix empty = matrix_create(scratch, 0, 0);
     Matrix found;
     Eigen eigen;
-    Svd svd;
     assert_ok(algebra_inverse(&empty, scratch, &found, &task.error), &task.error);
     assert_ok(algebra_eigen(&empty, 1, scratch, &eigen, &task), &task.error);
-    assert_ok(algebra_svd(&empty, scratch, &svd, &task), &task.error);
+    assert_ok(algebra_nearest_orthogonal(&empty, &empty, &task), &task.error);
     assert_ok(algebra_covariance(&empty, NULL, scratch, &found, &task), &task.error);
 
     double image[] = {7, 7};
@@ -253,39 +339,13 @@ TEST(empty_matrices_are_no_failure) {
     assert_true(image[0] == 0 && image[1] == 0);
 }
 
-enum {
-    CROWD = 150,
-};
-
-static pthread_barrier_t crowd_gathered;
-static atomic_size_t crowd_inside;
-
-static void *take_turn(void *most) {
-    pthread_barrier_wait(&crowd_gathered);
-    TAKE_BLAS_TURN;
-    *(size_t *)most = ++crowd_inside;
-    usleep(20000);
-    crowd_inside--;
-    return NULL;
-}
-
-TEST(no_more_threads_enter_openblas_than_it_has_buffers_for) {
-    pthread_t threads[CROWD];
-    size_t inside[CROWD];
-    pthread_barrier_init(&crowd_gathered, NULL, CROWD);
-    for (size_t index = 0; index < CROWD; index++) {
-        assert_int_equal(pthread_create(&threads[index], NULL, take_turn, &inside[index]), 0);
-    }
-    for (size_t index = 0; index < CROWD; index++) {
-        pthread_join(threads[index], NULL);
-        assert_in_range(inside[index], 1, algebra_count_turns());
-    }
-    pthread_barrier_destroy(&crowd_gathered);
-}
-
 TEST(distributions_agree_with_their_closed_forms) {
     assert_near(distribution_normal_below(1), (1 + erf(M_SQRT1_2)) / 2, 1e-15);
     assert_near(distribution_normal_quantile(distribution_normal_below(-3)), -3, 1e-12);
+    assert_near(distribution_normal_quantile(0.975), 1.959963984540054, 1e-15);
+    for (double x = -37; x < 3; x += 0.37) {
+        assert_near(distribution_normal_quantile(erfc(-x * M_SQRT1_2) / 2), x, 1e-13);
+    }
     assert_near(distribution_t_quantile(0.75, 1), 1, 1e-12);
     assert_near(distribution_f_above(3, 2, 2), 0.25, 1e-14);
     assert_near(distribution_chi_square_above(5, 2), exp(-2.5), 1e-14);
@@ -397,11 +457,12 @@ int main(void) {
         cmocka_unit_test(products_follow_their_definitions_on_any_number_of_threads),
         cmocka_unit_test(evenly_spaced_values_give_the_same_products_in_integers),
         cmocka_unit_test(eigenvectors_are_orthonormal_and_satisfy_their_equation),
-        cmocka_unit_test(the_svd_rebuilds_tall_and_wide_matrices),
+        cmocka_unit_test(repeated_and_graded_eigenvalues_are_found_with_orthogonal_vectors),
+        cmocka_unit_test(small_products_take_their_terms_in_order_at_every_level),
+        cmocka_unit_test(the_nearest_orthogonal_matrix_leaves_a_symmetric_factor),
         cmocka_unit_test(factors_and_inverses_undo_their_matrix),
         cmocka_unit_test(unfit_matrices_fail_in_words),
         cmocka_unit_test(empty_matrices_are_no_failure),
-        cmocka_unit_test(no_more_threads_enter_openblas_than_it_has_buffers_for),
         cmocka_unit_test(distributions_agree_with_their_closed_forms),
         cmocka_unit_test(chi_square_draws_fall_below_each_quantile_as_often_as_they_should),
         cmocka_unit_test(ties_share_their_mean_rank),

@@ -1,5 +1,4 @@
-/* Products that read the rows of a table once, centring them on the way. BLAS would copy each block
- * twice more, which costs as much as the product itself when the table is narrow. */
+/* Products that read the rows of a table once, centring them on the way. */
 #pragma once
 
 #include "num/kernel.h"
@@ -20,7 +19,7 @@ typedef struct Window {
     size_t columns;
 } Window;
 
-typedef struct AlgebraKernels {
+typedef struct RowKernels {
     /* Copies a window into panels: a few columns each, row after row, padded with zeros. */
     void (*pack)(const Window *window, double *panels);
 
@@ -35,6 +34,6 @@ typedef struct AlgebraKernels {
     /* Fills the window's rows of `product` with window * weights, whose columns are padded to a
      * multiple of KERNEL_MOST_LANES / 2. The window has all its matrix's columns. */
     void (*project)(const Window *window, const Matrix *weights, const Matrix *product);
-} AlgebraKernels;
+} RowKernels;
 
-KERNEL_DECLARE(AlgebraKernels, algebra_kernels);
+KERNEL_DECLARE(RowKernels, row_kernels);

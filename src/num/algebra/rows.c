@@ -1,9 +1,9 @@
 /* Projecting and averaging the rows of a table. */
 #include "num/algebra.h"
 
-#include "algebra_kernel.h"
 #include "base/macros.h"
 #include "base/parallel.h"
+#include "rows_kernel.h"
 
 #include <string.h>
 
@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct Product {
-    const AlgebraKernels *kernels;
+    const RowKernels *kernels;
     const Matrix *matrix;
     const double *centre;
     Matrix weights; /* padded */
@@ -42,7 +42,7 @@ Status algebra_project(const Matrix *matrix, const double *centre, const Matrix 
                        Arena *arena, Matrix *product, Task *task) {
     SCRATCH(scratch);
     Product job = {
-        .kernels = KERNEL_CHOOSE(algebra_kernels),
+        .kernels = KERNEL_CHOOSE(row_kernels),
         .matrix = matrix,
         .centre = centre != NULL ? centre : ARENA_ARRAY(scratch, double, matrix->columns),
         .weights = matrix_create(scratch, weights->rows,

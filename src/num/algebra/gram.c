@@ -2,10 +2,10 @@
  * alone. The sums are cut into squares to suit the threads, which changes no order of addition. */
 #include "num/algebra.h"
 
-#include "algebra_kernel.h"
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "lattice_kernel.h"
+#include "rows_kernel.h"
 
 enum {
     GUIDING_ROWS = 128,
@@ -38,7 +38,7 @@ typedef struct Gram {
     const Lattice *lattice; /* NULL unless the sums are to be taken in its steps */
     atomic_bool off_lattice;
 
-    const AlgebraKernels *kernels;
+    const RowKernels *kernels;
     const LatticeKernels *lattice_kernels;
     size_t band;
     size_t groups;
@@ -61,7 +61,7 @@ typedef struct Block {
 } Block;
 
 static void add_block(const Gram *gram, const Block *block) {
-    const AlgebraKernels *kernels = gram->kernels;
+    const RowKernels *kernels = gram->kernels;
     const Window *down = &block->down;
     kernels->pack(down, block->down_panels);
     if (block->across_panels == block->down_panels) {
@@ -181,7 +181,7 @@ static Status sum_products(Gram *gram, Task *task) {
     const size_t columns = gram->matrix->columns;
     const size_t panel = gram->lattice != NULL ? LATTICE_PANEL_MULTIPLE : ALGEBRA_PANEL_MULTIPLE;
     const size_t padded = size_blocks(columns, panel) * panel;
-    gram->kernels = KERNEL_CHOOSE(algebra_kernels);
+    gram->kernels = KERNEL_CHOOSE(row_kernels);
     gram->lattice_kernels = KERNEL_CHOOSE(lattice_kernels);
     gram->groups = count_groups(gram->matrix);
     gram->band = choose_band(columns, gram->groups, task->threads);

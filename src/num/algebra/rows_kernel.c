@@ -1,4 +1,4 @@
-#include "algebra_kernel.h"
+#include "rows_kernel.h"
 
 #include "base/macros.h"
 #include "num/vector.h"
@@ -73,7 +73,7 @@ VECTOR_INLINE void add_tile(const double *strip, const double *panel, size_t row
             VECTOR_UNROLL
             for (size_t across = 0; across < vectors; across++) {
                 const Doubles values = doubles_load(panel + row * PANEL + across * DOUBLE_LANES);
-                tile[down][across] = doubles_multiply_add(factor, values, tile[down][across]);
+                tile[down][across] += factor * values;
             }
         }
     }
@@ -119,8 +119,7 @@ VECTOR_INLINE void project_tile(const double *const *rows, const double *centre,
                 doubles_splat(rows[row][feature]) - doubles_splat(centre[feature]);
             VECTOR_UNROLL
             for (size_t across = 0; across < vectors; across++) {
-                tile[row][across] = doubles_multiply_add(
-                    factor, doubles_load(own + across * DOUBLE_LANES), tile[row][across]);
+                tile[row][across] += factor * doubles_load(own + across * DOUBLE_LANES);
             }
         }
     }
@@ -160,4 +159,4 @@ static void project(const Window *window, const Matrix *weights, const Matrix *p
     }
 }
 
-const AlgebraKernels KERNEL_NAME(algebra_kernels) = {pack, add_columns, add_products, project};
+const RowKernels KERNEL_NAME(row_kernels) = {pack, add_columns, add_products, project};

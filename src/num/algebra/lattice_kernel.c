@@ -46,10 +46,8 @@ static bool admit(const Spacing *shared, const double *values, size_t columns) {
 VECTOR_INLINE Longs count_steps(const Lattice *lattice, size_t column, Doubles value,
                                 Longs *placed) {
     const Doubles offset = value - doubles_load(lattice->centres + column);
-    const Doubles shifted = doubles_multiply_add(offset, doubles_load(lattice->per_steps + column),
-                                                 doubles_splat(rounder));
-    const Doubles miss =
-        doubles_multiply_add(rounder - shifted, doubles_load(lattice->steps + column), offset);
+    const Doubles shifted = offset * doubles_load(lattice->per_steps + column) + rounder;
+    const Doubles miss = (rounder - shifted) * doubles_load(lattice->steps + column) + offset;
     *placed &= doubles_abs(miss) <= doubles_load(lattice->slacks + column);
     return (Longs)shifted & UINT16_MAX;
 }

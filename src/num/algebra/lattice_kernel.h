@@ -1,8 +1,8 @@
-/* Finding a lattice, and the products of algebra_kernel.h in its whole numbers of steps. */
+/* Finding a lattice, and the products of rows_kernel.h in its whole numbers of steps. */
 #pragma once
 
-#include "algebra_kernel.h"
 #include "lattice.h"
+#include "rows_kernel.h"
 
 /* A multiple of every level's panel width. */
 enum {
@@ -29,7 +29,7 @@ typedef struct LatticeKernels {
      * value is off its place by more than the slack. */
     bool (*pack)(const Window *window, const Lattice *lattice, int32_t *panels);
 
-    /* These two are as in AlgebraKernels, for at most LATTICE_MOST_ROWS rows. */
+    /* These two are as in RowKernels, for at most LATTICE_MOST_ROWS rows. */
     void (*add_columns)(const int32_t *panels, size_t columns, size_t rows, double *totals);
     void (*add_products)(const int32_t *down, size_t down_columns, const int32_t *across,
                          size_t across_columns, size_t rows, double *sums, size_t stride);
