@@ -2,9 +2,11 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/seal.h"
 #include "base/task.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 typedef struct Bytes {
     const char *data; /* followed by a zero byte */
@@ -18,12 +20,30 @@ MUST_CHECK Status file_read(const char *path, size_t limit, Arena *arena, Bytes 
 /* Fails with the words for `cause`, an errno, as file_read does. */
 MUST_CHECK Status file_fail_to_read(const char *path, int cause, Error *error);
 
-/* A temporary file that takes its target's place only on output_commit. Of several ranks, all
- * must commit, and only the first one's bytes are kept. */
+/* What a job tells its outputs, through its task, and hears back from them. */
+typedef struct OutputGuard {
+    Arena *arena;
+    const char *const *inputs; /* data yet to be read: one that would need a backup is refused */
+    size_t input_count;
+    const char **backups;
+    size_t backup_count;
+} OutputGuard;
+
+/* A temporary file that takes its target's place only on output_commit. What was there is kept as
+ * NAME~, unless it is empty, the same, or our own unchanged output (base/seal.h). Of several ranks,
+ * all must commit, and only the first one's bytes are kept. */
 typedef struct Output {
     FILE *stream;
-    char *path;
-    char *temporary_path;
+    bool is_attachment; /* these two are for the caller to set */
+    bool old_is_ours;   /* as the caller knows by other means than a seal */
+
+    Arena arena;
+    const char *path;
+    const char *temporary_path;
+    Seal seal;
+    struct stat inspected; /* the old file, when its fate was decided */
+    bool keeps_old;
+    const char *backup; /* an earlier one that holds the old bytes already, or NULL */
 } Output;
 
 /* Declares `Output *name`, which is discarded if the scope ends before it is committed. */
@@ -33,9 +53,10 @@ typedef struct Output {
 
 MUST_CHECK Status output_open(Output *output, const char *path, Error *error);
 
-/* These also report any earlier write to the stream that failed. Committing flushes, and then
- * pledges the task to finish. */
-MUST_CHECK Status output_flush(Output *output, Error *error);
+/* These also report any earlier write to the stream that failed. Finishing closes the stream, and
+ * does all that can be done without touching the target. Committing finishes if need be, and then
+ * pledges the task. */
+MUST_CHECK Status output_finish(Output *output, Task *task);
 MUST_CHECK Status output_commit(Output *output, Task *task);
 void output_discard(Output *output);
 

@@ -9,9 +9,13 @@ const char *path_folder(Arena *arena, const char *path);
 /* `path` as seen from `folder` (NULL for the working folder), made absolute. Expands "~/". */
 const char *path_resolve(Arena *arena, const char *folder, const char *path);
 
+/* The file that a write to `path` would reach, whether or not it exists. */
+const char *path_follow_links(Arena *arena, const char *path);
+
 const char *path_working_folder(Arena *arena);
 
-/* The way from the absolute `folder` to the absolute `path`. */
+/* The way from the absolute `folder` to the absolute `path`; from "~/" where it would lead into
+ * the home folder. */
 const char *path_relative(Arena *arena, const char *folder, const char *path);
 
 /* Our private folder under the XDG state folder, made if need be; NULL if there can be none. */

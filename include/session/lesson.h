@@ -16,7 +16,8 @@ typedef struct LessonStep {
 typedef struct Lesson {
     Arena *arena;
     const char *title;
-    const char *folder; /* of its files; NULL for a built-in lesson */
+    const char *path; /* NULL for a built-in lesson, and so is its folder */
+    const char *folder;
     LessonStep *steps;
     size_t count;
     size_t current;

@@ -15,7 +15,8 @@ typedef struct Session {
     const Lesson *lesson;      /* under way, or NULL */
     const Report *last_report; /* of the previous command, or NULL if it failed */
 
-    /* Every data file read so far, even by steps since undone. None may be overwritten. */
+    /* Every data file named so far, even by steps that failed or were undone. None may be
+     * overwritten. */
     const char **data_paths;
     size_t data_path_count;
 } Session;

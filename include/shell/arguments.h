@@ -38,6 +38,11 @@ MUST_CHECK Status arguments_parse(const Language *language, const char *statemen
                                   const char *folder, Arena *arena, Arguments *arguments,
                                   Error *error);
 
+/* The option that names the command's file, and that file as `statement` spells it, even if the
+ * rest would not parse. False if there is none. */
+bool arguments_file_word(const Command *command, const char *statement, Arena *arena,
+                         const Option **option, const char **typed);
+
 /* The option must be one of the command's. */
 Argument *arguments_find(const Arguments *arguments, const char *name);
 

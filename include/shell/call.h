@@ -30,8 +30,7 @@ struct Call {
     const Lesson *lesson;
     bool narrates; /* all that it says is in the lesson, which a screen shows already */
 
-    TextList
-        read_later; /* for a command that writes a file: the data files that its script reads */
+    TextList running_scripts; /* their paths, for a command that writes a file */
 
     Request request;
     const char *script;
@@ -115,12 +114,8 @@ MUST_CHECK Status call_amend_result(Call *call, const Result *result, Result **c
  * and last until `call` ends, or as long as a result that it makes. */
 MUST_CHECK Status call_nest(Call *call, const char *statement, Call *inner);
 
-/* Fails if the command cannot run in this state, or would overwrite data. */
+/* Fails if the command cannot run in this state, or would overwrite data or a running script. */
 MUST_CHECK Status call_check(const Call *call);
-
-/* Whether `path` exists, and a later statement reads it as data. */
-bool call_is_read_later(const Call *call, const char *path);
-Status call_fail_read_later(const Call *call, const char *path);
 
 /* Checks and runs a parsed call, and puts its result into the state. */
 MUST_CHECK Status call_run(Call *call);

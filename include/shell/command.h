@@ -90,7 +90,6 @@ typedef struct Command {
     Effect effect;
     bool works_without_data;
     bool needs_real_data; /* refused while twin data stand in */
-    bool writes_data;     /* so it judges for itself a file that its script reads later */
     bool passes_options;  /* takes options that it does not declare, for another command */
     bool is_preference;   /* cannot change a result, and so may stand in the start-up file */
     bool checks_previous; /* so it does not count as the previous command itself */

@@ -16,13 +16,13 @@ typedef struct EngineOptions {
 
 typedef struct Submission {
     const char *text;
-    const char *origin;  /* a script's name for messages; NULL for typed text */
+    const char *origin;  /* a script's path or other name for messages; NULL for typed text */
     const char *folder;  /* where its files are looked for; NULL for the working folder */
     size_t lines_before; /* in the script, before this text */
     bool live;           /* a stepped value, which overtakes the one before it */
-    bool confirmed;
-    bool starts_up; /* only preferences may run, and they do so silently */
-    bool recovers;  /* its files were written when it first ran, and are left as they are now */
+    bool confirmed;      /* its first statement may replace a file */
+    bool starts_up;      /* only preferences may run, and they do so silently */
+    bool recovers; /* its files were written when it first ran, and are left as they are now */
 } Submission;
 
 /* Valid until the next call of engine_next; retain `arena` to keep it longer. */
@@ -42,7 +42,8 @@ typedef struct Outcome {
     bool narrates; /* it only told the present step of a lesson */
     bool quits;
     bool saved;                /* the session, as a script */
-    const char *would_replace; /* the file to ask about, before submitting again as confirmed */
+    const char *would_replace; /* the file to ask about */
+    const char *unfinished;    /* then this statement and the rest, to submit again as confirmed */
 
     /* With draws_view, if the view may have changed: its figure, or why there is none. */
     bool view_changed;

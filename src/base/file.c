@@ -1,15 +1,12 @@
 #include "base/file.h"
 
-#include "base/memory.h"
 #include "base/path.h"
-#include "base/random.h"
 #include "base/ranks.h"
 #include "base/text.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -98,102 +95,6 @@ Status file_read(const char *path, size_t limit, Arena *arena, Bytes *bytes, Err
     }
     const Status status = read_all(descriptor, path, limit, arena, bytes, error);
     close(descriptor);
-    return status;
-}
-
-static Status fail_to_write(const char *path, int cause, Error *error) {
-    const char *cure = cause == ENOENT   ? "Make its folder first."
-                       : cause == ENOSPC ? "Free some space, or write elsewhere."
-                                         : "Choose another name or folder.";
-    return FAIL(error, "Cannot write %s: %s. %s", path, strerror(cause), cure);
-}
-
-Status output_open(Output *output, const char *path, Error *error) {
-    if (ranks_self() > 0) {
-        output->stream = fopen("/dev/null", "we");
-        return output->stream != NULL ? STATUS_OK : fail_to_write(path, errno, error);
-    }
-
-    /* Through a symbolic link it is the target that is replaced, as a plain write would. */
-    struct stat old;
-    const bool replaces = stat(path, &old) == 0;
-    if (replaces && !S_ISREG(old.st_mode)) {
-        return FAIL(error, "Cannot write %s: it is not a regular file. Choose another name.", path);
-    }
-    if (replaces && access(path, W_OK) != 0) {
-        return fail_to_write(path, errno, error);
-    }
-    output->path = replaces ? realpath(path, NULL) : strdup(path);
-
-    const uint64_t tag = random_derive((uint64_t)getpid(), (uint64_t)(1e9 * task_clock()));
-    char *temporary_path = NULL;
-    if (output->path == NULL ||
-        asprintf(&temporary_path, "%.*s.asterism-%08x",
-                 (int)(path_name(output->path) - output->path), output->path, (unsigned)tag) < 0) {
-        return fail_to_write(path, errno, error);
-    }
-    output->stream = fopen(temporary_path, "wxe");
-    if (output->stream == NULL) {
-        const Status status = fail_to_write(path, errno, error);
-        free(temporary_path);
-        return status;
-    }
-    output->temporary_path = temporary_path;
-    if (replaces) {
-        fchmod(fileno(output->stream), old.st_mode & ACCESSPERMS);
-    }
-    return STATUS_OK;
-}
-
-Status output_flush(Output *output, Error *error) {
-    TRY(memory_check(error));
-    FILE *stream = output->stream;
-    if (ranks_self() == 0 &&
-        (fflush(stream) != 0 || ferror(stream) || fsync(fileno(stream)) != 0)) {
-        return fail_to_write(output->path, errno, error);
-    }
-    return STATUS_OK;
-}
-
-static Status take_place(Output *output, Error *error) {
-    FILE *stream = output->stream;
-    output->stream = NULL;
-    if (fclose(stream) != 0 || rename(output->temporary_path, output->path) != 0) {
-        return fail_to_write(output->path, errno, error);
-    }
-    free(output->temporary_path);
-    output->temporary_path = NULL;
-    return STATUS_OK;
-}
-
-/* No rank is still reading the old file when it goes, and none looks for the new one too soon. */
-Status output_commit(Output *output, Task *task) {
-    Error *error = &task->error;
-    const Status flushed = output_flush(output, error);
-    TRY(ranks_agree(flushed == STATUS_OK ? task_pledge(task) : flushed, "flush", error));
-    return ranks_agree(ranks_self() == 0 ? take_place(output, error) : STATUS_OK, "commit", error);
-}
-
-void output_discard(Output *output) {
-    if (output->stream != NULL) {
-        fclose(output->stream);
-    }
-    if (output->temporary_path != NULL) {
-        unlink(output->temporary_path);
-    }
-    free(output->temporary_path);
-    free(output->path);
-    *output = (Output){0};
-}
-
-Status file_write(const char *path, const char *data, size_t size, Task *task) {
-    Output output = {0};
-    Status status = output_open(&output, path, &task->error);
-    if (status == STATUS_OK) {
-        fwrite(data, 1, size, output.stream);
-        status = output_commit(&output, task);
-    }
-    output_discard(&output);
     return status;
 }
 

@@ -8,6 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* The kernel's own limit. */
+static const int most_links = 40;
+
 const char *path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash != NULL ? slash + 1 : path;
@@ -21,13 +24,18 @@ const char *path_folder(Arena *arena, const char *path) {
     return arena_slice(arena, path, length - 1);
 }
 
+static const char *home_folder(void) {
+    const char *home = getenv("HOME");
+    return home != NULL && home[0] == '/' ? home : NULL;
+}
+
 static const char *join(Arena *arena, const char *folder, const char *name) {
     return arena_format(arena, "%s/%s", text_equal(folder, "/") ? "" : folder, name);
 }
 
 const char *path_resolve(Arena *arena, const char *folder, const char *path) {
     char real[PATH_MAX];
-    const char *home = getenv("HOME");
+    const char *home = home_folder();
 
     if (text_starts_with(path, "~/") && home != NULL) {
         path = join(arena, home, path + 2);
@@ -47,9 +55,32 @@ const char *path_resolve(Arena *arena, const char *folder, const char *path) {
     return arena_text(arena, path);
 }
 
+const char *path_follow_links(Arena *arena, const char *path) {
+    char target[PATH_MAX];
+    ssize_t length;
+    for (int links = 0; links < most_links && (length = readlink(path, target, PATH_MAX - 1)) > 0;
+         links++) {
+        target[length] = '\0';
+        path = target[0] == '/' ? arena_text(arena, target)
+                                : join(arena, path_folder(arena, path), target);
+    }
+    return path_resolve(arena, NULL, path);
+}
+
 const char *path_working_folder(Arena *arena) {
     char real[PATH_MAX];
     return realpath(".", real) != NULL ? arena_text(arena, real) : "/";
+}
+
+/* The length of the home folder's name and its slash, if `path` begins with them; otherwise 0. */
+static size_t home_length(Arena *arena, const char *path) {
+    char real[PATH_MAX];
+    const char *home = home_folder();
+    if (home == NULL || realpath(home, real) == NULL) {
+        return 0;
+    }
+    const char *start = join(arena, text_starts_with(path, real) ? real : home, "");
+    return text_starts_with(path, start) ? strlen(start) : 0;
 }
 
 const char *path_relative(Arena *arena, const char *folder, const char *path) {
@@ -65,6 +96,11 @@ const char *path_relative(Arena *arena, const char *folder, const char *path) {
             shared = index + 1;
         }
     }
+    /* The way into the home folder would give its owner's name to whoever reads the script. */
+    const size_t home = home_length(arena, path);
+    if (home > shared) {
+        return join(arena, "~", path + home);
+    }
     /* Climbing to the root would only make the name harder to read. */
     if (shared <= 1 && base[shared] != '\0') {
         return path;
@@ -74,13 +110,14 @@ const char *path_relative(Arena *arena, const char *folder, const char *path) {
     for (const char *cursor = base + shared; *cursor != '\0'; cursor++) {
         buffer_add(relative, *cursor == '/' ? "../" : "");
     }
-    buffer_add(relative, path + shared);
+    const bool seems_home = relative->length == 0 && text_starts_with(path + shared, "~/");
+    buffer_format(relative, "%s%s", seems_home ? "./" : "", path + shared);
     return buffer_keep(relative, arena);
 }
 
 const char *path_state_folder(Arena *arena) {
     const char *state = getenv("XDG_STATE_HOME");
-    const char *home = getenv("HOME");
+    const char *home = home_folder();
     if (state == NULL || state[0] != '/') {
         if (home == NULL) {
             return NULL;

@@ -231,6 +231,38 @@ Status arguments_parse(const Language *language, const char *statement, const ch
     return arena_check(arena, error);
 }
 
+static bool names_file(const Option *option) {
+    return option->type == OPTION_DATA_FILE || option->type == OPTION_SCRIPT_FILE ||
+           option->type == OPTION_OUTPUT_FILE;
+}
+
+bool arguments_file_word(const Command *command, const char *statement, Arena *arena,
+                         const Option **option, const char **typed) {
+    const size_t count = command != NULL ? command_option_count(command) : 0;
+    size_t position = 0;
+    size_t plain_before = 0;
+    for (; position < count && !names_file(&command->options[position]); position++) {
+        plain_before += command->options[position].positional;
+    }
+    Words words;
+    Error unparsed;
+    if (position == count ||
+        words_split(statement + strcspn(statement, " \t"), arena, &words, &unparsed) != STATUS_OK) {
+        return false;
+    }
+
+    *option = &command->options[position];
+    *typed = NULL;
+    for (size_t index = 0, plain = 0; index < words.count; index++) {
+        const Word *word = &words.items[index];
+        if (word->name != NULL ? text_equal(word->name, (*option)->name)
+                               : (*option)->positional && plain++ == plain_before && !*typed) {
+            *typed = word->typed;
+        }
+    }
+    return *typed != NULL;
+}
+
 Argument *arguments_find(const Arguments *arguments, const char *name) {
     const Option *option = command_option(arguments->command, name);
     assert(option != NULL);

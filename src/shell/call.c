@@ -36,22 +36,6 @@ static Status check_result_name(const Call *call) {
     return STATUS_OK;
 }
 
-bool call_is_read_later(const Call *call, const char *path) {
-    for (size_t index = 0; index < call->read_later.count; index++) {
-        if (file_same(call->read_later.items[index], path)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-Status call_fail_read_later(const Call *call, const char *path) {
-    return FAIL(call->error,
-                "%s holds data that this script goes on to read, and it is no earlier export, so "
-                "it is not overwritten. Choose another name, or delete the file first.",
-                path_name(path));
-}
-
 static Status check_files(const Call *call) {
     if (text_equal(arguments_data_source(&call->arguments) ?: "", ARGUMENT_INPUT_PATH) &&
         isatty(STDIN_FILENO)) {
@@ -69,8 +53,19 @@ static Status check_files(const Call *call) {
                     "Choose another name.",
                     path_name(path));
     }
-    if (!call->arguments.command->writes_data && call_is_read_later(call, path)) {
-        return call_fail_read_later(call, path);
+    if (file_same(path, ARGUMENT_INPUT_PATH)) {
+        return FAIL(call->error,
+                    "%s is this session's standard input, so it is never overwritten. Choose "
+                    "another name.",
+                    path_name(path));
+    }
+    for (size_t index = 0; index < call->running_scripts.count; index++) {
+        if (file_same(path, call->running_scripts.items[index])) {
+            return FAIL(call->error,
+                        "%s is a script that is running, so it is never overwritten. Choose "
+                        "another name.",
+                        path_name(path));
+        }
     }
     return STATUS_OK;
 }

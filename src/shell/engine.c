@@ -10,6 +10,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A live job younger than this is left to finish, so that a held key still shows plots. */
 static const double live_grace_seconds = 0.1;
@@ -137,6 +138,10 @@ static const Outcome *finish_job(Engine *engine) {
         outcome->status = commit(engine);
         outcome->message = outcome->status != STATUS_OK ? engine->job.task.error.message : NULL;
     }
+    if (outcome->would_replace != NULL) {
+        const char *rest = engine->feed_dropped ? "" : engine->queue.first->submission.text;
+        outcome->unfinished = arena_format(outcome->arena, "%s%s", outcome->statement, rest);
+    }
     if (outcome->status != STATUS_OK) {
         outcome->view_changed = false;
         session_set_last_report(&engine->session, NULL);
@@ -147,6 +152,28 @@ static const Outcome *finish_job(Engine *engine) {
         queue_clear(&engine->queue);
     }
     return outcome;
+}
+
+/* A data file is protected before it is read, since the reading may fail or be cancelled. */
+static void guard_files(Engine *engine) {
+    Job *job = &engine->job;
+    Session *session = &engine->session;
+    Arena *arena = job->call.arena;
+    const char *const *variables = engine->options.variables;
+
+    const char *data = lookahead_data_file(job->outcome.statement, job->folder, engine->language,
+                                           variables, arena);
+    if (data != NULL && access(data, F_OK) == 0) {
+        session_protect(session, data);
+    }
+    if (job_writes(job)) {
+        const TextList inputs = lookahead_data_files(&engine->queue, session->lesson,
+                                                     engine->language, variables, arena);
+        job->guard.inputs = inputs.items;
+        job->guard.input_count = inputs.count;
+        job->call.running_scripts =
+            lookahead_running_scripts(&engine->queue, session->lesson, arena);
+    }
 }
 
 static const Outcome *start_job(Engine *engine) {
@@ -170,14 +197,11 @@ static const Outcome *start_job(Engine *engine) {
     engine->monitor.progress = 0;
 
     job_prepare(job, engine->language, &engine->session, &feed->submission, statement, length);
+    engine->queue.first->submission.confirmed = false;
     if (job->outcome.status != STATUS_OK) {
         return finish_job(engine);
     }
-    if (job_writes(job)) {
-        job->call.read_later =
-            lookahead_data_files(&engine->queue, engine->session.lesson, engine->language,
-                                 engine->options.variables, job->call.arena);
-    }
+    guard_files(engine);
     worker_run(&engine->worker, job_run, job);
     return NULL;
 }

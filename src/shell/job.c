@@ -1,6 +1,7 @@
 #include "job.h"
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/ranks.h"
 #include "base/text.h"
 #include "variables.h"
@@ -72,6 +73,23 @@ void job_prepare(Job *job, const Language *language, const Session *session,
         job->outcome.status = STATUS_FAILED;
         job->outcome.message = OUT_OF_MEMORY;
     }
+    job->guard = (OutputGuard){.arena = job->call.arena};
+}
+
+/* They are named from the folder of the file that was asked for. */
+static void report_backups(const OutputGuard *guard, const char *output, Report *report) {
+    if (guard->backup_count == 0) {
+        return;
+    }
+    Arena *arena = report->arena;
+    const char *folder = output != NULL ? path_folder(arena, output) : path_working_folder(arena);
+    for (size_t index = 0; index < guard->backup_count; index++) {
+        report_warn(report,
+                    "The file that was there is kept as %s, since it is not known as asterism's "
+                    "own unchanged output.",
+                    path_relative(arena, folder, guard->backups[index]));
+    }
+    report_texts(report, "backups", guard->backups, guard->backup_count);
 }
 
 static Status run_statement(Job *job) {
@@ -79,7 +97,9 @@ static Status run_statement(Job *job) {
     const char *filled;
     TRY(variables_fill(job->outcome.statement, job->options->variables, call->arena, &filled,
                        call->error));
-    TRY(arguments_parse(call->language, filled, job->folder, call->arena, &call->arguments,
+    const char *folder =
+        variables_folder(job->outcome.command, job->outcome.statement, job->folder, call->arena);
+    TRY(arguments_parse(call->language, filled, folder, call->arena, &call->arguments,
                         call->error));
 
     if (job->starts_up && !call->arguments.command->is_preference) {
@@ -91,13 +111,14 @@ static Status run_statement(Job *job) {
         access(output, F_OK) == 0) {
         TRY(call_check(call));
         job->outcome.would_replace = output;
-        return FAIL(call->error, "%s exists already.", output);
+        return FAIL(call->error, "%s exists already, and was left as it is.", path_name(output));
     }
 
     if (job->recovers && (output != NULL || call->arguments.command->checks_previous)) {
         report_aside(call->report, "Not run again.");
     } else {
         TRY(call_run(call));
+        report_backups(&job->guard, output, call->report);
     }
     state_seal(call->state);
     return arena_check(call->state->arena, call->error);
@@ -169,6 +190,7 @@ void job_run(void *context) {
     Job *job = context;
     Outcome *outcome = &job->outcome;
     job->task = task_start(job->call.settings.threads, job->monitor);
+    job->task.guard = &job->guard;
 
     const double started = task_clock();
     outcome->status =
@@ -205,10 +227,6 @@ static Status record_step(const Call *call, Session *session) {
         .before = session->state,
         .report = call->report,
     };
-    const char *data_path = arguments_data_source(&call->arguments);
-    if (data_path != NULL) {
-        session_protect(session, data_path);
-    }
     TRY(arena_check(call->arena, call->error));
     TRY(arena_check(&session->arena, call->error));
     return history_add(&session->history, &step, call->error);

@@ -1,6 +1,7 @@
 /* One statement on its way through the worker. */
 #pragma once
 
+#include "base/file.h"
 #include "shell/call.h"
 #include "shell/engine.h"
 
@@ -14,6 +15,7 @@ typedef struct Job {
     bool starts_up;
     TaskMonitor *monitor;
     Task task;
+    OutputGuard guard;
     Call call;
     Outcome outcome;
     double started;

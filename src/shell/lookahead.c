@@ -30,27 +30,37 @@ static void add_path(Paths *paths, const char *path, Arena *arena) {
     ARENA_APPEND(arena, paths->items, paths->count, path);
 }
 
-/* One that does not parse will stop its script before it reads anything. */
+/* The file that the statement reads, if it takes one of this type; or NULL. */
+static const char *find_input(const Lookahead *ahead, const char *statement, const char *folder,
+                              OptionType type, Arena *arena) {
+    const Command *command =
+        command_find(ahead->language, arena_slice(arena, statement, strcspn(statement, " \t")));
+    if (command == NULL || !command_takes(command, type)) {
+        return NULL;
+    }
+    const char *filled;
+    const Option *option;
+    const char *typed;
+    Argument file;
+    Error unparsed;
+    if (variables_fill(statement, ahead->variables, arena, &filled, &unparsed) != STATUS_OK ||
+        !arguments_file_word(command, filled, arena, &option, &typed) ||
+        argument_parse(option, typed, variables_folder(command, statement, folder, arena), arena,
+                       &file, &unparsed) != STATUS_OK) {
+        return NULL;
+    }
+    return file.is_path ? file.text : text_equal(file.text, "-") ? ARGUMENT_INPUT_PATH : NULL;
+}
+
 static void look_at_statement(Lookahead *ahead, const char *start, size_t length,
                               const char *folder) {
     SCRATCH(scratch);
     const char *statement = arena_slice(scratch, start, length);
-    const Command *command =
-        command_find(ahead->language, arena_slice(scratch, statement, strcspn(statement, " \t")));
-    const bool reads = command != NULL && (command_takes(command, OPTION_DATA_FILE) ||
-                                           command_takes(command, OPTION_SCRIPT_FILE));
-    Arguments arguments;
-    Error unparsed;
-    if (reads &&
-        variables_fill(statement, ahead->variables, scratch, &statement, &unparsed) == STATUS_OK &&
-        arguments_parse(ahead->language, statement, folder, scratch, &arguments, &unparsed) ==
-            STATUS_OK) {
-        const char *data = arguments_data_source(&arguments);
-        const char *path = data ?: arguments_path(&arguments, OPTION_SCRIPT_FILE);
-        if (path != NULL) {
-            add_path(data != NULL ? &ahead->data : &ahead->scripts, arena_text(ahead->arena, path),
-                     ahead->arena);
-        }
+    const char *data = find_input(ahead, statement, folder, OPTION_DATA_FILE, scratch);
+    const char *path = data ?: find_input(ahead, statement, folder, OPTION_SCRIPT_FILE, scratch);
+    if (path != NULL) {
+        add_path(data != NULL ? &ahead->data : &ahead->scripts, arena_text(ahead->arena, path),
+                 ahead->arena);
     }
     if (scratch->refused_size != 0) {
         arena_adopt(ahead->arena, scratch);
@@ -88,4 +98,23 @@ TextList lookahead_data_files(const Queue *queue, const Lesson *lesson, const La
         }
     }
     return (TextList){ahead.data.count, ahead.data.items};
+}
+
+const char *lookahead_data_file(const char *statement, const char *folder, const Language *language,
+                                const char *const *variables, Arena *arena) {
+    const Lookahead ahead = {.language = language, .variables = variables, .arena = arena};
+    return find_input(&ahead, statement, folder, OPTION_DATA_FILE, arena);
+}
+
+TextList lookahead_running_scripts(const Queue *queue, const Lesson *lesson, Arena *arena) {
+    Paths scripts = {0};
+    for (const Feed *feed = queue->first; feed != NULL; feed = feed->next) {
+        if (feed->submission.origin != NULL && feed->submission.folder != NULL) {
+            add_path(&scripts, path_resolve(arena, NULL, feed->submission.origin), arena);
+        }
+    }
+    if (lesson != NULL && lesson->path != NULL) {
+        add_path(&scripts, lesson->path, arena);
+    }
+    return (TextList){scripts.count, scripts.items};
 }

@@ -1,7 +1,7 @@
 #include "variables.h"
 
 #include "base/text.h"
-#include "shell/words.h"
+#include "shell/arguments.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -95,4 +95,19 @@ Status variables_fill(const char *statement, const char *const *variables, Arena
     *filled = buffer_keep(text, arena);
     TRY(arena_check(arena, error));
     return check_one_statement(*filled, error);
+}
+
+static bool is_one_variable(const char *typed) {
+    const size_t quotes = words_opens_quote(typed, typed) ? 1 : 0;
+    const size_t length = typed[quotes] == '$' ? words_name_length(typed + quotes + 1) : 0;
+    return length > 0 && strlen(typed) == 1 + length + 2 * quotes;
+}
+
+const char *variables_folder(const Command *command, const char *statement, const char *folder,
+                             Arena *arena) {
+    const Option *option;
+    const char *typed;
+    const bool is_callers =
+        arguments_file_word(command, statement, arena, &option, &typed) && is_one_variable(typed);
+    return is_callers ? NULL : folder;
 }

@@ -18,7 +18,7 @@ static ExitStatus run(const Launch *launch, bool is_script) {
     }
 
     Console console;
-    if (!console_start(&console, launch)) {
+    if (!console_start(&console, launch, NULL)) {
         return EXIT_COMMAND_FAILED;
     }
     if (from_input) {

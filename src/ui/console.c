@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "json.h"
 #include "launch.h"
@@ -16,10 +17,14 @@
 
 static const size_t bar_width = 72;
 
-bool console_start(Console *console, const Launch *launch) {
-    const EngineOptions options = {.settings = launch->settings, .variables = launch->variables};
+bool console_start(Console *console, const Launch *launch, Confirm *confirm) {
+    const EngineOptions options = {
+        .settings = launch->settings,
+        .variables = launch->variables,
+        .asks_before_replacing = confirm != NULL,
+    };
     Error error;
-    *console = (Console){.json = launch->json, .watched = -1};
+    *console = (Console){.json = launch->json, .confirm = confirm, .watched = -1};
     if (engine_create(launch->language, &options, &console->engine, &error) != STATUS_OK) {
         print_failure("asterism", 0, error.message);
         return false;
@@ -92,15 +97,29 @@ static void wait_for_job(Console *console) {
     }
 }
 
-void console_run(Console *console, const Submission *submission) {
+static void submit(Console *console, const Submission *submission) {
     Error error;
     if (engine_submit(console->engine, submission, &error) != STATUS_OK) {
         print_failure(submission->origin, submission->lines_before + 1, error.message);
         console->failed = true;
     }
+}
+
+static bool may_replace(Console *console, const char *path) {
+    BUFFER(question);
+    text_add_fitted(question, path_name(path), SIZE_MAX, false);
+    buffer_add(question, " exists. Replace it? (y/n) ");
+    return !console->finished && console->confirm(console, buffer_text(question));
+}
+
+void console_run(Console *console, const Submission *submission) {
+    submit(console, submission);
     while (engine_is_busy(console->engine)) {
         const Outcome *outcome = engine_next(console->engine);
-        if (outcome != NULL) {
+        if (outcome != NULL && outcome->would_replace != NULL &&
+            may_replace(console, outcome->would_replace)) {
+            submit(console, &(Submission){.text = outcome->unfinished, .confirmed = true});
+        } else if (outcome != NULL) {
             show_outcome(console, outcome);
             if (console->after_each != NULL) {
                 console->after_each(console, outcome);

@@ -3,17 +3,23 @@
 
 #include "ui/ui.h"
 
-typedef struct Console {
+typedef struct Console Console;
+
+/* Asks a question, and is true for yes. */
+typedef bool Confirm(Console *console, const char *question);
+
+struct Console {
     Engine *engine;
     bool json;
-    void (*after_each)(struct Console *console, const Outcome *outcome); /* may be NULL */
+    void (*after_each)(Console *console, const Outcome *outcome); /* may be NULL */
+    Confirm *confirm;                                             /* may be NULL */
     int watched; /* a terminal whose hanging up ends the run, or -1 */
     bool failed;
     bool finished; /* by quit, a signal or a hang-up */
-} Console;
+};
 
-/* These print their own errors. */
-bool console_start(Console *console, const Launch *launch);
+/* These print their own errors. With a `confirm`, typed commands ask before replacing a file. */
+bool console_start(Console *console, const Launch *launch, Confirm *confirm);
 void console_run(Console *console, const Submission *submission);
 
 /* Runs each line of standard input as it arrives, so that another program can converse. A script

@@ -46,13 +46,13 @@ static void keep_journal(Console *console, const Outcome *outcome) {
 }
 
 /* NULL when the session should end. Ctrl-C gives an empty line. */
-static char *read_line(void) {
+static char *read_line(const char *prompt) {
     struct pollfd events[] = {
         {.fd = STDIN_FILENO, .events = POLLIN},
         {.fd = signals_descriptor(), .events = POLLIN},
     };
     entered.ready = false;
-    rl_callback_handler_install("asterism> ", take_line);
+    rl_callback_handler_install(prompt, take_line);
 
     while (!entered.ready) {
         const bool woken = poll(events, 2, -1) > 0;
@@ -80,6 +80,15 @@ static char *read_line(void) {
     return entered.line;
 }
 
+static bool confirm(Console *console, const char *question) {
+    char *answer = read_line(question);
+    console->finished |= answer == NULL;
+    const bool agrees = answer != NULL && (text_equal_ignoring_case(answer, "y") ||
+                                           text_equal_ignoring_case(answer, "yes"));
+    free(answer);
+    return agrees;
+}
+
 static void greet(void) {
     SCRATCH(scratch);
     size_t count;
@@ -94,7 +103,7 @@ static void converse(Console *console) {
     editor_start(console->engine);
     signals_catch(true);
     while (!console->finished) {
-        char *line = read_line();
+        char *line = read_line("asterism> ");
         if (line == NULL) {
             break;
         }
@@ -108,10 +117,10 @@ static void converse(Console *console) {
 ExitStatus line_mode_run(const Launch *launch) {
     LineMode mode = {0};
     Console *console = &mode.console;
-    if (!console_start(console, launch)) {
+    const bool interactive = isatty(STDIN_FILENO);
+    if (!console_start(console, launch, interactive ? confirm : NULL)) {
         return EXIT_COMMAND_FAILED;
     }
-    const bool interactive = isatty(STDIN_FILENO);
     SCRATCH(scratch);
     if (interactive) {
         const Submission preferences = launch_preferences(launch, scratch);

@@ -26,7 +26,7 @@ open sample:iris; kmeans k=$K; export $OUT kmeans
 END
 chmod +x 'a folder/groups'
 'a folder/groups' --json K=2 'OUT=two groups.csv' | grep -q '"sizes": \[100, 50\]'
-[ "$(wc -l <'a folder/two groups.csv')" -eq 151 ]
+[ "$(wc -l <'two groups.csv')" -eq 151 ]
 
 status=0
 'a folder/groups' K=2 2>errors || status=$?

@@ -1,9 +1,8 @@
-#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "export_names.h"
 #include "export_table.h"
 #include "table/dictionary.h"
-#include "table/read.h"
 #include "table/selection.h"
 #include "table/write.h"
 
@@ -66,6 +65,27 @@ static const Column *with_result_labels(const State *state, const Column *column
     return labelled;
 }
 
+/* A column of the data keeps the name `row`, so that it means the same in the export as in the
+ * data, as join needs. NULL if memory ran out. */
+static const Column *number_rows(Call *call, const ColumnList *asked, Arena *arena) {
+    const Table *table = call_table(call);
+    const Column *numbers = table_row_numbers(arena, table);
+    const size_t position = numbers != NULL ? table_position(table, numbers->name) : SIZE_MAX;
+    if (position >= table->column_count) {
+        return numbers;
+    }
+    for (size_t index = 0; index < asked->count; index++) {
+        if (asked->columns[index] == table->columns[position]) {
+            report_aside(call->report, "The data have a column called row, so the rows' numbers "
+                                       "are in row_number.");
+            return column_of_numbers(arena, "row_number", numbers->numbers, numbers->rows);
+        }
+    }
+    report_warn(call->report, "Here row holds the rows' numbers, and is not the data's column of "
+                              "that name. To join on that, name it among the columns.");
+    return numbers;
+}
+
 /* The row numbers, and then the columns; beside fresh results, stale ones that were not asked for
  * by name say what they are. */
 static Status choose_columns(Call *call, Arena *arena, ColumnList *chosen) {
@@ -83,7 +103,10 @@ static Status choose_columns(Call *call, Arena *arena, ColumnList *chosen) {
     size_t count = 0;
     const Result *warned = NULL;
     const bool spells_labels = text_equal(call_text(call, "values"), "labels");
-    ARENA_APPEND(arena, columns, count, table_row_numbers(arena, table));
+    bool *is_made_up = ARENA_ARRAY(arena, bool, asked.count + 1);
+    ARENA_APPEND(arena, columns, count, number_rows(call, &asked, arena));
+    TRY(arena_check(arena, call->error));
+    is_made_up[0] = true;
     for (size_t index = 0; index < asked.count; index++) {
         const Column *column = asked.columns[index];
         const Result *stale = stale_owner(call->state, column, &has_fresh);
@@ -96,14 +119,16 @@ static Status choose_columns(Call *call, Arena *arena, ColumnList *chosen) {
                         suffix[0] != '\0' ? ", with _stale after their names" : "");
             warned = stale;
         }
+        is_made_up[index + 1] = suffix[0] != '\0';
         TRY(task_check(call->task));
         column = with_result_labels(call->state, column, suffix, arena);
         TRY(arena_check(arena, call->error));
         const bool spells = spells_labels && column->numbers != NULL && column->label_count > 0;
         ARENA_APPEND(arena, columns, count, spells ? spell_labels(arena, column) : column);
     }
+    TRY(arena_check(arena, call->error));
     *chosen = (ColumnList){count, columns};
-    return arena_check(arena, call->error);
+    return export_names_make_unique(call, is_made_up, arena, chosen);
 }
 
 static void report_adjustments(Call *call, const Adjustments *adjustments) {
@@ -124,42 +149,18 @@ static void report_adjustments(Call *call, const Adjustments *adjustments) {
     }
 }
 
-/* A script that exports a file and then opens it must run again, but not over someone's own data.
- * An earlier export begins with the column that this one would. */
-static Status check_replaceable(Call *call, const char *path, const ColumnList *columns) {
-    if (columns->columns == NULL || !call_is_read_later(call, path)) {
-        return STATUS_OK;
-    }
-    SCRATCH(scratch);
-    Reading old;
-    const Status status = read_file(path, &(ReadOptions){0}, scratch, &old, call->task);
-    TRY(task_check(call->task));
-    TRY(arena_check(scratch, call->error));
-    if (status != STATUS_OK) {
-        return call_fail_read_later(call, path);
-    }
-    const Column *first = old.table.index ?: old.table.columns[0];
-    return text_equal(first->name, columns->columns[0]->name) ? STATUS_OK
-                                                              : call_fail_read_later(call, path);
-}
-
 static Status run(Call *call) {
     SCRATCH(scratch);
     const char *path = call_text(call, "file");
     const char *title = NULL;
     ColumnList columns;
     RowSet rows;
-    if (file_same(path, "/dev/stdin")) {
-        return FAIL(
-            call->error,
-            "%s is this session's standard input, so it is never overwritten. Choose another name.",
-            path_name(path));
-    }
     if (call_has(call, "of") || call_has(call, "table")) {
         Table table;
         TRY(export_table_take(call, scratch, &table, &title));
         columns = (ColumnList){table.column_count, table.columns};
         rows = table_all_rows(scratch, &table);
+        TRY(export_names_make_unique(call, NULL, scratch, &columns));
     } else {
         TRY(choose_columns(call, scratch, &columns));
         const bool writes_all = text_equal(call_text(call, "rows"), "all");
@@ -168,8 +169,6 @@ static Status run(Call *call) {
     const char **names = column_list_names(call->arena, &columns);
     TRY(arena_check(scratch, call->error));
     TRY(arena_check(call->arena, call->error));
-
-    TRY(check_replaceable(call, path, &columns));
 
     Adjustments adjustments;
     TRY(write_table(path, &columns, rows, scratch, &adjustments, call->task));
@@ -210,6 +209,5 @@ const Command command_export = {
         },
     .effect = EFFECT_LOOKS,
     .needs_real_data = true,
-    .writes_data = true,
     .run = run,
 };

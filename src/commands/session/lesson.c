@@ -31,6 +31,7 @@ static Status load(Call *call, const char *name, Lesson *lesson) {
         const char *text;
         TRY(script_read(path, arena, &text, call->error));
         *lesson = lesson_parse(text, arena);
+        lesson->path = path;
         lesson->folder = path_folder(arena, path);
         return lesson->count > 0 ? STATUS_OK : FAIL(call->error, "%s is empty.", name);
     }
@@ -72,7 +73,7 @@ static Status go_to(Call *call, const Lesson *from, size_t target, bool back) {
         buffer_add(script, "undo\n");
     }
     steps[target].changes_before = changes;
-    *lesson = (Lesson){arena, from->title, from->folder, steps, from->count, target};
+    *lesson = (Lesson){arena, from->title, from->path, from->folder, steps, from->count, target};
     call->lesson = lesson;
 
     const bool goes_on = call_choice(call, "pace") == 1 && target + 1 < lesson->count;

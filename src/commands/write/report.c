@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "old_figures.h"
 #include "outline.h"
 
 #include <string.h>
@@ -10,8 +11,8 @@ enum {
 };
 
 /* Every file is written out before any takes its place, so a full disk spoils none of the old. */
-static Status write_all(const Manuscript *manuscript, const char *path, Output *outputs,
-                        Task *task) {
+static Status write_all(const Manuscript *manuscript, const char *path, OldFigures *old,
+                        Output *outputs, Task *task) {
     Error *error = &task->error;
     Arena *arena = manuscript->arena;
     const size_t count = manuscript->attachment_count;
@@ -23,9 +24,11 @@ static Status write_all(const Manuscript *manuscript, const char *path, Output *
         if (index == 1) {
             file_make_folder(path_folder(arena, target));
         }
+        outputs[index].is_attachment = index > 0;
+        outputs[index].old_is_ours = index > 0 && old_figures_replace(old, target);
         TRY(output_open(&outputs[index], target, error));
         fwrite(file->bytes, 1, file->size, outputs[index].stream);
-        TRY(output_flush(&outputs[index], error));
+        TRY(output_finish(&outputs[index], task));
     }
     for (size_t index = count + 1; index-- > 0;) {
         TRY(output_commit(&outputs[index], task));
@@ -33,10 +36,10 @@ static Status write_all(const Manuscript *manuscript, const char *path, Output *
     return STATUS_OK;
 }
 
-static Status store(const Manuscript *manuscript, const char *path, Task *task) {
+static Status store(const Manuscript *manuscript, const char *path, OldFigures *old, Task *task) {
     Output *outputs = ARENA_ARRAY(manuscript->arena, Output, manuscript->attachment_count + 1);
     TRY(arena_check(manuscript->arena, &task->error));
-    const Status status = write_all(manuscript, path, outputs, task);
+    const Status status = write_all(manuscript, path, old, outputs, task);
     for (size_t index = 0; index <= manuscript->attachment_count; index++) {
         output_discard(&outputs[index]);
     }
@@ -67,9 +70,17 @@ static Status run(Call *call) {
         .text = text,
         .stem = arena_slice(scratch, name, (size_t)(strrchr(name, '.') - name)),
     };
+    const bool is_markdown = text_ends_with(path, ".md");
     TRY(outline_write(call, &studies, title, path_folder(scratch, path),
-                      text_ends_with(path, ".md") ? &markdown_markup : &html_markup, &manuscript));
-    TRY(store(&manuscript, path, call->task));
+                      is_markdown ? &markdown_markup : &html_markup, &manuscript));
+
+    OldFigures old = {0};
+    if (is_markdown) {
+        const char *folder =
+            arena_format(scratch, "%s/%s-figures", path_folder(scratch, path), manuscript.stem);
+        TRY(old_figures_find(path, folder, scratch, &old, call->task));
+    }
+    TRY(store(&manuscript, path, &old, call->task));
 
     report_text(call->report, "file", path);
     report_count(call->report, "figures", manuscript.figure_count);
@@ -88,6 +99,7 @@ static Status run(Call *call) {
     if (manuscript.attachment_count > 0) {
         report_aside(call->report, "The figures are in the folder %s-figures.", manuscript.stem);
     }
+    old_figures_remove(&old, call->report);
     return STATUS_OK;
 }
 

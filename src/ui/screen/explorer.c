@@ -142,7 +142,7 @@ void explorer_take_outcome(Explorer *explorer, const Outcome *outcome) {
         overlay_ask(
             explorer,
             arena_format(scratch, "%s exists. Replace it?", path_name(outcome->would_replace)),
-            confirm_replacing, outcome->statement);
+            confirm_replacing, outcome->unfinished);
         return;
     }
 

@@ -24,6 +24,7 @@ TEST(every_kind_looks_as_it_did) {
                          picture(&figure, (CellStyle){.ascii = true}, arena));
         if (getenv("UPDATE_SNAPSHOTS") != NULL) {
             Task task = task_start(1, NULL);
+            remove(path); /* or it would be kept as a backup */
             assert_ok(file_write(path, drawn, strlen(drawn), &task), &task.error);
         }
 
