@@ -308,7 +308,7 @@ TEST(an_export_has_no_name_twice) {
     static const char *const endings[] = {"csv", "tsv", "sav", "dta"};
     lab_write("hall.csv", "x,row\n1,30\n2,10\n9,20\n");
     for (size_t index = 0; index < COUNT_OF(endings); index++) {
-        lab_json("open hall.csv; let y = 2 * x; export hall2.%s row y", endings[index]);
+        lab_json("open hall.csv; let y = 2 * x; export hall2.%s y", endings[index]);
         assert_string_equal(lab_dump(lab_json("open hall2.%s", endings[index]), "names"),
                             "[\"row_number\",\"row\",\"y\"]");
         lab_json("open hall.csv; join hall2.%s by=row; filter y == 2 * x; expect rows 3",
@@ -322,8 +322,16 @@ TEST(an_export_has_no_name_twice) {
     assert_contains(lab_read("taken2.csv"),
                     "row_number_2,x,row,row_number,kmeans_stale,kmeans_stale_2,b\n2,2,1,7,0,1,");
 
-    lab_json("open taken.csv; use x row; nearest 1; export near.csv table=nearest");
-    assert_lacks(lab_text("open near.csv"), "repeated");
+    lab_json("open taken.csv; use x row; kmedoids k=2; export medoids.csv table=medoids");
+    assert_contains(lab_read("medoids.csv"), "cluster,row,x,row_2\n");
+
+    /* SPSS does not tell capitals from small letters. */
+    lab_write("cases.csv", "x,X,Row\n1,4,7\n2,5,9\n3,6,8\n");
+    lab_json("open cases.csv; export cases.sav");
+    json_t *opened = lab_json("open cases.sav");
+    assert_int_equal(json_array_size(lab_at(opened, "names")), 3);
+    assert_false(text_equal_ignoring_case(lab_string(opened, "names.1"), "x"));
+    assert_false(text_equal_ignoring_case(lab_string(opened, "names.2"), "row"));
 }
 
 int main(void) {

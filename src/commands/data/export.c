@@ -65,25 +65,30 @@ static const Column *with_result_labels(const State *state, const Column *column
     return labelled;
 }
 
-/* A column of the data keeps the name `row`, so that it means the same in the export as in the
- * data, as join needs. NULL if memory ran out. */
-static const Column *number_rows(Call *call, const ColumnList *asked, Arena *arena) {
+/* Where the data have a column called `row`, it is that which `row` means to join. So it keeps its
+ * name and is always written, and the numbers take another. NULL if memory ran out. */
+static const Column *number_rows(Call *call, Arena *arena, ColumnList *asked) {
     const Table *table = call_table(call);
     const Column *numbers = table_row_numbers(arena, table);
     const size_t position = numbers != NULL ? table_position(table, numbers->name) : SIZE_MAX;
     if (position >= table->column_count) {
         return numbers;
     }
+
+    const Column **columns = NULL;
+    size_t count = 0;
+    bool is_asked = false;
+    ARENA_APPEND(arena, columns, count, table->columns[position]);
     for (size_t index = 0; index < asked->count; index++) {
-        if (asked->columns[index] == table->columns[position]) {
-            report_aside(call->report, "The data have a column called row, so the rows' numbers "
-                                       "are in row_number.");
-            return column_of_numbers(arena, "row_number", numbers->numbers, numbers->rows);
-        }
+        is_asked |= asked->columns[index] == table->columns[position];
+        ARENA_APPEND(arena, columns, count, asked->columns[index]);
     }
-    report_warn(call->report, "Here row holds the rows' numbers, and is not the data's column of "
-                              "that name. To join on that, name it among the columns.");
-    return numbers;
+    if (!is_asked) {
+        *asked = (ColumnList){count, columns};
+    }
+    report_aside(call->report,
+                 "The data have a column called row, so the rows' numbers are in row_number.");
+    return column_of_numbers(arena, "row_number", numbers->numbers, numbers->rows);
 }
 
 /* The row numbers, and then the columns; beside fresh results, stale ones that were not asked for
@@ -103,8 +108,8 @@ static Status choose_columns(Call *call, Arena *arena, ColumnList *chosen) {
     size_t count = 0;
     const Result *warned = NULL;
     const bool spells_labels = text_equal(call_text(call, "values"), "labels");
+    ARENA_APPEND(arena, columns, count, number_rows(call, arena, &asked));
     bool *is_made_up = ARENA_ARRAY(arena, bool, asked.count + 1);
-    ARENA_APPEND(arena, columns, count, number_rows(call, &asked, arena));
     TRY(arena_check(arena, call->error));
     is_made_up[0] = true;
     for (size_t index = 0; index < asked.count; index++) {
@@ -188,7 +193,8 @@ const Command command_export = {
     .menu = MENU_DATA,
     .summary = "Write the data and results to a file",
     .help = "Writes the rows in the file's order, with their number first, and the columns of the "
-            "data and of every result. A row that an analysis left out has empty cells there. "
+            "data and of every result. The numbers are called row, or row_number beside a column "
+            "of that name. A row that an analysis left out has empty cells there. "
             "Numbers are exact, and SPSS and Stata files keep the labels. With of= or table= it "
             "writes one of a result's tables instead, such as loadings or centroids.",
     .example = "export penguins.csv species *_mm",
