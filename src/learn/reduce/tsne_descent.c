@@ -12,6 +12,7 @@ enum {
     POINTS_PER_LAYER = 256,
     POINTS_PER_BLOCK = 128,
     CURVE_BITS = 16,
+    FAINT_PERIOD = 8,
 };
 
 static const float smallest_extent = 1e-5F;
@@ -22,9 +23,10 @@ typedef struct Descent {
     const Graph *graph;
     uint32_t *order;
     TsneMap map;
-    TsneEdges edges;
+    TsneEdges strong;
+    TsneEdges faint;
+    size_t faint_age; /* iterations since their pulls were found */
     TsneStep step;
-    float *pulls;
     TsneMesh *mesh; /* NULL when every pair is always visited */
     bool on_mesh;   /* in this iteration */
     size_t exact_layers;
@@ -33,11 +35,15 @@ typedef struct Descent {
     Layout layout;
 } Descent;
 
+/* Most edges are faint, and together hold little of the weight. Their pull changes slowly, so it is
+ * found only every FAINT_PERIOD iterations, which leaves the points of rest where they were. Under
+ * exaggeration the steps are too near to unstable for that. */
 typedef struct Phase {
     size_t begin;
     size_t end;
     double exaggeration;
     float momentum;
+    double faint_below; /* as a share of the mean weight */
 } Phase;
 
 /* Each layer of pushes takes bands from all along the triangle of pairs, for even shares. */
@@ -61,7 +67,12 @@ static Status find_some_forces(void *context, size_t item, size_t next, Task *ta
     if (item >= descent->step.layers) {
         const size_t begin = (item - descent->step.layers) * POINTS_PER_BLOCK;
         const size_t end = size_min(begin + POINTS_PER_BLOCK, descent->map.points);
-        descent->kernels->attract(&descent->map, &descent->edges, begin, end, descent->pulls);
+        descent->kernels->attract(&descent->map, &descent->strong, begin, end,
+                                  descent->step.strong_pulls);
+        if (descent->faint_age == 0) {
+            descent->kernels->attract(&descent->map, &descent->faint, begin, end,
+                                      descent->step.faint_pulls);
+        }
     } else if (descent->on_mesh) {
         tsne_mesh_spread(descent->mesh, &descent->map);
     } else {
@@ -88,6 +99,7 @@ static Status find_forces(Descent *descent, Task *task) {
         }
     }
     descent->normaliser = total;
+    descent->faint_age = (descent->faint_age + 1) % FAINT_PERIOD;
     return STATUS_OK;
 }
 
@@ -119,6 +131,7 @@ static Status keep_in_range(Descent *descent, Error *error) {
                 descent->step.velocities[axis * map->stride + point] *= 16;
             }
             refresh_map(map);
+            descent->faint_age = 0;
         }
     }
     return STATUS_OK;
@@ -177,13 +190,24 @@ static Status iterate(Descent *descent, const Phase *phase, double rate, size_t 
     return STATUS_OK;
 }
 
+static Status pack_edges(Descent *descent, const Phase *phase, Arena *arena, Task *task) {
+    const Graph *graph = descent->graph;
+    const double mean_weight = (double)graph->points / (double)graph->starts[graph->points];
+    const float border = (float)(phase->faint_below * mean_weight);
+    descent->faint_age = 0;
+    TRY(tsne_edges_pack(graph, (WeightRange){0, border}, descent->order, arena, &descent->faint,
+                        task));
+    return tsne_edges_pack(graph, (WeightRange){border, INFINITY}, descent->order, arena,
+                           &descent->strong, task);
+}
+
 /* Takes the distinct rows' `positions` through one phase. */
 static Status run_phase(Descent *descent, const Phase *phase, double rate, size_t iterations,
                         const Matrix *positions, Task *task) {
     SCRATCH(scratch);
     TsneMap *map = &descent->map;
     TRY(order_by_place(positions, descent->order, task));
-    TRY(tsne_edges_pack(descent->graph, descent->order, scratch, &descent->edges, task));
+    TRY(pack_edges(descent, phase, scratch, task));
     load_positions(descent, positions);
 
     descent->step.momentum = phase->momentum;
@@ -261,20 +285,19 @@ Status tsne_descend(const Graph *graph, const Distinct *distinct, const Matrix *
                 .planes = ARENA_ARRAY(scratch, float, 2 * stride),
                 .pairs = ARENA_ARRAY(scratch, float, 2 * stride)},
         .step = {.pushes = ARENA_ARRAY(scratch, float, 2 * stride * layers),
-
+                 .strong_pulls = ARENA_ARRAY(scratch, float, 2 * stride),
+                 .faint_pulls = ARENA_ARRAY(scratch, float, 2 * stride),
                  .velocities = ARENA_ARRAY(scratch, float, 2 * stride),
                  .gains = ARENA_ARRAY(scratch, float, 2 * stride)},
-        .pulls = ARENA_ARRAY(scratch, float, 2 * stride),
         .exact_layers = layers,
         .mesh = tsne->on_mesh ? &mesh : NULL,
     };
     TRY(arena_check(scratch, &task->error));
-    descent.step.pulls = descent.pulls;
     descent.layout = (Layout){distinct, 2, stride, descent.map.planes, descent.order};
 
     const Phase phases[] = {
-        {0, TSNE_EXAGGERATED_ITERATIONS, options->exaggeration, 0.5F},
-        {TSNE_EXAGGERATED_ITERATIONS, options->iterations, 1, 0.8F},
+        {0, TSNE_EXAGGERATED_ITERATIONS, options->exaggeration, 0.5F, 0},
+        {TSNE_EXAGGERATED_ITERATIONS, options->iterations, 1, 0.8F, 0.5},
     };
     task_stage(task, "laying out the map");
     for (size_t phase = 0; phase < COUNT_OF(phases); phase++) {

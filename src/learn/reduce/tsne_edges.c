@@ -14,7 +14,20 @@ typedef struct Packing {
     const TsneEdges *edges;
     const uint32_t *order;
     const uint32_t *new_numbers;
+    WeightRange range;
 } Packing;
+
+static bool in_range(WeightRange range, float weight) {
+    return (weight >= range.least) & (weight < range.limit);
+}
+
+static size_t count_edges(const Graph *graph, size_t point, WeightRange range) {
+    size_t count = 0;
+    for (size_t edge = graph->starts[point]; edge < graph->starts[point + 1]; edge++) {
+        count += in_range(range, graph->weights[edge]);
+    }
+    return count;
+}
 
 static Status pack_range(void *context, size_t begin, size_t end, Task *task) {
     (void)task;
@@ -26,6 +39,9 @@ static Status pack_range(void *context, size_t begin, size_t end, Task *task) {
         size_t place = edges.starts[point];
         const size_t *starts = graph.starts + job->order[point];
         for (size_t edge = starts[0]; edge < starts[1]; edge++) {
+            if (!in_range(job->range, graph.weights[edge])) {
+                continue;
+            }
             uint32_t bits;
             memcpy(&bits, &graph.weights[edge], sizeof bits);
             const uint32_t rounded = (bits << TSNE_WEIGHT_SHIFT) + edges.target_mask / 2;
@@ -39,8 +55,8 @@ static Status pack_range(void *context, size_t begin, size_t end, Task *task) {
     return STATUS_OK;
 }
 
-Status tsne_edges_pack(const Graph *graph, const uint32_t *order, Arena *arena, TsneEdges *edges,
-                       Task *task) {
+Status tsne_edges_pack(const Graph *graph, WeightRange range, const uint32_t *order, Arena *arena,
+                       TsneEdges *edges, Task *task) {
     SCRATCH(scratch);
     uint32_t *new_numbers = ARENA_ARRAY(scratch, uint32_t, graph->points);
     *edges = (TsneEdges){
@@ -52,7 +68,7 @@ Status tsne_edges_pack(const Graph *graph, const uint32_t *order, Arena *arena, 
     TRY(arena_check(arena, &task->error));
 
     for (size_t point = 0; point < graph->points; point++) {
-        const size_t degree = graph->starts[order[point] + 1] - graph->starts[order[point]];
+        const size_t degree = count_edges(graph, order[point], range);
         edges->starts[point + 1] =
             edges->starts[point] + size_blocks(degree, KERNEL_MOST_LANES) * KERNEL_MOST_LANES;
         new_numbers[order[point]] = (uint32_t)point;
@@ -60,6 +76,6 @@ Status tsne_edges_pack(const Graph *graph, const uint32_t *order, Arena *arena, 
     edges->words = ARENA_ARRAY(arena, uint32_t, edges->starts[graph->points] + KERNEL_MOST_LANES);
     TRY(arena_check(arena, &task->error));
 
-    Packing job = {graph, edges, order, new_numbers};
+    Packing job = {graph, edges, order, new_numbers, range};
     return parallel_blocks(task, graph->points, POINTS_PER_BLOCK, pack_range, &job);
 }

@@ -20,6 +20,12 @@ typedef struct TsneEdges {
     uint32_t *words; /* a point's list is padded with edges to itself, which pull nothing */
 } TsneEdges;
 
-/* Point p of the edges is the graph's point order[p]. */
-MUST_CHECK Status tsne_edges_pack(const Graph *graph, const uint32_t *order, Arena *arena,
-                                  TsneEdges *edges, Task *task);
+/* From `least` up to, but without, `limit`. */
+typedef struct WeightRange {
+    float least;
+    float limit;
+} WeightRange;
+
+/* Packs the edges whose weights are in the range. Their point p is the graph's point order[p]. */
+MUST_CHECK Status tsne_edges_pack(const Graph *graph, WeightRange range, const uint32_t *order,
+                                  Arena *arena, TsneEdges *edges, Task *task);

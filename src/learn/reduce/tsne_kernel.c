@@ -47,48 +47,36 @@ static void attract(const TsneMap *map, const TsneEdges *edges, size_t begin, si
     }
 }
 
-/* What the others in one part of each span have done to ABREAST points. */
+/* A point, and the sums of what the others in one part of each span have done to it. */
 typedef struct Pushed {
-    Floats x[ABREAST];
-    Floats y[ABREAST];
-    Floats q[ABREAST / 2]; /* by couple */
+    Floats x;
+    Floats y;
+    Floats push_x;
+    Floats push_y;
+    Floats q;
 } Pushed;
 
-/* Pushes ABREAST points and the vector of others apart. Within a band each pair comes up twice, so
+/* Pushes ABREAST points and a vector of others apart. Within a band each pair comes up twice, so
  * there only the points are pushed, and q counts half. */
 VECTOR_INLINE void repel(const TsneMap *map, size_t first, size_t other, bool within_band,
                          Pushed *own, float *pushes) {
-    const float *xs = map->planes;
-    const float *ys = map->planes + map->stride;
-    const Floats x = floats_load(xs + other);
-    const Floats y = floats_load(ys + other);
+    const Floats x = floats_load(map->planes + other);
+    const Floats y = floats_load(map->planes + map->stride + other);
     Floats push_x = floats_load(pushes + other);
     Floats push_y = floats_load(pushes + map->stride + other);
 
     VECTOR_UNROLL
-    for (size_t couple = 0; couple < ABREAST / 2; couple++) {
-        const size_t point = first + 2 * couple;
-        const Floats dx[] = {x - xs[point], x - xs[point + 1]};
-        const Floats dy[] = {y - ys[point], y - ys[point + 1]};
-
-        /* Division is slow, so a couple shares one. */
-        const Floats remote[] = {remoteness(dx[0], dy[0]), remoteness(dx[1], dy[1])};
-        const Floats both = 1.0F / (remote[0] * remote[1]);
-        Floats q[] = {both * remote[1], both * remote[0]};
-
-        VECTOR_UNROLL
-        for (size_t side = 0; side < 2; side++) {
-            const Floats strength = q[side] * q[side];
-            own->x[2 * couple + side] += strength * dx[side];
-            own->y[2 * couple + side] += strength * dy[side];
-            push_x += strength * dx[side];
-            push_y += strength * dy[side];
-            if (within_band) {
-                const Ints itself = ints_lane_numbers() == (int32_t)(point + side) - (int32_t)other;
-                q[side] = floats_select(itself, (Floats){0}, 0.5F * q[side]);
-            }
-        }
-        own->q[couple] += q[0] + q[1];
+    for (size_t point = 0; point < ABREAST; point++) {
+        const Floats dx = x - own[point].x;
+        const Floats dy = y - own[point].y;
+        const Floats q = 1.0F / remoteness(dx, dy);
+        const Floats strength = q * q;
+        const Ints itself = ints_lane_numbers() == (int32_t)(first + point) - (int32_t)other;
+        own[point].q += within_band ? floats_select(itself, (Floats){0}, 0.5F * q) : q;
+        own[point].push_x += strength * dx;
+        own[point].push_y += strength * dy;
+        push_x += strength * dx;
+        push_y += strength * dy;
     }
     if (!within_band) {
         floats_store(pushes + other, push_x);
@@ -101,31 +89,33 @@ static double repel_band(const TsneMap *shared, size_t band, float *pushes) {
     double total = 0;
 
     for (size_t first = band; first < band + TSNE_BAND; first += ABREAST) {
-        Floats x[ABREAST][VECTOR_PARTS];
-        Floats y[ABREAST][VECTOR_PARTS];
-        Floats q[ABREAST / 2][VECTOR_PARTS];
+        Floats push_x[ABREAST][VECTOR_PARTS];
+        Floats push_y[ABREAST][VECTOR_PARTS];
+        Floats q[ABREAST][VECTOR_PARTS];
         for (size_t part = 0; part < VECTOR_PARTS; part++) {
+            Pushed own[ABREAST];
+            VECTOR_UNROLL
+            for (size_t point = 0; point < ABREAST; point++) {
+                own[point] = (Pushed){.x = floats_splat(map.planes[first + point]),
+                                      .y = floats_splat(map.planes[map.stride + first + point])};
+            }
             const size_t begin = band + part * FLOAT_LANES;
-            Pushed own = {0};
-            repel(&map, first, begin, true, &own, pushes);
+            repel(&map, first, begin, true, own, pushes);
             for (size_t other = begin + TSNE_BAND; other < map.stride; other += TSNE_BAND) {
-                repel(&map, first, other, false, &own, pushes);
+                repel(&map, first, other, false, own, pushes);
             }
             VECTOR_UNROLL
             for (size_t point = 0; point < ABREAST; point++) {
-                x[point][part] = own.x[point];
-                y[point][part] = own.y[point];
-                q[point / 2][part] = own.q[point / 2];
+                push_x[point][part] = own[point].push_x;
+                push_y[point][part] = own[point].push_y;
+                q[point][part] = own[point].q;
             }
         }
         VECTOR_UNROLL
         for (size_t point = 0; point < ABREAST; point++) {
-            pushes[first + point] -= floats_total(x[point]);
-            pushes[map.stride + first + point] -= floats_total(y[point]);
-        }
-        VECTOR_UNROLL
-        for (size_t couple = 0; couple < ABREAST / 2; couple++) {
-            total += 2 * (double)floats_total(q[couple]);
+            pushes[first + point] -= floats_total(push_x[point]);
+            pushes[map.stride + first + point] -= floats_total(push_y[point]);
+            total += 2 * (double)floats_total(q[point]);
         }
     }
     return total;
@@ -138,8 +128,9 @@ VECTOR_INLINE Floats next_velocity(const TsneStep *step, size_t place, size_t la
         push += floats_load(step->pushes + layer * layer_size + place);
         floats_store(step->pushes + layer * layer_size + place, (Floats){0});
     }
-    const Floats gradient =
-        step->pull_scale * floats_load(step->pulls + place) - step->push_scale * push;
+    const Floats pull =
+        floats_load(step->strong_pulls + place) + floats_load(step->faint_pulls + place);
+    const Floats gradient = step->pull_scale * pull - step->push_scale * push;
     const Floats velocity = floats_load(step->velocities + place);
     const Floats before = floats_load(step->gains + place);
     const Floats gain = floats_max(

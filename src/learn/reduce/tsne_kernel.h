@@ -18,9 +18,10 @@ typedef struct TsneMap {
     float high[2];
 } TsneMap;
 
-/* The gradient, times the learning rate, is pull_scale * pulls - push_scale * pushes. */
+/* The gradient, times the learning rate, is pull_scale * all pulls - push_scale * pushes. */
 typedef struct TsneStep {
-    const float *pulls;
+    float *strong_pulls;
+    float *faint_pulls;
     float *pushes; /* `layers` arrays, which are summed and then cleared */
     size_t layers;
     float *velocities;

@@ -7,7 +7,7 @@
 enum {
     FEWEST_CELLS = 24,
     MOST_CELLS = 2000,
-    PAIRS_PER_NODE = 200, /* that take as long */
+    PAIRS_PER_NODE = 80, /* that take as long */
     MOST_BLOCKS = 256,
     LEAST_BLOCK = 1024,
 };

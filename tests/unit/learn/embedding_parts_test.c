@@ -185,10 +185,21 @@ static void check_exact_forces(void) {
         order[point] = point;
     }
     Graph graph;
-    TsneEdges edges;
     assert_ok(affinity_gaussian(&neighbours, 7, scratch, &graph, &task), &task.error);
-    assert_ok(tsne_edges_pack(&graph, order, scratch, &edges, &task), &task.error);
-    kernels->attract(&map, &edges, 0, map.points, forces);
+
+    /* The border is an edge's own weight, which must count once. */
+    const WeightRange ranges[] = {{0, graph.weights[5]}, {graph.weights[5], INFINITY}};
+    float *pulls = ARENA_ARRAY(scratch, float, 2 * map.stride);
+    forces = ARENA_ARRAY(scratch, float, 2 * map.stride);
+    for (size_t range = 0; range < 2; range++) {
+        TsneEdges edges;
+        assert_ok(tsne_edges_pack(&graph, ranges[range], order, scratch, &edges, &task),
+                  &task.error);
+        kernels->attract(&map, &edges, 0, map.points, pulls);
+        for (size_t place = 0; place < 2 * map.stride; place++) {
+            forces[place] += pulls[place];
+        }
+    }
     check_forces(&map, &graph, forces, 1e-3);
 }
 
