@@ -18,6 +18,30 @@ typedef enum DecimalMark {
     DECIMAL_COMMA,
 } DecimalMark;
 
+/* What 51% becomes in a column that also has numbers without the sign. */
+typedef enum PercentScale {
+    PERCENT_BY_COLUMN, /* whichever is nearer to those numbers */
+    PERCENT_FRACTION,  /* 0.51 */
+    PERCENT_POINTS,    /* 51 */
+} PercentScale;
+
+/* What becomes of a column of numbers in which many cells are flagged or hold a repeated word. */
+typedef enum MixedColumns {
+    MIXED_UNSETTLED, /* numbers; but text under a checksum that holds, which pins every type */
+    MIXED_NUMBERS,
+    MIXED_TEXT,
+} MixedColumns;
+
+typedef struct WordValue {
+    const char *word;
+    double value;
+} WordValue;
+
+typedef struct WordValues {
+    size_t count;
+    WordValue *items;
+} WordValues;
+
 typedef struct Texts {
     size_t count;
     const char **items;
@@ -31,18 +55,24 @@ typedef struct Extent {
 
 /* Whatever is left zero is decided from the file. */
 typedef struct ReadOptions {
-    char delimiter; /* a space stands for any run of spaces and tabs */
+    char delimiter;   /* a space stands for any run of spaces and tabs */
+    bool is_fixed;    /* with a space: the columns are known by their place on the line */
+    bool merges_tabs; /* with a tab: a run of them parts just two cells */
     bool ignores_quotes;
     DecimalMark decimal;
+    PercentScale percent;
+    MixedColumns mixed;
     Extent skip;          /* lines above the table */
     Extent header;        /* rows of names and descriptions */
     Extent footer;        /* rows below the data */
     const char *encoding; /* a name that iconv knows; NULL for UTF-8 */
     const char *sheet;    /* a name, or a number from 1 */
     Texts missing;        /* markers besides the usual ones */
+    WordValues words;     /* that stand for numbers, among numbers */
     Texts text_columns;
     Texts number_columns;
     Texts id_columns;
+    uint64_t checksum; /* of the file for which these options were saved */
 } ReadOptions;
 
 typedef struct Reading {
@@ -54,6 +84,8 @@ typedef struct Reading {
     bool was_piped;      /* so it cannot be read again */
     Texts notes;         /* sentences that say what was decided */
     Texts warnings;
+    WordValues suggested;      /* for words that were read as missing, but may be answers */
+    size_t suggesting_warning; /* the last that names those words */
 } Reading;
 
 /* Reads a file, a pipe or, for "-", standard input. The format is known by its content. The table

@@ -1,6 +1,7 @@
 #include "support/lab.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -51,6 +52,36 @@ TEST(words_among_numbers_are_counted_located_and_left_out_of_a_summary) {
         assert_near(lab_number(lab_at(described, "columns.0"), keys[key]), expected[key], 1e-12);
     }
     assert_contains(lab_dump(described, "warnings"), "on line 8");
+}
+
+TEST(the_command_that_a_warning_gives_makes_the_word_zero_and_nothing_else) {
+    lab_write("my drinks.txt", "n:pain\nNone:None\n:Mild\n3:None\n<2:Mild\n4:None\n5:None\n");
+    const char *warning = lab_string(lab_json("open \"my drinks.txt\" delimiter=:"), "warnings.0");
+    assert_non_null(strstr(warning, "open "));
+    lab_text("%s; export out.csv", strstr(warning, "open "));
+    assert_string_equal(lab_read("out.csv"), "row,n,pain\n1,0,None\n2,,Mild\n3,3,None\n4,0,Mild\n"
+                                             "5,4,None\n6,5,None\n");
+    assert_contains(lab_error("open out.csv words=none"), "as in words=none:0");
+}
+
+TEST(what_was_ambiguous_is_pinned) {
+    lab_write("p.txt",
+              "age   share\ngone    0.5\n31      51%\ngone\n45      0.2\n52       7%\n\nThe end\n");
+    lab_text("open p.txt; save p.aster");
+    const char *const pins[] = {"delimiter=fixed", "footer=1", "mixed=numbers", "percent=fraction"};
+    for (size_t index = 0; index < 4; index++) {
+        assert_contains(lab_read("p.aster"), pins[index]);
+    }
+}
+
+TEST(a_saved_line_without_mixed_keeps_such_a_column_text) {
+    lab_write("ages.csv", "age\ngone\n31\ngone\n45\n52\n");
+    json_t *opened = lab_json("open ages.csv");
+    assert_string_equal(lab_string(opened, "types.0"), "number");
+    const char *checksum = lab_string(opened, "checksum");
+    assert_string_equal(lab_string(lab_json("open ages.csv checksum=%s", checksum), "types.0"),
+                        "text");
+    assert_string_equal(lab_string(lab_json("open ages.csv checksum=1234"), "types.0"), "number");
 }
 
 TEST(an_option_may_not_name_what_the_file_lacks) {
@@ -139,6 +170,9 @@ int main(void) {
         cmocka_unit_test(a_sample_opens_with_its_names_and_types),
         cmocka_unit_test(decimal_marks_are_announced_and_pinned_in_any_locale),
         cmocka_unit_test(words_among_numbers_are_counted_located_and_left_out_of_a_summary),
+        cmocka_unit_test(the_command_that_a_warning_gives_makes_the_word_zero_and_nothing_else),
+        cmocka_unit_test(what_was_ambiguous_is_pinned),
+        cmocka_unit_test(a_saved_line_without_mixed_keeps_such_a_column_text),
         cmocka_unit_test(an_option_may_not_name_what_the_file_lacks),
         cmocka_unit_test(options_take_the_usual_spellings),
         cmocka_unit_test(a_replay_warns_when_the_data_have_changed),

@@ -3,8 +3,10 @@
 #include "base/macros.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "session/script.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -18,28 +20,31 @@ static bool is_one_of(const char *text, const char *const *words) {
     return *words != NULL;
 }
 
-static Status parse_delimiter(Call *call, char *delimiter) {
+static Status parse_delimiter(Call *call, ReadOptions *options) {
     const char *text = call_text(call, "delimiter");
     if (text == NULL) {
         return STATUS_OK;
     }
-    text = is_one_of(text, CHOICES("\\t", "tabs"))                    ? "tab"
-           : is_one_of(text, CHOICES("pipe"))                         ? "bar"
-           : is_one_of(text, CHOICES("spaces", "whitespace", "\\s+")) ? "space"
-                                                                      : text;
+    options->is_fixed = is_one_of(text, CHOICES("fixed"));
+    options->merges_tabs = is_one_of(text, CHOICES("tab-runs"));
+    text = is_one_of(text, CHOICES("\\t", "tabs", "tab-runs"))                 ? "tab"
+           : is_one_of(text, CHOICES("pipe"))                                  ? "bar"
+           : is_one_of(text, CHOICES("spaces", "whitespace", "\\s+", "fixed")) ? "space"
+                                                                               : text;
     for (const char *named = ",;\t| "; *named != '\0'; named++) {
         if (text_equal_ignoring_case(text, read_delimiter_name(*named))) {
-            *delimiter = *named;
+            options->delimiter = *named;
             return STATUS_OK;
         }
     }
     if (strlen(text) != 1 || strchr("\"\r\n", text[0]) != NULL || (text[0] & 0x80) != 0) {
         return FAIL(call->error,
-                    "delimiter must be comma, semicolon, tab, bar, space or one ASCII character "
+                    "delimiter must be comma, semicolon, tab, tab-runs, bar, space, fixed or one "
+                    "ASCII character "
                     "other than a quote, not \"%.80s\".",
                     text);
     }
-    *delimiter = text[0];
+    options->delimiter = text[0];
     return STATUS_OK;
 }
 
@@ -73,6 +78,26 @@ static Status parse_header(Call *call, Extent *header) {
     return STATUS_OK;
 }
 
+static Status parse_words(Call *call, WordValues *words) {
+    const TextList typed = call_texts(call, "words");
+    for (size_t index = 0; index < typed.count; index++) {
+        const char *item = typed.items[index];
+        const char *colon = strrchr(item, ':');
+        const size_t length = colon != NULL ? (size_t)(colon - item) : 0;
+        double value;
+        if (length == 0 || number_parse(item, length, &value) ||
+            !number_parse(colon + 1, strlen(colon + 1), &value)) {
+            return FAIL(call->error,
+                        "words takes a word, a colon and its number, as in words=none:0, and not "
+                        "\"%.80s\". To change numbers, use recode.",
+                        item);
+        }
+        ARENA_APPEND(call->arena, words->items, words->count,
+                     (WordValue){arena_slice(call->arena, item, length), value});
+    }
+    return arena_check(call->arena, call->error);
+}
+
 static Extent extent_of(const Call *call, const char *name) {
     return call_has(call, name) ? (Extent){true, call_size(call, name)} : (Extent){0};
 }
@@ -86,6 +111,14 @@ static Texts texts_of(const Call *call, const char *name) {
 static Status parse_options(Call *call, ReadOptions *options) {
     *options = (ReadOptions){
         .ignores_quotes = call_has(call, "quote") && call_choice(call, "quote") == 1,
+        .percent = !call_has(call, "percent")          ? PERCENT_BY_COLUMN
+                   : call_choice(call, "percent") == 0 ? PERCENT_FRACTION
+                                                       : PERCENT_POINTS,
+        .mixed = !call_has(call, "mixed")          ? MIXED_UNSETTLED
+                 : call_choice(call, "mixed") == 0 ? MIXED_NUMBERS
+                                                   : MIXED_TEXT,
+        .checksum =
+            call_has(call, "checksum") ? strtoull(call_text(call, "checksum"), NULL, 16) : 0,
         .skip = extent_of(call, "skip"),
         .footer = extent_of(call, "footer"),
         .encoding = call_text(call, "encoding"),
@@ -95,7 +128,8 @@ static Status parse_options(Call *call, ReadOptions *options) {
         .number_columns = texts_of(call, "numbers"),
         .id_columns = texts_of(call, "ids"),
     };
-    TRY(parse_delimiter(call, &options->delimiter));
+    TRY(parse_delimiter(call, options));
+    TRY(parse_words(call, &options->words));
     TRY(parse_decimal(call, &options->decimal));
     return parse_header(call, &options->header);
 }
@@ -107,7 +141,9 @@ static const char *decimal_name(DecimalMark mark) {
 static void pin_decisions(Call *call, const Reading *reading) {
     const ReadOptions *decided = &reading->decided;
     if (reading->format == FORMAT_DELIMITED) {
-        const char *name = read_delimiter_name(decided->delimiter);
+        const char *name = decided->is_fixed      ? "fixed"
+                           : decided->merges_tabs ? "tab-runs"
+                                                  : read_delimiter_name(decided->delimiter);
         call_settle_text(call, "delimiter",
                          name != NULL ? name : arena_slice(call->arena, &decided->delimiter, 1));
         call_settle_text(call, "decimal", decimal_name(decided->decimal));
@@ -118,6 +154,13 @@ static void pin_decisions(Call *call, const Reading *reading) {
     if (reading->format == FORMAT_DELIMITED || reading->format == FORMAT_EXCEL) {
         call_settle_text(call, "header", arena_format(call->arena, "%zu", decided->header.count));
         call_settle_number(call, "skip", (double)decided->skip.count);
+    }
+    if (decided->mixed == MIXED_NUMBERS) {
+        call_settle_text(call, "mixed", "numbers");
+    }
+    if (decided->percent != PERCENT_BY_COLUMN) {
+        call_settle_text(call, "percent",
+                         decided->percent == PERCENT_FRACTION ? "fraction" : "points");
     }
     if (decided->footer.known) {
         call_settle_number(call, "footer", (double)decided->footer.count);
@@ -182,11 +225,47 @@ static const char *describe_format(Call *call, const Reading *reading) {
         name != NULL ? name : arena_format(call->arena, "\"%c\"", decided->delimiter);
     report_text(call->report, "delimiter", arena_slice(call->arena, &decided->delimiter, 1));
     report_text(call->report, "decimal", decimal_name(decided->decimal));
-    return arena_format(call->arena, "Read as %s-separated, with %s%s.", delimiter,
+    return arena_format(call->arena, "Read as %s, with %s%s.",
+                        decided->is_fixed ? "fixed-width columns"
+                                          : arena_format(call->arena, "%s-separated", delimiter),
                         decided->decimal == DECIMAL_POINT   ? "a decimal point"
                         : decided->decimal == DECIMAL_COMMA ? "a decimal comma"
                                                             : "both decimal points and commas",
                         decided->header.count == 1 ? " and one header row" : "");
+}
+
+/* The command as it was typed, with numbers for the words besides. */
+static void add_command_with_words(Buffer *text, const Call *call, const WordValues *words) {
+    const Command *command = call->arguments.command;
+    buffer_add(text, command->name);
+    for (const Option *option = command->options; option->name != NULL; option++) {
+        if (call_given(call, option->name) && !text_equal(option->name, "words")) {
+            buffer_format(text, " %s%s%s", option->positional ? "" : option->name,
+                          option->positional ? "" : "=",
+                          arguments_find(&call->arguments, option->name)->typed);
+        }
+    }
+    buffer_add(text, " words=");
+    if (call_has(call, "words")) {
+        buffer_format(text, "%s,", arguments_find(&call->arguments, "words")->typed);
+    }
+    for (size_t index = 0; index < words->count; index++) {
+        const char *pair = arena_format(call->arena, "%s:%s", words->items[index].word,
+                                        number_exact(words->items[index].value).text);
+        buffer_format(text, "%s%s", index > 0 ? "," : "", script_quote(call->arena, pair));
+    }
+}
+
+static const char *suggest_words(const Call *call, const WordValues *words) {
+    BUFFER(text);
+    if (words->count == 1) {
+        buffer_format(text, " If \"%.40s\" means %s, run: ", words->items[0].word,
+                      number_exact(words->items[0].value).text);
+    } else {
+        buffer_add(text, " If they are answers, give each its number: ");
+    }
+    add_command_with_words(text, call, words);
+    return buffer_keep(text, call->arena);
 }
 
 void data_file_report(Call *call, const DataFile *file) {
@@ -206,6 +285,8 @@ void data_file_report(Call *call, const DataFile *file) {
     }
     report_texts(call->report, "notes", reading->notes.items, reading->notes.count);
     for (size_t index = 0; index < reading->warnings.count; index++) {
-        report_warn(call->report, "%s", reading->warnings.items[index]);
+        const bool suggests = reading->suggested.count > 0 && index == reading->suggesting_warning;
+        report_warn(call->report, "%s%s", reading->warnings.items[index],
+                    suggests ? suggest_words(call, &reading->suggested) : "");
     }
 }

@@ -13,7 +13,8 @@
 
 #define READING_OPTIONS \
     {.name = "delimiter", .type = OPTION_TEXT, \
-     .help = "comma, semicolon, tab, bar, space (any run of them), or one character"}, \
+     .help = "comma, semicolon, tab, bar, space (any run of them), tab-runs, fixed (by place " \
+             "on the line), or one character"}, \
     {.name = "decimal", .type = OPTION_TEXT, .help = "The decimal mark: point or comma"}, \
     {.name = "header", .type = OPTION_TEXT, \
      .help = "How many rows hold names and descriptions: 0 (or no), 1 (or yes), 2 ..."}, \
@@ -23,6 +24,12 @@
      .help = "If not UTF-8: windows-1252, utf-16, or any other that iconv knows"}, \
     {.name = "missing", .type = OPTION_TEXTS, \
      .help = "Further words or codes that mean missing, such as -99,refused"}, \
+    {.name = "words", .type = OPTION_TEXTS, \
+     .help = "Numbers for words that stand among numbers, such as none:0,5+:5"}, \
+    {.name = "mixed", .type = OPTION_CHOICE, .choices = CHOICES("numbers", "text"), \
+     .help = "What a column of numbers becomes if many cells are flagged or hold a word"}, \
+    {.name = "percent", .type = OPTION_CHOICE, .choices = CHOICES("fraction", "points"), \
+     .help = "Whether 50% is 0.5 or 50, in a column that also has plain numbers"}, \
     {.name = "sheet", .type = OPTION_TEXT, .help = "A worksheet's name or number"}, \
     {.name = "quote", .type = OPTION_CHOICE, .choices = CHOICES("double", "none"), \
      .help = "With none, a quote is an ordinary character"}, \

@@ -3,12 +3,10 @@
 #include "base/text.h"
 #include "categories.h"
 #include "identity.h"
+#include "markers.h"
 #include "marks.h"
+#include "strays.h"
 #include "typing.h"
-
-enum {
-    LISTED_STRAYS = 5,
-};
 
 static bool is_empty(const Draft *draft, size_t rows) {
     for (size_t row = 0; draft->words.count > 0 && row < rows; row++) {
@@ -147,7 +145,7 @@ static bool has_thousands(const Draft *draft) {
 }
 
 static bool has_unit(const Draft *draft) {
-    return !draft->keeps_text && draft->unit != NULL;
+    return !draft->keeps_text && draft->unit != NULL && draft->percent == PERCENT_BY_COLUMN;
 }
 
 static bool has_accounting(const Draft *draft) {
@@ -156,6 +154,10 @@ static bool has_accounting(const Draft *draft) {
 
 static bool is_category(const Draft *draft) {
     return draft->column.is_category;
+}
+
+static bool is_mixed_text(const Draft *draft) {
+    return draft->is_mixed && draft->column.type == COLUMN_TEXT;
 }
 
 static void report_types(const Reader *reader, const Drafts *drafts) {
@@ -167,6 +169,7 @@ static void report_types(const Reader *reader, const Drafts *drafts) {
         {is_id, "IDs, not features:", " (numbers= overrides this)"},
         {is_date, "Dates and times, not features:", ""},
         {is_category, "Labelled groups, not features unless use names them:", ""},
+        {is_mixed_text, "Text, though many cells are numbers:", " (numbers= overrides this)"},
         {has_thousands, "Thousands marks were read in", ""},
         {has_unit, "Units such as % or $ were taken off the numbers in", ""},
         {has_accounting, "Numbers such as (5) or 5- were read as negative in", ""},
@@ -179,26 +182,44 @@ static void report_types(const Reader *reader, const Drafts *drafts) {
     }
 }
 
-static void report_strays(const Reader *reader, const Drafts *drafts) {
-    size_t columns = 0;
-    for (size_t index = 0; index < drafts->count; index++) {
-        const Column *column = &drafts->items[index].column;
-        const Strays *strays = &column->strays;
-        if (strays->count > 0 && columns++ < LISTED_STRAYS) {
-            BUFFER(text);
-            text_add_fitted(text, strays->first_text, 40, false);
-            reader_warn(reader,
-                        "%s has %s that %s, read as missing%s \"%s\" on %s %zu. To keep the "
-                        "column as text, name it in text=.",
-                        column->name, text_count(reader->arena, strays->count, "cell"),
-                        strays->count == 1 ? "is not a number" : "are not numbers",
-                        strays->count == 1 ? ":" : "; the first is", buffer_text(text),
-                        reader_place(reader), strays->first_line);
-        }
+static bool has_fractions(const Draft *draft) {
+    return !draft->keeps_text && draft->percent == PERCENT_FRACTION;
+}
+
+static bool has_points(const Draft *draft) {
+    return !draft->keeps_text && draft->percent == PERCENT_POINTS;
+}
+
+static void report_percents(const Reader *reader, const Drafts *drafts) {
+    const char *as_fractions = drafts_list(reader, drafts, has_fractions);
+    const char *as_points = drafts_list(reader, drafts, has_points);
+    if (reader->options->percent != PERCENT_BY_COLUMN) {
+        return;
     }
-    if (columns > LISTED_STRAYS) {
-        reader_warn(reader, "There are such cells in %s too; describe lists them.",
-                    text_count(reader->arena, columns - LISTED_STRAYS, "more column"));
+    if ((as_fractions == NULL) != (as_points == NULL)) {
+        reader->reading->decided.percent = as_points == NULL ? PERCENT_FRACTION : PERCENT_POINTS;
+    }
+    if (as_fractions != NULL) {
+        reader_warn(
+            reader,
+            "Percentages are mixed with plain fractions in %s, so 50%% was read as 0.5. Add "
+            "percent=points if it means 50.",
+            as_fractions);
+    }
+    if (as_points != NULL) {
+        reader_warn(
+            reader,
+            "Percentages are mixed with plain numbers of their size in %s, so 50%% was read "
+            "as 50. Add percent=fraction if it means 0.5.",
+            as_points);
+    }
+}
+
+static void pin_mixed(const Reader *reader, const Drafts *drafts) {
+    for (size_t index = 0; index < drafts->count; index++) {
+        if (drafts->items[index].is_mixed && !drafts->items[index].keeps_text) {
+            reader->reading->decided.mixed = MIXED_NUMBERS;
+        }
     }
 }
 
@@ -237,10 +258,13 @@ Status assemble_table(const Reader *reader, Drafts *drafts) {
     TRY(respell_wanted(drafts));
     TRY(drafts_each(reader, drafts, typing_decide));
     TRY(respell_wanted(drafts));
+    TRY(markers_decide(reader, drafts));
     TRY(drafts_each(reader, drafts, typing_finish));
     TRY(categories_mark(reader, drafts));
 
     report_types(reader, drafts);
-    report_strays(reader, drafts);
+    report_percents(reader, drafts);
+    TRY(strays_report(reader, drafts));
+    pin_mixed(reader, drafts);
     return publish(reader, drafts);
 }

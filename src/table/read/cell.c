@@ -1,6 +1,7 @@
 #include "cell.h"
 
 #include "base/macros.h"
+#include "flag.h"
 
 #include <string.h>
 #include <strings.h>
@@ -160,11 +161,31 @@ bool cell_number(const char *text, DecimalMark mark, Numeral *numeral) {
     return true;
 }
 
+bool cell_flagged_number(const char *text, DecimalMark mark, Numeral *numeral) {
+    if (is_letter(*text)) {
+        return false;
+    }
+    size_t length = strlen(text);
+    text = cell_trim(text, &length);
+    const size_t start = flag_start(text, length);
+    if (start == length || start > LONGEST_NUMERAL) {
+        return false;
+    }
+    char bare[LONGEST_NUMERAL + 1];
+    memcpy(bare, text, start);
+    bare[start] = '\0';
+    return cell_number(bare, mark, numeral);
+}
+
 bool cell_may_be_number(const char *text, unsigned *evidence) {
     Numeral with_point;
     Numeral with_comma;
-    const bool suits_point = cell_number(text, DECIMAL_POINT, &with_point);
-    const bool suits_comma = cell_number(text, DECIMAL_COMMA, &with_comma);
+    bool suits_point = cell_number(text, DECIMAL_POINT, &with_point);
+    bool suits_comma = cell_number(text, DECIMAL_COMMA, &with_comma);
+    if (!suits_point && !suits_comma) {
+        suits_point = cell_flagged_number(text, DECIMAL_POINT, &with_point);
+        suits_comma = cell_flagged_number(text, DECIMAL_COMMA, &with_comma);
+    }
 
     if (suits_point != suits_comma) {
         *evidence |= suits_point ? SHOWS_POINT : SHOWS_COMMA;
@@ -190,7 +211,7 @@ bool cell_is_missing(const char *text, bool among_numbers, const Texts *further)
         "#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!",
     };
     static const char *const not_numbers[] = {
-        "-", "--", "..", "?", "none", "missing", "n.a.", "n.a", "-nan", "\u2013", "\u2014",
+        "-", "--", "..", "?", "missing", "n.a.", "n.a", "-nan", "\u2013", "\u2014",
     };
     size_t length = strlen(text);
     text = cell_trim(text, &length);
@@ -200,6 +221,38 @@ bool cell_is_missing(const char *text, bool among_numbers, const Texts *further)
     return length == 0 || cell_is_among(text, length, anywhere, COUNT_OF(anywhere)) ||
            (among_numbers && cell_is_among(text, length, not_numbers, COUNT_OF(not_numbers))) ||
            cell_is_among(text, length, further->items, further->count);
+}
+
+bool cell_is_gap(const char *text) {
+    static const char *const gaps[] = {":", "...", "\u2026"};
+    if (is_letter(*text) || is_digit(*text)) {
+        return false;
+    }
+    size_t length = strlen(text);
+    text = cell_trim(text, &length);
+    return cell_is_among(text, flag_start(text, length), gaps, COUNT_OF(gaps)) ||
+           (length == 2 && text[0] == '.' && text[1] >= 'a' && text[1] <= 'z');
+}
+
+bool cell_means_zero(const char *text) {
+    static const char *const words[] = {
+        "none", "no", "nil", "never", "zero", "nothing", "nobody", "no one", "not at all", "absent",
+    };
+    return cell_is_among(text, strlen(text), words, COUNT_OF(words));
+}
+
+bool cell_is_refusal(const char *text) {
+    static const char *const stems[] = {
+        "refus",    "declin",    "prefer not",  "rather not", "t know",    "unknown",
+        "not sure", "no answer", "no response", "not applic", "not avail", "no data",
+        "skipped",  "revoked",   "withheld",    "withdr",     "expired",   "suppressed",
+    };
+    for (size_t index = 0; index < COUNT_OF(stems); index++) {
+        if (strcasestr(text, stems[index]) != NULL) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_month(const char *word, size_t length) {

@@ -23,11 +23,24 @@ typedef struct Numeral {
 /* Reads a number as people write it, with thousands marks, a percent sign or a unit. */
 bool cell_number(const char *text, DecimalMark mark, Numeral *numeral);
 
-/* True if the text is a number under either mark. Adds what it shows to `evidence`. */
+/* Reads a number that a flag follows, such as "3670 p". */
+bool cell_flagged_number(const char *text, DecimalMark mark, Numeral *numeral);
+
+/* True if the text is a number, flagged or not, under either mark. Adds what it shows to
+ * `evidence`. */
 bool cell_may_be_number(const char *text, unsigned *evidence);
 
-/* Some markers, such as "none" and "-", mean missing only `among_numbers`. */
+/* Some markers, such as "?" and "-", mean missing only `among_numbers`. */
 bool cell_is_missing(const char *text, bool among_numbers, const Texts *further);
+
+/* What statistical offices and Stata write where a number is lacking: ":", ": c", "..." or ".a". */
+bool cell_is_gap(const char *text);
+
+/* "None", "never" and the like. */
+bool cell_means_zero(const char *text);
+
+/* "Refused", "Don't know" and the like. */
+bool cell_is_refusal(const char *text);
 
 /* A date, a time of day or both, in any common order. */
 bool cell_is_date(const char *text);

@@ -13,18 +13,28 @@ enum {
     LISTED_LINES = 5,
 };
 
+static void note_title(const Reader *reader, const Layout *layout) {
+    reader_note(reader, "Left out %s above the table (skip=0 keeps them).",
+                text_count(reader->arena, layout->skipped_lines, reader_place(reader)));
+}
+
 static void report_layout(const Reader *reader, const Layout *layout) {
     ReadOptions *decided = &reader->reading->decided;
     decided->skip = (Extent){true, layout->skipped_lines};
     decided->header = (Extent){true, layout->header_rows};
 
     if (layout->skipped_records > 0) {
-        reader_note(reader, "Left out %s above the table (skip=0 keeps them).",
-                    text_count(reader->arena, layout->skipped_lines, reader_place(reader)));
+        note_title(reader, layout);
     }
     if (layout->header_rows == 0 && !reader->options->header.known) {
         reader_note(reader, "The first row looks like data, so the columns are named V1, V2 and so "
                             "on (header=1 takes it as names).");
+    }
+    if (layout->recurring_name != NULL) {
+        reader_note(reader,
+                    "The first row was taken as names, though \"%.40s\" is also a value below "
+                    "it (header=0 takes it as data).",
+                    layout->recurring_name);
     }
     if (layout->header_rows > 1) {
         reader_note(reader,
@@ -51,14 +61,21 @@ static void report_rows(const Filling *filling, const Drafts *drafts) {
             lines[count - 1] = arena_format(reader->arena, "%u", drafts->lines[row]);
         }
     }
+    const char *outcome =
+        !records_are_spaced(filling->dialect) ? ""
+        : filling->dialect->merges_tabs
+            ? ". If doubled tabs stand for empty cells, add delimiter=tab"
+            : ". Spaces cannot show which cell is empty, so values may have moved to the left: "
+              "write NA in the gap, or add delimiter=fixed if the columns line up";
     if (count == 1) {
-        reader_warn(reader, "The row on line %s is short; its last cells were read as missing.",
-                    lines[0]);
+        reader_warn(reader, "The row on line %s is short; its last cells were read as missing%s.",
+                    lines[0], outcome);
     } else if (count > 1) {
         reader_warn(
-            reader, "%s are short (%slines %s); their last cells were read as missing.",
+            reader, "%s are short (%slines %s); their last cells were read as missing%s.",
             text_count(reader->arena, count, "row"), count > LISTED_LINES ? "first on " : "",
-            text_list(reader->arena, lines, size_min(count, LISTED_LINES), "and", LISTED_LINES));
+            text_list(reader->arena, lines, size_min(count, LISTED_LINES), "and", LISTED_LINES),
+            outcome);
     }
 }
 
@@ -103,8 +120,25 @@ static Status check_header(const Reader *reader, const Layout *layout) {
     return STATUS_OK;
 }
 
-static Status read_body(const Reader *reader, const Source *source, const Dialect *dialect,
-                        const Layout *layout, size_t offset) {
+/* The first empty cell of fixed-width text may come after the lines that were judged. */
+static Status refill_if_fixed(Filling *filling, Drafts *drafts, const Head *head, Arena *arena,
+                              Dialect *dialect) {
+    if (head->is_complete || filling->reader->options->delimiter != '\0' ||
+        dialect->delimiter != ' ' || dialect->fixed.count > 0 ||
+        memchr(filling->is_short, true, drafts->rows) == NULL) {
+        return STATUS_OK;
+    }
+    const FixedColumns fixed = fixed_find(head->text, head->size, arena);
+    if (fixed.count != filling->width) {
+        return arena_check(arena, &filling->reader->task->error);
+    }
+    dialect->fixed = fixed;
+    filling->reader->reading->decided.is_fixed = true;
+    return fill_drafts(filling, drafts);
+}
+
+static Status read_body(const Reader *reader, const Source *source, const Head *head,
+                        Dialect *dialect, const Layout *layout, size_t offset) {
     SCRATCH(scratch);
     DRAFTS(drafts);
     Filling filling = {
@@ -123,7 +157,12 @@ static Status read_body(const Reader *reader, const Source *source, const Dialec
         filling.targets[field] = draft;
     }
     TRY(fill_drafts(&filling, drafts));
-    footer_remove(reader, drafts);
+    TRY(refill_if_fixed(&filling, drafts, head, scratch, dialect));
+    footer_remove(reader, drafts, dialect->sheet == NULL ? filling.is_short : NULL);
+    if (filling.long_row.line > 0 && drafts->rows > 0 &&
+        filling.long_row.line <= drafts->lines[drafts->rows - 1]) {
+        return fill_fail_long_row(reader, &filling, filling.long_row);
+    }
     TRY(merges_fill(reader, dialect->sheet, drafts));
     report_rows(&filling, drafts);
 
@@ -133,6 +172,46 @@ static Status read_body(const Reader *reader, const Source *source, const Dialec
     drafts->respell = respell;
     drafts->context = &filling;
     return assemble_table(reader, drafts);
+}
+
+static Status choose_delimiter(const Reader *reader, const Head *head, Arena *arena,
+                               Dialect *dialect) {
+    const ReadOptions *options = reader->options;
+    Error *error = &reader->task->error;
+    dialect->delimiter = options->delimiter;
+    dialect->merges_tabs = options->merges_tabs;
+    dialect->ignores_quotes = options->ignores_quotes;
+    if (options->delimiter == '\0') {
+        TRY(delimiter_detect(head, arena, dialect, error));
+    } else if (options->is_fixed) {
+        dialect->fixed = fixed_find(head->text, head->size, arena);
+        TRY(arena_check(arena, error));
+        if (dialect->fixed.count == 0) {
+            return FAIL(error,
+                        "The columns of %s do not line up, with spaces between them all the way "
+                        "down. Leave out any title with skip=, or try delimiter=space.",
+                        reader->name);
+        }
+    }
+    reader->reading->decided.delimiter = dialect->delimiter;
+    reader->reading->decided.is_fixed = dialect->fixed.count > 0;
+    reader->reading->decided.merges_tabs = dialect->merges_tabs;
+    if (dialect->merges_tabs && !options->merges_tabs) {
+        reader_note(reader,
+                    "Doubled tabs were taken as one, which gives every row the same number of "
+                    "values (delimiter=tab reads an empty cell between them).");
+    }
+    return STATUS_OK;
+}
+
+/* A title has had a say in where fixed columns are, which it will not have when it is skipped. */
+static Status read_below_title(const Reader *reader, const Source *source, const Layout *layout) {
+    ReadOptions options = *reader->options;
+    options.skip = (Extent){true, layout->skipped_lines};
+    Reader below = *reader;
+    below.options = &options;
+    note_title(reader, layout);
+    return delimited_read(&below, source, NULL);
 }
 
 Status delimited_read(const Reader *reader, const Source *source, const SheetShape *sheet) {
@@ -145,12 +224,7 @@ Status delimited_read(const Reader *reader, const Source *source, const SheetSha
     Dialect dialect = {
         .delimiter = ',', .sheet_width = sheet != NULL ? sheet->width : 0, .sheet = sheet};
     if (sheet == NULL) {
-        dialect.delimiter = reader->options->delimiter;
-        dialect.ignores_quotes = reader->options->ignores_quotes;
-        if (dialect.delimiter == '\0') {
-            TRY(delimiter_detect(&head, &dialect, error));
-        }
-        reader->reading->decided.delimiter = dialect.delimiter;
+        TRY(choose_delimiter(reader, &head, scratch, &dialect));
     } else {
         reader->reading->decided.delimiter = '\0';
     }
@@ -165,10 +239,13 @@ Status delimited_read(const Reader *reader, const Source *source, const SheetSha
                                         : "in its first lines (skip= looks further down)");
     }
     const Layout layout = layout_decide(&excerpt, &head, &dialect, reader->options);
+    if (dialect.fixed.count > 0 && layout.skipped_records > 0) {
+        return read_below_title(reader, source, &layout);
+    }
     const size_t offset =
         head.offset + records_skip_lines(head.text, head.size, layout.data_line - head.first_line);
     TRY(check_quotes_above(reader, source, &dialect, &head, offset));
     TRY(check_header(reader, &layout));
     report_layout(reader, &layout);
-    return read_body(reader, source, &dialect, &layout, offset);
+    return read_body(reader, source, &head, &dialect, &layout, offset);
 }

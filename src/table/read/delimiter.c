@@ -1,5 +1,6 @@
 #include "delimiter.h"
 
+#include "base/macros.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -61,7 +62,28 @@ static bool stands_outside_quotes(const Head *head, const Dialect *dialect, char
     return false;
 }
 
-Status delimiter_detect(const Head *head, Dialect *dialect, Error *error) {
+/* True if rows differ in their tabs but not in their values, so that tabs only align them. */
+static bool has_doubled_tabs(const Excerpt *excerpt) {
+    size_t filled = 0;
+    for (size_t index = 0; index < excerpt->count; index++) {
+        filled = size_max(filled, excerpt->records[index].filled);
+    }
+    size_t extent = 0;
+    bool extents_differ = false;
+    for (size_t index = 0; index < excerpt->count; index++) {
+        const Record *record = &excerpt->records[index];
+        if (record->filled < filled && record->extent > 1) {
+            return false;
+        }
+        if (record->filled == filled) {
+            extents_differ |= extent > 0 && record->extent != extent;
+            extent = record->extent;
+        }
+    }
+    return extents_differ;
+}
+
+Status delimiter_detect(const Head *head, Arena *arena, Dialect *dialect, Error *error) {
     if (head->size > 5 && text_starts_with(head->text, "sep=") && head->text[4] != '"' &&
         strchr("\r\n", head->text[4]) == NULL && strchr("\r\n", head->text[5]) != NULL) {
         dialect->delimiter = head->text[4];
@@ -81,7 +103,7 @@ Status delimiter_detect(const Head *head, Dialect *dialect, Error *error) {
 
         if (*candidate == ',' && best == 0 && excerpt.count > 1 && splits_numbers(&excerpt)) {
             dialect->delimiter = ';';
-            break;
+            return STATUS_OK;
         }
         /* Against another delimiter, spaces must do clearly better than a few ragged rows. */
         const double score = regularity(&excerpt, *candidate);
@@ -90,7 +112,17 @@ Status delimiter_detect(const Head *head, Dialect *dialect, Error *error) {
         if (score > margin * best) {
             best = score;
             dialect->delimiter = *candidate;
+            dialect->merges_tabs = *candidate == '\t' && score < 1 && has_doubled_tabs(&excerpt);
         }
     }
-    return STATUS_OK;
+
+    if (dialect->delimiter == ' ' || best < 0.5) {
+        const FixedColumns fixed = fixed_find(head->text, head->size, arena);
+        if (fixed.are_needed) {
+            dialect->merges_tabs = false;
+            dialect->delimiter = ' ';
+            dialect->fixed = fixed;
+        }
+    }
+    return arena_check(arena, error);
 }

@@ -67,6 +67,11 @@ void drafts_free(Drafts *drafts) {
     free(drafts->word_arenas);
 }
 
+bool drafts_are_export(const Reader *reader, const Drafts *drafts) {
+    return reader->reading->table.index != NULL &&
+           (drafts->delimiter == ',' || drafts->delimiter == '\t');
+}
+
 const char *draft_word(const Draft *draft, size_t row) {
     const double cell = draft->cells[row];
     if (!isnan(cell)) {

@@ -18,6 +18,24 @@ typedef enum Declared {
     DECLARED_ID,
 } Declared;
 
+/* Which of the usual words for missing mean that in a column of text. */
+typedef enum Markers {
+    MARKERS_ALL,
+    MARKERS_EVEN_AMONG_CODES,
+    MARKERS_BUT_NA,
+    MARKERS_NONE,
+} Markers;
+
+typedef struct WordCount {
+    const char *text;
+    size_t cells;
+} WordCount;
+
+typedef struct WordCounts {
+    size_t count;
+    WordCount *items;
+} WordCounts;
+
 typedef struct Draft {
     const char *name;
     const char *description;
@@ -45,6 +63,14 @@ typedef struct Draft {
     const char *unit; /* that most of its numbers carry, or NULL */
     bool is_grouped;
     bool is_accounting;
+    bool has_numbers;
+    bool is_mixed;        /* many of its cells are numbers, and many are not */
+    PercentScale percent; /* settled only where some numbers have the sign and others lack it */
+    Markers markers;
+
+    WordCounts strays; /* these three were found among its numbers */
+    WordCounts signs;
+    WordCount flagged; /* the first, and how many cells have a flag */
     Column column;
 } Draft;
 
@@ -95,6 +121,9 @@ MUST_CHECK Status drafts_require(const Reader *reader, size_t count, size_t rows
 /* Makes room for `rows` cells in each of `count` drafts, in the reader's arena. */
 MUST_CHECK Status drafts_create(const Reader *reader, size_t count, size_t rows, Drafts *drafts);
 void drafts_free(Drafts *drafts);
+
+/* True if the text has the form in which export writes it. */
+bool drafts_are_export(const Reader *reader, const Drafts *drafts);
 
 /* The word in a cell; "" for a blank, and NULL for a plain number. */
 const char *draft_word(const Draft *draft, size_t row);

@@ -60,7 +60,7 @@ Status excerpt_head(const Reader *reader, const Source *source, Window *window, 
 static void collect_field(void *field, size_t length, void *context) {
     Collector *collector = context;
     Record *record = &collector->record;
-    const bool is_spacing = field == NULL && collector->dialect->delimiter == ' ';
+    const bool is_spacing = field == NULL && records_are_spaced(collector->dialect);
     if (is_spacing || collector->excerpt->count == MOST_RECORDS || record->width > LIMIT_COLUMNS) {
         return;
     }
@@ -135,7 +135,8 @@ CellKind record_kind(const Record *record, size_t column) {
     if (number_parse(text, strlen(text), &value) || cell_may_be_number(text, &evidence)) {
         return CELL_NUMBER;
     }
-    if (cell_is_missing(text, true, &(Texts){0})) {
+    if (cell_is_missing(text, true, &(Texts){0}) || cell_is_gap(text) ||
+        text_equal_ignoring_case(text, "none")) {
         return CELL_MISSING;
     }
     return cell_is_date(text) ? CELL_DATE : CELL_WORD;

@@ -16,6 +16,7 @@ enum {
 typedef struct Parsed {
     size_t rows;
     size_t empty_rows;
+    LongRow long_row;
     const char **words;
 } Parsed;
 
@@ -48,6 +49,7 @@ typedef struct Cursor {
     size_t end_row;
     Dictionary *words;
     LineCounter counter;
+    bool is_near_end;
     size_t extent; /* of a row that is too long */
     Status status;
 } Cursor;
@@ -55,7 +57,7 @@ typedef struct Cursor {
 static void take_word(void *field, size_t length, void *context) {
     Cursor *cursor = context;
     const Dialect *dialect = cursor->pass->filling->dialect;
-    if (field == NULL && dialect->delimiter == ' ') {
+    if (field == NULL && records_are_spaced(dialect)) {
         return;
     }
     if (length > LIMIT_CELL_BYTES && cursor->status == STATUS_OK) {
@@ -100,16 +102,31 @@ static void take_field(void *field, size_t length, void *context) {
     }
 }
 
+Status fill_fail_long_row(const Reader *reader, const Filling *filling, LongRow row) {
+    const char delimiter = filling->dialect->delimiter;
+    return FAIL(&reader->task->error,
+                "Line %zu of %s has %zu cells, but the table has %zu. Put quotes round any cell "
+                "that holds the delimiter, or set %s.",
+                row.line, reader->name, row.cells, filling->width,
+                delimiter == '\t'
+                    ? "delimiter=tab-runs if several tabs in a row part just two cells"
+                : delimiter == ' ' ? "delimiter=fixed if the columns line up"
+                                   : "delimiter= or skip=");
+}
+
 static Status keep_row(Cursor *cursor) {
     const Reader *reader = cursor->reader;
     if (cursor->row == cursor->end_row) {
         return reader_fail_changed(reader);
     }
     if (cursor->extent > 0) {
-        return FAIL(&reader->task->error,
-                    "Line %zu of %s has %zu cells, but the table has %zu. Put quotes round any "
-                    "cell that holds the delimiter, or set delimiter= or skip=.",
-                    cursor->counter.line, reader->name, cursor->extent, cursor->width);
+        const LongRow row = {cursor->counter.line, cursor->extent};
+        if (!cursor->is_near_end) {
+            return fill_fail_long_row(reader, cursor->pass->filling, row);
+        }
+        LongRow *first = &cursor->parsed->long_row;
+        *first = first->line == 0 ? row : *first;
+        cursor->extent = 0;
     }
     for (size_t index = cursor->field; index < cursor->width; index++) {
         if (cursor->cells[index] != NULL) {
@@ -171,6 +188,7 @@ static Status parse_chunk(void *context, size_t index, Task *task) {
         .parsed = &pass->parsed[index],
         .end_row = chunk->first_row + chunk->most_rows,
         .words = words,
+        .is_near_end = index + 2 >= filling->chunks.count,
         .counter.line = chunk->first_line,
     };
     TRY(records_parse(filling->dialect, worker->window.text, chunk->size, true,
@@ -256,9 +274,13 @@ static Status run_pass(Pass *pass) {
 
     pass->drafts->rows = 0;
     filling->empty_rows = 0;
+    filling->long_row = (LongRow){0};
     for (size_t index = 0; index < filling->chunks.count; index++) {
         pass->drafts->rows += pass->parsed[index].rows;
         filling->empty_rows += pass->parsed[index].empty_rows;
+        if (filling->long_row.line == 0) {
+            filling->long_row = pass->parsed[index].long_row;
+        }
     }
     close_gaps(pass, pass->drafts->lines, sizeof *pass->drafts->lines);
     close_gaps(pass, filling->is_short, sizeof *filling->is_short);

@@ -3,5 +3,6 @@
 
 #include "draft.h"
 
-/* Leaves out as many rows as the option says, or else notes and a row of totals. */
-void footer_remove(const Reader *reader, Drafts *drafts);
+/* Leaves out as many rows as the option says, or else notes and a row of totals.
+ * `is_short` tells which rows lack delimiters, and is NULL for a worksheet. */
+void footer_remove(const Reader *reader, Drafts *drafts, const bool *is_short);

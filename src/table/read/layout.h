@@ -12,6 +12,7 @@ typedef struct Layout {
     size_t width;
     bool has_row_names; /* R's way: the header is one name short */
     bool is_qualtrics;
+    const char *recurring_name; /* that casts doubt on a header which was guessed, or NULL */
 } Layout;
 
 /* The excerpt must not be empty. What the options give is taken as it is. */

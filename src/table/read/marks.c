@@ -1,6 +1,6 @@
 #include "marks.h"
 
-#include "cell.h"
+#include "tally.h"
 
 enum {
     SHOWS_EITHER = SHOWS_POINT | SHOWS_COMMA,
@@ -22,19 +22,21 @@ static Status find_evidence(const Reader *reader, const Drafts *drafts, Draft *d
         TRY(arena_check(scratch, &reader->task->error));
 
         size_t numbers = draft->plain_count;
-        size_t others = 0;
+        Count others = {0};
         for (size_t code = 1; code <= draft->words.count; code++) {
             const char *word = draft->words.texts[code];
             TRY(draft_check(reader, code));
             if (counts[code] > 0 && cell_may_be_number(word, &draft->evidence)) {
                 numbers += counts[code];
-            } else if (counts[code] > 0 &&
+            } else if (counts[code] > 0 && !cell_is_gap(word) &&
                        !cell_is_missing(word, true, &reader->options->missing)) {
-                others += counts[code];
+                others.cells += counts[code];
+                others.kinds++;
                 draft->has_lists |= cell_is_list(word);
             }
         }
-        draft->evidence = numbers >= others ? draft->evidence : 0;
+        const bool outnumber_kinds = others.kinds <= TALLY_FEW_KINDS && numbers > 2 * others.kinds;
+        draft->evidence = numbers >= others.cells || outnumber_kinds ? draft->evidence : 0;
     }
 
     const bool may_be_numbers =
@@ -76,6 +78,19 @@ static Status fail_unclear(const Reader *reader, const Drafts *drafts, const Dra
                                                reader_place(reader), drafts->lines[row - 1]));
 }
 
+/* As in 850, 1.234 and 12.500, where the numbers without a point are by far the larger. */
+static bool suggests_thousands(const Draft *draft, size_t rows) {
+    double sums[2] = {0};
+    double counts[2] = {0};
+    for (size_t row = 0; row < rows; row++) {
+        const double size = fabs(draft->cells[row]);
+        const bool is_whole = size == floor(size);
+        sums[is_whole] += isnan(size) ? 0 : size;
+        counts[is_whole] += !isnan(size);
+    }
+    return sums[true] * counts[false] > 3 * sums[false] * counts[true];
+}
+
 /* For a column that shows neither mark, or both, in a file whose other columns are no help. */
 static Status mark_by_delimiter(const Reader *reader, const Drafts *drafts, Draft *draft,
                                 bool *was_guessed) {
@@ -83,7 +98,8 @@ static Status mark_by_delimiter(const Reader *reader, const Drafts *drafts, Draf
     const bool is_continental = drafts->delimiter == ';';
     draft->mark = is_continental ? DECIMAL_COMMA : DECIMAL_POINT;
     const bool expects_point = drafts->delimiter == ',' || stores_numbers(drafts);
-    if (unclear == 0 || (unclear == UNCLEAR_POINT && expects_point)) {
+    if (unclear == 0 || (unclear == UNCLEAR_POINT && expects_point &&
+                         (stores_numbers(drafts) || !suggests_thousands(draft, drafts->rows)))) {
         return STATUS_OK;
     }
     if (drafts->delimiter != ',' && unclear != (is_continental ? UNCLEAR_COMMA : UNCLEAR_POINT)) {
@@ -154,9 +170,8 @@ Status marks_decide(const Reader *reader, Drafts *drafts) {
     }
 
     /* An export has decimal points throughout, so any commas in it are text. */
-    const bool is_export = reader->reading->table.index != NULL &&
-                           (drafts->delimiter == ',' || drafts->delimiter == '\t');
-    drafts->prefers_point |= is_export && (file_evidence & SHOWS_POINT) != 0;
+    drafts->prefers_point |=
+        drafts_are_export(reader, drafts) && (file_evidence & SHOWS_POINT) != 0;
 
     bool was_guessed = false;
     for (size_t index = 0; index < drafts->count; index++) {

@@ -68,10 +68,12 @@ static Status read_source(const Reader *reader, const Source *stored) {
     }
     TRY(signature_recognise(reader, start->text, &reading->format));
     TRY(check_options(reader, reading->format));
-    TRY(read_format(reader, &source, reading->format));
 
-    /* Last, so that a refusal does not wait for a pass over the whole file. */
-    TRY(source_checksum(reader, stored, &reading->checksum));
+    /* Last unless it has a say, so that a refusal does not wait for a pass over the whole file. */
+    const bool is_saved = reader->options->checksum != 0;
+    TRY(is_saved ? source_checksum(reader, stored, &reading->checksum) : STATUS_OK);
+    TRY(read_format(reader, &source, reading->format));
+    TRY(is_saved ? STATUS_OK : source_checksum(reader, stored, &reading->checksum));
     return arena_check(reader->arena, &reader->task->error);
 }
 

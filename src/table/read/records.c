@@ -53,6 +53,10 @@ Status records_parse(const Dialect *dialect, char *text, size_t size, bool is_co
         replace_all(text, size, '\t', ' ');
     }
     part_false_pairs(text, size);
+    if (dialect->fixed.count > 0) {
+        fixed_cut(&dialect->fixed, text, size);
+        csv_set_delim(&parser, '\t');
+    }
 
     const bool parsed = csv_parse(&parser, text, size, on_field, on_line, context) == size;
     if (parsed && is_complete) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "fixed.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,10 +16,17 @@
 
 typedef struct Dialect {
     char delimiter;
+    FixedColumns fixed; /* with a space, if their places part the cells */
+    bool merges_tabs;   /* with a tab, if a run of them parts just two cells */
     bool ignores_quotes;
     size_t sheet_width; /* of text made from a worksheet, whose rows end at their last cell */
     const struct SheetShape *sheet; /* of the same; otherwise NULL */
 } Dialect;
+
+/* True where any run of delimiters parts two cells, so that none can be empty. */
+static inline bool records_are_spaced(const Dialect *dialect) {
+    return (dialect->delimiter == ' ' && dialect->fixed.count == 0) || dialect->merges_tabs;
+}
 
 /* A field is followed by a zero byte, and may be changed. It is NULL if empty and unquoted. */
 typedef void (*FieldHandler)(void *field, size_t length, void *context);

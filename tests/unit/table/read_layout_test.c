@@ -1,3 +1,4 @@
+#include "base/buffer.h"
 #include "base/macros.h"
 #include "support/reading.h"
 
@@ -25,6 +26,12 @@ TEST(every_way_of_saving_gives_the_same_table) {
         "name,x,y\n,cm,kg\nAl,1.5,2\nBo,3,4\nCy,5,7\n",
         "name,x,y\n,-,-\nAl,1.5,2\nBo,3,4\nCy,5,7\n",
         "name,x,y\nAl,1.5,2\nBo,3,4\nCy,5,7\nTotal,9.5,13\n\nSource: made up\n",
+        "name,x,y\nAl,1.5,2\nBo,3,4\nCy,5,7\n,,\n,,\nFrom our files,,\nUpdated: 3 May,,\n",
+        "name,x,y\nAl,1.5,2\nBo,3,4\nCy,5,7\n\nAfter Ek, Li, Ng, and others, 2020\n",
+        "name,x,y\nAl,1.5 p,2\nBo,3,4\nCy,5,7\n\nFlags:\np,provisional\n:,not available\n",
+        " name | x | y\n------+---+---\n Al | 1.5 | 2\n Bo | 3 | 4\n Cy | 5 | 7\n(3 rows)\n",
+        "name x y\nAl 1.5 2\nBo 3 4\nCy 5 7\n\nThese were measured in May\n",
+        "name\tx\ty\nAl\t\t1.5\t2\nBo\t3\t4\nCy\t5\t\t\t7\n",
     };
     for (size_t index = 0; index < COUNT_OF(forms); index++) {
         const char *expected = "name text: Al Bo Cy | x number: 1.5 3 5 | y number: 2 4 7";
@@ -160,6 +167,81 @@ TEST(details_above_a_table_are_left_out_and_short_rows_listed) {
     assert_contains(reading_said(&ragged->warnings), "2 rows are short (lines 3 and 5)");
 }
 
+static void assert_reads_and_replays(const char *text, const char *expected) {
+    const Reading *reading = reading_of(text, NULL);
+    assert_string_equal(reading_shown(reading), expected);
+    assert_string_equal(reading_shown(reading_of(text, &reading->decided)), expected);
+}
+
+TEST(years_are_names_in_any_order_but_not_above_years) {
+    assert_reads("geo\t2021 \t2020 \nA\t2.5 p\t: \nB\t3 \t4 \n",
+                 "geo text: A B | 2021 number: 2.5 3 | 2020 number: _ 4");
+    assert_reads("land,2020\nA,1.5\nB,2\n", "land text: A B | 2020 number: 1.5 2");
+    assert_reads("Al,1850,1920\nBo,1901,1980\n",
+                 "V1 text: Al Bo | V2 number: 1850 1901 | V3 number: 1920 1980");
+    assert_reads("Al,1950\nBo,3200\nCy,2500\n", "V1 text: Al Bo Cy | V2 number: 1950 3200 2500");
+}
+
+TEST(a_first_record_of_words_or_with_a_stray_is_not_lost) {
+    assert_reads("red,yes\nblue,yes\nred,no\n", "V1 text: red blue red | V2 text: yes yes no");
+    assert_reads("5.1,oops\n4.9,3\n4.7,2\n4.6,1\n",
+                 "V1 number: 5.1 4.9 4.7 4.6 | V2 number: _ 3 2 1");
+    assert_reads("k,a,b\nAl,<5,never\nBo,6,1\nCy,7,2\nDi,8,3\n",
+                 "k text: Al Bo Cy Di | a number: _ 6 7 8 | b number: _ 1 2 3");
+}
+
+TEST(a_name_that_is_also_an_answer_stays_a_name) {
+    assert_reads("Tea,Milk\nTea,\n,Milk\n", "Tea text: Tea _ | Milk text: _ Milk");
+    const Reading *reading = reading_of("smoker,town\nsmoker,Ulm\nother,Rome\n", NULL);
+    assert_string_equal(reading->table.columns[0]->name, "smoker");
+    assert_contains(reading_said(&reading->notes), "header=0");
+}
+
+TEST(a_last_row_without_numbers_is_data_unless_it_is_a_note) {
+    const char *const texts[] = {
+        "k,x,y\nAl,1,2\nBo,3,4\nNew Zealand,,\n",
+        "k,x,y\n\nAl,1,2\n\nBo,3,4\n\nCy,,\n",
+        "k,x,y\nAl,1,2\n\"Bo\nLi\",3,4\nCy,,\n",
+        "k,x,y\nAl,1,2\nBo,3,4\n\nCy,refused,refused\n",
+    };
+    for (size_t index = 0; index < COUNT_OF(texts); index++) {
+        assert_int_equal(reading_of(texts[index], NULL)->table.rows, 3);
+    }
+    assert_contains(reading_error("k,x\nAl,1\nBo,3\n\nCy,4,5\n", NULL), "Line 5");
+}
+
+TEST(doubled_tabs_are_one_only_where_that_evens_the_rows) {
+    assert_reads_and_replays("k\tx\nAl Ek\t\t1\nBartholomew Li\t2\n",
+                             "k text: Al Ek Bartholomew Li | x number: 1 2");
+    assert_reads("a\tb\tc\n1\t\t3\n4\t5\n", "a number: 1 4 | b number: _ 5 | c number: 3 _");
+    assert_contains(reading_error("a\tb\n1\t\t3\n\t5\n", NULL), "delimiter=tab-runs");
+}
+
+TEST(a_gap_in_fixed_width_text_is_an_empty_cell) {
+    assert_reads_and_replays("k     a   b\nZo\u00eb       2\nAl    3   4\n      5   6\n",
+                             "k text: Zo\u00eb Al _ | a number: _ 3 5 | b number: 2 4 6");
+    assert_reads_and_replays("Our towns\n\ntown       pop  area\nNew Town   8.4   784\n"
+                             "Old Ferry         30\nUlm        0.1\n\nSource: an atlas of ours\n",
+                             "town text: New Town Old Ferry Ulm | pop number: 8.4 _ 0.1 | "
+                             "area number: 784 30 _");
+    assert_reads_and_replays(
+        "          mpg cyl\nMerc 230 22.8   4\nValiant         6\n",
+        "rownames id: Merc 230 Valiant | mpg number: 22.8 _ | cyl number: 4 6");
+    assert_contains(reading_said(&reading_of("a b c\n1 2 3\n4 5\n", NULL)->warnings),
+                    "values may have moved");
+}
+
+TEST(the_first_gap_may_come_late) {
+    BUFFER(text);
+    buffer_add(text, "a   b   c\n");
+    buffer_repeat(text, "1   2   3\n", 2000);
+    buffer_add(text, "4       6\n");
+    const Reading *reading = reading_of(buffer_text(text), NULL);
+    assert_true(column_is_missing(reading->table.columns[1], 2000));
+    assert_near(reading->table.columns[2]->numbers[2000], 6, 0);
+    assert_true(reading->decided.is_fixed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_saving_gives_the_same_table),
@@ -179,6 +261,13 @@ int main(void) {
         cmocka_unit_test(a_long_row_is_an_error_with_its_line),
         cmocka_unit_test(a_file_without_data_is_an_error),
         cmocka_unit_test(details_above_a_table_are_left_out_and_short_rows_listed),
+        cmocka_unit_test(years_are_names_in_any_order_but_not_above_years),
+        cmocka_unit_test(a_first_record_of_words_or_with_a_stray_is_not_lost),
+        cmocka_unit_test(a_name_that_is_also_an_answer_stays_a_name),
+        cmocka_unit_test(a_last_row_without_numbers_is_data_unless_it_is_a_note),
+        cmocka_unit_test(doubled_tabs_are_one_only_where_that_evens_the_rows),
+        cmocka_unit_test(a_gap_in_fixed_width_text_is_an_empty_cell),
+        cmocka_unit_test(the_first_gap_may_come_late),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,7 +57,8 @@ TEST(numbers_may_be_dressed) {
     assert_reads("a,b,c,d\n12%,$5,\u22122,3 kg\n0.5 %,\"$1,200.50\",(4),4.5 kg\n",
                  "a number: 12 0.5 | b number: 5 1200.5 | c number: -2 -4 | d number: 3 4.5");
     assert_reads("a\n\uff0d\uff11\uff12\uff0e\uff15\n3\n", "a number: -12.5 3");
-    assert_reads("a\n0.1\n0.2\n5%\n", "a number: 0.1 0.2 _");
+    assert_reads("a\n0.1\n0.2\n5%\n", "a number: 0.1 0.2 0.05");
+    assert_reads("a\n1\n2\n5 kg\n", "a number: 1 2 _");
 }
 
 TEST(ids_survive_and_are_no_measures) {
