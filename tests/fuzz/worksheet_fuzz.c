@@ -27,8 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     const Bytes whole = {(const char *)data, size};
     Bytes left[] = {whole, whole, whole};
-    SharedParts parts = {.counts_from_1904 = size % 2 == 0};
-    Worksheet sheet = {.text = text};
+    SharedParts parts = {.counts_from_1904 = size % 2 == 0, .awaits_calculation = size % 3 == 0};
+    Worksheet sheet = {.text = text, .arena = scratch};
     if (worksheet_read_strings(&reader, &(XmlInput){read_some, &left[0], size}, scratch, &parts) !=
             STATUS_OK ||
         styles_read(&reader, &(XmlInput){read_some, &left[1], size}, scratch, &parts) !=
@@ -41,8 +41,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     Source source;
     if (spool_finish(&reader, text, &source) == STATUS_OK &&
-        delimited_read(&reader, &source, &(SheetShape){.width = sheet.width}) == STATUS_OK &&
-        (reading.table.rows > sheet.filled_rows || reading.table.column_count > sheet.width)) {
+        delimited_read(&reader, &source, &sheet.shape) == STATUS_OK &&
+        (reading.table.rows > sheet.filled_rows ||
+         reading.table.column_count > sheet.shape.width)) {
         abort();
     }
     return 0;

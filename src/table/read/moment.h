@@ -12,5 +12,8 @@ typedef enum MomentKind {
     MOMENT_DURATION,
 } MomentKind;
 
-/* `seconds` count from 1970, or are a duration. What no calendar holds stays a number. */
+/* `seconds` count from 1970, or are a duration. They fit within the years 1 to 9999. */
+bool moment_fits(double seconds);
+
+/* The seconds must fit. */
 NumberText moment_text(double seconds, MomentKind kind);

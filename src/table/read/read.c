@@ -66,7 +66,8 @@ static Status read_source(const Reader *reader, const Source *stored) {
         return FAIL(&reader->task->error, "%s is empty. Check that it was saved or sent whole.",
                     reader->name);
     }
-    TRY(signature_recognise(reader, start->text, &reading->format));
+    TRY(signature_recognise(reader, (Bytes){start->text, size_min(source.size, SIGNATURE_SIZE)},
+                            &reading->format));
     TRY(check_options(reader, reading->format));
 
     /* Last unless it has a say, so that a refusal does not wait for a pass over the whole file. */

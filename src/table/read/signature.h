@@ -4,11 +4,20 @@
 #include "reader.h"
 
 enum {
-    SIGNATURE_SIZE = 16,
+    SIGNATURE_SIZE = 64 << 10, /* an ARFF file may start with pages of comments */
 };
 
+/* Ways out that several formats share. */
+#define CURE_SPREADSHEET "Open it in a spreadsheet, and save it as .xlsx or CSV."
+#define CURE_DOCUMENT "Copy its table into a spreadsheet, and save that as .xlsx or CSV."
+#define CURE_NUMPY "Save its array as CSV, with numpy.savetxt in Python."
+#define CURE_ITS_PROGRAM "Export it as CSV from the program that made it."
+
 bool signature_is_gzip(const char *start);
-bool signature_is_text(const char *start);
+bool signature_is_text(Bytes start);
 
 /* Fails for a format that cannot be read, and for text under another format's ending. */
-MUST_CHECK Status signature_recognise(const Reader *reader, const char *start, FileFormat *format);
+MUST_CHECK Status signature_recognise(const Reader *reader, Bytes start, FileFormat *format);
+
+/* Fails with what the file is, and a sentence that gives the way out. */
+MUST_CHECK Status signature_refuse(const Reader *reader, const char *what, const char *cure);

@@ -98,7 +98,8 @@ static Status follow_lines(const Reader *reader, Spool *spool) {
 static Status store(const Reader *reader, Spool *spool) {
     const char *held = buffer_text(&spool->held);
     if (spool->folder == NULL) {
-        spool->is_binary |= !signature_is_text(held);
+        spool->is_binary |=
+            !signature_is_text((Bytes){held, size_min(spool->held.length, SIGNATURE_SIZE)});
         TRY(create_file(reader, spool));
     }
     if (!spool->is_binary) {

@@ -1,5 +1,6 @@
 #include "styles.h"
 
+#include "base/macros.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -12,33 +13,49 @@ enum {
 typedef struct Styles {
     Arena *arena;
     SharedParts *parts;
-    bool *is_date_format; /* by its id */
+    NumberStyle *formats; /* by its id */
     bool in_formats;
     bool in_cell_styles;
 } Styles;
 
-/* The ids that the standard gives to dates and times, Far Eastern ones included. */
-static bool is_built_in_date(size_t id) {
-    return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) ||
-           (id >= 50 && id <= 58);
+/* ECMA-376, part 1, 18.8.30, with the Far Eastern and Thai formats. */
+static const struct {
+    size_t first;
+    size_t last;
+    NumberStyle style;
+} built_in_formats[] = {
+    {9, 10, STYLE_PERCENT},  {14, 17, STYLE_DATE},  {18, 21, STYLE_CLOCK}, {22, 22, STYLE_DATE},
+    {27, 31, STYLE_DATE},    {32, 33, STYLE_CLOCK}, {34, 36, STYLE_DATE},  {45, 45, STYLE_CLOCK},
+    {46, 46, STYLE_ELAPSED}, {47, 47, STYLE_CLOCK}, {50, 58, STYLE_DATE},  {67, 68, STYLE_PERCENT},
+    {71, 74, STYLE_DATE},    {75, 76, STYLE_CLOCK}, {77, 77, STYLE_DATE},  {78, 78, STYLE_CLOCK},
+    {79, 79, STYLE_ELAPSED}, {80, 80, STYLE_CLOCK}, {81, 81, STYLE_DATE},
+};
+
+/* The length of the code's next token. Quotes, brackets and escapes hold no placeholders. */
+static size_t token_length(const char *code) {
+    if (*code == '"' || *code == '[') {
+        const size_t length = 1 + strcspn(code + 1, *code == '"' ? "\"" : "]");
+        return length + (code[length] != '\0');
+    }
+    return strchr("\\_*", *code) != NULL && code[1] != '\0' ? 2 : 1;
 }
 
-/* Looks for d, m, y, h or s outside quotes, brackets and escapes. */
-static bool is_date_code(const char *code) {
-    for (; *code != '\0'; code++) {
-        if (strchr("dmyhsDMYHS", *code) != NULL) {
-            return true;
+/* An m is a month unless hours or seconds make it a minute. */
+static NumberStyle style_of_code(const char *code) {
+    NumberStyle style = STYLE_PLAIN;
+    bool has_day = false;
+    bool has_month = false;
+    bool has_clock = false;
+    for (; *code != '\0'; code += token_length(code)) {
+        if (*code == '[' && code[1] != ']' && code[1 + strspn(code + 1, "hmsHMS")] == ']') {
+            return STYLE_ELAPSED;
         }
-        if (*code == '"' || *code == '[') {
-            code = strchr(code + 1, *code == '"' ? '"' : ']');
-        } else if (strchr("\\_*", *code) != NULL) {
-            code++;
-        }
-        if (code == NULL || *code == '\0') {
-            break;
-        }
+        has_day |= strchr("dyDY", *code) != NULL;
+        has_month |= strchr("mM", *code) != NULL;
+        has_clock |= strchr("hsHS", *code) != NULL;
+        style = *code == '%' ? STYLE_PERCENT : style;
     }
-    return false;
+    return has_day ? STYLE_DATE : has_clock ? STYLE_CLOCK : has_month ? STYLE_DATE : style;
 }
 
 static void follow_section(Styles *styles, const char *name, bool starts) {
@@ -56,10 +73,10 @@ static Status start_element(XmlWalk *walk, const char *name, const char **attrib
 
     follow_section(styles, name, true);
     if (styles->in_formats && text_equal(name, "numFmt") && id < FORMAT_IDS) {
-        styles->is_date_format[id] = is_date_code(xml_attribute(attributes, "formatCode"));
+        styles->formats[id] = style_of_code(xml_attribute(attributes, "formatCode"));
     } else if (styles->in_cell_styles && text_equal(name, "xf")) {
-        ARENA_APPEND(styles->arena, parts->is_date_style, parts->style_count,
-                     id < FORMAT_IDS && styles->is_date_format[id]);
+        ARENA_APPEND(styles->arena, parts->styles, parts->style_count,
+                     id < FORMAT_IDS ? styles->formats[id] : STYLE_PLAIN);
     }
     return arena_check(styles->arena, &walk->reader->task->error);
 }
@@ -72,10 +89,12 @@ static Status end_element(XmlWalk *walk, const char *name) {
 Status styles_read(const Reader *reader, const XmlInput *input, Arena *arena, SharedParts *parts) {
     SCRATCH(scratch);
     Styles styles = {
-        .arena = arena, .parts = parts, .is_date_format = ARENA_ARRAY(scratch, bool, FORMAT_IDS)};
+        .arena = arena, .parts = parts, .formats = ARENA_ARRAY(scratch, NumberStyle, FORMAT_IDS)};
     TRY(arena_check(scratch, &reader->task->error));
-    for (size_t id = 0; id < FORMAT_IDS; id++) {
-        styles.is_date_format[id] = is_built_in_date(id);
+    for (size_t index = 0; index < COUNT_OF(built_in_formats); index++) {
+        for (size_t id = built_in_formats[index].first; id <= built_in_formats[index].last; id++) {
+            styles.formats[id] = built_in_formats[index].style;
+        }
     }
     XmlWalk walk = {
         .reader = reader, .context = &styles, .on_start = start_element, .on_end = end_element};

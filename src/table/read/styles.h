@@ -1,4 +1,4 @@
-/* Which of a workbook's cell styles show a number as a date or a time. */
+/* Which of a workbook's cell styles show a number as a date, a time or a percentage. */
 #pragma once
 
 #include "worksheet.h"

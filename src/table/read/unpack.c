@@ -16,6 +16,7 @@
 enum {
     PIECE = 64 << 10,
     GZIP_WINDOW = MAX_WBITS + 16,
+    GZIP_FIRST_BYTE = 0x1f,
     FORECAST_SIZE = 64 << 20,
     POLL_MILLISECONDS = 20,
 };
@@ -69,6 +70,20 @@ static Status fail_to_inflate(const Reader *reader, int outcome, const Spool *by
                                                     spool_lines(bytes)));
 }
 
+static Status fail_after_end(const Reader *reader, const Spool *bytes) {
+    return FAIL(&reader->task->error,
+                "%s has other bytes after the archive ends, at line %zu, and they may be more "
+                "data. If they are not, unpack it with gunzip, which leaves them out.",
+                reader->name, spool_lines(bytes));
+}
+
+static void skip_zeros(z_stream *stream) {
+    while (stream->avail_in > 0 && stream->next_in[0] == 0) {
+        stream->next_in++;
+        stream->avail_in--;
+    }
+}
+
 static Status inflate_all(const Reader *reader, const Source *source, z_stream *stream,
                           Spool *bytes) {
     WINDOW(window);
@@ -84,10 +99,17 @@ static Status inflate_all(const Reader *reader, const Source *source, z_stream *
             stream->avail_in = (uInt)size;
             fetched += size;
         }
-        /* Archives may be joined end to end, and padded with zeros. */
+        /* Archives may be joined end to end, and each may be padded with zeros. */
         if (outcome == Z_STREAM_END) {
-            if (stream->avail_in == 0 || stream->next_in[0] == 0) {
+            skip_zeros(stream);
+            if (stream->avail_in == 0 && fetched == source->size) {
                 return STATUS_OK;
+            }
+            if (stream->avail_in == 0) {
+                continue;
+            }
+            if (stream->next_in[0] != GZIP_FIRST_BYTE) {
+                return fail_after_end(reader, bytes);
             }
             inflateReset(stream);
         }

@@ -1,19 +1,16 @@
 #include "workbook.h"
 
-#include "base/limits.h"
+#include "archive.h"
+#include "base/macros.h"
 #include "base/text.h"
 #include "delimited.h"
+#include "signature.h"
 #include "styles.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-#include <zip.h>
 
 enum {
-    LISTED_SHEETS = 8,
+    LISTED_NAMES = 8,
     MOST_SHEETS = 10000,
 };
 
@@ -27,138 +24,129 @@ typedef struct Sheet {
 typedef struct Workbook {
     const Reader *reader;
     Arena *arena;
-    zip_t *archive;
+    const Archive *archive;
     Sheet *sheets;
     size_t sheet_count;
-    const char *strings_part;
-    const char *styles_part;
     SharedParts parts;
 } Workbook;
 
-/* Declares `Part *name`, which is closed when the scope ends. */
-typedef struct Part {
-    zip_file_t *file;
-    XmlInput input;
-} Part;
-
-#define PART(name)                                                                                 \
-    Part name##_storage __attribute__((cleanup(close_part))) = {0};                                \
-    Part *const name = &name##_storage
-
-static void close_part(Part *part) {
-    if (part->file != NULL) {
-        zip_fclose(part->file);
-    }
-}
-
-static Status fail_in_archive(const Reader *reader, const zip_error_t *error, const char *damage) {
-    const int cause = zip_error_code_zip(error);
-    if (cause == ZIP_ER_MEMORY) {
-        return reader_fail_memory(reader);
-    }
-    if (cause == ZIP_ER_NOPASSWD || cause == ZIP_ER_COMPNOTSUPP || cause == ZIP_ER_ENCRNOTSUPP) {
-        return FAIL(&reader->task->error,
-                    "%s has a password, or is packed in an unusual way. Open it in a spreadsheet, "
-                    "and save it again without one.",
-                    reader->name);
-    }
-    return reader_fail_damaged(reader, damage);
-}
-
-static Status read_part(const Reader *reader, void *file, char *room, size_t *size) {
-    const zip_int64_t count = zip_fread(file, room, *size);
-    *size = (size_t)count;
-    return count >= 0 ? STATUS_OK
-                      : fail_in_archive(reader, zip_file_get_error(file), "the archive is corrupt");
-}
-
-static Status open_part(const Workbook *book, const char *name, Part *part) {
-    zip_stat_t facts;
-    if (zip_stat(book->archive, name, ZIP_FL_NOCASE, &facts) == 0) {
-        part->file = zip_fopen_index(book->archive, facts.index, 0);
-    }
-    if (part->file == NULL) {
-        return fail_in_archive(book->reader, zip_get_error(book->archive),
-                               arena_format(book->arena, "it lacks %s", name));
-    }
-    if (facts.size > LIMIT_UNPACKED_BYTES) {
-        return reader_fail_unpacked_size(book->reader);
-    }
-    part->input = (XmlInput){read_part, part->file, facts.size};
-    return STATUS_OK;
-}
-
-static Status walk_part(Workbook *book, const char *name,
-                        Status (*on_start)(XmlWalk *, const char *, const char **)) {
-    PART(part);
-    TRY(open_part(book, name, part));
-    XmlWalk walk = {.reader = book->reader, .context = book, .on_start = on_start};
-    TRY(xml_walk(&walk, &part->input));
-    return arena_check(book->arena, &book->reader->task->error);
-}
-
-static Status note_sheet(XmlWalk *walk, const char *name, const char **attributes) {
+static Status note_element(XmlWalk *walk, const char *name, const char **attributes) {
     Workbook *book = walk->context;
-    if (text_equal(name, "workbookPr") && *xml_attribute(attributes, "date1904") != '\0') {
-        book->parts.counts_from_1904 = strchr("1t", *xml_attribute(attributes, "date1904")) != NULL;
+    if (text_equal(name, "workbookPr")) {
+        book->parts.counts_from_1904 |= xml_flag(attributes, "date1904", false);
+    } else if (text_equal(name, "calcPr")) {
+        book->parts.awaits_calculation = xml_flag(attributes, "fullCalcOnLoad", false) ||
+                                         !xml_flag(attributes, "calcOnSave", true);
     } else if (text_equal(name, "sheet")) {
+        BUFFER(title);
+        sheet_cell_unescape(title, xml_attribute(attributes, "name"));
         const Sheet sheet = {
-            .name = arena_text(book->arena, xml_attribute(attributes, "name")),
+            .name = buffer_keep(title, book->arena),
             .relation = arena_text(book->arena, xml_attribute(attributes, "id")),
             .is_hidden = text_ends_with(xml_attribute(attributes, "state"), "hidden"),
         };
         ARENA_APPEND(book->arena, book->sheets, book->sheet_count, sheet);
     }
     return book->sheet_count > MOST_SHEETS ? reader_fail_limit(book->reader, MOST_SHEETS, "sheets")
-                                           : STATUS_OK;
+                                           : arena_check(book->arena, &book->reader->task->error);
 }
 
-static Status note_relation(XmlWalk *walk, const char *name, const char **attributes) {
-    Workbook *book = walk->context;
-    if (!text_equal(name, "Relationship")) {
-        return STATUS_OK;
+static Status fail_as_other_format(const Workbook *book, const char *main_part) {
+    const Archive *archive = book->archive;
+    const Reader *reader = book->reader;
+    if (archive_has(archive, "xl/workbook.bin")) {
+        return signature_refuse(reader, "a binary Excel workbook (.xlsb)", CURE_SPREADSHEET);
     }
-    const char *type = xml_attribute(attributes, "Type");
-    const char *target = xml_attribute(attributes, "Target");
-    const char *part = *target == '/' ? arena_text(book->arena, target + 1)
-                                      : arena_format(book->arena, "xl/%s", target);
+    if (archive_has(archive, "content.xml") && archive_has(archive, "mimetype")) {
+        return signature_refuse(reader, "an OpenDocument file, such as .ods", CURE_SPREADSHEET);
+    }
+    if (archive_has(archive, "Index/Document.iwa")) {
+        return signature_refuse(reader, "an Apple Numbers or Pages file", CURE_ITS_PROGRAM);
+    }
+    if (text_starts_with(main_part, "word/") || archive_has(archive, "word/document.xml")) {
+        return signature_refuse(reader, "a Word document", CURE_DOCUMENT);
+    }
+    if (text_starts_with(main_part, "ppt/")) {
+        return signature_refuse(reader, "a PowerPoint presentation", CURE_DOCUMENT);
+    }
+    if (text_ends_with(archive_first_name(archive), ".npy")) {
+        return signature_refuse(reader, "a NumPy archive (.npz)", CURE_NUMPY);
+    }
+    return signature_refuse(reader, "a zip archive, but not an .xlsx workbook",
+                            "Unpack it with unzip, and open the file that it holds.");
+}
 
-    book->strings_part = text_ends_with(type, "/sharedStrings") ? part : book->strings_part;
-    book->styles_part = text_ends_with(type, "/styles") ? part : book->styles_part;
-    for (size_t index = 0; text_ends_with(type, "/worksheet") && index < book->sheet_count;
-         index++) {
-        if (text_equal(book->sheets[index].relation, xml_attribute(attributes, "Id"))) {
-            book->sheets[index].part = part;
+/* Reads the list of sheets from the main part, whose name it gives. */
+static Status read_main_part(Workbook *book, const char **name) {
+    Relationships relationships;
+    TRY(archive_relationships(book->archive, "", book->arena, &relationships));
+    *name = "xl/workbook.xml";
+    for (size_t index = 0; index < relationships.count; index++) {
+        if (text_equal(relationships.items[index].type, "officeDocument")) {
+            *name = relationships.items[index].part;
         }
+    }
+    const bool is_other = text_starts_with(*name, "word/") || text_starts_with(*name, "ppt/") ||
+                          text_ends_with(*name, ".bin");
+    if (is_other || (relationships.count == 0 && !archive_has(book->archive, *name))) {
+        return fail_as_other_format(book, *name);
+    }
+
+    PART(part);
+    TRY(archive_open_part(book->archive, *name, part));
+    XmlWalk walk = {.reader = book->reader, .context = book, .on_start = note_element};
+    TRY(xml_walk(&walk, &part->input));
+    return book->sheet_count > 0 ? STATUS_OK
+                                 : reader_fail_damaged(book->reader, "it has no sheets");
+}
+
+static Status follow_relationship(Workbook *book, const Relationship *relationship) {
+    if (text_equal(relationship->type, "worksheet")) {
+        for (size_t index = 0; index < book->sheet_count; index++) {
+            if (text_equal(book->sheets[index].relation, relationship->id)) {
+                book->sheets[index].part = relationship->part;
+            }
+        }
+        return task_check(book->reader->task);
+    }
+
+    /* Some writers name the shared strings even when they save none. */
+    PART(part);
+    if (text_equal(relationship->type, "sharedStrings") &&
+        archive_has(book->archive, relationship->part)) {
+        TRY(archive_open_part(book->archive, relationship->part, part));
+        return worksheet_read_strings(book->reader, &part->input, book->arena, &book->parts);
+    }
+    if (text_equal(relationship->type, "styles")) {
+        TRY(archive_open_part(book->archive, relationship->part, part));
+        return styles_read(book->reader, &part->input, book->arena, &book->parts);
     }
     return STATUS_OK;
 }
 
 static Status read_shared_parts(Workbook *book) {
-    TRY(walk_part(book, "xl/workbook.xml", note_sheet));
-    TRY(walk_part(book, "xl/_rels/workbook.xml.rels", note_relation));
-    if (book->strings_part != NULL) {
-        PART(part);
-        TRY(open_part(book, book->strings_part, part));
-        TRY(worksheet_read_strings(book->reader, &part->input, book->arena, &book->parts));
+    const char *main_part;
+    Relationships relationships;
+    TRY(read_main_part(book, &main_part));
+    TRY(archive_relationships(book->archive, main_part, book->arena, &relationships));
+    if (relationships.count == 0) {
+        return reader_fail_damaged(book->reader, "nothing says where its sheets are");
     }
-    if (book->styles_part != NULL) {
-        PART(part);
-        TRY(open_part(book, book->styles_part, part));
-        TRY(styles_read(book->reader, &part->input, book->arena, &book->parts));
+    for (size_t index = 0; index < relationships.count; index++) {
+        TRY(follow_relationship(book, &relationships.items[index]));
     }
     return STATUS_OK;
 }
 
 static Status convert_sheet(const Workbook *book, size_t index, Worksheet *sheet) {
-    spool_clear(sheet->text);
-    *sheet = (Worksheet){.text = sheet->text};
-    if (book->sheets[index].part == NULL) {
-        return STATUS_OK;
+    arena_clear(sheet->arena);
+    *sheet = (Worksheet){.text = sheet->text, .arena = sheet->arena};
+    for (bool is_due = book->sheets[index].part != NULL; is_due; is_due = sheet->needs_repeat) {
+        PART(part);
+        TRY(archive_open_part(book->archive, book->sheets[index].part, part));
+        TRY(worksheet_convert(book->reader, &part->input, &book->parts, sheet));
     }
-    PART(part);
-    TRY(open_part(book, book->sheets[index].part, part));
-    return worksheet_convert(book->reader, &part->input, &book->parts, sheet);
+    return STATUS_OK;
 }
 
 static const char *list_sheets(const Workbook *book, size_t left_out) {
@@ -168,7 +156,7 @@ static const char *list_sheets(const Workbook *book, size_t left_out) {
             ARENA_APPEND(book->arena, names.items, names.count, book->sheets[index].name);
         }
     }
-    return text_list(book->arena, names.items, names.count, "and", LISTED_SHEETS);
+    return text_list(book->arena, names.items, names.count, "and", LISTED_NAMES);
 }
 
 static Status find_named_sheet(const Workbook *book, const char *name, size_t *found) {
@@ -195,7 +183,7 @@ static Status convert_first_table(const Workbook *book, size_t *found, Worksheet
             continue;
         }
         TRY(convert_sheet(book, index, sheet));
-        if (sheet->width > 2 || (sheet->width == 2 && sheet->filled_rows > 1)) {
+        if (sheet->shape.width > 2 || (sheet->shape.width == 2 && sheet->filled_rows > 1)) {
             *found = index;
             return STATUS_OK;
         }
@@ -212,22 +200,51 @@ static Status convert_first_table(const Workbook *book, size_t *found, Worksheet
     return convert_sheet(book, *found, sheet);
 }
 
+static void report_hidden(const Reader *reader, const Worksheet *sheet) {
+    size_t columns = 0;
+    for (size_t column = 1; column <= sheet->shape.width; column++) {
+        columns += sheet->columns[column].is_hidden && sheet->columns[column].is_filled;
+    }
+    if (sheet->hidden_rows > 0) {
+        reader_warn(reader,
+                    "The sheet has %s hidden, by hand or by a filter; all were read. To leave rows "
+                    "out, use filter.",
+                    text_count(reader->arena, sheet->hidden_rows, "row"));
+    }
+    if (columns > 0) {
+        reader_warn(reader,
+                    "The sheet has %s hidden; all were read. The command use chooses among them.",
+                    text_count(reader->arena, columns, "column"));
+    }
+}
+
+/* Where the table differs from what a spreadsheet shows. */
+static void report_sheet(const Reader *reader, const Worksheet *sheet) {
+    static const char cure[] =
+        "Open the workbook in a spreadsheet, recalculate it and save it again.";
+    if (sheet->uncomputed > 0) {
+        reader_warn(reader,
+                    "No value was saved for %s, now missing: the program that wrote the file did "
+                    "not calculate them. %s",
+                    text_count(reader->arena, sheet->uncomputed, "formula"), cure);
+    }
+    if (sheet->unconfirmed > 0) {
+        reader_warn(reader,
+                    "The file asks to be recalculated, so the values saved for %s may be out of "
+                    "date. %s",
+                    text_count(reader->arena, sheet->unconfirmed, "formula"), cure);
+    }
+    if (sheet->percentages > 0) {
+        reader_note(reader, "Percentages were read as they are stored, so 12%% is 0.12.");
+    }
+    report_hidden(reader, sheet);
+}
+
 static Status read_sheet(Workbook *book) {
     const Reader *reader = book->reader;
-    if (zip_name_locate(book->archive, "xl/workbook.xml", ZIP_FL_NOCASE) < 0) {
-        return FAIL(&reader->task->error,
-                    "%s is a zip archive, but not an .xlsx workbook. Unpack it, or save it as "
-                    ".xlsx or CSV.",
-                    reader->name);
-    }
-    task_stage(reader->task, "unpacking");
-    TRY(read_shared_parts(book));
-    if (book->sheet_count == 0) {
-        return reader_fail_damaged(reader, "it has no sheets");
-    }
-
+    SCRATCH(scratch);
     SPOOL(text);
-    Worksheet sheet = {.text = text};
+    Worksheet sheet = {.text = text, .arena = scratch};
     size_t index;
     if (reader->options->sheet != NULL) {
         TRY(find_named_sheet(book, reader->options->sheet, &index));
@@ -244,51 +261,19 @@ static Status read_sheet(Workbook *book) {
     if (book->sheet_count > 1 && reader->options->sheet == NULL) {
         reader_note(reader, "The workbook also has %s (sheet= chooses).", list_sheets(book, index));
     }
-    if (sheet.uncomputed > 0) {
-        reader_warn(reader,
-                    "No value was saved for %s, now missing. Open the workbook in a spreadsheet "
-                    "and save it again.",
-                    text_count(reader->arena, sheet.uncomputed, "formula"));
-    }
+    report_sheet(reader, &sheet);
+
     Source source;
     TRY(spool_finish(reader, text, &source));
-    return delimited_read(reader, &source, &(SheetShape){.width = sheet.width});
-}
-
-/* NULL on failure. libzip closes the stream that it is given, so that gets its own descriptor. */
-static zip_source_t *open_bytes(const Source *source, zip_error_t *error) {
-    if (source->data != NULL) {
-        return zip_source_buffer_create(source->data, source->size, 0, error);
-    }
-    const int descriptor = fcntl(source->descriptor, F_DUPFD_CLOEXEC, 0);
-    FILE *stream = fdopen(descriptor, "r");
-    if (stream == NULL) {
-        zip_error_set(error, ZIP_ER_MEMORY, errno);
-        close(descriptor);
-        return NULL;
-    }
-    zip_source_t *bytes = zip_source_filep_create(stream, 0, (zip_int64_t)source->size, error);
-    if (bytes == NULL) {
-        fclose(stream);
-    }
-    return bytes;
+    return delimited_read(reader, &source, &sheet.shape);
 }
 
 Status workbook_read(const Reader *reader, const Source *source) {
     SCRATCH(scratch);
-    zip_error_t error __attribute__((cleanup(zip_error_fini)));
-    zip_error_init(&error);
-    zip_source_t *bytes = open_bytes(source, &error);
-    Workbook book = {
-        .reader = reader,
-        .arena = scratch,
-        .archive = bytes != NULL ? zip_open_from_source(bytes, ZIP_RDONLY, &error) : NULL,
-    };
-    if (book.archive == NULL) {
-        zip_source_free(bytes);
-        return fail_in_archive(reader, &error, "the archive has no whole list of contents");
-    }
-    const Status status = read_sheet(&book);
-    zip_discard(book.archive);
-    return status;
+    ARCHIVE(archive);
+    Workbook book = {.reader = reader, .arena = scratch, .archive = archive};
+    TRY(archive_open(reader, source, archive));
+    task_stage(reader->task, "unpacking");
+    TRY(read_shared_parts(&book));
+    return read_sheet(&book);
 }

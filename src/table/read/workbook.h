@@ -3,6 +3,5 @@
 
 #include "source.h"
 
-/* Reads the sheet that the options name, or else the first visible one that holds a table. The
- * source must be in memory. */
+/* Reads the sheet that the options name, or else the first visible one that holds a table. */
 MUST_CHECK Status workbook_read(const Reader *reader, const Source *source);

@@ -3,8 +3,6 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "moment.h"
-#include "records.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +18,7 @@ typedef enum StoredAs {
     STORED_DATE,
     STORED_SHARED,
     STORED_BOOLEAN,
+    STORED_ERROR,
     STORED_TEXT,
 } StoredAs;
 
@@ -30,7 +29,10 @@ typedef struct Conversion {
     size_t row; /* from 1; so is `column` */
     size_t column;
     size_t written; /* the last column on the line */
+    bool is_row_hidden;
+    bool is_past_rows; /* drawings further down have elements called row and col too */
     StoredAs stored;
+    NumberStyle style;
     bool has_formula;
     bool is_phonetic;
 } Conversion;
@@ -96,124 +98,201 @@ static Status end_rows_before(const Reader *reader, Conversion *conversion, size
     return STATUS_OK;
 }
 
-static Status start_cell(const Reader *reader, Conversion *conversion, const char **attributes) {
+/* Takes the letters of a reference such as AB12. 0 if there are none. */
+static size_t take_column(const char **reference) {
     size_t column = 0;
-    for (const char *letter = xml_attribute(attributes, "r");
-         *letter >= 'A' && *letter <= 'Z' && column <= MOST_COLUMNS; letter++) {
-        column = 26 * column + (size_t)(*letter - 'A' + 1);
+    for (; **reference >= 'A' && **reference <= 'Z' && column <= MOST_COLUMNS; ++*reference) {
+        column = 26 * column + (size_t)(**reference - 'A' + 1);
     }
+    return column;
+}
+
+/* "B2:C5". False for anything else. */
+static bool parse_range(const char *reference, CellRange *range) {
+    char *end;
+    const size_t left = take_column(&reference);
+    const size_t top = strtoul(reference, &end, 10);
+    reference = end + (*end == ':');
+    const size_t right = take_column(&reference);
+    const size_t bottom = strtoul(reference, &end, 10);
+    *range = (CellRange){(uint32_t)top, (uint32_t)left, (uint32_t)bottom, (uint32_t)right};
+    return left > 0 && left <= right && right <= MOST_COLUMNS && top > 0 && top <= bottom &&
+           bottom <= MOST_ROWS;
+}
+
+static StoredAs stored_as(const char *type) {
+    return type[0] == '\0' || is_letter_named(type, 'n') ? STORED_NUMBER
+           : is_letter_named(type, 's')                  ? STORED_SHARED
+           : is_letter_named(type, 'b')                  ? STORED_BOOLEAN
+           : is_letter_named(type, 'd')                  ? STORED_DATE
+           : is_letter_named(type, 'e')                  ? STORED_ERROR
+                                                         : STORED_TEXT;
+}
+
+static Status start_cell(const Reader *reader, Conversion *conversion, const char **attributes) {
+    size_t column = take_column(&(const char *){xml_attribute(attributes, "r")});
     column = column > 0 ? column : conversion->column + 1;
     if (conversion->row == 0 || column <= conversion->column || column > MOST_COLUMNS) {
         return reader_fail_damaged(reader, "its cells are out of order");
     }
-    conversion->column = column;
-    conversion->has_formula = false;
+    const SharedParts *parts = conversion->parts;
+    const size_t style = strtoul(xml_attribute(attributes, "s"), NULL, 10);
 
-    const char *type = xml_attribute(attributes, "t");
-    if (type[0] == '\0' || is_letter_named(type, 'n')) {
-        const size_t style = strtoul(xml_attribute(attributes, "s"), NULL, 10);
-        const SharedParts *parts = conversion->parts;
-        const bool is_date = style < parts->style_count && parts->is_date_style[style];
-        conversion->stored = is_date ? STORED_DATE : STORED_NUMBER;
-    } else {
-        conversion->stored = is_letter_named(type, 's')   ? STORED_SHARED
-                             : is_letter_named(type, 'b') ? STORED_BOOLEAN
-                                                          : STORED_TEXT;
-    }
+    conversion->column = column;
+    conversion->has_formula = conversion->row <= conversion->sheet->columns[column].array_end;
+    conversion->stored = stored_as(xml_attribute(attributes, "t"));
+    conversion->style = style < parts->style_count ? parts->styles[style] : STYLE_PLAIN;
     return STATUS_OK;
+}
+
+static void start_formula(Conversion *conversion, const char **attributes) {
+    CellRange range;
+    conversion->has_formula = true;
+    if (text_equal(xml_attribute(attributes, "t"), "array") &&
+        parse_range(xml_attribute(attributes, "ref"), &range)) {
+        for (size_t column = range.left; column <= range.right; column++) {
+            conversion->sheet->columns[column].array_end = range.bottom;
+        }
+    }
+}
+
+static void note_hidden_columns(Worksheet *sheet, const char **attributes) {
+    const size_t last = size_min(strtoul(xml_attribute(attributes, "max"), NULL, 10), MOST_COLUMNS);
+    for (size_t column = strtoul(xml_attribute(attributes, "min"), NULL, 10); column <= last;
+         column++) {
+        sheet->columns[column].is_hidden = true;
+    }
+}
+
+static Status note_merge(const Reader *reader, Worksheet *sheet, const char **attributes) {
+    CellRange range;
+    if (parse_range(xml_attribute(attributes, "ref"), &range)) {
+        ARENA_APPEND(sheet->arena, sheet->shape.merges, sheet->shape.merge_count, range);
+    }
+    return arena_check(sheet->arena, &reader->task->error);
 }
 
 static Status start_element(XmlWalk *walk, const char *name, const char **attributes) {
     Conversion *conversion = walk->context;
+    if (name[0] == 'm' && text_equal(name, "mergeCell")) {
+        return note_merge(walk->reader, conversion->sheet, attributes);
+    }
+    if (conversion->is_past_rows) {
+        return STATUS_OK;
+    }
     if (is_letter_named(name, 'c')) {
         buffer_truncate(walk->text, 0);
         return start_cell(walk->reader, conversion, attributes);
     }
     if (name[0] == 'r' && text_equal(name, "row")) {
         const char *number = xml_attribute(attributes, "r");
+        conversion->is_row_hidden = xml_flag(attributes, "hidden", false);
         return end_rows_before(walk->reader, conversion,
                                *number != '\0' ? strtoul(number, NULL, 10) : conversion->row + 1);
     }
-    conversion->has_formula |= is_letter_named(name, 'f');
+
+    if (is_letter_named(name, 'f')) {
+        start_formula(conversion, attributes);
+    } else if (name[0] == 'i' && text_equal(name, "is")) {
+        buffer_truncate(walk->text, 0); /* a <v> before it says the same */
+    } else if (name[0] == 'c' && text_equal(name, "col") && xml_flag(attributes, "hidden", false)) {
+        note_hidden_columns(conversion->sheet, attributes);
+    }
     follow_text(walk, name, true, &conversion->is_phonetic);
     return STATUS_OK;
 }
 
-/* Excel writes a CR as _x000D_, before the LF that says the same. */
-static void add_quoted(Buffer *line, const char *text) {
-    static const char escaped_return[] = "_x000D_";
-    static const char line_break[] = {SHEET_BREAK, '\0'};
-    static const char opening[] = {'"', SHEET_TEXT, '\0'};
-    const bool is_only_digits = text[strspn(text, "0123456789")] == '\0';
-    buffer_add(line, is_only_digits ? "\"" : opening);
-    while (*text != '\0') {
-        const size_t length = strcspn(text, "\"\r\n_");
-        buffer_append(line, text, length);
-        text += length;
-        if (text_starts_with(text, escaped_return)) {
-            text += strlen(escaped_return);
-        } else if (*text != '\0') {
-            buffer_add(line, *text == '"' ? "\"\"" : *text == '_' ? "_" : line_break);
-            text += 1 + (text[0] == '\r' && text[1] == '\n');
-        }
-    }
-    buffer_add(line, "\"");
-}
-
-/* Excel counts 29 February 1900, a day that never was. */
-static NumberText date_text(double days, bool counts_from_1904) {
-    if (days >= 0 && days < 1) {
-        return moment_text(days * SECONDS_PER_DAY, MOMENT_DURATION);
-    }
-    const double days_to_1970 = counts_from_1904 ? 24107 : days < 61 ? 25568 : 25569;
-    return moment_text((days - days_to_1970) * SECONDS_PER_DAY, MOMENT_DATE);
-}
-
 static Status add_value(const Reader *reader, const Conversion *conversion, const Buffer *value) {
     const char *text = buffer_text(value);
-    const Texts *strings = &conversion->parts->strings;
+    const SharedParts *parts = conversion->parts;
+    Buffer *line = conversion->line;
     double number = 0;
     const bool is_number =
         conversion->stored != STORED_TEXT && number_parse(text, value->length, &number);
 
     if (conversion->stored == STORED_SHARED) {
-        if (!is_number || number < 0 || number >= (double)strings->count) {
+        if (!is_number || number < 0 || number >= (double)parts->strings.count) {
             return reader_fail_damaged(reader, "a cell refers to text that is not there");
         }
-        add_quoted(conversion->line, strings->items[(size_t)number]);
-    } else if (!is_number) {
-        add_quoted(conversion->line, text);
+        sheet_cell_add_text(line, parts->strings.items[(size_t)number]);
+    } else if (conversion->stored == STORED_ERROR) {
+        buffer_add(line, "#N/A"); /* each version of Excel brings new ones */
     } else if (conversion->stored == STORED_BOOLEAN) {
-        buffer_add(conversion->line, number != 0 ? "TRUE" : "FALSE");
+        buffer_add(line, number != 0 || text_equal(text, "true") ? "TRUE" : "FALSE");
+    } else if (is_number) {
+        conversion->sheet->percentages += conversion->style == STYLE_PERCENT;
+        sheet_cell_add_number(line, number, conversion->style, parts->counts_from_1904);
     } else if (conversion->stored == STORED_DATE) {
-        buffer_add(conversion->line, date_text(number, conversion->parts->counts_from_1904).text);
+        sheet_cell_add_date(line, text, conversion->style);
     } else {
-        /* Excel stores 5.1 as 5.0999999999999996. */
-        buffer_add(conversion->line, number_exact(number).text);
+        sheet_cell_add_text(line, text);
     }
     return STATUS_OK;
 }
 
-static Status end_element(XmlWalk *walk, const char *name) {
-    Conversion *conversion = walk->context;
+/* Counts a formula, and says whether what was saved with it is its result. */
+static bool judge_formula(const Conversion *conversion, const char *value) {
     Worksheet *sheet = conversion->sheet;
-    if (!is_letter_named(name, 'c')) {
-        follow_text(walk, name, false, &conversion->is_phonetic);
-        return STATUS_OK;
+    SheetColumn *column = &sheet->columns[conversion->column];
+    if (*value == '\0') {
+        sheet->uncomputed += conversion->stored != STORED_TEXT;
+        return false;
     }
-    if (walk->text->length == 0 || conversion->column <= conversion->written) {
-        sheet->uncomputed += conversion->has_formula && conversion->stored != STORED_TEXT;
+    if (!conversion->parts->awaits_calculation) {
+        return true;
+    }
+    if (!column->has_results && text_equal(value, "0")) {
+        column->has_dropped_zeros = true;
+        sheet->uncomputed++;
+        return false;
+    }
+    column->has_results |= conversion->stored == STORED_NUMBER;
+    sheet->needs_repeat |= column->has_results && column->has_dropped_zeros;
+    sheet->unconfirmed++;
+    return true;
+}
+
+static Status end_cell(const Reader *reader, Conversion *conversion, const Buffer *value) {
+    Worksheet *sheet = conversion->sheet;
+    if (conversion->column <= conversion->written ||
+        !(conversion->has_formula ? judge_formula(conversion, buffer_text(value))
+                                  : value->length > 0)) {
         return STATUS_OK;
     }
 
     sheet->filled_rows += conversion->written == 0;
+    sheet->hidden_rows += conversion->written == 0 && conversion->is_row_hidden;
+    sheet->columns[conversion->column].is_filled = true;
+    sheet->shape.width = size_max(sheet->shape.width, conversion->column);
+
     buffer_repeat(conversion->line, ",", conversion->column - size_max(conversion->written, 1));
     conversion->written = conversion->column;
-    sheet->width = size_max(sheet->width, conversion->column);
     if (conversion->line->length > LIMIT_LINE_BYTES) {
-        return reader_fail_limit(walk->reader, LIMIT_LINE_BYTES >> 20, "MB in one row");
+        return reader_fail_limit(reader, LIMIT_LINE_BYTES >> 20, "MB in one row");
     }
-    return add_value(walk->reader, conversion, walk->text);
+    return add_value(reader, conversion, value);
+}
+
+static Status end_element(XmlWalk *walk, const char *name) {
+    Conversion *conversion = walk->context;
+    if (is_letter_named(name, 'c') && !conversion->is_past_rows) {
+        return end_cell(walk->reader, conversion, walk->text);
+    }
+    conversion->is_past_rows |= name[0] == 's' && text_equal(name, "sheetData");
+    follow_text(walk, name, false, &conversion->is_phonetic);
+    return STATUS_OK;
+}
+
+/* Only what was learnt about the formulas outlasts an earlier conversion. */
+static Status start_afresh(const Reader *reader, Worksheet *sheet) {
+    SheetColumn *columns = ARENA_ARRAY(sheet->arena, SheetColumn, MOST_COLUMNS + 1);
+    TRY(arena_check(sheet->arena, &reader->task->error));
+    for (size_t column = 1; column <= sheet->shape.width; column++) {
+        columns[column].has_results = sheet->columns[column].has_results;
+    }
+    spool_clear(sheet->text);
+    *sheet = (Worksheet){.text = sheet->text, .arena = sheet->arena, .columns = columns};
+    return STATUS_OK;
 }
 
 Status worksheet_convert(const Reader *reader, const XmlInput *input, const SharedParts *parts,
@@ -222,6 +301,7 @@ Status worksheet_convert(const Reader *reader, const XmlInput *input, const Shar
     BUFFER(line);
     Conversion conversion = {.parts = parts, .sheet = sheet, .line = line};
     XmlWalk walk = {reader, &conversion, start_element, end_element, value, false};
+    TRY(start_afresh(reader, sheet));
     TRY(xml_walk(&walk, input));
     TRY(buffer_check(line, &reader->task->error));
     return spool_append(reader, sheet->text, buffer_text(line), line->length);

@@ -38,6 +38,11 @@ const char *xml_attribute(const char **attributes, const char *name) {
     return "";
 }
 
+bool xml_flag(const char **attributes, const char *name, bool otherwise) {
+    const char *value = xml_attribute(attributes, name);
+    return *value == '\0' ? otherwise : *value == '1' || *value == 't';
+}
+
 static void settle(Parse *parse, Status status) {
     if (status != STATUS_OK) {
         parse->status = status;

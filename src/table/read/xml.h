@@ -27,3 +27,6 @@ MUST_CHECK Status xml_walk(XmlWalk *walk, const XmlInput *input);
 
 /* "" if there is none. */
 const char *xml_attribute(const char **attributes, const char *name);
+
+/* An attribute of XML Schema's type boolean. */
+bool xml_flag(const char **attributes, const char *name, bool otherwise);
