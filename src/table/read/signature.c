@@ -7,6 +7,7 @@
 
 #include <string.h>
 #include <strings.h>
+#include <unistr.h>
 
 enum {
     JUDGED_BYTES = 512,
@@ -160,17 +161,30 @@ static bool is_json(const char *text, const char *name) {
            text_ends_with(name, ".jsonl");
 }
 
-/* Text in UTF-16 has zeros too, but not three in a row; and text that zeros have overwritten has no
- * other control characters. */
+/* It has no zero, and its surrogates come in pairs. */
+static bool may_be_utf16(const char *bytes, size_t size, bool is_swapped) {
+    uint16_t units[JUDGED_BYTES / 2 + 1] = {0};
+    const size_t count = size / 2;
+    memcpy(units, bytes, 2 * count);
+    for (size_t index = 0; is_swapped && index < count; index++) {
+        units[index] = __builtin_bswap16(units[index]);
+    }
+    const uint16_t *invalid = u16_check(units, count);
+    return u16_strlen(units) == count && (invalid == NULL || invalid == units + count - 1);
+}
+
+/* Text that zeros have overwritten is damaged, and is told so later, with its line. */
 static bool is_binary(Bytes start) {
     const size_t size = size_min(start.size, JUDGED_BYTES);
+    size_t zeros = 0;
     size_t controls = 0;
     for (size_t index = 0; index < size; index++) {
-        controls += start.data[index] > 0 && start.data[index] < '\b';
+        zeros += start.data[index] == 0;
+        controls += (unsigned char)start.data[index] < '\b';
     }
-    const bool has_order_mark =
-        text_starts_with(start.data, "\xff\xfe") || text_starts_with(start.data, "\xfe\xff");
-    return !has_order_mark && controls > 0 && memmem(start.data, size, "\0\0\0", 3) != NULL;
+    const bool is_text_and_zeros = controls == zeros && u8_check((const uint8_t *)start.data, size) == NULL;
+    return controls > 1 && !is_text_and_zeros && !text_starts_with(start.data, "\xff\xfe") &&
+           !may_be_utf16(start.data, size, false) && !may_be_utf16(start.data, size, true);
 }
 
 static Status refuse_other_text(const Reader *reader, const char *text) {

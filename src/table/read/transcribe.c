@@ -2,63 +2,34 @@
 
 #include "base/limits.h"
 #include "base/macros.h"
-#include "base/text.h"
+#include "calendar.h"
 #include "draft.h"
-#include "moment.h"
+#include "spss_encoding.h"
 #include "transcript.h"
 
 #include <readstat.h>
+#include <stdlib.h>
 #include <string.h>
+#include <uniconv.h>
 
 enum {
-    WINDOW_BYTES = 256 << 10,
     TIGHTEST_PACKING = 1032, /* of zlib */
-};
-
-/* How a variable's numbers stand for moments. */
-typedef struct Calendar {
-    const char *format; /* how its display format starts */
-    MomentKind kind;
-    double unit;   /* in seconds */
-    double origin; /* in seconds from 1970 */
-} Calendar;
-
-#define SPSS_ORIGIN (-141428 * SECONDS_PER_DAY) /* 14 October 1582 */
-#define STATA_ORIGIN (-3653 * SECONDS_PER_DAY)  /* 1 January 1960 */
-
-static const Calendar calendars[] = {
-    {"DATETIME", MOMENT_DATE_AND_TIME, 1, SPSS_ORIGIN},
-    {"YMDHMS", MOMENT_DATE_AND_TIME, 1, SPSS_ORIGIN},
-    {"DATE", MOMENT_DATE, 1, SPSS_ORIGIN},
-    {"ADATE", MOMENT_DATE, 1, SPSS_ORIGIN},
-    {"EDATE", MOMENT_DATE, 1, SPSS_ORIGIN},
-    {"JDATE", MOMENT_DATE, 1, SPSS_ORIGIN},
-    {"SDATE", MOMENT_DATE, 1, SPSS_ORIGIN},
-    {"QYR", MOMENT_DATE, 1, SPSS_ORIGIN},
-    {"MOYR", MOMENT_DATE, 1, SPSS_ORIGIN},
-    {"WKYR", MOMENT_DATE, 1, SPSS_ORIGIN},
-    {"TIME", MOMENT_DURATION, 1, 0},
-    {"DTIME", MOMENT_DURATION, 1, 0},
-    {"MTIME", MOMENT_DURATION, 1, 0},
-    {"%td", MOMENT_DATE, SECONDS_PER_DAY, STATA_ORIGIN},
-    {"%-td", MOMENT_DATE, SECONDS_PER_DAY, STATA_ORIGIN},
-    {"%d", MOMENT_DATE, SECONDS_PER_DAY, STATA_ORIGIN},
-    {"%tc", MOMENT_DATE_AND_TIME, 0.001, STATA_ORIGIN},
-    {"%tC", MOMENT_DATE_AND_TIME, 0.001, STATA_ORIGIN},
+    SPSS_TIMESTAMP_OFFSET = 92,
+    STATA_UNICODE_FORMAT = 118,
+    STATA_WIDE_FORMAT = 119,
 };
 
 typedef struct Scribe {
     FILE *stream;
     const Reader *reader;
     Status status; /* of what went wrong outside ReadStat */
-    const Source *source;
-    size_t position;
-    Window *window;
-    size_t window_start;
-    size_t window_end;
+    ByteStream input;
     Arena *arena;
+    const char *encoding; /* NULL to leave the texts as they are */
+    int version;
     const Calendar **calendars; /* by variable; NULL for plain numbers */
     size_t variable_count;
+    bool has_long_texts;
 } Scribe;
 
 static void put_tag(const Scribe *scribe, Tag tag) {
@@ -89,37 +60,110 @@ static double number_of(readstat_value_t value) {
     return number;
 }
 
+static int carry_on(const Scribe *scribe) {
+    return scribe->status == STATUS_OK ? READSTAT_HANDLER_OK : READSTAT_HANDLER_ABORT;
+}
+
+static bool is_stata(const Scribe *scribe) {
+    return scribe->reader->reading->format == FORMAT_STATA;
+}
+
 /* A file need not know its rows, and then says -1. One that claims more cells than its bytes could
  * hold is damaged, as reading it will show. */
 static int on_metadata(readstat_metadata_t *metadata, void *context) {
     Scribe *scribe = context;
     const double rows = fmax(readstat_get_row_count(metadata), 0);
     const double variables = fmax(readstat_get_var_count(metadata), 0);
-    if (rows * variables <= (double)scribe->source->size * TIGHTEST_PACKING) {
+    if (rows * variables <= (double)scribe->input.source->size * TIGHTEST_PACKING) {
         scribe->status = drafts_require(scribe->reader, (size_t)variables, (size_t)rows);
     }
-    return scribe->status == STATUS_OK ? READSTAT_HANDLER_OK : READSTAT_HANDLER_ABORT;
+    scribe->version = readstat_get_file_format_version(metadata);
+    if (is_stata(scribe) && scribe->version < STATA_UNICODE_FORMAT && scribe->encoding == NULL) {
+        put_tag(scribe, TAG_UNDECLARED_ENCODING);
+    }
+    return carry_on(scribe);
+}
+
+/* Stata's strL, whose texts are stored apart from the rows. */
+static bool is_long_text(const Scribe *scribe, const readstat_variable_t *variable) {
+    return is_stata(scribe) && readstat_variable_get_storage_width(variable) == 0;
 }
 
 static int on_variable(int index, readstat_variable_t *variable, const char *labels,
                        void *context) {
     (void)index;
     Scribe *scribe = context;
-    const char *format = readstat_variable_get_format(variable);
-    const Calendar *calendar = NULL;
-    for (size_t entry = 0; format != NULL && calendar == NULL && entry < COUNT_OF(calendars);
-         entry++) {
-        calendar = text_starts_with(format, calendars[entry].format) ? &calendars[entry] : NULL;
-    }
+    const char *name = readstat_variable_get_name(variable);
+    const char *format = readstat_variable_get_format(variable) ?: "";
+    const Calendar *calendar = calendar_of_format(format);
     ARENA_APPEND(scribe->arena, scribe->calendars, scribe->variable_count, calendar);
+
+    /* ReadStat would look them up as in the narrower format, and give them all as empty. */
+    scribe->has_long_texts |= is_long_text(scribe, variable);
+    if (scribe->has_long_texts && scribe->version == STATA_WIDE_FORMAT) {
+        scribe->status =
+            FAIL(&scribe->reader->task->error,
+                 "The long texts (strL) in column %s of %s cannot be read from Stata's "
+                 "format 119. Save the file in format 118, which takes 32,767 "
+                 "columns, or as CSV.",
+                 name, scribe->reader->name);
+        return carry_on(scribe);
+    }
 
     const bool is_string = readstat_variable_get_type_class(variable) == READSTAT_TYPE_CLASS_STRING;
     put_tag(scribe, is_string || calendar != NULL ? TAG_STRING_VARIABLE : TAG_NUMERIC_VARIABLE);
-    put_text(scribe, readstat_variable_get_name(variable));
+    put_text(scribe, name);
     put_text(scribe, readstat_variable_get_label(variable));
     put_text(scribe, labels);
+    if (calendar_is_private(format)) {
+        put_tag(scribe, TAG_WARNING);
+        put_text(scribe, arena_format(scribe->arena,
+                                      "%s counts the days of a business calendar, and was read as "
+                                      "numbers. For dates, convert it in Stata with dofb().",
+                                      name));
+    }
     scribe->status = arena_check(scribe->arena, &scribe->reader->task->error);
-    return scribe->status == STATUS_OK ? READSTAT_HANDLER_OK : READSTAT_HANDLER_ABORT;
+    return carry_on(scribe);
+}
+
+static int on_weight(readstat_variable_t *variable, void *context) {
+    put_tag(context, TAG_WEIGHT);
+    put_number(context, readstat_variable_get_index(variable));
+    return READSTAT_HANDLER_OK;
+}
+
+/* Since version 21, SPSS writes the LO of "LO THRU 0" as it writes a blank, and ReadStat then finds
+ * nothing in that range. */
+static bool is_in_open_range(readstat_value_t value, const readstat_variable_t *variable) {
+    return readstat_variable_get_missing_ranges_count(variable) > 0 &&
+           readstat_value_type_class(value) == READSTAT_TYPE_CLASS_NUMERIC &&
+           readstat_value_is_system_missing(readstat_variable_get_missing_range_lo(variable, 0)) &&
+           readstat_double_value(value) <=
+               readstat_double_value(readstat_variable_get_missing_range_hi(variable, 0));
+}
+
+/* ReadStat converts every other text, but not these. */
+static void put_long_text(const Scribe *scribe, const char *text) {
+    uint8_t *converted = u8_strconv_from_encoding(text, scribe->encoding, iconveh_error);
+    put_text(scribe, (const char *)converted);
+    if (converted == NULL) {
+        put_tag(scribe, TAG_BAD_ENCODING);
+    }
+    free(converted);
+}
+
+static void put_string(Scribe *scribe, const readstat_variable_t *variable, const char *text) {
+    if (strlen(text) > LIMIT_CELL_BYTES) {
+        scribe->status =
+            reader_fail_limit(scribe->reader, LIMIT_CELL_BYTES >> 20, "MB in one cell");
+        return;
+    }
+    put_tag(scribe, TAG_TEXT);
+    if (scribe->encoding != NULL && is_long_text(scribe, variable)) {
+        put_long_text(scribe, text);
+    } else {
+        put_text(scribe, text);
+    }
 }
 
 static int on_value(int row, readstat_variable_t *variable, readstat_value_t value, void *context) {
@@ -128,34 +172,31 @@ static int on_value(int row, readstat_variable_t *variable, readstat_value_t val
     const size_t index = (size_t)readstat_variable_get_index(variable);
     const Calendar *calendar = index < scribe->variable_count ? scribe->calendars[index] : NULL;
 
-    if (readstat_value_is_missing(value, variable)) {
+    if (readstat_value_is_missing(value, variable) || is_in_open_range(value, variable)) {
         const bool is_plain =
             readstat_value_is_system_missing(value) && !readstat_value_is_tagged_missing(value);
         put_tag(scribe, is_plain ? TAG_BLANK : TAG_DECLARED_MISSING);
     } else if (readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING) {
-        const char *text = readstat_string_value(value);
-        if (text != NULL && strlen(text) > LIMIT_CELL_BYTES) {
-            scribe->status =
-                reader_fail_limit(scribe->reader, LIMIT_CELL_BYTES >> 20, "MB in one cell");
-            return READSTAT_HANDLER_ABORT;
-        }
-        put_tag(scribe, TAG_TEXT);
-        put_text(scribe, text);
+        put_string(scribe, variable, readstat_string_value(value) ?: "");
     } else if (calendar != NULL) {
-        const double seconds = calendar->origin + calendar->unit * readstat_double_value(value);
         put_tag(scribe, TAG_TEXT);
-        put_text(scribe, moment_text(seconds, calendar->kind).text);
+        put_text(scribe, calendar_text(calendar, readstat_double_value(value)).text);
     } else {
         put_tag(scribe, TAG_NUMBER);
         put_number(scribe, number_of(value));
     }
-    return READSTAT_HANDLER_OK;
+    return carry_on(scribe);
 }
 
 static int on_label(const char *set, readstat_value_t value, const char *label, void *context) {
     const Scribe *scribe = context;
-    if (readstat_value_type_class(value) == READSTAT_TYPE_CLASS_NUMERIC &&
-        !readstat_value_is_system_missing(value) && !readstat_value_is_tagged_missing(value)) {
+    if (readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING) {
+        put_tag(scribe, TAG_TEXT_LABEL);
+        put_text(scribe, set);
+        put_text(scribe, label);
+        put_text(scribe, readstat_string_value(value));
+    } else if (!readstat_value_is_system_missing(value) &&
+               !readstat_value_is_tagged_missing(value)) {
         put_tag(scribe, TAG_VALUE_LABEL);
         put_number(scribe, readstat_double_value(value));
         put_text(scribe, set);
@@ -164,7 +205,7 @@ static int on_label(const char *set, readstat_value_t value, const char *label, 
     return READSTAT_HANDLER_OK;
 }
 
-/* ---- ReadStat's input, which it takes a few bytes at a time */
+/* ---- ReadStat's input */
 
 static int open_bytes(const char *path, void *context) {
     (void)path, (void)context;
@@ -177,37 +218,23 @@ static int close_bytes(void *context) {
 }
 
 static readstat_off_t seek_bytes(readstat_off_t offset, readstat_io_flags_t whence, void *context) {
-    Scribe *scribe = context;
+    ByteStream *input = &((Scribe *)context)->input;
     const size_t origin = whence == READSTAT_SEEK_SET   ? 0
-                          : whence == READSTAT_SEEK_CUR ? scribe->position
-                                                        : scribe->source->size;
-    if (origin + (size_t)offset > scribe->source->size) {
-        return -1;
-    }
-    scribe->position = origin + (size_t)offset;
-    return (readstat_off_t)scribe->position;
+                          : whence == READSTAT_SEEK_CUR ? input->position
+                                                        : input->source->size;
+    return byte_stream_seek(input, origin + (size_t)offset) ? (readstat_off_t)input->position : -1;
 }
 
+/* ReadStat refuses an SPSS file that was not dated in English. We have no use for the date. */
 static ssize_t read_some_bytes(void *room, size_t size, void *context) {
+    static const char timestamp[] = "01 Jan 0012:00:00";
     Scribe *scribe = context;
-    size = size_min(size, scribe->source->size - scribe->position);
-    if (size == 0) {
-        return 0;
+    const bool is_header = scribe->input.position == 0 && !is_stata(scribe);
+    size = byte_stream_read(&scribe->input, room, size);
+    if (is_header && size >= SPSS_TIMESTAMP_OFFSET + sizeof timestamp) {
+        memcpy((char *)room + SPSS_TIMESTAMP_OFFSET, timestamp, sizeof timestamp - 1);
     }
-    if (scribe->position < scribe->window_start || scribe->position + size > scribe->window_end) {
-        const size_t fetched =
-            size_min(size_max(size, WINDOW_BYTES), scribe->source->size - scribe->position);
-        scribe->status =
-            source_fetch(scribe->reader, scribe->source, scribe->position, fetched, scribe->window);
-        scribe->window_start = scribe->position;
-        scribe->window_end = scribe->status == STATUS_OK ? scribe->position + fetched : 0;
-    }
-    if (scribe->status != STATUS_OK) {
-        return -1;
-    }
-    memcpy(room, scribe->window->text + (scribe->position - scribe->window_start), size);
-    scribe->position += size;
-    return (ssize_t)size;
+    return scribe->input.status == STATUS_OK ? (ssize_t)size : -1;
 }
 
 static readstat_error_t ignore_progress(long size, readstat_progress_handler handler,
@@ -216,7 +243,7 @@ static readstat_error_t ignore_progress(long size, readstat_progress_handler han
     return READSTAT_OK;
 }
 
-static readstat_error_t parse(Scribe *scribe, FileFormat format, const char *encoding) {
+static readstat_error_t parse(Scribe *scribe) {
     readstat_parser_t *parser = readstat_parser_init();
     if (parser == NULL) {
         return READSTAT_ERROR_MALLOC;
@@ -231,33 +258,58 @@ static readstat_error_t parse(Scribe *scribe, FileFormat format, const char *enc
     readstat_set_variable_handler(parser, on_variable);
     readstat_set_value_handler(parser, on_value);
     readstat_set_value_label_handler(parser, on_label);
-    if (encoding != NULL) {
-        readstat_set_file_character_encoding(parser, encoding);
+    readstat_set_fweight_handler(parser, on_weight);
+    if (scribe->encoding != NULL) {
+        readstat_set_file_character_encoding(parser, scribe->encoding);
+    } else if (is_stata(scribe)) {
+        readstat_set_handler_character_encoding(parser, NULL);
     }
-    const readstat_error_t outcome = format == FORMAT_SPSS ? readstat_parse_sav(parser, "", scribe)
-                                                           : readstat_parse_dta(parser, "", scribe);
+    const readstat_error_t outcome = is_stata(scribe) ? readstat_parse_dta(parser, "", scribe)
+                                                      : readstat_parse_sav(parser, "", scribe);
     readstat_parser_free(parser);
     return outcome;
+}
+
+static void put_outcome(Scribe *scribe, readstat_error_t outcome) {
+    const Reader *reader = scribe->reader;
+    if (outcome == READSTAT_ERROR_UNSUPPORTED_FILE_FORMAT_VERSION) {
+        scribe->status = FAIL(&reader->task->error,
+                              "%s is in a version of its format that cannot be opened. Save it for "
+                              "an earlier version, or as CSV.",
+                              reader->name);
+    }
+
+    if (scribe->status != STATUS_OK || scribe->input.status != STATUS_OK) {
+        put_tag(scribe, TAG_REFUSAL);
+        put_text(scribe, reader->task->error.message);
+    } else if (outcome == READSTAT_OK) {
+        put_tag(scribe, TAG_END);
+    } else if (outcome == READSTAT_ERROR_CONVERT_BAD_STRING ||
+               outcome == READSTAT_ERROR_UNSUPPORTED_CHARSET) {
+        put_tag(scribe, TAG_BAD_ENCODING);
+    } else {
+        /* ReadStat loses its place at a long text that is binary. */
+        const bool may_be_binary = scribe->has_long_texts && outcome == READSTAT_ERROR_PARSE;
+        put_tag(scribe, TAG_FAILURE);
+        put_text(scribe, may_be_binary
+                             ? "or else a strL column holds binary data, and must be dropped"
+                             : readstat_error_message(outcome));
+    }
 }
 
 void transcribe_file(const Reader *reader, const Source *source, FILE *stream) {
     SCRATCH(scratch);
     WINDOW(window);
     Scribe scribe = {
-        .stream = stream, .reader = reader, .source = source, .window = window, .arena = scratch};
-    const readstat_error_t outcome =
-        parse(&scribe, reader->reading->format, reader->options->encoding);
-
-    if (scribe.status != STATUS_OK) {
-        put_tag(&scribe, TAG_REFUSAL);
-        put_text(&scribe, reader->task->error.message);
-    } else if (outcome == READSTAT_OK) {
-        put_tag(&scribe, TAG_END);
-    } else if (outcome == READSTAT_ERROR_CONVERT_BAD_STRING ||
-               outcome == READSTAT_ERROR_UNSUPPORTED_CHARSET) {
-        put_tag(&scribe, TAG_BAD_ENCODING);
-    } else {
-        put_tag(&scribe, TAG_FAILURE);
-        put_text(&scribe, readstat_error_message(outcome));
+        .stream = stream,
+        .reader = reader,
+        .input = {.reader = reader, .source = source, .window = window},
+        .arena = scratch,
+        .encoding = reader->options->encoding,
+    };
+    if (scribe.encoding == NULL && !is_stata(&scribe)) {
+        scribe.encoding = spss_encoding(&scribe.input, scratch);
     }
+    scribe.status = arena_check(scratch, &reader->task->error);
+    put_outcome(&scribe, scribe.status == STATUS_OK ? parse(&scribe) : READSTAT_ERROR_MALLOC);
 }

@@ -13,9 +13,13 @@ typedef enum Tag {
     TAG_TEXT,             /* a text */
     TAG_BLANK,
     TAG_DECLARED_MISSING,
-    TAG_VALUE_LABEL, /* a double, and two texts: label set, label */
-    TAG_FAILURE,     /* a text: the damage */
-    TAG_REFUSAL,     /* a text: the whole message */
+    TAG_VALUE_LABEL,         /* a double, and two texts: label set, label */
+    TAG_TEXT_LABEL,          /* three texts: label set, label, the text that it labels */
+    TAG_WEIGHT,              /* a double: the variable's index */
+    TAG_WARNING,             /* a text */
+    TAG_UNDECLARED_ENCODING, /* the texts are the file's own bytes */
+    TAG_FAILURE,             /* a text: the damage */
+    TAG_REFUSAL,             /* a text: the whole message */
     TAG_BAD_ENCODING,
     TAG_END,
     TAGS,

@@ -72,7 +72,7 @@ static Status fail_as_other_format(const Workbook *book, const char *main_part) 
     if (text_ends_with(archive_first_name(archive), ".npy")) {
         return signature_refuse(reader, "a NumPy archive (.npz)", CURE_NUMPY);
     }
-    return signature_refuse(reader, "a zip archive, but not an .xlsx workbook",
+    return signature_refuse(reader, "a zip archive",
                             "Unpack it with unzip, and open the file that it holds.");
 }
 

@@ -1,9 +1,8 @@
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "writers.h"
+#include "outlet.h"
 
-#include <readstat.h>
 #include <string.h>
 
 enum {
@@ -13,6 +12,8 @@ enum {
     STATA_LABEL = 80,
     STATA_LARGEST_LABELLED = 2147483620,
     SPSS_STRING = 32767,
+    SPSS_SEGMENT = 255,
+    SPSS_LABELLED_STRING = 248,
     SPSS_LABEL = 255,
     SPSS_VALUE_LABEL = 120,
     BYTES_PER_VARIABLE = 3000, /* in ReadStat */
@@ -32,35 +33,14 @@ typedef struct Export {
     const Writing *writing;
     Package package;
     readstat_writer_t *writer;
+    Outlet *outlet;
     Arena *arena;
 } Export;
 
-static ssize_t write_bytes(const void *bytes, size_t size, void *stream) {
-    fwrite_unlocked(bytes, 1, size, stream);
-    return (ssize_t)size;
-}
-
-static bool is_continuation(char byte) {
-    return (byte & 0xc0) == 0x80;
-}
-
-/* The middle goes, since the questions of a grid differ only at their end. */
-static const char *fit_label(const Export *export, const char *text, size_t most_bytes) {
-    static const char gap[] = "...";
-    const size_t length = strlen(text);
-    if (length <= most_bytes) {
-        return text;
-    }
-    size_t head = (most_bytes - strlen(gap)) / 2;
-    size_t tail = length - head;
-    while (head > 0 && is_continuation(text[head])) {
-        head--;
-    }
-    while (is_continuation(text[tail])) {
-        tail++;
-    }
-    export->writing->adjustments->shortened_labels++;
-    return arena_format(export->arena, "%.*s%s%s", (int)head, text, gap, text + tail);
+static const char *fit_label(const Export *export, const char *text, size_t longest) {
+    const char *fitted = write_shortened(export->arena, text, export->package, longest, "...");
+    export->writing->adjustments->shortened_labels += fitted != text;
+    return fitted;
 }
 
 static void add_variable_label(const Export *export, const Variable *variable, const char *name) {
@@ -71,8 +51,8 @@ static void add_variable_label(const Export *export, const Variable *variable, c
                               : arena_format(export->arena, "%s: %s", column->name, label);
     }
     if (label != NULL) {
-        const size_t most_bytes = export->package == PACKAGE_STATA ? STATA_LABEL : SPSS_LABEL;
-        readstat_variable_set_label(variable->handle, fit_label(export, label, most_bytes));
+        const size_t longest = export->package == PACKAGE_STATA ? STATA_LABEL : SPSS_LABEL;
+        readstat_variable_set_label(variable->handle, fit_label(export, label, longest));
     }
 }
 
@@ -98,7 +78,7 @@ static void add_value_labels(const Export *export, const Variable *variable, con
 
 static void add_numeric_variable(const Export *export, Variable *variable, const char *name) {
     const Column *column = variable->column;
-    variable->handle = readstat_add_variable(export->writer, name, READSTAT_TYPE_DOUBLE, 0);
+    variable->handle = outlet_add_variable(export->outlet, READSTAT_TYPE_DOUBLE, 0);
 
     bool is_whole = true;
     for (size_t row = 0; is_whole && row < column->rows; row++) {
@@ -119,6 +99,31 @@ static void add_numeric_variable(const Export *export, Variable *variable, const
     if (column->label_count > 0) {
         add_value_labels(export, variable, name);
     }
+    if (column->is_weight && export->package != PACKAGE_STATA &&
+        export->writer->fweight_variable == NULL) {
+        readstat_writer_set_fweight_variable(export->writer, variable->handle);
+    }
+}
+
+/* A variable must be wide enough for each labelled text, and ReadStat states its width as a
+ * multiple of 8 among the labels, which readers check. */
+static size_t labelled_width(const Column *column, size_t width) {
+    for (size_t index = 0; index < column->text_label_count; index++) {
+        width = size_max(width, strlen(column->text_labels[index].value));
+    }
+    return 8 * size_blocks(width, 8);
+}
+
+static void add_labelled_text(const Export *export, Variable *variable, const char *name,
+                              size_t width) {
+    readstat_label_set_t *set = readstat_add_label_set(export->writer, READSTAT_TYPE_STRING, name);
+    for (size_t index = 0; index < variable->column->text_label_count; index++) {
+        const TextLabel *label = &variable->column->text_labels[index];
+        readstat_label_string_value(set, label->value,
+                                    fit_label(export, label->text, SPSS_VALUE_LABEL));
+    }
+    variable->handle = outlet_add_variable(export->outlet, READSTAT_TYPE_STRING, width);
+    readstat_variable_set_label_set(variable->handle, set);
 }
 
 static Status add_text_variable(const Export *export, Variable *variable, const char *name) {
@@ -135,13 +140,31 @@ static Status add_text_variable(const Export *export, Variable *variable, const 
                     "out, or export to .csv.",
                     column->name);
     }
+    if (export->package != PACKAGE_STATA && column->text_label_count > 0 &&
+        labelled_width(column, width) <= SPSS_LABELLED_STRING) {
+        add_labelled_text(export, variable, name, labelled_width(column, width));
+        return STATUS_OK;
+    }
+    export->writing->adjustments->dropped_value_labels += column->text_label_count;
+    if (export->package != PACKAGE_STATA && width > SPSS_SEGMENT) {
+        /* ReadStat 1.1 can drop the last byte of a text that fills such a variable. */
+        width = size_min(width + 8, SPSS_STRING);
+    }
     if (export->package != PACKAGE_STATA || width <= STATA_FIXED_STRING) {
-        variable->handle = readstat_add_variable(export->writer, name, READSTAT_TYPE_STRING, width);
+        variable->handle = outlet_add_variable(export->outlet, READSTAT_TYPE_STRING, width);
         return STATUS_OK;
     }
 
+    /* In so wide a file, ReadStat would refer to them as in a narrower one, and so lose them. */
+    if (export->writing->columns->count > STATA_VARIABLES) {
+        return FAIL(error,
+                    "%s holds text of over 2,045 bytes, which cannot be written to a Stata file of "
+                    "over 32,767 columns. Leave it out, or export to .csv.",
+                    column->name);
+    }
+
     /* Only the texts of the rows that are written: the rest must not reach the file. */
-    variable->handle = readstat_add_variable(export->writer, name, READSTAT_TYPE_STRING_REF, 0);
+    variable->handle = outlet_add_variable(export->outlet, READSTAT_TYPE_STRING_REF, 0);
     variable->long_texts = ARENA_ARRAY(export->arena, readstat_string_ref_t *, column->level_count);
     return arena_check(export->arena, error);
 }
@@ -190,7 +213,7 @@ static Status write_rows(const Export *export, const Variable *variables) {
     const Writing *writing = export->writing;
     readstat_writer_t *writer = export->writer;
     const long rows = (long)writing->rows.count;
-    readstat_set_data_writer(writer, write_bytes);
+    readstat_set_data_writer(writer, outlet_write);
     readstat_writer_set_file_timestamp(writer, written_at);
 
     readstat_error_t outcome;
@@ -198,12 +221,12 @@ static Status write_rows(const Export *export, const Variable *variables) {
         add_long_texts(export, variables);
         readstat_writer_set_file_format_version(
             writer, STATA_FORMAT + (writing->columns->count > STATA_VARIABLES));
-        outcome = readstat_begin_writing_dta(writer, writing->stream, rows);
+        outcome = readstat_begin_writing_dta(writer, export->outlet, rows);
     } else {
         readstat_writer_set_compression(writer, export->package == PACKAGE_SPSS_ZIPPED
                                                     ? READSTAT_COMPRESS_BINARY
                                                     : READSTAT_COMPRESS_ROWS);
-        outcome = readstat_begin_writing_sav(writer, writing->stream, rows);
+        outcome = readstat_begin_writing_sav(writer, export->outlet, rows);
     }
 
     const size_t interval = size_blocks(CHECK_INTERVAL, size_max(writing->columns->count, 1));
@@ -226,6 +249,7 @@ static Status write_variables(const Export *export) {
     const Writing *writing = export->writing;
     const char **names;
     TRY(write_legal_names(writing, export->package, &names));
+    export->outlet->names = names;
     Variable *variables = ARENA_ARRAY(export->arena, Variable, writing->columns->count);
     TRY(arena_check(export->arena, &writing->task->error));
 
@@ -263,7 +287,9 @@ static Status require_memory(const Writing *writing, Package package) {
 Status write_labelled(const Writing *writing, Package package) {
     SCRATCH(scratch);
     TRY(require_memory(writing, package));
-    const Export export = {writing, package, readstat_writer_init(), scratch};
+    Outlet outlet = {
+        .stream = writing->stream, .package = package, .writer = readstat_writer_init()};
+    const Export export = {writing, package, outlet.writer, &outlet, scratch};
     if (export.writer == NULL) {
         return FAIL(&writing->task->error, "Out of memory while writing.");
     }

@@ -3,26 +3,38 @@
 #include "table/dictionary.h"
 #include "writers.h"
 
-#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unicase.h>
+#include <unictype.h>
+#include <unistr.h>
 
 enum {
-    LONGEST_SPSS_NAME = 64,
-    LONGEST_STATA_NAME = 32,
+    SPSS_NAME_BYTES = 64,
+    STATA_NAME_CHARACTERS = 32,
+    NUMBER_ROOM = 8, /* for an ending such as _123 */
 };
 
-static bool is_reserved(const char *name, Package package) {
-    static const char *const spss[] = {"ALL", "AND", "BY",  "EQ", "GE", "GT",  "LE",
-                                       "LT",  "NE",  "NOT", "OR", "TO", "WITH"};
-    static const char *const stata[] = {"byte", "double", "float", "if",    "in",
-                                        "int",  "long",   "strL",  "using", "with"};
-    if (package == PACKAGE_STATA && text_starts_with(name, "str") && name[3] >= '0' &&
-        name[3] <= '9') {
-        return true;
+static bool is_reserved_by_stata(const char *name) {
+    static const char *const words[] = {
+        "_all",  "_b",       "_coef",   "_cons",   "_n",    "_N",    "_pi",  "_pred",  "_r_b",
+        "_r_ci", "_r_cri",   "_r_crlb", "_r_crub", "_r_df", "_r_lb", "_r_p", "_r_se",  "_r_ub",
+        "_r_z",  "_r_z_abs", "_rc",     "_se",     "_skip", "alias", "byte", "double", "float",
+        "if",    "in",       "int",     "long",    "strL",  "using", "with",
+    };
+    for (size_t index = 0; index < COUNT_OF(words); index++) {
+        if (text_equal(name, words[index])) {
+            return true;
+        }
     }
-    const char *const *words = package == PACKAGE_STATA ? stata : spss;
-    const size_t count = package == PACKAGE_STATA ? COUNT_OF(stata) : COUNT_OF(spss);
-    for (size_t index = 0; index < count; index++) {
+    return text_starts_with(name, "str") && name[3] != '\0' &&
+           name[3 + strspn(name + 3, "0123456789")] == '\0';
+}
+
+static bool is_reserved_by_spss(const char *name) {
+    static const char *const words[] = {"ALL", "AND", "BY",  "EQ", "GE", "GT",  "LE",
+                                        "LT",  "NE",  "NOT", "OR", "TO", "WITH"};
+    for (size_t index = 0; index < COUNT_OF(words); index++) {
         if (text_equal_ignoring_case(name, words[index])) {
             return true;
         }
@@ -30,61 +42,85 @@ static bool is_reserved(const char *name, Package package) {
     return false;
 }
 
-static bool is_letter_or_digit(char byte) {
-    return (byte & 0x80) == 0 && isalnum((unsigned char)byte);
+static bool may_start(ucs4_t character, Package package) {
+    return uc_is_general_category_withtable(character, UC_CATEGORY_MASK_L) ||
+           (character == '_' && package == PACKAGE_STATA);
 }
 
-/* Each run of what is not allowed becomes an underscore. A long name loses its middle, since the
- * questions of a grid differ only at their end. */
-static const char *make_legal(Arena *arena, const char *name, Package package, size_t longest) {
+static bool is_alphanumeric(ucs4_t character) {
+    return uc_is_general_category_withtable(character, UC_CATEGORY_MASK_L | UC_CATEGORY_MASK_M |
+                                                           UC_CATEGORY_MASK_Nd);
+}
+
+/* A full stop at the end of a name would end an SPSS command. */
+static bool may_follow(ucs4_t character, ucs4_t next, Package package) {
+    const bool is_sign =
+        character == '@' || character == '#' || character == '$' ||
+        (character == '.' && (next == '.' || next == '_' || is_alphanumeric(next)));
+    return is_alphanumeric(character) || character == '_' || (is_sign && package != PACKAGE_STATA);
+}
+
+/* Each run of what is not allowed becomes an underscore. */
+static const char *spell_legally(Arena *arena, const char *name, Package package) {
     BUFFER(spelled);
     bool has_gap = false;
-    for (const char *cursor = name; *cursor != '\0'; cursor++) {
-        const bool is_joiner = *cursor == '_' || (*cursor == '.' && package != PACKAGE_STATA &&
-                                                  is_letter_or_digit(cursor[1]));
-        if (is_letter_or_digit(*cursor) || (is_joiner && spelled->length > 0)) {
-            buffer_add(spelled, has_gap ? "_" : "");
-            buffer_append(spelled, cursor, 1);
+    ucs4_t character;
+    for (const uint8_t *rest = (const uint8_t *)name; (rest = u8_next(&character, rest)) != NULL;) {
+        ucs4_t next;
+        u8_next(&next, rest);
+        const bool is_first = spelled->length == 0;
+        if (is_first ? may_start(character, package) || is_alphanumeric(character)
+                     : may_follow(character, next, package)) {
+            buffer_add(spelled, has_gap                                      ? "_"
+                                : is_first && !may_start(character, package) ? "v"
+                                                                             : "");
+            text_add_character(spelled, character);
             has_gap = false;
         } else {
-            has_gap = spelled->length > 0;
+            has_gap = !is_first;
         }
     }
-
-    const char *text = buffer_keep(spelled, arena);
-    if (*text == '\0' || isdigit((unsigned char)*text) || is_reserved(text, package)) {
-        text = arena_format(arena, "v%s", text);
+    while (spelled->length > 0 && buffer_text(spelled)[spelled->length - 1] == '.') {
+        buffer_truncate(spelled, spelled->length - 1);
     }
-    const size_t length = strlen(text);
-    const size_t half = longest / 2;
-    return length <= longest
-               ? text
-               : arena_format(arena, "%.*s_%s", (int)half - 1, text, text + length - half);
+
+    const char *text = buffer_text(spelled);
+    const bool is_reserved =
+        package == PACKAGE_STATA ? is_reserved_by_stata(text) : is_reserved_by_spss(text);
+    return arena_format(arena, "%s%s", *text == '\0' || is_reserved ? "v" : "",
+                        buffer_keep(spelled, arena));
 }
 
-/* SPSS does not tell capitals from small letters. False if the name was taken. */
+static const char *make_legal(Arena *arena, const char *name, Package package, size_t spare) {
+    const size_t longest = package == PACKAGE_STATA ? STATA_NAME_CHARACTERS : SPSS_NAME_BYTES;
+    return write_shortened(arena, spell_legally(arena, name, package), package, longest - spare,
+                           "_");
+}
+
+/* SPSS does not tell capitals from small letters, nor PSPP one way to write a letter from another.
+ * False if the name was taken. */
 static bool claim(Dictionary *taken, const char *name, Package package) {
-    char key[LONGEST_SPSS_NAME + 1];
-    size_t length = 0;
-    for (; name[length] != '\0'; length++) {
-        const bool folds = package != PACKAGE_STATA && name[length] >= 'A' && name[length] <= 'Z';
-        key[length] = (char)(name[length] + (folds ? 'a' - 'A' : 0));
-    }
     const size_t count = taken->count;
-    return dictionary_add(taken, key, length) > count || taken->arena->refused_size != 0;
+    size_t length = strlen(name);
+    uint8_t *folded = package != PACKAGE_STATA ? u8_casefold((const uint8_t *)name, length, NULL,
+                                                             UNINORM_NFKD, NULL, &length)
+                                               : NULL;
+    const uint32_t code =
+        dictionary_add(taken, folded != NULL ? (const char *)folded : name, length);
+    free(folded);
+    return code > count || taken->arena->refused_size != 0;
 }
 
 Status write_legal_names(const Writing *writing, Package package, const char ***names) {
     SCRATCH(scratch);
     DICTIONARY(taken, scratch);
     const ColumnList *columns = writing->columns;
-    const size_t longest = package == PACKAGE_STATA ? LONGEST_STATA_NAME : LONGEST_SPSS_NAME;
     const char **chosen = *names = ARENA_ARRAY(writing->arena, const char *, columns->count);
     TRY(arena_check(writing->arena, &writing->task->error));
 
     for (size_t index = 0; index < columns->count; index++) {
         const char *name = columns->columns[index]->name;
-        const char *legal = make_legal(scratch, name, package, longest);
+        const char *legal = make_legal(scratch, name, package, 0);
         chosen[index] = text_equal(legal, name) && claim(taken, legal, package) ? name : NULL;
     }
 
@@ -92,15 +128,15 @@ Status write_legal_names(const Writing *writing, Package package, const char ***
         if (chosen[index] != NULL) {
             continue;
         }
-        const char *legal = make_legal(scratch, columns->columns[index]->name, package, longest);
-        chosen[index] = arena_text(writing->arena, legal);
+        const char *name = columns->columns[index]->name;
+        chosen[index] = arena_text(writing->arena, make_legal(scratch, name, package, 0));
         for (size_t number = index + 1; !claim(taken, chosen[index], package); number++) {
-            chosen[index] =
-                arena_format(writing->arena, "%.*s_%zu", (int)longest - 8, legal, number);
+            chosen[index] = arena_format(writing->arena, "%s_%zu",
+                                         make_legal(scratch, name, package, NUMBER_ROOM), number);
             TRY(arena_check(writing->arena, &writing->task->error));
         }
         if (writing->adjustments->renamed++ == 0) {
-            writing->adjustments->first_old_name = columns->columns[index]->name;
+            writing->adjustments->first_old_name = name;
             writing->adjustments->first_new_name = chosen[index];
         }
     }

@@ -26,3 +26,8 @@ MUST_CHECK Status write_labelled(const Writing *writing, Package package);
 /* A distinct name that the package allows for each column, in the writing's arena. Names that are
  * allowed as they stand are kept. */
 MUST_CHECK Status write_legal_names(const Writing *writing, Package package, const char ***names);
+
+/* UTF-8 text within a length as the package counts it. If it is longer, `gap` replaces its middle,
+ * since the questions of a grid differ only at their end. */
+const char *write_shortened(Arena *arena, const char *text, Package package, size_t longest,
+                            const char *gap);
