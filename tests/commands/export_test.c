@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 #include "base/macros.h"
+#include "base/text.h"
 #include "support/lab.h"
 #include "table/read.h"
 
@@ -192,7 +193,7 @@ TEST(what_a_format_cannot_hold_is_shortened_between_letters_or_refused) {
     assert_string_equal(table.columns[0]->name, "vstr1");
     assert_contains(table.columns[1]->description, "\u00e9...\u00e9");
     assert_contains(table.columns[1]->description, "[tea]");
-    assert_in_range(strlen(table.columns[1]->description), 70, 80);
+    assert_int_equal(text_width(table.columns[1]->description), 80);
 }
 
 /* Larger than what is held of a file, or of the account of it, at one time. */

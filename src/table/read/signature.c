@@ -182,7 +182,8 @@ static bool is_binary(Bytes start) {
         zeros += start.data[index] == 0;
         controls += (unsigned char)start.data[index] < '\b';
     }
-    const bool is_text_and_zeros = controls == zeros && u8_check((const uint8_t *)start.data, size) == NULL;
+    const bool is_text_and_zeros =
+        controls == zeros && u8_check((const uint8_t *)start.data, size) == NULL;
     return controls > 1 && !is_text_and_zeros && !text_starts_with(start.data, "\xff\xfe") &&
            !may_be_utf16(start.data, size, false) && !may_be_utf16(start.data, size, true);
 }
