@@ -123,6 +123,17 @@ TEST(a_sampled_score_is_labelled) {
     assert_contains(text, "sample of 1,000");
 }
 
+/* The table is just large enough for the search to approximate. */
+TEST(exact_neighbours_can_be_asked_for) {
+    const char *table = "simulate blobs n=12300 p=200";
+    json_t *rough = lab_json("%s; umap n_epochs=1", table);
+    json_t *exact = lab_json("%s; umap n_epochs=1; umap n_epochs=1 exact=yes", table);
+    json_t *tsne = lab_json("%s; tsne perplexity=2 max_iter=250 exact=yes", table);
+    assert_true(json_is_true(lab_at(rough, "approximate_neighbors")));
+    assert_true(json_is_false(lab_at(exact, "approximate_neighbors")));
+    assert_true(json_is_false(lab_at(tsne, "approximate_neighbors")));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(under_four_rows_are_declined),
@@ -137,6 +148,7 @@ int main(void) {
         cmocka_unit_test(clustering_on_a_map_finds_separated_groups),
         cmocka_unit_test(umap_takes_any_number_of_dimensions_and_tsne_points_to_it),
         cmocka_unit_test(a_sampled_score_is_labelled),
+        cmocka_unit_test(exact_neighbours_can_be_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

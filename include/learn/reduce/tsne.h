@@ -15,6 +15,7 @@ typedef struct TsneOptions {
     double
         perplexity; /* lowered to tsne_default_perplexity unless it is below the number of rows */
     Metric metric;
+    bool exact; /* the neighbour search must be */
     double exaggeration;
     double learning_rate; /* 0 for rows / exaggeration / 4, but at least 50 */
     size_t iterations;    /* the exaggerated ones included */

@@ -15,6 +15,7 @@ typedef struct UmapOptions {
     size_t dimensions;
     size_t neighbours; /* counting the row itself, so at least 2 */
     Metric metric;
+    bool exact;      /* the neighbour search must be */
     double min_dist; /* at most `spread` */
     double spread;
     size_t epochs; /* 0 for 500, or 200 above 10,000 rows */
@@ -22,7 +23,7 @@ typedef struct UmapOptions {
     double learning_rate;
 } UmapOptions;
 
-/* The fuzzy neighbour graph. Of the options, only `neighbours` and `metric` shape it. */
+/* The fuzzy neighbour graph. Of the options, only `neighbours`, `metric` and `exact` shape it. */
 typedef struct UmapGraph {
     size_t distinct_rows;
     size_t neighbours; /* as asked for, or one fewer than the rows if that is less */

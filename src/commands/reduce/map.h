@@ -10,6 +10,12 @@
             .choices = metric_names                                                                \
     }
 
+#define MAP_OPTION_EXACT                                                                           \
+    {                                                                                              \
+        "exact", OPTION_CHOICE, "Find every true neighbour on a large table too, slowly", "no",    \
+            .choices = CHOICES("no", "yes")                                                        \
+    }
+
 #define MAP_KEYS                                                                                   \
     "trustworthiness, trustworthiness_neighbors, trustworthiness_rows, distinct_rows, "            \
     "approximate_neighbors"
@@ -23,6 +29,8 @@ typedef struct Map {
     Matrix coordinates;
     Reducer reducer;
 } Map;
+
+bool map_wants_exact(const Call *call);
 
 /* Identical rows are embedded once, so limits on options go by this count. */
 MUST_CHECK Status map_count_rows(Call *call, const Space *space, size_t *distinct_rows);

@@ -16,6 +16,7 @@ static Status read_options(Call *call, size_t rows, UmapOptions *options) {
         .dimensions = call_size(call, "n"),
         .neighbours = call_size(call, "n_neighbors"),
         .metric = (Metric)call_choice(call, "metric"),
+        .exact = map_wants_exact(call),
         .min_dist = call_number(call, "min_dist"),
         .spread = call_number(call, "spread"),
         .epochs =
@@ -41,7 +42,8 @@ static Status find_graph(Call *call, const Space *space, UmapModel *model) {
     const Result *replaced = call_reusable(call, space);
     const UmapModel *earlier = replaced != NULL ? replaced->model : NULL;
     const bool reused = earlier != NULL && earlier->graph.metric == model->options.metric &&
-                        earlier->options.neighbours == model->options.neighbours;
+                        earlier->options.neighbours == model->options.neighbours &&
+                        earlier->options.exact == model->options.exact;
     report_value(call->report, value_truth("graph_reused", reused));
     if (reused) {
         model->graph = earlier->graph;
@@ -153,6 +155,7 @@ const Command command_umap = {
              "Random rows pushed away for each neighbour pulled", "5", .least = 1, .most = 100},
             {"learning_rate", OPTION_NUMBER, "The size of the first steps", "1",
              .above_least = true, .most = 100},
+            MAP_OPTION_EXACT,
             OPTION_SEED,
             OPTION_ON,
             OPTION_AS,

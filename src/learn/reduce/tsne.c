@@ -61,7 +61,7 @@ static Status build_graph(const Matrix *rows, const TsneOptions *options, Arena 
 
     SCRATCH(scratch);
     const NeighbourOptions search = {
-        .k = tsne->neighbours, .metric = options->metric, .may_approximate = true};
+        .k = tsne->neighbours, .metric = options->metric, .may_approximate = !options->exact};
     Neighbours nearest;
     TRY(neighbours_find(rows, &search, scratch, &nearest, task));
     tsne->approximate = nearest.approximate;
