@@ -183,8 +183,9 @@ Status algebra_eigen(const Matrix *symmetric, size_t vectors, Arena *arena, Eige
 Status algebra_tridiagonal_values(double *diagonal, double *beside, size_t size, Error *error) {
     SCRATCH(scratch);
     double *falling = ARENA_ARRAY(scratch, double, size);
-    Decomposition work = {.tridiagonal = {size, diagonal, beside},
-                          .order = ARENA_ARRAY(scratch, uint32_t, size)};
+    Decomposition work = {.tridiagonal.size = size, .order = ARENA_ARRAY(scratch, uint32_t, size)};
+    work.tridiagonal.diagonal = diagonal;
+    work.tridiagonal.beside = beside;
     TRY(arena_check(scratch, error));
 
     Task task = task_start(1, NULL);

@@ -190,8 +190,8 @@ static Matrix made_spectrum(Arena *arena, const double *values, size_t size) {
     const Matrix scaled = matrix_create(arena, size, size);
     for (size_t cell = 0; cell < size * size; cell++) {
         const size_t wave = cell / size;
-        turn.values[cell] =
-            sqrt((wave > 0 ? 2.0 : 1.0) / size) * cos(M_PI * (cell % size + 0.5) * wave / size);
+        const double angle = M_PI * ((double)(cell % size) + 0.5) * (double)wave / (double)size;
+        turn.values[cell] = sqrt((wave > 0 ? 2 : 1) / (double)size) * cos(angle);
         scaled.values[cell] = turn.values[cell] * values[wave];
     }
     const Matrix back = matrix_transpose(arena, &turn);
@@ -227,7 +227,7 @@ static void check_spectra(void) {
         values[1][rank] = 1e200;
         values[2][rank] = rank == 0 ? 1e-200 : 0;
         values[3][rank] = pow(0.1, (double)rank);
-        values[4][rank] = 3 - floor(rank / 12.0);
+        values[4][rank] = 3 - floor((double)rank / 12);
         values[5][rank] = 1 - 1e-15 * (double)rank;
     }
     for (size_t size = 1; size <= 70; size += size < 18 ? 1 : 26) {
@@ -271,7 +271,7 @@ TEST(the_nearest_orthogonal_matrix_leaves_a_symmetric_factor) {
         const size_t size = 1 + trial / 4 * 2;
         const Matrix square = made_blobs(scratch, size, size, 1, 0, trial);
         for (size_t cell = 0; cell < size * size; cell++) {
-            square.values[cell] *= pow(shrinkages[trial % 4], (double)((cell % size + 1) / 2));
+            square.values[cell] *= pow(shrinkages[trial % 4], ceil((double)(cell % size) / 2));
         }
         const Matrix nearest = matrix_create(scratch, size, size);
         assert_ok(algebra_nearest_orthogonal(&square, &nearest, &task), &task.error);
@@ -343,7 +343,8 @@ TEST(distributions_agree_with_their_closed_forms) {
     assert_near(distribution_normal_below(1), (1 + erf(M_SQRT1_2)) / 2, 1e-15);
     assert_near(distribution_normal_quantile(distribution_normal_below(-3)), -3, 1e-12);
     assert_near(distribution_normal_quantile(0.975), 1.959963984540054, 1e-15);
-    for (double x = -37; x < 3; x += 0.37) {
+    for (int step = -100; step < 8; step++) {
+        const double x = 0.37 * step;
         assert_near(distribution_normal_quantile(erfc(-x * M_SQRT1_2) / 2), x, 1e-13);
     }
     assert_near(distribution_t_quantile(0.75, 1), 1, 1e-12);
