@@ -6,12 +6,12 @@
 # make format    rewrites the layout of the code (FILES=... picks some)
 # make bench     times asterism beside its peers (ONLY=word picks some)
 # make width     surveys every command and plot for slow corners (tests/bench/README.md)
-# make test-arm64  runs the tests of the vector kernels for arm64, under qemu
+# make test-machines  checks under qemu that other processors give the same answers
 # make setup     installs what the build needs
 # make docs      rewrites docs/commands.md from the commands' declarations
 #
 # docs/install.md describes make install, uninstall, deb, dist and mpi, and their tests.
-# Each tests/*/rules.mk begins with its own targets, such as width, calibrate and test-arm64.
+# Each tests/*/rules.mk begins with its own targets, such as width, calibrate and fuzz.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g

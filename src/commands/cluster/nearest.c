@@ -84,7 +84,7 @@ static Status find_row(Call *call, const Space *space, uint32_t *row) {
     const Lookup lookup = (Lookup)call_choice(call, "by");
     const char *typed = call_text(call, "row");
 
-    size_t labelled;
+    size_t labelled = 0;
     size_t position = lookup == LOOKUP_LABEL ? table->rows : find_by_number(table, typed);
     if (position == table->rows && lookup == LOOKUP_NUMBER) {
         return FAIL(call->error, "No row has the number '%s'. Give one of the table's.", typed);
