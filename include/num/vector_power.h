@@ -1,6 +1,7 @@
 /* Powers of floats across lanes, for *_kernel.c files. */
 #pragma once
 
+#include "base/elementary.h"
 #include "num/vector.h"
 
 /* 2 to the `exponent`, to 6 digits. The exponent is at most 127; below -125 it counts as -125. */
@@ -42,7 +43,7 @@ static inline RoughPower rough_power(double factor, double exponent) {
     return (RoughPower){
         .exponent = (float)exponent,
         .offset =
-            (float)(0x1p23 * (log2(factor * return_bend) + 127 - exponent * (127 - bend / 4))),
+            (float)(0x1p23 * (real_log2(factor * return_bend) + 127 - exponent * (127 - bend / 4))),
         .bend = (float)(0x1p23 * exponent * bend),
     };
 }

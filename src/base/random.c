@@ -1,5 +1,7 @@
 #include "base/random.h"
 
+#include "base/elementary.h"
+
 #include <math.h>
 
 static const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
@@ -32,7 +34,7 @@ double random_normal(Random *random) {
         const double y = fabs(v) + 0.386595;
         const double bound = x * x + y * (0.196 * y - 0.25472 * x);
 
-        if (bound < 0.27597 || (bound <= 0.27846 && v * v <= -4 * u * u * log(u))) {
+        if (bound < 0.27597 || (bound <= 0.27846 && v * v <= -4 * u * u * real_log(u))) {
             return v / u;
         }
     }

@@ -77,7 +77,7 @@ double distribution_chi_square_quantile(double probability, double degrees) {
 /* Twice a gamma variable, by Marsaglia and Tsang's method; Rmath's has one global stream. */
 double distribution_chi_square_draw(Random *random, double degrees) {
     if (degrees < 2) {
-        const double boost = pow(random_uniform(random), 2 / degrees);
+        const double boost = real_pow(random_uniform(random), 2 / degrees);
         return boost * distribution_chi_square_draw(random, degrees + 2);
     }
 
@@ -86,8 +86,8 @@ double distribution_chi_square_draw(Random *random, double degrees) {
         const double normal = random_normal(random);
         const double root = 1 + normal / sqrt(9 * centre);
         const double cube = root * root * root;
-        if (root > 0 &&
-            log(random_uniform(random)) < normal * normal / 2 + centre * (1 - cube + log(cube))) {
+        if (root > 0 && real_log(random_uniform(random)) <
+                            normal * normal / 2 + centre * (1 - cube + real_log(cube))) {
             return 2 * centre * cube;
         }
     }

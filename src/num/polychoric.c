@@ -3,6 +3,7 @@
  * step of the search integrates that slope from the step before. */
 #include "polychoric.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "num/distribution.h"
 
@@ -50,15 +51,15 @@ Thresholds polychoric_thresholds(const double *counts, size_t categories) {
 
 /* The first and second derivatives of `below` at z. They vanish at the infinite cuts. */
 static void differentiate(const Search *search, double z, CrossTable *slopes, CrossTable *bends) {
-    const double sine = sinh(z);
-    const double cosine = cosh(z);
+    const double sine = real_sinh(z);
+    const double cosine = real_cosh(z);
 
     for (size_t row = 1; row < search->down->categories; row++) {
         for (size_t column = 1; column < search->across->categories; column++) {
             const double h = search->down->cuts[row];
             const double k = search->across->cuts[column];
             const double gap = h * cosine - k * sine;
-            const double slope = exp(-(gap * gap + k * k) / 2) / (2 * M_PI * cosine);
+            const double slope = real_exp(-(gap * gap + k * k) / 2) / (2 * M_PI * cosine);
             slopes->cells[row][column] = slope;
             bends->cells[row][column] = -slope * (sine / cosine + gap * (h * sine - k * cosine));
         }
@@ -174,5 +175,5 @@ double polychoric_estimate(const CrossTable *counts, const Thresholds *down,
         }
         move_to(&search, next);
     }
-    return tanh(search.z);
+    return real_tanh(search.z);
 }

@@ -1,5 +1,6 @@
 #include "table/simulation.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -62,7 +63,7 @@ static double centre_coordinate(size_t point, size_t count, size_t axis, size_t 
         return contrast / sqrt(2 * size * (size + 1));
     }
     size_t side = 2;
-    while (pow((double)side, (double)axes) < (double)count) {
+    while (real_pow((double)side, (double)axes) < (double)count) {
         side++;
     }
     for (size_t earlier = 0; earlier < axis; earlier++) {
@@ -123,12 +124,14 @@ static void add_shape(const Drawing *drawing, size_t group, Random *random, doub
         break;
     case SIMULATION_MOONS:
         /* Half circles of radius 1, placed so, come within one half of each other. */
-        values[0] += 2 * simulation->separation * (group == 0 ? cos(angle) : 1 - cos(angle));
-        values[1] += 2 * simulation->separation * (group == 0 ? sin(angle) : 0.5 - sin(angle));
+        values[0] +=
+            2 * simulation->separation * (group == 0 ? real_cos(angle) : 1 - real_cos(angle));
+        values[1] +=
+            2 * simulation->separation * (group == 0 ? real_sin(angle) : 0.5 - real_sin(angle));
         break;
     case SIMULATION_RINGS:
-        values[0] += simulation->separation * (double)(group + 1) * cos(2 * angle);
-        values[1] += simulation->separation * (double)(group + 1) * sin(2 * angle);
+        values[0] += simulation->separation * (double)(group + 1) * real_cos(2 * angle);
+        values[1] += simulation->separation * (double)(group + 1) * real_sin(2 * angle);
         break;
     }
 }

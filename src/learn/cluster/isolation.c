@@ -1,5 +1,6 @@
 /* Trees are stored full, as heaps: node i has the children 2 i and 2 i + 1, and one that is not
  * split sends every row left. So each row takes the same number of steps, without a branch. */
+#include "base/elementary.h"
 #include "learn/cluster/outliers.h"
 
 #include "base/macros.h"
@@ -37,7 +38,8 @@ static Node *tree_at(const Forest *forest, size_t tree) {
 /* The mean depth at which `count` rows would be isolated, were the tree grown on. */
 static double expected_depth(size_t count) {
     const double others = (double)count - 1;
-    return count <= 2 ? count == 2 : 2 * (log(others) + euler_gamma) - 2 * others / (double)count;
+    return count <= 2 ? count == 2
+                      : 2 * (real_log(others) + euler_gamma) - 2 * others / (double)count;
 }
 
 /* Floyd's sample without replacement. `taken` has a bit for each row, and starts clear. */
@@ -160,7 +162,7 @@ static Status score_rows(void *context, size_t begin, size_t end, Task *task) {
 
     const double typical = (double)forest->options->trees * expected_depth(forest->options->sample);
     for (size_t row = begin; row < end; row++) {
-        forest->scores[row] = exp2(-forest->scores[row] / typical);
+        forest->scores[row] = real_exp2(-forest->scores[row] / typical);
     }
     return STATUS_OK;
 }
@@ -170,7 +172,7 @@ static void explain(const Forest *forest, const double *row, double *blame) {
         const Node *nodes = tree_at(forest, tree);
         for (size_t level = 0, place = 1; level < forest->depth; level++) {
             const size_t next = step(nodes, place, row);
-            const double excess = log2((double)nodes[place].count / nodes[next].count) - 1;
+            const double excess = real_log2((double)nodes[place].count / nodes[next].count) - 1;
             if (excess > 0) {
                 blame[nodes[place].column] +=
                     (next % 2 == 1 ? excess : -excess) / (double)forest->options->trees;

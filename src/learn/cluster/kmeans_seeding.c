@@ -1,5 +1,6 @@
 #include "kmeans_seeding.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "kmeans_kernel.h"
@@ -25,7 +26,7 @@ static size_t block_count(const Points *points) {
 
 Seeding seeding_create(const Points *points, size_t clusters, Arena *arena) {
     /* scikit-learn's 2 + ln k, rounded up to what a pass weighs anyway. */
-    const size_t passes = size_blocks(2 + (size_t)log((double)clusters), KMEANS_TRIALS);
+    const size_t passes = size_blocks(2 + (size_t)real_log((double)clusters), KMEANS_TRIALS);
     return (Seeding){
         .points = points,
         .clusters = clusters,

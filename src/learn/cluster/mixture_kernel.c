@@ -1,5 +1,6 @@
 #include "mixture_kernel.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "num/vector.h"
 
@@ -158,7 +159,7 @@ static double share_out(const Mixture *mixture, const MixtureTile *tile) {
             products[lane % 2] *= total[lane];
         }
     }
-    return log_likelihood + log(products[0]) + log(products[1]);
+    return log_likelihood + real_log(products[0]) + real_log(products[1]);
 }
 
 /* ---- Moments, with columns in lanes */

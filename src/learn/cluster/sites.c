@@ -1,5 +1,6 @@
 #include "sites.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/memory.h"
 
@@ -196,7 +197,7 @@ static void visit_core(void *context, KdQuery *query, size_t position, double co
 static void move_shell(const CoreSearch *search, size_t item, size_t inside, size_t within) {
     const double middle = (double)inside + (double)within / 2 + 1;
     const double power = fmax(((double)within + 1) / middle / (2 * search->shell), 0.25);
-    const double factor = pow((double)search->min_samples / middle, 1 / power);
+    const double factor = real_pow((double)search->min_samples / middle, 1 / power);
     search->guesses[item] *= fmin(fmax(factor, 0.25), 4);
 }
 

@@ -1,5 +1,6 @@
 #include "learn/judge/agreement.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 
 #include <math.h>
@@ -100,14 +101,14 @@ static double entropy(const size_t *sizes, size_t groups, double total) {
     double sum = 0;
     for (size_t label = 0; label <= groups; label++) {
         const double share = (double)sizes[label] / total;
-        sum -= share > 0 ? share * log(share) : 0;
+        sum -= share > 0 ? share * real_log(share) : 0;
     }
     return sum;
 }
 
 /* What `shared` rows, common to groups of sizes `first` and `second`, add to the information. */
 static double information(double shared, double first, double second, double total) {
-    return shared > 0 ? shared / total * log(total * shared / (first * second)) : 0;
+    return shared > 0 ? shared / total * real_log(total * shared / (first * second)) : 0;
 }
 
 /* The mean of `information` when `shared` is hypergeometric. The weights are built outwards from

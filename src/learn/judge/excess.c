@@ -1,5 +1,6 @@
 #include "learn/judge/excess.h"
 
+#include "base/elementary.h"
 #include "base/random.h"
 #include "learn/cluster/inertia.h"
 #include "learn/replicate.h"
@@ -58,7 +59,7 @@ static Status log_looseness(const Contest *contest, const Matrix *features, uint
         }
     }
     *logarithm = kind == LOOSENESS_LIKELIHOOD ? looseness / (double)data.rows
-                                              : log(fmax(looseness, DBL_MIN));
+                                              : real_log(fmax(looseness, DBL_MIN));
     return STATUS_OK;
 }
 
@@ -76,7 +77,7 @@ static void collect_twin(void *context, size_t index, const void *record) {
     const double log_ratio = *(const double *)record - contest->real;
 
     contest->excess->ratios[index] =
-        exp(fmax(-widest_log_ratio, fmin(log_ratio, widest_log_ratio)));
+        real_exp(fmax(-widest_log_ratio, fmin(log_ratio, widest_log_ratio)));
     contest->excess->tighter += log_ratio <= 0;
 }
 

@@ -1,5 +1,6 @@
 #include "learn/judge/outcome.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "num/distribution.h"
 
@@ -45,7 +46,7 @@ static void measure_effect(Welch *welch, size_t groups) {
     double within = 0;
     for (const GroupMean *group = welch->groups; group < welch->groups + groups; group++) {
         if (group->count > 1) {
-            between += (double)group->count * pow(group->mean - sum / (double)welch->rows, 2);
+            between += (double)group->count * real_square(group->mean - sum / (double)welch->rows);
             within += group->deviation;
         }
     }
@@ -72,8 +73,9 @@ static void test_means(Welch *welch, size_t groups) {
     double imbalance = 0;
     for (const GroupMean *group = welch->groups; group < welch->groups + groups; group++) {
         if (group->count > 1) {
-            spread += precision_of(group) * pow(group->mean - sum / precision, 2);
-            imbalance += pow(1 - precision_of(group) / precision, 2) / (double)(group->count - 1);
+            spread += precision_of(group) * real_square(group->mean - sum / precision);
+            imbalance +=
+                real_square(1 - precision_of(group) / precision) / (double)(group->count - 1);
         }
     }
 
@@ -107,7 +109,7 @@ Status outcome_welch(const double *values, const int32_t *labels, size_t rows, s
                      .p = none};
     TRY(arena_check(arena, error));
 
-    const double unit = exp2(floor(log2(largest_size(values, rows))));
+    const double unit = real_exp2(floor(real_log2(largest_size(values, rows))));
     accumulate(values, labels, rows, unit, welch->groups);
     measure_effect(welch, groups);
     if (welch->compared > 1 && !welch->has_constant_group) {
@@ -150,7 +152,7 @@ ChiSquare outcome_chi_square(const CrossTable *table) {
         for (size_t cell = table->starts[first]; cell < table->starts[first + 1]; cell++) {
             const size_t size = table->second_sizes[table->cells[cell].second];
             const double expected = share * (double)size;
-            statistic += pow(table->cells[cell].count - expected, 2) / expected;
+            statistic += real_square(table->cells[cell].count - expected) / expected;
             unseen -= size;
         }
         statistic += share * (double)unseen;

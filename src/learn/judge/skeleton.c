@@ -1,5 +1,6 @@
 #include "skeleton.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "centres.h"
 #include "num/quantile.h"
@@ -158,8 +159,8 @@ static Status choose_radii(Skeleton *skeleton, Error *error) {
 
     const double smallest_share = fmin(SMALLEST_BALL / (double)rows, largest_ball_share);
     for (size_t radius = 0; radius < SKELETON_RADII; radius++) {
-        const double share = smallest_share * pow(largest_ball_share / smallest_share,
-                                                  (double)radius / (SKELETON_RADII - 1));
+        const double share = smallest_share * real_pow(largest_ball_share / smallest_share,
+                                                       (double)radius / (SKELETON_RADII - 1));
         skeleton->radii[radius] = (float)quantile_select(sample, count, share);
     }
     return STATUS_OK;

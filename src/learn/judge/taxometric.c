@@ -1,5 +1,6 @@
 #include "learn/judge/taxometric.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/sort.h"
 #include "learn/judge/draw.h"
@@ -174,7 +175,7 @@ static double misfit(const double *curve, TaxometricBand *band, size_t samples) 
     double squares = 0;
     for (size_t point = 0; point < TAXOMETRIC_POINTS; point++) {
         band->deviation[point] = sqrt(band->deviation[point] / (double)samples);
-        squares += pow(curve[point] - band->mean[point], 2);
+        squares += real_square(curve[point] - band->mean[point]);
     }
     return sqrt(squares / TAXOMETRIC_POINTS);
 }

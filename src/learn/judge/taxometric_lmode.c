@@ -1,4 +1,5 @@
 /* L-Mode: the density of the scores on one factor, which has two peaks if there are two classes. */
+#include "base/elementary.h"
 #include "num/algebra.h"
 #include "num/correlation.h"
 #include "taxometric_curves.h"
@@ -48,7 +49,7 @@ static Status factor_weights(const Matrix *indicators, double *weights, Task *ta
 static void estimate_density(const Matrix *scores, double *curve) {
     const double count = (double)scores->rows;
     const double spread = sqrt(algebra_dot(scores->values, scores->values, scores->rows) / count);
-    const double bandwidth = 0.9 * pow(count, -0.2);
+    const double bandwidth = 0.9 * real_pow(count, -0.2);
     const double bin_width = 2 * (TAXOMETRIC_WIDEST_SCORE + 1) / DENSITY_BINS;
 
     double bins[DENSITY_BINS] = {0};
@@ -64,7 +65,7 @@ static void estimate_density(const Matrix *scores, double *curve) {
             const double away =
                 (((double)bin + 0.5 - DENSITY_BINS / 2.0) * bin_width - place) / bandwidth;
             if (fabs(away) < WIDEST_BANDWIDTHS) {
-                curve[point] += bins[bin] * exp(-away * away / 2);
+                curve[point] += bins[bin] * real_exp(-away * away / 2);
             }
         }
         curve[point] /= count * bandwidth * sqrt(2 * M_PI);

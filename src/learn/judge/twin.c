@@ -1,5 +1,6 @@
 #include "learn/judge/twin.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -103,7 +104,7 @@ static Status repair_and_factor(const Matrix *correlations, const Matrix *mixing
 }
 
 static double fisher_z(double correlation) {
-    return atanh(fmax(-largest_correlation, fmin(correlation, largest_correlation)));
+    return real_atanh(fmax(-largest_correlation, fmin(correlation, largest_correlation)));
 }
 
 /* Adds the real correlations to the normal ones, and takes away those that twins now have. Near 1
@@ -125,7 +126,7 @@ static Status adjust(const TwinModel *model, const Matrix *normal, const Matrix 
     }
     for (size_t cell = 0; cell < normal->rows * normal->columns; cell++) {
         const double step = fisher_z(observed->values[cell]) - fisher_z(reached.values[cell]);
-        normal->values[cell] = tanh(fisher_z(normal->values[cell]) + step);
+        normal->values[cell] = real_tanh(fisher_z(normal->values[cell]) + step);
     }
     return repair_and_factor(normal, &model->mixing, task);
 }

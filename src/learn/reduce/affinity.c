@@ -1,6 +1,7 @@
 #include "affinity.h"
 
 #include "affinity_kernel.h"
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/parallel.h"
 
@@ -85,8 +86,8 @@ static Status build(const Neighbours *neighbours, AffinityGoal goal, GraphUnion 
 Status affinity_fuzzy(const Neighbours *neighbours, Arena *arena, Graph *graph, Task *task) {
     const AffinityGoal goal = {
         .measure = AFFINITY_SUM,
-        .value = log2f((float)neighbours->k + 1),
-        .highest_log2_precision = log2f(1000),
+        .value = (float)real_log2((double)neighbours->k + 1),
+        .highest_log2_precision = (float)real_log2(1000),
     };
     return build(neighbours, goal, GRAPH_FUZZY_UNION, arena, graph, task);
 }

@@ -1,5 +1,6 @@
 #include "learn/reduce/components.h"
 
+#include "base/elementary.h"
 #include "num/algebra.h"
 
 #include <math.h>
@@ -9,7 +10,7 @@ static Matrix scaled_weights(const Pca *pca, double power, Arena *arena) {
     double *factors = ARENA_ARRAY(arena, double, pca->components);
     if (scaled.values != NULL && factors != NULL) {
         for (size_t axis = 0; axis < pca->components; axis++) {
-            factors[axis] = pow(pca->variances[axis], power);
+            factors[axis] = real_pow(pca->variances[axis], power);
         }
         projection_scale_columns(&scaled, factors);
     }

@@ -1,5 +1,6 @@
 #include "convolution.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "fourier_kernel.h"
 
@@ -116,7 +117,7 @@ static Status each_strip(Run run, size_t axis, Task *task) {
  * both, and the transform's factor. */
 static void find_sharpening(const Fourier *fourier, float *sharpening) {
     for (size_t wave = 0; wave < fourier->size; wave++) {
-        const double blur = (2 + cos(fourier->angles[wave])) / 3;
+        const double blur = (2 + real_cos(fourier->angles[wave])) / 3;
         sharpening[wave] = (float)(1 / (blur * blur * (double)fourier->size));
     }
 }

@@ -1,5 +1,6 @@
 #include "learn/reduce/factor.h"
 
+#include "base/elementary.h"
 #include "minres.h"
 #include "num/algebra.h"
 #include "num/distribution.h"
@@ -21,15 +22,15 @@ static Adequacy measure_adequacy(const Invertible *source, const Matrix *inverse
         double partial = 0;
         for (size_t column = 0; column < features; column++) {
             if (column != row) {
-                plain += pow(matrix_row(&source->correlations, row)[column], 2);
-                partial += pow(matrix_row(inverse, row)[column], 2) /
+                plain += real_square(matrix_row(&source->correlations, row)[column]);
+                partial += real_square(matrix_row(inverse, row)[column]) /
                            (matrix_row(inverse, row)[row] * matrix_row(inverse, column)[column]);
             }
         }
         feature_kmo[row] = plain / (plain + partial);
         all_plain += plain;
         all_partial += partial;
-        log_determinant += log(source->eigenvalues[row]);
+        log_determinant += real_log(source->eigenvalues[row]);
     }
 
     const double weight = (double)source->rows - 1 - (2 * (double)features + 5) / 6;
@@ -51,7 +52,7 @@ static double residual_size(const Matrix *correlations, const Matrix *loadings) 
         for (size_t column = 0; column < row; column++) {
             const double fitted = algebra_dot(matrix_row(loadings, row),
                                               matrix_row(loadings, column), loadings->columns);
-            squares += pow(matrix_row(correlations, row)[column] - fitted, 2);
+            squares += real_square(matrix_row(correlations, row)[column] - fitted);
         }
     }
     return sqrt(2 * squares / (double)(features * (features - 1)));
@@ -61,7 +62,7 @@ static Status require_every_factor(const Matrix *loadings, Error *error) {
     for (size_t factor = 0; factor < loadings->columns; factor++) {
         double strength = 0;
         for (size_t feature = 0; feature < loadings->rows; feature++) {
-            strength += pow(matrix_row(loadings, feature)[factor], 2);
+            strength += real_square(matrix_row(loadings, feature)[factor]);
         }
         if (strength < least_strength && factor == 0) {
             return FAIL(error, "The features are uncorrelated, so they have no common factors.");

@@ -1,5 +1,6 @@
 #include "fourier.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 
 #include <math.h>
@@ -31,7 +32,7 @@ size_t fourier_size(size_t least, size_t unit) {
 }
 
 static Turn turn_by(double angle) {
-    return (Turn){(float)cos(angle), (float)sin(angle)};
+    return (Turn){(float)real_cos(angle), (float)real_sin(angle)};
 }
 
 /* A block is a remainder modulo z^n - exp(i angle), and its angle is kept at its first place. */

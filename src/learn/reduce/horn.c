@@ -1,5 +1,6 @@
 #include "learn/reduce/horn.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/memory.h"
 #include "lanczos.h"
@@ -116,7 +117,7 @@ static size_t guess_compared(const Matrix *matrix, const Horn *horn) {
     if (horn->count <= ALWAYS_COMPARED) {
         return horn->count;
     }
-    const double edge = pow(1 + sqrt((double)matrix->columns / (double)(matrix->rows - 1)), 2);
+    const double edge = real_square(1 + sqrt((double)matrix->columns / (double)(matrix->rows - 1)));
     size_t above = 0;
     while (above < horn->count && horn->observed[above] > edge) {
         above++;

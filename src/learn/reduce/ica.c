@@ -1,5 +1,6 @@
 #include "learn/reduce/ica.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/random.h"
@@ -184,7 +185,8 @@ static Status describe(const Pca *pca, const Projection *whitening, const Matrix
     algebra_multiply(&whitening->weights, ALGEBRA_PLAIN, unmixing, ALGEBRA_TRANSPOSED, &weights);
     for (size_t source = 0; source < count; source++) {
         for (size_t feature = 0; feature < mixing.rows; feature++) {
-            shares[source] += pow(matrix_row(&mixing, feature)[source], 2) / pca->total_variance;
+            shares[source] +=
+                real_square(matrix_row(&mixing, feature)[source]) / pca->total_variance;
         }
     }
     components_standardise(pca, &mixing);

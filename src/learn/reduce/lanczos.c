@@ -1,5 +1,6 @@
 #include "lanczos.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "lanczos_kernel.h"
 #include "num/algebra.h"
@@ -168,7 +169,7 @@ Status lanczos_eigenvalues(const Triangle *triangle, size_t wanted, Random *rand
     extend_basis_at_random(&lanczos);
 
     /* About what it takes to tell apart the crowded leading eigenvalues of noise. */
-    size_t goal = (size_t)(2 * cbrt((double)wanted * (double)wanted * (double)size));
+    size_t goal = (size_t)(2 * real_cbrt((double)wanted * (double)wanted * (double)size));
     for (bool settled = false; !settled; goal += size_max(goal / 12, LEAST_STEPS_PER_LOOK)) {
         while (lanczos.steps < size_min(goal, size)) {
             TRY(take_step(&lanczos, task));

@@ -1,5 +1,6 @@
 #include "logistic.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "num/algebra.h"
 
@@ -35,7 +36,7 @@ typedef struct Problem {
 } Problem;
 
 double logistic_chance(const double *row, size_t count, const double *coefficients) {
-    return 1 / (1 + exp(-coefficients[0] - algebra_dot(row, coefficients + 1, count)));
+    return 1 / (1 + real_exp(-coefficients[0] - algebra_dot(row, coefficients + 1, count)));
 }
 
 static const double *predictor(const Problem *problem, size_t slope, size_t begin) {
@@ -58,7 +59,7 @@ static double add_gradient(const Problem *problem, size_t begin, size_t rows,
     for (size_t row = 0; row < rows; row++) {
         const double odds = problem->odds[row];
         const double ahead = odds > 0;
-        const double lesser = exp(-fabs(odds));
+        const double lesser = real_exp(-fabs(odds));
         const double class = problem->classes[begin + row];
         problem->misses[row] = ahead - class - copysign(lesser / (1 + lesser), ahead - 0.5);
         problem->roots[row] = sqrt(lesser) / (1 + lesser);
@@ -71,7 +72,7 @@ static double add_gradient(const Problem *problem, size_t begin, size_t rows,
         problem->gradient[slope] +=
             algebra_dot(problem->misses, predictor(problem, slope, begin), rows);
     }
-    return loss + log(product);
+    return loss + real_log(product);
 }
 
 static void add_curvature(const Problem *problem, size_t begin, size_t rows) {

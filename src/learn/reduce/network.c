@@ -1,5 +1,6 @@
 #include "learn/reduce/network.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -34,7 +35,7 @@ static double extended_bic(const LassoSolver *solver, const Path *path) {
         return INFINITY;
     }
     return rows * (trace - algebra_cholesky_log_determinant(&solver->square)) +
-           edges * (log(rows) + 4 * path->gamma * log((double)solver->count));
+           edges * (real_log(rows) + 4 * path->gamma * real_log((double)solver->count));
 }
 
 /* The densest stretch takes longest, so it goes first. */
@@ -61,7 +62,7 @@ static void space_penalties(const Matrix *correlations, double *penalties) {
     }
     for (size_t step = 0; step < NETWORK_PENALTIES; step++) {
         penalties[step] =
-            largest * pow(least_penalty_share, (double)step / (NETWORK_PENALTIES - 1));
+            largest * real_pow(least_penalty_share, (double)step / (NETWORK_PENALTIES - 1));
     }
 }
 

@@ -1,4 +1,5 @@
 /* Jennrich's gradient projection for oblique rotation, with the steps of limited-memory BFGS. */
+#include "base/elementary.h"
 #include "criteria.h"
 
 #include "base/macros.h"
@@ -172,7 +173,7 @@ static double fourth_powers(const Matrix *loadings) {
     double sum = 0;
     for (size_t row = 0; row < loadings->rows; row++) {
         const double *values = matrix_row(loadings, row);
-        sum += pow(algebra_dot(values, values, loadings->columns), 2);
+        sum += real_square(algebra_dot(values, values, loadings->columns));
     }
     return sum;
 }

@@ -1,5 +1,6 @@
 #include "spectral.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/random.h"
@@ -196,7 +197,7 @@ static Status solve(Problem *problem, size_t dimensions, Task *task) {
 
         /* A filter may magnify by e^7 or so before the weakest vector drowns in rounding. */
         cut = fmax(-0.5, fmin(problem->values[BLOCK - 1], 0.999));
-        degree = (size_t)fmin(HIGHEST_DEGREE, 7 / acosh((3 - cut) / (1 + cut)));
+        degree = (size_t)fmin(HIGHEST_DEGREE, 7 / real_acosh((3 - cut) / (1 + cut)));
     }
     return STATUS_OK;
 }

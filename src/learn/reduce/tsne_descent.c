@@ -1,5 +1,6 @@
 #include "tsne_descent.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/sort.h"
@@ -242,7 +243,7 @@ static Status diverge_range(void *context, size_t begin, size_t end, Task *task)
             const float dx = (float)(positions[2 * point] - other[0]);
             const float dy = (float)(positions[2 * point + 1] - other[1]);
             const float weight = graph->weights[edge];
-            sum += (double)(weight * logf(weight * (1 + dx * dx + dy * dy)));
+            sum += (double)weight * real_log((double)(weight * (1 + dx * dx + dy * dy)));
         }
     }
     job->sums[begin / POINTS_PER_BLOCK] = sum;
@@ -263,7 +264,7 @@ static Status find_divergence(const Descent *descent, const Matrix *positions, d
         sum += job.sums[block];
     }
     const double points = (double)positions->rows;
-    *divergence = fmax(0, sum / points + log(descent->normaliser / points));
+    *divergence = fmax(0, sum / points + real_log(descent->normaliser / points));
     return STATUS_OK;
 }
 

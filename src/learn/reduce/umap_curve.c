@@ -1,3 +1,4 @@
+#include "base/elementary.h"
 #include "learn/reduce/umap.h"
 
 enum {
@@ -18,10 +19,10 @@ UmapCurve umap_curve(double min_dist, double spread) {
         /* At distance 0 every curve is right. */
         for (size_t sample = 1; sample < SAMPLES; sample++) {
             const double distance = 3.0 * (double)sample / (SAMPLES - 1);
-            const double wanted = distance < plateau ? 1 : exp(plateau - distance);
-            const double fitted = 1 / (1 + exp(log_a + 2 * b * log(distance)));
+            const double wanted = distance < plateau ? 1 : real_exp(plateau - distance);
+            const double fitted = 1 / (1 + real_exp(log_a + 2 * b * real_log(distance)));
             const double by_log_a = -fitted * (1 - fitted);
-            const double by_b = by_log_a * 2 * log(distance);
+            const double by_b = by_log_a * 2 * real_log(distance);
 
             normal[0] += by_log_a * by_log_a;
             normal[1] += by_log_a * by_b;
@@ -39,5 +40,5 @@ UmapCurve umap_curve(double min_dist, double spread) {
             break;
         }
     }
-    return (UmapCurve){.a = exp(log_a - 2 * b * log(spread)), .b = b};
+    return (UmapCurve){.a = real_exp(log_a - 2 * b * real_log(spread)), .b = b};
 }

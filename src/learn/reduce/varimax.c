@@ -2,6 +2,7 @@
  * iteration and the stopping rule of R's varimax, so that a table of loadings agrees with R's to
  * the last printed digit. That iteration can stall on symmetric loadings; Kaiser's turns of one
  * pair at a time then take over. */
+#include "base/elementary.h"
 #include "criteria.h"
 
 #include "num/algebra.h"
@@ -74,12 +75,14 @@ static double best_angle(const double *first, const double *second, size_t featu
 
     cosine_part -= (u_sum * u_sum - v_sum * v_sum) / (double)features;
     sine_part -= 2 * u_sum * v_sum / (double)features;
-    return hypot(sine_part, cosine_part) > 1e-10 * size ? atan2(sine_part, cosine_part) / 4 : 0;
+    return real_hypot(sine_part, cosine_part) > 1e-10 * size
+               ? real_atan2(sine_part, cosine_part) / 4
+               : 0;
 }
 
 static void turn_rows(const Matrix *matrix, size_t first, size_t second, double angle) {
-    const double cosine = cos(angle);
-    const double sine = sin(angle);
+    const double cosine = real_cos(angle);
+    const double sine = real_sin(angle);
     double *xs = matrix_row(matrix, first);
     double *ys = matrix_row(matrix, second);
 #pragma omp simd

@@ -1,3 +1,4 @@
+#include "base/elementary.h"
 #include "program.h"
 
 #include "num/vector.h"
@@ -95,7 +96,7 @@ static double round_to(double value, double places) {
     if (places == 0) {
         return round(value);
     }
-    const double unit = pow(10, fabs(trunc(places)));
+    const double unit = real_pow(10, fabs(trunc(places)));
     if (places < 0) {
         return round(value / unit) * unit;
     }
@@ -113,7 +114,7 @@ static double by_library(Operation operation, double first, double last, size_t 
     case OPERATION_REMAINDER:
         return floored_remainder(first, last);
     case OPERATION_POWER:
-        return last == 2 ? first * first : pow(first, last);
+        return last == 2 ? first * first : real_pow(first, last);
     case OPERATION_ROUND:
         return round_to(first, arity == 2 ? last : 0);
     case OPERATION_FLOOR:
@@ -121,13 +122,15 @@ static double by_library(Operation operation, double first, double last, size_t 
     case OPERATION_CEILING:
         return ceil(first);
     case OPERATION_EXP:
-        return exp(first);
+        return real_exp(first);
     case OPERATION_LOG2:
-        return log2(first);
+        return real_log2(first);
     case OPERATION_LOG10:
-        return log10(first);
+        return real_log10(first);
     default:
-        return arity == 1 ? log(first) : last > 0 ? log2(first) / log2(last) : HUGE_VAL;
+        return arity == 1 ? real_log(first)
+               : last > 0 ? real_log2(first) / real_log2(last)
+                          : HUGE_VAL;
     }
 }
 
