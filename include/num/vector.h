@@ -191,14 +191,6 @@ VECTOR_INLINE Floats floats_screen_multiply_add(Floats first, Floats second, Flo
 #endif
 }
 
-VECTOR_INLINE Floats floats_multiply_add(Floats first, Floats second, Floats addend) {
-    return first * second + addend;
-}
-
-VECTOR_INLINE Doubles doubles_multiply_add(Doubles first, Doubles second, Doubles addend) {
-    return first * second + addend;
-}
-
 /* Where either is NaN, the minima and maxima give the second. */
 VECTOR_INLINE Floats floats_min(Floats first, Floats second) {
 #ifdef VECTOR_X86
@@ -285,25 +277,6 @@ VECTOR_INLINE double doubles_total(const Doubles parts[VECTOR_PARTS]) {
     memcpy(quarters, parts, sizeof quarters);
     const TwoDoubles sums = (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
     return sums[0] + sums[1];
-}
-
-VECTOR_INLINE float floats_sum(Floats vector) {
-    FourFloats parts[VECTOR_BYTES / 16];
-    memcpy(parts, &vector, sizeof parts);
-    VECTOR_UNROLL
-    for (size_t part = 1; part < VECTOR_BYTES / 16; part++) {
-        parts[0] += parts[part];
-    }
-    return (parts[0][0] + parts[0][2]) + (parts[0][1] + parts[0][3]);
-}
-
-VECTOR_INLINE double doubles_sum(Doubles vector) {
-    double sum = vector[0];
-    VECTOR_UNROLL
-    for (size_t lane = 1; lane < DOUBLE_LANES; lane++) {
-        sum += vector[lane];
-    }
-    return sum;
 }
 
 VECTOR_INLINE float floats_least(Floats vector) {
