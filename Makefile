@@ -29,7 +29,7 @@ CLANG := $(findstring clang,$(CC))
 SETUP := .ci/setup build $(CLANG)
 
 # Of pangocairo only the headers are used: plot/paper_library.c loads it for the first figure.
-PACKAGES := ncursesw readline sleef fftw3f libRmath zlib libzip expat pangocairo jansson libxxhash
+PACKAGES := ncursesw readline sleef libRmath zlib libzip expat pangocairo jansson libxxhash
 package_flags = $(shell pkg-config $(1) 2>/dev/null)
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 
@@ -38,10 +38,10 @@ WARNINGS := -Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Wstrict-proto
 	-Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wformat=2 -Wvla -Wundef \
 	-Wno-missing-field-initializers $(if $(CLANG),,-Wdouble-promotion)
 TEST_FLAGS := -Wall -Itests -Isrc
-LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -fopenmp -ffp-contract=off -fno-math-errno \
+LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -fopenmp-simd -ffp-contract=off -fno-math-errno \
 	$(patsubst -I%,-isystem %,$(filter -I%,$(call package_flags,--cflags $(PACKAGES))))
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
-LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^
 PACKAGE_LIBRARIES := $(call package_flags,--libs $(PACKAGES))
 LIBRARIES = $(PACKAGE_LIBRARIES) -lcsv -lreadstat -lunistring -lm
 MPI_CFLAGS ?= $(patsubst -I%,-isystem %,$(call package_flags,--cflags ompi-c))
