@@ -33,6 +33,10 @@ typedef struct Clusterer {
     /* Safe to call from several threads at once. The rows may come in any order, and repeat. */
     Status (*fit)(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
                   Clustering *clustering, Task *task);
+    /* Or NULL. Stands in for `fit` on resamples and twins, which come in hundreds, and tries fewer
+     * starts. Where a criterion is compared, both sides must come from the same function. */
+    Status (*refit)(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+                    Clustering *clustering, Task *task);
     /* Or NULL. Gives what `fit` would for each of `count` sets of options, but shares the work
      * between them, as cuts share a tree. Only for methods that use no seed. */
     Status (*fit_series)(const void *const *options, size_t count, const Matrix *matrix,

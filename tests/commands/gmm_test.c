@@ -78,7 +78,8 @@ TEST(a_total_beside_its_items_is_a_collapse) {
 
 TEST(a_singular_covariance_without_a_ridge_is_refused) {
     lab_write("lone.csv", "x\n1\n2\n3\n100\n");
-    assert_contains(lab_error("open lone.csv; use x; gmm k=2 reg_covar=0"), "Raise reg_covar");
+    assert_contains(lab_error("open lone.csv; use x; gmm k=2 n_init=1 reg_covar=0"),
+                    "Raise reg_covar");
 }
 
 TEST(correlations_among_thousands_of_columns_are_declined) {

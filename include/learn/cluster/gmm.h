@@ -1,4 +1,4 @@
-/* Gaussian mixtures, fitted by expectation-maximisation from k-means starts. */
+/* Gaussian mixtures, fitted by expectation-maximisation from many starts. */
 #pragma once
 
 #include "learn/method.h"
@@ -22,8 +22,8 @@ typedef struct GmmOptions {
     size_t starts;
     size_t max_iterations;
     double tolerance; /* a start ends when the log-likelihood per row changes by less */
-    /* Added to every variance. For a column whose own variance is below 1 or above 1e7 it is
-     * scaled with the column, so that it neither swamps the data nor vanishes in rounding. */
+    /* Added to every variance. It shrinks with a column whose values lie much closer together than
+     * z-scores do, so that it never swamps the data. */
     double ridge;
 } GmmOptions;
 
@@ -46,7 +46,7 @@ typedef struct Gmm {
     Clustering clustering; /* its criterion is the BIC, and it is degenerate if one collapsed */
     Mixture mixture;
     Matrix probabilities;  /* rows by components */
-    const bool *collapsed; /* by component: it has no spread in some direction but the ridge */
+    const bool *collapsed; /* by component: it is flat in some direction, or thin and spurious */
     double log_likelihood; /* of all the rows together */
     size_t parameters;
     double bic;
@@ -54,13 +54,15 @@ typedef struct Gmm {
     double entropy; /* 1 - (the memberships' entropy) / (rows ln k): 1 is certain, NaN for k = 1 */
     size_t iterations;
     bool converged;
+    size_t replicated; /* the starts that reached this fit */
 } Gmm;
 
-/* scikit-learn's: full covariances, one start, 100 iterations, 1e-3 and a ridge of 1e-6. */
-GmmOptions gmm_defaults(size_t components);
+/* Hundreds for a small table, and twenty for the largest. */
+size_t gmm_usual_starts(GmmShape shape, size_t rows, size_t columns);
 
-/* Keeps the likeliest start, but a collapsed one only if all are. With fewer distinct rows than
- * components there are only as many components. Without a ridge, a singular covariance fails.
+/* Keeps the likeliest fit that the search finds, but a collapsed one only if all are. With fewer
+ * distinct rows than components there are only as many components. Without a ridge, a singular
+ * covariance fails.
  *
  * An iteration takes time rows * components * columns^2, or * columns without correlations. */
 MUST_CHECK Status gmm_fit(const GmmOptions *options, const Matrix *matrix, uint64_t seed,

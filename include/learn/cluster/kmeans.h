@@ -3,6 +3,10 @@
 
 #include "learn/method.h"
 
+enum {
+    KMEANS_FEW_STARTS = 10, /* those of a large table, and of a resample or a twin */
+};
+
 typedef struct KmeansOptions {
     size_t clusters;
     size_t starts;
@@ -22,13 +26,19 @@ typedef struct Kmeans {
     bool converged;
     size_t agreeing_starts; /* those within 0.01% of the best inertia, the best included */
     size_t relocations;     /* of a centroid, by which the best was then bettered */
+    bool refined;
 } Kmeans;
 
 /* 10 starts, 300 iterations and a tolerance of 1e-4. */
 KmeansOptions kmeans_defaults(size_t clusters);
 
-/* Keeps the start with the least inertia. If under half of five or more starts agree on it,
- * centroids are then relocated one at a time for as long as that lowers it.
+/* From KMEANS_FEW_STARTS for a large table to a thousand for a small one. */
+size_t kmeans_usual_starts(size_t rows, size_t columns);
+
+/* Keeps the start with the least inertia. With more than a few starts on a small table, the best of
+ * them are first refined by local search, and the order of the columns does not matter. If under
+ * half of five or more starts agree on it, centroids are then relocated one at a time for as long
+ * as that lowers it.
  *
  * Every row has the label of its nearest assigner, and no
  * cluster is empty: with fewer distinct rows than clusters, each distinct row becomes a cluster

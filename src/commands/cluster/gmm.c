@@ -9,10 +9,18 @@
 /* The square root of chi-square's 95% point at two degrees of freedom. */
 static const double ELLIPSE_RADIUS = 2.447746830680816;
 
+/* With a larger tolerance, overlapping components are often still on the move. */
+static const double LOOSE_TOLERANCE = 1e-5;
+
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
+    const GmmShape shape = (GmmShape)call_choice(call, "covariance");
+    if (!call_has(call, "n_init")) {
+        const size_t starts = gmm_usual_starts(shape, space->matrix.rows, space->matrix.columns);
+        call_settle_number(call, "n_init", (double)starts);
+    }
     const GmmOptions options = {
         .components = call_size(call, "k"),
-        .shape = (GmmShape)call_choice(call, "covariance"),
+        .shape = shape,
         .starts = call_size(call, "n_init"),
         .max_iterations = call_size(call, "max_iter"),
         .tolerance = call_number(call, "tol"),
@@ -67,12 +75,15 @@ static void warn_of_faults(Call *call, const Gmm *fit) {
     }
     if (count > 0) {
         report_warn(call->report,
-                    "This fit collapsed: in component%s %s a variance is at the floor, as happens "
-                    "when rows share an answer or a column repeats others. Its likelihood and BIC "
+                    "This fit collapsed: component%s %s ha%s almost no variance in some direction, "
+                    "as happens "
+                    "when rows share an answer or are too few, or a column repeats others. Its "
+                    "likelihood and BIC "
                     "mean nothing. Try a lower k, covariance=tied, or other columns.",
-                    count > 1 ? "s" : "", text_list(call->arena, collapsed, count, "and", 8));
+                    count > 1 ? "s" : "", text_list(call->arena, collapsed, count, "and", 8),
+                    count > 1 ? "ve" : "s");
         report_prose(call->report, PROSE_RESULTS,
-                     "The fit was degenerate, with a variance at its floor.");
+                     "The fit was degenerate, with a variance near zero.");
     }
 
     const size_t unused = fit->mixture.components - fit->clustering.clusters;
@@ -82,9 +93,39 @@ static void warn_of_faults(Call *call, const Gmm *fit) {
                                : "The last component",
                     fit->mixture.components);
     }
+}
+
+static void report_search(Call *call, const GmmOptions *options, const Gmm *fit) {
+    Report *report = call->report;
+    report_count(report, "replicated", fit->replicated);
+    report_count(report, "iterations", fit->iterations);
+    report_value(report, value_truth("converged", fit->converged));
     if (!fit->converged) {
-        report_warn(call->report, "The likelihood was still rising after %s. Raise max_iter.",
+        report_warn(report, "The likelihood was still rising after %s. Raise max_iter.",
                     text_count(call->arena, fit->iterations, "iteration"));
+    }
+    if (fit->mixture.components == 1 || fit->clustering.degenerate) {
+        return;
+    }
+
+    if (fit->converged && options->tolerance > LOOSE_TOLERANCE) {
+        report_warn(report,
+                    "tol=%s can stop a fit well short of its maximum. Leave out tol, max_iter and "
+                    "n_init to finish it.",
+                    call_text(call, "tol"));
+    }
+    if (options->starts == 1) {
+        return;
+    }
+    report_prose(report, PROSE_RESULTS, "This solution was reached by %zu of the starts.",
+                 fit->replicated);
+    if (fit->replicated > 1) {
+        report_say(report, "%zu of %zu starts reached this fit.", fit->replicated, options->starts);
+    } else {
+        report_warn(report,
+                    "Only 1 of %zu starts reached this fit, so another seed may find a better one. "
+                    "That is usual when k is more than the data support. Lower k, or raise n_init.",
+                    options->starts);
     }
 }
 
@@ -100,7 +141,8 @@ static double *mean_probabilities(const Gmm *fit, Arena *arena) {
     return means;
 }
 
-static Status report_fit(Call *call, const Space *space, const Gmm *fit) {
+static Status report_fit(Call *call, const Space *space, const GmmOptions *options,
+                         const Gmm *fit) {
     Report *report = call->report;
     report_number(report, "log_likelihood", fit->log_likelihood);
     report_number(report, "bic", fit->bic);
@@ -108,8 +150,6 @@ static Status report_fit(Call *call, const Space *space, const Gmm *fit) {
     report_count(report, "parameters", fit->parameters);
     report_number(report, "entropy", fit->entropy);
     report_numbers(report, "weights", fit->mixture.weights, fit->mixture.components);
-    report_count(report, "iterations", fit->iterations);
-    report_value(report, value_truth("converged", fit->converged));
     report_value(report, value_truth("collapsed", fit->clustering.degenerate));
 
     report_say(report, "BIC %s (lower is better), from a log-likelihood of %s and %s.",
@@ -126,6 +166,7 @@ static Status report_fit(Call *call, const Space *space, const Gmm *fit) {
                    entropy.text);
         report_prose(report, PROSE_RESULTS, "Relative entropy was %s.", entropy.text);
     }
+    report_search(call, options, fit);
     warn_of_faults(call, fit);
 
     const SizeColumn columns[] = {
@@ -148,10 +189,15 @@ static void write_up(Call *call, const Space *space, const GmmOptions *options) 
     report_prose(
         call->report, PROSE_ANALYSIS,
         "A Gaussian mixture of %s with %s was fitted to %s by the EM algorithm (Dempster et al., "
-        "1977), starting from %s with seed %s. Each row was assigned to its likeliest component.",
+        "1977), from %s with seed %s. Each row was assigned to its likeliest component.",
         prose_count(call->arena, options->components, "component"), shapes[options->shape],
         prose_space(call->arena, space),
-        prose_count(call->arena, options->starts, "k-means solution"), call_text(call, "seed"));
+        options->starts > 1
+            ? arena_format(call->arena,
+                           "%zu k-means and random starts, of which the best were run to the end,",
+                           options->starts)
+            : "one k-means solution",
+        call_text(call, "seed"));
     report_cite(call->report,
                 "Dempster, A. P., Laird, N. M., & Rubin, D. B. (1977). Maximum likelihood from "
                 "incomplete data via the EM algorithm. *Journal of the Royal Statistical Society: "
@@ -180,7 +226,7 @@ static Status run(Call *call) {
         result_add_column(result, arena_format(call->arena, "p%zu", component + 1),
                           probabilities->values + component, probabilities->columns);
     }
-    TRY(report_fit(call, &space, fit));
+    TRY(report_fit(call, &space, clusterer.options, fit));
     report_aside(call->report, "Each row's probabilities are the columns %s.p1 and so on.",
                  result->name);
     return STATUS_OK;
@@ -195,19 +241,20 @@ const Command command_gmm = {
             "for each. Compare values of k by their BIC with sweep gmm.",
     .example = "gmm k=3",
     .keys = "log_likelihood, bic, sizes, aic, parameters, entropy, weights, means, names, "
-            "collapsed, iterations, converged",
+            "collapsed, replicated, iterations, converged",
     .options =
         (const Option[]){
             {"k", OPTION_INTEGER, "How many components to fit", "1", .least = 1,
              .most = LIMIT_CLUSTERS},
             {"covariance", OPTION_CHOICE, "Any ellipse, one for all, upright ones, or spheres",
              "full", .choices = CHOICES("full", "tied", "diag", "spherical")},
-            {"n_init", OPTION_INTEGER, "How many starts to try, keeping the best", "1", .least = 1,
+            {"n_init", OPTION_INTEGER,
+             "How many starts to try; by default 20 to 1000, by the table's size", .least = 1,
              .most = LIMIT_REPLICATES},
-            {"max_iter", OPTION_INTEGER, "The most rounds of the EM algorithm", "100", .least = 1,
+            {"max_iter", OPTION_INTEGER, "The most rounds of the EM algorithm", "10000", .least = 1,
              .most = 1000000},
             {"tol", OPTION_NUMBER, "Stop when the log-likelihood per row gains less than this",
-             "0.001"},
+             "0.000000001"},
             {"reg_covar", OPTION_NUMBER, "Added to every variance, to keep it above zero",
              "0.000001", .most = 1000000},
             OPTION_SEED,

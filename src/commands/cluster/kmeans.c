@@ -7,6 +7,10 @@
 #include "kmeans_steps.h"
 
 static Status read_options(Call *call, const Space *space, Clusterer *clusterer) {
+    if (!call_has(call, "n_init")) {
+        const size_t starts = kmeans_usual_starts(space->matrix.rows, space->matrix.columns);
+        call_settle_number(call, "n_init", (double)starts);
+    }
     const KmeansOptions options = {
         .clusters = call_size(call, "k"),
         .starts = call_size(call, "n_init"),
@@ -68,6 +72,11 @@ static void report_fit(Call *call, const Space *space, const KmeansOptions *opti
                number_brief(inertia).text, 100 * explained);
     report_prose(report, PROSE_RESULTS, "The clusters accounted for %.1f%% of the variance%s.",
                  100 * explained, fit->converged ? "" : ", but the fit had not converged");
+    if (fit->refined) {
+        report_prose(report, PROSE_ANALYSIS,
+                     "The best starts were refined by moving single rows between clusters and by "
+                     "perturbing the centroids.");
+    }
     if (fit->relocations > 0) {
         report_aside(report, "The starts disagreed, and %s lowered the best one's inertia further.",
                      text_count(call->arena, fit->relocations, "relocated centroid"));
@@ -127,7 +136,8 @@ const Command command_kmeans = {
              .most = LIMIT_CLUSTERS},
             {"step", OPTION_INTEGER, "Pause after this many steps of one start; 0 runs to the end",
              "0", .most = 1000000},
-            {"n_init", OPTION_INTEGER, "How many starts to try, keeping the best", "10", .least = 1,
+            {"n_init", OPTION_INTEGER,
+             "How many starts to try; by default 10 to 1000, by the table's size", .least = 1,
              .most = LIMIT_REPLICATES},
             {"max_iter", OPTION_INTEGER, "The most rounds of assigning and moving", "300",
              .least = 1, .most = 1000000},

@@ -144,7 +144,7 @@ static void report_collapses(Call *call, const SweepModel *model, const SweepSco
     report_numbers(call->report, "collapsed", collapsed, count);
     if (count > 0) {
         report_warn(call->report,
-                    "At %s=%s the fit collapsed, with a variance at the floor. Such a fit has no "
+                    "At %s=%s the fit collapsed, with a variance near zero. Such a fit has no "
                     "meaningful BIC, and cannot be suggested.",
                     model->option->name, text_list(call->arena, texts, text_total, "and", 10));
     }

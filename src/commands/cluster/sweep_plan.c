@@ -125,6 +125,7 @@ static Status read_values(Call *call, SweepPlan *plan, const char *range, const 
     return STATUS_OK;
 }
 
+/* Once the method has settled those that the table's shape decides. */
 static void pin_defaults(Call *call, const Call *inner) {
     const Command *method = inner->arguments.command;
     Words *passed = &call->arguments.passed;
@@ -177,7 +178,6 @@ Status sweep_plan(Call *call, SweepPlan *plan) {
 
     Call inner;
     TRY(nest_value(call, plan, &words, 0, &inner));
-    pin_defaults(call, &inner);
     TRY(gower_is_chosen(&inner) ? gower_space(call, &plan->space, &plan->read)
                                 : call_space(call, &plan->space));
     if (text_equal(plan->option->name, "k")) {
@@ -191,5 +191,6 @@ Status sweep_plan(Call *call, SweepPlan *plan) {
         TRY(plan->method->clusterer(&inner, &plan->space, &plan->fits[index].clusterer));
         plan->fits[index].seed = call_seed(&inner);
     }
+    pin_defaults(call, &inner);
     return STATUS_OK;
 }

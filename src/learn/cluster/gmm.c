@@ -3,159 +3,95 @@
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "learn/cluster/kmeans.h"
+#include "gmm_model.h"
 #include "learn/cluster/labels.h"
-#include "mixture.h"
-#include "num/scaling.h"
 
 #include <math.h>
 #include <string.h>
 
-/* The share of a column's variance below which a component's variance is only rounding. */
-static const double ROUNDING_SHARE = 1e-13;
-static const double LARGEST_PLAIN_VARIANCE = 1e7;
-static const double USUAL_RIDGE = 1e-6;
+enum {
+    FEWEST_USUAL_STARTS = 20,
+    MOST_USUAL_STARTS = 1000,
+    FIRST_GUESS_STARTS = 10,
 
-/* Looser than k-means' own, since the mixture will move the means further than that anyway. */
-static const double GUESS_TOLERANCE = 1e-2;
+    /* Starts are sifted on a sample where that spares two thirds of the rows. */
+    FEWEST_SAMPLE_ROWS = 2500,
+    SAMPLE_ROWS_PER_MEAN = 10, /* for each component and column */
+    SAMPLE_SAVING = 3,
+    FEWEST_SIFTED_STARTS = 10,
 
-typedef struct Problem {
-    const GmmOptions *options;
-    const Matrix *matrix;
-    uint64_t seed;
-    double *ridges;
-    double *floors; /* by column: the variance of a component that has collapsed */
-} Problem;
+    REFIT_STARTS_DIVISOR = 16,
+    FEWEST_REFIT_STARTS = 4,
+    REFIT_ITERATIONS = 100,
+};
 
-typedef struct Start {
-    Mixture mixture;
-    double log_likelihood;
-    size_t iterations;
-    bool converged;
-    bool singular;
-    bool collapsed;
-} Start;
+static const double REFIT_TOLERANCE = 1e-5;
 
-GmmOptions gmm_defaults(size_t components) {
-    return (GmmOptions){
-        .components = components,
-        .shape = GMM_FULL,
-        .starts = 1,
-        .max_iterations = 100,
-        .tolerance = 1e-3,
-        .ridge = USUAL_RIDGE,
-    };
+/* The usual starts, times the root of one component's work in one iteration. */
+static const double STARTS_BUDGET = 40000;
+
+size_t gmm_usual_starts(GmmShape shape, size_t rows, size_t columns) {
+    const double width = (double)columns;
+    const double row_work = 16 + width + (gmm_has_correlations(shape) ? width * width / 5 : 0);
+    const size_t tens = (size_t)(STARTS_BUDGET / sqrt((double)rows * row_work) / 10);
+    return size_min(size_max(10 * tens, FEWEST_USUAL_STARTS), MOST_USUAL_STARTS);
 }
 
-static Status prepare(Problem *problem, Arena *arena, Task *task) {
-    const GmmOptions *options = problem->options;
-    const size_t columns = problem->matrix->columns;
+static Status check_size(const GmmOptions *options, const Matrix *matrix, Error *error) {
+    const size_t columns = matrix->columns;
     if (gmm_has_correlations(options->shape) && columns > GMM_MOST_CORRELATED_COLUMNS) {
-        return FAIL(&task->error,
+        return FAIL(error,
                     "A mixture with correlations takes at most %d features, and there are %zu. "
                     "Try covariance=diag, or run pca first and add on=pca.",
                     GMM_MOST_CORRELATED_COLUMNS, columns);
     }
     const size_t cells = gmm_has_correlations(options->shape) ? columns * columns : columns;
-    const double bytes = 8.0 * (double)size_min(options->components, problem->matrix->rows) *
-                         (6.0 * (double)cells + (double)problem->matrix->rows);
-    TRY(memory_require(bytes, "The mixture",
-                       "Try covariance=diag, a lower k, or fewer rows or columns.", &task->error));
+    const double bytes = 8.0 * (double)size_min(options->components, matrix->rows) *
+                         (12.0 * (double)cells + (double)matrix->rows);
+    return memory_require(bytes, "The mixture",
+                          "Try covariance=diag, a lower k, or fewer rows or columns.", error);
+}
 
-    Scaling spread;
-    TRY(scaling_fit(problem->matrix, SCALE_Z, arena, &spread, task));
-    problem->ridges = ARENA_ARRAY(arena, double, columns);
-    problem->floors = ARENA_ARRAY(arena, double, columns);
+/* One random row from each of `count` equal stretches. Allocates as arena_allocate does. */
+static Matrix draw_sample(const Matrix *matrix, size_t count, uint64_t seed, Arena *arena) {
+    const Matrix sample = matrix_create(arena, count, matrix->columns);
+    Random random = random_stream(seed, 0);
+    for (size_t index = 0; sample.values != NULL && index < count; index++) {
+        const size_t first = index * matrix->rows / count;
+        const size_t row =
+            first + random_below(&random, (index + 1) * matrix->rows / count - first);
+        memcpy(matrix_row(&sample, index), matrix_row(matrix, row),
+               matrix->columns * sizeof(double));
+    }
+    return sample;
+}
+
+static Status search(const GmmModel *model, const EmOptions *options, uint64_t seed, Arena *arena,
+                     EmRun *best, Task *task) {
+    const EmModel whole = gmm_model_for_em(model);
+    const size_t sample_rows = size_max(
+        FEWEST_SAMPLE_ROWS, SAMPLE_ROWS_PER_MEAN * model->components * model->matrix.columns);
+    if (options->starts < FEWEST_SIFTED_STARTS || whole.rows < SAMPLE_SAVING * sample_rows) {
+        return em_search(&whole, NULL, options, seed, arena, best, task);
+    }
+
+    GmmModel thinned = *model;
+    thinned.matrix = draw_sample(&model->matrix, sample_rows, seed, arena);
+    thinned.guess = NULL;
+    TRY(arena_check(arena, &task->error));
+    const EmModel sample = gmm_model_for_em(&thinned);
+    return em_search(&whole, &sample, options, seed, arena, best, task);
+}
+
+static Status read_mixture(const GmmModel *model, const EmRun *run, Arena *arena, Mixture *mixture,
+                           Task *task) {
+    *mixture = mixture_create(model->shape, model->components, model->matrix.columns, arena);
     TRY(arena_check(arena, &task->error));
 
-    for (size_t column = 0; column < columns; column++) {
-        const double variance = spread.divisors[column] * spread.divisors[column];
-        const double unit = fmax(fmin(variance, 1), variance / LARGEST_PLAIN_VARIANCE);
-        problem->ridges[column] = options->ridge * unit;
-        problem->floors[column] =
-            fmax(fmin(options->ridge, USUAL_RIDGE) * unit, ROUNDING_SHARE * variance);
-    }
-    return STATUS_OK;
-}
-
-/* The trace of (floors * precision) counts the directions whose variance is only the floor. */
-static bool has_collapsed(const Problem *problem, const Mixture *mixture, size_t component) {
-    const size_t columns = mixture->columns;
-    const double *whitener = matrix_row(&mixture->whiteners, component);
-    double directions = 0;
-    for (size_t cell = 0; cell < mixture->whiteners.columns; cell++) {
-        directions += whitener[cell] * problem->floors[cell % columns] * whitener[cell];
-    }
-    return directions >= 0.5;
-}
-
-/* The first start has all of k-means' starts behind it; later ones have one each, for variety. */
-static Status run_start(const Problem *problem, size_t index, Arena *arena, Start *start,
-                        Task *task) {
-    const GmmOptions *options = problem->options;
-    KmeansOptions first_guess = kmeans_defaults(options->components);
-    first_guess.starts = index == 0 && options->components > 1 ? first_guess.starts : 1;
-    first_guess.tolerance = GUESS_TOLERANCE;
-
-    SCRATCH(scratch);
-    Kmeans guess;
-    TRY(kmeans_fit(&first_guess, problem->matrix, random_derive(problem->seed, index), scratch,
-                   &guess, task));
-    const Matrix *centroids = &guess.centroids;
-    *start = (Start){.mixture =
-                         mixture_create(options->shape, centroids->rows, centroids->columns, arena),
-                     .log_likelihood = -(double)INFINITY};
-    Mixture *mixture = &start->mixture;
-    TRY(arena_check(arena, &task->error));
-    memcpy(mixture->means.values, centroids->values,
-           centroids->rows * centroids->columns * sizeof(double));
-
-    MixturePass pass;
-    task_stage(task, "fitting the mixture");
-    TRY(mixture_pass_create(mixture, problem->matrix, scratch, &pass, task));
-    TRY(mixture_sum_labelled(&pass, mixture, guess.clustering.labels, task));
-    TRY(mixture_maximise(&pass, problem->ridges, mixture, &start->singular, task));
-
-    while (!start->singular && !start->converged && start->iterations < options->max_iterations) {
-        const double previous = start->log_likelihood;
-        TRY(task_progress(task, start->iterations++, options->max_iterations));
-        TRY(mixture_expect(&pass, mixture, &start->log_likelihood, task));
-        TRY(mixture_maximise(&pass, problem->ridges, mixture, &start->singular, task));
-
-        const double change = (start->log_likelihood - previous) / (double)problem->matrix->rows;
-        start->converged = fabs(change) < options->tolerance;
-    }
-
-    for (size_t component = 0; !start->singular && component < mixture->components; component++) {
-        start->collapsed |= has_collapsed(problem, mixture, component);
-    }
-    return STATUS_OK;
-}
-
-static bool is_better(const Start *start, const Start *best) {
-    if (start->singular || best->singular) {
-        return best->singular;
-    }
-    if (start->collapsed != best->collapsed) {
-        return best->collapsed;
-    }
-    return start->log_likelihood > best->log_likelihood;
-}
-
-static Status find_best_start(const Problem *problem, Arena *arena, Start *best, Task *task) {
-    *best = (Start){.singular = true};
-    for (size_t index = 0; index < problem->options->starts; index++) {
-        SCRATCH(own);
-        Start start;
-        TRY(run_start(problem, index, own, &start, task));
-        if (is_better(&start, best)) {
-            *best = start;
-            arena_clear(arena);
-            arena_adopt(arena, own);
-        }
-    }
-
-    if (best->singular) {
+    bool singular;
+    mixture_read(mixture, run->parameters);
+    TRY(mixture_factor(mixture, &singular, task));
+    if (singular || run->score.health == EM_INVALID) {
         return FAIL(
             &task->error,
             "A component's covariance is singular: its rows have no spread in some "
@@ -169,9 +105,9 @@ static void copy_row(const Matrix *from, size_t row, const Matrix *to, size_t pl
 }
 
 /* Labels the rows, and puts the components in the order of their clusters. */
-static Status classify(const Problem *problem, const Mixture *found, Arena *arena, Gmm *fit,
+static Status classify(const Matrix *matrix, const Mixture *found, Arena *arena, Gmm *fit,
                        Task *task) {
-    const size_t rows = problem->matrix->rows;
+    const size_t rows = matrix->rows;
     const size_t components = found->components;
     SCRATCH(scratch);
     int32_t *numbers = ARENA_ARRAY(scratch, int32_t, components + 1);
@@ -182,7 +118,7 @@ static Status classify(const Problem *problem, const Mixture *found, Arena *aren
     TRY(arena_check(arena, &task->error));
 
     MixturePass pass;
-    TRY(mixture_pass_create(found, problem->matrix, scratch, &pass, task));
+    TRY(mixture_pass_create(found, matrix, scratch, &pass, task));
     TRY(mixture_classify(&pass, found, labels, &fit->probabilities, &fit->log_likelihood, task));
     TRY(labels_normalise(labels, rows, components, numbers, arena, &fit->clustering, &task->error));
 
@@ -232,20 +168,32 @@ static double relative_entropy(const Matrix *probabilities) {
 
 Status gmm_fit(const GmmOptions *options, const Matrix *matrix, uint64_t seed, Arena *arena,
                Gmm *fit, Task *task) {
+    TRY(check_size(options, matrix, &task->error));
+    const bool has_one_maximum = options->components == 1;
+    const EmOptions effort = {has_one_maximum ? 1 : options->starts, options->max_iterations,
+                              options->tolerance};
     SCRATCH(scratch);
-    SCRATCH(best_arena);
-    Problem problem = {.options = options, .matrix = matrix, .seed = seed};
-    Start best;
-    TRY(prepare(&problem, scratch, task));
-    TRY(find_best_start(&problem, best_arena, &best, task));
+    Kmeans guess;
+    GmmModel model;
+    EmRun best;
+    Mixture found;
+    TRY(gmm_guess(matrix, options->components, has_one_maximum ? 1 : FIRST_GUESS_STARTS,
+                  random_derive(seed, 0), scratch, &guess, task));
+    TRY(gmm_model_create(options, matrix, &guess, scratch, &model, task));
+    TRY(search(&model, &effort, seed, scratch, &best, task));
+    TRY(read_mixture(&model, &best, scratch, &found, task));
 
-    bool *collapsed = ARENA_ARRAY(arena, bool, best.mixture.components);
-    *fit = (Gmm){.iterations = best.iterations, .converged = best.converged};
+    bool *collapsed = ARENA_ARRAY(arena, bool, found.components);
+    *fit = (Gmm){.iterations = best.iterations,
+                 .converged = best.converged,
+                 .replicated = has_one_maximum ? options->starts : best.starts};
     TRY(arena_check(arena, &task->error));
-    TRY(classify(&problem, &best.mixture, arena, fit, task));
+    TRY(classify(matrix, &found, arena, fit, task));
 
-    for (size_t component = 0; component < fit->mixture.components; component++) {
-        collapsed[component] = has_collapsed(&problem, &fit->mixture, component);
+    fit->clustering.degenerate = found.components < options->components;
+    for (size_t component = 0; component < found.components; component++) {
+        collapsed[component] = gmm_model_has_collapsed(&model, &fit->mixture, component);
+        fit->clustering.degenerate |= collapsed[component];
     }
     fit->collapsed = collapsed;
     fit->parameters = count_parameters(&fit->mixture);
@@ -253,21 +201,31 @@ Status gmm_fit(const GmmOptions *options, const Matrix *matrix, uint64_t seed, A
     fit->aic = 2 * (double)fit->parameters - 2 * fit->log_likelihood;
     fit->entropy = relative_entropy(&fit->probabilities);
     fit->clustering.criterion = fit->bic;
-    fit->clustering.degenerate = best.collapsed || fit->mixture.components < options->components;
     return STATUS_OK;
 }
 
-static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
-                    Clustering *clustering, Task *task) {
+static Status fit_clustering(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+                             Clustering *clustering, Task *task) {
     Gmm fit;
     TRY(gmm_fit(options, matrix, seed, arena, &fit, task));
     *clustering = fit.clustering;
     return STATUS_OK;
 }
 
+static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+                    Clustering *clustering, Task *task) {
+    GmmOptions light = *(const GmmOptions *)options;
+    light.starts =
+        size_min(light.starts, size_max(FEWEST_REFIT_STARTS, light.starts / REFIT_STARTS_DIVISOR));
+    light.max_iterations = size_min(light.max_iterations, REFIT_ITERATIONS);
+    light.tolerance = fmax(light.tolerance, REFIT_TOLERANCE);
+    return fit_clustering(&light, matrix, seed, arena, clustering, task);
+}
+
 Clusterer gmm_clusterer(const GmmOptions *options) {
     return (Clusterer){
-        .fit = refit,
+        .fit = fit_clustering,
+        .refit = refit,
         .options = options,
         .shape = CLUSTER_MIXTURE,
         .uses_seed = true,

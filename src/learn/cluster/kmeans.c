@@ -1,16 +1,27 @@
 #include "learn/cluster/kmeans.h"
 
+#include "arrangement.h"
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "kmeans_relocation.h"
 #include "kmeans_seeding.h"
+#include "kmeans_transfers.h"
 #include "learn/cluster/labels.h"
 #include "lloyd.h"
 
 #include <string.h>
 
+enum {
+    MOST_USUAL_STARTS = 1000,
+    STARTS_BUDGET = 5000000, /* starts, times the rows, times the columns and four more */
+    STARTS_PER_REFINED = 12,
+    FEWEST_REFINED = 4,
+    FIRST_SHAKES = 2,
+};
+
 static const double AGREEMENT = 1e-4;
+static const double ROUNDING = 1e-12;
 
 typedef struct Workspace {
     Seeding seeding;
@@ -33,11 +44,19 @@ typedef struct Problem {
     Workspace *workspaces;
     size_t workspace_count;
     Start *starts;
+    size_t shakes; /* for each start in the present round of refining */
 } Problem;
 
 KmeansOptions kmeans_defaults(size_t clusters) {
-    return (KmeansOptions){
-        .clusters = clusters, .starts = 10, .max_iterations = 300, .tolerance = 1e-4};
+    return (KmeansOptions){.clusters = clusters,
+                           .starts = KMEANS_FEW_STARTS,
+                           .max_iterations = 300,
+                           .tolerance = 1e-4};
+}
+
+size_t kmeans_usual_starts(size_t rows, size_t columns) {
+    const size_t tens = STARTS_BUDGET / 10 / size_max(rows * (columns + 4), 1);
+    return size_min(size_max(10 * tens, KMEANS_FEW_STARTS), MOST_USUAL_STARTS);
 }
 
 /* The sum of squares about the mean is the inertia of a single cluster. */
@@ -187,6 +206,82 @@ static Status relocate_centroids(Problem *problem, size_t *relocations, Task *ta
     return STATUS_OK;
 }
 
+/* Descends from the start's centroids, and on through transfers of single rows. */
+static Status descend_fully(const Problem *problem, Lloyd *lloyd, Start *start, Task *task) {
+    lloyd_start(lloyd, &start->centroids);
+    TRY(descend(problem, lloyd, start, task));
+    const size_t iterations = start->iterations;
+
+    TRY(transfers_run(lloyd, problem->options->max_iterations, &start->centroids, task));
+    lloyd_start(lloyd, &start->centroids);
+    TRY(descend(problem, lloyd, start, task));
+    start->iterations = size_max(start->iterations, iterations);
+    return STATUS_OK;
+}
+
+/* Moves one centroid onto a random row (Fränti, 2018), or else all some of the way towards one. */
+static void shake(const Matrix *matrix, const Matrix *centroids, Random *random) {
+    const bool swaps = random_below(random, 2) == 0;
+    const size_t swapped = random_below(random, centroids->rows);
+    const double reach = random_uniform(random) / 2;
+
+    for (size_t cluster = 0; cluster < centroids->rows; cluster++) {
+        const double *row = matrix_row(matrix, random_below(random, matrix->rows));
+        const double share = swaps ? cluster == swapped : reach;
+        double *centroid = matrix_row(centroids, cluster);
+        for (size_t column = 0; column < centroids->columns; column++) {
+            centroid[column] += share * (row[column] - centroid[column]);
+        }
+    }
+}
+
+static Status refine_start(void *context, size_t index, Task *task) {
+    const Problem *problem = context;
+    Lloyd *lloyd = &find_workspace(problem, index, task)->lloyd;
+    Start *start = &problem->starts[index];
+    Random random = random_stream(random_derive(~problem->seed, problem->shakes), index);
+    SCRATCH(scratch);
+    Start trial = {.centroids = matrix_copy(scratch, &start->centroids)};
+    TRY(arena_check(scratch, &task->error));
+    const Matrix kept = start->centroids;
+    const size_t bytes = kept.rows * kept.columns * sizeof(double);
+
+    for (size_t turn = 0; turn < problem->shakes; turn++) {
+        memcpy(trial.centroids.values, kept.values, bytes);
+        if (turn > 0) {
+            shake(&problem->points.exact, &trial.centroids, &random);
+        }
+        TRY(descend_fully(problem, lloyd, &trial, task));
+        if (trial.inertia < start->inertia * (1 - ROUNDING)) {
+            memcpy(kept.values, trial.centroids.values, bytes);
+            *start = (Start){kept, trial.inertia, trial.iterations, trial.converged};
+        }
+    }
+    return STATUS_OK;
+}
+
+/* Brings the best `count` of the first `among` starts to the front, in order. */
+static void promote_leaders(Start *starts, size_t among, size_t count) {
+    for (size_t place = 0; place < count; place++) {
+        promote_best(starts + place, among - place, 0);
+    }
+}
+
+/* Iterated local search from the best starts: each round halves them and doubles their shakes. The
+ * winner ends in the last place. */
+static Status refine_leaders(Problem *problem, Task *task) {
+    const size_t starts = problem->options->starts;
+    size_t among = starts;
+    problem->shakes = FIRST_SHAKES;
+    for (size_t count = size_max(starts / STARTS_PER_REFINED, FEWEST_REFINED); count > 1;
+         among = count, count /= 2, problem->shakes *= 2) {
+        promote_leaders(problem->starts, among, count);
+        TRY(parallel_each_staged(task, "refining the best starts", count, refine_start, problem));
+    }
+    promote_best(problem->starts, among, starts - 1);
+    return STATUS_OK;
+}
+
 static Status report_start(const Problem *problem, const Start *start, Arena *arena, Kmeans *fit,
                            Task *task) {
     Lloyd *lloyd = &problem->workspaces[0].lloyd;
@@ -231,8 +326,8 @@ static Status report_start(const Problem *problem, const Start *start, Arena *ar
     return STATUS_OK;
 }
 
-Status kmeans_fit(const KmeansOptions *options, const Matrix *matrix, uint64_t seed, Arena *arena,
-                  Kmeans *fit, Task *task) {
+static Status search(const KmeansOptions *options, const Matrix *matrix, bool refines,
+                     uint64_t seed, Arena *arena, Kmeans *fit, Task *task) {
     SCRATCH(scratch);
     Problem problem = {.options = options, .seed = seed};
     TRY(prepare(&problem, matrix, options->starts, scratch, task));
@@ -240,7 +335,10 @@ Status kmeans_fit(const KmeansOptions *options, const Matrix *matrix, uint64_t s
 
     const Start *best = &problem.starts[options->starts - 1];
     promote_best(problem.starts, options->starts, options->starts - 1);
-    *fit = (Kmeans){.total = problem.total};
+    *fit = (Kmeans){.total = problem.total, .refined = refines && best->converged};
+    if (fit->refined) {
+        TRY(refine_leaders(&problem, task));
+    }
     for (size_t index = 0; index < options->starts; index++) {
         fit->agreeing_starts += problem.starts[index].inertia <= best->inertia * (1 + AGREEMENT);
     }
@@ -252,6 +350,22 @@ Status kmeans_fit(const KmeansOptions *options, const Matrix *matrix, uint64_t s
     fit->iterations = best->iterations;
     fit->converged = best->converged;
     return report_start(&problem, best, arena, fit, task);
+}
+
+Status kmeans_fit(const KmeansOptions *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+                  Kmeans *fit, Task *task) {
+    const size_t usual_starts = kmeans_usual_starts(matrix->rows, matrix->columns);
+    if (size_min(options->starts, usual_starts) <= KMEANS_FEW_STARTS) {
+        return search(options, matrix, false, seed, arena, fit, task);
+    }
+
+    SCRATCH(scratch);
+    Arrangement arrangement;
+    TRY(arrangement_make(matrix, scratch, &arrangement, task));
+    TRY(search(options, &arrangement.matrix, true, seed, arena, fit, task));
+    TRY(arrangement_restore_labels(&arrangement, fit->clustering.labels, &task->error));
+    TRY(arrangement_restore_columns(&arrangement, &fit->centroids, &task->error));
+    return arrangement_restore_columns(&arrangement, &fit->assigners, &task->error);
 }
 
 static Status report_step(Lloyd *lloyd, Arena *arena, KmeansStep *step, Task *task) {
@@ -307,17 +421,25 @@ Status kmeans_step(const KmeansOptions *options, const Matrix *matrix, uint64_t 
     return report_step(lloyd, arena, step, task);
 }
 
-static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
-                    Clustering *clustering, Task *task) {
+static Status fit_clustering(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+                             Clustering *clustering, Task *task) {
     Kmeans fit;
     TRY(kmeans_fit(options, matrix, seed, arena, &fit, task));
     *clustering = fit.clustering;
     return STATUS_OK;
 }
 
+static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+                    Clustering *clustering, Task *task) {
+    KmeansOptions light = *(const KmeansOptions *)options;
+    light.starts = size_min(light.starts, KMEANS_FEW_STARTS);
+    return fit_clustering(&light, matrix, seed, arena, clustering, task);
+}
+
 Clusterer kmeans_clusterer(const KmeansOptions *options) {
     return (Clusterer){
-        .fit = refit,
+        .fit = fit_clustering,
+        .refit = refit,
         .options = options,
         .shape = CLUSTER_COMPACT,
         .cost = REFIT_QUICK,

@@ -99,7 +99,7 @@ VECTOR_INLINE void challenge(Leaders *leaders, const Points *centroids, const Po
                              size_t first_row, size_t first_centroid, size_t count,
                              int32_t number_mask) {
     const TileQueries queries = tile_queries(centroids, first_centroid);
-    const Tile tile = tile_squared(&queries, points, first_row);
+    const Tile tile = tile_screen_squared(&queries, points, first_row);
 
     VECTOR_UNROLL
     for (size_t query = 0; query < count; query++) {

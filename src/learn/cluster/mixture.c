@@ -28,7 +28,6 @@ typedef struct Sweep {
 
 typedef struct Maximisation {
     const MixturePass *pass;
-    const double *ridges;
     const Mixture *mixture;
 } Maximisation;
 
@@ -44,6 +43,35 @@ Mixture mixture_create(GmmShape shape, size_t components, size_t columns, Arena 
         .whiteners = matrix_create(arena, components, cells),
         .log_scales = ARENA_ARRAY(arena, double, components),
     };
+}
+
+static double *variance_at(const Mixture *mixture, size_t component, size_t column) {
+    const size_t stride = gmm_has_correlations(mixture->shape) ? mixture->columns + 1 : 1;
+    return matrix_row(&mixture->covariances, component) + column * stride;
+}
+
+double mixture_variance(const Mixture *mixture, size_t component, size_t column) {
+    return *variance_at(mixture, component, column);
+}
+
+size_t mixture_parameter_count(const Mixture *mixture) {
+    return mixture->components * (1 + mixture->columns + mixture->covariances.columns);
+}
+
+void mixture_write(const Mixture *mixture, double *parameters) {
+    const size_t bytes = mixture->components * sizeof(double);
+    double *rest = mempcpy(parameters, mixture->weights, bytes);
+    rest = mempcpy(rest, mixture->means.values, bytes * mixture->columns);
+    memcpy(rest, mixture->covariances.values, bytes * mixture->covariances.columns);
+}
+
+void mixture_read(const Mixture *mixture, const double *parameters) {
+    const size_t bytes = mixture->components * sizeof(double);
+    const double *means = parameters + mixture->components;
+    memcpy(mixture->weights, parameters, bytes);
+    memcpy(mixture->means.values, means, bytes * mixture->columns);
+    memcpy(mixture->covariances.values, means + mixture->components * mixture->columns,
+           bytes * mixture->covariances.columns);
 }
 
 double mixture_covariance_along(const Mixture *mixture, size_t component, const double *first,
@@ -257,14 +285,35 @@ static void tie_covariances(const Mixture *mixture) {
     }
 }
 
-/* These two add the ridges and fill the whitener. They return ln det, or -inf if it is singular. */
-static double factor_matrix(double *covariance, const double *ridges, size_t columns,
-                            double *whitener) {
-    for (size_t column = 0; column < columns; column++) {
-        covariance[column * (columns + 1)] += ridges[column];
+static void add_ridges(const Mixture *mixture, size_t component, const Ridges *ridges) {
+    double mean = 0;
+    for (size_t column = 0; column < mixture->columns; column++) {
+        double *variance = variance_at(mixture, component, column);
+        *variance += ridges->amounts[column] + ridges->share * *variance;
+        mean += *variance / (double)mixture->columns;
     }
-    memcpy(whitener, covariance, columns * columns * sizeof *whitener);
+    for (size_t column = 0; mixture->shape == GMM_SPHERICAL && column < mixture->columns;
+         column++) {
+        *variance_at(mixture, component, column) = mean;
+    }
+}
 
+Status mixture_maximise(const MixturePass *pass, const Ridges *ridges, const Mixture *mixture,
+                        Task *task) {
+    Maximisation step = {pass, mixture};
+    TRY(parallel_each(task, mixture->components, estimate_component, &step));
+    if (mixture->shape == GMM_TIED) {
+        tie_covariances(mixture);
+    }
+    for (size_t component = 0; component < mixture->components; component++) {
+        add_ridges(mixture, component, ridges);
+    }
+    return STATUS_OK;
+}
+
+/* These two fill the whitener. They return ln det, which is not finite if it is singular. */
+static double factor_matrix(const double *covariance, size_t columns, double *whitener) {
+    memcpy(whitener, covariance, columns * columns * sizeof *whitener);
     const Matrix lower = {columns, columns, whitener};
     if (!algebra_cholesky(&lower)) {
         return -(double)INFINITY;
@@ -274,17 +323,9 @@ static double factor_matrix(double *covariance, const double *ridges, size_t col
     return log_determinant;
 }
 
-static double factor_variances(double *variances, const double *ridges, size_t columns,
-                               bool spherical, double *whitener) {
-    double mean = 0;
-    for (size_t column = 0; column < columns; column++) {
-        variances[column] += ridges[column];
-        mean += variances[column] / (double)columns;
-    }
-
+static double factor_variances(const double *variances, size_t columns, double *whitener) {
     double log_determinant = 0;
     for (size_t column = 0; column < columns; column++) {
-        variances[column] = spherical ? mean : variances[column];
         whitener[column] = 1 / sqrt(variances[column]);
         log_determinant += log(variances[column]);
     }
@@ -292,31 +333,21 @@ static double factor_variances(double *variances, const double *ridges, size_t c
 }
 
 static Status factor_component(void *context, size_t component, Task *task) {
-    const Maximisation *step = context;
-    const Mixture *mixture = step->mixture;
+    const Mixture *mixture = context;
     const size_t columns = mixture->columns;
-    double *covariance = matrix_row(&mixture->covariances, component);
+    const double *covariance = matrix_row(&mixture->covariances, component);
     double *whitener = matrix_row(&mixture->whiteners, component);
 
-    const double log_determinant =
-        gmm_has_correlations(mixture->shape)
-            ? factor_matrix(covariance, step->ridges, columns, whitener)
-            : factor_variances(covariance, step->ridges, columns, mixture->shape == GMM_SPHERICAL,
-                               whitener);
+    const double log_determinant = gmm_has_correlations(mixture->shape)
+                                       ? factor_matrix(covariance, columns, whitener)
+                                       : factor_variances(covariance, columns, whitener);
     mixture->log_scales[component] =
         log(mixture->weights[component]) - ((double)columns * log(2 * M_PI) + log_determinant) / 2;
     return task_check(task);
 }
 
-Status mixture_maximise(const MixturePass *pass, const double *ridges, Mixture *mixture,
-                        bool *singular, Task *task) {
-    Maximisation step = {pass, ridges, mixture};
-    TRY(parallel_each(task, mixture->components, estimate_component, &step));
-    if (mixture->shape == GMM_TIED) {
-        tie_covariances(mixture);
-    }
-    TRY(parallel_each(task, mixture->components, factor_component, &step));
-
+Status mixture_factor(Mixture *mixture, bool *singular, Task *task) {
+    TRY(parallel_each(task, mixture->components, factor_component, mixture));
     *singular = false;
     for (size_t component = 0; component < mixture->components; component++) {
         *singular |= !isfinite(mixture->log_scales[component]);

@@ -15,8 +15,21 @@ typedef struct MixturePass {
     MixtureTile *tiles; /* by worker */
 } MixturePass;
 
+/* A variance grows by its column's amount, and by a share of itself. */
+typedef struct Ridges {
+    const double *amounts;
+    double share;
+} Ridges;
+
 /* Allocates as arena_allocate does: check the arena before use. */
 Mixture mixture_create(GmmShape shape, size_t components, size_t columns, Arena *arena);
+
+double mixture_variance(const Mixture *mixture, size_t component, size_t column);
+
+/* The weights, the means and the covariances as one vector. What is read needs factoring. */
+size_t mixture_parameter_count(const Mixture *mixture);
+void mixture_write(const Mixture *mixture, double *parameters);
+void mixture_read(const Mixture *mixture, const double *parameters);
 
 /* Serves mixtures of the same shape and size as this one. */
 MUST_CHECK Status mixture_pass_create(const Mixture *mixture, const Matrix *matrix, Arena *arena,
@@ -29,10 +42,13 @@ MUST_CHECK Status mixture_sum_labelled(const MixturePass *pass, const Mixture *m
 MUST_CHECK Status mixture_expect(const MixturePass *pass, const Mixture *mixture,
                                  double *log_likelihood, Task *task);
 
-/* Sets the mixture from the moments just summed, adding each column's ridge to its variances.
- * `singular` tells whether a covariance had no Cholesky factor, which leaves the mixture spoilt. */
-MUST_CHECK Status mixture_maximise(const MixturePass *pass, const double *ridges, Mixture *mixture,
-                                   bool *singular, Task *task);
+/* Sets the weights, the means and the covariances from the moments just summed. */
+MUST_CHECK Status mixture_maximise(const MixturePass *pass, const Ridges *ridges,
+                                   const Mixture *mixture, Task *task);
+
+/* Derives what densities need. `singular` tells whether that failed, because a weight was not
+ * positive or a covariance had no Cholesky factor. */
+MUST_CHECK Status mixture_factor(Mixture *mixture, bool *singular, Task *task);
 
 /* Gives each row its likeliest component, from 1, and unless NULL all its probabilities. */
 MUST_CHECK Status mixture_classify(const MixturePass *pass, const Mixture *mixture, int32_t *labels,

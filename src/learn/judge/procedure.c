@@ -28,7 +28,8 @@ Status procedure_fit(const Procedure *procedure, const Matrix *features, uint64_
                      Arena *arena, Matrix *space, Clustering *clustering, Task *task) {
     const Clusterer *clusterer = procedure->clusterer;
     TRY(procedure_reduce(procedure, features, seed, arena, space, task));
-    return clusterer->fit(clusterer->options, space, seed, arena, clustering, task);
+    return (clusterer->refit != NULL ? clusterer->refit : clusterer->fit)(
+        clusterer->options, space, seed, arena, clustering, task);
 }
 
 bool procedure_distorts(const Procedure *procedure) {

@@ -90,11 +90,13 @@ static Status run_refit(const void *context, size_t index, uint64_t seed, Arena 
                                : draw_split(scratch, &random, solution.features.rows, count);
     TRY(arena_check(scratch, &task->error));
 
-    if (options->kind == STABILITY_BY_METHOD) {
-        solution.procedure.clusterer = &options->methods[index];
-    }
+    Clusterer clusterer = options->kind == STABILITY_BY_METHOD ? options->methods[index]
+                                                               : *solution.procedure.clusterer;
+    solution.procedure.clusterer = &clusterer;
     if (!is_resampled(options->kind)) {
-        /* The rows keep their scaling to the last bit, so that typing the seed repeats the run. */
+        /* The search is whole, and the rows keep their scaling to the last bit, so that typing the
+         * seed repeats the run. */
+        clusterer.refit = NULL;
         solution.procedure.scale = SCALE_NONE;
         seed = options->seed + 1 + index;
     }

@@ -2,6 +2,10 @@
 #include "num/algebra.h"
 #include "support/check.h"
 
+static GmmOptions options_for(size_t components) {
+    return (GmmOptions){components, GMM_FULL, 32, 1000, 1e-9, 1e-6};
+}
+
 static Gmm fit_with(GmmOptions options, const Matrix *matrix, size_t threads, Arena *arena) {
     Task task = task_start(threads, NULL);
     Gmm fit;
@@ -72,10 +76,10 @@ static void check_against_definition(void) {
     for (size_t trial = 0; trial < 20; trial++) {
         SCRATCH(arena);
         const Matrix matrix = made_blobs(arena, 190 + trial, widths[trial / 4], 2, 4, trial);
-        GmmOptions options = gmm_defaults(2);
+        GmmOptions options = options_for(2);
         options.shape = (GmmShape)(trial % 4);
         options.tolerance = 1e-11;
-        options.max_iterations = 1000;
+        options.starts = 1;
 
         const Gmm fit = fit_with(options, &matrix, 1, arena);
         assert_false(fit.clustering.degenerate);
@@ -92,18 +96,18 @@ TEST(every_kernel_level_follows_the_definition) {
 
 TEST(threads_change_no_bit) {
     SCRATCH(arena);
-    const Matrix matrix = made_blobs(arena, 5000, 5, 3, 1.5, 1);
-    const Gmm alone = fit_with(gmm_defaults(3), &matrix, 1, arena);
-    const Gmm shared = fit_with(gmm_defaults(3), &matrix, 3, arena);
+    const Matrix matrix = made_blobs(arena, 9000, 5, 3, 1.5, 1);
+    const Gmm alone = fit_with(options_for(3), &matrix, 1, arena);
+    const Gmm shared = fit_with(options_for(3), &matrix, 3, arena);
     assert_true(alone.log_likelihood == shared.log_likelihood);
     assert_memory_equal(alone.probabilities.values, shared.probabilities.values,
-                        15000 * sizeof(double));
+                        27000 * sizeof(double));
 }
 
 TEST(units_and_offsets_change_no_label) {
     SCRATCH(arena);
     const Matrix matrix = made_blobs(arena, 300, 3, 2, 5, 2);
-    const Gmm plain = fit_with(gmm_defaults(2), &matrix, 1, arena);
+    const Gmm plain = fit_with(options_for(2), &matrix, 1, arena);
 
     static const double units[] = {1e-7, 1e9};
     for (size_t index = 0; index < 2; index++) {
@@ -111,7 +115,7 @@ TEST(units_and_offsets_change_no_label) {
         for (size_t cell = 0; cell < 900; cell++) {
             scaled.values[cell] = (matrix.values[cell] + 1e7) * units[index];
         }
-        const Gmm fit = fit_with(gmm_defaults(2), &scaled, 1, arena);
+        const Gmm fit = fit_with(options_for(2), &scaled, 1, arena);
         assert_false(fit.clustering.degenerate);
         assert_memory_equal(fit.clustering.labels, plain.clustering.labels, 300 * sizeof(int32_t));
         assert_near(fit.log_likelihood + 900 * log(units[index]), plain.log_likelihood, 1e-3);
@@ -122,7 +126,7 @@ TEST(the_placer_repeats_the_labels_and_copes_with_a_wild_row) {
     SCRATCH(arena);
     Task task = task_start(2, NULL);
     const Matrix matrix = made_blobs(arena, 1000, 3, 4, 1.5, 3);
-    const Gmm fit = fit_with(gmm_defaults(4), &matrix, 1, arena);
+    const Gmm fit = fit_with(options_for(4), &matrix, 1, arena);
     const Placer placer = gmm_placer(&fit.mixture);
 
     int32_t labels[1000];

@@ -1,0 +1,256 @@
+#include "em.h"
+
+#include "base/macros.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "base/random.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    SHORT_RUN = 20, /* iterations */
+    FEWEST_FINALISTS = 2,
+
+    /* There is one of each of these for every so many starts. */
+    STARTS_PER_FINALIST = 8,
+    STARTS_PER_SAMPLE_FINALIST = 4,
+    STARTS_PER_PROMOTION = 6,
+    STARTS_PER_PROMOTED_FINALIST = 24,
+    STARTS_PER_VARIATION = 4,
+    STARTS_PER_VAIN_TURN = 30,
+
+    MOST_VAIN_TURNS = 4,
+    TURNS_PER_VAIN_TURN = 4,
+    SHARED_ROWS = 8192, /* with so many, the threads share each run rather than take one each */
+};
+
+/* Fits this close in log-likelihood count as the same. */
+static const double AGREEMENT = 0.01;
+
+/* A sample's maxima are only roughly where the whole table's are. */
+static const double SAMPLE_TOLERANCE = 1e-6;
+
+typedef struct Field {
+    const EmModel *model;
+    EmOptions options;
+    uint64_t seed;
+    const double *origin; /* the fit that the starts are variations of, or NULL */
+    EmRun *runs;
+    size_t count;
+} Field;
+
+/* Some of a field's runs, to be taken as far as the limits. */
+typedef struct Round {
+    const Field *field;
+    EmRun **runs;
+    EmLimits limits;
+} Round;
+
+static Status field_create(Field *field, size_t count, Arena *arena, Error *error) {
+    const size_t parameters = field->model->parameter_count;
+    TRY(memory_require(8.0 * (double)count * (double)parameters, "The search among starts",
+                       "Lower n_init.", error));
+    field->runs = ARENA_ARRAY(arena, EmRun, count);
+    field->count = count;
+    for (size_t index = 0; field->runs != NULL && index < count; index++) {
+        field->runs[index] = em_begin(ARENA_ARRAY(arena, double, parameters));
+    }
+    return arena_check(arena, error);
+}
+
+static Status make_start(void *context, size_t index, Task *task) {
+    const Field *field = context;
+    const EmModel *model = field->model;
+    const uint64_t seed = random_derive(field->seed, index);
+    double *parameters = field->runs[index].parameters;
+    SCRATCH(scratch);
+    void *workspace;
+    TRY(model->prepare(model->context, scratch, &workspace, task));
+    return field->origin != NULL
+               ? model->vary(workspace, field->origin, index, seed, parameters, task)
+               : model->start(workspace, index, seed, parameters, task);
+}
+
+static Status climb(void *context, size_t index, Task *task) {
+    const Round *round = context;
+    const EmModel *model = round->field->model;
+    SCRATCH(scratch);
+    void *workspace;
+    TRY(model->prepare(model->context, scratch, &workspace, task));
+    return em_climb(model, workspace, round->limits, round->runs[index], task);
+}
+
+static Status run_round(Round *round, size_t count, const char *stage, Task *task) {
+    if (round->field->model->rows < SHARED_ROWS) {
+        return parallel_each_staged(task, stage, count, climb, round);
+    }
+    task_stage(task, stage);
+    for (size_t index = 0; index < count; index++) {
+        TRY(task_progress(task, index, count));
+        TRY(climb(round, index, task));
+    }
+    return STATUS_OK;
+}
+
+static bool is_better(EmScore score, EmScore other, double margin) {
+    return score.health != other.health ? score.health < other.health
+                                        : score.log_likelihood > other.log_likelihood + margin;
+}
+
+/* The best first; equals keep their order. */
+static void rank(const Field *field) {
+    EmRun *runs = field->runs;
+    for (size_t index = 1; index < field->count; index++) {
+        const EmRun run = runs[index];
+        size_t place = index;
+        for (; place > 0 && is_better(run.score, runs[place - 1].score, 0); place--) {
+            runs[place] = runs[place - 1];
+        }
+        runs[place] = run;
+    }
+}
+
+/* Until the best `leaders` runs have all reached the limits. One that degenerates on the way falls
+ * behind, and the next takes its place. */
+static Status advance(const Field *field, size_t leaders, EmLimits limits, const char *stage,
+                      Task *task) {
+    SCRATCH(scratch);
+    Round round = {field, ARENA_ARRAY(scratch, EmRun *, field->count), limits};
+    TRY(arena_check(scratch, &task->error));
+
+    for (;;) {
+        size_t count = 0;
+        for (size_t index = 0; index < size_min(leaders, field->count); index++) {
+            round.runs[count] = &field->runs[index];
+            count += em_can_climb(&field->runs[index], limits);
+        }
+        if (count == 0) {
+            return STATUS_OK;
+        }
+        TRY(run_round(&round, count, stage, task));
+        rank(field);
+    }
+}
+
+static double agreement(const Field *field) {
+    return fmax(AGREEMENT, field->options.tolerance * (double)field->model->rows);
+}
+
+/* Each of a ranked field's runs takes the place of those that agree with it. */
+static void merge_equals(Field *field) {
+    size_t kept = 1;
+    for (size_t index = 1; index < field->count; index++) {
+        const EmRun run = field->runs[index];
+        if (is_better(field->runs[kept - 1].score, run.score, agreement(field))) {
+            field->runs[kept++] = run;
+        } else {
+            field->runs[kept - 1].starts += run.starts;
+        }
+    }
+    field->count = kept;
+}
+
+/* Halves the runs and doubles their iterations, until only the finalists are left to finish. */
+static Status compete(Field *field, size_t finalists, Task *task) {
+    const EmOptions *options = &field->options;
+    EmLimits limits = {.tolerance = options->tolerance};
+    size_t iterations = SHORT_RUN;
+    for (size_t leaders = field->count; leaders > finalists; leaders /= 2, iterations *= 2) {
+        limits.iterations = size_min(iterations, options->max_iterations);
+        TRY(advance(field, leaders, limits, "trying starts", task));
+    }
+    limits.iterations = options->max_iterations;
+    return advance(field, finalists, limits, "finishing the best starts", task);
+}
+
+static Status compete_afresh(Field *field, size_t count, size_t finalists, Arena *arena,
+                             Task *task) {
+    TRY(field_create(field, count, arena, &task->error));
+    TRY(parallel_each_staged(task, "making starts", count, make_start, field));
+    return compete(field, finalists, task);
+}
+
+static size_t share_of(size_t starts, size_t divisor) {
+    return size_max(FEWEST_FINALISTS, starts / divisor);
+}
+
+/* The sample's best fits compete on all the rows, with the first start, which has seen them all. */
+static Status compete_after_sample(Field *field, const EmModel *sample, Arena *arena, Task *task) {
+    const size_t starts = field->options.starts;
+    Field heats = {.model = sample, .options = field->options, .seed = ~field->seed};
+    heats.options.tolerance = fmax(field->options.tolerance, SAMPLE_TOLERANCE);
+    SCRATCH(scratch);
+    TRY(compete_afresh(&heats, starts - 1, share_of(starts, STARTS_PER_SAMPLE_FINALIST), scratch,
+                       task));
+    merge_equals(&heats);
+
+    const size_t promoted = size_min(heats.count, share_of(starts, STARTS_PER_PROMOTION));
+    TRY(field_create(field, 1 + promoted, arena, &task->error));
+    TRY(make_start(field, 0, task));
+    for (size_t index = 0; index < promoted; index++) {
+        EmRun *run = &field->runs[1 + index];
+        memcpy(run->parameters, heats.runs[index].parameters,
+               sample->parameter_count * sizeof(double));
+        run->starts = heats.runs[index].starts;
+    }
+    return compete(field, share_of(starts, STARTS_PER_PROMOTED_FINALIST), task);
+}
+
+/* Replaces the winner by the best of its variations, if that is better. */
+static Status try_variations(const Field *field, size_t turn, EmRun *winner, bool *improved,
+                             Task *task) {
+    const size_t count = field->options.starts / STARTS_PER_VARIATION;
+    Field variations = {.model = field->model,
+                        .options = field->options,
+                        .seed = random_derive(field->seed, field->options.starts + turn),
+                        .origin = winner->parameters};
+    SCRATCH(scratch);
+    TRY(compete_afresh(&variations, count, share_of(count, STARTS_PER_FINALIST), scratch, task));
+
+    merge_equals(&variations);
+
+    const EmRun *best = &variations.runs[0];
+    *improved =
+        best->score.health == EM_SOUND && is_better(best->score, winner->score, agreement(field));
+    if (*improved) {
+        double *parameters = winner->parameters;
+        memcpy(parameters, best->parameters, field->model->parameter_count * sizeof(double));
+        *winner = *best;
+        winner->parameters = parameters;
+    }
+    return STATUS_OK;
+}
+
+/* Goes on until several turns in a row have been in vain, or only one if many starts agreed. */
+static Status improve_winner(const Field *field, EmRun *winner, Task *task) {
+    const size_t starts = field->options.starts;
+    const bool agreed = winner->starts * STARTS_PER_FINALIST >= starts;
+    const size_t patience = size_min(starts / STARTS_PER_VAIN_TURN, agreed ? 1 : MOST_VAIN_TURNS);
+
+    for (size_t turn = 0, vain = 0; vain < patience && turn < TURNS_PER_VAIN_TURN * patience;
+         turn++) {
+        bool improved;
+        TRY(try_variations(field, turn, winner, &improved, task));
+        vain = improved ? 0 : vain + 1;
+    }
+    return STATUS_OK;
+}
+
+Status em_search(const EmModel *model, const EmModel *sample, const EmOptions *options,
+                 uint64_t seed, Arena *arena, EmRun *best, Task *task) {
+    SCRATCH(scratch);
+    Field field = {.model = model, .options = *options, .seed = seed};
+    const size_t finalists = share_of(options->starts, STARTS_PER_FINALIST);
+    TRY(sample != NULL ? compete_after_sample(&field, sample, scratch, task)
+                       : compete_afresh(&field, options->starts, finalists, scratch, task));
+
+    const EmLimits to_the_end = {options->max_iterations, options->tolerance, true};
+    TRY(advance(&field, 1, to_the_end, "finishing the best starts", task));
+    merge_equals(&field);
+
+    *best = field.runs[0];
+    TRY(improve_winner(&field, best, task));
+    best->parameters = ARENA_COPY(arena, double, best->parameters, model->parameter_count);
+    return arena_check(arena, &task->error);
+}
