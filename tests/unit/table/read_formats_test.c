@@ -86,6 +86,27 @@ TEST(gzip_is_unpacked_and_a_cut_archive_is_an_error) {
     assert_contains(reading_error_of(bytes, NULL), "ends after line 3");
 }
 
+static void append_bytes(const char *name, char byte, size_t count) {
+    FILE *stream = fopen(lab_path(name), "a");
+    for (size_t index = 0; index < count; index++) {
+        fputc(byte, stream);
+    }
+    fclose(stream);
+}
+
+TEST(nothing_after_gzip_padding_is_passed_over) {
+    const char *const members[] = {"x\n1\n", "5\n", "2\n"};
+    for (size_t index = 0; index < COUNT_OF(members); index++) {
+        gzFile file = gzopen(lab_path("padded.gz"), "a");
+        gzputs(file, members[index]);
+        gzclose(file);
+        append_bytes("padded.gz", 0, 3 + 70000 * index);
+    }
+    assert_string_equal(lab_dump(lab_json("open padded.gz"), "rows"), "3");
+    append_bytes("padded.gz", '7', 1);
+    assert_contains(lab_error("open padded.gz"), "other bytes after the archive ends");
+}
+
 TEST(other_encodings_must_be_named) {
     const char *latin = "town,x\nOslo,1\nZ\xfcrich,2\n";
     assert_contains(reading_error(latin, NULL), "Line 3 of test.csv is not UTF-8");
@@ -248,6 +269,7 @@ int main(void) {
         cmocka_unit_test(a_workbook_is_read_from_its_first_table_in_either_calendar),
         cmocka_unit_test(a_sheet_is_chosen_by_name_or_number),
         cmocka_unit_test(gzip_is_unpacked_and_a_cut_archive_is_an_error),
+        cmocka_unit_test(nothing_after_gzip_padding_is_passed_over),
         cmocka_unit_test(other_encodings_must_be_named),
         cmocka_unit_test(long_packed_text_in_another_encoding_is_read_whole),
         cmocka_unit_test(a_cut_file_is_an_error_and_a_garbled_one_does_no_harm),
