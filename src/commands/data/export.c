@@ -149,7 +149,8 @@ static void report_adjustments(Call *call, const Adjustments *adjustments) {
                     text_count(call->arena, adjustments->shortened_labels, "label"));
     }
     if (adjustments->dropped_value_labels > 0) {
-        report_warn(call->report, "Left out %s, as Stata labels only whole numbers.",
+        report_warn(call->report,
+                    "Left out %s, as Stata labels only whole numbers, and SPSS no long texts.",
                     text_count(call->arena, adjustments->dropped_value_labels, "value label"));
     }
 }

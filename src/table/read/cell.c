@@ -207,15 +207,17 @@ bool cell_is_among(const char *text, size_t length, const char *const *words, si
 
 bool cell_is_missing(const char *text, bool among_numbers, const Texts *further) {
     static const char *const anywhere[] = {
-        ".",    "NA",     "N/A",     "NaN",     "NULL",  "<NA>",   "\\N",   "NaT",
-        "#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!",
+        ".",      "NA",        "N/A",       "NaN",       "NULL",     "<NA>",
+        "\\N",    "NaT",       "#N/A",      "#NULL!",    "#DIV/0!",  "#VALUE!",
+        "#REF!",  "#NAME?",    "#NUM!",     "#SPILL!",   "#CALC!",   "#FIELD!",
+        "#BUSY!", "#BLOCKED!", "#CONNECT!", "#UNKNOWN!", "#PYTHON!", "#GETTING_DATA",
     };
     static const char *const not_numbers[] = {
         "-", "--", "..", "?", "missing", "n.a.", "n.a", "-nan", "\u2013", "\u2014",
     };
     size_t length = strlen(text);
     text = cell_trim(text, &length);
-    if (length > LONGEST_MARKER) {
+    if (length > LONGEST_MARKER && *text != '#') {
         return cell_is_among(text, length, further->items, further->count);
     }
     return length == 0 || cell_is_among(text, length, anywhere, COUNT_OF(anywhere)) ||

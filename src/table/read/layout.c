@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "cell.h"
+#include "merges.h"
 
 #include <string.h>
 
@@ -404,9 +405,21 @@ static const char *find_recurring_name(const Excerpt *table) {
     return NULL;
 }
 
+/* A name that is merged down into the row below shows that both rows are the header's. */
+static bool is_merged_with_next(const Record *record, const Dialect *dialect) {
+    for (size_t column = 0; column < record->extent; column++) {
+        if (*record->cells[column] != '\0' &&
+            merges_reach(dialect->sheet, record->line, column + 1, record[1].line)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Layout layout_decide(const Excerpt *excerpt, const Head *head, const Dialect *dialect,
                      const ReadOptions *options) {
-    const size_t titles = options->skip.known ? 0 : count_title_records(excerpt);
+    size_t titles = options->skip.known ? 0 : count_title_records(excerpt);
+    titles -= titles > 0 && is_merged_with_next(&excerpt->records[titles - 1], dialect);
     const Excerpt table = below(excerpt, titles);
     const Record *first = &table.records[0];
 

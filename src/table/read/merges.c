@@ -64,6 +64,16 @@ static void fill_range(const CellRange *range, Drafts *drafts) {
     }
 }
 
+bool merges_reach(const SheetShape *shape, size_t row, size_t column, size_t later_row) {
+    for (size_t index = 0; shape != NULL && index < shape->merge_count; index++) {
+        const CellRange *range = &shape->merges[index];
+        if (range->top == row && range->left == column) {
+            return range->bottom >= later_row;
+        }
+    }
+    return false;
+}
+
 Status merges_fill(const Reader *reader, const SheetShape *shape, Drafts *drafts) {
     if (shape == NULL) {
         return STATUS_OK;

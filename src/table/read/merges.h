@@ -18,6 +18,9 @@ typedef struct SheetShape {
     size_t merge_count;
 } SheetShape;
 
+/* True if a range starts at this cell and reaches down to a later row. `shape` may be NULL. */
+bool merges_reach(const SheetShape *shape, size_t row, size_t column, size_t later_row);
+
 /* Gives the blank cells of each range the value of its first. This works on the table's body, so a
  * title or a heading is never repeated, nor is a record that takes up two rows. `shape` may be
  * NULL. */

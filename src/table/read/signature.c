@@ -37,6 +37,9 @@ static const Signature signatures[] = {
     {AT(0, "PK\x03\x04"), .format = FORMAT_EXCEL},
     {AT(0, "$FL2"), .format = FORMAT_SPSS},
     {AT(0, "$FL3"), .format = FORMAT_SPSS},
+    {AT(0, "<stata_dta><header><release>12"),
+     .what = "a Stata file with alias variables, or in a newer format",
+     .cure = "Save it for an earlier version, or as CSV."},
     {AT(0, "<stata_dta>"), .format = FORMAT_STATA},
 
     {AT(0, "\xd0\xcf\x11\xe0"), .what = "a workbook with a password, or an old .xls one",

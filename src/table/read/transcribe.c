@@ -270,15 +270,8 @@ static readstat_error_t parse(Scribe *scribe) {
     return outcome;
 }
 
-static void put_outcome(Scribe *scribe, readstat_error_t outcome) {
+static void put_outcome(const Scribe *scribe, readstat_error_t outcome) {
     const Reader *reader = scribe->reader;
-    if (outcome == READSTAT_ERROR_UNSUPPORTED_FILE_FORMAT_VERSION) {
-        scribe->status = FAIL(&reader->task->error,
-                              "%s is in a version of its format that cannot be opened. Save it for "
-                              "an earlier version, or as CSV.",
-                              reader->name);
-    }
-
     if (scribe->status != STATUS_OK || scribe->input.status != STATUS_OK) {
         put_tag(scribe, TAG_REFUSAL);
         put_text(scribe, reader->task->error.message);

@@ -75,9 +75,10 @@ TEST(the_weight_is_named_and_is_no_default_feature) {
     assert_ptr_equal(features.columns[0], reading->table.columns[0]);
 }
 
+/* As pandas reads them back. It stores the last day of a year as the first week of the next. */
 TEST(stata_periods_give_their_first_day) {
     assert_string_equal(reading_shown(reading_of_fixture("files/periods.dta", NULL)),
-                        "tw date: 2021-12-24 1958-08-13 | tm date: 2021-12-01 1958-08-01 | "
+                        "tw date: 2022-01-01 1958-08-13 | tm date: 2021-12-01 1958-08-01 | "
                         "tq date: 2021-10-01 1958-07-01 | th date: 2021-07-01 1958-07-01 | "
                         "ty number: 2021 1958");
 

@@ -143,6 +143,7 @@ TEST(every_error_is_missing) {
         read_sheet(HEADED(ROW("", "4") ROW("t='e'", "#SPILL!") ROW("t='e'", "#CALC!")));
     assert_string_equal(reading_shown(reading), "x number: 4 _ _");
     assert_int_equal(reading->warnings.count, 0);
+    assert_reads("x\n4\n#SPILL!\n#CALC!\n#BLOCKED!\n", "x number: 4 _ _ _");
 }
 
 TEST(zeros_that_await_calculation_are_missing_unless_their_column_has_results) {

@@ -46,7 +46,7 @@ static size_t count_distinct_short_names(const char *name) {
 
 TEST(long_texts_under_alike_names_come_back_whole) {
     BUFFER(text);
-    buffer_format(text, "answer1,answer2,answer3,n\n%s,%s,%s,4\nd,e,f,5\n",
+    buffer_format(text, "answer1,answer2,answer3,n\n%s,%s,%s,4\nd,e,f,5",
                   capped_repeat("", "a", 300, "."), capped_repeat("", "\u8a9e", 3400, "."),
                   capped_repeat("", "c", 1016, "."));
     const Table table = made_table(lab_arena(), buffer_text(text));
@@ -115,7 +115,7 @@ TEST(long_texts_are_refused_in_the_widest_stata_files) {
     };
     const double cell = 1;
     const Column **columns = ARENA_ARRAY(lab_arena(), const Column *, COLUMNS);
-    columns[0] = made_table(lab_arena(), capped_repeat("essay\n", "x", 2046, "\n")).columns[0];
+    columns[0] = made_table(lab_arena(), capped_repeat("essay\n", "x", 2046, "")).columns[0];
     for (size_t index = 1; index < COLUMNS; index++) {
         columns[index] =
             column_of_numbers(lab_arena(), arena_format(lab_arena(), "x%zu", index), &cell, 1);
