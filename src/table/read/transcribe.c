@@ -4,7 +4,7 @@
 #include "base/macros.h"
 #include "calendar.h"
 #include "draft.h"
-#include "spss_encoding.h"
+#include "spss_dictionary.h"
 #include "transcript.h"
 
 #include <readstat.h>
@@ -14,7 +14,6 @@
 
 enum {
     TIGHTEST_PACKING = 1032, /* of zlib */
-    SPSS_TIMESTAMP_OFFSET = 92,
     STATA_UNICODE_FORMAT = 118,
     STATA_WIDE_FORMAT = 119,
 };
@@ -24,6 +23,7 @@ typedef struct Scribe {
     const Reader *reader;
     Status status; /* of what went wrong outside ReadStat */
     ByteStream input;
+    SpssDictionary dictionary;
     Arena *arena;
     const char *encoding; /* NULL to leave the texts as they are */
     int version;
@@ -225,14 +225,12 @@ static readstat_off_t seek_bytes(readstat_off_t offset, readstat_io_flags_t when
     return byte_stream_seek(input, origin + (size_t)offset) ? (readstat_off_t)input->position : -1;
 }
 
-/* ReadStat refuses an SPSS file that was not dated in English. We have no use for the date. */
 static ssize_t read_some_bytes(void *room, size_t size, void *context) {
-    static const char timestamp[] = "01 Jan 0012:00:00";
     Scribe *scribe = context;
-    const bool is_header = scribe->input.position == 0 && !is_stata(scribe);
+    const size_t offset = scribe->input.position;
     size = byte_stream_read(&scribe->input, room, size);
-    if (is_header && size >= SPSS_TIMESTAMP_OFFSET + sizeof timestamp) {
-        memcpy((char *)room + SPSS_TIMESTAMP_OFFSET, timestamp, sizeof timestamp - 1);
+    if (!is_stata(scribe)) {
+        spss_dictionary_amend(&scribe->dictionary, offset, room, size);
     }
     return scribe->input.status == STATUS_OK ? (ssize_t)size : -1;
 }
@@ -300,8 +298,9 @@ void transcribe_file(const Reader *reader, const Source *source, FILE *stream) {
         .arena = scratch,
         .encoding = reader->options->encoding,
     };
-    if (scribe.encoding == NULL && !is_stata(&scribe)) {
-        scribe.encoding = spss_encoding(&scribe.input, scratch);
+    if (!is_stata(&scribe)) {
+        scribe.dictionary = spss_dictionary_scan(&scribe.input, scratch);
+        scribe.encoding = scribe.encoding ?: scribe.dictionary.encoding;
     }
     scribe.status = arena_check(scratch, &reader->task->error);
     put_outcome(&scribe, scribe.status == STATUS_OK ? parse(&scribe) : READSTAT_ERROR_MALLOC);

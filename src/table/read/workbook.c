@@ -95,9 +95,7 @@ static Status read_main_part(Workbook *book, const char **name) {
     PART(part);
     TRY(archive_open_part(book->archive, *name, part));
     XmlWalk walk = {.reader = book->reader, .context = book, .on_start = note_element};
-    TRY(xml_walk(&walk, &part->input));
-    return book->sheet_count > 0 ? STATUS_OK
-                                 : reader_fail_damaged(book->reader, "it has no sheets");
+    return xml_walk(&walk, &part->input);
 }
 
 static Status follow_relationship(Workbook *book, const Relationship *relationship) {
@@ -245,6 +243,10 @@ static Status read_sheet(Workbook *book) {
     SCRATCH(scratch);
     SPOOL(text);
     Worksheet sheet = {.text = text, .arena = scratch};
+    if (book->sheet_count == 0) {
+        return reader_fail_damaged(reader, "it has no sheets");
+    }
+
     size_t index;
     if (reader->options->sheet != NULL) {
         TRY(find_named_sheet(book, reader->options->sheet, &index));

@@ -1,5 +1,6 @@
 /* SPSS and Stata files from PSPP and pandas, some with bytes changed to what other writers put. */
 #include "base/macros.h"
+#include "support/capped.h"
 #include "support/lab.h"
 #include "support/reading.h"
 #include "table/features.h"
@@ -59,6 +60,12 @@ TEST(a_missing_range_may_be_open_in_either_spelling) {
     const Bytes other =
         changed(bytes, (double[]){lowest[!is_old], -1}, (double[]){lowest[is_old], -1}, 16);
     assert_string_equal(reading_shown(read_with(other, NULL)), russian);
+}
+
+TEST(a_long_text_that_fills_its_variable_keeps_its_last_letter) {
+    const Table *table = &reading_of_fixture("files/full.sav", NULL)->table;
+    assert_string_equal(table->columns[1]->levels[1], capped_repeat("", "a", 757, "z"));
+    assert_string_equal(table->columns[2]->levels[1], capped_repeat("", "a", 1012, "z"));
 }
 
 TEST(the_weight_is_named_and_is_no_default_feature) {
@@ -128,6 +135,7 @@ int main(void) {
         cmocka_unit_test(spss_is_read_in_the_encoding_that_it_names),
         cmocka_unit_test(spss_may_be_dated_in_any_language),
         cmocka_unit_test(a_missing_range_may_be_open_in_either_spelling),
+        cmocka_unit_test(a_long_text_that_fills_its_variable_keeps_its_last_letter),
         cmocka_unit_test(the_weight_is_named_and_is_no_default_feature),
         cmocka_unit_test(stata_periods_give_their_first_day),
         cmocka_unit_test(stata_leap_seconds_are_not_counted_as_time),

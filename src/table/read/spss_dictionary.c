@@ -1,13 +1,16 @@
 /* The records are those of "System File Format" in the PSPP Developers Guide. */
-#include "spss_encoding.h"
+#include "spss_dictionary.h"
 
 #include "base/macros.h"
 
 #include <iconv.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LAYOUT_CODE_OFFSET = 64,
+    TIMESTAMP_OFFSET = 92,
+    SEGMENT_BYTES = 252,
     HEADER_BYTES = 176,
     DOCUMENT_LINE_BYTES = 80,
     LONGEST_NAME = 64,
@@ -18,12 +21,14 @@ enum {
     RECORD_DOCUMENT = 6,
     RECORD_EXTENSION = 7,
     EXTENSION_INTEGERS = 3,
+    EXTENSION_WIDTHS = 14,
     EXTENSION_ENCODING = 20,
 };
 
 typedef struct Scan {
     ByteStream *stream;
     bool is_swapped;
+    size_t widths_offset;
     uint32_t code_page;
     char name[LONGEST_NAME + 1];
 } Scan;
@@ -68,6 +73,8 @@ static bool take_extension(Scan *scan) {
     const size_t end = scan->stream->position + size;
     if (subtype == EXTENSION_INTEGERS && skip(scan, 7 * sizeof(uint32_t))) {
         scan->code_page = take_integer(scan);
+    } else if (subtype == EXTENSION_WIDTHS) {
+        scan->widths_offset = scan->stream->position;
     } else if (subtype == EXTENSION_ENCODING) {
         byte_stream_read(scan->stream, scan->name, size_min(size, LONGEST_NAME));
     }
@@ -97,7 +104,15 @@ static bool is_known(const char *encoding) {
     return (intptr_t)converter != -1 && iconv_close(converter) == 0;
 }
 
-const char *spss_encoding(ByteStream *stream, Arena *arena) {
+static const char *name_encoding(const Scan *scan, Arena *arena) {
+    const char *code_page = arena_format(arena, "CP%u", scan->code_page);
+    if (is_known(code_page)) {
+        return code_page;
+    }
+    return scan->name[0] != '\0' && is_known(scan->name) ? arena_text(arena, scan->name) : NULL;
+}
+
+SpssDictionary spss_dictionary_scan(ByteStream *stream, Arena *arena) {
     Scan scan = {.stream = stream};
     if (byte_stream_seek(stream, LAYOUT_CODE_OFFSET)) {
         scan.is_swapped = take_integer(&scan) > UINT16_MAX;
@@ -106,10 +121,36 @@ const char *spss_encoding(ByteStream *stream, Arena *arena) {
         goes_on = take_record(&scan);
     }
     byte_stream_seek(stream, 0);
+    return (SpssDictionary){name_encoding(&scan, arena), scan.widths_offset};
+}
 
-    const char *code_page = arena_format(arena, "CP%u", scan.code_page);
-    if (is_known(code_page)) {
-        return code_page;
+/* ReadStat's room for a text is so tight that one which fills its variable can lose its last byte.
+ * Each NAME=WIDTH grows to all that its segments hold, as far as its digits allow. */
+static void widen_texts(char *list, size_t size) {
+    char *const end = list + size;
+    for (char *sign = memchr(list, '=', size); sign != NULL;) {
+        char *digit = sign + 1;
+        size_t width = 0;
+        size_t largest = 0;
+        for (; digit < end && *digit >= '0' && *digit <= '9' && largest <= UINT16_MAX; digit++) {
+            width = 10 * width + (size_t)(*digit - '0');
+            largest = 10 * largest + 9;
+        }
+        width = size_min(SEGMENT_BYTES * size_blocks(width, SEGMENT_BYTES), largest);
+        for (char *place = digit - 1; place > sign; place--, width /= 10) {
+            *place = (char)('0' + width % 10);
+        }
+        sign = memchr(digit, '=', (size_t)(end - digit));
     }
-    return scan.name[0] != '\0' && is_known(scan.name) ? arena_text(arena, scan.name) : NULL;
+}
+
+void spss_dictionary_amend(const SpssDictionary *dictionary, size_t offset, char *bytes,
+                           size_t size) {
+    /* ReadStat refuses a file that was not dated in English. We have no use for the date. */
+    static const char timestamp[] = "01 Jan 0012:00:00";
+    if (offset == 0 && size == HEADER_BYTES) {
+        memcpy(bytes + TIMESTAMP_OFFSET, timestamp, sizeof timestamp - 1);
+    } else if (offset > 0 && offset == dictionary->widths_offset) {
+        widen_texts(bytes, size);
+    }
 }
