@@ -34,12 +34,22 @@ typedef struct PlotWindow {
 typedef struct Viewport {
     bool zoomed;
     size_t panel;      /* the one that is zoomed */
-    PlotWindow window; /* if zoomed */
+    PlotWindow window; /* if zoomed; an axis whose ends are equal is left to fit */
+    bool by_rank[2];   /* on x and y, as PlotAxis.zoom_by_rank */
     double yaw;        /* in radians, from the usual view */
     double pitch;
     const uint8_t *marks; /* by position in the table: points that are not 0 here stand out */
     size_t mark_count;
 } Viewport;
+
+/* The names of an axis that are on show: those from `begin` to before `end`. */
+typedef struct PlotList {
+    size_t count; /* in all; 0 on an axis of numbers */
+    size_t begin;
+    size_t end;
+    size_t room;  /* how many would fit */
+    bool by_rank; /* they are counted along the axis's ranking */
+} PlotList;
 
 /* Where one panel's data were drawn. It is valid for as long as the figure. */
 typedef struct PlotFrame {
@@ -52,6 +62,8 @@ typedef struct PlotFrame {
     PlotWindow window; /* for 3-D, in the plane of the screen */
     double yaw;
     double pitch;
+    PlotList lists[2]; /* on x and y */
+    Viewport asked;    /* the zoom that it was drawn with */
 } PlotFrame;
 
 typedef struct CellGrid {
@@ -102,5 +114,6 @@ size_t frame_brush(const PlotFrame *frame, size_t column0, size_t line0, size_t 
 void viewport_zoom(Viewport *viewport, const PlotFrame *frame, double factor, size_t column,
                    size_t line);
 
-/* Moves the window right and up by shares of its size. */
+/* Moves the window right and up by shares of its size. A list moves by whole names, and one that
+ * shows its strongest by a whole page, since they do not stand in order of rank. */
 void viewport_pan(Viewport *viewport, const PlotFrame *frame, double right, double up);

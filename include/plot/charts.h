@@ -26,7 +26,7 @@ typedef struct BarChart {
     const char *const *series_names; /* NULL for numbers */
     const double *values;            /* series_count rows of count */
     BarColouring colouring;
-    bool optional; /* where lines are short, only the longest bars need show */
+    bool optional; /* where lines are short, the longest bars show instead of the first */
     const char *value_label;
 } BarChart;
 

@@ -21,19 +21,29 @@ static inline double plot_series_at(PlotSeries series, size_t index) {
     return series.values[index * (series.stride > 0 ? series.stride : 1)];
 }
 
+/* The stretch of an axis that a name stands for. */
+typedef struct PlotBand {
+    double low;
+    double high;
+} PlotBand;
+
+/* Each name that is drawn has a line or a column to itself. Where there are too few, the first of
+ * the ranking are shown, and a note says how many. */
 typedef struct PlotAxis {
     const char *label;
     double low; /* the range is fixed if low < high, and otherwise fits the marks */
     double high;
-    double zoom[2]; /* if these differ, the very edges of the plot, as in a frame's window */
+    double zoom[2]; /* if these differ, the very edges of the plot, or the names between them */
     const char *const *names; /* categories at 0, 1, ...; on a y axis the first is at the top */
     size_t name_count;
-    const double *places; /* if not NULL, where the names are instead, rising */
-    bool from_zero;       /* the fitted range includes 0 */
-    bool whole;           /* ticks only at whole numbers */
+    const PlotBand *bands;   /* if not NULL, where the names are instead, rising */
+    const uint32_t *ranking; /* the names from the strongest down; NULL for their own order */
+    size_t first;            /* the place of the first name, in an excerpt */
+    bool zoom_by_rank;       /* the zoom counts along the ranking, from 0 */
+    bool from_zero;          /* the fitted range includes 0 */
+    bool whole;              /* ticks only at whole numbers */
     bool reversed;
     bool hidden;
-    bool optional; /* where lines are short, the names with the shortest bars are left out */
 } PlotAxis;
 
 /* A division of items into groups, each with its colour, symbol and line in the legend. */
@@ -147,8 +157,8 @@ typedef struct PlotText {
     Ink ink;
 } PlotText;
 
-/* Cell (row, column) is centred on x = column, y = row. Cells too small to show are averaged,
- * or if diverging give way to the strongest. */
+/* Cell (row, column) is centred on x = column, y = row. Along an axis without names, cells too
+ * small to show are averaged, or if diverging give way to the strongest. */
 typedef struct PlotHeat {
     size_t rows;
     size_t columns;
@@ -157,6 +167,8 @@ typedef struct PlotHeat {
     double high;
     bool diverging;    /* two hues around 0 */
     const char *title; /* of the colour bar */
+    bool rows_ranked;  /* they come in order of importance, whatever their values */
+    bool columns_ranked;
 } PlotHeat;
 
 /* As in SciPy: leaves are 0 to n - 1, and merge i makes node n + i. */
@@ -231,6 +243,14 @@ void figure_name_axis(Figure *figure, PlotAxis *axis, const char *const *names, 
  * title, with their notes added to its own; a legend that they all share is drawn once. Panels have
  * no panels. */
 void figure_add_panel(Figure *figure, const Figure *panel);
+
+/* Sets the zoom of a panel, or of a figure that has none. Panels that share an axis with it move
+ * along on that axis, and all other axes show their whole range. */
+void figure_zoom(Figure *figure, size_t panel, const double x[static 2], const double y[static 2],
+                 const bool by_rank[static 2]);
+
+/* Takes the names off a heat map, which then shows all its cells in any room. */
+void figure_drop_names(Figure *figure);
 
 /* The first points of the figure or of its panels, or NULL. */
 const PlotPoints *figure_points(const Figure *figure);

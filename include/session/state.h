@@ -34,7 +34,9 @@ typedef struct Zoom {
     size_t panel;
     double x[2];
     double y[2];
-    double yaw; /* of a 3-D scatter, in degrees */
+    bool by_rank[2]; /* x or y counts names from the strongest, which is 0 */
+    bool unnamed;    /* a heat map shows all its cells, and no names */
+    double yaw;      /* of a 3-D scatter, in degrees */
     double pitch;
 } Zoom;
 

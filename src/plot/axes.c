@@ -28,7 +28,7 @@ static bool has_labels(const Panel *panel) {
 }
 
 static bool is_list(const Figure *figure) {
-    return figure->y.name_count > 0 && figure->y.places == NULL;
+    return figure->y.name_count > 0 && figure->y.bands == NULL;
 }
 
 bool axes_are_terse(const Canvas *canvas, const Figure *figure, Area box) {
@@ -45,12 +45,6 @@ bool axes_label_fits_margin(Canvas *canvas, const Figure *figure, Area box) {
     return is_list(figure) && figure->y.label == NULL &&
            margin >= fmin(canvas_text_width(canvas, figure->x.label, LABEL_LETTERING),
                           SHORTEST_MARGIN_LABEL * canvas->character);
-}
-
-size_t axes_list_lines(Canvas *canvas, const Figure *figure, Area box) {
-    const double below =
-        figure->x.label == NULL || axes_label_fits_margin(canvas, figure, box) ? 1 : 2;
-    return (size_t)fmax(area_height(box) / canvas->line - below, 0);
 }
 
 typedef enum LabelPlace {
@@ -100,7 +94,7 @@ static double y_text_width(const Panel *panel) {
     double widest = 0;
 
     if (axis->name_count > 0) {
-        return axis_names_beside(panel, canvas->line).width;
+        return axis_names_beside(panel).width;
     }
     double ticks[SCALE_MOST_TICKS];
     const size_t count = has_y_numbers(panel) ? scale_ticks(&panel->y, ticks) : 0;
@@ -167,26 +161,30 @@ static double tick_place(const Scale *scale, double value) {
     return scale_place(scale, value) + (scale->end > scale->start ? -1e-6 : 1e-6);
 }
 
-static double name_place(const PlotAxis *axis, size_t index) {
-    return axis->places != NULL ? axis->places[index] : (double)index;
-}
-
-static void draw_y_text(Panel *panel, Spot corner) {
+static void draw_y_names(Panel *panel) {
     Canvas *canvas = panel->canvas;
     const PlotAxis *axis = &panel->figure->y;
-    const bool named = axis->name_count > 0;
+    const SideNames names = axis_names_beside(panel);
+    const double right = panel->area.left - gap_beside(canvas);
 
+    for (size_t index = 0; !panel->bare_y && index < axis->name_count; index++) {
+        const double y = scale_place(&panel->y, axis_name_place(axis, index)) - 1e-6;
+        const Phrase phrase = canvas_phrase(canvas, axis_name_beside(panel, &names, index),
+                                            right - panel->box.left, NAME_LETTERING);
+        canvas_write(canvas, phrase, (Spot){right, y}, 1);
+    }
+}
+
+static void draw_y_ticks(Panel *panel, Spot corner) {
+    Canvas *canvas = panel->canvas;
     const double right = panel->area.left - gap_beside(canvas);
     const double spacing = canvas->line * (canvas_has_cells(canvas) ? 0.999 : 0.72);
-
     double ticks[SCALE_MOST_TICKS];
-    const size_t count = named ? axis->name_count : scale_ticks(&panel->y, ticks);
-    const SideNames names = named ? axis_names_beside(panel, spacing) : (SideNames){.stride = 1};
+    const size_t count = scale_ticks(&panel->y, ticks);
     double previous = HUGE_VAL;
 
-    for (size_t index = 0; index < count; index += names.stride) {
-        const double y = named ? scale_place(&panel->y, name_place(axis, index)) - 1e-6
-                               : tick_place(&panel->y, ticks[index]);
+    for (size_t index = 0; index < count; index++) {
+        const double y = tick_place(&panel->y, ticks[index]);
         const double line = canvas_floor_y(canvas, y);
         if (y < panel->area.top - 1e-3 || y > panel->area.bottom + 1e-3 ||
             fabs(line - previous) < spacing) {
@@ -194,14 +192,11 @@ static void draw_y_text(Panel *panel, Spot corner) {
         }
         previous = line;
 
-        if (!named) {
-            canvas->draw->tick(canvas, (Spot){corner.x, y}, SIDE_LEFT);
-        }
+        canvas->draw->tick(canvas, (Spot){corner.x, y}, SIDE_LEFT);
         if (!panel->bare_y) {
-            const NumberText number = scale_tick_text(named ? 0 : ticks[index], panel->y.step);
-            const char *text = named ? axis_name_beside(panel, &names, index) : number.text;
-            const Phrase phrase = canvas_phrase(canvas, text, right - panel->box.left,
-                                                named ? NAME_LETTERING : NUMBER_LETTERING);
+            const NumberText number = scale_tick_text(ticks[index], panel->y.step);
+            const Phrase phrase =
+                canvas_phrase(canvas, number.text, right - panel->box.left, NUMBER_LETTERING);
             canvas_write(canvas, phrase, (Spot){right, y}, 1);
         }
     }
@@ -244,24 +239,20 @@ static void draw_x_names(Panel *panel) {
     const PlotAxis *axis = &panel->figure->x;
     const NameLayout layout = axis_names_below(panel);
     const double top = panel->area.bottom + gap_below(panel);
-    Range taken[MOST_STAGGERED] = {RANGE_EMPTY, RANGE_EMPTY, RANGE_EMPTY};
     Lettering lettering = NAME_LETTERING;
     lettering.angle = layout.angle;
 
-    for (size_t index = 0; index < axis->name_count; index += layout.stride) {
-        const double x = scale_place(&panel->x, name_place(axis, index));
-        if (x < panel->area.left || x > panel->area.right) {
-            continue;
-        }
-        const size_t line = index / layout.stride % layout.lines;
+    for (size_t index = 0; index < axis->name_count; index++) {
+        const double x = scale_place(&panel->x, axis_name_place(axis, index));
         const NumberText number = number_grouped(index + 1);
         const char *name = layout.numbered ? number.text : axis->names[index] + layout.stem;
-        const Phrase phrase = canvas_phrase(canvas, name, layout.room, lettering);
-        if (layout.angle > 0) {
-            canvas_write(canvas, phrase, (Spot){x, top + canvas->line / 4}, 1);
-        } else {
-            const Spot spot = {x, top + ((double)line + 0.5) * canvas->line};
-            write_below(panel, phrase, spot, &taken[line]);
+
+        for (size_t line = 0; line < layout.lines; line++) {
+            const Phrase phrase = canvas_phrase(
+                canvas, axis_name_line(canvas, &layout, line, &name), layout.room, lettering);
+            const double depth = layout.angle > 0 ? 0.25 : (double)line + 0.5;
+            canvas_write(canvas, phrase, (Spot){x - 1e-6, top + depth * canvas->line},
+                         layout.angle > 0 ? 1 : 0.5);
         }
     }
 }
@@ -377,8 +368,10 @@ void axes_draw(Panel *panel) {
         const Spot start = {y_line ? corner.x : area.left + half.x, corner.y};
         canvas->draw->rail(canvas, start, (Spot){area.right - half.x, corner.y}, stroke);
     }
-    if (!figure->y.hidden && has_y_numbers(panel) && !(panel->terse && panel->bare_y)) {
-        draw_y_text(panel, corner);
+    if (!figure->y.hidden && figure->y.name_count > 0) {
+        draw_y_names(panel);
+    } else if (!figure->y.hidden && has_y_numbers(panel) && !(panel->terse && panel->bare_y)) {
+        draw_y_ticks(panel, corner);
     }
     if (!figure->x.hidden && figure->x.name_count == 0) {
         draw_x_ticks(panel, corner);

@@ -6,8 +6,20 @@
 #include <string.h>
 
 enum {
-    MOST_MEASURED = 200
+    MOST_MEASURED = 200,
+    MOST_WRAPPED_LINES = 3,
 };
+
+/* The least distances between names on paper, in lines. */
+static const double PAPER_ROW = 0.72;
+static const double PAPER_COLUMN = 0.75;
+
+/* In characters. A name is wrapped no narrower than the first, and cut rather than keep other
+ * columns out by taking more than the second. */
+static const double NARROWEST_WRAP = 6;
+static const double WIDEST_CLAIM = 12;
+
+static const double LINES_FOR_WRAPPED_LINE = 8;
 
 double axis_names_width(Canvas *canvas, const PlotAxis *axis) {
     double widest = 0;
@@ -18,15 +30,12 @@ double axis_names_width(Canvas *canvas, const PlotAxis *axis) {
     return widest;
 }
 
-static bool names_repeat(const Figure *figure) {
-    bool same = figure->x.name_count == figure->y.name_count;
-    for (size_t index = 0; same && index < figure->x.name_count; index++) {
-        same = text_equal(figure->x.names[index], figure->y.names[index]);
-    }
-    return same;
+bool axis_names_repeat(const Figure *figure) {
+    return figure->x.name_count > 0 && figure->y.label == NULL &&
+           axes_have_same_names(&figure->x, &figure->y);
 }
 
-/* For names that run as in pca.1, pca.2 ..., the length of what precedes the numbers; else 0. */
+/* For names such as pca.1 and pca.2, the length of what precedes the numbers; else 0. */
 static size_t common_stem(const PlotAxis *axis) {
     const char *stop = strrchr(axis->names[0], '.');
     const size_t length = stop != NULL ? (size_t)(stop + 1 - axis->names[0]) : 0;
@@ -40,48 +49,93 @@ static size_t common_stem(const PlotAxis *axis) {
     return length;
 }
 
-/* The stride at which items `slot` apart are at least `room` apart. */
-static size_t stride_for(double room, double slot) {
-    return room <= slot + 1e-6 ? 1 : (size_t)fmin(ceil(room / slot - 1e-6), 1e9);
+static int number_digits(const PlotAxis *axis) {
+    return (int)log10((double)axis->name_count) + 1;
+}
+
+static size_t most_wrapped_lines(const Panel *panel) {
+    const double lines = area_height(panel->box) / panel->canvas->line;
+    return size_min(1 + (size_t)(lines / LINES_FOR_WRAPPED_LINE), MOST_WRAPPED_LINES);
+}
+
+/* The least width of a column that has its name, or its number, beneath it. */
+static double narrowest_column(const Panel *panel) {
+    Canvas *canvas = panel->canvas;
+    const PlotAxis *axis = &panel->figure->x;
+    if (!canvas_has_cells(canvas)) {
+        return PAPER_COLUMN * canvas->line;
+    }
+
+    const double widest = axis_names_width(canvas, axis) / canvas->character;
+    const double wrapped = ceil(widest / (double)most_wrapped_lines(panel));
+    const bool numbered = axis_names_repeat(panel->figure) || common_stem(axis) > 0;
+    const double least =
+        numbered ? number_digits(axis) : fmin(fmax(wrapped, NARROWEST_WRAP), WIDEST_CLAIM);
+    return (fmin(least, widest) + 1) * canvas->character;
+}
+
+size_t axis_names_fitting_below(const Panel *panel) {
+    return panel->figure->x.name_count > 0
+               ? (size_t)fmax(area_width(panel->room) / narrowest_column(panel) + 1e-6, 0)
+               : 0;
+}
+
+size_t axis_names_fitting_beside(const Panel *panel) {
+    const Canvas *canvas = panel->canvas;
+    const double row = canvas->line * (canvas_has_cells(canvas) ? 1 : PAPER_ROW);
+    return (size_t)fmax(area_height(panel->room) / row + 1e-6, 0);
 }
 
 NameLayout axis_names_below(const Panel *panel) {
     Canvas *canvas = panel->canvas;
     const double slot = scale_gain(&panel->x);
     const double widest = axis_names_width(canvas, &panel->figure->x);
-    const double wanted = widest + canvas->character;
-    NameLayout layout = {.room = widest, .depth = canvas->line, .lines = 1, .stride = 1};
+    NameLayout layout = {.room = widest, .depth = canvas->line, .lines = 1};
 
-    if (wanted <= slot + 1e-6) {
+    if (widest + canvas->character <= slot + 1e-6) {
         return layout;
     }
     if (!canvas_has_cells(canvas)) {
         layout.angle = slot >= 1.3 * canvas->line ? M_PI / 4 : M_PI / 2;
         layout.room = fmin(widest, 0.3 * area_height(panel->box));
         layout.depth = layout.room * sin(layout.angle) + canvas->line / 2;
-        layout.stride = stride_for(0.75 * canvas->line, slot);
-        return layout;
-    }
-    layout.numbered = names_repeat(panel->figure) && scale_gain(&panel->y) >= canvas->line - 1e-6;
-    layout.stem = common_stem(&panel->figure->x);
-    if (layout.numbered || layout.stem > 0) {
-        layout.stride =
-            stride_for((panel->figure->x.name_count < 10 ? 1 : 3) * canvas->character, slot);
         return layout;
     }
 
-    const double spare_lines = fmax(floor(area_height(panel->box) / canvas->line / 6), 1);
-    layout.lines =
-        size_min(stride_for(wanted, slot), size_min((size_t)spare_lines, MOST_STAGGERED));
-    layout.stride = stride_for(fmin(wanted, 5 * canvas->character), slot * (double)layout.lines);
-    if (layout.stride >
-        1) { /* since not all can be shown, a few whole ones on one line serve best */
-        layout.lines = 1;
-        layout.stride = stride_for(fmin(wanted, 12 * canvas->character), slot);
+    layout.room = fmax(slot - canvas->character, canvas->character);
+    layout.numbered = axis_names_repeat(panel->figure);
+    layout.stem = common_stem(&panel->figure->x);
+    if (!layout.numbered && layout.stem == 0) {
+        layout.lines =
+            size_min((size_t)ceil(widest / layout.room - 1e-6), most_wrapped_lines(panel));
+        layout.depth = (double)layout.lines * canvas->line;
     }
-    layout.depth = (double)layout.lines * canvas->line;
-    layout.room = slot * (double)(layout.lines * layout.stride) - canvas->character;
     return layout;
+}
+
+const char *axis_name_line(Canvas *canvas, const NameLayout *layout, size_t line,
+                           const char **rest) {
+    const char *start = *rest;
+    if (line + 1 == layout->lines) {
+        return start;
+    }
+
+    /* It breaks between words if the lines that are left hold the rest, and else anywhere. */
+    const size_t width = (size_t)(layout->room / canvas->character + 1e-6);
+    const size_t later = width * (layout->lines - line - 1);
+    const char *end = start;
+    const char *word = NULL;
+    for (size_t used = 0; *end != '\0';) {
+        const char *next = end;
+        used += text_character_width(text_next_safe(&next, canvas->ascii));
+        if (used > width) {
+            break;
+        }
+        word = strchr(" ._-", *end) != NULL && text_width(next) <= later ? next : word;
+        end = next;
+    }
+    *rest = *end != '\0' && word != NULL ? word : end;
+    return arena_slice(canvas->scratch, start, (size_t)(*rest - start));
 }
 
 double axis_side_room(const Panel *panel) {
@@ -90,57 +144,14 @@ double axis_side_room(const Panel *panel) {
                : canvas_floor_x(panel->canvas, AXIS_SIDE_SHARE * area_width(panel->box));
 }
 
-static const char *joined_names(const Panel *panel, size_t first, double width) {
+SideNames axis_names_beside(const Panel *panel) {
     Canvas *canvas = panel->canvas;
     const PlotAxis *axis = &panel->figure->y;
-    const double line = canvas_floor_y(canvas, scale_place(&panel->y, (double)first) - 1e-6);
-    size_t last = first;
-    while (last + 1 < axis->name_count &&
-           canvas_floor_y(canvas, scale_place(&panel->y, (double)last + 1) - 1e-6) == line) {
-        last++;
-    }
-    if (last == first) {
-        return axis->names[first];
-    }
+    SideNames names = {.width = axis_names_width(canvas, axis)};
 
-    /* The longer name gives way first. */
-    const double room = width - canvas->character;
-    const double left = room - canvas_text_width(canvas, axis->names[last], NAME_LETTERING);
-    const Phrase upper =
-        canvas_phrase(canvas, axis->names[first], fmax(left, room / 2), NAME_LETTERING);
-    const Phrase lower =
-        canvas_phrase(canvas, axis->names[last], room - upper.width, NAME_LETTERING);
-    return arena_format(canvas->scratch, "%s%c%s", upper.text, last == first + 1 ? ',' : ':',
-                        lower.text);
-}
-
-static int number_digits(const PlotAxis *axis) {
-    return (int)log10((double)axis->name_count) + 1;
-}
-
-SideNames axis_names_beside(const Panel *panel, double spacing) {
-    Canvas *canvas = panel->canvas;
-    const PlotAxis *axis = &panel->figure->y;
-    const double slot = scale_gain(&panel->y);
-    const double widest = axis_names_width(canvas, axis);
-    const double pair = 2 * widest + canvas->character;
-    SideNames names = {.width = widest, .stride = 1};
-
-    /* Two to a line, even names that are cut short say more than every other name would. */
-    if (axis->places == NULL && slot < canvas->cell.y - 1e-6 &&
-        (pair <= 0.7 * axis_side_room(panel) || slot >= canvas->cell.y / 2 - 1e-6)) {
-        const double usual = axis_side_room(panel);
-        const double tiles = (2 * (double)panel->figure->x.name_count + 1) * canvas->character;
-        const double room = panel->in_grid
-                                ? usual
-                                : fmax(usual, fmin(1.35 * usual, area_width(panel->box) - tiles));
-        return (SideNames){fmin(pair, canvas_floor_x(canvas, room)), 1, .joined = true};
-    }
     if (panel->figure->x.name_count > 0 && axis_names_below(panel).numbered) {
         names.numbered = true;
         names.width += (number_digits(axis) + 1) * canvas->character;
-    } else if (axis->places == NULL) {
-        names.stride = stride_for(spacing, slot);
     }
     names.width = fmin(names.width, axis_side_room(panel));
     return names;
@@ -150,7 +161,7 @@ const char *axis_name_beside(const Panel *panel, const SideNames *names, size_t 
     Canvas *canvas = panel->canvas;
     const PlotAxis *axis = &panel->figure->y;
     if (!names->numbered) {
-        return names->joined ? joined_names(panel, index, names->width) : axis->names[index];
+        return axis->names[index];
     }
     const int digits = number_digits(axis);
     const double room = names->width - (digits + 1) * canvas->character;

@@ -52,7 +52,9 @@ void canvas_write(Canvas *canvas, Phrase phrase, Spot spot, double anchor) {
     const double back = anchor * phrase.width;
     const double angle = phrase.lettering.angle;
     const Spot start = {spot.x - back * cos(angle), spot.y + back * sin(angle)};
-    canvas->draw->text(canvas, start, phrase.text, phrase.lettering);
+    if (!canvas->rehearsing) {
+        canvas->draw->text(canvas, start, phrase.text, phrase.lettering);
+    }
 }
 
 Symbol canvas_symbol_for(size_t group, Ink ink, Emphasis emphasis) {

@@ -102,6 +102,7 @@ struct Canvas {
     Spot grain;       /* the smallest tile */
     bool ascii;
     bool colourless;
+    bool rehearsing; /* the layout is only being tried, and nothing is to be drawn */
 };
 
 static inline bool canvas_has_cells(const Canvas *canvas) {

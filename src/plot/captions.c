@@ -9,8 +9,16 @@ enum {
     FEWEST_LINES_WITH_TITLE = 4,
 };
 
+static double title_depth(const Canvas *canvas, const char *title, bool main, Area box) {
+    if (title == NULL || area_height(box) < (main ? FEWEST_LINES_WITH_TITLE : 2) * canvas->line) {
+        return 0;
+    }
+    return canvas->line * (canvas_has_cells(canvas) ? 1 : main ? 1.7 : 1.2);
+}
+
 static void write_title(Canvas *canvas, const char *title, bool main, Area *box) {
-    if (title == NULL || area_height(*box) < FEWEST_LINES_WITH_TITLE * canvas->line) {
+    const double depth = title_depth(canvas, title, main, *box);
+    if (depth == 0) {
         return;
     }
     const Lettering lettering = {.ink = INK_TEXT, .bold = true, .small = !main};
@@ -18,7 +26,12 @@ static void write_title(Canvas *canvas, const char *title, bool main, Area *box)
         canvas, canvas_heading(canvas, title, area_width(*box), lettering),
         (Spot){main ? box->left : (box->left + box->right) / 2, box->top + canvas->line / 2},
         main ? 0 : 0.5);
-    box->top += canvas->line * (canvas_has_cells(canvas) ? 1 : main ? 1.7 : 1.2);
+    box->top += depth;
+}
+
+Area caption_under_panel(const Canvas *canvas, const char *title, Area box) {
+    box.top += title_depth(canvas, title, false, box);
+    return box;
 }
 
 void caption_title(Canvas *canvas, const char *title, Area *box) {
@@ -38,11 +51,13 @@ static size_t count_lines(const Canvas *canvas, const char *text, double width, 
     return count;
 }
 
-Area caption_take_room(const Canvas *canvas, const char *note, Area *box) {
+Area caption_take_room(const Canvas *canvas, const char *note, const char *needed, Area *box) {
     const size_t lines = (size_t)fmax(area_height(*box) / canvas->line, 0);
     Area room = {box->left, box->bottom, box->right, box->bottom};
     if (note != NULL && lines >= 3) {
-        const size_t most = size_min(size_max(lines / LINES_FOR_NOTE_LINE, 1), MOST_NOTE_LINES);
+        const size_t usual = size_min(size_max(lines / LINES_FOR_NOTE_LINE, 1), MOST_NOTE_LINES);
+        const size_t most = size_max(usual, count_lines(canvas, needed ?: "", area_width(room),
+                                                        size_min(lines / 3, MOST_NOTE_LINES)));
         room.top -= (double)count_lines(canvas, note, area_width(room), most) * canvas->line;
         box->bottom = room.top - (canvas_has_cells(canvas) ? 0 : canvas->line / 2);
     }
@@ -69,5 +84,5 @@ void caption_note(Canvas *canvas, const char *note, Area area) {
 
 void caption_warning(Canvas *canvas, const char *warning, Area *box) {
     write_wrapped(canvas, warning, (Lettering){.ink = INK_ACCENT, .small = true},
-                  caption_take_room(canvas, warning, box));
+                  caption_take_room(canvas, warning, NULL, box));
 }

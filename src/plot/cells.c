@@ -33,7 +33,9 @@ Status cells_draw(const Figure *figure, size_t width, size_t height, CellStyle s
                         .height = (size_t)lround(area_height(placement->area) / DOTS_DOWN),
                         .window = placement->window,
                         .yaw = view.yaw,
-                        .pitch = view.pitch};
+                        .pitch = view.pitch,
+                        .lists = {placement->lists[0], placement->lists[1]},
+                        .asked = placement->asked};
     }
     return arena_check(scratch, error);
 }

@@ -104,9 +104,9 @@ void chart_silhouette(Figure *figure, const double *widths, size_t count,
     SCRATCH(scratch);
     const PlotGroups division = groups_or_none(groups);
     const char **names = ARENA_ARRAY(figure->arena, const char *, division.count + 1);
-    double *places = ARENA_ARRAY(figure->arena, double, division.count + 1);
+    PlotBand *bands = ARENA_ARRAY(figure->arena, PlotBand, division.count + 1);
     Ranked ranked;
-    if (names == NULL || places == NULL ||
+    if (names == NULL || bands == NULL ||
         !ranked_make((PlotSeries){widths, 1}, count, &division, scratch, &ranked)) {
         figure_check_scratch(figure, scratch);
         return;
@@ -128,7 +128,7 @@ void chart_silhouette(Figure *figure, const double *widths, size_t count,
             const size_t slices = size_min(size, size_blocks(size * SILHOUETTE_SLICES, total));
             add_blade(figure, &ranked, group, slices, top);
             names[named] = groups_name(&division, group, figure->arena);
-            places[named++] = top + (double)size / 2;
+            bands[named++] = (PlotBand){top, top + (double)size};
             top += (double)size + gap;
         }
     }
@@ -143,6 +143,6 @@ void chart_silhouette(Figure *figure, const double *widths, size_t count,
     figure->x.low = fmin(figure_extent(figure, 0).low, 0);
     figure->x.high = 1;
     figure->y.names = names;
-    figure->y.places = places;
+    figure->y.bands = bands;
     figure->y.name_count = named;
 }

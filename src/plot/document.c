@@ -35,7 +35,10 @@ static double natural_height(const Figure *figure, double width) {
     if (figure->panel_count > 1 && figure->panel_count <= 3) {
         return width * 0.48;
     }
-    return width * (figure->panel_count > 3 || tiled || figure->y.hidden ? 0.85 : 0.68);
+    const double usual =
+        width * (figure->panel_count > 3 || tiled || figure->y.hidden ? 0.85 : 0.68);
+    const double bands = figure->y.bands != NULL ? (double)figure->y.name_count : 0;
+    return bands > 0 ? fmax(usual, fmin(2 + 0.22 * bands, 9)) : usual;
 }
 
 /* Where cairo writes. It does so every few kilobytes, which is also when it can be stopped. */

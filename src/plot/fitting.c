@@ -1,12 +1,10 @@
 #include "fitting.h"
 
-#include "axis_names.h"
 #include "base/macros.h"
 
 static const double DOTS_FOR_EDGE = 3; /* of the side of the plot */
 static const double ARROWS_FOR_LINE = 0.6;
 static const double SPOKES_FOR_LINE = 0.62;
-static const double LONGEST_JOINED_NAME = 5; /* characters; two such share a line well */
 
 enum {
     FEWEST_KEPT = 3
@@ -20,12 +18,17 @@ Figure figure_without_marks(const Figure *figure, Arena *arena) {
     return bare;
 }
 
+const char *fitting_join(Canvas *canvas, const char *first, const char *second) {
+    return first != NULL && second != NULL ? arena_format(canvas->scratch, "%s, %s", first, second)
+                                           : (first ?: second);
+}
+
 void fitting_confess(Canvas *canvas, const char **omitted, size_t shown, size_t count,
                      const char *which, const char *things) {
     if (shown < count) {
-        *omitted = arena_format(canvas->scratch, "%s%s %zu%s of %zu %s",
-                                *omitted != NULL ? *omitted : "Room for",
-                                *omitted != NULL ? "," : "", shown, which, count, things);
+        *omitted = fitting_join(
+            canvas, *omitted,
+            arena_format(canvas->scratch, "%zu%s of %zu %s", shown, which, count, things));
     }
 }
 
@@ -118,114 +121,4 @@ Figure fitting_thin_marks(Canvas *canvas, const Figure *figure, Area box, const 
     const size_t most = (size_t)(lines * (radar != NULL ? SPOKES_FOR_LINE : ARROWS_FOR_LINE));
     return radar != NULL ? thin_spokes(canvas, figure, *radar, size_max(most, FEWEST_KEPT), omitted)
                          : thin_arrows(canvas, figure, size_max(most, FEWEST_KEPT), omitted);
-}
-
-/* ---- Lists down the side */
-
-static size_t bar_name(const PlotBar *bar) {
-    return (size_t)lround((bar->y0 + bar->y1) / 2);
-}
-
-static void note_longest(const Figure *figure, double *lengths) {
-    for (size_t index = 0; index < figure->layer_count; index++) {
-        const PlotBar *bar = &figure->layers[index].bar;
-        if (figure->layers[index].kind == LAYER_BAR) {
-            lengths[bar_name(bar)] = fmax(lengths[bar_name(bar)], fabs(bar->x1));
-        }
-    }
-}
-
-/* `places` has each old name's position on `axis`, or NaN. */
-static Figure move_bars(Canvas *canvas, const Figure *figure, const PlotAxis *axis,
-                        const double *places) {
-    Figure moved = figure_without_marks(figure, canvas->scratch);
-    moved.y = *axis;
-    for (size_t index = 0; index < figure->layer_count; index++) {
-        PlotLayer layer = figure->layers[index];
-        double shift = 0;
-        if (layer.kind == LAYER_BAR) {
-            shift = places[bar_name(&layer.bar)] - (double)bar_name(&layer.bar);
-            layer.bar.y0 += shift;
-            layer.bar.y1 += shift;
-        }
-        if (!isnan(shift)) {
-            figure_add_layer(&moved, &layer);
-        }
-    }
-    return moved;
-}
-
-static Figure thin_bars(Canvas *canvas, const Figure *figure, size_t panels, size_t lines,
-                        const char **omitted) {
-    const size_t count = figure->y.name_count;
-    const bool joined =
-        !canvas->ascii && count <= 2 * lines &&
-        axis_names_width(canvas, &figure->y) <= LONGEST_JOINED_NAME * canvas->character;
-    double *lengths = ARENA_ARRAY(canvas->scratch, double, count);
-    double *places = ARENA_ARRAY(canvas->scratch, double, count);
-    const char **names = ARENA_ARRAY(canvas->scratch, const char *, lines);
-    Figure *copies = ARENA_ARRAY(canvas->scratch, Figure, panels);
-    Figure **pointers = ARENA_ARRAY(canvas->scratch, Figure *, panels);
-    if (joined || canvas->scratch->refused_size != 0) {
-        return *figure;
-    }
-
-    note_longest(figure, lengths);
-    for (size_t panel = 0; panel < panels; panel++) {
-        note_longest(figure->panels[panel], lengths);
-    }
-    PlotAxis axis = figure->y;
-    axis.names = names;
-    axis.name_count = 0;
-    for (size_t name = 0; name < count; name++) {
-        places[name] = (double)NAN;
-        if (is_kept(lengths, count, name, lines)) {
-            places[name] = (double)axis.name_count;
-            names[axis.name_count++] = figure->y.names[name];
-        }
-    }
-
-    Figure thinned = move_bars(canvas, figure, &axis, places);
-    for (size_t panel = 0; panel < panels; panel++) {
-        copies[panel] = move_bars(canvas, figure->panels[panel], &axis, places);
-        pointers[panel] = &copies[panel];
-    }
-    thinned.panels = pointers;
-    thinned.panel_count = panels;
-    fitting_confess(canvas, omitted, lines, count, " longest", "bars");
-    return thinned;
-}
-
-/* Intervals past the last name that is kept fall outside the plot. */
-static Figure keep_first_names(Canvas *canvas, const Figure *figure, size_t panels, size_t lines) {
-    Figure cut = *figure;
-    cut.y.name_count = size_min(figure->y.name_count, lines);
-    Figure *copies = ARENA_ARRAY(canvas->scratch, Figure, panels);
-    Figure **pointers = ARENA_ARRAY(canvas->scratch, Figure *, panels);
-    if (copies == NULL || pointers == NULL) {
-        return cut;
-    }
-
-    for (size_t panel = 0; panel < panels; panel++) {
-        copies[panel] = *figure->panels[panel];
-        copies[panel].y.name_count = size_min(copies[panel].y.name_count, lines);
-        pointers[panel] = &copies[panel];
-    }
-    cut.panels = pointers;
-    cut.panel_count = panels;
-    return cut;
-}
-
-Figure fitting_shorten_list(Canvas *canvas, const Figure *figure, size_t panels, size_t lines,
-                            const char **omitted) {
-    const Figure *first = figure->panel_count > 0 ? figure->panels[0] : figure;
-    const size_t count = first->y.name_count;
-    if (!canvas_has_cells(canvas) || figure->paired || count <= lines || lines == 0) {
-        return *figure;
-    }
-    if (figure_layer(first, LAYER_INTERVAL) != NULL) {
-        fitting_confess(canvas, omitted, lines, count, "", "lines");
-        return keep_first_names(canvas, figure, panels, lines);
-    }
-    return figure->y.optional ? thin_bars(canvas, figure, panels, lines, omitted) : *figure;
 }

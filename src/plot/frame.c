@@ -1,10 +1,8 @@
-/* From cells back to data: the cursor, the brush, zooming and panning. */
+/* From cells back to data: the cursor and the brush. */
 #include "plot/cells.h"
 
 #include "base/macros.h"
 #include "cell_canvas.h"
-
-static const double FINEST_WINDOW = 1e-11; /* as a share of its values, so that they still differ */
 
 static Area cells_area(size_t column0, size_t line0, size_t column1, size_t line1) {
     return (Area){(double)(size_min(column0, column1) * DOTS_ACROSS),
@@ -134,45 +132,4 @@ size_t frame_brush(const PlotFrame *frame, size_t column0, size_t line0, size_t 
         *window = (PlotWindow){first.x, second.x, first.y, second.y};
     }
     return count;
-}
-
-static bool is_usable(double from, double to) {
-    return plot_is_drawable(from) && plot_is_drawable(to) &&
-           fabs(to - from) > fmax(FINEST_WINDOW * fabs(from), 1e-290);
-}
-
-/* A window too small or too large to compute with leaves the view as it was. */
-static void show_window(Viewport *viewport, const PlotFrame *frame, PlotWindow window) {
-    if (is_usable(window.left, window.right) && is_usable(window.bottom, window.top)) {
-        viewport->zoomed = true;
-        viewport->panel = frame->panel;
-        viewport->window = window;
-    }
-}
-
-/* The viewport's own window if it has one, so that keys pressed between two draws add up. */
-static PlotWindow present_window(const Viewport *viewport, const PlotFrame *frame) {
-    return viewport->zoomed && viewport->panel == frame->panel ? viewport->window : frame->window;
-}
-
-void viewport_zoom(Viewport *viewport, const PlotFrame *frame, double factor, size_t column,
-                   size_t line) {
-    PlotFrame present = *frame;
-    present.window = present_window(viewport, frame);
-    const PlotWindow window = present.window;
-    const Spot fixed = values_at(&present, cell_middle(column, line));
-
-    show_window(viewport, frame,
-                (PlotWindow){fixed.x + (window.left - fixed.x) / factor,
-                             fixed.x + (window.right - fixed.x) / factor,
-                             fixed.y + (window.bottom - fixed.y) / factor,
-                             fixed.y + (window.top - fixed.y) / factor});
-}
-
-void viewport_pan(Viewport *viewport, const PlotFrame *frame, double right, double up) {
-    const PlotWindow window = present_window(viewport, frame);
-    const Spot shift = {right * (window.right - window.left), up * (window.top - window.bottom)};
-    show_window(viewport, frame,
-                (PlotWindow){window.left + shift.x, window.right + shift.x, window.bottom + shift.y,
-                             window.top + shift.y});
 }

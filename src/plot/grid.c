@@ -3,6 +3,7 @@
 
 #include "base/macros.h"
 #include "captions.h"
+#include "list.h"
 
 static const Lettering LABEL_LETTERING = {.ink = INK_TEXT};
 
@@ -15,6 +16,7 @@ typedef struct Joined {
     Area inner; /* without the text around the panels */
     Spot gap;
     bool terse;
+    PlotList lists[2]; /* of every panel */
 } Joined;
 
 static size_t panel_index(const Grid *grid, size_t row, size_t column) {
@@ -58,15 +60,11 @@ static void draw_apart(Layout *layout, const Figure *whole, const Grid *grid, Ar
     }
 }
 
-size_t grid_list_lines(Canvas *canvas, const Figure *figure, const Grid *grid, Area box) {
-    const size_t lines = axes_list_lines(canvas, figure, box);
-    const size_t titles_and_axes = 2 * grid->rows - 1;
-    return lines > titles_and_axes ? (lines - titles_and_axes) / grid->rows : 0;
-}
-
 static Panel joined_panel(const Joined *joined, const Figure *figure, size_t row, size_t column) {
     const Grid *grid = joined->grid;
-    Panel panel = layout_panel(joined->layout, figure, panel_index(grid, row, column));
+    Panel panel = layout_panel(joined->layout, figure);
+    panel.lists[0] = joined->lists[0];
+    panel.lists[1] = joined->lists[1];
     panel.in_grid = true;
     panel.terse = joined->terse;
     panel.side_room = joined->figure->paired ? 0 : grid->side_room;
@@ -151,16 +149,35 @@ static void label_joined(const Joined *joined, double bottom) {
     write_label(canvas, label, area_width(inner), (Spot){(inner.left + inner.right) / 2, y}, 0.5);
 }
 
+/* Settles the room around the panels, and returns the first as it would then be. */
+static Panel settle_joined(Joined *joined) {
+    Canvas *canvas = joined->layout->canvas;
+    const Figure *first = joined->figure->panels[0];
+
+    /* A row of bars that ends above a gap has its numbers in the one line between the rows. */
+    Area below_titles = joined->box;
+    below_titles.top += canvas->line;
+    joined->terse = axes_are_terse(canvas, first, below_titles) ||
+                    (canvas_has_cells(canvas) && joined->grid->rows > 1);
+
+    /* The second round finds the ticks that the panels will really have. */
+    joined->inner = joined->box;
+    for (int round = 0; round < 2; round++) {
+        const Area margins = joined_margins(joined);
+        joined->inner = area_inset(joined->box, margins);
+    }
+
+    Panel panel = joined_panel(joined, first, 0, 0);
+    panel.box = grid_part(canvas, joined->grid, joined->inner, joined->gap, 0, 0);
+    panel.room = caption_under_panel(canvas, first->title, panel.box);
+    return panel;
+}
+
 static void draw_joined(Joined *joined) {
     Canvas *canvas = joined->layout->canvas;
     const Grid *grid = joined->grid;
     double bottom = (double)NAN;
 
-    /* The second round finds the ticks that the panels will really have. */
-    for (int round = 0; round < 2; round++) {
-        const Area margins = joined_margins(joined);
-        joined->inner = area_inset(joined->box, margins);
-    }
     for (size_t place = 0; place < grid->rows * grid->columns; place++) {
         const size_t row = place / grid->columns;
         const size_t column = place % grid->columns;
@@ -193,11 +210,21 @@ void grid_draw(Layout *layout, const Figure *figure, const Grid *grid, Area box)
         return;
     }
 
-    /* A row of bars that ends above a gap has its numbers in the one line between the rows. */
-    Area below_titles = box;
-    below_titles.top += canvas->line;
-    const bool terse = axes_are_terse(canvas, figure, below_titles) ||
-                       (canvas_has_cells(canvas) && grid->rows > 1);
     const Spot gap = {2 * canvas->character, canvas->line * (canvas_has_cells(canvas) ? 1 : 0.8)};
-    draw_joined(&(Joined){layout, figure, grid, box, box, gap, terse});
+    const Figure excerpts = layout_copy_panels(figure, canvas->scratch);
+    Joined joined = {layout, &excerpts, grid, box, .gap = gap};
+    if (excerpts.panel_count == 0) {
+        return;
+    }
+
+    Panel first;
+    layout_begin_lists(canvas, figure->panels[0], box, joined.lists);
+    do {
+        for (size_t index = 0; index < figure->panel_count; index++) {
+            *excerpts.panels[index] =
+                lists_excerpt(figure->panels[index], joined.lists, canvas->scratch);
+        }
+        first = settle_joined(&joined);
+    } while (lists_cut_to_panel(figure->panels[0], joined.lists, &first));
+    draw_joined(&joined);
 }

@@ -19,7 +19,4 @@ typedef struct Grid {
 Grid grid_plan(Canvas *canvas, const Figure *figure, Area *box, Legend *legend,
                const char **omitted);
 
-/* The lines that each row of panels has for its names. */
-size_t grid_list_lines(Canvas *canvas, const Figure *figure, const Grid *grid, Area box);
-
 void grid_draw(Layout *layout, const Figure *figure, const Grid *grid, Area box);

@@ -4,6 +4,7 @@
 #include "axis_names.h"
 #include "base/macros.h"
 #include "fitting.h"
+#include "list.h"
 
 static const double GAP = 2;
 static const double NARROWEST_PLOT = 15;
@@ -66,7 +67,9 @@ static Grid plan_bars(Canvas *canvas, const Figure *figure, Spot room) {
     const double narrowest = fmin(fmax(title + GAP, NARROWEST_BARS), ROOMY_BARS);
     const double longest = axis_names_width(canvas, &figure->y) / canvas->character;
     const double usual = fmin(longest, floor(AXIS_SIDE_SHARE * room.x));
-    const size_t rows = how_many(room.y - 1, (double)figure->y.name_count + 2);
+    PlotList lists[2];
+    lists_asked(figure->panels[0], lists);
+    const size_t rows = how_many(room.y - 1, (double)(lists[1].end - lists[1].begin) + 2);
 
     const double spare = floor(room.x + 1 - narrowest * (double)size_blocks(panels, rows));
     const double names = spare >= fmin(usual, SHORTEST_SIDE_NAMES) ? fmin(usual, spare) : usual;

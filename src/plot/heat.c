@@ -68,7 +68,7 @@ static void print_values(Panel *panel, const HeatLayer *layer) {
     const double gap = range.low < 0 && range.low >= -1 && canvas_has_cells(canvas)
                            ? 0
                            : canvas->character; /* a minus sign parts them */
-    if (scale_gain(&panel->x) < widest + gap - 1e-6 ||
+    if (panel->figure->y.bands != NULL || scale_gain(&panel->x) < widest + gap - 1e-6 ||
         scale_gain(&panel->y) < canvas->line * (canvas_has_cells(canvas) ? 0.999 : 0.85)) {
         return;
     }
@@ -99,6 +99,15 @@ static void print_values(Panel *panel, const HeatLayer *layer) {
     }
 }
 
+/* One for each cell if the scale's ends lie between cells, and otherwise the `most` there can be.
+ */
+static size_t paper_tiles(const Scale *scale, size_t most) {
+    const bool whole =
+        fabs(remainder(scale->from + 0.5, 1)) < 1e-6 && fabs(remainder(scale->to + 0.5, 1)) < 1e-6;
+    const double cells = fmax(round(fabs(scale->to - scale->from)), 1);
+    return whole ? (size_t)fmin(cells, (double)most) : most;
+}
+
 void heat_draw(Panel *panel, const HeatLayer *layer) {
     Canvas *canvas = panel->canvas;
     const PlotHeat *heat = &layer->heat;
@@ -108,8 +117,8 @@ void heat_draw(Panel *panel, const HeatLayer *layer) {
                    .rows = (size_t)ceil(area_height(area) / canvas->grain.y - 1e-6),
                    .diverging = layer->scale.diverging};
     if (!canvas_has_cells(canvas)) {
-        tiles.columns = size_min(tiles.columns, heat->columns);
-        tiles.rows = size_min(tiles.rows, heat->rows);
+        tiles.columns = paper_tiles(&panel->x, tiles.columns);
+        tiles.rows = paper_tiles(&panel->y, tiles.rows);
     }
     double *shares = ARENA_ARRAY(canvas->scratch, double, tiles.rows *tiles.columns);
     if (shares == NULL) {

@@ -14,11 +14,14 @@ static const double SYMBOL_COST = 100;
 static const double SYMBOL_RADIUS = 0.22;
 static const double LETTER_HEIGHT = 0.8;
 
-void labels_avoid(Labels *labels, Area area, bool solid) {
-    if (labels->count < (solid ? MOST_OBSTACLES : MOST_SOFT_OBSTACLES)) {
-        ARENA_APPEND(labels->canvas->scratch, labels->obstacles, labels->count,
-                     (Obstacle){area, solid});
+static void add_obstacle(Labels *labels, Obstacle obstacle) {
+    if (labels->count < (obstacle.solid ? MOST_OBSTACLES : MOST_SOFT_OBSTACLES)) {
+        ARENA_APPEND(labels->canvas->scratch, labels->obstacles, labels->count, obstacle);
     }
+}
+
+void labels_avoid(Labels *labels, Area area, bool solid) {
+    add_obstacle(labels, (Obstacle){area, solid, .named = false});
 }
 
 /* The cell at a spot, or on paper the square of a symbol. */
@@ -32,7 +35,7 @@ static Area symbol_area(const Canvas *canvas, Spot spot) {
 }
 
 void labels_avoid_spot(Labels *labels, Spot spot, bool solid) {
-    labels_avoid(labels, symbol_area(labels->canvas, spot), solid);
+    add_obstacle(labels, (Obstacle){symbol_area(labels->canvas, spot), solid, .named = solid});
 }
 
 static Area text_area(const Canvas *canvas, Phrase phrase, Spot start) {
@@ -94,6 +97,27 @@ bool labels_put(Labels *labels, Phrase phrase, const Spot *starts, size_t count)
     return true;
 }
 
+/* From the middle of a symbol to the nearest edge of a text. */
+static double distance_to(Area text, Area symbol) {
+    const Spot middle = {(symbol.left + symbol.right) / 2, (symbol.top + symbol.bottom) / 2};
+    return hypot(fmax(fmax(text.left - middle.x, middle.x - text.right), 0),
+                 fmax(fmax(text.top - middle.y, middle.y - text.bottom), 0));
+}
+
+/* Whether text there would be as near to another symbol as to its own. Symbols that lie on one
+ * another read as one. */
+static bool is_ambiguous(const Labels *labels, Area text, Area own) {
+    const double nearest = distance_to(text, own);
+    for (size_t index = 0; index < labels->count; index++) {
+        const Obstacle *other = &labels->obstacles[index];
+        if (other->named && distance_to(own, other->area) > 0 &&
+            distance_to(text, other->area) <= nearest + 1e-6) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool labels_put_beside(Labels *labels, Phrase phrase, Spot spot, Spot direction, bool strictly) {
     static const Spot compass[] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
                                    {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
@@ -109,19 +133,22 @@ bool labels_put_beside(Labels *labels, Phrase phrase, Spot spot, Spot direction,
     const double spacing = canvas->ascii && !strictly ? canvas->character : cells ? 0 : 2;
 
     Spot starts[COUNT_OF(turns)];
-    for (size_t index = 0; index < COUNT_OF(turns); index++) {
+    size_t count = 0;
+    for (size_t index = 0; index < (strictly ? 1 : COUNT_OF(turns)); index++) {
         const Spot way = compass[(heading + turns[index]) % COUNT_OF(compass)];
         const double gap = area_width(symbol) / 2 + (way.y != 0 ? 0 : spacing);
         const double rise = cells ? 1 : way.x != 0 ? 0.5 : 0.7;
 
-        starts[index].x = middle.x + way.x * gap + (way.x - 1) * phrase.width / 2;
-        starts[index].y = middle.y + way.y * rise * canvas->line;
+        Spot start = {middle.x + way.x * gap + (way.x - 1) * phrase.width / 2,
+                      middle.y + way.y * rise * canvas->line};
         if (way.x == 0) {
-            starts[index].x = fmin(starts[index].x, labels->bounds.right - phrase.width);
-            starts[index].x = fmax(starts[index].x, labels->bounds.left);
+            start.x = fmax(fmin(start.x, labels->bounds.right - phrase.width), labels->bounds.left);
+        }
+        if (strictly || !is_ambiguous(labels, text_area(canvas, phrase, start), symbol)) {
+            starts[count++] = start;
         }
     }
-    return labels_put(labels, phrase, starts, strictly ? 1 : COUNT_OF(starts));
+    return labels_put(labels, phrase, starts, count);
 }
 
 bool labels_put_over(Labels *labels, Phrase phrase, Spot spot) {

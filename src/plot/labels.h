@@ -6,6 +6,7 @@
 typedef struct Obstacle {
     Area area;
     bool solid; /* never to be covered; others are avoided where there is a choice */
+    bool named; /* a symbol that text beside it would seem to name */
 } Obstacle;
 
 typedef struct Labels {
@@ -28,5 +29,6 @@ bool labels_put(Labels *labels, Phrase phrase, const Spot *starts, size_t count)
 /* Centred on `spot`, or if that would hide a symbol or other text, beside it or nowhere. */
 bool labels_put_over(Labels *labels, Phrase phrase, Spot spot);
 
-/* Beside `spot`, as nearly as may be in `direction`, or with `strictly` only there. */
+/* Beside `spot`, as nearly as may be in `direction` but never as near to another solid symbol; or
+ * with `strictly` only there. */
 bool labels_put_beside(Labels *labels, Phrase phrase, Spot spot, Spot direction, bool strictly);

@@ -52,6 +52,11 @@ const PlotLayer *figure_layer(const Figure *figure, LayerKind kind) {
     return NULL;
 }
 
+size_t figure_count_names(const Figure *figure, const PlotAxis *axis) {
+    const PlotLayer *tree = axis == &figure->y ? figure_layer(figure, LAYER_TREE) : NULL;
+    return tree != NULL ? tree->tree.leaves : axis->name_count;
+}
+
 Range figure_extent(const Figure *figure, size_t axis) {
     Range extent = RANGE_EMPTY;
     for (size_t index = 0; index < figure->layer_count; index++) {

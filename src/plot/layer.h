@@ -1,7 +1,7 @@
 /* What a figure keeps of each mark, for the code that draws it. */
 #pragma once
 
-#include "plot/figure.h"
+#include "plot/charts.h"
 
 #include <math.h>
 
@@ -80,6 +80,14 @@ typedef struct HeatLayer {
     ColourScale scale;
 } HeatLayer;
 
+/* A bar for each name down the side. They become marks only once it is known which have room. */
+typedef struct BarsLayer {
+    const double *values;
+    BarColouring colouring;
+    size_t group; /* of the series; 0 for a lone one */
+    int places;   /* of the values' labels; negative for as many as each needs */
+} BarsLayer;
+
 enum {
     TREE_MIXED = -1
 };
@@ -105,6 +113,7 @@ typedef enum LayerKind {
     LAYER_LINE,
     LAYER_SEGMENT,
     LAYER_BAR,
+    LAYER_BARS,
     LAYER_INTERVAL,
     LAYER_RULE,
     LAYER_TEXT,
@@ -123,6 +132,7 @@ typedef struct PlotLayer {
         PlotLine line;
         PlotSegment segment;
         PlotBar bar;
+        BarsLayer bars;
         PlotInterval interval;
         PlotRule rule;
         PlotText text;
@@ -157,6 +167,18 @@ static inline void figure_check_scratch(Figure *figure, const Arena *scratch) {
     }
 }
 
+static inline bool axis_is_zoomed(const PlotAxis *axis) {
+    return axis->zoom[0] != axis->zoom[1] && plot_is_drawable(axis->zoom[0]) &&
+           plot_is_drawable(axis->zoom[1]);
+}
+
+static inline double axis_name_place(const PlotAxis *axis, size_t index) {
+    return axis->bands != NULL ? (axis->bands[index].low + axis->bands[index].high) / 2
+                               : (double)(axis->first + index);
+}
+
+bool axes_have_same_names(const PlotAxis *first, const PlotAxis *second);
+
 void figure_add_layer(Figure *figure, const PlotLayer *layer);
 
 /* Adds a line to the legend, unless `name` is NULL or is there already. */
@@ -164,6 +186,9 @@ void figure_add_key(Figure *figure, KeyKind kind, const char *name, size_t group
 
 /* The figure's first layer of a kind, or NULL. */
 const PlotLayer *figure_layer(const Figure *figure, LayerKind kind);
+
+/* The names on one of the figure's axes, or a tree's leaves; 0 for numbers. */
+size_t figure_count_names(const Figure *figure, const PlotAxis *axis);
 
 /* What the marks cover on axis 0, 1 or 2. */
 Range figure_extent(const Figure *figure, size_t axis);

@@ -1,9 +1,13 @@
 #include "layout.h"
 
+#include "axis_names.h"
 #include "base/macros.h"
 #include "captions.h"
 #include "fitting.h"
 #include "grid.h"
+#include "list.h"
+
+#include <string.h>
 
 static const double PAPER_TIP_SPACING = 0.82; /* in lines */
 
@@ -14,24 +18,14 @@ static const double WIDEST_ASIDE = 18;
 static const double TALLEST_WITH_ASIDE = 18;
 
 enum {
-    MARGIN_ROUNDS = 3
+    MARGIN_ROUNDS = 3,
+    NOTE_ROUNDS = 2,
 };
 
-/* How a figure will use its room. */
-typedef struct Plan {
-    Figure shown;
-    const char *omitted; /* what had no room, or NULL */
-    Legend legend;
-    Grid grid; /* if it has panels */
-    Area box;  /* for the plot or the panels */
-} Plan;
-
-Panel layout_panel(const Layout *layout, const Figure *figure, size_t index) {
-    const Viewport *viewport = layout->viewport;
+Panel layout_panel(const Layout *layout, const Figure *figure) {
     return (Panel){.canvas = layout->canvas,
                    .figure = figure,
-                   .viewport = viewport,
-                   .zoomed = viewport->zoomed && viewport->panel == index,
+                   .viewport = layout->viewport,
                    .siblings = size_max(layout->whole->panel_count, 1)};
 }
 
@@ -52,71 +46,119 @@ static bool settle_panel(Panel *panel) {
     return true;
 }
 
+static const Figure *panel_or_whole(const Figure *figure, size_t index) {
+    return figure->panel_count > 0 ? figure->panels[index] : figure;
+}
+
+/* Panels that list the same names say so once. */
+static void note_excerpt(Layout *layout, const Figure *figure, const PlotList lists[static 2]) {
+    const char *excerpt = lists_describe(figure, lists, layout->canvas->scratch);
+    if (excerpt != NULL && strstr(layout->excerpts ?: "", excerpt) == NULL) {
+        layout->excerpts = fitting_join(layout->canvas, layout->excerpts, excerpt);
+        layout->narrowed |= axis_is_zoomed(&figure->x) || axis_is_zoomed(&figure->y);
+    }
+}
+
 void layout_paint(Layout *layout, Panel *panel, size_t index) {
+    const Figure *zoomed = panel_or_whole(layout->zoomed, index);
+    note_excerpt(layout, zoomed, panel->lists);
+    if (layout->canvas->rehearsing) {
+        return;
+    }
     axes_draw(panel);
     marks_draw(panel);
     marks_label(panel);
 
-    const Figure *whole = layout->whole;
-    const Placement placement = {whole->panel_count > 0 ? whole->panels[index] : whole, index,
-                                 panel->area, panel_window(panel)};
+    const PlotAxis *x = &zoomed->x;
+    const PlotAxis *y = &zoomed->y;
+    const Placement placement = {panel_or_whole(layout->whole, index),
+                                 index,
+                                 panel->area,
+                                 panel_window(panel),
+                                 {panel->lists[0], panel->lists[1]},
+                                 {.window = {x->zoom[0], x->zoom[1], y->zoom[0], y->zoom[1]},
+                                  .by_rank = {x->zoom_by_rank, y->zoom_by_rank}}};
     ARENA_APPEND(layout->canvas->scratch, layout->placements.items, layout->placements.count,
                  placement);
 }
 
-/* Trees, radars and silhouettes take their shape from the area that they get. */
+/* Trees, radars and bands take their shape from the area that they get. */
 static Figure unfold(const Panel *panel) {
     Canvas *canvas = panel->canvas;
     const Figure *figure = panel->figure;
     const PlotLayer *tree = figure_layer(figure, LAYER_TREE);
     const PlotLayer *radar = figure_layer(figure, LAYER_RADAR);
-    const double lines = area_height(panel->area) / canvas->line;
 
     if (tree != NULL) {
-        const double slots = lines / (canvas_has_cells(canvas) ? 1 : PAPER_TIP_SPACING);
-        return tree_unfold(figure, &tree->tree, (size_t)slots, canvas->scratch);
+        const double tip = canvas->line * (canvas_has_cells(canvas) ? 1 : PAPER_TIP_SPACING);
+        return tree_unfold(figure, &tree->tree, panel->lists[1],
+                           (size_t)(area_height(panel->room) / tip), canvas->scratch);
     }
     return radar != NULL ? radar_unfold(canvas, figure, &radar->radar, panel->area)
-                         : fitting_align_blades(canvas, figure, (size_t)lines);
+                         : bands_align(canvas, figure, axis_names_fitting_beside(panel));
+}
+
+void layout_begin_lists(const Canvas *canvas, const Figure *figure, Area box,
+                        PlotList lists[static 2]) {
+    lists_asked(figure, lists);
+
+    /* No name is narrower than a character or lower than half a line. */
+    lists_cut(figure, lists, (size_t)fmax(area_width(box) / canvas->character, 0),
+              (size_t)fmax(2 * area_height(box) / canvas->line, 0));
 }
 
 Area layout_draw_alone(Layout *layout, const Figure *figure, size_t index, Area box) {
-    Panel panel = layout_panel(layout, figure, index);
+    Canvas *canvas = layout->canvas;
+    Figure excerpt;
+    Panel panel = layout_panel(layout, &excerpt);
     panel.box = box;
-    panel.terse = axes_are_terse(layout->canvas, figure, box);
-    if (!settle_panel(&panel)) {
-        return box;
-    }
+
+    /* The names take room from the plot, whose room decides how many names there can be. */
+    layout_begin_lists(canvas, figure, box, panel.lists);
+    do {
+        excerpt = lists_excerpt(figure, panel.lists, canvas->scratch);
+        panel.terse = axes_are_terse(canvas, &excerpt, box);
+        if (!settle_panel(&panel)) {
+            return box;
+        }
+    } while (lists_cut_to_panel(figure, panel.lists, &panel));
 
     const Figure unfolded = unfold(&panel);
     panel.figure = &unfolded;
-    if (unfolded.layers == figure->layers || settle_panel(&panel)) {
+    if ((unfolded.layers == excerpt.layers && unfolded.y.bands == NULL) || settle_panel(&panel)) {
         layout_paint(layout, &panel, index);
     }
     return panel.area;
 }
 
-static Plan make_plan(Canvas *canvas, const Figure *figure, Area box) {
-    Plan plan = {.box = box};
+/* Draws the plot or the panels with their legend, and returns what was left out, or NULL. */
+static const char *draw_body(Layout *layout, const Figure *figure, Area box) {
+    Canvas *canvas = layout->canvas;
+    const char *omitted = NULL;
+    layout->excerpts = NULL;
+    layout->narrowed = false;
+
     if (figure->panel_count > 0) {
-        plan.grid = grid_plan(canvas, figure, &plan.box, &plan.legend, &plan.omitted);
-        plan.shown = fitting_shorten_list(canvas, figure, plan.grid.shown,
-                                          grid_list_lines(canvas, figure, &plan.grid, plan.box),
-                                          &plan.omitted);
-        return plan;
+        Legend legend;
+        const Grid grid = grid_plan(canvas, figure, &box, &legend, &omitted);
+        grid_draw(layout, figure, &grid, box);
+        legend_draw(canvas, &legend, box);
+    } else {
+        /* A network's names need all the width. */
+        const bool needs_width = canvas_has_cells(canvas) && figure->edge_count > 0;
+        const Legend legend = legend_plan(canvas, figure, needs_width, &box);
+        const Figure thinned = fitting_thin_marks(canvas, figure, box, &omitted);
+        legend_draw(canvas, &legend, layout_draw_alone(layout, &thinned, 0, box));
     }
 
-    /* A network's names need all the width. */
-    const bool needs_width = canvas_has_cells(canvas) && figure->edge_count > 0;
-    plan.legend = legend_plan(canvas, figure, needs_width, &plan.box);
-    const Figure thinned = fitting_thin_marks(canvas, figure, plan.box, &plan.omitted);
-    plan.shown = fitting_shorten_list(canvas, &thinned, 0,
-                                      axes_list_lines(canvas, figure, plan.box), &plan.omitted);
-    return plan;
+    omitted = fitting_join(canvas, layout->excerpts, omitted);
+    return omitted != NULL ? arena_format(canvas->scratch, "%s %s",
+                                          layout->narrowed ? "Showing" : "Room for", omitted)
+                           : NULL;
 }
 
-static const char *all_notes(Canvas *canvas, const Figure *figure, const Plan *plan) {
-    Figure notes = {.arena = canvas->scratch, .note = plan->omitted};
+static const char *all_notes(Canvas *canvas, const Figure *figure, const char *omitted) {
+    Figure notes = {.arena = canvas->scratch, .note = omitted};
     figure_add_note(&notes, figure->note);
     return notes.note;
 }
@@ -154,29 +196,51 @@ static void draw_with_aside(Layout *layout, const Figure *figure, Area box, doub
 static void draw_with_notes(Layout *layout, const Figure *figure, Area box) {
     Canvas *canvas = layout->canvas;
     Area rest = box;
-    Area notes = caption_take_room(canvas, figure->note, &rest);
-    Plan plan = make_plan(canvas, figure, rest);
+    Area notes = caption_take_room(canvas, figure->note, NULL, &rest);
 
-    /* Saying what is left out takes room too. */
-    if (plan.omitted != NULL) {
-        notes = caption_take_room(canvas, all_notes(canvas, figure, &plan), &box);
-        plan = make_plan(canvas, figure, box);
+    /* Saying what is left out takes room too, and so may leave out more. */
+    canvas->rehearsing = true;
+    for (int round = 0; round < NOTE_ROUNDS; round++) {
+        const char *omitted = draw_body(layout, figure, rest);
+        Area less = box;
+        const Area more =
+            caption_take_room(canvas, all_notes(canvas, figure, omitted), omitted, &less);
+        if (more.top >= notes.top) {
+            break;
+        }
+        notes = more;
+        rest = less;
     }
-    caption_note(canvas, all_notes(canvas, figure, &plan), notes);
-
-    if (figure->panel_count > 0) {
-        grid_draw(layout, &plan.shown, &plan.grid, plan.box);
-        legend_draw(canvas, &plan.legend, plan.box);
-    } else {
-        legend_draw(canvas, &plan.legend, layout_draw_alone(layout, &plan.shown, 0, plan.box));
-    }
+    canvas->rehearsing = false;
+    caption_note(canvas, all_notes(canvas, figure, draw_body(layout, figure, rest)), notes);
 }
 
-Placements layout_draw(Canvas *canvas, const Figure *figure, const Viewport *viewport) {
-    Layout layout = {.canvas = canvas, .viewport = viewport, .whole = figure};
+Figure layout_copy_panels(const Figure *figure, Arena *arena) {
+    Figure copy = *figure;
+    Figure *panels = ARENA_ARRAY(arena, Figure, figure->panel_count);
+    copy.panels = ARENA_ARRAY(arena, Figure *, figure->panel_count);
+    copy.panel_count = panels != NULL && copy.panels != NULL ? figure->panel_count : 0;
+
+    for (size_t index = 0; index < copy.panel_count; index++) {
+        panels[index] = *figure->panels[index];
+        copy.panels[index] = &panels[index];
+    }
+    return copy;
+}
+
+Placements layout_draw(Canvas *canvas, const Figure *whole, const Viewport *viewport) {
+    Figure zoomed = layout_copy_panels(whole, canvas->scratch);
+    const Figure *figure = &zoomed;
+    if (viewport->zoomed) {
+        const PlotWindow window = viewport->window;
+        figure_zoom(&zoomed, viewport->panel, (double[]){window.left, window.right},
+                    (double[]){window.bottom, window.top}, viewport->by_rank);
+    }
+
+    Layout layout = {.canvas = canvas, .viewport = viewport, .whole = whole, .zoomed = figure};
     const double margin = canvas_has_cells(canvas) ? 0 : canvas->line * 0.6;
     Area box = area_inset(canvas->whole, (Area){margin, margin, margin, margin});
-    if (!canvas_has_room(canvas, box)) {
+    if (!canvas_has_room(canvas, box) || canvas->scratch->refused_size != 0) {
         return layout.placements;
     }
 
@@ -196,9 +260,7 @@ size_t layout_listed_lines(const Figure *figure) {
         const bool one_row = figure->shared_axes && figure->panel_count <= 5;
         return one_row ? layout_listed_lines(figure->panels[0]) : 0;
     }
-    const PlotLayer *tree = figure_layer(figure, LAYER_TREE);
-    if (tree != NULL) {
-        return tree->tree.leaves;
-    }
-    return figure->y.places == NULL ? figure->y.name_count : 0;
+    PlotList lists[2];
+    lists_asked(figure, lists);
+    return figure->y.bands == NULL ? lists[1].end - lists[1].begin : 0;
 }

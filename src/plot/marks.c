@@ -258,6 +258,7 @@ static void draw_layer(Panel *panel, const PlotLayer *layer) {
     case LAYER_HEAT:
         heat_draw(panel, &layer->heat);
         break;
+    case LAYER_BARS:
     case LAYER_TEXT:
     case LAYER_TREE:
     case LAYER_RADAR:

@@ -1,5 +1,5 @@
 /* Choosing a panel's scales. */
-#include "panel.h"
+#include "axis_names.h"
 
 /* The most that a category takes, in characters and lines. */
 static const double WIDEST_TILE = 9;
@@ -8,15 +8,11 @@ static const double TALLEST_CATEGORY = 4;
 
 static const double LOWEST_EVEN_AXIS = 6; /* lines */
 
-enum {
-    FEW_COLUMNS = 8
-};
-
 static const double CUBE_REACH = 1.7; /* the cube's corners and their text */
 static const double CUBE_MOST_STRETCH = 1.5;
 
 static bool has_categories(const PlotAxis *axis) {
-    return axis->name_count > 0 && axis->places == NULL;
+    return axis->name_count > 0 && axis->bands == NULL;
 }
 
 /* Leaves room for the labels past the ends of bars. */
@@ -103,7 +99,8 @@ static void fit_slots(Panel *panel, bool horizontal, size_t count, double slot, 
     const double needed = slot * (double)count;
     const double length = cell > 0 ? ceil(needed / cell - 1e-9) * cell : needed;
     const bool between_cells = cell > 0 && !tiles && fmod(slot, 2 * cell) == 0;
-    const double first = -0.5 - (between_cells ? cell / 2 / slot : 0);
+    const PlotAxis *axis = horizontal ? &panel->figure->x : &panel->figure->y;
+    const double first = (double)axis->first - 0.5 - (between_cells ? cell / 2 / slot : 0);
     const double last = first + length / slot;
 
     Area *area = &panel->area;
@@ -121,20 +118,18 @@ static void fit_heat(Panel *panel, const PlotHeat *heat) {
     const PlotAxis *x = &panel->figure->x;
     const bool named = panel->figure->y.name_count > 0;
 
-    /* A few columns grow as wide as their names. */
-    double widest =
+    /* Columns grow as wide as their names. */
+    const double usual =
         named ? WIDEST_TILE * canvas->character * (canvas_has_cells(canvas) ? 1 : 1.5) : HUGE_VAL;
-    for (size_t index = 0; index < x->name_count && x->name_count <= FEW_COLUMNS; index++) {
-        widest = fmax(widest, canvas_text_width(canvas, x->names[index], NAME_LETTERING) +
-                                  canvas->character);
-    }
+    const double widest = fmax(usual, axis_names_width(canvas, x) + canvas->character);
     const double tallest = named ? TALLEST_TILE * canvas->line : HUGE_VAL;
 
     double across = slot_length(area_width(panel->area), heat->columns, canvas->cell.x,
                                 canvas->grain.x, widest);
     double down =
         slot_length(area_height(panel->area), heat->rows, canvas->cell.y, canvas->grain.y, tallest);
-    if (!named && (heat->rows == heat->columns || panel->figure->equal_aspect)) {
+    if (!named && x->name_count == 0 &&
+        (heat->rows == heat->columns || panel->figure->equal_aspect)) {
         across = fmin(area_width(panel->area) / (double)heat->columns,
                       area_height(panel->area) / (double)heat->rows);
         down = across;
@@ -155,12 +150,7 @@ static void fit_axis(Panel *panel, bool horizontal) {
     const double length = horizontal ? area_width(panel->area) : area_height(panel->area);
     const double cell = horizontal ? canvas->cell.x : canvas->cell.y;
     const double most = horizontal || cell == 0 ? HUGE_VAL : TALLEST_CATEGORY * canvas->line;
-    double slot = slot_length(length, axis->name_count, cell, cell, most);
-
-    /* Too many for a line each share lines evenly, down to a row of dots each. */
-    if (!horizontal && slot < cell && slot >= cell / 4) {
-        slot = slot >= cell / 2 ? cell / 2 : cell / 4;
-    }
+    const double slot = slot_length(length, axis->name_count, cell, cell, most);
     fit_slots(panel, horizontal, axis->name_count, slot, false);
 }
 
@@ -196,16 +186,25 @@ static void fit_window(Panel *panel, PlotWindow window) {
 
 /* Narrows an axis to its zoom, if it has one that can be drawn, and keeps its direction. */
 static void apply_zoom(Panel *panel, Area area, bool horizontal) {
-    const double *zoom = horizontal ? panel->figure->x.zoom : panel->figure->y.zoom;
+    const PlotAxis *axis = horizontal ? &panel->figure->x : &panel->figure->y;
+    const double *zoom = axis->zoom;
     Scale *scale = horizontal ? &panel->x : &panel->y;
-    if (zoom[0] == zoom[1] || !plot_is_drawable(zoom[0]) || !plot_is_drawable(zoom[1])) {
+    if (!axis_is_zoomed(axis)) {
         return;
     }
     *(horizontal ? &panel->area.right : &panel->area.bottom) =
         horizontal ? area.right : area.bottom;
 
-    const Range range = range_widened((Range){fmin(zoom[0], zoom[1]), fmax(zoom[0], zoom[1])});
     const ScaleRequest request = request_for(panel, horizontal);
+    Range range = range_widened((Range){fmin(zoom[0], zoom[1]), fmax(zoom[0], zoom[1])});
+
+    /* Bars start between two cells, or a short one could seem to point the wrong way. */
+    if (request.grounded && request.cell > 0 && range.low < 0 && range.high > 0) {
+        const double cell =
+            (range.high - range.low) * request.cell / fabs(request.end - request.start);
+        const double shift = remainder(range.low, cell);
+        range = (Range){range.low - shift, range.high - shift};
+    }
     *scale = scale->from < scale->to ? scale_exact(&request, range.low, range.high)
                                      : scale_exact(&request, range.high, range.low);
 }
@@ -213,11 +212,10 @@ static void apply_zoom(Panel *panel, Area area, bool horizontal) {
 void panel_fit(Panel *panel, Area area) {
     const Figure *figure = panel->figure;
     const PlotLayer *heat = figure_layer(figure, LAYER_HEAT);
+    panel->room = area;
     panel->area = area;
 
-    if (panel->zoomed) {
-        fit_window(panel, panel->viewport->window);
-    } else if (figure_is_spatial(figure)) {
+    if (figure_is_spatial(figure)) {
         fit_window(panel, cube_window(area));
     } else if (heat != NULL) {
         fit_heat(panel, &heat->heat.heat);
@@ -227,10 +225,8 @@ void panel_fit(Panel *panel, Area area) {
         fit_axis(panel, true);
         fit_axis(panel, false);
     }
-    if (!panel->zoomed) {
-        apply_zoom(panel, area, true);
-        apply_zoom(panel, area, false);
-    }
+    apply_zoom(panel, area, true);
+    apply_zoom(panel, area, false);
 
     panel->projection = projection_make(figure, panel_window(panel), panel->area,
                                         panel->viewport->yaw, panel->viewport->pitch);

@@ -8,7 +8,6 @@ typedef struct Panel {
     Canvas *canvas;
     const Figure *figure;
     const Viewport *viewport;
-    bool zoomed;
     size_t siblings; /* how many panels the canvas has */
     bool in_grid;    /* it shares its axes */
     bool bare_x;     /* and leaves their text to others */
@@ -17,7 +16,9 @@ typedef struct Panel {
     double side_room; /* for the text beside the y axis; 0 for the usual share */
 
     Area box;  /* for the axes' text too */
+    Area room; /* what that text leaves */
     Area area; /* inside the axes */
+    PlotList lists[2];
     Scale x;
     Scale y;
     Projection projection;
@@ -37,10 +38,8 @@ void panel_fit(Panel *panel, Area area);
 
 bool axes_are_terse(const Canvas *canvas, const Figure *figure, Area box);
 
-/* Whether the x label can stand under the names down the side, and the lines then left for those.
- */
+/* Whether the x label can stand under the names down the side. */
 bool axes_label_fits_margin(Canvas *canvas, const Figure *figure, Area box);
-size_t axes_list_lines(Canvas *canvas, const Figure *figure, Area box);
 
 /* The room that the axes' text needs on each side, with the scales as they are. */
 Area axes_margins(const Panel *panel);

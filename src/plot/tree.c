@@ -1,13 +1,24 @@
-/* Dendrograms. Merges come in rising order, so the last few of them are the top of the tree. */
+/* Dendrograms. Merges come in rising order, so the higher a node's number, the nearer the top. */
 #include "fitting.h"
 
 #include "base/macros.h"
 #include "base/text.h"
 
+#include <string.h>
+
+/* A node that holds some of the leaves on show. It is a tip until it is opened. */
+typedef struct Branch {
+    size_t node;
+    size_t first_leaf; /* its place among all the leaves, from the top */
+    size_t parts[2];   /* among the branches; 0 for one that is out of sight */
+    bool open;
+    double place;
+} Branch;
+
 typedef struct Folding {
     const TreeLayer *tree;
-    size_t first_open; /* nodes from this one on show their two parts */
-    double *places;    /* of the open nodes' parts, two for each */
+    Branch *branches; /* from the root, each before its parts */
+    size_t branch_count;
     const char **names;
     size_t tips;
     Figure *figure;
@@ -57,68 +68,117 @@ static double add_tip(Folding *folding, size_t node) {
     return place;
 }
 
-/* Joins an open node's parts, and returns its own place. */
-static double add_fork(Folding *folding, size_t node) {
+/* Joins an open branch's parts, and returns its own place. The way to a part that is out of sight
+ * runs off the plot. */
+static double add_fork(Folding *folding, const Branch *branch) {
     const TreeLayer *tree = folding->tree;
-    const PlotMerge merge = tree->merges[node - tree->leaves];
-    const double *places = folding->places + 2 * (node - folding->first_open);
-    const size_t parts[] = {merge.left, merge.right};
+    const double height = node_height(tree, branch->node);
+    double places[2] = {-1, (double)folding->tips};
 
-    for (size_t part = 0; part < 2; part++) {
-        add_branch(folding->figure, (Spot){node_height(tree, parts[part]), places[part]},
-                   (Spot){merge.height, places[part]}, node_ink(tree, parts[part]), false);
-    }
-    add_branch(folding->figure, (Spot){merge.height, places[0]}, (Spot){merge.height, places[1]},
-               node_ink(tree, node), false);
-    return (places[0] + places[1]) / 2;
-}
-
-typedef struct Visit {
-    size_t node;
-    size_t parts_done;
-} Visit;
-
-/* Depth first, on a stack of its own, since a chain of merges is as deep as it is long. */
-static void walk(Folding *folding, Visit *stack) {
-    const TreeLayer *tree = folding->tree;
-    size_t depth = 0;
-    stack[depth++] = (Visit){2 * tree->leaves - 2, 0};
-
-    while (depth > 0) {
-        const Visit visit = stack[depth - 1];
-        const bool open = visit.node >= folding->first_open;
-        if (open && visit.parts_done < 2) {
-            const PlotMerge merge = tree->merges[visit.node - tree->leaves];
-            stack[depth++] = (Visit){visit.parts_done == 0 ? merge.left : merge.right, 0};
-            continue;
-        }
-
-        const double place = open ? add_fork(folding, visit.node) : add_tip(folding, visit.node);
-        if (--depth > 0) {
-            Visit *parent = &stack[depth - 1];
-            folding->places[2 * (parent->node - folding->first_open) + parent->parts_done++] =
-                place;
+    for (size_t side = 0; side < 2; side++) {
+        if (branch->parts[side] > 0) {
+            const Branch *part = &folding->branches[branch->parts[side]];
+            places[side] = part->place;
+            add_branch(folding->figure, (Spot){node_height(tree, part->node), part->place},
+                       (Spot){height, part->place}, node_ink(tree, part->node), false);
         }
     }
+    add_branch(folding->figure, (Spot){height, places[0]}, (Spot){height, places[1]},
+               node_ink(tree, branch->node), false);
+    return branch->parts[0] == 0   ? places[1]
+           : branch->parts[1] == 0 ? places[0]
+                                   : (places[0] + places[1]) / 2;
 }
 
-Figure tree_unfold(const Figure *figure, const TreeLayer *tree, size_t slots, Arena *arena) {
-    slots = size_max(size_min(slots, tree->leaves), 1);
+/* Gives a branch those of its two parts that are in sight, and returns how many that is. */
+static size_t open_branch(Folding *folding, size_t index, PlotList leaves, size_t parts[static 2]) {
+    const TreeLayer *tree = folding->tree;
+    Branch branch = folding->branches[index];
+    const PlotMerge merge = tree->merges[branch.node - tree->leaves];
+    const Branch halves[] = {
+        {.node = merge.left, .first_leaf = branch.first_leaf},
+        {.node = merge.right, .first_leaf = branch.first_leaf + tree->sizes[merge.left]}};
+    size_t count = 0;
+
+    for (size_t side = 0; side < 2; side++) {
+        const size_t first = halves[side].first_leaf;
+        if (first < leaves.end && first + tree->sizes[halves[side].node] > leaves.begin) {
+            branch.parts[side] = parts[count++] = folding->branch_count;
+            ARENA_APPEND(folding->figure->arena, folding->branches, folding->branch_count,
+                         halves[side]);
+        }
+    }
+    branch.open = true;
+    folding->branches[index] = branch;
+    return count;
+}
+
+/* With no slot to spare, a tip can still be opened if one of its parts is out of sight. */
+static bool can_open(const TreeLayer *tree, const Branch *tip, PlotList leaves, bool has_slot) {
+    if (tip->node < tree->leaves) {
+        return false;
+    }
+    const size_t middle =
+        tip->first_leaf + tree->sizes[tree->merges[tip->node - tree->leaves].left];
+    return has_slot || middle <= leaves.begin || middle >= leaves.end;
+}
+
+/* Opens the highest tips while `slots` hold them, and lists them in `tips` from the top. */
+static size_t find_tips(Folding *folding, PlotList leaves, size_t slots, size_t *tips) {
+    size_t count = 1;
+    while (folding->figure->arena->refused_size == 0) {
+        const Branch *branches = folding->branches;
+        size_t highest = count;
+        for (size_t tip = 0; tip < count; tip++) {
+            if (can_open(folding->tree, &branches[tips[tip]], leaves, count < slots) &&
+                (highest == count || branches[tips[tip]].node > branches[tips[highest]].node)) {
+                highest = tip;
+            }
+        }
+        if (highest == count) {
+            break;
+        }
+
+        size_t parts[2] = {0};
+        const size_t added = open_branch(folding, tips[highest], leaves, parts);
+        memmove(tips + highest + added, tips + highest + 1, (count - highest - 1) * sizeof *tips);
+        memcpy(tips + highest, parts, added * sizeof *tips);
+        count += added - 1;
+    }
+    return count;
+}
+
+Figure tree_unfold(const Figure *figure, const TreeLayer *tree, PlotList leaves, size_t slots,
+                   Arena *arena) {
+    slots = size_max(size_min(slots, leaves.end - leaves.begin), 1);
     Figure unfolded = figure_without_marks(figure, arena);
     for (size_t index = 0; index < figure->layer_count; index++) {
         figure_add_layer(&unfolded, &figure->layers[index]);
     }
 
-    Folding folding = {.tree = tree,
-                       .first_open = 2 * tree->leaves - slots,
-                       .places = ARENA_ARRAY(arena, double, 2 * slots),
-                       .names = ARENA_ARRAY(arena, const char *, slots),
-                       .figure = &unfolded};
-    Visit *stack = ARENA_ARRAY(arena, Visit, slots);
-    if (folding.places != NULL && folding.names != NULL && stack != NULL) {
-        walk(&folding, stack);
-        unfolded.y.names = folding.names;
-        unfolded.y.name_count = folding.tips;
+    Folding folding = {
+        .tree = tree, .names = ARENA_ARRAY(arena, const char *, slots), .figure = &unfolded};
+    ARENA_APPEND(arena, folding.branches, folding.branch_count,
+                 (Branch){.node = 2 * tree->leaves - 2});
+    size_t *tips = ARENA_ARRAY(arena, size_t, slots);
+    if (folding.branches == NULL || folding.names == NULL || tips == NULL) {
+        return unfolded;
     }
+    const size_t count = find_tips(&folding, leaves, slots, tips);
+    if (arena->refused_size != 0) {
+        return unfolded;
+    }
+
+    for (size_t tip = 0; tip < count; tip++) {
+        Branch *branch = &folding.branches[tips[tip]];
+        branch->place = add_tip(&folding, branch->node);
+    }
+    for (size_t index = folding.branch_count; index-- > 0;) {
+        Branch *branch = &folding.branches[index];
+        branch->place = branch->open ? add_fork(&folding, branch) : branch->place;
+    }
+    unfolded.y.names = folding.names;
+    unfolded.y.name_count = folding.tips;
+    unfolded.y.zoom[0] = unfolded.y.zoom[1] = 0;
     return unfolded;
 }

@@ -101,11 +101,15 @@ static Status draw_side_by_side(const PlotRequest *request, const View *view, Fi
 }
 
 static void apply_zoom(const Zoom *zoom, Figure *figure) {
-    Figure *target = zoom->panel < figure->panel_count ? figure->panels[zoom->panel] : figure;
-    memcpy(target->x.zoom, zoom->x, sizeof zoom->x);
-    memcpy(target->y.zoom, zoom->y, sizeof zoom->y);
-    target->yaw = zoom->yaw * M_PI / 180;
-    target->pitch = zoom->pitch * M_PI / 180;
+    for (size_t index = 0; index <= figure->panel_count; index++) {
+        Figure *part = index < figure->panel_count ? figure->panels[index] : figure;
+        part->yaw = zoom->yaw * M_PI / 180;
+        part->pitch = zoom->pitch * M_PI / 180;
+        if (zoom->unnamed) {
+            figure_drop_names(part);
+        }
+    }
+    figure_zoom(figure, zoom->panel, zoom->x, zoom->y, zoom->by_rank);
 }
 
 View view_copy(const View *view, Arena *arena) {

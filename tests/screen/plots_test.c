@@ -176,6 +176,25 @@ TEST(each_kind_can_be_read_in_its_pane_in_braille_and_in_ascii) {
     }
 }
 
+TEST(keys_scroll_a_long_list_and_a_script_replays_where_they_got_to) {
+    Tty *tty = TTY("sample:bfi");
+    tty_run(tty, "use A1:O5; factor n=5; plot loadings");
+    assert_contains(tty_press(tty, "3z"), "longest of 25 bars");
+    const char *first = tty_part(tty, 1, 2, 79, 22);
+    assert_contains(tty_press(tty, "J"), "-25 of 25 by rank");
+    const char *scrolled = tty_part(tty, 1, 2, 79, 22);
+    tty_press(tty, "K");
+    assert_string_equal(tty_part(tty, 1, 2, 79, 22), first);
+    tty_press(tty, "JSscrolled.aster\r");
+    tty_quit(tty);
+
+    assert_contains(lab_read("scrolled.aster"), "zoom rows=");
+    tty = TTY("scrolled.aster");
+    tty_press(tty, "3z");
+    assert_string_equal(tty_part(tty, 1, 2, 79, 22), scrolled);
+    tty_quit(tty);
+}
+
 TEST(every_tab_of_a_stale_result_says_so) {
     Tty *tty = TTY("sample:wine");
     tty_run(tty, "kmeans k=3; filter alcohol > 12; plot of=kmeans");
@@ -195,6 +214,7 @@ int main(void) {
         cmocka_unit_test(a_map_unfolds_while_it_is_computed),
         cmocka_unit_test(a_lesson_goes_forward_and_back_beside_its_plot),
         cmocka_unit_test(each_kind_can_be_read_in_its_pane_in_braille_and_in_ascii),
+        cmocka_unit_test(keys_scroll_a_long_list_and_a_script_replays_where_they_got_to),
         cmocka_unit_test(every_tab_of_a_stale_result_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,6 +6,11 @@
 #include "commands/prose.h"
 #include "distances.h"
 
+typedef struct DbscanModel {
+    const DbscanOptions *options;
+    double knee; /* as reported; 0 if eps was given */
+} DbscanModel;
+
 static Status read_options(Call *call, const Space *space, DbscanOptions **options) {
     *options = ARENA_NEW(call->arena, DbscanOptions);
     TRY(arena_check(call->arena, call->error));
@@ -22,11 +27,23 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
 }
 
 static Status measure_curve(const Result *result, Arena *arena, void *curve, Task *task) {
-    return dbscan_k_distances(&result->space.matrix, result->model, arena, curve, task);
+    const DbscanModel *model = result->model;
+    return dbscan_k_distances(&result->space.matrix, model->options, arena, curve, task);
+}
+
+static void mark_knee(const KDistances *curve, double knee, Figure *figure) {
+    size_t within = 0;
+    while (within < curve->count && curve->distances[within] <= knee * (1 + DBSCAN_TOLERANCE)) {
+        within++;
+    }
+    figure_add_marker(figure, &(PlotMarker){.x = 100 * (double)within / (double)curve->count,
+                                            .y = knee,
+                                            .label = "knee"});
 }
 
 static Status draw_k_distances(const PlotRequest *request, Figure *figure) {
-    const DbscanOptions *options = request->result->model;
+    const DbscanModel *model = request->result->model;
+    const DbscanOptions *options = model->options;
     KDistances curve;
     TRY(result_remember(request->result, measure_curve, &curve, sizeof curve, request->task));
     double *shares = ARENA_ARRAY(figure->arena, double, curve.count);
@@ -44,13 +61,14 @@ static Status draw_k_distances(const PlotRequest *request, Figure *figure) {
                                         .x = {.values = shares},
                                         .y = {.values = curve.distances}});
 
-    const double knee = dbscan_knee(&curve);
-    const char *label = arena_format(figure->arena, "eps %s", number_brief(options->eps).text);
+    const double knee = model->knee > 0 ? model->knee : dbscan_knee(&curve);
+    const char *label = arena_format(figure->arena, "eps %s", number_exact(options->eps).text);
     figure_add_rule(figure, &(PlotRule){.at = options->eps, .label = label});
+    mark_knee(&curve, knee, figure);
     figure_add_note(figure,
-                    arena_format(figure->arena, "rows under the line %s; the knee is at %s",
-                                 options->min_samples > 1 ? "are core rows" : "have a neighbour",
-                                 number_brief(knee).text));
+                    arena_format(figure->arena, "the knee is at %s; rows under the line %s",
+                                 number_exact(knee).text,
+                                 options->min_samples > 1 ? "are core rows" : "have a neighbour"));
     return STATUS_OK;
 }
 
@@ -91,7 +109,17 @@ static void write_up(Call *call, const Space *space, const DbscanOptions *option
                 "226-231). AAAI Press.");
 }
 
-static void report_fit(Call *call, const Space *space, const Dbscan *fit, bool from_knee) {
+static const char *origin_of_eps(const Dbscan *fit, Arena *arena) {
+    if (fit->knee == 0) {
+        return "";
+    }
+    return fit->eps == fit->knee
+               ? ", the knee of the k-distances"
+               : arena_format(arena, ", widened from the knee of the k-distances at %s",
+                              number_exact(fit->knee).text);
+}
+
+static void report_fit(Call *call, const Space *space, const Dbscan *fit) {
     Report *report = call->report;
     const Clustering *clustering = &fit->clustering;
     const size_t borders = space->matrix.rows - clustering->sizes[0] - fit->cores;
@@ -99,8 +127,7 @@ static void report_fit(Call *call, const Space *space, const Dbscan *fit, bool f
     report_count(report, "core", fit->cores);
 
     report_say(report, "At eps=%s%s: %s and %s.", number_exact(fit->eps).text,
-               from_knee ? ", chosen from the knee of the k-distances" : "",
-               text_count(call->arena, fit->cores, "core row"),
+               origin_of_eps(fit, call->arena), text_count(call->arena, fit->cores, "core row"),
                text_count(call->arena, borders, "border row"));
     if (clustering->clusters == 0) {
         report_warn(report,
@@ -123,19 +150,21 @@ static Status run(Call *call) {
     TRY(read_options(call, &space, &options));
     TRY(dbscan_fit(&space.matrix, options, call->arena, &fit, call->task));
 
-    const bool from_knee = options->eps == 0;
+    const DbscanModel *model =
+        ARENA_COPY(call->arena, DbscanModel, (&(DbscanModel){options, fit.knee}), 1);
+    TRY(arena_check(call->arena, call->error));
     options->eps = fit.eps;
     call_settle_number(call, "eps", fit.eps);
 
     Result *result;
     write_up(call, &space, options);
     TRY(clustering_keep(call, &space, fit.clustering, dbscan_clusterer(options), &result));
-    result->model = options;
+    result->model = model;
     result->plots = plots;
     distances_keep_placer(result, (Adoption){.metric = options->metric,
                                              .eligible = fit.is_core,
                                              .reach = fit.eps * (1 + DBSCAN_TOLERANCE)});
-    report_fit(call, &space, &fit, from_knee);
+    report_fit(call, &space, &fit);
     return STATUS_OK;
 }
 
@@ -152,7 +181,8 @@ const Command command_dbscan = {
     .keys = "clusters, noise, sizes, eps, core",
     .options =
         (const Option[]){
-            {"eps", OPTION_NUMBER, "How near a neighbour must be; by default from the knee",
+            {"eps", OPTION_NUMBER,
+             "How near a neighbour must be; by default the knee, or a little more",
              .above_least = true},
             {"min_samples", OPTION_INTEGER, "Rows within eps that make a core row, itself included",
              "5", .least = 1, .most = LIMIT_ROWS},

@@ -50,6 +50,7 @@ static Status draw_reasons(const PlotRequest *request, Figure *figure) {
         .values = outliers->blame.values,
         .diverging = true,
         .title = "low to high",
+        .rows_ranked = true,
     };
     const bool named = result->dataset == request->state->dataset->serial;
     const char *names[MOST_HEAT_ROWS];

@@ -11,9 +11,9 @@ typedef struct Room {
 } Room;
 
 static const Room rooms[] = {
-    [PROFILE_BARS] = {PALETTE_GROUPS, 48},
-    [PROFILE_RAW_BARS] = {PALETTE_GROUPS, 16, true},
-    [PROFILE_HEAT_MAP] = {1000, 1000},
+    [PROFILE_BARS] = {PALETTE_GROUPS, SIZE_MAX},
+    [PROFILE_RAW_BARS] = {SIZE_MAX, 16, true},
+    [PROFILE_HEAT_MAP] = {SIZE_MAX, SIZE_MAX},
     [PROFILE_RADAR] = {PALETTE_GROUPS, 16},
 };
 
@@ -70,10 +70,6 @@ static Status cut_down(const Profile *profile, Room room, Figure *figure, Profil
         }
     }
 
-    if (clusters < profile->z.rows) {
-        figure_add_note(figure, arena_format(arena, "the first %zu of %zu clusters", clusters,
-                                             profile->z.rows));
-    }
     if (count < profile->z.columns) {
         figure_add_note(figure, arena_format(arena, "the %zu of %zu columns that differ most",
                                              count, profile->z.columns));
@@ -107,7 +103,8 @@ static void add_heat_map(const Profile *profile, const char *const *names, Figur
                            .columns = by_column.columns,
                            .values = by_column.values,
                            .diverging = true,
-                           .title = "z"};
+                           .title = "z",
+                           .columns_ranked = true};
     figure->x.label = "cluster";
     chart_heat_map(figure, &heat, profile->names, names);
 }
@@ -125,6 +122,11 @@ Status profile_chart(const Profile *profile, ProfileChart chart, const char *con
     TRY(cut_down(profile, rooms[chart], figure, &part, error));
 
     figure->title = "Cluster means, in SDs from the overall mean";
+    if (part.z.rows < profile->z.rows) {
+        figure->title = arena_format(
+            figure->arena, "Means of the first %zu of %zu clusters, in SDs from the overall mean",
+            part.z.rows, profile->z.rows);
+    }
     switch (chart) {
     case PROFILE_BARS:
         chart_bars(figure, &(BarChart){.count = part.z.columns,

@@ -44,7 +44,7 @@ static bool comes_before(const StabilityStudy *study, size_t first, size_t secon
 static void name_blocks(Figure *figure, const StabilityStudy *study, const PlotGroups *groups) {
     const Stability *stability = &study->real;
     const char *names[STABILITY_WITNESSES];
-    double places[STABILITY_WITNESSES];
+    PlotBand bands[STABILITY_WITNESSES];
     size_t blocks = 0;
 
     for (size_t begin = 0, end = 0; begin < stability->witness_count; begin = end) {
@@ -54,10 +54,10 @@ static void name_blocks(Figure *figure, const StabilityStudy *study, const PlotG
             end++;
         }
         names[blocks] = groups->names[label];
-        places[blocks++] = (double)(begin + end - 1) / 2;
+        bands[blocks++] = (PlotBand){(double)begin - 0.5, (double)end - 0.5};
     }
     figure_name_axis(figure, &figure->y, names, blocks);
-    figure->y.places = ARENA_COPY(figure->arena, double, places, blocks);
+    figure->y.bands = ARENA_COPY(figure->arena, PlotBand, bands, blocks);
     figure->y.hidden = false;
 }
 

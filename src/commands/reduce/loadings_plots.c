@@ -8,7 +8,6 @@
 
 enum {
     BAR_PANELS = 5,
-    MOST_BARS = 50,
     MOST_ARROWS = 15,
     MOST_HEAT_COLUMNS = 20,
 };
@@ -74,19 +73,16 @@ Status loadings_draw_bars(const PlotRequest *request, Figure *figure) {
         note_first(loadings, count, figure);
     }
 
-    const bool *shown;
-    const char *names[MOST_BARS];
+    SCRATCH(scratch);
     const char *titles[BAR_PANELS];
-    double values[BAR_PANELS * MOST_BARS];
-    const size_t bars = size_min(MOST_BARS, loadings->values.rows);
-    TRY(choose_features(request, components, count, MOST_BARS, figure, &shown));
-    for (size_t feature = 0, bar = 0; feature < loadings->values.rows; feature++) {
-        for (size_t panel = 0; shown[feature] && panel < count; panel++) {
-            names[bar] = result->space.names[feature];
-            titles[panel] = result->axis_titles[components[panel]];
-            values[panel * bars + bar] = matrix_row(&loadings->values, feature)[components[panel]];
+    const size_t bars = loadings->values.rows;
+    double *values = ARENA_ARRAY(scratch, double, count *bars);
+    TRY(arena_check(scratch, &request->task->error));
+    for (size_t panel = 0; panel < count; panel++) {
+        titles[panel] = result->axis_titles[components[panel]];
+        for (size_t bar = 0; bar < bars; bar++) {
+            values[panel * bars + bar] = matrix_row(&loadings->values, bar)[components[panel]];
         }
-        bar += shown[feature];
     }
 
     figure->title = arena_format(figure->arena, "Loadings of %s",
@@ -97,7 +93,7 @@ Status loadings_draw_bars(const PlotRequest *request, Figure *figure) {
     }
     chart_bars(figure, &(BarChart){
                            .count = bars,
-                           .names = names,
+                           .names = result->space.names,
                            .series_count = count,
                            .series_names = titles,
                            .values = values,
@@ -129,6 +125,7 @@ Status loadings_draw_heat_map(const PlotRequest *request, Figure *figure) {
         .high = loadings->bounded ? 1 : 0,
         .diverging = true,
         .title = loadings->measure,
+        .columns_ranked = true,
     };
     figure->title = arena_format(figure->arena, "Loadings of %s", result->name);
     chart_heat_map(figure, &heat, result->space.names, result->coordinate_names);

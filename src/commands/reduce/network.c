@@ -10,7 +10,6 @@
 
 enum {
     STRENGTHS_SHOWN = 10,
-    MOST_BARS = 50,
 };
 
 typedef struct NetworkModel {
@@ -29,8 +28,8 @@ static Status draw_network(const PlotRequest *request, Figure *figure) {
 static Status draw_strength(const PlotRequest *request, Figure *figure) {
     const NetworkModel *model = request->result->model;
     const size_t count = model->network.weights.rows;
-    figure->title = count > MOST_BARS ? "The strongest features" : "Strength of each feature";
-    chart_bars(figure, &(BarChart){.count = size_min(count, MOST_BARS),
+    figure->title = "Strength of each feature";
+    chart_bars(figure, &(BarChart){.count = count,
                                    .names = model->ranked_names,
                                    .values = model->ranked_strengths,
                                    .optional = true,

@@ -150,7 +150,7 @@ Status dbscan_fit(const Matrix *matrix, const DbscanOptions *options, Arena *are
 
     *fit = (Dbscan){.eps = options->eps, .distinct = scan.sites.count};
     if (options->eps == 0) {
-        TRY(radius_choose(&scan.sites, options->min_samples, &fit->eps, task));
+        TRY(radius_choose(&scan.sites, options->min_samples, &fit->knee, &fit->eps, task));
     }
     scan.bound = metric_to_cost(options->metric, fit->eps * (1 + DBSCAN_TOLERANCE));
     scan.groups = ARENA_ARRAY(scratch, int32_t, scan.sites.tree.points.padded_rows);

@@ -153,7 +153,7 @@ static double close_cracks(const Dendrogram *tree, Piece *pieces, double knee) {
     return round_up(radius);
 }
 
-Status radius_choose(Sites *sites, size_t min_samples, double *eps, Task *task) {
+Status radius_choose(Sites *sites, size_t min_samples, double *knee, double *eps, Task *task) {
     SCRATCH(scratch);
     Link *links = ARENA_ARRAY(scratch, Link, sites->count);
     double *cores = ARENA_ARRAY(scratch, double, sites->count);
@@ -161,9 +161,8 @@ Status radius_choose(Sites *sites, size_t min_samples, double *eps, Task *task) 
     TRY(arena_check(scratch, &task->error));
     TRY(links_spanning(sites, curve_samples(sites, min_samples), cores, links, task));
 
-    double knee;
-    TRY(find_knee(sites, cores, &knee, &task->error));
-    if (knee == 0) {
+    TRY(find_knee(sites, cores, knee, &task->error));
+    if (*knee == 0) {
         return FAIL(&task->error,
                     "Every row has %zu rows at distance 0, counting itself, so the "
                     "k-distances have no knee. Raise min_samples, or give eps=.",
@@ -177,6 +176,6 @@ Status radius_choose(Sites *sites, size_t min_samples, double *eps, Task *task) 
     }
     Dendrogram tree;
     TRY(links_to_dendrogram(sites, links, cores, scratch, &tree, &task->error));
-    *eps = close_cracks(&tree, pieces, knee);
+    *eps = close_cracks(&tree, pieces, *knee);
     return STATUS_OK;
 }

@@ -39,6 +39,16 @@ static const char *spell_panel(const Explorer *explorer, size_t panel, Arena *ar
                                                   : "";
 }
 
+static void add_axis_zoom(Buffer *line, const char *values, const char *ranks, double from,
+                          double to, bool by_rank) {
+    SCRATCH(scratch);
+    if (from != to && by_rank) {
+        buffer_format(line, " %s=%.0f,%.0f", ranks, from + 1.5, to + 0.5);
+    } else if (from != to) {
+        buffer_format(line, " %s=%s", values, spell_range(from, to, scratch));
+    }
+}
+
 /* The plot moves at once, and the command only records where it has got to. */
 static void record_viewport(Explorer *explorer) {
     PlotPane *plot = &explorer->plot;
@@ -55,9 +65,12 @@ static void record_viewport(Explorer *explorer) {
                       (frame->figure->pitch + viewport->pitch) * 180 / M_PI);
     }
     if (viewport->zoomed) {
-        buffer_format(line, " x=%s y=%s%s", spell_range(window->left, window->right, scratch),
-                      spell_range(window->bottom, window->top, scratch),
-                      spell_panel(explorer, viewport->panel, scratch));
+        add_axis_zoom(line, "x", "columns", window->left, window->right, viewport->by_rank[0]);
+        add_axis_zoom(line, "y", "rows", window->bottom, window->top, viewport->by_rank[1]);
+        buffer_add(line, spell_panel(explorer, viewport->panel, scratch));
+    }
+    if (explorer_state(explorer)->view.zoom.unnamed) {
+        buffer_add(line, " names=no");
     }
     explorer_run_live(explorer, "zoom%s", buffer_text(line));
 }
@@ -76,7 +89,32 @@ static void point_at(Explorer *explorer, int column, int line) {
     }
 }
 
-/* Arrows turn a solid scatter, move the cursor on a flat one, and elsewhere change the tab. */
+static void move_window(Explorer *explorer, int direction, double share) {
+    const PlotFrame *frame = plot_frame(explorer);
+    if (frame != NULL) {
+        viewport_pan(&explorer->plot.viewport, frame, share * across[direction],
+                     -share * down[direction]);
+        record_viewport(explorer);
+    }
+}
+
+static void pan(Explorer *explorer, int direction) {
+    move_window(explorer, direction, pan_share);
+}
+
+static bool is_cut(const PlotFrame *frame, size_t axis) {
+    return frame != NULL &&
+           frame->lists[axis].end - frame->lists[axis].begin < frame->lists[axis].count;
+}
+
+static void turn_page(Explorer *explorer, int direction) {
+    if (is_cut(plot_frame(explorer), 1)) {
+        move_window(explorer, direction, 1);
+    }
+}
+
+/* Arrows turn a solid scatter and move the cursor on a flat one. Elsewhere they change the tab, and
+ * scroll a list. */
 static void steer(Explorer *explorer, int direction) {
     PlotPane *plot = &explorer->plot;
     const PlotFrame *frame = plot_frame(explorer);
@@ -89,15 +127,8 @@ static void steer(Explorer *explorer, int direction) {
                  plot->cursor_line + down[direction] * plot->has_cursor);
     } else if (across[direction] != 0) {
         plot_switch_kind(explorer, across[direction]);
-    }
-}
-
-static void pan(Explorer *explorer, int direction) {
-    const PlotFrame *frame = plot_frame(explorer);
-    if (frame != NULL) {
-        viewport_pan(&explorer->plot.viewport, frame, pan_share * across[direction],
-                     -pan_share * down[direction]);
-        record_viewport(explorer);
+    } else if (is_cut(frame, 1)) {
+        pan(explorer, direction);
     }
 }
 
@@ -231,6 +262,14 @@ static bool shows_solid(const Explorer *explorer) {
     return is_solid(drawn_frame(explorer));
 }
 
+static bool hides_rows(const Explorer *explorer) {
+    return is_cut(drawn_frame(explorer), 1);
+}
+
+static bool hides_columns(const Explorer *explorer) {
+    return is_cut(drawn_frame(explorer), 0);
+}
+
 static const Binding bindings[] = {
     {{KEY_LEFT, 'h'},
      "←→↑↓ h j k l",
@@ -244,10 +283,24 @@ static const Binding bindings[] = {
     {{KEY_DOWN, 'j'}, .act = steer, DOWN},
     {{'+'}, "+ -", "zoom in or out at the cursor", "zoom", .act = zoom, 1, lacks_marks},
     {{'-'}, .act = zoom, 0},
-    {{'H', KEY_SLEFT}, "H J K L", "pan; Shift and the arrows do too", .act = pan, LEFT},
-    {{'L', KEY_SRIGHT}, .act = pan, RIGHT},
-    {{'K', KEY_SR}, .act = pan, UP},
+    {{'K', KEY_SR},
+     "J K",
+     "pan down or up, or scroll the rows; Shift and the arrows do too",
+     "more rows",
+     .act = pan,
+     UP,
+     hides_rows},
     {{'J', KEY_SF}, .act = pan, DOWN},
+    {{'H', KEY_SLEFT},
+     "H L",
+     "pan sideways, or scroll the columns",
+     "more columns",
+     .act = pan,
+     LEFT,
+     hides_columns},
+    {{'L', KEY_SRIGHT}, .act = pan, RIGHT},
+    {{KEY_NPAGE}, "PgUp PgDn", "scroll the rows by a page", .act = turn_page, DOWN},
+    {{KEY_PPAGE}, .act = turn_page, UP},
     {{'0'}, "0", "show the whole plot again", .command = "zoom"},
     {{'x'},
      "x y Z",
