@@ -55,6 +55,7 @@ typedef struct Gmm {
     size_t iterations;
     bool converged;
     size_t replicated; /* the starts that reached this fit */
+    size_t degenerate_starts;
 } Gmm;
 
 /* Hundreds for a small table, and twenty for the largest. */

@@ -30,6 +30,9 @@ typedef struct Kmedoids {
 /* Euclidean, 10 starts, 100 passes and samples of 5,000 rows. */
 KmedoidsOptions kmedoids_defaults(size_t clusters);
 
+/* From 10 for a large table to 100 for a small one. */
+size_t kmedoids_usual_starts(size_t rows, size_t columns);
+
 /* Keeps the start with the least cost over all rows. With fewer rows apart than clusters there are
  * only that many clusters, and the clustering is marked degenerate.
  *

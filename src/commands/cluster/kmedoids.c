@@ -11,6 +11,10 @@ enum {
 };
 
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
+    if (!call_has(call, "n_init")) {
+        const size_t starts = kmedoids_usual_starts(space->matrix.rows, space->matrix.columns);
+        call_settle_number(call, "n_init", (double)starts);
+    }
     const KmedoidsOptions options = {
         .clusters = call_size(call, "k"),
         .metric = gower_is_chosen(call) ? METRIC_MANHATTAN : (Metric)call_choice(call, "metric"),
@@ -190,7 +194,8 @@ const Command command_kmedoids = {
             {"metric", OPTION_CHOICE, "How distance is measured; gower suits mixed columns",
              "euclidean",
              .choices = CHOICES("euclidean", "manhattan", "cosine", "correlation", "gower")},
-            {"n_init", OPTION_INTEGER, "How many starts to try, keeping the best", "10", .least = 1,
+            {"n_init", OPTION_INTEGER,
+             "How many starts to try; by default 10 to 100, by the table's size", .least = 1,
              .most = LIMIT_REPLICATES},
             {"sample", OPTION_INTEGER, "The most rows that a start looks for medoids in", "5000",
              .least = 10, .most = LIMIT_ROWS, .step = 1000},

@@ -1,5 +1,6 @@
 #include "learn/reduce/ica.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "commands/prose.h"
 #include "loadings.h"
@@ -36,6 +37,13 @@ static void say_finding(Call *call, const Ica *ica) {
     report_count(report, "iterations", ica->iterations);
 
     report_say(report, "The search for %s %s in %s.", sources, outcome, iterations);
+    report_count(report, "replicated", ica->replicated);
+    if (ica->starts > 1) {
+        report_aside(report, "%zu of %zu starts reached these sources.", ica->replicated,
+                     ica->starts);
+    } else {
+        report_aside(report, "This was one start, and others can end elsewhere: try n_init=10.");
+    }
     if (!ica->converged) {
         report_warn(
             report,
@@ -54,8 +62,9 @@ static void say_finding(Call *call, const Ica *ica) {
 
     report_prose(report, PROSE_ANALYSIS,
                  "FastICA (Hyv\u00e4rinen & Oja, 2000) was used to look for %s, with the log cosh "
-                 "contrast and seed %s.",
-                 prose_count(call->arena, count, "independent component"), call_text(call, "seed"));
+                 "contrast, %s and seed %s.",
+                 prose_count(call->arena, count, "independent component"),
+                 prose_count(call->arena, ica->starts, "start"), call_text(call, "seed"));
     report_prose(report, PROSE_RESULTS, "The search for %s %s in %s%s.",
                  prose_count(call->arena, count, "independent component"), outcome,
                  prose_count(call->arena, ica->iterations, "iteration"),
@@ -92,11 +101,13 @@ static Status run(Call *call) {
         .count = call_has(call, "n") ? call_size(call, "n") : 0,
         .most_iterations = call_size(call, "max_iter"),
         .tolerance = call_number(call, "tol"),
+        .starts = call_has(call, "n_init") ? call_size(call, "n_init") : 0,
     };
     const Ica *ica = &model->ica;
     TRY(ica_fit(&space.matrix, model->options, call_seed(call), call->arena, &model->ica,
                 call->task));
     model->options.count = ica->loadings.columns;
+    call_settle_number(call, "n_init", (double)ica->starts);
     model->loadings = (Loadings){"source", "correlation", ica->loadings, ica->shares, true};
 
     Result *result;
@@ -119,11 +130,15 @@ const Command command_ica = {
             "separate voices recorded together. It works only for sources that are not normally "
             "distributed, and says so when they cannot be told apart.",
     .example = "ica n=2",
-    .keys = "converged, identifiable, iterations, loadings, explained_variance_ratio, names",
+    .keys = "converged, identifiable, iterations, replicated, loadings, explained_variance_ratio, "
+            "names",
     .options =
         (const Option[]){
             {"n", OPTION_INTEGER, "How many sources; by default as many as features, up to 100",
              .least = 1},
+            {"n_init", OPTION_INTEGER,
+             "How many starts to try; by default 1 to 20, by the table's size", .least = 1,
+             .most = LIMIT_REPLICATES},
             {"max_iter", OPTION_INTEGER, "The most iterations", "200", .least = 1, .most = 100000,
              .step = 50},
             {"tol", OPTION_NUMBER, "Stop when no source turns by more than this", "0.0001",

@@ -71,10 +71,15 @@ typedef struct EmOptions {
     double tolerance;
 } EmOptions;
 
+typedef struct EmFit {
+    EmRun best;
+    size_t degenerate_starts;
+} EmFit;
+
 /* Gives every start a short run, and takes the best on to the end (Biernacki et al., 2003). With
  * enough starts, it then tries variations of the winner for as long as they better it. The effort
  * of every stage is in proportion to the starts. A degenerate fit wins only if all are.
  *
  * `sample` is NULL, or the same model on some of the rows, where the starts are then sifted. */
 MUST_CHECK Status em_search(const EmModel *model, const EmModel *sample, const EmOptions *options,
-                            uint64_t seed, Arena *arena, EmRun *best, Task *task);
+                            uint64_t seed, Arena *arena, EmFit *fit, Task *task);

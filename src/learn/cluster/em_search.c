@@ -38,6 +38,7 @@ typedef struct Field {
     const double *origin; /* the fit that the starts are variations of, or NULL */
     EmRun *runs;
     size_t count;
+    size_t degenerate_starts;
 } Field;
 
 /* Some of a field's runs, to be taken as far as the limits. */
@@ -168,7 +169,11 @@ static Status compete_afresh(Field *field, size_t count, size_t finalists, Arena
                              Task *task) {
     TRY(field_create(field, count, arena, &task->error));
     TRY(parallel_each_staged(task, "making starts", count, make_start, field));
-    return compete(field, finalists, task);
+    TRY(compete(field, finalists, task));
+    for (size_t index = 0; index < count; index++) {
+        field->degenerate_starts += field->runs[index].score.health != EM_SOUND;
+    }
+    return STATUS_OK;
 }
 
 static size_t share_of(size_t starts, size_t divisor) {
@@ -184,6 +189,7 @@ static Status compete_after_sample(Field *field, const EmModel *sample, Arena *a
     TRY(compete_afresh(&heats, starts - 1, share_of(starts, STARTS_PER_SAMPLE_FINALIST), scratch,
                        task));
     merge_equals(&heats);
+    field->degenerate_starts = heats.degenerate_starts;
 
     const size_t promoted = size_min(heats.count, share_of(starts, STARTS_PER_PROMOTION));
     TRY(field_create(field, 1 + promoted, arena, &task->error));
@@ -238,7 +244,7 @@ static Status improve_winner(const Field *field, EmRun *winner, Task *task) {
 }
 
 Status em_search(const EmModel *model, const EmModel *sample, const EmOptions *options,
-                 uint64_t seed, Arena *arena, EmRun *best, Task *task) {
+                 uint64_t seed, Arena *arena, EmFit *fit, Task *task) {
     SCRATCH(scratch);
     Field field = {.model = model, .options = *options, .seed = seed};
     const size_t finalists = share_of(options->starts, STARTS_PER_FINALIST);
@@ -249,7 +255,8 @@ Status em_search(const EmModel *model, const EmModel *sample, const EmOptions *o
     TRY(advance(&field, 1, to_the_end, "finishing the best starts", task));
     merge_equals(&field);
 
-    *best = field.runs[0];
+    *fit = (EmFit){field.runs[0], field.degenerate_starts};
+    EmRun *best = &fit->best;
     TRY(improve_winner(&field, best, task));
     best->parameters = ARENA_COPY(arena, double, best->parameters, model->parameter_count);
     return arena_check(arena, &task->error);

@@ -67,12 +67,12 @@ static Matrix draw_sample(const Matrix *matrix, size_t count, uint64_t seed, Are
 }
 
 static Status search(const GmmModel *model, const EmOptions *options, uint64_t seed, Arena *arena,
-                     EmRun *best, Task *task) {
+                     EmFit *fit, Task *task) {
     const EmModel whole = gmm_model_for_em(model);
     const size_t sample_rows = size_max(
         FEWEST_SAMPLE_ROWS, SAMPLE_ROWS_PER_MEAN * model->components * model->matrix.columns);
     if (options->starts < FEWEST_SIFTED_STARTS || whole.rows < SAMPLE_SAVING * sample_rows) {
-        return em_search(&whole, NULL, options, seed, arena, best, task);
+        return em_search(&whole, NULL, options, seed, arena, fit, task);
     }
 
     GmmModel thinned = *model;
@@ -80,7 +80,7 @@ static Status search(const GmmModel *model, const EmOptions *options, uint64_t s
     thinned.guess = NULL;
     TRY(arena_check(arena, &task->error));
     const EmModel sample = gmm_model_for_em(&thinned);
-    return em_search(&whole, &sample, options, seed, arena, best, task);
+    return em_search(&whole, &sample, options, seed, arena, fit, task);
 }
 
 static Status read_mixture(const GmmModel *model, const EmRun *run, Arena *arena, Mixture *mixture,
@@ -175,18 +175,20 @@ Status gmm_fit(const GmmOptions *options, const Matrix *matrix, uint64_t seed, A
     SCRATCH(scratch);
     Kmeans guess;
     GmmModel model;
-    EmRun best;
+    EmFit outcome;
     Mixture found;
     TRY(gmm_guess(matrix, options->components, has_one_maximum ? 1 : FIRST_GUESS_STARTS,
                   random_derive(seed, 0), scratch, &guess, task));
     TRY(gmm_model_create(options, matrix, &guess, scratch, &model, task));
-    TRY(search(&model, &effort, seed, scratch, &best, task));
+    TRY(search(&model, &effort, seed, scratch, &outcome, task));
+    const EmRun best = outcome.best;
     TRY(read_mixture(&model, &best, scratch, &found, task));
 
     bool *collapsed = ARENA_ARRAY(arena, bool, found.components);
     *fit = (Gmm){.iterations = best.iterations,
                  .converged = best.converged,
-                 .replicated = has_one_maximum ? options->starts : best.starts};
+                 .replicated = has_one_maximum ? options->starts : best.starts,
+                 .degenerate_starts = outcome.degenerate_starts};
     TRY(arena_check(arena, &task->error));
     TRY(classify(matrix, &found, arena, fit, task));
 

@@ -7,6 +7,9 @@ static const double FEW_ROWS = 8;
 static const double CLOUD = 4;
 static const double NARROW = 25;
 
+/* Twice Jeffreys' divergence, below which two components are one. */
+static const double ALIKE = 1e-3;
+
 /* The trace of (floors * precision) counts the directions whose variance is only the floor. */
 static bool lies_on_floor(const GmmModel *model, const Mixture *mixture, size_t component) {
     const size_t columns = mixture->columns;
@@ -72,6 +75,19 @@ static bool is_spurious(const GmmModel *model, const Mixture *mixture, size_t co
         }
     }
     return false;
+}
+
+bool gmm_model_is_redundant(const GmmModel *model, const Mixture *mixture, size_t component) {
+    const double *mean = matrix_row(&mixture->means, component);
+    for (size_t other = 0; other < component; other++) {
+        const double apart = 2 * squared_distance(mixture, other, mean);
+        if (apart < ALIKE &&
+            apart + narrowness(mixture, component, other) + narrowness(mixture, other, component) <
+                2 * (double)mixture->columns + ALIKE) {
+            return true;
+        }
+    }
+    return mixture->weights[component] * (double)model->matrix.rows < 0.5;
 }
 
 bool gmm_model_has_collapsed(const GmmModel *model, const Mixture *mixture, size_t component) {

@@ -157,7 +157,8 @@ static Status step(void *context, const double *from, double *to, EmScore *score
 
     score->health = EM_SOUND;
     for (size_t component = 0; component < mixture->components; component++) {
-        if (gmm_model_has_collapsed(workspace->model, mixture, component)) {
+        if (gmm_model_has_collapsed(workspace->model, mixture, component) ||
+            gmm_model_is_redundant(workspace->model, mixture, component)) {
             score->health = EM_DEGENERATE;
         }
     }

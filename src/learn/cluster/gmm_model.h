@@ -39,6 +39,9 @@ EmModel gmm_model_for_em(const GmmModel *model);
 /* Whether a factored mixture's component has too little spread for its density to mean anything. */
 bool gmm_model_has_collapsed(const GmmModel *model, const Mixture *mixture, size_t component);
 
+/* Whether it is empty, or repeats an earlier one, so that this is a fit with a lower k. */
+bool gmm_model_is_redundant(const GmmModel *model, const Mixture *mixture, size_t component);
+
 /* A rough k-means solution, with `starts` starts of its own. */
 MUST_CHECK Status gmm_guess(const Matrix *matrix, size_t components, size_t starts, uint64_t seed,
                             Arena *arena, Kmeans *guess, Task *task);

@@ -11,8 +11,13 @@
 
 enum {
     LEAST_ROWS_PER_MEDOID = 5, /* in a sample */
+    FEW_STARTS = 10,
+    MOST_USUAL_STARTS = 100,
     WORK_PER_BLOCK = 1 << 22,
 };
+
+/* Starts, times the pairs of rows, times the columns and sixteen more. */
+static const double STARTS_BUDGET = 1e9;
 
 typedef struct Start {
     uint32_t *medoids; /* rising, once the start has run */
@@ -41,7 +46,13 @@ typedef struct Offer {
 
 KmedoidsOptions kmedoids_defaults(size_t clusters) {
     return (KmedoidsOptions){
-        .clusters = clusters, .starts = 10, .max_passes = 100, .sample_rows = 5000};
+        .clusters = clusters, .starts = FEW_STARTS, .max_passes = 100, .sample_rows = 5000};
+}
+
+size_t kmedoids_usual_starts(size_t rows, size_t columns) {
+    const double work = (double)rows * (double)rows * (double)(columns + 16);
+    const size_t tens = (size_t)(STARTS_BUDGET / (work + 1) / 10);
+    return size_min(size_max(10 * tens, FEW_STARTS), MOST_USUAL_STARTS);
 }
 
 static Status offer_to_range(void *context, size_t begin, size_t end, Task *task) {
@@ -228,17 +239,25 @@ Status kmedoids_fit(const KmedoidsOptions *options, const Matrix *matrix, uint64
     return report_start(&problem, best, arena, fit, task);
 }
 
-static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
-                    Clustering *clustering, Task *task) {
+static Status fit_clustering(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+                             Clustering *clustering, Task *task) {
     Kmedoids fit;
     TRY(kmedoids_fit(options, matrix, seed, arena, &fit, task));
     *clustering = fit.clustering;
     return STATUS_OK;
 }
 
+static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+                    Clustering *clustering, Task *task) {
+    KmedoidsOptions light = *(const KmedoidsOptions *)options;
+    light.starts = size_min(light.starts, FEW_STARTS);
+    return fit_clustering(&light, matrix, seed, arena, clustering, task);
+}
+
 Clusterer kmedoids_clusterer(const KmedoidsOptions *options) {
     return (Clusterer){
-        .fit = refit,
+        .fit = fit_clustering,
+        .refit = refit,
         .options = options,
         .shape = CLUSTER_COMPACT,
         .cost = REFIT_SLOW,

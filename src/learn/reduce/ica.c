@@ -15,10 +15,18 @@
 enum {
     LEAST_GROUP_BLOCKS = 8,
     MOST_GROUPS = 64,
+    MOST_USUAL_STARTS = 20,
+    STARTS_BUDGET = 1000000, /* starts, times the values that an iteration handles */
 };
 
 /* For a standard normal y, the SD of y tanh(y) - tanh'(y), less what y^2 predicts of it. */
 static const double normal_spread = 0.3534672;
+
+/* For the same y, the mean of ln cosh y. */
+static const double normal_contrast = 0.3745672;
+
+/* Contrasts within this share of each other belong to the same sources. */
+static const double agreement = 2e-3;
 
 typedef struct Search {
     const IcaKernels *kernels;
@@ -107,8 +115,8 @@ static Status accept_update(const Search *search, double *change, Task *task) {
     return STATUS_OK;
 }
 
-static Status search_begin(const Matrix *matrix, const Projection *whitening, uint64_t seed,
-                           Arena *arena, Search *search, Task *task) {
+static Status search_begin(const Matrix *matrix, const Projection *whitening, Arena *arena,
+                           Search *search, Task *task) {
     const size_t count = whitening->weights.columns;
     const size_t blocks = size_blocks(matrix->rows, ICA_BLOCK_ROWS);
     const size_t group_blocks = size_max(size_blocks(blocks, MOST_GROUPS), LEAST_GROUP_BLOCKS);
@@ -126,10 +134,12 @@ static Status search_begin(const Matrix *matrix, const Projection *whitening, ui
         .update = matrix_create(arena, count, count),
     };
     TRY(arena_check(arena, &task->error));
-    TRY(fill_blocks(matrix, whitening, search, task));
+    return fill_blocks(matrix, whitening, search, task);
+}
 
-    Random random = random_stream(seed, 0);
-    for (size_t index = 0; index < count * count; index++) {
+static Status start_at_random(const Search *search, uint64_t seed, size_t start, Task *task) {
+    Random random = random_stream(seed, start);
+    for (size_t index = 0; index < search->count * search->count; index++) {
         search->update.values[index] = random_normal(&random);
     }
     double change;
@@ -162,6 +172,64 @@ static Status iterate(Search *search, IcaOptions options, double *departures, Ic
     for (size_t source = 0; source < search->count; source++) {
         ica->normal_sources += fabs(departures[source]) < ica->chance_limit;
     }
+    return STATUS_OK;
+}
+
+/* What the search maximises: how far each source's mean ln cosh is from a normal one's, summed. */
+static Status measure_contrast(const Search *search, double *contrast, Task *task) {
+    *contrast = 0;
+    for (size_t source = 0; source < search->count; source++) {
+        const double *weights = matrix_row(&search->unmixing, source);
+        double sum = 0;
+        for (size_t row = 0; row < search->rows; row++) {
+            const float *values =
+                block_at(search, search->blocks, row / ICA_BLOCK_ROWS) + row % ICA_BLOCK_ROWS;
+            double value = 0;
+            for (size_t axis = 0; axis < search->count; axis++) {
+                value += weights[axis] * (double)values[axis * ICA_BLOCK_ROWS];
+            }
+            sum += fabs(value) + real_log((1 + real_exp(-2 * fabs(value))) / 2);
+        }
+        *contrast += fabs(sum / (double)search->rows - normal_contrast);
+        TRY(task_check(task));
+    }
+    return STATUS_OK;
+}
+
+static size_t usual_starts(size_t rows, size_t count) {
+    const size_t work = count * (rows + 16 * count * count);
+    return size_min(size_max(STARTS_BUDGET / work, 1), MOST_USUAL_STARTS);
+}
+
+/* Leaves the best start's sources in the search. */
+static Status try_starts(Search *search, IcaOptions options, uint64_t seed, double *departures,
+                         Ica *ica, Task *task) {
+    const size_t count = search->count;
+    const size_t starts = options.starts > 0 ? options.starts : usual_starts(search->rows, count);
+    SCRATCH(scratch);
+    const Matrix best = matrix_create(scratch, count, count);
+    double *trial_departures = ARENA_ARRAY(scratch, double, count);
+    TRY(arena_check(scratch, &task->error));
+
+    double highest = 0;
+    for (size_t start = 0; start < starts; start++) {
+        Ica trial = {.starts = starts, .replicated = 1};
+        double contrast = 0;
+        TRY(start_at_random(search, seed, start, task));
+        TRY(iterate(search, options, trial_departures, &trial, task));
+        TRY(starts > 1 ? measure_contrast(search, &contrast, task) : STATUS_OK);
+
+        const bool alike = start > 0 && trial.converged == ica->converged;
+        if (alike && contrast <= highest * (1 + agreement)) {
+            ica->replicated += contrast >= highest * (1 - agreement);
+        } else if (alike || start == 0 || trial.converged) {
+            *ica = trial;
+            highest = contrast;
+            memcpy(best.values, search->unmixing.values, count * count * sizeof(double));
+            memcpy(departures, trial_departures, count * sizeof(double));
+        }
+    }
+    memcpy(search->unmixing.values, best.values, count * count * sizeof(double));
     return STATUS_OK;
 }
 
@@ -229,8 +297,8 @@ Status ica_fit(const Matrix *matrix, IcaOptions options, uint64_t seed, Arena *a
 
     Search search;
     *ica = (Ica){0};
-    TRY(search_begin(matrix, &whitening, seed, scratch, &search, task));
-    TRY(iterate(&search, options, departures, ica, task));
+    TRY(search_begin(matrix, &whitening, scratch, &search, task));
+    TRY(try_starts(&search, options, seed, departures, ica, task));
     return describe(pca, &whitening, &search.unmixing, departures, arena, ica, &task->error);
 }
 
@@ -238,7 +306,11 @@ static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Ar
                     Matrix *coordinates, Task *task) {
     SCRATCH(scratch);
     Ica ica;
-    TRY(ica_fit(matrix, *(const IcaOptions *)options, seed, scratch, &ica, task));
+
+    /* Starts differ only by a rotation, which changes no Euclidean distance. */
+    IcaOptions once = *(const IcaOptions *)options;
+    once.starts = 1;
+    TRY(ica_fit(matrix, once, seed, scratch, &ica, task));
     return projection_apply(&ica.projection, matrix, arena, coordinates, task);
 }
 

@@ -2,12 +2,19 @@
 
 #include "base/macros.h"
 #include "base/parallel.h"
+#include "base/random.h"
 #include "criteria.h"
 #include "learn/reduce/projection.h"
 #include "learn/reduce/signs.h"
 #include "num/algebra.h"
 
 #include <math.h>
+
+enum {
+    FIXED_STARTS = 2,
+    MOST_RANDOM_STARTS = 30,
+    RANDOM_BUDGET = 1000000, /* starts, times the features, times the components squared */
+};
 
 /* A feature this much shorter than the longest is rounding, and has no direction to normalise. */
 static const double negligible_length = 1e-12;
@@ -57,11 +64,42 @@ static Status run_start(void *context, size_t index, Task *task) {
                           task);
 }
 
-/* Oblimin has local minima, so it starts both from the varimax solution and from no rotation. */
+/* Oblimin has local minima, the more so with more components. It starts from the varimax solution,
+ * from no rotation, and from random ones that are the same every time. */
+static Status search_oblimin(const Matrix *loadings, Arena *arena, Matrix *transform,
+                             bool *converged, Task *task) {
+    const size_t size = loadings->columns;
+    const size_t affordable = RANDOM_BUDGET / (loadings->rows * size * size);
+    const size_t count =
+        FIXED_STARTS + size_min(size * (size - 2), size_min(affordable, MOST_RANDOM_STARTS));
+    Start starts[FIXED_STARTS + MOST_RANDOM_STARTS];
+    for (size_t index = 0; index < count; index++) {
+        starts[index] = (Start){loadings, identity(arena, size), index == 0};
+    }
+    TRY(arena_check(arena, &task->error));
+
+    for (size_t index = FIXED_STARTS; index < count; index++) {
+        const Matrix *turn = &starts[index].transform;
+        Random random = random_stream(0, index);
+        for (size_t cell = 0; cell < size * size; cell++) {
+            turn->values[cell] = random_normal(&random);
+        }
+        TRY(algebra_nearest_orthogonal(turn, turn, task));
+    }
+    TRY(parallel_each(task, count, run_start, starts));
+
+    const Start *best = &starts[0];
+    for (size_t index = 1; index < count; index++) {
+        best = starts[index].criterion < best->criterion * (1 - 1e-6) ? &starts[index] : best;
+    }
+    *transform = best->transform;
+    *converged = best->converged;
+    return STATUS_OK;
+}
+
 static Status search(const Matrix *loadings, RotationOptions options, Arena *arena,
                      Matrix *transform, bool *converged, Task *task) {
     const Matrix normalised = matrix_copy(arena, loadings);
-    const Matrix other = identity(arena, loadings->columns);
     *transform = identity(arena, loadings->columns);
     *converged = true;
     TRY(arena_check(arena, &task->error));
@@ -74,13 +112,7 @@ static Status search(const Matrix *loadings, RotationOptions options, Arena *are
     if (options.kind == ROTATION_VARIMAX) {
         return varimax_search(&normalised, transform, converged, task);
     }
-
-    Start starts[] = {{&normalised, *transform, true}, {&normalised, other, false}};
-    TRY(parallel_each(task, COUNT_OF(starts), run_start, starts));
-    const Start *best = &starts[starts[1].criterion < starts[0].criterion * (1 - 1e-6)];
-    *transform = best->transform;
-    *converged = best->converged;
-    return STATUS_OK;
+    return search_oblimin(&normalised, arena, transform, converged, task);
 }
 
 static Status apply(const Matrix *loadings, const Matrix *transform, Arena *arena,

@@ -4,6 +4,10 @@ from job import Job, Peer
 
 SWEPT = range(2, 11)
 
+# The peers' starts and stopping rules.
+KMEANS_EFFORT = "n_init=10 max_iter=300 tol=0.0001"
+GMM_EFFORT = "n_init=1 max_iter=100 tol=0.001"
+
 
 def onedal_kmeans(values, k):
     from sklearnex.cluster import KMeans
@@ -20,7 +24,8 @@ def kmeans_job(shape_name, k, goal):
         excess = ours["inertia"] / theirs["inertia"] - 1
         return excess <= 0.005, f"inertia {excess:+.3%}"
 
-    return Job(f"kmeans k={k}", shape_name, f"kmeans k={k}", Peer("oneDAL", prepare), goal, gate)
+    command = f"kmeans k={k} {KMEANS_EFFORT}"
+    return Job(f"kmeans k={k}", shape_name, command, Peer("oneDAL", prepare), goal, gate)
 
 
 def silhouette_peer(shape):
@@ -69,7 +74,8 @@ def gmm_job(shape_name, k):
         gain = (ours["log_likelihood"] / shape.rows - theirs["per_row"]) / shape.values.shape[1]
         return gain >= -0.01, f"log-likelihood {gain:+.4f} per row and feature"
 
-    return Job(f"gmm k={k}", shape_name, f"gmm k={k}", Peer("scikit-learn", prepare), 5, gate)
+    command = f"gmm k={k} {GMM_EFFORT}"
+    return Job(f"gmm k={k}", shape_name, command, Peer("scikit-learn", prepare), 5, gate)
 
 
 JOBS = [
@@ -86,7 +92,8 @@ JOBS = [
         silhouette_gate,
         before="let band = if(x8 > 0.8, 4, if(x8 > 0.25, 3, if(x8 > -0.25, 2, if(x8 > -0.8, 1, 0))))",
     ),
-    Job("sweep k=2..10", "scores", "sweep kmeans k=2..10", Peer("oneDAL", sweep_peer), 50, sweep_gate),
+    Job("sweep k=2..10", "scores", f"sweep kmeans k=2..10 {KMEANS_EFFORT}",
+        Peer("oneDAL", sweep_peer), 50, sweep_gate),
     gmm_job("scores", 5),
     gmm_job("images", 10),
 ]

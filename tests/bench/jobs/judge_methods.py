@@ -31,8 +31,8 @@ def whole_verdict(ours, theirs, shape):
 
 JOBS = [
     Job("stability", "scores", "stability by=bootstrap", CLUSTERBOOT, 20, same_stability,
-        before="kmeans k=2"),
+        before="kmeans k=2 n_init=10"),
     # The peer answers only one of the verdict's three questions.
-    Job("verdict", "scores", "verdict", CLUSTERBOOT, 10, whole_verdict, before="kmeans k=2",
+    Job("verdict", "scores", "verdict", CLUSTERBOOT, 10, whole_verdict, before="kmeans k=2 n_init=10",
         most_seconds=4),
 ]
