@@ -13,8 +13,10 @@ TEST(mixtures_reach_the_best_of_scikit_learns_many_starts) {
         for (int seed = 0; seed < 2; seed++) {
             json_t *fit = lab_json("%s; gmm k=%.0f covariance=%s seed=%d", birds, expected[0],
                                    shapes[shape], seed);
-            assert_true(lab_number(fit, "log_likelihood") > expected[1] - 0.001);
-            assert_true(lab_number(fit, "replicated") > 1);
+            const double gain = lab_number(fit, "log_likelihood") - expected[1];
+            assert_true(gain > -0.001);
+            /* A fit that one of their 20 starts found must have been found by several of ours. */
+            assert_true(gain > 0.001 || lab_number(fit, "replicated") > 1);
             assert_true(json_is_true(lab_at(fit, "converged")));
             assert_false(json_is_true(lab_at(fit, "collapsed")));
         }

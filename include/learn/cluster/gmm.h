@@ -55,7 +55,7 @@ typedef struct Gmm {
     size_t iterations;
     bool converged;
     size_t replicated; /* the starts that reached this fit */
-    size_t degenerate_starts;
+    size_t degenerate_starts; /* those that were likelier, but collapsed */
 } Gmm;
 
 /* Hundreds for a small table, and twenty for the largest. */

@@ -120,7 +120,7 @@ static void report_search(Call *call, const GmmOptions *options, const Gmm *fit)
     report_prose(report, PROSE_RESULTS, "This solution was reached by %zu of the starts.",
                  fit->replicated);
     if (2 * fit->degenerate_starts > options->starts) {
-        report_warn(
+        report_aside(
             report,
             "%zu of %zu starts collapsed and were set aside, as happens when many rows share "
             "a value or the rows are too few. What is left may miss plain groups. Try "

@@ -73,7 +73,7 @@ typedef struct EmOptions {
 
 typedef struct EmFit {
     EmRun best;
-    size_t degenerate_starts;
+    size_t degenerate_starts; /* those that were likelier, and were set aside */
 } EmFit;
 
 /* Gives every start a short run, and takes the best on to the end (Biernacki et al., 2003). With

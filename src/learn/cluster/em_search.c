@@ -171,7 +171,8 @@ static Status compete_afresh(Field *field, size_t count, size_t finalists, Arena
     TRY(parallel_each_staged(task, "making starts", count, make_start, field));
     TRY(compete(field, finalists, task));
     for (size_t index = 0; index < count; index++) {
-        field->degenerate_starts += field->runs[index].score.health != EM_SOUND;
+        const EmScore score = field->runs[index].score;
+        field->degenerate_starts += score.log_likelihood > field->runs[0].score.log_likelihood;
     }
     return STATUS_OK;
 }

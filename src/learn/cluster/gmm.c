@@ -1,5 +1,6 @@
 #include "learn/cluster/gmm.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/random.h"
@@ -161,9 +162,9 @@ static double relative_entropy(const Matrix *probabilities) {
     double entropy = 0;
     for (size_t cell = 0; cell < probabilities->rows * probabilities->columns; cell++) {
         const double probability = probabilities->values[cell];
-        entropy -= probability > 0 ? probability * log(probability) : 0;
+        entropy -= probability > 0 ? probability * real_log(probability) : 0;
     }
-    return 1 - entropy / ((double)probabilities->rows * log((double)probabilities->columns));
+    return 1 - entropy / ((double)probabilities->rows * real_log((double)probabilities->columns));
 }
 
 Status gmm_fit(const GmmOptions *options, const Matrix *matrix, uint64_t seed, Arena *arena,
@@ -199,7 +200,7 @@ Status gmm_fit(const GmmOptions *options, const Matrix *matrix, uint64_t seed, A
     }
     fit->collapsed = collapsed;
     fit->parameters = count_parameters(&fit->mixture);
-    fit->bic = (double)fit->parameters * log((double)matrix->rows) - 2 * fit->log_likelihood;
+    fit->bic = (double)fit->parameters * real_log((double)matrix->rows) - 2 * fit->log_likelihood;
     fit->aic = 2 * (double)fit->parameters - 2 * fit->log_likelihood;
     fit->entropy = relative_entropy(&fit->probabilities);
     fit->clustering.criterion = fit->bic;

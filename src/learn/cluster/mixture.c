@@ -1,5 +1,6 @@
 #include "mixture.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -327,7 +328,7 @@ static double factor_variances(const double *variances, size_t columns, double *
     double log_determinant = 0;
     for (size_t column = 0; column < columns; column++) {
         whitener[column] = 1 / sqrt(variances[column]);
-        log_determinant += log(variances[column]);
+        log_determinant += real_log(variances[column]);
     }
     return log_determinant;
 }
@@ -341,8 +342,8 @@ static Status factor_component(void *context, size_t component, Task *task) {
     const double log_determinant = gmm_has_correlations(mixture->shape)
                                        ? factor_matrix(covariance, columns, whitener)
                                        : factor_variances(covariance, columns, whitener);
-    mixture->log_scales[component] =
-        log(mixture->weights[component]) - ((double)columns * log(2 * M_PI) + log_determinant) / 2;
+    mixture->log_scales[component] = real_log(mixture->weights[component]) -
+                                     ((double)columns * real_log(2 * M_PI) + log_determinant) / 2;
     return task_check(task);
 }
 
