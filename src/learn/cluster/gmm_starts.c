@@ -110,7 +110,7 @@ Status gmm_start(void *context, size_t index, uint64_t seed, double *parameters,
     }
 
     /* A sample may have too few distinct rows for k-means. */
-    if (guess.centroids.rows == model->components) {
+    if (guess.centroids.values != NULL && guess.centroids.rows == model->components) {
         TRY(start_from_guess(workspace, &guess, task));
     } else {
         Random random = random_stream(seed, 0);
