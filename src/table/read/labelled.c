@@ -153,9 +153,10 @@ static Status survey_as_text(const Source *source, Spool *transcript, Replay *re
     }
     if (counts[TAG_BAD_ENCODING] > 0) {
         return FAIL(&reader->task->error,
-                    "The text in %s is not all in %s. Name the right encoding, such as "
+                    "The text in %s is not all in the encoding that was %s. Name the right "
+                    "encoding, such as "
                     "encoding=windows-1252%s.",
-                    reader->name, reader->options->encoding ?: "the encoding that was expected",
+                    reader->name, reader->options->encoding != NULL ? "given" : "expected",
                     replay->has_wide_characters
                         ? ", or encoding=utf-8 if some texts are only cut short"
                         : "");
