@@ -65,7 +65,8 @@ static const char *take_suffix(Span *span, const char *const *words, size_t coun
 }
 
 static void trim(Span *span) {
-    while (take_prefix(span, spaces, COUNT_OF(spaces)) != NULL) {
+    while (span->start < span->end && !is_digit(*span->start) && !is_letter(*span->start) &&
+           take_prefix(span, spaces, COUNT_OF(spaces)) != NULL) {
     }
     while (span->start < span->end && !is_digit(span->end[-1]) && !is_letter(span->end[-1]) &&
            take_suffix(span, spaces, COUNT_OF(spaces)) != NULL) {
@@ -162,10 +163,10 @@ bool cell_number(const char *text, DecimalMark mark, Numeral *numeral) {
 }
 
 bool cell_flagged_number(const char *text, DecimalMark mark, Numeral *numeral) {
-    if (is_letter(*text)) {
+    size_t length = is_letter(*text) ? 0 : strlen(text);
+    if (length == 0 || is_digit(text[length - 1])) {
         return false;
     }
-    size_t length = strlen(text);
     text = cell_trim(text, &length);
     const size_t start = flag_start(text, length);
     if (start == length || start > LONGEST_NUMERAL) {

@@ -52,12 +52,16 @@ static double regularity(const Excerpt *excerpt, char delimiter) {
 
 /* As with ticked boxes, "Tea;Milk", a mark can stand in every row and still part no cells. */
 static bool stands_outside_quotes(const Head *head, const Dialect *dialect, char mark) {
+    const char *const end = head->text + head->size;
     bool is_quoted = false;
-    for (size_t index = 0; index < head->size; index++) {
-        is_quoted ^= head->text[index] == '"' && !dialect->ignores_quotes;
-        if (head->text[index] == mark && !is_quoted) {
+    for (const char *cursor = head->text; cursor < end; is_quoted = !is_quoted) {
+        const char *quote =
+            dialect->ignores_quotes ? NULL : memchr(cursor, '"', (size_t)(end - cursor));
+        const char *stop = quote != NULL ? quote : end;
+        if (!is_quoted && memchr(cursor, mark, (size_t)(stop - cursor)) != NULL) {
             return true;
         }
+        cursor = stop + (quote != NULL);
     }
     return false;
 }
@@ -116,7 +120,7 @@ Status delimiter_detect(const Head *head, Arena *arena, Dialect *dialect, Error 
         }
     }
 
-    if (dialect->delimiter == ' ' || best < 0.5) {
+    if (best < (dialect->delimiter == ' ' ? 1 : 0.5)) {
         const FixedColumns fixed = fixed_find(head->text, head->size, arena);
         if (fixed.are_needed) {
             dialect->merges_tabs = false;

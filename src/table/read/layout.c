@@ -75,6 +75,9 @@ typedef struct Series {
 
 static bool number_in(const Record *record, size_t column, double *value) {
     const char *text = record_cell(record, column);
+    if (number_parse(text, strlen(text), value)) {
+        return true;
+    }
     Numeral numeral;
     const bool is_number = cell_number(text, DECIMAL_POINT, &numeral) ||
                            cell_number(text, DECIMAL_COMMA, &numeral) ||
@@ -236,10 +239,11 @@ static bool starts_with_answers(const Excerpt *excerpt) {
 static bool starts_with_headings(const Excerpt *excerpt) {
     const Record *first = &excerpt->records[0];
     const size_t headings = count_headings(excerpt);
+    if (headings != 1 || record_kind(first, 0) != CELL_NUMBER) {
+        return headings > 0;
+    }
     const Series numbers = find_series(first);
-    const bool is_stray = headings == 1 && record_kind(first, 0) == CELL_NUMBER &&
-                          !numbers.are_years && (!numbers.is_ordered || !numbers.is_whole);
-    return headings > 0 && !is_stray;
+    return numbers.are_years || (numbers.is_ordered && numbers.is_whole);
 }
 
 static bool starts_with_names(const Excerpt *excerpt) {
@@ -394,7 +398,7 @@ static bool has_row_names(const Excerpt *body, size_t names) {
 
 static const char *find_recurring_name(const Excerpt *table) {
     const Record *first = &table->records[0];
-    if (has_values(first) || has_words_above_values(table)) {
+    if (has_words_above_values(table) || has_values(first)) {
         return NULL;
     }
     for (size_t column = 0; column < first->extent; column++) {
