@@ -13,9 +13,10 @@ static bool are_flag_letters(const char *text, size_t length) {
     const char *allowed = flag_letters;
     for (size_t index = 0; index < length; index++) {
         allowed = text[index] != '\0' ? strchr(allowed, text[index]) : NULL;
-        if (allowed++ == NULL) {
+        if (allowed == NULL) {
             return false;
         }
+        allowed++;
     }
     return length > 0;
 }
