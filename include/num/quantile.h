@@ -7,3 +7,6 @@
  * order statistics as NumPy and R do by default. Reorders `values`. Hoare's selection with random
  * pivots: linear time on average. */
 double quantile_select(double *values, size_t count, double share);
+
+/* The same by its position among the sorted values, from 0 to count - 1. */
+double quantile_at(double *values, size_t count, double position);

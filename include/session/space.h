@@ -3,25 +3,45 @@
 
 #include "session/state.h"
 
-/* In the order of ScaleKind and of MissingRule, as users type them, up to NULL. */
+/* In the order of ScaleKind, MissingRule and TransformKind, as users type them, up to NULL. */
 extern const char *const space_scale_names[];
 extern const char *const space_missing_names[];
+extern const char *const space_transform_names[];
 
-/* "z-scored", "unscaled" and so on. */
-const char *space_scale_words(ScaleKind scale);
+/* "z-scored", "unscaled", "logged and z-scored" and so on. */
+const char *space_preparation_words(TransformKind transform, ScaleKind scale, Arena *arena);
+
+/* What the state's next analysis will read, as far as can be told without building it: the chosen
+ * columns that vary, and how they will be prepared. */
+typedef struct Outlook {
+    ColumnList columns;
+    const char *words;
+} Outlook;
+
+MUST_CHECK Status space_outlook(const State *state, Arena *arena, Outlook *outlook, Error *error);
 
 /* The columns that `use` chose, or the default ones. */
 MUST_CHECK Status space_feature_columns(const State *state, Arena *arena, ColumnList *columns,
                                         Error *error);
 
-/* The columns as COLS, and the command that chooses them with the present scaling. */
+/* The columns as COLS, and the command that chooses them with the present preparation. */
 const char *space_spell_columns(const State *state, const ColumnList *columns, Arena *arena);
 const char *space_use_line(const State *state, const ColumnList *columns, Arena *arena);
 
-/* The features of `columns` over the kept rows, scaled as chosen. The state remembers them, so
- * asking again costs nothing. */
-MUST_CHECK Status space_features(State *state, const ColumnList *columns, const Features **features,
-                                 Task *task);
+/* The same COLS for a message, with spans wherever they help. */
+const char *space_spell_briefly(const State *state, const ColumnList *columns, Arena *arena);
+
+/* The features of `columns` over the kept rows. The state remembers them by their key, so asking
+ * again costs nothing. */
+MUST_CHECK Status space_features(State *state, const ColumnList *columns, Preparation preparation,
+                                 const Features **features, Task *task);
+uint64_t space_features_key(const State *state, const ColumnList *columns, Preparation preparation);
+
+/* Whether undoing the scaling of a column of the space gives the data's own units. */
+bool space_is_linear(const Space *space);
+
+/* What a column holds once its scaling is undone: "mass", "log(mass)", "rank of mass" and so on. */
+const char *space_column_title(const Space *space, size_t column, Arena *arena);
 
 Space space_of_features(const Features *features, Arena *arena);
 Space space_of_result(const Result *result, Arena *arena);

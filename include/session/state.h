@@ -3,6 +3,7 @@
 #pragma once
 
 #include "session/result.h"
+#include "table/square.h"
 
 typedef struct Dataset {
     Arena *arena;
@@ -10,6 +11,7 @@ typedef struct Dataset {
     const char *name;  /* "penguins", "survey.csv" */
     Table table;       /* without the results' columns */
     const char *label; /* the column that names the rows, or NULL */
+    Holds holds;
 } Dataset;
 
 typedef struct Kept {
@@ -20,13 +22,12 @@ typedef struct Kept {
     const struct Kept *previous; /* before that filter */
 } Kept;
 
-/* What `use` chose. Without names, analyses take features_default_columns. */
+/* What `use` chose. Without names, analyses take the measurements (table/bookkeeping.h). */
 typedef struct FeatureChoice {
     Arena *arena;
     const char *const *names; /* text columns among them suit only Gower distance */
     size_t count;
-    ScaleKind scale;
-    MissingRule missing;
+    Preparation preparation;
 } FeatureChoice;
 
 /* The part of a plot that is on show. A range whose ends are equal is left to fit the data. */
@@ -90,7 +91,8 @@ typedef struct State {
 
     const Features *features; /* the last ones built, and what from */
     uint64_t features_key;
-    uint64_t pinned_features; /* the default features that the script last spelled out */
+    uint64_t pinned_features;  /* the default features that the script last spelled out */
+    uint64_t advised_features; /* the key of those that were last screened for trouble */
 
     const struct State *real; /* while twin data stand in: the state to come back to */
 } State;
@@ -128,11 +130,13 @@ MUST_CHECK Status state_drop_columns(State *state, const ColumnList *columns, Er
 /* `column` may be NULL, for none. */
 void state_set_label(State *state, const Column *column);
 
+void state_set_holds(State *state, Holds holds);
+
 /* Keeps `rows`, which are copied: those of `previous` that meet `condition`. To undo filters,
  * assign an earlier Kept to the state instead. */
 void state_keep(State *state, const Kept *previous, RowSet rows, const char *condition);
 
-void state_choose(State *state, const ColumnList *columns, ScaleKind scale, MissingRule missing);
+void state_choose(State *state, const ColumnList *columns, Preparation preparation);
 
 /* The data's columns, then those of the results on this table, stale or not. */
 Table state_table(const State *state, Arena *arena);

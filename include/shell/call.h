@@ -88,6 +88,13 @@ MUST_CHECK Status call_feature_columns(Call *call, ColumnList *columns);
 /* The features, or the coordinates that `on=` names. The report will say which rows were used. */
 MUST_CHECK Status call_space(Call *call, Space *space);
 
+/* The same, prepared as suits the options of `method`, a call nested in this one. */
+MUST_CHECK Status call_space_for(Call *call, const Call *method, Space *space);
+
+/* Fails for a table of distances or correlations. call_check does this for the menus of analyses.
+ */
+MUST_CHECK Status call_require_rows(const Call *call);
+
 /* Has the report say which rows were used, for a space that was found some other way. */
 void call_note_space(Call *call, const Space *space);
 

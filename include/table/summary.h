@@ -30,6 +30,17 @@ Summary summary_of(const Column *column, RowSet rows);
 /* Only `count`, `missing`, `min` and `max`, in one quicker pass. */
 Summary summary_extent(const Column *column, RowSet rows);
 
+/* Whether the bins are the counts of min, min + 1 and so on. */
+static inline bool summary_counts_each_value(const Summary *summary) {
+    return summary->whole && summary->max - summary->min < SUMMARY_BINS;
+}
+
+/* Whether the values differ by more than rounding. Stops reading as soon as they do. */
+bool summary_varies(const Column *column, RowSet rows);
+
+/* Those of the columns that do. Check the arena before using them. */
+ColumnList summary_varying(const ColumnList *columns, RowSet rows, Arena *arena);
+
 /* summary_of for each column, on all threads. */
 MUST_CHECK Status summary_each(const ColumnList *columns, RowSet rows, Arena *arena,
                                const Summary **summaries, Task *task);

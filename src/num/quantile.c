@@ -55,7 +55,10 @@ static void place_rank(double *values, size_t count, size_t rank) {
 }
 
 double quantile_select(double *values, size_t count, double share) {
-    const double position = share * (double)(count - 1);
+    return quantile_at(values, count, share * (double)(count - 1));
+}
+
+double quantile_at(double *values, size_t count, double position) {
     const size_t rank = (size_t)position;
     const double weight = position - (double)rank;
 

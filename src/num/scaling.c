@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "num/quantile.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -32,6 +33,109 @@ typedef struct Application {
     const Matrix *matrix;
     const Matrix *scaled;
 } Application;
+
+/* ---- Spread */
+
+/* Relative errors: that of a long sum, or of a file's 15 digits; and a few single-precision steps.
+ */
+static const double double_rounding = 128 * DBL_EPSILON;
+static const double single_rounding = 8 * (double)FLT_EPSILON;
+
+/* Beyond this, single precision is too coarse to tell its rounding from halves and quarters. */
+static const double largest_single = 1024;
+
+static bool is_exact_integer(double value) {
+    return fabs(value) < 0x1p53 && value == floor(value);
+}
+
+static bool is_single(double value) {
+    return fabs(value) < largest_single && (double)(float)value == value;
+}
+
+/* What a - b leaves where both should be equal is tiny, and has only a few significant bits. A
+ * measurement in tiny units, being a decimal fraction, has all of them. */
+static bool is_cancelled(double value) {
+    int exponent;
+    const double bits = ldexp(frexp(value, &exponent), 20);
+    return value == 0 || (exponent > -80 && exponent < -30 &&
+                          fabs(bits - nearbyint(bits)) <= double_rounding * fabs(bits));
+}
+
+bool scaling_has_spread(double low, double high) {
+    if (!(low < high) || (is_cancelled(low) && is_cancelled(high))) {
+        return false;
+    }
+    if (is_exact_integer(low) && is_exact_integer(high)) {
+        return true;
+    }
+    const double rounding = is_single(low) && is_single(high) ? single_rounding : double_rounding;
+    return high - low > rounding * fmax(-low, high);
+}
+
+/* ---- Rows of unit length */
+
+bool scaling_is_unit_length(double squares) {
+    return fabs(squares - 1) < 0.02;
+}
+
+typedef struct Lengths {
+    const Matrix *matrix;
+    bool *differs; /* for each block: some row is neither of unit length nor all zeros */
+} Lengths;
+
+static Status measure_lengths(void *context, size_t begin, size_t end, Task *task) {
+    const Lengths *lengths = context;
+    bool differs = false;
+    for (size_t row = begin; row < end && !differs; row++) {
+        const double *values = matrix_row(lengths->matrix, row);
+        double squares = 0;
+        bool zeros = true;
+        for (size_t column = 0; column < lengths->matrix->columns; column++) {
+            squares += values[column] * values[column];
+            zeros &= values[column] == 0;
+        }
+        differs = !zeros && !scaling_is_unit_length(squares);
+    }
+    lengths->differs[begin / BLOCK_ROWS] = differs;
+    return task_check(task);
+}
+
+static Status choose_kind(const Matrix *matrix, ScaleKind *kind, Task *task) {
+    const size_t blocks = size_blocks(matrix->rows, BLOCK_ROWS);
+    SCRATCH(scratch);
+    Lengths lengths = {matrix, ARENA_ARRAY(scratch, bool, blocks)};
+    TRY(arena_check(scratch, &task->error));
+    TRY(parallel_blocks(task, matrix->rows, BLOCK_ROWS, measure_lengths, &lengths));
+
+    bool differs = matrix->columns < 2;
+    for (size_t block = 0; block < blocks; block++) {
+        differs |= lengths.differs[block];
+    }
+    *kind = differs ? SCALE_Z : SCALE_NONE;
+    return STATUS_OK;
+}
+
+/* Values are taken in units of the largest, so that their squares stay representable. */
+static void normalise_row(double *values, size_t count) {
+    double largest = 0;
+    for (size_t column = 0; column < count; column++) {
+        largest = fabs(values[column]) > largest ? fabs(values[column]) : largest;
+    }
+    if (largest == 0) {
+        return;
+    }
+    double squares = 0;
+    for (size_t column = 0; column < count; column++) {
+        values[column] /= largest;
+        squares += values[column] * values[column];
+    }
+    const double length = sqrt(squares);
+    for (size_t column = 0; column < count; column++) {
+        values[column] /= length;
+    }
+}
+
+/* ---- Fitting and applying */
 
 static Status survey_values(void *context, size_t begin, size_t end, Task *task) {
     const Survey *survey = context;
@@ -104,7 +208,8 @@ static Status fit_moments(const Fit *fit, ScaleKind kind, Task *task) {
     survey_combine(&survey);
     for (size_t column = 0; column < columns; column++) {
         const double low = survey.lows.values[column];
-        const double range = survey.highs.values[column] - low;
+        const double high = survey.highs.values[column];
+        const double range = scaling_has_spread(low, high) ? high - low : 0;
         const bool from_low = kind == SCALE_MINMAX || range == 0;
         fit->offsets[column] = from_low ? low : survey.sums.values[column] / (double)rows;
         fit->divisors[column] = range > 0 && kind != SCALE_CENTER ? range : 1;
@@ -116,8 +221,9 @@ static Status fit_moments(const Fit *fit, ScaleKind kind, Task *task) {
     TRY(parallel_blocks(task, rows, BLOCK_ROWS, survey_deviations, &survey));
     survey_combine(&survey);
     for (size_t column = 0; column < columns; column++) {
-        const double share = sqrt(survey.sums.values[column] / (double)rows);
-        fit->divisors[column] *= share > 0 ? share : 1;
+        if (scaling_has_spread(survey.lows.values[column], survey.highs.values[column])) {
+            fit->divisors[column] *= sqrt(survey.sums.values[column] / (double)rows);
+        }
     }
     return STATUS_OK;
 }
@@ -129,9 +235,10 @@ static Status fit_quartiles(void *context, size_t column, Task *task) {
     double *values = matrix_take_column(scratch, fit->matrix, column);
     TRY(arena_check(scratch, &task->error));
 
-    const double spread = quantile_select(values, rows, 0.75) - quantile_select(values, rows, 0.25);
+    const double lower = quantile_select(values, rows, 0.25);
+    const double upper = quantile_select(values, rows, 0.75);
     fit->offsets[column] = quantile_select(values, rows, 0.5);
-    fit->divisors[column] = spread > 0 ? spread : 1;
+    fit->divisors[column] = scaling_has_spread(lower, upper) ? upper - lower : 1;
     return STATUS_OK;
 }
 
@@ -146,9 +253,12 @@ Status scaling_fit(const Matrix *matrix, ScaleKind kind, Arena *arena, Scaling *
     for (size_t column = 0; column < matrix->columns; column++) {
         fit.divisors[column] = 1;
     }
+    if (kind == SCALE_AUTO) {
+        TRY(choose_kind(matrix, &kind, task));
+    }
     *scaling = (Scaling){kind, matrix->columns, fit.offsets, fit.divisors};
 
-    if (kind == SCALE_NONE || kind == SCALE_GOWER || matrix->rows == 0) {
+    if (kind == SCALE_NONE || kind == SCALE_UNIT || kind == SCALE_GOWER || matrix->rows == 0) {
         return STATUS_OK;
     }
     if (kind == SCALE_ROBUST) {
@@ -168,6 +278,9 @@ static Status apply_block(void *context, size_t begin, size_t end, Task *task) {
         for (size_t column = 0; column < scaling->columns; column++) {
             scaled[column] =
                 (values[column] - scaling->offsets[column]) / scaling->divisors[column];
+        }
+        if (scaling->kind == SCALE_UNIT) {
+            normalise_row(scaled, scaling->columns);
         }
     }
     return task_check(task);

@@ -46,12 +46,19 @@ void state_open(State *state, const char *name, const Table *table, const char *
     state->ordering = (Ordering){0};
     state->features = NULL;
     state->pinned_features = 0;
+    state->advised_features = 0;
     state->real = NULL;
 }
 
 void state_set_label(State *state, const Column *column) {
     Dataset draft = *state->dataset;
     draft.label = column != NULL ? column->name : NULL;
+    set_dataset(state, draft);
+}
+
+void state_set_holds(State *state, Holds holds) {
+    Dataset draft = *state->dataset;
+    draft.holds = holds;
     set_dataset(state, draft);
 }
 

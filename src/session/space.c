@@ -1,31 +1,48 @@
 #include "session/space.h"
 
 #include "base/text.h"
+#include "table/bookkeeping.h"
 #include "table/names.h"
 #include "table/selection.h"
 
 #include <xxhash.h>
 
-/* Past this many names, a script is easier to read with spans. */
-static const size_t most_names_spelled = 50;
+/* Past this many names, spans are easier to read. */
+enum {
+    MOST_NAMES_IN_A_SCRIPT = 50,
+    MOST_NAMES_IN_A_MESSAGE = 2,
+};
 
-const char *const space_scale_names[] = {"z", "center", "minmax", "robust", "none", NULL};
+const char *const space_scale_names[] = {"auto",   "z",    "center", "minmax",
+                                         "robust", "unit", "none",   NULL};
 const char *const space_missing_names[] = {"drop", "mean", "median", NULL};
+const char *const space_transform_names[] = {"none", "log", "rank", NULL};
 
-const char *space_scale_words(ScaleKind scale) {
+const char *space_preparation_words(TransformKind transform, ScaleKind scale, Arena *arena) {
     static const char *const words[] = {
-        [SCALE_Z] = "z-scored",           [SCALE_CENTER] = "centred",
-        [SCALE_MINMAX] = "scaled to 0-1", [SCALE_ROBUST] = "scaled by median and IQR",
-        [SCALE_NONE] = "unscaled",        [SCALE_GOWER] = "coded for Gower distance",
+        [SCALE_AUTO] = "z-scored",
+        [SCALE_Z] = "z-scored",
+        [SCALE_CENTER] = "centred",
+        [SCALE_MINMAX] = "scaled to 0-1",
+        [SCALE_ROBUST] = "scaled by median and IQR",
+        [SCALE_UNIT] = "scaled to rows of length 1",
+        [SCALE_NONE] = "unscaled",
+        [SCALE_GOWER] = "coded for Gower distance",
     };
-    return words[scale];
+    if (transform == TRANSFORM_NONE) {
+        return words[scale];
+    }
+    return arena_format(arena, "%s and %s", transform == TRANSFORM_LOG ? "logged" : "ranked",
+                        words[scale]);
 }
 
 Status space_feature_columns(const State *state, Arena *arena, ColumnList *columns, Error *error) {
     const FeatureChoice *choice = &state->choice;
     if (choice->names == NULL) {
-        return features_default_columns(&state->dataset->table, state->kept->rows, arena, columns,
-                                        error);
+        Roles roles;
+        TRY(bookkeeping_sort(&state->dataset->table, state->kept->rows, arena, &roles, error));
+        *columns = roles.columns[ROLE_MEASUREMENT];
+        return STATUS_OK;
     }
     if (choice->count == 0) {
         return FAIL(error, "All the chosen features have been dropped. Choose others with use.");
@@ -50,6 +67,35 @@ Status space_feature_columns(const State *state, Arena *arena, ColumnList *colum
     return STATUS_OK;
 }
 
+static bool begins_with_unit_row(const ColumnList *columns, RowSet rows) {
+    double squares = 0;
+    for (size_t index = 0; rows.count > 0 && index < columns->count; index++) {
+        const double *numbers = columns->columns[index]->numbers;
+        squares += numbers != NULL ? numbers[rows.rows[0]] * numbers[rows.rows[0]] : HUGE_VAL;
+    }
+    return columns->count > 1 && scaling_is_unit_length(squares);
+}
+
+Status space_outlook(const State *state, Arena *arena, Outlook *outlook, Error *error) {
+    const RowSet rows = state->kept->rows;
+    Preparation preparation = state->choice.preparation;
+    ColumnList chosen;
+    TRY(space_feature_columns(state, arena, &chosen, error));
+
+    if (state->features != NULL &&
+        state->features_key == space_features_key(state, &chosen, preparation)) {
+        outlook->columns = state->features->columns;
+        preparation.scale = state->features->scaling.kind;
+    } else {
+        outlook->columns = summary_varying(&chosen, rows, arena);
+    }
+    const bool may_stay = preparation.scale == SCALE_AUTO && begins_with_unit_row(&chosen, rows);
+    outlook->words = may_stay
+                         ? "scaled as suits them"
+                         : space_preparation_words(preparation.transform, preparation.scale, arena);
+    return arena_check(arena, error);
+}
+
 /* How many of the columns from `first` on stand side by side in the table, from `position`. */
 static size_t run_length(const Table *table, size_t position, const ColumnList *columns,
                          size_t first) {
@@ -61,19 +107,21 @@ static size_t run_length(const Table *table, size_t position, const ColumnList *
     return length;
 }
 
-const char *space_spell_columns(const State *state, const ColumnList *columns, Arena *arena) {
+static const char *spell(const State *state, const ColumnList *columns, size_t most_names,
+                         Arena *arena) {
     const Table *table = &state->dataset->table;
     SCRATCH(scratch);
     BUFFER(text);
     Names names;
     Error no_memory;
-    const bool spans = columns->count > most_names_spelled &&
-                       names_index(table, scratch, &names, &no_memory) == STATUS_OK;
+    const bool spans =
+        columns->count > most_names && names_index(table, scratch, &names, &no_memory) == STATUS_OK;
 
     for (size_t index = 0, length = 1; index < columns->count; index += length) {
         const char *name = columns->columns[index]->name;
         if (spans) {
             length = run_length(table, names_search(&names, name), columns, index);
+            length = length > 2 ? length : 1;
         }
         buffer_format(text, "%s%s", index > 0 ? " " : "", selection_quote(scratch, name));
         if (length > 1) {
@@ -85,21 +133,33 @@ const char *space_spell_columns(const State *state, const ColumnList *columns, A
     return buffer_keep(text, arena);
 }
 
+const char *space_spell_columns(const State *state, const ColumnList *columns, Arena *arena) {
+    return spell(state, columns, MOST_NAMES_IN_A_SCRIPT, arena);
+}
+
+const char *space_spell_briefly(const State *state, const ColumnList *columns, Arena *arena) {
+    return spell(state, columns, MOST_NAMES_IN_A_MESSAGE, arena);
+}
+
 const char *space_use_line(const State *state, const ColumnList *columns, Arena *arena) {
+    const Preparation *preparation = &state->choice.preparation;
     return arena_format(
-        arena, "use %s scale=%s missing=%s", space_spell_columns(state, columns, arena),
-        space_scale_names[state->choice.scale], space_missing_names[state->choice.missing]);
+        arena, "use %s scale=%s missing=%s transform=%s",
+        space_spell_columns(state, columns, arena), space_scale_names[preparation->scale],
+        space_missing_names[preparation->missing], space_transform_names[preparation->transform]);
 }
 
 /* The remembered features keep their columns alive, so no other column can have these addresses. */
-static uint64_t features_key(const State *state, const ColumnList *columns) {
-    const uint64_t settings[] = {state->kept->fingerprint, state->choice.scale,
-                                 state->choice.missing};
+uint64_t space_features_key(const State *state, const ColumnList *columns,
+                            Preparation preparation) {
+    const uint64_t settings[] = {state->kept->fingerprint, preparation.scale, preparation.missing,
+                                 preparation.transform};
     return XXH3_64bits_withSeed(columns->columns, columns->count * sizeof *columns->columns,
                                 XXH3_64bits(settings, sizeof settings));
 }
 
-static Status build_features(State *state, const ColumnList *columns, Task *task) {
+static Status build_features(State *state, const ColumnList *columns, Preparation preparation,
+                             Task *task) {
     Arena *arena = state_new_part(state);
     TRY(arena_check(state->arena, &task->error));
 
@@ -110,17 +170,16 @@ static Status build_features(State *state, const ColumnList *columns, Task *task
         arena_hold(arena, columns->columns[index]->arena);
     }
     TRY(arena_check(arena, &task->error));
-    TRY(features_build(&kept, state->kept->rows, state->choice.scale, state->choice.missing, arena,
-                       features, task));
+    TRY(features_build(&kept, state->kept->rows, preparation, arena, features, task));
     state->features = features;
     return STATUS_OK;
 }
 
-Status space_features(State *state, const ColumnList *columns, const Features **features,
-                      Task *task) {
-    const uint64_t key = features_key(state, columns);
+Status space_features(State *state, const ColumnList *columns, Preparation preparation,
+                      const Features **features, Task *task) {
+    const uint64_t key = space_features_key(state, columns, preparation);
     if (state->features == NULL || state->features_key != key) {
-        TRY(build_features(state, columns, task));
+        TRY(build_features(state, columns, preparation, task));
         state->features_key = key;
     }
     *features = state->features;
@@ -132,9 +191,9 @@ Space space_of_features(const Features *features, Arena *arena) {
         .matrix = features->matrix,
         .rows = features->rows,
         .names = features->names,
-        .description =
-            arena_format(arena, "%s, %s", text_count(arena, features->matrix.columns, "feature"),
-                         space_scale_words(features->scaling.kind)),
+        .description = arena_format(
+            arena, "%s, %s", text_count(arena, features->matrix.columns, "feature"),
+            space_preparation_words(features->transform.kind, features->scaling.kind, arena)),
         .features = features,
     };
 }
@@ -150,6 +209,29 @@ Space space_of_result(const Result *result, Arena *arena) {
         .features = result->space.features,
         .on = result,
     };
+}
+
+bool space_is_linear(const Space *space) {
+    return space->on != NULL || (space->features->transform.kind == TRANSFORM_NONE &&
+                                 space->features->scaling.kind != SCALE_UNIT);
+}
+
+const char *space_column_title(const Space *space, size_t column, Arena *arena) {
+    const char *title = space->names[column];
+    if (space->on != NULL) {
+        return title;
+    }
+    const Transform *transform = &space->features->transform;
+    if (transform->kind == TRANSFORM_RANK) {
+        title = arena_format(arena, "rank of %s", title);
+    } else if (transform_is_plain_log(transform, column)) {
+        title = arena_format(arena, "log(%s)", title);
+    } else if (transform->kind == TRANSFORM_LOG) {
+        const bool has_signs = transform->columns[column].least < 0;
+        title = arena_format(arena, has_signs ? "signed log(1 + |%s|)" : "log(1 + %s)", title);
+    }
+    const bool by_length = space->features->scaling.kind == SCALE_UNIT;
+    return by_length ? arena_format(arena, "%s / row length", title) : title;
 }
 
 const char *space_rows_words(const State *state, const Space *space, Arena *arena) {

@@ -112,9 +112,9 @@ void state_choose_names(State *state, const char *const *names, size_t count) {
     }
 }
 
-void state_choose(State *state, const ColumnList *columns, ScaleKind scale, MissingRule missing) {
+void state_choose(State *state, const ColumnList *columns, Preparation preparation) {
     const char **names = column_list_names(state->arena, columns);
-    state->choice = (FeatureChoice){.scale = scale, .missing = missing};
+    state->choice = (FeatureChoice){.preparation = preparation};
     state->pinned_features = 0;
     if (names != NULL && columns->count > 0) {
         state_choose_names(state, names, columns->count);

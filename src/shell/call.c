@@ -83,6 +83,10 @@ Status call_check(const Call *call) {
                     "Twin data are standing in for the real ones. Run twin off before %s.",
                     command->name);
     }
+    if (command->menu == MENU_REDUCE || command->menu == MENU_CLUSTER ||
+        command->menu == MENU_JUDGE) {
+        TRY(call_require_rows(call));
+    }
     TRY(check_result_name(call));
     return check_files(call);
 }

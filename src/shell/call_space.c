@@ -2,6 +2,7 @@
 #include "call_space.h"
 
 #include "base/text.h"
+#include "session/advice.h"
 #include "session/space.h"
 
 #include <string.h>
@@ -54,11 +55,12 @@ static Status take_defaults(Call *call, const ColumnList *columns) {
                                  "twin off, and choose them with use.");
     }
     warn_of_scores(call);
-    call->defaults_note = arena_format(call->arena,
-                                       "By default the features are the numeric columns, apart "
-                                       "from constants, IDs and categories: "
-                                       "%s. Choose others with use.",
-                                       list_names(call, columns));
+    call->defaults_note =
+        arena_format(call->arena,
+                     "By default the features are the numeric columns, apart "
+                     "from constants, IDs and categories: "
+                     "%s.%s Choose others with use.",
+                     list_names(call, columns), advice_on_left_out(call->state, call->report));
     return STATUS_OK;
 }
 
@@ -91,6 +93,17 @@ static Status leave_out_subject(Call *call, ColumnList *columns) {
     return STATUS_OK;
 }
 
+Status call_require_rows(const Call *call) {
+    const Dataset *dataset = call->state->dataset;
+    if (dataset == NULL || dataset->holds == HOLDS_ROWS) {
+        return STATUS_OK;
+    }
+    return FAIL(call->error,
+                "%s is a table of %s, and %s needs a row for each observation. Open the data that "
+                "it was computed from; or, if its rows are observations, open it with holds=rows.",
+                dataset->name, square_holds_words(dataset->holds), call->arguments.command->name);
+}
+
 Status call_feature_columns(Call *call, ColumnList *columns) {
     TRY(space_feature_columns(call->state, call->arena, columns, call->error));
     if (call->state->choice.names == NULL && call->arguments.command->effect != EFFECT_NONE) {
@@ -111,7 +124,18 @@ static Status require_usable(Call *call, const Column *column) {
     return owner != NULL ? results_require_fresh(call->state, owner, call->error) : STATUS_OK;
 }
 
-static Status find_features(Call *call, Space *space) {
+/* Cosine distance compares the directions of rows, which z-scores would turn. */
+static Preparation preparation_for(const Call *method) {
+    Preparation preparation = method->state->choice.preparation;
+    const Option *metric = command_option(method->arguments.command, "metric");
+    if (preparation.scale == SCALE_AUTO && metric != NULL && call_has(method, "metric") &&
+        text_equal(metric->choices[call_choice(method, "metric")], metric_names[METRIC_COSINE])) {
+        preparation.scale = SCALE_NONE;
+    }
+    return preparation;
+}
+
+static Status find_features(Call *call, const Call *method, Space *space) {
     ColumnList columns;
     TRY(call_feature_columns(call, &columns));
     for (size_t index = 0; index < columns.count; index++) {
@@ -120,23 +144,28 @@ static Status find_features(Call *call, Space *space) {
 
     const Features *earlier = call->state->features;
     const Features *features;
-    TRY(space_features(call->state, &columns, &features, call->task));
+    TRY(space_features(call->state, &columns, preparation_for(method), &features, call->task));
     if (features != earlier && features->constants.count > 0) {
         report_warn(call->report, "Left out, as constant among these rows: %s.",
                     list_names(call, &features->constants));
     }
     *space = space_of_features(features, call->arena);
-    return STATUS_OK;
+    return advice_on_features(call->state, &columns, features, call->subject, call->report,
+                              call->task);
 }
 
 Status call_space(Call *call, Space *space) {
+    return call_space_for(call, call, space);
+}
+
+Status call_space_for(Call *call, const Call *method, Space *space) {
     const Result *on = NULL;
     if (command_option(call->arguments.command, "on") != NULL) {
         TRY(call_fresh_result(call, "on", &on));
     }
 
     if (on == NULL) {
-        TRY(find_features(call, space));
+        TRY(find_features(call, method, space));
     } else if (result_has_coordinates(on)) {
         *space = space_of_result(on, call->arena);
     } else {

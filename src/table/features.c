@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "num/distinct.h"
 #include "num/quantile.h"
 #include "row_order.h"
 #include "table/selection.h"
@@ -32,43 +33,6 @@ typedef struct Draft {
     double *fills;
 } Draft;
 
-static bool varies(const Column *column, RowSet rows) {
-    double first = (double)NAN;
-    for (size_t index = 0; index < rows.count; index++) {
-        const double value = column->numbers[rows.rows[index]];
-        if (value < first || value > first) {
-            return true;
-        }
-        first = isnan(value) ? first : value;
-    }
-    return false;
-}
-
-Status features_default_columns(const Table *table, RowSet rows, Arena *arena, ColumnList *columns,
-                                Error *error) {
-    const Column **chosen = ARENA_ARRAY(arena, const Column *, table->column_count);
-    TRY(arena_check(arena, error));
-
-    size_t count = 0;
-    for (size_t position = 0; position < table->column_count; position++) {
-        const Column *column = table->columns[position];
-        if (column->type == COLUMN_NUMBER && !column->is_category && !column->is_weight &&
-            varies(column, rows)) {
-            chosen[count++] = column;
-        }
-    }
-    if (count == 0 && rows.count < 2) {
-        return FAIL(error, "An analysis needs at least 2 rows, and there is %s.",
-                    rows.count == 0 ? "none" : "only 1");
-    }
-    if (count == 0) {
-        return FAIL(error, "No column holds numbers that vary, so there is nothing to analyse. "
-                           "Turn text answers into numbers with levels.");
-    }
-    *columns = (ColumnList){count, chosen};
-    return STATUS_OK;
-}
-
 static Status measure_column(void *context, size_t index, Task *task) {
     const Draft *draft = context;
     draft->extents[index] = summary_extent(draft->columns[index], draft->rows);
@@ -87,7 +51,7 @@ static Status draft_start(const ColumnList *columns, RowSet rows, MissingRule mi
     }
     *draft = (Draft){
         .columns = ARENA_COPY(arena, const Column *, columns->columns, columns->count),
-        .extents = ARENA_ARRAY(scratch, Summary, columns->count),
+        .extents = ARENA_ARRAY(arena, Summary, columns->count),
         .count = columns->count,
         .rows = rows,
         .incomplete = ARENA_ARRAY(scratch, bool, rows.count),
@@ -104,7 +68,7 @@ static Status leave_out_constants(Draft *draft, const Column **constants, size_t
                                   Error *error) {
     size_t kept = 0;
     for (size_t index = 0; index < draft->count; index++) {
-        if (draft->extents[index].min < draft->extents[index].max) {
+        if (scaling_has_spread(draft->extents[index].min, draft->extents[index].max)) {
             draft->columns[kept] = draft->columns[index];
             draft->extents[kept++] = draft->extents[index];
         } else {
@@ -211,7 +175,7 @@ static Status find_fill(void *context, size_t column, Task *task) {
     return STATUS_OK;
 }
 
-/* Fills in everything but the scaling, and leaves the matrix raw. */
+/* Fills in everything but the transform and the scaling, and leaves the matrix raw. */
 static Status assemble(const Draft *draft, Arena *arena, Features *features, Task *task) {
     TRY(memory_require((double)draft->rows.count * ((double)draft->count * sizeof(double) + 32),
                        "The matrix of features",
@@ -222,6 +186,7 @@ static Status assemble(const Draft *draft, Arena *arena, Features *features, Tas
     features->names = column_list_names(arena, &features->columns);
     features->matrix = matrix_create(arena, draft->rows.count, draft->count);
     features->rows = order;
+    features->extents = draft->extents;
     features->missing = draft->missing;
     features->fills = draft->fills;
     TRY(arena_check(arena, &task->error));
@@ -229,6 +194,11 @@ static Status assemble(const Draft *draft, Arena *arena, Features *features, Tas
     const FilledColumns columns = {features->columns, features->fills};
     TRY(row_order_sort(&columns, draft->rows, order, task));
     return row_order_gather(&columns, order, &features->matrix, task);
+}
+
+/* Logarithms, ranks and rows of unit length are all of moderate size. */
+static bool keeps_magnitudes(const Features *features) {
+    return features->transform.kind == TRANSFORM_NONE && features->scaling.kind != SCALE_UNIT;
 }
 
 static Status check_not_too_large(const Draft *draft, const Scaling *scaling, Error *error) {
@@ -265,11 +235,26 @@ static Status check_not_too_small(const Draft *draft, const Scaling *scaling, Er
                 smallest_spread);
 }
 
+/* Equal rows are neighbours, but rows in proportion, which unit length makes equal, are not. */
+static Status count_directions(Features *features, Task *task) {
+    SCRATCH(scratch);
+    Distinct distinct;
+    TRY(distinct_find(&features->matrix, scratch, &distinct, task));
+    features->distinct_rows = distinct.matrix.rows;
+    return STATUS_OK;
+}
+
 static Status scale_and_count(const Draft *draft, Features *features, Task *task) {
     const Matrix *matrix = &features->matrix;
-    TRY(check_not_too_large(draft, &features->scaling, &task->error));
+    if (keeps_magnitudes(features)) {
+        TRY(check_not_too_large(draft, &features->scaling, &task->error));
+    }
     if (features->scaling.kind != SCALE_NONE) {
         TRY(scaling_apply(&features->scaling, matrix, matrix, task));
+    }
+
+    if (features->scaling.kind == SCALE_UNIT) {
+        return count_directions(features, task);
     }
 
     features->distinct_rows = 1;
@@ -285,8 +270,9 @@ static Status scale_and_count(const Draft *draft, Features *features, Task *task
     return STATUS_OK;
 }
 
-Status features_build(const ColumnList *columns, RowSet rows, ScaleKind scale, MissingRule missing,
-                      Arena *arena, Features *features, Task *task) {
+Status features_build(const ColumnList *columns, RowSet rows, Preparation preparation, Arena *arena,
+                      Features *features, Task *task) {
+    const MissingRule missing = preparation.missing;
     SCRATCH(scratch);
     Draft draft;
     const Column **constants = ARENA_ARRAY(arena, const Column *, columns->count);
@@ -303,19 +289,24 @@ Status features_build(const ColumnList *columns, RowSet rows, ScaleKind scale, M
         TRY(parallel_each(task, draft.count, find_fill, &draft));
     }
     TRY(assemble(&draft, arena, features, task));
-    TRY(scaling_fit(&features->matrix, scale, arena, &features->scaling, task));
+    if (preparation.scale == SCALE_UNIT && draft.count < 2) {
+        return FAIL(&task->error, "scale=unit compares the shapes of rows, which takes at least 2 "
+                                  "features that vary. Use more, or scale=z.");
+    }
+    TRY(transform_fit(&features->matrix, preparation.transform, arena, &features->transform, task));
+    TRY(scaling_fit(&features->matrix, preparation.scale, arena, &features->scaling, task));
     TRY(scale_and_count(&draft, features, task));
-    return check_not_too_small(&draft, &features->scaling, &task->error);
+    return keeps_magnitudes(features)
+               ? check_not_too_small(&draft, &features->scaling, &task->error)
+               : STATUS_OK;
 }
 
 Status features_build_like(const Features *fitted, const ColumnList *columns, RowSet rows,
                            Arena *arena, Features *features, Task *task) {
     SCRATCH(scratch);
     Draft draft;
-    *features = (Features){.scaling = fitted->scaling};
-    features->scaling.offsets = ARENA_COPY(arena, double, fitted->scaling.offsets, columns->count);
-    features->scaling.divisors =
-        ARENA_COPY(arena, double, fitted->scaling.divisors, columns->count);
+    *features = (Features){.transform = fitted->transform, .scaling = fitted->scaling};
+    arena_hold(arena, fitted->arena);
     TRY(draft_start(columns, rows, fitted->missing, arena, scratch, &draft, task));
     TRY(settle_incomplete(&draft, scratch, &features->incomplete_rows, task));
 
@@ -323,6 +314,7 @@ Status features_build_like(const Features *fitted, const ColumnList *columns, Ro
         memcpy(draft.fills, fitted->fills, draft.count * sizeof *draft.fills);
     }
     TRY(assemble(&draft, arena, features, task));
+    TRY(transform_apply(&features->transform, &features->matrix, task));
     return scale_and_count(&draft, features, task);
 }
 
@@ -331,4 +323,10 @@ Status features_raw(const Features *features, Arena *arena, Matrix *raw, Task *t
     TRY(arena_check(arena, &task->error));
     const FilledColumns columns = {features->columns, features->fills};
     return row_order_gather(&columns, features->rows, raw, task);
+}
+
+double features_original(const Features *features, size_t column, double value) {
+    const Scaling *scaling = &features->scaling;
+    return transform_invert(&features->transform, column,
+                            value * scaling->divisors[column] + scaling->offsets[column]);
 }

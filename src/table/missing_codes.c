@@ -1,6 +1,9 @@
 #include "table/missing_codes.h"
 
+#include "base/buffer.h"
 #include "base/macros.h"
+
+#include <string.h>
 
 static const double customary[] = {
     -99999, -9999, -999, -998, -888, -777, -99, -98, -97, -88, -77, -66, -9,  -8,  -7,   -1,
@@ -32,6 +35,10 @@ static size_t code_position(double value) {
         position += customary[position + step] <= value ? step : 0;
     }
     return customary[position] == value ? position : CODES;
+}
+
+bool missing_codes_is_customary(double value) {
+    return code_position(value) < CODES;
 }
 
 static void widen(Tally *tally, double value) {
@@ -98,12 +105,12 @@ static void absorb_neighbours(Tally *tally, bool with_zero) {
 MissingCodes missing_codes_suspect(const Column *column, RowSet rows, const Summary *summary) {
     MissingCodes found = {0};
     if (column->type != COLUMN_NUMBER ||
-        (code_position(summary->min) == CODES && code_position(summary->max) == CODES)) {
+        !(missing_codes_is_customary(summary->min) || missing_codes_is_customary(summary->max))) {
         return found;
     }
     Tally tally = {
         .low = HUGE_VAL, .high = -HUGE_VAL, .whole = summary->whole, .rows = summary->count};
-    if (summary->whole && summary->max - summary->min < SUMMARY_BINS) {
+    if (summary_counts_each_value(summary)) {
         for (size_t bin = 0; bin < summary->bin_count; bin++) {
             add_value(&tally, summary->min + (double)bin, summary->bins[bin]);
         }
@@ -127,4 +134,25 @@ MissingCodes missing_codes_suspect(const Column *column, RowSet rows, const Summ
     found.low = tally.low;
     found.high = tally.high;
     return found;
+}
+
+void missing_codes_add(MissingCodes *codes, double code) {
+    size_t place = 0;
+    while (place < codes->count && codes->codes[place] < code) {
+        place++;
+    }
+    if (codes->count < MISSING_CODES_MOST &&
+        (place == codes->count || codes->codes[place] != code)) {
+        memmove(codes->codes + place + 1, codes->codes + place,
+                (codes->count++ - place) * sizeof *codes->codes);
+        codes->codes[place] = code;
+    }
+}
+
+const char *missing_codes_text(const MissingCodes *codes, Arena *arena) {
+    BUFFER(text);
+    for (size_t index = 0; index < codes->count; index++) {
+        buffer_format(text, "%s%s", index > 0 ? "," : "", number_exact(codes->codes[index]).text);
+    }
+    return buffer_keep(text, arena);
 }

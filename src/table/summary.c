@@ -2,58 +2,16 @@
 
 #include "base/macros.h"
 #include "base/parallel.h"
-#include "summary_kernel.h"
+#include "num/scaling.h"
+#include "summary_runs.h"
 
 #include <float.h>
-
-enum {
-    RUN_LENGTH = 1024,
-};
-
-/* Walks a column's values among some rows, a padded run at a time. */
-typedef struct Runs {
-    const double *numbers;
-    RowSet rows;
-    size_t next;
-    const double *values;
-    size_t count;
-    double gathered[RUN_LENGTH];
-} Runs;
 
 typedef struct Batch {
     const ColumnList *columns;
     RowSet rows;
     Summary *summaries;
 } Batch;
-
-static void runs_start(Runs *runs, const Column *column, RowSet rows) {
-    runs->numbers = column->numbers;
-    runs->rows = rows;
-    runs->next = 0;
-}
-
-static bool runs_next(Runs *runs) {
-    size_t count = size_min(RUN_LENGTH, runs->rows.count - runs->next);
-    if (count == 0) {
-        return false;
-    }
-    const uint32_t *rows = runs->rows.rows + runs->next;
-    runs->next += count;
-
-    if (count == RUN_LENGTH && rows[count - 1] - rows[0] == count - 1) {
-        runs->values = runs->numbers + rows[0];
-    } else {
-        for (size_t index = 0; index < count; index++) {
-            runs->gathered[index] = runs->numbers[rows[index]];
-        }
-        while (count % KERNEL_MOST_LANES != 0) {
-            runs->gathered[count++] = (double)NAN;
-        }
-        runs->values = runs->gathered;
-    }
-    runs->count = count;
-    return true;
-}
 
 Summary summary_extent(const Column *column, RowSet rows) {
     Summary summary = {.min = HUGE_VAL, .max = -HUGE_VAL, .mean = (double)NAN, .sd = (double)NAN};
@@ -74,6 +32,34 @@ Summary summary_extent(const Column *column, RowSet rows) {
     summary.min = measured ? summary.min + 0.0 : (double)NAN;
     summary.max = measured ? summary.max + 0.0 : (double)NAN;
     return summary;
+}
+
+bool summary_varies(const Column *column, RowSet rows) {
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for (size_t index = 0; index < rows.count; index++) {
+        const uint32_t row = rows.rows[index];
+        const double value = column->numbers != NULL ? column->numbers[row] : column->codes[row];
+        if ((value < low || value > high) && !column_is_missing(column, row)) {
+            low = value < low ? value : low;
+            high = value > high ? value : high;
+            if (scaling_has_spread(low, high)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+ColumnList summary_varying(const ColumnList *columns, RowSet rows, Arena *arena) {
+    const Column **varying = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < columns->count; index++) {
+        if (summary_varies(columns->columns[index], rows)) {
+            ARENA_APPEND(arena, varying, count, columns->columns[index]);
+        }
+    }
+    return (ColumnList){count, varying};
 }
 
 /* `low` is the scaled minimum, and `density` the bins in one scaled unit. */
@@ -106,7 +92,7 @@ Summary summary_of(const Column *column, RowSet rows) {
     const double centre = fmin(fmax(sum / (double)summary.count, low), high);
 
     const double range = summary.max - summary.min;
-    const bool by_value = range == 0 || (summary.whole && range < SUMMARY_BINS);
+    const bool by_value = range == 0 || summary_counts_each_value(&summary);
     summary.bin_count = by_value ? (size_t)range + 1 : SUMMARY_BINS;
     const double density = by_value ? 1 / factor : SUMMARY_BINS / (high - low);
 
@@ -123,6 +109,9 @@ Summary summary_of(const Column *column, RowSet rows) {
     const double sd = sqrt(squares / (double)(summary.count - 1)) / factor;
     summary.mean = centre / factor;
     summary.sd = isfinite(sd) ? sd : (double)NAN;
+    if (summary.count > 1 && !scaling_has_spread(summary.min, summary.max)) {
+        summary.sd = 0;
+    }
     return summary;
 }
 

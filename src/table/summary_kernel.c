@@ -60,4 +60,35 @@ static double squares(const double *values, size_t count, double factor, double 
     return doubles_total(sums);
 }
 
-const SummaryKernels KERNEL_NAME(summary_kernels) = {extend, sum, squares};
+static void powers(const double *values, size_t count, double factor, double centre, double *sums) {
+    Doubles lanes[4][VECTOR_PARTS] = {0};
+    for (size_t index = 0; index < count; index += DOUBLE_SPAN) {
+        VECTOR_UNROLL
+        for (size_t part = 0; part < VECTOR_PARTS; part++) {
+            const Doubles loaded = doubles_load(values + index + part * DOUBLE_LANES);
+            const Doubles deviations =
+                (Doubles)((Longs)(loaded * factor - centre) & is_present(loaded));
+            const Doubles squared = deviations * deviations;
+            lanes[0][part] += deviations;
+            lanes[1][part] += squared;
+            lanes[2][part] += squared * deviations;
+            lanes[3][part] += squared * squared;
+        }
+    }
+    for (size_t power = 0; power < 4; power++) {
+        sums[power] += doubles_total(lanes[power]);
+    }
+}
+
+static void place(const double *values, size_t count, double low, double density, double last,
+                  double *places) {
+    for (size_t index = 0; index < count; index += DOUBLE_LANES) {
+        const Doubles loaded = doubles_load(values + index);
+        const Doubles held =
+            doubles_min(doubles_max((loaded - low) * density, (Doubles){0}), doubles_splat(last));
+        doubles_store(places + index,
+                      doubles_select(is_present(loaded), held, doubles_splat(last + 1)));
+    }
+}
+
+const SummaryKernels KERNEL_NAME(summary_kernels) = {extend, sum, squares, powers, place};

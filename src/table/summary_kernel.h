@@ -15,6 +15,13 @@ typedef struct SummaryKernels {
 
     /* The sum of (value * factor - centre) squared. */
     double (*squares)(const double *values, size_t count, double factor, double centre);
+
+    /* Adds the sums of its first four powers to `sums`. */
+    void (*powers)(const double *values, size_t count, double factor, double centre, double *sums);
+
+    /* (value - low) * density, held between 0 and `last`; last + 1 for a missing value. */
+    void (*place)(const double *values, size_t count, double low, double density, double last,
+                  double *places);
 } SummaryKernels;
 
 KERNEL_DECLARE(SummaryKernels, summary_kernels);

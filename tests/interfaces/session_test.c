@@ -67,8 +67,8 @@ TEST(a_script_spells_out_its_format_defaults_and_seeds) {
     lab_json("open sample:iris; kmeans k=3; pca; undo; help; save spelled.aster");
     const char *script = lab_read("spelled.aster");
     assert_ptr_equal(strstr(script, "# asterism script, format 1, written by asterism "), script);
-    assert_contains(
-        script, "\nuse Sepal.Length Sepal.Width Petal.Length Petal.Width scale=z missing=drop\n");
+    assert_contains(script, "\nuse Sepal.Length Sepal.Width Petal.Length Petal.Width scale=auto "
+                            "missing=drop transform=none\n");
     assert_contains(script, "n_init=10");
     assert_contains(script, "seed=42");
     assert_lacks(script, "pca");

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "num/scaling.h"
+#include "num/transform.h"
 
 typedef struct PcrOptions {
     size_t most_components;
     size_t folds; /* from 2 to the number of rows */
     uint64_t seed;
+    TransformKind transform;
     ScaleKind scale;
     bool fills_median; /* a missing feature takes the median of the training rows, not their mean */
     bool two_classes;  /* the target is 0 or 1, with at least 2 rows of each */

@@ -129,16 +129,52 @@ void clustering_report_sizes(Call *call, const Clustering *clustering, const Siz
     }
 }
 
+/* A direction has no units to go back to, so each cluster gets the mean of its rows as they were.
+ */
+static void average_members(const Features *features, const Clustering *clustering,
+                            const Matrix *means) {
+    for (size_t column = 0; column < means->columns; column++) {
+        const double *numbers = features->columns.columns[column]->numbers;
+        for (size_t cluster = 0; cluster < means->rows; cluster++) {
+            matrix_row(means, cluster)[column] =
+                clustering->sizes[cluster + 1] > 0 ? 0 : (double)NAN;
+        }
+        for (size_t row = 0; row < features->matrix.rows; row++) {
+            const size_t label = (size_t)clustering->labels[row];
+            const double value = numbers[features->rows[row]];
+            matrix_row(means, label - 1)[column] +=
+                (isnan(value) ? features->fills[column] : value) / (double)clustering->sizes[label];
+        }
+    }
+}
+
+/* Returns what the title should add about them. */
+static const char *restore_units(const Call *call, const Features *features,
+                                 const Matrix *centres) {
+    if (features->scaling.kind == SCALE_UNIT) {
+        if (call->result == NULL || !result_is_clustering(call->result)) {
+            return ", among rows of length 1";
+        }
+        average_members(features, &call->result->clustering, centres);
+        return ", as the means of their rows before scaling";
+    }
+    for (size_t cell = 0; cell < centres->rows * centres->columns; cell++) {
+        centres->values[cell] =
+            features_original(features, cell % centres->columns, centres->values[cell]);
+    }
+    return features->transform.kind == TRANSFORM_NONE ? ""
+                                                      : ", transformed back to the data's units";
+}
+
 void clustering_report_centres(Call *call, const Space *space, const Matrix *centres,
                                const char *name, const char *title) {
     const Matrix raw = matrix_copy(call->arena, centres);
     if (raw.values == NULL) {
         return;
     }
-    const Scaling *scaling = &space->features->scaling;
-    for (size_t cell = 0; space->on == NULL && cell < raw.rows * raw.columns; cell++) {
-        const size_t column = cell % raw.columns;
-        raw.values[cell] = raw.values[cell] * scaling->divisors[column] + scaling->offsets[column];
+    if (space->on == NULL) {
+        title =
+            arena_format(call->arena, "%s%s", title, restore_units(call, space->features, &raw));
     }
     report_texts(call->report, "names", space->names, raw.columns);
     report_matrix(call->report, name, &raw);

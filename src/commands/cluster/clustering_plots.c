@@ -8,6 +8,7 @@
 #include "learn/reduce/pca.h"
 #include "num/algebra.h"
 #include "plot/charts.h"
+#include "session/space.h"
 
 #include <string.h>
 
@@ -56,7 +57,7 @@ void cluster_map_mark(const ClusterMap *map, const Matrix *centres, const char *
     }
 }
 
-/* Makes an axis one of the space's columns, in the data's own units. */
+/* Makes an axis one of the space's columns, with its scaling undone. */
 static void map_column(const Space *space, size_t column, size_t axis, ClusterMap *map) {
     const Scaling *scaling = &space->features->scaling;
     double *weights = matrix_row(&map->weights, axis);
@@ -95,7 +96,8 @@ static Status map_by_default(const Space *space, Arena *arena, ClusterMap *map, 
     }
     for (size_t axis = 0; axis < map->axes; axis++) {
         map_column(space, axis, axis, map);
-        titles[axis] = space->on != NULL ? space->on->axis_titles[axis] : space->names[axis];
+        titles[axis] = space->on != NULL ? space->on->axis_titles[axis]
+                                         : space_column_title(space, axis, arena);
     }
     return STATUS_OK;
 }
@@ -156,7 +158,7 @@ static void map_chosen_axes(const PlotRequest *request, const Space *space, Clus
             continue;
         }
         const size_t column = find_in_space(space, chosen[axis]);
-        if (column == space->matrix.columns || axis > map->axes) {
+        if (column == space->matrix.columns || axis > map->axes || !space_is_linear(space)) {
             map->axes = 0;
             return;
         }

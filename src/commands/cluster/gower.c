@@ -1,6 +1,7 @@
 #include "gower.h"
 
 #include "base/text.h"
+#include "session/advice.h"
 #include "session/space.h"
 #include "table/indicators.h"
 
@@ -51,19 +52,24 @@ Status gower_space(Call *call, Space *space, ColumnList *columns) {
     TRY(indicators_expand(columns, call_rows(call), call->arena, &indicators, call->error));
     double *divisors = ARENA_ARRAY(call->arena, double, indicators.columns.count);
     TRY(arena_check(call->arena, call->error));
-    TRY(features_build(&indicators.columns, call_rows(call), SCALE_MINMAX,
-                       call->state->choice.missing, call->arena, features, call->task));
+    Preparation preparation = call->state->choice.preparation;
+    preparation.scale = SCALE_MINMAX;
+    TRY(features_build(&indicators.columns, call_rows(call), preparation, call->arena, features,
+                       call->task));
     const size_t used = weigh_features(columns, &indicators, divisors, features);
 
     SCRATCH(scratch);
     Matrix raw;
     TRY(features_raw(features, scratch, &raw, call->task));
+    TRY(transform_apply(&features->transform, &raw, call->task));
     TRY(scaling_apply(&features->scaling, &raw, &features->matrix, call->task));
 
     *space = space_of_features(features, call->arena);
     space->description =
         arena_format(call->arena, "%s, %s", text_count(call->arena, used, "feature"),
-                     space_scale_words(SCALE_GOWER));
+                     space_preparation_words(preparation.transform, SCALE_GOWER, call->arena));
     call_note_space(call, space);
+    TRY(advice_on_features(call->state, columns, features, call->subject, call->report,
+                           call->task));
     return arena_check(call->arena, call->error);
 }

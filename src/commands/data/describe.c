@@ -1,9 +1,12 @@
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "session/advice.h"
+#include "session/space.h"
 #include "shell/call.h"
 #include "table/missing_codes.h"
 #include "table/selection.h"
+#include "table/shape.h"
 
 #include <string.h>
 
@@ -17,6 +20,7 @@ typedef struct Survey {
     ColumnList columns;
     RowSet rows;
     Summary *summaries;
+    Shape *shapes;
     MissingCodes *suspects;
 } Survey;
 
@@ -24,7 +28,8 @@ static Status survey_column(void *context, size_t index, Task *task) {
     const Survey *survey = context;
     const Column *column = survey->columns.columns[index];
     survey->summaries[index] = summary_of(column, survey->rows);
-
+    TRY(shape_of(column, survey->rows, &survey->summaries[index], &survey->shapes[index],
+                 &task->error));
     survey->suspects[index] =
         missing_codes_suspect(column, survey->rows, &survey->summaries[index]);
     return task_check(task);
@@ -33,6 +38,7 @@ static Status survey_column(void *context, size_t index, Task *task) {
 static Value column_record(Arena *arena, const Survey *survey, size_t index) {
     const Column *column = survey->columns.columns[index];
     const Summary *summary = &survey->summaries[index];
+    const Shape *shape = &survey->shapes[index];
     const MissingCodes *suspects = &survey->suspects[index];
     const Value fields[] = {
         value_text(arena, "name", column->name),
@@ -43,6 +49,11 @@ static Value column_record(Arena *arena, const Survey *survey, size_t index) {
         value_number("sd", summary->sd),
         value_number("min", summary->min),
         value_number("max", summary->max),
+        value_number("q1", shape->quartiles[0]),
+        value_number("median", shape->quartiles[1]),
+        value_number("q3", shape->quartiles[2]),
+        value_number("skew", shape->skew),
+        value_number("kurtosis", shape->kurtosis),
         value_number("strays", (double)column->strays.count),
         value_numbers(arena, "likely_codes", suspects->codes, suspects->count),
         value_text(arena, "description", column->description),
@@ -84,6 +95,32 @@ static void show_table(Call *call, const Survey *survey) {
     }
 }
 
+/* A table of its own, since all the figures side by side would not fit 80 columns. */
+static void show_shapes(Call *call, const Survey *survey) {
+    Grid *grid = NULL;
+    for (size_t index = 0; index < survey->columns.count; index++) {
+        const Column *column = survey->columns.columns[index];
+        const Shape *shape = &survey->shapes[index];
+        if (column->type != COLUMN_NUMBER || survey->summaries[index].count == 0) {
+            continue;
+        }
+        if (grid == NULL) {
+            grid = report_grid(call->report, "shapes", NULL);
+            grid_column(grid, "column", GRID_TEXT, 0);
+            grid_column(grid, "q1", GRID_BRIEF, 0);
+            grid_column(grid, "median", GRID_BRIEF, 0);
+            grid_column(grid, "q3", GRID_BRIEF, 0);
+            grid_column(grid, "skew", GRID_FIXED, 2);
+            grid_column(grid, "kurtosis", GRID_FIXED, 2);
+            grid_show_at_most(grid, ROWS_SHOWN);
+        }
+        grid_text(grid, column->name);
+        grid_numbers(grid, shape->quartiles, COUNT_OF(shape->quartiles));
+        grid_number(grid, shape->skew);
+        grid_number(grid, shape->kurtosis);
+    }
+}
+
 static bool same_codes(const MissingCodes *first, const MissingCodes *second) {
     bool same = first->count == second->count;
     for (size_t index = 0; same && index < first->count; index++) {
@@ -94,14 +131,7 @@ static bool same_codes(const MissingCodes *first, const MissingCodes *second) {
 
 /* COLS that are short enough to type from a message, or else a placeholder. */
 static const char *spell_briefly(Call *call, const ColumnList *list, Arena *arena) {
-    const Table *table = &call->state->dataset->table;
-    const size_t first = table_position(table, list->columns[0]->name);
-    if (list->count > 2 && first + list->count <= table->column_count &&
-        memcmp(table->columns + first, list->columns, list->count * sizeof *list->columns) == 0) {
-        return arena_format(arena, "%s:%s", selection_quote(arena, list->columns[0]->name),
-                            selection_quote(arena, list->columns[list->count - 1]->name));
-    }
-    const char *spelled = call_spell_columns(call, list);
+    const char *spelled = space_spell_briefly(call->state, list, arena);
     return strlen(spelled) <= LONGEST_COLS ? spelled : "COLUMNS";
 }
 
@@ -126,18 +156,14 @@ static void warn_of_codes(Call *call, const Survey *survey, size_t first) {
     if (columns == NULL) {
         return;
     }
-    BUFFER(codes);
-    for (size_t index = 0; index < all.count; index++) {
-        buffer_format(codes, "%s%s", index > 0 ? "," : "", number_exact(all.codes[index]).text);
-    }
+    const char *codes = missing_codes_text(&all, scratch);
     const ColumnList list = {count, columns};
     report_warn(call->report,
                 "%s may stand for a missing answer in %s (%s), where the other values run from %s "
                 "to %s. If so, run: missing %s codes=%s",
-                buffer_text(codes), column_list_text(scratch, &list),
-                text_count(scratch, all.cells, "cell"), number_brief(all.low).text,
-                number_brief(all.high).text, spell_briefly(call, &list, scratch),
-                buffer_text(codes));
+                codes, column_list_text(scratch, &list), text_count(scratch, all.cells, "cell"),
+                number_brief(all.low).text, number_brief(all.high).text,
+                spell_briefly(call, &list, scratch), codes);
 }
 
 static void warn_of_oddities(Call *call, const Survey *survey) {
@@ -179,6 +205,7 @@ static Status run(Call *call) {
     const size_t count = survey.columns.count;
     SCRATCH(scratch);
     survey.summaries = ARENA_ARRAY(scratch, Summary, count);
+    survey.shapes = ARENA_ARRAY(scratch, Shape, count);
     survey.suspects = ARENA_ARRAY(scratch, MissingCodes, count);
     Value *records = ARENA_ARRAY(scratch, Value, count);
     TRY(arena_check(scratch, call->error));
@@ -198,6 +225,8 @@ static Status run(Call *call) {
                text_count(scratch, survey.rows.count, "row"),
                survey.rows.count < table->rows ? " that the filter keeps" : "");
     show_table(call, &survey);
+    show_shapes(call, &survey);
+    advice_on_refusals(call->state, &survey.columns, call->report);
     warn_of_oddities(call, &survey);
     return STATUS_OK;
 }
@@ -206,8 +235,10 @@ const Command command_describe = {
     .name = "describe",
     .menu = MENU_DATA,
     .summary = "Summarise columns, and spot odd codes",
-    .help = "Gives each column's count, missing values, mean, SD (with divisor n - 1) and range "
-            "over the kept rows. It points out stray words, and numbers that look like codes for "
+    .help = "Gives each column's count, missing values, mean, SD (with divisor n - 1), range and "
+            "quartiles (as in R and NumPy) over the kept rows, and its skew and excess kurtosis "
+            "(G1 and G2, as in SPSS and pandas). It points out stray words, and numbers that look "
+            "like codes for "
             "a missing answer, such as -99 or a rare 0 among answers from 1 to 7.",
     .example = "describe; describe bill_*",
     .keys = "columns, rows",

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "commands/prose.h"
 #include "data_file.h"
+#include "session/advice.h"
 
 /* "4 numeric, 3 text and 1 ID". */
 static const char *describe_types(Arena *arena, const Table *table) {
@@ -55,6 +56,22 @@ static void write_up(Call *call, const DataFile *file) {
     }
 }
 
+/* Only an answer other than the usual one is pinned in the script. */
+static void settle_holds(Call *call, const Table *table) {
+    const Holds holds =
+        call_has(call, "holds") ? (Holds)call_choice(call, "holds") : square_recognise(table);
+    report_text(call->report, "holds", square_holds_names[holds]);
+    if (holds == HOLDS_ROWS) {
+        return;
+    }
+    call_settle_text(call, "holds", square_holds_names[holds]);
+    state_set_holds(call->state, holds);
+    report_warn(call->report,
+                "This is a table of %s, which no analysis takes: they need a row for each "
+                "observation. If its rows are observations, open it with holds=rows.",
+                square_holds_words(holds));
+}
+
 static Status run(Call *call) {
     DataFile file;
     TRY(data_file_read(call, &file));
@@ -62,6 +79,7 @@ static Status run(Call *call) {
     const char *label = file.reading.label != NULL ? file.reading.label->name : NULL;
     state_open(call->state, file.name, table,
                file.sample != NULL ? file.sample->label_column : label);
+    TRY(arena_check(call->state->arena, call->error));
 
     Arena *arena = call->arena;
     const char *rows = text_count(arena, table->rows, "row");
@@ -73,6 +91,9 @@ static Status run(Call *call) {
         report_say(call->report, "%s", file.sample->description);
     }
     data_file_report(call, &file);
+    settle_holds(call, table);
+    advice_on_refusals(call->state, &(ColumnList){table->column_count, table->columns},
+                       call->report);
     write_up(call, &file);
     return STATUS_OK;
 }
@@ -87,8 +108,17 @@ const Command command_open = {
         "header and each column's type, says what it decided, and pins that in the script. An "
         "option overrides each decision. Results on the previous table become stale.",
     .example = "open sample:iris",
-    .keys = "rows, names, types, notes, checksum",
-    .options = (const Option[]){DATA_FILE_OPTION, READING_OPTIONS, {0}},
+    .keys = "rows, names, types, notes, checksum, holds",
+    .options =
+        (const Option[]){
+            DATA_FILE_OPTION,
+            READING_OPTIONS,
+            {.name = "holds",
+             .type = OPTION_CHOICE,
+             .choices = square_holds_names,
+             .help = "Whether the rows are observations, or a square table relates the columns"},
+            {0},
+        },
     .works_without_data = true,
     .needs_real_data = true,
     .run = run,

@@ -169,6 +169,7 @@ static Status run(Call *call) {
     const char *name;
     ScoringKey key;
     ColumnList reversed;
+    TRY(call_require_rows(call));
     TRY(editing_new_name(call, "name", &name));
     TRY(score_key_read(call, name, &key, &reversed));
 

@@ -1,6 +1,7 @@
 #include "editing.h"
 
 #include "base/text.h"
+#include "session/advice.h"
 #include "session/space.h"
 
 #include <string.h>
@@ -70,12 +71,15 @@ static Status read_columns(Call *call, ColumnList *columns) {
 
 /* Without columns, whatever is not mentioned stays as it is. */
 static Status keep_columns(Call *call, ColumnList *columns) {
-    const FeatureChoice *choice = &call->state->choice;
+    const Preparation *present = &call->state->choice.preparation;
     if (!call_given(call, "scale")) {
-        call_settle_text(call, "scale", space_scale_names[choice->scale]);
+        call_settle_text(call, "scale", space_scale_names[present->scale]);
     }
     if (!call_given(call, "missing")) {
-        call_settle_text(call, "missing", space_missing_names[choice->missing]);
+        call_settle_text(call, "missing", space_missing_names[present->missing]);
+    }
+    if (!call_given(call, "transform")) {
+        call_settle_text(call, "transform", space_transform_names[present->transform]);
     }
     return space_feature_columns(call->state, call->arena, columns, call->error);
 }
@@ -104,7 +108,7 @@ static void report_mixed(Call *call, const ColumnList *columns, const ColumnList
     }
 
     const char *names = column_list_text(call->arena, columns);
-    const bool dropping = call->state->choice.missing == MISSING_DROP;
+    const bool dropping = call->state->choice.preparation.missing == MISSING_DROP;
     report_count(call->report, "rows", dropping ? complete : rows.count);
     report_count(call->report, "incomplete", rows.count - complete);
     report_texts(call->report, "names", column_list_names(call->arena, columns), columns->count);
@@ -117,7 +121,24 @@ static void report_mixed(Call *call, const ColumnList *columns, const ColumnList
                 column_list_text(call->arena, texts), texts->count == 1 ? "holds" : "hold");
 }
 
-static void report_features(Call *call, const Features *features) {
+static void report_shifted_logs(Call *call, const Features *features) {
+    const Column **shifted = NULL;
+    size_t count = 0;
+    for (size_t index = 0;
+         features->transform.kind == TRANSFORM_LOG && index < features->columns.count; index++) {
+        if (!transform_is_plain_log(&features->transform, index)) {
+            ARENA_APPEND(call->arena, shifted, count, features->columns.columns[index]);
+        }
+    }
+    if (count > 0) {
+        report_say(
+            call->report,
+            "With zeros or negative values, %s took sign(x) log(1 + |x|) in place of log(x).",
+            column_list_text(call->arena, &(ColumnList){count, shifted}));
+    }
+}
+
+static void report_features(Call *call, const Features *features, const char *left_out) {
     const Space space = space_of_features(features, call->arena);
     const char *names = column_list_text(call->arena, &features->columns);
     const char *rows = space_rows_words(call->state, &space, call->arena);
@@ -127,7 +148,8 @@ static void report_features(Call *call, const Features *features) {
     report_texts(call->report, "names", features->names, features->columns.count);
     report_count(call->report, "incomplete", features->incomplete_rows);
     report_say(call->report, "Using %s and %s.", rows, space.description);
-    report_aside(call->report, "The features are %s.", names);
+    report_aside(call->report, "The features are %s.%s", names, left_out);
+    report_shifted_logs(call, features);
     if (features->constants.count > 0) {
         report_warn(call->report, "Left out, as constant or empty among these rows: %s.",
                     column_list_text(call->arena, &features->constants));
@@ -141,9 +163,15 @@ static void report_features(Call *call, const Features *features) {
 static Status run(Call *call) {
     ColumnList columns;
     TRY(call_has(call, "columns") ? read_columns(call, &columns) : keep_columns(call, &columns));
+    const bool by_default = !call_has(call, "columns") && call->state->choice.names == NULL;
+    const char *left_out = by_default ? advice_on_left_out(call->state, call->report) : "";
     call_settle_columns(call, "columns", &columns);
-    state_choose(call->state, &columns, (ScaleKind)call_choice(call, "scale"),
-                 (MissingRule)call_choice(call, "missing"));
+    const Preparation preparation = {
+        .missing = (MissingRule)call_choice(call, "missing"),
+        .transform = (TransformKind)call_choice(call, "transform"),
+        .scale = (ScaleKind)call_choice(call, "scale"),
+    };
+    state_choose(call->state, &columns, preparation);
 
     const ColumnList texts = text_columns(call, &columns);
     if (texts.count > 0) {
@@ -151,8 +179,8 @@ static Status run(Call *call) {
         return STATUS_OK;
     }
     const Features *features;
-    TRY(space_features(call->state, &columns, &features, call->task));
-    report_features(call, features);
+    TRY(space_features(call->state, &columns, preparation, &features, call->task));
+    report_features(call, features, left_out);
     return STATUS_OK;
 }
 
@@ -160,19 +188,26 @@ const Command command_use = {
     .name = "use",
     .menu = MENU_DATA,
     .summary = "Choose and scale the features",
-    .help = "Chooses the columns that analyses read, how they are put on one scale, and whether a "
-            "row with a missing value is dropped or filled in. Constant columns are left out, as "
+    .help = "Chooses the columns that analyses read, whether a row with a missing value is dropped "
+            "or filled in, and how they are transformed and put on one scale. scale=auto means "
+            "z-scores, but "
+            "leaves rows of unit length, and the values under metric=cosine, as they are. "
+            "transform=log takes log(x), or sign(x) log(1 + |x|) in a column with zeros or "
+            "negative values. "
+            "Constant columns are left out, as "
             "are text, IDs and dates that a pattern or span takes in. Without columns it keeps "
             "the present ones.",
     .example = "use bill_length_mm:body_mass_g scale=robust missing=median",
-    .keys = "rows, names, incomplete",
+    .keys = "rows, names, incomplete, left_out",
     .options =
         (const Option[]){
             {"columns", OPTION_COLUMNS, "The features", .positional = true},
-            {"scale", OPTION_CHOICE, "How each feature is scaled", "z",
+            {"scale", OPTION_CHOICE, "How each feature is scaled", "auto",
              .choices = space_scale_names},
             {"missing", OPTION_CHOICE, "Drop incomplete rows, or fill their gaps", "drop",
              .choices = space_missing_names},
+            {"transform", OPTION_CHOICE, "Logarithms or ranks, taken before scaling", "none",
+             .choices = space_transform_names},
             {0},
         },
     .needs_real_data = true,

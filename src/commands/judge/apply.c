@@ -37,6 +37,23 @@ static Status find_column(Call *call, const Result *fit, const char *name, const
     return owner != NULL ? results_require_fresh(call->state, owner, call->error) : STATUS_OK;
 }
 
+static void warn_of_values_without_logs(Call *call, const Features *features) {
+    const Column **columns = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < features->columns.count; index++) {
+        if (transform_is_plain_log(&features->transform, index) &&
+            features->extents[index].min <= 0) {
+            ARENA_APPEND(call->arena, columns, count, features->columns.columns[index]);
+        }
+    }
+    if (count > 0) {
+        report_warn(call->report,
+                    "Zeros or negative values in %s have no logarithm, and were taken as the "
+                    "smallest value that the fit saw.",
+                    column_list_text(call->arena, &(ColumnList){count, columns}));
+    }
+}
+
 /* The present rows, with the fit's columns and the fit's scaling. */
 static Status present_space(Call *call, const Result *fit, Space *space) {
     const Features *fitted = fit->space.features;
@@ -50,6 +67,7 @@ static Status present_space(Call *call, const Result *fit, Space *space) {
     }
     TRY(features_build_like(fitted, &(ColumnList){count, columns}, call_rows(call), call->arena,
                             features, call->task));
+    warn_of_values_without_logs(call, features);
 
     *space = space_of_features(features, call->arena);
     space->description = arena_format(call->arena, "%s, scaled as for %s",
@@ -145,7 +163,7 @@ static void describe_first_sample(Call *call, const Result *fit) {
         "A solution had first been obtained in another sample of %s, from %s (%s), as follows.",
         text_count(call->arena, features->matrix.rows, "row"),
         prose_names(call->arena, features->names, features->matrix.columns),
-        space_scale_words(features->scaling.kind));
+        space_preparation_words(features->transform.kind, features->scaling.kind, call->arena));
     for (const Prose *prose = fit->report->prose;
          prose < fit->report->prose + fit->report->prose_count; prose++) {
         if (prose->section == PROSE_ANALYSIS || prose->section == PROSE_REFERENCE) {

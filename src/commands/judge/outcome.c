@@ -5,6 +5,7 @@
 #include "commands/prose.h"
 #include "crossed.h"
 #include "plot/charts.h"
+#include "table/summary.h"
 
 enum {
     GROUPS_IN_WORDS = 6,
@@ -197,8 +198,11 @@ static Status test_numbers(Call *call, Outcome *outcome) {
     double *values = ARENA_ARRAY(scratch, double, rows.count);
     TRY(arena_check(scratch, call->error));
 
+    const bool varies = summary_varies(column, rows);
+    const double constant = summary_extent(column, rows).min;
     for (size_t row = 0; row < rows.count; row++) {
-        values[row] = column->numbers[rows.rows[row]];
+        const double value = column->numbers[rows.rows[row]];
+        values[row] = varies || isnan(value) ? value : constant;
     }
     TRY(outcome_welch(values, groups->labels, rows.count, groups->clusters, call->arena,
                       &outcome->welch, call->error));

@@ -1,6 +1,7 @@
 #include "commands/profiles.h"
 
 #include "base/parallel.h"
+#include "num/scaling.h"
 
 typedef struct Measuring {
     const ColumnList *columns;
@@ -74,12 +75,13 @@ static Status measure_column(void *context, size_t column, Task *task) {
         low = values[row] < low ? values[row] : low;
         high = values[row] > high ? values[row] : high;
     }
+    const bool varies = scaling_has_spread(low, high);
     const double origin = fmax(low, fmin(high, 0));
     const double reach = fmax(high - origin, origin - low);
     const double unit = reach > 1e-300 ? ldexp(1, ilogb(reach)) : 1;
 
     for (size_t row = 0; row < job->rows.count; row++) {
-        values[row] = (values[row] - origin) * (1 / unit);
+        values[row] = (values[row] - origin) * (varies ? 1 / unit : 0);
         if (!isnan(values[row])) {
             totals[labels[row]].count++;
             totals[labels[row]].sum += values[row];

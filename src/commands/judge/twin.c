@@ -36,7 +36,8 @@ static Status numeric_features(Call *call, const Features **features) {
     if (numeric.count == 0) {
         return FAIL(call->error, "Twins are made of numeric features. Choose some with use.");
     }
-    return space_features(call->state, &numeric, features, call->task);
+    return space_features(call->state, &numeric, call->state->choice.preparation, features,
+                          call->task);
 }
 
 /* Rows that the features leave out are blank, so that no real value passes for a twin's. */
@@ -59,6 +60,18 @@ static const Column *twin_column(const Features *features, const Matrix *twin, s
     return column;
 }
 
+/* Rows that were left unscaled for their unit length need twins of unit length, to be treated
+ * alike. */
+static Status match_lengths(Call *call, const Features *features, const Matrix *twin) {
+    if (call->state->choice.preparation.scale != SCALE_AUTO ||
+        features->scaling.kind != SCALE_NONE) {
+        return STATUS_OK;
+    }
+    Scaling scaling = features->scaling;
+    scaling.kind = SCALE_UNIT;
+    return scaling_apply(&scaling, twin, twin, call->task);
+}
+
 static Status swap_columns(Call *call, const Features *features) {
     if (features->matrix.rows < FEWEST_ROWS) {
         return FAIL(call->error, "Twins need at least %d complete rows, and there are %zu.",
@@ -71,6 +84,7 @@ static Status swap_columns(Call *call, const Features *features) {
     TRY(features_raw(features, scratch, &raw, call->task));
     TRY(twin_fit(&raw, random_derive(call_seed(call), 0), scratch, &model, call->task));
     TRY(twin_draw(&model, random_derive(call_seed(call), 1), scratch, &twin, call->task));
+    TRY(match_lengths(call, features, &twin));
 
     const Column **columns = ARENA_ARRAY(call->arena, const Column *, twin.columns);
     for (size_t index = 0; columns != NULL && index < twin.columns; index++) {

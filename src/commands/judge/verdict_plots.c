@@ -6,6 +6,7 @@
 #include "learn/judge/agreement.h"
 #include "learn/reduce/pca.h"
 #include "plot/charts.h"
+#include "session/space.h"
 #include "verdict_parts.h"
 
 enum {
@@ -64,13 +65,15 @@ Status verdict_place_twin(Call *call, const Solution *solution, Hearing *hearing
     }
     if (hearing->axis_titles[0] == NULL) {
         const Space *space = &hearing->judged.space;
-        const char *const *names =
-            solution->procedure.reducer_count > 0 ? space->features->names : space->names;
+        const Space origin = solution->procedure.reducer_count > 0
+                                 ? space_of_features(space->features, call->arena)
+                                 : *space;
         const char *units = solution->procedure.scale == SCALE_NONE ? "" : " (scaled)";
         hearing->real_places = first_two_columns(real, call->arena);
         hearing->twin_places = first_two_columns(&twin.features, call->arena);
         for (size_t axis = 0; axis < size_min(real->columns, 2); axis++) {
-            hearing->axis_titles[axis] = arena_format(call->arena, "%s%s", names[axis], units);
+            hearing->axis_titles[axis] = arena_format(
+                call->arena, "%s%s", space_column_title(&origin, axis, call->arena), units);
         }
     }
     return arena_check(call->arena, call->error);

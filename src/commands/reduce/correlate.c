@@ -64,6 +64,23 @@ static Status gather(Call *call, const ColumnList *columns, bool pairwise, Arena
     return STATUS_OK;
 }
 
+/* Rounding errors must not correlate with anything. */
+static void flatten_constants(const Matrix *matrix) {
+    for (size_t column = 0; column < matrix->columns; column++) {
+        double low = HUGE_VAL;
+        double high = -HUGE_VAL;
+        size_t row = 0;
+        for (; row < matrix->rows && !scaling_has_spread(low, high); row++) {
+            low = fmin(low, matrix_row(matrix, row)[column]);
+            high = fmax(high, matrix_row(matrix, row)[column]);
+        }
+        for (const bool flat = !scaling_has_spread(low, high); flat && row-- > 0;) {
+            double *cell = &matrix_row(matrix, row)[column];
+            *cell = isnan(*cell) ? *cell : low;
+        }
+    }
+}
+
 static const char *describe_rows(Call *call, bool pairwise, size_t complete) {
     const size_t kept = call_rows(call).count;
     const size_t total = call->state->dataset->table.rows;
@@ -99,6 +116,7 @@ static Status take_columns(Call *call, Arena *arena, Matrix *matrix, CorrelateMo
 
     size_t complete;
     TRY(gather(call, &columns, pairwise, arena, matrix, &complete));
+    flatten_constants(matrix);
     if (matrix->rows == complete && call_choice(call, "method") == CORRELATION_PEARSON) {
         /* Raw columns may hold values whose squares would overflow or vanish. */
         Scaling scaling;
@@ -198,6 +216,7 @@ static Status report_correlations(Call *call, const CorrelateModel *model) {
 }
 
 static Status run(Call *call) {
+    TRY(call_require_rows(call));
     SCRATCH(scratch);
     CorrelateModel *model = ARENA_NEW(call->arena, CorrelateModel);
     TRY(arena_check(call->arena, call->error));

@@ -54,7 +54,7 @@ static Status take_pair(const PlotRequest *request, Arena *arena, Pair *pair) {
         const Scaling *scaling = space->on == NULL ? &space->features->scaling : NULL;
         const double offset = scaling != NULL ? scaling->offsets[features[axis]] : 0;
         const double divisor = scaling != NULL ? scaling->divisors[features[axis]] : 1;
-        pair->names[axis] = space->names[features[axis]];
+        pair->names[axis] = space_column_title(space, features[axis], arena);
         for (size_t row = 0; row < space->matrix.rows; row++) {
             const double value = matrix_row(&space->matrix, row)[features[axis]];
             matrix_row(&pair->scaled, row)[axis] = value;
@@ -114,7 +114,8 @@ static const char *step_words(const Space *space, const Pair *pair, PcaStep step
     case PCA_STEP_CENTRED:
         return "centred on their means";
     case PCA_STEP_SCALED:
-        return arena_format(arena, "%s, with the components", space_scale_words(scale));
+        return arena_format(arena, "%s, with the components",
+                            space_preparation_words(TRANSFORM_NONE, scale, arena));
     case PCA_STEP_ROTATED:
         return "rotated onto the components";
     case PCA_STEP_PROJECTED:

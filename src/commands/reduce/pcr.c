@@ -6,6 +6,7 @@
 #include "commands/prose.h"
 #include "commands/scatter.h"
 #include "plot/charts.h"
+#include "session/advice.h"
 #include "session/space.h"
 #include "shell/call.h"
 #include "table/groups.h"
@@ -96,24 +97,24 @@ static Status take_coordinates(Call *call, const Result *on, const Column *targe
 
 /* The features, or the coordinates that on= names, which stay as they are. */
 static Status take_predictors(Call *call, const Column *target, ColumnList *columns,
-                              FeatureChoice *choice, const char **description) {
+                              Preparation *preparation, const char **description) {
     if (!call_has(call, "on")) {
-        *choice = call->state->choice;
+        *preparation = call->state->choice.preparation;
         return call_feature_columns(call, columns);
     }
     Space space;
     TRY(call_space(call, &space));
     *description = space.description;
-    *choice = (FeatureChoice){.scale = SCALE_NONE, .missing = MISSING_DROP};
+    *preparation = (Preparation){.scale = SCALE_NONE, .missing = MISSING_DROP};
     return take_coordinates(call, space.on, target, columns);
 }
 
 /* The predictors without the target, over the rows that have a target. */
 static Status take_space(Call *call, const Column *target, Space *space) {
     ColumnList chosen;
-    FeatureChoice choice;
+    Preparation preparation;
     const char *description = NULL;
-    TRY(take_predictors(call, target, &chosen, &choice, &description));
+    TRY(take_predictors(call, target, &chosen, &preparation, &description));
     const RowSet kept = call_rows(call);
     const Column **columns = ARENA_ARRAY(call->arena, const Column *, chosen.count);
     uint32_t *rows = ARENA_ARRAY(call->arena, uint32_t, kept.count);
@@ -141,12 +142,13 @@ static Status take_space(Call *call, const Column *target, Space *space) {
                     target->name);
     }
 
-    TRY(features_build(&others, known, choice.scale, choice.missing, call->arena, features,
-                       call->task));
+    TRY(features_build(&others, known, preparation, call->arena, features, call->task));
     *space = space_of_features(features, call->arena);
     space->description = description ?: space->description;
     call_note_space(call, space);
-    return STATUS_OK;
+    return description == NULL ? advice_on_features(call->state, &chosen, features, call->subject,
+                                                    call->report, call->task)
+                               : STATUS_OK;
 }
 
 static Status take_target(Call *call, const Space *space, PcrModel *model) {
@@ -158,7 +160,7 @@ static Status take_target(Call *call, const Space *space, PcrModel *model) {
     TRY(arena_check(call->arena, call->error));
     TRY(groups_build(target, (RowSet){rows, space->rows}, scratch, &groups, call->error));
 
-    if (groups.count < 2) {
+    if (groups.count < 2 || !summary_varies(target, (RowSet){rows, space->rows})) {
         return FAIL(call->error,
                     "%s is the same in all these rows, so there is nothing to predict.",
                     target->name);
@@ -205,6 +207,7 @@ static Status cross_validate(Call *call, const Space *space, PcrModel *model) {
         .most_components = call_has(call, "n") ? call_size(call, "n") : DEFAULT_MOST_COMPONENTS,
         .folds = call_size(call, "folds"),
         .seed = call_seed(call),
+        .transform = features->transform.kind,
         .scale = features->scaling.kind,
         .fills_median = features->missing == MISSING_MEDIAN,
         .two_classes = model->classes[0] != NULL,

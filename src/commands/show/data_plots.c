@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "commands/scatter.h"
 #include "plot/charts.h"
+#include "table/bookkeeping.h"
 
 /* How many features a plot shows when no columns are named, and how many it takes at the most. */
 enum {
@@ -32,8 +33,9 @@ static Status feature_columns(const PlotRequest *request, Arena *arena, ColumnLi
     }
     *features = (ColumnList){count, columns};
     if (count == 0) {
-        TRY(features_default_columns(&state->dataset->table, state->kept->rows, arena, features,
-                                     error));
+        Roles roles;
+        TRY(bookkeeping_sort(&state->dataset->table, state->kept->rows, arena, &roles, error));
+        *features = roles.columns[ROLE_MEASUREMENT];
     }
     if (features->count == 0) {
         return FAIL(error, "There is no column of varying numbers to plot. Turn ordered answers "

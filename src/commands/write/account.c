@@ -153,7 +153,8 @@ bool account_same_features(const Features *first, const Features *second) {
     }
     bool same = first->matrix.columns == second->matrix.columns &&
                 first->matrix.rows == second->matrix.rows &&
-                first->scaling.kind == second->scaling.kind && first->missing == second->missing;
+                first->scaling.kind == second->scaling.kind && first->missing == second->missing &&
+                first->transform.kind == second->transform.kind;
     for (size_t column = 0; same && column < first->matrix.columns; column++) {
         same = text_equal(first->names[column], second->names[column]);
     }

@@ -89,12 +89,40 @@ static const char *describe_missing(const Features *features, Arena *arena) {
                         rows, left.text);
 }
 
+static const char *describe_transform(const Features *features, Arena *arena) {
+    const bool filled = features->fills != NULL && features->incomplete_rows > 0;
+    const char *subject = filled ? "Once missing values had been filled in, each" : "Each";
+    if (features->transform.kind == TRANSFORM_RANK) {
+        return arena_format(arena, "%s was first replaced by its ranks, with ties averaged.",
+                            subject);
+    }
+    const char **shifted = NULL;
+    size_t count = 0;
+    bool has_signs = false;
+    for (size_t column = 0; column < features->matrix.columns; column++) {
+        if (!transform_is_plain_log(&features->transform, column)) {
+            ARENA_APPEND(arena, shifted, count, features->names[column]);
+            has_signs |= features->extents[column].min < 0;
+        }
+    }
+    const char *form = has_signs ? "sign(x) ln(1 + |x|)" : "ln(1 + x)";
+    if (count == 0 || count == features->matrix.columns) {
+        return arena_format(arena, "%s was first log-transformed, as %s.", subject,
+                            count == 0 ? "ln(x)" : form);
+    }
+    return arena_format(
+        arena,
+        "%s was first log-transformed, as ln(x), or as %s where not all values were positive (%s).",
+        subject, form, prose_names(arena, shifted, count));
+}
+
 static void describe_features(Sentences *sentences, const Features *features, const char *subject) {
     static const char *const scalings[] = {
         [SCALE_Z] = "They were standardised to z scores.",
         [SCALE_CENTER] = "Each was centred on its mean but not scaled.",
         [SCALE_MINMAX] = "Each was rescaled to run from 0 to 1.",
         [SCALE_ROBUST] = "Each was centred on its median and divided by its interquartile range.",
+        [SCALE_UNIT] = "Each row was divided by its Euclidean length.",
         [SCALE_NONE] = "Each was left in its own units.",
         [SCALE_GOWER] = "Numbers were scaled by their range, and each category had an indicator.",
     };
@@ -103,7 +131,13 @@ static void describe_features(Sentences *sentences, const Features *features, co
     add(sentences,
         arena_format(arena, "%s used %s: %s.", subject, prose_count(arena, count, "feature"),
                      prose_names(arena, features->names, count)));
-    add(sentences, scalings[features->scaling.kind]);
+    if (features->transform.kind == TRANSFORM_NONE) {
+        add(sentences, scalings[features->scaling.kind]);
+    } else {
+        add(sentences, describe_transform(features, arena));
+        add(sentences, features->scaling.kind != SCALE_NONE ? scalings[features->scaling.kind]
+                                                            : "They were not scaled further.");
+    }
     if (features->constants.count > 0) {
         add(sentences, arena_format(arena, "For lack of any variation, %s could not be used.",
                                     prose_columns(arena, &features->constants)));

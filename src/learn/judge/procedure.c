@@ -134,6 +134,12 @@ Status solution_twin(const Solution *solution, size_t most_rows, uint64_t seed, 
     TRY(solution_sample(solution, most_rows, seed, scratch, &sample, &task->error));
     TRY(twin_fit(&sample.features, random_derive(seed, 1), scratch, &model, task));
     TRY(twin_draw(&model, random_derive(seed, 2), arena, &twin->features, task));
+    if (twin->procedure.scale == SCALE_UNIT) {
+        /* The one scaling that equal marginals do not carry over. */
+        Scaling scaling;
+        TRY(scaling_fit(&twin->features, SCALE_UNIT, scratch, &scaling, task));
+        TRY(scaling_apply(&scaling, &twin->features, &twin->features, task));
+    }
     if (twin->procedure.clusterer == NULL) {
         return STATUS_OK;
     }

@@ -196,6 +196,9 @@ static Status run_fold(void *context, size_t fold, Task *task) {
     TRY(take_part(validation, fold, true, scratch, &held_out, task));
     TRY(fill_missing(&training.values, &held_out.values, options->fills_median, task));
 
+    Transform transform;
+    TRY(transform_fit(&training.values, options->transform, scratch, &transform, task));
+    TRY(transform_apply(&transform, &held_out.values, task));
     Scaling scaling;
     TRY(scaling_fit(&training.values, options->scale, scratch, &scaling, task));
     TRY(scaling_apply(&scaling, &training.values, &training.values, task));

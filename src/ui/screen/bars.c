@@ -5,7 +5,6 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "session/results.h"
-#include "session/space.h"
 
 #include <string.h>
 
@@ -31,7 +30,7 @@ static const char *describe_data(const Sheet *sheet, Area room, Arena *arena) {
 
     const char *const versions[] = {
         arena_format(arena, "%s%s%s%s%s, %s ", name, dot, rows, dot, features,
-                     space_scale_words(state->choice.scale)),
+                     sheet->preparation ?: "unscaled"),
         arena_format(arena, "%s%s%s%s%s ", name, dot, rows, dot, features),
         arena_format(arena, "%s%s%s ", name, dot, rows),
         arena_format(arena, "%s ", rows),

@@ -38,12 +38,14 @@ static RowSet list_rows(const State *state, Arena *arena) {
 void sheet_find_chosen(Sheet *sheet) {
     memset(sheet->chosen, 0, sheet->table.column_count * sizeof *sheet->chosen);
     SCRATCH(scratch);
-    ColumnList features;
+    Outlook outlook;
     Error none_to_be_had;
-    if (space_feature_columns(sheet->state, scratch, &features, &none_to_be_had) != STATUS_OK) {
+    if (space_outlook(sheet->state, scratch, &outlook, &none_to_be_had) != STATUS_OK) {
         return;
     }
+    const ColumnList features = outlook.columns;
     const size_t count = sheet->table.column_count;
+    sheet->preparation = arena_text(&sheet->arena, outlook.words);
     for (size_t index = 0, position = 0; index < features.count; index++) {
         while (sheet->table.columns[position] != features.columns[index]) {
             position = (position + 1) % count;

@@ -24,7 +24,8 @@ typedef struct Sheet {
     Table table;        /* with the results' columns; empty without data */
     RowSet listing;
     ColumnLook *looks;
-    bool *chosen; /* as features */
+    bool *chosen;            /* as features */
+    const char *preparation; /* such as "z-scored"; NULL without features */
     const Result *clustering;
 
     size_t values_read; /* in this frame */

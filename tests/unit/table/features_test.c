@@ -2,14 +2,15 @@
 
 #include "support/check.h"
 #include "support/tables.h"
+#include "table/bookkeeping.h"
 
 #include <string.h>
 
 static Status build(const Table *table, ScaleKind scale, MissingRule missing, Arena *arena,
                     Features *features, Task *task) {
     const ColumnList columns = all_columns(table);
-    return features_build(&columns, table_all_rows(arena, table), scale, missing, arena, features,
-                          task);
+    return features_build(&columns, table_all_rows(arena, table),
+                          (Preparation){.missing = missing, .scale = scale}, arena, features, task);
 }
 
 static Features built(const char *text, ScaleKind scale, MissingRule missing, Arena *arena) {
@@ -80,12 +81,11 @@ TEST(other_rows_get_the_fitted_scaling_and_fills) {
 TEST(defaults_skip_text_and_constants) {
     SCRATCH(scratch);
     const Table table = made_table(scratch, "t,a,same,empty,b\nx,1,7,,\ny,2,,,3\nz,2,7,,4");
-    ColumnList columns;
+    Roles roles;
     Error error;
-    assert_ok(features_default_columns(&table, table_all_rows(scratch, &table), scratch, &columns,
-                                       &error),
+    assert_ok(bookkeeping_sort(&table, table_all_rows(scratch, &table), scratch, &roles, &error),
               &error);
-    assert_string_equal(column_list_text(scratch, &columns), "a and b");
+    assert_string_equal(column_list_text(scratch, &roles.columns[ROLE_MEASUREMENT]), "a and b");
 }
 
 TEST(what_cannot_be_analysed_is_named) {
@@ -155,7 +155,12 @@ TEST(neither_row_order_nor_threads_change_a_bit) {
             assert_int_equal(features[0].matrix.rows, features[1].matrix.rows);
             assert_memory_equal(features[0].matrix.values, features[1].matrix.values,
                                 features[0].matrix.rows * COLUMNS * sizeof(double));
-            assert_lexicographic(&features[0].matrix);
+            Matrix ordered = features[0].matrix;
+            if (scale == SCALE_UNIT) { /* the one scaling that is not monotone in each column */
+                Task task = task_start(1, NULL);
+                assert_ok(features_raw(&features[0], scratch, &ordered, &task), &task.error);
+            }
+            assert_lexicographic(&ordered);
         }
     }
 }

@@ -1,0 +1,15 @@
+/* The shape of one column's distribution among some rows. */
+#pragma once
+
+#include "table/summary.h"
+
+/* A figure that is undefined is NaN. */
+typedef struct Shape {
+    double quartiles[3]; /* as quantile_select gives them */
+    double skew;         /* G1 of Joanes and Gill (1998), from 3 values that vary */
+    double kurtosis;     /* their G2, from 4; it is 0 for a normal distribution */
+} Shape;
+
+/* `summary` is summary_of the same column and rows. Exact, in two more passes over them. */
+MUST_CHECK Status shape_of(const Column *column, RowSet rows, const Summary *summary, Shape *shape,
+                           Error *error);

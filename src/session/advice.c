@@ -1,0 +1,258 @@
+#include "session/advice.h"
+
+#include "base/macros.h"
+#include "base/text.h"
+#include "session/results.h"
+#include "session/space.h"
+#include "table/bookkeeping.h"
+#include "table/screening.h"
+#include "table/selection.h"
+
+#include <string.h>
+
+enum {
+    MOST_CURES = 6, /* commands in one line; the next analysis tells of the rest */
+    VALUES_SHOWN = 4,
+    LEFT_OUT_SHOWN = 20, /* of each role */
+};
+
+/* ---- Values that are no measurements */
+
+static bool same_values(const MissingCodes *first, const MissingCodes *second) {
+    return first->count == second->count &&
+           memcmp(first->codes, second->codes, first->count * sizeof *first->codes) == 0;
+}
+
+/* A missing command for each set of values. */
+static const char *spell_missing(const State *state, const Suspects *suspects, Arena *arena) {
+    BUFFER(text);
+    bool *done = ARENA_ARRAY(arena, bool, suspects->count);
+    for (size_t first = 0, cures = 0; done != NULL && first < suspects->count; first++) {
+        const MissingCodes *values = &suspects->items[first].values;
+        if (done[first] || cures++ >= MOST_CURES) {
+            continue;
+        }
+        const Column **columns = NULL;
+        size_t count = 0;
+        for (size_t index = first; index < suspects->count; index++) {
+            if (same_values(values, &suspects->items[index].values)) {
+                ARENA_APPEND(arena, columns, count, suspects->items[index].column);
+                done[index] = true;
+            }
+        }
+        buffer_format(text, "%smissing %s codes=%s", first > 0 ? "; " : "",
+                      space_spell_briefly(state, &(ColumnList){count, columns}, arena),
+                      missing_codes_text(values, arena));
+    }
+    return buffer_keep(text, arena);
+}
+
+/* "99 ("Refused") in age, and 2 more", with the labels that the values have. */
+static const char *describe_values(const Suspects *suspects, Arena *arena) {
+    const char *items[VALUES_SHOWN + 1];
+    size_t count = 0;
+    size_t total = 0;
+    for (const Suspect *suspect = suspects->items; suspect < suspects->items + suspects->count;
+         suspect++) {
+        for (size_t index = 0; index < suspect->values.count && count < VALUES_SHOWN; index++) {
+            const double value = suspect->values.codes[index];
+            const char *label = column_value_label(suspect->column, value);
+            items[count++] = arena_format(arena, "%s%s in %s", number_exact(value).text,
+                                          label != NULL ? arena_format(arena, " (%s)", label) : "",
+                                          selection_quote(arena, suspect->column->name));
+        }
+        total += suspect->values.count;
+    }
+    if (total > count) {
+        items[count] = arena_format(arena, "%zu more", total - count);
+        count++;
+    }
+    return text_list(arena, items, count, "and", count);
+}
+
+void advice_on_refusals(const State *state, const ColumnList *columns, Report *report) {
+    SCRATCH(scratch);
+    const Suspects refusals = screening_refusals(columns, state->kept->rows, scratch);
+    if (refusals.count > 0) {
+        report_warn(report,
+                    "Labelled as no answer, yet counted as numbers: %s. To make them missing, run: "
+                    "%s",
+                    describe_values(&refusals, scratch), spell_missing(state, &refusals, scratch));
+    }
+}
+
+/* Refusals have a line of their own, and a result's columns cannot be changed. */
+static void advise_on_wild_values(const State *state, const Suspects *wild, Report *report) {
+    SCRATCH(scratch);
+    Suspects left = {0};
+    for (const Suspect *suspect = wild->items; suspect < wild->items + wild->count; suspect++) {
+        if (results_owner(state, suspect->column) == NULL &&
+            missing_codes_labelled(suspect->column, state->kept->rows).count == 0) {
+            ARENA_APPEND(scratch, left.items, left.count, *suspect);
+        }
+    }
+    if (left.count > 0) {
+        report_warn(report,
+                    "Wild values, far from all the others, can take over a result: %s. If they are "
+                    "slips or missing codes, run: %s",
+                    describe_values(&left, scratch), spell_missing(state, &left, scratch));
+    }
+}
+
+/* ---- The choice of columns */
+
+/* A use command that spells out only what differs from the defaults. */
+static const char *spell_use(const State *state, const ColumnList *columns, MissingRule missing,
+                             Arena *arena) {
+    const Preparation *preparation = &state->choice.preparation;
+    BUFFER(text);
+    buffer_format(text, "use %s", space_spell_briefly(state, columns, arena));
+    if (preparation->scale != SCALE_AUTO) {
+        buffer_format(text, " scale=%s", space_scale_names[preparation->scale]);
+    }
+    if (missing != MISSING_DROP) {
+        buffer_format(text, " missing=%s", space_missing_names[missing]);
+    }
+    if (preparation->transform != TRANSFORM_NONE) {
+        buffer_format(text, " transform=%s", space_transform_names[preparation->transform]);
+    }
+    return buffer_keep(text, arena);
+}
+
+/* Coordinates are chosen on purpose, as are groups for a distance that is made for them. */
+static bool is_no_measurement(const State *state, const Origin *origin, const Column *column) {
+    const Result *owner = results_owner(state, column);
+    if (owner != NULL) {
+        return result_is_clustering(owner) && column == owner->columns[0];
+    }
+    const ColumnRole role = bookkeeping_role(origin, column);
+    return (role != ROLE_MEASUREMENT && role != ROLE_RESULT) || bookkeeping_may_name_groups(column);
+}
+
+/* Leaves `columns` as the cure would, so that later cures build on it. */
+static void advise_on_labels(const State *state, const Column *subject, ColumnList *columns,
+                             Arena *arena, Report *report) {
+    const Origin origin = bookkeeping_origin(&state->dataset->table);
+    const Column **labels = NULL;
+    const Column **others = NULL;
+    size_t label_count = 0;
+    size_t other_count = 0;
+    for (size_t index = 0; index < columns->count; index++) {
+        const Column *column = columns->columns[index];
+        if (column != subject && is_no_measurement(state, &origin, column)) {
+            ARENA_APPEND(arena, labels, label_count, column);
+        } else {
+            ARENA_APPEND(arena, others, other_count, column);
+        }
+    }
+    if (label_count == 0 || other_count == 0) {
+        return;
+    }
+    *columns = (ColumnList){other_count, others};
+    report_warn(report,
+                "Among the features, %s like a label or bookkeeping rather than a measurement. To "
+                "leave %s out, run: %s",
+                arena_format(arena, label_count == 1 ? "%s looks" : "%s each look",
+                             column_list_text(arena, &(ColumnList){label_count, labels})),
+                label_count == 1 ? "it" : "them",
+                spell_use(state, columns, state->choice.preparation.missing, arena));
+}
+
+static Status advise_on_lost_rows(const State *state, const ColumnList *columns,
+                                  const Features *features, Report *report, Task *task) {
+    const RowSet rows = state->kept->rows;
+    if (features->missing != MISSING_DROP || 2 * features->incomplete_rows <= rows.count) {
+        return STATUS_OK;
+    }
+    SCRATCH(scratch);
+    const ColumnList varying = summary_varying(columns, rows, scratch);
+    TRY(arena_check(scratch, &task->error));
+    Rescue rescue;
+    TRY(screening_rescue(&varying, rows, scratch, &rescue, task));
+    if (2 * features->matrix.rows >= rescue.answered) {
+        return STATUS_OK; /* The rows that are lost hold nothing to win back. */
+    }
+
+    const char *names = column_list_text(scratch, &rescue.gappy);
+    const char *means = "fill the gaps";
+    if (rescue.gappy.count > 0) {
+        means = arena_format(scratch, "leave out %s%s", names,
+                             rescue.needs_filling ? ", and fill the other gaps" : "");
+    }
+    report_warn(report,
+                "Most rows are lost to missing values: only %s of %s are complete. To %s, run: %s",
+                number_grouped(features->matrix.rows).text, number_grouped(rows.count).text, means,
+                spell_use(state, &rescue.kept, rescue.needs_filling ? MISSING_MEDIAN : MISSING_DROP,
+                          scratch));
+    return STATUS_OK;
+}
+
+static void advise_on_skew(const Screening *screening, Report *report) {
+    SCRATCH(scratch);
+    if (screening->skewed.count > 0) {
+        report_warn(
+            report,
+            "Strong skew in %s%s lets a few extreme rows decide the result. To even it out, "
+            "run: use transform=%s",
+            column_list_text(scratch, &screening->skewed),
+            screening->more_are_skewed ? " (of those tried)" : "",
+            space_transform_names[screening->cure]);
+    }
+}
+
+/* In the order in which the cures can be pasted one after another. */
+Status advice_on_features(State *state, const ColumnList *columns, const Features *features,
+                          const Column *subject, Report *report, Task *task) {
+    const uint64_t key = space_features_key(state, columns, state->choice.preparation);
+    if (state->real != NULL || state->advised_features == key) {
+        return STATUS_OK;
+    }
+    state->advised_features = key;
+
+    SCRATCH(scratch);
+    Screening screening;
+    TRY(screening_of(features, state->kept->rows, scratch, &screening, task));
+    advice_on_refusals(state, columns, report);
+    advise_on_wild_values(state, &screening.wild, report);
+
+    ColumnList measurements = *columns;
+    if (features->scaling.kind != SCALE_GOWER) {
+        advise_on_labels(state, subject, &measurements, scratch, report);
+    }
+    TRY(advise_on_lost_rows(state, &measurements, features, report, task));
+    advise_on_skew(&screening, report);
+    return arena_check(scratch, &task->error);
+}
+
+const char *advice_on_left_out(const State *state, Report *report) {
+    static const char *const reasons[COLUMN_ROLES] = {
+        [ROLE_PARADATA] = "a survey's bookkeeping", [ROLE_INDEX] = "numbering rows or people",
+        [ROLE_LABEL] = "labels of groups",          [ROLE_WEIGHT] = "the sampling design",
+        [ROLE_RESULT] = "earlier results",
+    };
+    SCRATCH(scratch);
+    Roles roles = {0};
+    Error no_features;
+    if (bookkeeping_sort(&state->dataset->table, state->kept->rows, scratch, &roles,
+                         &no_features) != STATUS_OK) {
+        return "";
+    }
+
+    BUFFER(text);
+    const char **all = NULL;
+    size_t count = 0;
+    for (ColumnRole role = ROLE_MEASUREMENT + 1; role < COLUMN_ROLES; role++) {
+        const size_t first = count;
+        for (size_t index = 0; index < roles.columns[role].count; index++) {
+            ARENA_APPEND(scratch, all, count, roles.columns[role].columns[index]->name);
+        }
+        if (count > first) {
+            buffer_format(text, " Left out, as %s: %s.", reasons[role],
+                          text_list(scratch, all + first, count - first, "and", LEFT_OUT_SHOWN));
+        }
+    }
+    if (count > 0) {
+        report_texts(report, "left_out", all, count);
+    }
+    return buffer_keep(text, report->arena);
+}

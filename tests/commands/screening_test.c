@@ -1,0 +1,177 @@
+/* The default features, the first analysis's warnings, and tables that hold no rows. */
+#include "base/buffer.h"
+#include "base/macros.h"
+#include "base/number.h"
+#include "base/random.h"
+#include "support/lab.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Writes made.csv with a column for each letter of `kinds`. */
+static void make_table(const char *header, const char *kinds, size_t rows) {
+    BUFFER(text);
+    Random random = random_stream(7, 0);
+    buffer_format(text, "%s\n", header);
+    for (size_t row = 0; row < rows; row++) {
+        for (const char *kind = kinds; *kind != '\0'; kind++) {
+            const double normal = random_normal(&random);
+            const double uniform = random_uniform(&random);
+            const double values[128] = {
+                ['n'] = 70 + 10 * normal,                        /* a measurement */
+                ['r'] = floor(1 + 5 * uniform),                  /* a rating */
+                ['c'] = floor(3 * uniform),                      /* a code */
+                ['s'] = floor(60 + 900 * uniform),               /* seconds */
+                ['p'] = row % 5 == 0 ? 40 : 100,                 /* progress */
+                ['i'] = (double)(row % 20),                      /* an index of joined tables */
+                ['w'] = 0.5 + uniform,                           /* a sampling weight */
+                ['l'] = exp(1.2 * normal),                       /* skewed right */
+                ['L'] = 100 - exp(1.2 * normal),                 /* skewed left */
+                ['x'] = row == 1 ? 999999999 : 70 + normal,      /* with a wild value */
+                ['m'] = row % 9 == 0 ? -99 : floor(5 * uniform), /* with a missing code */
+                ['g'] = uniform < 0.8 ? (double)NAN : normal,    /* mostly gaps */
+                ['h'] = uniform < 0.3 ? (double)NAN : normal,    /* some gaps */
+            };
+            const double value = values[(size_t)*kind];
+            buffer_format(text, "%s%c", isnan(value) ? "" : number_exact(value).text,
+                          kind[1] != '\0' ? ',' : '\n');
+        }
+    }
+    lab_write("made.csv", buffer_text(text));
+}
+
+TEST(bookkeeping_is_left_out_and_named) {
+    static const char *const tables[][2] = {
+        {"Progress,Duration (in seconds),Finished,Q3_Page Submit,Q3_Click Count,FL_4_DO_1",
+         "pscnrr"},
+        {"lastpage,seed,interviewtime,groupTime12,Q1Time", "rsnnn"},
+        {"TIME001,DEG_TIME,TIME_SUM,MISSING", "sssr"},
+        {"redcap_repeat_instance,intake_complete", "rc"},
+        {"Time taken,Total approvals", "ss"},
+        {"Unnamed: 0.1,index,X.1,_index,Sample Number,subject", "iiisir"},
+        {"label,Class,target,cluster,true_label", "ccccr"},
+        {"weight,pweight,psu", "wnr"},
+        {"kmeans,pca.1,gmm.p2,silhouette,FAC1_1", "cnwnn"},
+    };
+    for (size_t index = 0; index < COUNT_OF(tables); index++) {
+        make_table(arena_format(lab_arena(), "Q1,Q2,Q3,Q4,Q5,%s", tables[index][0]),
+                   arena_format(lab_arena(), "rrrrr%s", tables[index][1]), 60);
+        json_t *fit = lab_json("open made.csv; kmeans k=2");
+        assert_string_equal(lab_dump(fit, "names"), "[\"Q1\",\"Q2\",\"Q3\",\"Q4\",\"Q5\"]");
+        assert_int_equal(json_array_size(lab_at(fit, "left_out")), strlen(tables[index][1]));
+    }
+    assert_contains(lab_text("open made.csv; pca"), "earlier results");
+}
+
+TEST(a_name_alone_costs_no_measurement) {
+    make_table("duration,time,weight,target,class,index,progress,status,seed,sample_weight,PC1,"
+               "time_to_first_click,location_latitude,duration_in_seconds",
+               "ssnnnnrrsnnnns", 60);
+    assert_int_equal(json_array_size(lab_at(lab_json("open made.csv; use"), "names")), 14);
+    make_table("pca.1,pca.2", "nn", 60);
+    assert_int_equal(json_array_size(lab_at(lab_json("open made.csv; use"), "names")), 2);
+    make_table("Progress,Duration (in seconds)", "ps", 60);
+    assert_contains(lab_error("open made.csv; pca"), "bookkeeping (Progress and");
+}
+
+/* The first analysis must warn once, and the second not at all, with or without the cure. Gives the
+ * analysis after it. */
+static json_t *assert_cured(const char *start, const char *trouble, const char *cure) {
+    json_t *first = lab_json("%s; pca", start);
+    assert_int_equal(json_array_size(lab_at(first, "warnings")), 1);
+    const char *warning = lab_string(first, "warnings.0");
+    assert_contains(warning, trouble);
+    const char *commands = strstr(warning, "run: ") + strlen("run: ");
+    assert_string_equal(commands, cure);
+
+    assert_lacks(lab_dump(lab_json("%s; pca; kmeans k=2", start), ""), "run: ");
+    json_t *after = lab_json("%s; pca; %s; pca", start, commands);
+    assert_lacks(lab_dump(after, ""), "run: ");
+    return after;
+}
+
+TEST(each_trouble_comes_with_its_cure) {
+    make_table("a,b,c", "nll", 400);
+    assert_cured("open made.csv", "skew in b and c", "use transform=log");
+    make_table("a,b,c", "nnL", 400);
+    assert_cured("open made.csv", "skew in c", "use transform=rank");
+    make_table("a,b,c", "nnm", 400);
+    assert_cured("open made.csv", "-99 in c", "missing c codes=-99");
+    make_table("a,b,label", "nnc", 400);
+    assert_cured("open made.csv; use * scale=robust", "label looks", "use a b scale=robust");
+
+    make_table("a,b,c", "nng", 400);
+    assert_near(lab_number(assert_cured("open made.csv", "Most rows", "use a b"), "rows_used"), 400,
+                0);
+    make_table("a,b,c,d,e,f", "hhhhhg", 400);
+    assert_near(lab_number(assert_cured("open made.csv", "Most rows", "use a:e missing=median"),
+                           "rows_used"),
+                400, 0);
+}
+
+TEST(a_wild_value_is_found_though_the_sample_misses_it) {
+    make_table("a,b,c", "nnx", 30000);
+    assert_near(
+        lab_number(assert_cured("open made.csv", "999999999 in c", "missing c codes=999999999"),
+                   "rows_used"),
+        29999, 0);
+}
+
+TEST(a_labelled_refusal_is_pointed_out) {
+    lab_write("asked.csv", "a,q\n1.5,No\n2,Yes\n3,Don't know\n4,Yes\n6,Maybe\n7,No\n");
+    const char *start = "open asked.csv; levels q order=No,Maybe,Yes,\"Don't know\"";
+    assert_cured(start, "4 (Don't know) in q", "missing q codes=4");
+    lab_text("%s; export asked.dta", start);
+    assert_contains(lab_dump(lab_json("open asked.dta"), "warnings"), "missing q codes=4");
+}
+
+TEST(clean_data_draw_no_warning) {
+    static const char *const starts[] = {"penguins",  "iris",     "wine",
+                                         "usarrests", "distress", "bfi; use A1:O5"};
+    for (size_t index = 0; index < COUNT_OF(starts); index++) {
+        assert_lacks(lab_dump(lab_json("open sample:%s; pca", starts[index]), ""), "run: ");
+    }
+}
+
+TEST(square_tables_are_recognised_and_refused) {
+    static const char *const tables[][2] = {
+        {",a,b,c\na,1,.3,-.2\nb,.3,1,.4\nc,-.2,.4,1\n", "correlations"},
+        {"a,b,c\n4,1.5,-2\n1.5,9,3\n-2,3,16\n", "correlations"},
+        {",a,b,c,d\na,1\nb,.3,1\nc,.2,.4,1\nd,.1,.5,.2,1\n", "correlations"},
+        {",a,b,c,d\na,-,,,\nb,.3,-,,\nc,.2**,.4*,-,\nd,.1,.5,.2,-\n", "correlations"},
+        {"1\n.3 1\n.2 .4 1\n.1 .5 .2 1\n", "correlations"},
+        {"0,3,4\n3,0,5\n4,5,0\n", "distances"},
+        {",0,1,2,3\n0,0,1,2,3\n1,1,0,4,5\n2,2,4,0,6\n3,3,5,6,0\n", "distances"},
+        {",a,b,c\nb,3,,\nc,2,4,\nd,7,5,2\n", "distances"},
+        {"a,b,c\n1,2,3\n4,5,6\n7,8,10\n", "rows"},
+        {"a,b,c\n1,0,0\n0,1,0\n0,0,1\n", "rows"},
+    };
+    for (size_t index = 0; index < COUNT_OF(tables); index++) {
+        lab_write("square.csv", tables[index][0]);
+        assert_string_equal(lab_string(lab_json("open square.csv"), "holds"), tables[index][1]);
+    }
+
+    lab_write("square.csv", tables[0][0]);
+    static const char *const analyses[] = {"pca",           "hclust k=2",  "sweep kmeans k=1..2",
+                                           "correlate a b", "score s a b", "twin on"};
+    for (size_t index = 0; index < COUNT_OF(analyses); index++) {
+        const char *error = lab_error("open square.csv; %s", analyses[index]);
+        assert_contains(error, "table of correlations");
+        assert_contains(error, "holds=rows");
+    }
+    assert_near(lab_number(lab_json("open square.csv holds=rows; pca"), "rows_used"), 3, 0);
+    assert_contains(lab_error("open sample:iris holds=distances; pca"), "table of distances");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bookkeeping_is_left_out_and_named),
+        cmocka_unit_test(a_name_alone_costs_no_measurement),
+        cmocka_unit_test(each_trouble_comes_with_its_cure),
+        cmocka_unit_test(a_wild_value_is_found_though_the_sample_misses_it),
+        cmocka_unit_test(a_labelled_refusal_is_pointed_out),
+        cmocka_unit_test(clean_data_draw_no_warning),
+        cmocka_unit_test(square_tables_are_recognised_and_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
