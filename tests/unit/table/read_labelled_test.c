@@ -3,7 +3,7 @@
 #include "support/capped.h"
 #include "support/lab.h"
 #include "support/reading.h"
-#include "table/features.h"
+#include "table/bookkeeping.h"
 
 #include <string.h>
 
@@ -74,10 +74,11 @@ TEST(the_weight_is_named_and_is_no_default_feature) {
 
     ColumnList features;
     Error error;
-    assert_ok(features_default_columns(&reading->table,
-                                       table_all_rows(lab_arena(), &reading->table), lab_arena(),
-                                       &features, &error),
+    Roles roles;
+    assert_ok(bookkeeping_sort(&reading->table, table_all_rows(lab_arena(), &reading->table),
+                               lab_arena(), &roles, &error),
               &error);
+    features = roles.columns[ROLE_MEASUREMENT];
     assert_int_equal(features.count, 1);
     assert_ptr_equal(features.columns[0], reading->table.columns[0]);
 }
