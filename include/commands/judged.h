@@ -5,6 +5,7 @@
 
 typedef struct Judged {
     const char *name;
+    const char *mention;  /* the same, for what a report says */
     const Result *result; /* NULL for a plain column */
     const Column *column; /* the labels, for each row of the table */
     const char *noise;    /* the label that means no group, or NULL */
@@ -32,6 +33,9 @@ MUST_CHECK Status judged_take(Call *call, Judged *judged);
  * clustering's sizes and `*names` go by label. */
 MUST_CHECK Status judged_labels(Call *call, const Judged *judged, RowSet rows,
                                 Clustering *clustering, const char *const **names);
+
+/* For a plot, which may be drawn after the column was renamed. */
+const char *judged_present_name(const State *state, const Judged *judged, Arena *arena);
 
 /* Records that `result` was made from these groups, so that it goes stale with them. */
 void judged_attach(const Judged *judged, Result *result);

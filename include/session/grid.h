@@ -1,11 +1,12 @@
 /* A small table in a report: loadings, centroids, frequencies.
  *
  * Declare the columns, then add cells row by row. Every function accepts the NULL grid that
- * report_grid gives when memory has run out. Texts are copied. */
+ * report_grid gives when memory has run out. Texts are copied, and may hold mentions. */
 #pragma once
 
 #include "base/arena.h"
 #include "base/number.h"
+#include "session/mention.h"
 
 typedef enum GridFormat {
     GRID_TEXT,
@@ -20,12 +21,18 @@ typedef struct GridColumn {
     const char *heading;
     GridFormat format;
     int decimals;
+    const char *marked; /* the heading with its mentions, or NULL */
 } GridColumn;
 
 typedef struct GridCell {
     const char *text; /* NULL for a number */
     double number;    /* NaN shows as a blank */
 } GridCell;
+
+typedef struct MarkedCell {
+    size_t cell;
+    const char *text; /* with its mentions */
+} MarkedCell;
 
 typedef struct Grid {
     Arena *arena;
@@ -35,6 +42,9 @@ typedef struct Grid {
     size_t column_count;
     GridCell *cells;
     size_t cell_count;
+    const char *marked_title;
+    MarkedCell *marked_cells;
+    size_t marked_count;
 
     size_t most_shown;  /* rows on a screen, when the rest matter less; 0 for all */
     bool export_only;   /* too long or too dull to show */
@@ -43,6 +53,8 @@ typedef struct Grid {
 
 void grid_column(Grid *grid, const char *heading, GridFormat format, int decimals);
 void grid_text(Grid *grid, const char *text);
+/* What to put in `cell`, for a caller that lays the cells out itself. */
+GridCell grid_text_cell(Grid *grid, size_t cell, const char *text);
 void grid_number(Grid *grid, double number);
 void grid_numbers(Grid *grid, const double *numbers, size_t count);
 void grid_show_at_most(Grid *grid, size_t rows);

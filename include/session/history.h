@@ -11,6 +11,14 @@ typedef struct Line {
     const char *tail;
 } Line;
 
+/* What a command records of itself as it runs, for its script and for whatever is written up. */
+typedef struct Facts {
+    Line marked_line;     /* with mentions of the values that name people; no head if it has none */
+    const char **anchors; /* commands, with mentions, that check a replay before this one runs */
+    size_t anchor_count;
+    uint32_t fingerprint; /* of its result */
+} Facts;
+
 typedef struct Step {
     Arena *arena;
     const char *verb;
@@ -26,6 +34,7 @@ typedef struct Step {
     const View *plotted; /* if it only showed a plot */
     const Prose *prose;
     size_t prose_count;
+    Facts facts;
 
     /* NULL once the undo budget has claimed them. */
     const State *before;

@@ -1,6 +1,7 @@
 /* What a command returns. Text, JSON, the screen and the written report all render this.
  *
  * Nothing here can fail: a lack of memory marks the arena, which is checked when the command ends.
+ * Any text may hold mentions (session/mention.h).
  */
 #pragma once
 
@@ -24,7 +25,8 @@ typedef struct Block {
         const Grid *grid;
         const Figure *figure;
     };
-    size_t width; /* of a figure, in cells; 0 to suit the page */
+    const char *marked; /* the text with its mentions, or NULL */
+    size_t width;       /* of a figure, in cells; 0 to suit the page */
     size_t height;
 } Block;
 
@@ -39,7 +41,7 @@ typedef enum ProseSection {
 
 typedef struct Prose {
     ProseSection section;
-    const char *text;
+    const char *marked; /* with its mentions, so it is read through session/retell.h */
 } Prose;
 
 typedef struct Report {
@@ -50,6 +52,8 @@ typedef struct Report {
     size_t block_count;
     const char **warnings;
     size_t warning_count;
+    const char **marked_warnings;
+    size_t marked_warning_count;
     Prose *prose;
     size_t prose_count;
 } Report;

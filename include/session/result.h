@@ -4,6 +4,7 @@
 #include "learn/method.h"
 #include "session/report.h"
 #include "table/features.h"
+#include "table/lineage.h"
 
 typedef struct Result Result;
 typedef struct PlotKind PlotKind;
@@ -17,6 +18,17 @@ typedef struct Space {
     const Features *features; /* where it all began, also under `on` */
     const Result *on;         /* whose coordinates these are; NULL for the features themselves */
 } Space;
+
+/* A column whose values name people, and appear among what a result shows. */
+typedef struct Listed {
+    ColumnId variable;
+    const char *mention;
+} Listed;
+
+typedef struct Listing {
+    Listed *items;
+    size_t count;
+} Listing;
 
 /* What a result's plots have worked out so far. Only the worker touches it. */
 typedef struct ResultMemory {
@@ -43,8 +55,12 @@ struct Result {
     const Result *subjects[2]; /* the results that it judged */
     const Column **read;       /* columns read besides the features */
     size_t read_count;
+    Lineage *lineage;                /* all the columns behind those, which its own columns share */
+    const char *const *fitted_names; /* of its features, before any was renamed */
+    Listing listing;
     uint64_t seed;
-    bool twin; /* made on group-free twin data */
+    bool twin;        /* made on group-free twin data */
+    bool is_as_saved; /* a script made it again from the data and commands that it was saved with */
 
     /* Its values for each row of the table. */
     const Column **columns;
@@ -59,6 +75,7 @@ struct Result {
     /* A clustering, row for row with the space; `cluster_names` go by label, and may be NULL. */
     Clustering clustering;
     const char *const *cluster_names;
+    const size_t *saved_labels; /* the number that a named cluster had in a script, or 0 */
     Clusterer clusterer;
 
     Placer placer;
@@ -72,6 +89,9 @@ static inline bool result_is_clustering(const Result *result) {
 static inline bool result_has_coordinates(const Result *result) {
     return result->coordinates.values != NULL;
 }
+
+/* The column of a clustering's labels; NULL for another result. */
+const Column *result_labels(const Result *result);
 
 /* Keeps `coordinates`, which must live in the result's arena, as the columns NAME.1, NAME.2 ... */
 MUST_CHECK Status result_set_coordinates(Result *result, Matrix coordinates, Task *task);
@@ -87,6 +107,11 @@ void result_set_clustering(Result *result, Clustering clustering);
 
 void result_add_subject(Result *result, const Result *subject);
 void result_add_read(Result *result, const Column *column);
+
+/* Completes the lineage and the listing, once all that the result read is known. */
+void result_trace(Result *result);
+
+void listing_add(Listing *listing, Listed listed, Arena *arena);
 
 /* Fills `value` from the result alone, with whatever it points to in `arena`. */
 typedef Status (*Derivation)(const Result *result, Arena *arena, void *value, Task *task);

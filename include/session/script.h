@@ -20,9 +20,14 @@ const char *script_line(Arena *arena, const Line *line, const char *folder);
 /* Writes \$ wherever the line has a dollar sign that would be taken for a variable. */
 const char *script_protect_dollars(Arena *arena, const char *line);
 
-/* The commands of the script, and the whole script with its first line. Both count the commands. */
+/* The commands of the script, and the whole script with its first line and its fingerprints. Both
+ * count the commands. */
 const char **script_lines(const History *history, const char *folder, Arena *arena, size_t *count);
 size_t script_write(Buffer *script, const History *history, const char *folder);
+
+/* A script to hand on. It has no fingerprints, and `wording` decides on values that name people. */
+void script_write_public(Buffer *script, const History *history, const char *folder,
+                         const Wording *wording);
 
 MUST_CHECK Status script_read(const char *path, Arena *arena, const char **text, Error *error);
 

@@ -42,9 +42,14 @@ bool space_is_linear(const Space *space);
 
 /* What a column holds once its scaling is undone: "mass", "log(mass)", "rank of mass" and so on. */
 const char *space_column_title(const Space *space, size_t column, Arena *arena);
+const char *space_marked_title(const Space *space, size_t column, Arena *arena); /* by mention */
 
 Space space_of_features(const Features *features, Arena *arena);
 Space space_of_result(const Result *result, Arena *arena);
+
+/* The names of its columns as mentions, for what a report says of them. Check the arena. */
+const char *space_mention(const Space *space, size_t column, Arena *arena);
+const char *const *space_mentions(const Space *space, Arena *arena);
 
 /* "342 of 344 rows (2 have missing values)". */
 const char *space_rows_words(const State *state, const Space *space, Arena *arena);

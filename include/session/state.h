@@ -12,14 +12,19 @@ typedef struct Dataset {
     Table table;       /* without the results' columns */
     const char *label; /* the column that names the rows, or NULL */
     Holds holds;
+    bool label_was_chosen; /* by the user, and not found by open */
+    bool is_public;        /* a built-in sample */
+    ColumnList original;   /* as it was opened */
+    Arena *original_arena;
 } Dataset;
 
 typedef struct Kept {
     Arena *arena;
     RowSet rows;
     uint64_t fingerprint;
-    const char *condition;       /* of the latest filter; NULL when there is none */
-    const struct Kept *previous; /* before that filter */
+    const char *condition;        /* of the latest filter; NULL when there is none */
+    const char *marked_condition; /* the same, with its mentions */
+    const struct Kept *previous;  /* before that filter */
 } Kept;
 
 /* What `use` chose. Without names, analyses take the measurements (table/bookkeeping.h). */
@@ -60,6 +65,7 @@ typedef struct Marks {
     Arena *arena;
     const uint8_t *flags; /* for each row of the table; NULL when none is marked */
     size_t count;
+    const Lineage *lineage;
 } Marks;
 
 /* The order in which the data pane lists rows. Nothing else depends on it. */
@@ -69,6 +75,13 @@ typedef struct Ordering {
     bool descending;
     const uint32_t *rows; /* all of the table's; NULL for the file's order */
 } Ordering;
+
+typedef struct Renaming {
+    Arena *arena;
+    ColumnId variable;
+    const char *name;
+    const struct Renaming *earlier;
+} Renaming;
 
 typedef struct ResultEntry {
     const Result *result;
@@ -85,6 +98,7 @@ typedef struct State {
     View view;
     Marks marks;
     Ordering ordering;
+    const Renaming *renamings; /* the latest first */
 
     ResultEntry *results; /* from the oldest to the latest */
     size_t result_count;
@@ -93,6 +107,9 @@ typedef struct State {
     uint64_t features_key;
     uint64_t pinned_features;  /* the default features that the script last spelled out */
     uint64_t advised_features; /* the key of those that were last screened for trouble */
+
+    uint64_t recipe; /* of the statements that led here: see session/fingerprint.h */
+    bool departs;    /* the data are not those that the running script was saved with */
 
     const struct State *real; /* while twin data stand in: the state to come back to */
 } State;
@@ -118,11 +135,15 @@ void state_set_view(State *state, const View *view);
  * stay, as stale. The arenas of the table's columns are kept alive; `label` may be NULL. */
 void state_open(State *state, const char *name, const Table *table, const char *label);
 
-/* Adds the columns, or replaces those of the same names, whose readers become stale. Fails if a
- * name belongs to a result. */
+/* Says that the table just opened holds nothing private. */
+void state_declare_public(State *state);
+
+/* Adds copies of the columns, with ids, or replaces those of the same names, whose readers become
+ * stale. Fails if a name belongs to a result. */
 MUST_CHECK Status state_put_columns(State *state, const ColumnList *columns, Error *error);
 
-/* These follow through to the chosen features and the label. They fail for a result's column. */
+/* These follow through to the chosen features and the label, and a new name to the results and the
+ * view too. They fail for a result's column. */
 MUST_CHECK Status state_rename_column(State *state, const Column *column, const char *name,
                                       Error *error);
 MUST_CHECK Status state_drop_columns(State *state, const ColumnList *columns, Error *error);
@@ -132,8 +153,8 @@ void state_set_label(State *state, const Column *column);
 
 void state_set_holds(State *state, Holds holds);
 
-/* Keeps `rows`, which are copied: those of `previous` that meet `condition`. To undo filters,
- * assign an earlier Kept to the state instead. */
+/* Keeps `rows`, which are copied: those of `previous` that meet `condition`, which may hold
+ * mentions. To undo filters, assign an earlier Kept to the state instead. */
 void state_keep(State *state, const Kept *previous, RowSet rows, const char *condition);
 
 void state_choose(State *state, const ColumnList *columns, Preparation preparation);
@@ -152,3 +173,15 @@ const Column *state_label(const State *state);
 
 /* A row's label, or its number. */
 const char *state_row_name(const State *state, size_t position, Arena *arena);
+
+/* The same as a mention, for which the number stands in where names are withheld. */
+const char *state_row_mention(const State *state, size_t position, Arena *arena);
+
+/* The data's column that is this variable now, or NULL. */
+const Column *state_find_variable(const State *state, ColumnId variable);
+
+/* The latest name that a variable was given, or NULL if it has kept its first. */
+const char *state_new_name(const State *state, ColumnId variable);
+
+/* Of all that these rows held when the table was opened, in whatever order they are given. */
+const char *state_rows_checksum(const State *state, RowSet rows, Arena *arena);

@@ -18,9 +18,10 @@ typedef struct TextList {
 } TextList;
 
 typedef struct Argument {
-    bool given;        /* by the user, rather than by default */
-    const char *typed; /* as a script spells it; NULL when there is no value */
-    const char *text;  /* without quotes; a file's absolute path */
+    bool given;         /* by the user, rather than by default */
+    const char *typed;  /* as a script spells it; NULL when there is no value */
+    const char *marked; /* the same with mentions, if it holds values that name people */
+    const char *text;   /* without quotes; a file's absolute path */
     bool is_path;
     double number; /* also a choice's position */
     NumberList numbers;
@@ -29,8 +30,10 @@ typedef struct Argument {
 
 typedef struct Arguments {
     const Command *command;
-    Argument *values; /* one for each of the command's options */
-    Words passed;     /* the undeclared options of a command that passes them on */
+    Argument *values;        /* one for each of the command's options */
+    Words passed;            /* the undeclared options of a command that passes them on */
+    const char *fingerprint; /* that a script saved with it, or NULL */
+    const char *statement;   /* without that */
 } Arguments;
 
 /* Files are looked for from `folder`, or from the working folder for NULL. */

@@ -44,6 +44,9 @@ struct Call {
     const char *prelude;
     const char *postlude;
     const char *defaults_note;
+    Facts facts;     /* for its step in the history */
+    Listing listing; /* for its result */
+    bool departs;    /* it read something else than its script was saved with */
     bool live;
 };
 
@@ -65,6 +68,15 @@ void call_settle_number(Call *call, const char *name, double number);
 void call_settle_text(Call *call, const char *name, const char *text);
 void call_settle_typed(Call *call, const char *name, const char *typed);
 void call_settle_columns(Call *call, const char *name, const ColumnList *columns);
+
+/* Gives an option as typed, but with the values that name people as mentions. */
+void call_mark_option(Call *call, const char *name, const char *marked);
+
+/* The settled line with those mentions; without a head if there are none. */
+Line call_marked_line(const Call *call);
+
+/* Records that the result shows the values of a column that names people. */
+void call_note_listed(Call *call, const Column *column);
 
 /* The columns as COLS. */
 const char *call_spell_columns(Call *call, const ColumnList *columns);

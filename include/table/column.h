@@ -32,6 +32,12 @@ typedef struct Strays {
     const char *first_text;
 } Strays;
 
+/* The serial of whatever made a column, and its place among what that made. 0 until it has joined
+ * a table or a result. */
+typedef uint64_t ColumnId;
+
+typedef struct Lineage Lineage;
+
 /* Values are stored either as `numbers`, or as `codes` into `levels`; the other is NULL. */
 typedef struct Column {
     Arena *arena; /* holds the column, and keeps alive whatever it points to */
@@ -39,6 +45,12 @@ typedef struct Column {
     const char *description; /* a question's wording or a variable label; may be NULL */
     ColumnType type;
     size_t rows;
+
+    /* Names change and can be used again, so these say which column it is. */
+    ColumnId id;            /* of these values: renaming keeps it, and any other change does not */
+    ColumnId variable;      /* the id of the first column in its place, which recoding keeps too */
+    const Lineage *lineage; /* NULL if it was read from a file */
+    const char *level;      /* an indicator is 1 for this value of the column with its id */
 
     const double *numbers; /* NaN where missing, and otherwise finite */
 
@@ -52,8 +64,17 @@ typedef struct Column {
     size_t text_label_count;
     bool is_weight;   /* its file weights the rows by it, so it is no default feature */
     bool is_category; /* its numbers only name groups, so it is no default feature */
+    bool is_ordered;  /* its labelled numbers run from low to high */
     Strays strays;
 } Column;
+
+static inline ColumnId column_id(uint64_t maker, size_t position) {
+    return maker << 32 | position;
+}
+
+static inline uint64_t column_id_maker(ColumnId id) {
+    return id >> 32;
+}
 
 static inline bool column_is_missing(const Column *column, size_t row) {
     return column->numbers != NULL ? isnan(column->numbers[row]) : column->codes[row] == 0;

@@ -20,3 +20,28 @@ typedef struct Evaluation {
  * rows times terms, and no memory but the result's grows with the rows. */
 MUST_CHECK Status expression_evaluate(const Names *names, const char *text, const Column *cell,
                                       Arena *arena, Evaluation *evaluation, Task *task);
+
+typedef enum Relation {
+    RELATION_NONE,
+    RELATION_EQUALITY, /* also != and in */
+    RELATION_ORDER,
+} Relation;
+
+typedef struct Literal {
+    size_t begin; /* in the expression, inside any quotes */
+    size_t end;
+    const char *text;
+    double number; /* NaN for a text */
+    Relation relation;
+    const Column *column; /* that it is compared with, or NULL */
+    bool is_row;          /* it is compared with the row's number */
+} Literal;
+
+typedef struct Literals {
+    size_t count;
+    const Literal *items;
+} Literals;
+
+/* Of an expression that has been evaluated. A lack of memory is left marked in the arena. */
+Literals expression_literals(const Names *names, const char *text, const Column *cell,
+                             Arena *arena);

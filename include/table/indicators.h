@@ -16,6 +16,9 @@ typedef struct Indicators {
 MUST_CHECK Status indicators_expand(const ColumnList *columns, RowSet rows, Arena *arena,
                                     Indicators *indicators, Error *error);
 
+/* For one value of a text column. NULL if memory ran out. */
+const Column *indicators_make(const Column *source, const char *value, Arena *arena);
+
 /* Makes the indicator called `name` from another table's text column; NULL if it has no such column
  * or memory ran out. */
 const Column *indicators_find(const Table *table, const char *name, Arena *arena);

@@ -30,6 +30,9 @@ static inline size_t table_row_number(const Table *table, size_t position) {
 /* The position of the column with exactly this name, or column_count. */
 size_t table_position(const Table *table, const char *name);
 
+/* Whether the list has the column, under whatever name, or one of its indicators. */
+bool column_list_holds(const ColumnList *list, const Column *column);
+
 /* These allocate as arena_allocate does: check the arena before using what they return. */
 RowSet table_all_rows(Arena *arena, const Table *table);
 const Column *table_row_numbers(Arena *arena, const Table *table); /* as the column `row` */

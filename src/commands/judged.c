@@ -2,6 +2,9 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "session/privacy.h"
+#include "session/retell.h"
+#include "session/script.h"
 #include "table/groups.h"
 #include "table/selection.h"
 
@@ -41,13 +44,17 @@ Status judged_find(Call *call, const char *option, Judged *judged) {
 
     if (judged->result != NULL) {
         TRY(results_require_fresh(call->state, judged->result, call->error));
-        const Table own = {.column_count = judged->result->column_count,
-                           .columns = judged->result->columns};
-        judged->column = own.columns[table_position(&own, judged->result->name)];
+        judged->column = result_labels(judged->result);
     } else if (command_option(call->arguments.command, "noise") != NULL) {
         judged->noise = call_text(call, "noise");
     }
     judged->name = arena_text(call->arena, judged->column->name);
+    judged->mention = mention_column(call->arena, judged->column);
+    if (judged->noise != NULL && privacy_identifies(judged->column)) {
+        const char *marked =
+            mention_value(call->arena, judged->column->variable, judged->noise, "");
+        call_mark_option(call, "noise", script_quote(call->arena, marked));
+    }
     return STATUS_OK;
 }
 
@@ -70,6 +77,9 @@ static Status label_by_column(Call *call, const Judged *judged, RowSet rows, Clu
                     "categories.",
                     judged->name, number_grouped(groups.count).text,
                     number_grouped(LIMIT_CLUSTERS).text);
+    }
+    if (privacy_list_identifies(judged->column, groups.count, rows.count - groups.missing)) {
+        call_note_listed(call, judged->column);
     }
     int32_t *numbers = ARENA_ARRAY(call->arena, int32_t, groups.count);
     *names = ARENA_ARRAY(call->arena, const char *, groups.count + 1);
@@ -158,12 +168,20 @@ static Status leave_out_unlabelled(Call *call, Judged *judged) {
 
 static void warn_if_circular(Call *call, const Judged *judged) {
     const ColumnList *features = &judged->space.features->columns;
+    if (column_list_holds(features, judged->column)) {
+        report_warn(call->report,
+                    "%s is among the features that you chose, so its groups are bound to look "
+                    "apart. Leave it out with use.",
+                    judged->mention);
+        return;
+    }
     for (size_t index = 0; index < features->count; index++) {
-        if (features->columns[index] == judged->column) {
+        if (lineage_rests_on(features->columns[index], judged->column->id)) {
             report_warn(call->report,
-                        "%s is among the features that you chose, so its groups are "
-                        "bound to look apart. Leave it out with use.",
-                        judged->name);
+                        "%s went into the feature %s, so its groups are bound to look apart. Leave "
+                        "that out with use.",
+                        judged->mention, mention_column(call->arena, features->columns[index]));
+            return;
         }
     }
 }
@@ -194,6 +212,10 @@ Status judged_place(Call *call, Judged *judged) {
 Status judged_take(Call *call, Judged *judged) {
     TRY(judged_find(call, "of", judged));
     return judged_place(call, judged);
+}
+
+const char *judged_present_name(const State *state, const Judged *judged, Arena *arena) {
+    return retell_name(state, judged->column, arena);
 }
 
 void judged_attach(const Judged *judged, Result *result) {

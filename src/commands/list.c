@@ -17,8 +17,8 @@
                                                                                                    \
     X(plot) X(zoom) X(mark) X(sort) X(figure) X(methods) X(report)                                         \
                                                                                                    \
-    X(help) X(lesson) X(undo) X(redo) X(history) X(results) X(save) X(source) X(recover) X(expect) X(set) X(bind)     \
-    X(quit)
+    X(help) X(lesson) X(undo) X(redo) X(history) X(results) X(save) X(source) X(recover) X(expect) X(anchor) \
+    X(set) X(bind) X(quit)
 // clang-format on
 
 #define DECLARE(name) extern const Command command_##name;

@@ -8,7 +8,9 @@
 #include "table/names.h"
 #include "table/selection.h"
 
+#include <inttypes.h>
 #include <string.h>
+#include <xxhash.h>
 
 static void set_dataset(State *state, Dataset draft) {
     SCRATCH(built);
@@ -17,6 +19,7 @@ static void set_dataset(State *state, Dataset draft) {
         arena_hold(built, table->columns[index]->arena);
     }
     arena_hold(built, table->index != NULL ? table->index->arena : NULL);
+    arena_hold(built, draft.original_arena);
     table->columns = ARENA_COPY(built, const Column *, table->columns, table->column_count);
     draft.name = arena_text(built, draft.name);
     draft.label = arena_optional_text(built, draft.label);
@@ -29,6 +32,29 @@ static void set_dataset(State *state, Dataset draft) {
     }
 }
 
+/* Copies of the columns, as made by `maker`. One that was derived from a column of the table comes
+ * to rest on it. NULL, with the state's arena marked, if memory ran out. */
+static Column **identify(State *state, const ColumnList *list, uint64_t maker) {
+    Arena *arena = state_new_part(state);
+    if (arena == NULL) {
+        return NULL;
+    }
+    Column **columns = ARENA_ARRAY(arena, Column *, list->count);
+    for (size_t index = 0; columns != NULL && index < list->count; index++) {
+        Column *column = columns[index] = column_derive(arena, list->columns[index]);
+        if (column != NULL) {
+            const ColumnList origin = {1, &list->columns[index]};
+            column->lineage = column->id != 0 ? lineage_of(arena, &origin) : column->lineage;
+            column->id = column->variable = column_id(maker, index);
+        }
+    }
+    if (arena->refused_size != 0) {
+        state->arena->refused_size = arena->refused_size;
+        return NULL;
+    }
+    return columns;
+}
+
 void state_open(State *state, const char *name, const Table *table, const char *label) {
     SCRATCH(scratch);
     const RowSet rows = table_all_rows(scratch, table);
@@ -36,10 +62,18 @@ void state_open(State *state, const char *name, const Table *table, const char *
         arena_adopt(state->arena, scratch);
         return;
     }
+    Dataset draft = {.serial = ++state->serials, .name = name, .table = *table, .label = label};
+    Column **columns =
+        identify(state, &(ColumnList){table->column_count, table->columns}, draft.serial);
+    if (columns == NULL) {
+        return;
+    }
+    draft.table.columns = (const Column *const *)columns;
+    draft.original = (ColumnList){table->column_count, draft.table.columns};
+    draft.original_arena = table->column_count > 0 ? columns[0]->arena : NULL;
+
     state_keep(state, NULL, rows, NULL);
-    set_dataset(
-        state,
-        (Dataset){.serial = ++state->serials, .name = name, .table = *table, .label = label});
+    set_dataset(state, draft);
     state->choice = (FeatureChoice){0};
     state->view = (View){0};
     state->marks = (Marks){0};
@@ -53,6 +87,7 @@ void state_open(State *state, const char *name, const Table *table, const char *
 void state_set_label(State *state, const Column *column) {
     Dataset draft = *state->dataset;
     draft.label = column != NULL ? column->name : NULL;
+    draft.label_was_chosen = true;
     set_dataset(state, draft);
 }
 
@@ -60,6 +95,14 @@ void state_set_holds(State *state, Holds holds) {
     Dataset draft = *state->dataset;
     draft.holds = holds;
     set_dataset(state, draft);
+}
+
+void state_declare_public(State *state) {
+    if (state->arena->refused_size == 0) {
+        Dataset draft = *state->dataset;
+        draft.is_public = true;
+        set_dataset(state, draft);
+    }
 }
 
 static Status require_free_name(const State *state, const char *name, Error *error) {
@@ -150,12 +193,17 @@ Status state_put_columns(State *state, const ColumnList *columns, Error *error) 
     SCRATCH(scratch);
     Draft draft;
     TRY(draft_begin(state, columns->count, scratch, &draft, error));
+    Column **made = identify(state, columns, ++state->serials);
+    if (made == NULL) {
+        return FAIL(error, OUT_OF_MEMORY);
+    }
 
     for (size_t index = 0; index < columns->count; index++) {
-        const Column *column = columns->columns[index];
+        Column *column = made[index];
         const size_t position = draft_position(&draft, column->name);
         if (position < draft.original_count) {
             results_retire_column(state, draft.columns[position]);
+            column->variable = draft.columns[position]->variable;
             draft.columns[position] = column;
         } else {
             TRY(require_free_name(state, column->name, error));
@@ -187,7 +235,13 @@ Status state_rename_column(State *state, const Column *column, const char *name,
     renamed->arena = arena;
     renamed->name = kept_name;
     draft.columns[position] = renamed;
-    return draft_commit(state, &draft, scratch, error);
+
+    State before = *state;
+    before.results = ARENA_COPY(scratch, ResultEntry, state->results, state->result_count);
+    TRY(arena_check(scratch, error));
+    TRY(draft_commit(state, &draft, scratch, error));
+    state_follow_renaming(state, &before, renamed);
+    return arena_check(state->arena, error);
 }
 
 Status state_drop_columns(State *state, const ColumnList *columns, Error *error) {
@@ -260,4 +314,39 @@ const char *state_row_name(const State *state, size_t position, Arena *arena) {
     }
     NumberText storage;
     return arena_text(arena, column_text(label, position, &storage));
+}
+
+const char *state_row_mention(const State *state, size_t position, Arena *arena) {
+    const Column *label = state_label(state);
+    const char *number =
+        arena_format(arena, "row %zu", table_row_number(&state->dataset->table, position));
+    return label == NULL ? number
+                         : mention_value(arena, label->variable,
+                                         state_row_name(state, position, arena), number);
+}
+
+const Column *state_find_variable(const State *state, ColumnId variable) {
+    const Table *table = &state->dataset->table;
+    for (size_t position = 0; position < table->column_count; position++) {
+        if (table->columns[position]->variable == variable) {
+            return table->columns[position];
+        }
+    }
+    return NULL;
+}
+
+/* The rows' hashes are added, so their order does not matter. */
+const char *state_rows_checksum(const State *state, RowSet rows, Arena *arena) {
+    const ColumnList *columns = &state->dataset->original;
+    uint64_t sum = 0;
+    for (size_t index = 0; index < rows.count; index++) {
+        uint64_t hash = 0;
+        for (size_t column = 0; column < columns->count; column++) {
+            NumberText storage;
+            const char *text = column_text(columns->columns[column], rows.rows[index], &storage);
+            hash = XXH3_64bits_withSeed(text, strlen(text), hash);
+        }
+        sum += hash;
+    }
+    return arena_format(arena, "%08" PRIx32, (uint32_t)sum);
 }

@@ -5,14 +5,26 @@
 
 void grid_column(Grid *grid, const char *heading, GridFormat format, int decimals) {
     if (grid != NULL) {
-        const GridColumn column = {arena_text(grid->arena, heading), format, decimals};
+        const char *marked = arena_text(grid->arena, heading);
+        const char *plain = mention_plain(grid->arena, marked);
+        const GridColumn column = {plain, format, decimals, plain != marked ? marked : NULL};
         ARENA_APPEND(grid->arena, grid->columns, grid->column_count, column);
     }
 }
 
+GridCell grid_text_cell(Grid *grid, size_t cell, const char *text) {
+    const char *marked = arena_text(grid->arena, text);
+    const char *plain = mention_plain(grid->arena, marked);
+    if (plain != marked) {
+        ARENA_APPEND(grid->arena, grid->marked_cells, grid->marked_count,
+                     (MarkedCell){cell, marked});
+    }
+    return (GridCell){.text = plain};
+}
+
 void grid_text(Grid *grid, const char *text) {
     if (grid != NULL) {
-        const GridCell cell = {.text = arena_text(grid->arena, text)};
+        const GridCell cell = grid_text_cell(grid, grid->cell_count, text);
         ARENA_APPEND(grid->arena, grid->cells, grid->cell_count, cell);
     }
 }

@@ -23,6 +23,21 @@ static void step_free(Step *step) {
     arena_release(step->arena);
 }
 
+static Line line_copy(const Line *line, Arena *arena) {
+    return (Line){arena_optional_text(arena, line->head), arena_optional_text(arena, line->path),
+                  arena_optional_text(arena, line->tail)};
+}
+
+static Facts facts_copy(const Facts *facts, Arena *arena) {
+    Facts copy = *facts;
+    copy.marked_line = line_copy(&facts->marked_line, arena);
+    copy.anchors = ARENA_ARRAY(arena, const char *, facts->anchor_count);
+    for (size_t index = 0; copy.anchors != NULL && index < facts->anchor_count; index++) {
+        copy.anchors[index] = arena_text(arena, facts->anchors[index]);
+    }
+    return copy;
+}
+
 /* What a script and a write-up need is copied, so that it outlives the step's data. */
 static Status step_copy(const Step *step, Step *copy, Error *error) {
     Arena *arena = arena_create();
@@ -31,7 +46,7 @@ static Status step_copy(const Step *step, Step *copy, Error *error) {
     }
     Prose *prose = ARENA_COPY(arena, Prose, step->prose, step->prose_count);
     for (size_t index = 0; prose != NULL && index < step->prose_count; index++) {
-        prose[index].text = arena_text(arena, prose[index].text);
+        prose[index].marked = arena_text(arena, prose[index].marked);
     }
 
     *copy = *step;
@@ -44,9 +59,8 @@ static Status step_copy(const Step *step, Step *copy, Error *error) {
         copy->plotted = ARENA_COPY(arena, View, &view, 1);
     }
     copy->result_name = arena_optional_text(arena, step->result_name);
-    copy->line = (Line){arena_optional_text(arena, step->line.head),
-                        arena_optional_text(arena, step->line.path),
-                        arena_optional_text(arena, step->line.tail)};
+    copy->line = line_copy(&step->line, arena);
+    copy->facts = facts_copy(&step->facts, arena);
     if (arena->refused_size != 0) {
         arena_release(arena);
         return FAIL(error, OUT_OF_MEMORY);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "session/fingerprint.h"
 #include "session/script.h"
 
 #include <dirent.h>
@@ -66,11 +67,31 @@ static Status replace_file(Journal *journal, const Buffer *script, Error *error)
     return STATUS_OK;
 }
 
-/* The commands alone, which are the same whichever release wrote them. */
+/* A later release spells out more options, and its results may have other fingerprints. */
+static bool says_the_same(const char *line, const char *earlier) {
+    const char *end = strchrnul(earlier, '\n');
+    static const char fingerprint[] = " " FINGERPRINT_OPTION "=";
+    end = memmem(earlier, (size_t)(end - earlier), fingerprint, strlen(fingerprint)) ?: end;
+    const size_t length = (size_t)(end - earlier);
+    if (strncmp(line, earlier, length) != 0) {
+        return false;
+    }
+    const char *rest = line + length;
+    const size_t name = *rest == ' ' ? strspn(rest + 1, "abcdefghijklmnopqrstuvwxyz_") : 0;
+    return *rest == '\n' || (name > 0 && rest[1 + name] == '=' && rest[2 + name] != '=');
+}
+
+/* The first lines differ by release, and are passed over. */
 static bool continues(const char *script, const char *earlier) {
-    const char *start = strchrnul(earlier, '\n');
-    const char *end = strstr(start, name_mark);
-    return end != NULL && strncmp(strchrnul(script, '\n'), start, (size_t)(end - start)) == 0;
+    const char *end = strstr(earlier, name_mark);
+    for (earlier = strchrnul(earlier, '\n'); end != NULL && earlier < end;
+         earlier = strchr(earlier + 1, '\n')) {
+        script = strchr(script, '\n');
+        if (script == NULL || !says_the_same(++script, earlier + 1)) {
+            return false;
+        }
+    }
+    return end != NULL;
 }
 
 /* Work that has been recovered, or done again, need not be offered any more. */

@@ -9,3 +9,6 @@
 Arena *state_part(State *state, Arena *built);
 
 void state_choose_names(State *state, const char *const *names, size_t count);
+
+/* Has the results, the view and the ordering follow a column that had another name in `before`. */
+void state_follow_renaming(State *state, const State *before, const Column *renamed);

@@ -43,12 +43,18 @@ static void add_block(Report *report, Block block) {
     ARENA_APPEND(report->arena, report->blocks, report->block_count, block);
 }
 
+static void add_words(Report *report, BlockKind kind, const char *marked) {
+    const char *plain = mention_plain(report->arena, marked);
+    add_block(report,
+              (Block){.kind = kind, .text = plain, .marked = plain != marked ? marked : NULL});
+}
+
 void report_say(Report *report, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *text = arena_format_list(report->arena, format, arguments);
     va_end(arguments);
-    add_block(report, (Block){.kind = BLOCK_WORDS, .text = text});
+    add_words(report, BLOCK_WORDS, text);
 }
 
 void report_aside(Report *report, const char *format, ...) {
@@ -56,18 +62,20 @@ void report_aside(Report *report, const char *format, ...) {
     va_start(arguments, format);
     const char *text = arena_format_list(report->arena, format, arguments);
     va_end(arguments);
-    add_block(report, (Block){.kind = BLOCK_ASIDE, .text = text});
+    add_words(report, BLOCK_ASIDE, text);
 }
 
 void report_warn(Report *report, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = arena_format_list(report->arena, format, arguments);
+    const char *marked = arena_format_list(report->arena, format, arguments);
     va_end(arguments);
 
+    const char *text = mention_plain(report->arena, marked);
     const size_t count = report->warning_count;
     if (count == 0 || !text_equal(report->warnings[count - 1], text)) {
         ARENA_APPEND(report->arena, report->warnings, report->warning_count, text);
+        ARENA_APPEND(report->arena, report->marked_warnings, report->marked_warning_count, marked);
     }
 }
 
@@ -80,7 +88,8 @@ Grid *report_grid(Report *report, const char *name, const char *title) {
     if (grid != NULL) {
         grid->arena = report->arena;
         grid->name = arena_text(report->arena, name);
-        grid->title = arena_optional_text(report->arena, title);
+        grid->marked_title = arena_optional_text(report->arena, title);
+        grid->title = title != NULL ? mention_plain(report->arena, grid->marked_title) : NULL;
         add_block(report, (Block){.kind = BLOCK_GRID, .grid = grid});
     }
     return grid;

@@ -21,10 +21,12 @@ static double *add_empty_column(Result *result, const char *suffix) {
     const char *name =
         suffix != NULL ? arena_format(arena, "%s.%s", result->name, suffix) : result->name;
     double *numbers = ARENA_ARRAY(arena, double, result->table_rows);
-    const Column *column = column_of_numbers(arena, name, numbers, result->table_rows);
+    Column *column = column_of_numbers(arena, name, numbers, result->table_rows);
     if (numbers == NULL || column == NULL) {
         return NULL;
     }
+    column->id = column->variable = column_id(result->serial, result->column_count);
+    column->lineage = result->lineage;
 
     if (result->space.matrix.rows < result->table_rows) {
         for (size_t row = 0; row < result->table_rows; row++) {
@@ -102,6 +104,13 @@ void result_set_clustering(Result *result, Clustering clustering) {
     result->clustering = clustering;
 }
 
+const Column *result_labels(const Result *result) {
+    const Table own = {.column_count = result->column_count, .columns = result->columns};
+    const size_t position = table_position(&own, result->name);
+    return result_is_clustering(result) && position < own.column_count ? own.columns[position]
+                                                                       : NULL;
+}
+
 void result_add_subject(Result *result, const Result *subject) {
     if (subject != NULL) {
         result->subjects[result->subjects[0] != NULL] = subject;
@@ -114,6 +123,46 @@ void result_add_read(Result *result, const Column *column) {
         ARENA_APPEND(result->arena, result->read, result->read_count, column);
         arena_hold(result->arena, column->arena);
     }
+}
+
+void listing_add(Listing *listing, Listed listed, Arena *arena) {
+    for (size_t index = 0; index < listing->count; index++) {
+        if (listing->items[index].variable == listed.variable) {
+            return;
+        }
+    }
+    ARENA_APPEND(arena, listing->items, listing->count, listed);
+}
+
+static void inherit_listing(Result *result, const Result *other) {
+    for (size_t index = 0; other != NULL && index < other->listing.count; index++) {
+        listing_add(&result->listing, other->listing.items[index], result->arena);
+    }
+}
+
+void result_trace(Result *result) {
+    const Space *space = &result->space;
+    const ColumnList inputs[] = {
+        space->features != NULL ? space->features->columns : (ColumnList){0},
+        space->on != NULL ? (ColumnList){space->on->column_count, space->on->columns}
+                          : (ColumnList){0},
+        {result->read_count, result->read},
+    };
+    SCRATCH(scratch);
+    const Column **sources = NULL;
+    size_t count = 0;
+    for (size_t input = 0; input < COUNT_OF(inputs); input++) {
+        for (size_t index = 0; index < inputs[input].count; index++) {
+            ARENA_APPEND(scratch, sources, count, inputs[input].columns[index]);
+        }
+    }
+    const Lineage *lineage = lineage_of(result->arena, &(ColumnList){count, sources});
+    if (lineage != NULL) {
+        *result->lineage = *lineage;
+        result->lineage->fitted = true;
+    }
+    inherit_listing(result, result->subjects[0]);
+    inherit_listing(result, result->subjects[1]);
 }
 
 Status result_remember(const Result *result, Derivation derive, void *value, size_t size,

@@ -42,16 +42,6 @@ const Result *results_latest(const State *state, bool (*suits)(const Result *res
     return NULL;
 }
 
-/* A renamed column is still the same column. */
-static bool holds_values(const Column *const *columns, size_t count, const Column *column) {
-    for (size_t index = 0; index < count; index++) {
-        if (columns[index]->numbers == column->numbers && columns[index]->codes == column->codes) {
-            return true;
-        }
-    }
-    return false;
-}
-
 const Result *results_owner(const State *state, const Column *column) {
     for (size_t index = 0; index < state->result_count; index++) {
         const Result *result = state->results[index].result;
@@ -108,9 +98,8 @@ Status results_require_fresh(const State *state, const Result *result, Error *er
 
 static bool reads(const Result *result, const Column *column) {
     const Features *features = result->space.features;
-    return holds_values(result->read, result->read_count, column) ||
-           (features != NULL &&
-            holds_values(features->columns.columns, features->columns.count, column));
+    return column_list_holds(&(ColumnList){result->read_count, result->read}, column) ||
+           (features != NULL && column_list_holds(&features->columns, column));
 }
 
 bool results_depends_on(const Result *result, const Result *other) {

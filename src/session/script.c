@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "session/fingerprint.h"
 #include "table/selection.h"
 
 #include <ctype.h>
@@ -69,38 +70,90 @@ const char *script_protect_dollars(Arena *arena, const char *line) {
     return buffer_keep(protected, arena);
 }
 
-const char **script_lines(const History *history, const char *folder, Arena *arena, size_t *count) {
-    const char **lines = NULL;
-    *count = 0;
+/* A script in the making. */
+typedef struct Draft {
+    Arena *arena;
+    const char *folder;
+    const Wording *wording; /* NULL to leave every value as it was typed */
+    bool has_fingerprints;
+    uint64_t recipe;
+    const char **lines;
+    size_t count;
+} Draft;
+
+static void add_line(Draft *draft, const char *marked) {
+    const char *line = script_protect_dollars(draft->arena, marked);
+    ARENA_APPEND(draft->arena, draft->lines, draft->count,
+                 mention_fill(draft->arena, line, draft->wording));
+}
+
+static void add_command(Draft *draft, const Step *step) {
+    const Facts *facts = &step->facts;
+    const char *line = script_line(draft->arena, &step->line, draft->folder);
+    for (size_t index = 0; index < facts->anchor_count; index++) {
+        add_line(draft, facts->anchors[index]);
+    }
+    if (step->changes) {
+        draft->recipe = fingerprint_extend_recipe(draft->recipe, line);
+    }
+    if (facts->marked_line.head != NULL) {
+        line = script_line(draft->arena, &facts->marked_line, draft->folder);
+    }
+    if (draft->has_fingerprints && step->result_serial != 0) {
+        line = arena_format(draft->arena, "%s " FINGERPRINT_OPTION "=%s", line,
+                            fingerprint_text(draft->arena, draft->recipe, facts->fingerprint));
+    }
+    add_line(draft, line);
+}
+
+static void add_steps(Draft *draft, const History *history) {
     for (size_t index = 0; index < history->count; index++) {
         const Step *step = &history->steps[index];
+        if (index > 0 && step->dataset != step[-1].dataset) {
+            draft->recipe = 0;
+        }
         if (step->prelude != NULL) {
-            ARENA_APPEND(arena, lines, *count, script_protect_dollars(arena, step->prelude));
+            draft->recipe = fingerprint_extend_recipe(draft->recipe, step->prelude);
+            add_line(draft, step->prelude);
         }
         if (!history_is_superseded(history, index)) {
-            const char *line = script_line(arena, &step->line, folder);
-            ARENA_APPEND(arena, lines, *count, script_protect_dollars(arena, line));
+            add_command(draft, step);
             if (step->postlude != NULL) {
-                ARENA_APPEND(arena, lines, *count, script_protect_dollars(arena, step->postlude));
+                add_line(draft, step->postlude);
             }
         }
     }
-    return lines;
 }
 
-size_t script_write(Buffer *script, const History *history, const char *folder) {
+const char **script_lines(const History *history, const char *folder, Arena *arena, size_t *count) {
+    Draft draft = {.arena = arena, .folder = folder};
+    add_steps(&draft, history);
+    *count = draft.count;
+    return draft.lines;
+}
+
+static size_t write_draft(Buffer *script, const History *history, Draft draft) {
     SCRATCH(scratch);
-    size_t count;
-    const char **lines = script_lines(history, folder, scratch, &count);
+    draft.arena = scratch;
+    add_steps(&draft, history);
 
     buffer_format(script, "%s%d, written by asterism %s\n", format_line, SCRIPT_FORMAT,
                   ASTERISM_VERSION);
-    for (size_t index = 0; index < count; index++) {
-        const bool starts_part = index == 0 || text_starts_with(lines[index], "open ");
-        buffer_format(script, "%s%s\n", starts_part ? "\n" : "", lines[index]);
+    for (size_t index = 0; index < draft.count; index++) {
+        const bool starts_part = index == 0 || text_starts_with(draft.lines[index], "open ");
+        buffer_format(script, "%s%s\n", starts_part ? "\n" : "", draft.lines[index]);
     }
     script->failed |= scratch->refused_size != 0;
-    return count;
+    return draft.count;
+}
+
+size_t script_write(Buffer *script, const History *history, const char *folder) {
+    return write_draft(script, history, (Draft){.folder = folder, .has_fingerprints = true});
+}
+
+void script_write_public(Buffer *script, const History *history, const char *folder,
+                         const Wording *wording) {
+    write_draft(script, history, (Draft){.folder = folder, .wording = wording});
 }
 
 Status script_read(const char *path, Arena *arena, const char **text, Error *error) {

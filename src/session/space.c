@@ -217,7 +217,11 @@ bool space_is_linear(const Space *space) {
 }
 
 const char *space_column_title(const Space *space, size_t column, Arena *arena) {
-    const char *title = space->names[column];
+    return mention_plain(arena, space_marked_title(space, column, arena));
+}
+
+const char *space_marked_title(const Space *space, size_t column, Arena *arena) {
+    const char *title = space_mention(space, column, arena);
     if (space->on != NULL) {
         return title;
     }
@@ -232,6 +236,17 @@ const char *space_column_title(const Space *space, size_t column, Arena *arena) 
     }
     const bool by_length = space->features->scaling.kind == SCALE_UNIT;
     return by_length ? arena_format(arena, "%s / row length", title) : title;
+}
+
+const char *space_mention(const Space *space, size_t column, Arena *arena) {
+    return space->on != NULL ? space->names[column]
+                             : mention_column(arena, space->features->columns.columns[column]);
+}
+
+const char *const *space_mentions(const Space *space, Arena *arena) {
+    const char *const *mentions =
+        space->on == NULL ? mention_columns(arena, &space->features->columns) : NULL;
+    return mentions ?: space->names;
 }
 
 const char *space_rows_words(const State *state, const Space *space, Arena *arena) {

@@ -44,6 +44,7 @@ void state_seal(State *state) {
     arena_hold(arena, state->view.arena);
     arena_hold(arena, state->marks.arena);
     arena_hold(arena, state->ordering.arena);
+    arena_hold(arena, state->renamings != NULL ? state->renamings->arena : NULL);
     arena_hold(arena, state->features != NULL ? state->features->arena : NULL);
     arena_hold(arena, state->real != NULL ? state->real->arena : NULL);
     for (size_t index = 0; index < state->result_count; index++) {
@@ -82,6 +83,7 @@ void state_keep(State *state, const Kept *previous, RowSet rows, const char *con
     Kept *kept = ARENA_NEW(built, Kept);
     const uint32_t *copy = ARENA_COPY(built, uint32_t, rows.rows, rows.count);
     const char *text = arena_optional_text(built, condition);
+    const char *plain = text != NULL ? mention_plain(built, text) : NULL;
     arena_hold(built, previous != NULL ? previous->arena : NULL);
 
     Arena *arena = state_part(state, built);
@@ -90,7 +92,8 @@ void state_keep(State *state, const Kept *previous, RowSet rows, const char *con
             .arena = arena,
             .rows = {rows.count, copy},
             .fingerprint = XXH3_64bits(copy, rows.count * sizeof *copy),
-            .condition = text,
+            .condition = plain,
+            .marked_condition = text,
             .previous = previous,
         };
         state->kept = kept;

@@ -1,6 +1,7 @@
 #include "session/value.h"
 
 #include "base/text.h"
+#include "session/mention.h"
 
 Value value_number(const char *key, double number) {
     return (Value){.key = key, .kind = VALUE_NUMBER, .number = number};
@@ -11,7 +12,8 @@ Value value_truth(const char *key, bool truth) {
 }
 
 Value value_text(Arena *arena, const char *key, const char *text) {
-    return (Value){.key = key, .kind = VALUE_TEXT, .text = arena_optional_text(arena, text)};
+    const char *plain = text != NULL ? mention_plain(arena, arena_text(arena, text)) : NULL;
+    return (Value){.key = key, .kind = VALUE_TEXT, .text = plain};
 }
 
 /* Where memory ran out, the lists below are empty. */

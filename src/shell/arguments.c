@@ -3,6 +3,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "session/fingerprint.h"
 #include "shell/usage.h"
 
 #include <assert.h>
@@ -199,11 +200,29 @@ static Status read_value(const Parser *parser, size_t index, const char *folder)
     return STATUS_OK;
 }
 
+/* Any statement may have one, and it is no option of the command. */
+static void take_fingerprint(const Parser *parser, const char *words, const Word *word) {
+    Arguments *arguments = parser->arguments;
+    const char *start = words + word->offset;
+    const char *value = start + strcspn(start, "=") + 1;
+    const size_t before = strlen(arguments->statement) - strlen(start);
+    arguments->fingerprint = word->typed;
+    arguments->statement =
+        arena_format(parser->arena, "%.*s%s", (int)before - 1, arguments->statement,
+                     value + strspn(value, " \t\r") + strlen(word->typed));
+}
+
+static bool is_fingerprint(const Parser *parser, const Word *word) {
+    return text_equal(word->name, FINGERPRINT_OPTION) && word->typed[0] != '\0' &&
+           parser->arguments->fingerprint == NULL &&
+           !command_takes(parser->command, OPTION_EXPRESSION);
+}
+
 Status arguments_parse(const Language *language, const char *statement, const char *folder,
                        Arena *arena, Arguments *arguments, Error *error) {
     const size_t verb_length = strcspn(statement, " \t");
     const char *rest = statement + verb_length;
-    *arguments = (Arguments){0};
+    *arguments = (Arguments){.statement = statement};
     const char *verb = arena_slice(arena, statement, verb_length);
     TRY(arena_check(arena, error));
     TRY(command_require(language, verb, &arguments->command, error));
@@ -218,8 +237,11 @@ Status arguments_parse(const Language *language, const char *statement, const ch
     TRY(take_expression(&parser, &rest));
     TRY(words_split(rest, arena, &words, error));
     for (size_t index = 0; index < words.count; index++) {
-        if (words.items[index].name != NULL) {
-            TRY(take_named(&parser, &words.items[index]));
+        const Word *word = &words.items[index];
+        if (word->name != NULL && is_fingerprint(&parser, word)) {
+            take_fingerprint(&parser, rest, word);
+        } else if (word->name != NULL) {
+            TRY(take_named(&parser, word));
         }
     }
     TRY(take_plain(&parser, &words));

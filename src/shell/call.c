@@ -105,6 +105,8 @@ Status call_begin_result(Call *call, const Space *space, Result **result) {
         .table_rows = state->dataset->table.rows,
         .space = space != NULL ? *space : (Space){.rows = NULL},
         .seed = call_seed(call),
+        .lineage = ARENA_NEW(call->arena, Lineage),
+        .fitted_names = space != NULL && space->features != NULL ? space->features->names : NULL,
         .twin = state->real != NULL,
     };
     arena_hold(call->arena, begun.space.features != NULL ? begun.space.features->arena : NULL);
@@ -174,6 +176,9 @@ static Status take_result(Call *call) {
     for (size_t index = 0; index < result->column_count; index++) {
         TRY(move_aside(call, result->columns[index]->name));
     }
+
+    result->listing = call->listing;
+    result_trace(result);
 
     const Line line = arguments_line(&call->arguments, call->arena);
     result->line = script_line(call->arena, &line, NULL);

@@ -63,6 +63,28 @@ void call_settle_text(Call *call, const char *name, const char *text) {
     call_settle_typed(call, name, script_quote(call->arena, text));
 }
 
+void call_mark_option(Call *call, const char *name, const char *marked) {
+    arguments_find(&call->arguments, name)->marked = arena_text(call->arena, marked);
+}
+
+Line call_marked_line(const Call *call) {
+    Arguments arguments = call->arguments;
+    const size_t count = command_option_count(arguments.command);
+    arguments.values = ARENA_COPY(call->arena, Argument, arguments.values, count);
+    bool is_marked = false;
+    for (size_t index = 0; arguments.values != NULL && index < count; index++) {
+        Argument *argument = &arguments.values[index];
+        is_marked |= argument->marked != NULL;
+        argument->typed = argument->marked ?: argument->typed;
+    }
+    return is_marked ? arguments_line(&arguments, call->arena) : (Line){0};
+}
+
+void call_note_listed(Call *call, const Column *column) {
+    listing_add(&call->listing, (Listed){column->variable, mention_column(call->arena, column)},
+                call->arena);
+}
+
 const char *call_spell_columns(Call *call, const ColumnList *columns) {
     return space_spell_columns(call->state, columns, call->arena);
 }

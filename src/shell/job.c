@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/ranks.h"
 #include "base/text.h"
+#include "replay.h"
 #include "variables.h"
 
 #include <string.h>
@@ -119,6 +120,7 @@ static Status run_statement(Job *job) {
     } else {
         TRY(call_run(call));
         report_backups(&job->guard, output, call->report);
+        replay_check(call);
     }
     state_seal(call->state);
     return arena_check(call->state->arena, call->error);
@@ -210,7 +212,7 @@ void job_run(void *context) {
 
 static Status record_step(const Call *call, Session *session) {
     const Command *command = call->arguments.command;
-    const Step step = {
+    Step step = {
         .verb = command->name,
         .prelude = call->prelude,
         .postlude = call->postlude,
@@ -224,9 +226,11 @@ static Status record_step(const Call *call, Session *session) {
         .plotted = reported_figure(call->report) != NULL ? &call->state->view : NULL,
         .prose = call->report->prose,
         .prose_count = call->report->prose_count,
+        .facts = call->facts,
         .before = session->state,
         .report = call->report,
     };
+    step.facts.marked_line = call_marked_line(call);
     TRY(arena_check(call->arena, call->error));
     TRY(arena_check(&session->arena, call->error));
     return history_add(&session->history, &step, call->error);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const Column *indicate(const Column *source, const char *value, Arena *arena) {
+const Column *indicators_make(const Column *source, const char *value, Arena *arena) {
     double *numbers = ARENA_ARRAY(arena, double, source->rows);
     if (numbers == NULL) {
         return NULL;
@@ -20,7 +20,15 @@ static const Column *indicate(const Column *source, const char *value, Arena *ar
         numbers[row] = source->codes[row] != 0 ? (double)(source->codes[row] == code) : (double)NAN;
     }
     const char *name = arena_format(arena, "%s=%s", source->name, value);
-    return column_of_numbers(arena, name, numbers, source->rows);
+    Column *indicator = column_of_numbers(arena, name, numbers, source->rows);
+    if (indicator != NULL) {
+        indicator->id = source->id;
+        indicator->variable = source->variable;
+        indicator->lineage = source->lineage;
+        indicator->level = arena_text(arena, value);
+        arena_hold(arena, source->arena);
+    }
+    return indicator;
 }
 
 const Column *indicators_find(const Table *table, const char *name, Arena *arena) {
@@ -29,7 +37,7 @@ const Column *indicators_find(const Table *table, const char *name, Arena *arena
         const size_t length = strlen(column->name);
         if (column->numbers == NULL && text_starts_with(name, column->name) &&
             name[length] == '=') {
-            return indicate(column, name + length + 1, arena);
+            return indicators_make(column, name + length + 1, arena);
         }
     }
     return NULL;
@@ -64,8 +72,9 @@ Status indicators_expand(const ColumnList *columns, RowSet rows, Arena *arena,
             TRY(find_values(column, rows, scratch, &groups, error));
         }
         for (size_t group = 0; group < groups.count; group++) {
-            const Column *numeric =
-                column->numbers != NULL ? column : indicate(column, groups.names[group], arena);
+            const Column *numeric = column->numbers != NULL
+                                        ? column
+                                        : indicators_make(column, groups.names[group], arena);
             ARENA_APPEND(arena, expanded, count, numeric);
             ARENA_APPEND(arena, sources, source_count, position);
         }

@@ -15,6 +15,16 @@ size_t table_position(const Table *table, const char *name) {
     return position;
 }
 
+bool column_list_holds(const ColumnList *list, const Column *column) {
+    for (size_t index = 0; index < list->count; index++) {
+        const Column *listed = list->columns[index];
+        if (listed == column || (listed->id == column->id && column->id != 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 RowSet table_all_rows(Arena *arena, const Table *table) {
     uint32_t *rows = ARENA_ARRAY(arena, uint32_t, table->rows);
     for (size_t row = 0; rows != NULL && row < table->rows; row++) {

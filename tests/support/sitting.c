@@ -91,7 +91,7 @@ static void mix_report(uint64_t *hash, const Report *report) {
         mix_text(hash, report->warnings[index]);
     }
     for (size_t index = 0; index < report->prose_count; index++) {
-        mix_text(hash, report->prose[index].text);
+        mix_text(hash, report->prose[index].marked);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "commands/prose.h"
 #include "num/distinct.h"
+#include "session/space.h"
 
 enum {
     SIZES_IN_WORDS = 8,
@@ -182,7 +183,7 @@ void clustering_report_centres(Call *call, const Space *space, const Matrix *cen
     Grid *grid = report_grid(call->report, name, title);
     grid_column(grid, "cluster", GRID_COUNT, 0);
     for (size_t column = 0; column < raw.columns; column++) {
-        grid_column(grid, space->names[column], GRID_BRIEF, 0);
+        grid_column(grid, space_mention(space, column, call->arena), GRID_BRIEF, 0);
     }
     for (size_t cluster = 0; cluster < raw.rows; cluster++) {
         grid_number(grid, (double)cluster + 1);

@@ -24,7 +24,8 @@ const PlotKind clustering_plots[] = {
 };
 
 PlotGroups clustering_judged_groups(const State *state, const Judged *judged, Arena *arena) {
-    PlotGroups groups = {NULL, judged->clustering.clusters, judged->group_names, judged->name};
+    PlotGroups groups = {NULL, judged->clustering.clusters, judged->group_names,
+                         judged_present_name(state, judged, arena)};
     if (judged->result != NULL) {
         groups = scatter_clusters(state, judged->result, arena);
     }

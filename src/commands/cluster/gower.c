@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "session/advice.h"
+#include "session/privacy.h"
 #include "session/space.h"
 #include "table/indicators.h"
 
@@ -44,6 +45,10 @@ Status gower_space(Call *call, Space *space, ColumnList *columns) {
         const Result *owner = results_owner(call->state, columns->columns[index]);
         if (owner != NULL) {
             TRY(results_require_fresh(call->state, owner, call->error));
+        }
+        if (columns->columns[index]->numbers == NULL &&
+            privacy_identifies(columns->columns[index])) {
+            call_note_listed(call, columns->columns[index]);
         }
     }
 

@@ -57,11 +57,12 @@ static Status report_medoids(Call *call, const Space *space, const ColumnList *c
     grid_column(grid, "cluster", GRID_COUNT, 0);
     grid_column(grid, "row", GRID_EXACT, 0);
     if (label != NULL) {
-        grid_column(grid, label->name, GRID_TEXT, 0);
+        grid_column(grid, mention_column(call->arena, label), GRID_TEXT, 0);
     }
     for (size_t index = 0; index < columns->count; index++) {
         const Column *column = columns->columns[index];
-        grid_column(grid, column->name, column->numbers != NULL ? GRID_EXACT : GRID_TEXT, 0);
+        grid_column(grid, mention_column(call->arena, column),
+                    column->numbers != NULL ? GRID_EXACT : GRID_TEXT, 0);
     }
     grid_show_at_most(grid, MEDOIDS_SHOWN);
     grid_mark_personal(grid);

@@ -2,7 +2,9 @@
 #include "base/macros.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "commands/anchors.h"
 #include "distances.h"
+#include "session/space.h"
 
 enum {
     MOST_FEATURES_SHOWN = 6,
@@ -19,6 +21,7 @@ typedef struct Twins {
     size_t count;
     uint32_t *rows;
     double *distances;
+    bool by_name; /* so the user has asked for names */
 } Twins;
 
 /* The position of the row with this number, or the number of rows. */
@@ -78,7 +81,7 @@ static Status find_by_label(Call *call, const char *typed, size_t *position) {
                 suggests ? arena_format(call->arena, " Did you mean '%s'?", nearest.best) : "");
 }
 
-static Status find_row(Call *call, const Space *space, uint32_t *row) {
+static Status find_row(Call *call, const Space *space, uint32_t *row, bool *by_name) {
     const Table *table = &call->state->dataset->table;
     const Column *label = state_label(call->state);
     const Lookup lookup = (Lookup)call_choice(call, "by");
@@ -89,7 +92,9 @@ static Status find_row(Call *call, const Space *space, uint32_t *row) {
     if (position == table->rows && lookup == LOOKUP_NUMBER) {
         return FAIL(call->error, "No row has the number '%s'. Give one of the table's.", typed);
     }
-    if (position == table->rows) {
+    *by_name = position == table->rows;
+    TRY(*by_name ? STATUS_OK : anchor_rows(call, typed));
+    if (*by_name) {
         TRY(find_by_label(call, typed, &position));
     } else if (lookup == LOOKUP_EITHER && label != NULL &&
                count_labelled(label, call_rows(call), typed, true, &labelled) == 1 &&
@@ -147,7 +152,8 @@ static Status find_twins(Call *call, const Space *space, Metric metric, uint32_t
 }
 
 /* The column on which two rows differ most in the space, or "" if on none. */
-static const char *widest_difference(const Space *space, size_t first, size_t second) {
+static const char *widest_difference(const Space *space, size_t first, size_t second,
+                                     Arena *arena) {
     const char *name = "";
     double widest = 0;
     for (size_t column = 0; column < space->matrix.columns; column++) {
@@ -155,10 +161,15 @@ static const char *widest_difference(const Space *space, size_t first, size_t se
                                 matrix_row(&space->matrix, second)[column]);
         if (gap > widest) {
             widest = gap;
-            name = space->names[column];
+            name = space_mention(space, column, arena);
         }
     }
     return name;
+}
+
+static const char *name_row(Call *call, const Twins *twins, size_t position) {
+    return twins->by_name ? state_row_name(call->state, position, call->arena)
+                          : state_row_mention(call->state, position, call->arena);
 }
 
 static void list_twins(Call *call, const Space *space, const Twins *twins) {
@@ -169,11 +180,11 @@ static void list_twins(Call *call, const Space *space, const Twins *twins) {
     Grid *grid = report_grid(call->report, "nearest", NULL);
     grid_column(grid, "row", GRID_EXACT, 0);
     if (label != NULL) {
-        grid_column(grid, label->name, GRID_TEXT, 0);
+        grid_column(grid, mention_column(call->arena, label), GRID_TEXT, 0);
     }
     grid_column(grid, "distance", GRID_BRIEF, 0);
     for (size_t column = 0; column < shown; column++) {
-        grid_column(grid, features->columns[column]->name, GRID_BRIEF, 0);
+        grid_column(grid, mention_column(call->arena, features->columns[column]), GRID_BRIEF, 0);
     }
     if (shown == 0) {
         grid_column(grid, "differs most on", GRID_TEXT, 0);
@@ -183,14 +194,15 @@ static void list_twins(Call *call, const Space *space, const Twins *twins) {
         const size_t position = space->rows[twins->rows[rank]];
         grid_number(grid, (double)table_row_number(&call->state->dataset->table, position));
         if (label != NULL) {
-            grid_text(grid, state_row_name(call->state, position, call->arena));
+            grid_text(grid, name_row(call, twins, position));
         }
         grid_number(grid, rank > 0 ? twins->distances[rank] : (double)NAN);
         for (size_t column = 0; column < shown; column++) {
             grid_number(grid, features->columns[column]->numbers[position]);
         }
         if (shown == 0) {
-            grid_text(grid, widest_difference(space, twins->rows[0], twins->rows[rank]));
+            grid_text(grid,
+                      widest_difference(space, twins->rows[0], twins->rows[rank], call->arena));
         }
     }
 }
@@ -217,15 +229,17 @@ static Status run(Call *call) {
     Space space;
     Metric metric;
     uint32_t row;
+    bool by_name;
     TRY(call_space(call, &space));
     TRY(distances_metric(call, &space, &metric));
-    TRY(find_row(call, &space, &row));
+    TRY(find_row(call, &space, &row, &by_name));
     if (space.matrix.rows < 2) {
         return FAIL(call->error, "There is no other row to compare with. Keep more rows.");
     }
 
     Twins *twins = ARENA_NEW(call->arena, Twins);
     TRY(arena_check(call->arena, call->error));
+    twins->by_name = by_name;
     TRY(find_twins(call, &space, metric, row, twins));
     size_t *numbers = ARENA_ARRAY(call->arena, size_t, twins->count);
     TRY(arena_check(call->arena, call->error));
@@ -242,8 +256,8 @@ static Status run(Call *call) {
     report_sizes(call->report, "rows", numbers + 1, twins->count - 1);
     report_numbers(call->report, "distances", twins->distances + 1, twins->count - 1);
     report_say(call->report, "Nearest to %s is %s, at a distance of %s.",
-               state_row_name(call->state, space.rows[row], call->arena),
-               state_row_name(call->state, space.rows[twins->rows[1]], call->arena),
+               name_row(call, twins, space.rows[row]),
+               name_row(call, twins, space.rows[twins->rows[1]]),
                number_brief(twins->distances[1]).text);
     list_twins(call, &space, twins);
     return STATUS_OK;

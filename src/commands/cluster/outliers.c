@@ -7,6 +7,7 @@
 #include "distances.h"
 #include "num/quantile.h"
 #include "outliers_report.h"
+#include "session/space.h"
 
 enum {
     USUAL_NEIGHBOURS = 20,
@@ -25,7 +26,7 @@ static void note_covariance(Call *call, const Space *space, const MahalanobisNot
     size_t count = 0;
     for (size_t column = 0; names != NULL && column < matrix->columns; column++) {
         if (notes->redundant[column]) {
-            names[count++] = space->names[column];
+            names[count++] = space_mention(space, column, call->arena);
         }
     }
     if (count > 0) {

@@ -5,6 +5,7 @@
 #include "commands/clustering.h"
 #include "commands/prose.h"
 #include "plot/charts.h"
+#include "session/space.h"
 
 enum {
     MOST_REASONS = 3,
@@ -97,7 +98,7 @@ static const char *describe_reasons(const Space *space, const Outliers *outliers
         const double value = raw_value(space, outliers->top[rank], column);
         if (fabs(blame[column]) > least_blame * fabs(blame[chosen[0]])) {
             words = arena_format(arena, "%s%s%s %s (%s)", words, place > 0 ? ", " : "",
-                                 space->names[column],
+                                 space_mention(space, column, arena),
                                  isnan(value) ? "filled in" : number_brief(value).text,
                                  blame[column] > 0 ? "high" : "low");
         }
@@ -121,7 +122,7 @@ static Status list_rows(Call *call, const Space *space, const OutlierModel *mode
     grid_mark_personal(grid);
     grid_column(grid, "row", GRID_EXACT, 0);
     if (label != NULL) {
-        grid_column(grid, label->name, GRID_TEXT, 0);
+        grid_column(grid, mention_column(scratch, label), GRID_TEXT, 0);
     }
     grid_column(grid, "score", GRID_FIXED, 2);
     grid_column(grid, "stands out by", GRID_TEXT, 0);

@@ -19,7 +19,7 @@ static void report_frequencies(Call *call, const Column *column, const Groups *g
 
     const bool labelled = column->label_count > 0;
     Grid *grid = report_grid(call->report, "table", NULL);
-    grid_column(grid, column->name, GRID_TEXT, 0);
+    grid_column(grid, mention_column(call->arena, column), GRID_TEXT, 0);
     if (labelled) {
         grid_column(grid, "code", GRID_EXACT, 0);
     }
@@ -93,7 +93,7 @@ static Status report_crossed(Call *call, const Column *first, const Groups *down
     report_say(call->report, "%s down and %s across, in %s; %s left out for a missing value.",
                selection_quote(scratch, first->name), selection_quote(scratch, second->name),
                text_count(scratch, counted, "row"), number_grouped(rows.count - counted).text);
-    show_crossed(call, first->name, down, &across, &framed);
+    show_crossed(call, mention_column(scratch, first), down, &across, &framed);
     return STATUS_OK;
 }
 

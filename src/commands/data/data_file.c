@@ -171,6 +171,7 @@ static void check_checksum(Call *call, const DataFile *file) {
     const char *checksum = arena_format(call->arena, "%016" PRIx64, file->reading.checksum);
     if (call_has(call, "checksum") &&
         !text_equal_ignoring_case(call_text(call, "checksum"), checksum)) {
+        call->departs = true;
         report_warn(call->report,
                     "%s has changed since the script was saved (its checksum differs), so the "
                     "results may differ too.",

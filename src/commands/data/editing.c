@@ -44,8 +44,9 @@ Status editing_put(Call *call, const Column *column, const char **deed) {
 
 Column *editing_successor(Call *call, const Column *original, const double *numbers) {
     Column *column = column_of_numbers(call->arena, original->name, numbers, original->rows);
-    if (column != NULL && original->description != NULL) {
-        column->description = arena_text(call->arena, original->description);
+    if (column != NULL) {
+        column->description = arena_optional_text(call->arena, original->description);
+        column->lineage = lineage_of(call->arena, &(ColumnList){1, &original});
     }
     return column;
 }

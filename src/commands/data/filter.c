@@ -1,6 +1,7 @@
 #include "editing.h"
 
 #include "base/text.h"
+#include "commands/literals.h"
 #include "commands/prose.h"
 
 typedef struct Sifted {
@@ -68,7 +69,7 @@ static void report_filter(Call *call, const Kept *replaced, const Sifted *sifted
         report_aside(report, "Still in force: %s", earlier->condition);
     }
     report_prose(report, PROSE_DATA, "Rows were kept if %s, which excluded %s%s and left %s.",
-                 prose_condition(call->arena, kept->condition),
+                 prose_condition(call->arena, kept->marked_condition),
                  prose_count(call->arena, before - kept->rows.count, "row"), unknown, count.text);
 }
 
@@ -103,6 +104,7 @@ static Status run(Call *call) {
 
     editing_warn_doubts(call, &evaluation);
     editing_warn_undefined(call, evaluation.undefined);
+    TRY(literals_note_expression(call, "condition", &names, NULL, &evaluation, &condition));
     state_keep(call->state, base, sifted.rows, condition);
     TRY(arena_check(call->state->arena, call->error));
     /* The script says so outright, so that its meaning does not hang on the data. */

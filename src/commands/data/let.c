@@ -1,6 +1,7 @@
 #include "editing.h"
 
 #include "base/text.h"
+#include "commands/literals.h"
 #include "table/summary.h"
 
 static Status run(Call *call) {
@@ -13,6 +14,7 @@ static Status run(Call *call) {
     Evaluation evaluation;
     TRY(names_index(call_table(call), scratch, &names, call->error));
     TRY(expression_evaluate(&names, text, NULL, call->arena, &evaluation, call->task));
+    TRY(literals_note_expression(call, "expression", &names, NULL, &evaluation, &text));
     editing_warn_doubts(call, &evaluation);
     editing_warn_undefined(call, evaluation.undefined);
 

@@ -1,6 +1,7 @@
 #include "editing.h"
 
 #include "base/text.h"
+#include "commands/literals.h"
 #include "commands/prose.h"
 #include "table/dictionary.h"
 #include "table/groups.h"
@@ -80,6 +81,7 @@ static Status convert(Call *call, const Order *order, const Column *column, cons
         numbers[row] = group != GROUP_MISSING ? values[group] : (double)NAN;
     }
     converted->labels = order->labels;
+    converted->is_ordered = true;
     converted->label_count = order->answers->count;
     *made = converted;
     return STATUS_OK;
@@ -92,11 +94,12 @@ static Status report_order(Call *call, const Order *order, const ColumnList *col
     const char **unmet = ARENA_ARRAY(scratch, const char *, count);
     TRY(arena_check(scratch, call->error));
 
+    const TextList answers = literals_note_values(call, "order", columns);
     size_t unmet_count = 0;
     for (size_t index = 0; index < count; index++) {
         const ValueLabel *label = &order->labels[index];
         pairs[index] =
-            arena_format(scratch, "%s = %s", number_exact(label->value).text, label->text);
+            arena_format(scratch, "%s = %s", number_exact(label->value).text, answers.items[index]);
         if (!order->met[index]) {
             unmet[unmet_count++] = label->text;
         }

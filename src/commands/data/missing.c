@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "base/text.h"
+#include "commands/literals.h"
 #include "commands/prose.h"
 #include "table/dictionary.h"
 
@@ -165,7 +166,7 @@ static Status run(Call *call) {
     const ColumnList changed = {count, cleared};
     TRY(state_put_columns(call->state, &changed, call->error));
 
-    const TextList typed = call_texts(call, "codes");
+    const TextList typed = literals_note_values(call, "codes", &columns);
     const char *listed = text_list(scratch, typed.items, typed.count, "or", 8);
     report_count(call->report, "cells", cells);
     if (cells == 0) {

@@ -79,6 +79,9 @@ static Status run(Call *call) {
     const char *label = file.reading.label != NULL ? file.reading.label->name : NULL;
     state_open(call->state, file.name, table,
                file.sample != NULL ? file.sample->label_column : label);
+    if (file.sample != NULL) {
+        state_declare_public(call->state);
+    }
     TRY(arena_check(call->state->arena, call->error));
 
     Arena *arena = call->arena;

@@ -1,6 +1,7 @@
 #include "editing.h"
 
 #include "base/text.h"
+#include "commands/literals.h"
 #include "commands/prose.h"
 
 typedef struct Changes {
@@ -43,6 +44,7 @@ static void inherit(Call *call, const Column *before, const Changes *changes, Co
         arena_hold(call->arena, before->arena);
         after->labels = before->labels;
         after->label_count = before->label_count;
+        after->is_ordered = before->is_ordered;
     }
 }
 
@@ -55,6 +57,7 @@ static Status run(Call *call) {
     const Column **recoded = ARENA_ARRAY(scratch, const Column *, columns.count);
     TRY(names_index(call_table(call), scratch, &names, call->error));
 
+    const char *told = text;
     size_t cells = 0;
     size_t undefined = 0;
     bool unlabelled = false;
@@ -63,6 +66,9 @@ static Status run(Call *call) {
         Evaluation evaluation;
         TRY(task_progress(call->task, index, columns.count));
         TRY(expression_evaluate(&names, text, before, call->arena, &evaluation, call->task));
+        if (told == text && (index == 0 || before->numbers == NULL || before->type == COLUMN_ID)) {
+            TRY(literals_note_expression(call, "expression", &names, before, &evaluation, &told));
+        }
         if (call->report->warning_count == 0) {
             editing_warn_doubts(call, &evaluation);
         }
@@ -86,7 +92,7 @@ static Status run(Call *call) {
     report_prose(call->report, PROSE_MEASURES,
                  "The values of %s were recoded by the formula %s, in which a lone dot is the "
                  "original value.",
-                 prose_columns(scratch, &columns), text);
+                 prose_columns(scratch, &columns), told);
     return STATUS_OK;
 }
 

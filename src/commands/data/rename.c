@@ -1,4 +1,44 @@
 #include "editing.h"
+#include "session/retell.h"
+#include "session/script.h"
+
+/* Whether it had to be spelled anew. */
+static bool follow_argument(Call *call, const Option *option, Argument *argument) {
+    const State *then = call->session->state;
+    const char *text = argument->text;
+    if (option->type == OPTION_COLUMNS) {
+        text = retell_typed_columns(then, call->state, text, call->arena);
+        argument->typed = text != argument->text ? text : argument->typed;
+    } else if (option->type == OPTION_COLUMN || option->type == OPTION_GROUPS) {
+        text = retell_typed_name(then, call->state, text, call->arena);
+        argument->typed =
+            text != argument->text ? selection_quote(call->arena, text) : argument->typed;
+    }
+    return text != argument->text;
+}
+
+/* A result's line is run again by twin and by stepping a value. */
+static Status follow_in_line(Call *call, const Result *result) {
+    Arguments arguments;
+    Error unreadable;
+    if (result->dataset != call->state->dataset->serial ||
+        arguments_parse(call->language, result->line, NULL, call->arena, &arguments, &unreadable) !=
+            STATUS_OK) {
+        return STATUS_OK;
+    }
+    bool changed = false;
+    for (size_t index = 0; index < command_option_count(arguments.command); index++) {
+        changed |=
+            follow_argument(call, &arguments.command->options[index], &arguments.values[index]);
+    }
+    if (changed) {
+        Result *copy;
+        const Line line = arguments_line(&arguments, call->arena);
+        TRY(call_amend_result(call, result, &copy));
+        copy->line = script_line(call->arena, &line, NULL);
+    }
+    return STATUS_OK;
+}
 
 static Status run(Call *call) {
     const Column *column;
@@ -6,6 +46,9 @@ static Status run(Call *call) {
     TRY(call_column(call, "old", &column));
     TRY(editing_new_name(call, "new", &name));
     TRY(state_rename_column(call->state, column, name, call->error));
+    for (size_t index = 0; index < call->state->result_count; index++) {
+        TRY(follow_in_line(call, call->state->results[index].result));
+    }
 
     report_text(call->report, "name", name);
     report_say(call->report, "%s is now called %s.", selection_quote(call->arena, column->name),
@@ -19,8 +62,8 @@ const Command command_rename = {
     .name = "rename",
     .menu = MENU_DATA,
     .summary = "Give a column another name",
-    .help = "Renames a column. The chosen features and the row labels follow, and results stay "
-            "fresh. A name with spaces or signs goes in backticks.",
+    .help = "Renames a column. The chosen features, the row labels, plots and results "
+            "follow, and nothing becomes stale. A name with spaces or signs goes in backticks.",
     .example = "rename body_mass_g mass",
     .keys = "name",
     .options =

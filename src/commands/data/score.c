@@ -27,8 +27,9 @@ static void report_items(Call *call, const ScoringKey *key, const Scoring *scori
 
     for (size_t item = 0; item < key->items.count; item++) {
         const ItemAnalysis *analysis = &scoring->items[item];
-        grid_text(grid, arena_format(scratch, "%s%s", key->items.columns[item]->name,
-                                     key->reversed[item] ? " (reversed)" : ""));
+        grid_text(grid,
+                  arena_format(scratch, "%s%s", mention_column(scratch, key->items.columns[item]),
+                               key->reversed[item] ? " (reversed)" : ""));
         grid_number(grid, analysis->mean);
         grid_number(grid, analysis->sd);
         grid_number(grid, analysis->correlation);
@@ -179,6 +180,7 @@ static Status run(Call *call) {
         column_of_numbers(call->arena, name, scoring.scores, call->state->dataset->table.rows);
     TRY(arena_check(call->arena, call->error));
     column->description = describe_key(call, &key, &reversed);
+    column->lineage = lineage_of(call->arena, &key.items);
     const char *deed;
     TRY(editing_put(call, column, &deed));
 

@@ -21,11 +21,33 @@ static Status require_placer(Call *call, const Result *fit) {
     return STATUS_OK;
 }
 
-static Status find_column(Call *call, const Result *fit, const char *name, const Column **column) {
-    const Table *table = call_table(call);
+static const Column *find_by_name(Call *call, const Table *table, const char *name) {
     const size_t position = table_position(table, name);
-    *column = position < table->column_count ? table->columns[position]
-                                             : indicators_find(table, name, call->arena);
+    return position < table->column_count ? table->columns[position]
+                                          : indicators_find(table, name, call->arena);
+}
+
+/* In the fit's own table a feature is the same variable, whatever it is called by now. Another
+ * table may have it under its present name, or under the one that it was fitted by. */
+static const Column *find_feature(Call *call, const Table *table, const Result *fit, size_t index) {
+    const Column *fitted = fit->space.features->columns.columns[index];
+    const Column *same = fit->dataset == call->state->dataset->serial
+                             ? state_find_variable(call->state, fitted->variable)
+                             : NULL;
+    if (same != NULL) {
+        return fitted->level != NULL && same->numbers == NULL
+                   ? indicators_make(same, fitted->level, call->arena)
+               : fitted->level == NULL ? same
+                                       : NULL;
+    }
+    return find_by_name(call, table, fitted->name)
+               ?: find_by_name(call, table, fit->fitted_names[index]);
+}
+
+static Status find_column(Call *call, const Table *table, const Result *fit, size_t index,
+                          const Column **column) {
+    const char *name = fit->space.features->names[index];
+    *column = find_feature(call, table, fit, index);
     TRY(arena_check(call->arena, call->error));
     if (*column == NULL) {
         return FAIL(call->error,
@@ -57,13 +79,15 @@ static void warn_of_values_without_logs(Call *call, const Features *features) {
 /* The present rows, with the fit's columns and the fit's scaling. */
 static Status present_space(Call *call, const Result *fit, Space *space) {
     const Features *fitted = fit->space.features;
+    const Table *table = call_table(call);
     const size_t count = fitted->columns.count;
     const Column **columns = ARENA_ARRAY(call->arena, const Column *, count);
     Features *features = ARENA_NEW(call->arena, Features);
     TRY(arena_check(call->arena, call->error));
 
     for (size_t index = 0; index < count; index++) {
-        TRY(find_column(call, fit, fitted->names[index], &columns[index]));
+        TRY(find_column(call, table, fit, index, &columns[index]));
+        arena_hold(call->arena, columns[index]->arena);
     }
     TRY(features_build_like(fitted, &(ColumnList){count, columns}, call_rows(call), call->arena,
                             features, call->task));
@@ -167,7 +191,7 @@ static void describe_first_sample(Call *call, const Result *fit) {
     for (const Prose *prose = fit->report->prose;
          prose < fit->report->prose + fit->report->prose_count; prose++) {
         if (prose->section == PROSE_ANALYSIS || prose->section == PROSE_REFERENCE) {
-            report_prose(call->report, prose->section, "%s", prose->text);
+            report_prose(call->report, prose->section, "%s", prose->marked);
         }
     }
 }
@@ -216,6 +240,10 @@ static Status run(Call *call) {
     Result *result;
     TRY(call_begin_result(call, &space, &result));
     arena_hold(call->arena, fit->arena);
+    for (size_t index = 0; index < fit->listing.count; index++) {
+        listing_add(&call->listing, fit->listing.items[index], call->arena);
+    }
+    call->departs = fit->dataset != result->dataset && !fit->is_as_saved;
 
     const char *rows = text_count(call->arena, space.matrix.rows, "row");
     const char *fitted_rows = text_count(call->arena, fit->space.matrix.rows, "row");

@@ -1,4 +1,4 @@
-#include "circular.h"
+#include "commands/circular.h"
 
 #include "num/algebra.h"
 #include "num/correlation.h"
@@ -13,23 +13,56 @@ enum {
 static const double determined_share = 0.99;
 static const double ridge = 1e-8;
 
-/* A renamed column is still the same column. */
-static bool is_among(const Column *column, const Column *const *columns, size_t count) {
-    for (size_t index = 0; index < count; index++) {
-        if (columns[index]->numbers == column->numbers && columns[index]->codes == column->codes) {
+/* An ID only says which rows to change, so it ties no two columns together. */
+static bool is_an_id(const State *state, ColumnId id) {
+    const Column *column = state_find_variable(state, id);
+    return column != NULL && column->type == COLUMN_ID;
+}
+
+static bool shares_a_source(const State *state, const Column *column, const Lineage *lineage) {
+    for (size_t index = 0; column->lineage != NULL && index < column->lineage->count; index++) {
+        const ColumnId id = column->lineage->ids[index];
+        if (lineage_holds(lineage, id) && !is_an_id(state, id)) {
             return true;
         }
     }
     return false;
 }
 
-static bool share_a_column(const ColumnList *first, const ColumnList *second) {
-    for (size_t index = 0; index < first->count; index++) {
-        if (is_among(first->columns[index], second->columns, second->count)) {
-            return true;
+const char *circular_by_lineage(Call *call, const Column *column, const ColumnList *features,
+                                const Lineage *lineage) {
+    if (column_list_holds(features, column)) {
+        return "was among the features";
+    }
+    for (size_t index = 0; column->type != COLUMN_ID && index < features->count; index++) {
+        if (lineage_holds(features->columns[index]->lineage, column->id)) {
+            return arena_format(call->arena, "went into the feature %s",
+                                mention_column(call->arena, features->columns[index]));
         }
     }
-    return false;
+    return shares_a_source(call->state, column, lineage)
+               ? "was made from the features, or from what went into them"
+               : NULL;
+}
+
+const char *circular_with_groups(Call *call, const Judged *judged, const Column *column) {
+    const Column *labels = judged->column;
+    if (column->id == labels->id) {
+        return "is the grouping itself";
+    }
+    if (lineage_holds(column->lineage, labels->id)) {
+        return "was made from the grouping";
+    }
+    if (judged->result != NULL) {
+        return circular_by_lineage(call, column, &judged->result->space.features->columns,
+                                   labels->lineage);
+    }
+    if (lineage_holds(labels->lineage, column->id)) {
+        return "went into the grouping";
+    }
+    return shares_a_source(call->state, column, labels->lineage)
+               ? "was made from what went into the grouping"
+               : NULL;
 }
 
 /* The features with the column after them, in the rows where it has a value. */
@@ -81,25 +114,12 @@ static Status is_determined(const Features *features, const Column *column, bool
 }
 
 Status circular_check(Call *call, const Judged *judged, const Column *column, const char **reason) {
-    const Result *result = judged->result;
-    *reason = is_among(column, &judged->column, 1) ? "is the grouping itself" : NULL;
-    if (*reason != NULL || result == NULL) {
+    *reason = circular_with_groups(call, judged, column);
+    if (*reason != NULL || judged->result == NULL) {
         return STATUS_OK;
     }
-
-    const Features *features = result->space.features;
-    if (is_among(column, features->columns.columns, features->columns.count) ||
-        is_among(column, result->read, result->read_count)) {
-        *reason = "was among the features";
-        return STATUS_OK;
-    }
-
-    const Result *owner = results_owner(call->state, column);
-    bool derived = owner != NULL && owner->space.features != NULL &&
-                   share_a_column(&owner->space.features->columns, &features->columns);
-    if (!derived) {
-        TRY(is_determined(features, column, &derived, call->task));
-    }
-    *reason = derived ? "was made from the features, or can be worked out from them" : NULL;
+    bool determined;
+    TRY(is_determined(judged->result->space.features, column, &determined, call->task));
+    *reason = determined ? "was made from the features, or can be worked out from them" : NULL;
     return STATUS_OK;
 }

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "commands/circular.h"
 #include "commands/prose.h"
 #include "crossed.h"
 
@@ -7,13 +8,20 @@ typedef struct Comparison {
     double ari;
     double ami;
     size_t kept;
+    bool circular;
 } Comparison;
 
 static Status draw_table(const PlotRequest *request, Figure *figure) {
     const Comparison *comparison = request->result->model;
     const CrossedSide *sides = comparison->crossed.sides;
-    figure->title = arena_format(figure->arena, "%s against %s: ARI %s", sides[0].judged.name,
-                                 sides[1].judged.name, number_bounded(comparison->ari, 2).text);
+    figure->title =
+        arena_format(figure->arena, "%s against %s: ARI %s",
+                     judged_present_name(request->state, &sides[0].judged, figure->arena),
+                     judged_present_name(request->state, &sides[1].judged, figure->arena),
+                     number_bounded(comparison->ari, 2).text);
+    if (comparison->circular) {
+        figure_add_note(figure, "circular: one of these built the other");
+    }
     return crossed_draw(request, &comparison->crossed, false, figure);
 }
 
@@ -35,8 +43,8 @@ static const char *agreement_words(double ari) {
 static void report_comparison(Call *call, const Comparison *comparison) {
     Report *report = call->report;
     const CrossTable *table = &comparison->crossed.table;
-    const char *first = comparison->crossed.sides[0].judged.name;
-    const char *second = comparison->crossed.sides[1].judged.name;
+    const char *first = comparison->crossed.sides[0].judged.mention;
+    const char *second = comparison->crossed.sides[1].judged.mention;
     const NumberText ari = number_bounded(comparison->ari, 3);
     const NumberText ami = number_bounded(comparison->ami, 3);
     report_number(report, "ari", comparison->ari);
@@ -73,6 +81,33 @@ static void report_comparison(Call *call, const Comparison *comparison) {
                 "chance. *Journal of Machine Learning Research, 11*, 2837-2854.");
 }
 
+/* Two fits to the same features are what this command is for, so that alone is not circular. */
+static bool report_circularity(Call *call, const Judged *first, const Judged *second) {
+    const bool second_was_built =
+        lineage_is_fitted(second->column) ||
+        (!lineage_is_fitted(first->column) && first->column->lineage == NULL);
+    const Judged *groups = second_was_built ? second : first;
+    const Judged *other = second_was_built ? first : second;
+    const char *reason = NULL;
+    if (!lineage_is_fitted(other->column)) {
+        reason = circular_with_groups(call, groups, other->column);
+    } else if (lineage_holds(groups->column->lineage, other->column->id) ||
+               lineage_holds(other->column->lineage, groups->column->id)) {
+        reason = arena_format(call->arena, "and %s were made one from the other", groups->mention);
+    }
+
+    report_value(call->report, value_truth("circular", reason != NULL));
+    if (reason != NULL) {
+        report_warn(call->report,
+                    "This is circular: %s %s, so they agree by construction. Compare with labels "
+                    "that the groups never saw.",
+                    other->mention, reason);
+        report_prose(call->report, PROSE_RESULTS, "This agreement is no validation, because %s %s.",
+                     other->mention, reason);
+    }
+    return reason != NULL;
+}
+
 static Status run(Call *call) {
     Comparison *comparison = ARENA_NEW(call->arena, Comparison);
     TRY(arena_check(call->arena, call->error));
@@ -98,6 +133,7 @@ static Status run(Call *call) {
     result->model = comparison;
     result->plots = plots;
     report_comparison(call, comparison);
+    comparison->circular = report_circularity(call, &sides[0].judged, &sides[1].judged);
     return STATUS_OK;
 }
 
@@ -107,9 +143,10 @@ const Command command_compare = {
     .summary = "How far two groupings agree",
     .help = "Crosses two clusterings or columns of labels, and gives the adjusted Rand index (ARI) "
             "and the adjusted mutual information (AMI). Both are 1 when the rows are divided in "
-            "the same way, whatever the groups are called, and about 0 for unrelated divisions.",
+            "the same way, whatever the groups are called, and about 0 for unrelated divisions. "
+            "Labels that went into the clustering are flagged as circular.",
     .example = "kmeans k=3; compare kmeans species",
-    .keys = "ari, ami, table, row_names, column_names, rows, matched",
+    .keys = "ari, ami, table, row_names, column_names, rows, matched, circular",
     .options =
         (const Option[]){
             {"first", OPTION_GROUPS, "A clustering or a column of labels", .positional = true,

@@ -102,10 +102,10 @@ void crossed_report(Call *call, const Crossed *crossed) {
     report_texts(call->report, "row_names", row_names, counts->rows);
     report_texts(call->report, "column_names", column_names, counts->columns);
 
-    Grid *grid = report_grid(
-        call->report, "table",
-        arena_format(call->arena, "Rows by %s and %s", sides[0].judged.name, sides[1].judged.name));
-    grid_column(grid, sides[0].judged.name, GRID_TEXT, 0);
+    Grid *grid = report_grid(call->report, "table",
+                             arena_format(call->arena, "Rows by %s and %s", sides[0].judged.mention,
+                                          sides[1].judged.mention));
+    grid_column(grid, sides[0].judged.mention, GRID_TEXT, 0);
     for (size_t column = 0; column < counts->columns; column++) {
         grid_column(grid, column_names[column], GRID_COUNT, 0);
     }
@@ -136,8 +136,8 @@ Status crossed_draw(const PlotRequest *request, const Crossed *crossed, bool as_
         const size_t label = sides[0].labels[cell / cells.columns];
         cells.values[cell] *= 100 / (double)crossed->table.first_sizes[label];
     }
-    figure->y.label = sides[0].judged.name;
-    figure->x.label = sides[1].judged.name;
+    figure->y.label = judged_present_name(request->state, &sides[0].judged, figure->arena);
+    figure->x.label = judged_present_name(request->state, &sides[1].judged, figure->arena);
     const PlotHeat heat = {.rows = cells.rows,
                            .columns = cells.columns,
                            .values = cells.values,

@@ -1,16 +1,16 @@
 #include "learn/judge/outcome.h"
 
 #include "base/text.h"
-#include "circular.h"
+#include "commands/circular.h"
 #include "commands/prose.h"
 #include "crossed.h"
+#include "outcome_kind.h"
 #include "plot/charts.h"
 #include "table/summary.h"
 
 enum {
     GROUPS_IN_WORDS = 6,
     GROUPS_SHOWN = 20,
-    KIND_NUMBERS = 0,
 };
 
 static const double fewest_expected = 5;
@@ -30,11 +30,16 @@ static const char *size_words(double effect, double small, double medium, double
 }
 
 static const char *column_name(const Outcome *outcome) {
-    return outcome->crossed.sides[1].judged.name;
+    return outcome->crossed.sides[1].judged.mention;
 }
 
 static const char *groups_name(const Outcome *outcome) {
-    return outcome->crossed.sides[0].judged.name;
+    return outcome->crossed.sides[0].judged.mention;
+}
+
+static const char *drawn_name(const PlotRequest *request, size_t side, Figure *figure) {
+    const Outcome *outcome = request->result->model;
+    return judged_present_name(request->state, &outcome->crossed.sides[side].judged, figure->arena);
 }
 
 static const char *groups_phrase(const Call *call, const Outcome *outcome) {
@@ -92,8 +97,8 @@ static Status draw_means(const PlotRequest *request, Figure *figure) {
     }
     figure_name_axis(figure, &figure->y, names, groups);
     figure->title = arena_format(figure->arena, "%s by %s: means and 95%% intervals",
-                                 column_name(outcome), groups_name(outcome));
-    figure->x.label = column_name(outcome);
+                                 drawn_name(request, 1, figure), drawn_name(request, 0, figure));
+    figure->x.label = drawn_name(request, 1, figure);
     if (outcome->circular != NULL) {
         figure_add_note(figure, "circular: this column built the groups");
     }
@@ -210,7 +215,7 @@ static Status test_numbers(Call *call, Outcome *outcome) {
         return FAIL(call->error,
                     "A comparison needs two groups with at least two values of %s each, and %s has "
                     "%zu. Choose other groups or another column.",
-                    column_name(outcome), groups_name(outcome), outcome->welch.compared);
+                    column->name, outcome->crossed.sides[0].judged.name, outcome->welch.compared);
     }
     report_welch(call, outcome);
     return STATUS_OK;
@@ -220,8 +225,8 @@ static Status test_numbers(Call *call, Outcome *outcome) {
 
 static Status draw_shares(const PlotRequest *request, Figure *figure) {
     const Outcome *outcome = request->result->model;
-    figure->title = arena_format(figure->arena, "%s within each group of %s", column_name(outcome),
-                                 groups_name(outcome));
+    figure->title = arena_format(figure->arena, "%s within each group of %s",
+                                 drawn_name(request, 1, figure), drawn_name(request, 0, figure));
     if (outcome->circular != NULL) {
         figure_add_note(figure, "circular: this column built the groups");
     }
@@ -263,13 +268,13 @@ static Status test_categories(Call *call, Outcome *outcome) {
     TRY(crossed_label(call, &outcome->crossed.sides[1]));
     TRY(crossed_build(call, &outcome->crossed));
 
+    const CrossedSide *sides = outcome->crossed.sides;
     const ChiSquare test = outcome_chi_square(&outcome->crossed.table);
     if (isnan(test.statistic)) {
         return FAIL(call->error,
                     "A comparison needs two groups and two categories, but %s has %zu and %s has "
                     "%zu. Choose other groups or another column.",
-                    groups_name(outcome), outcome->crossed.sides[0].count, column_name(outcome),
-                    outcome->crossed.sides[1].count);
+                    sides[0].judged.name, sides[0].count, sides[1].judged.name, sides[1].count);
     }
     report_chi_square(call, outcome, &test);
     return STATUS_OK;
@@ -279,16 +284,6 @@ static Status test_categories(Call *call, Outcome *outcome) {
 
 static const PlotKind number_plots[] = {{"means", draw_means}, {0}};
 static const PlotKind category_plots[] = {{"shares", draw_shares}, {0}};
-
-static bool holds_categories(Call *call, const Column *column) {
-    if (!call_has(call, "kind")) {
-        const Result *owner = results_owner(call->state, column);
-        const bool is_labels =
-            owner != NULL && result_is_clustering(owner) && text_equal(owner->name, column->name);
-        return column->numbers == NULL || is_labels;
-    }
-    return call_choice(call, "kind") != KIND_NUMBERS;
-}
 
 static Status run(Call *call) {
     Outcome *outcome = ARENA_NEW(call->arena, Outcome);
@@ -301,7 +296,8 @@ static Status run(Call *call) {
     if (owner != NULL) {
         TRY(results_require_fresh(call->state, owner, call->error));
     }
-    outcome->crossed.sides[1].judged = (Judged){.name = column->name, .column = column};
+    outcome->crossed.sides[1].judged = (Judged){
+        .name = column->name, .mention = mention_column(call->arena, column), .column = column};
     TRY(circular_check(call, &groups->judged, column, &outcome->circular));
 
     TRY(crossed_label(call, groups));
@@ -309,8 +305,9 @@ static Status run(Call *call) {
         int32_t *label = &groups->clustering.labels[row];
         *label = *label > 0 ? *label : -1;
     }
-    const bool categories = holds_categories(call, column);
+    const bool categories = outcome_kind_is_categories(call, column);
     TRY(categories ? test_categories(call, outcome) : test_numbers(call, outcome));
+    outcome_kind_explain(call, column, categories);
     if (groups->clustering.sizes[0] > 0) {
         report_aside(call->report, "Left out as noise: %s.",
                      text_count(call->arena, groups->clustering.sizes[0], "row"));
@@ -335,14 +332,16 @@ const Command command_outcome = {
     .summary = "Whether the clusters differ on another column",
     .help = "Compares the clusters on a column that did not build them. Numbers get Welch's ANOVA, "
             "with means, 95% intervals and eta squared; categories get chi-square and Cramer's V. "
-            "A column that was among the features is flagged as circular, and gets no p-value.",
+            "Text, two-valued codes and labelled groups are categories, and ratings are numbers. "
+            "A column that went into the features, or was made from them, is flagged as circular "
+            "and gets no p-value.",
     .example = "kmeans k=3; outcome island",
     .keys = "test, statistic, p, effect, df, rows, circular, means or table",
     .options =
         (const Option[]){
             {"column", OPTION_COLUMN, "The column to compare the groups on", .positional = true,
              .required = true},
-            {"kind", OPTION_CHOICE, "How to read the column, if not by its type",
+            {"kind", OPTION_CHOICE, "How to read the column, if not by its values",
              .choices = CHOICES("numbers", "categories")},
             OPTION_OF,
             OPTION_NOISE,

@@ -1,15 +1,20 @@
 #include "base/macros.h"
 #include "base/text.h"
+#include "commands/circular.h"
 #include "commands/clustering.h"
 #include "commands/judged.h"
 #include "commands/profiles.h"
+#include "session/privacy.h"
+#include "session/retell.h"
 #include "table/indicators.h"
+#include "table/selection.h"
 
 enum {
     TRAITS = 3, /* the most columns named as high, and as low */
     CLUSTERS_IN_WORDS = 20,
     CLUSTERS_ACROSS = 12,
     COLUMNS_SHOWN = 50,
+    CIRCULAR_NAMED = 6,
 };
 
 /* In SDs, as in Cohen's small and medium effects. */
@@ -19,6 +24,7 @@ static const double CLEAR = 0.5;
 typedef struct Model {
     Judged judged;
     Profile profile;
+    const char **mentions; /* of its columns */
 } Model;
 
 /* ---- Plots */
@@ -27,8 +33,11 @@ static Status draw_as(const PlotRequest *request, ProfileChart chart, Figure *fi
     const Model *model = request->result->model;
     const PlotGroups groups =
         clustering_judged_groups(request->state, &model->judged, figure->arena);
+    Profile profile = model->profile;
+    profile.names =
+        retell_texts(request->state, model->mentions, profile.means.columns, figure->arena);
     TRY(arena_check(figure->arena, &request->task->error));
-    return profile_chart(&model->profile, chart, groups.names, figure, &request->task->error);
+    return profile_chart(&profile, chart, groups.names, figure, &request->task->error);
 }
 
 static Status draw_bars(const PlotRequest *request, Figure *figure) {
@@ -59,7 +68,8 @@ static const PlotKind plots[] = {
 
 /* Such as "high on a (+1.2) and b (+0.6)", for the z-scores of this sign; NULL if none stands out.
  */
-static const char *name_traits(const Profile *profile, size_t cluster, double sign, Arena *arena) {
+static const char *name_traits(const Model *model, size_t cluster, double sign, Arena *arena) {
+    const Profile *profile = &model->profile;
     const double *z = matrix_row(&profile->z, cluster);
     size_t top[TRAITS + 1];
     size_t count = 0;
@@ -83,7 +93,8 @@ static const char *name_traits(const Profile *profile, size_t cluster, double si
     const char *items[TRAITS + 1];
     count = notable > 0 ? size_min(notable, count) : count;
     for (size_t index = 0; index < count; index++) {
-        items[index] = arena_format(arena, "%s (%+.1f)", profile->names[top[index]], z[top[index]]);
+        items[index] =
+            arena_format(arena, "%s (%+.1f)", model->mentions[top[index]], z[top[index]]);
     }
     if (notable > count) {
         items[count] = arena_format(arena, "%zu more", notable - count);
@@ -97,8 +108,8 @@ static void report_words(Call *call, const Model *model) {
     const Judged *judged = &model->judged;
     const size_t clusters = judged->clustering.clusters;
     for (size_t cluster = 0; cluster < size_min(clusters, CLUSTERS_IN_WORDS); cluster++) {
-        const char *high = name_traits(&model->profile, cluster, 1, call->arena);
-        const char *low = name_traits(&model->profile, cluster, -1, call->arena);
+        const char *high = name_traits(model, cluster, 1, call->arena);
+        const char *low = name_traits(model, cluster, -1, call->arena);
         const char *traits = high != NULL ? high : low;
         if (high != NULL && low != NULL) {
             traits = arena_format(call->arena, "%s, and %s", high, low);
@@ -151,8 +162,8 @@ static void report_grids(Report *report, const Model *model) {
     grid_column(z, "variance explained", GRID_PERCENT, 0);
 
     for (size_t column = 0; column < profile->means.columns; column++) {
-        grid_text(means, profile->names[column]);
-        grid_text(z, profile->names[column]);
+        grid_text(means, model->mentions[column]);
+        grid_text(z, model->mentions[column]);
         for (size_t cluster = 0; cluster < profile->means.rows; cluster++) {
             grid_number(means, matrix_row(&profile->means, cluster)[column]);
             grid_number(z, matrix_row(&profile->z, cluster)[column]);
@@ -196,19 +207,90 @@ static Status find_rows(Call *call, bool names_columns, Judged *judged, RowSet *
     return STATUS_OK;
 }
 
+/* A share for each name or ID describes no cluster, so a pattern passes over such columns. */
+static Status take_named(Call *call, ColumnList *named) {
+    TRY(call_columns(call, "columns", named));
+    if (named->count == 0) {
+        return STATUS_OK;
+    }
+    SCRATCH(scratch);
+    Names names;
+    Selection selection;
+    const Column **kept = ARENA_ARRAY(call->arena, const Column *, named->count);
+    const Column **passed = ARENA_ARRAY(call->arena, const Column *, named->count);
+    TRY(names_index(call_table(call), scratch, &names, call->error));
+    TRY(selection_resolve(&names, call_text(call, "columns"), scratch, &selection, call->error));
+    TRY(arena_check(call->arena, call->error));
+
+    size_t count = 0;
+    size_t passed_count = 0;
+    for (size_t index = 0; index < named->count; index++) {
+        const Column *column = named->columns[index];
+        if (!selection.named[index] && privacy_identifies(column)) {
+            passed[passed_count++] = column;
+        } else {
+            kept[count++] = column;
+        }
+    }
+    if (count > 0 && passed_count > 0) {
+        call->defaults_note =
+            arena_format(call->arena, "Passed over, as names or IDs: %s.",
+                         column_list_text(call->arena, &(ColumnList){passed_count, passed}));
+        *named = (ColumnList){count, kept};
+    }
+    return STATUS_OK;
+}
+
+static void note_listed(Call *call, const ColumnList *columns) {
+    for (size_t index = 0; index < columns->count; index++) {
+        if (columns->columns[index]->numbers == NULL &&
+            privacy_identifies(columns->columns[index])) {
+            call_note_listed(call, columns->columns[index]);
+        }
+    }
+}
+
+static void report_circular(Call *call, const Judged *judged, const ColumnList *columns) {
+    const Column **circular = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < columns->count; index++) {
+        const Column *column = columns->columns[index];
+        if (lineage_holds(judged->column->lineage, column->id) ||
+            (column->lineage != NULL && circular_with_groups(call, judged, column) != NULL)) {
+            ARENA_APPEND(call->arena, circular, count, column);
+        }
+    }
+    const char **mentions = mention_columns(call->arena, &(ColumnList){count, circular});
+    if (mentions == NULL) {
+        return;
+    }
+    report_texts(call->report, "circular", mentions, count);
+    if (count > 0 && call_has(call, "columns")) {
+        const char *list = text_list(call->arena, mentions, count, "and", CIRCULAR_NAMED);
+        report_say(call->report,
+                   "Differences in %s are circular: the same values went into the groups.", list);
+        report_prose(call->report, PROSE_RESULTS,
+                     "The groups differ on %s by construction, so this is a description and no "
+                     "test.",
+                     list);
+    }
+}
+
 static Status run(Call *call) {
     Model *model = ARENA_NEW(call->arena, Model);
     TRY(arena_check(call->arena, call->error));
     const Judged *judged = &model->judged;
     ColumnList named;
     RowSet rows;
-    TRY(call_columns(call, "columns", &named));
+    TRY(take_named(call, &named));
     TRY(find_rows(call, named.count > 0, &model->judged, &rows));
 
     SCRATCH(scratch);
     Indicators numeric;
-    TRY(indicators_expand(named.count > 0 ? &named : &judged->space.features->columns, rows,
-                          scratch, &numeric, call->error));
+    const ColumnList *columns = named.count > 0 ? &named : &judged->space.features->columns;
+    TRY(indicators_expand(columns, rows, scratch, &numeric, call->error));
+    note_listed(call, columns);
+    model->mentions = mention_columns(call->arena, &numeric.columns);
     TRY(profile_measure(&numeric.columns, rows, &judged->clustering, call->arena, &model->profile,
                         call->task));
 
@@ -223,6 +305,7 @@ static Status run(Call *call) {
 
     report_values(call->report, model);
     report_words(call, model);
+    report_circular(call, judged, columns);
     report_grids(call->report, model);
     if (named.count == 0 && judged->result != NULL) {
         report_aside(call->report, "Clusters always differ on the features that made them. To "
@@ -237,9 +320,10 @@ const Command command_profile = {
     .summary = "What sets each cluster apart",
     .help = "Gives each cluster's size and its means beside the overall mean, in the data's own "
             "units and as z-scores, and names the columns that set it apart. It describes the "
-            "features unless you name other columns; for text it gives each value's share.",
+            "features unless you name other columns; for text it gives each value's share. "
+            "A pattern passes over names and IDs.",
     .example = "kmeans k=3; profile",
-    .keys = "names, means, z, overall, groups, sizes",
+    .keys = "names, means, z, overall, groups, sizes, circular",
     .options =
         (const Option[]){
             {"columns", OPTION_COLUMNS, "The columns to describe, if not the features",

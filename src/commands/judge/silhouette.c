@@ -81,8 +81,8 @@ static void report_finding(Call *call, const Model *model) {
                                      : arena_format(call->arena, " (%s of %s noise, left out)",
                                                     number_grouped(noise).text, rows.text);
 
-    report_say(report, "The mean silhouette of %s is %s%s: %s.", judged->name, mean.text, without,
-               silhouette_reading(silhouette->mean));
+    report_say(report, "The mean silhouette of %s is %s%s: %s.", judged->mention, mean.text,
+               without, silhouette_reading(silhouette->mean));
     if (silhouette->sampled) {
         report_say(report,
                    "This is an estimate, with a 95%% interval from %s to %s: a sample of %s was "

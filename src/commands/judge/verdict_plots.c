@@ -6,6 +6,7 @@
 #include "learn/judge/agreement.h"
 #include "learn/reduce/pca.h"
 #include "plot/charts.h"
+#include "session/retell.h"
 #include "session/space.h"
 #include "verdict_parts.h"
 
@@ -73,13 +74,15 @@ Status verdict_place_twin(Call *call, const Solution *solution, Hearing *hearing
         hearing->twin_places = first_two_columns(&twin.features, call->arena);
         for (size_t axis = 0; axis < size_min(real->columns, 2); axis++) {
             hearing->axis_titles[axis] = arena_format(
-                call->arena, "%s%s", space_column_title(&origin, axis, call->arena), units);
+                call->arena, "%s%s", space_marked_title(&origin, axis, call->arena), units);
         }
     }
     return arena_check(call->arena, call->error);
 }
 
-static PlotAxis shared_axis(const Hearing *hearing, size_t axis) {
+static PlotAxis shared_axis(const PlotRequest *request, size_t axis, Arena *arena) {
+    const Hearing *hearing = request->result->model;
+    const char *title = hearing->axis_titles[axis];
     const Matrix *both[] = {&hearing->real_places, &hearing->twin_places};
     double low = (double)INFINITY;
     double high = -low;
@@ -89,10 +92,11 @@ static PlotAxis shared_axis(const Hearing *hearing, size_t axis) {
             high = fmax(high, matrix_row(both[side], row)[axis]);
         }
     }
-    return (PlotAxis){.label = hearing->axis_titles[axis],
-                      .low = low,
-                      .high = high,
-                      .hidden = hearing->axis_titles[axis] == NULL};
+    return (PlotAxis){
+        .label = title != NULL ? retell_text(request->state, AUDIENCE_OWNER, title, arena) : NULL,
+        .low = low,
+        .high = high,
+        .hidden = title == NULL};
 }
 
 static const char *const meanings[] = {
@@ -102,12 +106,12 @@ static const char *const meanings[] = {
     [VERDICT_UNDECIDED] = "no clear answer",
 };
 
-static void add_cloud(Figure *figure, const Hearing *hearing, const char *title,
+static void add_cloud(Figure *figure, const PlotRequest *request, const char *title,
                       const Matrix *places, PlotPoints points) {
     Figure panel = {.arena = figure->arena,
                     .title = title,
-                    .x = shared_axis(hearing, 0),
-                    .y = shared_axis(hearing, 1)};
+                    .x = shared_axis(request, 0, figure->arena),
+                    .y = shared_axis(request, 1, figure->arena)};
     points.count = places->rows;
     points.x = (PlotSeries){places->values, 2};
     points.y = (PlotSeries){places->values + 1, 2};
@@ -190,9 +194,9 @@ static Status draw_twin(const PlotRequest *request, Figure *figure) {
                                  verdict_word(word));
     figure->panel_columns = 2;
     figure->shared_axes = true;
-    add_cloud(figure, hearing, "the data", &hearing->real_places,
+    add_cloud(figure, request, "the data", &hearing->real_places,
               (PlotPoints){.groups = groups, .rows = judged->space.rows});
-    add_cloud(figure, hearing, "a group-free twin", &hearing->twin_places,
+    add_cloud(figure, request, "a group-free twin", &hearing->twin_places,
               (PlotPoints){.groups = twin_groups});
     if (hearing->twin_places.rows < hearing->real_places.rows) {
         figure_add_note(figure, arena_format(figure->arena, "the twin has only %s rows",

@@ -4,6 +4,8 @@
 #include "commands/prose.h"
 #include "correlations.h"
 #include "plot/figure.h"
+#include "session/retell.h"
+#include "session/space.h"
 
 #include <math.h>
 
@@ -17,7 +19,7 @@ enum {
 };
 
 typedef struct CorrelateModel {
-    const char *const *names;
+    const char *const *names; /* as mentions */
     CorrelationMethod method;
     Matrix correlations;
 } CorrelateModel;
@@ -26,7 +28,10 @@ static Status draw_heat_map(const PlotRequest *request, Figure *figure) {
     const CorrelateModel *model = request->result->model;
     figure->title =
         arena_format(figure->arena, "Correlations (%s)", correlations_name(model->method));
-    correlations_draw(&model->correlations, model->names, true, figure);
+    correlations_draw(
+        &model->correlations,
+        retell_texts(request->state, model->names, model->correlations.rows, figure->arena), true,
+        figure);
     return STATUS_OK;
 }
 
@@ -123,7 +128,7 @@ static Status take_columns(Call *call, Arena *arena, Matrix *matrix, CorrelateMo
         TRY(scaling_fit(matrix, SCALE_Z, arena, &scaling, call->task));
         TRY(scaling_apply(&scaling, matrix, matrix, call->task));
     }
-    model->names = column_list_names(call->arena, &columns);
+    model->names = mention_columns(call->arena, &columns);
     *rows_note = describe_rows(call, pairwise, complete);
     report_count(call->report, "rows_used", matrix->rows);
     return arena_check(call->arena, call->error);
@@ -134,7 +139,7 @@ static Status take_features(Call *call, Matrix *matrix, CorrelateModel *model) {
     Result *result;
     TRY(call_space(call, &space));
     *matrix = space.matrix;
-    model->names = space.names;
+    model->names = space_mentions(&space, call->arena);
     return call_begin_result(call, &space, &result);
 }
 
@@ -246,7 +251,9 @@ static Status run(Call *call) {
     }
     TRY(memory_require(BYTES_PER_PAIR * pow((double)matrix.columns, 2), "The table of correlations",
                        "Name fewer columns.", call->error));
-    TRY(correlations_take_method(call, "method", &matrix, model->names, &model->method));
+    TRY(correlations_take_method(call, "method", &matrix,
+                                 retell_texts(call->state, model->names, matrix.columns, scratch),
+                                 &model->method));
     TRY(correlation_matrix(&matrix, model->method, call->arena, &model->correlations, call->task));
 
     call->result->model = model;

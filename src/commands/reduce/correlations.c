@@ -73,7 +73,8 @@ Status correlations_report_matrix(Call *call, const char *const *names, const Ma
     TRY(arena_check(grid->arena, call->error));
 
     for (size_t row = 0; row < count; row++) {
-        grid->cells[grid->cell_count++].text = arena_text(grid->arena, names[row]);
+        grid->cells[grid->cell_count] = grid_text_cell(grid, grid->cell_count, names[row]);
+        grid->cell_count++;
         for (size_t column = 0; column < count; column++) {
             grid->cells[grid->cell_count++].number = matrix_row(values, row)[column];
         }

@@ -6,6 +6,7 @@
 #include "correlations.h"
 #include "loadings.h"
 #include "scree.h"
+#include "session/space.h"
 
 #include <math.h>
 
@@ -106,7 +107,7 @@ static void report_problems(Call *call, const Space *space, const FactorModel *m
     size_t count = 0;
     for (size_t feature = 0; heywood != NULL && feature < features; feature++) {
         if (factors->heywood[feature]) {
-            heywood[count++] = space->names[feature];
+            heywood[count++] = space_mention(space, feature, call->arena);
         }
     }
 

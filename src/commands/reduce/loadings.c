@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "session/space.h"
 
 #include <math.h>
 
@@ -144,7 +145,8 @@ const char *loadings_strongest(const Result *result, size_t column, Arena *arena
         const double value = matrix_row(values, order[place])[column];
         if (fabs(value) >= least) {
             text = arena_format(arena, "%s%s%s %s", text, place > 0 ? ", " : "",
-                                result->space.names[order[place]], number_bounded(value, 2).text);
+                                space_mention(&result->space, order[place], arena),
+                                number_bounded(value, 2).text);
         }
     }
     return text;
@@ -159,19 +161,20 @@ void loadings_report(Call *call, const FeatureColumn *extra) {
 
     const char *title = arena_format(call->arena, "Loadings (%ss)", loadings->measure);
     Grid *grid = report_grid(call->report, "loadings", title);
-    fill_grid(grid, result->space.names, result->coordinate_names, values, values->columns, extra);
+    const char *const *features = space_mentions(&result->space, call->arena);
+    fill_grid(grid, features, result->coordinate_names, values, values->columns, extra);
     if (values->columns > COLUMNS_SHOWN) {
         grid_hide(grid);
         title = arena_format(call->arena, "%s on the first %d %ss", title, COLUMNS_SHOWN,
                              loadings->noun);
-        fill_grid(report_grid(call->report, "leading", title), result->space.names,
-                  result->coordinate_names, values, COLUMNS_SHOWN, extra);
+        fill_grid(report_grid(call->report, "leading", title), features, result->coordinate_names,
+                  values, COLUMNS_SHOWN, extra);
     }
 }
 
 void loadings_export(Call *call, const char *name, const Matrix *values) {
     Grid *grid = report_grid(call->report, name, NULL);
-    fill_grid(grid, call->result->space.names, call->result->coordinate_names, values,
-              values->columns, NULL);
+    fill_grid(grid, space_mentions(&call->result->space, call->arena),
+              call->result->coordinate_names, values, values->columns, NULL);
     grid_hide(grid);
 }

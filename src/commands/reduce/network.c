@@ -5,6 +5,8 @@
 #include "correlations.h"
 #include "learn/reduce/projection.h"
 #include "plot/charts.h"
+#include "session/retell.h"
+#include "session/space.h"
 
 #include <math.h>
 
@@ -30,7 +32,8 @@ static Status draw_strength(const PlotRequest *request, Figure *figure) {
     const size_t count = model->network.weights.rows;
     figure->title = "Strength of each feature";
     chart_bars(figure, &(BarChart){.count = count,
-                                   .names = model->ranked_names,
+                                   .names = retell_texts(request->state, model->ranked_names, count,
+                                                         figure->arena),
                                    .values = model->ranked_strengths,
                                    .optional = true,
                                    .value_label = "sum of edge sizes"});
@@ -75,7 +78,7 @@ static Status rank_features(Call *call, const Space *space, NetworkModel *model)
 
     projection_order_by_size(model->network.strengths, count, order);
     for (size_t place = 0; place < count; place++) {
-        model->ranked_names[place] = space->names[order[place]];
+        model->ranked_names[place] = space_mention(space, order[place], call->arena);
         model->ranked_strengths[place] = model->network.strengths[order[place]];
     }
     return STATUS_OK;
@@ -130,7 +133,8 @@ static void report_network(Call *call, const Space *space, const NetworkModel *m
     report_number(call->report, "penalty", network->penalties[network->chosen]);
     report_number(call->report, "ebic", network->ebic[network->chosen]);
 
-    correlations_report_strongest(call, space->names, &network->weights, "partial r");
+    correlations_report_strongest(call, space_mentions(space, call->arena), &network->weights,
+                                  "partial r");
     Grid *grid = report_grid(call->report, "strength", "The most connected features");
     grid_column(grid, "feature", GRID_TEXT, 0);
     grid_column(grid, "strength", GRID_FIXED, 2);
@@ -165,7 +169,8 @@ static Status run(Call *call) {
     result->plots = plots;
     say_finding(call, model, method);
     correlations_warn_if_smoothed(call, &source);
-    TRY(correlations_report_matrix(call, space.names, &model->network.weights, false));
+    TRY(correlations_report_matrix(call, space_mentions(&space, call->arena),
+                                   &model->network.weights, false));
     report_network(call, &space, model);
     return STATUS_OK;
 }

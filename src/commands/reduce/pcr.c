@@ -3,10 +3,12 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "commands/circular.h"
 #include "commands/prose.h"
 #include "commands/scatter.h"
 #include "plot/charts.h"
 #include "session/advice.h"
+#include "session/retell.h"
 #include "session/space.h"
 #include "shell/call.h"
 #include "table/groups.h"
@@ -31,8 +33,8 @@ typedef struct PcrModel {
 static Status draw_curve(const PlotRequest *request, const double *values, const char *label,
                          Figure *figure) {
     const PcrModel *model = request->result->model;
-    figure->title =
-        arena_format(figure->arena, "Predicting %s in held-out rows", model->target->name);
+    figure->title = arena_format(figure->arena, "Predicting %s in held-out rows",
+                                 retell_name(request->state, model->target, figure->arena));
     figure->x = (PlotAxis){.label = "components", .whole = true};
     figure->y.label = label;
     chart_curve(figure, model->counts, values, model->pcr.count, (double)model->pcr.best, "best");
@@ -58,13 +60,14 @@ static Status draw_accuracy(const PlotRequest *request, Figure *figure) {
 
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
     const PcrModel *model = request->result->model;
+    const char *name = retell_name(request->state, model->target, figure->arena);
     const Scatter scatter = {
         .count = request->result->space.matrix.rows,
         .rows = request->result->space.rows,
         .axes = {{model->pcr.predictions, 1}, {model->actual, 1}},
-        .titles = {"predicted while held out", model->target->name},
+        .titles = {"predicted while held out", name},
     };
-    figure->title = arena_format(figure->arena, "%s against its prediction", model->target->name);
+    figure->title = arena_format(figure->arena, "%s against its prediction", name);
     return scatter_draw(request, &scatter, figure);
 }
 
@@ -75,14 +78,11 @@ static const PlotKind class_plots[] = {{"accuracy", draw_accuracy}, {"r2", draw_
 /* A reduction that saw the target would hand it to every fold. */
 static Status take_coordinates(Call *call, const Result *on, const Column *target,
                                ColumnList *coordinates) {
-    const ColumnList *seen = &on->space.features->columns;
-    for (size_t index = 0; index < seen->count; index++) {
-        if (seen->columns[index] == target) {
-            return FAIL(call->error,
-                        "%s was made from %s, so predicting that from it would prove nothing. "
-                        "Leave the target out with use, and run %s again.",
-                        on->name, target->name, on->verb);
-        }
+    if (column_list_holds(&on->space.features->columns, target)) {
+        return FAIL(call->error,
+                    "%s was made from %s, so predicting that from it would prove nothing. Leave "
+                    "the target out with use, and run %s again.",
+                    on->name, target->name, on->verb);
     }
 
     const Column **columns = ARENA_ARRAY(call->arena, const Column *, on->coordinates.columns);
@@ -226,7 +226,7 @@ static void say_finding(Call *call, const PcrModel *model) {
     const Pcr *pcr = &model->pcr;
     Report *report = call->report;
     const size_t best = pcr->best - 1;
-    const char *name = model->target->name;
+    const char *name = mention_column(call->arena, model->target);
     const char *count = text_count(call->arena, pcr->best, "component");
     const char *merit =
         pcr->accuracy != NULL
@@ -260,6 +260,23 @@ static void say_finding(Call *call, const PcrModel *model) {
                  call_size(call, "folds"), call_text(call, "seed"));
     report_prose(report, PROSE_RESULTS, "In held-out rows, %s was best predicted by %s (%s).", name,
                  prose_count(call->arena, pcr->best, "principal component"), merit);
+}
+
+/* Holding rows out is no safeguard if each row's target is in its own features. */
+static void report_circularity(Call *call, const Space *space, const Column *target) {
+    const ColumnList *features = &space->features->columns;
+    const char *name = mention_column(call->arena, target);
+    const char *reason =
+        circular_by_lineage(call, target, features, lineage_of(call->arena, features));
+    report_value(call->report, value_truth("circular", reason != NULL));
+    if (reason != NULL) {
+        report_warn(call->report,
+                    "This is circular: %s %s, so it is predicted by construction. Choose other "
+                    "features with use.",
+                    name, reason);
+        report_prose(call->report, PROSE_RESULTS, "This shows no real prediction, because %s %s.",
+                     name, reason);
+    }
 }
 
 static void report_models(Call *call, const PcrModel *model) {
@@ -320,6 +337,7 @@ static Status run(Call *call) {
     result->plots = model->pcr.accuracy != NULL ? class_plots : number_plots;
 
     say_finding(call, model);
+    report_circularity(call, &space, model->target);
     report_models(call, model);
     return STATUS_OK;
 }
@@ -333,7 +351,7 @@ const Command command_pcr = {
         "and scores each model on rows that it has not seen. A target with two classes gets "
         "logistic regression. The best model's held-out predictions become the column pcr.",
     .example = "pcr body_mass_g",
-    .keys = "n, r2, mae, best_n, accuracy, names",
+    .keys = "n, r2, mae, best_n, accuracy, names, circular",
     .options =
         (const Option[]){
             {"folds", OPTION_INTEGER, "Into how many parts the rows are split", "5", .least = 2,

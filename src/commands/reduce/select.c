@@ -3,6 +3,7 @@
 #include "learn/reduce/subset.h"
 #include "loadings.h"
 #include "plot/figure.h"
+#include "session/space.h"
 
 enum {
     NAMES_SAID = 8,
@@ -42,7 +43,7 @@ static void report_tables(Call *call, const Space *space, const Subset *subset) 
     grid_column(grid, "by components", GRID_PERCENT, 1);
     for (size_t step = 0; step < subset->count; step++) {
         grid_text(grid, call->result->coordinate_names[step]);
-        grid_text(grid, space->names[subset->features[step]]);
+        grid_text(grid, space_mention(space, subset->features[step], call->arena));
         grid_number(grid, subset->covered[step]);
         grid_number(grid, subset->ceilings[step]);
     }
@@ -52,7 +53,7 @@ static void report_tables(Call *call, const Space *space, const Subset *subset) 
     grid_column(grid, "r2", GRID_FIXED, 2);
     grid_hide(grid);
     for (size_t feature = 0; feature < space->matrix.columns; feature++) {
-        grid_text(grid, space->names[feature]);
+        grid_text(grid, space_mention(space, feature, call->arena));
         grid_number(grid, subset->explained[feature]);
     }
 }
@@ -91,6 +92,7 @@ static Status run(Call *call) {
     Matrix coordinates;
     Result *result;
     const char **names = ARENA_ARRAY(call->arena, const char *, subset->count);
+    const char **mentions = ARENA_ARRAY(call->arena, const char *, subset->count);
     TRY(projection_apply(&subset->projection, &space.matrix, call->arena, &coordinates,
                          call->task));
     TRY(call_begin_result(call, &space, &result));
@@ -98,6 +100,7 @@ static Status run(Call *call) {
     TRY(arena_check(call->arena, call->error));
     for (size_t step = 0; step < subset->count; step++) {
         names[step] = space.names[subset->features[step]];
+        mentions[step] = space_mention(&space, subset->features[step], call->arena);
     }
     result->axis_titles = names;
     result->model = subset;
@@ -105,7 +108,7 @@ static Status run(Call *call) {
     result->reducer = subset_reducer(&subset->count);
     result->placer = projection_placer(&subset->projection);
 
-    say_finding(call, subset, names);
+    say_finding(call, subset, mentions);
     report_tables(call, &space, subset);
     if (count == 0) {
         call_settle_number(call, "n", (double)subset->count);

@@ -1,4 +1,6 @@
 #include "base/text.h"
+#include "commands/anchors.h"
+#include "commands/literals.h"
 #include "plot/figure.h"
 #include "shell/call.h"
 #include "table/expression.h"
@@ -7,6 +9,41 @@
 
 static bool is_between(double value, const double ends[static 2]) {
     return value >= fmin(ends[0], ends[1]) && value <= fmax(ends[0], ends[1]);
+}
+
+/* What the marks are being made from. */
+typedef struct Sources {
+    const Column **columns;
+    size_t count;
+} Sources;
+
+static void add_sources(Call *call, Sources *sources, const ColumnList *columns) {
+    for (size_t index = 0; index < columns->count; index++) {
+        ARENA_APPEND(call->arena, sources->columns, sources->count, columns->columns[index]);
+    }
+}
+
+/* The columns that the view names as axes, or else the features of the result on show. */
+static void add_plotted(Call *call, Sources *sources) {
+    const View *view = &call->state->view;
+    const Result *result = view->of != NULL ? results_find(call->state, view->of) : NULL;
+    const char *const axes[] = {view->x, view->y};
+    for (size_t axis = 0; axis < 2; axis++) {
+        const Column *column;
+        Error gone;
+        if (axes[axis] != NULL &&
+            state_find_column(call->state, axes[axis], &column, &gone) == STATUS_OK) {
+            add_sources(call, sources, &(ColumnList){1, &column});
+        } else if (result != NULL && result->space.features != NULL) {
+            add_sources(call, sources, &result->space.features->columns);
+        }
+    }
+    if (result != NULL && call->state->departs) {
+        report_warn(call->report,
+                    "The data have changed, and with them the axes of %s, so this box "
+                    "may hold other rows than it was drawn round.",
+                    result->name);
+    }
 }
 
 static Status mark_box(Call *call, uint8_t *flags) {
@@ -51,10 +88,10 @@ static Status mark_numbered(Call *call, uint8_t *flags) {
         const double number = (double)table_row_number(table, row);
         flags[row] |= bsearch(&number, wanted, rows.count, sizeof *wanted, compare_numbers) != NULL;
     }
-    return STATUS_OK;
+    return anchor_rows(call, arguments_find(&call->arguments, "rows")->typed);
 }
 
-static Status mark_where(Call *call, uint8_t *flags) {
+static Status mark_where(Call *call, uint8_t *flags, Sources *sources) {
     SCRATCH(scratch);
     Names names;
     Evaluation evaluation;
@@ -65,6 +102,10 @@ static Status mark_where(Call *call, uint8_t *flags) {
     if (truths == NULL) {
         return FAIL(call->error, "where= takes a condition, such as where=\"age > 30\".");
     }
+
+    const char *marked;
+    TRY(literals_note_expression(call, "where", &names, NULL, &evaluation, &marked));
+    add_sources(call, sources, &evaluation.read);
 
     const RowSet kept = call_rows(call);
     for (size_t index = 0; index < kept.count; index++) {
@@ -79,15 +120,20 @@ static Status choose_rows(Call *call) {
     uint8_t *flags = ARENA_ARRAY(call->arena, uint8_t, rows);
     TRY(arena_check(call->arena, call->error));
 
-    TRY(call_has(call, "box") ? mark_box(call, flags) : STATUS_OK);
+    Sources sources = {0};
+    if (call_has(call, "box")) {
+        TRY(mark_box(call, flags));
+        add_plotted(call, &sources);
+    }
     TRY(call_has(call, "rows") ? mark_numbered(call, flags) : STATUS_OK);
-    TRY(call_has(call, "where") ? mark_where(call, flags) : STATUS_OK);
+    TRY(call_has(call, "where") ? mark_where(call, flags, &sources) : STATUS_OK);
 
     size_t count = 0;
     for (size_t row = 0; row < rows; row++) {
         count += flags[row];
     }
-    call->state->marks = count > 0 ? (Marks){call->arena, flags, count} : (Marks){0};
+    const Lineage *lineage = lineage_of(call->arena, &(ColumnList){sources.count, sources.columns});
+    call->state->marks = count > 0 ? (Marks){call->arena, flags, count, lineage} : (Marks){0};
     return STATUS_OK;
 }
 
@@ -110,10 +156,12 @@ static Status keep_as_column(Call *call, const char *name) {
                           .name = name,
                           .type = COLUMN_TEXT,
                           .rows = table->rows,
+                          .lineage = call->state->marks.lineage,
                           .codes = codes,
                           .levels = levels,
                           .level_count = 3};
     const Column *column = ARENA_COPY(call->arena, Column, &draft, 1);
+    arena_hold(call->arena, call->state->marks.arena);
     TRY(arena_check(call->arena, call->error));
     for (size_t row = 0; row < table->rows; row++) {
         codes[row] = 1U + flags[row];

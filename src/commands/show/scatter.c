@@ -68,19 +68,11 @@ Status scatter_take_column(const PlotRequest *request, const Column *column, Row
     return STATUS_OK;
 }
 
-/* The column that holds a clustering's labels. */
-static const Column *label_column(const Result *result) {
-    const Table own = {.column_count = result->column_count, .columns = result->columns};
-    const size_t position = table_position(&own, result->name);
-    return result_is_clustering(result) && position < own.column_count ? own.columns[position]
-                                                                       : NULL;
-}
-
 static const Column *latest_labels(const State *state) {
     for (size_t index = state->result_count; index-- > 0;) {
         const Result *result = state->results[index].result;
         if (result_is_clustering(result) && results_staleness(state, result) == NULL) {
-            return label_column(result);
+            return result_labels(result);
         }
     }
     return NULL;
@@ -88,7 +80,7 @@ static const Column *latest_labels(const State *state) {
 
 static Status colour_by_clusters(const PlotRequest *request, const Result *result, Figure *figure,
                                  PlotPoints *points) {
-    const double *numbers = label_column(result)->numbers;
+    const double *numbers = result_labels(result)->numbers;
     int32_t *labels = ARENA_ARRAY(figure->arena, int32_t, points->count);
     const char **names = cluster_names(request->state, result, figure->arena);
     TRY(arena_check(figure->arena, &request->task->error));
@@ -166,7 +158,7 @@ Status scatter_colour(const PlotRequest *request, const Column *column, Figure *
     points->shade = (PlotSeries){0};
 
     const Result *owner = results_owner(request->state, column);
-    if (owner != NULL && label_column(owner) == column) {
+    if (owner != NULL && result_labels(owner) == column) {
         return colour_by_clusters(request, owner, figure, points);
     }
     if (holds_categories(column)) {

@@ -1,6 +1,7 @@
 #include "account.h"
 
 #include "base/text.h"
+#include "session/privacy.h"
 #include "session/results.h"
 
 #include <ctype.h>
@@ -110,7 +111,15 @@ Account account_take(const History *history, const State *state, const Language 
     for (size_t index = history->count; entries != NULL && index-- > 0;) {
         const Step *step = &history->steps[index];
         const Result *result = NULL;
-        if (still_holds(&account, index, &kept, &result)) {
+        if (!still_holds(&account, index, &kept, &result)) {
+            continue;
+        }
+        const Listed *withheld =
+            result != NULL ? privacy_first_withheld(state, &result->listing) : NULL;
+        if (withheld != NULL) {
+            account.withheld = withheld;
+            account.withheld_count++;
+        } else {
             account.entries = &entries[history->count - ++account.count];
             *account.entries = (Entry){step, command_find(language, step->verb), result};
         }

@@ -19,6 +19,10 @@ typedef struct Account {
     const Language *language;
     Entry *entries;
     size_t count;
+
+    /* Results that are left out for showing values that name people, and one such column. */
+    size_t withheld_count;
+    const Listed *withheld;
 } Account;
 
 /* Leaves a lack of memory marked in the arena. */

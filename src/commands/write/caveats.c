@@ -2,9 +2,14 @@
 
 #include "base/text.h"
 #include "commands/prose.h"
+#include "session/retell.h"
 
 #include <math.h>
 #include <string.h>
+
+static uint64_t serial_of(const Result *result) {
+    return result != NULL ? result->serial : 0;
+}
 
 /* The comparison of this method over a range of k, on the same numbers; or NULL. */
 static const Entry *find_sweep(const Account *account, const Result *result) {
@@ -13,7 +18,7 @@ static const Entry *find_sweep(const Account *account, const Result *result) {
         if (entry->result != NULL && text_equal(entry->step->verb, "sweep") &&
             text_equal(account_option(account, entry->step, "method"), result->verb) &&
             account_option(account, entry->step, "k")[0] != '\0' &&
-            entry->result->space.on == result->space.on &&
+            serial_of(entry->result->space.on) == serial_of(result->space.on) &&
             account_same_features(entry->result->space.features, result->space.features)) {
             return entry;
         }
@@ -138,6 +143,19 @@ const char *caveats_scored_earlier(const Account *account) {
     return "";
 }
 
+const char *caveats_withheld(const Account *account) {
+    Arena *arena = account->arena;
+    if (account->withheld == NULL) {
+        return "";
+    }
+    return arena_format(
+        arena, "%s left out here, because the values of %s could identify people.",
+        account->withheld_count == 1
+            ? "One further result is"
+            : arena_format(arena, "A further %zu results are", account->withheld_count),
+        retell_text(account->state, AUDIENCE_PUBLIC, account->withheld->mention, arena));
+}
+
 /* A verdict that was withheld tested nothing. */
 static bool has_verdict(const Account *account, const Result *result) {
     return !isnan(account_number(account_find(account, "verdict", result), "groups"));
@@ -234,7 +252,7 @@ const char *caveats_unchecked(const Account *account) {
     add_lacking(text, account, was_resampled, "Stability under resampling was not assessed for",
                 "");
     add_untested(text, account);
-    if (clustered && account_find(account, "compare", NULL) == NULL) {
+    if (clustered && account->withheld == NULL && account_find(account, "compare", NULL) == NULL) {
         add_unless_run(text, account, "outcome",
                        "The clusters were not validated against any other variable.");
     }

@@ -10,3 +10,6 @@ const char *caveats_names(const Account *account, const Result *result);
 const char *caveats_scored_earlier(const Account *account);
 const char *caveats_untested(const Account *account); /* the clusterings without a verdict */
 const char *caveats_unchecked(const Account *account);
+
+/* That results were left out because they would name people. */
+const char *caveats_withheld(const Account *account);

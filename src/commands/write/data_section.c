@@ -3,6 +3,8 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "commands/prose.h"
+#include "session/privacy.h"
+#include "session/retell.h"
 #include "session/space.h"
 #include "table/summary.h"
 
@@ -35,8 +37,10 @@ static void add_row_table(const Outline *outline, const Writeup *writeup) {
     }
     while (count-- > 0) {
         const Kept *kept = filters[count];
-        add_stage(grid, arena_format(arena, "Kept if %s", prose_condition(arena, kept->condition)),
-                  kept->previous->rows.count, kept->rows.count);
+        const char *words = retell_text(state, AUDIENCE_PUBLIC,
+                                        prose_condition(arena, kept->marked_condition), arena);
+        add_stage(grid, arena_format(arena, "Kept if %s", words), kept->previous->rows.count,
+                  kept->rows.count);
     }
     for (size_t set = 0; set < writeup->feature_set_count; set++) {
         const Features *features = writeup->feature_sets[set];
@@ -53,7 +57,8 @@ static void add_row_table(const Outline *outline, const Writeup *writeup) {
 
 static bool is_among(const ColumnList *list, const Column *column) {
     for (size_t index = 0; index < list->count; index++) {
-        if (list->columns[index] == column) {
+        if (list->columns[index]->id == column->id &&
+            text_equal(list->columns[index]->name, column->name)) {
             return true;
         }
     }
@@ -115,30 +120,38 @@ static Status add_feature_table(const Outline *outline, const Writeup *writeup) 
     return arena_check(scratch, call->error);
 }
 
-static bool is_unchanged(const Account *account, const Step *step, const char *name) {
+/* The column that a count's option named, if it has the same values now and they name nobody. */
+static const Column *counted_column(const Account *account, const Step *step, const char *option,
+                                    size_t values) {
+    const State *state = account->state;
+    const char *name = account_option(account, step, option);
     const Column *then;
     const Column *now;
     Error gone;
-    return name[0] == '\0' ||
-           (state_find_column(step->before, name, &then, &gone) == STATUS_OK &&
-            state_find_column(account->state, name, &now, &gone) == STATUS_OK && then == now);
+    if (state_find_column(step->before, name, &then, &gone) != STATUS_OK ||
+        state_find_column(state, retell_name(state, then, account->arena), &now, &gone) !=
+            STATUS_OK ||
+        now->id != then->id) {
+        return NULL;
+    }
+    const bool withheld = privacy_list_identifies(now, values, state->kept->rows.count) &&
+                          !privacy_allows(state, now->variable);
+    return withheld || 2 * values > state->kept->rows.count ? NULL : now;
 }
 
-/* A count goes in if it would come out the same now, and is not in effect a list of rows, as a
- * count of names or IDs is. */
+/* A count goes in if it would come out the same now, and is not in effect a list of rows. */
 static void add_count(const Outline *outline, const Step *step, const Grid *grid) {
     const Account *account = &outline->account;
-    const char *down = account_option(account, step, "column");
-    const char *across = account_option(account, step, "across");
-    const Kept *kept = account->state->kept;
-    const size_t values =
-        across[0] != '\0' ? size_max(grid_rows(grid), grid->column_count) : grid_rows(grid);
+    const bool crossed = account_option(account, step, "across")[0] != '\0';
+    const Column *down = counted_column(account, step, "column", grid_rows(grid));
+    const Column *across =
+        crossed ? counted_column(account, step, "across", grid->column_count) : down;
 
-    if (step->before->kept->fingerprint == kept->fingerprint && 2 * values <= kept->rows.count &&
-        is_unchanged(account, step, down) && is_unchanged(account, step, across)) {
+    if (step->before->kept->fingerprint == account->state->kept->fingerprint && down != NULL &&
+        across != NULL) {
         exhibits_add_table(outline, grid, step->verb,
-                           arena_format(outline->arena, "each value of %s%s%s", down,
-                                        across[0] != '\0' ? " and " : "", across));
+                           arena_format(outline->arena, "each value of %s%s%s", down->name,
+                                        crossed ? " and " : "", crossed ? across->name : ""));
     }
 }
 

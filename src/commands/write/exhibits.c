@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "captions.h"
 #include "plot/figure.h"
+#include "session/privacy.h"
+#include "session/retell.h"
 
 #include <math.h>
 
@@ -63,6 +65,7 @@ void exhibits_add_table(const Outline *outline, const Grid *grid, const char *ve
     if (grid == NULL || grid_rows(grid) == 0 || grid->export_only || grid->holds_persons) {
         return;
     }
+    grid = retell_grid(outline->account.state, AUDIENCE_PUBLIC, grid, arena);
     const Legend legend = captions_of_table(verb, grid->name);
     grid = legend.turned && grid_rows(grid) < grid->column_count ? turn(grid, arena) : grid;
     const size_t rows = grid_rows(grid);
@@ -107,6 +110,32 @@ static bool shows_stale_column(const State *state, const View *view) {
     return false;
 }
 
+/* A column's values can appear in a legend, or beside bars and boxes. */
+static bool names_people(const State *state, const View *view) {
+    SCRATCH(scratch);
+    const char *const names[] = {view->x, view->y, view->z, view->color};
+    Error gone;
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        const Column *column;
+        if (names[index] != NULL &&
+            state_find_column(state, names[index], &column, &gone) == STATUS_OK &&
+            privacy_withholds(state, column)) {
+            return true;
+        }
+    }
+    ColumnList listed = {0};
+    if (view->columns != NULL &&
+        state_select_columns(state, view->columns, scratch, &listed, &gone) != STATUS_OK) {
+        return false;
+    }
+    for (size_t index = 0; index < listed.count; index++) {
+        if (privacy_withholds(state, listed.columns[index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_new(Outline *outline, const View *view) {
     const char *line = view_line(view, outline->arena);
     for (size_t index = 0; index < outline->drawn_count; index++) {
@@ -136,9 +165,16 @@ static Status add_figure(Outline *outline, const Result *result, const View *vie
     const State *state = outline->account.state;
     SCRATCH(scratch);
     const Figure *figure;
-    if (!is_new(outline, view) || shows_stale_column(state, view) ||
-        view_draw(state, view, call->language->data_plots, scratch, &figure, call->task) !=
-            STATUS_OK) {
+    if (!is_new(outline, view)) {
+        return STATUS_OK;
+    }
+    if (names_people(state, view)) {
+        outline->markup->paragraph(outline->manuscript, PARAGRAPH_FAINT, NULL,
+                                   "A figure is left out here, because it could identify people.");
+        return STATUS_OK;
+    }
+    if (shows_stale_column(state, view) || view_draw(state, view, call->language->data_plots,
+                                                     scratch, &figure, call->task) != STATUS_OK) {
         TRY(arena_check(scratch, call->error));
         return task_check(call->task);
     }
@@ -170,9 +206,12 @@ Status exhibits_add_figures(Outline *outline, const Result *result, const char *
         }
     }
     for (size_t index = 0; index < outline->account.count; index++) {
-        const View *view = outline->account.entries[index].step->plotted;
+        const Step *step = outline->account.entries[index].step;
+        const View *view = step->plotted;
         if (view != NULL && text_equal(view->of ?: "", result != NULL ? result->name : "")) {
-            TRY(add_figure(outline, result, view, subject));
+            const State *now = outline->account.state;
+            const View retold = retell_view(step->before ?: now, now, view, outline->arena);
+            TRY(add_figure(outline, result, &retold, subject));
         }
     }
     return STATUS_OK;

@@ -5,6 +5,8 @@
 #include "caveats.h"
 #include "commands/prose.h"
 #include "data_section.h"
+#include "public_script.h"
+#include "session/retell.h"
 #include "session/script.h"
 #include "session/space.h"
 
@@ -87,7 +89,7 @@ static void add_findings(const Outline *outline, Menu menu, const char *opening)
     buffer_add(text, opening);
     for (size_t index = 0; index < outline->account.count; index++) {
         const Entry *entry = &outline->account.entries[index];
-        const char *finding = writeup_finding(entry);
+        const char *finding = writeup_finding(&outline->account, entry);
         if (section_of(entry) == SECTION_ANALYSES && entry->command->menu == menu &&
             finding[0] != '\0' && !text_equal(entry->step->verb, "profile") &&
             !text_equal(entry->step->verb, "stability")) {
@@ -104,11 +106,14 @@ static void add_summary(const Outline *outline, const Study *study) {
     add_findings(outline, MENU_JUDGE, "");
     for (size_t index = 0; index < account->count; index++) {
         if (section_of(&account->entries[index]) == SECTION_VERDICT) {
-            say(outline, PARAGRAPH_VERDICT, NULL, writeup_finding(&account->entries[index]));
+            say(outline, PARAGRAPH_VERDICT, NULL,
+                writeup_finding(account, &account->entries[index]));
         }
     }
     say(outline, PARAGRAPH_WARNING, "Not judged", caveats_untested(account));
-    if (!has_entries(account, SECTION_ANALYSES) && !has_entries(account, SECTION_VERDICT)) {
+    say(outline, PARAGRAPH_WARNING, "Withheld", caveats_withheld(account));
+    if (account->withheld == NULL && !has_entries(account, SECTION_ANALYSES) &&
+        !has_entries(account, SECTION_VERDICT)) {
         say(outline, PARAGRAPH_PLAIN, NULL, "No analysis of these rows has been run.");
     }
 }
@@ -123,7 +128,9 @@ static const char *subject_of(const Result *result, Arena *arena) {
 
 /* Asides, and advice on what to run next, are for someone at the keyboard. */
 static void add_words(const Outline *outline, const Entry *entry) {
-    const Report *report = entry->result->report;
+    const Report retold =
+        retell_report(outline->account.state, entry->result->report, outline->arena);
+    const Report *report = &retold;
     const bool is_verdict = section_of(entry) == SECTION_VERDICT;
     BUFFER(text);
     for (size_t index = 0; index < report->block_count; index++) {
@@ -145,9 +152,13 @@ static void add_words(const Outline *outline, const Entry *entry) {
     }
 }
 
-static void add_source(const Outline *outline, const Result *result, const char **previous) {
-    const Space *space = &result->space;
-    outline->markup->code(outline->manuscript, result->line);
+static void add_source(const Outline *outline, const Entry *entry, const char **previous) {
+    const Space *space = &entry->result->space;
+    const Line *marked = &entry->step->facts.marked_line;
+    const char *line =
+        marked->head != NULL ? script_line(outline->arena, marked, NULL) : entry->result->line;
+    outline->markup->code(outline->manuscript, retell_text(outline->account.state, AUDIENCE_PUBLIC,
+                                                           line, outline->arena));
     if (space->description != NULL) {
         const char *source = arena_format(
             outline->arena, "On %s and %s.",
@@ -173,7 +184,7 @@ static Status add_analyses(Outline *outline, Section section) {
                                     subject != NULL && !result_is_clustering(result)
                                         ? arena_format(outline->arena, "%s: %s", heading, subject)
                                         : heading);
-        add_source(outline, result, &source);
+        add_source(outline, entry, &source);
         add_words(outline, entry);
 
         for (size_t block = 0; block < result->report->block_count; block++) {
@@ -211,10 +222,15 @@ static bool leaves_out_results(const Studies *studies) {
 
 static Status add_script(const Outline *outline, const Studies *studies, const char *folder) {
     BUFFER(script);
-    script_write(script, &outline->call->session->history, folder);
+    const size_t withheld =
+        public_script_write(script, &outline->call->session->history, studies, folder);
     say(outline, PARAGRAPH_PLAIN, NULL,
         "To make all of this again, save these lines beside this report as analysis.aster and run "
         "asterism --batch analysis.aster.");
+    say(outline, PARAGRAPH_PLAIN, NULL,
+        withheld > 0 ? "Values that could identify people are withheld. Give each after the "
+                       "script's name, as PERSON1=VALUE."
+                     : "");
     say(outline, PARAGRAPH_PLAIN, NULL,
         leaves_out_results(studies)
             ? "The script has every step. Results from other data, or from rows or values that "

@@ -149,7 +149,7 @@ const char *prose_solution(Arena *arena, const Result *result) {
 
 const char *prose_groups(Arena *arena, const Judged *judged) {
     return judged->result != NULL ? prose_solution(arena, judged->result)
-                                  : arena_format(arena, "the %s groups", judged->name);
+                                  : arena_format(arena, "the %s groups", judged->mention);
 }
 
 const char *prose_space(Arena *arena, const Space *space) {

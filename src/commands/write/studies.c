@@ -1,22 +1,10 @@
 #include "studies.h"
 
 #include "base/text.h"
+#include "session/privacy.h"
 #include "shell/words.h"
 
 #include <string.h>
-
-/* open names rows by itself where it can, but only the user's own label may put names in a report
- * that will be handed on. */
-static bool may_name_rows(const History *history, const State *state) {
-    bool allowed = false;
-    for (size_t index = 0; index < history->count; index++) {
-        const Step *step = &history->steps[index];
-        allowed |=
-            step->dataset == state->dataset->serial &&
-            (text_equal(step->verb, "label") || text_starts_with(step->line.head, "open sample:"));
-    }
-    return allowed;
-}
 
 static bool has_results(const Account *account) {
     for (size_t index = 0; index < account->count; index++) {
@@ -37,7 +25,10 @@ static void add_study(Studies *studies, const History *history, size_t steps, co
         return;
     }
     so_far->count = steps;
-    dataset->label = may_name_rows(so_far, state) ? dataset->label : NULL;
+    /* Plots name their rows by the label, and open finds one by itself where it can. */
+    const Column *label = state_label(state);
+    dataset->label =
+        label != NULL && privacy_allows(state, label->variable) ? dataset->label : NULL;
     shown->dataset = dataset;
 
     const Account account = account_take(so_far, shown, language, arena);

@@ -4,6 +4,7 @@
 #include "base/version.h"
 #include "caveats.h"
 #include "commands/prose.h"
+#include "session/retell.h"
 #include "session/space.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 
 /* A paragraph in the making. */
 typedef struct Sentences {
-    Arena *arena;
+    const Account *account;
     const char **items;
     size_t count;
 } Sentences;
@@ -27,14 +28,16 @@ typedef enum Stage {
 
 static void add(Sentences *sentences, const char *text) {
     if (text[0] != '\0') {
-        ARENA_APPEND(sentences->arena, sentences->items, sentences->count, text);
+        ARENA_APPEND(sentences->account->arena, sentences->items, sentences->count, text);
     }
 }
 
 static void add_section(Sentences *sentences, const Entry *entry, ProseSection section) {
+    const Account *account = sentences->account;
     for (size_t index = 0; index < entry->step->prose_count; index++) {
         if (entry->step->prose[index].section == section) {
-            add(sentences, entry->step->prose[index].text);
+            add(sentences,
+                retell_prose(account->state, &entry->step->prose[index], account->arena));
         }
     }
 }
@@ -58,14 +61,14 @@ static void close_passage(Passages *passages, const char *lead, Sentences *sente
         }
     }
     if (sentences->count > 0) {
-        const Passage passage = {lead, buffer_keep(text, sentences->arena)};
-        ARENA_APPEND(sentences->arena, passages->items, passages->count, passage);
+        const Passage passage = {lead, buffer_keep(text, sentences->account->arena)};
+        ARENA_APPEND(sentences->account->arena, passages->items, passages->count, passage);
     }
-    *sentences = (Sentences){sentences->arena};
+    *sentences = (Sentences){sentences->account};
 }
 
 static Sentences gather(const Account *account, ProseSection section) {
-    Sentences sentences = {account->arena};
+    Sentences sentences = {account};
     for (size_t index = 0; index < account->count; index++) {
         add_section(&sentences, &account->entries[index], section);
     }
@@ -126,7 +129,7 @@ static void describe_features(Sentences *sentences, const Features *features, co
         [SCALE_NONE] = "Each was left in its own units.",
         [SCALE_GOWER] = "Numbers were scaled by their range, and each category had an indicator.",
     };
-    Arena *arena = sentences->arena;
+    Arena *arena = sentences->account->arena;
     const size_t count = features->matrix.columns;
     add(sentences,
         arena_format(arena, "%s used %s: %s.", subject, prose_count(arena, count, "feature"),
@@ -185,7 +188,7 @@ static const char *tell_name(const Result *result, Arena *arena) {
 
 static void write_analyses(const Account *account, const size_t *sets, size_t set,
                            Writeup *writeup) {
-    Sentences sentences = {account->arena};
+    Sentences sentences = {account};
     const bool several = writeup->feature_set_count > 1;
     const char *lead = several ? arena_format(account->arena, "Analysis %zu", set + 1) : "Analysis";
     const size_t first = writeup->method.count;
@@ -210,7 +213,7 @@ static void write_analyses(const Account *account, const size_t *sets, size_t se
 }
 
 static void write_method(const Account *account, Writeup *writeup) {
-    Sentences sentences = {account->arena};
+    Sentences sentences = {account};
     for (size_t index = 0; index < account->count; index++) {
         const Entry *entry = &account->entries[index];
         add_section(&sentences, entry, PROSE_DATA);
@@ -243,8 +246,8 @@ static const Entry *subject_of(const Account *account, const Entry *entry) {
 
 /* What judged a result goes on in its paragraph, and then its verdict has another. */
 static void write_findings(const Account *account, const Entry *subject, Passages *results) {
-    Sentences sentences = {account->arena};
-    Sentences verdicts = {account->arena};
+    Sentences sentences = {account};
+    Sentences verdicts = {account};
     add_section(&sentences, subject, PROSE_RESULTS);
     add(&sentences, caveats_names(account, subject->result));
 
@@ -265,7 +268,9 @@ static void write_results(const Account *account, Passages *results) {
             write_findings(account, entry, results);
         }
     }
-    Sentences sentences = {account->arena};
+    Sentences sentences = {account};
+    add(&sentences, caveats_withheld(account));
+    close_passage(results, "Withheld", &sentences);
     add(&sentences, caveats_unchecked(account));
     close_passage(results, "Checks not run", &sentences);
 }
@@ -305,10 +310,10 @@ Writeup writeup_compose(const Account *account) {
     return writeup;
 }
 
-const char *writeup_finding(const Entry *entry) {
+const char *writeup_finding(const Account *account, const Entry *entry) {
     for (size_t index = 0; index < entry->step->prose_count; index++) {
         if (entry->step->prose[index].section == PROSE_RESULTS) {
-            return entry->step->prose[index].text;
+            return retell_prose(account->state, &entry->step->prose[index], account->arena);
         }
     }
     return "";

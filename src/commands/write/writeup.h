@@ -29,7 +29,7 @@ Writeup writeup_compose(const Account *account);
 void writeup_add_references(const Account *account, Passages *references);
 
 /* The first thing that an entry found, or "". */
-const char *writeup_finding(const Entry *entry);
+const char *writeup_finding(const Account *account, const Entry *entry);
 
 /* Its kind of analysis, and its name if the user gave it one. */
 const char *writeup_heading(const Result *result, Arena *arena);

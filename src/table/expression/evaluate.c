@@ -6,6 +6,7 @@
 #include "num/matrix.h"
 #include "num/quantile.h"
 #include "table/dictionary.h"
+#include "table/lineage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -218,6 +219,9 @@ static void keep_findings(const Program *program, Arena *arena, Evaluation *eval
     }
     evaluation->read.columns = read;
     evaluation->doubts = doubts;
+    if (evaluation->column != NULL) {
+        evaluation->column->lineage = lineage_of(arena, &evaluation->read);
+    }
 }
 
 Status expression_evaluate(const Names *names, const char *text, const Column *cell, Arena *arena,

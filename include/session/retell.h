@@ -1,0 +1,31 @@
+/* What a command once said, as it reads now. A lack of memory is left marked in the arena. */
+#pragma once
+
+#include "session/state.h"
+
+typedef enum Audience {
+    AUDIENCE_OWNER,  /* of the data */
+    AUDIENCE_PUBLIC, /* from whom values that name people are withheld */
+} Audience;
+
+/* These take text with mentions, and give columns the names that they have in `state`. */
+const char *retell_text(const State *state, Audience audience, const char *marked, Arena *arena);
+const char *const *retell_texts(const State *state, const char *const *marked, size_t count,
+                                Arena *arena); /* for the owner */
+const char *retell_prose(const State *state, const Prose *prose, Arena *arena);
+const Grid *retell_grid(const State *state, Audience audience, const Grid *grid, Arena *arena);
+
+/* With its words and warnings for the public. The grids are as they were. */
+Report retell_report(const State *state, const Report *report, Arena *arena);
+
+/* A column's present name, even if `column` is an earlier copy of it. */
+const char *retell_name(const State *state, const Column *column, Arena *arena);
+const char **retell_names(const State *state, const ColumnList *columns, Arena *arena);
+
+/* A view that was chosen in the state `then`, with the names that its columns have `now`. */
+View retell_view(const State *then, const State *now, const View *view, Arena *arena);
+
+/* The same for one column's name, and for COLS. Both give `typed` itself if it still serves. */
+const char *retell_typed_name(const State *then, const State *now, const char *typed, Arena *arena);
+const char *retell_typed_columns(const State *then, const State *now, const char *typed,
+                                 Arena *arena);
