@@ -5,7 +5,7 @@
 #include "session/history.h"
 
 enum {
-    SCRIPT_FORMAT = 1,
+    SCRIPT_FORMAT = 2,
 };
 
 /* Text as one word of a command: in double quotes, with escapes, unless it is plain. */

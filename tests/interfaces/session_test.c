@@ -66,7 +66,7 @@ TEST(a_column_of_the_data_makes_way_for_a_result_and_is_not_lost) {
 TEST(a_script_spells_out_its_format_defaults_and_seeds) {
     lab_json("open sample:iris; kmeans k=3; pca; undo; help; save spelled.aster");
     const char *script = lab_read("spelled.aster");
-    assert_ptr_equal(strstr(script, "# asterism script, format 1, written by asterism "), script);
+    assert_ptr_equal(strstr(script, "# asterism script, format 2, written by asterism "), script);
     assert_contains(script, "\nuse Sepal.Length Sepal.Width Petal.Length Petal.Width scale=auto "
                             "missing=drop transform=none\n");
     assert_contains(script, "n_init=10");
@@ -76,7 +76,7 @@ TEST(a_script_spells_out_its_format_defaults_and_seeds) {
 
     lab_json("source spelled.aster; save again.aster");
     assert_string_equal(lab_read("again.aster"), script);
-    lab_write("future.aster", "# asterism script, format 2, written by asterism 9\nhelp\n");
+    lab_write("future.aster", "# asterism script, format 3, written by asterism 9\nhelp\n");
     assert_contains(LAB_CALL("--batch", "future.aster").errors, "newer asterism");
 }
 

@@ -1,8 +1,9 @@
-/* A script and a journal as release 0.1.0 wrote them. Every later release must open them, so never
- * edit the fixtures to make this pass: add others beside them for a new format. */
+/* Scripts and journals as each format was first written. Every later release must open them, so
+ * never edit the fixtures to make this pass: add others beside them for a new format. */
 #include "support/lab.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 TEST(a_script_of_format_1_runs_to_its_end) {
@@ -26,10 +27,38 @@ TEST(a_journal_of_format_1_is_recovered) {
     assert_contains(lab_read("back.csv"), "pca.1,pca.2,kmeans\n51,");
 }
 
+TEST(a_script_of_format_2_gives_the_results_that_it_was_saved_with) {
+    const Run run = LAB_CALL("--json", "--batch", lab_fixture("format-2/script.aster"));
+    assert_string_equal(run.errors, "");
+    assert_int_equal(run.status, 0);
+    assert_lacks(run.output, "differs");
+    assert_near(lab_number(json_array_get(run.objects, json_array_size(run.objects) - 1), "rows"),
+                165, 0);
+}
+
+/* Silence would also come of a recipe that is no longer recognised. */
+TEST(a_journal_of_format_2_is_checked_by_its_fingerprints) {
+    const char *text = lab_read(lab_fixture("format-2/journal.aster"));
+    char *journal = ARENA_COPY(lab_arena(), char, text, strlen(text) + 1);
+    mkdir(lab_path("asterism"), 0700);
+    setenv("XDG_STATE_HOME", lab_folder(), 1);
+    lab_write("asterism/journal-2-old-2.aster", journal);
+    const Run same = LAB_CALL("--json", "-c", "recover journal-2-old-2.aster");
+    assert_contains(same.output, "1 Large");
+    assert_lacks(same.output, "differs");
+
+    memset(strchr(strstr(journal, "fingerprint="), '-') + 1, '0', 8);
+    lab_write("asterism/journal-2-old-2.aster", journal);
+    assert_contains(LAB_CALL("--json", "-c", "recover journal-2-old-2.aster").output,
+                    "fingerprint differs");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_script_of_format_1_runs_to_its_end),
         cmocka_unit_test(a_journal_of_format_1_is_recovered),
+        cmocka_unit_test(a_script_of_format_2_gives_the_results_that_it_was_saved_with),
+        cmocka_unit_test(a_journal_of_format_2_is_checked_by_its_fingerprints),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
