@@ -65,10 +65,10 @@ typedef struct Span {
 /* A script in another encoding may hold the bytes too, but not in this form. */
 static bool find_span(const char *text, Span *span) {
     for (const char *open = strchr(text, *OPEN); open != NULL; open = strchr(open + 1, *OPEN)) {
-        if ((open[1] == MENTION_NAME || open[1] == MENTION_VALUE) &&
-            strspn(open + 2, digits) >= ID_DIGITS) {
-            const char *part = strchr(open, *PART);
-            *span = (Span){open, part, part != NULL ? strchr(part, *CLOSE) : NULL};
+        const char *part = strchr(open, *PART);
+        if (part != NULL && part - open >= HEAD_SIZE &&
+            (open[1] == MENTION_NAME || open[1] == MENTION_VALUE)) {
+            *span = (Span){open, part, strchr(part, *CLOSE)};
             return span->close != NULL;
         }
     }
@@ -107,5 +107,10 @@ const char *mention_fill(Arena *arena, const char *text, const Wording *wording)
 }
 
 const char *mention_plain(Arena *arena, const char *text) {
+    /* A table of 20,000 features has as many cells that are just one mention. */
+    Span span;
+    if (find_span(text, &span) && span.open == text && span.close[1] == '\0') {
+        return arena_slice(arena, text + HEAD_SIZE, (size_t)(span.part - text) - HEAD_SIZE);
+    }
     return mention_fill(arena, text, NULL);
 }

@@ -15,7 +15,13 @@ static const Lineage *further_lineage(const ColumnList *sources, size_t index) {
 }
 
 static size_t keep_distinct(ColumnId *ids, size_t count) {
-    qsort(ids, count, sizeof *ids, compare_ids);
+    size_t rising = 1;
+    while (rising < count && ids[rising - 1] <= ids[rising]) {
+        rising++;
+    }
+    if (rising < count) {
+        qsort(ids, count, sizeof *ids, compare_ids);
+    }
     size_t kept = 0;
     for (size_t index = 0; index < count; index++) {
         if (ids[index] != 0 && (kept == 0 || ids[index] != ids[kept - 1])) {
