@@ -4,9 +4,9 @@
 #include "base/buffer.h"
 #include "base/file.h"
 #include "base/macros.h"
-#include "table/read/delimited.h"
-#include "table/read/labelled.h"
-#include "table/read/workbook.h"
+#include "table/read/delimited/delimited.h"
+#include "table/read/labelled/labelled.h"
+#include "table/read/workbook/workbook.h"
 
 #include <fcntl.h>
 #include <glob.h>

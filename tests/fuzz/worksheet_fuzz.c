@@ -1,8 +1,8 @@
 /* libFuzzer's entry to a workbook's XML: the same bytes serve as its shared strings, its styles and
  * its worksheet, and must give an error or a table. */
 #include "base/macros.h"
-#include "table/read/delimited.h"
-#include "table/read/styles.h"
+#include "table/read/delimited/delimited.h"
+#include "table/read/workbook/styles.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -54,7 +54,7 @@ typedef struct Gmm {
     double entropy; /* 1 - (the memberships' entropy) / (rows ln k): 1 is certain, NaN for k = 1 */
     size_t iterations;
     bool converged;
-    size_t replicated; /* the starts that reached this fit */
+    size_t replicated;        /* the starts that reached this fit */
     size_t degenerate_starts; /* those that were likelier, but collapsed */
 } Gmm;
 

@@ -1,12 +1,12 @@
 #include "assemble.h"
 
 #include "base/text.h"
-#include "categories.h"
-#include "identity.h"
-#include "markers.h"
-#include "marks.h"
-#include "strays.h"
-#include "typing.h"
+#include "types/categories.h"
+#include "types/identity.h"
+#include "types/markers.h"
+#include "types/marks.h"
+#include "types/strays.h"
+#include "types/typing.h"
 
 static bool is_empty(const Draft *draft, size_t rows) {
     for (size_t row = 0; draft->words.count > 0 && row < rows; row++) {

@@ -3,12 +3,12 @@
 #include "base/macros.h"
 #include "base/ranks.h"
 #include "base/text.h"
-#include "delimited.h"
-#include "encoding.h"
-#include "labelled.h"
+#include "delimited/delimited.h"
+#include "delimited/encoding.h"
+#include "labelled/labelled.h"
 #include "signature.h"
 #include "unpack.h"
-#include "workbook.h"
+#include "workbook/workbook.h"
 
 #include <errno.h>
 #include <fcntl.h>

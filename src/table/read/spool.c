@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/memory.h"
-#include "records.h"
+#include "delimited/records.h"
 #include "signature.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* A map is chaotic, so it is the same everywhere only if every step is the same to the bit. */
-#include "learn/reduce/lanczos.h"
+#include "learn/reduce/parallel/lanczos.h"
 #include "learn/reduce/trust.h"
 #include "learn/reduce/tsne.h"
 #include "learn/reduce/umap.h"

@@ -1,10 +1,10 @@
 /* The steps of UMAP and t-SNE, each against its definition or another program. */
-#include "learn/reduce/affinity.h"
-#include "learn/reduce/spectral.h"
+#include "learn/reduce/embedding/affinity.h"
 #include "learn/reduce/trust.h"
-#include "learn/reduce/tsne_mesh.h"
+#include "learn/reduce/tsne/mesh.h"
 #include "learn/reduce/umap.h"
-#include "learn/reduce/umap_kernel.h"
+#include "learn/reduce/umap/spectral.h"
+#include "learn/reduce/umap/umap_kernel.h"
 #include "num/algebra.h"
 #include "support/check.h"
 

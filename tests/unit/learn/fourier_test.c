@@ -1,5 +1,5 @@
 /* The transforms behind t-SNE's mesh, against the sums that define them. */
-#include "learn/reduce/fourier_kernel.h"
+#include "learn/reduce/tsne/fourier_kernel.h"
 #include "support/check.h"
 
 #include <complex.h>

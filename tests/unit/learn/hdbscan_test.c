@@ -1,6 +1,6 @@
 #include "learn/cluster/hdbscan.h"
 
-#include "../../../src/learn/cluster/links.h"
+#include "../../../src/learn/cluster/hierarchy/links.h"
 #include "base/macros.h"
 #include "num/quantile.h"
 #include "support/partitions.h"

@@ -1,5 +1,5 @@
 #include "learn/judge/taxometric.h"
-#include "learn/judge/taxometric_kernel.h"
+#include "learn/judge/taxometric/taxometric_kernel.h"
 #include "support/check.h"
 #include "support/populations.h"
 

@@ -2,9 +2,9 @@
 #include "learn/reduce/factor.h"
 #include "learn/reduce/horn.h"
 #include "learn/reduce/ica.h"
-#include "learn/reduce/ica_kernel.h"
-#include "learn/reduce/lanczos.h"
+#include "learn/reduce/ica/ica_kernel.h"
 #include "learn/reduce/network.h"
+#include "learn/reduce/parallel/lanczos.h"
 #include "num/algebra.h"
 #include "support/check.h"
 

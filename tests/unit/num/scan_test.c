@@ -1,4 +1,4 @@
-#include "num/scan.h"
+#include "num/neighbours/scan.h"
 
 #include "support/check.h"
 

@@ -1,0 +1,196 @@
+#include "plan.h"
+
+#include "../gower.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "commands/clustering.h"
+
+#include <string.h>
+
+static const char *const USUAL_RANGE = "1..10";
+
+static Status find_method(Call *call, const Command **method) {
+    const char *name = call_text(call, "method");
+    *method = command_find(call->language, name);
+    if (*method != NULL && (*method)->clusterer != NULL) {
+        return STATUS_OK;
+    }
+
+    const char **names = NULL;
+    size_t count = 0;
+    Nearest nearest = {.word = name};
+    for (const Command *const *command = call->language->commands; *command != NULL; command++) {
+        if ((*command)->clusterer != NULL) {
+            text_offer(&nearest, (*command)->name);
+            ARENA_APPEND(call->arena, names, count, (*command)->name);
+        }
+    }
+    return FAIL(call->error, "%.80s is not a clustering method.%s sweep takes %s.", name,
+                text_suggestion(call->arena, &nearest),
+                text_list(call->arena, names, count, "or", count));
+}
+
+/* The numeric option that a word gives several values, or NULL. */
+static const Option *ranged_option(const Command *method, const Word *word) {
+    const Option *option = command_option(method, word->name);
+    const bool numeric =
+        option != NULL && (option->type == OPTION_INTEGER || option->type == OPTION_NUMBER);
+    return numeric && (strstr(word->typed, "..") || strchr(word->typed, ',')) ? option : NULL;
+}
+
+static bool names_a_cut(const Command *method, const Words *words) {
+    const Option *k = command_option(method, "k");
+    for (size_t index = 0; index < words->count; index++) {
+        const Option *option = command_option(method, words->items[index].name);
+        if (option != NULL && (option == k || option->excludes != NULL ||
+                               (k->excludes != NULL && text_equal(k->excludes, option->name)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Parts the words meant for the method into the range and the others. */
+static Status find_range(Call *call, SweepPlan *plan, const char **range, Words *words) {
+    Words given = {0};
+    if (call_has(call, "k")) {
+        const char *typed = arguments_find(&call->arguments, "k")->typed;
+        ARENA_APPEND(call->arena, given.items, given.count, (Word){.name = "k", .typed = typed});
+    }
+    for (size_t index = 0; index < call->arguments.passed.count; index++) {
+        ARENA_APPEND(call->arena, given.items, given.count, call->arguments.passed.items[index]);
+    }
+
+    *range = USUAL_RANGE;
+    for (size_t index = 0; index < given.count; index++) {
+        const Option *option = ranged_option(plan->method, &given.items[index]);
+        if (option != NULL && plan->option != NULL) {
+            return FAIL(call->error, "Both %s= and %s= have several values. Sweep one at a time.",
+                        plan->option->name, option->name);
+        }
+        if (option != NULL) {
+            plan->option = option;
+            *range = words_unquote(call->arena, given.items[index].typed);
+        } else {
+            ARENA_APPEND(call->arena, words->items, words->count, given.items[index]);
+        }
+    }
+
+    const bool has_k = command_option(plan->method, "k") != NULL;
+    if (plan->option == NULL && has_k && !names_a_cut(plan->method, words)) {
+        plan->option = command_option(plan->method, "k");
+        call_settle_typed(call, "k", USUAL_RANGE);
+    }
+    return arena_check(call->arena, call->error);
+}
+
+/* The method's call, with `last` in place of the range. */
+static Status nest_method(Call *call, const Command *method, const Words *words, const char *last,
+                          Call *inner) {
+    BUFFER(statement);
+    buffer_add(statement, method->name);
+    for (size_t index = 0; index < words->count; index++) {
+        buffer_format(statement, " %s=%s", words->items[index].name, words->items[index].typed);
+    }
+    buffer_format(statement, " %s", last);
+    TRY(buffer_check(statement, call->error));
+    return call_nest(call, buffer_text(statement), inner);
+}
+
+static Status nest_value(Call *call, const SweepPlan *plan, const Words *words, size_t index,
+                         Call *inner) {
+    const char *last = arena_format(call->arena, "%s=%s", plan->option->name,
+                                    number_exact(plan->values.values[index]).text);
+    return nest_method(call, plan->method, words, last, inner);
+}
+
+static Status read_values(Call *call, SweepPlan *plan, const char *range, const Words *words) {
+    if (plan->option == NULL) {
+        /* A misspelt option is the likelier slip, and the method has the better message for it. */
+        Call inner;
+        TRY(nest_method(call, plan->method, words, "", &inner));
+        const Option *first = &plan->method->options[0];
+        return FAIL(call->error, "Give one option a range of values, such as: sweep %s %s=%s",
+                    plan->method->name, first->name,
+                    first->type == OPTION_INTEGER ? "2..10" : "0.2..1..0.1");
+    }
+
+    TRY(argument_parse_numbers(plan->option->name, range, call->arena, &plan->values, call->error));
+    if (plan->values.count > LIMIT_SWEEP_VALUES) {
+        return FAIL(call->error,
+                    "That is %s values, and a sweep takes at most %zu. Add a step, as in "
+                    "10..500..10.",
+                    number_grouped(plan->values.count).text, LIMIT_SWEEP_VALUES);
+    }
+    return STATUS_OK;
+}
+
+/* Once the method has settled those that the table's shape decides. */
+static void pin_defaults(Call *call, const Call *inner) {
+    const Command *method = inner->arguments.command;
+    Words *passed = &call->arguments.passed;
+    for (size_t index = 0; index < command_option_count(method); index++) {
+        const Option *option = &method->options[index];
+        const Argument *argument = &inner->arguments.values[index];
+        if (argument->given || argument->typed == NULL) {
+            continue;
+        }
+        if (text_equal(option->name, "k")) {
+            call_settle_typed(call, "k", argument->typed);
+        } else {
+            const Word word = {.name = option->name,
+                               .typed = arena_text(call->arena, argument->typed)};
+            ARENA_APPEND(call->arena, passed->items, passed->count, word);
+        }
+    }
+}
+
+static Status stop_at_distinct_rows(Call *call, SweepPlan *plan) {
+    size_t distinct;
+    TRY(clustering_count_distinct(&plan->space, &distinct, call->task));
+    double *kept = ARENA_ARRAY(call->arena, double, plan->values.count);
+    TRY(arena_check(call->arena, call->error));
+
+    size_t count = 0;
+    for (size_t index = 0; index < plan->values.count; index++) {
+        if (plan->values.values[index] <= (double)distinct) {
+            kept[count++] = plan->values.values[index];
+        }
+    }
+    if (count == 0) {
+        return clustering_require_distinct(call, &plan->space, (size_t)plan->values.values[0]);
+    }
+    if (count < plan->values.count) {
+        report_warn(call->report, "The sweep goes no further than k=%zu, as the data have only %s.",
+                    distinct, text_count(call->arena, distinct, "distinct row"));
+    }
+    plan->values = (NumberList){count, kept};
+    return STATUS_OK;
+}
+
+Status sweep_plan(Call *call, SweepPlan *plan) {
+    *plan = (SweepPlan){0};
+    Words words = {0};
+    const char *range;
+    TRY(find_method(call, &plan->method));
+    TRY(find_range(call, plan, &range, &words));
+    TRY(read_values(call, plan, range, &words));
+
+    Call inner;
+    TRY(nest_value(call, plan, &words, 0, &inner));
+    TRY(gower_is_chosen(&inner) ? gower_space(call, &plan->space, &plan->read)
+                                : call_space_for(call, &inner, &plan->space));
+    if (text_equal(plan->option->name, "k")) {
+        TRY(stop_at_distinct_rows(call, plan));
+    }
+
+    plan->fits = ARENA_ARRAY(call->arena, SweepFit, plan->values.count);
+    TRY(arena_check(call->arena, call->error));
+    for (size_t index = 0; index < plan->values.count; index++) {
+        TRY(nest_value(call, plan, &words, index, &inner));
+        TRY(plan->method->clusterer(&inner, &plan->space, &plan->fits[index].clusterer));
+        plan->fits[index].seed = call_seed(&inner);
+    }
+    pin_defaults(call, &inner);
+    return STATUS_OK;
+}

@@ -1,0 +1,66 @@
+#include "model.h"
+#include "plot/charts.h"
+
+static Status draw_curve(const PlotRequest *request, const double *measures, const char *label,
+                         const char *reading, Figure *figure) {
+    const SweepModel *model = request->result->model;
+    double *x = ARENA_ARRAY(figure->arena, double, model->count);
+    double *y = ARENA_ARRAY(figure->arena, double, model->count);
+    TRY(arena_check(figure->arena, &request->task->error));
+    for (size_t index = 0; index < model->count; index++) {
+        x[index] = model->values[model->order[index]];
+        y[index] = measures[model->order[index]];
+    }
+
+    figure->title = arena_format(figure->arena, "%s: %s", model->method, reading);
+    figure->x.label = model->option->name;
+    figure->x.whole = model->option->type == OPTION_INTEGER;
+    figure->y.label = label;
+    chart_curve(figure, x, y, model->count, sweep_suggested_value(model),
+                sweep_has_bic(model) ? "lowest BIC (a guide)" : "best silhouette (a guide)");
+    return STATUS_OK;
+}
+
+static Status draw_elbow(const PlotRequest *request, Figure *figure) {
+    const SweepModel *model = request->result->model;
+    const bool own = model->criterion_name != NULL && !sweep_has_bic(model);
+    figure->y.from_zero = true;
+    return draw_curve(request, own ? model->criteria : model->inertias,
+                      own ? model->criterion_name : "inertia", "look for an elbow", figure);
+}
+
+static Status draw_silhouettes(const PlotRequest *request, Figure *figure) {
+    const SweepModel *model = request->result->model;
+    figure->y.from_zero = true;
+    return draw_curve(request, model->silhouettes, "mean silhouette", "higher is better", figure);
+}
+
+static Status draw_bic(const PlotRequest *request, Figure *figure) {
+    const SweepModel *model = request->result->model;
+    for (size_t index = 0; index < model->count; index++) {
+        if (isnan(model->criteria[index])) {
+            figure_add_note(figure, "collapsed fits are left out");
+            break;
+        }
+    }
+    return draw_curve(request, model->criteria, "BIC", "lower is better", figure);
+}
+
+static Status draw_clusters(const PlotRequest *request, Figure *figure) {
+    const SweepModel *model = request->result->model;
+    figure->y.whole = true;
+    figure->y.from_zero = true;
+    return draw_curve(request, model->clusters, "clusters", "how many it finds", figure);
+}
+
+const PlotKind *sweep_plots(const SweepModel *model) {
+    static const PlotKind by_bic[] = {
+        {"bic", draw_bic}, {"silhouette", draw_silhouettes}, {"elbow", draw_elbow}, {0}};
+    static const PlotKind by_k[] = {{"elbow", draw_elbow}, {"silhouette", draw_silhouettes}, {0}};
+    static const PlotKind by_other[] = {
+        {"silhouette", draw_silhouettes}, {"clusters", draw_clusters}, {"elbow", draw_elbow}, {0}};
+    if (sweep_has_bic(model)) {
+        return by_bic;
+    }
+    return sweep_is_over_k(model) ? by_k : by_other;
+}

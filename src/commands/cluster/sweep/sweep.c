@@ -1,0 +1,251 @@
+#include "base/limits.h"
+#include "base/sort.h"
+#include "base/text.h"
+#include "commands/clustering.h"
+#include "commands/prose.h"
+#include "model.h"
+#include "plan.h"
+
+enum {
+    VALUES_IN_WORDS = 10,
+};
+
+/* ---- The report */
+
+static void report_values(Report *report, const SweepModel *model) {
+    report_text(report, "option", model->option->name);
+    report_numbers(report, "k", model->clusters, model->count);
+    report_numbers(report, model->option->name, model->values, model->count);
+    report_numbers(report, "clusters", model->clusters, model->count);
+    report_numbers(report, "noise", model->noise, model->count);
+    report_numbers(report, "silhouette", model->silhouettes, model->count);
+    report_numbers(report, "inertia", model->inertias, model->count);
+    if (model->criterion_name != NULL) {
+        report_numbers(report, model->criterion_name, model->criteria, model->count);
+    }
+    report_number(report, "suggested", sweep_suggested_value(model));
+}
+
+static const char *remark(const SweepModel *model, const SweepScore *scores, size_t index) {
+    if (scores[index].degenerate) {
+        return sweep_has_bic(model) ? "collapsed" : "too few distinct rows";
+    }
+    return index == model->suggested ? "suggested" : "";
+}
+
+static void report_table(Report *report, const SweepModel *model, const SweepScore *scores) {
+    bool has_noise = false;
+    for (size_t index = 0; index < model->count; index++) {
+        has_noise |= scores[index].noise > 0;
+    }
+    const char *criterion = model->criterion_name != NULL ? model->criterion_name : "inertia";
+    const double *criteria = model->criterion_name != NULL ? model->criteria : model->inertias;
+
+    Grid *grid = report_grid(report, "sweep", NULL);
+    grid_column(grid, model->option->name, GRID_EXACT, 0);
+    if (!sweep_is_over_k(model)) {
+        grid_column(grid, "clusters", GRID_COUNT, 0);
+    }
+    if (has_noise) {
+        grid_column(grid, "noise", GRID_COUNT, 0);
+    }
+    grid_column(grid, criterion, sweep_has_bic(model) ? GRID_FIXED : GRID_BRIEF, 1);
+    grid_column(grid, "silhouette", GRID_FIXED, 3);
+    grid_column(grid, "note", GRID_TEXT, 0);
+
+    for (size_t index = 0; index < model->count; index++) {
+        grid_number(grid, model->values[index]);
+        if (!sweep_is_over_k(model)) {
+            grid_number(grid, model->clusters[index]);
+        }
+        if (has_noise) {
+            grid_number(grid, model->noise[index]);
+        }
+        grid_number(grid, criteria[index]);
+        grid_number(grid, model->silhouettes[index]);
+        grid_text(grid, remark(model, scores, index));
+    }
+}
+
+static const char *values_tried(const SweepModel *model, Arena *arena) {
+    const char *values[VALUES_IN_WORDS];
+    if (model->count > VALUES_IN_WORDS) {
+        return arena_format(
+            arena, "%s to %s (%zu values)", number_exact(model->values[model->order[0]]).text,
+            number_exact(model->values[model->order[model->count - 1]]).text, model->count);
+    }
+    for (size_t index = 0; index < model->count; index++) {
+        values[index] = arena_text(arena, number_exact(model->values[model->order[index]]).text);
+    }
+    return prose_list(arena, values, model->count);
+}
+
+/* How near the other values came. */
+static void write_up_scores(Call *call, const SweepModel *model) {
+    const char *others[VALUES_IN_WORDS];
+    size_t count = 0;
+    for (size_t rank = 0; model->count <= VALUES_IN_WORDS && rank < model->count; rank++) {
+        const size_t index = model->order[rank];
+        const double score =
+            sweep_has_bic(model) ? model->criteria[index] : model->silhouettes[index];
+        const NumberText text =
+            sweep_has_bic(model) ? number_fixed(score, 1) : number_bounded(score, 3);
+        if (index != model->suggested && !isnan(score)) {
+            others[count++] =
+                arena_format(call->arena, "%s (%s = %s)", text.text, model->option->name,
+                             number_exact(model->values[index]).text);
+        }
+    }
+    if (count > 0) {
+        report_prose(call->report, PROSE_RESULTS, "The other%s had %s.", count > 1 ? "s" : "",
+                     prose_list(call->arena, others, count));
+    }
+}
+
+static void report_suggestion(Call *call, const SweepModel *model) {
+    Report *report = call->report;
+    const char *name = model->option->name;
+    if (model->suggested == model->count) {
+        report_say(report, "No value of %s can be suggested: %s.", name,
+                   sweep_has_bic(model) ? "every fit collapsed"
+                                        : "none puts most of the rows into two or more clusters");
+        return;
+    }
+
+    const NumberText value = number_exact(sweep_suggested_value(model));
+    const double silhouette = model->silhouettes[model->suggested];
+    const char *finding =
+        sweep_has_bic(model)
+            ? arena_format(call->arena, "the lowest BIC, %s",
+                           number_fixed(model->criteria[model->suggested], 1).text)
+            : arena_format(call->arena, "the highest mean silhouette, %s (%s)",
+                           number_bounded(silhouette, 3).text, silhouette_reading(silhouette));
+    report_say(report, "%s=%s has %s.", name, value.text, finding);
+    report_say(report, "That is only a guide: some value always comes out best, even in data "
+                       "without groups.");
+    report_prose(report, PROSE_RESULTS, "Among the %s solutions tried, %s = %s had %s.",
+                 prose_method(model->method), name, value.text, finding);
+    write_up_scores(call, model);
+}
+
+static void report_collapses(Call *call, const SweepModel *model, const SweepScore *scores) {
+    double *collapsed = NULL;
+    const char **texts = NULL;
+    size_t count = 0;
+    size_t text_total = 0;
+    for (size_t index = 0; index < model->count; index++) {
+        if (scores[index].degenerate) {
+            const double value = model->values[index];
+            ARENA_APPEND(call->arena, collapsed, count, value);
+            ARENA_APPEND(call->arena, texts, text_total,
+                         arena_text(call->arena, number_exact(value).text));
+        }
+    }
+    report_numbers(call->report, "collapsed", collapsed, count);
+    if (count > 0) {
+        report_warn(call->report,
+                    "At %s=%s the fit collapsed, with a variance near zero. Such a fit has no "
+                    "meaningful BIC, and cannot be suggested.",
+                    model->option->name, text_list(call->arena, texts, text_total, "and", 10));
+    }
+}
+
+static void report_sweep(Call *call, const SweepPlan *plan, const SweepModel *model,
+                         const SweepScore *scores) {
+    Report *report = call->report;
+    const char *distances =
+        clustering_distance_words(&plan->space, plan->fits[0].clusterer.metric, call->arena);
+    report_prose(report, PROSE_ANALYSIS,
+                 "To choose %s, %s solutions with %s = %s were compared by %smean silhouette width "
+                 "(Rousseeuw, 1987) on %s.",
+                 sweep_is_over_k(model) ? "the number of clusters" : model->option->name,
+                 prose_method(model->method), model->option->name, values_tried(model, call->arena),
+                 sweep_has_bic(model) ? "BIC and " : "",
+                 prose_distances(call->arena, &plan->space, plan->fits[0].clusterer.metric));
+    clustering_cite_silhouette(report);
+
+    report_values(report, model);
+    report_suggestion(call, model);
+    if (sweep_has_bic(model)) {
+        report_collapses(call, model, scores);
+    }
+    report_table(report, model, scores);
+    report_aside(report, "%s by %s.%s",
+                 scores[0].sampled ? "Silhouettes are estimated from a sample of rows,"
+                                   : "Silhouettes are measured",
+                 distances, sweep_has_bic(model) ? " A lower BIC is better." : "");
+}
+
+/* ---- The command */
+
+static Status build_model(Call *call, const SweepPlan *plan, const SweepScore *scores,
+                          SweepModel *model) {
+    const size_t count = plan->values.count;
+    *model = (SweepModel){
+        .method = plan->method->name,
+        .option = plan->option,
+        .criterion_name = plan->fits[0].clusterer.criterion_name,
+        .count = count,
+        .values = plan->values.values,
+        .order = ARENA_ARRAY(call->arena, uint32_t, count),
+        .clusters = ARENA_ARRAY(call->arena, double, count),
+        .noise = ARENA_ARRAY(call->arena, double, count),
+        .criteria = ARENA_ARRAY(call->arena, double, count),
+        .inertias = ARENA_ARRAY(call->arena, double, count),
+        .silhouettes = ARENA_ARRAY(call->arena, double, count),
+    };
+    TRY(arena_check(call->arena, call->error));
+
+    for (size_t index = 0; index < count; index++) {
+        model->clusters[index] = (double)scores[index].clusters;
+        model->noise[index] = (double)scores[index].noise;
+        model->criteria[index] = scores[index].criterion;
+        model->inertias[index] = scores[index].inertia;
+        model->silhouettes[index] = scores[index].silhouette;
+    }
+    model->suggested = sweep_suggest(scores, count, plan->space.matrix.rows, sweep_has_bic(model));
+    return sort_order(model->values, count, model->order, call->error);
+}
+
+static Status run(Call *call) {
+    SweepPlan plan;
+    TRY(sweep_plan(call, &plan));
+
+    SweepScore *scores = ARENA_ARRAY(call->arena, SweepScore, plan.values.count);
+    SweepModel *model = ARENA_NEW(call->arena, SweepModel);
+    TRY(arena_check(call->arena, call->error));
+    TRY(sweep_run(&plan.space.matrix, plan.fits, plan.values.count, scores, call->task));
+    TRY(build_model(call, &plan, scores, model));
+
+    Result *result;
+    TRY(call_begin_result(call, &plan.space, &result));
+    for (size_t index = 0; index < plan.read.count; index++) {
+        result_add_read(result, plan.read.columns[index]);
+    }
+    result->model = model;
+    result->plots = sweep_plots(model);
+    report_sweep(call, &plan, model, scores);
+    return STATUS_OK;
+}
+
+const Command command_sweep = {
+    .name = "sweep",
+    .menu = MENU_CLUSTER,
+    .summary = "Try a method over a range of values",
+    .help = "Fits a clustering method at each value of k, or of any one of its numeric options, "
+            "such as eps=0.2..1..0.1, and compares the fits by inertia, silhouette and BIC. Other "
+            "options are passed to the method. The value that it suggests is only a guide.",
+    .example = "sweep kmeans k=1..10",
+    .keys = "k, silhouette, inertia, bic, cost, clusters, noise, option, suggested, collapsed",
+    .options =
+        (const Option[]){
+            {"method", OPTION_COMMAND, "The clustering method", "kmeans", .positional = true},
+            {"k", OPTION_NUMBERS, "The numbers of clusters to try; 1..10 if nothing has a range",
+             .least = 1, .most = LIMIT_CLUSTERS},
+            OPTION_ON,
+            OPTION_AS,
+            {0},
+        },
+    .passes_options = true,
+    .run = run,
+};

@@ -1,0 +1,181 @@
+/* The knee of the k-distances says which rows are dense. But somewhere along a ring or a band the
+ * rows lie further apart than that by chance alone, so at the knee such a cluster falls to pieces.
+ * The merges of the density tree above the knee tell those cracks from real gaps. */
+#include "radius.h"
+
+#include "../hierarchy/links.h"
+#include "base/macros.h"
+#include "base/sort.h"
+#include "learn/cluster/dbscan.h"
+
+enum {
+    CURVE_ROWS = 20000,
+    FEWEST_IN_PIECE = 10,
+    MOST_PIECES = 100,
+};
+
+/* A crack is at most this many times the mean k-distance of the sparser piece, and at most
+ * `widest_step` times the last crack, or the knee. */
+static const double widest_crack = 2;
+static const double widest_step = 1.3;
+
+/* Room on both sides of the radius, so that a resample is cut in the same places. */
+static const double margin = 1.2;
+
+typedef struct Piece {
+    size_t rows;
+    double total; /* of its rows' k-distances */
+} Piece;
+
+/* The sites of an even sample of the rows. */
+static uint32_t *sample_sites(Arena *arena, const Sites *sites, size_t count) {
+    uint32_t *chosen = ARENA_ARRAY(arena, uint32_t, count);
+    for (size_t index = 0, site = 0; chosen != NULL && index < count; index++) {
+        while (sites->totals[site + 1] <= index * sites->rows / count) {
+            site++;
+        }
+        chosen[index] = (uint32_t)site;
+    }
+    return chosen;
+}
+
+static Status sort_curve(const double *distances, size_t count, Arena *arena, KDistances *curve,
+                         Error *error) {
+    SCRATCH(scratch);
+    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, count);
+    *curve = (KDistances){count, ARENA_ARRAY(arena, double, count)};
+    TRY(arena_check(scratch, error));
+    TRY(arena_check(arena, error));
+
+    TRY(sort_order(distances, count, order, error));
+    for (size_t index = 0; index < count; index++) {
+        curve->distances[index] = distances[order[index]];
+    }
+    return STATUS_OK;
+}
+
+/* A row reaches itself at once, so for min_samples=1 the curve is that of the nearest other. */
+static size_t curve_samples(const Sites *sites, size_t min_samples) {
+    return size_min(size_max(min_samples, 2), sites->rows);
+}
+
+Status dbscan_k_distances(const Matrix *matrix, const DbscanOptions *options, Arena *arena,
+                          KDistances *curve, Task *task) {
+    SCRATCH(scratch);
+    Sites sites;
+    TRY(sites_build(matrix, options->metric, "DBSCAN", scratch, &sites, task));
+    const size_t count = size_min(sites.rows, CURVE_ROWS);
+    const uint32_t *chosen = sample_sites(scratch, &sites, count);
+    double *distances = ARENA_ARRAY(scratch, double, count);
+    TRY(arena_check(scratch, &task->error));
+
+    TRY(sites_core_costs(&sites, curve_samples(&sites, options->min_samples), chosen, count,
+                         distances, task));
+    for (size_t index = 0; index < count; index++) {
+        distances[index] = metric_from_cost(options->metric, distances[index]);
+    }
+    return sort_curve(distances, count, arena, curve, &task->error);
+}
+
+/* The point from `first` to `last` that lies furthest below the line between those two. */
+static size_t furthest_below(const double *distances, size_t first, size_t last) {
+    const double slope = (distances[last] - distances[first]) / (double)size_max(last - first, 1);
+    size_t knee = last;
+    for (size_t index = last; index-- > first;) {
+        if (distances[knee] - distances[index] > slope * (double)(knee - index)) {
+            knee = index;
+        }
+    }
+    return knee;
+}
+
+/* To three digits. Dividing by an exact power of ten gives the very number that they spell. */
+static double round_up(double distance) {
+    const double places = 2 - floor(log10(distance));
+    const double digits = ceil(distance * pow(10, places) * (1 - DBSCAN_TOLERANCE / 2));
+    return places > 0 ? digits / pow(10, places) : digits * pow(10, -places);
+}
+
+double dbscan_knee(const KDistances *curve) {
+    const double *distances = curve->distances;
+    const size_t last = curve->count - 1;
+    size_t knee = furthest_below(distances, 0, last);
+
+    /* An early knee is only the end of one especially dense cluster. */
+    if (knee < last / 2) {
+        knee = furthest_below(distances, last / 2, last);
+    }
+    while (knee < last && distances[knee] == 0) {
+        knee++;
+    }
+    return distances[knee] > 0 ? round_up(distances[knee]) : 0;
+}
+
+static Status find_knee(const Sites *sites, const double *cores, double *knee, Error *error) {
+    SCRATCH(scratch);
+    const size_t count = size_min(sites->rows, CURVE_ROWS);
+    const uint32_t *chosen = sample_sites(scratch, sites, count);
+    double *distances = ARENA_ARRAY(scratch, double, count);
+    TRY(arena_check(scratch, error));
+
+    for (size_t index = 0; index < count; index++) {
+        distances[index] = cores[chosen[index]];
+    }
+    KDistances curve;
+    TRY(sort_curve(distances, count, scratch, &curve, error));
+    *knee = dbscan_knee(&curve);
+    return STATUS_OK;
+}
+
+/* `pieces` goes by node, and is filled for the rows. */
+static double close_cracks(const Dendrogram *tree, Piece *pieces, double knee) {
+    const size_t fewest = size_max(FEWEST_IN_PIECE, tree->leaves / MOST_PIECES);
+    double radius = knee;
+
+    for (size_t index = 0; index + 1 < tree->leaves; index++) {
+        const Merge *merge = &tree->merges[index];
+        const Piece left = pieces[merge->left];
+        const Piece right = pieces[merge->right];
+        pieces[tree->leaves + index] = (Piece){left.rows + right.rows, left.total + right.total};
+        if (merge->height <= knee || size_min(left.rows, right.rows) < fewest) {
+            continue;
+        }
+
+        const double spacing =
+            fmax(left.total / (double)left.rows, right.total / (double)right.rows);
+        if (merge->height > widest_crack * spacing || merge->height > widest_step * radius) {
+            const double wider =
+                round_up(fmax(radius, fmin(radius * margin, merge->height / margin)));
+            return wider < merge->height ? wider : knee;
+        }
+        radius = merge->height;
+    }
+    return round_up(radius);
+}
+
+Status radius_choose(Sites *sites, size_t min_samples, double *knee, double *eps, Task *task) {
+    SCRATCH(scratch);
+    Link *links = ARENA_ARRAY(scratch, Link, sites->count);
+    double *cores = ARENA_ARRAY(scratch, double, sites->count);
+    Piece *pieces = ARENA_ARRAY(scratch, Piece, 2 * sites->rows);
+    TRY(arena_check(scratch, &task->error));
+    TRY(links_spanning(sites, curve_samples(sites, min_samples), cores, links, task));
+
+    TRY(find_knee(sites, cores, knee, &task->error));
+    if (*knee == 0) {
+        return FAIL(&task->error,
+                    "Every row has %zu rows at distance 0, counting itself, so the "
+                    "k-distances have no knee. Raise min_samples, or give eps=.",
+                    size_max(min_samples, 2));
+    }
+
+    for (size_t site = 0; site < sites->count; site++) {
+        for (size_t copy = 0; copy < sites_copies(sites, site); copy++) {
+            pieces[sites_rows(sites, site)[copy]] = (Piece){1, cores[site]};
+        }
+    }
+    Dendrogram tree;
+    TRY(links_to_dendrogram(sites, links, cores, scratch, &tree, &task->error));
+    *eps = close_cracks(&tree, pieces, *knee);
+    return STATUS_OK;
+}

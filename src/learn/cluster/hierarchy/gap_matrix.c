@@ -1,0 +1,207 @@
+/* The last merges, on a matrix of the gaps between clusters, by Müllner's (2011) generic algorithm.
+ *
+ * Each row keeps a lower bound on its least gap, and is read again only when that bound is the
+ * lowest of all. So searches run along rows; a nearest-neighbour chain would also run down columns,
+ * and miss the cache at every step. */
+#include "../sets.h"
+#include "base/macros.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "pairwise.h"
+
+enum {
+    FETCH_AHEAD = 24,
+    BLOCK_CLUSTERS = 1024,
+};
+
+typedef struct GapMatrix {
+    Pairwise pairs;
+    double *gaps;   /* the upper triangle, by rows */
+    uint32_t *live; /* rising */
+    size_t live_count;
+
+    /* By cluster. */
+    uint32_t *names;
+    double *sizes; /* zero once it has been absorbed */
+    double *heights;
+    double *bounds;
+    uint32_t *nearest; /* where the bound came from */
+
+    /* Node i holds the better of nodes 2 i and 2 i + 1, and the clusters are the last nodes. */
+    uint32_t *tournament;
+} GapMatrix;
+
+typedef struct Merger {
+    const GapMatrix *matrix;
+    uint32_t kept;
+    uint32_t gone;
+} Merger;
+
+/* Its items after `cluster` are the gaps to those clusters. */
+static double *row_of(const GapMatrix *matrix, size_t cluster) {
+    return matrix->gaps + cluster * (2 * matrix->pairs.clusters - cluster - 3) / 2;
+}
+
+static double *gap_at(const GapMatrix *matrix, size_t first, size_t second) {
+    return row_of(matrix, size_min(first, second)) + size_max(first, second);
+}
+
+static void offer(const GapMatrix *matrix, size_t cluster, size_t other, double gap) {
+    if (gap < matrix->bounds[cluster]) {
+        matrix->bounds[cluster] = gap;
+        matrix->nearest[cluster] = (uint32_t)other;
+    }
+}
+
+static Status measure_block(void *context, size_t index, Task *task) {
+    SCRATCH(scratch);
+    const GapMatrix *matrix = context;
+    const size_t count = matrix->pairs.clusters;
+    PairwiseBlock block;
+    TRY(pairwise_begin(&matrix->pairs, index, scratch, &block, &task->error));
+
+    for (size_t from = block.begin + 1; from < count; from += PAIRWISE_RUN) {
+        const size_t to = size_min(from + PAIRWISE_RUN, count);
+        TRY(pairwise_measure(&block, from, to, task));
+        for (size_t cluster = block.begin; cluster < block.end; cluster++) {
+            double *row = row_of(matrix, cluster);
+            for (size_t other = size_max(from, cluster + 1); other < to; other++) {
+                row[other] = pairwise_gap(&block, cluster, other);
+                offer(matrix, cluster, other, row[other]);
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
+static void play_match(const GapMatrix *matrix, size_t node) {
+    const uint32_t first = matrix->tournament[2 * node];
+    const uint32_t second = matrix->tournament[2 * node + 1];
+    const bool ties = matrix->bounds[first] == matrix->bounds[second];
+    const bool second_wins = ties ? second < first : matrix->bounds[second] < matrix->bounds[first];
+    matrix->tournament[node] = second_wins ? second : first;
+}
+
+static void replay_matches(const GapMatrix *matrix, size_t cluster) {
+    for (size_t node = (matrix->pairs.clusters + cluster) / 2; node > 0; node /= 2) {
+        play_match(matrix, node);
+    }
+}
+
+static void search_row(const GapMatrix *matrix, uint32_t cluster) {
+    const double *row = row_of(matrix, cluster);
+    double least = (double)INFINITY;
+    for (size_t place = matrix->live_count; matrix->live[--place] != cluster;) {
+        if (row[matrix->live[place]] <= least) {
+            least = row[matrix->live[place]];
+            matrix->nearest[cluster] = matrix->live[place];
+        }
+    }
+    matrix->bounds[cluster] = least;
+    replay_matches(matrix, cluster);
+}
+
+/* The update of Lance and Williams. The mean is written so that it never falls below both parts. */
+static void blend(const GapMatrix *matrix, double *gap, double second, double share) {
+    *gap =
+        matrix->pairs.greatest ? (second > *gap ? second : *gap) : *gap + share * (second - *gap);
+}
+
+static Status update_gaps(void *context, size_t begin, size_t end, Task *task) {
+    (void)task;
+    const Merger *merger = context;
+    const GapMatrix *matrix = merger->matrix;
+    const uint32_t kept = merger->kept;
+    const uint32_t gone = merger->gone;
+    const double share = matrix->sizes[gone] / (matrix->sizes[kept] + matrix->sizes[gone]);
+
+    size_t place = begin;
+    for (; place < end && matrix->live[place] < gone; place++) {
+        const uint32_t ahead = matrix->live[size_min(place + FETCH_AHEAD, end - 1)];
+        __builtin_prefetch(gap_at(matrix, ahead, kept), 1, 1);
+        __builtin_prefetch(gap_at(matrix, ahead, gone), 0, 1);
+
+        const uint32_t other = matrix->live[place];
+        if (other != kept) {
+            blend(matrix, gap_at(matrix, kept, other), row_of(matrix, other)[gone], share);
+        }
+    }
+    double *first = row_of(matrix, kept);
+    const double *second = row_of(matrix, gone);
+    for (; place < end; place++) {
+        blend(matrix, first + matrix->live[place], second[matrix->live[place]], share);
+    }
+    return STATUS_OK;
+}
+
+/* `kept` is the lower. */
+static Status merge(GapMatrix *matrix, uint32_t kept, uint32_t gone, Link *link, Task *task) {
+    size_t count = 0;
+    for (size_t place = 0; place < matrix->live_count; place++) {
+        matrix->live[count] = matrix->live[place];
+        count += matrix->live[place] != gone;
+    }
+    matrix->live_count = count;
+
+    Merger merger = {matrix, kept, gone};
+    TRY(parallel_blocks(task, count, BLOCK_CLUSTERS, update_gaps, &merger));
+    matrix->sizes[kept] += matrix->sizes[gone];
+    matrix->sizes[gone] = 0;
+    matrix->heights[kept] =
+        fmax(matrix->bounds[kept], fmax(matrix->heights[kept], matrix->heights[gone]));
+    matrix->bounds[gone] = (double)INFINITY;
+    replay_matches(matrix, gone);
+    *link = (Link){matrix->names[kept], matrix->names[gone], matrix->heights[kept]};
+    return STATUS_OK;
+}
+
+static Status merge_all(GapMatrix *matrix, Link *links, Task *task) {
+    const size_t count = matrix->pairs.clusters;
+    for (size_t node = count - 1; node > 0; node--) {
+        play_match(matrix, node);
+    }
+    task_stage(task, "merging clusters");
+
+    while (matrix->live_count > 1) {
+        TRY(task_progress(task, count - matrix->live_count, count));
+        const uint32_t cluster = matrix->tournament[1];
+        const uint32_t other = matrix->nearest[cluster];
+        if (matrix->sizes[other] > 0 && row_of(matrix, cluster)[other] <= matrix->bounds[cluster]) {
+            TRY(merge(matrix, cluster, other, links++, task));
+        }
+        search_row(matrix, cluster);
+    }
+    return STATUS_OK;
+}
+
+Status gap_matrix_finish(const Agglomeration *all, const double *heights, Link *links, Task *task) {
+    SCRATCH(scratch);
+    const size_t count = all->live_count;
+    const size_t places = count * (count - 1) / 2 + 1;
+    TRY(memory_require((double)places * sizeof(double), "This linkage",
+                       "Use linkage=ward or linkage=single, which need less.", &task->error));
+
+    GapMatrix matrix = {
+        .gaps = ARENA_ARRAY(scratch, double, places),
+        .live = sets_create(scratch, count),
+        .live_count = count,
+        .names = arena_copy(scratch, all->live, count, sizeof *all->live),
+        .sizes = ARENA_ARRAY(scratch, double, count),
+        .heights = ARENA_ARRAY(scratch, double, count),
+        .bounds = ARENA_ARRAY(scratch, double, count),
+        .nearest = ARENA_ARRAY(scratch, uint32_t, count),
+        .tournament = ARENA_ARRAY(scratch, uint32_t, 2 * count),
+    };
+    TRY(arena_check(scratch, &task->error));
+    TRY(pairwise_arrange(all, matrix.names, count, count, scratch, &matrix.pairs, &task->error));
+    for (uint32_t cluster = 0; cluster < count; cluster++) {
+        matrix.sizes[cluster] = all->clusters[matrix.names[cluster]].size;
+        matrix.heights[cluster] = heights[matrix.names[cluster]];
+        matrix.bounds[cluster] = (double)INFINITY;
+        matrix.tournament[count + cluster] = cluster;
+    }
+
+    TRY(parallel_each_staged(task, "measuring distances", matrix.pairs.blocks, measure_block,
+                             &matrix));
+    return merge_all(&matrix, links, task);
+}

@@ -1,0 +1,284 @@
+/* Boruvka's minimum spanning tree: in each round every component takes its lightest edge out.
+ *
+ * Most such edges are found in short neighbour lists. A site searches the tree only when its list
+ * cannot rule out a lighter one than its component already has. Edges are totally ordered, so the
+ * tree is unique, whichever thread tightens a component's bound first. */
+#include "../sets.h"
+#include "base/macros.h"
+#include "base/parallel.h"
+#include "base/sort.h"
+#include "links.h"
+#include "num/neighbours.h"
+
+enum {
+    SHORTEST_LIST = 6,
+    LONGEST_LIST = 32,
+    BLOCK_SITES = 8192,
+};
+
+/* Both are costs: the weight is mutual reachability, and the length decides between equal ones. */
+typedef struct Heft {
+    double weight;
+    double length;
+} Heft;
+
+typedef struct Edge {
+    Heft heft;
+    uint32_t low;
+    uint32_t high;
+} Edge;
+
+static const Edge no_edge = {{(double)INFINITY, (double)INFINITY}, 0, 0};
+
+typedef struct Forest {
+    Sites *sites;
+    size_t listed;
+    uint32_t *neighbours;
+    double *lengths;
+    double *cores;
+
+    /* By site. */
+    uint32_t *parents;
+    int32_t *components;
+    Edge *known;  /* its lightest known edge out of its component */
+    Heft *floors; /* no edge out that is missing from its list is lighter */
+
+    /* By component. */
+    Edge *lightest;
+    _Atomic double *bounds;
+    uint32_t *sizes;
+    int32_t largest; /* need not search: the others will reach it */
+
+    Edge *edges;
+    size_t edge_count;
+} Forest;
+
+static double larger(double first, double second) {
+    return first > second ? first : second;
+}
+
+static bool heft_below(Heft first, Heft second) {
+    return first.weight < second.weight ||
+           (first.weight == second.weight && first.length < second.length);
+}
+
+static bool edge_below(const Edge *first, const Edge *second) {
+    if (first->heft.weight != second->heft.weight || first->heft.length != second->heft.length) {
+        return heft_below(first->heft, second->heft);
+    }
+    return first->low != second->low ? first->low < second->low : first->high < second->high;
+}
+
+static Edge edge_between(const Forest *forest, size_t first, size_t second, double length) {
+    const double weight = larger(length, larger(forest->cores[first], forest->cores[second]));
+    return (Edge){
+        {weight, length}, (uint32_t)size_min(first, second), (uint32_t)size_max(first, second)};
+}
+
+static Status list_neighbours(Forest *forest, size_t min_samples, Task *task) {
+    const Sites *sites = forest->sites;
+    const size_t listed = forest->listed;
+    TRY(neighbours_in_tree(&sites->tree, listed, forest->neighbours, forest->lengths, task));
+
+    const bool lists_suffice = min_samples <= listed + 1;
+    if (!lists_suffice) {
+        TRY(sites_core_costs(sites, min_samples, NULL, sites->count, forest->cores, task));
+    }
+    for (size_t site = 0; listed > 0 && site < sites->count; site++) {
+        size_t rows = sites_copies(sites, site);
+        for (size_t place = site * listed; lists_suffice && rows < min_samples; place++) {
+            rows += sites_copies(sites, forest->neighbours[place]);
+            forest->cores[site] = forest->lengths[place];
+        }
+        const double last = forest->lengths[(site + 1) * listed - 1];
+        forest->floors[site] = (Heft){larger(last, forest->cores[site]), last};
+    }
+    return STATUS_OK;
+}
+
+static Status consult_lists(void *context, size_t begin, size_t end, Task *task) {
+    (void)task;
+    const Forest *forest = context;
+    const int32_t *components = forest->components;
+
+    for (size_t site = begin; site < end; site++) {
+        Edge *known = &forest->known[site];
+        if (isinf(known->heft.weight) || components[known->low] != components[known->high]) {
+            continue;
+        }
+        *known = no_edge;
+        for (size_t place = site * forest->listed; place < (site + 1) * forest->listed; place++) {
+            const size_t other = forest->neighbours[place];
+            if (forest->lengths[place] > known->heft.weight) {
+                break;
+            }
+            if (components[other] != components[site]) {
+                const Edge edge = edge_between(forest, site, other, forest->lengths[place]);
+                *known = edge_below(&edge, known) ? edge : *known;
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
+static void name_components(Forest *forest) {
+    const size_t count = forest->sites->count;
+    sets_flatten(forest->parents, count);
+    forest->largest = 0;
+
+    for (size_t site = 0; site < count; site++) {
+        const uint32_t root = forest->parents[site];
+        if (root == site) {
+            forest->lightest[root] = no_edge;
+            forest->sizes[root] = 0;
+        }
+        forest->components[site] = (int32_t)root;
+        if (++forest->sizes[root] > forest->sizes[forest->largest]) {
+            forest->largest = (int32_t)root;
+        }
+    }
+    kdtree_set_groups(&forest->sites->tree, forest->components);
+}
+
+static void gather_lightest(const Forest *forest) {
+    for (size_t site = 0; site < forest->sites->count; site++) {
+        const int32_t component = forest->components[site];
+        Edge *lightest = &forest->lightest[component];
+        if (edge_below(&forest->known[site], lightest)) {
+            *lightest = forest->known[site];
+        }
+        atomic_store_explicit(&forest->bounds[component], lightest->heft.weight,
+                              memory_order_relaxed);
+    }
+}
+
+/* How long an edge from the query's site can be and still beat the best so far. */
+static double reach(const Forest *forest, const KdQuery *query) {
+    const Edge *best = query->state;
+    const double shared = forest->bounds[query->group];
+    const double core = forest->cores[query->item];
+    return shared < core ? -1 : best->heft.weight == core ? best->heft.length : shared;
+}
+
+static bool start_search(void *context, KdQuery *query) {
+    const Forest *forest = context;
+    const int32_t component = forest->components[query->item];
+    const Heft floor = forest->floors[query->item];
+    if (component == forest->largest || floor.weight > forest->bounds[component] ||
+        heft_below(forest->lightest[component].heft, floor)) {
+        return false;
+    }
+    *(Edge *)query->state = forest->lightest[component];
+    query->row = kdtree_row(&forest->sites->tree, query->item);
+    query->group = component;
+    query->bound = reach(forest, query);
+    return true;
+}
+
+static void visit_site(void *context, KdQuery *query, size_t position, double cost) {
+    const Forest *forest = context;
+    const Edge edge = edge_between(forest, query->item, position, cost);
+    if (edge_below(&edge, query->state)) {
+        *(Edge *)query->state = edge;
+        if (edge_below(&edge, &forest->known[query->item])) {
+            forest->known[query->item] = edge;
+        }
+
+        double shared = forest->bounds[query->group];
+        while (edge.heft.weight < shared &&
+               !atomic_compare_exchange_weak(&forest->bounds[query->group], &shared,
+                                             edge.heft.weight)) {
+        }
+    }
+    query->bound = reach(forest, query);
+}
+
+static void finish_search(void *context, KdQuery *query) {
+    const Forest *forest = context;
+    const Edge *best = query->state;
+    const double shared = forest->bounds[query->group];
+    const Heft proven = shared < best->heft.weight ? (Heft){shared, 0} : best->heft;
+    if (heft_below(forest->floors[query->item], proven)) {
+        forest->floors[query->item] = proven;
+    }
+}
+
+static Status grow(Forest *forest, Task *task) {
+    const size_t count = forest->sites->count;
+    const KdJob job = {
+        .items = count,
+        .context = forest,
+        .state_size = sizeof(Edge),
+        .start = start_search,
+        .visit = visit_site,
+        .finish = finish_search,
+    };
+
+    name_components(forest);
+    TRY(parallel_blocks(task, count, BLOCK_SITES, consult_lists, forest));
+    gather_lightest(forest);
+    TRY(kdtree_search(&forest->sites->tree, &job, task));
+    gather_lightest(forest);
+
+    for (size_t site = 0; site < count; site++) {
+        const Edge *edge = &forest->lightest[site];
+        if (forest->components[site] == (int32_t)site && (int32_t)site != forest->largest &&
+            sets_join(forest->parents, edge->low, edge->high)) {
+            forest->edges[forest->edge_count++] = *edge;
+        }
+    }
+    return task_progress(task, forest->edge_count, count);
+}
+
+static Status write_links(const Forest *forest, Link *links, Error *error) {
+    SCRATCH(scratch);
+    const Metric metric = forest->sites->tree.points.metric;
+    double *lengths = ARENA_ARRAY(scratch, double, forest->edge_count);
+    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, forest->edge_count);
+    TRY(arena_check(scratch, error));
+
+    for (size_t index = 0; index < forest->edge_count; index++) {
+        lengths[index] = forest->edges[index].heft.length;
+    }
+    TRY(sort_order(lengths, forest->edge_count, order, error));
+    for (size_t index = 0; index < forest->edge_count; index++) {
+        const Edge *edge = &forest->edges[order[index]];
+        links[index] = (Link){edge->low, edge->high, metric_from_cost(metric, edge->heft.weight)};
+    }
+    return STATUS_OK;
+}
+
+Status links_spanning(Sites *sites, size_t min_samples, double *cores, Link *links, Task *task) {
+    SCRATCH(scratch);
+    const size_t count = sites->count;
+    const size_t wanted = min_samples - 1 <= LONGEST_LIST ? min_samples - 1 : 0;
+    const size_t listed = size_min(size_max(wanted, SHORTEST_LIST), count - 1);
+    Forest forest = {
+        .sites = sites,
+        .listed = listed,
+        .neighbours = ARENA_ARRAY(scratch, uint32_t, count * listed),
+        .lengths = ARENA_ARRAY(scratch, double, count *listed),
+        .cores = ARENA_ARRAY(scratch, double, count),
+        .parents = sets_create(scratch, count),
+        .components = ARENA_ARRAY(scratch, int32_t, sites->tree.points.padded_rows),
+        .known = ARENA_ARRAY(scratch, Edge, count),
+        .floors = ARENA_ARRAY(scratch, Heft, count),
+        .lightest = ARENA_ARRAY(scratch, Edge, count),
+        .bounds = ARENA_ARRAY(scratch, _Atomic double, count),
+        .sizes = ARENA_ARRAY(scratch, uint32_t, count),
+        .edges = ARENA_ARRAY(scratch, Edge, count),
+    };
+    TRY(arena_check(scratch, &task->error));
+
+    TRY(list_neighbours(&forest, min_samples, task));
+    task_stage(task, "joining neighbours");
+    while (forest.edge_count + 1 < count) {
+        TRY(grow(&forest, task));
+    }
+    sites->tree.groups = NULL;
+
+    for (size_t site = 0; site < count; site++) {
+        cores[site] = metric_from_cost(sites->tree.points.metric, forest.cores[site]);
+    }
+    return write_links(&forest, links, &task->error);
+}

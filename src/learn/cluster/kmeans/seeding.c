@@ -1,0 +1,172 @@
+#include "seeding.h"
+
+#include "base/elementary.h"
+#include "base/macros.h"
+#include "base/parallel.h"
+#include "kmeans_kernel.h"
+
+#include <float.h>
+#include <string.h>
+
+enum {
+    MOST_TRIALS = 4 * KMEANS_TRIALS,
+    PARALLEL_ROWS = 256 * KMEANS_SEED_BLOCK,
+    /* Single precision serves while the potential is this many times its worst rounding error. */
+    SAFETY_FACTOR = 4,
+};
+
+typedef struct Pass {
+    Survey survey;
+    void (*run)(const Survey *survey, size_t begin, size_t end);
+} Pass;
+
+static size_t block_count(const Points *points) {
+    return size_blocks(points->rows, KMEANS_SEED_BLOCK);
+}
+
+Seeding seeding_create(const Points *points, size_t clusters, Arena *arena) {
+    /* scikit-learn's 2 + ln k, rounded up to what a pass weighs anyway. */
+    const size_t passes = size_blocks(2 + (size_t)real_log((double)clusters), KMEANS_TRIALS);
+    return (Seeding){
+        .points = points,
+        .clusters = clusters,
+        .trials = size_min(passes * KMEANS_TRIALS, MOST_TRIALS),
+        .closest = ARENA_ARRAY(arena, float, points->padded_rows),
+        .potentials = ARENA_ARRAY(arena, float, KMEANS_TRIALS *block_count(points)),
+        .weights = ARENA_ARRAY(arena, float, block_count(points)),
+        .chosen = ARENA_ARRAY(arena, size_t, clusters),
+    };
+}
+
+/* The lesser of `closest` and a cost that is zero only between equal rows. */
+static float exact_closest(const Points *points, size_t row, size_t centroid, float closest) {
+    const double cost = points_exact_cost(points, row, centroid);
+    const float packed = (float)(cost * points->cost_scale) + (cost > 0 ? FLT_MIN : 0);
+    return packed < closest ? packed : closest;
+}
+
+/* The kernel's survey, for rows that single precision cannot tell apart. */
+static void survey_exactly(const Survey *survey, size_t begin, size_t end) {
+    const Points *points = survey->points;
+    for (size_t row = begin; row < end; row++) {
+        float *sums = survey->potentials + row / KMEANS_SEED_BLOCK * KMEANS_TRIALS;
+        if (row % KMEANS_SEED_BLOCK == 0) {
+            memset(sums, 0, KMEANS_TRIALS * sizeof *sums);
+        }
+
+        const float closest = exact_closest(points, row, survey->newest, survey->closest[row]);
+        survey->closest[row] = closest;
+        for (size_t trial = 0; trial < KMEANS_TRIALS; trial++) {
+            sums[trial] += exact_closest(points, row, survey->candidates[trial], closest);
+        }
+    }
+}
+
+static Status survey_range(void *context, size_t begin, size_t end, Task *task) {
+    (void)task;
+    const Pass *pass = context;
+    pass->run(&pass->survey, begin, end);
+    return STATUS_OK;
+}
+
+/* The item at which the running sum of weights passes `share` of their total. */
+static size_t pick_weighted(const float *weights, size_t count, double total, double share) {
+    double remaining = share * total;
+    size_t picked = 0;
+    for (size_t index = 0; index < count && remaining >= 0; index++) {
+        picked = weights[index] > 0 ? index : picked;
+        remaining -= (double)weights[index];
+    }
+    return picked;
+}
+
+static double sum_of(const float *values, size_t count) {
+    double sum = 0;
+    for (size_t index = 0; index < count; index++) {
+        sum += (double)values[index];
+    }
+    return sum;
+}
+
+/* Draws a block and then a row, so that only one block needs the newest centroid worked in. */
+static size_t draw_row(const Seeding *seeding, const Pass *pass, double potential, Random *random) {
+    const Points *points = seeding->points;
+    const size_t block =
+        pick_weighted(seeding->weights, block_count(points), potential, random_uniform(random));
+    const size_t begin = block * KMEANS_SEED_BLOCK;
+    const size_t count = size_min(KMEANS_SEED_BLOCK, points->rows - begin);
+
+    pass->run(&pass->survey, begin, begin + count);
+    const float *closest = seeding->closest + begin;
+    return begin + pick_weighted(closest, count, sum_of(closest, count), random_uniform(random));
+}
+
+/* Places a centroid on the candidate that leaves the least potential. */
+static Status place_best(Seeding *seeding, Pass *pass, const size_t *candidates, size_t count,
+                         double *potential, Task *task) {
+    const size_t blocks = block_count(seeding->points);
+    *potential = (double)INFINITY;
+
+    for (size_t first = 0; first < count; first += KMEANS_TRIALS) {
+        pass->survey.candidates = candidates + first;
+        TRY(parallel_blocks(task, seeding->points->rows, PARALLEL_ROWS, survey_range, pass));
+
+        double sums[KMEANS_TRIALS] = {0};
+        for (size_t block = 0; block < blocks; block++) {
+            for (size_t trial = 0; trial < KMEANS_TRIALS; trial++) {
+                sums[trial] += (double)seeding->potentials[block * KMEANS_TRIALS + trial];
+            }
+        }
+        size_t best = 0;
+        for (size_t trial = 1; trial < KMEANS_TRIALS; trial++) {
+            best = sums[trial] < sums[best] ? trial : best;
+        }
+
+        if (sums[best] < *potential) {
+            *potential = sums[best];
+            seeding->chosen[seeding->placed] = candidates[first + best];
+            for (size_t block = 0; block < blocks; block++) {
+                seeding->weights[block] = seeding->potentials[block * KMEANS_TRIALS + best];
+            }
+        }
+    }
+    pass->survey.newest = seeding->chosen[seeding->placed++];
+    return STATUS_OK;
+}
+
+/* Stops early if the potential falls to `floor_share` of what the first centroid left. */
+static Status place_all(Seeding *seeding, void (*run)(const Survey *, size_t, size_t),
+                        double floor_share, Random *random, Task *task) {
+    const Points *points = seeding->points;
+    for (size_t row = 0; row < points->rows; row++) {
+        seeding->closest[row] = FLT_MAX;
+    }
+
+    size_t candidates[MOST_TRIALS];
+    const size_t first = random_below(random, points->rows);
+    for (size_t trial = 0; trial < MOST_TRIALS; trial++) {
+        candidates[trial] = first;
+    }
+    Pass pass = {{points, seeding->closest, first, candidates, seeding->potentials}, run};
+    double potential;
+    seeding->placed = 0;
+    TRY(place_best(seeding, &pass, candidates, KMEANS_TRIALS, &potential, task));
+
+    const double floor = floor_share * potential;
+    while (seeding->placed < seeding->clusters && potential > floor) {
+        for (size_t trial = 0; trial < seeding->trials; trial++) {
+            candidates[trial] = draw_row(seeding, &pass, potential, random);
+        }
+        TRY(place_best(seeding, &pass, candidates, seeding->trials, &potential, task));
+    }
+    return STATUS_OK;
+}
+
+Status seeding_run(Seeding *seeding, Random *random, Task *task) {
+    const double floor_share = SAFETY_FACTOR * (double)points_error(seeding->points, 1, 1);
+    TRY(place_all(seeding, KERNEL_CHOOSE(kmeans_kernels)->survey, floor_share, random, task));
+    if (seeding->placed < seeding->clusters) {
+        TRY(place_all(seeding, survey_exactly, 0, random, task));
+    }
+    return STATUS_OK;
+}

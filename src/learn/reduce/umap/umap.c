@@ -1,0 +1,135 @@
+#include "learn/reduce/umap.h"
+
+#include "../embedding/affinity.h"
+#include "../embedding/layout.h"
+#include "base/macros.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "descent.h"
+#include "learn/reduce/pca.h"
+#include "spectral.h"
+
+#include <string.h>
+
+enum {
+    BYTES_PER_NEIGHBOUR = 48,
+    BYTES_PER_ROW = 600,
+    BYTES_PER_COORDINATE = 32,
+};
+
+typedef struct UmapParts {
+    Distinct distinct;
+    Graph graph;
+    Pieces pieces;
+    Matrix components; /* the leading principal ones, which guide the start */
+} UmapParts;
+
+UmapOptions umap_defaults(void) {
+    return (UmapOptions){
+        .dimensions = 2,
+        .neighbours = 15,
+        .metric = METRIC_EUCLIDEAN,
+        .min_dist = 0.1,
+        .spread = 1,
+        .negative_samples = 5,
+        .learning_rate = 1,
+    };
+}
+
+size_t umap_default_epochs(size_t distinct_rows) {
+    return distinct_rows <= 10000 ? 500 : 200;
+}
+
+static Status find_components(const Matrix *matrix, Metric metric, size_t count, Arena *arena,
+                              Matrix *components, Task *task) {
+    SCRATCH(scratch);
+    Matrix prepared;
+    TRY(metric_prepare(metric, matrix, scratch, &prepared, &task->error));
+    return pca_scores(&prepared, count, arena, components, NULL, task);
+}
+
+Status umap_graph(const Matrix *matrix, const UmapOptions *options, Arena *arena, UmapGraph *graph,
+                  Task *task) {
+    UmapParts *parts = ARENA_NEW(arena, UmapParts);
+    TRY(arena_check(arena, &task->error));
+    TRY(layout_find_rows(matrix, options->metric, "UMAP", arena, &parts->distinct, task));
+    const Matrix *rows = &parts->distinct.matrix;
+
+    const size_t neighbours = size_min(options->neighbours, rows->rows - 1);
+    TRY(memory_require((double)rows->rows *
+                           (BYTES_PER_ROW + BYTES_PER_NEIGHBOUR * (double)neighbours),
+                       "UMAP", "Lower n_neighbors, or keep fewer rows with filter.", &task->error));
+
+    /* The search has no seed, so that the graph can serve again under another. */
+    SCRATCH(scratch);
+    const NeighbourOptions search = {
+        .k = neighbours - 1, .metric = options->metric, .may_approximate = !options->exact};
+    Neighbours nearest;
+    TRY(neighbours_find(rows, &search, scratch, &nearest, task));
+    TRY(affinity_fuzzy(&nearest, arena, &parts->graph, task));
+    TRY(graph_pieces(&parts->graph, arena, &parts->pieces, task));
+    TRY(find_components(rows, options->metric, SPECTRAL_MOST_DIMENSIONS, arena, &parts->components,
+                        task));
+
+    *graph = (UmapGraph){
+        .distinct_rows = rows->rows,
+        .neighbours = neighbours,
+        .metric = options->metric,
+        .pieces = parts->pieces.count,
+        .approximate = nearest.approximate,
+        .parts = parts,
+    };
+    return STATUS_OK;
+}
+
+static void copy_first_columns(const Matrix *from, const Matrix *to) {
+    for (size_t row = 0; row < from->rows; row++) {
+        memcpy(matrix_row(to, row), matrix_row(from, row),
+               size_min(from->columns, to->columns) * sizeof(double));
+    }
+}
+
+/* The first axes are the graph's eigenvectors, and any further ones principal components. */
+static Status find_start(const UmapGraph *graph, size_t dimensions, uint64_t seed, Arena *arena,
+                         Matrix *start, Task *task) {
+    const UmapParts *parts = graph->parts;
+    const Matrix spectral =
+        matrix_create(arena, graph->distinct_rows, size_min(dimensions, SPECTRAL_MOST_DIMENSIONS));
+    TRY(arena_check(arena, &task->error));
+    task_stage(task, "finding a start");
+    copy_first_columns(&parts->components, &spectral);
+    TRY(spectral_layout(&parts->graph, &parts->pieces, seed, &spectral, task));
+
+    *start = spectral;
+    if (dimensions > spectral.columns) {
+        TRY(find_components(&parts->distinct.matrix, graph->metric, dimensions, arena, start,
+                            task));
+        copy_first_columns(&spectral, start);
+    }
+    return STATUS_OK;
+}
+
+Status umap_embed(const UmapGraph *graph, const UmapOptions *options, uint64_t seed, Arena *arena,
+                  Matrix *coordinates, Task *task) {
+    const UmapParts *parts = graph->parts;
+    TRY(memory_require((double)graph->distinct_rows * (double)options->dimensions *
+                           BYTES_PER_COORDINATE,
+                       "UMAP", "Lower n, or keep fewer rows with filter.", &task->error));
+    SCRATCH(scratch);
+    Matrix start;
+    TRY(find_start(graph, options->dimensions, random_derive(seed, 0), scratch, &start, task));
+    return umap_descend(&parts->graph, &parts->distinct, &start, options, random_derive(seed, 1),
+                        arena, coordinates, task);
+}
+
+static Status reduce(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+                     Matrix *coordinates, Task *task) {
+    SCRATCH(scratch);
+    UmapGraph graph;
+    TRY(umap_graph(matrix, options, scratch, &graph, task));
+    return umap_embed(&graph, options, seed, arena, coordinates, task);
+}
+
+Reducer umap_reducer(const UmapOptions *options) {
+    return (Reducer){.fit = reduce, .options = options, .distorts = true};
+}

@@ -1,0 +1,270 @@
+/* Points on paper: shapes while they are few, and otherwise one image whose depth of colour shows
+ * their density, so that a file's size does not grow with the rows. */
+#include "cairo_canvas.h"
+
+#include "base/macros.h"
+#include "base/sort.h"
+
+enum {
+    MOST_SHAPES = 3000, /* in a whole figure */
+    SMALL_GROUP = 50,   /* points of a group that stay shapes on top of an image */
+    MOST_SMALL_GROUPS = 20,
+    STAMP_SIZE = 15,
+    OPACITY_STEPS = 15,
+};
+
+/* Pixels in a figure's images, which keep a vector file under 2 MB however the points lie. */
+static const double MOST_PIXELS_OF_FEW = 1.6e6;
+static const double MOST_PIXELS_OF_MANY = 4.5e5;
+static const double MANY_POINTS = 20000;
+static const double MOST_RASTER_PIXELS = 4e6;
+
+/* How fast a point's say in a colour grows as it nears the viewer. */
+static const float OCCLUSION = 8;
+
+/* A symbol as the pixels that it covers. */
+typedef struct Stamp {
+    size_t count;
+    ptrdiff_t offsets[STAMP_SIZE * STAMP_SIZE];
+    float covers[STAMP_SIZE * STAMP_SIZE];
+} Stamp;
+
+typedef struct Pixel {
+    float weight;
+    float say;       /* the same, but in 3-D more for what is in front */
+    float colour[3]; /* summed with those */
+} Pixel;
+
+typedef struct Image {
+    size_t width;
+    size_t height;
+    size_t stride; /* with a border as wide as a stamp, so that stamping needs no checks */
+    double gain;   /* pixels in a point */
+    Pixel *pixels;
+} Image;
+
+/* In points; smaller as the area gets crowded. */
+static double point_radius(const Cloud *cloud) {
+    const double room = area_width(cloud->area) * area_height(cloud->area);
+    const double each = room / (double)size_max(cloud->layer->points.count, 1);
+    return fmin(fmax(0.55 * pow(each, 0.25), 0.4), 2.8);
+}
+
+static size_t point_shape(const PlotPoints *points, size_t group) {
+    return points->groups.labels != NULL ? group : 1;
+}
+
+/* False for a point whose shade is missing. */
+static bool point_colour(const CloudLayer *layer, size_t index, uint32_t *rgb) {
+    const PlotPoints *points = &layer->points;
+    if (points->shade.values != NULL) {
+        const double share =
+            colour_scale_share(&layer->scale, plot_series_at(points->shade, index));
+        *rgb = palette_scale_rgb(share, false);
+        return !isnan(share);
+    }
+    *rgb =
+        palette_rgb(points->groups.labels != NULL ? palette_group(groups_at(&points->groups, index))
+                                                  : points->ink);
+    return true;
+}
+
+static bool is_small(const CloudLayer *layer, size_t group) {
+    return group > 0 && layer->sizes[group] <= SMALL_GROUP &&
+           layer->points.groups.count <= MOST_SMALL_GROUPS;
+}
+
+/* Higher points are painted later: those in front, or on a flat plot those of small groups. */
+static double point_height(const Cloud *cloud, size_t index) {
+    const PlotPoints *points = &cloud->layer->points;
+    const size_t group = groups_at(&points->groups, index);
+    return points->z.values != NULL ? projection_nearness(&cloud->projection, points, index)
+                                    : (group > 0) + is_small(cloud->layer, group);
+}
+
+static void paint_shapes(PaperCanvas *paper, const Cloud *cloud, bool only_small, double radius) {
+    const CloudLayer *layer = cloud->layer;
+    const PlotPoints *points = &layer->points;
+    const size_t most = only_small ? (size_t)SMALL_GROUP * MOST_SMALL_GROUPS : points->count;
+    uint64_t *heights = ARENA_ARRAY(paper->canvas.scratch, uint64_t, 2 * most);
+    uint32_t *order = ARENA_ARRAY(paper->canvas.scratch, uint32_t, 2 * most);
+    if (heights == NULL || order == NULL) {
+        return;
+    }
+
+    size_t count = 0;
+    for (size_t index = 0; index < points->count; index++) {
+        if (!only_small || is_small(layer, groups_at(&points->groups, index))) {
+            heights[count] = sort_key(point_height(cloud, index));
+            order[count++] = (uint32_t)index;
+        }
+    }
+    sort_pairs(heights, order, count, heights + most, order + most);
+
+    for (size_t place = 0; place < count; place++) {
+        const size_t group = groups_at(&points->groups, order[place]);
+        const Spot spot = projection_point(&cloud->projection, points, order[place]);
+        const bool solid = points->count <= 100 || is_small(layer, group);
+        uint32_t rgb = 0;
+        if (area_holds(cloud->area, spot) && point_colour(layer, order[place], &rgb)) {
+            paper_set_colour(&paper->easel, rgb, solid ? 0.92 : 0.72);
+            paper_paint_shape(&paper->easel, point_shape(points, group), spot, radius);
+        }
+    }
+}
+
+static void make_stamp(const PaperLibrary *library, Stamp *stamp, size_t shape, double radius,
+                       size_t stride) {
+    enum {
+        ROW_BYTES = 16
+    };
+    unsigned char mask[STAMP_SIZE * ROW_BYTES] = {0};
+    cairo_surface_t *surface = library->cairo_image_surface_create_for_data(
+        mask, CAIRO_FORMAT_A8, STAMP_SIZE, STAMP_SIZE, ROW_BYTES);
+    const Easel *easel = &(Easel){library, library->cairo_create(surface)};
+
+    /* A symbol of very few pixels has no shape to speak of. */
+    const Spot middle = {STAMP_SIZE / 2.0, STAMP_SIZE / 2.0};
+    paper_paint_shape(easel, radius < 2 && shape > 0 ? 1 : shape, middle,
+                      fmin(fmax(radius, 0.9), STAMP_SIZE / 3.0));
+    CAIRO(easel, destroy);
+    library->cairo_surface_destroy(surface);
+
+    for (size_t row = 0; row < STAMP_SIZE; row++) {
+        for (size_t column = 0; column < STAMP_SIZE; column++) {
+            if (mask[row * ROW_BYTES + column] >= 32) {
+                stamp->offsets[stamp->count] = (ptrdiff_t)(row * stride + column);
+                stamp->covers[stamp->count++] = (float)mask[row * ROW_BYTES + column] / 255;
+            }
+        }
+    }
+}
+
+/* Points of smaller groups weigh more, so that they show beside and within larger ones. */
+static void stamp_points(const Image *image, const Cloud *cloud, const Stamp *stamps,
+                         float *weights) {
+    const CloudLayer *layer = cloud->layer;
+    const PlotPoints *points = &layer->points;
+    size_t largest = 1;
+    for (size_t group = 0; group <= points->groups.count; group++) {
+        largest = size_max(largest, layer->sizes[group]);
+    }
+    for (size_t group = 0; group <= points->groups.count; group++) {
+        weights[group] =
+            group > 0 ? sqrtf((float)largest / (float)size_max(layer->sizes[group], 1)) : 1;
+    }
+
+    for (size_t index = 0; index < points->count; index++) {
+        const Spot spot = projection_point(&cloud->projection, points, index);
+        const size_t group = groups_at(&points->groups, index);
+        uint32_t rgb = 0;
+        if (!area_holds(cloud->area, spot) || is_small(layer, group) ||
+            !point_colour(layer, index, &rgb)) {
+            continue;
+        }
+        const size_t shape = point_shape(points, group);
+        const Stamp *stamp = &stamps[shape > 0 ? (shape - 1) % PALETTE_SYMBOLS + 1 : 0];
+        const float colour[] = {(float)(rgb >> 16), (float)(rgb >> 8 & 0xff), (float)(rgb & 0xff)};
+        const float say =
+            points->z.values != NULL ? expf(OCCLUSION * (float)point_height(cloud, index)) : 1;
+        Pixel *corner = image->pixels +
+                        (size_t)((spot.y - cloud->area.top) * image->gain) * image->stride +
+                        (size_t)((spot.x - cloud->area.left) * image->gain);
+
+        for (size_t place = 0; place < stamp->count; place++) {
+            Pixel *pixel = corner + stamp->offsets[place];
+            const float weight = weights[group] * stamp->covers[place];
+            pixel->weight += weight;
+            pixel->say += weight * say;
+            for (size_t channel = 0; channel < 3; channel++) {
+                pixel->colour[channel] += weight * say * colour[channel];
+            }
+        }
+    }
+}
+
+/* A normal cloud peaks at e times its geometric mean, which one spike hardly moves. */
+static float typical_peak(const Image *image) {
+    double sum = 0;
+    double log_sum = 0;
+    for (size_t index = 0; index < image->stride * (image->height + STAMP_SIZE); index++) {
+        const float weight = image->pixels[index].weight;
+        sum += (double)weight;
+        log_sum += weight > 0 ? (double)(weight * logf(weight)) : 0;
+    }
+    return (float)fmax(exp(1 + log_sum / fmax(sum, 1)), 4);
+}
+
+/* Opacity rises with the root of the density, and the densest part darkens too. Few distinct
+ * values keep the image small when it is packed. */
+static uint32_t develop_pixel(Pixel pixel, float peak, bool shaded) {
+    if (pixel.weight <= 0) {
+        return 0;
+    }
+    const float density = fminf(sqrtf(pixel.weight / peak), 1);
+    const float least = (shaded ? 0.7F : 0.3F) * fminf(pixel.weight, 1);
+    const float opacity = roundf(fminf(least + density * 0.95F, 1) * OPACITY_STEPS) / OPACITY_STEPS;
+    const float lightness = shaded ? 1 : 1 - roundf(fmaxf(density - 0.7F, 0) * 20) / 20;
+
+    uint32_t result = (uint32_t)(opacity * 255);
+    for (size_t channel = 0; channel < 3; channel++) {
+        const float level = floorf(pixel.colour[channel] / pixel.say / 8 + 0.01F) * 8 + 4;
+        result = result << 8 | (uint32_t)(level * lightness * opacity);
+    }
+    return result;
+}
+
+static void paint_density(PaperCanvas *paper, const Cloud *cloud, Arena *scratch) {
+    const PlotPoints *points = &cloud->layer->points;
+    const Area area = cloud->area;
+    const bool many = (double)(points->count * cloud->panels) > MANY_POINTS;
+    const double most = paper->raster ? MOST_RASTER_PIXELS
+                        : many        ? MOST_PIXELS_OF_MANY
+                                      : MOST_PIXELS_OF_FEW;
+    const double room = area_width(area) * area_height(area) * (double)cloud->panels;
+
+    Image image = {.gain = fmin(paper->dpi / 72, sqrt(most / room))};
+    image.width = (size_t)(area_width(area) * image.gain) + 1;
+    image.height = (size_t)(area_height(area) * image.gain) + 1;
+    image.stride = image.width + STAMP_SIZE;
+    image.pixels = ARENA_ARRAY(scratch, Pixel, image.stride * (image.height + STAMP_SIZE));
+    uint32_t *developed = ARENA_ARRAY(scratch, uint32_t, image.width * image.height);
+    Stamp *stamps = ARENA_ARRAY(scratch, Stamp, PALETTE_SYMBOLS + 1);
+    float *weights = ARENA_ARRAY(scratch, float, points->groups.count + 1);
+    if (scratch->refused_size != 0) {
+        arena_adopt(paper->canvas.scratch, scratch);
+        return;
+    }
+
+    for (size_t shape = 0; shape <= PALETTE_SYMBOLS; shape++) {
+        make_stamp(paper->easel.library, &stamps[shape], shape, point_radius(cloud) * image.gain,
+                   image.stride);
+    }
+    stamp_points(&image, cloud, stamps, weights);
+
+    const float peak = typical_peak(&image);
+    for (size_t row = 0; row < image.height; row++) {
+        const Pixel *pixels = image.pixels + (row + STAMP_SIZE / 2) * image.stride + STAMP_SIZE / 2;
+        for (size_t column = 0; column < image.width; column++) {
+            developed[row * image.width + column] =
+                develop_pixel(pixels[column], peak, points->shade.values != NULL);
+        }
+    }
+    const Area covered = {area.left, area.top, area.left + (double)image.width / image.gain,
+                          area.top + (double)image.height / image.gain};
+    paper_paint_image(&paper->easel, covered, developed, image.width, image.height);
+}
+
+void paper_cloud(Canvas *canvas, const Cloud *cloud) {
+    PaperCanvas *paper = paper_canvas_of(canvas);
+    const size_t count = cloud->layer->points.count;
+    const double radius = point_radius(cloud);
+
+    if (count * cloud->panels <= MOST_SHAPES || count <= SMALL_GROUP) {
+        paint_shapes(paper, cloud, false, radius);
+    } else {
+        SCRATCH(scratch);
+        paint_density(paper, cloud, scratch);
+        paint_shapes(paper, cloud, true, fmax(radius, cloud->panels > 3 ? 1 : 1.6));
+    }
+}

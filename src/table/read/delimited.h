@@ -1,9 +1,0 @@
-/* Reading a table from UTF-8 delimited text. */
-#pragma once
-
-#include "merges.h"
-#include "source.h"
-
-/* `sheet` is NULL, or the shape of the worksheet from which the text was made. */
-MUST_CHECK Status delimited_read(const Reader *reader, const Source *source,
-                                 const SheetShape *sheet);
