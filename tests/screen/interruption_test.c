@@ -103,7 +103,7 @@ TEST(a_long_run_of_each_method_stops_with_earlier_results_intact) {
         "ica tol=1e-15 max_iter=100000",
     };
     Tty *tty = TTY("sample:iris");
-    tty_run(tty, "simulate noise n=60000 p=20; kmeans k=2 n_init=1 max_iter=3 as=kept; export "
+    tty_run(tty, "simulate noise n=60000 p=60; kmeans k=2 n_init=1 max_iter=3 as=kept; export "
                  "before.csv kept");
     for (size_t index = 0; index < COUNT_OF(methods); index++) {
         tty_send(tty, arena_format(lab_arena(), ":%s\r", methods[index]));
