@@ -168,19 +168,3 @@ TEST(a_verdict_is_the_same_on_any_number_of_threads) {
     assert_memory_equal(alone.gaps.pairs[0].profile, shared.gaps.pairs[0].profile,
                         sizeof alone.gaps.pairs[0].profile);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(groups_are_hardly_ever_claimed_where_there_are_none),
-        cmocka_unit_test(groups_well_apart_are_found),
-        cmocka_unit_test(the_bends_of_a_wave_are_not_groups),
-        cmocka_unit_test(the_crowded_turns_of_a_thin_band_are_not_groups),
-        cmocka_unit_test(the_ends_of_a_scale_are_not_groups),
-        cmocka_unit_test(a_straight_cut_through_both_moons_is_no_gap),
-        cmocka_unit_test(two_sparse_rings_have_a_moat_and_one_coil_has_none),
-        cmocka_unit_test(rings_and_moons_are_separated_at_every_kernel_level),
-        cmocka_unit_test(the_valley_between_two_normal_groups_has_its_theoretical_depth),
-        cmocka_unit_test(a_verdict_is_the_same_on_any_number_of_threads),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

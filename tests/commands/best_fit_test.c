@@ -116,18 +116,3 @@ TEST(ica_finds_the_same_sources_from_any_seed) {
         assert_near(shares[seed], shares[0], 0.01);
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(mixtures_reach_the_best_of_scikit_learns_many_starts),
-        cmocka_unit_test(a_spurious_maximum_does_not_win),
-        cmocka_unit_test(two_copies_of_one_component_do_not_pass_for_a_fit),
-        cmocka_unit_test(a_loose_tolerance_stops_early_and_says_so),
-        cmocka_unit_test(groups_far_apart_keep_their_own_variances),
-        cmocka_unit_test(kmeans_reaches_the_least_inertia_from_any_seed),
-        cmocka_unit_test(the_order_of_columns_changes_no_cluster),
-        cmocka_unit_test(a_script_pins_the_starts_that_the_shape_decided),
-        cmocka_unit_test(ica_finds_the_same_sources_from_any_seed),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -183,18 +183,3 @@ TEST(a_fit_to_changed_data_may_place_unchanged_rows_otherwise) {
     write_june();
     assert_int_equal(count_differing(), 0);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_name_follows_its_cluster),
-        cmocka_unit_test(rings_round_one_centre_are_told_apart),
-        cmocka_unit_test(the_script_stops_where_no_cluster_matches),
-        cmocka_unit_test(two_names_never_land_on_one_cluster),
-        cmocka_unit_test(a_cluster_picked_by_number_must_be_the_same),
-        cmocka_unit_test(a_row_picked_by_number_must_be_the_same),
-        cmocka_unit_test(a_result_that_differs_on_the_same_data_is_pointed_out),
-        cmocka_unit_test(edits_and_other_data_are_no_surprise),
-        cmocka_unit_test(a_fit_to_changed_data_may_place_unchanged_rows_otherwise),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

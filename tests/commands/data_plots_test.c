@@ -137,21 +137,3 @@ TEST(a_twins_clusters_take_the_symbols_of_the_real_ones_in_their_places) {
     assert_int_equal(LAB_CALL("--ascii", "-c", script).status, 0);
     assert_string_equal(symbols_in_order(lab_read("twin.txt")), "^#o^#o");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_scatter_needs_no_columns_and_counts_the_rows_it_leaves_out),
-        cmocka_unit_test(text_makes_groups_and_measurements_a_colour_bar),
-        cmocka_unit_test(a_filter_leaves_each_group_its_symbol),
-        cmocka_unit_test(zero_in_a_plain_column_is_a_group_like_any_other),
-        cmocka_unit_test(labelled_rows_are_named),
-        cmocka_unit_test(a_lone_column_is_plotted_against_its_rows),
-        cmocka_unit_test(a_histogram_of_text_counts_its_values),
-        cmocka_unit_test(boxes_are_divided_by_the_column_of_text_wherever_it_is_named),
-        cmocka_unit_test(pairs_and_three_dimensions_name_their_columns),
-        cmocka_unit_test(unsuitable_columns_are_refused_with_a_cure),
-        cmocka_unit_test(a_cluster_has_one_symbol_and_size_in_every_plot),
-        cmocka_unit_test(a_twins_clusters_take_the_symbols_of_the_real_ones_in_their_places),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -86,17 +86,3 @@ TEST(new_rows_join_the_nearest_cluster_within_reach) {
     lab_json(script, "hclust");
     assert_contains(lab_read("placed.csv"), "1,1\n2,2\n3,2\n");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(min_samples_counts_the_row_itself),
-        cmocka_unit_test(rounding_does_not_decide_who_is_within_eps),
-        cmocka_unit_test(eps_comes_from_the_knee_and_enters_the_script),
-        cmocka_unit_test(answer_patterns_draw_a_warning_and_finite_strengths),
-        cmocka_unit_test(continuous_data_draw_no_warning),
-        cmocka_unit_test(a_new_cluster_size_reuses_the_tree),
-        cmocka_unit_test(all_noise_is_explained_and_still_plots),
-        cmocka_unit_test(new_rows_join_the_nearest_cluster_within_reach),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -57,14 +57,3 @@ TEST(count_gives_frequencies_and_cross_tables) {
     assert_near(lab_number(crossed, "missing"), 11, 0);
     assert_contains(lab_error("simulate noise n=2000; count x1 x2"), "limit of 1,000 across");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(figures_agree_with_psych),
-        cmocka_unit_test(text_has_counts_and_no_mean),
-        cmocka_unit_test(codes_and_strays_are_pointed_out_with_their_cure),
-        cmocka_unit_test(every_sample_opens_and_draws_no_suspicion),
-        cmocka_unit_test(count_gives_frequencies_and_cross_tables),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

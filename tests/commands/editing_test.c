@@ -103,20 +103,3 @@ TEST(a_saved_script_prepares_the_same_table) {
     lab_json("source made.aster; export again.csv rows=all");
     assert_string_equal(lab_read("again.csv"), first);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(let_computes_every_row_and_counts_what_it_cannot),
-        cmocka_unit_test(let_makes_text_and_odd_names),
-        cmocka_unit_test(recode_reads_the_columns_as_they_were),
-        cmocka_unit_test(missing_takes_numbers_ranges_and_texts_but_spares_ids),
-        cmocka_unit_test(levels_number_answers_and_keep_their_words),
-        cmocka_unit_test(levels_lose_no_answer),
-        cmocka_unit_test(labels_that_a_recoding_falsifies_are_removed),
-        cmocka_unit_test(features_follow_a_rename_and_a_drop),
-        cmocka_unit_test(only_a_real_change_makes_results_stale),
-        cmocka_unit_test(label_chooses_and_clears_the_row_names),
-        cmocka_unit_test(a_saved_script_prepares_the_same_table),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

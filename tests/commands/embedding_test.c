@@ -133,22 +133,3 @@ TEST(exact_neighbours_can_be_asked_for) {
     assert_true(json_is_false(lab_at(exact, "approximate_neighbors")));
     assert_true(json_is_false(lab_at(tsne, "approximate_neighbors")));
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(under_four_rows_are_declined),
-        cmocka_unit_test(defaults_shrink_with_a_notice_on_ten_rows),
-        cmocka_unit_test(four_rows_are_enough_and_the_saved_script_replays),
-        cmocka_unit_test(explicit_impossible_values_are_refused_with_the_limit),
-        cmocka_unit_test(limits_count_distinct_rows),
-        cmocka_unit_test(
-            changing_min_dist_reuses_the_graph_and_gives_the_same_map_as_a_fresh_start),
-        cmocka_unit_test(every_metric_gives_a_trustworthy_map),
-        cmocka_unit_test(plots_say_that_gaps_and_sizes_are_not_measurements),
-        cmocka_unit_test(clustering_on_a_map_finds_separated_groups),
-        cmocka_unit_test(umap_takes_any_number_of_dimensions_and_tsne_points_to_it),
-        cmocka_unit_test(a_sampled_score_is_labelled),
-        cmocka_unit_test(exact_neighbours_can_be_asked_for),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

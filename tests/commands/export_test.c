@@ -208,22 +208,3 @@ TEST(a_folder_is_not_replaced) {
     assert_int_equal(mkdir(lab_path("folder.csv"), 0700), 0);
     assert_contains(lab_error("open sample:iris; export folder.csv"), "not a regular file");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(scores_stay_with_their_person),
-        cmocka_unit_test(formulas_stay_text_and_come_back_as_they_were),
-        cmocka_unit_test(export_then_open_gives_the_same_table_in_every_format),
-        cmocka_unit_test(labels_go_back_to_spss_and_stata),
-        cmocka_unit_test(long_text_is_written_whole_and_filtered_text_not_at_all),
-        cmocka_unit_test(a_results_table_is_written_in_full_precision),
-        cmocka_unit_test(stale_results_are_marked_beside_fresh_ones),
-        cmocka_unit_test(the_data_file_is_never_overwritten),
-        cmocka_unit_test(a_profile_or_the_table_on_show_can_be_exported),
-        cmocka_unit_test(the_names_of_clusters_become_value_labels),
-        cmocka_unit_test(what_a_format_cannot_hold_is_shortened_between_letters_or_refused),
-        cmocka_unit_test(a_long_table_comes_back_from_spss_and_stata),
-        cmocka_unit_test(a_folder_is_not_replaced),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

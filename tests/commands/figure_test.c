@@ -56,14 +56,3 @@ TEST(odd_cells_stay_text) {
         assert_true(*byte == '\n' || (*byte >= ' ' && *byte <= '~'));
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_extension_chooses_the_format),
-        cmocka_unit_test(sizes_are_inches_or_pixels),
-        cmocka_unit_test(a_failure_leaves_the_older_file_whole),
-        cmocka_unit_test(the_data_file_is_never_overwritten),
-        cmocka_unit_test(odd_cells_stay_text),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

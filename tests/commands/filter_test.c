@@ -63,15 +63,3 @@ TEST(dates_are_ordered_only_where_their_text_sorts) {
     assert_near(lab_number(lab_json("open days.csv; filter iso >= \"2024-01-01\""), "rows"), 1, 0);
     assert_contains(lab_error("open days.csv; filter typed >= \"1/1/2024\""), "typed");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_missing_condition_drops_the_row_either_way),
-        cmocka_unit_test(filters_add_up_until_they_are_cleared),
-        cmocka_unit_test(a_disjoint_filter_replaces_only_the_latest),
-        cmocka_unit_test(a_filter_that_keeps_nothing_is_refused),
-        cmocka_unit_test(scores_stay_with_their_person),
-        cmocka_unit_test(dates_are_ordered_only_where_their_text_sorts),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -96,17 +96,3 @@ TEST(ellipses_are_drawn_only_on_axes_that_the_mixture_knows) {
                     "each ellipse");
     assert_lacks(lab_text("%s; plot of=gmm x=body_mass_g y=bill_length_mm", start), "each ellipse");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(labels_and_criteria_match_scikit_learn),
-        cmocka_unit_test(bic_follows_from_the_likelihood_and_the_parameters),
-        cmocka_unit_test(entropy_is_one_for_groups_far_apart),
-        cmocka_unit_test(collapsed_fits_are_marked_and_cannot_win_a_sweep),
-        cmocka_unit_test(a_total_beside_its_items_is_a_collapse),
-        cmocka_unit_test(a_singular_covariance_without_a_ridge_is_refused),
-        cmocka_unit_test(correlations_among_thousands_of_columns_are_declined),
-        cmocka_unit_test(ellipses_are_drawn_only_on_axes_that_the_mixture_knows),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -120,19 +120,3 @@ TEST(a_long_chain_is_clustered_and_drawn) {
     assert_contains(text, "2 clusters of 69,999 and 1 rows");
     assert_contains(text, "1 cluster of 70,000 rows");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ward_heights_are_those_of_ward_d2),
-        cmocka_unit_test(a_cut_at_a_height_includes_the_merges_at_it),
-        cmocka_unit_test(a_new_cut_reuses_the_tree),
-        cmocka_unit_test(more_clusters_than_distinct_rows_are_refused),
-        cmocka_unit_test(pairwise_linkages_decline_past_their_limit),
-        cmocka_unit_test(only_a_near_choice_is_suggested),
-        cmocka_unit_test(a_cut_between_tied_merges_is_called_arbitrary),
-        cmocka_unit_test(the_order_of_rows_changes_no_label_and_ties_draw_a_warning),
-        cmocka_unit_test(the_dendrogram_names_leaves_that_fit_and_counts_the_rest),
-        cmocka_unit_test(a_long_chain_is_clustered_and_drawn),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

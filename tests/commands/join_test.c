@@ -41,13 +41,3 @@ TEST(a_join_that_cannot_work_says_why) {
     assert_contains(lab_error("open left.csv; join right.csv by=id; export right.csv"),
                     "never overwritten");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(columns_follow_their_ids_and_strangers_are_reported),
-        cmocka_unit_test(repeats_that_disagree_leave_the_cell_missing),
-        cmocka_unit_test(an_export_joins_back_by_row),
-        cmocka_unit_test(a_join_that_cannot_work_says_why),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

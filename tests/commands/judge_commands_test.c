@@ -151,22 +151,3 @@ TEST(taxometric_draws_its_curves_and_declines_too_little) {
     assert_string_equal(lab_string(reduced, "space"), "the 3 coordinates of pca");
     assert_near(lab_number(reduced, "ccfi"), 0.5, 0.5);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_seed_in_the_table_can_be_typed_to_repeat_its_run),
-        cmocka_unit_test(groups_far_apart_are_wholly_stable_in_every_way),
-        cmocka_unit_test(plain_labels_can_only_be_set_against_methods),
-        cmocka_unit_test(compare_crosses_rows_that_have_both_labels),
-        cmocka_unit_test(outcome_chooses_its_test_by_the_column),
-        cmocka_unit_test(a_feature_or_a_total_of_features_is_circular),
-        cmocka_unit_test(apply_keeps_the_scaling_of_the_fit),
-        cmocka_unit_test(apply_gives_the_fitted_rows_their_own_results),
-        cmocka_unit_test(a_placing_outlives_a_fresh_fit_to_compare_it_with),
-        cmocka_unit_test(a_twin_stands_in_and_leaves_no_trace),
-        cmocka_unit_test(a_twin_reruns_what_the_view_was_made_from),
-        cmocka_unit_test(a_name_is_provisional_until_a_verdict_and_lapses_with_its_clustering),
-        cmocka_unit_test(taxometric_draws_its_curves_and_declines_too_little),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -109,19 +109,3 @@ TEST(fewer_rows_are_announced) {
     assert_contains(lab_text("simulate factor n=500; kmeans k=2; verdict rows=200" QUICKLY),
                     "200 for each twin");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(penguins_and_irises_fall_into_two_groups),
-        cmocka_unit_test(every_method_can_be_judged_also_after_a_reduction),
-        cmocka_unit_test(too_many_clusters_merge_into_the_true_groups),
-        cmocka_unit_test(only_slices_of_one_score_are_said_to_differ_in_level),
-        cmocka_unit_test(each_kind_of_continuum_gets_its_own_word),
-        cmocka_unit_test(a_verdict_that_cannot_be_reached_is_withheld_with_its_reason),
-        cmocka_unit_test(plain_labels_are_tested_for_gaps_alone_and_it_says_so),
-        cmocka_unit_test(stable_cuts_through_one_cloud_are_not_presented_as_groups),
-        cmocka_unit_test(the_write_up_says_that_the_test_is_not_peer_reviewed),
-        cmocka_unit_test(fewer_rows_are_announced),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -128,15 +128,3 @@ TEST(running_out_of_iterations_draws_a_warning) {
     json_t *fit = lab_json("%s; kmeans k=8 max_iter=1", open_rows());
     assert_contains(lab_dump(fit, "warnings"), "Raise max_iter");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(labels_and_inertia_match_scikit_learn),
-        cmocka_unit_test(k_may_reach_the_distinct_rows_but_not_pass_them),
-        cmocka_unit_test(views_agree_and_go_stale_together),
-        cmocka_unit_test(every_plot_draws_in_any_number_of_columns),
-        cmocka_unit_test(stepping_stops_at_convergence_and_makes_no_clustering),
-        cmocka_unit_test(running_out_of_iterations_draws_a_warning),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

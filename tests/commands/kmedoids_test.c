@@ -74,17 +74,3 @@ TEST(sampling_is_announced) {
                     "random sample of 50 rows");
     assert_lacks(lab_text("%s; kmedoids k=3", open_rows()), "random sample");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(costs_medoids_and_silhouettes_match_r),
-        cmocka_unit_test(medoids_are_shown_as_the_table_has_them),
-        cmocka_unit_test(gower_places_rows_of_another_table_by_their_text),
-        cmocka_unit_test(applying_a_gower_fit_to_its_own_rows_repeats_it),
-        cmocka_unit_test(text_needs_gower_and_gower_needs_columns),
-        cmocka_unit_test(a_changed_text_column_makes_the_result_stale),
-        cmocka_unit_test(rows_in_one_direction_are_not_distinct_by_cosine),
-        cmocka_unit_test(sampling_is_announced),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -146,19 +146,3 @@ TEST(undo_brings_the_old_name_back) {
     lab_json("%s; kmeans k=2; rename body_mass_g heft; undo; export t.csv of=kmeans", penguins);
     assert_contains(lab_read("t.csv"), "body_mass_g");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_item_of_a_feature_gets_no_p_value),
-        cmocka_unit_test(lineage_passes_through_every_way_of_making_a_column),
-        cmocka_unit_test(a_name_that_is_used_again_is_another_column),
-        cmocka_unit_test(compare_says_when_the_labels_were_a_feature),
-        cmocka_unit_test(profile_and_pcr_say_so_too),
-        cmocka_unit_test(codes_are_categories_and_ratings_are_numbers),
-        cmocka_unit_test(tables_and_plots_follow_a_new_name),
-        cmocka_unit_test(the_write_up_follows_but_other_words_stay),
-        cmocka_unit_test(apply_finds_a_feature_by_what_it_is),
-        cmocka_unit_test(undo_brings_the_old_name_back),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -105,19 +105,3 @@ TEST(factor_and_network_plots_are_drawn) {
     assert_contains(text, "Network of partial");
     assert_contains(text, "EBIC");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(factors_and_their_scores_match_psych),
-        cmocka_unit_test(parallel_analysis_chooses_the_default_number_of_factors),
-        cmocka_unit_test(a_heywood_case_is_named),
-        cmocka_unit_test(too_many_factors_are_refused_or_flagged),
-        cmocka_unit_test(correlations_match_r_on_complete_rows_and_pairwise),
-        cmocka_unit_test(principal_components_are_uncorrelated),
-        cmocka_unit_test(correlations_that_do_not_exist_are_explained),
-        cmocka_unit_test(huge_and_tiny_values_correlate_like_any_others),
-        cmocka_unit_test(networks_match_qgraph),
-        cmocka_unit_test(factor_and_network_plots_are_drawn),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

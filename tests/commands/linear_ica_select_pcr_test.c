@@ -121,20 +121,3 @@ TEST(clustering_works_on_every_reduction_and_threads_change_nothing) {
     assert_int_equal(LAB_CALL("--threads", "3", "-c", script).status, 0);
     assert_true(strcmp(alone, lab_read("all.csv")) == 0);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sources_match_scikit_learn),
-        cmocka_unit_test(ica_on_noise_says_that_it_failed_or_that_the_sources_are_not_identifiable),
-        cmocka_unit_test(selection_matches_a_search_by_regressions),
-        cmocka_unit_test(leaving_one_out_matches_a_scikit_learn_pipeline),
-        cmocka_unit_test(missing_features_are_filled_in_within_each_fold),
-        cmocka_unit_test(the_target_is_never_a_feature_so_noise_cannot_be_predicted),
-        cmocka_unit_test(coordinates_predict_a_target_unless_they_were_made_from_it),
-        cmocka_unit_test(unusable_targets_are_refused),
-        cmocka_unit_test(pcr_plots_are_drawn),
-        cmocka_unit_test(applying_a_reduction_to_some_of_its_rows_gives_their_coordinates_again),
-        cmocka_unit_test(clustering_works_on_every_reduction_and_threads_change_nothing),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

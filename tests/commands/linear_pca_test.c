@@ -163,22 +163,3 @@ TEST(loadings_export_in_full) {
     assert_contains(lab_read("loadings.csv"), "pca.13");
     assert_contains(lab_read("loadings.csv"), "proline");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(components_match_scikit_learn),
-        cmocka_unit_test(an_n_below_one_is_a_share_of_the_variance_as_in_scikit_learn),
-        cmocka_unit_test(a_number_of_components_that_the_data_chose_replays_bit_for_bit),
-        cmocka_unit_test(whitened_scores_match_scikit_learn),
-        cmocka_unit_test(rotations_match_psych),
-        cmocka_unit_test(rotated_scores_correlate_with_the_features_as_the_structure_says),
-        cmocka_unit_test(the_choice_of_kaiser_normalisation_is_printed),
-        cmocka_unit_test(eigenvalues_keep_one_divisor_and_tied_signs_survive_reversed_rows),
-        cmocka_unit_test(low_rank_gives_fewer_components_while_kmo_and_ica_decline),
-        cmocka_unit_test(impossible_requests_state_the_limit),
-        cmocka_unit_test(parallel_analysis_draws_noise_as_r_does_and_finds_the_big_five),
-        cmocka_unit_test(every_step_and_plot_is_drawn),
-        cmocka_unit_test(loadings_export_in_full),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

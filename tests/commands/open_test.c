@@ -164,22 +164,3 @@ TEST(what_is_no_data_file_is_named) {
     assert_contains(lab_error("open old.xls"), "old .xls workbook");
     assert_contains(lab_error("open fake.sav"), "wrong ending");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_sample_opens_with_its_names_and_types),
-        cmocka_unit_test(decimal_marks_are_announced_and_pinned_in_any_locale),
-        cmocka_unit_test(words_among_numbers_are_counted_located_and_left_out_of_a_summary),
-        cmocka_unit_test(the_command_that_a_warning_gives_makes_the_word_zero_and_nothing_else),
-        cmocka_unit_test(what_was_ambiguous_is_pinned),
-        cmocka_unit_test(a_saved_line_without_mixed_keeps_such_a_column_text),
-        cmocka_unit_test(an_option_may_not_name_what_the_file_lacks),
-        cmocka_unit_test(options_take_the_usual_spellings),
-        cmocka_unit_test(a_replay_warns_when_the_data_have_changed),
-        cmocka_unit_test(data_can_come_on_standard_input),
-        cmocka_unit_test(data_can_come_through_a_named_pipe),
-        cmocka_unit_test(labelled_groups_are_no_default_features_but_labelled_items_are),
-        cmocka_unit_test(what_is_no_data_file_is_named),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

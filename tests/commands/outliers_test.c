@@ -84,16 +84,3 @@ TEST(a_label_that_is_also_a_row_number_draws_a_warning) {
     assert_near(lab_number(lab_json("%s; label code; nearest 3 by=label", people()), "rows.0"), 6,
                 0);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_method_lists_the_planted_row_and_its_column),
-        cmocka_unit_test(the_limit_can_be_set_as_a_score_or_a_share),
-        cmocka_unit_test(a_species_is_not_a_heap_of_outliers),
-        cmocka_unit_test(a_singular_covariance_is_explained),
-        cmocka_unit_test(near_twins_come_nearest_first_and_then_in_file_order),
-        cmocka_unit_test(a_row_that_cannot_be_found_is_explained),
-        cmocka_unit_test(a_label_that_is_also_a_row_number_draws_a_warning),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -115,17 +115,3 @@ TEST(a_preparation_is_saved_undone_judged_and_written_up) {
     }
     assert_contains(lab_read("kept0.aster"), "scale=auto missing=drop transform=log");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(rounding_is_no_variation_but_small_steps_on_an_offset_are),
-        cmocka_unit_test(centroids_are_transformed_back),
-        cmocka_unit_test(ties_share_a_rank_and_logs_take_zeros_and_negatives),
-        cmocka_unit_test(apply_keeps_the_fitted_transform),
-        cmocka_unit_test(unit_rows_cluster_by_direction),
-        cmocka_unit_test(cosine_takes_the_values_as_they_are_unless_a_scale_was_chosen),
-        cmocka_unit_test(rows_of_unit_length_are_not_z_scored_nor_are_their_twins),
-        cmocka_unit_test(a_preparation_is_saved_undone_judged_and_written_up),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

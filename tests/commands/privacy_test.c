@@ -98,15 +98,3 @@ TEST(the_script_does_not_give_a_lone_row_away_as_a_centre) {
     assert_int_equal(run.status, 0);
     assert_contains(run.output, "3 Odd");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_table_sentence_or_script_names_anybody),
-        cmocka_unit_test(a_figure_with_names_is_left_out),
-        cmocka_unit_test(what_names_nobody_stays),
-        cmocka_unit_test(label_asks_for_names),
-        cmocka_unit_test(the_script_stops_unless_it_is_given_what_was_withheld),
-        cmocka_unit_test(the_script_does_not_give_a_lone_row_away_as_a_centre),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -54,15 +54,3 @@ TEST(the_profile_can_be_exported) {
     assert_contains(lab_read("means.csv"), "column,A,B,overall,SD");
     assert_contains(lab_read("means.csv"), "x,2,6,4,2.236");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(means_and_z_scores_follow_by_hand),
-        cmocka_unit_test(text_becomes_shares),
-        cmocka_unit_test(noise_counts_only_towards_the_overall_mean),
-        cmocka_unit_test(what_sets_a_group_apart_is_said_in_words),
-        cmocka_unit_test(charts_keep_the_columns_that_fit_and_say_so),
-        cmocka_unit_test(the_profile_can_be_exported),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -115,19 +115,3 @@ TEST(a_faulty_key_is_explained) {
     assert_contains(lab_error("open sample:iris; recode Sepal* = 1e308; score s Sepal*"),
                     "too large");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_contrary_item_is_warned_of_and_not_flipped),
-        cmocka_unit_test(reversal_reaches_alpha_and_the_scores),
-        cmocka_unit_test(reversal_uses_the_declared_range_and_leaves_the_item),
-        cmocka_unit_test(an_answer_outside_the_range_is_an_error_unless_filtered_out),
-        cmocka_unit_test(partial_answers_are_never_a_silent_short_sum),
-        cmocka_unit_test(every_analysis_says_how_many_rows_it_used_and_dropped),
-        cmocka_unit_test(reliability_agrees_with_psych),
-        cmocka_unit_test(a_pattern_passes_over_the_score_itself),
-        cmocka_unit_test(items_that_cancel_have_no_alpha),
-        cmocka_unit_test(a_faulty_key_is_explained),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

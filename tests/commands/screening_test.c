@@ -162,16 +162,3 @@ TEST(square_tables_are_recognised_and_refused) {
     assert_near(lab_number(lab_json("open square.csv holds=rows; pca"), "rows_used"), 3, 0);
     assert_contains(lab_error("open sample:iris holds=distances; pca"), "table of distances");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(bookkeeping_is_left_out_and_named),
-        cmocka_unit_test(a_name_alone_costs_no_measurement),
-        cmocka_unit_test(each_trouble_comes_with_its_cure),
-        cmocka_unit_test(a_wild_value_is_found_though_the_sample_misses_it),
-        cmocka_unit_test(a_labelled_refusal_is_pointed_out),
-        cmocka_unit_test(clean_data_draw_no_warning),
-        cmocka_unit_test(square_tables_are_recognised_and_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -44,13 +44,3 @@ TEST(one_cluster_or_all_noise_is_undefined) {
     assert_contains(lab_text("%s; kmeans k=1; silhouette; plot", start), "undefined");
     assert_contains(lab_text("%s; silhouette of=g noise=A; plot", start), "undefined");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(widths_match_scikit_learn),
-        cmocka_unit_test(a_row_alone_in_its_cluster_scores_zero),
-        cmocka_unit_test(noise_is_left_out_and_counted),
-        cmocka_unit_test(one_cluster_or_all_noise_is_undefined),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -76,15 +76,3 @@ TEST(slips_get_their_cure) {
         assert_contains(lab_error("%s; sweep %s", open_blobs(), cases[index][0]), cases[index][1]);
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_value_repeats_its_own_command),
-        cmocka_unit_test(every_method_finds_three_blobs),
-        cmocka_unit_test(cuts_of_one_tree_repeat_their_own_commands),
-        cmocka_unit_test(any_numeric_option_may_be_the_range),
-        cmocka_unit_test(the_script_spells_out_the_range_and_the_defaults),
-        cmocka_unit_test(slips_get_their_cure),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -47,14 +47,3 @@ TEST(the_true_group_is_not_a_feature) {
     assert_contains(lab_error("simulate factor p=2 k=3"), "at least 3");
     assert_contains(lab_error("simulate blobs n=2 k=3"), "every group");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_pattern_leaves_out_text_ids_and_constants_with_a_warning),
-        cmocka_unit_test(a_pattern_takes_a_result_only_by_its_name),
-        cmocka_unit_test(named_text_serves_only_gower_distance),
-        cmocka_unit_test(without_columns_the_rest_of_the_choice_stays),
-        cmocka_unit_test(the_true_group_is_not_a_feature),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -350,28 +350,3 @@ TEST(a_report_leaves_out_tables_and_plots_that_no_longer_fit) {
     assert_near(lab_number(with, "figures"), 1, 0);
     assert_near(lab_number(without, "figures"), 0, 0);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(methods_accounts_for_the_rows_and_gives_the_results_own_numbers),
-        cmocka_unit_test(methods_leaves_out_what_was_undone_is_stale_or_was_a_twin),
-        cmocka_unit_test(methods_names_other_values_tried_and_checks_not_run),
-        cmocka_unit_test(methods_puts_filters_and_lists_into_words),
-        cmocka_unit_test(methods_leaves_out_lifted_filters_and_overwritten_columns),
-        cmocka_unit_test(methods_keeps_the_analysis_that_chose_the_rows_or_was_applied),
-        cmocka_unit_test(methods_tells_how_k_was_chosen_and_counts_no_withheld_verdict_as_a_check),
-        cmocka_unit_test(every_citation_has_its_reference_and_every_reference_is_cited),
-        cmocka_unit_test(a_report_sets_statistics_and_journals_in_italics),
-        cmocka_unit_test(a_report_leaves_out_a_count_that_is_out_of_date),
-        cmocka_unit_test(a_report_has_a_study_for_each_table_that_was_analysed),
-        cmocka_unit_test(a_file_that_is_opened_again_is_reported_once_but_each_sheet_is_a_study),
-        cmocka_unit_test(the_script_in_a_report_makes_the_same_report),
-        cmocka_unit_test(users_text_stays_text_in_a_report),
-        cmocka_unit_test(a_report_names_no_row_that_the_user_did_not_list_or_label),
-        cmocka_unit_test(a_failed_report_leaves_the_older_one_whole),
-        cmocka_unit_test(a_lecturers_script_is_a_lesson),
-        cmocka_unit_test(analyses_of_other_features_are_written_up_apart),
-        cmocka_unit_test(a_report_leaves_out_tables_and_plots_that_no_longer_fit),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

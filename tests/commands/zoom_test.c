@@ -73,14 +73,3 @@ TEST(dbscan_and_its_plot_name_the_same_knee_and_radius) {
     assert_contains(drawn, arena_format(lab_arena(), "eps %g", eps));
     assert_contains(drawn, arena_format(lab_arena(), "the knee is at %g;", knee));
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_long_profile_shows_its_strongest_columns_and_the_rest_by_rank),
-        cmocka_unit_test(a_range_counts_names_in_their_own_order),
-        cmocka_unit_test(without_names_a_heat_map_leaves_nothing_out),
-        cmocka_unit_test(ranks_are_whole_and_rise_from_one),
-        cmocka_unit_test(dbscan_and_its_plot_name_the_same_knee_and_radius),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -318,19 +318,3 @@ TEST(a_script_that_reads_its_own_exports_runs_again) {
                  "open loadings.csv");
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_kill_during_a_write_leaves_the_older_file),
-        cmocka_unit_test(a_disk_that_fills_leaves_the_older_file_and_the_results),
-        cmocka_unit_test(a_read_only_folder_is_named_and_left_alone),
-        cmocka_unit_test(work_goes_on_when_its_data_file_is_cut_or_vanishes),
-        cmocka_unit_test(a_file_that_is_rewritten_as_it_is_read_gives_all_its_rows_or_an_error),
-        cmocka_unit_test(a_file_may_vanish_while_it_is_read_but_not_shrink),
-        cmocka_unit_test(a_disk_that_fills_while_a_file_is_unpacked_leaves_the_results),
-        cmocka_unit_test(a_damaged_file_cannot_take_the_work_down),
-        cmocka_unit_test(a_script_cannot_overwrite_data_before_it_reads_them),
-        cmocka_unit_test(a_script_that_reads_its_own_exports_runs_again),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -247,13 +247,8 @@ TEST(any_stage_of_any_job_may_be_cancelled) {
 int main(int count, char **words) {
     stride = count > 1 && text_equal(words[1], "all") ? 1 : stride;
     tally = mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(any_one_allocation_may_fail),
-        cmocka_unit_test(memory_may_run_out_for_good_at_any_moment),
-        cmocka_unit_test(any_stage_of_any_job_may_be_cancelled),
-    };
     if (count > 2) {
         cmocka_set_test_filter(words[2]);
     }
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return registry_run(NULL);
 }

@@ -84,13 +84,3 @@ TEST(the_undo_history_keeps_within_its_budget) {
     }
     assert_in_range(kept, 15, 29);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(input_past_a_limit_is_refused_with_the_limit_named),
-        cmocka_unit_test(any_limit_on_address_space_gives_results_or_a_message),
-        cmocka_unit_test(a_long_line_of_points_needs_no_matrix_of_distances),
-        cmocka_unit_test(the_undo_history_keeps_within_its_budget),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -89,14 +89,3 @@ TEST(a_vast_file_is_judged_by_its_start) {
     assert_contains(capped_run(400, "open vast.csv\n"), "limit of 100,000,000 rows");
     unlink(lab_path("vast.csv"));
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_archive_past_a_limit_is_refused_long_before_its_end),
-        cmocka_unit_test(a_file_that_states_too_many_rows_is_refused_before_they_are_read),
-        cmocka_unit_test(text_needs_no_more_memory_than_its_table),
-        cmocka_unit_test(a_folder_for_temporary_files_that_is_not_there_is_named),
-        cmocka_unit_test(a_vast_file_is_judged_by_its_start),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

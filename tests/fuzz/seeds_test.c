@@ -46,14 +46,3 @@ TEST(any_text_is_a_journal_and_a_lesson) {
 TEST(worksheets_give_a_table_or_an_error) {
     replay("worksheet", fuzz_worksheet);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(commands_mean_the_same_once_spelled_out),
-        cmocka_unit_test(delimited_text_reads_alike_with_its_decisions_pinned),
-        cmocka_unit_test(expressions_give_finite_values_or_an_error),
-        cmocka_unit_test(any_text_is_a_journal_and_a_lesson),
-        cmocka_unit_test(worksheets_give_a_table_or_an_error),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

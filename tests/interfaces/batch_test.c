@@ -120,18 +120,3 @@ TEST(every_command_has_help_and_an_example_that_runs) {
         lab_json("open sample:penguins; %s", lab_string(help, "example"));
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_wrong_call_has_status_2),
-        cmocka_unit_test(a_script_stops_at_its_first_failure_and_names_the_line),
-        cmocka_unit_test(standard_input_is_a_script_and_piped_line_mode_goes_on_after_errors),
-        cmocka_unit_test(without_a_terminal_a_file_is_shown_as_text),
-        cmocka_unit_test(variables_fill_in_values_and_never_commands),
-        cmocka_unit_test(mistakes_name_the_nearest_valid_choice),
-        cmocka_unit_test(control_bytes_in_messages_are_shown_harmlessly),
-        cmocka_unit_test(expect_checks_numbers_lists_and_words),
-        cmocka_unit_test(every_command_has_help_and_an_example_that_runs),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

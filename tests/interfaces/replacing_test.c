@@ -333,24 +333,3 @@ TEST(an_export_has_no_name_twice) {
     assert_false(text_equal_ignoring_case(lab_string(opened, "names.1"), "x"));
     assert_false(text_equal_ignoring_case(lab_string(opened, "names.2"), "row"));
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_writer_keeps_a_strangers_file_once),
-        cmocka_unit_test(an_edited_export_is_kept_and_never_over_an_earlier_backup),
-        cmocka_unit_test(output_is_known_in_a_copy_or_under_another_home_but_not_by_another_name),
-        cmocka_unit_test(links_stay_links_and_an_empty_file_needs_no_backup),
-        cmocka_unit_test(a_file_that_cannot_be_kept_is_not_replaced),
-        cmocka_unit_test(a_late_change_is_kept_and_a_late_cancel_leaves_no_trace),
-        cmocka_unit_test(line_mode_asks_for_each_file_and_a_pipe_does_not),
-        cmocka_unit_test(a_running_script_is_not_lost_to_a_save),
-        cmocka_unit_test(data_are_protected_though_reading_them_failed),
-        cmocka_unit_test(raw_data_with_a_column_row_are_no_export),
-        cmocka_unit_test(a_report_removes_its_old_figures_and_no_others),
-        cmocka_unit_test(figures_without_seals_are_known_by_their_report),
-        cmocka_unit_test(a_file_given_from_outside_is_named_from_the_callers_folder),
-        cmocka_unit_test(a_script_does_not_name_the_home_folder),
-        cmocka_unit_test(an_export_has_no_name_twice),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -188,22 +188,3 @@ TEST(a_script_that_sources_itself_is_stopped) {
     lab_write("loop.aster", "source loop.aster\n");
     assert_contains(lab_error("source loop.aster"), "source itself");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_result_is_stale_exactly_when_its_input_changed),
-        cmocka_unit_test(undo_passes_over_looking_and_redo_ends_with_a_change),
-        cmocka_unit_test(a_column_of_the_data_makes_way_for_a_result_and_is_not_lost),
-        cmocka_unit_test(a_script_spells_out_its_format_defaults_and_seeds),
-        cmocka_unit_test(default_features_replay_under_a_second_twin_and_in_a_later_plot),
-        cmocka_unit_test(a_script_moves_with_its_data_and_notices_changes),
-        cmocka_unit_test(no_command_overwrites_data_or_another_kind_of_file),
-        cmocka_unit_test(data_and_scripts_on_standard_input_are_guarded_alike),
-        cmocka_unit_test(a_lesson_cannot_overwrite_data_that_a_later_step_reads),
-        cmocka_unit_test(a_script_keeps_its_checks_and_spells_out_a_replaced_filter),
-        cmocka_unit_test(labels_that_are_judged_are_no_default_feature),
-        cmocka_unit_test(an_export_loses_no_stale_column_and_marks_it_beside_fresh_ones),
-        cmocka_unit_test(a_script_that_sources_itself_is_stopped),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -52,10 +52,5 @@ int main(int count, char **words) {
     setenv("ASTERISM",
            arena_format(lab_arena(), "%.*s/asterism", (int)(strrchr(own, '/') - own), own), 1);
 
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(it_has_help_and_a_full_line_in_the_script),
-        cmocka_unit_test(the_judges_serve_it),
-        cmocka_unit_test(the_screen_lists_completes_and_steps_it),
-    };
-    return cmocka_run_group_tests(tests, write_groups, NULL);
+    return registry_run(write_groups);
 }

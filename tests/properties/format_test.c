@@ -52,13 +52,3 @@ TEST(a_journal_of_format_2_is_checked_by_its_fingerprints) {
     assert_contains(LAB_CALL("--json", "-c", "recover journal-2-old-2.aster").output,
                     "fingerprint differs");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_script_of_format_1_runs_to_its_end),
-        cmocka_unit_test(a_journal_of_format_1_is_recovered),
-        cmocka_unit_test(a_script_of_format_2_gives_the_results_that_it_was_saved_with),
-        cmocka_unit_test(a_journal_of_format_2_is_checked_by_its_fingerprints),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

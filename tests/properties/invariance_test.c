@@ -163,13 +163,3 @@ TEST(a_saved_script_exports_the_same_on_any_threads_and_at_any_width) {
              (const char *[]){"--threads", "8", "--repl", NULL});
     assert_string_equal(lab_read("lived.csv"), lived);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(neither_the_order_of_rows_nor_the_threads_change_a_bit),
-        cmocka_unit_test(nor_do_they_where_distances_tie_and_rows_repeat),
-        cmocka_unit_test(rescaling_and_shifting_columns_changes_no_cluster),
-        cmocka_unit_test(a_saved_script_exports_the_same_on_any_threads_and_at_any_width),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

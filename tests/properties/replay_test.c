@@ -169,9 +169,5 @@ TEST(a_cancelled_write_is_either_done_and_said_so_or_leaves_the_older_file) {
 
 int main(int count, char **words) {
     run_count = count > 1 ? strtoul(words[1], NULL, 10) : run_count;
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(any_run_of_commands_undos_and_cancels_replays_to_the_same_state),
-        cmocka_unit_test(a_cancelled_write_is_either_done_and_said_so_or_leaves_the_older_file),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return registry_run(NULL);
 }

@@ -66,15 +66,3 @@ TEST(near_twins_are_told_where_they_differ) {
     assert_in_order(text, "differs most on", " c\n");
     assert_in_order(text, " c\n", " a\n");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(text_sorts_by_the_alphabet_and_a_bare_sort_undoes_it),
-        cmocka_unit_test(arrows_choose_the_result_that_a_method_reads),
-        cmocka_unit_test(escape_drops_a_brush_and_marks_nothing),
-        cmocka_unit_test(the_cursor_names_true_answers_where_ties_are_spread),
-        cmocka_unit_test(several_histograms_stand_side_by_side),
-        cmocka_unit_test(near_twins_are_told_where_they_differ),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -109,12 +109,3 @@ TEST(nor_does_completion_in_line_mode) {
     tty_quit(tty);
     expect_harmless(tty->received);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(text_and_json_output_hold_no_control_from_the_data),
-        cmocka_unit_test(nor_does_the_screen),
-        cmocka_unit_test(nor_does_completion_in_line_mode),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

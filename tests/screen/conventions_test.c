@@ -62,12 +62,3 @@ TEST(history_goes_to_the_state_folder_or_its_usual_place) {
     type_one_command(variable("HOME", "wary"), "XDG_STATE_HOME=relative");
     assert_contains(lab_read("wary/.local/state/asterism/history"), "count Species");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(both_prompts_follow_inputrc),
-        cmocka_unit_test(no_color_counts_unless_it_is_empty),
-        cmocka_unit_test(history_goes_to_the_state_folder_or_its_usual_place),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -234,22 +234,3 @@ TEST(a_start_up_file_sets_preferences_and_keys_but_nothing_else) {
     assert_contains(tty_text(tty), "only set and bind");
     tty_quit(tty);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(two_keys_lead_from_the_start_page_to_coloured_clusters),
-        cmocka_unit_test(only_the_settled_value_enters_the_script),
-        cmocka_unit_test(a_messy_session_of_keys_replays_to_the_same_bytes),
-        cmocka_unit_test(stepping_keeps_the_plot_being_watched_and_so_does_the_replay),
-        cmocka_unit_test(the_menus_list_every_command),
-        cmocka_unit_test(help_is_for_the_place_one_is_in),
-        cmocka_unit_test(the_prompt_completes_and_remembers),
-        cmocka_unit_test(a_slow_paste_is_text_and_its_commands_run_in_order),
-        cmocka_unit_test(a_sweeps_range_and_method_are_stepped_like_any_value),
-        cmocka_unit_test(the_screen_alone_leads_from_a_questionnaire_to_a_saved_verdict),
-        cmocka_unit_test(the_screen_asks_before_replacing_a_file),
-        cmocka_unit_test(a_changed_filter_shows_results_as_stale_until_they_are_run_again),
-        cmocka_unit_test(a_start_up_file_sets_preferences_and_keys_but_nothing_else),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -134,15 +134,3 @@ TEST(a_slow_tab_is_selected_at_once_and_the_next_one_cancels_it) {
     assert_contains(tty_press(tty, "\003"), "Cancelled");
     tty_quit(tty);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_keyboard_is_back_before_the_job_has_ended_and_the_next_one_waits),
-        cmocka_unit_test(neither_quitting_nor_a_hang_up_waits_for_such_a_job),
-        cmocka_unit_test(line_mode_gives_its_prompt_back_at_once),
-        cmocka_unit_test(batch_mode_ends_by_the_signal_at_once),
-        cmocka_unit_test(a_long_run_of_each_method_stops_with_earlier_results_intact),
-        cmocka_unit_test(a_slow_tab_is_selected_at_once_and_the_next_one_cancels_it),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -200,24 +200,3 @@ TEST(the_mouse_opens_menus_and_moves_the_focus) {
     assert_contains(tty_press(tty, "\033[<0;5;7M\033[<0;5;7m"), "Space feature");
     tty_quit(tty);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_data_pane_sorts_searches_and_jumps),
-        cmocka_unit_test(the_data_pane_summarises_columns_and_chooses_features),
-        cmocka_unit_test(summaries_too_long_for_one_frame_end_up_exact),
-        cmocka_unit_test(odd_cells_stay_aligned_and_harmless),
-        cmocka_unit_test(the_cursor_names_the_nearest_row_and_moves_the_data_pane),
-        cmocka_unit_test(a_brushed_box_becomes_a_filter_that_replays),
-        cmocka_unit_test(the_bottom_line_leads_through_a_brush_and_one_undo_lifts_its_filter),
-        cmocka_unit_test(the_bottom_line_offers_what_suits_the_plot),
-        cmocka_unit_test(a_corrected_plot_command_does_not_keep_the_error_in_sight),
-        cmocka_unit_test(a_script_without_a_name_is_named_after_the_data),
-        cmocka_unit_test(a_warning_under_the_table_can_be_read_to_its_end),
-        cmocka_unit_test(zooming_panning_and_turning_change_the_plot_and_can_be_reset),
-        cmocka_unit_test(maps_stand_side_by_side),
-        cmocka_unit_test(the_output_scrolls_back_to_earlier_commands),
-        cmocka_unit_test(the_mouse_opens_menus_and_moves_the_focus),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

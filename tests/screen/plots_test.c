@@ -205,17 +205,3 @@ TEST(every_tab_of_a_stale_result_says_so) {
     }
     tty_quit(tty);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_plot_is_drawn_in_braille),
-        cmocka_unit_test(every_plot_is_drawn_in_ascii),
-        cmocka_unit_test(a_tab_that_cannot_be_drawn_says_why_and_lets_one_pass),
-        cmocka_unit_test(a_map_unfolds_while_it_is_computed),
-        cmocka_unit_test(a_lesson_goes_forward_and_back_beside_its_plot),
-        cmocka_unit_test(each_kind_can_be_read_in_its_pane_in_braille_and_in_ascii),
-        cmocka_unit_test(keys_scroll_a_long_list_and_a_script_replays_where_they_got_to),
-        cmocka_unit_test(every_tab_of_a_stale_result_says_so),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

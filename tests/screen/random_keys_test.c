@@ -147,6 +147,5 @@ int main(int count, char **words) {
         run_count = strtoul(words[2], NULL, 10);
         event_count = strtoul(words[3], NULL, 10);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(no_run_of_keys_brings_the_screen_down)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return registry_run(NULL);
 }

@@ -47,10 +47,3 @@ TEST(batch_and_the_screen_export_the_same_on_any_threads_and_at_any_size) {
     tty_quit(tty_open((TtySetup){{"--threads=8", "random.aster"}, .columns = 160, .lines = 48}));
     assert_string_equal(take_exports(), exports);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(batch_and_the_screen_export_the_same_on_any_threads_and_at_any_size),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

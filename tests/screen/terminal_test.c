@@ -354,27 +354,3 @@ TEST(line_mode_completes_remembers_cancels_and_journals) {
     tty_wait_for(tty, "3 rows");
     tty_quit(tty);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_hang_up_ends_the_program_and_loses_nothing),
-        cmocka_unit_test(a_kill_leaves_a_private_journal_under_the_datas_name),
-        cmocka_unit_test(two_instances_leave_each_other_alone_and_quitting_loses_nothing),
-        cmocka_unit_test(recovery_leaves_written_files_as_they_are_now),
-        cmocka_unit_test(ctrl_c_stops_a_job_and_the_screen_stays_live_meanwhile),
-        cmocka_unit_test(resizing_keeps_a_half_typed_command),
-        cmocka_unit_test(an_idle_screen_sends_nothing),
-        cmocka_unit_test(every_cursor_step_costs_under_500_bytes_and_scrolls_by_one_row),
-        cmocka_unit_test(progress_is_redrawn_only_a_few_times_a_second),
-        cmocka_unit_test(frames_are_dropped_while_the_terminal_has_not_caught_up),
-        cmocka_unit_test(poor_terminals_get_ascii_and_a_hint),
-        cmocka_unit_test(ascii_can_be_chosen_by_hand),
-        cmocka_unit_test(terminals_without_a_cursor_get_line_mode_and_a_hint),
-        cmocka_unit_test(each_colour_depth_tells_clusters_apart),
-        cmocka_unit_test(twelve_clusters_and_noise_can_be_told_apart_on_any_background),
-        cmocka_unit_test(the_terminal_is_restored_however_the_program_ends),
-        cmocka_unit_test(ctrl_z_gives_the_shell_back_and_resuming_uses_the_new_size),
-        cmocka_unit_test(line_mode_completes_remembers_cancels_and_journals),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

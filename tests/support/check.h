@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/task.h"
 #include "num/matrix.h"
+#include "registry.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -27,9 +28,6 @@ void check_contains(const char *text, const char *part, bool wanted, const char 
     check_near((actual), (expected), (tolerance), __FILE__, __LINE__)
 #define assert_contains(text, part) check_contains((text), (part), true, __FILE__, __LINE__)
 #define assert_lacks(text, part) check_contains((text), (part), false, __FILE__, __LINE__)
-
-/* Defines a test function for cmocka_unit_test. */
-#define TEST(name) static void name(void **state __attribute__((unused)))
 
 /* Runs `check` once at each kernel level that this machine can run. */
 void each_kernel_level(void (*check)(void));

@@ -126,17 +126,3 @@ TEST(a_write_that_fails_leaves_the_old_file_whole) {
     stat(lab_path("old.txt"), &status);
     assert_int_equal(status.st_mode & 0777, 0640);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_impossible_allocation_is_an_error),
-        cmocka_unit_test(a_held_arena_lives_as_long_as_its_holder),
-        cmocka_unit_test(sorting_is_stable_and_puts_missing_values_last),
-        cmocka_unit_test(normal_draws_have_the_moments_and_tails_of_the_normal),
-        cmocka_unit_test(a_parallel_loop_reports_its_lowest_failure_and_obeys_cancelling),
-        cmocka_unit_test(text_is_measured_cut_and_wrapped_by_cells),
-        cmocka_unit_test(paths_are_named_from_a_folder),
-        cmocka_unit_test(a_write_that_fails_leaves_the_old_file_whole),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -75,13 +75,3 @@ TEST(written_numbers_read_back_and_are_no_longer_than_needed) {
     assert_string_equal(number_exact(1200).text, "1200");
     assert_string_equal(number_exact(-0.0).text, "0");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(parsing_agrees_with_the_c_library),
-        cmocka_unit_test(halfway_cases_round_to_even),
-        cmocka_unit_test(only_finite_decimals_are_numbers),
-        cmocka_unit_test(written_numbers_read_back_and_are_no_longer_than_needed),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -126,14 +126,3 @@ TEST(the_default_number_of_threads_follows_the_affinity_mask) {
     assert_int_equal(task_default_threads(), 1);
     assert_int_equal(sched_setaffinity(0, sizeof before, &before), 0);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_loop_visits_every_item_before_the_next_begins),
-        cmocka_unit_test(a_failure_ends_the_run_with_its_message),
-        cmocka_unit_test(cancelling_ends_the_run_and_prevents_another),
-        cmocka_unit_test(helpers_sleep_between_loops_and_wake_with_distinct_numbers),
-        cmocka_unit_test(the_default_number_of_threads_follows_the_affinity_mask),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -37,10 +37,3 @@ TEST(ties_keep_their_order_and_missing_values_come_last_either_way) {
         check_order(values, count, true, 3);
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ties_keep_their_order_and_missing_values_come_last_either_way),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

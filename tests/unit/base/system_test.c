@@ -131,15 +131,3 @@ TEST(memory_follows_each_rlimit) {
         assert_fails(status, &error, "needs about 0.20 GB");
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(without_limits_the_free_memory_counts),
-        cmocka_unit_test(a_container_has_its_limit_less_what_it_cannot_give_up),
-        cmocka_unit_test(the_tightest_of_nested_groups_counts),
-        cmocka_unit_test(version_one_is_found_wherever_it_is_mounted),
-        cmocka_unit_test(threads_follow_the_affinity_mask),
-        cmocka_unit_test(memory_follows_each_rlimit),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

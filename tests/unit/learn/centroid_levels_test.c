@@ -67,11 +67,3 @@ TEST(probabilities_are_the_same_at_every_level) {
     each_kernel_level(check_mixtures);
     arena_clear(&first_level);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(centroids_are_the_same_at_every_level),
-        cmocka_unit_test(probabilities_are_the_same_at_every_level),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

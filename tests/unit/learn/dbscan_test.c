@@ -138,15 +138,3 @@ TEST(the_default_eps_keeps_rings_whole_and_apart) {
         assert_in_range(fit.clustering.sizes[2], rings.rows * 0.48, rings.rows / 2);
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(labels_match_scikit_learn),
-        cmocka_unit_test(cores_borders_and_noise_follow_the_definition),
-        cmocka_unit_test(an_eps_that_covers_everything_stores_no_neighbourhoods),
-        cmocka_unit_test(k_distances_count_the_row_itself_and_its_copies),
-        cmocka_unit_test(the_knee_is_where_the_curve_turns_up),
-        cmocka_unit_test(the_default_eps_keeps_rings_whole_and_apart),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -111,13 +111,3 @@ static void repeat_eigenvalues(void) {
 TEST(lanczos_is_the_same) {
     each_kernel_level(repeat_eigenvalues);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(umap_is_the_same_in_any_dimensions_and_under_any_metric),
-        cmocka_unit_test(umap_is_the_same_at_the_ends_of_its_options),
-        cmocka_unit_test(tsne_is_the_same_over_all_pairs_and_on_the_mesh),
-        cmocka_unit_test(lanczos_is_the_same),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

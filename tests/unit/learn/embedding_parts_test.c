@@ -285,18 +285,3 @@ TEST(a_large_random_map_is_sampled_and_scores_a_half) {
     assert_near(trust.standard_error / error, 1, 0.1);
     assert_near(trust.value, 0.5, 4 * error);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(affinities_match_umap_learn_and_scikit_learn),
-        cmocka_unit_test(the_curve_matches_umap_learn),
-        cmocka_unit_test(the_spectral_start_turns_a_bent_ring_into_a_circle),
-        cmocka_unit_test(a_sampled_edge_pulls_twice_by_the_gradient),
-        cmocka_unit_test(exact_forces_follow_their_definition),
-        cmocka_unit_test(the_mesh_gives_nearly_the_exact_pushes_on_maps_of_any_size),
-        cmocka_unit_test(trustworthiness_matches_scikit_learn),
-        cmocka_unit_test(a_perfect_map_scores_one_despite_ties_and_copies),
-        cmocka_unit_test(a_large_random_map_is_sampled_and_scores_a_half),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -221,16 +221,3 @@ static void check_previews(Reducer reducer) {
 TEST(previews_show_every_row_until_the_job_is_cancelled) {
     for_both(check_previews);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(maps_are_as_good_as_scikit_learns_and_umap_learns),
-        cmocka_unit_test(tsne_reports_its_true_divergence_on_any_number_of_threads),
-        cmocka_unit_test(umap_depends_on_its_seed_and_not_on_the_threads),
-        cmocka_unit_test(identical_rows_are_embedded_once_wherever_they_stand),
-        cmocka_unit_test(the_pieces_of_a_disconnected_graph_stay_apart_and_keep_their_shape),
-        cmocka_unit_test(a_line_a_simplex_and_a_wild_value_give_sound_maps),
-        cmocka_unit_test(previews_show_every_row_until_the_job_is_cancelled),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

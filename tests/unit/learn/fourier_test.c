@@ -110,12 +110,3 @@ static void check_filter(void) {
 TEST(filtering_is_a_convolution_that_does_not_wrap) {
     each_kernel_level(check_filter);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sizes_have_only_small_factors),
-        cmocka_unit_test(waves_match_the_direct_transform_and_lead_back),
-        cmocka_unit_test(filtering_is_a_convolution_that_does_not_wrap),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

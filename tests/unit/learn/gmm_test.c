@@ -135,13 +135,3 @@ TEST(the_placer_repeats_the_labels_and_copes_with_a_wild_row) {
     assert_memory_equal(labels, fit.clustering.labels, 999 * sizeof(int32_t));
     assert_in_range(labels[999], 1, 4);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_kernel_level_follows_the_definition),
-        cmocka_unit_test(threads_change_no_bit),
-        cmocka_unit_test(units_and_offsets_change_no_label),
-        cmocka_unit_test(the_placer_repeats_the_labels_and_copes_with_a_wild_row),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -156,16 +156,3 @@ TEST(a_refit_keeps_copies_together) {
         assert_int_equal(clustering.clusters, 1);
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(heights_and_cuts_match_scipy),
-        cmocka_unit_test(large_trees_follow_the_definition_with_and_without_ties),
-        cmocka_unit_test(wide_trees_follow_the_definition),
-        cmocka_unit_test(ward_is_exact_at_each_kernel_level),
-        cmocka_unit_test(threads_change_nothing),
-        cmocka_unit_test(a_long_chain_merges_link_by_link),
-        cmocka_unit_test(a_refit_keeps_copies_together),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -136,14 +136,3 @@ TEST(tiny_and_constant_tables_are_all_noise) {
         assert_int_equal(fit_with(scratch, &few, (HdbscanOptions){6, 6}).clustering.sizes[0], rows);
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(labels_and_strengths_match_scikit_learn),
-        cmocka_unit_test(the_tree_is_minimal_and_the_same_on_any_threads),
-        cmocka_unit_test(core_distances_count_the_row_itself),
-        cmocka_unit_test(repeated_rows_give_finite_strengths_and_share_a_label),
-        cmocka_unit_test(tiny_and_constant_tables_are_all_noise),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

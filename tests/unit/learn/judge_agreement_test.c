@@ -149,15 +149,3 @@ TEST(a_group_without_spread_leaves_welchs_test_undefined) {
     assert_int_equal(welch.compared, 2);
     assert_near(welch.groups[2].mean, 9, 0);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(agreement_is_that_of_scikit_learn),
-        cmocka_unit_test(trivial_divisions_have_defined_agreement),
-        cmocka_unit_test(the_matching_keeps_as_many_rows_as_any),
-        cmocka_unit_test(noise_is_no_match_but_pieces_are),
-        cmocka_unit_test(welchs_test_and_chi_square_are_those_of_r),
-        cmocka_unit_test(a_group_without_spread_leaves_welchs_test_undefined),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -114,13 +114,3 @@ static void check_moments(void) {
 TEST(the_moments_of_many_columns_are_their_plain_sums) {
     each_kernel_level(check_moments);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(taxometrics_tell_a_taxon_from_a_dimension),
-        cmocka_unit_test(the_curves_are_those_of_plain_r_at_every_kernel_level),
-        cmocka_unit_test(the_ccfi_is_near_that_of_plain_r),
-        cmocka_unit_test(the_moments_of_many_columns_are_their_plain_sums),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

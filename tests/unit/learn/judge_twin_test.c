@@ -123,14 +123,3 @@ TEST(short_scales_and_floors_are_coarse) {
         assert_int_equal(grain.coarse, kind < 2);
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_vector_normals_are_normal_and_independent_at_every_level),
-        cmocka_unit_test(a_twin_has_the_same_values_and_nearly_the_same_correlations),
-        cmocka_unit_test(twins_do_not_depend_on_the_threads_and_survive_odd_shapes),
-        cmocka_unit_test(jitter_fills_the_steps_of_a_scale_but_not_a_gap_in_it),
-        cmocka_unit_test(short_scales_and_floors_are_coarse),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -211,20 +211,3 @@ TEST(a_cancelled_fit_says_so) {
     Kmeans fit;
     assert_int_equal(kmeans_fit(&options, &matrix, 1, arena, &fit, &task), STATUS_CANCELLED);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_kernel_level_gives_rows_their_nearest_centroid),
-        cmocka_unit_test(a_long_descent_ends_at_a_fixed_point),
-        cmocka_unit_test(threads_change_no_bit),
-        cmocka_unit_test(a_huge_offset_changes_no_label),
-        cmocka_unit_test(clusters_too_close_for_single_precision_are_told_apart),
-        cmocka_unit_test(a_grid_of_many_clusters_is_recovered),
-        cmocka_unit_test(too_few_distinct_rows_give_fewer_clusters),
-        cmocka_unit_test(steps_lower_the_inertia_and_end_where_one_start_does),
-        cmocka_unit_test(the_placer_gives_the_fitted_rows_their_labels),
-        cmocka_unit_test(the_inertia_of_any_clustering_leaves_out_noise),
-        cmocka_unit_test(a_cancelled_fit_says_so),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -84,12 +84,3 @@ TEST(the_placer_breaks_ties_as_the_fit_did) {
     assert_ok(placer.label(placer.model, &matrix, labels, &task), &task.error);
     assert_memory_equal(labels, fit.clustering.labels, sizeof labels);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(at_every_kernel_level_no_swap_lowers_the_cost),
-        cmocka_unit_test(samples_keep_a_small_far_cluster_on_any_threads),
-        cmocka_unit_test(the_placer_breaks_ties_as_the_fit_did),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -312,22 +312,3 @@ TEST(a_cancelled_fit_stops) {
     assert_int_equal(components_fit(&data, (ComponentOptions){0}, scratch, &components, &task),
                      STATUS_CANCELLED);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(weak_components_are_exact_on_tall_and_wide_tables),
-        cmocka_unit_test(a_large_offset_adds_no_component),
-        cmocka_unit_test(scores_beyond_the_rank_are_zero),
-        cmocka_unit_test(varimax_differs_with_kaiser_normalisation_and_survives_a_zero_row),
-        cmocka_unit_test(symmetric_loadings_are_turned_to_their_simple_structure),
-        cmocka_unit_test(rotation_keeps_what_the_loadings_imply),
-        cmocka_unit_test(minimum_residuals_converge_even_with_too_many_factors),
-        cmocka_unit_test(the_ica_kernel_follows_its_definition),
-        cmocka_unit_test(the_graphical_lasso_meets_its_optimality_conditions),
-        cmocka_unit_test(lanczos_finds_the_leading_eigenvalues_that_the_full_decomposition_does),
-        cmocka_unit_test(parallel_analysis_of_many_features_compares_past_the_last_kept),
-        cmocka_unit_test(normal_noise_is_never_taken_for_identifiable_sources),
-        cmocka_unit_test(a_cancelled_fit_stops),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -223,21 +223,3 @@ TEST(piles_of_copies_do_not_make_their_neighbours_outliers) {
     assert_near(local(scratch, &same, 20).scores[0], 1, 0);
     assert_near(isolation(scratch, &same, 10, 1).scores[0], 0.5, 1e-12);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(scores_match_scikit_learn),
-        cmocka_unit_test(a_clump_leaves_the_distances_of_the_clean_rows_alone),
-        cmocka_unit_test(full_support_gives_the_classical_distance),
-        cmocka_unit_test(normal_data_are_flagged_at_about_the_stated_rate),
-        cmocka_unit_test(each_limit_flags_about_its_share_of_normal_rows_at_any_shape),
-        cmocka_unit_test(each_limit_allows_for_a_factor_that_the_columns_share),
-        cmocka_unit_test(each_limit_flags_planted_rows_at_any_shape),
-        cmocka_unit_test(a_total_beside_its_items_changes_nothing),
-        cmocka_unit_test(a_wild_row_is_found_and_hides_no_column),
-        cmocka_unit_test(a_value_that_most_rows_share_widens_the_support),
-        cmocka_unit_test(each_method_blames_the_planted_value),
-        cmocka_unit_test(piles_of_copies_do_not_make_their_neighbours_outliers),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -151,16 +151,3 @@ TEST(readings_change_at_the_usual_bounds) {
     assert_string_equal(silhouette_reading(0.7), "reasonable structure");
     assert_string_equal(silhouette_reading(0.701), "strong structure");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_kernel_level_follows_the_definition),
-        cmocka_unit_test(near_clusters_far_from_the_rest_keep_their_digits),
-        cmocka_unit_test(threads_change_no_bit),
-        cmocka_unit_test(many_clusters_score_as_they_do_one_clustering_at_a_time),
-        cmocka_unit_test(identical_rows_score_zero),
-        cmocka_unit_test(a_sample_has_exact_widths_and_an_interval_that_mostly_holds),
-        cmocka_unit_test(readings_change_at_the_usual_bounds),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -452,23 +452,3 @@ static void check_tetrachoric(void) {
 TEST(tetrachoric_correlations_follow_sheppards_formula) {
     each_kernel_level(check_tetrachoric);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(products_follow_their_definitions_on_any_number_of_threads),
-        cmocka_unit_test(evenly_spaced_values_give_the_same_products_in_integers),
-        cmocka_unit_test(eigenvectors_are_orthonormal_and_satisfy_their_equation),
-        cmocka_unit_test(repeated_and_graded_eigenvalues_are_found_with_orthogonal_vectors),
-        cmocka_unit_test(small_products_take_their_terms_in_order_at_every_level),
-        cmocka_unit_test(the_nearest_orthogonal_matrix_leaves_a_symmetric_factor),
-        cmocka_unit_test(factors_and_inverses_undo_their_matrix),
-        cmocka_unit_test(unfit_matrices_fail_in_words),
-        cmocka_unit_test(empty_matrices_are_no_failure),
-        cmocka_unit_test(distributions_agree_with_their_closed_forms),
-        cmocka_unit_test(chi_square_draws_fall_below_each_quantile_as_often_as_they_should),
-        cmocka_unit_test(ties_share_their_mean_rank),
-        cmocka_unit_test(pairwise_correlations_are_those_of_each_pairs_shared_rows),
-        cmocka_unit_test(tetrachoric_correlations_follow_sheppards_formula),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -110,14 +110,3 @@ TEST(too_many_neighbours_are_refused) {
     assert_fails(neighbours_find(&matrix, &(NeighbourOptions){.k = 4}, scratch, &found, &task),
                  &task.error, "3 to choose from");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(neighbours_are_exact_with_ties_by_index),
-        cmocka_unit_test(offsets_and_wild_values_cost_no_accuracy),
-        cmocka_unit_test(identical_rows_are_searched_once),
-        cmocka_unit_test(metrics_follow_their_definitions),
-        cmocka_unit_test(too_many_neighbours_are_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -63,12 +63,3 @@ TEST(quantiles_agree_with_sorting) {
                     0);
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_kind_matches_its_definition_and_survives_a_constant),
-        cmocka_unit_test(a_large_offset_costs_no_accuracy_across_blocks),
-        cmocka_unit_test(quantiles_agree_with_sorting),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -111,13 +111,3 @@ TEST(the_approximation_keeps_nine_neighbours_in_ten_on_any_number_of_threads) {
     }
     assert_in_range(kept, matrix.rows * k * 9 / 10, matrix.rows * k - 1);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(finds_what_a_full_sort_finds),
-        cmocka_unit_test(ties_go_to_the_lower_row),
-        cmocka_unit_test(differences_too_fine_for_single_precision_are_still_ranked),
-        cmocka_unit_test(the_approximation_keeps_nine_neighbours_in_ten_on_any_number_of_threads),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -401,22 +401,3 @@ TEST(in_three_dimensions_the_nearer_group_hides_the_farther) {
     assert_int_equal(ink_in_front(0.55, arena), palette_group(1));
     assert_int_equal(ink_in_front(0.55 + M_PI, arena), palette_group(2));
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_kind_survives_any_size_style_and_zoom),
-        cmocka_unit_test(missing_constant_and_extreme_values_draw_cleanly),
-        cmocka_unit_test(odd_text_stays_text_and_keeps_columns_aligned),
-        cmocka_unit_test(small_clusters_that_share_a_cell_stay_visible_on_every_terminal),
-        cmocka_unit_test(groups_differ_in_colour_or_symbol),
-        cmocka_unit_test(a_dense_cloud_thins_out_from_its_centre),
-        cmocka_unit_test(a_point_is_drawn_at_its_ticks),
-        cmocka_unit_test(the_brush_marks_exactly_the_rows_in_its_window),
-        cmocka_unit_test(zooming_keeps_the_cursor_on_its_values_and_replays_through_the_axes),
-        cmocka_unit_test(equal_aspect_makes_a_line_as_long_as_two_columns),
-        cmocka_unit_test(a_figure_turns_as_its_viewport_does),
-        cmocka_unit_test(colour_is_written_only_when_the_style_has_it),
-        cmocka_unit_test(in_three_dimensions_the_nearer_group_hides_the_farther),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

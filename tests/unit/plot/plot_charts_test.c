@@ -215,19 +215,3 @@ TEST(ranks_are_those_found_by_counting) {
         }
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(scales_cover_their_range_with_round_distinct_ticks),
-        cmocka_unit_test(a_histogram_counts_each_value_in_the_bar_over_it),
-        cmocka_unit_test(answers_on_a_short_scale_get_a_bar_each_stacked_by_group),
-        cmocka_unit_test(a_box_has_interpolated_quartiles_and_whiskers_within_the_fences),
-        cmocka_unit_test(an_ellipse_is_a_contour_of_mahalanobis_distance),
-        cmocka_unit_test(a_silhouette_marks_the_mean),
-        cmocka_unit_test(a_network_keeps_communities_together),
-        cmocka_unit_test(a_long_chain_folds_into_tips_that_count_every_leaf),
-        cmocka_unit_test(a_note_on_a_copy_leaves_the_original),
-        cmocka_unit_test(ranks_are_those_found_by_counting),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

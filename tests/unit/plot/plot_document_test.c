@@ -206,19 +206,3 @@ TEST(impossible_sizes_and_a_cancelled_job_fail_in_words) {
         assert_int_equal(document_draw(&figure, &stopped, bytes, &task.error), STATUS_CANCELLED);
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_kind_is_well_formed_svg_at_any_size),
-        cmocka_unit_test(the_same_figure_gives_the_same_bytes),
-        cmocka_unit_test(a_picture_has_its_size_and_bars_in_proportion),
-        cmocka_unit_test(text_never_becomes_markup),
-        cmocka_unit_test(an_inline_svg_keeps_to_its_own_ids),
-        cmocka_unit_test(a_million_points_stay_under_two_megabytes),
-        cmocka_unit_test(letters_that_the_usual_font_lacks_come_from_another),
-        cmocka_unit_test(a_picture_records_its_resolution),
-        cmocka_unit_test(a_bar_and_a_line_that_run_far_off_the_paper_stay_in_place),
-        cmocka_unit_test(impossible_sizes_and_a_cancelled_job_fail_in_words),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

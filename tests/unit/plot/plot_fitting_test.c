@@ -153,16 +153,3 @@ TEST(opposite_correlations_do_not_cancel_in_a_shared_cell) {
     const CellGrid grid = gallery_draw(&figure, 20, 4, (CellStyle){0}, NULL, arena);
     assert_contains(gallery_text(&grid, arena), "≡");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_long_list_keeps_its_longest_bars_each_on_its_own_line),
-        cmocka_unit_test(a_small_radar_keeps_the_spokes_on_which_outlines_differ),
-        cmocka_unit_test(boxes_never_share_a_line),
-        cmocka_unit_test(a_warning_outlasts_any_note),
-        cmocka_unit_test(four_columns_pair_up_and_three_maps_stand_in_a_row),
-        cmocka_unit_test(no_line_of_a_silhouette_holds_two_groups),
-        cmocka_unit_test(opposite_correlations_do_not_cancel_in_a_shared_cell),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

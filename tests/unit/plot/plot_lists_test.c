@@ -388,17 +388,3 @@ TEST(on_paper_an_excerpt_is_the_figure_of_just_those_rows) {
         assert_memory_equal(first->bytes, second->bytes, first->length);
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_heat_map_shows_each_name_beside_its_own_cells),
-        cmocka_unit_test(bars_in_every_panel_stand_beside_their_names_wherever_one_zooms),
-        cmocka_unit_test(paging_shows_every_name_from_the_strongest_down),
-        cmocka_unit_test(blades_and_boxes_have_the_colour_of_the_name_on_their_line),
-        cmocka_unit_test(a_thin_band_of_a_heat_map_keeps_its_own_values),
-        cmocka_unit_test(zooming_into_a_tree_unfolds_those_leaves),
-        cmocka_unit_test(pairs_move_along_their_row_and_their_column),
-        cmocka_unit_test(on_paper_an_excerpt_is_the_figure_of_just_those_rows),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -35,8 +35,3 @@ TEST(every_kind_looks_as_it_did) {
         }
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_kind_looks_as_it_did)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -22,10 +22,3 @@ TEST(it_counts_the_features_that_analyses_read) {
     assert_int_equal(
         outlook_after(arena_format(lab_arena(), "%s; filter a < 3", open)).columns.count, 2);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(it_counts_the_features_that_analyses_read),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -43,11 +43,3 @@ TEST(a_cancelled_or_failed_attempt_leaves_nothing_behind) {
     assert_ok(result_remember(&result, copy_name, &name, sizeof name, &task), &task.error);
     assert_string_equal(name, "second");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(what_a_plot_worked_out_is_kept_with_its_result),
-        cmocka_unit_test(a_cancelled_or_failed_attempt_leaves_nothing_behind),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

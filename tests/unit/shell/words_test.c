@@ -114,15 +114,3 @@ TEST(arrows_move_the_end_of_a_range_by_its_step) {
     assert_string_equal(stepped(arena, counts, "2..10", -10), "2..3");
     assert_string_equal(stepped(arena, counts, "1..1.7..0.1", 2), "1..1.9..0.1");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(statements_end_at_lines_semicolons_and_comments_outside_quotes),
-        cmocka_unit_test(words_forgive_spaces_where_people_type_them),
-        cmocka_unit_test(any_text_survives_quoting),
-        cmocka_unit_test(ranges_give_the_values_as_they_would_be_typed),
-        cmocka_unit_test(arrows_step_to_round_values_within_the_range),
-        cmocka_unit_test(arrows_move_the_end_of_a_range_by_its_step),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

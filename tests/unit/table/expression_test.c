@@ -253,24 +253,3 @@ TEST(the_median_of_shuffled_ranks_is_the_middle_one) {
 TEST(blocks_and_threads_agree_with_the_plain_formula) {
     each_kernel_level(check_many_rows);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(arithmetic_follows_the_usual_precedence),
-        cmocka_unit_test(functions_of_one_value),
-        cmocka_unit_test(missing_values_propagate),
-        cmocka_unit_test(undefined_results_become_missing_and_are_counted),
-        cmocka_unit_test(functions_across_a_row_take_cols),
-        cmocka_unit_test(functions_across_a_row_take_arithmetic),
-        cmocka_unit_test(a_star_that_could_mean_either_is_refused),
-        cmocka_unit_test(texts_compare_and_can_be_the_result),
-        cmocka_unit_test(labels_stand_for_their_values),
-        cmocka_unit_test(lists),
-        cmocka_unit_test(a_text_that_no_row_has_is_doubted),
-        cmocka_unit_test(mistakes_name_the_cure),
-        cmocka_unit_test(depth_is_limited_but_length_is_not),
-        cmocka_unit_test(the_median_of_shuffled_ranks_is_the_middle_one),
-        cmocka_unit_test(blocks_and_threads_agree_with_the_plain_formula),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

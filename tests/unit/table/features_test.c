@@ -164,17 +164,3 @@ TEST(neither_row_order_nor_threads_change_a_bit) {
         }
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(rows_are_sorted_by_value_and_remember_their_place),
-        cmocka_unit_test(a_constant_is_left_out_and_its_gaps_cost_no_rows),
-        cmocka_unit_test(gaps_are_filled_before_scaling),
-        cmocka_unit_test(other_rows_get_the_fitted_scaling_and_fills),
-        cmocka_unit_test(defaults_skip_text_and_constants),
-        cmocka_unit_test(what_cannot_be_analysed_is_named),
-        cmocka_unit_test(extreme_units_can_be_z_scored),
-        cmocka_unit_test(neither_row_order_nor_threads_change_a_bit),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -262,21 +262,3 @@ TEST(reading_can_be_cancelled) {
         read_file(lab_fixture("files/people.sav"), &(ReadOptions){0}, scratch, &reading, &task),
         STATUS_CANCELLED);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(spss_and_stata_keep_labels_and_honour_missing_codes),
-        cmocka_unit_test(a_workbook_is_read_from_its_first_table_in_either_calendar),
-        cmocka_unit_test(a_sheet_is_chosen_by_name_or_number),
-        cmocka_unit_test(gzip_is_unpacked_and_a_cut_archive_is_an_error),
-        cmocka_unit_test(nothing_after_gzip_padding_is_passed_over),
-        cmocka_unit_test(other_encodings_must_be_named),
-        cmocka_unit_test(long_packed_text_in_another_encoding_is_read_whole),
-        cmocka_unit_test(a_cut_file_is_an_error_and_a_garbled_one_does_no_harm),
-        cmocka_unit_test(limits_are_named),
-        cmocka_unit_test(chunks_and_threads_change_nothing),
-        cmocka_unit_test(the_wait_for_a_pipe_can_be_cancelled),
-        cmocka_unit_test(reading_can_be_cancelled),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -130,18 +130,3 @@ TEST(stata_long_texts_are_converted_too_or_refused) {
     assert_contains(reading_error_of(changed(bytes, "<release>117", "<release>121", 12), NULL),
                     "earlier version");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(spss_is_read_in_the_encoding_that_it_names),
-        cmocka_unit_test(spss_may_be_dated_in_any_language),
-        cmocka_unit_test(a_missing_range_may_be_open_in_either_spelling),
-        cmocka_unit_test(a_long_text_that_fills_its_variable_keeps_its_last_letter),
-        cmocka_unit_test(the_weight_is_named_and_is_no_default_feature),
-        cmocka_unit_test(stata_periods_give_their_first_day),
-        cmocka_unit_test(stata_leap_seconds_are_not_counted_as_time),
-        cmocka_unit_test(old_stata_text_is_utf8_or_else_western),
-        cmocka_unit_test(stata_long_texts_are_converted_too_or_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

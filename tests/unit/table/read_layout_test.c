@@ -241,33 +241,3 @@ TEST(the_first_gap_may_come_late) {
     assert_near(reading->table.columns[2]->numbers[2000], 6, 0);
     assert_true(reading->decided.is_fixed);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_way_of_saving_gives_the_same_table),
-        cmocka_unit_test(any_mix_of_line_ends_and_padding_may_stand_above_the_header),
-        cmocka_unit_test(a_first_row_of_data_is_no_header),
-        cmocka_unit_test(years_and_positions_can_be_names),
-        cmocka_unit_test(a_short_header_means_row_names),
-        cmocka_unit_test(spaces_in_a_lone_column_part_nothing),
-        cmocka_unit_test(a_survey_export_keeps_every_cell_in_its_column),
-        cmocka_unit_test(a_mark_that_stands_only_inside_quotes_is_no_delimiter),
-        cmocka_unit_test(wording_is_told_from_a_first_row_with_a_stray),
-        cmocka_unit_test(qualtrics_has_three_header_rows_and_lists_of_choices),
-        cmocka_unit_test(surveymonkey_names_a_grid_in_its_second_row),
-        cmocka_unit_test(made_up_names_never_take_given_ones),
-        cmocka_unit_test(a_row_called_total_stays_unless_it_adds_up),
-        cmocka_unit_test(an_inch_mark_is_text_but_an_open_quote_is_an_error),
-        cmocka_unit_test(a_long_row_is_an_error_with_its_line),
-        cmocka_unit_test(a_file_without_data_is_an_error),
-        cmocka_unit_test(details_above_a_table_are_left_out_and_short_rows_listed),
-        cmocka_unit_test(years_are_names_in_any_order_but_not_above_years),
-        cmocka_unit_test(a_first_record_of_words_or_with_a_stray_is_not_lost),
-        cmocka_unit_test(a_name_that_is_also_an_answer_stays_a_name),
-        cmocka_unit_test(a_last_row_without_numbers_is_data_unless_it_is_a_note),
-        cmocka_unit_test(doubled_tabs_are_one_only_where_that_evens_the_rows),
-        cmocka_unit_test(a_gap_in_fixed_width_text_is_an_empty_cell),
-        cmocka_unit_test(the_first_gap_may_come_late),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

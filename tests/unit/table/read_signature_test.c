@@ -63,12 +63,3 @@ TEST(text_that_only_starts_like_another_format_is_read) {
     assert_contains(reading_error_of((Bytes)BYTES("\x36\x04,\0\x37\x04\n\0"), NULL),
                     "encoding=utf-16");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_format_that_cannot_be_read_is_named_with_the_way_out),
-        cmocka_unit_test(a_zip_archive_is_named_by_what_it_holds),
-        cmocka_unit_test(text_that_only_starts_like_another_format_is_read),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -120,23 +120,3 @@ TEST(options_override_types_and_add_missing_codes) {
         "land text: NA 1.0 ZA | id number: 7 2 3 | key id: 5 5 6 | v number: _ _ 1");
     assert_contains(reading_error("lands,id,key\n1,2,3\n", &options), "Did you mean lands?");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(text_is_never_zero),
-        cmocka_unit_test(numbers_among_words_keep_their_spelling),
-        cmocka_unit_test(evidence_in_the_file_settles_the_decimal_mark),
-        cmocka_unit_test(an_open_decimal_mark_is_never_guessed_in_silence),
-        cmocka_unit_test(the_pinned_mark_reads_a_column_without_evidence_alike),
-        cmocka_unit_test(lists_of_choices_are_no_decimals),
-        cmocka_unit_test(numbers_may_be_dressed),
-        cmocka_unit_test(ids_survive_and_are_no_measures),
-        cmocka_unit_test(a_measure_that_is_distinct_or_sorted_stays_a_number),
-        cmocka_unit_test(a_long_leading_count_is_an_index_unless_named_as_an_axis),
-        cmocka_unit_test(dates_are_kept_as_written),
-        cmocka_unit_test(a_leading_rising_row_is_the_index),
-        cmocka_unit_test(the_first_column_of_distinct_names_labels_the_rows),
-        cmocka_unit_test(options_override_types_and_add_missing_codes),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -154,21 +154,3 @@ TEST(points_that_may_mark_thousands_among_commas_draw_a_warning) {
                     "decimal=comma");
     assert_int_equal(reading_of("k,v\na,8\nb,1.234\nc,12.525\n", NULL)->warnings.count, 0);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_word_that_may_be_an_answer_is_named_counted_and_given_a_number),
-        cmocka_unit_test(words_are_named_in_however_many_columns_they_stand),
-        cmocka_unit_test(a_refusal_is_never_suggested_as_zero),
-        cmocka_unit_test(none_among_text_is_an_answer_whatever_it_means_among_numbers),
-        cmocka_unit_test(a_repeated_word_leaves_measures_numbers),
-        cmocka_unit_test(categories_that_include_numbers_stay_text),
-        cmocka_unit_test(flags_come_off_and_are_counted),
-        cmocka_unit_test(percentages_follow_the_plain_numbers_beside_them),
-        cmocka_unit_test(na_among_codes_is_a_code),
-        cmocka_unit_test(where_numbers_are_missing_as_na_a_code_needs_more_evidence),
-        cmocka_unit_test(text_in_an_export_is_taken_as_written),
-        cmocka_unit_test(points_that_may_mark_thousands_among_commas_draw_a_warning),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -205,21 +205,3 @@ TEST(each_kind_of_damage_is_named) {
     }
     assert_contains(reading_error_of(book_of("<s/>", "sesame"), NULL), "has a password");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(shared_text_is_read_without_its_formatting_or_its_sound),
-        cmocka_unit_test(letters_in_a_format_make_a_date_only_outside_quotes_and_brackets),
-        cmocka_unit_test(a_decimal_comma_in_text_leaves_stored_numbers_alone),
-        cmocka_unit_test(escapes_are_decoded_once),
-        cmocka_unit_test(elapsed_times_are_no_dates),
-        cmocka_unit_test(dates_in_iso_8601_read_as_serial_numbers_do),
-        cmocka_unit_test(every_error_is_missing),
-        cmocka_unit_test(zeros_that_await_calculation_are_missing_unless_their_column_has_results),
-        cmocka_unit_test(a_merged_value_fills_its_range),
-        cmocka_unit_test(merged_titles_and_headings_are_not_repeated),
-        cmocka_unit_test(what_the_sheet_shows_otherwise_is_said),
-        cmocka_unit_test(each_kind_of_damage_is_named),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -115,11 +115,3 @@ TEST(spss_and_stata_keep_every_cell) {
     check_round_trips("t.zsav", 20, false);
     check_round_trips("t.dta", 60, false);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(delimited_text_keeps_every_name_and_cell),
-        cmocka_unit_test(spss_and_stata_keep_every_cell),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -107,17 +107,3 @@ TEST(fifty_thousand_columns_by_name) {
     assert_int_equal(list.count, 45000);
     assert_string_equal(list.columns[44999]->name, "x1");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(names_keep_their_order_and_appear_once),
-        cmocka_unit_test(case_is_ignored_only_where_that_is_unambiguous),
-        cmocka_unit_test(patterns_spans_and_braces),
-        cmocka_unit_test(a_minus_leaves_out),
-        cmocka_unit_test(odd_names),
-        cmocka_unit_test(mistakes_name_the_cure),
-        cmocka_unit_test(any_quoted_name_reads_back),
-        cmocka_unit_test(fifty_thousand_columns_by_name),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

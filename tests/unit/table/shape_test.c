@@ -82,11 +82,3 @@ TEST(many_rows_agree_with_sorting_and_plain_sums) {
         assert_near(shape.kurtosis, ((n + 1) * excess + 6) * (n - 1) / (n - 2) / (n - 3), 1e-6);
     }
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_figures_are_those_of_pandas_on_any_offset_and_scale),
-        cmocka_unit_test(many_rows_agree_with_sorting_and_plain_sums),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -76,13 +76,3 @@ TEST(rows_depend_on_the_seed_alone) {
                         3000 * sizeof(double));
     assert_true(small.columns[0]->numbers[0] != other.columns[0]->numbers[0]);
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(factors_give_unit_variances_and_correlations_of_one_half),
-        cmocka_unit_test(likert_answers_have_the_shares_of_their_cuts),
-        cmocka_unit_test(separation_is_the_gap_between_neighbouring_groups),
-        cmocka_unit_test(rows_depend_on_the_seed_alone),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

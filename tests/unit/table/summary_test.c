@@ -133,16 +133,3 @@ TEST(ordinary_values_are_not_suspected) {
     assert_suspects("18\n45\n85\n", "99", "");
     assert_suspects("-120.5\n40\n", "-99", "");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(whole_numbers_get_a_bin_each),
-        cmocka_unit_test(what_is_undefined_is_nan),
-        cmocka_unit_test(extreme_values_do_not_overflow),
-        cmocka_unit_test(every_kernel_level_agrees_with_plain_sums),
-        cmocka_unit_test(groups_come_in_natural_order),
-        cmocka_unit_test(likely_missing_codes_are_found),
-        cmocka_unit_test(ordinary_values_are_not_suspected),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

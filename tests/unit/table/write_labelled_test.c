@@ -125,13 +125,3 @@ TEST(long_texts_are_refused_in_the_widest_stata_files) {
                            "wide.dta", &task),
                  &task.error, "essay holds text of over 2,045 bytes");
 }
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(long_texts_under_alike_names_come_back_whole),
-        cmocka_unit_test(a_name_changes_only_where_the_format_forbids_it),
-        cmocka_unit_test(the_weight_and_the_labels_of_texts_go_back_to_spss),
-        cmocka_unit_test(long_texts_are_refused_in_the_widest_stata_files),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
