@@ -1,6 +1,6 @@
 #include "base/buffer.h"
 #include "shell/call.h"
-#include "studies.h"
+#include "writeup/studies.h"
 
 static void add_passages(Buffer *text, const char *heading, const Passages *passages) {
     for (size_t index = 0; index < passages->count; index++) {

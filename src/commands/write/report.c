@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "old_figures.h"
-#include "outline.h"
+#include "writeup/outline.h"
 
 #include <string.h>
 

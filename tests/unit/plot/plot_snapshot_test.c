@@ -1,4 +1,4 @@
-/* Each kind of figure in braille and in ASCII, against pictures that a person has read.
+/* Each kind of figure in braille and in ASCII, against the pictures in tests/fixtures/plot.
  * UPDATE_SNAPSHOTS=1 writes them afresh. */
 #include "base/file.h"
 #include "support/check.h"

@@ -1,9 +1,9 @@
 /* The numbered tables and figures of a report. */
 #pragma once
 
-#include "account.h"
-#include "markup.h"
 #include "shell/call.h"
+#include "writeup/account.h"
+#include "writeup/markup.h"
 
 /* A report in the making. */
 typedef struct Outline {

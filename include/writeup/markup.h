@@ -1,9 +1,9 @@
 /* The pieces of a written report, in HTML or in Markdown. Users' text stays text in both. */
 #pragma once
 
+#include "../../src/writeup/typeset.h"
 #include "base/buffer.h"
 #include "session/report.h"
-#include "typeset.h"
 
 typedef enum ParagraphKind {
     PARAGRAPH_PLAIN,

@@ -1,4 +1,4 @@
-#include "outline.h"
+#include "writeup/outline.h"
 
 #include "base/text.h"
 #include "base/version.h"

@@ -1,7 +1,7 @@
 /* What an honest account adds to the results: what else was tried, and what was not checked. */
 #pragma once
 
-#include "account.h"
+#include "writeup/account.h"
 
 /* Each gives whole sentences, or "" if there is nothing to say. */
 const char *caveats_choice_of_k(const Account *account, const Entry *entry);

@@ -1,4 +1,4 @@
-#include "markup.h"
+#include "writeup/markup.h"
 
 #include "base/macros.h"
 #include "base/text.h"

@@ -1,4 +1,4 @@
-#include "studies.h"
+#include "writeup/studies.h"
 
 #include "base/text.h"
 #include "session/privacy.h"

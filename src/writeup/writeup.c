@@ -1,4 +1,4 @@
-#include "writeup.h"
+#include "writeup/writeup.h"
 
 #include "base/text.h"
 #include "base/version.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "studies.h"
+#include "writeup/studies.h"
 
 /* A value that names a person becomes $PERSON1 and so on, so that the script stops unless it is
  * given, rather than run without it. Returns how many there are. */

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "exhibits.h"
-#include "writeup.h"
+#include "writeup/writeup.h"
 
 MUST_CHECK Status data_section_write(Outline *outline, const Writeup *writeup);

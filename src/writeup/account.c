@@ -1,4 +1,4 @@
-#include "account.h"
+#include "writeup/account.h"
 
 #include "base/text.h"
 #include "session/privacy.h"
