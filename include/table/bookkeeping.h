@@ -11,6 +11,7 @@ typedef enum ColumnRole {
     ROLE_LABEL,    /* names the group that a row belongs to */
     ROLE_WEIGHT,   /* of the sampling design: weights, strata and sampling units */
     ROLE_RESULT,   /* of an earlier analysis */
+    ROLE_SCORE,    /* adds up other measurements, which would then count twice */
     COLUMN_ROLES,
 } ColumnRole;
 

@@ -7,6 +7,7 @@ struct Lineage {
     size_t count;
     const ColumnId *ids; /* rising: its sources, their sources, and so on */
     bool fitted;         /* a model lies on the way from some of them */
+    bool is_score;       /* it only adds them up */
 };
 
 /* The lineage of something made from `sources`. It keeps none of them alive. A lack of memory is

@@ -226,9 +226,12 @@ Status advice_on_features(State *state, const ColumnList *columns, const Feature
 
 const char *advice_on_left_out(const State *state, Report *report) {
     static const char *const reasons[COLUMN_ROLES] = {
-        [ROLE_PARADATA] = "a survey's bookkeeping", [ROLE_INDEX] = "numbering rows or people",
-        [ROLE_LABEL] = "labels of groups",          [ROLE_WEIGHT] = "the sampling design",
+        [ROLE_PARADATA] = "a survey's bookkeeping",
+        [ROLE_INDEX] = "numbering rows or people",
+        [ROLE_LABEL] = "labels of groups",
+        [ROLE_WEIGHT] = "the sampling design",
         [ROLE_RESULT] = "earlier results",
+        [ROLE_SCORE] = "scores of items that are among the features",
     };
     SCRATCH(scratch);
     Roles roles = {0};

@@ -17,19 +17,6 @@ static const char *list_names(Call *call, const ColumnList *columns) {
     return names != NULL ? text_list(call->arena, names, columns->count, "and", NAMES_SHOWN) : "";
 }
 
-static void warn_of_scores(Call *call) {
-    const History *history = &call->session->history;
-    for (size_t index = 0; index < history->count; index++) {
-        const Step *step = &history->steps[index];
-        if (step->dataset == call->state->dataset->serial && text_equal(step->verb, "score")) {
-            report_warn(call->report,
-                        "The default features hold both scores and their items, which "
-                        "then count twice. Choose one or the other with use.");
-            return;
-        }
-    }
-}
-
 /* With the defaults spelled out, a replay stops if a column has gone, rather than going on without
  * it. They are spelled out again whenever they change, which this tells. */
 static bool pin_defaults(Call *call, const ColumnList *columns) {
@@ -54,7 +41,6 @@ static Status take_defaults(Call *call, const ColumnList *columns) {
         return FAIL(call->error, "This needs other features than the twin data stand in for. Run "
                                  "twin off, and choose them with use.");
     }
-    warn_of_scores(call);
     call->defaults_note =
         arena_format(call->arena,
                      "By default the features are the numeric columns, apart "

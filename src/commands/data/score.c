@@ -178,9 +178,11 @@ static Status run(Call *call) {
     TRY(scoring_run(&key, call_rows(call), call->arena, &scoring, call->task));
     Column *column =
         column_of_numbers(call->arena, name, scoring.scores, call->state->dataset->table.rows);
+    Lineage *lineage = lineage_of(call->arena, &key.items);
     TRY(arena_check(call->arena, call->error));
+    lineage->is_score = true;
+    column->lineage = lineage;
     column->description = describe_key(call, &key, &reversed);
-    column->lineage = lineage_of(call->arena, &key.items);
     const char *deed;
     TRY(editing_put(call, column, &deed));
 

@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "bookkeeping_names.h"
+#include "table/lineage.h"
 #include "table/summary.h"
 
 #include <ctype.h>
@@ -252,6 +253,16 @@ static Status fail_without_measurements(const Roles *roles, RowSet rows, Error *
                 column_list_text(scratch, &(ColumnList){count, others}));
 }
 
+static bool adds_up_any(const Column *column, const ColumnList *items) {
+    const Lineage *lineage = column->lineage;
+    for (size_t index = 0; lineage != NULL && lineage->is_score && index < items->count; index++) {
+        if (lineage_holds(lineage, items->columns[index]->id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Status bookkeeping_sort(const Table *table, RowSet rows, Arena *arena, Roles *roles, Error *error) {
     const Origin origin = bookkeeping_origin(table);
     const Column **lists[COLUMN_ROLES] = {0};
@@ -260,7 +271,9 @@ Status bookkeeping_sort(const Table *table, RowSet rows, Arena *arena, Roles *ro
         const Column *column = table->columns[position];
         if (column->numbers != NULL && column->type != COLUMN_DATE &&
             summary_varies(column, rows)) {
-            const ColumnRole role = bookkeeping_role(&origin, column);
+            const ColumnRole role = adds_up_any(column, &roles->columns[ROLE_MEASUREMENT])
+                                        ? ROLE_SCORE
+                                        : bookkeeping_role(&origin, column);
             ARENA_APPEND(arena, lists[role], roles->columns[role].count, column);
             roles->columns[role].columns = lists[role];
         }
