@@ -162,3 +162,21 @@ TEST(square_tables_are_recognised_and_refused) {
     assert_near(lab_number(lab_json("open square.csv holds=rows; pca"), "rows_used"), 3, 0);
     assert_contains(lab_error("open sample:iris holds=distances; pca"), "table of distances");
 }
+
+TEST(a_score_is_no_default_feature_beside_its_items) {
+    lab_write("items.csv", "a,b,c,d\n1,2,4,1\n2,1,3,3\n3,4,1,2\n4,3,2,5\n5,5,5,4\n");
+    json_t *beside = lab_json("open items.csv; score total a b; pca");
+    assert_string_equal(lab_string(beside, "left_out.0"), "total");
+    assert_contains(lab_string(beside, "space"), "4 features");
+    assert_contains(lab_string(lab_json("open items.csv; score total a b; drop a b; pca"), "space"),
+                    "3 features");
+}
+
+/* y = x^3, so their logarithms, and their ranks, lie on a line. */
+TEST(pairwise_correlations_of_the_features_are_transformed_too) {
+    lab_write("cubes.csv", "x,y\n1,1\n2,8\n5,125\n9,729\n20,\n");
+    const char *script = "open cubes.csv; use x y transform=%s; correlate missing=pairwise";
+    assert_near(lab_number(lab_json(script, "log"), "matrix.0.1"), 1, 1e-14);
+    assert_near(lab_number(lab_json(script, "rank"), "matrix.0.1"), 1, 1e-14);
+    assert_true(lab_number(lab_json(script, "none"), "matrix.0.1") < 0.99);
+}

@@ -1,3 +1,4 @@
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -105,6 +106,28 @@ static const char *describe_rows(Call *call, bool pairwise, size_t complete) {
                         number_grouped(complete).text, rows, number_grouped(kept - complete).text);
 }
 
+/* The features' transform, of the values that each column has. */
+static Status transform_present(const Matrix *matrix, TransformKind kind, Task *task) {
+    for (size_t column = 0; kind != TRANSFORM_NONE && column < matrix->columns; column++) {
+        SCRATCH(scratch);
+        Matrix present = {0, 1, ARENA_ARRAY(scratch, double, matrix->rows)};
+        TRY(arena_check(scratch, &task->error));
+        for (size_t row = 0; row < matrix->rows; row++) {
+            present.values[present.rows] = matrix_row(matrix, row)[column];
+            present.rows += isnan(present.values[present.rows]) ? 0 : 1;
+        }
+
+        Transform transform;
+        TRY(present.rows > 0 ? transform_fit(&present, kind, scratch, &transform, task)
+                             : STATUS_OK);
+        for (size_t row = 0, taken = 0; row < matrix->rows; row++) {
+            double *value = matrix_row(matrix, row) + column;
+            *value = isnan(*value) ? *value : present.values[taken++];
+        }
+    }
+    return STATUS_OK;
+}
+
 /* Begins the result on the columns as they are, rather than on the features. */
 static Status take_columns(Call *call, Arena *arena, Matrix *matrix, CorrelateModel *model,
                            const char **rows_note) {
@@ -122,6 +145,9 @@ static Status take_columns(Call *call, Arena *arena, Matrix *matrix, CorrelateMo
     size_t complete;
     TRY(gather(call, &columns, pairwise, arena, matrix, &complete));
     flatten_constants(matrix);
+    if (!call_has(call, "columns")) {
+        TRY(transform_present(matrix, call->state->choice.preparation.transform, call->task));
+    }
     if (matrix->rows == complete && call_choice(call, "method") == CORRELATION_PEARSON) {
         /* Raw columns may hold values whose squares would overflow or vanish. */
         Scaling scaling;
@@ -249,8 +275,8 @@ static Status run(Call *call) {
                     "fewer columns, or add missing=pairwise.",
                     matrix.rows);
     }
-    TRY(memory_require(BYTES_PER_PAIR * pow((double)matrix.columns, 2), "The table of correlations",
-                       "Name fewer columns.", call->error));
+    TRY(memory_require(BYTES_PER_PAIR * real_square((double)matrix.columns),
+                       "The table of correlations", "Name fewer columns.", call->error));
     TRY(correlations_take_method(call, "method", &matrix,
                                  retell_texts(call->state, model->names, matrix.columns, scratch),
                                  &model->method));
