@@ -34,6 +34,7 @@ typedef struct Survey {
     const uint32_t *sample_rows; /* spread evenly over the matrix, whatever the file's order */
     const uint32_t *counting;    /* 0, 1, 2 ... */
     MissingCodes *wild;          /* for each feature */
+    bool *ratings;               /* likewise */
 } Survey;
 
 typedef struct Interval {
@@ -199,6 +200,21 @@ static MissingCodes find_lone_negative(const Survey *survey, size_t column, cons
     return found.count == 1 ? found : (MissingCodes){0};
 }
 
+/* A few whole numbers with none left out have neither a gap nor a tail. */
+static bool is_rating(const double *sample, size_t count, const Summary *extent) {
+    if (extent->max - extent->min > WIDEST_RATING || extent->min != floor(extent->min)) {
+        return false;
+    }
+    unsigned steps = 0;
+    bool whole = true;
+    for (size_t index = 0; index < count; index++) {
+        const int step = (int)(sample[index] - extent->min);
+        whole &= step == sample[index] - extent->min;
+        steps |= 1U << step;
+    }
+    return whole && steps + 1 == 2U << (int)ceil(extent->max - extent->min);
+}
+
 static Status find_wild(void *context, size_t column, Task *task) {
     const Survey *survey = context;
     double sample[MOST_SAMPLED_ROWS + 2];
@@ -208,6 +224,10 @@ static Status find_wild(void *context, size_t column, Task *task) {
     }
     MissingCodes *wild = &survey->wild[column];
     *wild = find_codes(survey, column, sample, count);
+    survey->ratings[column] = is_rating(sample, count, &survey->features->extents[column]);
+    if (survey->ratings[column]) {
+        return task_check(task);
+    }
     if (wild->count == 0) {
         *wild = find_lone_negative(survey, column, sample, count);
     }
@@ -279,10 +299,15 @@ static Status mark_skewed(const Matrix *sample, TransformKind kind, bool *skewed
 
 static Status find_skew(const Survey *survey, Arena *arena, Screening *screening, Task *task) {
     const Features *features = survey->features;
-    const size_t count = size_min(features->columns.count, MANY_COLUMNS);
+    const size_t tried = size_min(features->columns.count, MANY_COLUMNS);
     size_t columns[MANY_COLUMNS];
-    for (size_t place = 0; place < count; place++) {
-        columns[place] = place * features->columns.count / count;
+    size_t count = 0;
+    for (size_t place = 0; place < tried; place++) {
+        columns[count] = place * features->columns.count / tried;
+        count += !survey->ratings[columns[count]];
+    }
+    if (count == 0) {
+        return STATUS_OK;
     }
     SCRATCH(scratch);
     const Matrix sample = tamed_sample(survey, columns, count, scratch);
@@ -307,8 +332,8 @@ static Status find_skew(const Survey *survey, Arena *arena, Screening *screening
         }
         screening->cure = as_logs[place] && !as_ranks[place] ? TRANSFORM_RANK : screening->cure;
     }
-    screening->more_are_skewed = count < features->columns.count;
-    if (curable_count * (screening->more_are_skewed ? 4 : 30) >= count) {
+    screening->more_are_skewed = tried < features->columns.count;
+    if (curable_count * (screening->more_are_skewed ? 4 : 30) >= tried) {
         screening->skewed = (ColumnList){curable_count, curable};
     }
     return arena_check(arena, &task->error);
@@ -329,8 +354,15 @@ Status screening_of(const Features *features, RowSet rows, Arena *arena, Screeni
     }
 
     SCRATCH(scratch);
-    Survey survey = {features,    rows,     size,
-                     sample_rows, counting, ARENA_ARRAY(scratch, MissingCodes, matrix->columns)};
+    Survey survey = {
+        .features = features,
+        .rows = rows,
+        .sample_size = size,
+        .sample_rows = sample_rows,
+        .counting = counting,
+        .wild = ARENA_ARRAY(scratch, MissingCodes, matrix->columns),
+        .ratings = ARENA_ARRAY(scratch, bool, matrix->columns),
+    };
     TRY(arena_check(scratch, &task->error));
     TRY(parallel_each(task, matrix->columns, find_wild, &survey));
 

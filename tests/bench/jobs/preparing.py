@@ -34,7 +34,8 @@ def alpha(frame):
 
 
 def first_sd(frame):
-    return frame.agg(["count", "mean", "std", "min", "max"]).x1["std"]
+    frame.agg(["skew", "kurt"])
+    return frame.describe().x1["std"]
 
 
 JOBS = [
