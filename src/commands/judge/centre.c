@@ -1,5 +1,6 @@
 #include "centre.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -192,8 +193,8 @@ static Centre choose_features(const Moments *moments, size_t label) {
 }
 
 static NumberText rounded(double value, double sd) {
-    const double decimals = DIGITS - 1 - floor(log10(sd));
-    const double scale = pow(10, fabs(decimals));
+    const double decimals = DIGITS - 1 - floor(real_log10(sd));
+    const double scale = real_pow(10, fabs(decimals));
     return number_exact(
         (decimals > 0 ? round(value * scale) / scale : round(value / scale) * scale) + 0.0);
 }

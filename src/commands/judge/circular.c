@@ -1,5 +1,6 @@
 #include "commands/circular.h"
 
+#include "base/elementary.h"
 #include "num/algebra.h"
 #include "num/correlation.h"
 
@@ -109,7 +110,7 @@ static Status is_determined(const Features *features, const Column *column, bool
         *value = cell % (joined.columns + 1) == 0 ? 1 + ridge : isfinite(*value) ? *value : 0;
     }
     *determined = algebra_cholesky(&correlations) &&
-                  pow(matrix_row(&correlations, count)[count], 2) <= 1 - determined_share;
+                  real_square(matrix_row(&correlations, count)[count]) <= 1 - determined_share;
     return STATUS_OK;
 }
 

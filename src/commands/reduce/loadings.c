@@ -1,5 +1,6 @@
 #include "loadings.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/sort.h"
 #include "base/text.h"
@@ -123,7 +124,7 @@ Status loadings_rank(const Matrix *values, const size_t *columns, size_t count, 
     for (size_t row = 0; row < values->rows; row++) {
         double squares = 0;
         for (size_t index = 0; index < count; index++) {
-            squares += pow(matrix_row(values, row)[columns[index]], 2);
+            squares += real_square(matrix_row(values, row)[columns[index]]);
         }
         keys[row] = -(double)(float)squares;
     }

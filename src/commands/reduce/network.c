@@ -1,5 +1,6 @@
 #include "learn/reduce/network.h"
 
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/text.h"
 #include "correlations.h"
@@ -51,7 +52,7 @@ static Status draw_ebic(const PlotRequest *request, Figure *figure) {
     const Network *network = &((const NetworkModel *)request->result->model)->network;
     double powers[NETWORK_PENALTIES];
     for (size_t step = 0; step < NETWORK_PENALTIES; step++) {
-        powers[step] = log10(network->penalties[step]);
+        powers[step] = real_log10(network->penalties[step]);
     }
     figure->title = "Choosing the penalty";
     figure->x.label = "log10 of the penalty";

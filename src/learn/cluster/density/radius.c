@@ -4,6 +4,7 @@
 #include "radius.h"
 
 #include "../hierarchy/links.h"
+#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/sort.h"
 #include "learn/cluster/dbscan.h"
@@ -91,9 +92,9 @@ static size_t furthest_below(const double *distances, size_t first, size_t last)
 
 /* To three digits. Dividing by an exact power of ten gives the very number that they spell. */
 static double round_up(double distance) {
-    const double places = 2 - floor(log10(distance));
-    const double digits = ceil(distance * pow(10, places) * (1 - DBSCAN_TOLERANCE / 2));
-    return places > 0 ? digits / pow(10, places) : digits * pow(10, -places);
+    const double places = 2 - floor(real_log10(distance));
+    const double digits = ceil(distance * real_pow(10, places) * (1 - DBSCAN_TOLERANCE / 2));
+    return places > 0 ? digits / real_pow(10, places) : digits * real_pow(10, -places);
 }
 
 double dbscan_knee(const KDistances *curve) {

@@ -94,7 +94,9 @@ static void make_consistent(const Ellipsoid *ellipsoid, double share) {
     const Matrix *whitener = &ellipsoid->whitener;
     const double degrees = (double)whitener->columns;
     const double edge = distribution_chi_square_quantile(share, degrees);
-    const double shrinkage = sqrt((1 - distribution_chi_square_above(edge, degrees + 2)) / share);
+    /* Single precision drops the digits in which Rmath differs between processors. */
+    const double shrinkage =
+        (double)(float)sqrt((1 - distribution_chi_square_above(edge, degrees + 2)) / share);
     for (size_t cell = 0; cell < whitener->rows * whitener->columns; cell++) {
         whitener->values[cell] *= shrinkage;
     }
