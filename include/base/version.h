@@ -1,3 +1,3 @@
 #pragma once
 
-#define ASTERISM_VERSION "0.1.0"
+#define ASTERISM_VERSION "0.2.0"
