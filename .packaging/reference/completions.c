@@ -41,7 +41,7 @@ void reference_write_bash(const Language *language, Arena *arena) {
         printf(" %s", flag->word);
     }
     printf("'\n    local samples='");
-    for (const Sample *sample = samples; sample->name != NULL; sample++) {
+    for (const BundledTable *sample = samples; sample->name != NULL; sample++) {
         printf(" sample:%s", sample->name);
     }
     printf("'\n    local commands='");
@@ -67,7 +67,7 @@ void reference_write_zsh(const Language *language, Arena *arena) {
         printf("    '%s:%s'\n", (*command)->name, escape((*command)->summary, arena));
     }
     puts(")\nlocal -a samples=(");
-    for (const Sample *sample = samples; sample->name != NULL; sample++) {
+    for (const BundledTable *sample = samples; sample->name != NULL; sample++) {
         printf("    'sample\\:%s:%s'\n", sample->name, escape(sample->description, arena));
     }
 

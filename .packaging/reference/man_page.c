@@ -93,7 +93,7 @@ static void write_invocation(Arena *arena) {
         write_entry(arena_format(arena, "%s %s", flag->word, flag->value ?: ""), flag->help, arena);
     }
     puts(".SH SAMPLES");
-    for (const Sample *sample = samples; sample->name != NULL; sample++) {
+    for (const BundledTable *sample = samples; sample->name != NULL; sample++) {
         write_entry(arena_format(arena, "sample:%s", sample->name), sample->description, arena);
     }
 }

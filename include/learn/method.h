@@ -1,10 +1,11 @@
 /* The small interfaces through which any method is fitted again or applied to new rows.
  *
- * Labels are int32_t, one for each row of the matrix: 1 to k by falling size, and 0 for noise. */
+ * Labels are int32_t, one for each row of the sample: 1 to k by falling size, and 0 for noise. */
 #pragma once
 
 #include "base/task.h"
 #include "num/metric.h"
+#include "num/sample.h"
 
 typedef struct Clustering {
     int32_t *labels;
@@ -31,17 +32,18 @@ typedef enum RefitCost {
 
 typedef struct Clusterer {
     /* Safe to call from several threads at once. The rows may come in any order, and repeat. */
-    Status (*fit)(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+    Status (*fit)(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                   Clustering *clustering, Task *task);
     /* Or NULL. Stands in for `fit` on resamples and twins, which come in hundreds, and tries fewer
      * starts. Where a criterion is compared, both sides must come from the same function. */
-    Status (*refit)(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+    Status (*refit)(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                     Clustering *clustering, Task *task);
     /* Or NULL. Gives what `fit` would for each of `count` sets of options, but shares the work
      * between them, as cuts share a tree. Only for methods that use no seed. */
-    Status (*fit_series)(const void *const *options, size_t count, const Matrix *matrix,
+    Status (*fit_series)(const void *const *options, size_t count, const Sample *sample,
                          Arena *arena, Clustering *clusterings, Task *task);
     const void *options;
+    Takes takes;
     ClusterShape shape;
     RefitCost cost;
     Metric metric; /* by which it measures distances, and so its silhouettes do too */
@@ -49,11 +51,12 @@ typedef struct Clusterer {
     const char *criterion_name; /* "inertia", "bic", "cost" or NULL */
 } Clusterer;
 
-/* A reduction from a matrix to coordinates for the same rows. */
+/* A reduction from a sample to coordinates for the same rows. */
 typedef struct Reducer {
-    Status (*fit)(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+    Status (*fit)(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                   Matrix *coordinates, Task *task);
     const void *options;
+    Takes takes;
     bool distorts; /* gaps and sizes in its coordinates are not measurements */
 } Reducer;
 

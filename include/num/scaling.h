@@ -1,8 +1,8 @@
-/* Putting the columns of a matrix on a common scale. */
+/* Putting the features of a sample on a common scale. */
 #pragma once
 
 #include "base/task.h"
-#include "num/matrix.h"
+#include "num/sample.h"
 
 typedef enum ScaleKind {
     SCALE_AUTO, /* fitted as SCALE_NONE if the rows have unit length, and otherwise as SCALE_Z */
@@ -12,7 +12,10 @@ typedef enum ScaleKind {
     SCALE_ROBUST, /* by the median and the interquartile range */
     SCALE_UNIT,   /* each row by its Euclidean length; a row of zeros stays */
     SCALE_NONE,
-    SCALE_GOWER, /* set from outside, by what each column stands for; fitting it changes nothing */
+    /* So that Manhattan distance is Gower's (1971): a number is divided by its range and an
+     * indicator by 2, whence rows differ by at most 1 on any feature; then all by the number of
+     * features. */
+    SCALE_GOWER,
 } ScaleKind;
 
 /* A scaled value is (value - offset) / divisor. A column without spread has the divisor 1.
@@ -31,7 +34,9 @@ bool scaling_has_spread(double low, double high);
 /* Whether a row with this sum of squares has length 1, as nearly as a file's digits keep it. */
 bool scaling_is_unit_length(double squares);
 
-MUST_CHECK Status scaling_fit(const Matrix *matrix, ScaleKind kind, Arena *arena, Scaling *scaling,
+/* Passes over missing cells, and counts each row by its weight. Distances stay as they are, and so
+ * do nominal features but for SCALE_GOWER. SCALE_UNIT needs complete rows of numbers. */
+MUST_CHECK Status scaling_fit(const Sample *sample, ScaleKind kind, Arena *arena, Scaling *scaling,
                               Task *task);
 
 /* `scaled` has the shape of `matrix`, and may be the same matrix. */

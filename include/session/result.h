@@ -9,9 +9,9 @@
 typedef struct Result Result;
 typedef struct PlotKind PlotKind;
 
-/* The matrix that an analysis read. */
+/* The sample that an analysis read. */
 typedef struct Space {
-    Matrix matrix;
+    Sample sample;
     const uint32_t *rows;     /* the position in the table of each of the matrix's rows */
     const char *const *names; /* of the matrix's columns */
     const char *description;  /* "4 features, z-scored" or "the 2 coordinates of umap" */

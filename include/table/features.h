@@ -1,4 +1,4 @@
-/* Building the matrix that analyses read. */
+/* Building the sample that analyses read. */
 #pragma once
 
 #include "num/scaling.h"
@@ -24,7 +24,7 @@ typedef struct Features {
     Arena *arena;
     ColumnList columns;
     const char *const *names;
-    Matrix matrix;          /* transformed, scaled, and without missing values */
+    Sample sample;          /* transformed, scaled, and without missing values */
     const uint32_t *rows;   /* the position in the table of each of the matrix's rows */
     const Summary *extents; /* summary_extent of each column in those rows */
     Transform transform;

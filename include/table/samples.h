@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-typedef struct Sample {
+typedef struct BundledTable {
     const char *name;
     const char *description; /* one line */
     const char *credit;
@@ -15,13 +15,13 @@ typedef struct Sample {
     bool simulated;
     const char *items;        /* the columns to analyse, if they are not all the numeric ones */
     const char *label_column; /* names the rows; NULL if none does */
-} Sample;
+} BundledTable;
 
 /* Up to an entry whose name is NULL. */
-extern const Sample samples[];
+extern const BundledTable samples[];
 
 /* Ignores case. The error suggests the nearest name and lists them all. */
-MUST_CHECK Status samples_find(const char *name, const Sample **sample, Error *error);
+MUST_CHECK Status samples_find(const char *name, const BundledTable **sample, Error *error);
 
 /* Comma-separated UTF-8 with one header line, and empty cells where values are missing. */
-const EmbeddedFile *samples_file(const Sample *sample);
+const EmbeddedFile *samples_file(const BundledTable *sample);

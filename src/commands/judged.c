@@ -141,11 +141,11 @@ Status judged_labels(Call *call, const Judged *judged, RowSet rows, Clustering *
 static Status leave_out_unlabelled(Call *call, Judged *judged) {
     Space *space = &judged->space;
     int32_t *labels = judged->clustering.labels;
-    uint32_t *positions = ARENA_ARRAY(call->arena, uint32_t, space->matrix.rows);
+    uint32_t *positions = ARENA_ARRAY(call->arena, uint32_t, space->sample.matrix.rows);
     TRY(arena_check(call->arena, call->error));
 
     size_t count = 0;
-    for (size_t row = 0; row < space->matrix.rows; row++) {
+    for (size_t row = 0; row < space->sample.matrix.rows; row++) {
         if (labels[row] >= 0) {
             labels[count] = labels[row];
             positions[count++] = (uint32_t)row;
@@ -156,8 +156,9 @@ static Status leave_out_unlabelled(Call *call, Judged *judged) {
                     "%s is missing in every row that has features. Name another column.",
                     judged->name);
     }
-    if (count < space->matrix.rows) {
-        space->matrix = matrix_take_rows(call->arena, &space->matrix, positions, count);
+    if (count < space->sample.matrix.rows) {
+        space->sample.matrix =
+            matrix_take_rows(call->arena, &space->sample.matrix, positions, count);
         for (size_t row = 0; row < count; row++) {
             positions[row] = space->rows[positions[row]];
         }
@@ -198,7 +199,7 @@ Status judged_place(Call *call, Judged *judged) {
         warn_if_circular(call, judged);
     }
 
-    const RowSet rows = {judged->space.matrix.rows, judged->space.rows};
+    const RowSet rows = {judged->space.sample.matrix.rows, judged->space.rows};
     TRY(judged_labels(call, judged, rows, &judged->clustering, &judged->group_names));
     TRY(leave_out_unlabelled(call, judged));
     if (result != NULL && !moved) {

@@ -242,8 +242,9 @@ static Status fit_quartiles(void *context, size_t column, Task *task) {
     return STATUS_OK;
 }
 
-Status scaling_fit(const Matrix *matrix, ScaleKind kind, Arena *arena, Scaling *scaling,
+Status scaling_fit(const Sample *sample, ScaleKind kind, Arena *arena, Scaling *scaling,
                    Task *task) {
+    const Matrix *matrix = &sample->matrix;
     Fit fit = {
         .matrix = matrix,
         .offsets = ARENA_ARRAY(arena, double, matrix->columns),

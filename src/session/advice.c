@@ -169,7 +169,7 @@ static Status advise_on_lost_rows(const State *state, const ColumnList *columns,
     TRY(arena_check(scratch, &task->error));
     Rescue rescue;
     TRY(screening_rescue(&varying, rows, scratch, &rescue, task));
-    if (2 * features->matrix.rows >= rescue.answered) {
+    if (2 * features->sample.matrix.rows >= rescue.answered) {
         return STATUS_OK; /* The rows that are lost hold nothing to win back. */
     }
 
@@ -179,11 +179,11 @@ static Status advise_on_lost_rows(const State *state, const ColumnList *columns,
         means = arena_format(scratch, "leave out %s%s", names,
                              rescue.needs_filling ? ", and fill the other gaps" : "");
     }
-    report_warn(report,
-                "Most rows are lost to missing values: only %s of %s are complete. To %s, run: %s",
-                number_grouped(features->matrix.rows).text, number_grouped(rows.count).text, means,
-                spell_use(state, &rescue.kept, rescue.needs_filling ? MISSING_MEDIAN : MISSING_DROP,
-                          scratch));
+    report_warn(
+        report, "Most rows are lost to missing values: only %s of %s are complete. To %s, run: %s",
+        number_grouped(features->sample.matrix.rows).text, number_grouped(rows.count).text, means,
+        spell_use(state, &rescue.kept, rescue.needs_filling ? MISSING_MEDIAN : MISSING_DROP,
+                  scratch));
     return STATUS_OK;
 }
 

@@ -84,7 +84,7 @@ uint32_t fingerprint_result(const Result *result, const char *keys) {
     uint64_t hash = mix_main_values(0, result->report, keys ?: "");
     if (result_is_clustering(result)) {
         hash = mix(hash, result->clustering.labels,
-                   result->space.matrix.rows * sizeof *result->clustering.labels);
+                   result->space.sample.matrix.rows * sizeof *result->clustering.labels);
     }
     for (size_t index = 0; index < size_min(result->column_count, MAIN_COLUMNS); index++) {
         hash = mix_numbers(hash, result->columns[index]->numbers, result->table_rows);

@@ -35,7 +35,7 @@ static Figure *draw(const Preview *preview, const State *state, const Space *spa
         places[2 * index + 1] = preview->dimensions > 1 ? (double)point[1] : 0;
     }
     PlotPoints points = {.count = count, .x = {places, 2}, .y = {places + 1, 2}};
-    if (preview->rows == space->matrix.rows) {
+    if (preview->rows == space->sample.matrix.rows) {
         points.groups = find_groups(state, space, count, stride, arena);
     }
     *figure = (Figure){.arena = arena, .title = arena_optional_text(arena, preview->caption)};

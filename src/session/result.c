@@ -28,7 +28,7 @@ static double *add_empty_column(Result *result, const char *suffix) {
     column->id = column->variable = column_id(result->serial, result->column_count);
     column->lineage = result->lineage;
 
-    if (result->space.matrix.rows < result->table_rows) {
+    if (result->space.sample.matrix.rows < result->table_rows) {
         for (size_t row = 0; row < result->table_rows; row++) {
             numbers[row] = (double)NAN;
         }
@@ -39,7 +39,7 @@ static double *add_empty_column(Result *result, const char *suffix) {
 
 void result_add_column(Result *result, const char *suffix, const double *values, size_t stride) {
     double *numbers = add_empty_column(result, suffix);
-    for (size_t row = 0; numbers != NULL && row < result->space.matrix.rows; row++) {
+    for (size_t row = 0; numbers != NULL && row < result->space.sample.matrix.rows; row++) {
         const double value = values[row * stride];
         numbers[result->space.rows[row]] = isfinite(value) ? value : (double)NAN;
     }
@@ -76,7 +76,7 @@ Status result_set_coordinates(Result *result, Matrix coordinates, Task *task) {
     TRY(arena_check(scratch, &task->error));
     TRY(arena_check(result->arena, &task->error));
 
-    for (size_t row = 0; row < result->space.matrix.rows; row++) {
+    for (size_t row = 0; row < result->space.sample.matrix.rows; row++) {
         sources[result->space.rows[row]] = (uint32_t)row + 1;
     }
     for (size_t column = 0; column < coordinates.columns; column++) {
@@ -98,7 +98,7 @@ Status result_set_coordinates(Result *result, Matrix coordinates, Task *task) {
 
 void result_set_clustering(Result *result, Clustering clustering) {
     double *numbers = add_empty_column(result, NULL);
-    for (size_t row = 0; numbers != NULL && row < result->space.matrix.rows; row++) {
+    for (size_t row = 0; numbers != NULL && row < result->space.sample.matrix.rows; row++) {
         numbers[result->space.rows[row]] = clustering.labels[row];
     }
     result->clustering = clustering;

@@ -188,11 +188,11 @@ Status space_features(State *state, const ColumnList *columns, Preparation prepa
 
 Space space_of_features(const Features *features, Arena *arena) {
     return (Space){
-        .matrix = features->matrix,
+        .sample = features->sample,
         .rows = features->rows,
         .names = features->names,
         .description = arena_format(
-            arena, "%s, %s", text_count(arena, features->matrix.columns, "feature"),
+            arena, "%s, %s", text_count(arena, features->sample.matrix.columns, "feature"),
             space_preparation_words(features->transform.kind, features->scaling.kind, arena)),
         .features = features,
     };
@@ -200,7 +200,7 @@ Space space_of_features(const Features *features, Arena *arena) {
 
 Space space_of_result(const Result *result, Arena *arena) {
     return (Space){
-        .matrix = result->coordinates,
+        .sample.matrix = result->coordinates,
         .rows = result->space.rows,
         .names = result->coordinate_names,
         .description = arena_format(arena, "the %s of %s",
@@ -252,7 +252,7 @@ const char *const *space_mentions(const Space *space, Arena *arena) {
 const char *space_rows_words(const State *state, const Space *space, Arena *arena) {
     const size_t total = state->dataset->table.rows;
     const size_t kept = state->kept->rows.count;
-    const size_t used = space->matrix.rows;
+    const size_t used = space->sample.matrix.rows;
     const Features *features = space->features;
     const char *reasons[3];
     size_t count = 0;

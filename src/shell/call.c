@@ -119,7 +119,7 @@ Status call_begin_result(Call *call, const Space *space, Result **result) {
 const Result *call_reusable(const Call *call, const Space *space) {
     const Result *result = results_find(call->state, result_name(call));
     const bool suits = result != NULL && text_equal(result->verb, call->arguments.command->name) &&
-                       result->space.matrix.values == space->matrix.values;
+                       result->space.sample.matrix.values == space->sample.matrix.values;
     return suits ? result : NULL;
 }
 

@@ -170,7 +170,7 @@ void call_note_space(Call *call, const Space *space) {
 void call_report_space(Call *call) {
     const Space *space = &call->space;
     if (space->description != NULL) {
-        report_count(call->report, "rows_used", space->matrix.rows);
+        report_count(call->report, "rows_used", space->sample.matrix.rows);
         report_text(call->report, "space", space->description);
         report_aside(call->report, "Used %s and %s.",
                      space_rows_words(call->state, space, call->arena), space->description);

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-const Sample samples[] = {
+const BundledTable samples[] = {
     {
         .name = "penguins",
         .description = "344 Antarctic penguins of three species, with four body measurements",
@@ -69,7 +69,7 @@ const Sample samples[] = {
     {0},
 };
 
-Status samples_find(const char *name, const Sample **sample, Error *error) {
+Status samples_find(const char *name, const BundledTable **sample, Error *error) {
     const char *names[COUNT_OF(samples) - 1];
     Nearest nearest = {.word = name};
 
@@ -86,7 +86,7 @@ Status samples_find(const char *name, const Sample **sample, Error *error) {
                 nearest.best, text_list(scratch, names, COUNT_OF(names), "and", COUNT_OF(names)));
 }
 
-const EmbeddedFile *samples_file(const Sample *sample) {
+const EmbeddedFile *samples_file(const BundledTable *sample) {
     char path[64];
     snprintf(path, sizeof path, "samples/%s.csv", sample->name);
     return embedded_find(path);

@@ -160,11 +160,11 @@ bool account_same_features(const Features *first, const Features *second) {
     if (first == NULL || second == NULL || first == second) {
         return first == second;
     }
-    bool same = first->matrix.columns == second->matrix.columns &&
-                first->matrix.rows == second->matrix.rows &&
+    bool same = first->sample.matrix.columns == second->sample.matrix.columns &&
+                first->sample.matrix.rows == second->sample.matrix.rows &&
                 first->scaling.kind == second->scaling.kind && first->missing == second->missing &&
                 first->transform.kind == second->transform.kind;
-    for (size_t column = 0; same && column < first->matrix.columns; column++) {
+    for (size_t column = 0; same && column < first->sample.matrix.columns; column++) {
         same = text_equal(first->names[column], second->names[column]);
     }
     return same;

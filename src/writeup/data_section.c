@@ -50,7 +50,7 @@ static void add_row_table(const Outline *outline, const Writeup *writeup) {
                   writeup->feature_set_count > 1
                       ? arena_format(arena, "%s (Analysis %zu)", words, set + 1)
                       : words,
-                  state->kept->rows.count, features->matrix.rows);
+                  state->kept->rows.count, features->sample.matrix.rows);
     }
     exhibits_add_table(outline, grid, "", NULL);
 }

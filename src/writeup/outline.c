@@ -72,14 +72,15 @@ static const char *describe_scope(const Outline *outline, const Study *study) {
     const State *state = outline->account.state;
     const Features *features = writeup->feature_set_count == 1 ? writeup->feature_sets[0] : NULL;
     const size_t total = state->dataset->table.rows;
-    const size_t used = features != NULL ? features->matrix.rows : state->kept->rows.count;
+    const size_t used = features != NULL ? features->sample.matrix.rows : state->kept->rows.count;
     return arena_format(
         arena, "%s covers %s %s of %s%s.", study->label ?: "This report",
         used == total ? "all" : arena_format(arena, "%s of the", number_grouped(used).text),
         text_count(arena, total, "row"), state->dataset->name,
-        features != NULL ? arena_format(arena, ", on %s",
-                                        prose_count(arena, features->matrix.columns, "feature"))
-                         : "");
+        features != NULL
+            ? arena_format(arena, ", on %s",
+                           prose_count(arena, features->sample.matrix.columns, "feature"))
+            : "");
 }
 
 /* A result's first sentence is its finding. Profiles and stability stay out: one sentence of

@@ -79,7 +79,7 @@ static Sentences gather(const Account *account, ProseSection section) {
 
 static const char *describe_missing(const Features *features, Arena *arena) {
     const char *rows = prose_count(arena, features->incomplete_rows, "row");
-    const NumberText left = number_grouped(features->matrix.rows);
+    const NumberText left = number_grouped(features->sample.matrix.rows);
     if (features->incomplete_rows == 0) {
         return arena_format(arena, "No value was missing (N = %s).", left.text);
     }
@@ -102,14 +102,14 @@ static const char *describe_transform(const Features *features, Arena *arena) {
     const char **shifted = NULL;
     size_t count = 0;
     bool has_signs = false;
-    for (size_t column = 0; column < features->matrix.columns; column++) {
+    for (size_t column = 0; column < features->sample.matrix.columns; column++) {
         if (!transform_is_plain_log(&features->transform, column)) {
             ARENA_APPEND(arena, shifted, count, features->names[column]);
             has_signs |= features->extents[column].min < 0;
         }
     }
     const char *form = has_signs ? "sign(x) ln(1 + |x|)" : "ln(1 + x)";
-    if (count == 0 || count == features->matrix.columns) {
+    if (count == 0 || count == features->sample.matrix.columns) {
         return arena_format(arena, "%s was first log-transformed, as %s.", subject,
                             count == 0 ? "ln(x)" : form);
     }
@@ -130,7 +130,7 @@ static void describe_features(Sentences *sentences, const Features *features, co
         [SCALE_GOWER] = "Numbers were scaled by their range, and each category had an indicator.",
     };
     Arena *arena = sentences->account->arena;
-    const size_t count = features->matrix.columns;
+    const size_t count = features->sample.matrix.columns;
     add(sentences,
         arena_format(arena, "%s used %s: %s.", subject, prose_count(arena, count, "feature"),
                      prose_names(arena, features->names, count)));

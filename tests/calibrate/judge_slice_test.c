@@ -100,7 +100,7 @@ TEST(a_straight_cut_through_both_moons_is_no_gap) {
 
 static GapPair gap_between_labels(const Matrix *rows, const int32_t *labels, Arena *arena) {
     Task task = task_start(1, NULL);
-    const Solution solution = {{.scale = SCALE_NONE}, *rows, labels, 2};
+    const Solution solution = {{.scale = SCALE_NONE}, {.matrix = *rows}, labels, 2};
     Grain grain;
     Gaps gaps;
     assert_ok(grain_measure(rows, arena, &grain, &task), &task.error);

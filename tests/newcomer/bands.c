@@ -3,8 +3,9 @@
 #include "base/macros.h"
 #include "learn/cluster/labels.h"
 
-static Status fit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status fit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                   Clustering *clustering, Task *task) {
+    const Matrix *matrix = &sample->matrix;
     (void)seed;
     const size_t count = *(const size_t *)options;
     int32_t *labels = ARENA_ARRAY(arena, int32_t, matrix->rows);

@@ -17,7 +17,7 @@ static Status run(Call *call) {
     Clustering clustering;
     TRY(call_space(call, &space));
     TRY(make_clusterer(call, &space, &clusterer));
-    TRY(clusterer.fit(clusterer.options, &space.matrix, 0, call->arena, &clustering, call->task));
+    TRY(clusterer.fit(clusterer.options, &space.sample, 0, call->arena, &clustering, call->task));
 
     Result *result;
     TRY(clustering_keep(call, &space, clustering, clusterer, &result));

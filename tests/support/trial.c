@@ -71,7 +71,7 @@ Status trial_solve(const Trial *trial, Arena *arena, Solution *solution, Task *t
     TRY(arena_check(arena, &task->error));
 
     Scaling scaling;
-    TRY(scaling_fit(&features, SCALE_Z, arena, &scaling, task));
+    TRY(scaling_fit(SAMPLE_OF(features), SCALE_Z, arena, &scaling, task));
     TRY(scaling_apply(&scaling, &features, &features, task));
 
     method->clusterer = choose_clusterer(trial, method);
@@ -86,7 +86,8 @@ Status trial_solve(const Trial *trial, Arena *arena, Solution *solution, Task *t
     const Procedure procedure = {.scale = SCALE_Z, .clusterer = &method->clusterer};
     Matrix space;
     Clustering clustering;
-    TRY(procedure_fit(&procedure, &features, trial->seed, arena, &space, &clustering, task));
-    *solution = (Solution){procedure, features, clustering.labels, clustering.clusters};
+    TRY(procedure_fit(&procedure, SAMPLE_OF(features), trial->seed, arena, &space, &clustering,
+                      task));
+    *solution = (Solution){procedure, {.matrix = features}, clustering.labels, clustering.clusters};
     return STATUS_OK;
 }

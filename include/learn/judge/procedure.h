@@ -18,17 +18,17 @@ typedef struct Solution {
     Procedure procedure;
     /* Already scaled. Each scaling gives the same from scaled values as from raw ones, so a
      * resample needs only to be scaled again, and a twin, with the same marginals, not at all. */
-    Matrix features;
+    Sample features;
     const int32_t *labels;
     size_t clusters;
 } Solution;
 
 /* Runs the reductions. Without any, `space` is `features` itself. */
-MUST_CHECK Status procedure_reduce(const Procedure *procedure, const Matrix *features,
+MUST_CHECK Status procedure_reduce(const Procedure *procedure, const Sample *features,
                                    uint64_t seed, Arena *arena, Matrix *space, Task *task);
 
 /* Reduces and clusters features that are already scaled. */
-MUST_CHECK Status procedure_fit(const Procedure *procedure, const Matrix *features, uint64_t seed,
+MUST_CHECK Status procedure_fit(const Procedure *procedure, const Sample *features, uint64_t seed,
                                 Arena *arena, Matrix *space, Clustering *clustering, Task *task);
 
 /* True if the clusters were found among gaps and sizes that are not measurements. */

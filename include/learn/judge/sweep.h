@@ -20,7 +20,7 @@ typedef struct SweepScore {
 
 /* The fits run as replicates, and then share one pass over the pairs of rows, in the first one's
  * metric. Memory is that of one label for each row and fit. */
-MUST_CHECK Status sweep_run(const Matrix *matrix, const SweepFit *fits, size_t count,
+MUST_CHECK Status sweep_run(const Sample *sample, const SweepFit *fits, size_t count,
                             SweepScore *scores, Task *task);
 
 /* The fit with the lowest criterion, or else the widest silhouette; `count` if none qualifies.

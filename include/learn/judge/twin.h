@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/task.h"
-#include "num/matrix.h"
+#include "num/sample.h"
 
 enum {
     TWIN_MOST_COLUMNS = 1000,
@@ -16,7 +16,7 @@ typedef struct TwinModel {
 /* A Gaussian copula, after Ruscio's comparison data. The normal correlations start at those of the
  * normal scores, and are adjusted until the twins' Pearson correlations match the real ones.
  * Costs a few dozen times rows * columns^2 + columns^3. Needs at least two rows. */
-MUST_CHECK Status twin_fit(const Matrix *real, uint64_t seed, Arena *arena, TwinModel *model,
+MUST_CHECK Status twin_fit(const Sample *sample, uint64_t seed, Arena *arena, TwinModel *model,
                            Task *task);
 
 /* Draws correlated normal variables, and gives each column the real values in their rank order.

@@ -13,13 +13,13 @@ enum {
 };
 
 Status clustering_count_distinct(const Space *space, size_t *count, Task *task) {
-    if (space->on == NULL && space->matrix.rows == space->features->matrix.rows) {
+    if (space->on == NULL && space->sample.matrix.rows == space->features->sample.matrix.rows) {
         *count = space->features->distinct_rows;
         return STATUS_OK;
     }
     SCRATCH(scratch);
     Distinct distinct;
-    TRY(distinct_find(&space->matrix, scratch, &distinct, task));
+    TRY(distinct_find(&space->sample.matrix, scratch, &distinct, task));
     *count = distinct.matrix.rows;
     return STATUS_OK;
 }
@@ -140,7 +140,7 @@ static void average_members(const Features *features, const Clustering *clusteri
             matrix_row(means, cluster)[column] =
                 clustering->sizes[cluster + 1] > 0 ? 0 : (double)NAN;
         }
-        for (size_t row = 0; row < features->matrix.rows; row++) {
+        for (size_t row = 0; row < features->sample.matrix.rows; row++) {
             const size_t label = (size_t)clustering->labels[row];
             const double value = numbers[features->rows[row]];
             matrix_row(means, label - 1)[column] +=

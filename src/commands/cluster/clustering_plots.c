@@ -71,15 +71,15 @@ static Status map_components(const Space *space, Arena *arena, ClusterMap *map, 
                              Task *task) {
     SCRATCH(scratch);
     Pca pca;
-    TRY(pca_fit(&space->matrix, map->axes, scratch, &pca, task));
+    TRY(pca_fit(&space->sample.matrix, map->axes, scratch, &pca, task));
 
     for (size_t axis = 0; axis < map->axes; axis++) {
         const bool exists = axis < pca.components;
         double *weights = matrix_row(&map->weights, axis);
-        for (size_t column = 0; exists && column < space->matrix.columns; column++) {
+        for (size_t column = 0; exists && column < space->sample.matrix.columns; column++) {
             weights[column] = matrix_row(&pca.weights, column)[axis];
         }
-        map->offsets[axis] = -algebra_dot(weights, pca.means, space->matrix.columns);
+        map->offsets[axis] = -algebra_dot(weights, pca.means, space->sample.matrix.columns);
         titles[axis] = arena_format(arena, "PC %zu (%.0f%%)", axis + 1,
                                     exists ? 100 * pca.variances[axis] / pca.total_variance : 0);
     }
@@ -88,7 +88,7 @@ static Status map_components(const Space *space, Arena *arena, ClusterMap *map, 
 
 static Status map_by_default(const Space *space, Arena *arena, ClusterMap *map, const char **titles,
                              Task *task) {
-    const size_t columns = space->matrix.columns;
+    const size_t columns = space->sample.matrix.columns;
     *map = (ClusterMap){size_min(columns, 2), matrix_create(arena, MOST_AXES, columns), {0}};
     TRY(arena_check(arena, &task->error));
 
@@ -118,8 +118,8 @@ static Status project_rows(const Result *result, Arena *arena, void *value, Task
     const Matrix both = {2, map->weights.columns, map->weights.values};
     const Matrix weights = matrix_transpose(arena, &both);
     TRY(arena_check(arena, &task->error));
-    TRY(algebra_project(&result->space.matrix, NULL, &weights, arena, &projected->coordinates,
-                        task));
+    TRY(algebra_project(&result->space.sample.matrix, NULL, &weights, arena,
+                        &projected->coordinates, task));
 
     for (size_t row = 0; row < projected->coordinates.rows; row++) {
         double *place = matrix_row(&projected->coordinates, row);
@@ -146,7 +146,7 @@ static size_t find_in_space(const Space *space, const Column *column) {
     const Column *const *own =
         space->on != NULL ? space->on->columns : space->features->columns.columns;
     size_t position = 0;
-    while (position < space->matrix.columns && own[position]->numbers != column->numbers) {
+    while (position < space->sample.matrix.columns && own[position]->numbers != column->numbers) {
         position++;
     }
     return position;
@@ -159,7 +159,7 @@ static void map_chosen_axes(const PlotRequest *request, const Space *space, Clus
             continue;
         }
         const size_t column = find_in_space(space, chosen[axis]);
-        if (column == space->matrix.columns || axis > map->axes || !space_is_linear(space)) {
+        if (column == space->sample.matrix.columns || axis > map->axes || !space_is_linear(space)) {
             map->axes = 0;
             return;
         }
@@ -191,7 +191,7 @@ Status clustering_draw_rows(const PlotRequest *request, const PlotGroups *groups
         .titles = {projected.titles[0], projected.titles[1]},
         .groups = *groups,
     };
-    figure->y.whole = space->matrix.columns == 1 && request->y == NULL;
+    figure->y.whole = space->sample.matrix.columns == 1 && request->y == NULL;
     return scatter_draw(request, &scatter, figure);
 }
 
@@ -216,7 +216,7 @@ void clustering_chart_silhouette(const Silhouette *silhouette, const Space *spac
         arena_format(arena, "Silhouette %s: %s", number_bounded(silhouette->mean, 2).text,
                      silhouette_reading(silhouette->mean));
     figure->y.label = "cluster";
-    chart_silhouette(figure, silhouette->widths, space->matrix.rows, groups);
+    chart_silhouette(figure, silhouette->widths, space->sample.matrix.rows, groups);
     figure_add_note(figure, clustering_distance_words(space, metric, arena));
     if (silhouette->sampled) {
         figure_add_note(figure, arena_format(arena, "a sample of %s",
@@ -227,7 +227,7 @@ void clustering_chart_silhouette(const Silhouette *silhouette, const Space *spac
 static Status score_rows(const Result *result, Arena *arena, void *silhouette, Task *task) {
     const SilhouetteOptions options = {
         .metric = result->clusterer.metric, .seed = USUAL_SEED, .keeps_rows = true};
-    return silhouette_score(&result->space.matrix, &result->clustering, 1, &options, arena,
+    return silhouette_score(&result->space.sample.matrix, &result->clustering, 1, &options, arena,
                             silhouette, task);
 }
 
@@ -243,7 +243,7 @@ Status clustering_draw_silhouette(const PlotRequest *request, Figure *figure) {
 }
 
 static Status measure_profile(const Result *result, Arena *arena, void *profile, Task *task) {
-    const RowSet rows = {result->space.matrix.rows, result->space.rows};
+    const RowSet rows = {result->space.sample.matrix.rows, result->space.rows};
     return profile_measure(&result->space.features->columns, rows, &result->clustering, arena,
                            profile, task);
 }

@@ -28,7 +28,7 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
 
 static Status measure_curve(const Result *result, Arena *arena, void *curve, Task *task) {
     const DbscanModel *model = result->model;
-    return dbscan_k_distances(&result->space.matrix, model->options, arena, curve, task);
+    return dbscan_k_distances(&result->space.sample.matrix, model->options, arena, curve, task);
 }
 
 static void mark_knee(const KDistances *curve, double knee, Figure *figure) {
@@ -122,7 +122,7 @@ static const char *origin_of_eps(const Dbscan *fit, Arena *arena) {
 static void report_fit(Call *call, const Space *space, const Dbscan *fit) {
     Report *report = call->report;
     const Clustering *clustering = &fit->clustering;
-    const size_t borders = space->matrix.rows - clustering->sizes[0] - fit->cores;
+    const size_t borders = space->sample.matrix.rows - clustering->sizes[0] - fit->cores;
     report_number(report, "eps", fit->eps);
     report_count(report, "core", fit->cores);
 
@@ -148,7 +148,7 @@ static Status run(Call *call) {
     Dbscan fit;
     TRY(call_space(call, &space));
     TRY(read_options(call, &space, &options));
-    TRY(dbscan_fit(&space.matrix, options, call->arena, &fit, call->task));
+    TRY(dbscan_fit(&space.sample.matrix, options, call->arena, &fit, call->task));
 
     const DbscanModel *model =
         ARENA_COPY(call->arena, DbscanModel, (&(DbscanModel){options, fit.knee}), 1);

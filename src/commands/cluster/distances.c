@@ -27,13 +27,13 @@ Status distances_metric(Call *call, const Space *space, Metric *metric) {
     }
 
     const size_t least = *metric == METRIC_COSINE ? 2 : 3;
-    if (space->matrix.columns < least) {
+    if (space->sample.matrix.columns < least) {
         return FAIL(call->error,
                     "metric=%s compares the shapes of rows, which takes at least %zu features. Use "
                     "more features, or metric=euclidean.",
                     metric_names[*metric], least);
     }
-    const size_t count = count_directionless(&space->matrix, *metric);
+    const size_t count = count_directionless(&space->sample.matrix, *metric);
     if (count > 0) {
         report_warn(call->report,
                     "The %s distance is undefined for %s whose values are all %s. Such rows were "
@@ -45,7 +45,7 @@ Status distances_metric(Call *call, const Space *space, Metric *metric) {
 }
 
 void distances_keep_placer(Result *result, Adoption adoption) {
-    adoption.matrix = result->space.matrix;
+    adoption.matrix = result->space.sample.matrix;
     adoption.labels = result->clustering.labels;
     result->placer = adoption_placer(ARENA_COPY(result->arena, Adoption, &adoption, 1));
 }
@@ -89,9 +89,9 @@ static size_t count_single_patterns(const Matrix *matrix, const Clustering *clus
 
 void distances_warn_of_repeats(Call *call, const Space *space, const Clustering *clustering,
                                size_t distinct) {
-    const size_t rows = space->matrix.rows;
+    const size_t rows = space->sample.matrix.rows;
     const size_t patterns =
-        distinct < rows ? count_single_patterns(&space->matrix, clustering, call->arena) : 0;
+        distinct < rows ? count_single_patterns(&space->sample.matrix, clustering, call->arena) : 0;
     if (!often_repeat(rows, distinct) && (patterns == 0 || rows - distinct < 5)) {
         return;
     }

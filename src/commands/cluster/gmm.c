@@ -15,7 +15,8 @@ static const double LOOSE_TOLERANCE = 1e-5;
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
     const GmmShape shape = (GmmShape)call_choice(call, "covariance");
     if (!call_has(call, "n_init")) {
-        const size_t starts = gmm_usual_starts(shape, space->matrix.rows, space->matrix.columns);
+        const size_t starts =
+            gmm_usual_starts(shape, space->sample.matrix.rows, space->sample.matrix.columns);
         call_settle_number(call, "n_init", (double)starts);
     }
     const GmmOptions options = {
@@ -220,7 +221,8 @@ static Status run(Call *call) {
 
     Gmm *fit = ARENA_NEW(call->arena, Gmm);
     TRY(arena_check(call->arena, call->error));
-    TRY(gmm_fit(clusterer.options, &space.matrix, call_seed(call), call->arena, fit, call->task));
+    TRY(gmm_fit(clusterer.options, &space.sample.matrix, call_seed(call), call->arena, fit,
+                call->task));
 
     Result *result;
     write_up(call, &space, clusterer.options);

@@ -14,7 +14,7 @@ bool gower_is_chosen(const Call *call) {
 /* Turns features scaled to 0-1 into Gower's. Returns how many of `columns` they still come from. */
 static size_t weigh_features(const ColumnList *columns, const Indicators *indicators,
                              double *divisors, Features *features) {
-    const Matrix *matrix = &features->matrix;
+    const Matrix *matrix = &features->sample.matrix;
     size_t used = 0;
     size_t last_source = SIZE_MAX;
     for (size_t column = 0, position = 0; column < matrix->columns; column++) {
@@ -67,7 +67,7 @@ Status gower_space(Call *call, Space *space, ColumnList *columns) {
     Matrix raw;
     TRY(features_raw(features, scratch, &raw, call->task));
     TRY(transform_apply(&features->transform, &raw, call->task));
-    TRY(scaling_apply(&features->scaling, &raw, &features->matrix, call->task));
+    TRY(scaling_apply(&features->scaling, &raw, &features->sample.matrix, call->task));
 
     *space = space_of_features(features, call->arena);
     space->description =

@@ -111,7 +111,8 @@ static Status find_tree(Call *call, const Space *space, Model *model) {
                         earlier->options.metric == model->options.metric;
     report_value(call->report, value_truth("reused", reused));
     if (!reused) {
-        return hclust_build(&space->matrix, &model->options, call->arena, &model->tree, call->task);
+        return hclust_build(&space->sample.matrix, &model->options, call->arena, &model->tree,
+                            call->task);
     }
     model->tree = earlier->tree;
     model->tree.merges =

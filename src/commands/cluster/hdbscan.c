@@ -20,9 +20,9 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
         .min_samples = call_size(call, source),
         .selection = (HdbscanSelection)call_choice(call, "cluster_selection_method"),
     };
-    if (options.min_samples > space->matrix.rows) {
+    if (options.min_samples > space->sample.matrix.rows) {
         return FAIL(call->error, "%s=%zu is more than the %s in use. Lower it.", source,
-                    options.min_samples, text_count(call->arena, space->matrix.rows, "row"));
+                    options.min_samples, text_count(call->arena, space->sample.matrix.rows, "row"));
     }
     TRY(distances_metric(call, space, &options.metric));
     const HdbscanOptions *kept = ARENA_COPY(call->arena, HdbscanOptions, &options, 1);
@@ -51,13 +51,14 @@ static Status find_tree(Call *call, const Space *space, Model *model) {
                         earlier->options.min_samples == model->options.min_samples;
     report_value(call->report, value_truth("reused", reused));
     if (!reused) {
-        return hdbscan_reach(&space->matrix, &model->options, call->arena, &model->reachability,
-                             call->task);
+        return hdbscan_reach(&space->sample.matrix, &model->options, call->arena,
+                             &model->reachability, call->task);
     }
 
     Reachability *copy = &model->reachability;
     *copy = earlier->reachability;
-    copy->tree.merges = ARENA_COPY(call->arena, Merge, copy->tree.merges, space->matrix.rows - 1);
+    copy->tree.merges =
+        ARENA_COPY(call->arena, Merge, copy->tree.merges, space->sample.matrix.rows - 1);
     return arena_check(call->arena, call->error);
 }
 

@@ -8,7 +8,8 @@
 
 static Status read_options(Call *call, const Space *space, Clusterer *clusterer) {
     if (!call_has(call, "n_init")) {
-        const size_t starts = kmeans_usual_starts(space->matrix.rows, space->matrix.columns);
+        const size_t starts =
+            kmeans_usual_starts(space->sample.matrix.rows, space->sample.matrix.columns);
         call_settle_number(call, "n_init", (double)starts);
     }
     const KmeansOptions options = {
@@ -109,7 +110,7 @@ static Status run(Call *call) {
 
     Kmeans *fit = ARENA_NEW(call->arena, Kmeans);
     TRY(arena_check(call->arena, call->error));
-    TRY(kmeans_fit(options, &space.matrix, call_seed(call), call->arena, fit, call->task));
+    TRY(kmeans_fit(options, &space.sample.matrix, call_seed(call), call->arena, fit, call->task));
 
     Result *result;
     write_up(call, &space, options);

@@ -54,8 +54,8 @@ Status kmeans_steps_run(Call *call, const Space *space, const KmeansOptions *opt
     static const char *const stages[] = {"placed", "assigned", "moved", "finished"};
     KmeansStep *step = ARENA_NEW(call->arena, KmeansStep);
     TRY(arena_check(call->arena, call->error));
-    TRY(kmeans_step(options, &space->matrix, call_seed(call), call_size(call, "step"), call->arena,
-                    step, call->task));
+    TRY(kmeans_step(options, &space->sample.matrix, call_seed(call), call_size(call, "step"),
+                    call->arena, step, call->task));
     call_settle_number(call, "step", (double)step->step);
 
     Result *result;

@@ -12,7 +12,8 @@ enum {
 
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
     if (!call_has(call, "n_init")) {
-        const size_t starts = kmedoids_usual_starts(space->matrix.rows, space->matrix.columns);
+        const size_t starts =
+            kmedoids_usual_starts(space->sample.matrix.rows, space->sample.matrix.columns);
         call_settle_number(call, "n_init", (double)starts);
     }
     const KmedoidsOptions options = {
@@ -34,7 +35,7 @@ static Status draw_scatter(const PlotRequest *request, Figure *figure) {
     const Kmedoids *fit = result->model;
     const PlotGroups groups = scatter_clusters(request->state, result, figure->arena);
     const Matrix medoids =
-        matrix_take_rows(figure->arena, &result->space.matrix, fit->rows, groups.count);
+        matrix_take_rows(figure->arena, &result->space.sample.matrix, fit->rows, groups.count);
     TRY(arena_check(figure->arena, &request->task->error));
 
     ClusterMap map;
@@ -91,18 +92,19 @@ static Status report_medoids(Call *call, const Space *space, const ColumnList *c
 static void report_fit(Call *call, const Space *space, const Kmedoids *fit) {
     Report *report = call->report;
     const double cost = fit->clustering.criterion;
-    const bool sampled = fit->searched_rows < space->matrix.rows;
+    const bool sampled = fit->searched_rows < space->sample.matrix.rows;
     report_number(report, "cost", cost);
     report_value(report, value_truth("sampled", sampled));
 
     report_say(report, "Cost %s: the distance from a row to its medoid is %s on average.",
-               number_brief(cost).text, number_brief(cost / (double)space->matrix.rows).text);
+               number_brief(cost).text,
+               number_brief(cost / (double)space->sample.matrix.rows).text);
     if (sampled) {
         report_say(report,
                    "Each start looked for medoids in a random sample of %s. The clusters and the "
                    "cost cover all %s.",
                    text_count(call->arena, fit->searched_rows, "row"),
-                   number_grouped(space->matrix.rows).text);
+                   number_grouped(space->sample.matrix.rows).text);
     }
     if (!fit->converged) {
         report_warn(report, "The medoids were still improving. Raise max_iter.");
@@ -115,7 +117,7 @@ static void report_fit(Call *call, const Space *space, const Kmedoids *fit) {
 static void write_up(Call *call, const Space *space, const KmedoidsOptions *options,
                      const Kmedoids *fit) {
     const bool gower = gower_is_chosen(call);
-    const char *sampling = fit->searched_rows == space->matrix.rows
+    const char *sampling = fit->searched_rows == space->sample.matrix.rows
                                ? ""
                                : arena_format(call->arena, ", each on a random sample of %s,",
                                               text_count(call->arena, fit->searched_rows, "row"));
@@ -153,7 +155,7 @@ static Status run(Call *call) {
 
     Kmedoids *fit = ARENA_NEW(call->arena, Kmedoids);
     TRY(arena_check(call->arena, call->error));
-    TRY(kmedoids_fit(clusterer.options, &space.matrix, call_seed(call), call->arena, fit,
+    TRY(kmedoids_fit(clusterer.options, &space.sample.matrix, call_seed(call), call->arena, fit,
                      call->task));
     if (fit->clustering.degenerate) {
         return FAIL(call->error, "By %s distance there are only %s. Try k=%zu or fewer.",

@@ -105,7 +105,7 @@ static Status find_row(Call *call, const Space *space, uint32_t *row, bool *by_n
                     typed, label->name, typed);
     }
 
-    for (*row = 0; *row < space->matrix.rows; (*row)++) {
+    for (*row = 0; *row < space->sample.matrix.rows; (*row)++) {
         if (space->rows[*row] == position) {
             return STATUS_OK;
         }
@@ -119,9 +119,9 @@ static Status find_row(Call *call, const Space *space, uint32_t *row, bool *by_n
 static Status find_twins(Call *call, const Space *space, Metric metric, uint32_t row,
                          Twins *twins) {
     SCRATCH(scratch);
-    const size_t rows = space->matrix.rows;
+    const size_t rows = space->sample.matrix.rows;
     Matrix prepared;
-    TRY(metric_prepare(metric, &space->matrix, scratch, &prepared, call->error));
+    TRY(metric_prepare(metric, &space->sample.matrix, scratch, &prepared, call->error));
 
     uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * rows);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, 2 * rows);
@@ -156,9 +156,9 @@ static const char *widest_difference(const Space *space, size_t first, size_t se
                                      Arena *arena) {
     const char *name = "";
     double widest = 0;
-    for (size_t column = 0; column < space->matrix.columns; column++) {
-        const double gap = fabs(matrix_row(&space->matrix, first)[column] -
-                                matrix_row(&space->matrix, second)[column]);
+    for (size_t column = 0; column < space->sample.matrix.columns; column++) {
+        const double gap = fabs(matrix_row(&space->sample.matrix, first)[column] -
+                                matrix_row(&space->sample.matrix, second)[column]);
         if (gap > widest) {
             widest = gap;
             name = space_mention(space, column, arena);
@@ -210,7 +210,8 @@ static void list_twins(Call *call, const Space *space, const Twins *twins) {
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
     static const char *const names[] = {"others", "the row", "its nearest"};
     const Twins *twins = request->result->model;
-    int32_t *labels = ARENA_ARRAY(figure->arena, int32_t, request->result->space.matrix.rows);
+    int32_t *labels =
+        ARENA_ARRAY(figure->arena, int32_t, request->result->space.sample.matrix.rows);
     TRY(arena_check(figure->arena, &request->task->error));
     for (size_t rank = 0; rank < twins->count; rank++) {
         labels[twins->rows[rank]] = rank == 0 ? 1 : 2;
@@ -233,7 +234,7 @@ static Status run(Call *call) {
     TRY(call_space(call, &space));
     TRY(distances_metric(call, &space, &metric));
     TRY(find_row(call, &space, &row, &by_name));
-    if (space.matrix.rows < 2) {
+    if (space.sample.matrix.rows < 2) {
         return FAIL(call->error, "There is no other row to compare with. Keep more rows.");
     }
 

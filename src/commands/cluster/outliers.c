@@ -21,7 +21,7 @@ typedef enum Method {
 } Method;
 
 static void note_covariance(Call *call, const Space *space, const MahalanobisNotes *notes) {
-    const Matrix *matrix = &space->matrix;
+    const Matrix *matrix = &space->sample.matrix;
     const char **names = ARENA_ARRAY(call->arena, const char *, matrix->columns);
     size_t count = 0;
     for (size_t column = 0; names != NULL && column < matrix->columns; column++) {
@@ -58,11 +58,11 @@ static Status run_mahalanobis(Call *call, const Space *space, OutlierModel *mode
         .seed = call_seed(call),
     };
     MahalanobisNotes notes;
-    TRY(outliers_mahalanobis(&space->matrix, &options, call_size(call, "n"), call->arena,
+    TRY(outliers_mahalanobis(&space->sample.matrix, &options, call_size(call, "n"), call->arena,
                              &model->outliers, &notes, call->task));
     note_covariance(call, space, &notes);
 
-    const bool robust = notes.support < space->matrix.rows;
+    const bool robust = notes.support < space->sample.matrix.rows;
     model->score_name =
         robust ? "squared robust Mahalanobis distance" : "squared Mahalanobis distance";
     model->rule = arena_format(call->arena, "p < %s in normal data", call_text(call, "alpha"));
@@ -83,7 +83,7 @@ static Status run_mahalanobis(Call *call, const Space *space, OutlierModel *mode
 }
 
 static Status run_local(Call *call, const Space *space, OutlierModel *model) {
-    const size_t others = space->matrix.rows - 1;
+    const size_t others = space->sample.matrix.rows - 1;
     const size_t k = call_has(call, "n_neighbors") ? call_size(call, "n_neighbors")
                                                    : size_min(USUAL_NEIGHBOURS, (others + 1) / 2);
     if (k > others) {
@@ -98,7 +98,7 @@ static Status run_local(Call *call, const Space *space, OutlierModel *model) {
 
     LocalOptions options = {.k = k, .seed = call_seed(call)};
     TRY(distances_metric(call, space, &options.metric));
-    TRY(outliers_local(&space->matrix, &options, call_size(call, "n"), call->arena,
+    TRY(outliers_local(&space->sample.matrix, &options, call_size(call, "n"), call->arena,
                        &model->outliers, call->task));
 
     model->score_name = "local outlier factor";
@@ -118,10 +118,10 @@ static Status run_local(Call *call, const Space *space, OutlierModel *model) {
 static Status run_isolation(Call *call, const Space *space, OutlierModel *model) {
     const IsolationOptions options = {
         .trees = call_size(call, "n_estimators"),
-        .sample = size_min(call_size(call, "max_samples"), space->matrix.rows),
+        .sample = size_min(call_size(call, "max_samples"), space->sample.matrix.rows),
         .seed = call_seed(call),
     };
-    TRY(outliers_isolation(&space->matrix, &options, call_size(call, "n"), call->arena,
+    TRY(outliers_isolation(&space->sample.matrix, &options, call_size(call, "n"), call->arena,
                            &model->outliers, call->task));
 
     model->score_name = "isolation score";
@@ -159,9 +159,9 @@ static Status run(Call *call) {
     }
     Space space;
     TRY(call_space(call, &space));
-    if (space.matrix.rows < 3) {
+    if (space.sample.matrix.rows < 3) {
         return FAIL(call->error, "A row can only stand out among 3 or more, and there %s.",
-                    space.matrix.rows == 1 ? "is 1" : "are 2");
+                    space.sample.matrix.rows == 1 ? "is 1" : "are 2");
     }
     OutlierModel *model = ARENA_NEW(call->arena, OutlierModel);
     TRY(arena_check(call->arena, call->error));
@@ -169,12 +169,13 @@ static Status run(Call *call) {
     TRY(method == METHOD_MAHALANOBIS ? run_mahalanobis(call, &space, model)
         : method == METHOD_LOF       ? run_local(call, &space, model)
                                      : run_isolation(call, &space, model));
-    TRY(choose_threshold(call, space.matrix.rows, model));
+    TRY(choose_threshold(call, space.sample.matrix.rows, model));
     TRY(outliers_keep(call, &space, model));
 
     const bool by_chance = !call_has(call, "threshold") && !call_has(call, "contamination");
     if (method == METHOD_MAHALANOBIS && by_chance &&
-        (double)model->flagged > (0.1 + call_number(call, "alpha")) * (double)space.matrix.rows) {
+        (double)model->flagged >
+            (0.1 + call_number(call, "alpha")) * (double)space.sample.matrix.rows) {
         report_warn(call->report,
                     "This limit assumes one bell-shaped cloud. So many flags more likely mean "
                     "groups or skewed features than errors; compare with method=lof.");

@@ -36,7 +36,7 @@ static Status draw_scores(const PlotRequest *request, Figure *figure) {
     figure->title = "How unusual the rows are";
     figure->x.label = model->score_name;
     chart_histogram(figure, (PlotSeries){.values = model->outliers.scores},
-                    request->result->space.matrix.rows, &groups);
+                    request->result->space.sample.matrix.rows, &groups);
     figure_add_rule(
         figure, &(PlotRule){.at = model->outliers.threshold, .vertical = true, .label = "limit"});
     return STATUS_OK;
@@ -73,7 +73,7 @@ static const PlotKind plots[] = {
 
 /* The value as the data have it. */
 static double raw_value(const Space *space, size_t row, size_t column) {
-    return space->on != NULL ? matrix_row(&space->matrix, row)[column]
+    return space->on != NULL ? matrix_row(&space->sample.matrix, row)[column]
                              : space->features->columns.columns[column]->numbers[space->rows[row]];
 }
 
@@ -146,7 +146,7 @@ static Status list_rows(Call *call, const Space *space, const OutlierModel *mode
 Status outliers_keep(Call *call, const Space *space, OutlierModel *model) {
     SCRATCH(scratch);
     const Outliers *outliers = &model->outliers;
-    const size_t rows = space->matrix.rows;
+    const size_t rows = space->sample.matrix.rows;
     double *flags = ARENA_ARRAY(scratch, double, rows);
     model->groups = ARENA_ARRAY(call->arena, int32_t, rows);
     TRY(arena_check(scratch, call->error));

@@ -144,7 +144,7 @@ static void report_features(Call *call, const Features *features, const char *le
     const char *rows = space_rows_words(call->state, &space, call->arena);
     const size_t kept = call_rows(call).count;
 
-    report_count(call->report, "rows", features->matrix.rows);
+    report_count(call->report, "rows", features->sample.matrix.rows);
     report_texts(call->report, "names", features->names, features->columns.count);
     report_count(call->report, "incomplete", features->incomplete_rows);
     report_say(call->report, "Using %s and %s.", rows, space.description);

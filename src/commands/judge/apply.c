@@ -127,8 +127,10 @@ static void report_sizes_beside_fit(Call *call, const Result *fit, const Result 
     for (size_t label = 1; label <= clustering->clusters; label++) {
         grid_text(grid, results_cluster_name(call->state, result, label, call->arena));
         grid_number(grid, (double)clustering->sizes[label]);
-        grid_number(grid, (double)clustering->sizes[label] / (double)result->space.matrix.rows);
-        grid_number(grid, (double)fit->clustering.sizes[label] / (double)fit->space.matrix.rows);
+        grid_number(grid,
+                    (double)clustering->sizes[label] / (double)result->space.sample.matrix.rows);
+        grid_number(grid,
+                    (double)fit->clustering.sizes[label] / (double)fit->space.sample.matrix.rows);
     }
     report_aside(
         call->report,
@@ -138,7 +140,7 @@ static void report_sizes_beside_fit(Call *call, const Result *fit, const Result 
 
 /* The clusters keep the fit's numbers and names, whatever their sizes here. */
 static Status place_in_clusters(Call *call, const Result *fit, Result *result) {
-    Matrix matrix = result->space.matrix;
+    Matrix matrix = result->space.sample.matrix;
     const Clustering clustering = {
         .labels = ARENA_ARRAY(call->arena, int32_t, matrix.rows),
         .clusters = fit->clustering.clusters,
@@ -169,7 +171,7 @@ static Status draw_scores(const PlotRequest *request, Figure *figure) {
 static const PlotKind score_plots[] = {{"scatter", draw_scores}, {0}};
 
 static Status place_on_axes(Call *call, const Result *fit, Result *result) {
-    Matrix coordinates = result->space.matrix;
+    Matrix coordinates = result->space.sample.matrix;
     TRY(reduce(call, fit, &coordinates));
 
     TRY(result_set_coordinates(result, coordinates, call->task));
@@ -185,8 +187,8 @@ static void describe_first_sample(Call *call, const Result *fit) {
     report_prose(
         call->report, PROSE_ANALYSIS,
         "A solution had first been obtained in another sample of %s, from %s (%s), as follows.",
-        text_count(call->arena, features->matrix.rows, "row"),
-        prose_names(call->arena, features->names, features->matrix.columns),
+        text_count(call->arena, features->sample.matrix.rows, "row"),
+        prose_names(call->arena, features->names, features->sample.matrix.columns),
         space_preparation_words(features->transform.kind, features->scaling.kind, call->arena));
     for (const Prose *prose = fit->report->prose;
          prose < fit->report->prose + fit->report->prose_count; prose++) {
@@ -198,7 +200,7 @@ static void describe_first_sample(Call *call, const Result *fit) {
 
 static void write_up(Call *call, const Result *fit, const Result *result) {
     Arena *arena = call->arena;
-    const size_t rows = result->space.matrix.rows;
+    const size_t rows = result->space.sample.matrix.rows;
     const size_t incomplete = call_rows(call).count - rows;
     const bool earlier = results_staleness(call->state, fit) != NULL;
     const char *solution = earlier ? "that solution" : prose_solution(arena, fit);
@@ -219,7 +221,7 @@ static void write_up(Call *call, const Result *fit, const Result *result) {
         const char *share = arena_format(
             arena, "%.1f%% in Cluster %zu (%.1f%% when fitted)",
             100 * (double)result->clustering.sizes[label] / (double)rows, label,
-            100 * (double)fit->clustering.sizes[label] / (double)fit->space.matrix.rows);
+            100 * (double)fit->clustering.sizes[label] / (double)fit->space.sample.matrix.rows);
         ARENA_APPEND(arena, shares, count, share);
     }
     if (count > 0) {
@@ -245,9 +247,9 @@ static Status run(Call *call) {
     }
     call->departs = fit->dataset != result->dataset && !fit->is_as_saved;
 
-    const char *rows = text_count(call->arena, space.matrix.rows, "row");
-    const char *fitted_rows = text_count(call->arena, fit->space.matrix.rows, "row");
-    report_count(call->report, "rows", space.matrix.rows);
+    const char *rows = text_count(call->arena, space.sample.matrix.rows, "row");
+    const char *fitted_rows = text_count(call->arena, fit->space.sample.matrix.rows, "row");
+    report_count(call->report, "rows", space.sample.matrix.rows);
     report_say(call->report, "Placed %s by %s, as it was fitted and scaled on %s.", rows, fit->name,
                fitted_rows);
     TRY(fit->placer.label != NULL ? place_in_clusters(call, fit, result)

@@ -222,7 +222,7 @@ static const char *spell_members(const State *state, const Result *result, size_
                                  Arena *arena) {
     uint32_t *rows = NULL;
     size_t count = 0;
-    for (size_t row = 0; row < result->space.matrix.rows; row++) {
+    for (size_t row = 0; row < result->space.sample.matrix.rows; row++) {
         if (result->clustering.labels[row] == (int32_t)label) {
             ARENA_APPEND(arena, rows, count, result->space.rows[row]);
         }

@@ -69,16 +69,16 @@ const char *circular_with_groups(Call *call, const Judged *judged, const Column 
 /* The features with the column after them, in the rows where it has a value. */
 static Status join_column(const Features *features, const Column *column, Arena *arena,
                           Matrix *joined, Task *task) {
-    const size_t count = features->matrix.columns;
-    *joined = matrix_create(arena, features->matrix.rows, count + 1);
+    const size_t count = features->sample.matrix.columns;
+    *joined = matrix_create(arena, features->sample.matrix.rows, count + 1);
     TRY(arena_check(arena, &task->error));
     joined->rows = 0;
 
-    for (size_t row = 0; row < features->matrix.rows; row++) {
+    for (size_t row = 0; row < features->sample.matrix.rows; row++) {
         TRY(task_check(task));
         if (!column_is_missing(column, features->rows[row])) {
             double *values = matrix_row(joined, joined->rows++);
-            memcpy(values, matrix_row(&features->matrix, row), count * sizeof *values);
+            memcpy(values, matrix_row(&features->sample.matrix, row), count * sizeof *values);
             values[count] = column->numbers[features->rows[row]];
         }
     }
@@ -90,7 +90,7 @@ static Status join_column(const Features *features, const Column *column, Arena 
  */
 static Status is_determined(const Features *features, const Column *column, bool *determined,
                             Task *task) {
-    const size_t count = features->matrix.columns;
+    const size_t count = features->sample.matrix.columns;
     *determined = false;
     if (column->numbers == NULL || count > MOST_FEATURES) {
         return STATUS_OK;

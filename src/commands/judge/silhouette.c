@@ -39,9 +39,9 @@ static Metric choose_metric(Call *call, const Judged *judged) {
 
 static Status add_columns(Result *result, const Silhouette *silhouette, Error *error) {
     SCRATCH(scratch);
-    double *neighbours = ARENA_ARRAY(scratch, double, result->space.matrix.rows);
+    double *neighbours = ARENA_ARRAY(scratch, double, result->space.sample.matrix.rows);
     TRY(arena_check(scratch, error));
-    for (size_t row = 0; row < result->space.matrix.rows; row++) {
+    for (size_t row = 0; row < result->space.sample.matrix.rows; row++) {
         const int32_t neighbour = silhouette->neighbours[row];
         neighbours[row] = neighbour > 0 ? (double)neighbour : (double)NAN;
     }
@@ -74,7 +74,7 @@ static void report_finding(Call *call, const Model *model) {
     const Judged *judged = &model->judged;
     const Silhouette *silhouette = &model->silhouette;
     const size_t noise = judged->clustering.sizes[0];
-    const NumberText rows = number_grouped(judged->space.matrix.rows);
+    const NumberText rows = number_grouped(judged->space.sample.matrix.rows);
     const NumberText mean = number_bounded(silhouette->mean, 3);
     const char *distances = clustering_distance_words(&judged->space, model->metric, call->arena);
     const char *without = noise == 0 ? ""
@@ -138,8 +138,8 @@ static Status run(Call *call) {
     model->metric = choose_metric(call, judged);
     const SilhouetteOptions options = {
         .metric = model->metric, .seed = call_seed(call), .keeps_rows = true};
-    TRY(silhouette_score(&judged->space.matrix, &judged->clustering, 1, &options, call->arena,
-                         &model->silhouette, call->task));
+    TRY(silhouette_score(&judged->space.sample.matrix, &judged->clustering, 1, &options,
+                         call->arena, &model->silhouette, call->task));
 
     Result *result;
     TRY(call_begin_result(call, &judged->space, &result));

@@ -21,7 +21,7 @@ Status solution_of_judged(Call *call, const Judged *judged, Solution *solution) 
     *solution = (Solution){
         .procedure = {.scale = SCALE_NONE,
                       .starts_distorted = reads_an_embedding(call->state, &judged->space)},
-        .features = judged->space.matrix,
+        .features = judged->space.sample,
         .labels = judged->clustering.labels,
         .clusters = judged->clustering.clusters,
     };
@@ -41,7 +41,7 @@ Status solution_of_judged(Call *call, const Judged *judged, Solution *solution) 
         reducers[left - 1] = step->reducer;
     }
 
-    solution->features = origin->matrix;
+    solution->features = origin->sample;
     solution->procedure.scale = origin->on == NULL ? origin->features->scaling.kind : SCALE_NONE;
     solution->procedure.reducers = reducers;
     solution->procedure.reducer_count = count;

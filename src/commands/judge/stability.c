@@ -68,7 +68,8 @@ static Status choose_rivals(Call *call, StabilityStudy *study, StabilityOptions 
 static size_t usual_runs(const Solution *solution, StabilityKind kind) {
     const Procedure *procedure = &solution->procedure;
     if (kind != STABILITY_BY_SEED) {
-        return procedure_affordable_runs(procedure, solution->features.rows, USUAL_RESAMPLES);
+        return procedure_affordable_runs(procedure, solution->features.matrix.rows,
+                                         USUAL_RESAMPLES);
     }
     const bool is_random = procedure->clusterer->uses_seed || procedure->reducer_count > 0;
     return is_random ? USUAL_SEEDS : FEWEST_SEEDS;
@@ -96,7 +97,7 @@ static Status plan(Call *call, StabilityStudy *study, const Solution *solution,
     call_settle_number(call, "runs", (double)options->runs);
     if (study->kind != STABILITY_BY_SEED) {
         const size_t affordable =
-            procedure_affordable_rows(&solution->procedure, solution->features.columns);
+            procedure_affordable_rows(&solution->procedure, solution->features.matrix.columns);
         const bool may_choose = call_has(call, "rows") && affordable != SIZE_MAX;
         options->most_rows = may_choose ? call_size(call, "rows") : affordable;
         return STATUS_OK;
@@ -114,14 +115,17 @@ static Status plan(Call *call, StabilityStudy *study, const Solution *solution,
 static Status study_twin(Call *call, StabilityStudy *study, const Solution *solution,
                          StabilityOptions options) {
     const Procedure *procedure = &solution->procedure;
-    if (study->kind == STABILITY_BY_METHOD || solution->features.columns > TWIN_MOST_COLUMNS) {
+    if (study->kind == STABILITY_BY_METHOD ||
+        solution->features.matrix.columns > TWIN_MOST_COLUMNS) {
         return STATUS_OK;
     }
-    const size_t rows = options.most_rows > 0
-                            ? options.most_rows
-                            : procedure_affordable_rows(procedure, solution->features.columns);
-    options.runs = size_min(
-        options.runs, procedure_affordable_runs(procedure, solution->features.rows, TWIN_RUNS));
+    const size_t rows =
+        options.most_rows > 0
+            ? options.most_rows
+            : procedure_affordable_rows(procedure, solution->features.matrix.columns);
+    options.runs =
+        size_min(options.runs,
+                 procedure_affordable_runs(procedure, solution->features.matrix.rows, TWIN_RUNS));
 
     SCRATCH(scratch);
     Solution twin;
@@ -224,7 +228,7 @@ static void report_study(Call *call, const StabilityStudy *study, const Solution
     const NumberText ari = number_bounded(real->mean_ari, 2);
     const NumberText worst = number_bounded(real->worst_jaccard, 2);
     const bool thinned =
-        options->most_rows == real->run_rows && real->run_rows < solution->features.rows;
+        options->most_rows == real->run_rows && real->run_rows < solution->features.matrix.rows;
     const char *each = thinned ? arena_format(call->arena, " of %s each",
                                               text_count(call->arena, real->run_rows, "row"))
                                : "";
@@ -284,18 +288,18 @@ static Status run(Call *call) {
 
     Solution solution;
     TRY(solution_of_judged(call, &study->judged, &solution));
-    if (solution.clusters == 0 || solution.features.rows < FEWEST_ROWS) {
+    if (solution.clusters == 0 || solution.features.matrix.rows < FEWEST_ROWS) {
         return FAIL(
             call->error, "Stability needs a cluster and at least %d rows, but %s has %s in %s.",
             FEWEST_ROWS, study->judged.name, text_count(call->arena, solution.clusters, "cluster"),
-            text_count(call->arena, solution.features.rows, "row"));
+            text_count(call->arena, solution.features.matrix.rows, "row"));
     }
 
     StabilityOptions options;
     TRY(plan(call, study, &solution, &options));
     if (study->kind == STABILITY_BY_METHOD) {
         /* Every method reads the very coordinates that the clustering did. */
-        solution.features = study->judged.space.matrix;
+        solution.features = study->judged.space.sample;
         solution.procedure.reducer_count = 0;
     }
     TRY(stability_assess(&solution, &options, call->arena, &study->real, call->task));

@@ -116,7 +116,7 @@ static void report_cautions(Call *call, const Space *space, const Taxometric *ta
     Report *report = call->report;
     const char *reversed[TAXOMETRIC_MOST_COLUMNS];
     size_t count = 0;
-    for (size_t column = 0; column < space->matrix.columns; column++) {
+    for (size_t column = 0; column < space->sample.matrix.columns; column++) {
         if (taxometric->reversed[column]) {
             reversed[count++] = space->names[column];
         }
@@ -129,7 +129,7 @@ static void report_cautions(Call *call, const Space *space, const Taxometric *ta
     if (taxometric_methods(taxometric) == 1) {
         report_aside(report, "MAXEIG and L-Mode need three indicators or more.");
     }
-    if (taxometric->rows < space->matrix.rows) {
+    if (taxometric->rows < space->sample.matrix.rows) {
         report_aside(report, "To save time, a random sample of %s was used.",
                      text_count(call->arena, taxometric->rows, "row"));
     }
@@ -171,7 +171,7 @@ static void report_taxometric(Call *call, const Space *space, const Taxometric *
                  "simulated with a base rate of %s and seed %s. A comparison curve fit index "
                  "(CCFI) below %s favours a dimension, and one above %s two classes.",
                  prose_list(call->arena, method_names, taxometric_methods(taxometric)),
-                 prose_count(call->arena, space->matrix.columns, "indicator"),
+                 prose_count(call->arena, space->sample.matrix.columns, "indicator"),
                  text_count(call->arena, taxometric->rows, "row"), call_text(call, "samples"),
                  number_bounded(taxometric->base_rate, 2).text, call_text(call, "seed"),
                  number_bounded(TAXOMETRIC_DIMENSIONAL, 2).text,
@@ -201,7 +201,7 @@ static Status check_size(Call *call, const Matrix *matrix) {
 static Status run(Call *call) {
     Space space;
     TRY(call_space(call, &space));
-    TRY(check_size(call, &space.matrix));
+    TRY(check_size(call, &space.sample.matrix));
 
     const TaxometricOptions options = {
         .samples = call_size(call, "samples"),
@@ -210,7 +210,7 @@ static Status run(Call *call) {
     };
     Taxometric *taxometric = ARENA_NEW(call->arena, Taxometric);
     TRY(arena_check(call->arena, call->error));
-    TRY(taxometric_fit(&space.matrix, &options, call->arena, taxometric, call->task));
+    TRY(taxometric_fit(&space.sample.matrix, &options, call->arena, taxometric, call->task));
     call_settle_number(call, "base_rate", taxometric->base_rate);
 
     Result *result;

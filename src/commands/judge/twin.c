@@ -73,16 +73,16 @@ static Status match_lengths(Call *call, const Features *features, const Matrix *
 }
 
 static Status swap_columns(Call *call, const Features *features) {
-    if (features->matrix.rows < FEWEST_ROWS) {
+    if (features->sample.matrix.rows < FEWEST_ROWS) {
         return FAIL(call->error, "Twins need at least %d complete rows, and there are %zu.",
-                    FEWEST_ROWS, features->matrix.rows);
+                    FEWEST_ROWS, features->sample.matrix.rows);
     }
     SCRATCH(scratch);
     Matrix raw;
     Matrix twin;
     TwinModel model;
     TRY(features_raw(features, scratch, &raw, call->task));
-    TRY(twin_fit(&raw, random_derive(call_seed(call), 0), scratch, &model, call->task));
+    TRY(twin_fit(SAMPLE_OF(raw), random_derive(call_seed(call), 0), scratch, &model, call->task));
     TRY(twin_draw(&model, random_derive(call_seed(call), 1), scratch, &twin, call->task));
     TRY(match_lengths(call, features, &twin));
 
@@ -187,7 +187,7 @@ static Status run(Call *call) {
     report_say(call->report,
                "Twin data now stand in for %s: the same values and correlations, but made with no "
                "groups. Whatever looks the same here was no evidence of groups.",
-               text_count(call->arena, features->matrix.columns, "feature"));
+               text_count(call->arena, features->sample.matrix.columns, "feature"));
     TRY(swap_columns(call, features));
     state->real = real;
 

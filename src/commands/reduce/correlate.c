@@ -151,7 +151,7 @@ static Status take_columns(Call *call, Arena *arena, Matrix *matrix, CorrelateMo
     if (matrix->rows == complete && call_choice(call, "method") == CORRELATION_PEARSON) {
         /* Raw columns may hold values whose squares would overflow or vanish. */
         Scaling scaling;
-        TRY(scaling_fit(matrix, SCALE_Z, arena, &scaling, call->task));
+        TRY(scaling_fit(SAMPLE_OF(*matrix), SCALE_Z, arena, &scaling, call->task));
         TRY(scaling_apply(&scaling, matrix, matrix, call->task));
     }
     model->names = mention_columns(call->arena, &columns);
@@ -164,7 +164,7 @@ static Status take_features(Call *call, Matrix *matrix, CorrelateModel *model) {
     Space space;
     Result *result;
     TRY(call_space(call, &space));
-    *matrix = space.matrix;
+    *matrix = space.sample.matrix;
     model->names = space_mentions(&space, call->arena);
     return call_begin_result(call, &space, &result);
 }

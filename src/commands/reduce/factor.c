@@ -48,15 +48,15 @@ static const PlotKind plots[] = {
 
 static Status choose_count(Call *call, const Space *space, size_t *count) {
     *count = call_has(call, "n") ? call_size(call, "n") : 1;
-    if (call_has(call, "n") || space->matrix.columns < 3 ||
-        space->matrix.rows <= space->matrix.columns) {
+    if (call_has(call, "n") || space->sample.matrix.columns < 3 ||
+        space->sample.matrix.rows <= space->sample.matrix.columns) {
         return STATUS_OK;
     }
 
     SCRATCH(scratch);
     Horn horn;
     const HornOptions options = {.runs = 100, .share = 0.95, .seed = call_seed(call)};
-    TRY(horn_analyse(&space->matrix, options, scratch, &horn, call->task));
+    TRY(horn_analyse(&space->sample.matrix, options, scratch, &horn, call->task));
     *count = size_max(horn.components, 1);
     if (horn.components == 0) {
         report_warn(call->report, "Parallel analysis finds nothing stronger than noise, so even "
@@ -102,7 +102,7 @@ static void report_adequacy(Call *call, const Adequacy *adequacy, size_t feature
 
 static void report_problems(Call *call, const Space *space, const FactorModel *model) {
     const Factors *factors = &model->factors;
-    const size_t features = space->matrix.columns;
+    const size_t features = space->sample.matrix.columns;
     const char **heywood = ARENA_ARRAY(call->arena, const char *, features);
     size_t count = 0;
     for (size_t feature = 0; heywood != NULL && feature < features; feature++) {
@@ -185,13 +185,14 @@ static void report_factors(Call *call, const Space *space, const FactorModel *mo
     const Factors *factors = &model->factors;
     const Rotation *rotation = &factors->rotation;
     say_finding(call, model);
-    report_adequacy(call, &factors->adequacy, space->matrix.columns);
+    report_adequacy(call, &factors->adequacy, space->sample.matrix.columns);
     report_problems(call, space, model);
     report_variances(call, model);
     loadings_report_rotation(call, model->options.rotation, &rotation->correlations,
                              rotation->converged);
 
-    report_numbers(call->report, "communalities", factors->communalities, space->matrix.columns);
+    report_numbers(call->report, "communalities", factors->communalities,
+                   space->sample.matrix.columns);
     loadings_report(call, (const FeatureColumn[]){{"communality", factors->communalities},
                                                   {"KMO", factors->adequacy.feature_kmo},
                                                   {0}});
@@ -210,15 +211,17 @@ static Status run(Call *call) {
     FactorOptions *options = &model->options;
     const bool advised = !call_has(call, "n");
     options->rotation = loadings_take_rotation(call);
-    TRY(correlations_take_method(call, "correlation", &space.matrix, space.names,
+    TRY(correlations_take_method(call, "correlation", &space.sample.matrix, space.names,
                                  &options->correlation));
     TRY(choose_count(call, &space, &options->count));
-    TRY(factor_fit(&space.matrix, space.names, *options, call->arena, &model->factors, call->task));
+    TRY(factor_fit(&space.sample.matrix, space.names, *options, call->arena, &model->factors,
+                   call->task));
 
     double *shares = ARENA_ARRAY(call->arena, double, options->count);
     TRY(arena_check(call->arena, call->error));
     for (size_t factor = 0; factor < options->count; factor++) {
-        shares[factor] = model->factors.rotation.squares[factor] / (double)space.matrix.columns;
+        shares[factor] =
+            model->factors.rotation.squares[factor] / (double)space.sample.matrix.columns;
     }
     const bool oblique = options->rotation.kind == ROTATION_OBLIMIN && options->count > 1;
     model->loadings = (Loadings){"factor", oblique ? "pattern coefficient" : "correlation",

@@ -104,7 +104,7 @@ static Status run(Call *call) {
         .starts = call_has(call, "n_init") ? call_size(call, "n_init") : 0,
     };
     const Ica *ica = &model->ica;
-    TRY(ica_fit(&space.matrix, model->options, call_seed(call), call->arena, &model->ica,
+    TRY(ica_fit(&space.sample.matrix, model->options, call_seed(call), call->arena, &model->ica,
                 call->task));
     model->options.count = ica->loadings.columns;
     call_settle_number(call, "n_init", (double)ica->starts);

@@ -30,7 +30,7 @@ Status loadings_begin_result(Call *call, const Space *space, const Loadings *loa
                              const Projection *projection, Result **result) {
     const size_t count = loadings->values.columns;
     Matrix scores;
-    TRY(projection_apply(projection, &space->matrix, call->arena, &scores, call->task));
+    TRY(projection_apply(projection, &space->sample.matrix, call->arena, &scores, call->task));
     TRY(call_begin_result(call, space, result));
     TRY(result_set_coordinates(*result, scores, call->task));
     const char **titles = ARENA_ARRAY(call->arena, const char *, count);

@@ -33,7 +33,7 @@ Status map_count_rows(Call *call, const Space *space, size_t *distinct_rows) {
     SCRATCH(scratch);
     Distinct distinct;
     const Metric metric = (Metric)call_choice(call, "metric");
-    TRY(embedding_rows(&space->matrix, metric, scratch, &distinct, call->task));
+    TRY(embedding_rows(&space->sample.matrix, metric, scratch, &distinct, call->task));
     *distinct_rows = distinct.matrix.rows;
     return STATUS_OK;
 }
@@ -69,8 +69,8 @@ static void report_trust(Call *call, const Map *map, const Trust *trust) {
 
 Status map_keep(Call *call, const Space *space, const Map *map) {
     Trust trust;
-    TRY(trust_measure(&space->matrix, map->metric, &map->coordinates, call_seed(call), &trust,
-                      call->task));
+    TRY(trust_measure(&space->sample.matrix, map->metric, &map->coordinates, call_seed(call),
+                      &trust, call->task));
 
     Result *result;
     TRY(call_begin_result(call, space, &result));
@@ -82,9 +82,9 @@ Status map_keep(Call *call, const Space *space, const Map *map) {
     report_trust(call, map, &trust);
     report_count(call->report, "distinct_rows", map->distinct_rows);
     report_value(call->report, value_truth("approximate_neighbors", map->approximate));
-    if (map->distinct_rows < space->matrix.rows) {
+    if (map->distinct_rows < space->sample.matrix.rows) {
         report_aside(call->report, "Identical rows share a point: %s rows make %s points.",
-                     number_grouped(space->matrix.rows).text,
+                     number_grouped(space->sample.matrix.rows).text,
                      number_grouped(map->distinct_rows).text);
     }
     if (map->approximate) {

@@ -71,7 +71,7 @@ static const PlotKind plots[] = {
 };
 
 static Status rank_features(Call *call, const Space *space, NetworkModel *model) {
-    const size_t count = space->matrix.columns;
+    const size_t count = space->sample.matrix.columns;
     uint32_t *order = ARENA_ARRAY(call->arena, uint32_t, count);
     model->ranked_names = ARENA_ARRAY(call->arena, const char *, count);
     model->ranked_strengths = ARENA_ARRAY(call->arena, double, count);
@@ -149,7 +149,7 @@ static void report_network(Call *call, const Space *space, const NetworkModel *m
 static Status run(Call *call) {
     Space space;
     TRY(call_space(call, &space));
-    if (space.matrix.columns < 2) {
+    if (space.sample.matrix.columns < 2) {
         return FAIL(call->error, "A network needs at least 2 features. Choose more with use.");
     }
 
@@ -158,9 +158,9 @@ static Status run(Call *call) {
     Invertible source;
     NetworkModel *model = ARENA_NEW(call->arena, NetworkModel);
     TRY(arena_check(call->arena, call->error));
-    TRY(correlations_take_method(call, "correlation", &space.matrix, space.names, &method));
-    TRY(invertible_correlations(&space.matrix, method, "A network", space.names, scratch, &source,
-                                call->task));
+    TRY(correlations_take_method(call, "correlation", &space.sample.matrix, space.names, &method));
+    TRY(invertible_correlations(&space.sample.matrix, method, "A network", space.names, scratch,
+                                &source, call->task));
     TRY(network_fit(&source, call_number(call, "gamma"), call->arena, &model->network, call->task));
     TRY(rank_features(call, &space, model));
 

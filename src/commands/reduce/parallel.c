@@ -11,7 +11,7 @@ enum {
 
 static Status draw_scree(const PlotRequest *request, Figure *figure) {
     const Horn *horn = request->result->model;
-    const double total = (double)request->result->space.matrix.columns;
+    const double total = (double)request->result->space.sample.matrix.columns;
     return scree_draw(&(Scree){horn->observed, horn->count, total, horn->components, horn}, figure,
                       &request->task->error);
 }
@@ -77,7 +77,7 @@ static Status run(Call *call) {
     };
     Horn *horn = ARENA_NEW(call->arena, Horn);
     TRY(arena_check(call->arena, call->error));
-    TRY(horn_analyse(&space.matrix, options, call->arena, horn, call->task));
+    TRY(horn_analyse(&space.sample.matrix, options, call->arena, horn, call->task));
 
     Result *result;
     TRY(call_begin_result(call, &space, &result));

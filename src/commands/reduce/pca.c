@@ -53,7 +53,7 @@ static const PlotKind step_plots[] = {
 
 /* As in scikit-learn, an n below 1 is a share of the variance. */
 static Status take_options(Call *call, const Space *space, ComponentOptions *options) {
-    const Matrix *matrix = &space->matrix;
+    const Matrix *matrix = &space->sample.matrix;
     const double n = call_has(call, "n") ? call_number(call, "n") : 0;
     if (n > 1 && n != floor(n)) {
         return FAIL(call->error,
@@ -219,12 +219,13 @@ static Status run(Call *call) {
     TRY(arena_check(call->arena, call->error));
     TRY(take_options(call, &space, &model->options));
     model->step = (PcaStep)call_choice(call, "step");
-    if (model->step != PCA_STEP_OFF && space.matrix.columns < 2) {
+    if (model->step != PCA_STEP_OFF && space.sample.matrix.columns < 2) {
         return FAIL(call->error, "The steps are drawn for 2 features. Choose another with use.");
     }
 
     const Components *components = &model->components;
-    TRY(components_fit(&space.matrix, model->options, call->arena, &model->components, call->task));
+    TRY(components_fit(&space.sample.matrix, model->options, call->arena, &model->components,
+                       call->task));
     TRY(describe(call, &space, model));
     Result *result;
     TRY(loadings_begin_result(call, &space, &model->loadings, &components->projection, &result));

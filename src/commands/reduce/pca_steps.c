@@ -24,7 +24,7 @@ typedef struct Pair {
 
 static Status find_feature(const PlotRequest *request, const Column *column, size_t *feature) {
     const Space *space = &request->result->space;
-    for (size_t index = 0; column != NULL && index < space->matrix.columns; index++) {
+    for (size_t index = 0; column != NULL && index < space->sample.matrix.columns; index++) {
         if (text_equal(space->names[index], column->name)) {
             *feature = index;
             return STATUS_OK;
@@ -47,16 +47,16 @@ static Status take_pair(const PlotRequest *request, Arena *arena, Pair *pair) {
         features[request->y == NULL] = features[0] == 0;
     }
 
-    pair->raw = matrix_create(arena, space->matrix.rows, 2);
-    pair->scaled = matrix_create(arena, space->matrix.rows, 2);
+    pair->raw = matrix_create(arena, space->sample.matrix.rows, 2);
+    pair->scaled = matrix_create(arena, space->sample.matrix.rows, 2);
     TRY(arena_check(arena, &task->error));
     for (size_t axis = 0; axis < 2; axis++) {
         const Scaling *scaling = space->on == NULL ? &space->features->scaling : NULL;
         const double offset = scaling != NULL ? scaling->offsets[features[axis]] : 0;
         const double divisor = scaling != NULL ? scaling->divisors[features[axis]] : 1;
         pair->names[axis] = space_column_title(space, features[axis], arena);
-        for (size_t row = 0; row < space->matrix.rows; row++) {
-            const double value = matrix_row(&space->matrix, row)[features[axis]];
+        for (size_t row = 0; row < space->sample.matrix.rows; row++) {
+            const double value = matrix_row(&space->sample.matrix, row)[features[axis]];
             matrix_row(&pair->scaled, row)[axis] = value;
             matrix_row(&pair->raw, row)[axis] = value * divisor + offset;
         }
@@ -162,7 +162,7 @@ Status pca_steps_draw(const PlotRequest *request, PcaStep step, Figure *figure) 
     } else if (step == PCA_STEP_SCALED || step == PCA_STEP_ROTATED) {
         add_lines(&pair, step, figure);
     }
-    if (space->matrix.columns > 2) {
+    if (space->sample.matrix.columns > 2) {
         figure_add_note(figure, arena_format(figure->arena, "PCA of %s and %s alone", pair.names[0],
                                              pair.names[1]));
     }

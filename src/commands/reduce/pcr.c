@@ -62,7 +62,7 @@ static Status draw_scatter(const PlotRequest *request, Figure *figure) {
     const PcrModel *model = request->result->model;
     const char *name = retell_name(request->state, model->target, figure->arena);
     const Scatter scatter = {
-        .count = request->result->space.matrix.rows,
+        .count = request->result->space.sample.matrix.rows,
         .rows = request->result->space.rows,
         .axes = {{model->pcr.predictions, 1}, {model->actual, 1}},
         .titles = {"predicted while held out", name},
@@ -153,7 +153,7 @@ static Status take_space(Call *call, const Column *target, Space *space) {
 
 static Status take_target(Call *call, const Space *space, PcrModel *model) {
     const Column *target = model->target;
-    const size_t rows = space->matrix.rows;
+    const size_t rows = space->sample.matrix.rows;
     SCRATCH(scratch);
     Groups groups;
     model->actual = ARENA_ARRAY(call->arena, double, rows);
@@ -286,7 +286,7 @@ static void report_models(Call *call, const PcrModel *model) {
     report_numbers(call->report, "mae", pcr->mae, pcr->count);
     report_count(call->report, "best_n", pcr->best);
     report_texts(call->report, "names", call->result->space.names,
-                 call->result->space.matrix.columns);
+                 call->result->space.sample.matrix.columns);
 
     Grid *grid = report_grid(call->report, "models", NULL);
     grid_column(grid, "components", GRID_COUNT, 0);
@@ -312,7 +312,7 @@ static Status run(Call *call) {
     Space space;
     TRY(call_column(call, "target", &model->target));
     TRY(take_space(call, model->target, &space));
-    const size_t rows = space.matrix.rows;
+    const size_t rows = space.sample.matrix.rows;
     if (rows < LEAST_ROWS) {
         return FAIL(call->error, "Cross-validation needs at least %d rows, but has %zu.",
                     LEAST_ROWS, rows);

@@ -62,7 +62,7 @@ const Horn *scree_find_noise(const PlotRequest *request) {
     for (size_t index = request->state->result_count; index-- > 0;) {
         const Result *result = request->state->results[index].result;
         if (text_equal(result->verb, "parallel") &&
-            result->space.matrix.values == request->result->space.matrix.values) {
+            result->space.sample.matrix.values == request->result->space.sample.matrix.values) {
             return result->model;
         }
     }

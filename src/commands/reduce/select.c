@@ -52,7 +52,7 @@ static void report_tables(Call *call, const Space *space, const Subset *subset) 
     grid_column(grid, "feature", GRID_TEXT, 0);
     grid_column(grid, "r2", GRID_FIXED, 2);
     grid_hide(grid);
-    for (size_t feature = 0; feature < space->matrix.columns; feature++) {
+    for (size_t feature = 0; feature < space->sample.matrix.columns; feature++) {
         grid_text(grid, space_mention(space, feature, call->arena));
         grid_number(grid, subset->explained[feature]);
     }
@@ -87,13 +87,13 @@ static Status run(Call *call) {
     Subset *subset = ARENA_NEW(call->arena, Subset);
     TRY(arena_check(call->arena, call->error));
     const size_t count = call_has(call, "n") ? call_size(call, "n") : 0;
-    TRY(subset_fit(&space.matrix, count, call->arena, subset, call->task));
+    TRY(subset_fit(&space.sample.matrix, count, call->arena, subset, call->task));
 
     Matrix coordinates;
     Result *result;
     const char **names = ARENA_ARRAY(call->arena, const char *, subset->count);
     const char **mentions = ARENA_ARRAY(call->arena, const char *, subset->count);
-    TRY(projection_apply(&subset->projection, &space.matrix, call->arena, &coordinates,
+    TRY(projection_apply(&subset->projection, &space.sample.matrix, call->arena, &coordinates,
                          call->task));
     TRY(call_begin_result(call, &space, &result));
     TRY(result_set_coordinates(result, coordinates, call->task));

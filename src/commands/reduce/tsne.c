@@ -75,7 +75,7 @@ static Status run(Call *call) {
     TRY(read_options(call, rows, options));
 
     Tsne tsne;
-    TRY(tsne_fit(&space.matrix, options, call_seed(call), call->arena, &tsne, call->task));
+    TRY(tsne_fit(&space.sample.matrix, options, call_seed(call), call->arena, &tsne, call->task));
     options->learning_rate = tsne.learning_rate;
     call_settle_number(call, "learning_rate", tsne.learning_rate);
 

@@ -59,7 +59,7 @@ static Status find_graph(Call *call, const Space *space, UmapModel *model) {
     arena_hold(call->arena, model->graph_arena);
     arena_release(model->graph_arena);
     TRY(arena_check(call->arena, call->error));
-    return umap_graph(&space->matrix, &model->options, model->graph_arena, &model->graph,
+    return umap_graph(&space->sample.matrix, &model->options, model->graph_arena, &model->graph,
                       call->task);
 }
 

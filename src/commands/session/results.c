@@ -17,8 +17,9 @@ static Value describe(Call *call, const Result *result, Grid *grid) {
 
     grid_text(grid, result->name);
     grid_text(grid, standing);
-    grid_number(grid,
-                result->space.matrix.rows > 0 ? (double)result->space.matrix.rows : (double)NAN);
+    grid_number(grid, result->space.sample.matrix.rows > 0
+                          ? (double)result->space.sample.matrix.rows
+                          : (double)NAN);
     grid_text(grid,
               reason != NULL ? arena_format(arena, "%s (%s)", result->line, reason) : result->line);
 

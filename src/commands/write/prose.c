@@ -158,7 +158,7 @@ const char *prose_space(Arena *arena, const Space *space) {
     }
     const char *axis = topic_of(space->on->verb).axis ?: "dimension";
     return arena_format(arena, "the scores on %s%s",
-                        prose_count(arena, space->matrix.columns, axis),
+                        prose_count(arena, space->sample.matrix.columns, axis),
                         own_name(arena, space->on));
 }
 

@@ -18,6 +18,7 @@ static const double widest_log_ratio = 30;
 
 typedef struct Contest {
     const Procedure *procedure;
+    const Sample *features;
     const Grain *grain;
     Excess *excess;
     double real; /* the logarithm of the real data's looseness */
@@ -37,12 +38,13 @@ static Status neighbour_spread(const Matrix *space, double *spread, Task *task) 
     return STATUS_OK;
 }
 
-static Status log_looseness(const Contest *contest, const Matrix *features, uint64_t seed,
+static Status log_looseness(const Contest *contest, const Sample *features, uint64_t seed,
                             Arena *arena, double *logarithm, Task *task) {
     const Looseness kind = contest->excess->looseness;
-    Matrix data = *features;
+    Sample data = *features;
     if (kind != LOOSENESS_WITHIN) {
-        TRY(grain_jitter(contest->grain, features, random_derive(seed, 0), arena, &data, task));
+        TRY(grain_jitter(contest->grain, &features->matrix, random_derive(seed, 0), arena,
+                         &data.matrix, task));
     }
 
     Matrix space;
@@ -58,7 +60,7 @@ static Status log_looseness(const Contest *contest, const Matrix *features, uint
             TRY(inertia_measure(&space, &clustering, &looseness, &task->error));
         }
     }
-    *logarithm = kind == LOOSENESS_LIKELIHOOD ? looseness / (double)data.rows
+    *logarithm = kind == LOOSENESS_LIKELIHOOD ? looseness / (double)data.matrix.rows
                                               : real_log(fmax(looseness, DBL_MIN));
     return STATUS_OK;
 }
@@ -67,8 +69,8 @@ static Status run_twin(const void *context, size_t index, uint64_t seed, Arena *
                        void *record, Task *task) {
     (void)index;
     const Contest *contest = context;
-    Matrix twin;
-    TRY(twin_draw(&contest->excess->model, random_derive(seed, 1), scratch, &twin, task));
+    Sample twin = *contest->features;
+    TRY(twin_draw(&contest->excess->model, random_derive(seed, 1), scratch, &twin.matrix, task));
     return log_looseness(contest, &twin, seed, scratch, record, task);
 }
 
@@ -97,12 +99,15 @@ Status excess_assess(const Solution *solution, const Grain *grain, size_t twins,
 
     *excess = (Excess){.looseness = looseness,
                        .twins = twins,
-                       .rows = sample.features.rows,
+                       .rows = sample.features.matrix.rows,
                        .ratios = ARENA_ARRAY(arena, double, twins)};
     TRY(arena_check(arena, &task->error));
     TRY(twin_fit(&sample.features, random_derive(seed, 1), arena, &excess->model, task));
 
-    Contest contest = {.procedure = &solution->procedure, .grain = grain, .excess = excess};
+    Contest contest = {.procedure = &solution->procedure,
+                       .features = &sample.features,
+                       .grain = grain,
+                       .excess = excess};
     TRY(log_looseness(&contest, &sample.features, seed, scratch, &contest.real, task));
     const Replicates replicates = {
         .stage = "clustering twins",

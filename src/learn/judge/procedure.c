@@ -13,23 +13,38 @@ enum {
     FEWEST_RUNS_DIVISOR = 5,
 };
 
-Status procedure_reduce(const Procedure *procedure, const Matrix *features, uint64_t seed,
-                        Arena *arena, Matrix *space, Task *task) {
-    *space = *features;
+/* Coordinates are complete numbers, whatever they were made from; the rows keep their weights. */
+static Status reduce(const Procedure *procedure, const Sample *features, uint64_t seed,
+                     Arena *arena, Sample *reduced, Task *task) {
+    *reduced = *features;
     for (size_t step = 0; step < procedure->reducer_count; step++) {
         const Reducer *reducer = &procedure->reducers[step];
-        const Matrix input = *space;
-        TRY(reducer->fit(reducer->options, &input, seed, arena, space, task));
+        Matrix coordinates;
+        TRY(sample_require(reduced, reducer->takes, "The reduction", &task->error));
+        TRY(reducer->fit(reducer->options, reduced, seed, arena, &coordinates, task));
+        *reduced = (Sample){.matrix = coordinates, .weights = features->weights};
     }
     return STATUS_OK;
 }
 
-Status procedure_fit(const Procedure *procedure, const Matrix *features, uint64_t seed,
+Status procedure_reduce(const Procedure *procedure, const Sample *features, uint64_t seed,
+                        Arena *arena, Matrix *space, Task *task) {
+    Sample reduced;
+    TRY(reduce(procedure, features, seed, arena, &reduced, task));
+    *space = reduced.matrix;
+    return STATUS_OK;
+}
+
+Status procedure_fit(const Procedure *procedure, const Sample *features, uint64_t seed,
                      Arena *arena, Matrix *space, Clustering *clustering, Task *task) {
     const Clusterer *clusterer = procedure->clusterer;
-    TRY(procedure_reduce(procedure, features, seed, arena, space, task));
+    Sample reduced;
+    TRY(reduce(procedure, features, seed, arena, &reduced, task));
+    *space = reduced.matrix;
+
+    TRY(sample_require(&reduced, clusterer->takes, "The method", &task->error));
     return (clusterer->refit != NULL ? clusterer->refit : clusterer->fit)(
-        clusterer->options, space, seed, arena, clustering, task);
+        clusterer->options, &reduced, seed, arena, clustering, task);
 }
 
 bool procedure_distorts(const Procedure *procedure) {
@@ -90,12 +105,12 @@ static Status cross_distinct_rows(const Solution *solution, const uint32_t *rows
 
 Status solution_refit(const Solution *solution, const uint32_t *rows, size_t count, uint64_t seed,
                       Arena *arena, Refit *refit, Task *task) {
-    const Matrix drawn = matrix_take_rows(arena, &solution->features, rows, count);
+    const Sample drawn = sample_take_rows(arena, &solution->features, rows, count);
     TRY(arena_check(arena, &task->error));
 
     Scaling scaling;
     TRY(scaling_fit(&drawn, solution->procedure.scale, arena, &scaling, task));
-    TRY(scaling_apply(&scaling, &drawn, &drawn, task));
+    TRY(scaling_apply(&scaling, &drawn.matrix, &drawn.matrix, task));
 
     Matrix space;
     Clustering clustering;
@@ -112,15 +127,15 @@ Status solution_refit(const Solution *solution, const uint32_t *rows, size_t cou
 Status solution_sample(const Solution *solution, size_t most, uint64_t seed, Arena *arena,
                        Solution *sample, Error *error) {
     *sample = *solution;
-    if (solution->features.rows <= most) {
+    if (solution->features.matrix.rows <= most) {
         return STATUS_OK;
     }
     SCRATCH(scratch);
     Random random = random_stream(seed, 0);
-    const uint32_t *rows = draw_split(scratch, &random, solution->features.rows, most);
+    const uint32_t *rows = draw_split(scratch, &random, solution->features.matrix.rows, most);
     TRY(arena_check(scratch, error));
 
-    sample->features = matrix_take_rows(arena, &solution->features, rows, most);
+    sample->features = sample_take_rows(arena, &solution->features, rows, most);
     sample->labels = draw_labels(arena, solution->labels, rows, most);
     return arena_check(arena, error);
 }
@@ -130,15 +145,15 @@ Status solution_twin(const Solution *solution, size_t most_rows, uint64_t seed, 
     SCRATCH(scratch);
     Solution sample;
     TwinModel model;
-    *twin = (Solution){.procedure = solution->procedure};
+    *twin = (Solution){.procedure = solution->procedure, .features = solution->features};
     TRY(solution_sample(solution, most_rows, seed, scratch, &sample, &task->error));
     TRY(twin_fit(&sample.features, random_derive(seed, 1), scratch, &model, task));
-    TRY(twin_draw(&model, random_derive(seed, 2), arena, &twin->features, task));
+    TRY(twin_draw(&model, random_derive(seed, 2), arena, &twin->features.matrix, task));
     if (twin->procedure.scale == SCALE_UNIT) {
         /* The one scaling that equal marginals do not carry over. */
         Scaling scaling;
         TRY(scaling_fit(&twin->features, SCALE_UNIT, scratch, &scaling, task));
-        TRY(scaling_apply(&scaling, &twin->features, &twin->features, task));
+        TRY(scaling_apply(&scaling, &twin->features.matrix, &twin->features.matrix, task));
     }
     if (twin->procedure.clusterer == NULL) {
         return STATUS_OK;

@@ -85,9 +85,10 @@ static Status run_refit(const void *context, size_t index, uint64_t seed, Arena 
     Solution solution = *assessment->solution;
 
     Random random = random_stream(seed, 0);
-    const uint32_t *rows = options->kind == STABILITY_BY_BOOTSTRAP
-                               ? draw_with_repeats(scratch, &random, solution.features.rows, count)
-                               : draw_split(scratch, &random, solution.features.rows, count);
+    const uint32_t *rows =
+        options->kind == STABILITY_BY_BOOTSTRAP
+            ? draw_with_repeats(scratch, &random, solution.features.matrix.rows, count)
+            : draw_split(scratch, &random, solution.features.matrix.rows, count);
     TRY(arena_check(scratch, &task->error));
 
     Clusterer clusterer = options->kind == STABILITY_BY_METHOD ? options->methods[index]
@@ -137,7 +138,7 @@ static void collect_refit(void *context, size_t index, const void *bytes) {
     }
 
     const uint8_t *flags = (const uint8_t *)(record->jaccard + solution->clusters);
-    for (size_t row = 0; row < solution->features.rows; row++) {
+    for (size_t row = 0; row < solution->features.matrix.rows; row++) {
         assessment->row_runs[row] += (flags[row] & ROW_DRAWN) != 0;
         stability->row_stability[row] += (flags[row] & ROW_STAYED) != 0;
     }
@@ -146,7 +147,7 @@ static void collect_refit(void *context, size_t index, const void *bytes) {
 
 /* Takes rows at even steps through the clusters in turn, so each has a share like its size. */
 static Status choose_witnesses(const Solution *solution, Stability *stability, Error *error) {
-    const size_t rows = solution->features.rows;
+    const size_t rows = solution->features.matrix.rows;
     SCRATCH(scratch);
     size_t *places = ARENA_ARRAY(scratch, size_t, solution->clusters + 2);
     uint32_t *ordered = ARENA_ARRAY(scratch, uint32_t, rows);
@@ -187,7 +188,7 @@ static size_t rows_in_a_run(const StabilityOptions *options, size_t rows) {
 
 Status stability_assess(const Solution *solution, const StabilityOptions *options, Arena *arena,
                         Stability *stability, Task *task) {
-    const size_t rows = solution->features.rows;
+    const size_t rows = solution->features.matrix.rows;
     const size_t clusters = solution->clusters;
     const size_t witness_pairs = (size_t)STABILITY_WITNESSES * STABILITY_WITNESSES;
     *stability = (Stability){

@@ -13,7 +13,7 @@ typedef struct Record {
 } Record;
 
 typedef struct Sweep {
-    const Matrix *matrix;
+    const Sample *sample;
     const SweepFit *fits;
     size_t count;
     Clustering *clusterings;
@@ -33,9 +33,9 @@ static Status run_fit(const void *context, size_t index, uint64_t derived_seed, 
     const SweepFit *fit = &sweep->fits[fit_of_replicate(sweep, index)];
     Record *record = output;
 
-    TRY(fit->clusterer.fit(fit->clusterer.options, sweep->matrix, fit->seed, scratch,
+    TRY(fit->clusterer.fit(fit->clusterer.options, sweep->sample, fit->seed, scratch,
                            &record->clustering, task));
-    memcpy(record->labels, record->clustering.labels, sweep->matrix->rows * sizeof(int32_t));
+    memcpy(record->labels, record->clustering.labels, sweep->sample->matrix.rows * sizeof(int32_t));
     record->clustering.labels = NULL;
     record->clustering.sizes = NULL;
     return STATUS_OK;
@@ -44,7 +44,7 @@ static Status run_fit(const void *context, size_t index, uint64_t derived_seed, 
 static void collect_fit(void *context, size_t index, const void *output) {
     const Sweep *sweep = context;
     const Record *record = output;
-    const size_t rows = sweep->matrix->rows;
+    const size_t rows = sweep->sample->matrix.rows;
 
     Clustering *clustering = &sweep->clusterings[fit_of_replicate(sweep, index)];
     *clustering = record->clustering;
@@ -61,7 +61,7 @@ static Status fit_apart(Sweep *sweep, Task *task) {
         .count = sweep->count,
         .context = sweep,
         .run = run_fit,
-        .record_size = sizeof(Record) + sweep->matrix->rows * sizeof(int32_t),
+        .record_size = sizeof(Record) + sweep->sample->matrix.rows * sizeof(int32_t),
         .collect = collect_fit,
     };
     TRY(replicates_run(&replicates, task));
@@ -74,16 +74,18 @@ static Status fit_together(const Sweep *sweep, Task *task) {
     for (size_t fit = 0; fit < sweep->count; fit++) {
         options[fit] = sweep->fits[fit].clusterer.options;
     }
-    return sweep->fits[0].clusterer.fit_series(options, sweep->count, sweep->matrix, sweep->arena,
+    return sweep->fits[0].clusterer.fit_series(options, sweep->count, sweep->sample, sweep->arena,
                                                sweep->clusterings, task);
 }
 
-Status sweep_run(const Matrix *matrix, const SweepFit *fits, size_t count, SweepScore *scores,
+Status sweep_run(const Sample *sample, const SweepFit *fits, size_t count, SweepScore *scores,
                  Task *task) {
+    const Matrix *matrix = &sample->matrix;
+    TRY(sample_require(sample, fits[0].clusterer.takes, "The method", &task->error));
     TRY(memory_require(8.0 * (double)count * (double)matrix->rows, "The sweep",
                        "Try fewer values, or keep fewer rows.", &task->error));
     SCRATCH(scratch);
-    Sweep sweep = {matrix, fits, count, ARENA_ARRAY(scratch, Clustering, count), scratch};
+    Sweep sweep = {sample, fits, count, ARENA_ARRAY(scratch, Clustering, count), scratch};
     Silhouette *silhouettes = ARENA_ARRAY(scratch, Silhouette, count);
     TRY(arena_check(scratch, &task->error));
 

@@ -144,7 +144,8 @@ static Status start_model(const Matrix *real, const TwinModel *model, const Matr
     return repair_and_factor(normal, &model->mixing, task);
 }
 
-Status twin_fit(const Matrix *real, uint64_t seed, Arena *arena, TwinModel *model, Task *task) {
+Status twin_fit(const Sample *sample, uint64_t seed, Arena *arena, TwinModel *model, Task *task) {
+    const Matrix *real = &sample->matrix;
     const size_t columns = real->columns;
     if (columns > TWIN_MOST_COLUMNS) {
         return FAIL(&task->error,

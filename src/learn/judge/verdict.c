@@ -41,10 +41,10 @@ static Status find_smallest(const Solution *solution, size_t *smallest, Error *e
     size_t *sizes = ARENA_ARRAY(scratch, size_t, solution->clusters + 1);
     TRY(arena_check(scratch, error));
 
-    for (size_t row = 0; row < solution->features.rows; row++) {
+    for (size_t row = 0; row < solution->features.matrix.rows; row++) {
         sizes[solution->labels[row]]++;
     }
-    *smallest = solution->features.rows;
+    *smallest = solution->features.matrix.rows;
     for (size_t label = 1; label <= solution->clusters; label++) {
         *smallest = size_min(*smallest, sizes[label]);
     }
@@ -64,14 +64,14 @@ static Doubt reason_to_withhold(const Solution *solution, size_t smallest) {
     if (solution->clusters > GAP_MOST_CLUSTERS) {
         return DOUBT_MANY_CLUSTERS;
     }
-    return solution->features.columns > TWIN_MOST_COLUMNS ? DOUBT_MANY_FEATURES : DOUBT_NONE;
+    return solution->features.matrix.columns > TWIN_MOST_COLUMNS ? DOUBT_MANY_FEATURES : DOUBT_NONE;
 }
 
 static size_t rows_in_a_refit(const Solution *solution, const VerdictOptions *options) {
     const size_t affordable =
-        procedure_affordable_rows(&solution->procedure, solution->features.columns);
+        procedure_affordable_rows(&solution->procedure, solution->features.matrix.columns);
     const bool may_choose = options->most_rows > 0 && affordable != SIZE_MAX;
-    return size_min(solution->features.rows, may_choose ? options->most_rows : affordable);
+    return size_min(solution->features.matrix.rows, may_choose ? options->most_rows : affordable);
 }
 
 /* Labels of unknown origin may be of any shape. If straight boundaries cannot tell them apart,
@@ -122,7 +122,7 @@ static Status bootstrap(const Solution *solution, const VerdictOptions *options,
 
 /* Cuts the first component into slices as large as the clusters, in the order of their means. */
 static Status compare_with_slices(const Solution *solution, double *ari, Task *task) {
-    const size_t rows = solution->features.rows;
+    const size_t rows = solution->features.matrix.rows;
     SCRATCH(scratch);
     uint32_t *row_order = ARENA_ARRAY(scratch, uint32_t, rows);
     uint32_t *cluster_order = ARENA_ARRAY(scratch, uint32_t, solution->clusters);
@@ -131,7 +131,7 @@ static Status compare_with_slices(const Solution *solution, double *ari, Task *t
 
     Matrix scores;
     Centres centres;
-    TRY(pca_scores(&solution->features, 1, scratch, &scores, NULL, task));
+    TRY(pca_scores(&solution->features.matrix, 1, scratch, &scores, NULL, task));
     TRY(centres_find(&scores, solution->labels, solution->clusters, scratch, &centres,
                      &task->error));
     TRY(sort_order(scores.values, rows, row_order, &task->error));
@@ -200,7 +200,7 @@ Status verdict_reach(const Solution *solution, const VerdictOptions *options, Ar
         return STATUS_OK;
     }
 
-    TRY(grain_measure(&solution->features, arena, &verdict->grain, task));
+    TRY(grain_measure(&solution->features.matrix, arena, &verdict->grain, task));
     TRY(find_gaps(solution, options, arena, verdict, task));
     const size_t sets = verdict->gaps.set_count;
     const bool in_full = !options->claim_only;

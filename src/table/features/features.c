@@ -184,7 +184,7 @@ static Status assemble(const Draft *draft, Arena *arena, Features *features, Tas
     features->arena = arena;
     features->columns = (ColumnList){draft->count, draft->columns};
     features->names = column_list_names(arena, &features->columns);
-    features->matrix = matrix_create(arena, draft->rows.count, draft->count);
+    features->sample.matrix = matrix_create(arena, draft->rows.count, draft->count);
     features->rows = order;
     features->extents = draft->extents;
     features->missing = draft->missing;
@@ -193,7 +193,7 @@ static Status assemble(const Draft *draft, Arena *arena, Features *features, Tas
 
     const FilledColumns columns = {features->columns, features->fills};
     TRY(row_order_sort(&columns, draft->rows, order, task));
-    return row_order_gather(&columns, order, &features->matrix, task);
+    return row_order_gather(&columns, order, &features->sample.matrix, task);
 }
 
 /* Logarithms, ranks and rows of unit length are all of moderate size. */
@@ -239,13 +239,13 @@ static Status check_not_too_small(const Draft *draft, const Scaling *scaling, Er
 static Status count_directions(Features *features, Task *task) {
     SCRATCH(scratch);
     Distinct distinct;
-    TRY(distinct_find(&features->matrix, scratch, &distinct, task));
+    TRY(distinct_find(&features->sample.matrix, scratch, &distinct, task));
     features->distinct_rows = distinct.matrix.rows;
     return STATUS_OK;
 }
 
 static Status scale_and_count(const Draft *draft, Features *features, Task *task) {
-    const Matrix *matrix = &features->matrix;
+    const Matrix *matrix = &features->sample.matrix;
     if (keeps_magnitudes(features)) {
         TRY(check_not_too_large(draft, &features->scaling, &task->error));
     }
@@ -293,8 +293,9 @@ Status features_build(const ColumnList *columns, RowSet rows, Preparation prepar
         return FAIL(&task->error, "scale=unit compares the shapes of rows, which takes at least 2 "
                                   "features that vary. Use more, or scale=z.");
     }
-    TRY(transform_fit(&features->matrix, preparation.transform, arena, &features->transform, task));
-    TRY(scaling_fit(&features->matrix, preparation.scale, arena, &features->scaling, task));
+    TRY(transform_fit(&features->sample.matrix, preparation.transform, arena, &features->transform,
+                      task));
+    TRY(scaling_fit(&features->sample, preparation.scale, arena, &features->scaling, task));
     TRY(scale_and_count(&draft, features, task));
     return keeps_magnitudes(features)
                ? check_not_too_small(&draft, &features->scaling, &task->error)
@@ -314,12 +315,12 @@ Status features_build_like(const Features *fitted, const ColumnList *columns, Ro
         memcpy(draft.fills, fitted->fills, draft.count * sizeof *draft.fills);
     }
     TRY(assemble(&draft, arena, features, task));
-    TRY(transform_apply(&features->transform, &features->matrix, task));
+    TRY(transform_apply(&features->transform, &features->sample.matrix, task));
     return scale_and_count(&draft, features, task);
 }
 
 Status features_raw(const Features *features, Arena *arena, Matrix *raw, Task *task) {
-    *raw = matrix_create(arena, features->matrix.rows, features->matrix.columns);
+    *raw = matrix_create(arena, features->sample.matrix.rows, features->sample.matrix.columns);
     TRY(arena_check(arena, &task->error));
     const FilledColumns columns = {features->columns, features->fills};
     return row_order_gather(&columns, features->rows, raw, task);

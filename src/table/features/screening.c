@@ -341,7 +341,7 @@ static Status find_skew(const Survey *survey, Arena *arena, Screening *screening
 
 Status screening_of(const Features *features, RowSet rows, Arena *arena, Screening *screening,
                     Task *task) {
-    const Matrix *matrix = &features->matrix;
+    const Matrix *matrix = &features->sample.matrix;
     const size_t affordable = size_max(SAMPLED_CELLS / matrix->columns, FEWEST_SAMPLED_ROWS);
     const size_t size = size_min(matrix->rows, size_min(affordable, MOST_SAMPLED_ROWS));
     uint32_t sample_rows[MOST_SAMPLED_ROWS];

@@ -44,7 +44,7 @@ static void add_leftovers(List *list, const char *heading, const Leftover *lefto
 static void add_samples(List *list) {
     SCRATCH(scratch);
     add_heading(list, "Samples");
-    for (const Sample *sample = samples; sample->name != NULL; sample++) {
+    for (const BundledTable *sample = samples; sample->name != NULL; sample++) {
         list_add(list, (ListItem){sample->name, sample->description, NULL,
                                   arena_format(scratch, "open sample:%s%s%s", sample->name,
                                                sample->items != NULL ? "; use " : "",

@@ -25,9 +25,9 @@ static void repeat_map(void) {
     Task task = task_start(++record.runs, NULL);
     Matrix map;
     Trust trust;
-    assert_ok(
-        record.reducer.fit(record.reducer.options, &record.data, 3, &record.arena, &map, &task),
-        &task.error);
+    assert_ok(record.reducer.fit(record.reducer.options, SAMPLE_OF(record.data), 3, &record.arena,
+                                 &map, &task),
+              &task.error);
     assert_ok(trust_measure(&record.data, record.metric, &map, 3, &trust, &task), &task.error);
     assert_true(trust.value > 0.6);
 

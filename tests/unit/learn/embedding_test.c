@@ -18,7 +18,8 @@ static Matrix reduce(Arena *arena, Reducer reducer, const Matrix *matrix, uint64
     Task task = task_start(threads, NULL);
     Matrix map;
     assert_true(reducer.distorts);
-    assert_ok(reducer.fit(reducer.options, matrix, seed, arena, &map, &task), &task.error);
+    assert_ok(reducer.fit(reducer.options, SAMPLE_OF(*matrix), seed, arena, &map, &task),
+              &task.error);
     assert_int_equal(map.rows, matrix->rows);
     for (size_t place = 0; place < map.rows * map.columns; place++) {
         assert_true(isfinite(map.values[place]));
@@ -213,7 +214,7 @@ static void check_previews(Reducer reducer) {
 
     Task task = task_start(1, &watcher.monitor);
     Matrix map;
-    assert_int_equal(reducer.fit(reducer.options, &matrix, 1, scratch, &map, &task),
+    assert_int_equal(reducer.fit(reducer.options, SAMPLE_OF(matrix), 1, scratch, &map, &task),
                      STATUS_CANCELLED);
     assert_int_equal(watcher.frames, 5);
 }

@@ -146,12 +146,14 @@ TEST(a_refit_keeps_copies_together) {
     for (Linkage linkage = LINKAGE_WARD; linkage <= LINKAGE_SINGLE; linkage++) {
         const HclustOptions options = {.linkage = linkage, .k = 4};
         Clustering clustering;
-        assert_ok(hclust_clusterer(&options).fit(&options, &matrix, 0, scratch, &clustering, &task),
+        assert_ok(hclust_clusterer(&options).fit(&options, SAMPLE_OF(matrix), 0, scratch,
+                                                 &clustering, &task),
                   &task.error);
         assert_memory_equal(clustering.labels, ((int32_t[]){1, 2, 1, 2, 1}), 5 * sizeof(int32_t));
 
         const Matrix lone = {1, 1, matrix.values};
-        assert_ok(hclust_clusterer(&options).fit(&options, &lone, 0, scratch, &clustering, &task),
+        assert_ok(hclust_clusterer(&options).fit(&options, SAMPLE_OF(lone), 0, scratch, &clustering,
+                                                 &task),
                   &task.error);
         assert_int_equal(clustering.clusters, 1);
     }

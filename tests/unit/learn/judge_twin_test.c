@@ -17,7 +17,7 @@ static Matrix twin_of(const Matrix *real, size_t threads, Arena *arena) {
     Task task = task_start(threads, NULL);
     TwinModel model;
     Matrix twin;
-    assert_ok(twin_fit(real, 1, arena, &model, &task), &task.error);
+    assert_ok(twin_fit(SAMPLE_OF(*real), 1, arena, &model, &task), &task.error);
     assert_ok(twin_draw(&model, 2, arena, &twin, &task), &task.error);
     return twin;
 }

@@ -12,7 +12,7 @@ static void assert_scaling(ScaleKind kind, double offset, double divisor) {
     const Matrix matrix = {4, 2, values};
     Task task = task_start(2, NULL);
     Scaling scaling;
-    assert_ok(scaling_fit(&matrix, kind, scratch, &scaling, &task), &task.error);
+    assert_ok(scaling_fit(SAMPLE_OF(matrix), kind, scratch, &scaling, &task), &task.error);
     assert_ok(scaling_apply(&scaling, &matrix, &matrix, &task), &task.error);
 
     assert_near(values[6], (13 - offset) / divisor, 1e-14);
@@ -35,7 +35,7 @@ TEST(a_large_offset_costs_no_accuracy_across_blocks) {
     }
     Task task = task_start(2, NULL);
     Scaling scaling;
-    assert_ok(scaling_fit(&matrix, SCALE_Z, scratch, &scaling, &task), &task.error);
+    assert_ok(scaling_fit(SAMPLE_OF(matrix), SCALE_Z, scratch, &scaling, &task), &task.error);
     assert_near(scaling.offsets[0], 1e11 + 5000, 0);
     assert_near(scaling.divisors[0], sqrt((10001.0 * 10001 - 1) / 12), 1e-9);
 }

@@ -34,7 +34,7 @@ TEST(rows_are_sorted_by_value_and_remember_their_place) {
     const Features features =
         built("a,b\n2,1\n1,9\n2,0\n,4\n1,9\n-1,5", SCALE_NONE, MISSING_DROP, scratch);
     assert_memory_equal(features.rows, ((uint32_t[]){5, 1, 4, 2, 0}), 5 * sizeof(uint32_t));
-    assert_memory_equal(features.matrix.values, ((double[]){-1, 5, 1, 9, 1, 9, 2, 0, 2, 1}),
+    assert_memory_equal(features.sample.matrix.values, ((double[]){-1, 5, 1, 9, 1, 9, 2, 0, 2, 1}),
                         10 * sizeof(double));
     assert_int_equal(features.distinct_rows, 4);
     assert_int_equal(features.incomplete_rows, 1);
@@ -44,10 +44,10 @@ TEST(a_constant_is_left_out_and_its_gaps_cost_no_rows) {
     SCRATCH(scratch);
     const Features features =
         built("a,ticked,empty,late\n1,1,,5\n2,,,5\n3,,,5\n,1,,6", SCALE_Z, MISSING_DROP, scratch);
-    assert_int_equal(features.matrix.rows, 3);
-    assert_int_equal(features.matrix.columns, 1);
+    assert_int_equal(features.sample.matrix.rows, 3);
+    assert_int_equal(features.sample.matrix.columns, 1);
     assert_string_equal(column_list_text(scratch, &features.constants), "ticked, empty and late");
-    assert_near(features.matrix.values[2], sqrt(1.5), 1e-15);
+    assert_near(features.sample.matrix.values[2], sqrt(1.5), 1e-15);
 }
 
 TEST(gaps_are_filled_before_scaling) {
@@ -75,7 +75,7 @@ TEST(other_rows_get_the_fitted_scaling_and_fills) {
     assert_ok(features_build_like(&fitted, &columns, table_all_rows(scratch, &table), scratch,
                                   &features, &task),
               &task.error);
-    assert_memory_equal(features.matrix.values, ((double[]){2, 0.5}), 2 * sizeof(double));
+    assert_memory_equal(features.sample.matrix.values, ((double[]){2, 0.5}), 2 * sizeof(double));
 }
 
 TEST(defaults_skip_text_and_constants) {
@@ -103,7 +103,7 @@ TEST(extreme_units_can_be_z_scored) {
     const Features features =
         built("a,b\n1e300,1e-300\n3e300,3e-300", SCALE_Z, MISSING_MEAN, scratch);
     for (size_t index = 0; index < 4; index++) {
-        assert_near(features.matrix.values[index], index < 2 ? -1 : 1, 1e-14);
+        assert_near(features.sample.matrix.values[index], index < 2 ? -1 : 1, 1e-14);
     }
 }
 
@@ -152,10 +152,10 @@ TEST(neither_row_order_nor_threads_change_a_bit) {
                 assert_ok(build(&tables[index], scale, missing, scratch, &features[index], &task),
                           &task.error);
             }
-            assert_int_equal(features[0].matrix.rows, features[1].matrix.rows);
-            assert_memory_equal(features[0].matrix.values, features[1].matrix.values,
-                                features[0].matrix.rows * COLUMNS * sizeof(double));
-            Matrix ordered = features[0].matrix;
+            assert_int_equal(features[0].sample.matrix.rows, features[1].sample.matrix.rows);
+            assert_memory_equal(features[0].sample.matrix.values, features[1].sample.matrix.values,
+                                features[0].sample.matrix.rows * COLUMNS * sizeof(double));
+            Matrix ordered = features[0].sample.matrix;
             if (scale == SCALE_UNIT) { /* the one scaling that is not monotone in each column */
                 Task task = task_start(1, NULL);
                 assert_ok(features_raw(&features[0], scratch, &ordered, &task), &task.error);

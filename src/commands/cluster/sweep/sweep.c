@@ -203,7 +203,8 @@ static Status build_model(Call *call, const SweepPlan *plan, const SweepScore *s
         model->inertias[index] = scores[index].inertia;
         model->silhouettes[index] = scores[index].silhouette;
     }
-    model->suggested = sweep_suggest(scores, count, plan->space.matrix.rows, sweep_has_bic(model));
+    model->suggested =
+        sweep_suggest(scores, count, plan->space.sample.matrix.rows, sweep_has_bic(model));
     return sort_order(model->values, count, model->order, call->error);
 }
 
@@ -214,7 +215,7 @@ static Status run(Call *call) {
     SweepScore *scores = ARENA_ARRAY(call->arena, SweepScore, plan.values.count);
     SweepModel *model = ARENA_NEW(call->arena, SweepModel);
     TRY(arena_check(call->arena, call->error));
-    TRY(sweep_run(&plan.space.matrix, plan.fits, plan.values.count, scores, call->task));
+    TRY(sweep_run(&plan.space.sample, plan.fits, plan.values.count, scores, call->task));
     TRY(build_model(call, &plan, scores, model));
 
     Result *result;

@@ -182,7 +182,7 @@ static void check_checksum(Call *call, const DataFile *file) {
 }
 
 static Status refuse_bare_sample(const char *path, Error *error) {
-    for (const Sample *sample = samples; sample->name != NULL; sample++) {
+    for (const BundledTable *sample = samples; sample->name != NULL; sample++) {
         if (text_equal_ignoring_case(path_name(path), sample->name) && access(path, F_OK) != 0) {
             return FAIL(error, "There is no such file as %s. For the sample, write %s%s.", path,
                         sample_prefix, sample->name);

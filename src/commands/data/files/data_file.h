@@ -41,9 +41,9 @@
 /* clang-format on */
 
 typedef struct DataFile {
-    const char *name;     /* without its folder */
-    const Sample *sample; /* NULL for a file */
-    Reading reading;      /* in the call's arena */
+    const char *name;           /* without its folder */
+    const BundledTable *sample; /* NULL for a file */
+    Reading reading;            /* in the call's arena */
 } DataFile;
 
 /* Reads the call's file by its options, and settles those that were left to the reader. */

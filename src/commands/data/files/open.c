@@ -43,7 +43,7 @@ static Status report_columns(Call *call, const Table *table) {
 }
 
 static void write_up(Call *call, const DataFile *file) {
-    const Sample *sample = file->sample;
+    const BundledTable *sample = file->sample;
     const Table *table = &file->reading.table;
     const bool cited = sample != NULL && sample->citation != NULL;
     report_prose(call->report, PROSE_DATA, "The %s%s data set%s had %s and %s.",

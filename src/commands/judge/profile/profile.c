@@ -195,7 +195,7 @@ static Status find_rows(Call *call, bool names_columns, Judged *judged, RowSet *
         TRY(judged_labels(call, judged, *rows, &judged->clustering, &judged->group_names));
     } else {
         TRY(judged_place(call, judged));
-        *rows = (RowSet){judged->space.matrix.rows, judged->space.rows};
+        *rows = (RowSet){judged->space.sample.matrix.rows, judged->space.rows};
     }
 
     if (judged->clustering.clusters == 0) {

@@ -68,7 +68,7 @@ const char *verdict_thinning_words(const Hearing *hearing, Arena *arena) {
     size_t count = 0;
 
     for (size_t index = 0; index < COUNT_OF(used); index++) {
-        if (used[index] > 0 && used[index] < hearing->judged.space.matrix.rows) {
+        if (used[index] > 0 && used[index] < hearing->judged.space.sample.matrix.rows) {
             parts[count++] =
                 arena_format(arena, "%s for %s", number_grouped(used[index]).text, uses[index]);
         }
@@ -78,7 +78,7 @@ const char *verdict_thinning_words(const Hearing *hearing, Arena *arena) {
 
 static Status report_screening(Call *call, const Hearing *hearing) {
     const Grain *grain = &hearing->verdict.grain;
-    const size_t rows = hearing->judged.space.matrix.rows;
+    const size_t rows = hearing->judged.space.sample.matrix.rows;
     size_t distinct;
     TRY(clustering_count_distinct(&hearing->judged.space, &distinct, call->task));
 
@@ -109,10 +109,11 @@ static VerdictOptions read_options(Call *call, const Solution *solution) {
     VerdictOptions options = verdict_defaults(call_seed(call));
     options.twins = call_size(call, "twins");
     options.most_rows = call_has(call, "rows") ? call_size(call, "rows") : 0;
-    options.bootstraps = call_has(call, "runs") ? call_size(call, "runs")
-                                                : procedure_affordable_runs(&solution->procedure,
-                                                                            solution->features.rows,
-                                                                            options.bootstraps);
+    options.bootstraps =
+        call_has(call, "runs")
+            ? call_size(call, "runs")
+            : procedure_affordable_runs(&solution->procedure, solution->features.matrix.rows,
+                                        options.bootstraps);
     return options;
 }
 

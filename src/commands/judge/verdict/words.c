@@ -163,7 +163,7 @@ static void say_whether_it_beats_twins(Call *call, const Verdict *verdict) {
 double verdict_detectable_separation(const Hearing *hearing, const GapPair *pair) {
     const Gaps *gaps = &hearing->verdict.gaps;
     const size_t *sizes = hearing->judged.clustering.sizes;
-    const double share = (double)gaps->rows / (double)hearing->judged.space.matrix.rows;
+    const double share = (double)gaps->rows / (double)hearing->judged.space.sample.matrix.rows;
     return gaps->route != GAP_AXIS || pair->bypassed
                ? (double)NAN
                : gap_detectable_separation(share * (double)sizes[pair->first],
@@ -173,7 +173,7 @@ double verdict_detectable_separation(const Hearing *hearing, const GapPair *pair
 bool verdict_is_about_level(const Hearing *hearing) {
     const Verdict *verdict = &hearing->verdict;
     return verdict->gaps.set_count == 1 && verdict->level_ari >= VERDICT_LEVEL_ONLY &&
-           hearing->judged.space.matrix.columns > 1;
+           hearing->judged.space.sample.matrix.columns > 1;
 }
 
 static const char *pair_words(const Hearing *hearing, const GapPair *pair, Arena *arena) {

@@ -164,11 +164,11 @@ Status dbscan_fit(const Matrix *matrix, const DbscanOptions *options, Arena *are
     return label_rows(&scan, arena, fit, task);
 }
 
-static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                     Clustering *clustering, Task *task) {
     (void)seed;
     Dbscan fit;
-    TRY(dbscan_fit(matrix, options, arena, &fit, task));
+    TRY(dbscan_fit(&sample->matrix, options, arena, &fit, task));
     *clustering = fit.clustering;
     return STATUS_OK;
 }

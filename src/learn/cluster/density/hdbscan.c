@@ -166,13 +166,13 @@ Status hdbscan_select(const Dendrogram *tree, const HdbscanOptions *options, Are
     return STATUS_OK;
 }
 
-static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                     Clustering *clustering, Task *task) {
     (void)seed;
     SCRATCH(scratch);
     Reachability reachability;
     Hdbscan fit;
-    TRY(hdbscan_reach(matrix, options, scratch, &reachability, task));
+    TRY(hdbscan_reach(&sample->matrix, options, scratch, &reachability, task));
     TRY(hdbscan_select(&reachability.tree, options, arena, &fit, &task->error));
     *clustering = fit.clustering;
     return STATUS_OK;

@@ -42,13 +42,13 @@ static bool same_tree(const HclustOptions *first, const HclustOptions *second) {
     return first->linkage == second->linkage && first->metric == second->metric;
 }
 
-static Status refit_series(const void *const *options, size_t count, const Matrix *matrix,
+static Status refit_series(const void *const *options, size_t count, const Sample *sample,
                            Arena *arena, Clustering *clusterings, Task *task) {
     SCRATCH(scratch);
     Dendrogram tree = {0};
     for (size_t index = 0; index < count; index++) {
         if (index == 0 || !same_tree(options[index - 1], options[index])) {
-            TRY(hclust_build(matrix, options[index], scratch, &tree, task));
+            TRY(hclust_build(&sample->matrix, options[index], scratch, &tree, task));
         }
         TRY(task_check(task));
         TRY(hclust_cut(&tree, options[index], arena, &clusterings[index], &task->error));
@@ -56,10 +56,10 @@ static Status refit_series(const void *const *options, size_t count, const Matri
     return STATUS_OK;
 }
 
-static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                     Clustering *clustering, Task *task) {
     (void)seed;
-    return refit_series(&options, 1, matrix, arena, clustering, task);
+    return refit_series(&options, 1, sample, arena, clustering, task);
 }
 
 Clusterer hclust_clusterer(const HclustOptions *options) {

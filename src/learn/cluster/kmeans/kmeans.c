@@ -421,19 +421,19 @@ Status kmeans_step(const KmeansOptions *options, const Matrix *matrix, uint64_t 
     return report_step(lloyd, arena, step, task);
 }
 
-static Status fit_clustering(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status fit_clustering(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                              Clustering *clustering, Task *task) {
     Kmeans fit;
-    TRY(kmeans_fit(options, matrix, seed, arena, &fit, task));
+    TRY(kmeans_fit(options, &sample->matrix, seed, arena, &fit, task));
     *clustering = fit.clustering;
     return STATUS_OK;
 }
 
-static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                     Clustering *clustering, Task *task) {
     KmeansOptions light = *(const KmeansOptions *)options;
     light.starts = size_min(light.starts, KMEANS_FEW_STARTS);
-    return fit_clustering(&light, matrix, seed, arena, clustering, task);
+    return fit_clustering(&light, sample, seed, arena, clustering, task);
 }
 
 Clusterer kmeans_clusterer(const KmeansOptions *options) {

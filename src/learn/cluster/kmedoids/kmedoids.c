@@ -239,19 +239,19 @@ Status kmedoids_fit(const KmedoidsOptions *options, const Matrix *matrix, uint64
     return report_start(&problem, best, arena, fit, task);
 }
 
-static Status fit_clustering(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status fit_clustering(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                              Clustering *clustering, Task *task) {
     Kmedoids fit;
-    TRY(kmedoids_fit(options, matrix, seed, arena, &fit, task));
+    TRY(kmedoids_fit(options, &sample->matrix, seed, arena, &fit, task));
     *clustering = fit.clustering;
     return STATUS_OK;
 }
 
-static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                     Clustering *clustering, Task *task) {
     KmedoidsOptions light = *(const KmedoidsOptions *)options;
     light.starts = size_min(light.starts, FEW_STARTS);
-    return fit_clustering(&light, matrix, seed, arena, clustering, task);
+    return fit_clustering(&light, sample, seed, arena, clustering, task);
 }
 
 Clusterer kmedoids_clusterer(const KmedoidsOptions *options) {

@@ -207,22 +207,22 @@ Status gmm_fit(const GmmOptions *options, const Matrix *matrix, uint64_t seed, A
     return STATUS_OK;
 }
 
-static Status fit_clustering(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status fit_clustering(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                              Clustering *clustering, Task *task) {
     Gmm fit;
-    TRY(gmm_fit(options, matrix, seed, arena, &fit, task));
+    TRY(gmm_fit(options, &sample->matrix, seed, arena, &fit, task));
     *clustering = fit.clustering;
     return STATUS_OK;
 }
 
-static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                     Clustering *clustering, Task *task) {
     GmmOptions light = *(const GmmOptions *)options;
     light.starts =
         size_min(light.starts, size_max(FEWEST_REFIT_STARTS, light.starts / REFIT_STARTS_DIVISOR));
     light.max_iterations = size_min(light.max_iterations, REFIT_ITERATIONS);
     light.tolerance = fmax(light.tolerance, REFIT_TOLERANCE);
-    return fit_clustering(&light, matrix, seed, arena, clustering, task);
+    return fit_clustering(&light, sample, seed, arena, clustering, task);
 }
 
 Clusterer gmm_clusterer(const GmmOptions *options) {

@@ -51,8 +51,9 @@ static void withdraw(GapPair *pair) {
     pair->separated = false;
 }
 
-static Status leading_components(const void *options, const Matrix *matrix, uint64_t seed,
+static Status leading_components(const void *options, const Sample *sample, uint64_t seed,
                                  Arena *arena, Matrix *coordinates, Task *task) {
+    const Matrix *matrix = &sample->matrix;
     (void)options;
     (void)seed;
     *coordinates = *matrix;
@@ -100,7 +101,7 @@ static Status list_bent_pairs(const Solution *solution, const Gaps *gaps, uint64
     Centres centres;
     Centres flat_centres;
     TRY(procedure_reduce(&solution->procedure, &solution->features, seed, arena, &space, task));
-    TRY(leading_components(NULL, &space, seed, arena, &flat, task));
+    TRY(leading_components(NULL, SAMPLE_OF(space), seed, arena, &flat, task));
     TRY(centres_find(&space, labels, solution->clusters, arena, &centres, &task->error));
     TRY(centres_find(&flat, labels, solution->clusters, arena, &flat_centres, &task->error));
 
@@ -153,7 +154,7 @@ Status gap_look_for_bands(const Solution *solution, uint64_t seed, const Gaps *g
     Matrix flat;
     TRY(solution_sample(solution, BEND_ROWS, seed, scratch, &sample, &task->error));
     TRY(procedure_reduce(&sample.procedure, &sample.features, seed, scratch, &space, task));
-    TRY(leading_components(NULL, &space, seed, scratch, &flat, task));
+    TRY(leading_components(NULL, SAMPLE_OF(space), seed, scratch, &flat, task));
 
     for (size_t index = 0; flat.columns > 1 && index < gaps->pair_count; index++) {
         GapPair *pair = &gaps->pairs[index];
@@ -171,10 +172,10 @@ Status gap_look_for_bands(const Solution *solution, uint64_t seed, const Gaps *g
 
 static double noise_share(const Solution *solution) {
     size_t noise = 0;
-    for (size_t row = 0; row < solution->features.rows; row++) {
+    for (size_t row = 0; row < solution->features.matrix.rows; row++) {
         noise += solution->labels[row] == 0;
     }
-    return (double)noise / (double)solution->features.rows;
+    return (double)noise / (double)solution->features.matrix.rows;
 }
 
 Status gap_look_for_bulges(const Solution *solution, const Grain *grain, uint64_t seed,

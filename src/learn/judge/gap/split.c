@@ -138,13 +138,13 @@ static Status run_half(const void *context, size_t index, uint64_t seed, Arena *
                        void *bytes, Task *task) {
     const Splitting *splitting = context;
     const Solution *solution = splitting->solution;
-    const size_t rows = solution->features.rows;
+    const size_t rows = solution->features.matrix.rows;
     Random random = random_stream(splitting->seed, index / 2);
 
-    Matrix jittered;
+    Sample jittered = solution->features;
     Matrix space;
-    TRY(grain_jitter(splitting->grain, &solution->features, random_bits(&random), scratch,
-                     &jittered, task));
+    TRY(grain_jitter(splitting->grain, &solution->features.matrix, random_bits(&random), scratch,
+                     &jittered.matrix, task));
     TRY(procedure_reduce(&solution->procedure, &jittered, random_bits(&random), scratch, &space,
                          task));
     const uint32_t *order = draw_split(scratch, &random, rows, rows / 2);
@@ -314,7 +314,7 @@ Status gap_split_and_count(const Solution *solution, const Grain *grain, uint64_
     };
     TRY(arena_check(scratch, &task->error));
 
-    gaps->rows = solution->features.rows;
+    gaps->rows = solution->features.matrix.rows;
     const Replicates replicates = {
         .stage = "looking for gaps",
         .count = HALVES,

@@ -40,7 +40,7 @@ static Status prepare(const Matrix *indicators, uint64_t seed, Arena *arena, Mat
 
     Scaling scaling;
     Pca pca;
-    TRY(scaling_fit(prepared, SCALE_Z, arena, &scaling, task));
+    TRY(scaling_fit(SAMPLE_OF(*prepared), SCALE_Z, arena, &scaling, task));
     TRY(scaling_apply(&scaling, prepared, prepared, task));
     TRY(pca_fit(prepared, 1, arena, &pca, task));
 
@@ -123,9 +123,12 @@ static Status fit_comparison(const Matrix *indicators, uint64_t seed, Arena *are
     TRY(arena_check(scratch, &task->error));
     TRY(measure_validity(classes, taxometric, task));
 
-    TRY(twin_fit(&classes[0], random_derive(seed, 0), arena, &comparison->classes[0], task));
-    TRY(twin_fit(&classes[1], random_derive(seed, 1), arena, &comparison->classes[1], task));
-    return twin_fit(indicators, random_derive(seed, 2), arena, &comparison->whole, task);
+    TRY(twin_fit(SAMPLE_OF(classes[0]), random_derive(seed, 0), arena, &comparison->classes[0],
+                 task));
+    TRY(twin_fit(SAMPLE_OF(classes[1]), random_derive(seed, 1), arena, &comparison->classes[1],
+                 task));
+    return twin_fit(SAMPLE_OF(*indicators), random_derive(seed, 2), arena, &comparison->whole,
+                    task);
 }
 
 static Status draw_categorical(const Comparison *comparison, uint64_t seed, Arena *arena,

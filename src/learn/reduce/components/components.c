@@ -102,13 +102,14 @@ Status components_fit(const Matrix *matrix, ComponentOptions options, Arena *are
     return STATUS_OK;
 }
 
-static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                     Matrix *coordinates, Task *task) {
     (void)seed;
     SCRATCH(scratch);
     Components components;
-    TRY(components_fit(matrix, *(const ComponentOptions *)options, scratch, &components, task));
-    return projection_apply(&components.projection, matrix, arena, coordinates, task);
+    TRY(components_fit(&sample->matrix, *(const ComponentOptions *)options, scratch, &components,
+                       task));
+    return projection_apply(&components.projection, &sample->matrix, arena, coordinates, task);
 }
 
 Reducer components_reducer(const ComponentOptions *options) {

@@ -200,7 +200,7 @@ static Status run_fold(void *context, size_t fold, Task *task) {
     TRY(transform_fit(&training.values, options->transform, scratch, &transform, task));
     TRY(transform_apply(&transform, &held_out.values, task));
     Scaling scaling;
-    TRY(scaling_fit(&training.values, options->scale, scratch, &scaling, task));
+    TRY(scaling_fit(SAMPLE_OF(training.values), options->scale, scratch, &scaling, task));
     TRY(scaling_apply(&scaling, &training.values, &training.values, task));
     TRY(scaling_apply(&scaling, &held_out.values, &held_out.values, task));
 

@@ -117,13 +117,13 @@ Status subset_fit(const Matrix *matrix, size_t count, Arena *arena, Subset *subs
     return finish(pca, &remainders, arena, subset, &task->error);
 }
 
-static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                     Matrix *coordinates, Task *task) {
     (void)seed;
     SCRATCH(scratch);
     Subset subset;
-    TRY(subset_fit(matrix, *(const size_t *)options, scratch, &subset, task));
-    return projection_apply(&subset.projection, matrix, arena, coordinates, task);
+    TRY(subset_fit(&sample->matrix, *(const size_t *)options, scratch, &subset, task));
+    return projection_apply(&subset.projection, &sample->matrix, arena, coordinates, task);
 }
 
 Reducer subset_reducer(const size_t *count) {

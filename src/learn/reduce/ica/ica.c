@@ -302,7 +302,7 @@ Status ica_fit(const Matrix *matrix, IcaOptions options, uint64_t seed, Arena *a
     return describe(pca, &whitening, &search.unmixing, departures, arena, ica, &task->error);
 }
 
-static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                     Matrix *coordinates, Task *task) {
     SCRATCH(scratch);
     Ica ica;
@@ -310,8 +310,8 @@ static Status refit(const void *options, const Matrix *matrix, uint64_t seed, Ar
     /* Starts differ only by a rotation, which changes no Euclidean distance. */
     IcaOptions once = *(const IcaOptions *)options;
     once.starts = 1;
-    TRY(ica_fit(matrix, once, seed, scratch, &ica, task));
-    return projection_apply(&ica.projection, matrix, arena, coordinates, task);
+    TRY(ica_fit(&sample->matrix, once, seed, scratch, &ica, task));
+    return projection_apply(&ica.projection, &sample->matrix, arena, coordinates, task);
 }
 
 Reducer ica_reducer(const IcaOptions *options) {

@@ -70,7 +70,7 @@ static Status observe(const Matrix *matrix, double *eigenvalues, Task *task) {
     const Matrix scaled = matrix_create(scratch, matrix->rows, matrix->columns);
     Scaling scaling;
     Pca pca;
-    TRY(scaling_fit(matrix, SCALE_Z, scratch, &scaling, task));
+    TRY(scaling_fit(SAMPLE_OF(*matrix), SCALE_Z, scratch, &scaling, task));
     TRY(scaling_apply(&scaling, matrix, &scaled, task));
     TRY(pca_fit(&scaled, 1, scratch, &pca, task));
 

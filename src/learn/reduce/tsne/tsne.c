@@ -91,10 +91,10 @@ Status tsne_fit(const Matrix *matrix, const TsneOptions *options, uint64_t seed,
     return tsne_descend(&graph, &distinct, &start, options, arena, tsne, task);
 }
 
-static Status reduce(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status reduce(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                      Matrix *coordinates, Task *task) {
     Tsne tsne;
-    TRY(tsne_fit(matrix, options, seed, arena, &tsne, task));
+    TRY(tsne_fit(&sample->matrix, options, seed, arena, &tsne, task));
     *coordinates = tsne.coordinates;
     return STATUS_OK;
 }

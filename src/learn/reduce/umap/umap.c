@@ -122,11 +122,11 @@ Status umap_embed(const UmapGraph *graph, const UmapOptions *options, uint64_t s
                         arena, coordinates, task);
 }
 
-static Status reduce(const void *options, const Matrix *matrix, uint64_t seed, Arena *arena,
+static Status reduce(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                      Matrix *coordinates, Task *task) {
     SCRATCH(scratch);
     UmapGraph graph;
-    TRY(umap_graph(matrix, options, scratch, &graph, task));
+    TRY(umap_graph(&sample->matrix, options, scratch, &graph, task));
     return umap_embed(&graph, options, seed, arena, coordinates, task);
 }
 

@@ -1,0 +1,49 @@
+/* What a method reads: rows of features, with all that is known about them; or else the distances
+ * between rows. A sample that has only its matrix set is complete, numeric and unweighted. */
+#pragma once
+
+#include "num/matrix.h"
+
+typedef enum FeatureKind {
+    FEATURE_NUMBER,
+    FEATURE_ORDERED, /* numbered levels, from low to high */
+    FEATURE_NOMINAL, /* categories, as adjacent indicator columns, one for each */
+} FeatureKind;
+
+typedef struct SampleColumn {
+    FeatureKind kind;
+    size_t feature; /* the same for the indicators of one feature, and for no other columns */
+} SampleColumn;
+
+typedef struct Sample {
+    Matrix matrix;
+    const SampleColumn *columns; /* NULL if every column is a number */
+    const double *weights;       /* positive, and 2 counts as a repeated row; NULL if all are 1 */
+    bool has_missing;            /* cells may be NaN; a nominal feature's are so all together */
+    bool holds_distances;        /* the matrix is square, with a column for each row */
+} Sample;
+
+/* Points to a sample of plain numbers, which lasts to the end of the block. */
+#define SAMPLE_OF(numbers) (&(const Sample){.matrix = (numbers)})
+
+/* What a method can take besides complete, unweighted rows: any of these, joined with |. */
+typedef enum Takes {
+    TAKES_MISSING = 1 << 0,
+    TAKES_WEIGHTS = 1 << 1,
+    TAKES_DISTANCES = 1 << 2,
+} Takes;
+
+/* Fails, with the name of the `method` and the cure, if the sample has more than it takes. */
+MUST_CHECK Status sample_require(const Sample *sample, Takes takes, const char *method,
+                                 Error *error);
+
+static inline FeatureKind sample_kind(const Sample *sample, size_t column) {
+    return sample->columns != NULL ? sample->columns[column].kind : FEATURE_NUMBER;
+}
+
+/* The column after the last one of the feature that `column` belongs to. */
+size_t sample_feature_end(const Sample *sample, size_t column);
+size_t sample_feature_count(const Sample *sample);
+
+/* The rows may repeat. Shares `columns`, and allocates the rest as arena_allocate does. */
+Sample sample_take_rows(Arena *arena, const Sample *sample, const uint32_t *rows, size_t count);

@@ -1,0 +1,59 @@
+#include "num/sample.h"
+
+Status sample_require(const Sample *sample, Takes takes, const char *method, Error *error) {
+    if (sample->holds_distances && !(takes & TAKES_DISTANCES)) {
+        return FAIL(error,
+                    "%s needs a row for each observation, and these are distances. Open the data "
+                    "that they were computed from.",
+                    method);
+    }
+    if (sample->has_missing && !(takes & TAKES_MISSING)) {
+        return FAIL(error, "%s needs complete rows. Drop or fill the others with use missing=.",
+                    method);
+    }
+    if (sample->weights != NULL && !(takes & TAKES_WEIGHTS)) {
+        return FAIL(error, "%s cannot weight rows. Run it without the weights.", method);
+    }
+    return STATUS_OK;
+}
+
+size_t sample_feature_end(const Sample *sample, size_t column) {
+    size_t end = column + 1;
+    while (sample->columns != NULL && end < sample->matrix.columns &&
+           sample->columns[end].feature == sample->columns[column].feature) {
+        end++;
+    }
+    return end;
+}
+
+size_t sample_feature_count(const Sample *sample) {
+    size_t count = 0;
+    for (size_t column = 0; column < sample->matrix.columns; count++) {
+        column = sample_feature_end(sample, column);
+    }
+    return count;
+}
+
+static Matrix take_both_margins(Arena *arena, const Matrix *distances, const uint32_t *rows,
+                                size_t count) {
+    const Matrix taken = matrix_create(arena, count, count);
+    for (size_t first = 0; taken.values != NULL && first < count; first++) {
+        for (size_t second = 0; second < count; second++) {
+            matrix_row(&taken, first)[second] = matrix_row(distances, rows[first])[rows[second]];
+        }
+    }
+    return taken;
+}
+
+Sample sample_take_rows(Arena *arena, const Sample *sample, const uint32_t *rows, size_t count) {
+    Sample taken = *sample;
+    taken.matrix = sample->holds_distances ? take_both_margins(arena, &sample->matrix, rows, count)
+                                           : matrix_take_rows(arena, &sample->matrix, rows, count);
+
+    double *weights = sample->weights != NULL ? ARENA_ARRAY(arena, double, count) : NULL;
+    for (size_t index = 0; weights != NULL && index < count; index++) {
+        weights[index] = sample->weights[rows[index]];
+    }
+    taken.weights = weights;
+    return taken;
+}
