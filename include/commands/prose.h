@@ -37,7 +37,3 @@ const char *prose_space(Arena *arena, const Space *space);
 
 /* "Euclidean distances", and between what if that is not the features. */
 const char *prose_distances(Arena *arena, const Space *space, Metric metric);
-
-/* What follows "rows were kept if": "age was at least 18 and sex was "f"". A condition with
- * arithmetic or brackets is quoted as it was typed. */
-const char *prose_condition(Arena *arena, const char *condition);

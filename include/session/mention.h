@@ -10,6 +10,7 @@
 typedef enum MentionKind {
     MENTION_NAME = 'n',  /* of a column */
     MENTION_VALUE = 'v', /* that reveals a person */
+    MENTION_TEXT = 't',  /* any other words of the user's */
 } MentionKind;
 
 typedef struct Mention {
@@ -23,6 +24,7 @@ typedef struct Mention {
 const char *mention_column(Arena *arena, const Column *column);
 const char **mention_columns(Arena *arena, const ColumnList *columns);
 const char *mention_value(Arena *arena, ColumnId variable, const char *text, const char *stand_in);
+const char *mention_text(Arena *arena, const char *text);
 
 typedef struct Wording {
     const char *(*word)(void *context, const Mention *mention, Arena *arena);

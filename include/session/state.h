@@ -22,9 +22,9 @@ typedef struct Kept {
     Arena *arena;
     RowSet rows;
     uint64_t fingerprint;
-    const char *condition;        /* of the latest filter; NULL when there is none */
-    const char *marked_condition; /* the same, with its mentions */
-    const struct Kept *previous;  /* before that filter */
+    const char *condition;       /* of the latest filter; NULL when there is none */
+    const char *words;           /* the same as prose, with mentions */
+    const struct Kept *previous; /* before that filter */
 } Kept;
 
 /* What `use` chose. Without names, analyses take the measurements (table/bookkeeping.h). */
@@ -153,9 +153,10 @@ void state_set_label(State *state, const Column *column);
 
 void state_set_holds(State *state, Holds holds);
 
-/* Keeps `rows`, which are copied: those of `previous` that meet `condition`, which may hold
- * mentions. To undo filters, assign an earlier Kept to the state instead. */
-void state_keep(State *state, const Kept *previous, RowSet rows, const char *condition);
+/* Keeps `rows`, which are copied: those of `previous` that meet `condition`.
+ * To undo filters, assign an earlier Kept to the state instead. */
+void state_keep(State *state, const Kept *previous, RowSet rows, const char *condition,
+                const char *words);
 
 void state_choose(State *state, const ColumnList *columns, Preparation preparation);
 

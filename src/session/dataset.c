@@ -72,7 +72,7 @@ void state_open(State *state, const char *name, const Table *table, const char *
     draft.original = (ColumnList){table->column_count, draft.table.columns};
     draft.original_arena = table->column_count > 0 ? columns[0]->arena : NULL;
 
-    state_keep(state, NULL, rows, NULL);
+    state_keep(state, NULL, rows, NULL, NULL);
     set_dataset(state, draft);
     state->choice = (FeatureChoice){0};
     state->view = (View){0};

@@ -15,7 +15,7 @@ static const char *word_mention(void *context, const Mention *mention, Arena *ar
     if (mention->kind == MENTION_NAME) {
         return state_new_name(retelling->state, mention->variable) ?: mention->text;
     }
-    if (retelling->audience == AUDIENCE_OWNER ||
+    if (mention->kind == MENTION_TEXT || retelling->audience == AUDIENCE_OWNER ||
         privacy_allows(retelling->state, mention->variable)) {
         return mention->text;
     }

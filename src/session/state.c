@@ -78,12 +78,13 @@ void state_set_view(State *state, const View *view) {
     }
 }
 
-void state_keep(State *state, const Kept *previous, RowSet rows, const char *condition) {
+void state_keep(State *state, const Kept *previous, RowSet rows, const char *condition,
+                const char *words) {
     SCRATCH(built);
     Kept *kept = ARENA_NEW(built, Kept);
     const uint32_t *copy = ARENA_COPY(built, uint32_t, rows.rows, rows.count);
     const char *text = arena_optional_text(built, condition);
-    const char *plain = text != NULL ? mention_plain(built, text) : NULL;
+    const char *said = arena_optional_text(built, words);
     arena_hold(built, previous != NULL ? previous->arena : NULL);
 
     Arena *arena = state_part(state, built);
@@ -92,8 +93,8 @@ void state_keep(State *state, const Kept *previous, RowSet rows, const char *con
             .arena = arena,
             .rows = {rows.count, copy},
             .fingerprint = XXH3_64bits(copy, rows.count * sizeof *copy),
-            .condition = plain,
-            .marked_condition = text,
+            .condition = text,
+            .words = said,
             .previous = previous,
         };
         state->kept = kept;

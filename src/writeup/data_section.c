@@ -37,8 +37,7 @@ static void add_row_table(const Outline *outline, const Writeup *writeup) {
     }
     while (count-- > 0) {
         const Kept *kept = filters[count];
-        const char *words = retell_text(state, AUDIENCE_PUBLIC,
-                                        prose_condition(arena, kept->marked_condition), arena);
+        const char *words = retell_text(state, AUDIENCE_PUBLIC, kept->words, arena);
         add_stage(grid, arena_format(arena, "Kept if %s", words), kept->previous->rows.count,
                   kept->rows.count);
     }

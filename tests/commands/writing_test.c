@@ -53,11 +53,12 @@ TEST(methods_puts_filters_and_lists_into_words) {
         {"body_mass_g >= 3000 and body_mass_g < 6000",
          "body_mass_g was at least 3000 and less than 6000,"},
         {"island in (\"Dream\", \"Biscoe\")",
-         "island was \"Dream\" or \"Biscoe\", which excluded 52 rows"},
+         "island was \"Biscoe\" or \"Dream\", which excluded 52 rows"},
         {"not is_missing(sex)", "sex was not missing,"},
         {"bill_depth_mm > -1 and sex != \"male\"", "more than -1 and sex was not \"male\","},
-        {"bill_depth_mm * 2 > 30", "they met the condition bill_depth_mm * 2 > 30,"},
-        {"row < 9 or row > 20 and row < 99", "they met the condition"},
+        {"bill_depth_mm * 2 > 30", "bill_depth_mm times 2 was more than 30,"},
+        {"row < 9 or row > 20 and row < 99",
+         "less than 9 or (their position in the file was more than 20 and less than 99),"},
     };
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
         assert_contains(methods_after(arena_format(lab_arena(), "filter %s", cases[index][0])),

@@ -1,124 +1,388 @@
-/* A filter's condition in words. Only plain comparisons are put into words: anything else is
- * clearer as it was typed. */
+#include "condition.h"
+
 #include "base/macros.h"
 #include "base/text.h"
 #include "commands/prose.h"
-#include "table/names.h"
+#include "session/privacy.h"
+#include "session/results.h"
+#include "table/expression_tree.h"
 
-#include <string.h>
-
-typedef struct Reader {
-    const char *cursor;
-    Arena *arena;
-} Reader;
-
-/* Longer symbols come before those that begin them. */
-static const char *const relations[][2] = {
-    {"==", ""},          {"!=", "not "},      {"<>", "not "},      {"<=", "at most "},
-    {">=", "at least "}, {"<", "less than "}, {">", "more than "}, {"=", ""},
+enum {
+    DEEPEST = 12,     /* no reader follows more levels than this */
+    MOST_LISTED = 20, /* values after `in` */
+    SHORTEST_RUN = 4,
 };
 
-static bool take(Reader *reader, const char *symbol) {
-    reader->cursor += strspn(reader->cursor, " ");
-    const bool found = text_starts_with(reader->cursor, symbol);
-    reader->cursor += found ? strlen(symbol) : 0;
+typedef struct Speaker {
+    const State *state;
+    Arena *arena;
+    const Column *identifying; /* one that names people, in the comparison at hand; or NULL */
+} Speaker;
+
+/* What a statement says ("at least 18") of what ("age was"). */
+typedef struct Clause {
+    const char *subject;
+    const char *predicate;
+} Clause;
+
+static const char *say_value(const Speaker *speaker, const Node *node);
+static const char *say_truth(const Speaker *speaker, const Node *node, bool negated, size_t level);
+
+/* ---- Values */
+
+/* The words before a function's first operand, and between that and a second. */
+static const char *const functions[][2] = {
+    [OPERATION_READ_NUMBER] = {"the number in "},
+    [OPERATION_NEGATE] = {"minus "},
+    [OPERATION_SUBTRACT] = {"", " minus "},
+    [OPERATION_MULTIPLY] = {"", " times "},
+    [OPERATION_DIVIDE] = {"", " divided by "},
+    [OPERATION_ABS] = {"the absolute value of "},
+    [OPERATION_SQRT] = {"the square root of "},
+    [OPERATION_REMAINDER] = {"the remainder of ", " divided by "},
+    [OPERATION_POWER] = {"", " to the power of "},
+    [OPERATION_ROUND] = {"the rounded value of ", " to decimal place "},
+    [OPERATION_FLOOR] = {"the floor of "},
+    [OPERATION_CEILING] = {"the ceiling of "},
+    [OPERATION_EXP] = {"the exponential of "},
+    [OPERATION_LOG] = {"the logarithm of ", " to base "},
+    [OPERATION_LOG2] = {"the base-2 logarithm of "},
+    [OPERATION_LOG10] = {"the base-10 logarithm of "},
+};
+
+static const char *summary_words(Operation operation) {
+    static const char *const words[COUNT_OF(functions)] = {
+        [OPERATION_WIDE_MEDIAN] = "the median of",
+        [OPERATION_COALESCE] = "the first available of",
+        [OPERATION_ANSWERED] = "the number of answers to",
+        [OPERATION_SUM] = "the sum of",
+        [OPERATION_MEAN] = "the mean of",
+        [OPERATION_MEDIAN] = "the median of",
+        [OPERATION_SD] = "the standard deviation of",
+        [OPERATION_MIN] = "the lowest of",
+        [OPERATION_MAX] = "the highest of",
+    };
+    return words[operation];
+}
+
+/* Words have no precedence, so whatever has parts of its own is bracketed. */
+static const char *say_operand(const Speaker *speaker, const Node *node) {
+    const char *words = say_value(speaker, node);
+    return node->count > 0 ? arena_format(speaker->arena, "(%s)", words) : words;
+}
+
+static const char *withhold(const Speaker *speaker, const char *words) {
+    return speaker->identifying != NULL
+               ? mention_value(speaker->arena, speaker->identifying->variable, words, "")
+               : mention_text(speaker->arena, words);
+}
+
+static const char *say_constant(const Speaker *speaker, const Node *node) {
+    if (node->text != NULL) {
+        return arena_format(speaker->arena, "\"%s\"", withhold(speaker, node->text));
+    }
+    return isnan(node->number) ? "missing"
+                               : arena_text(speaker->arena, number_exact(node->number).text);
+}
+
+static const char *say_summary(const Speaker *speaker, const Node *node) {
+    const char **items = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < node->count; index++) {
+        const char *item = say_operand(speaker, node->operands[index]);
+        ARENA_APPEND(speaker->arena, items, count, item);
+    }
+    if (node->operation == OPERATION_SUM && count == 2) {
+        return arena_format(speaker->arena, "%s plus %s", items[0], items[1]);
+    }
+    return arena_format(speaker->arena, "%s %s", summary_words(node->operation),
+                        prose_names(speaker->arena, items, count));
+}
+
+static const char *say_value(const Speaker *speaker, const Node *node) {
+    Arena *arena = speaker->arena;
+    Node *const *operands = node->operands;
+    if (node->column != NULL) {
+        return mention_column(arena, node->column);
+    }
+    if (node->count == 0) {
+        return node->operation == OPERATION_ROW ? "their position in the file"
+                                                : say_constant(speaker, node);
+    }
+    if (summary_words(node->operation) != NULL) {
+        return say_summary(speaker, node);
+    }
+    if (node->operation == OPERATION_IF) {
+        return arena_format(
+            arena, "the value (%s if %s, and otherwise %s)", say_operand(speaker, operands[1]),
+            say_truth(speaker, operands[0], false, 1), say_operand(speaker, operands[2]));
+    }
+    const char *const *words = functions[node->operation];
+    if (words[0] == NULL) {
+        return arena_format(arena, "1 if %s, and otherwise 0", say_truth(speaker, node, false, 1));
+    }
+    return arena_format(arena, "%s%s%s%s", words[0], say_operand(speaker, operands[0]),
+                        node->count > 1 ? words[1] : "",
+                        node->count > 1 ? say_operand(speaker, operands[1]) : "");
+}
+
+/* ---- Comparisons */
+
+typedef struct Comparison {
+    const char *words;
+    Operation opposite;
+    Operation mirrored; /* with its sides exchanged */
+} Comparison;
+
+static const Comparison comparisons[] = {
+    [OPERATION_EQUAL] = {"", OPERATION_UNEQUAL, OPERATION_EQUAL},
+    [OPERATION_UNEQUAL] = {"not ", OPERATION_EQUAL, OPERATION_UNEQUAL},
+    [OPERATION_LESS] = {"less than ", OPERATION_AT_LEAST, OPERATION_GREATER},
+    [OPERATION_AT_MOST] = {"at most ", OPERATION_GREATER, OPERATION_AT_LEAST},
+    [OPERATION_GREATER] = {"more than ", OPERATION_AT_MOST, OPERATION_LESS},
+    [OPERATION_AT_LEAST] = {"at least ", OPERATION_LESS, OPERATION_AT_MOST},
+};
+
+static const Column *find_identifying(const Node *node) {
+    const Column *found =
+        node->column != NULL && privacy_identifies(node->column) ? node->column : NULL;
+    for (size_t index = 0; found == NULL && index < node->count; index++) {
+        found = find_identifying(node->operands[index]);
+    }
     return found;
 }
 
-/* A name, a number or a quoted text; NULL if there is none. */
-static const char *take_operand(Reader *reader) {
-    const char *start = reader->cursor + strspn(reader->cursor, " ");
-    if (*start == '\0' || strchr("\"'`", *start) == NULL) {
-        const size_t sign = *start == '-';
-        const size_t length = strcspn(start + sign, " =!<>()[],&|+-*/%^\"'`");
-        reader->cursor = start + sign + length;
-        return length > 0 ? arena_slice(reader->arena, start, sign + length) : NULL;
-    }
-    const char *end = names_quote_end(start);
-    if (end == NULL) {
-        return NULL;
-    }
-    reader->cursor = end;
-    const char *text = names_unquote(reader->arena, start, end);
-    return *start == '`' ? text : arena_format(reader->arena, "\"%s\"", text);
-}
-
-static const char *take_members(Reader *reader, const char *opening) {
-    const char **members = NULL;
-    size_t count = 0;
-    if (!take(reader, "(")) {
-        return NULL;
-    }
-    do {
-        const char *member = take_operand(reader);
-        if (member == NULL) {
-            return NULL;
-        }
-        ARENA_APPEND(reader->arena, members, count, member);
-    } while (take(reader, ","));
-    return take(reader, ")") ? arena_format(reader->arena, "%s%s", opening,
-                                            text_list(reader->arena, members, count, "or", count))
-                             : NULL;
-}
-
-/* What is said of `*subject`, such as "at least 18"; NULL if this is no plain comparison. */
-static const char *take_comparison(Reader *reader, const char **subject) {
-    const bool negated = take(reader, "not ") || take(reader, "!");
-    const bool missing = take(reader, "is_missing(");
-    *subject = take_operand(reader);
-    if (*subject == NULL || (negated && !missing)) {
-        return NULL;
-    }
-    if (missing) {
-        return !take(reader, ")") ? NULL : negated ? "not missing" : "missing";
-    }
-    for (size_t index = 0; index < COUNT_OF(relations); index++) {
-        if (take(reader, relations[index][0])) {
-            const char *other = take_operand(reader);
-            return other != NULL ? arena_format(reader->arena, "%s%s", relations[index][1], other)
-                                 : NULL;
+static const char *label_of(const Column *column, const Node *value) {
+    for (size_t index = 0; value->text != NULL && index < column->text_label_count; index++) {
+        if (text_equal(column->text_labels[index].value, value->text)) {
+            return column->text_labels[index].text;
         }
     }
-    const bool excluded = take(reader, "not ");
-    return take(reader, "in") ? take_members(reader, excluded ? "not " : "") : NULL;
+    return value->text == NULL ? column_value_label(column, value->number) : NULL;
 }
 
-static const char *take_conjunction(Reader *reader) {
-    if (take(reader, "and ") || take(reader, "&&") || take(reader, "&")) {
-        return " and ";
+/* What `subject` is compared with: by its label, if it is a value that has one. */
+static const char *say_other(const Speaker *speaker, const Node *subject, const Node *other) {
+    if (other->operation != OPERATION_CONSTANT) {
+        return say_value(speaker, other);
     }
-    return take(reader, "or ") || take(reader, "||") || take(reader, "|") ? " or " : NULL;
+    const char *label = subject->column != NULL ? label_of(subject->column, other) : NULL;
+    const char *text = label ?: other->text;
+    return text != NULL ? say_constant(speaker, &(Node){.text = text})
+                        : withhold(speaker, say_constant(speaker, other));
 }
 
-/* Words have no precedence, so "and" and "or" must not be mixed. */
-static bool put_into_words(Reader *reader, Buffer *words) {
-    const char *previous = "";
-    const char *joint = NULL;
-    for (;;) {
-        const char *subject;
-        const char *predicate = take_comparison(reader, &subject);
-        if (predicate == NULL) {
-            return false;
-        }
-        if (!text_equal(subject, previous) || text_starts_with(predicate, "not ") ||
-            strstr(buffer_text(words), "not ") != NULL) {
-            buffer_format(words, "%s was ", text_equal(subject, "row") ? "their number" : subject);
-        }
-        buffer_add(words, predicate);
-        previous = subject;
+static const char *say_subject(const Speaker *speaker, const Node *subject) {
+    return arena_format(speaker->arena, "%s was ", say_value(speaker, subject));
+}
 
-        const char *next = take_conjunction(reader);
-        if (next == NULL || (joint != NULL && !text_equal(next, joint))) {
-            return next == NULL && *reader->cursor == '\0';
+static const char *say_choice(Arena *arena, const char *const *items, size_t count, bool negated) {
+    if (count > MOST_LISTED) {
+        return negated ? "none of the values listed in the script"
+                       : "one of the values listed in the script";
+    }
+    const bool neither = negated && count == 2;
+    return arena_format(arena, "%s%s",
+                        neither   ? "neither "
+                        : negated ? "not "
+                                  : "",
+                        text_list(arena, items, count, neither ? "nor" : "or", count));
+}
+
+static size_t run_length(const Node *subject, Node *const *values, size_t count) {
+    size_t length = 0;
+    while (length < count && values[length]->text == NULL &&
+           values[length]->number == trunc(values[0]->number) + (double)length &&
+           (subject->column == NULL || label_of(subject->column, values[length]) == NULL)) {
+        length++;
+    }
+    return length;
+}
+
+static Clause say_membership(const Speaker *speaker, const Node *subject, Node *const *values,
+                             size_t count, bool negated) {
+    const char *items[MOST_LISTED + 1];
+    size_t listed = 0;
+    for (size_t index = 0; index < count && listed < COUNT_OF(items); index++) {
+        const size_t run = run_length(subject, values + index, count - index);
+        const char *item = say_other(speaker, subject, values[index]);
+        if (run >= SHORTEST_RUN) {
+            index += run - 1;
+            item = arena_format(speaker->arena, "a whole number from %s to %s", item,
+                                say_other(speaker, subject, values[index]));
         }
-        joint = next;
-        buffer_add(words, joint);
+        items[listed++] = item;
+    }
+    return (Clause){say_subject(speaker, subject),
+                    say_choice(speaker->arena, items, listed, negated)};
+}
+
+/* A test of one subject: against a bound, or for being among some values. */
+typedef struct Test {
+    const Node *subject;
+    Operation relation; /* equal or unequal, for a list */
+    Node *const *values;
+    size_t count;
+} Test;
+
+static bool passes(const Test *test, double value) {
+    bool listed = false;
+    for (size_t index = 0; index < test->count; index++) {
+        listed |= test->values[index]->number == value;
+    }
+    const bool below = value < test->values[0]->number;
+    switch (test->relation) {
+    case OPERATION_EQUAL:
+    case OPERATION_UNEQUAL:
+        return listed == (test->relation == OPERATION_EQUAL);
+    case OPERATION_LESS:
+    case OPERATION_AT_LEAST:
+        return below == (test->relation == OPERATION_LESS);
+    default:
+        return (below || listed) == (test->relation == OPERATION_AT_MOST);
     }
 }
 
-const char *prose_condition(Arena *arena, const char *condition) {
+/* The clusters that pass, or those that were singled out for exclusion. */
+static Clause say_clusters(const Speaker *speaker, const Result *result, const Test *test) {
+    Arena *arena = speaker->arena;
+    const char **sides[2] = {NULL, NULL};
+    size_t counts[2] = {0, 0};
+    for (size_t label = result->clustering.sizes[0] == 0; label <= result->clustering.clusters;
+         label++) {
+        const char *name = result->cluster_names != NULL ? result->cluster_names[label] : NULL;
+        const char *item = label == 0 ? "the noise" : arena_format(arena, "Cluster %zu", label);
+        if (name != NULL) {
+            item = arena_format(arena, "%s (\"%s\")", item, mention_text(arena, name));
+        }
+        const bool side = passes(test, (double)label);
+        ARENA_APPEND(arena, sides[side], counts[side], item);
+    }
+    const bool excludes = test->relation == OPERATION_UNEQUAL && counts[false] > 0;
+    return (Clause){"they were ", arena_format(arena, "%sin %s of %s", excludes ? "not " : "",
+                                               text_list(arena, sides[!excludes], counts[!excludes],
+                                                         "or", MOST_LISTED),
+                                               prose_solution(arena, result))};
+}
+
+static Clause say_test(const Speaker *speaker, const Test *test) {
+    const Column *column = test->subject->column;
+    const bool is_constant = test->values[0]->operation == OPERATION_CONSTANT;
+    const Result *owner =
+        column != NULL && is_constant ? results_owner(speaker->state, column) : NULL;
+    if (owner != NULL && result_labels(owner) == column) {
+        return say_clusters(speaker, owner, test);
+    }
+    if (owner != NULL && text_ends_with(column->name, ".flag") &&
+        passes(test, 0) != passes(test, 1)) {
+        return (Clause){"they were ",
+                        passes(test, 1) ? "flagged as outliers" : "not flagged as outliers"};
+    }
+
+    const bool is_equality =
+        test->relation == OPERATION_EQUAL || test->relation == OPERATION_UNEQUAL;
+    if (is_equality && is_constant) {
+        return say_membership(speaker, test->subject, test->values, test->count,
+                              test->relation == OPERATION_UNEQUAL);
+    }
+    /* A bound picks out nobody. */
+    const Speaker open = {speaker->state, speaker->arena};
+    return (Clause){
+        say_subject(speaker, test->subject),
+        arena_format(speaker->arena, "%s%s%s", comparisons[test->relation].words,
+                     is_equality ? "equal to " : "",
+                     say_other(is_constant ? &open : speaker, test->subject, test->values[0]))};
+}
+
+/* Any value counts as true unless it is 0. */
+static Test test_of(const Node *node, bool negated) {
+    static Node zero = {.operation = OPERATION_CONSTANT};
+    static Node *const zeros[] = {&zero};
+    Test test = {node, OPERATION_UNEQUAL, zeros, 1};
+    if (node->operation == OPERATION_IN_NUMBERS || node->operation == OPERATION_IN_TEXTS) {
+        test = (Test){node->operands[0], OPERATION_EQUAL, node->operands + 1, node->count - 1};
+    } else if (node->operation >= OPERATION_EQUAL && node->operation <= OPERATION_AT_LEAST) {
+        const bool mirrored = node->operands[0]->operation == OPERATION_CONSTANT;
+        test = (Test){node->operands[mirrored],
+                      mirrored ? comparisons[node->operation].mirrored : node->operation,
+                      &node->operands[!mirrored], 1};
+    }
+    test.relation = negated ? comparisons[test.relation].opposite : test.relation;
+    return test;
+}
+
+static Clause say_clause(const Speaker *outer, const Node *node, bool negated) {
+    static const char *const searches[][2] = {
+        [OPERATION_CONTAINS] = {"contained", "did not contain"},
+        [OPERATION_STARTS_WITH] = {"began with", "did not begin with"},
+        [OPERATION_ENDS_WITH] = {"ended with", "did not end with"},
+    };
+    const Speaker speaker = {outer->state, outer->arena,
+                             outer->identifying ?: find_identifying(node)};
+    if (node->operation == OPERATION_IS_MISSING) {
+        return (Clause){say_subject(&speaker, node->operands[0]),
+                        negated ? "not missing" : "missing"};
+    }
+    if (node->operation >= OPERATION_CONTAINS && node->operation <= OPERATION_ENDS_WITH) {
+        return (Clause){arena_format(speaker.arena, "%s %s ",
+                                     say_value(&speaker, node->operands[0]),
+                                     searches[node->operation][negated]),
+                        say_value(&speaker, node->operands[1])};
+    }
+    const Test test = test_of(node, negated);
+    return say_test(&speaker, &test);
+}
+
+/* ---- Logic. Each `not` is carried inwards by De Morgan's laws, which hold for missing values. */
+
+static const Node *strip_negations(const Node *node, bool *negated) {
+    for (; node->operation == OPERATION_NOT; node = node->operands[0]) {
+        *negated = !*negated;
+    }
+    return node;
+}
+
+static bool is_junction(const Node *node) {
+    return node->operation == OPERATION_AND || node->operation == OPERATION_OR;
+}
+
+static bool is_bound(const Node *node) {
+    return node->operation >= OPERATION_LESS && node->operation <= OPERATION_AT_LEAST;
+}
+
+/* `level` counts the junctions around this one. Two bounds on one subject name it once. */
+static const char *say_junction(const Speaker *speaker, const Node *node, bool negated,
+                                size_t level) {
+    const bool all = (node->operation == OPERATION_AND) != negated;
     BUFFER(words);
-    return put_into_words(&(Reader){condition, arena}, words)
-               ? buffer_keep(words, arena)
-               : arena_format(arena, "they met the condition %s", condition);
+    const char *bounded = "";
+    for (size_t index = 0; index < node->count; index++) {
+        bool denied = negated;
+        const Node *part = strip_negations(node->operands[index], &denied);
+        buffer_add(words, index == 0 ? "" : all ? " and " : " or ");
+        const Clause clause = is_junction(part)
+                                  ? (Clause){"", say_junction(speaker, part, denied, level + 1)}
+                                  : say_clause(speaker, part, denied);
+        const bool is_known = is_bound(part) && text_equal(clause.subject, bounded);
+        buffer_format(words, "%s%s", is_known ? "" : clause.subject, clause.predicate);
+        bounded = is_bound(part) ? clause.subject : "";
+    }
+    const char *text = buffer_keep(words, speaker->arena);
+    return level > 0 ? arena_format(speaker->arena, "(%s%s)", all ? "" : "either ", text) : text;
+}
+
+static const char *say_truth(const Speaker *speaker, const Node *node, bool negated, size_t level) {
+    node = strip_negations(node, &negated);
+    if (is_junction(node)) {
+        return say_junction(speaker, node, negated, level);
+    }
+    const Clause clause = say_clause(speaker, node, negated);
+    return arena_format(speaker->arena, "%s%s", clause.subject, clause.predicate);
+}
+
+const char *condition_words(const State *state, const Names *names, const char *condition,
+                            Arena *arena) {
+    const Node *tree = expression_tree(names, condition, DEEPEST, arena);
+    return tree != NULL ? say_truth(&(Speaker){state, arena}, tree, false, 0)
+                        : "they met the condition given in the script";
 }

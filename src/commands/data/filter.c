@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "commands/literals.h"
 #include "commands/prose.h"
+#include "condition.h"
 
 typedef struct Sifted {
     RowSet rows;
@@ -69,8 +70,8 @@ static void report_filter(Call *call, const Kept *replaced, const Sifted *sifted
         report_aside(report, "Still in force: %s", earlier->condition);
     }
     report_prose(report, PROSE_DATA, "Rows were kept if %s, which excluded %s%s and left %s.",
-                 prose_condition(call->arena, kept->marked_condition),
-                 prose_count(call->arena, before - kept->rows.count, "row"), unknown, count.text);
+                 kept->words, prose_count(call->arena, before - kept->rows.count, "row"), unknown,
+                 count.text);
 }
 
 static Status run(Call *call) {
@@ -104,8 +105,11 @@ static Status run(Call *call) {
 
     editing_warn_doubts(call, &evaluation);
     editing_warn_undefined(call, evaluation.undefined);
-    TRY(literals_note_expression(call, "condition", &names, NULL, &evaluation, &condition));
-    state_keep(call->state, base, sifted.rows, condition);
+    const char *marked;
+    TRY(literals_note_expression(call, "condition", &names, NULL, &evaluation, &marked));
+    state_keep(call->state, base, sifted.rows, condition,
+               condition_words(call->state, &names, condition, scratch));
+    TRY(arena_check(scratch, call->error));
     TRY(arena_check(call->state->arena, call->error));
     /* The script says so outright, so that its meaning does not hang on the data. */
     call->prelude = base != present ? "filter back" : NULL;

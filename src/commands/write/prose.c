@@ -102,7 +102,8 @@ const char *prose_names(Arena *arena, const char *const *names, size_t count) {
             return prose_list(arena, items, NAMES_WHEN_CUT + 1);
         }
         size_t end = first + 1;
-        while (end < count && follows(names[end], names[end - 1])) {
+        while (end < count &&
+               follows(mention_plain(arena, names[end]), mention_plain(arena, names[end - 1]))) {
             end++;
         }
         const bool is_run = end - first >= SHORTEST_RUN;

@@ -7,65 +7,11 @@
 
 #include "num/kernel.h"
 #include "table/expression.h"
+#include "table/operation.h"
 
 enum {
     PROGRAM_MOST_SORTED = 100,
 };
-
-typedef enum Operation {
-    /* Sources */
-    OPERATION_CONSTANT,
-    OPERATION_NUMBERS,
-    OPERATION_CODES,
-    OPERATION_ROW,
-
-    /* One row at a time */
-    OPERATION_WIDE_MEDIAN,
-    OPERATION_IN_NUMBERS,
-    OPERATION_IN_TEXTS,
-    OPERATION_ORDER_TEXTS, /* below, at or above zero, as strcmp has it */
-    OPERATION_CONTAINS,
-    OPERATION_STARTS_WITH,
-    OPERATION_ENDS_WITH,
-    OPERATION_READ_NUMBER,
-
-    /* From here on in the vector kernel: first those that can do without an operand */
-    OPERATION_AND,
-    OPERATION_OR,
-    OPERATION_IF,
-    OPERATION_COALESCE,
-    OPERATION_IS_MISSING,
-    OPERATION_ANSWERED,
-
-    OPERATION_NOT,
-    OPERATION_EQUAL,
-    OPERATION_UNEQUAL,
-    OPERATION_LESS,
-    OPERATION_AT_MOST,
-    OPERATION_GREATER,
-    OPERATION_AT_LEAST,
-    OPERATION_NEGATE,
-    OPERATION_SUBTRACT,
-    OPERATION_MULTIPLY,
-    OPERATION_DIVIDE,
-    OPERATION_ABS,
-    OPERATION_SQRT,
-    OPERATION_SUM,
-    OPERATION_MEAN,
-    OPERATION_MEDIAN, /* of at most PROGRAM_MOST_SORTED operands */
-    OPERATION_SD,
-    OPERATION_MIN,
-    OPERATION_MAX,
-    OPERATION_REMAINDER,
-    OPERATION_POWER,
-    OPERATION_ROUND,
-    OPERATION_FLOOR,
-    OPERATION_CEILING,
-    OPERATION_EXP,
-    OPERATION_LOG,
-    OPERATION_LOG2,
-    OPERATION_LOG10,
-} Operation;
 
 typedef struct Instruction {
     Operation operation;
