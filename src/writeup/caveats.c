@@ -1,8 +1,8 @@
 #include "caveats.h"
 
 #include "base/text.h"
-#include "commands/prose.h"
 #include "session/retell.h"
+#include "writeup/prose.h"
 
 #include <math.h>
 #include <string.h>

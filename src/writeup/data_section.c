@@ -2,11 +2,11 @@
 
 #include "base/macros.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "session/privacy.h"
 #include "session/retell.h"
 #include "session/space.h"
 #include "table/summary.h"
+#include "writeup/prose.h"
 
 #include <math.h>
 

@@ -3,12 +3,12 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "caveats.h"
-#include "commands/prose.h"
 #include "data_section.h"
 #include "public_script.h"
 #include "session/retell.h"
 #include "session/script.h"
 #include "session/space.h"
+#include "writeup/prose.h"
 
 typedef enum Section {
     SECTION_SUMMARY,

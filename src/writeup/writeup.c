@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "caveats.h"
-#include "commands/prose.h"
 #include "session/retell.h"
 #include "session/space.h"
+#include "writeup/prose.h"
 
 #include <stdlib.h>
 #include <strings.h>

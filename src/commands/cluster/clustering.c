@@ -2,9 +2,9 @@
 
 #include "base/macros.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "num/distinct.h"
 #include "session/space.h"
+#include "writeup/prose.h"
 
 enum {
     SIZES_IN_WORDS = 8,

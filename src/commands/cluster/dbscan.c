@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "distances.h"
+#include "writeup/prose.h"
 
 typedef struct DbscanModel {
     const DbscanOptions *options;

@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "commands/clustering.h"
-#include "commands/prose.h"
 #include "plot/charts.h"
+#include "writeup/prose.h"
 
 /* The square root of chi-square's 95% point at two degrees of freedom. */
 static const double ELLIPSE_RADIUS = 2.447746830680816;

@@ -3,10 +3,10 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "commands/scatter.h"
 #include "distances.h"
 #include "plot/charts.h"
+#include "writeup/prose.h"
 
 enum {
     HEIGHTS_REPORTED = 20,

@@ -2,10 +2,10 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "commands/scatter.h"
 #include "condensed.h"
 #include "distances.h"
+#include "writeup/prose.h"
 
 typedef struct Model {
     HdbscanOptions options;

@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "commands/clustering.h"
-#include "commands/prose.h"
 #include "kmeans_steps.h"
+#include "writeup/prose.h"
 
 static Status read_options(Call *call, const Space *space, Clusterer *clusterer) {
     if (!call_has(call, "n_init")) {

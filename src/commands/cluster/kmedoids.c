@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "commands/clustering.h"
-#include "commands/prose.h"
 #include "gower.h"
+#include "writeup/prose.h"
 
 enum {
     MEDOIDS_SHOWN = 20,

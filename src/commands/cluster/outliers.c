@@ -3,11 +3,11 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "distances.h"
 #include "num/quantile.h"
 #include "outliers_report.h"
 #include "session/space.h"
+#include "writeup/prose.h"
 
 enum {
     USUAL_NEIGHBOURS = 20,

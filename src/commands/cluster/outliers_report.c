@@ -3,9 +3,9 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "commands/clustering.h"
-#include "commands/prose.h"
 #include "plot/charts.h"
 #include "session/space.h"
+#include "writeup/prose.h"
 
 enum {
     MOST_REASONS = 3,

@@ -2,10 +2,10 @@
 
 #include "base/macros.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "session/privacy.h"
 #include "session/results.h"
 #include "table/expression_tree.h"
+#include "writeup/prose.h"
 
 enum {
     DEEPEST = 12,     /* no reader follows more levels than this */

@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "commands/prose.h"
 #include "shell/call.h"
+#include "writeup/prose.h"
 
 static Status run(Call *call) {
     ColumnList columns;

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "commands/literals.h"
-#include "commands/prose.h"
 #include "condition.h"
+#include "writeup/prose.h"
 
 typedef struct Sifted {
     RowSet rows;

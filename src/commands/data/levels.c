@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "commands/literals.h"
-#include "commands/prose.h"
 #include "table/dictionary.h"
 #include "table/groups.h"
+#include "writeup/prose.h"
 
 #include <string.h>
 

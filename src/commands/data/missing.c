@@ -3,8 +3,8 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "commands/literals.h"
-#include "commands/prose.h"
 #include "table/dictionary.h"
+#include "writeup/prose.h"
 
 #include <string.h>
 

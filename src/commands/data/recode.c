@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "commands/literals.h"
-#include "commands/prose.h"
+#include "writeup/prose.h"
 
 typedef struct Changes {
     size_t altered; /* to another value */

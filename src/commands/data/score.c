@@ -1,9 +1,9 @@
 #include "editing.h"
 
 #include "base/text.h"
-#include "commands/prose.h"
 #include "score_key.h"
 #include "table/summary.h"
+#include "writeup/prose.h"
 
 enum {
     ITEMS_SHOWN = 50,

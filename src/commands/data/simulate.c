@@ -1,9 +1,9 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "shell/call.h"
 #include "table/simulation.h"
+#include "writeup/prose.h"
 
 enum {
     COLUMNS_PER_FACTOR = 4,

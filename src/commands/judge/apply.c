@@ -1,9 +1,9 @@
 #include "base/text.h"
 #include "commands/clustering.h"
-#include "commands/prose.h"
 #include "commands/scatter.h"
 #include "session/space.h"
 #include "table/indicators.h"
+#include "writeup/prose.h"
 
 enum {
     CLUSTERS_SHOWN = 20,

@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "commands/circular.h"
-#include "commands/prose.h"
 #include "crossed.h"
+#include "writeup/prose.h"
 
 typedef struct Comparison {
     Crossed crossed;

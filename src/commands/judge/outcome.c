@@ -2,11 +2,11 @@
 
 #include "base/text.h"
 #include "commands/circular.h"
-#include "commands/prose.h"
 #include "crossed.h"
 #include "outcome_kind.h"
 #include "plot/charts.h"
 #include "table/summary.h"
+#include "writeup/prose.h"
 
 enum {
     GROUPS_IN_WORDS = 6,

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "commands/clustering.h"
 #include "commands/judged.h"
-#include "commands/prose.h"
+#include "writeup/prose.h"
 
 enum {
     CLUSTERS_SHOWN = 20,

@@ -2,10 +2,10 @@
 #include "base/macros.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "learn/judge/twin.h"
 #include "solution.h"
 #include "stability_plots.h"
+#include "writeup/prose.h"
 
 enum {
     USUAL_SEEDS = 10,

@@ -2,9 +2,9 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "plot/figure.h"
 #include "solution.h"
+#include "writeup/prose.h"
 
 enum {
     ADVISED_ROWS = 300,

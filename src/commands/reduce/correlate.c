@@ -2,11 +2,11 @@
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "correlations.h"
 #include "plot/figure.h"
 #include "session/retell.h"
 #include "session/space.h"
+#include "writeup/prose.h"
 
 #include <math.h>
 

@@ -2,11 +2,11 @@
 
 #include "base/macros.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "correlations.h"
 #include "loadings.h"
 #include "scree.h"
 #include "session/space.h"
+#include "writeup/prose.h"
 
 #include <math.h>
 

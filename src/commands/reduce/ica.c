@@ -2,8 +2,8 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "loadings.h"
+#include "writeup/prose.h"
 
 #include <math.h>
 

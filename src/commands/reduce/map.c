@@ -2,10 +2,10 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "commands/scatter.h"
 #include "learn/reduce/embedding.h"
 #include "learn/reduce/trust.h"
+#include "writeup/prose.h"
 
 static Status draw_map(const PlotRequest *request, Figure *figure) {
     const Result *result = request->result;

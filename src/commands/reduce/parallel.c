@@ -1,9 +1,9 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "scree.h"
 #include "shell/call.h"
+#include "writeup/prose.h"
 
 enum {
     SHOWN_PAST_KEPT = 3,

@@ -1,10 +1,10 @@
 #include "base/macros.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "learn/reduce/components.h"
 #include "loadings.h"
 #include "pca_steps.h"
 #include "scree.h"
+#include "writeup/prose.h"
 
 #include <math.h>
 

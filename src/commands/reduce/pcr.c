@@ -4,7 +4,6 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "commands/circular.h"
-#include "commands/prose.h"
 #include "commands/scatter.h"
 #include "plot/charts.h"
 #include "session/advice.h"
@@ -12,6 +11,7 @@
 #include "session/space.h"
 #include "shell/call.h"
 #include "table/groups.h"
+#include "writeup/prose.h"
 
 enum {
     DEFAULT_MOST_COMPONENTS = 50,

@@ -1,9 +1,9 @@
 #include "base/text.h"
-#include "commands/prose.h"
 #include "learn/reduce/subset.h"
 #include "loadings.h"
 #include "plot/figure.h"
 #include "session/space.h"
+#include "writeup/prose.h"
 
 enum {
     NAMES_SAID = 8,

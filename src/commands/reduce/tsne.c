@@ -1,8 +1,8 @@
 #include "learn/reduce/tsne.h"
 
 #include "base/number.h"
-#include "commands/prose.h"
 #include "map.h"
+#include "writeup/prose.h"
 
 typedef struct TsneModel {
     Map map;

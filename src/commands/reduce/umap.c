@@ -1,8 +1,8 @@
 #include "learn/reduce/umap.h"
 
 #include "base/number.h"
-#include "commands/prose.h"
 #include "map.h"
+#include "writeup/prose.h"
 
 typedef struct UmapModel {
     Map map;

@@ -2,9 +2,9 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "commands/clustering.h"
-#include "commands/prose.h"
 #include "model.h"
 #include "plan.h"
+#include "writeup/prose.h"
 
 enum {
     VALUES_IN_WORDS = 10,

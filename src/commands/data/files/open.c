@@ -1,8 +1,8 @@
 #include "base/macros.h"
 #include "base/text.h"
-#include "commands/prose.h"
 #include "data_file.h"
 #include "session/advice.h"
+#include "writeup/prose.h"
 
 /* "4 numeric, 3 text and 1 ID". */
 static const char *describe_types(Arena *arena, const Table *table) {

@@ -1,5 +1,5 @@
 /* The verdict as a paper reports it: the tests, their numbers, and what they cannot show. */
-#include "commands/prose.h"
+#include "writeup/prose.h"
 #include "../solution.h"
 #include "base/text.h"
 #include "parts.h"

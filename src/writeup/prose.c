@@ -1,4 +1,4 @@
-#include "commands/prose.h"
+#include "writeup/prose.h"
 
 #include "base/macros.h"
 #include "base/text.h"
