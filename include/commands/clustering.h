@@ -32,9 +32,9 @@ void clustering_report_sizes(Call *call, const Clustering *clustering, const Siz
                              size_t count);
 
 /* Adds a table of one position in the space for each cluster, in the data's own units, and sets the
- * key `name`, a string literal. */
+ * key `name`, a string literal. The screen shows `title`, and a written report `caption`. */
 void clustering_report_centres(Call *call, const Space *space, const Matrix *centres,
-                               const char *name, const char *title);
+                               const char *name, const char *title, const char *caption);
 
 /* ---- Plots. These four draw any result that is a clustering. */
 
@@ -43,10 +43,14 @@ Status clustering_draw_silhouette(const PlotRequest *request, Figure *figure);
 Status clustering_draw_profile(const PlotRequest *request, Figure *figure);
 Status clustering_draw_radar(const PlotRequest *request, Figure *figure);
 
+extern const Legend clustering_silhouette_legend;
+extern const Legend clustering_profile_legend;
+
 /* The last three as entries, for a method's own list of plots. */
 /* clang-format off */
 #define CLUSTERING_JUDGING_PLOTS                                                                   \
-    {"silhouette", clustering_draw_silhouette}, {"profile", clustering_draw_profile},              \
+    {"silhouette", clustering_draw_silhouette, &clustering_silhouette_legend},                     \
+    {"profile", clustering_draw_profile, &clustering_profile_legend},                              \
     {"radar", clustering_draw_radar}
 /* clang-format on */
 

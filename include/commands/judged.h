@@ -37,5 +37,8 @@ MUST_CHECK Status judged_labels(Call *call, const Judged *judged, RowSet rows,
 /* For a plot, which may be drawn after the column was renamed. */
 const char *judged_present_name(const State *state, const Judged *judged, Arena *arena);
 
+/* For the write-up: "the k-means solution", or "the species groups" for a column. */
+const char *judged_prose(Arena *arena, const Judged *judged);
+
 /* Records that `result` was made from these groups, so that it goes stale with them. */
 void judged_attach(const Judged *judged, Result *result);

@@ -46,6 +46,11 @@ typedef struct Grid {
     MarkedCell *marked_cells;
     size_t marked_count;
 
+    /* In a written report. */
+    const char *caption; /* NULL to keep the title */
+    const char *note;    /* how to read it; may be NULL */
+    bool may_turn;       /* has a column for each feature, and may be set with a line for each */
+
     size_t most_shown;  /* rows on a screen, when the rest matter less; 0 for all */
     bool export_only;   /* too long or too dull to show */
     bool holds_persons; /* shows rows of the data that the user did not ask to list */
@@ -57,6 +62,9 @@ void grid_text(Grid *grid, const char *text);
 GridCell grid_text_cell(Grid *grid, size_t cell, const char *text);
 void grid_number(Grid *grid, double number);
 void grid_numbers(Grid *grid, const double *numbers, size_t count);
+/* The texts are string literals. */
+void grid_caption(Grid *grid, const char *caption, const char *note);
+void grid_allow_turning(Grid *grid);
 void grid_show_at_most(Grid *grid, size_t rows);
 void grid_hide(Grid *grid);
 void grid_mark_personal(Grid *grid);

@@ -9,6 +9,13 @@
 typedef struct Result Result;
 typedef struct PlotKind PlotKind;
 
+/* What a paper calls an analysis. */
+typedef struct Topic {
+    const char *heading; /* "Principal component analysis" */
+    const char *method;  /* as in "the k-means solution" */
+    const char *axis;    /* one of its coordinates, as in "two principal components" */
+} Topic;
+
 /* The sample that an analysis read. */
 typedef struct Space {
     Sample sample;
@@ -40,6 +47,7 @@ struct Result {
     Arena *arena;
     const char *name;
     const char *verb;
+    Topic topic;
     const char *line; /* the command that made it, with every option spelled out */
     const Report *report;
     const PlotKind *plots; /* its main plot first, up to one without a name; or NULL */

@@ -16,11 +16,20 @@ typedef struct PlotRequest {
     Task *task;
 } PlotRequest;
 
+/* How a written report sets a plot. */
+typedef struct Legend {
+    const char *caption; /* NULL to keep the figure's title */
+    const char *note;    /* how to read it; may be NULL */
+    bool usual;          /* shown unasked, besides a result's main plot */
+    double height;       /* in inches, for a plot that needs less than most */
+} Legend;
+
 struct PlotKind {
     const char *name;
     /* Fills an empty figure, from its arena. The figure may point into the state and its results.
      */
     Status (*draw)(const PlotRequest *request, Figure *figure);
+    const Legend *legend; /* may be NULL */
 };
 
 /* The kind of this name among `kinds`, which may be NULL; or NULL. */

@@ -82,6 +82,7 @@ typedef enum Effect {
 typedef struct Command {
     const char *name;
     Menu menu;
+    Topic topic;           /* for the write-up; read it through command_topic */
     const char *summary;   /* a few words for a menu, at most 48 characters */
     const char *help;      /* a short paragraph */
     const char *example;   /* commands that run as they stand after `open sample:penguins` */
@@ -117,6 +118,9 @@ MUST_CHECK Status command_require(const Language *language, const char *name,
 
 /* Whether either excludes the other. */
 bool command_options_clash(const Option *first, const Option *second);
+
+/* Its topic, with plain words for any that it does not declare. */
+Topic command_topic(const Command *command);
 
 bool command_takes(const Command *command, OptionType type);
 size_t command_option_count(const Command *command);

@@ -2,8 +2,8 @@
  * memory is left marked in the arena. */
 #pragma once
 
-#include "commands/judged.h"
 #include "num/metric.h"
+#include "session/result.h"
 
 /* "one cluster", "nine clusters", "10 clusters". */
 const char *prose_count(Arena *arena, size_t count, const char *noun);
@@ -21,16 +21,8 @@ const char *prose_p(Arena *arena, double p);
 
 const char *prose_capitalised(Arena *arena, const char *text);
 
-/* A command as a heading ("Principal component analysis"), and a method as an adjective
- * ("Gaussian mixture"). */
-const char *prose_heading(const char *verb);
-const char *prose_method(const char *verb);
-
 /* "the k-means solution", followed by its name in quotes if the user gave it one. */
 const char *prose_solution(Arena *arena, const Result *result);
-
-/* The same for a clustering, and "the species groups" for a column. */
-const char *prose_groups(Arena *arena, const Judged *judged);
 
 /* "the features", "the scores on two principal components". */
 const char *prose_space(Arena *arena, const Space *space);

@@ -7,6 +7,7 @@
 #include "session/script.h"
 #include "table/groups.h"
 #include "table/selection.h"
+#include "writeup/prose.h"
 
 #include <string.h>
 
@@ -217,6 +218,11 @@ Status judged_take(Call *call, Judged *judged) {
 
 const char *judged_present_name(const State *state, const Judged *judged, Arena *arena) {
     return retell_name(state, judged->column, arena);
+}
+
+const char *judged_prose(Arena *arena, const Judged *judged) {
+    return judged->result != NULL ? prose_solution(arena, judged->result)
+                                  : arena_format(arena, "the %s groups", judged->mention);
 }
 
 void judged_attach(const Judged *judged, Result *result) {

@@ -41,6 +41,19 @@ void grid_numbers(Grid *grid, const double *numbers, size_t count) {
     }
 }
 
+void grid_caption(Grid *grid, const char *caption, const char *note) {
+    if (grid != NULL) {
+        grid->caption = caption;
+        grid->note = note;
+    }
+}
+
+void grid_allow_turning(Grid *grid) {
+    if (grid != NULL) {
+        grid->may_turn = true;
+    }
+}
+
 void grid_show_at_most(Grid *grid, size_t rows) {
     if (grid != NULL) {
         grid->most_shown = rows;

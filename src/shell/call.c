@@ -97,6 +97,7 @@ Status call_begin_result(Call *call, const Space *space, Result **result) {
         .arena = call->arena,
         .name = result_name(call),
         .verb = call->arguments.command->name,
+        .topic = command_topic(call->arguments.command),
         .report = call->report,
         .memory = ARENA_COPY(call->arena, ResultMemory, &(ResultMemory){.arena = call->arena}, 1),
         .serial = ++state->serials,

@@ -53,6 +53,12 @@ const char *command_menu_name(Menu menu) {
     return names[menu];
 }
 
+Topic command_topic(const Command *command) {
+    const Topic *own = &command->topic;
+    return (Topic){own->heading ?: command->name, own->method ?: command->name,
+                   own->axis ?: "dimension"};
+}
+
 bool command_takes(const Command *command, OptionType type) {
     for (size_t index = 0; index < command_option_count(command); index++) {
         if (command->options[index].type == type) {

@@ -1,6 +1,7 @@
 #include "caveats.h"
 
 #include "base/text.h"
+#include "session/results.h"
 #include "session/retell.h"
 #include "writeup/prose.h"
 
@@ -98,10 +99,10 @@ const char *caveats_other_values(const Account *account, const Entry *entry) {
             ARENA_APPEND(account->arena, tried, count, values);
         }
     }
-    return count == 0
-               ? ""
-               : arena_format(account->arena, "Earlier %s runs, not reported here, used %s.",
-                              prose_method(step->verb), prose_list(account->arena, tried, count));
+    return count == 0 ? ""
+                      : arena_format(account->arena, "Earlier %s runs, not reported here, used %s.",
+                                     entry->result->topic.method,
+                                     prose_list(account->arena, tried, count));
 }
 
 const char *caveats_names(const Account *account, const Result *result) {

@@ -51,7 +51,7 @@ static void add_row_table(const Outline *outline, const Writeup *writeup) {
                       : words,
                   state->kept->rows.count, features->sample.matrix.rows);
     }
-    exhibits_add_table(outline, grid, "", NULL);
+    exhibits_add_table(outline, grid, NULL);
 }
 
 static bool is_among(const ColumnList *list, const Column *column) {
@@ -115,7 +115,7 @@ static Status add_feature_table(const Outline *outline, const Writeup *writeup) 
         grid_text(grid, columns.columns[index]->name);
         grid_numbers(grid, numbers, COUNT_OF(numbers));
     }
-    exhibits_add_table(outline, grid, "", NULL);
+    exhibits_add_table(outline, grid, NULL);
     return arena_check(scratch, call->error);
 }
 
@@ -148,7 +148,7 @@ static void add_count(const Outline *outline, const Step *step, const Grid *grid
 
     if (step->before->kept->fingerprint == account->state->kept->fingerprint && down != NULL &&
         across != NULL) {
-        exhibits_add_table(outline, grid, step->verb,
+        exhibits_add_table(outline, grid,
                            arena_format(outline->arena, "each value of %s%s%s", down->name,
                                         crossed ? " and " : "", crossed ? across->name : ""));
     }
@@ -165,7 +165,7 @@ static void add_tables_of(const Outline *outline, const Step *step) {
             add_count(outline, step, block->grid);
         } else if (text_equal(step->verb, "score") &&
                    grid_rows(block->grid) >= FEWEST_ITEMS_TABLED) {
-            exhibits_add_table(outline, block->grid, step->verb,
+            exhibits_add_table(outline, block->grid,
                                arena_format(outline->arena, "the %s score",
                                             account_option(&outline->account, step, "name")));
         }

@@ -2,7 +2,6 @@
 
 #include "base/macros.h"
 #include "base/text.h"
-#include "captions.h"
 #include "plot/figure.h"
 #include "session/privacy.h"
 #include "session/retell.h"
@@ -22,6 +21,7 @@ static const char *entitle(Arena *arena, const char *title, const char *subject)
 static const Grid *turn(const Grid *grid, Arena *arena) {
     Grid *turned = report_grid(&(Report){.arena = arena}, grid->name, grid->title);
     NumberText storage;
+    grid_caption(turned, grid->caption, grid->note);
     grid_column(turned, "feature", GRID_TEXT, 0);
     for (size_t row = 0; row < grid_rows(grid); row++) {
         grid_column(turned,
@@ -59,15 +59,13 @@ static GridColumn align_decimals(const Grid *grid, size_t column) {
     return aligned;
 }
 
-void exhibits_add_table(const Outline *outline, const Grid *grid, const char *verb,
-                        const char *subject) {
+void exhibits_add_table(const Outline *outline, const Grid *grid, const char *subject) {
     Arena *arena = outline->arena;
     if (grid == NULL || grid_rows(grid) == 0 || grid->export_only || grid->holds_persons) {
         return;
     }
     grid = retell_grid(outline->account.state, AUDIENCE_PUBLIC, grid, arena);
-    const Legend legend = captions_of_table(verb, grid->name);
-    grid = legend.turned && grid_rows(grid) < grid->column_count ? turn(grid, arena) : grid;
+    grid = grid->may_turn && grid_rows(grid) < grid->column_count ? turn(grid, arena) : grid;
     const size_t rows = grid_rows(grid);
     if (grid->column_count > MOST_TABLE_COLUMNS) {
         outline->markup->paragraph(
@@ -86,10 +84,9 @@ void exhibits_add_table(const Outline *outline, const Grid *grid, const char *ve
         rows, rows > MOST_TABLE_ROWS && grid->most_shown > 0 ? grid->most_shown : MOST_TABLE_ROWS);
     const Caption caption = {
         arena_format(arena, "Table %zu", ++outline->manuscript->table_count),
-        legend.title != NULL ? entitle(arena, legend.title, subject) : grid->title ?: grid->name,
+        grid->caption != NULL ? entitle(arena, grid->caption, subject) : grid->title ?: grid->name,
         shown < rows ? arena_format(arena, "The first %zu of %s lines are shown. %s", shown,
-                                    number_grouped(rows).text, legend.note ?: "")
-                     : legend.note,
+                                    number_grouped(rows).text, grid->note ?: "") : grid->note,
     };
     outline->markup->table(outline->manuscript, &aligned, shown, &caption);
 }
@@ -148,13 +145,14 @@ static bool is_new(Outline *outline, const View *view) {
 }
 
 static Legend legend_of(const Result *result, const View *view) {
-    Legend legend = captions_of_plot(result != NULL ? result->verb : "", view->kind);
+    const PlotKind *kind = result != NULL ? view_find_kind(result->plots, view->kind) : NULL;
+    Legend legend = kind != NULL && kind->legend != NULL ? *kind->legend : (Legend){0};
     if (result != NULL && result_is_clustering(result) && text_equal(view->kind, "scatter") &&
         view->color == NULL) {
-        legend.title = "The rows by cluster";
+        legend.caption = "The rows by cluster";
         legend.note = "Colour can make any cloud look divided, so a plot is no test of groups.";
     }
-    legend.title = view->beside == NULL ? legend.title : NULL;
+    legend.caption = view->beside == NULL ? legend.caption : NULL;
     return legend;
 }
 
@@ -184,7 +182,7 @@ static Status add_figure(Outline *outline, const Result *result, const View *vie
     Figure untitled = *figure;
     untitled.title = NULL;
     const char *title =
-        legend.title != NULL ? entitle(scratch, legend.title, subject) : figure->title;
+        legend.caption != NULL ? entitle(scratch, legend.caption, subject) : figure->title;
     const Caption caption = {
         arena_format(scratch, "Figure %zu", ++outline->manuscript->figure_count),
         result != NULL && view->color != NULL
@@ -200,7 +198,7 @@ static Status add_figure(Outline *outline, const Result *result, const View *vie
 Status exhibits_add_figures(Outline *outline, const Result *result, const char *subject) {
     const PlotKind *kinds = result != NULL ? result->plots : NULL;
     for (size_t index = 0; kinds != NULL && kinds[index].name != NULL; index++) {
-        if (index == 0 || captions_of_plot(result->verb, kinds[index].name).usual) {
+        if (index == 0 || (kinds[index].legend != NULL && kinds[index].legend->usual)) {
             const View view = {.of = result->name, .kind = kinds[index].name};
             TRY(add_figure(outline, result, &view, subject));
         }

@@ -16,10 +16,9 @@ typedef struct Outline {
     size_t drawn_count;
 } Outline;
 
-/* Leaves out a grid that holds rows of the data which the user did not list. `verb` made it, and
- * `subject`, which may be NULL, ends its title: "for the k-means solution". */
-void exhibits_add_table(const Outline *outline, const Grid *grid, const char *verb,
-                        const char *subject);
+/* Leaves out a grid that holds rows of the data which the user did not list. `subject`, which may
+ * be NULL, ends its title: "for the k-means solution". */
+void exhibits_add_table(const Outline *outline, const Grid *grid, const char *subject);
 
 /* A result's main plot, its other usual ones, and those that the user asked to see. For NULL, the
  * plots of the data that the user asked to see. */

@@ -190,8 +190,7 @@ static Status add_analyses(Outline *outline, Section section) {
 
         for (size_t block = 0; block < result->report->block_count; block++) {
             if (result->report->blocks[block].kind == BLOCK_GRID) {
-                exhibits_add_table(outline, result->report->blocks[block].grid, result->verb,
-                                   subject);
+                exhibits_add_table(outline, result->report->blocks[block].grid, subject);
             }
         }
         TRY(exhibits_add_figures(outline, result, subject));

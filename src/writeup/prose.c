@@ -13,52 +13,6 @@ enum {
     NAMES_WHEN_CUT = 5,
 };
 
-typedef struct Topic {
-    const char *verb;
-    const char *heading;
-    const char *method;
-    const char *axis; /* what each of its coordinates is */
-} Topic;
-
-static const Topic topics[] = {
-    {"correlate", "Correlations"},
-    {"parallel", "Number of components"},
-    {"pca", "Principal component analysis", "principal component", "principal component"},
-    {"factor", "Factor analysis", "factor", "factor"},
-    {"ica", "Independent component analysis", "independent component", "independent component"},
-    {"select", "Feature selection", "feature selection", "selected feature"},
-    {"pcr", "Principal component regression"},
-    {"network", "Network analysis"},
-    {"umap", "UMAP", "UMAP", "UMAP dimension"},
-    {"tsne", "t-SNE", "t-SNE", "t-SNE dimension"},
-    {"outliers", "Outliers"},
-    {"nearest", "Nearest rows"},
-    {"sweep", "Comparison of solutions"},
-    {"kmeans", "k-means clustering", "k-means"},
-    {"kmedoids", "k-medoids clustering", "k-medoids"},
-    {"gmm", "Gaussian mixture", "Gaussian mixture"},
-    {"hclust", "Hierarchical clustering", "hierarchical"},
-    {"dbscan", "DBSCAN", "DBSCAN"},
-    {"hdbscan", "HDBSCAN", "HDBSCAN"},
-    {"silhouette", "Silhouettes"},
-    {"profile", "Profiles"},
-    {"stability", "Stability"},
-    {"compare", "Agreement"},
-    {"outcome", "Differences on another variable"},
-    {"apply", "An earlier solution applied", "applied"},
-    {"taxometric", "Taxometric analysis"},
-    {"verdict", "Verdict"},
-};
-
-static Topic topic_of(const char *verb) {
-    for (size_t index = 0; index < COUNT_OF(topics); index++) {
-        if (text_equal(topics[index].verb, verb)) {
-            return topics[index];
-        }
-    }
-    return (Topic){verb, verb};
-}
-
 const char *prose_count(Arena *arena, size_t count, const char *noun) {
     static const char *const words[] = {"no",   "one", "two",   "three", "four",
                                         "five", "six", "seven", "eight", "nine"};
@@ -130,36 +84,21 @@ const char *prose_capitalised(Arena *arena, const char *text) {
                          : arena_format(arena, "%c%s", toupper((unsigned char)*text), text + 1);
 }
 
-const char *prose_heading(const char *verb) {
-    return topic_of(verb).heading;
-}
-
-const char *prose_method(const char *verb) {
-    return topic_of(verb).method ?: verb;
-}
-
 static const char *own_name(Arena *arena, const Result *result) {
     return text_equal(result->name, result->verb) ? ""
                                                   : arena_format(arena, " \"%s\"", result->name);
 }
 
 const char *prose_solution(Arena *arena, const Result *result) {
-    return arena_format(arena, "the %s solution%s", prose_method(result->verb),
-                        own_name(arena, result));
-}
-
-const char *prose_groups(Arena *arena, const Judged *judged) {
-    return judged->result != NULL ? prose_solution(arena, judged->result)
-                                  : arena_format(arena, "the %s groups", judged->mention);
+    return arena_format(arena, "the %s solution%s", result->topic.method, own_name(arena, result));
 }
 
 const char *prose_space(Arena *arena, const Space *space) {
     if (space->on == NULL) {
         return "the features";
     }
-    const char *axis = topic_of(space->on->verb).axis ?: "dimension";
     return arena_format(arena, "the scores on %s%s",
-                        prose_count(arena, space->sample.matrix.columns, axis),
+                        prose_count(arena, space->sample.matrix.columns, space->on->topic.axis),
                         own_name(arena, space->on));
 }
 

@@ -320,7 +320,7 @@ const char *writeup_finding(const Account *account, const Entry *entry) {
 }
 
 const char *writeup_heading(const Result *result, Arena *arena) {
-    const char *heading = prose_heading(result->verb);
+    const char *heading = result->topic.heading;
     return text_equal(result->name, result->verb)
                ? heading
                : arena_format(arena, "%s (%s)", heading, result->name);

@@ -1,6 +1,7 @@
 #include "bands.h"
 
 #include "commands/clustering.h"
+#include "writeup/prose.h"
 
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
     (void)space;
@@ -9,6 +10,27 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
     *count = call_size(call, "k");
     *clusterer = bands_clusterer(count);
     return STATUS_OK;
+}
+
+static const Legend silhouette_legend = {
+    .caption = "How well the rows fit their bands",
+    .note = "Rows at a cut fit worst.",
+    .usual = true,
+};
+
+static const PlotKind plots[] = {
+    {"scatter", clustering_draw_scatter},
+    {"silhouette", clustering_draw_silhouette, &silhouette_legend},
+    {0},
+};
+
+static void report_bands(Report *report, const Clustering *clustering) {
+    Grid *grid = report_grid(report, "bands", NULL);
+    grid_caption(grid, "Rows in each band", "The bands are equally wide.");
+    grid_column(grid, "rows", GRID_COUNT, 0);
+    for (size_t label = 1; label <= clustering->clusters; label++) {
+        grid_number(grid, (double)clustering->sizes[label]);
+    }
 }
 
 static Status run(Call *call) {
@@ -22,12 +44,17 @@ static Status run(Call *call) {
     Result *result;
     TRY(clustering_keep(call, &space, clustering, clusterer, &result));
     clustering_report_sizes(call, &clustering, NULL, 0);
+    report_bands(call->report, &clustering);
+    report_prose(call->report, PROSE_ANALYSIS, "The first feature was cut into %s of equal width.",
+                 prose_count(call->arena, call_size(call, "k"), "band"));
+    result->plots = plots;
     return STATUS_OK;
 }
 
 const Command command_bands = {
     .name = "bands",
     .menu = MENU_CLUSTER,
+    .topic = {.heading = "Equal-width banding", .method = "banded"},
     .summary = "Bands of equal width",
     .help = "Cuts the range of the first feature evenly.",
     .example = "bands k=2",

@@ -36,6 +36,20 @@ TEST(the_judges_serve_it) {
     assert_contains(lab_text(START "; plot silhouette"), "ilhouette");
 }
 
+TEST(it_is_written_up_in_its_own_words) {
+    lab_text(START "; sweep bands k=2..3; report bands.md");
+    const char *page = lab_read("bands.md");
+    assert_contains(page, "### Equal-width banding\n");
+    assert_contains(page, "*Rows in each band, for the banded solution*");
+    assert_contains(page, "*Note.* The bands are equally wide.");
+    assert_contains(page, "*How well the rows fit their bands, for the banded solution*");
+    assert_contains(page, "*Note.* Rows at a cut fit worst.");
+
+    const char *methods = lab_string(lab_json(START "; methods"), "text");
+    assert_contains(methods, "The first feature was cut into two bands of equal width.");
+    assert_contains(methods, "Equal-width banding. The banded solution had two clusters");
+}
+
 TEST(the_screen_lists_completes_and_steps_it) {
     Tty *tty = TTY("two.csv");
     assert_contains(tty_press(tty, "m" RIGHT RIGHT), "Bands of equal width");

@@ -104,6 +104,7 @@ void clustering_report_sizes(Call *call, const Clustering *clustering, const Siz
     }
 
     Grid *grid = report_grid(call->report, "sizes", NULL);
+    grid_caption(grid, "Sizes of the clusters", NULL);
     grid_column(grid, "cluster", GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
     grid_column(grid, "share", GRID_PERCENT, 1);
@@ -168,7 +169,7 @@ static const char *restore_units(const Call *call, const Features *features,
 }
 
 void clustering_report_centres(Call *call, const Space *space, const Matrix *centres,
-                               const char *name, const char *title) {
+                               const char *name, const char *title, const char *caption) {
     const Matrix raw = matrix_copy(call->arena, centres);
     if (raw.values == NULL) {
         return;
@@ -181,6 +182,8 @@ void clustering_report_centres(Call *call, const Space *space, const Matrix *cen
     report_matrix(call->report, name, &raw);
 
     Grid *grid = report_grid(call->report, name, title);
+    grid_caption(grid, caption, "In the variables' own units.");
+    grid_allow_turning(grid);
     grid_column(grid, "cluster", GRID_COUNT, 0);
     for (size_t column = 0; column < raw.columns; column++) {
         grid_column(grid, space_mention(space, column, call->arena), GRID_BRIEF, 0);

@@ -17,6 +17,16 @@ enum {
     USUAL_SEED = 42, /* so that a sample of silhouettes is the one that the command draws */
 };
 
+const Legend clustering_silhouette_legend = {
+    .caption = "Silhouette widths of the rows",
+    .note = "A row near 1 fits its cluster well; one below 0 is nearer to another.",
+};
+
+const Legend clustering_profile_legend = {
+    .caption = "Profiles of the clusters",
+    .note = "Means are in standard deviations from the overall mean.",
+};
+
 const PlotKind clustering_plots[] = {
     {"scatter", clustering_draw_scatter},
     CLUSTERING_JUDGING_PLOTS,

@@ -87,10 +87,16 @@ static Status draw_radius(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
+static const Legend kdistance_legend = {
+    .note = "The radius is usually set at the knee of this curve.",
+    .usual = true,
+    .height = 3,
+};
+
 static const PlotKind plots[] = {
     {"radius", draw_radius},
     {"scatter", clustering_draw_scatter},
-    {"kdistance", draw_k_distances},
+    {"kdistance", draw_k_distances, &kdistance_legend},
     CLUSTERING_JUDGING_PLOTS,
     {0},
 };
@@ -171,6 +177,7 @@ static Status run(Call *call) {
 const Command command_dbscan = {
     .name = "dbscan",
     .menu = MENU_CLUSTER,
+    .topic = {.heading = "DBSCAN", .method = "DBSCAN"},
     .summary = "Dense regions of any shape, and noise",
     .help = "A row with min_samples rows within eps, itself included, is a core row. Core rows "
             "within eps of each other form a cluster, rows within eps of one join it, and the rest "

@@ -183,7 +183,8 @@ static Status report_fit(Call *call, const Space *space, const GmmOptions *optio
         {"mean probability", GRID_FIXED, 3, mean_probabilities(fit, call->arena)},
     };
     TRY(arena_check(call->arena, call->error));
-    clustering_report_centres(call, space, &fit->mixture.means, "means", "Means");
+    clustering_report_centres(call, space, &fit->mixture.means, "means", "Means",
+                              "Means of the components");
     clustering_report_sizes(call, &fit->clustering, columns, 2);
     return STATUS_OK;
 }
@@ -245,6 +246,7 @@ static Status run(Call *call) {
 const Command command_gmm = {
     .name = "gmm",
     .menu = MENU_CLUSTER,
+    .topic = {.heading = "Gaussian mixture", .method = "Gaussian mixture"},
     .summary = "Overlapping ellipses, with probabilities",
     .help = "Fits a mixture of k normal distributions, also known as latent profile analysis. "
             "Clusters may overlap and differ in size and shape, and each row gets a probability "

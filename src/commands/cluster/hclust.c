@@ -94,9 +94,20 @@ static Status draw_heights(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
+static const Legend dendrogram_legend = {
+    .caption = "Dendrogram",
+    .note = "The longer a branch, the more unlike the groups that it joins. The dashed line is the "
+            "cut.",
+};
+
+static const Legend scatter_legend = {
+    .caption = "The rows by cluster",
+    .usual = true,
+};
+
 static const PlotKind plots[] = {
-    {"dendrogram", draw_dendrogram},
-    {"scatter", clustering_draw_scatter},
+    {"dendrogram", draw_dendrogram, &dendrogram_legend},
+    {"scatter", clustering_draw_scatter, &scatter_legend},
     {"heights", draw_heights},
     CLUSTERING_JUDGING_PLOTS,
     {0},
@@ -243,6 +254,7 @@ static Status run(Call *call) {
 const Command command_hclust = {
     .name = "hclust",
     .menu = MENU_CLUSTER,
+    .topic = {.heading = "Hierarchical clustering", .method = "hierarchical"},
     .summary = "A tree of merges, cut into clusters",
     .help = "Starts with each row alone and keeps merging the two nearest clusters. The dendrogram "
             "shows every merge; cut it into k clusters, or at a height. A new cut reuses the tree. "

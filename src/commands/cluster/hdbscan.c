@@ -37,9 +37,15 @@ static Status draw_condensed(const PlotRequest *request, Figure *figure) {
     return condensed_draw(&model->fit, &groups, figure, &request->task->error);
 }
 
+static const Legend condensed_legend = {
+    .caption = "Condensed tree",
+    .note = "Branches narrow as they lose rows.",
+    .usual = true,
+};
+
 static const PlotKind plots[] = {
     {"scatter", clustering_draw_scatter},
-    {"condensed", draw_condensed},
+    {"condensed", draw_condensed, &condensed_legend},
     CLUSTERING_JUDGING_PLOTS,
     {0},
 };
@@ -135,6 +141,7 @@ static Status run(Call *call) {
 const Command command_hdbscan = {
     .name = "hdbscan",
     .menu = MENU_CLUSTER,
+    .topic = {.heading = "HDBSCAN", .method = "HDBSCAN"},
     .summary = "Clusters of differing density, and noise",
     .help = "Follows DBSCAN's clusters through every eps, and keeps those that last longest. It "
             "decides the number of clusters itself and leaves the other rows as noise. "

@@ -93,7 +93,8 @@ static void report_fit(Call *call, const Space *space, const KmeansOptions *opti
         report_warn(report, "The centroids were still moving after %s. Raise max_iter.",
                     text_count(call->arena, fit->iterations, "iteration"));
     }
-    clustering_report_centres(call, space, &fit->centroids, "centroids", "Centroids");
+    clustering_report_centres(call, space, &fit->centroids, "centroids", "Centroids",
+                              "Centroids of the clusters");
     clustering_report_sizes(call, &fit->clustering,
                             &(SizeColumn){"inertia", GRID_BRIEF, 0, fit->within}, 1);
 }
@@ -125,6 +126,7 @@ static Status run(Call *call) {
 const Command command_kmeans = {
     .name = "kmeans",
     .menu = MENU_CLUSTER,
+    .topic = {.heading = "k-means clustering", .method = "k-means"},
     .summary = "Round clusters around k centroids",
     .help = "Divides the rows into k clusters so that each row is as near as can be to its "
             "cluster's mean, the centroid. It gives k clusters whether or not the data have any, "

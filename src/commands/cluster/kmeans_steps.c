@@ -77,7 +77,8 @@ Status kmeans_steps_run(Call *call, const Space *space, const KmeansOptions *opt
                    "is now %s.",
                    number_brief(clustering->criterion).text);
     }
-    clustering_report_centres(call, space, &step->centroids, "centroids", "Centroids");
+    clustering_report_centres(call, space, &step->centroids, "centroids", "Centroids",
+                              "Centroids of the clusters");
     report_aside(report, "This shows one start at work. Go back to step=0 for the clustering.");
     return STATUS_OK;
 }

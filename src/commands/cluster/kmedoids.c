@@ -184,6 +184,7 @@ static Status run(Call *call) {
 const Command command_kmedoids = {
     .name = "kmedoids",
     .menu = MENU_CLUSTER,
+    .topic = {.heading = "k-medoids clustering", .method = "k-medoids"},
     .summary = "Clusters around k typical rows",
     .help = "Picks k real rows, the medoids, so that all rows are as near as can be to one of "
             "them. Outliers sway it less than k-means, and it takes other distances: with "

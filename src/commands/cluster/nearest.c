@@ -267,6 +267,7 @@ static Status run(Call *call) {
 const Command command_nearest = {
     .name = "nearest",
     .menu = MENU_CLUSTER,
+    .topic = {.heading = "Nearest rows"},
     .summary = "The rows most like a given one",
     .help = "Lists a row's near twins on the features, nearest first. Give the row's number, or "
             "its name once 'label' has chosen a column of names.",

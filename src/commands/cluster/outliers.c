@@ -186,6 +186,7 @@ static Status run(Call *call) {
 const Command command_outliers = {
     .name = "outliers",
     .menu = MENU_CLUSTER,
+    .topic = {.heading = "Outliers"},
     .summary = "The most unusual rows, and why",
     .help = "Scores each row in the column NAME, higher for more unusual, and lists the highest "
             "with the columns that set them apart. mahalanobis measures the distance from the "

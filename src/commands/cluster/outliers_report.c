@@ -64,9 +64,15 @@ static Status draw_reasons(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
+static const Legend scores_legend = {
+    .note = "Rows beyond the limit were flagged.",
+    .usual = true,
+    .height = 3,
+};
+
 static const PlotKind plots[] = {
     {"scatter", draw_scatter},
-    {"scores", draw_scores},
+    {"scores", draw_scores, &scores_legend},
     {"reasons", draw_reasons},
     {0},
 };

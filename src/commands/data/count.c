@@ -19,6 +19,7 @@ static void report_frequencies(Call *call, const Column *column, const Groups *g
 
     const bool labelled = column->label_count > 0;
     Grid *grid = report_grid(call->report, "table", NULL);
+    grid_caption(grid, "Numbers of rows", NULL);
     grid_column(grid, mention_column(call->arena, column), GRID_TEXT, 0);
     if (labelled) {
         grid_column(grid, "code", GRID_EXACT, 0);
@@ -41,6 +42,7 @@ static void report_frequencies(Call *call, const Column *column, const Groups *g
 static void show_crossed(Call *call, const char *heading, const Groups *down, const Groups *across,
                          const Matrix *counts) {
     Grid *grid = report_grid(call->report, "table", NULL);
+    grid_caption(grid, "Numbers of rows", NULL);
     grid_column(grid, heading, GRID_TEXT, 0);
     for (size_t column = 0; column <= across->count; column++) {
         grid_column(grid, column < across->count ? across->names[column] : "total", GRID_COUNT, 0);

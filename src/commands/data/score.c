@@ -18,6 +18,7 @@ static void report_items(Call *call, const ScoringKey *key, const Scoring *scori
     size_t correlation_count = 0;
     size_t alpha_count = 0;
     Grid *grid = report_grid(call->report, "items", NULL);
+    grid_caption(grid, "Item statistics", "From the rows that had every answer.");
     grid_column(grid, "item", GRID_TEXT, 0);
     grid_column(grid, "mean", GRID_FIXED, 2);
     grid_column(grid, "SD", GRID_FIXED, 2);

@@ -119,6 +119,7 @@ static void report_sizes_beside_fit(Call *call, const Result *fit, const Result 
     report_sizes(call->report, "sizes", clustering->sizes + 1, clustering->clusters);
 
     Grid *grid = report_grid(call->report, "sizes", NULL);
+    grid_caption(grid, "Sizes of the clusters", NULL);
     grid_column(grid, "cluster", GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
     grid_column(grid, "share", GRID_PERCENT, 1);
@@ -226,8 +227,8 @@ static void write_up(Call *call, const Result *fit, const Result *result) {
     }
     if (count > 0) {
         report_prose(call->report, PROSE_RESULTS,
-                     "Of the present rows, the applied %s solution placed %s.",
-                     prose_method(fit->verb), prose_list(arena, shares, count));
+                     "Of the present rows, the applied %s solution placed %s.", fit->topic.method,
+                     prose_list(arena, shares, count));
     }
 }
 
@@ -261,6 +262,7 @@ static Status run(Call *call) {
 const Command command_apply = {
     .name = "apply",
     .menu = MENU_JUDGE,
+    .topic = {.heading = "An earlier solution applied", .method = "applied"},
     .summary = "Place other rows by an earlier fit",
     .help = "After another filter or open, places the present rows by a fitted pca, factor, ica, "
             "select or clustering, with that fit's own scaling and without refitting. "

@@ -25,7 +25,11 @@ static Status draw_table(const PlotRequest *request, Figure *figure) {
     return crossed_draw(request, &comparison->crossed, false, figure);
 }
 
-static const PlotKind plots[] = {{"table", draw_table}, {0}};
+static const Legend table_legend = {
+    .caption = "Rows shared by each pair of groups",
+};
+
+static const PlotKind plots[] = {{"table", draw_table, &table_legend}, {0}};
 
 static const char *agreement_words(double ari) {
     if (ari == 1) {
@@ -70,8 +74,8 @@ static void report_comparison(Call *call, const Comparison *comparison) {
                  "& Arabie, 1985) and the adjusted mutual information (AMI; Vinh et al., 2010).");
     report_prose(report, PROSE_RESULTS,
                  "The agreement between %s and %s was ARI = %s and AMI = %s (n = %s).",
-                 prose_groups(call->arena, &comparison->crossed.sides[0].judged),
-                 prose_groups(call->arena, &comparison->crossed.sides[1].judged), ari.text,
+                 judged_prose(call->arena, &comparison->crossed.sides[0].judged),
+                 judged_prose(call->arena, &comparison->crossed.sides[1].judged), ari.text,
                  ami.text, number_grouped(table->total).text);
     report_cite(report, "Hubert, L., & Arabie, P. (1985). Comparing partitions. *Journal of "
                         "Classification, 2*(1), 193-218.");
@@ -140,6 +144,7 @@ static Status run(Call *call) {
 const Command command_compare = {
     .name = "compare",
     .menu = MENU_JUDGE,
+    .topic = {.heading = "Agreement"},
     .summary = "How far two groupings agree",
     .help = "Crosses two clusterings or columns of labels, and gives the adjusted Rand index (ARI) "
             "and the adjusted mutual information (AMI). Both are 1 when the rows are divided in "

@@ -45,7 +45,7 @@ static const char *drawn_name(const PlotRequest *request, size_t side, Figure *f
 static const char *groups_phrase(const Call *call, const Outcome *outcome) {
     const Judged *judged = &outcome->crossed.sides[0].judged;
     return arena_format(call->arena, "%s%s", judged->result != NULL ? "the clusters of " : "",
-                        prose_groups(call->arena, judged));
+                        judged_prose(call->arena, judged));
 }
 
 static void report_test(Call *call, const Outcome *outcome, const char *test, double statistic,
@@ -109,6 +109,7 @@ static void report_means(Call *call, const Outcome *outcome) {
     const size_t groups = outcome->crossed.sides[0].clustering.clusters;
     double *means = ARENA_ARRAY(call->arena, double, groups);
     Grid *grid = report_grid(call->report, "means", NULL);
+    grid_caption(grid, "Means and 95% confidence intervals", NULL);
     grid_column(grid, groups_name(outcome), GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
     grid_column(grid, "mean", GRID_BRIEF, 0);
@@ -282,7 +283,11 @@ static Status test_categories(Call *call, Outcome *outcome) {
 
 /* ---- Both */
 
-static const PlotKind number_plots[] = {{"means", draw_means}, {0}};
+static const Legend means_legend = {
+    .caption = "Means and 95% confidence intervals",
+};
+
+static const PlotKind number_plots[] = {{"means", draw_means, &means_legend}, {0}};
 static const PlotKind category_plots[] = {{"shares", draw_shares}, {0}};
 
 static Status run(Call *call) {
@@ -329,6 +334,7 @@ static Status run(Call *call) {
 const Command command_outcome = {
     .name = "outcome",
     .menu = MENU_JUDGE,
+    .topic = {.heading = "Differences on another variable"},
     .summary = "Whether the clusters differ on another column",
     .help = "Compares the clusters on a column that did not build them. Numbers get Welch's ANOVA, "
             "with means, 95% intervals and eta squared; categories get chi-square and Cramer's V. "

@@ -24,7 +24,7 @@ static Status draw_widths(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
-static const PlotKind plots[] = {{"silhouette", draw_widths}, {0}};
+static const PlotKind plots[] = {{"silhouette", draw_widths, &clustering_silhouette_legend}, {0}};
 
 /* A clustering is judged by its own distance, unless the user or another space says otherwise. */
 static Metric choose_metric(Call *call, const Judged *judged) {
@@ -57,6 +57,10 @@ static Status add_columns(Result *result, const Silhouette *silhouette, Error *e
 static void report_clusters(Report *report, const Model *model) {
     const Clustering *clustering = &model->judged.clustering;
     Grid *grid = report_grid(report, "silhouettes", NULL);
+    grid_caption(
+        grid, "Mean silhouette width of each cluster",
+        "Under .25 is no substantial structure, to .50 weak, to .70 reasonable, and above that "
+        "strong.");
     grid_column(grid, "cluster", GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
     grid_column(grid, "silhouette", GRID_FIXED, 3);
@@ -108,7 +112,7 @@ static void report_finding(Call *call, const Model *model) {
                  prose_distances(call->arena, &judged->space, model->metric));
     report_prose(
         report, PROSE_RESULTS, "The mean silhouette width of %s was %s%s%s, which indicates %s.",
-        prose_groups(call->arena, judged), mean.text,
+        judged_prose(call->arena, judged), mean.text,
         silhouette->sampled ? arena_format(call->arena, " in a random sample of %s",
                                            text_count(call->arena, silhouette->scored_rows, "row"))
                             : "",
@@ -164,6 +168,7 @@ static Status run(Call *call) {
 const Command command_silhouette = {
     .name = "silhouette",
     .menu = MENU_JUDGE,
+    .topic = {.heading = "Silhouettes"},
     .summary = "How well each row fits its cluster",
     .help = "Compares each row's mean distance to its own cluster with that to the nearest other. "
             "A width near 1 is well inside, 0 is on the border, and below 0 is misplaced. The "

@@ -150,6 +150,7 @@ static void report_runs(Call *call, const StabilityStudy *study) {
     }
     const char *heading = study->kind == STABILITY_BY_SEED ? "seed" : "method";
     Grid *grid = report_grid(call->report, "runs", NULL);
+    grid_caption(grid, "Agreement of each run with the original", NULL);
     grid_column(grid, study->run_names != NULL ? heading : "run", GRID_TEXT, 0);
     grid_column(grid, "clusters", GRID_COUNT, 0);
     grid_column(grid, "rows that moved", GRID_COUNT, 0);
@@ -181,6 +182,10 @@ static void report_clusters(Call *call, const StabilityStudy *study) {
     report_numbers(call->report, "jaccard", study->real.jaccard, clustering->clusters);
 
     Grid *grid = report_grid(call->report, "clusters", NULL);
+    grid_caption(grid, "Stability of each cluster",
+                 "The Jaccard index is a cluster's mean overlap with its best match in each run; "
+                 ".75 or more "
+                 "counts as stable.");
     grid_column(grid, "cluster", GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
     grid_column(grid, "Jaccard", GRID_FIXED, 3);
@@ -239,7 +244,7 @@ static void report_study(Call *call, const StabilityStudy *study, const Solution
                "(Jaccard %s).",
                runs, each, study->judged.name, ari.text, stability_band(real->worst_jaccard),
                worst.text);
-    const char *groups = prose_groups(call->arena, &study->judged);
+    const char *groups = judged_prose(call->arena, &study->judged);
     const char *counted = study->kind == STABILITY_BY_SUBSAMPLE
                               ? arena_format(call->arena, "%s of 80%% of the rows",
                                              prose_count(call->arena, real->run_count, "subsample"))
@@ -318,6 +323,7 @@ static Status run(Call *call) {
 const Command command_stability = {
     .name = "stability",
     .menu = MENU_JUDGE,
+    .topic = {.heading = "Stability"},
     .summary = "Whether the clusters come out again",
     .help = "Repeats the whole analysis with other seeds, 80% subsamples, bootstrap samples or "
             "other methods, and says how many rows change cluster. A cluster's Jaccard index is "

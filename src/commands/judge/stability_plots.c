@@ -108,8 +108,12 @@ static Status draw_rows(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
+static const Legend bars_legend = {
+    .caption = "How well each cluster came back",
+};
+
 const PlotKind stability_plots[] = {
-    {"bars", draw_bars},
+    {"bars", draw_bars, &bars_legend},
     {"consensus", draw_consensus},
     {"scatter", draw_rows},
     {0},

@@ -86,7 +86,13 @@ static Status draw_bands(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
-static const PlotKind plots[] = {{"curves", draw_curves}, {"bands", draw_bands}, {0}};
+static const Legend curves_legend = {
+    .caption = "Taxometric curves of the data and of both kinds of comparison data",
+    .note = "The structure whose curves the data follow is favoured.",
+};
+
+static const PlotKind plots[] = {
+    {"curves", draw_curves, &curves_legend}, {"bands", draw_bands}, {0}};
 
 static const char *leaning(double ccfi) {
     if (ccfi < TAXOMETRIC_DIMENSIONAL) {
@@ -98,6 +104,8 @@ static const char *leaning(double ccfi) {
 static void report_methods(Call *call, const Taxometric *taxometric) {
     double indices[TAXOMETRIC_METHODS];
     Grid *grid = report_grid(call->report, "ccfi", NULL);
+    grid_caption(grid, "Comparison curve fit index (CCFI) of each procedure",
+                 "Under .45 favours a dimension, and over .55 two classes.");
     grid_column(grid, "method", GRID_TEXT, 0);
     grid_column(grid, "CCFI", GRID_FIXED, 3);
     grid_column(grid, "leans", GRID_TEXT, 0);
@@ -224,6 +232,7 @@ static Status run(Call *call) {
 const Command command_taxometric = {
     .name = "taxometric",
     .menu = MENU_JUDGE,
+    .topic = {.heading = "Taxometric analysis"},
     .summary = "Two overlapping classes, or a dimension?",
     .help = "Draws the MAMBAC, MAXEIG and L-Mode curves of the features, which should all measure "
             "one trait, beside those of simulated data with two classes and with none. The "

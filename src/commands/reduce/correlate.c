@@ -294,6 +294,7 @@ static Status run(Call *call) {
 const Command command_correlate = {
     .name = "correlate",
     .menu = MENU_DATA,
+    .topic = {.heading = "Correlations"},
     .summary = "Correlations, with their heat map",
     .help =
         "Correlates every pair of columns, or of the features if none are named. Pearson measures "

@@ -62,6 +62,7 @@ Status correlations_report_matrix(Call *call, const char *const *names, const Ma
     report_texts(call->report, "names", names, count);
     report_matrix(call->report, "matrix", values);
     Grid *grid = report_grid(call->report, "matrix", NULL);
+    grid_caption(grid, "Correlations among the variables", NULL);
     TRY(arena_check(call->report->arena, call->error));
 
     grid->export_only = !shown;

@@ -37,10 +37,18 @@ static Status draw_scree(const PlotRequest *request, Figure *figure) {
     return scree_draw(&scree, figure, &request->task->error);
 }
 
+static const Legend loadings_legend = {
+    .caption = "Loadings on the factors",
+};
+
+static const Legend scatter_legend = {
+    .caption = "Scores on the factors",
+};
+
 static const PlotKind plots[] = {
-    {"loadings", loadings_draw_bars},
+    {"loadings", loadings_draw_bars, &loadings_legend},
     {"heatmap", loadings_draw_heat_map},
-    {"scatter", loadings_draw_scores},
+    {"scatter", loadings_draw_scores, &scatter_legend},
     {"biplot", loadings_draw_biplot},
     {"scree", draw_scree},
     {0},
@@ -135,6 +143,7 @@ static void report_problems(Call *call, const Space *space, const FactorModel *m
 
 static void report_variances(Call *call, const FactorModel *model) {
     Grid *grid = report_grid(call->report, "variance", NULL);
+    grid_caption(grid, "Variance explained by each factor", NULL);
     grid_column(grid, "factor", GRID_TEXT, 0);
     grid_column(grid, "sum of squares", GRID_FIXED, 3);
     grid_column(grid, "variance", GRID_PERCENT, 1);
@@ -241,6 +250,7 @@ static Status run(Call *call) {
 const Command command_factor = {
     .name = "factor",
     .menu = MENU_REDUCE,
+    .topic = {.heading = "Factor analysis", .method = "factor", .axis = "factor"},
     .summary = "Exploratory factor analysis",
     .help =
         "Explains the correlations between features by a few hidden factors, found by minimum "

@@ -17,9 +17,18 @@ typedef struct IcaModel {
     Ica ica;
 } IcaModel;
 
+static const Legend scatter_legend = {
+    .caption = "Scores on the independent components",
+};
+
+static const Legend loadings_legend = {
+    .caption = "Loadings on the independent components",
+    .usual = true,
+};
+
 static const PlotKind plots[] = {
-    {"scatter", loadings_draw_scores},
-    {"loadings", loadings_draw_bars},
+    {"scatter", loadings_draw_scores, &scatter_legend},
+    {"loadings", loadings_draw_bars, &loadings_legend},
     {"heatmap", loadings_draw_heat_map},
     {"biplot", loadings_draw_biplot},
     {0},
@@ -75,6 +84,7 @@ static void say_finding(Call *call, const Ica *ica) {
 
 static void report_sources(Call *call, const Ica *ica) {
     Grid *grid = report_grid(call->report, "sources", NULL);
+    grid_caption(grid, "The independent components", NULL);
     grid_column(grid, "source", GRID_TEXT, 0);
     grid_column(grid, "variance", GRID_PERCENT, 1);
     grid_column(grid, "shape", GRID_TEXT, 0);
@@ -125,6 +135,9 @@ static Status run(Call *call) {
 const Command command_ica = {
     .name = "ica",
     .menu = MENU_REDUCE,
+    .topic = {.heading = "Independent component analysis",
+              .method = "independent component",
+              .axis = "independent component"},
     .summary = "Independent components",
     .help = "Unmixes the features into sources that are as independent as possible, as one might "
             "separate voices recorded together. It works only for sources that are not normally "

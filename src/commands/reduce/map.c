@@ -23,7 +23,12 @@ static Status draw_map(const PlotRequest *request, Figure *figure) {
     return scatter_draw(request, &scatter, figure);
 }
 
-static const PlotKind plots[] = {{"scatter", draw_map}, {0}};
+static const Legend scatter_legend = {
+    .note = "Rows that are near on the map tend to be near in the data. Its "
+            "gaps, sizes and axes are not measurements.",
+};
+
+static const PlotKind plots[] = {{"scatter", draw_map, &scatter_legend}, {0}};
 
 bool map_wants_exact(const Call *call) {
     return text_equal(call_text(call, "exact"), "yes");

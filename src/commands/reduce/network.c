@@ -62,8 +62,14 @@ static Status draw_ebic(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
+static const Legend network_legend = {
+    .note = "A line is a correlation that remains when the other features are held constant. It "
+            "does not "
+            "show what causes what.",
+};
+
 static const PlotKind plots[] = {
-    {"network", draw_network},
+    {"network", draw_network, &network_legend},
     {"strength", draw_strength},
     {"heatmap", draw_heat_map},
     {"ebic", draw_ebic},
@@ -179,6 +185,7 @@ static Status run(Call *call) {
 const Command command_network = {
     .name = "network",
     .menu = MENU_REDUCE,
+    .topic = {.heading = "Network analysis"},
     .summary = "Partial correlations between features",
     .help =
         "Joins two features when they are still related with all the others held constant, as in "

@@ -16,10 +16,17 @@ static Status draw_scree(const PlotRequest *request, Figure *figure) {
                       &request->task->error);
 }
 
-static const PlotKind plots[] = {{"scree", draw_scree}, {0}};
+static const Legend scree_legend = {
+    .note = "Components that rise above the noise are worth keeping.",
+    .height = 3,
+};
+
+static const PlotKind plots[] = {{"scree", draw_scree, &scree_legend}, {0}};
 
 static void report_table(Call *call, const Horn *horn) {
     Grid *grid = report_grid(call->report, "eigenvalues", "Eigenvalues of the correlation matrix");
+    grid_caption(grid, "Eigenvalues of the data and of random noise",
+                 "A component is kept if its eigenvalue passes the limit that noise reaches.");
     grid_column(grid, "component", GRID_COUNT, 0);
     grid_column(grid, "data", GRID_FIXED, 3);
     grid_column(grid, "noise mean", GRID_FIXED, 3);
@@ -90,6 +97,7 @@ static Status run(Call *call) {
 const Command command_parallel = {
     .name = "parallel",
     .menu = MENU_REDUCE,
+    .topic = {.heading = "Number of components"},
     .summary = "How many components beat noise?",
     .help = "Horn's parallel analysis. Even pure noise has a largest component, so this keeps only "
             "those that are stronger than their counterparts in random tables of the same size. It "

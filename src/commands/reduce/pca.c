@@ -35,17 +35,36 @@ static Status draw_steps(const PlotRequest *request, Figure *figure) {
     return pca_steps_draw(request, model->step, figure);
 }
 
+static const Legend scatter_legend = {
+    .caption = "Scores on the principal components",
+    .note = "Each axis gives its share of the variance.",
+};
+
+static const Legend scree_legend = {
+    .note = "Components that rise above the noise are worth keeping.",
+    .usual = true,
+    .height = 3,
+};
+
+static const Legend loadings_legend = {
+    .caption = "Loadings on the principal components",
+    .usual = true,
+};
+
 static const PlotKind plots[] = {
-    {"scatter", loadings_draw_scores}, {"scree", draw_scree},
-    {"loadings", loadings_draw_bars},  {"heatmap", loadings_draw_heat_map},
-    {"biplot", loadings_draw_biplot},  {0},
+    {"scatter", loadings_draw_scores, &scatter_legend},
+    {"scree", draw_scree, &scree_legend},
+    {"loadings", loadings_draw_bars, &loadings_legend},
+    {"heatmap", loadings_draw_heat_map},
+    {"biplot", loadings_draw_biplot},
+    {0},
 };
 
 /* Without the scatter, so that the first step takes its place on the screen. */
 static const PlotKind step_plots[] = {
     {"steps", draw_steps},
-    {"scree", draw_scree},
-    {"loadings", loadings_draw_bars},
+    {"scree", draw_scree, &scree_legend},
+    {"loadings", loadings_draw_bars, &loadings_legend},
     {"heatmap", loadings_draw_heat_map},
     {"biplot", loadings_draw_biplot},
     {0},
@@ -190,6 +209,7 @@ static void report_variances(Call *call, const PcaModel *model, bool rotated) {
     const size_t count = components->pca.components;
     double *squares = ARENA_ARRAY(call->arena, double, count);
     Grid *grid = report_grid(call->report, "variance", NULL);
+    grid_caption(grid, "Variance explained by each principal component", NULL);
     grid_column(grid, "component", GRID_TEXT, 0);
     grid_column(grid, rotated ? "sum of squares" : "eigenvalue", GRID_BRIEF, 0);
     grid_column(grid, "variance", GRID_PERCENT, 2);
@@ -252,6 +272,9 @@ static Status run(Call *call) {
 const Command command_pca = {
     .name = "pca",
     .menu = MENU_REDUCE,
+    .topic = {.heading = "Principal component analysis",
+              .method = "principal component",
+              .axis = "principal component"},
     .summary = "Principal components",
     .help = "Finds the directions in which the rows vary most, so that a few components can stand "
             "for many features. The loadings say how each feature correlates with each component, "

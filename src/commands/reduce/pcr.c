@@ -289,6 +289,7 @@ static void report_models(Call *call, const PcrModel *model) {
                  call->result->space.sample.matrix.columns);
 
     Grid *grid = report_grid(call->report, "models", NULL);
+    grid_caption(grid, "Accuracy in held-out rows, by the number of components", NULL);
     grid_column(grid, "components", GRID_COUNT, 0);
     grid_column(grid, "R-squared", GRID_FIXED, 3);
     grid_column(grid, "mean absolute error", GRID_BRIEF, 0);
@@ -345,6 +346,7 @@ static Status run(Call *call) {
 const Command command_pcr = {
     .name = "pcr",
     .menu = MENU_REDUCE,
+    .topic = {.heading = "Principal component regression"},
     .summary = "How many components predict a column?",
     .help =
         "Predicts a target from the first 1, 2, 3 ... principal components of the other features, "

@@ -121,6 +121,9 @@ static Status run(Call *call) {
 const Command command_select = {
     .name = "select",
     .menu = MENU_REDUCE,
+    .topic = {.heading = "Feature selection",
+              .method = "feature selection",
+              .axis = "selected feature"},
     .summary = "Keep the features that cover the rest",
     .help =
         "Chooses a few of the original features from which the others can best be predicted, as "

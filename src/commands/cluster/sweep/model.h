@@ -6,7 +6,7 @@
 
 /* A list for each measure, with an item for each value. */
 typedef struct SweepModel {
-    const char *method;
+    const Command *method;
     const Option *option;
     const char *criterion_name; /* NULL if the method has none but the inertia */
     size_t count;

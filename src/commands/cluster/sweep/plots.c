@@ -12,7 +12,7 @@ static Status draw_curve(const PlotRequest *request, const double *measures, con
         y[index] = measures[model->order[index]];
     }
 
-    figure->title = arena_format(figure->arena, "%s: %s", model->method, reading);
+    figure->title = arena_format(figure->arena, "%s: %s", model->method->name, reading);
     figure->x.label = model->option->name;
     figure->x.whole = model->option->type == OPTION_INTEGER;
     figure->y.label = label;
@@ -53,12 +53,39 @@ static Status draw_clusters(const PlotRequest *request, Figure *figure) {
     return draw_curve(request, model->clusters, "clusters", "how many it finds", figure);
 }
 
+static const Legend bic_legend = {
+    .caption = "BIC of each solution tried",
+    .note = "Lower is better.",
+    .usual = true,
+    .height = 3,
+};
+
+static const Legend silhouette_legend = {
+    .caption = "Mean silhouette width of each solution tried",
+    .note = "Higher is better.",
+    .usual = true,
+    .height = 3,
+};
+
+static const Legend elbow_legend = {
+    .caption = "Spread within the clusters of each solution tried",
+    .note = "A bend marks where further clusters stop paying.",
+    .usual = true,
+    .height = 3,
+};
+
 const PlotKind *sweep_plots(const SweepModel *model) {
-    static const PlotKind by_bic[] = {
-        {"bic", draw_bic}, {"silhouette", draw_silhouettes}, {"elbow", draw_elbow}, {0}};
-    static const PlotKind by_k[] = {{"elbow", draw_elbow}, {"silhouette", draw_silhouettes}, {0}};
-    static const PlotKind by_other[] = {
-        {"silhouette", draw_silhouettes}, {"clusters", draw_clusters}, {"elbow", draw_elbow}, {0}};
+    static const PlotKind by_bic[] = {{"bic", draw_bic, &bic_legend},
+                                      {"silhouette", draw_silhouettes, &silhouette_legend},
+                                      {"elbow", draw_elbow, &elbow_legend},
+                                      {0}};
+    static const PlotKind by_k[] = {{"elbow", draw_elbow, &elbow_legend},
+                                    {"silhouette", draw_silhouettes, &silhouette_legend},
+                                    {0}};
+    static const PlotKind by_other[] = {{"silhouette", draw_silhouettes, &silhouette_legend},
+                                        {"clusters", draw_clusters},
+                                        {"elbow", draw_elbow, &elbow_legend},
+                                        {0}};
     if (sweep_has_bic(model)) {
         return by_bic;
     }

@@ -42,6 +42,8 @@ static void report_table(Report *report, const SweepModel *model, const SweepSco
     const double *criteria = model->criterion_name != NULL ? model->criteria : model->inertias;
 
     Grid *grid = report_grid(report, "sweep", NULL);
+    grid_caption(grid, "Fit of each solution tried",
+                 "Some value always comes out best, even in data without groups.");
     grid_column(grid, model->option->name, GRID_EXACT, 0);
     if (!sweep_is_over_k(model)) {
         grid_column(grid, "clusters", GRID_COUNT, 0);
@@ -124,7 +126,7 @@ static void report_suggestion(Call *call, const SweepModel *model) {
     report_say(report, "That is only a guide: some value always comes out best, even in data "
                        "without groups.");
     report_prose(report, PROSE_RESULTS, "Among the %s solutions tried, %s = %s had %s.",
-                 prose_method(model->method), name, value.text, finding);
+                 command_topic(model->method).method, name, value.text, finding);
     write_up_scores(call, model);
 }
 
@@ -159,8 +161,8 @@ static void report_sweep(Call *call, const SweepPlan *plan, const SweepModel *mo
                  "To choose %s, %s solutions with %s = %s were compared by %smean silhouette width "
                  "(Rousseeuw, 1987) on %s.",
                  sweep_is_over_k(model) ? "the number of clusters" : model->option->name,
-                 prose_method(model->method), model->option->name, values_tried(model, call->arena),
-                 sweep_has_bic(model) ? "BIC and " : "",
+                 command_topic(model->method).method, model->option->name,
+                 values_tried(model, call->arena), sweep_has_bic(model) ? "BIC and " : "",
                  prose_distances(call->arena, &plan->space, plan->fits[0].clusterer.metric));
     clustering_cite_silhouette(report);
 
@@ -182,7 +184,7 @@ static Status build_model(Call *call, const SweepPlan *plan, const SweepScore *s
                           SweepModel *model) {
     const size_t count = plan->values.count;
     *model = (SweepModel){
-        .method = plan->method->name,
+        .method = plan->method,
         .option = plan->option,
         .criterion_name = plan->fits[0].clusterer.criterion_name,
         .count = count,
@@ -232,6 +234,7 @@ static Status run(Call *call) {
 const Command command_sweep = {
     .name = "sweep",
     .menu = MENU_CLUSTER,
+    .topic = {.heading = "Comparison of solutions"},
     .summary = "Try a method over a range of values",
     .help = "Fits a clustering method at each value of k, or of any one of its numeric options, "
             "such as eps=0.2..1..0.1, and compares the fits by inertia, silhouette and BIC. Other "

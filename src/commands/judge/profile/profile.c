@@ -57,7 +57,7 @@ static Status draw_radar(const PlotRequest *request, Figure *figure) {
 }
 
 static const PlotKind plots[] = {
-    {"profile", draw_bars},
+    {"profile", draw_bars, &clustering_profile_legend},
     {"raw", draw_raw},
     {"heatmap", draw_heat_map},
     {"radar", draw_radar},
@@ -156,9 +156,14 @@ static Grid *begin_grid(Report *report, const char *name, const char *title, con
 static void report_grids(Report *report, const Model *model) {
     const Profile *profile = &model->profile;
     Grid *means = begin_grid(report, "profile", "Means", &model->judged, GRID_BRIEF);
+    grid_caption(means, "Means of each cluster", "In the variables' own units.");
     grid_column(means, "overall", GRID_BRIEF, 0);
     grid_column(means, "SD", GRID_BRIEF, 0);
     Grid *z = begin_grid(report, "z", "In SDs from the overall mean", &model->judged, GRID_FIXED);
+    grid_caption(z, "Standardised means of each cluster",
+                 "In standard deviations from the overall mean. The last column is the share of a "
+                 "variable's "
+                 "variance that lies between the clusters.");
     grid_column(z, "variance explained", GRID_PERCENT, 0);
 
     for (size_t column = 0; column < profile->means.columns; column++) {
@@ -317,6 +322,7 @@ static Status run(Call *call) {
 const Command command_profile = {
     .name = "profile",
     .menu = MENU_JUDGE,
+    .topic = {.heading = "Profiles"},
     .summary = "What sets each cluster apart",
     .help = "Gives each cluster's size and its means beside the overall mean, in the data's own "
             "units and as z-scores, and names the columns that set it apart. It describes the "

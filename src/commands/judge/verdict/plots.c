@@ -282,10 +282,33 @@ static Status draw_excess(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
+static const Legend twin_legend = {
+    .caption = "The data beside a group-free twin",
+    .note =
+        "The twin is simulated, with the same distributions and correlations but no added groups. "
+        "What also appears in it is no discovery.",
+};
+
+static const Legend gap_legend = {
+    .caption = "Held-out rows from one cluster to the other",
+    .note = "Distinct groups have a dip between them.",
+    .usual = true,
+};
+
+static const Legend fit_legend = {
+    .caption = "Fit of the data among that of the twins",
+    .note = "Clusters that beat group-free data lie outside the twins' range.",
+    .usual = true,
+    .height = 3,
+};
+
 const PlotKind *verdict_plots(const Verdict *verdict) {
-    static const PlotKind refitted[] = {
-        {"twin", draw_twin}, {"gap", draw_gaps}, {"fit", draw_excess}, {0}};
-    static const PlotKind labelled[] = {{"twin", draw_twin}, {"gap", draw_gaps}, {0}};
+    static const PlotKind refitted[] = {{"twin", draw_twin, &twin_legend},
+                                        {"gap", draw_gaps, &gap_legend},
+                                        {"fit", draw_excess, &fit_legend},
+                                        {0}};
+    static const PlotKind labelled[] = {
+        {"twin", draw_twin, &twin_legend}, {"gap", draw_gaps, &gap_legend}, {0}};
 
     if (verdict_is_withheld(verdict)) {
         return NULL;

@@ -145,7 +145,7 @@ static void give_limits(Call *call, const Hearing *hearing, const GapPair *pair)
 
 void verdict_write_up(Call *call, const Hearing *hearing) {
     const Verdict *verdict = &hearing->verdict;
-    const char *groups = prose_groups(call->arena, &hearing->judged);
+    const char *groups = judged_prose(call->arena, &hearing->judged);
     const char *reason =
         value_find(call->report->values, call->report->value_count, "reason")->text;
     if (verdict_is_withheld(verdict)) {

@@ -31,6 +31,10 @@ static void report_values(Report *report, const Verdict *verdict) {
 static void report_pairs(Call *call, const Hearing *hearing) {
     const Gaps *gaps = &hearing->verdict.gaps;
     Grid *grid = report_grid(call->report, "gaps", NULL);
+    grid_caption(grid, "The gap test for each pair of neighbouring clusters",
+                 "The ratio compares the rows in the emptiest stretch between two clusters with "
+                 "those at the "
+                 "sparser centre. Splits counts the random splits that found a gap.");
     grid_column(grid, "from", GRID_TEXT, 0);
     grid_column(grid, "to", GRID_TEXT, 0);
     grid_column(grid, "rows between", GRID_COUNT, 0);
@@ -150,6 +154,7 @@ static Status run(Call *call) {
 const Command command_verdict = {
     .name = "verdict",
     .menu = MENU_JUDGE,
+    .topic = {.heading = "Verdict"},
     .summary = "Are these groups real, or cuts through a cloud?",
     .help =
         "Asks whether the clusters repeat, whether they beat group-free data, and whether there "
