@@ -28,7 +28,6 @@ MAKEFLAGS += --no-print-directory
 CLANG := $(findstring clang,$(CC))
 SETUP := .ci/setup build $(CLANG)
 
-# Of pangocairo only the headers are used: plot/cairo/cairo_library.c loads it for the first figure.
 PACKAGES := ncursesw readline sleef libRmath zlib libzip expat pangocairo jansson libxxhash
 package_flags = $(shell pkg-config $(1) 2>/dev/null)
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)

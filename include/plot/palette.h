@@ -45,7 +45,7 @@ uint32_t palette_symbol(size_t group, bool ascii);
 Ink palette_ramp(double share);
 Ink palette_diverging(double share);
 
-/* As 0xRRGGBB, for white paper. The second has the colour scales without their steps. */
+/* As 0xRRGGBB, for a white page. The second has the colour scales without their steps. */
 uint32_t palette_rgb(Ink ink);
 uint32_t palette_scale_rgb(double share, bool diverging);
 

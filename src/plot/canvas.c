@@ -20,7 +20,7 @@ Phrase canvas_phrase(Canvas *canvas, const char *text, double room, Lettering le
             phrase.width = width;
             break;
         }
-        /* Letters differ in width on paper, so the share that fits is only a first guess. */
+        /* Letters differ in width in a document, so the share that fits is only a first guess. */
         cells = (size_t)fmax(fmin((double)used * room / width + 1, (double)used - 1), 0);
         buffer_truncate(fitted, 0);
     }

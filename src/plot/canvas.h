@@ -1,5 +1,5 @@
-/* What the layout needs of a surface to draw on. Its units are square, with y downwards: points on
- * paper, and braille dots on cells. */
+/* What the layout needs of a surface to draw on. Its units are square, with y downwards: points in
+ * a document, and braille dots on cells. */
 #pragma once
 
 #include "projection.h"
@@ -7,9 +7,9 @@
 typedef struct Lettering {
     Ink ink;
     bool bold;
-    bool small;   /* on paper */
-    bool haloed;  /* on paper, marks behind it are paled */
-    double angle; /* anticlockwise in radians, on paper */
+    bool small;   /* in a document */
+    bool haloed;  /* in a document, marks behind it are paled */
+    double angle; /* anticlockwise in radians, in a document */
 } Lettering;
 
 #define NAME_LETTERING ((Lettering){.ink = INK_TEXT, .small = true})
@@ -20,7 +20,7 @@ typedef struct Stroke {
     double weight; /* from thin to bold, up to 1; 0 for the usual */
     bool dashed;
     bool arrow;
-    bool tinted; /* on paper, the inside has a wash of the ink */
+    bool tinted; /* in a document, the inside has a wash of the ink */
 } Stroke;
 
 typedef enum Side {
@@ -86,7 +86,7 @@ typedef struct CanvasMethods {
     void (*tiles)(Canvas *canvas, const Tiles *tiles);
     void (*cloud)(Canvas *canvas, const Cloud *cloud);
     void (*clip)(Canvas *canvas, Area area);
-    /* Whether text there would wipe out a symbol, as it can on cells. NULL on paper. */
+    /* Whether text there would wipe out a symbol, as it can on cells. NULL in a document. */
     bool (*holds_symbol)(Canvas *canvas, Area area);
     /* The ink for text on a tile. */
     Ink (*ink_on_tile)(const Canvas *canvas, double share, bool diverging);
@@ -98,7 +98,7 @@ struct Canvas {
     Area whole;
     double character; /* the width of a digit */
     double line;      /* the distance between lines of text */
-    Spot cell;        /* the size of a character cell; zero on paper */
+    Spot cell;        /* the size of a character cell; zero in a document */
     Spot grain;       /* the smallest tile */
     bool ascii;
     bool colourless;

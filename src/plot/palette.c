@@ -3,7 +3,7 @@
 #include <math.h>
 
 typedef struct Colour {
-    uint32_t paper;
+    uint32_t rgb;
     int16_t dark_256;
     int16_t light_256;
     int16_t dark_16;
@@ -92,7 +92,7 @@ static const Colour *colour_of(Ink ink) {
 }
 
 uint32_t palette_rgb(Ink ink) {
-    return colour_of(ink)->paper;
+    return colour_of(ink)->rgb;
 }
 
 uint32_t palette_scale_rgb(double share, bool diverging) {
@@ -102,8 +102,8 @@ uint32_t palette_scale_rgb(double share, bool diverging) {
 
     uint32_t rgb = 0;
     for (unsigned shift = 0; shift < 24; shift += 8) {
-        const double from = below[0].paper >> shift & 0xff;
-        const double to = below[1].paper >> shift & 0xff;
+        const double from = below[0].rgb >> shift & 0xff;
+        const double to = below[1].rgb >> shift & 0xff;
         rgb |= (uint32_t)(from + (to - from) * (position - (double)step) + 0.5) << shift;
     }
     return rgb;

@@ -2,35 +2,43 @@
 #pragma once
 
 #include "../canvas.h"
-#include "cairo_library.h"
+#include "base/error.h"
 
-typedef struct PaperCanvas {
+#include <pango/pangocairo.h>
+
+typedef struct DocumentCanvas {
     Canvas canvas;
-    Easel easel;
+    cairo_t *cairo;
     PangoLayout *layout; /* for one piece of text after another */
     double dpi;
     bool raster; /* the file is an image itself, so its size does not depend on the marks */
-} PaperCanvas;
+} DocumentCanvas;
 
-static inline PaperCanvas *paper_canvas_of(Canvas *canvas) {
-    return (PaperCanvas *)canvas;
+static inline DocumentCanvas *document_canvas_of(Canvas *canvas) {
+    return (DocumentCanvas *)canvas;
 }
 
-/* Also paints the paper white. The caller keeps and frees `layout`, from paper_text_start. */
-PaperCanvas paper_canvas_create(const Easel *easel, PangoLayout *layout, Spot size, double dpi,
-                                bool raster, Arena *scratch);
+/* Refuses when Pango would be short of memory or threads, since it would end the program. */
+MUST_CHECK Status document_require_resources(Error *error);
 
-PangoLayout *paper_text_start(const Easel *easel);
-double paper_text_measure(Canvas *canvas, const char *text, Lettering lettering);
-void paper_text(Canvas *canvas, Spot start, const char *text, Lettering lettering);
+/* Also paints the page white. The caller keeps and frees `layout`, from document_text_start. */
+DocumentCanvas document_canvas_create(cairo_t *cairo, PangoLayout *layout, Spot size, double dpi,
+                                      bool raster, Arena *scratch);
 
-void paper_set_colour(const Easel *easel, uint32_t rgb, double opacity);
+PangoLayout *document_text_start(void);
+double document_text_measure(Canvas *canvas, const char *text, Lettering lettering);
+void document_text(Canvas *canvas, Spot start, const char *text, Lettering lettering);
+
+void document_set_colour(cairo_t *cairo, uint32_t rgb, double opacity);
+
+/* Makes a group's symbol the path, and returns whether it is hollow. Noise is a small disc. */
+bool document_trace_shape(cairo_t *cairo, size_t group, Spot spot, double radius);
 
 /* Paints a group's symbol in the present colour, with the area of a disc of this radius. */
-void paper_paint_shape(const Easel *easel, size_t shape, Spot spot, double radius);
+void document_paint_shape(cairo_t *cairo, size_t shape, Spot spot, double radius);
 
 /* Stretches premultiplied 0xAARRGGBB pixels over an area. They may be freed afterwards. */
-void paper_paint_image(const Easel *easel, Area area, const uint32_t *pixels, size_t width,
-                       size_t height);
+void document_paint_image(cairo_t *cairo, Area area, const uint32_t *pixels, size_t width,
+                          size_t height);
 
-void paper_cloud(Canvas *canvas, const Cloud *cloud);
+void document_cloud(Canvas *canvas, const Cloud *cloud);

@@ -1,5 +1,5 @@
-/* Points on paper: shapes while they are few, and otherwise one image whose depth of colour shows
- * their density, so that a file's size does not grow with the rows. */
+/* Points in a document: shapes while they are few, and otherwise one image whose depth of colour
+ * shows their density, so that a file's size does not grow with the rows. */
 #include "cairo_canvas.h"
 
 #include "base/macros.h"
@@ -82,12 +82,13 @@ static double point_height(const Cloud *cloud, size_t index) {
                                     : (group > 0) + is_small(cloud->layer, group);
 }
 
-static void paint_shapes(PaperCanvas *paper, const Cloud *cloud, bool only_small, double radius) {
+static void paint_shapes(DocumentCanvas *document, const Cloud *cloud, bool only_small,
+                         double radius) {
     const CloudLayer *layer = cloud->layer;
     const PlotPoints *points = &layer->points;
     const size_t most = only_small ? (size_t)SMALL_GROUP * MOST_SMALL_GROUPS : points->count;
-    uint64_t *heights = ARENA_ARRAY(paper->canvas.scratch, uint64_t, 2 * most);
-    uint32_t *order = ARENA_ARRAY(paper->canvas.scratch, uint32_t, 2 * most);
+    uint64_t *heights = ARENA_ARRAY(document->canvas.scratch, uint64_t, 2 * most);
+    uint32_t *order = ARENA_ARRAY(document->canvas.scratch, uint32_t, 2 * most);
     if (heights == NULL || order == NULL) {
         return;
     }
@@ -107,28 +108,27 @@ static void paint_shapes(PaperCanvas *paper, const Cloud *cloud, bool only_small
         const bool solid = points->count <= 100 || is_small(layer, group);
         uint32_t rgb = 0;
         if (area_holds(cloud->area, spot) && point_colour(layer, order[place], &rgb)) {
-            paper_set_colour(&paper->easel, rgb, solid ? 0.92 : 0.72);
-            paper_paint_shape(&paper->easel, point_shape(points, group), spot, radius);
+            document_set_colour(document->cairo, rgb, solid ? 0.92 : 0.72);
+            document_paint_shape(document->cairo, point_shape(points, group), spot, radius);
         }
     }
 }
 
-static void make_stamp(const PaperLibrary *library, Stamp *stamp, size_t shape, double radius,
-                       size_t stride) {
+static void make_stamp(Stamp *stamp, size_t shape, double radius, size_t stride) {
     enum {
         ROW_BYTES = 16
     };
     unsigned char mask[STAMP_SIZE * ROW_BYTES] = {0};
-    cairo_surface_t *surface = library->cairo_image_surface_create_for_data(
+    cairo_surface_t *surface = cairo_image_surface_create_for_data(
         mask, CAIRO_FORMAT_A8, STAMP_SIZE, STAMP_SIZE, ROW_BYTES);
-    const Easel *easel = &(Easel){library, library->cairo_create(surface)};
+    cairo_t *cairo = cairo_create(surface);
 
     /* A symbol of very few pixels has no shape to speak of. */
     const Spot middle = {STAMP_SIZE / 2.0, STAMP_SIZE / 2.0};
-    paper_paint_shape(easel, radius < 2 && shape > 0 ? 1 : shape, middle,
-                      fmin(fmax(radius, 0.9), STAMP_SIZE / 3.0));
-    CAIRO(easel, destroy);
-    library->cairo_surface_destroy(surface);
+    document_paint_shape(cairo, radius < 2 && shape > 0 ? 1 : shape, middle,
+                         fmin(fmax(radius, 0.9), STAMP_SIZE / 3.0));
+    cairo_destroy(cairo);
+    cairo_surface_destroy(surface);
 
     for (size_t row = 0; row < STAMP_SIZE; row++) {
         for (size_t column = 0; column < STAMP_SIZE; column++) {
@@ -214,16 +214,16 @@ static uint32_t develop_pixel(Pixel pixel, float peak, bool shaded) {
     return result;
 }
 
-static void paint_density(PaperCanvas *paper, const Cloud *cloud, Arena *scratch) {
+static void paint_density(DocumentCanvas *document, const Cloud *cloud, Arena *scratch) {
     const PlotPoints *points = &cloud->layer->points;
     const Area area = cloud->area;
     const bool many = (double)(points->count * cloud->panels) > MANY_POINTS;
-    const double most = paper->raster ? MOST_RASTER_PIXELS
-                        : many        ? MOST_PIXELS_OF_MANY
-                                      : MOST_PIXELS_OF_FEW;
+    const double most = document->raster ? MOST_RASTER_PIXELS
+                        : many           ? MOST_PIXELS_OF_MANY
+                                         : MOST_PIXELS_OF_FEW;
     const double room = area_width(area) * area_height(area) * (double)cloud->panels;
 
-    Image image = {.gain = fmin(paper->dpi / 72, sqrt(most / room))};
+    Image image = {.gain = fmin(document->dpi / 72, sqrt(most / room))};
     image.width = (size_t)(area_width(area) * image.gain) + 1;
     image.height = (size_t)(area_height(area) * image.gain) + 1;
     image.stride = image.width + STAMP_SIZE;
@@ -232,13 +232,12 @@ static void paint_density(PaperCanvas *paper, const Cloud *cloud, Arena *scratch
     Stamp *stamps = ARENA_ARRAY(scratch, Stamp, PALETTE_SYMBOLS + 1);
     float *weights = ARENA_ARRAY(scratch, float, points->groups.count + 1);
     if (scratch->refused_size != 0) {
-        arena_adopt(paper->canvas.scratch, scratch);
+        arena_adopt(document->canvas.scratch, scratch);
         return;
     }
 
     for (size_t shape = 0; shape <= PALETTE_SYMBOLS; shape++) {
-        make_stamp(paper->easel.library, &stamps[shape], shape, point_radius(cloud) * image.gain,
-                   image.stride);
+        make_stamp(&stamps[shape], shape, point_radius(cloud) * image.gain, image.stride);
     }
     stamp_points(&image, cloud, stamps, weights);
 
@@ -252,19 +251,19 @@ static void paint_density(PaperCanvas *paper, const Cloud *cloud, Arena *scratch
     }
     const Area covered = {area.left, area.top, area.left + (double)image.width / image.gain,
                           area.top + (double)image.height / image.gain};
-    paper_paint_image(&paper->easel, covered, developed, image.width, image.height);
+    document_paint_image(document->cairo, covered, developed, image.width, image.height);
 }
 
-void paper_cloud(Canvas *canvas, const Cloud *cloud) {
-    PaperCanvas *paper = paper_canvas_of(canvas);
+void document_cloud(Canvas *canvas, const Cloud *cloud) {
+    DocumentCanvas *document = document_canvas_of(canvas);
     const size_t count = cloud->layer->points.count;
     const double radius = point_radius(cloud);
 
     if (count * cloud->panels <= MOST_SHAPES || count <= SMALL_GROUP) {
-        paint_shapes(paper, cloud, false, radius);
+        paint_shapes(document, cloud, false, radius);
     } else {
         SCRATCH(scratch);
-        paint_density(paper, cloud, scratch);
-        paint_shapes(paper, cloud, true, fmax(radius, cloud->panels > 3 ? 1 : 1.6));
+        paint_density(document, cloud, scratch);
+        paint_shapes(document, cloud, true, fmax(radius, cloud->panels > 3 ? 1 : 1.6));
     }
 }

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "cairo_canvas.h"
 
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
 #include <endian.h>
 #include <string.h>
 #include <zlib.h>
@@ -54,22 +56,21 @@ static cairo_status_t collect(void *context, const unsigned char *bytes, unsigne
                                                                      : CAIRO_STATUS_WRITE_ERROR;
 }
 
-static cairo_surface_t *create_surface(const PaperLibrary *library, const DocumentOptions *options,
-                                       Spot size, Sink *sink) {
+static cairo_surface_t *create_surface(const DocumentOptions *options, Spot size, Sink *sink) {
     if (options->format == DOCUMENT_SVG) {
-        return library->cairo_svg_surface_create_for_stream(collect, sink, size.x, size.y);
+        return cairo_svg_surface_create_for_stream(collect, sink, size.x, size.y);
     }
     if (options->format == DOCUMENT_PDF) {
         cairo_surface_t *surface =
-            library->cairo_pdf_surface_create_for_stream(collect, sink, size.x, size.y);
-        library->cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
+            cairo_pdf_surface_create_for_stream(collect, sink, size.x, size.y);
+        cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
         return surface;
     }
-    cairo_surface_t *surface = library->cairo_image_surface_create(
-        CAIRO_FORMAT_RGB24, (int)lround(options->width * options->dpi),
-        (int)lround(options->height * options->dpi));
-    library->cairo_surface_set_device_scale(surface, options->dpi / POINTS_IN_INCH,
-                                            options->dpi / POINTS_IN_INCH);
+    cairo_surface_t *surface =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)lround(options->width * options->dpi),
+                                   (int)lround(options->height * options->dpi));
+    cairo_surface_set_device_scale(surface, options->dpi / POINTS_IN_INCH,
+                                   options->dpi / POINTS_IN_INCH);
     return surface;
 }
 
@@ -77,34 +78,34 @@ static cairo_surface_t *create_surface(const PaperLibrary *library, const Docume
 static Status render(const Figure *figure, const DocumentOptions *options, Buffer *bytes,
                      Error *error) {
     SCRATCH(scratch);
-    PaperLibrary library;
-    TRY(paper_library_load(&library, error));
+    TRY(document_require_resources(error));
 
     const Spot size = {options->width * POINTS_IN_INCH, options->height * POINTS_IN_INCH};
     const bool raster = options->format == DOCUMENT_PNG;
     Sink sink = {bytes, options->task};
-    cairo_surface_t *surface = create_surface(&library, options, size, &sink);
-    const Easel easel = {&library, library.cairo_create(surface)};
-    PangoLayout *layout = paper_text_start(&easel);
+    cairo_surface_t *surface = create_surface(options, size, &sink);
+    cairo_t *cairo = cairo_create(surface);
+    PangoLayout *layout = document_text_start();
 
-    PaperCanvas paper = paper_canvas_create(&easel, layout, size, options->dpi, raster, scratch);
-    layout_draw(&paper.canvas, figure, &(Viewport){0});
+    DocumentCanvas document =
+        document_canvas_create(cairo, layout, size, options->dpi, raster, scratch);
+    layout_draw(&document.canvas, figure, &(Viewport){0});
 
-    cairo_status_t status = CAIRO(&easel, status);
-    library.g_object_unref(layout);
-    CAIRO(&easel, destroy);
+    cairo_status_t status = cairo_status(cairo);
+    g_object_unref(layout);
+    cairo_destroy(cairo);
     if (status == CAIRO_STATUS_SUCCESS && raster) {
-        status = library.cairo_surface_write_to_png_stream(surface, collect, &sink);
+        status = cairo_surface_write_to_png_stream(surface, collect, &sink);
     }
-    library.cairo_surface_finish(surface);
-    status = status != CAIRO_STATUS_SUCCESS ? status : library.cairo_surface_status(surface);
-    library.cairo_surface_destroy(surface);
+    cairo_surface_finish(surface);
+    status = status != CAIRO_STATUS_SUCCESS ? status : cairo_surface_status(surface);
+    cairo_surface_destroy(surface);
 
     TRY(options->task != NULL ? task_check(options->task) : STATUS_OK);
     if (status != CAIRO_STATUS_SUCCESS) {
         return FAIL(error,
                     "The figure could not be drawn: %s. Try a smaller width=, height= or dpi=.",
-                    library.cairo_status_to_string(status));
+                    cairo_status_to_string(status));
     }
     TRY(arena_check(scratch, error));
     return buffer_check(bytes, error);

@@ -12,7 +12,7 @@ static const double SHORTEST_MARGIN_LABEL = 10;
 static const double SCARCE_LINES = 8;
 static const double TERSE_LINES = 12;
 static const double AMPLE_LINES = 14;
-static const double PAPER_GAP = 5; /* points from an axis to its text */
+static const double DOCUMENT_GAP = 5; /* points from an axis to its text */
 
 static bool has_axes(const Panel *panel) {
     const Canvas *canvas = panel->canvas;
@@ -106,12 +106,12 @@ static double y_text_width(const Panel *panel) {
 }
 
 static double gap_beside(const Canvas *canvas) {
-    return canvas_has_cells(canvas) ? canvas->character : PAPER_GAP;
+    return canvas_has_cells(canvas) ? canvas->character : DOCUMENT_GAP;
 }
 
 static double gap_below(const Panel *panel) {
     if (!canvas_has_cells(panel->canvas)) {
-        return PAPER_GAP - 2;
+        return DOCUMENT_GAP - 2;
     }
     return is_tiled(panel) || panel->terse ? 0 : panel->canvas->line;
 }

@@ -10,9 +10,9 @@ enum {
     MOST_WRAPPED_LINES = 3,
 };
 
-/* The least distances between names on paper, in lines. */
-static const double PAPER_ROW = 0.72;
-static const double PAPER_COLUMN = 0.75;
+/* The least distances between names in a document, in lines. */
+static const double DOCUMENT_ROW = 0.72;
+static const double DOCUMENT_COLUMN = 0.75;
 
 /* In characters. A name is wrapped no narrower than the first, and cut rather than keep other
  * columns out by taking more than the second. */
@@ -63,7 +63,7 @@ static double narrowest_column(const Panel *panel) {
     Canvas *canvas = panel->canvas;
     const PlotAxis *axis = &panel->figure->x;
     if (!canvas_has_cells(canvas)) {
-        return PAPER_COLUMN * canvas->line;
+        return DOCUMENT_COLUMN * canvas->line;
     }
 
     const double widest = axis_names_width(canvas, axis) / canvas->character;
@@ -82,7 +82,7 @@ size_t axis_names_fitting_below(const Panel *panel) {
 
 size_t axis_names_fitting_beside(const Panel *panel) {
     const Canvas *canvas = panel->canvas;
-    const double row = canvas->line * (canvas_has_cells(canvas) ? 1 : PAPER_ROW);
+    const double row = canvas->line * (canvas_has_cells(canvas) ? 1 : DOCUMENT_ROW);
     return (size_t)fmax(area_height(panel->room) / row + 1e-6, 0);
 }
 

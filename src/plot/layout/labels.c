@@ -10,7 +10,7 @@ enum {
 /* A lone symbol may be all that shows of a cluster, so it counts as many marks. */
 static const double SYMBOL_COST = 100;
 
-/* On paper, in lines of text. */
+/* In a document, in lines of text. */
 static const double SYMBOL_RADIUS = 0.22;
 static const double LETTER_HEIGHT = 0.8;
 
@@ -24,7 +24,7 @@ void labels_avoid(Labels *labels, Area area, bool solid) {
     add_obstacle(labels, (Obstacle){area, solid, .named = false});
 }
 
-/* The cell at a spot, or on paper the square of a symbol. */
+/* The cell at a spot, or in a document the square of a symbol. */
 static Area symbol_area(const Canvas *canvas, Spot spot) {
     if (canvas_has_cells(canvas)) {
         const Spot corner = {canvas_floor_x(canvas, spot.x), canvas_floor_y(canvas, spot.y)};

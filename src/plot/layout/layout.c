@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-static const double PAPER_TIP_SPACING = 0.82; /* in lines */
+static const double DOCUMENT_TIP_SPACING = 0.82; /* in lines */
 
 /* In characters and lines. */
 static const double LEAST_SPARE = 11;
@@ -90,7 +90,7 @@ static Figure unfold(const Panel *panel) {
     const PlotLayer *radar = figure_layer(figure, LAYER_RADAR);
 
     if (tree != NULL) {
-        const double tip = canvas->line * (canvas_has_cells(canvas) ? 1 : PAPER_TIP_SPACING);
+        const double tip = canvas->line * (canvas_has_cells(canvas) ? 1 : DOCUMENT_TIP_SPACING);
         return tree_unfold(figure, &tree->tree, panel->lists[1],
                            (size_t)(area_height(panel->room) / tip), canvas->scratch);
     }

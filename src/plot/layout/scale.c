@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-static const double PAPER_MARGIN = 0.04;
+static const double DOCUMENT_MARGIN = 0.04;
 static const double MOST_INTERVALS = 9;
 
 /* Of the axis, when ticks are evened out. */
@@ -111,7 +111,7 @@ Scale scale_fit(const ScaleRequest *request) {
     const double length = fabs(request->end - request->start);
     const bool on_floor = request->grounded && range.low == 0;
     const double margin = request->cell > 0 ? fmin(request->cell / 4, length / 2)
-                                            : (on_floor ? 1 : 2) * PAPER_MARGIN * length;
+                                            : (on_floor ? 1 : 2) * DOCUMENT_MARGIN * length;
 
     Ruler ruler = {.gain = request->gain > 0 ? request->gain
                                              : (length - margin) / (range.high - range.low)};

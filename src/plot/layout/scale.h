@@ -29,7 +29,7 @@ typedef struct ScaleRequest {
     double start;
     double end;
     Range range;
-    double cell;      /* the length of a character cell; 0 on paper */
+    double cell;      /* the length of a character cell; 0 in a document */
     double tick_room; /* the least distance between ticks */
     double gain;      /* to be used, as for an equal aspect; 0 for the most that fits */
     bool cramped;     /* no room is to be spent on lining up ticks */

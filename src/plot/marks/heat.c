@@ -101,7 +101,7 @@ static void print_values(Panel *panel, const HeatLayer *layer) {
 
 /* One for each cell if the scale's ends lie between cells, and otherwise the `most` there can be.
  */
-static size_t paper_tiles(const Scale *scale, size_t most) {
+static size_t document_tiles(const Scale *scale, size_t most) {
     const bool whole =
         fabs(remainder(scale->from + 0.5, 1)) < 1e-6 && fabs(remainder(scale->to + 0.5, 1)) < 1e-6;
     const double cells = fmax(round(fabs(scale->to - scale->from)), 1);
@@ -117,8 +117,8 @@ void heat_draw(Panel *panel, const HeatLayer *layer) {
                    .rows = (size_t)ceil(area_height(area) / canvas->grain.y - 1e-6),
                    .diverging = layer->scale.diverging};
     if (!canvas_has_cells(canvas)) {
-        tiles.columns = paper_tiles(&panel->x, tiles.columns);
-        tiles.rows = paper_tiles(&panel->y, tiles.rows);
+        tiles.columns = document_tiles(&panel->x, tiles.columns);
+        tiles.rows = document_tiles(&panel->y, tiles.rows);
     }
     double *shares = ARENA_ARRAY(canvas->scratch, double, tiles.rows *tiles.columns);
     if (shares == NULL) {

@@ -26,5 +26,5 @@ const uint32_t *list_ranking(Figure *figure, const double *strengths, size_t cou
 void bars_unfold(Figure *figure, const BarsLayer *bars, const uint32_t *items, size_t count);
 
 /* A silhouette or a map of blocks, with each band on whole lines of the `lines` that there are.
- * Paper keeps the bands' proportions unless one would be thinner than its name. */
+ * A document keeps the bands' proportions unless one would be thinner than its name. */
 Figure bands_align(Canvas *canvas, const Figure *figure, size_t lines);
