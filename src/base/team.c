@@ -3,46 +3,34 @@
 #include "base/limits.h"
 #include "base/task.h"
 
-#include <linux/futex.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 /* A few times the cost of waking a thread, which bridges the gaps between a fit's short loops. */
 static const double spin_seconds = 100e-6;
 
-typedef struct Bell {
-    atomic_uint rings;
-    atomic_uint sleepers;
-} Bell;
-
-typedef struct Shift {
+typedef struct Loop {
     TeamWork work;
     void *context;
     size_t workers;
     atomic_size_t joined;
-} Shift;
+} Loop;
 
+/* Posting a semaphore never blocks, whereas the mutex of a condition variable could be held by a
+ * helper that is not running. */
 typedef struct Team {
-    _Atomic(Shift *) shift; /* NULL between loops */
+    _Atomic(Loop *) loop; /* NULL between loops */
     atomic_size_t helping;
     atomic_bool dismissed;
-    Bell opened;
-    Bell left;
+    sem_t wanted; /* counts the helpers that are asked to look for a loop */
+    sem_t idle;   /* posted whenever `helping` falls to 0 */
     size_t helper_count;
     pthread_t helpers[LIMIT_THREADS];
 } Team;
 
 static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t team_key;
-
-static void bell_ring(Bell *bell, size_t most_woken) {
-    bell->rings++;
-    if (bell->sleepers > 0) {
-        syscall(SYS_futex, &bell->rings, FUTEX_WAKE_PRIVATE, (int)most_woken, NULL, NULL, 0);
-    }
-}
 
 /* Spares the other hardware thread of the core. */
 static void relax(void) {
@@ -51,49 +39,61 @@ static void relax(void) {
 #endif
 }
 
-/* Returns once the bell has rung since `heard` was read from it. */
-static void bell_await(Bell *bell, unsigned heard) {
+/* A signal ends the wait early, so callers look again at what they are waiting for. */
+static void spin_then_wait(sem_t *semaphore) {
     const double deadline = task_clock() + spin_seconds;
-    while (bell->rings == heard && task_clock() < deadline) {
+    while (sem_trywait(semaphore) != 0) {
+        if (task_clock() >= deadline) {
+            sem_wait(semaphore);
+            return;
+        }
         relax();
-    }
-    while (bell->rings == heard) {
-        bell->sleepers++;
-        syscall(SYS_futex, &bell->rings, FUTEX_WAIT_PRIVATE, heard, NULL, NULL, 0);
-        bell->sleepers--;
     }
 }
 
-/* A helper is counted before it looks, so that the shift cannot end between the look and the work.
+/* A helper is counted before it looks, so that the loop cannot end between the look and the work.
  */
-static void join_shift(Team *team) {
+static void join_loop(Team *team) {
     team->helping++;
-    Shift *shift = team->shift;
-    const size_t worker = shift != NULL ? ++shift->joined : 0;
-    if (shift != NULL && worker < shift->workers) {
-        shift->work(shift->context, worker);
+    Loop *loop = team->loop;
+    const size_t worker = loop != NULL ? ++loop->joined : 0;
+    if (loop != NULL && worker < loop->workers) {
+        loop->work(loop->context, worker);
     }
     if (--team->helping == 0) {
-        bell_ring(&team->left, 1);
+        sem_post(&team->idle);
     }
 }
 
 static void *help(void *context) {
     Team *team = context;
-    for (unsigned heard = team->opened.rings; !team->dismissed; heard = team->opened.rings) {
-        join_shift(team);
-        bell_await(&team->opened, heard);
+    while (!team->dismissed) {
+        spin_then_wait(&team->wanted);
+        join_loop(team);
     }
     return NULL;
+}
+
+static Team *create_team(void) {
+    Team *team = calloc(1, sizeof *team);
+    if (team != NULL) {
+        sem_init(&team->wanted, 0, 0);
+        sem_init(&team->idle, 0, 0);
+    }
+    return team;
 }
 
 static void dismiss(void *context) {
     Team *team = context;
     team->dismissed = true;
-    bell_ring(&team->opened, team->helper_count);
+    for (size_t index = 0; index < team->helper_count; index++) {
+        sem_post(&team->wanted);
+    }
     for (size_t index = 0; index < team->helper_count; index++) {
         pthread_join(team->helpers[index], NULL);
     }
+    sem_destroy(&team->wanted);
+    sem_destroy(&team->idle);
     free(team);
 }
 
@@ -106,7 +106,7 @@ static Team *gather(size_t helpers) {
     pthread_once(&key_once, create_key);
     Team *team = pthread_getspecific(team_key);
     if (team == NULL) {
-        team = calloc(1, sizeof *team);
+        team = create_team();
         pthread_setspecific(team_key, team);
     }
     while (team != NULL && team->helper_count < helpers && team->helper_count < LIMIT_THREADS &&
@@ -116,20 +116,36 @@ static Team *gather(size_t helpers) {
     return team;
 }
 
+/* Requests that no helper took up during an earlier loop serve for this one. */
+static void request_helpers(Team *team, size_t count) {
+    int pending = 0;
+    sem_getvalue(&team->wanted, &pending);
+    for (size_t requests = (size_t)pending; requests < count; requests++) {
+        sem_post(&team->wanted);
+    }
+}
+
+static void wait_for_helpers(Team *team) {
+    while (sem_trywait(&team->idle) == 0) {
+        /* Earlier posts say nothing of those who are helping now. */
+    }
+    while (team->helping > 0) {
+        spin_then_wait(&team->idle);
+    }
+}
+
 void team_run(size_t workers, TeamWork work, void *context) {
     Team *team = workers > 1 ? gather(workers - 1) : NULL;
-    if (team == NULL || team->shift != NULL) {
+    if (team == NULL || team->loop != NULL) {
         work(context, 0);
         return;
     }
 
-    Shift shift = {.work = work, .context = context, .workers = workers};
-    team->shift = &shift;
-    bell_ring(&team->opened, workers - 1);
+    Loop loop = {.work = work, .context = context, .workers = workers};
+    team->loop = &loop;
+    request_helpers(team, workers - 1);
     work(context, 0);
 
-    team->shift = NULL;
-    for (unsigned heard = team->left.rings; team->helping > 0; heard = team->left.rings) {
-        bell_await(&team->left, heard);
-    }
+    team->loop = NULL;
+    wait_for_helpers(team);
 }
