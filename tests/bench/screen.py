@@ -78,7 +78,7 @@ def starts(program, work):
             batch.run("open sample:penguins")
             results.append(so_far(batch))
     yield Figure("start to the first frame of a sample", "344", frames, 50)
-    yield Figure("start to the first result in batch", "344", results, 10)
+    yield Figure("start to the first result in batch", "344", results)
 
 
 def keys(screen, plan, rows, most):

@@ -15,7 +15,7 @@ const char *__lsan_default_suppressions(void) {
 
 /* Pango aborts if it is refused memory or a thread, so it starts only with room for its fonts
  * and those threads' stacks. */
-static const double BYTES_NEEDED = 80e6;
+static const double BYTES_NEEDED = 70e6;
 
 enum {
     THREADS_NEEDED = 6, /* it starts a short-lived one or two for each font that it looks up */
