@@ -15,12 +15,22 @@ typedef struct SampleColumn {
     size_t feature; /* the same for the indicators of one feature, and for no other columns */
 } SampleColumn;
 
+/* What a matrix or a table holds. The last two are square. */
+typedef enum Holds {
+    HOLDS_ROWS,
+    HOLDS_DISTANCES,    /* between rows */
+    HOLDS_CORRELATIONS, /* or covariances */
+} Holds;
+
+/* "distances", or "correlations or covariances". */
+const char *sample_holds_words(Holds holds);
+
 typedef struct Sample {
     Matrix matrix;
     const SampleColumn *columns; /* NULL if every column is a number */
     const double *weights;       /* positive, and 2 counts as a repeated row; NULL if all are 1 */
-    bool has_missing;            /* cells may be NaN; a nominal feature's are so all together */
-    bool holds_distances;        /* the matrix is square, with a column for each row */
+    Holds holds;
+    bool has_missing; /* cells may be NaN; a nominal feature's are so all together */
 } Sample;
 
 /* Points to a sample of plain numbers, which lasts to the end of the block. */
@@ -28,6 +38,7 @@ typedef struct Sample {
 
 /* What a method can take besides complete, unweighted rows: any of these, joined with |. */
 typedef enum Takes {
+    TAKES_NO_MORE = 0,
     TAKES_MISSING = 1 << 0,
     TAKES_WEIGHTS = 1 << 1,
     TAKES_DISTANCES = 1 << 2,
@@ -41,9 +52,12 @@ static inline FeatureKind sample_kind(const Sample *sample, size_t column) {
     return sample->columns != NULL ? sample->columns[column].kind : FEATURE_NUMBER;
 }
 
+bool sample_has_nominal(const Sample *sample);
+
 /* The column after the last one of the feature that `column` belongs to. */
 size_t sample_feature_end(const Sample *sample, size_t column);
 size_t sample_feature_count(const Sample *sample);
 
-/* The rows may repeat. Shares `columns`, and allocates the rest as arena_allocate does. */
+/* Of rows or distances. The rows may repeat. Shares `columns`, and allocates the rest as
+ * arena_allocate does. */
 Sample sample_take_rows(Arena *arena, const Sample *sample, const uint32_t *rows, size_t count);

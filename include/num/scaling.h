@@ -25,6 +25,7 @@ typedef struct Scaling {
     size_t columns;
     const double *offsets;
     const double *divisors;
+    const SampleColumn *kinds; /* the sample's, if any is nominal; otherwise NULL */
 } Scaling;
 
 /* Whether values from `low` to `high` differ by more than the rounding of the arithmetic that made
@@ -35,7 +36,7 @@ bool scaling_has_spread(double low, double high);
 bool scaling_is_unit_length(double squares);
 
 /* Passes over missing cells, and counts each row by its weight. Distances stay as they are, and so
- * do nominal features but for SCALE_GOWER. SCALE_UNIT needs complete rows of numbers. */
+ * do nominal features but for SCALE_GOWER. */
 MUST_CHECK Status scaling_fit(const Sample *sample, ScaleKind kind, Arena *arena, Scaling *scaling,
                               Task *task);
 

@@ -1,4 +1,4 @@
-/* From a state's choice of features to the matrix that an analysis reads. */
+/* From a state's choice of features to the sample that an analysis reads. */
 #pragma once
 
 #include "session/state.h"
@@ -36,6 +36,9 @@ const char *space_spell_briefly(const State *state, const ColumnList *columns, A
 MUST_CHECK Status space_features(State *state, const ColumnList *columns, Preparation preparation,
                                  const Features **features, Task *task);
 uint64_t space_features_key(const State *state, const ColumnList *columns, Preparation preparation);
+
+/* A column for each of the state's present features, with text in place of its indicators. */
+ColumnList space_source_columns(const State *state, const Features *features, Arena *arena);
 
 /* Whether undoing the scaling of a column of the space gives the data's own units. */
 bool space_is_linear(const Space *space);

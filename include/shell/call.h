@@ -97,11 +97,18 @@ MUST_CHECK Status call_fresh_result(Call *call, const char *name, const Result *
 /* The chosen columns, or else the default ones, which the script then spells out. */
 MUST_CHECK Status call_feature_columns(Call *call, ColumnList *columns);
 
-/* The features, or the coordinates that `on=` names. The report will say which rows were used. */
+/* The features, or the coordinates that `on=` names. The report will say which rows were used.
+ * A command takes text features by offering metric=gower; for any other they are refused here. */
 MUST_CHECK Status call_space(Call *call, Space *space);
 
 /* The same, prepared as suits the options of `method`, a call nested in this one. */
 MUST_CHECK Status call_space_for(Call *call, const Call *method, Space *space);
+
+/* The option metric=, by which to measure in that space: Gower's distance is Manhattan there. */
+Metric call_metric(const Call *call);
+
+/* The ways to analyse text features, such as "kmedoids metric=gower". */
+const char *call_text_methods(const Call *call);
 
 /* Fails for a table of distances or correlations. call_check does this for the menus of analyses.
  */

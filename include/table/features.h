@@ -16,6 +16,7 @@ typedef struct Preparation {
     MissingRule missing;
     TransformKind transform;
     ScaleKind scale;
+    bool takes_text; /* as nominal features, whose indicators then stand among the columns */
 } Preparation;
 
 /* The matrix's rows are in the lexicographic order of their own values, and equal rows in the
@@ -37,9 +38,9 @@ typedef struct Features {
     ColumnList constants;   /* asked for, but left out */
 } Features;
 
-/* Leaves out columns that are constant or empty. Fails, naming the columns to blame, if one is not
- * numeric, its values are too large, or no row or column is left. `arena` keeps the columns alive.
- * Time and memory are linear in the cells. */
+/* Leaves out columns that are constant or empty. Fails, naming the columns to blame, if one holds
+ * text that is not taken, its values are too large, or no row or column is left. `arena` keeps the
+ * columns alive. Time and memory are linear in the cells. */
 MUST_CHECK Status features_build(const ColumnList *columns, RowSet rows, Preparation preparation,
                                  Arena *arena, Features *features, Task *task);
 

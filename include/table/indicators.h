@@ -7,14 +7,13 @@ enum {
     INDICATORS_MOST_VALUES = 200, /* in one text column */
 };
 
-typedef struct Indicators {
-    ColumnList columns;    /* numeric ones as they were, and the others as "sex=female" and so on */
-    const size_t *sources; /* for each of those, the position of the column that it came from */
-} Indicators;
-
-/* Takes the values that occur in `rows`. Time and memory are those of the columns made. */
+/* Numeric columns stay as they are, and the others become "sex=female" and so on, for the values
+ * that occur in `rows`. Time and memory are those of the columns made. */
 MUST_CHECK Status indicators_expand(const ColumnList *columns, RowSet rows, Arena *arena,
-                                    Indicators *indicators, Error *error);
+                                    ColumnList *numeric, Error *error);
+
+/* The code of a value in a text column, or its level_count if it has no such value. */
+uint32_t indicators_code(const Column *source, const char *value);
 
 /* For one value of a text column. NULL if memory ran out. */
 const Column *indicators_make(const Column *source, const char *value, Arena *arena);

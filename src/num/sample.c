@@ -1,20 +1,43 @@
 #include "num/sample.h"
 
+const char *sample_holds_words(Holds holds) {
+    static const char *const words[] = {
+        [HOLDS_ROWS] = "rows",
+        [HOLDS_DISTANCES] = "distances",
+        [HOLDS_CORRELATIONS] = "correlations or covariances",
+    };
+    return words[holds];
+}
+
 Status sample_require(const Sample *sample, Takes takes, const char *method, Error *error) {
-    if (sample->holds_distances && !(takes & TAKES_DISTANCES)) {
+    if (sample->holds == HOLDS_CORRELATIONS ||
+        (sample->holds == HOLDS_DISTANCES && !(takes & TAKES_DISTANCES))) {
         return FAIL(error,
-                    "%s needs a row for each observation, and these are distances. Open the data "
-                    "that they were computed from.",
-                    method);
+                    "This is a table of %s, and %s needs a row for each observation. Open the data "
+                    "that it was computed from; or, if its rows are observations, open it with "
+                    "holds=rows.",
+                    sample_holds_words(sample->holds), method);
     }
     if (sample->has_missing && !(takes & TAKES_MISSING)) {
-        return FAIL(error, "%s needs complete rows. Drop or fill the others with use missing=.",
+        return FAIL(error,
+                    "Some values are missing, and %s needs complete rows. Drop or fill the others "
+                    "with use missing=.",
                     method);
     }
     if (sample->weights != NULL && !(takes & TAKES_WEIGHTS)) {
-        return FAIL(error, "%s cannot weight rows. Run it without the weights.", method);
+        return FAIL(error, "The rows have weights, which %s cannot use. Run it without them.",
+                    method);
     }
     return STATUS_OK;
+}
+
+bool sample_has_nominal(const Sample *sample) {
+    for (size_t column = 0; sample->columns != NULL && column < sample->matrix.columns; column++) {
+        if (sample->columns[column].kind == FEATURE_NOMINAL) {
+            return true;
+        }
+    }
+    return false;
 }
 
 size_t sample_feature_end(const Sample *sample, size_t column) {
@@ -47,8 +70,9 @@ static Matrix take_both_margins(Arena *arena, const Matrix *distances, const uin
 
 Sample sample_take_rows(Arena *arena, const Sample *sample, const uint32_t *rows, size_t count) {
     Sample taken = *sample;
-    taken.matrix = sample->holds_distances ? take_both_margins(arena, &sample->matrix, rows, count)
-                                           : matrix_take_rows(arena, &sample->matrix, rows, count);
+    taken.matrix = sample->holds == HOLDS_DISTANCES
+                       ? take_both_margins(arena, &sample->matrix, rows, count)
+                       : matrix_take_rows(arena, &sample->matrix, rows, count);
 
     double *weights = sample->weights != NULL ? ARENA_ARRAY(arena, double, count) : NULL;
     for (size_t index = 0; weights != NULL && index < count; index++) {

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "num/quantile.h"
 
 #include <float.h>
@@ -23,7 +24,8 @@ typedef struct Survey {
 } Survey;
 
 typedef struct Fit {
-    const Matrix *matrix;
+    const Sample *sample;
+    ScaleKind kind;
     double *offsets;
     double *divisors;
 } Fit;
@@ -115,27 +117,35 @@ static Status choose_kind(const Matrix *matrix, ScaleKind *kind, Task *task) {
     return STATUS_OK;
 }
 
+static bool has_length(const SampleColumn *kinds, const double *values, size_t column) {
+    return !isnan(values[column]) && (kinds == NULL || kinds[column].kind != FEATURE_NOMINAL);
+}
+
 /* Values are taken in units of the largest, so that their squares stay representable. */
-static void normalise_row(double *values, size_t count) {
+static void normalise_row(const SampleColumn *kinds, double *values, size_t count) {
     double largest = 0;
     for (size_t column = 0; column < count; column++) {
-        largest = fabs(values[column]) > largest ? fabs(values[column]) : largest;
+        if (fabs(values[column]) > largest && has_length(kinds, values, column)) {
+            largest = fabs(values[column]);
+        }
     }
     if (largest == 0) {
         return;
     }
     double squares = 0;
     for (size_t column = 0; column < count; column++) {
-        values[column] /= largest;
-        squares += values[column] * values[column];
+        if (has_length(kinds, values, column)) {
+            values[column] /= largest;
+            squares += values[column] * values[column];
+        }
     }
     const double length = sqrt(squares);
     for (size_t column = 0; column < count; column++) {
-        values[column] /= length;
+        values[column] /= kinds == NULL || has_length(kinds, values, column) ? length : 1;
     }
 }
 
-/* ---- Fitting and applying */
+/* ---- Fitting complete, unweighted rows */
 
 static Status survey_values(void *context, size_t begin, size_t end, Task *task) {
     const Survey *survey = context;
@@ -190,12 +200,26 @@ static void survey_combine(const Survey *survey) {
     }
 }
 
-static Status fit_moments(const Fit *fit, ScaleKind kind, Task *task) {
-    const size_t rows = fit->matrix->rows;
-    const size_t columns = fit->matrix->columns;
+/* All of a scaling by moments, but that SCALE_Z has yet to turn the range into the SD. */
+static void set_by_range(const Fit *fit, size_t column, double low, double high, double mean) {
+    const double range = scaling_has_spread(low, high) ? high - low : 0;
+    const bool from_low = fit->kind == SCALE_MINMAX || fit->kind == SCALE_GOWER || range == 0;
+    fit->offsets[column] = from_low ? low : mean;
+    fit->divisors[column] = range > 0 && fit->kind != SCALE_CENTER ? range : 1;
+}
+
+static void set_by_quartiles(const Fit *fit, size_t column, double lower, double median,
+                             double upper) {
+    fit->offsets[column] = median;
+    fit->divisors[column] = scaling_has_spread(lower, upper) ? upper - lower : 1;
+}
+
+static Status fit_moments(const Fit *fit, Task *task) {
+    const size_t rows = fit->sample->matrix.rows;
+    const size_t columns = fit->sample->matrix.columns;
     SCRATCH(scratch);
     Survey survey = {
-        .matrix = fit->matrix,
+        .matrix = &fit->sample->matrix,
         .means = fit->offsets,
         .ranges = fit->divisors,
         .sums = matrix_create(scratch, size_blocks(rows, BLOCK_ROWS), columns),
@@ -207,14 +231,10 @@ static Status fit_moments(const Fit *fit, ScaleKind kind, Task *task) {
     TRY(parallel_blocks(task, rows, BLOCK_ROWS, survey_values, &survey));
     survey_combine(&survey);
     for (size_t column = 0; column < columns; column++) {
-        const double low = survey.lows.values[column];
-        const double high = survey.highs.values[column];
-        const double range = scaling_has_spread(low, high) ? high - low : 0;
-        const bool from_low = kind == SCALE_MINMAX || range == 0;
-        fit->offsets[column] = from_low ? low : survey.sums.values[column] / (double)rows;
-        fit->divisors[column] = range > 0 && kind != SCALE_CENTER ? range : 1;
+        set_by_range(fit, column, survey.lows.values[column], survey.highs.values[column],
+                     survey.sums.values[column] / (double)rows);
     }
-    if (kind != SCALE_Z) {
+    if (fit->kind != SCALE_Z) {
         return STATUS_OK;
     }
 
@@ -230,23 +250,130 @@ static Status fit_moments(const Fit *fit, ScaleKind kind, Task *task) {
 
 static Status fit_quartiles(void *context, size_t column, Task *task) {
     const Fit *fit = context;
-    const size_t rows = fit->matrix->rows;
+    const size_t rows = fit->sample->matrix.rows;
     SCRATCH(scratch);
-    double *values = matrix_take_column(scratch, fit->matrix, column);
+    double *values = matrix_take_column(scratch, &fit->sample->matrix, column);
     TRY(arena_check(scratch, &task->error));
 
     const double lower = quantile_select(values, rows, 0.25);
     const double upper = quantile_select(values, rows, 0.75);
-    fit->offsets[column] = quantile_select(values, rows, 0.5);
-    fit->divisors[column] = scaling_has_spread(lower, upper) ? upper - lower : 1;
+    set_by_quartiles(fit, column, lower, quantile_select(values, rows, 0.5), upper);
     return STATUS_OK;
+}
+
+/* ---- Fitting with missing cells or weights */
+
+/* A column's values that are not missing, from the smallest up. */
+typedef struct Observed {
+    double *values;
+    double *weights;
+    size_t count;
+    double total; /* of the weights */
+} Observed;
+
+static Status observe(const Sample *sample, size_t column, Arena *arena, Observed *observed,
+                      Error *error) {
+    const size_t rows = sample->matrix.rows;
+    const double *cells = matrix_take_column(arena, &sample->matrix, column);
+    uint32_t *order = ARENA_ARRAY(arena, uint32_t, rows);
+    *observed = (Observed){.values = ARENA_ARRAY(arena, double, rows),
+                           .weights = ARENA_ARRAY(arena, double, rows)};
+    TRY(arena_check(arena, error));
+    TRY(sort_order(cells, rows, order, error));
+
+    for (size_t rank = 0; rank < rows && !isnan(cells[order[rank]]); rank++) {
+        observed->values[rank] = cells[order[rank]];
+        observed->weights[rank] = sample->weights != NULL ? sample->weights[order[rank]] : 1;
+        observed->total += observed->weights[rank];
+        observed->count++;
+    }
+    return STATUS_OK;
+}
+
+/* The value at `position`, from 0, were each repeated by its weight. */
+static double observed_at(const Observed *observed, double position) {
+    size_t rank = 0;
+    double reached = observed->weights[0];
+    while (reached <= position && rank + 1 < observed->count) {
+        reached += observed->weights[++rank];
+    }
+    return observed->values[rank];
+}
+
+static double observed_quantile(const Observed *observed, double share) {
+    const double position = share * fmax(observed->total - 1, 0);
+    const double below = observed_at(observed, floor(position));
+    return below + (position - floor(position)) * (observed_at(observed, ceil(position)) - below);
+}
+
+static void set_by_observed_moments(const Fit *fit, size_t column, const Observed *observed) {
+    const double low = observed->values[0];
+    const double high = observed->values[observed->count - 1];
+    double sum = 0;
+    for (size_t rank = 0; rank < observed->count; rank++) {
+        sum += observed->weights[rank] * observed->values[rank];
+    }
+    set_by_range(fit, column, low, high, sum / observed->total);
+    if (fit->kind != SCALE_Z || !scaling_has_spread(low, high)) {
+        return;
+    }
+
+    double squares = 0;
+    for (size_t rank = 0; rank < observed->count; rank++) {
+        const double deviation = (observed->values[rank] - fit->offsets[column]) / (high - low);
+        squares += observed->weights[rank] * deviation * deviation;
+    }
+    fit->divisors[column] *= sqrt(squares / observed->total);
+}
+
+static Status fit_observed(void *context, size_t column, Task *task) {
+    const Fit *fit = context;
+    SCRATCH(scratch);
+    Observed observed;
+    TRY(observe(fit->sample, column, scratch, &observed, &task->error));
+
+    if (observed.count > 0 && fit->kind == SCALE_ROBUST) {
+        set_by_quartiles(fit, column, observed_quantile(&observed, 0.25),
+                         observed_quantile(&observed, 0.5), observed_quantile(&observed, 0.75));
+    } else if (observed.count > 0) {
+        set_by_observed_moments(fit, column, &observed);
+    }
+    return task_check(task);
+}
+
+/* ---- Any sample */
+
+static Status fit_columns(Fit *fit, Task *task) {
+    const Sample *sample = fit->sample;
+    if (sample->has_missing || sample->weights != NULL) {
+        return parallel_each(task, sample->matrix.columns, fit_observed, fit);
+    }
+    if (fit->kind == SCALE_ROBUST) {
+        return parallel_each(task, sample->matrix.columns, fit_quartiles, fit);
+    }
+    return fit_moments(fit, task);
+}
+
+static void mind_kinds(const Fit *fit) {
+    const double features = (double)sample_feature_count(fit->sample);
+    for (size_t column = 0; column < fit->sample->matrix.columns; column++) {
+        const bool is_nominal = sample_kind(fit->sample, column) == FEATURE_NOMINAL;
+        if (fit->kind == SCALE_GOWER) {
+            fit->divisors[column] *= is_nominal ? 2 * features : features;
+        } else if (is_nominal) {
+            fit->offsets[column] = 0;
+            fit->divisors[column] = 1;
+        }
+    }
 }
 
 Status scaling_fit(const Sample *sample, ScaleKind kind, Arena *arena, Scaling *scaling,
                    Task *task) {
     const Matrix *matrix = &sample->matrix;
+    const bool has_nominal = sample_has_nominal(sample);
     Fit fit = {
-        .matrix = matrix,
+        .sample = sample,
+        .kind = sample->holds == HOLDS_ROWS ? kind : SCALE_NONE,
         .offsets = ARENA_ARRAY(arena, double, matrix->columns),
         .divisors = ARENA_ARRAY(arena, double, matrix->columns),
     };
@@ -254,18 +381,19 @@ Status scaling_fit(const Sample *sample, ScaleKind kind, Arena *arena, Scaling *
     for (size_t column = 0; column < matrix->columns; column++) {
         fit.divisors[column] = 1;
     }
-    if (kind == SCALE_AUTO) {
-        TRY(choose_kind(matrix, &kind, task));
+    if (fit.kind == SCALE_AUTO && has_nominal) {
+        fit.kind = SCALE_Z;
+    } else if (fit.kind == SCALE_AUTO) {
+        TRY(choose_kind(matrix, &fit.kind, task));
     }
-    *scaling = (Scaling){kind, matrix->columns, fit.offsets, fit.divisors};
+    *scaling = (Scaling){fit.kind, matrix->columns, fit.offsets, fit.divisors,
+                         has_nominal ? sample->columns : NULL};
 
-    if (kind == SCALE_NONE || kind == SCALE_UNIT || kind == SCALE_GOWER || matrix->rows == 0) {
-        return STATUS_OK;
+    if (fit.kind != SCALE_NONE && fit.kind != SCALE_UNIT && matrix->rows > 0) {
+        TRY(fit_columns(&fit, task));
+        mind_kinds(&fit);
     }
-    if (kind == SCALE_ROBUST) {
-        return parallel_each(task, matrix->columns, fit_quartiles, &fit);
-    }
-    return fit_moments(&fit, kind, task);
+    return STATUS_OK;
 }
 
 static Status apply_block(void *context, size_t begin, size_t end, Task *task) {
@@ -281,7 +409,7 @@ static Status apply_block(void *context, size_t begin, size_t end, Task *task) {
                 (values[column] - scaling->offsets[column]) / scaling->divisors[column];
         }
         if (scaling->kind == SCALE_UNIT) {
-            normalise_row(scaled, scaling->columns);
+            normalise_row(scaling->kinds, scaled, scaling->columns);
         }
     }
     return task_check(task);

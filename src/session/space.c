@@ -153,7 +153,7 @@ const char *space_use_line(const State *state, const ColumnList *columns, Arena 
 uint64_t space_features_key(const State *state, const ColumnList *columns,
                             Preparation preparation) {
     const uint64_t settings[] = {state->kept->fingerprint, preparation.scale, preparation.missing,
-                                 preparation.transform};
+                                 preparation.transform, preparation.takes_text};
     return XXH3_64bits_withSeed(columns->columns, columns->count * sizeof *columns->columns,
                                 XXH3_64bits(settings, sizeof settings));
 }
@@ -192,7 +192,7 @@ Space space_of_features(const Features *features, Arena *arena) {
         .rows = features->rows,
         .names = features->names,
         .description = arena_format(
-            arena, "%s, %s", text_count(arena, features->sample.matrix.columns, "feature"),
+            arena, "%s, %s", text_count(arena, sample_feature_count(&features->sample), "feature"),
             space_preparation_words(features->transform.kind, features->scaling.kind, arena)),
         .features = features,
     };
@@ -209,6 +209,18 @@ Space space_of_result(const Result *result, Arena *arena) {
         .features = result->space.features,
         .on = result,
     };
+}
+
+ColumnList space_source_columns(const State *state, const Features *features, Arena *arena) {
+    const Column **sources = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < features->columns.count;
+         index = sample_feature_end(&features->sample, index)) {
+        const Column *column = features->columns.columns[index];
+        ARENA_APPEND(arena, sources, count,
+                     column->level != NULL ? state_find_variable(state, column->variable) : column);
+    }
+    return (ColumnList){count, sources};
 }
 
 bool space_is_linear(const Space *space) {

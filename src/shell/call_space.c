@@ -1,8 +1,9 @@
-/* The matrix that a call reads, and what it says and pins about it. */
+/* The sample that a call reads, and what it says and pins about it. */
 #include "call_space.h"
 
 #include "base/text.h"
 #include "session/advice.h"
+#include "session/privacy.h"
 #include "session/space.h"
 
 #include <string.h>
@@ -11,6 +12,8 @@
 enum {
     NAMES_SHOWN = 6,
 };
+
+static const char gower[] = "gower";
 
 static const char *list_names(Call *call, const ColumnList *columns) {
     const char **names = column_list_names(call->arena, columns);
@@ -81,13 +84,8 @@ static Status leave_out_subject(Call *call, ColumnList *columns) {
 
 Status call_require_rows(const Call *call) {
     const Dataset *dataset = call->state->dataset;
-    if (dataset == NULL || dataset->holds == HOLDS_ROWS) {
-        return STATUS_OK;
-    }
-    return FAIL(call->error,
-                "%s is a table of %s, and %s needs a row for each observation. Open the data that "
-                "it was computed from; or, if its rows are observations, open it with holds=rows.",
-                dataset->name, square_holds_words(dataset->holds), call->arguments.command->name);
+    const Sample table = {.holds = dataset != NULL ? dataset->holds : HOLDS_ROWS};
+    return sample_require(&table, TAKES_NO_MORE, call->arguments.command->name, call->error);
 }
 
 Status call_feature_columns(Call *call, ColumnList *columns) {
@@ -99,38 +97,69 @@ Status call_feature_columns(Call *call, ColumnList *columns) {
     return STATUS_OK;
 }
 
-static Status require_usable(Call *call, const Column *column) {
-    if (column->numbers == NULL) {
-        return FAIL(call->error,
-                    "%s needs numbers, but the feature %s holds text. Choose again with use, turn "
-                    "it into numbers with levels, or try kmedoids metric=gower.",
-                    call->arguments.command->name, column->name);
-    }
-    const Result *owner = results_owner(call->state, column);
-    return owner != NULL ? results_require_fresh(call->state, owner, call->error) : STATUS_OK;
+static bool measures_by(const Call *call, const char *name) {
+    const Option *metric = command_option(call->arguments.command, "metric");
+    return metric != NULL && call_has(call, "metric") &&
+           text_equal(metric->choices[call_choice(call, "metric")], name);
 }
 
-/* Cosine distance compares the directions of rows, which z-scores would turn. */
+Metric call_metric(const Call *call) {
+    return measures_by(call, gower) ? METRIC_MANHATTAN : (Metric)call_choice(call, "metric");
+}
+
+const char *call_text_methods(const Call *call) {
+    const char **names = NULL;
+    size_t count = 0;
+    for (const Command *const *command = call->language->commands; *command != NULL; command++) {
+        const Option *metric = command_option(*command, "metric");
+        for (size_t index = 0; metric != NULL && metric->choices[index] != NULL; index++) {
+            if (text_equal(metric->choices[index], gower)) {
+                ARENA_APPEND(call->arena, names, count, (*command)->name);
+            }
+        }
+    }
+    return arena_format(call->arena, "%s metric=%s",
+                        text_list(call->arena, names, count, "or", count), gower);
+}
+
+/* Gower's distance has a scaling of its own. Cosine distance compares the directions of rows, which
+ * z-scores would turn. */
 static Preparation preparation_for(const Call *method) {
     Preparation preparation = method->state->choice.preparation;
-    const Option *metric = command_option(method->arguments.command, "metric");
-    if (preparation.scale == SCALE_AUTO && metric != NULL && call_has(method, "metric") &&
-        text_equal(metric->choices[call_choice(method, "metric")], metric_names[METRIC_COSINE])) {
+    if (measures_by(method, gower)) {
+        preparation.scale = SCALE_GOWER;
+        preparation.takes_text = true;
+    } else if (preparation.scale == SCALE_AUTO &&
+               measures_by(method, metric_names[METRIC_COSINE])) {
         preparation.scale = SCALE_NONE;
     }
     return preparation;
 }
 
-static Status find_features(Call *call, const Call *method, Space *space) {
+static Status admit_feature(Call *call, const Column *column, Preparation preparation) {
+    if (column->numbers == NULL && !preparation.takes_text) {
+        return FAIL(call->error,
+                    "%s needs numbers, but the feature %s holds text. Choose again with use, turn "
+                    "it into numbers with levels, or try %s.",
+                    call->arguments.command->name, column->name, call_text_methods(call));
+    }
+    if (column->numbers == NULL && privacy_identifies(column)) {
+        call_note_listed(call, column);
+    }
+    const Result *owner = results_owner(call->state, column);
+    return owner != NULL ? results_require_fresh(call->state, owner, call->error) : STATUS_OK;
+}
+
+static Status find_features(Call *call, Preparation preparation, Space *space) {
     ColumnList columns;
     TRY(call_feature_columns(call, &columns));
     for (size_t index = 0; index < columns.count; index++) {
-        TRY(require_usable(call, columns.columns[index]));
+        TRY(admit_feature(call, columns.columns[index], preparation));
     }
 
     const Features *earlier = call->state->features;
     const Features *features;
-    TRY(space_features(call->state, &columns, preparation_for(method), &features, call->task));
+    TRY(space_features(call->state, &columns, preparation, &features, call->task));
     if (features != earlier && features->constants.count > 0) {
         report_warn(call->report, "Left out, as constant among these rows: %s.",
                     list_names(call, &features->constants));
@@ -151,7 +180,10 @@ Status call_space_for(Call *call, const Call *method, Space *space) {
     }
 
     if (on == NULL) {
-        TRY(find_features(call, method, space));
+        TRY(find_features(call, preparation_for(method), space));
+    } else if (measures_by(method, gower)) {
+        return FAIL(call->error, "Gower distance is for the table's own columns. Leave out on=, or "
+                                 "choose metric=manhattan.");
     } else if (result_has_coordinates(on)) {
         *space = space_of_result(on, call->arena);
     } else {
@@ -159,6 +191,8 @@ Status call_space_for(Call *call, const Call *method, Space *space) {
                     "The result %s has no coordinates. on= takes a reduction, such as pca or umap.",
                     on->name);
     }
+    TRY(sample_require(&space->sample, TAKES_NO_MORE, method->arguments.command->name,
+                       call->error));
     call_note_space(call, space);
     return arena_check(call->arena, call->error);
 }

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "commands/clustering.h"
-#include "gower.h"
+#include "session/space.h"
 #include "writeup/prose.h"
 
 enum {
@@ -18,7 +18,7 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
     }
     const KmedoidsOptions options = {
         .clusters = call_size(call, "k"),
-        .metric = gower_is_chosen(call) ? METRIC_MANHATTAN : (Metric)call_choice(call, "metric"),
+        .metric = call_metric(call),
         .starts = call_size(call, "n_init"),
         .max_passes = call_size(call, "max_iter"),
         .sample_rows = call_size(call, "sample"),
@@ -89,6 +89,10 @@ static Status report_medoids(Call *call, const Space *space, const ColumnList *c
     return STATUS_OK;
 }
 
+static bool is_gower(const Space *space) {
+    return space->features->scaling.kind == SCALE_GOWER;
+}
+
 static void report_fit(Call *call, const Space *space, const Kmedoids *fit) {
     Report *report = call->report;
     const double cost = fit->clustering.criterion;
@@ -109,14 +113,14 @@ static void report_fit(Call *call, const Space *space, const Kmedoids *fit) {
     if (!fit->converged) {
         report_warn(report, "The medoids were still improving. Raise max_iter.");
     }
-    if (gower_is_chosen(call) && call->state->choice.names == NULL) {
+    if (is_gower(space) && call->state->choice.names == NULL) {
         report_aside(report, "To include text columns, name them with use.");
     }
 }
 
 static void write_up(Call *call, const Space *space, const KmedoidsOptions *options,
                      const Kmedoids *fit) {
-    const bool gower = gower_is_chosen(call);
+    const bool gower = is_gower(space);
     const char *sampling = fit->searched_rows == space->sample.matrix.rows
                                ? ""
                                : arena_format(call->arena, ", each on a random sample of %s,",
@@ -137,20 +141,10 @@ static void write_up(Call *call, const Space *space, const KmedoidsOptions *opti
     }
 }
 
-static Status find_space(Call *call, Space *space, ColumnList *columns) {
-    if (gower_is_chosen(call)) {
-        return gower_space(call, space, columns);
-    }
-    TRY(call_space(call, space));
-    *columns = space->features->columns;
-    return STATUS_OK;
-}
-
 static Status run(Call *call) {
     Space space;
-    ColumnList columns;
     Clusterer clusterer;
-    TRY(find_space(call, &space, &columns));
+    TRY(call_space(call, &space));
     TRY(make_clusterer(call, &space, &clusterer));
 
     Kmedoids *fit = ARENA_NEW(call->arena, Kmedoids);
@@ -170,11 +164,9 @@ static Status run(Call *call) {
     result->model = fit;
     result->plots = plots;
     result->placer = kmedoids_placer(&fit->medoids);
-    for (size_t index = 0; index < columns.count; index++) {
-        result_add_read(result, columns.columns[index]);
-    }
 
     report_fit(call, &space, fit);
+    const ColumnList columns = space_source_columns(call->state, space.features, call->arena);
     TRY(report_medoids(call, &space, &columns, fit));
     clustering_report_sizes(call, &fit->clustering,
                             &(SizeColumn){"cost", GRID_BRIEF, 0, fit->costs}, 1);

@@ -116,9 +116,10 @@ static void report_mixed(Call *call, const ColumnList *columns, const ColumnList
                text_count(call->arena, columns->count, "feature"), names,
                number_grouped(complete).text, text_count(call->arena, rows.count, "row"));
     report_warn(call->report,
-                "%s %s text, which only kmedoids metric=gower can use. For other analyses, leave "
+                "%s %s text, which only %s can use. For other analyses, leave "
                 "text out or turn it into numbers with levels.",
-                column_list_text(call->arena, texts), texts->count == 1 ? "holds" : "hold");
+                column_list_text(call->arena, texts), texts->count == 1 ? "holds" : "hold",
+                call_text_methods(call));
 }
 
 static void report_shifted_logs(Call *call, const Features *features) {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "session/space.h"
 #include "shell/call.h"
+#include "table/indicators.h"
 
 #include <string.h>
 
@@ -12,14 +13,11 @@ enum {
     FEWEST_ROWS = 3,
 };
 
-/* Text columns, which Gower distance may read, stay as they are: unrelated to the twin's rows. */
-static Status numeric_features(Call *call, const Features **features) {
+static Status find_features(Call *call, const Features **features) {
     ColumnList chosen;
     TRY(call_feature_columns(call, &chosen));
-    const Column **columns = ARENA_ARRAY(call->arena, const Column *, chosen.count);
-    TRY(arena_check(call->arena, call->error));
+    Preparation preparation = call->state->choice.preparation;
 
-    ColumnList numeric = {.columns = columns};
     for (size_t index = 0; index < chosen.count; index++) {
         const Result *owner = results_owner(call->state, chosen.columns[index]);
         if (owner != NULL) {
@@ -29,35 +27,59 @@ static Status numeric_features(Call *call, const Features **features) {
                 "own columns. Choose those with use, and cluster with on=%s.",
                 chosen.columns[index]->name, owner->name);
         }
-        if (chosen.columns[index]->numbers != NULL) {
-            columns[numeric.count++] = chosen.columns[index];
-        }
+        preparation.takes_text |= chosen.columns[index]->numbers == NULL;
     }
-    if (numeric.count == 0) {
-        return FAIL(call->error, "Twins are made of numeric features. Choose some with use.");
-    }
-    return space_features(call->state, &numeric, call->state->choice.preparation, features,
-                          call->task);
+    return space_features(call->state, &chosen, preparation, features, call->task);
 }
 
 /* Rows that the features leave out are blank, so that no real value passes for a twin's. */
-static const Column *twin_column(const Features *features, const Matrix *twin, size_t index,
-                                 Arena *arena) {
-    const Column *real = features->columns.columns[index];
-    Column *column = column_derive(arena, real);
+static const double *twin_numbers(const Features *features, const Matrix *twin, size_t index,
+                                  const Column *real, Arena *arena) {
     double *numbers = ARENA_ARRAY(arena, double, real->rows);
-    if (column == NULL || numbers == NULL) {
-        return NULL;
-    }
-
-    for (size_t row = 0; row < real->rows; row++) {
+    for (size_t row = 0; numbers != NULL && row < real->rows; row++) {
         numbers[row] = (double)NAN;
     }
-    for (size_t row = 0; row < twin->rows; row++) {
+    for (size_t row = 0; numbers != NULL && row < twin->rows; row++) {
         numbers[features->rows[row]] = matrix_row(twin, row)[index];
     }
-    column->numbers = numbers;
-    return column;
+    return numbers;
+}
+
+/* The same for the text whose indicators begin at `first`. */
+static const uint32_t *twin_codes(const Features *features, const Matrix *twin, size_t first,
+                                  const Column *real, Arena *arena) {
+    uint32_t *codes = ARENA_ARRAY(arena, uint32_t, real->rows);
+    const size_t end = sample_feature_end(&features->sample, first);
+
+    for (size_t index = first; codes != NULL && index < end; index++) {
+        const uint32_t code = indicators_code(real, features->columns.columns[index]->level);
+        for (size_t row = 0; row < twin->rows; row++) {
+            if (matrix_row(twin, row)[index] == 1) {
+                codes[features->rows[row]] = code;
+            }
+        }
+    }
+    return codes;
+}
+
+static Status put_columns(Call *call, const Features *features, const Matrix *twin) {
+    const ColumnList real = space_source_columns(call->state, features, call->arena);
+    const Column **columns = ARENA_ARRAY(call->arena, const Column *, real.count);
+    TRY(arena_check(call->arena, call->error));
+
+    for (size_t feature = 0, index = 0; feature < real.count; feature++) {
+        Column *column = column_derive(call->arena, real.columns[feature]);
+        if (column != NULL && column->numbers != NULL) {
+            column->numbers = twin_numbers(features, twin, index, column, call->arena);
+        } else if (column != NULL) {
+            column->codes = twin_codes(features, twin, index, column, call->arena);
+        }
+        columns[feature] = column;
+        index = sample_feature_end(&features->sample, index);
+        TRY(task_check(call->task));
+    }
+    TRY(arena_check(call->arena, call->error));
+    return state_put_columns(call->state, &(ColumnList){real.count, columns}, call->error);
 }
 
 /* Rows that were left unscaled for their unit length need twins of unit length, to be treated
@@ -78,21 +100,14 @@ static Status swap_columns(Call *call, const Features *features) {
                     FEWEST_ROWS, features->sample.matrix.rows);
     }
     SCRATCH(scratch);
-    Matrix raw;
-    Matrix twin;
+    Sample raw = features->sample;
+    Sample twin;
     TwinModel model;
-    TRY(features_raw(features, scratch, &raw, call->task));
-    TRY(twin_fit(SAMPLE_OF(raw), random_derive(call_seed(call), 0), scratch, &model, call->task));
+    TRY(features_raw(features, scratch, &raw.matrix, call->task));
+    TRY(twin_fit(&raw, random_derive(call_seed(call), 0), scratch, &model, call->task));
     TRY(twin_draw(&model, random_derive(call_seed(call), 1), scratch, &twin, call->task));
-    TRY(match_lengths(call, features, &twin));
-
-    const Column **columns = ARENA_ARRAY(call->arena, const Column *, twin.columns);
-    for (size_t index = 0; columns != NULL && index < twin.columns; index++) {
-        columns[index] = twin_column(features, &twin, index, call->arena);
-        TRY(task_check(call->task));
-    }
-    TRY(arena_check(call->arena, call->error));
-    return state_put_columns(call->state, &(ColumnList){twin.columns, columns}, call->error);
+    TRY(match_lengths(call, features, &twin.matrix));
+    return put_columns(call, features, &twin.matrix);
 }
 
 static bool is_listed(const char *list, const char *name) {
@@ -183,11 +198,11 @@ static Status run(Call *call) {
     }
 
     const Features *features;
-    TRY(numeric_features(call, &features));
+    TRY(find_features(call, &features));
     report_say(call->report,
                "Twin data now stand in for %s: the same values and correlations, but made with no "
                "groups. Whatever looks the same here was no evidence of groups.",
-               text_count(call->arena, features->sample.matrix.columns, "feature"));
+               text_count(call->arena, sample_feature_count(&features->sample), "feature"));
     TRY(swap_columns(call, features));
     state->real = real;
 

@@ -18,7 +18,6 @@ static const double widest_log_ratio = 30;
 
 typedef struct Contest {
     const Procedure *procedure;
-    const Sample *features;
     const Grain *grain;
     Excess *excess;
     double real; /* the logarithm of the real data's looseness */
@@ -69,8 +68,8 @@ static Status run_twin(const void *context, size_t index, uint64_t seed, Arena *
                        void *record, Task *task) {
     (void)index;
     const Contest *contest = context;
-    Sample twin = *contest->features;
-    TRY(twin_draw(&contest->excess->model, random_derive(seed, 1), scratch, &twin.matrix, task));
+    Sample twin;
+    TRY(twin_draw(&contest->excess->model, random_derive(seed, 1), scratch, &twin, task));
     return log_looseness(contest, &twin, seed, scratch, record, task);
 }
 
@@ -105,7 +104,7 @@ Status excess_assess(const Solution *solution, const Grain *grain, size_t twins,
     TRY(twin_fit(&sample.features, random_derive(seed, 1), arena, &excess->model, task));
 
     Contest contest = {.procedure = &solution->procedure,
-                       .features = &sample.features,
+
                        .grain = grain,
                        .excess = excess};
     TRY(log_looseness(&contest, &sample.features, seed, scratch, &contest.real, task));

@@ -20,7 +20,7 @@ static Status reduce(const Procedure *procedure, const Sample *features, uint64_
     for (size_t step = 0; step < procedure->reducer_count; step++) {
         const Reducer *reducer = &procedure->reducers[step];
         Matrix coordinates;
-        TRY(sample_require(reduced, reducer->takes, "The reduction", &task->error));
+        TRY(sample_require(reduced, reducer->takes, "the reduction", &task->error));
         TRY(reducer->fit(reducer->options, reduced, seed, arena, &coordinates, task));
         *reduced = (Sample){.matrix = coordinates, .weights = features->weights};
     }
@@ -42,7 +42,7 @@ Status procedure_fit(const Procedure *procedure, const Sample *features, uint64_
     TRY(reduce(procedure, features, seed, arena, &reduced, task));
     *space = reduced.matrix;
 
-    TRY(sample_require(&reduced, clusterer->takes, "The method", &task->error));
+    TRY(sample_require(&reduced, clusterer->takes, "the method", &task->error));
     return (clusterer->refit != NULL ? clusterer->refit : clusterer->fit)(
         clusterer->options, &reduced, seed, arena, clustering, task);
 }
@@ -103,14 +103,22 @@ static Status cross_distinct_rows(const Solution *solution, const uint32_t *rows
                              arena, table, error);
 }
 
+static Status rescale(const Sample *sample, ScaleKind kind, Task *task) {
+    SCRATCH(scratch);
+    Scaling scaling;
+    TRY(scaling_fit(sample, kind, scratch, &scaling, task));
+    return scaling_apply(&scaling, &sample->matrix, &sample->matrix, task);
+}
+
 Status solution_refit(const Solution *solution, const uint32_t *rows, size_t count, uint64_t seed,
                       Arena *arena, Refit *refit, Task *task) {
     const Sample drawn = sample_take_rows(arena, &solution->features, rows, count);
     TRY(arena_check(arena, &task->error));
 
-    Scaling scaling;
-    TRY(scaling_fit(&drawn, solution->procedure.scale, arena, &scaling, task));
-    TRY(scaling_apply(&scaling, &drawn.matrix, &drawn.matrix, task));
+    /* Gower's ranges define the distance, which a resample must share with the whole. */
+    if (solution->procedure.scale != SCALE_GOWER) {
+        TRY(rescale(&drawn, solution->procedure.scale, task));
+    }
 
     Matrix space;
     Clustering clustering;
@@ -145,15 +153,13 @@ Status solution_twin(const Solution *solution, size_t most_rows, uint64_t seed, 
     SCRATCH(scratch);
     Solution sample;
     TwinModel model;
-    *twin = (Solution){.procedure = solution->procedure, .features = solution->features};
+    *twin = (Solution){.procedure = solution->procedure};
     TRY(solution_sample(solution, most_rows, seed, scratch, &sample, &task->error));
     TRY(twin_fit(&sample.features, random_derive(seed, 1), scratch, &model, task));
-    TRY(twin_draw(&model, random_derive(seed, 2), arena, &twin->features.matrix, task));
+    TRY(twin_draw(&model, random_derive(seed, 2), arena, &twin->features, task));
     if (twin->procedure.scale == SCALE_UNIT) {
         /* The one scaling that equal marginals do not carry over. */
-        Scaling scaling;
-        TRY(scaling_fit(&twin->features, SCALE_UNIT, scratch, &scaling, task));
-        TRY(scaling_apply(&scaling, &twin->features.matrix, &twin->features.matrix, task));
+        TRY(rescale(&twin->features, SCALE_UNIT, task));
     }
     if (twin->procedure.clusterer == NULL) {
         return STATUS_OK;

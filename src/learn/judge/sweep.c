@@ -81,7 +81,7 @@ static Status fit_together(const Sweep *sweep, Task *task) {
 Status sweep_run(const Sample *sample, const SweepFit *fits, size_t count, SweepScore *scores,
                  Task *task) {
     const Matrix *matrix = &sample->matrix;
-    TRY(sample_require(sample, fits[0].clusterer.takes, "The method", &task->error));
+    TRY(sample_require(sample, TAKES_NO_MORE, "a sweep", &task->error));
     TRY(memory_require(8.0 * (double)count * (double)matrix->rows, "The sweep",
                        "Try fewer values, or keep fewer rows.", &task->error));
     SCRATCH(scratch);

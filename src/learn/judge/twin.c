@@ -10,6 +10,7 @@
 #include "num/correlation.h"
 #include "num/distribution.h"
 #include "twin_kernel.h"
+#include "twin_nominal.h"
 
 #include <math.h>
 
@@ -54,11 +55,16 @@ static Status rank_column(void *context, size_t column, Task *task) {
 
     double *sorted = matrix_row(&ranking->sorted, column);
     double *scores = matrix_row(&ranking->scores, column);
-    for (size_t begin = 0, end = 0; begin < rows; begin = end) {
-        while (end < rows && values[order[end]] == values[order[begin]]) {
+    size_t observed = rows;
+    for (; observed > 0 && isnan(values[order[observed - 1]]); observed--) {
+        sorted[observed - 1] = scores[order[observed - 1]] = (double)NAN;
+    }
+    for (size_t begin = 0, end = 0; begin < observed; begin = end) {
+        while (end < observed && values[order[end]] == values[order[begin]]) {
             end++;
         }
-        const double score = distribution_normal_quantile((double)(begin + end) / 2 / (double)rows);
+        const double score =
+            distribution_normal_quantile((double)(begin + end) / 2 / (double)observed);
         for (size_t rank = begin; rank < end; rank++) {
             sorted[rank] = values[order[rank]];
             scores[order[rank]] = score;
@@ -68,11 +74,15 @@ static Status rank_column(void *context, size_t column, Task *task) {
 }
 
 /* Adds `factor` times the correlations of the columns; a constant column has none. */
-static Status add_correlations(const Matrix *sum, double factor, const Matrix *data, Task *task) {
+static Status add_correlations(const Matrix *sum, double factor, const Sample *data, Task *task) {
     SCRATCH(scratch);
     Matrix correlations;
-    TRY(algebra_covariance(data, NULL, scratch, &correlations, task));
-    correlation_from_covariance(&correlations);
+    if (data->has_missing) {
+        TRY(correlation_matrix(&data->matrix, CORRELATION_PEARSON, scratch, &correlations, task));
+    } else {
+        TRY(algebra_covariance(&data->matrix, NULL, scratch, &correlations, task));
+        correlation_from_covariance(&correlations);
+    }
 
     for (size_t index = 0; index < sum->rows * sum->columns; index++) {
         const double correlation = correlations.values[index];
@@ -120,7 +130,7 @@ static Status adjust(const TwinModel *model, const Matrix *normal, const Matrix 
 
     for (size_t index = 0; index < twins; index++) {
         SCRATCH(drawn);
-        Matrix twin;
+        Sample twin;
         TRY(twin_draw(model, random_derive(seed, index), drawn, &twin, task));
         TRY(add_correlations(&reached, 1 / (double)twins, &twin, task));
     }
@@ -131,15 +141,16 @@ static Status adjust(const TwinModel *model, const Matrix *normal, const Matrix 
     return repair_and_factor(normal, &model->mixing, task);
 }
 
-static Status start_model(const Matrix *real, const TwinModel *model, const Matrix *normal,
+static Status start_model(const Sample *sample, const TwinModel *model, const Matrix *normal,
                           Task *task) {
+    const Matrix *real = &sample->matrix;
     SCRATCH(scratch);
     Ranking ranking = {real, model->sorted, matrix_create(scratch, real->columns, real->rows)};
     TRY(arena_check(scratch, &task->error));
     TRY(parallel_each(task, real->columns, rank_column, &ranking));
 
-    Matrix scores;
-    TRY(matrix_transpose_large(&ranking.scores, scratch, &scores, task));
+    Sample scores = {.has_missing = sample->has_missing};
+    TRY(matrix_transpose_large(&ranking.scores, scratch, &scores.matrix, task));
     TRY(add_correlations(normal, 1, &scores, task));
     return repair_and_factor(normal, &model->mixing, task);
 }
@@ -147,6 +158,7 @@ static Status start_model(const Matrix *real, const TwinModel *model, const Matr
 Status twin_fit(const Sample *sample, uint64_t seed, Arena *arena, TwinModel *model, Task *task) {
     const Matrix *real = &sample->matrix;
     const size_t columns = real->columns;
+    TRY(sample_require(sample, TAKES_MISSING, "a twin", &task->error));
     if (columns > TWIN_MOST_COLUMNS) {
         return FAIL(&task->error,
                     "Twins can copy the correlations of at most %d features, and there are %zu. "
@@ -156,8 +168,11 @@ Status twin_fit(const Sample *sample, uint64_t seed, Arena *arena, TwinModel *mo
     TRY(memory_require(4.0 * sizeof(double) * (double)real->rows * (double)columns, "Making twins",
                        "Keep fewer rows with `filter`.", &task->error));
 
-    *model = (TwinModel){.sorted = matrix_create(arena, columns, real->rows),
+    *model = (TwinModel){.real = *sample,
+                         .sorted = matrix_create(arena, columns, real->rows),
                          .mixing = matrix_create(arena, columns, columns)};
+    const bool needs_rows = sample->has_missing || sample_has_nominal(sample);
+    model->real.matrix.values = needs_rows ? matrix_copy(arena, real).values : NULL;
     TRY(arena_check(arena, &task->error));
     SCRATCH(scratch);
     const Matrix normal = matrix_create(scratch, columns, columns);
@@ -165,8 +180,8 @@ Status twin_fit(const Sample *sample, uint64_t seed, Arena *arena, TwinModel *mo
     TRY(arena_check(scratch, &task->error));
 
     task_stage(task, "copying the correlations");
-    TRY(start_model(real, model, &normal, task));
-    TRY(add_correlations(&observed, 1, real, task));
+    TRY(start_model(sample, model, &normal, task));
+    TRY(add_correlations(&observed, 1, sample, task));
     for (size_t round = 0; round < ADJUSTMENTS; round++) {
         TRY(task_progress(task, round, ADJUSTMENTS));
         TRY(adjust(model, &normal, &observed, random_derive(seed, round), task));
@@ -226,17 +241,21 @@ static Status mix_rows(void *context, size_t begin, size_t end, Task *task) {
 }
 
 /* Turns a column's buckets into ranks by a counting sort. Rows in one bucket take their ranks in
- * turn, which is as good as random. */
+ * turn, which is as good as random. Missing cells go in one more bucket, the last. */
 static Status rank_buckets(void *context, size_t column, Task *task) {
     const Drawing *drawing = context;
     const size_t rows = drawing->normals.rows;
     int32_t *buckets = drawing->buckets + column * rows;
-    int32_t next_ranks[TWIN_BUCKETS + 1] = {0};
+    int32_t next_ranks[TWIN_BUCKETS + 2] = {0};
 
+    const Sample *real = &drawing->model->real;
+    for (size_t row = 0; real->has_missing && row < rows; row++) {
+        buckets[row] = isnan(matrix_row(&real->matrix, row)[column]) ? TWIN_BUCKETS : buckets[row];
+    }
     for (size_t row = 0; row < rows; row++) {
         next_ranks[buckets[row] + 1]++;
     }
-    for (size_t bucket = 1; bucket < TWIN_BUCKETS; bucket++) {
+    for (size_t bucket = 1; bucket <= TWIN_BUCKETS; bucket++) {
         next_ranks[bucket] += next_ranks[bucket - 1];
     }
     for (size_t row = 0; row < rows; row++) {
@@ -259,11 +278,12 @@ static Status take_values(void *context, size_t begin, size_t end, Task *task) {
     return task_check(task);
 }
 
-Status twin_draw(const TwinModel *model, uint64_t seed, Arena *arena, Matrix *twin, Task *task) {
+Status twin_draw(const TwinModel *model, uint64_t seed, Arena *arena, Sample *twin, Task *task) {
     const size_t rows = model->sorted.columns;
     const size_t columns = model->sorted.rows;
     const size_t block_rows = size_max(BLOCK_FEWEST_ROWS, BLOCK_CELLS / columns);
-    *twin = matrix_create(arena, rows, columns);
+    *twin = model->real;
+    twin->matrix = matrix_create(arena, rows, columns);
     TRY(arena_check(arena, &task->error));
 
     SCRATCH(scratch);
@@ -271,7 +291,7 @@ Status twin_draw(const TwinModel *model, uint64_t seed, Arena *arena, Matrix *tw
         .model = model,
         .kernels = KERNEL_CHOOSE(twin_kernels),
         .seed = seed,
-        .normals = *twin,
+        .normals = twin->matrix,
         .buckets = ARENA_ARRAY(scratch, int32_t, rows * columns),
     };
     TRY(arena_check(scratch, &task->error));
@@ -280,5 +300,6 @@ Status twin_draw(const TwinModel *model, uint64_t seed, Arena *arena, Matrix *tw
     TRY(choose_mixing(&drawing, scratch, task));
     TRY(parallel_blocks(task, rows, block_rows, mix_rows, &drawing));
     TRY(parallel_each(task, columns, rank_buckets, &drawing));
-    return parallel_blocks(task, rows, block_rows, take_values, &drawing);
+    TRY(parallel_blocks(task, rows, block_rows, take_values, &drawing));
+    return twin_deal_categories(&model->real, drawing.buckets, &twin->matrix, task);
 }

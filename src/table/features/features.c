@@ -7,6 +7,7 @@
 #include "num/distinct.h"
 #include "num/quantile.h"
 #include "row_order.h"
+#include "table/indicators.h"
 #include "table/selection.h"
 #include "table/summary.h"
 
@@ -175,6 +176,22 @@ static Status find_fill(void *context, size_t column, Task *task) {
     return STATUS_OK;
 }
 
+/* An indicator has the id of its text column. */
+static const SampleColumn *describe_columns(const Draft *draft, Arena *arena) {
+    SampleColumn *described = ARENA_ARRAY(arena, SampleColumn, draft->count);
+    size_t feature = 0;
+    for (size_t index = 0; described != NULL && index < draft->count; index++) {
+        const Column *column = draft->columns[index];
+        const Column *previous = index > 0 ? draft->columns[index - 1] : NULL;
+        feature += previous != NULL && (column->level == NULL || column->id != previous->id);
+        described[index].feature = feature;
+        described[index].kind = column->level != NULL ? FEATURE_NOMINAL
+                                : column->is_ordered  ? FEATURE_ORDERED
+                                                      : FEATURE_NUMBER;
+    }
+    return described;
+}
+
 /* Fills in everything but the transform and the scaling, and leaves the matrix raw. */
 static Status assemble(const Draft *draft, Arena *arena, Features *features, Task *task) {
     TRY(memory_require((double)draft->rows.count * ((double)draft->count * sizeof(double) + 32),
@@ -185,6 +202,7 @@ static Status assemble(const Draft *draft, Arena *arena, Features *features, Tas
     features->columns = (ColumnList){draft->count, draft->columns};
     features->names = column_list_names(arena, &features->columns);
     features->sample.matrix = matrix_create(arena, draft->rows.count, draft->count);
+    features->sample.columns = describe_columns(draft, arena);
     features->rows = order;
     features->extents = draft->extents;
     features->missing = draft->missing;
@@ -275,10 +293,14 @@ Status features_build(const ColumnList *columns, RowSet rows, Preparation prepar
     const MissingRule missing = preparation.missing;
     SCRATCH(scratch);
     Draft draft;
-    const Column **constants = ARENA_ARRAY(arena, const Column *, columns->count);
-    *features = (Features){.constants.columns = constants};
+    ColumnList numeric = *columns;
     task_stage(task, "preparing the features");
-    TRY(draft_start(columns, rows, missing, arena, scratch, &draft, task));
+    if (preparation.takes_text) {
+        TRY(indicators_expand(columns, rows, arena, &numeric, &task->error));
+    }
+    const Column **constants = ARENA_ARRAY(arena, const Column *, numeric.count);
+    *features = (Features){.constants.columns = constants};
+    TRY(draft_start(&numeric, rows, missing, arena, scratch, &draft, task));
 
     /* Before dropping rows, so that a useless column's gaps cost none, and again after. */
     TRY(leave_out_constants(&draft, constants, &features->constants.count, &task->error));

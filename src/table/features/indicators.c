@@ -6,15 +6,20 @@
 
 #include <string.h>
 
+uint32_t indicators_code(const Column *source, const char *value) {
+    uint32_t code = 1;
+    while (code < source->level_count && !text_equal(source->levels[code], value)) {
+        code++;
+    }
+    return code;
+}
+
 const Column *indicators_make(const Column *source, const char *value, Arena *arena) {
     double *numbers = ARENA_ARRAY(arena, double, source->rows);
     if (numbers == NULL) {
         return NULL;
     }
-    size_t code = 1;
-    while (code < source->level_count && !text_equal(source->levels[code], value)) {
-        code++;
-    }
+    const uint32_t code = indicators_code(source, value);
 
     for (size_t row = 0; row < source->rows; row++) {
         numbers[row] = source->codes[row] != 0 ? (double)(source->codes[row] == code) : (double)NAN;
@@ -57,12 +62,10 @@ static Status find_values(const Column *column, RowSet rows, Arena *arena, Group
                           "Leave out the text columns with the most values.", error);
 }
 
-Status indicators_expand(const ColumnList *columns, RowSet rows, Arena *arena,
-                         Indicators *indicators, Error *error) {
+Status indicators_expand(const ColumnList *columns, RowSet rows, Arena *arena, ColumnList *numeric,
+                         Error *error) {
     const Column **expanded = NULL;
-    size_t *sources = NULL;
     size_t count = 0;
-    size_t source_count = 0;
 
     for (size_t position = 0; position < columns->count; position++) {
         const Column *column = columns->columns[position];
@@ -72,14 +75,13 @@ Status indicators_expand(const ColumnList *columns, RowSet rows, Arena *arena,
             TRY(find_values(column, rows, scratch, &groups, error));
         }
         for (size_t group = 0; group < groups.count; group++) {
-            const Column *numeric = column->numbers != NULL
-                                        ? column
-                                        : indicators_make(column, groups.names[group], arena);
-            ARENA_APPEND(arena, expanded, count, numeric);
-            ARENA_APPEND(arena, sources, source_count, position);
+            const Column *made = column->numbers != NULL
+                                     ? column
+                                     : indicators_make(column, groups.names[group], arena);
+            ARENA_APPEND(arena, expanded, count, made);
         }
         TRY(arena_check(arena, error));
     }
-    *indicators = (Indicators){{count, expanded}, sources};
+    *numeric = (ColumnList){count, expanded};
     return STATUS_OK;
 }

@@ -16,10 +16,6 @@ static const double tolerance = 1e-3;
 
 const char *const square_holds_names[] = {"rows", "distances", "correlations", NULL};
 
-const char *square_holds_words(Holds holds) {
-    return holds == HOLDS_CORRELATIONS ? "correlations or covariances" : square_holds_names[holds];
-}
-
 typedef struct Block {
     const Table *table;
     size_t row;

@@ -16,10 +16,10 @@ static Matrix sample_of(const char *name, size_t rows, size_t columns, Arena *ar
 static Matrix twin_of(const Matrix *real, size_t threads, Arena *arena) {
     Task task = task_start(threads, NULL);
     TwinModel model;
-    Matrix twin;
+    Sample twin;
     assert_ok(twin_fit(SAMPLE_OF(*real), 1, arena, &model, &task), &task.error);
     assert_ok(twin_draw(&model, 2, arena, &twin, &task), &task.error);
-    return twin;
+    return twin.matrix;
 }
 
 static double *sorted_values(const double *values, size_t count, Arena *arena) {

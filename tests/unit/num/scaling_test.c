@@ -1,5 +1,6 @@
 #include "num/scaling.h"
 
+#include "num/metric.h"
 #include "num/quantile.h"
 #include "support/check.h"
 
@@ -62,4 +63,59 @@ TEST(quantiles_agree_with_sorting) {
         assert_near(selected, low + (place - floor(place)) * (values[(size_t)ceil(place)] - low),
                     0);
     }
+}
+
+static Scaling scale_in_place(const Sample *sample, ScaleKind kind, Arena *arena) {
+    Task task = task_start(2, NULL);
+    Scaling scaling;
+    assert_ok(scaling_fit(sample, kind, arena, &scaling, &task), &task.error);
+    assert_ok(scaling_apply(&scaling, &sample->matrix, &sample->matrix, &task), &task.error);
+    return scaling;
+}
+
+TEST(a_weight_counts_as_repeated_rows_and_a_missing_cell_as_none) {
+    static const ScaleKind kinds[] = {SCALE_Z, SCALE_CENTER, SCALE_MINMAX, SCALE_ROBUST};
+    for (size_t index = 0; index < sizeof kinds / sizeof *kinds; index++) {
+        SCRATCH(scratch);
+        double repeated[] = {13, 1, 1, 4, 4, 4, 2, 8};
+        double values[] = {13, 1, (double)NAN, 4, 2, 8};
+        const Sample weighted = {.matrix = {6, 1, values},
+                                 .weights = (const double[]){1, 2, 9, 3, 1, 1},
+                                 .has_missing = true};
+        const Scaling found = scale_in_place(&weighted, kinds[index], scratch);
+        const Scaling expected =
+            scale_in_place(&(Sample){.matrix = {8, 1, repeated}}, kinds[index], scratch);
+
+        assert_near(found.offsets[0], expected.offsets[0], 1e-14);
+        assert_near(found.divisors[0], expected.divisors[0], 1e-14);
+        assert_true(isnan(values[2]));
+    }
+}
+
+static const SampleColumn mixed[] = {
+    {FEATURE_NUMBER, 0}, {FEATURE_NUMBER, 1}, {FEATURE_NOMINAL, 2}, {FEATURE_NOMINAL, 2}};
+
+TEST(nominal_features_and_distances_are_left_alone) {
+    for (ScaleKind kind = SCALE_AUTO; kind <= SCALE_NONE; kind++) {
+        SCRATCH(scratch);
+        double values[] = {3, 4, 1, 0, 5, 12, 0, 1, 8, 6, 0, 1};
+        scale_in_place(&(Sample){.matrix = {3, 4, values}, .columns = mixed}, kind, scratch);
+        assert_memory_equal(values + 2, ((const double[]){1, 0}), 2 * sizeof(double));
+        assert_true(kind != SCALE_UNIT || fabs(values[0] - 3.0 / 5) < 1e-15);
+
+        double distances[] = {0, 7, 7, 0};
+        scale_in_place(&(Sample){.matrix = {2, 2, distances}, .holds = HOLDS_DISTANCES}, kind,
+                       scratch);
+        assert_near(distances[1], 7, 0);
+    }
+}
+
+TEST(manhattan_distance_after_gower_scaling_is_the_mean_dissimilarity) {
+    SCRATCH(scratch);
+    double values[] = {3, 4, 1, 0, 5, 12, 0, 1, 8, 6, 0, 1};
+    scale_in_place(&(Sample){.matrix = {3, 4, values}, .columns = mixed}, SCALE_GOWER, scratch);
+    assert_near(metric_distance(METRIC_MANHATTAN, values, values + 4, 4), (2.0 / 5 + 1 + 1) / 3,
+                1e-15);
+    assert_near(metric_distance(METRIC_MANHATTAN, values + 4, values + 8, 4),
+                (3.0 / 5 + 6.0 / 8) / 3, 1e-15);
 }

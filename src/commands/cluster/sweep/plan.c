@@ -1,6 +1,5 @@
 #include "plan.h"
 
-#include "../gower.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "commands/clustering.h"
@@ -178,8 +177,7 @@ Status sweep_plan(Call *call, SweepPlan *plan) {
 
     Call inner;
     TRY(nest_value(call, plan, &words, 0, &inner));
-    TRY(gower_is_chosen(&inner) ? gower_space(call, &plan->space, &plan->read)
-                                : call_space_for(call, &inner, &plan->space));
+    TRY(call_space_for(call, &inner, &plan->space));
     if (text_equal(plan->option->name, "k")) {
         TRY(stop_at_distinct_rows(call, plan));
     }

@@ -9,8 +9,7 @@ typedef struct SweepPlan {
     const Option *option; /* the one with the range */
     NumberList values;
     Space space;
-    ColumnList read; /* columns that the space stands for without holding them */
-    SweepFit *fits;  /* by value; valid while the call runs */
+    SweepFit *fits; /* by value; valid while the call runs */
 } SweepPlan;
 
 /* Leaves out, with a warning, any k above the number of distinct rows. The method's defaults are

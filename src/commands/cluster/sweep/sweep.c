@@ -222,9 +222,6 @@ static Status run(Call *call) {
 
     Result *result;
     TRY(call_begin_result(call, &plan.space, &result));
-    for (size_t index = 0; index < plan.read.count; index++) {
-        result_add_read(result, plan.read.columns[index]);
-    }
     result->model = model;
     result->plots = sweep_plots(model);
     report_sweep(call, &plan, model, scores);

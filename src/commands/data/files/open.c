@@ -69,7 +69,7 @@ static void settle_holds(Call *call, const Table *table) {
     report_warn(call->report,
                 "This is a table of %s, which no analysis takes: they need a row for each "
                 "observation. If its rows are observations, open it with holds=rows.",
-                square_holds_words(holds));
+                sample_holds_words(holds));
 }
 
 static Status run(Call *call) {

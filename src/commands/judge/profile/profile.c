@@ -291,12 +291,12 @@ static Status run(Call *call) {
     TRY(find_rows(call, named.count > 0, &model->judged, &rows));
 
     SCRATCH(scratch);
-    Indicators numeric;
+    ColumnList numeric;
     const ColumnList *columns = named.count > 0 ? &named : &judged->space.features->columns;
     TRY(indicators_expand(columns, rows, scratch, &numeric, call->error));
     note_listed(call, columns);
-    model->mentions = mention_columns(call->arena, &numeric.columns);
-    TRY(profile_measure(&numeric.columns, rows, &judged->clustering, call->arena, &model->profile,
+    model->mentions = mention_columns(call->arena, &numeric);
+    TRY(profile_measure(&numeric, rows, &judged->clustering, call->arena, &model->profile,
                         call->task));
 
     Result *result;

@@ -132,16 +132,18 @@ static Status fit_comparison(const Matrix *indicators, uint64_t seed, Arena *are
 }
 
 static Status draw_categorical(const Comparison *comparison, uint64_t seed, Arena *arena,
-                               Matrix *sample, Task *task) {
-    Matrix low;
-    Matrix high;
-    TRY(twin_draw(&comparison->classes[0], random_derive(seed, 0), arena, &low, task));
-    TRY(twin_draw(&comparison->classes[1], random_derive(seed, 1), arena, &high, task));
-    *sample = matrix_create(arena, low.rows + high.rows, low.columns);
+                               Sample *sample, Task *task) {
+    Sample classes[2];
+    TRY(twin_draw(&comparison->classes[0], random_derive(seed, 0), arena, &classes[0], task));
+    TRY(twin_draw(&comparison->classes[1], random_derive(seed, 1), arena, &classes[1], task));
+    const Matrix low = classes[0].matrix;
+    const Matrix high = classes[1].matrix;
+    const Matrix both = matrix_create(arena, low.rows + high.rows, low.columns);
     TRY(arena_check(arena, &task->error));
 
-    memcpy(sample->values, low.values, low.rows * low.columns * sizeof(double));
-    memcpy(matrix_row(sample, low.rows), high.values, high.rows * high.columns * sizeof(double));
+    memcpy(both.values, low.values, low.rows * low.columns * sizeof(double));
+    memcpy(matrix_row(&both, low.rows), high.values, high.rows * high.columns * sizeof(double));
+    *sample = (Sample){.matrix = both};
     return STATUS_OK;
 }
 
@@ -149,10 +151,10 @@ static Status draw_categorical(const Comparison *comparison, uint64_t seed, Aren
 static Status run_sample(const void *context, size_t index, uint64_t seed, Arena *scratch,
                          void *record, Task *task) {
     const Comparison *comparison = context;
-    Matrix sample;
+    Sample sample;
     TRY(index % 2 == 0 ? twin_draw(&comparison->whole, seed, scratch, &sample, task)
                        : draw_categorical(comparison, seed, scratch, &sample, task));
-    return taxometric_curves(&sample, random_derive(seed, 2), record, task);
+    return taxometric_curves(&sample.matrix, random_derive(seed, 2), record, task);
 }
 
 /* Welford's updates, which leave sums of squares in the deviations. */
