@@ -1,7 +1,7 @@
 /* The twin test: are the clusters tighter than those found in data without groups? */
 #pragma once
 
-#include "learn/judge/grain.h"
+#include "learn/judge/discreteness.h"
 #include "learn/judge/procedure.h"
 #include "learn/judge/twin.h"
 

@@ -4,7 +4,7 @@
  * method that was asked for clusters cuts wherever chance has thinned the data. */
 #pragma once
 
-#include "learn/judge/grain.h"
+#include "learn/judge/discreteness.h"
 #include "learn/judge/procedure.h"
 
 #define GAP_LEVEL 0.05

@@ -1,5 +1,5 @@
 #include "base/sort.h"
-#include "learn/judge/grain.h"
+#include "learn/judge/discreteness.h"
 #include "learn/judge/twin.h"
 #include "learn/judge/twin_kernel.h"
 #include "num/correlation.h"

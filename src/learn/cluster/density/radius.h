@@ -1,7 +1,7 @@
 /* DBSCAN's radius when the user gives none. */
 #pragma once
 
-#include "../sites.h"
+#include "../unique_points.h"
 
 /* The knee of the k-distances, widened until it closes the cracks that chance leaves in a thin
  * cluster. It costs about as much as HDBSCAN. */

@@ -1,7 +1,7 @@
 /* The ways of joining sites into a tree, and the dendrogram that their links make. */
 #pragma once
 
-#include "../sites.h"
+#include "../unique_points.h"
 #include "learn/cluster/dendrogram.h"
 #include "learn/cluster/hclust.h"
 

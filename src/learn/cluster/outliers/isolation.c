@@ -8,7 +8,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "num/quantile.h"
-#include "yardstick.h"
+#include "null_scores.h"
 
 enum {
     ROWS_ABREAST = 8, /* their steps overlap in the processor */

@@ -3,7 +3,7 @@
 #include "base/macros.h"
 #include "num/distinct.h"
 #include "num/neighbours.h"
-#include "yardstick.h"
+#include "null_scores.h"
 
 enum {
     NARROW_COLUMNS = 4,

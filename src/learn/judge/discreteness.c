@@ -1,4 +1,4 @@
-#include "learn/judge/grain.h"
+#include "learn/judge/discreteness.h"
 
 #include "base/macros.h"
 #include "base/parallel.h"

@@ -1,4 +1,4 @@
-#include "yardstick.h"
+#include "null_scores.h"
 
 #include "base/macros.h"
 #include "base/random.h"

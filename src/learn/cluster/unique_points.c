@@ -1,4 +1,4 @@
-#include "sites.h"
+#include "unique_points.h"
 
 #include "base/elementary.h"
 #include "base/macros.h"
