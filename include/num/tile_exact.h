@@ -18,8 +18,8 @@ typedef struct ExactTile {
     Doubles costs[EXACT_ROWS][EXACT_VECTORS];
 } ExactTile;
 
-VECTOR_INLINE Doubles exact_add_term(Doubles cost, Doubles gap, Metric metric) {
-    return cost + (metric == METRIC_MANHATTAN ? doubles_abs(gap) : gap * gap);
+VECTOR_INLINE Doubles exact_add_term(Doubles cost, Doubles difference, Metric metric) {
+    return cost + (metric == METRIC_MANHATTAN ? doubles_abs(difference) : difference * difference);
 }
 
 /* `lanes` points into a panel, at the first lane wanted. Give a constant for the metric. */
@@ -31,8 +31,9 @@ VECTOR_INLINE ExactTile exact_tile(const double *const rows[EXACT_ROWS], const d
         for (size_t item = 0; item < (size_t)EXACT_ROWS * EXACT_VECTORS; item++) {
             const size_t row = item / EXACT_VECTORS;
             const size_t vector = item % EXACT_VECTORS;
-            const Doubles gap = doubles_load(lanes + vector * DOUBLE_LANES) - rows[row][column];
-            tile.costs[row][vector] = exact_add_term(tile.costs[row][vector], gap, metric);
+            const Doubles difference =
+                doubles_load(lanes + vector * DOUBLE_LANES) - rows[row][column];
+            tile.costs[row][vector] = exact_add_term(tile.costs[row][vector], difference, metric);
         }
     }
     return tile;

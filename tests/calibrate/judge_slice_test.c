@@ -101,10 +101,10 @@ TEST(a_straight_cut_through_both_moons_is_no_gap) {
 static GapPair gap_between_labels(const Matrix *rows, const int32_t *labels, Arena *arena) {
     Task task = task_start(1, NULL);
     const Solution solution = {{.scale = SCALE_NONE}, {.matrix = *rows}, labels, 2};
-    Grain grain;
+    Discreteness discreteness;
     Gaps gaps;
-    assert_ok(grain_measure(rows, arena, &grain, &task), &task.error);
-    assert_ok(gap_assess(&solution, &grain, GAP_PATH, rows->rows, 1, arena, &gaps, &task),
+    assert_ok(discreteness_measure(rows, arena, &discreteness, &task), &task.error);
+    assert_ok(gap_assess(&solution, &discreteness, GAP_PATH, rows->rows, 1, arena, &gaps, &task),
               &task.error);
     return gaps.pairs[0];
 }

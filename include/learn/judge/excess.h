@@ -32,6 +32,6 @@ typedef struct Excess {
 /* Repeats the solution's procedure, which has a clusterer, on the real data and on `twins` twins,
  * with at most `most_rows` rows. For the likelihood and the neighbours both are jittered, since
  * tied values would let either shrink without limit. */
-MUST_CHECK Status excess_assess(const Solution *solution, const Grain *grain, size_t twins,
-                                size_t most_rows, uint64_t seed, Arena *arena, Excess *excess,
-                                Task *task);
+MUST_CHECK Status excess_assess(const Solution *solution, const Discreteness *discreteness,
+                                size_t twins, size_t most_rows, uint64_t seed, Arena *arena,
+                                Excess *excess, Task *task);

@@ -67,8 +67,9 @@ typedef struct Gaps {
 /* Along axes or paths, for 2 to GAP_MOST_CLUSTERS clusters, on at most `most_rows` rows. Along axes
  * each training half is clustered afresh, if the solution has a method. Costs ten such fits, and
  * for paths ten passes over the rows for each of a few hundred landmarks. */
-MUST_CHECK Status gap_assess(const Solution *solution, const Grain *grain, GapRoute route,
-                             size_t most_rows, uint64_t seed, Arena *arena, Gaps *gaps, Task *task);
+MUST_CHECK Status gap_assess(const Solution *solution, const Discreteness *discreteness,
+                             GapRoute route, size_t most_rows, uint64_t seed, Arena *arena,
+                             Gaps *gaps, Task *task);
 
 /* How many standard deviations apart two normal groups of these sizes must be for the test along
  * an axis to find their gap four times in five, as one of `pairs` pairs. NaN if none is enough. */

@@ -51,7 +51,7 @@ typedef struct Verdict {
     Doubt doubt;
     size_t smallest_cluster; /* its rows */
 
-    Grain grain;
+    Discreteness discreteness;
     Gaps gaps;
     bool refitted; /* the next two exist only if there was a method to run again */
     Excess excess;

@@ -9,7 +9,7 @@ enum {
 };
 
 /* Of the height of the plot, the share left empty between branches. */
-static const double gap_share = 0.25;
+static const double spacing_share = 0.25;
 
 typedef struct Band {
     bool shown;
@@ -39,12 +39,12 @@ static bool shows_children(const Hdbscan *fit, const Band *bands, size_t index) 
     return child != 0 && bands[child].shown;
 }
 
-static void lay_out(const Hdbscan *fit, Band *bands, double gap) {
+static void lay_out(const Hdbscan *fit, Band *bands, double spacing) {
     for (size_t index = fit->branch_count; index-- > 0;) {
         const size_t child = fit->branches[index].first_child;
         const double below =
             shows_children(fit, bands, index) ? bands[child].room + bands[child + 1].room : 0;
-        bands[index].room = fmax((double)fit->branches[index].size + gap, below);
+        bands[index].room = fmax((double)fit->branches[index].size + spacing, below);
     }
     for (size_t index = 0; index < fit->branch_count; index++) {
         const size_t child = fit->branches[index].first_child;
@@ -91,7 +91,7 @@ Status condensed_draw(const Hdbscan *fit, const PlotGroups *groups, Figure *figu
 
     const size_t rows = fit->branches[0].size;
     const size_t shown = choose_shown(fit, bands);
-    lay_out(fit, bands, gap_share * (double)rows / (double)size_blocks(shown, 2));
+    lay_out(fit, bands, spacing_share * (double)rows / (double)size_blocks(shown, 2));
     count_leaving(fit, bands);
 
     for (size_t index = 0; index < fit->branch_count; index++) {

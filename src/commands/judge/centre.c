@@ -131,7 +131,7 @@ static bool varies(const Moments *moments, size_t feature) {
 }
 
 /* The squared Wasserstein distance between two normal distributions, in the feature's SDs. */
-static double squared_gap(const Moments *moments, Coordinate place, size_t label) {
+static double squared_difference(const Moments *moments, Coordinate place, size_t label) {
     const Coordinate other = coordinate_of(moments, label, place.feature);
     const double unit = matrix_row(&moments->sds, 0)[place.feature];
     const double means = (place.mean - other.mean) / unit;
@@ -142,7 +142,7 @@ static double squared_gap(const Moments *moments, Coordinate place, size_t label
 static double distance(const Moments *moments, const Centre *centre, size_t label) {
     double sum = 0;
     for (size_t index = 0; index < centre->count; index++) {
-        sum += squared_gap(moments, centre->coordinates[index], label);
+        sum += squared_difference(moments, centre->coordinates[index], label);
     }
     return sqrt(sum);
 }
@@ -152,10 +152,10 @@ static size_t nearest_cluster(const Moments *moments, const Centre *centre, size
     size_t nearest = 0;
     double least = HUGE_VAL;
     for (size_t label = 1; label < moments->means.rows; label++) {
-        const double gap = distance(moments, centre, label);
-        if (label != except && gap < least) {
+        const double apart = distance(moments, centre, label);
+        if (label != except && apart < least) {
             nearest = label;
-            least = gap;
+            least = apart;
         }
     }
     return nearest;
@@ -181,8 +181,8 @@ static Centre choose_features(const Moments *moments, size_t label) {
         for (size_t feature = 0; feature < moments->columns.count; feature++) {
             const Coordinate place = coordinate_of(moments, label, feature);
             if (varies(moments, feature) && !has_feature(&centre, feature) &&
-                squared_gap(moments, place, rival) > widest) {
-                widest = squared_gap(moments, place, rival);
+                squared_difference(moments, place, rival) > widest) {
+                widest = squared_difference(moments, place, rival);
                 centre.coordinates[centre.count] = place;
             }
         }
@@ -308,10 +308,10 @@ static bool is_plainly_nearest(const Moments *moments, const Centre *centre, siz
         const double now = coordinate_of(moments, label, place->feature).sd / unit;
         spread += (then * then + now * now) / 2;
     }
-    const double gap = distance(moments, centre, label);
+    const double apart = distance(moments, centre, label);
     const size_t next = nearest_cluster(moments, centre, label);
-    return centre->count > 0 && gap <= fmax(spreads_of_reach * sqrt(spread), least_reach) &&
-           (next == 0 || gap < clear_ratio * distance(moments, centre, next));
+    return centre->count > 0 && apart <= fmax(spreads_of_reach * sqrt(spread), least_reach) &&
+           (next == 0 || apart < clear_ratio * distance(moments, centre, next));
 }
 
 static Status match_members(Call *call, const Result *result, size_t saved, size_t *label) {

@@ -18,7 +18,7 @@ enum {
     SCOUTED_SAMPLES = 24, /* with fewer, a search narrows quickly enough by itself */
 };
 
-/* Neighbouring sites are about equally dense, so a few scouts tell the others how far to look. */
+/* Neighbouring points are about equally dense, so a few scouts tell the others how far to look. */
 typedef enum Pass {
     PASS_SCOUTS,
     PASS_GUIDED,
@@ -40,7 +40,7 @@ typedef struct Gathered {
 } Gathered;
 
 typedef struct CoreSearch {
-    const Sites *sites;
+    const UniquePoints *unique;
     const uint32_t *chosen;
     size_t min_samples;
     size_t capacity;
@@ -52,8 +52,8 @@ typedef struct CoreSearch {
     Pass pass;
 } CoreSearch;
 
-Status sites_build(const Matrix *matrix, Metric metric, const char *job, Arena *arena, Sites *sites,
-                   Task *task) {
+Status unique_points_build(const Matrix *matrix, Metric metric, const char *job, Arena *arena,
+                           UniquePoints *unique, Task *task) {
     if (matrix->rows == 0) {
         return FAIL(&task->error, "%s needs rows to work on, and there are none.", job);
     }
@@ -63,16 +63,16 @@ Status sites_build(const Matrix *matrix, Metric metric, const char *job, Arena *
 
     Matrix prepared;
     TRY(metric_prepare(metric, matrix, arena, &prepared, &task->error));
-    TRY(distinct_find(&prepared, arena, &sites->distinct, task));
-    TRY(kdtree_build(&sites->distinct.matrix, metric, arena, &sites->tree, task));
+    TRY(distinct_find(&prepared, arena, &unique->distinct, task));
+    TRY(kdtree_build(&unique->distinct.matrix, metric, arena, &unique->tree, task));
 
-    sites->rows = matrix->rows;
-    sites->count = sites->distinct.matrix.rows;
-    sites->totals = ARENA_ARRAY(arena, uint32_t, sites->count + 1);
+    unique->rows = matrix->rows;
+    unique->count = unique->distinct.matrix.rows;
+    unique->totals = ARENA_ARRAY(arena, uint32_t, unique->count + 1);
     TRY(arena_check(arena, &task->error));
-    for (size_t site = 0; site < sites->count; site++) {
-        sites->totals[site + 1] =
-            sites->totals[site] + distinct_copies(&sites->distinct, sites->tree.rows[site]);
+    for (size_t point = 0; point < unique->count; point++) {
+        unique->totals[point + 1] =
+            unique->totals[point] + distinct_copies(&unique->distinct, unique->tree.rows[point]);
     }
     return STATUS_OK;
 }
@@ -172,7 +172,7 @@ static bool start_core(void *context, KdQuery *query) {
         query->bound = search->guesses[item] * (1 + search->shell);
     }
     query->row =
-        kdtree_row(&search->sites->tree, search->chosen != NULL ? search->chosen[item] : item);
+        kdtree_row(&search->unique->tree, search->chosen != NULL ? search->chosen[item] : item);
     *(Gathered *)query->state = (Gathered){0};
     return true;
 }
@@ -180,7 +180,7 @@ static bool start_core(void *context, KdQuery *query) {
 static void visit_core(void *context, KdQuery *query, size_t position, double cost) {
     const CoreSearch *search = context;
     Gathered *gathered = query->state;
-    const size_t copies = sites_copies(search->sites, position);
+    const size_t copies = unique_points_copies(search->unique, position);
     if (cost <= query->inner) {
         query->tally += copies;
         return;
@@ -227,26 +227,26 @@ static Status run_pass(CoreSearch *search, Pass pass, Task *task) {
         .state_size = sizeof(Gathered) + search->capacity * sizeof(Candidate),
         .start = start_core,
         .visit = visit_core,
-        .totals = pass == PASS_SHELL ? search->sites->totals : NULL,
+        .totals = pass == PASS_SHELL ? search->unique->totals : NULL,
         .enough = pass == PASS_SHELL ? SIZE_MAX : 0,
         .finish = finish_core,
     };
     search->pass = pass;
-    return kdtree_search(&search->sites->tree, &job, task);
+    return kdtree_search(&search->unique->tree, &job, task);
 }
 
-Status sites_core_costs(const Sites *sites, size_t min_samples, const uint32_t *chosen,
-                        size_t count, double *costs, Task *task) {
+Status unique_points_core_costs(const UniquePoints *unique, size_t min_samples,
+                                const uint32_t *chosen, size_t count, double *costs, Task *task) {
     SCRATCH(scratch);
 
     /* A shell takes several walks, which pays only where boxes hold whole parts of a ball. */
     const bool by_shells =
-        min_samples >= SHELL_SAMPLES && sites->tree.points.columns <= SHELL_COLUMNS;
+        min_samples >= SHELL_SAMPLES && unique->tree.points.columns <= SHELL_COLUMNS;
     CoreSearch search = {
-        .sites = sites,
+        .unique = unique,
         .chosen = chosen,
-        .min_samples = size_min(min_samples, sites->rows),
-        .capacity = size_min(2 * min_samples + 8, sites->count + 1),
+        .min_samples = size_min(min_samples, unique->rows),
+        .capacity = size_min(2 * min_samples + 8, unique->count + 1),
         .count = count,
         .guesses = ARENA_ARRAY(scratch, double, count),
         .shell = 0.7 / sqrt((double)min_samples),

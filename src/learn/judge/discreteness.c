@@ -19,17 +19,17 @@ static const double widest_step_ratio = 2.5;
 
 typedef struct Survey {
     const Matrix *matrix;
-    GrainColumn *columns;
+    ColumnScale *columns;
 } Survey;
 
 typedef struct Jitter {
-    const Grain *grain;
+    const Discreteness *discreteness;
     Matrix matrix;
     uint64_t seed;
 } Jitter;
 
 /* The last step that is not above `value`, or the first. There is at least one. */
-static size_t step_at(const GrainColumn *column, double value) {
+static size_t step_at(const ColumnScale *column, double value) {
     size_t step = 0;
     for (size_t left = column->step_count; left > 1; left -= left / 2) {
         step += column->steps[step + left / 2].value <= value ? left / 2 : 0;
@@ -37,7 +37,7 @@ static size_t step_at(const GrainColumn *column, double value) {
     return step;
 }
 
-static void list_steps(const Matrix *matrix, size_t index, GrainColumn *column) {
+static void list_steps(const Matrix *matrix, size_t index, ColumnScale *column) {
     column->steps[0].value = matrix->values[index];
     column->step_count = 1;
 
@@ -47,7 +47,7 @@ static void list_steps(const Matrix *matrix, size_t index, GrainColumn *column) 
         if (column->steps[step].value == value) {
             continue;
         }
-        if (column->step_count == GRAIN_MOST_STEPS) {
+        if (column->step_count == DISCRETE_MOST_STEPS) {
             column->step_count = 0;
             return;
         }
@@ -60,8 +60,8 @@ static void list_steps(const Matrix *matrix, size_t index, GrainColumn *column) 
 
 /* Each value reaches halfway to the next, unless the space between them is far wider than those
  * beside it: that is a gap in the data, not a step of the scale. */
-static void widen_steps(GrainColumn *column) {
-    GrainStep *steps = column->steps;
+static void widen_steps(ColumnScale *column) {
+    ScaleStep *steps = column->steps;
     const size_t last = column->step_count - 1;
 
     steps[0].low = steps[0].value;
@@ -98,7 +98,7 @@ static double share_at_a_bound(const Matrix *matrix, size_t column) {
 
 static Status measure_column(void *context, size_t index, Task *task) {
     const Survey *survey = context;
-    GrainColumn *column = &survey->columns[index];
+    ColumnScale *column = &survey->columns[index];
 
     list_steps(survey->matrix, index, column);
     if (column->step_count > 0) {
@@ -108,19 +108,21 @@ static Status measure_column(void *context, size_t index, Task *task) {
     return task_check(task);
 }
 
-Status grain_measure(const Matrix *matrix, Arena *arena, Grain *grain, Task *task) {
-    Survey survey = {matrix, ARENA_ARRAY(arena, GrainColumn, matrix->columns)};
+Status discreteness_measure(const Matrix *matrix, Arena *arena, Discreteness *discreteness,
+                            Task *task) {
+    Survey survey = {matrix, ARENA_ARRAY(arena, ColumnScale, matrix->columns)};
     TRY(arena_check(arena, &task->error));
     TRY(parallel_each(task, matrix->columns, measure_column, &survey));
 
-    *grain = (Grain){.columns = survey.columns};
+    *discreteness = (Discreteness){.columns = survey.columns};
     for (size_t index = 0; index < matrix->columns; index++) {
-        const GrainColumn *column = &survey.columns[index];
+        const ColumnScale *column = &survey.columns[index];
         const bool is_short = column->step_count > 0 && column->step_count <= SHORT_SCALE_STEPS;
-        grain->short_columns += is_short;
-        grain->piled_columns += !is_short && column->bound_share >= piled_share;
+        discreteness->short_columns += is_short;
+        discreteness->piled_columns += !is_short && column->bound_share >= piled_share;
     }
-    grain->coarse = 2 * (grain->short_columns + grain->piled_columns) >= matrix->columns;
+    discreteness->coarse =
+        2 * (discreteness->short_columns + discreteness->piled_columns) >= matrix->columns;
     return STATUS_OK;
 }
 
@@ -129,19 +131,19 @@ static Status jitter_rows(void *context, size_t begin, size_t end, Task *task) {
     Random random = random_stream(jitter->seed, begin);
 
     for (size_t index = 0; index < jitter->matrix.columns; index++) {
-        const GrainColumn *column = &jitter->grain->columns[index];
+        const ColumnScale *column = &jitter->discreteness->columns[index];
         for (size_t row = begin; column->step_count > 0 && row < end; row++) {
             double *value = matrix_row(&jitter->matrix, row) + index;
-            const GrainStep *step = &column->steps[step_at(column, *value)];
+            const ScaleStep *step = &column->steps[step_at(column, *value)];
             *value = step->low + random_uniform(&random) * (step->high - step->low);
         }
     }
     return task_check(task);
 }
 
-Status grain_jitter(const Grain *grain, const Matrix *matrix, uint64_t seed, Arena *arena,
-                    Matrix *jittered, Task *task) {
-    Jitter jitter = {grain, matrix_copy(arena, matrix), seed};
+Status discreteness_jitter(const Discreteness *discreteness, const Matrix *matrix, uint64_t seed,
+                           Arena *arena, Matrix *jittered, Task *task) {
+    Jitter jitter = {discreteness, matrix_copy(arena, matrix), seed};
     TRY(arena_check(arena, &task->error));
 
     *jittered = jitter.matrix;

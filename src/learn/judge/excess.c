@@ -18,7 +18,7 @@ static const double widest_log_ratio = 30;
 
 typedef struct Contest {
     const Procedure *procedure;
-    const Grain *grain;
+    const Discreteness *discreteness;
     Excess *excess;
     double real; /* the logarithm of the real data's looseness */
 } Contest;
@@ -42,8 +42,8 @@ static Status log_looseness(const Contest *contest, const Sample *features, uint
     const Looseness kind = contest->excess->looseness;
     Sample data = *features;
     if (kind != LOOSENESS_WITHIN) {
-        TRY(grain_jitter(contest->grain, &features->matrix, random_derive(seed, 0), arena,
-                         &data.matrix, task));
+        TRY(discreteness_jitter(contest->discreteness, &features->matrix, random_derive(seed, 0),
+                                arena, &data.matrix, task));
     }
 
     Matrix space;
@@ -89,8 +89,8 @@ static Looseness looseness_for(ClusterShape shape) {
     return shape == CLUSTER_MIXTURE ? LOOSENESS_LIKELIHOOD : LOOSENESS_WITHIN;
 }
 
-Status excess_assess(const Solution *solution, const Grain *grain, size_t twins, size_t most_rows,
-                     uint64_t seed, Arena *arena, Excess *excess, Task *task) {
+Status excess_assess(const Solution *solution, const Discreteness *discreteness, size_t twins,
+                     size_t most_rows, uint64_t seed, Arena *arena, Excess *excess, Task *task) {
     const Looseness looseness = looseness_for(solution->procedure.clusterer->shape);
     SCRATCH(scratch);
     Solution sample;
@@ -105,7 +105,7 @@ Status excess_assess(const Solution *solution, const Grain *grain, size_t twins,
 
     Contest contest = {.procedure = &solution->procedure,
 
-                       .grain = grain,
+                       .discreteness = discreteness,
                        .excess = excess};
     TRY(log_looseness(&contest, &sample.features, seed, scratch, &contest.real, task));
     const Replicates replicates = {

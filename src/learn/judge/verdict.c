@@ -83,11 +83,12 @@ static Status find_gaps(const Solution *solution, const VerdictOptions *options,
     const size_t rows = GAP_ROWS_FACTOR * rows_in_a_refit(solution, options);
     const uint64_t seed = random_derive(options->seed, STREAM_GAPS);
 
-    TRY(gap_assess(solution, &verdict->grain, connected ? GAP_PATH : GAP_AXIS, rows, seed, arena,
-                   &verdict->gaps, task));
+    TRY(gap_assess(solution, &verdict->discreteness, connected ? GAP_PATH : GAP_AXIS, rows, seed,
+                   arena, &verdict->gaps, task));
     if (clusterer == NULL && verdict->gaps.recovery < STABILITY_HIGH) {
         Gaps paths;
-        TRY(gap_assess(solution, &verdict->grain, GAP_PATH, rows, seed, arena, &paths, task));
+        TRY(gap_assess(solution, &verdict->discreteness, GAP_PATH, rows, seed, arena, &paths,
+                       task));
         if (paths.recovery >= STABILITY_HIGH) {
             verdict->gaps = paths;
         }
@@ -101,7 +102,7 @@ static Status face_twins(const Solution *solution, const VerdictOptions *options
     if (solution->procedure.clusterer->shape == CLUSTER_CONNECTED) {
         rows = options->most_rows > 0 ? options->most_rows : NEIGHBOUR_ROWS;
     }
-    return excess_assess(solution, &verdict->grain, options->twins, rows,
+    return excess_assess(solution, &verdict->discreteness, options->twins, rows,
                          random_derive(options->seed, STREAM_TWINS), arena, &verdict->excess, task);
 }
 
@@ -168,7 +169,7 @@ static VerdictWord undecided(Verdict *verdict, Doubt doubt) {
 
 static VerdictWord decide_with_gaps(Verdict *verdict, size_t clusters) {
     /* Twins inherit a column's two peaks, so in data that are not coarse they get no veto. */
-    if (verdict->grain.coarse && !verdict->excess.beats) {
+    if (verdict->discreteness.coarse && !verdict->excess.beats) {
         return verdict->refitted ? VERDICT_SCALE : undecided(verdict, DOUBT_NEEDS_TWINS);
     }
     if (verdict->gaps.set_count < clusters) {
@@ -200,7 +201,7 @@ Status verdict_reach(const Solution *solution, const VerdictOptions *options, Ar
         return STATUS_OK;
     }
 
-    TRY(grain_measure(&solution->features.matrix, arena, &verdict->grain, task));
+    TRY(discreteness_measure(&solution->features.matrix, arena, &verdict->discreteness, task));
     TRY(find_gaps(solution, options, arena, verdict, task));
     const size_t sets = verdict->gaps.set_count;
     const bool in_full = !options->claim_only;
@@ -209,10 +210,10 @@ Status verdict_reach(const Solution *solution, const VerdictOptions *options, Ar
     }
 
     verdict->refitted = solution->procedure.clusterer != NULL;
-    if (verdict->refitted && (in_full || verdict->grain.coarse)) {
+    if (verdict->refitted && (in_full || verdict->discreteness.coarse)) {
         TRY(face_twins(solution, options, arena, verdict, task));
     }
-    const bool vetoed = verdict->grain.coarse && !verdict->excess.beats;
+    const bool vetoed = verdict->discreteness.coarse && !verdict->excess.beats;
     if (verdict->refitted && (in_full || (sets == solution->clusters && !vetoed))) {
         TRY(bootstrap(solution, options, arena, verdict, task));
     }

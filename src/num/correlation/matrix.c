@@ -12,20 +12,20 @@ enum {
     BLOCK_VALUES = 1 << 18,
 };
 
-typedef struct Gaps {
+typedef struct MissingSearch {
     const double *values;
     atomic_bool found;
-} Gaps;
+} MissingSearch;
 
-static Status find_gaps(void *context, size_t begin, size_t end, Task *task) {
+static Status find_missing(void *context, size_t begin, size_t end, Task *task) {
     (void)task;
-    Gaps *gaps = context;
-    bool missing = gaps->found;
+    MissingSearch *search = context;
+    bool missing = search->found;
     for (size_t index = begin; index < end && !missing; index++) {
-        missing = isnan(gaps->values[index]);
+        missing = isnan(search->values[index]);
     }
     if (missing) {
-        gaps->found = true;
+        search->found = true;
     }
     return STATUS_OK;
 }
@@ -60,16 +60,16 @@ Status correlation_matrix(const Matrix *matrix, CorrelationMethod method, Arena 
     if (method == CORRELATION_POLYCHORIC) {
         return correlation_polychoric(matrix, arena, correlations, task);
     }
-    Gaps gaps = {.values = matrix->values};
-    TRY(parallel_blocks(task, matrix->rows * matrix->columns, BLOCK_VALUES, find_gaps, &gaps));
+    MissingSearch search = {.values = matrix->values};
+    TRY(parallel_blocks(task, matrix->rows * matrix->columns, BLOCK_VALUES, find_missing, &search));
 
     const bool ranked = method == CORRELATION_SPEARMAN;
     const double columns = (double)matrix->columns;
-    const double copies = ranked ? 2 : gaps.found ? 1 : 0;
+    const double copies = ranked ? 2 : search.found ? 1 : 0;
     TRY(memory_require((copies * (double)matrix->rows + 4 * columns) * columns * sizeof(double),
                        "The correlation matrix",
                        "Choose fewer columns, or keep fewer rows with filter.", &task->error));
-    if (gaps.found) {
+    if (search.found) {
         return ranked ? correlation_pairwise_spearman(matrix, arena, correlations, task)
                       : correlation_pairwise_pearson(matrix, arena, correlations, task);
     }

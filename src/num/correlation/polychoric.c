@@ -58,10 +58,12 @@ static void differentiate(const Search *search, double z, CrossTable *slopes, Cr
         for (size_t column = 1; column < search->across->categories; column++) {
             const double h = search->down->cuts[row];
             const double k = search->across->cuts[column];
-            const double gap = h * cosine - k * sine;
-            const double slope = real_exp(-(gap * gap + k * k) / 2) / (2 * M_PI * cosine);
+            const double difference = h * cosine - k * sine;
+            const double slope =
+                real_exp(-(difference * difference + k * k) / 2) / (2 * M_PI * cosine);
             slopes->cells[row][column] = slope;
-            bends->cells[row][column] = -slope * (sine / cosine + gap * (h * sine - k * cosine));
+            bends->cells[row][column] =
+                -slope * (sine / cosine + difference * (h * sine - k * cosine));
         }
     }
 }

@@ -52,9 +52,9 @@ VECTOR_INLINE Doubles box_costs(const double *values, const double *box, size_t 
         const Doubles value = doubles_load(values + column * PACKET_SIZE);
         const Doubles low = doubles_splat(box[2 * column]);
         const Doubles high = doubles_splat(box[2 * column + 1]);
-        const Doubles gap = farthest ? doubles_max(value - low, high - value)
-                                     : value - doubles_min(doubles_max(value, low), high);
-        costs += manhattan ? doubles_abs(gap) : gap * gap;
+        const Doubles difference = farthest ? doubles_max(value - low, high - value)
+                                            : value - doubles_min(doubles_max(value, low), high);
+        costs += manhattan ? doubles_abs(difference) : difference * difference;
     }
     return costs;
 }

@@ -17,7 +17,7 @@ enum {
 };
 
 /* The shares of the sampled true neighbours that each of the two bold bounds may lose. */
-static const double loss_by_gap = 0.04;
+static const double loss_by_margin = 0.04;
 static const double loss_by_separation = 0.01;
 
 /* One of two cells that meet. Heights rise towards the other cell. */
@@ -47,7 +47,7 @@ typedef struct Scan {
     float boldness;        /* the share of a point's radius that it looks across: 1 is exact */
     float most_separation; /* cells further apart than this never meet */
     size_t round;
-    double *trial_gaps;
+    double *trial_margins;
     double *trial_separations;
     uint32_t *indices;
     double *costs;
@@ -189,8 +189,9 @@ static void try_point(const Scan *scan, size_t point, size_t trial, Worker *work
         scan->trial_separations[trial + index] = (double)aim(scan, own, cell, worker->direction);
         survey(scan, &sides[0], own, worker->direction, 1);
         survey(scan, &sides[1], cell, worker->direction, -1);
-        const float gap = -sides[1].top - sides[0].heights[point - own->begin];
-        scan->trial_gaps[trial + index] = (double)(gap / length_of(scan, lists->limits[point]));
+        const float margin = -sides[1].top - sides[0].heights[point - own->begin];
+        scan->trial_margins[trial + index] =
+            (double)(margin / length_of(scan, lists->limits[point]));
     }
 }
 
@@ -217,7 +218,7 @@ static Status search_batch(void *context, size_t batch, Task *task) {
 
 static Status calibrate(Scan *scan, Task *task) {
     SCRATCH(scratch);
-    scan->trial_gaps = ARENA_ARRAY(scratch, double, TRIALS);
+    scan->trial_margins = ARENA_ARRAY(scratch, double, TRIALS);
     scan->trial_separations = ARENA_ARRAY(scratch, double, TRIALS);
     TRY(arena_check(scratch, &task->error));
     TRY(parallel_each(task, TRIAL_BATCHES, search_batch, scan));
@@ -225,7 +226,8 @@ static Status calibrate(Scan *scan, Task *task) {
         candidates_clear(&scan->lists, point);
     }
 
-    scan->boldness = (float)fmax(0, quantile_select(scan->trial_gaps, TRIALS, 1 - loss_by_gap));
+    scan->boldness =
+        (float)fmax(0, quantile_select(scan->trial_margins, TRIALS, 1 - loss_by_margin));
     scan->most_separation =
         (float)quantile_select(scan->trial_separations, TRIALS, 1 - loss_by_separation);
     return STATUS_OK;

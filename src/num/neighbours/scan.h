@@ -1,8 +1,8 @@
 /* The neighbour search for many dimensions, where a tree's boxes rule nothing out.
  *
- * Cells of points (cells.h) meet in pairs. Along the line between their centres, the gap from a
+ * Cells of points (cells.h) meet in pairs. Along the line between their centres, the margin from a
  * point to the other cell is a lower bound on its distance from everything there, so only the
- * points whose k-th nearest so far is farther than that gap go through the distance tile. */
+ * points whose k-th nearest so far is farther than that margin go through the distance tile. */
 #pragma once
 
 #include "num/points.h"

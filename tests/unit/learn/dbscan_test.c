@@ -59,10 +59,10 @@ static void assert_as_defined(const Matrix *matrix, double eps, size_t min_sampl
         int32_t label = 0;
         double least = INFINITY;
         for (size_t other = 0; other < matrix->rows; other++) {
-            const double gap = distance(matrix, row, other);
-            near += gap <= eps;
-            if (gap <= eps && gap < least && fit.is_core[other]) {
-                least = gap;
+            const double apart = distance(matrix, row, other);
+            near += apart <= eps;
+            if (apart <= eps && apart < least && fit.is_core[other]) {
+                least = apart;
                 label = fit.clustering.labels[other];
             }
         }

@@ -18,10 +18,10 @@ static double plain_density(const Mixture *mixture, size_t component, const doub
     SCRATCH(arena);
     const size_t columns = mixture->columns;
     const Matrix covariance = matrix_create(arena, columns, columns);
-    const Matrix gap = matrix_create(arena, 1, columns);
+    const Matrix deviation = matrix_create(arena, 1, columns);
     const double *stored = matrix_row(&mixture->covariances, component);
     for (size_t line = 0; line < columns; line++) {
-        gap.values[line] = row[line] - matrix_row(&mixture->means, component)[line];
+        deviation.values[line] = row[line] - matrix_row(&mixture->means, component)[line];
         for (size_t column = 0; column < columns; column++) {
             matrix_row(&covariance, line)[column] = gmm_has_correlations(mixture->shape)
                                                         ? stored[line * columns + column]
@@ -29,11 +29,11 @@ static double plain_density(const Mixture *mixture, size_t component, const doub
         }
     }
 
-    const Matrix solved = matrix_copy(arena, &gap);
+    const Matrix solved = matrix_copy(arena, &deviation);
     assert_true(algebra_cholesky(&covariance));
     algebra_cholesky_solve(&covariance, &solved);
     return exp(-0.5 *
-               (algebra_dot(gap.values, solved.values, columns) +
+               (algebra_dot(deviation.values, solved.values, columns) +
                 algebra_cholesky_log_determinant(&covariance) + (double)columns * log(2 * M_PI)));
 }
 

@@ -37,16 +37,18 @@ TEST(heights_and_cuts_match_scipy) {
 }
 
 /* Lance and Williams' distance from the union of two clusters to a third. */
-static double update(Linkage linkage, const double gaps[3], const double sizes[3]) {
+static double update(Linkage linkage, const double distances[3], const double sizes[3]) {
     if (linkage == LINKAGE_WARD) {
-        return sqrt(((sizes[0] + sizes[2]) * gaps[0] * gaps[0] +
-                     (sizes[1] + sizes[2]) * gaps[1] * gaps[1] - sizes[2] * gaps[2] * gaps[2]) /
+        return sqrt(((sizes[0] + sizes[2]) * distances[0] * distances[0] +
+                     (sizes[1] + sizes[2]) * distances[1] * distances[1] -
+                     sizes[2] * distances[2] * distances[2]) /
                     (sizes[0] + sizes[1] + sizes[2]));
     }
     if (linkage == LINKAGE_AVERAGE) {
-        return (sizes[0] * gaps[0] + sizes[1] * gaps[1]) / (sizes[0] + sizes[1]);
+        return (sizes[0] * distances[0] + sizes[1] * distances[1]) / (sizes[0] + sizes[1]);
     }
-    return linkage == LINKAGE_COMPLETE ? fmax(gaps[0], gaps[1]) : fmin(gaps[0], gaps[1]);
+    return linkage == LINKAGE_COMPLETE ? fmax(distances[0], distances[1])
+                                       : fmin(distances[0], distances[1]);
 }
 
 /* Replays the merges on the full matrix: each must be at its own height, with nothing nearer to
@@ -55,7 +57,7 @@ static void assert_as_defined(const Matrix *matrix, Linkage linkage, Metric metr
     SCRATCH(scratch);
     const size_t count = matrix->rows;
     const Dendrogram tree = build(scratch, matrix, linkage, metric, 1);
-    const Matrix gaps = matrix_create(scratch, count, count);
+    const Matrix distances = matrix_create(scratch, count, count);
     double *sizes = ARENA_ARRAY(scratch, double, count);
     size_t *slots = ARENA_ARRAY(scratch, size_t, 2 * count);
     Matrix rows;
@@ -65,8 +67,8 @@ static void assert_as_defined(const Matrix *matrix, Linkage linkage, Metric metr
         slots[row] = row;
         sizes[row] = 1;
         for (size_t other = 0; other < count; other++) {
-            matrix_row(&gaps, row)[other] = metric_distance(metric, matrix_row(&rows, row),
-                                                            matrix_row(&rows, other), rows.columns);
+            matrix_row(&distances, row)[other] = metric_distance(
+                metric, matrix_row(&rows, row), matrix_row(&rows, other), rows.columns);
         }
     }
 
@@ -74,13 +76,13 @@ static void assert_as_defined(const Matrix *matrix, Linkage linkage, Metric metr
         const Merge *merge = &tree.merges[index];
         const size_t kept = slots[count + index] = slots[merge->left];
         const size_t gone = slots[merge->right];
-        assert_near(matrix_row(&gaps, kept)[gone], merge->height, 1e-9);
+        assert_near(matrix_row(&distances, kept)[gone], merge->height, 1e-9);
         for (size_t other = 0; other < count; other++) {
-            const double sides[] = {matrix_row(&gaps, kept)[other], matrix_row(&gaps, gone)[other],
-                                    merge->height};
+            const double sides[] = {matrix_row(&distances, kept)[other],
+                                    matrix_row(&distances, gone)[other], merge->height};
             if (sizes[other] > 0 && other != kept && other != gone) {
                 assert_true(sides[0] > merge->height - 1e-9 && sides[1] > merge->height - 1e-9);
-                matrix_row(&gaps, kept)[other] = matrix_row(&gaps, other)[kept] =
+                matrix_row(&distances, kept)[other] = matrix_row(&distances, other)[kept] =
                     update(linkage, sides, (double[]){sizes[kept], sizes[gone], sizes[other]});
             }
         }

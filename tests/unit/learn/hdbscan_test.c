@@ -28,7 +28,7 @@ TEST(labels_and_strengths_match_scikit_learn) {
     const HdbscanOptions options[] = {{15, 5}, {8, 1, .selection = HDBSCAN_LEAVES}, {40, 40}};
 
     for (size_t index = 0; index < COUNT_OF(options); index++) {
-        const Hdbscan fit = fit_with(scratch, &points, options[index]);
+        const Hdbscan fit = fit_with(scratch, &unique, options[index]);
         assert_int_equal(count_mislabelled(fit.clustering.labels, &fixture, 4 + 2 * index), 0);
         for (size_t row = 0; row < points.rows; row++) {
             assert_near(fit.strengths[row], matrix_row(&fixture, row)[5 + 2 * index], 1e-9);
@@ -40,13 +40,13 @@ TEST(labels_and_strengths_match_scikit_learn) {
 static double spanning_weight(const Matrix *matrix, size_t min_samples) {
     SCRATCH(scratch);
     const size_t count = matrix->rows;
-    const Matrix gaps = matrix_create(scratch, count, count);
+    const Matrix distances = matrix_create(scratch, count, count);
     double *cores = ARENA_ARRAY(scratch, double, count);
     double *nearest = ARENA_ARRAY(scratch, double, count);
     bool *joined = ARENA_ARRAY(scratch, bool, count);
     for (size_t row = 0; row < count; row++) {
         for (size_t other = 0; other < count; other++) {
-            nearest[other] = matrix_row(&gaps, row)[other] =
+            nearest[other] = matrix_row(&distances, row)[other] =
                 metric_distance(METRIC_EUCLIDEAN, matrix_row(matrix, row),
                                 matrix_row(matrix, other), matrix->columns);
         }
@@ -59,8 +59,9 @@ static double spanning_weight(const Matrix *matrix, size_t min_samples) {
         size_t next = last;
         joined[last] = true;
         for (size_t row = 0; row < count; row++) {
-            const double gap = fmax(matrix_row(&gaps, last)[row], fmax(cores[last], cores[row]));
-            nearest[row] = step == 1 ? gap : fmin(nearest[row], gap);
+            const double reachability =
+                fmax(matrix_row(&distances, last)[row], fmax(cores[last], cores[row]));
+            nearest[row] = step == 1 ? reachability : fmin(nearest[row], reachability);
             next = !joined[row] && (next == last || nearest[row] < nearest[next]) ? row : next;
         }
         weight += nearest[next];
@@ -94,14 +95,15 @@ TEST(core_distances_count_the_row_itself) {
     SCRATCH(scratch);
     const Matrix line = {5, 1, (double[]){0, 1, 3, 7, 15}};
     Task task = task_start(1, NULL);
-    Sites sites;
+    UniquePoints unique;
     Link links[5];
     double cores[5];
-    assert_ok(sites_build(&line, METRIC_EUCLIDEAN, "HDBSCAN", scratch, &sites, &task), &task.error);
-    assert_ok(links_spanning(&sites, 3, cores, links, &task), &task.error);
+    assert_ok(unique_points_build(&line, METRIC_EUCLIDEAN, "HDBSCAN", scratch, &unique, &task),
+              &task.error);
+    assert_ok(links_spanning(&unique, 3, cores, links, &task), &task.error);
     const double by_row[] = {3, 2, 3, 6, 12};
-    for (size_t site = 0; site < line.rows; site++) {
-        assert_near(cores[site], by_row[sites_rows(&sites, site)[0]], 1e-12);
+    for (size_t point = 0; point < line.rows; point++) {
+        assert_near(cores[point], by_row[unique_points_rows(&unique, point)[0]], 1e-12);
     }
 
     const Dendrogram tree = reach(scratch, &line, 3, 1);

@@ -98,17 +98,17 @@ TEST(jitter_fills_the_steps_of_a_scale_but_not_a_gap_in_it) {
         values.values[row] = steps[row % 6];
     }
     Task task = task_start(1, NULL);
-    Grain grain;
+    Discreteness discreteness;
     Matrix jittered;
-    assert_ok(grain_measure(&values, arena, &grain, &task), &task.error);
-    assert_ok(grain_jitter(&grain, &values, 1, arena, &jittered, &task), &task.error);
+    assert_ok(discreteness_measure(&values, arena, &discreteness, &task), &task.error);
+    assert_ok(discreteness_jitter(&discreteness, &values, 1, arena, &jittered, &task), &task.error);
 
     double widest = 0;
     for (size_t row = 0; row < values.rows; row++) {
         widest = fmax(widest, fabs(jittered.values[row] - values.values[row]));
     }
     assert_near(widest, 0.495, 0.005);
-    assert_true(grain.coarse);
+    assert_true(discreteness.coarse);
 }
 
 TEST(short_scales_and_floors_are_coarse) {
@@ -117,9 +117,9 @@ TEST(short_scales_and_floors_are_coarse) {
         SCRATCH(arena);
         const Matrix real = sample_of(kinds[kind], 300, 4, arena);
         Task task = task_start(1, NULL);
-        Grain grain;
-        assert_ok(grain_measure(&real, arena, &grain, &task), &task.error);
-        assert_int_equal(grain.short_columns, kind == 0 ? 4 : 0);
-        assert_int_equal(grain.coarse, kind < 2);
+        Discreteness discreteness;
+        assert_ok(discreteness_measure(&real, arena, &discreteness, &task), &task.error);
+        assert_int_equal(discreteness.short_columns, kind == 0 ? 4 : 0);
+        assert_int_equal(discreteness.coarse, kind < 2);
     }
 }

@@ -33,9 +33,9 @@ static void assert_consistent(const Matrix *matrix, const Kmeans *fit) {
                         squared_distance(values, matrix_row(&fit->assigners, other), columns));
         }
         for (size_t column = 0; column < columns; column++) {
-            const double gap = values[column] - matrix_row(&fit->centroids, own)[column];
-            matrix_row(&drift, own)[column] += gap / (double)fit->clustering.sizes[own + 1];
-            inertia += gap * gap;
+            const double deviation = values[column] - matrix_row(&fit->centroids, own)[column];
+            matrix_row(&drift, own)[column] += deviation / (double)fit->clustering.sizes[own + 1];
+            inertia += deviation * deviation;
         }
     }
     for (size_t cell = 0; cell < drift.rows * columns; cell++) {

@@ -225,9 +225,9 @@ static void check_network(void) {
     correlation_from_covariance(&implied);
     for (size_t cell = 0; cell < 121; cell++) {
         const double weight = network.weights.values[cell];
-        const double gap = (source.correlations.values[cell] - implied.values[cell]) /
-                           network.penalties[network.chosen];
-        assert_near(gap, weight == 0 ? 0 : copysign(1, weight), weight == 0 ? 1 : 1e-6);
+        const double difference = (source.correlations.values[cell] - implied.values[cell]) /
+                                  network.penalties[network.chosen];
+        assert_near(difference, weight == 0 ? 0 : copysign(1, weight), weight == 0 ? 1 : 1e-6);
     }
 }
 

@@ -399,7 +399,7 @@ static double correlate_shared(const Matrix *data, size_t first, size_t second, 
 
 /* Columns lack from none to all of their values. Column 1 is constant, and column 2 tiny, in the
  * rows that have column 3; column 4 has ties. */
-static Matrix made_gaps(Arena *arena) {
+static Matrix made_incomplete(Arena *arena) {
     const Matrix data = made_blobs(arena, 90, 13, 3, 4, 1);
     Random random = random_stream(2, 0);
     for (size_t row = 0; row < data.rows; row++) {
@@ -417,7 +417,7 @@ static Matrix made_gaps(Arena *arena) {
 TEST(pairwise_correlations_are_those_of_each_pairs_shared_rows) {
     SCRATCH(scratch);
     Task task = task_start(2, NULL);
-    const Matrix data = made_gaps(scratch);
+    const Matrix data = made_incomplete(scratch);
     for (CorrelationMethod method = CORRELATION_PEARSON; method <= CORRELATION_SPEARMAN; method++) {
         Matrix found;
         assert_ok(correlation_matrix(&data, method, scratch, &found, &task), &task.error);

@@ -31,8 +31,9 @@ static Totals pool(const Totals *totals, size_t first, size_t last, double *betw
     }
     *between = 0;
     for (size_t label = first; label <= last; label++) {
-        const double gap = totals[label].count > 0 ? mean_of(totals[label]) - mean_of(pooled) : 0;
-        *between += totals[label].count * gap * gap;
+        const double deviation =
+            totals[label].count > 0 ? mean_of(totals[label]) - mean_of(pooled) : 0;
+        *between += totals[label].count * deviation * deviation;
     }
     pooled.squares += *between;
     return pooled;
@@ -89,8 +90,8 @@ static Status measure_column(void *context, size_t column, Task *task) {
     }
     for (size_t row = 0; row < job->rows.count; row++) {
         if (!isnan(values[row])) {
-            const double gap = values[row] - mean_of(totals[labels[row]]);
-            totals[labels[row]].squares += gap * gap;
+            const double deviation = values[row] - mean_of(totals[labels[row]]);
+            totals[labels[row]].squares += deviation * deviation;
         }
     }
     fill_column(job->profile, column, totals, origin, unit);

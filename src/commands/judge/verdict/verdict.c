@@ -81,16 +81,16 @@ const char *verdict_thinning_words(const Hearing *hearing, Arena *arena) {
 }
 
 static Status report_screening(Call *call, const Hearing *hearing) {
-    const Grain *grain = &hearing->verdict.grain;
+    const Discreteness *discreteness = &hearing->verdict.discreteness;
     const size_t rows = hearing->judged.space.sample.matrix.rows;
     size_t distinct;
     TRY(clustering_count_distinct(&hearing->judged.space, &distinct, call->task));
 
-    if (grain->coarse) {
+    if (discreteness->coarse) {
         report_aside(call->report,
                      "The data are coarse, so a gap must also beat the twins. Features with 11 "
                      "values or fewer: %zu. Others with 15%% of rows at a floor or ceiling: %zu.",
-                     grain->short_columns, grain->piled_columns);
+                     discreteness->short_columns, discreteness->piled_columns);
     }
     if ((double)(rows - distinct) >= many_repeats * (double)rows) {
         report_aside(call->report, "%.0f%% of the rows repeat another row exactly.",

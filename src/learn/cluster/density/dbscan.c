@@ -5,22 +5,22 @@
 #include "radius.h"
 
 enum {
-    NO_SITE = -1,
+    NO_POINT = -1,
 };
 
 typedef struct Scan {
-    Sites sites;
+    UniquePoints unique;
     double bound;
     size_t min_samples;
-    int32_t *groups; /* a core site's component, and KD_HIDDEN for the others */
+    int32_t *groups; /* a core point's component, and KD_HIDDEN for the others */
     uint32_t *parents;
     bool *enclosed;            /* it has been seen to have no neighbour in another component */
-    _Atomic int32_t *partners; /* by component, a site within eps of it; or by border site */
+    _Atomic int32_t *partners; /* by component, a point within eps of it; or by border point */
 } Scan;
 
 static bool start_any(void *context, KdQuery *query) {
     const Scan *scan = context;
-    query->row = kdtree_row(&scan->sites.tree, query->item);
+    query->row = kdtree_row(&scan->unique.tree, query->item);
     query->bound = scan->bound;
     return true;
 }
@@ -34,21 +34,21 @@ static void finish_count(void *context, KdQuery *query) {
 static Status find_cores(Scan *scan, Task *task) {
     const KdJob job = {
         .stage = "finding dense rows",
-        .items = scan->sites.count,
+        .items = scan->unique.count,
         .context = scan,
         .start = start_any,
-        .totals = scan->sites.totals,
+        .totals = scan->unique.totals,
         .enough = scan->min_samples,
         .finish = finish_count,
     };
-    return kdtree_search(&scan->sites.tree, &job, task);
+    return kdtree_search(&scan->unique.tree, &job, task);
 }
 
 static bool start_join(void *context, KdQuery *query) {
     const Scan *scan = context;
     query->group = scan->groups[query->item];
     return query->group != KD_HIDDEN && !scan->enclosed[query->item] &&
-           scan->partners[query->group] == NO_SITE && start_any(context, query);
+           scan->partners[query->group] == NO_POINT && start_any(context, query);
 }
 
 static void visit_join(void *context, KdQuery *query, size_t position, double cost) {
@@ -66,7 +66,7 @@ static void finish_join(void *context, KdQuery *query) {
 /* In each round every component joins any one other within eps, which at least halves those that
  * can still grow. Which one a thread finds first makes no difference in the end. */
 static Status join_cores(Scan *scan, Task *task) {
-    const size_t count = scan->sites.count;
+    const size_t count = scan->unique.count;
     const KdJob job = {
         .stage = "joining dense rows",
         .items = count,
@@ -78,19 +78,19 @@ static Status join_cores(Scan *scan, Task *task) {
 
     for (bool joined = true; joined;) {
         sets_flatten(scan->parents, count);
-        for (size_t site = 0; site < count; site++) {
-            if (scan->groups[site] != KD_HIDDEN) {
-                scan->groups[site] = (int32_t)scan->parents[site];
+        for (size_t point = 0; point < count; point++) {
+            if (scan->groups[point] != KD_HIDDEN) {
+                scan->groups[point] = (int32_t)scan->parents[point];
             }
-            atomic_init(&scan->partners[site], NO_SITE);
+            atomic_init(&scan->partners[point], NO_POINT);
         }
-        kdtree_set_groups(&scan->sites.tree, scan->groups);
-        TRY(kdtree_search(&scan->sites.tree, &job, task));
+        kdtree_set_groups(&scan->unique.tree, scan->groups);
+        TRY(kdtree_search(&scan->unique.tree, &job, task));
 
         joined = false;
-        for (uint32_t site = 0; site < count; site++) {
-            if (scan->partners[site] != NO_SITE) {
-                joined |= sets_join(scan->parents, site, (uint32_t)scan->partners[site]);
+        for (uint32_t point = 0; point < count; point++) {
+            if (scan->partners[point] != NO_POINT) {
+                joined |= sets_join(scan->parents, point, (uint32_t)scan->partners[point]);
             }
         }
     }
@@ -104,9 +104,9 @@ static bool start_border(void *context, KdQuery *query) {
 
 static void visit_border(void *context, KdQuery *query, size_t position, double cost) {
     const Scan *scan = context;
-    const uint32_t *rows = scan->sites.tree.rows;
+    const uint32_t *rows = scan->unique.tree.rows;
     const int32_t nearest = scan->partners[query->item];
-    if (nearest == NO_SITE || cost < query->bound || rows[position] < rows[nearest]) {
+    if (nearest == NO_POINT || cost < query->bound || rows[position] < rows[nearest]) {
         atomic_store_explicit(&scan->partners[query->item], (int32_t)position,
                               memory_order_relaxed);
         query->bound = cost;
@@ -114,31 +114,32 @@ static void visit_border(void *context, KdQuery *query, size_t position, double 
 }
 
 static Status label_rows(Scan *scan, Arena *arena, Dbscan *fit, Task *task) {
-    const Sites *sites = &scan->sites;
+    const UniquePoints *unique = &scan->unique;
     const KdJob job = {
         .stage = "placing border rows",
-        .items = sites->count,
+        .items = unique->count,
         .context = scan,
         .start = start_border,
         .visit = visit_border,
     };
-    TRY(kdtree_search(&sites->tree, &job, task));
+    TRY(kdtree_search(&unique->tree, &job, task));
 
-    int32_t *labels = ARENA_ARRAY(arena, int32_t, sites->rows);
-    fit->is_core = ARENA_ARRAY(arena, bool, sites->rows);
+    int32_t *labels = ARENA_ARRAY(arena, int32_t, unique->rows);
+    fit->is_core = ARENA_ARRAY(arena, bool, unique->rows);
     TRY(arena_check(arena, &task->error));
 
-    for (size_t site = 0; site < sites->count; site++) {
-        const bool is_core = scan->groups[site] != KD_HIDDEN;
-        const int32_t anchor = is_core ? (int32_t)site : scan->partners[site];
-        for (size_t copy = 0; anchor != NO_SITE && copy < sites_copies(sites, site); copy++) {
-            const uint32_t row = sites_rows(sites, site)[copy];
+    for (size_t point = 0; point < unique->count; point++) {
+        const bool is_core = scan->groups[point] != KD_HIDDEN;
+        const int32_t anchor = is_core ? (int32_t)point : scan->partners[point];
+        for (size_t copy = 0; anchor != NO_POINT && copy < unique_points_copies(unique, point);
+             copy++) {
+            const uint32_t row = unique_points_rows(unique, point)[copy];
             labels[row] = scan->groups[anchor] + 1;
             fit->is_core[row] = is_core;
             fit->cores += is_core;
         }
     }
-    return labels_normalise(labels, sites->rows, sites->count, NULL, arena, &fit->clustering,
+    return labels_normalise(labels, unique->rows, unique->count, NULL, arena, &fit->clustering,
                             &task->error);
 }
 
@@ -146,17 +147,17 @@ Status dbscan_fit(const Matrix *matrix, const DbscanOptions *options, Arena *are
                   Task *task) {
     SCRATCH(scratch);
     Scan scan = {.min_samples = options->min_samples};
-    TRY(sites_build(matrix, options->metric, "DBSCAN", scratch, &scan.sites, task));
+    TRY(unique_points_build(matrix, options->metric, "DBSCAN", scratch, &scan.unique, task));
 
-    *fit = (Dbscan){.eps = options->eps, .distinct = scan.sites.count};
+    *fit = (Dbscan){.eps = options->eps, .distinct = scan.unique.count};
     if (options->eps == 0) {
-        TRY(radius_choose(&scan.sites, options->min_samples, &fit->knee, &fit->eps, task));
+        TRY(radius_choose(&scan.unique, options->min_samples, &fit->knee, &fit->eps, task));
     }
     scan.bound = metric_to_cost(options->metric, fit->eps * (1 + DBSCAN_TOLERANCE));
-    scan.groups = ARENA_ARRAY(scratch, int32_t, scan.sites.tree.points.padded_rows);
-    scan.parents = sets_create(scratch, scan.sites.count);
-    scan.enclosed = ARENA_ARRAY(scratch, bool, scan.sites.count);
-    scan.partners = ARENA_ARRAY(scratch, _Atomic int32_t, scan.sites.count);
+    scan.groups = ARENA_ARRAY(scratch, int32_t, scan.unique.tree.points.padded_rows);
+    scan.parents = sets_create(scratch, scan.unique.count);
+    scan.enclosed = ARENA_ARRAY(scratch, bool, scan.unique.count);
+    scan.partners = ARENA_ARRAY(scratch, _Atomic int32_t, scan.unique.count);
     TRY(arena_check(scratch, &task->error));
 
     TRY(find_cores(&scan, task));

@@ -13,11 +13,11 @@ typedef struct Standing {
 
 /* Mutual reachability ties all the time, so this looks at the plain distances, by which the links
  * are sorted. A sample of neighbouring pairs is enough. */
-static double tied_share(const Sites *sites, const Link *links) {
-    const Points *points = &sites->tree.points;
+static double tied_share(const UniquePoints *unique, const Link *links) {
+    const Points *points = &unique->tree.points;
     size_t tied = 0;
     size_t count = 0;
-    for (size_t index = 1; index + 1 < sites->count; index += size_blocks(sites->count, 4096)) {
+    for (size_t index = 1; index + 1 < unique->count; index += size_blocks(unique->count, 4096)) {
         tied += dendrogram_ties(
             points_exact_cost(points, links[index - 1].first, links[index - 1].second),
             points_exact_cost(points, links[index].first, links[index].second));
@@ -29,16 +29,16 @@ static double tied_share(const Sites *sites, const Link *links) {
 Status hdbscan_reach(const Matrix *matrix, const HdbscanOptions *options, Arena *arena,
                      Reachability *reachability, Task *task) {
     SCRATCH(scratch);
-    Sites sites;
-    TRY(sites_build(matrix, options->metric, "HDBSCAN", scratch, &sites, task));
-    Link *links = ARENA_ARRAY(scratch, Link, sites.count);
-    double *cores = ARENA_ARRAY(scratch, double, sites.count);
+    UniquePoints unique;
+    TRY(unique_points_build(matrix, options->metric, "HDBSCAN", scratch, &unique, task));
+    Link *links = ARENA_ARRAY(scratch, Link, unique.count);
+    double *cores = ARENA_ARRAY(scratch, double, unique.count);
     TRY(arena_check(scratch, &task->error));
 
     const size_t min_samples = options->min_samples ?: options->min_cluster_size;
-    TRY(links_spanning(&sites, size_min(min_samples, sites.rows), cores, links, task));
-    reachability->tied_share = tied_share(&sites, links);
-    return links_to_dendrogram(&sites, links, cores, arena, &reachability->tree, &task->error);
+    TRY(links_spanning(&unique, size_min(min_samples, unique.rows), cores, links, task));
+    reachability->tied_share = tied_share(&unique, links);
+    return links_to_dendrogram(&unique, links, cores, arena, &reachability->tree, &task->error);
 }
 
 static void leave_branch(Branch *branch, size_t rows, double lambda) {

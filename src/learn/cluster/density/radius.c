@@ -28,14 +28,14 @@ typedef struct Piece {
     double total; /* of its rows' k-distances */
 } Piece;
 
-/* The sites of an even sample of the rows. */
-static uint32_t *sample_sites(Arena *arena, const Sites *sites, size_t count) {
+/* The points of an even sample of the rows. */
+static uint32_t *sample_points(Arena *arena, const UniquePoints *unique, size_t count) {
     uint32_t *chosen = ARENA_ARRAY(arena, uint32_t, count);
-    for (size_t index = 0, site = 0; chosen != NULL && index < count; index++) {
-        while (sites->totals[site + 1] <= index * sites->rows / count) {
-            site++;
+    for (size_t index = 0, point = 0; chosen != NULL && index < count; index++) {
+        while (unique->totals[point + 1] <= index * unique->rows / count) {
+            point++;
         }
-        chosen[index] = (uint32_t)site;
+        chosen[index] = (uint32_t)point;
     }
     return chosen;
 }
@@ -56,22 +56,22 @@ static Status sort_curve(const double *distances, size_t count, Arena *arena, KD
 }
 
 /* A row reaches itself at once, so for min_samples=1 the curve is that of the nearest other. */
-static size_t curve_samples(const Sites *sites, size_t min_samples) {
-    return size_min(size_max(min_samples, 2), sites->rows);
+static size_t curve_samples(const UniquePoints *unique, size_t min_samples) {
+    return size_min(size_max(min_samples, 2), unique->rows);
 }
 
 Status dbscan_k_distances(const Matrix *matrix, const DbscanOptions *options, Arena *arena,
                           KDistances *curve, Task *task) {
     SCRATCH(scratch);
-    Sites sites;
-    TRY(sites_build(matrix, options->metric, "DBSCAN", scratch, &sites, task));
-    const size_t count = size_min(sites.rows, CURVE_ROWS);
-    const uint32_t *chosen = sample_sites(scratch, &sites, count);
+    UniquePoints unique;
+    TRY(unique_points_build(matrix, options->metric, "DBSCAN", scratch, &unique, task));
+    const size_t count = size_min(unique.rows, CURVE_ROWS);
+    const uint32_t *chosen = sample_points(scratch, &unique, count);
     double *distances = ARENA_ARRAY(scratch, double, count);
     TRY(arena_check(scratch, &task->error));
 
-    TRY(sites_core_costs(&sites, curve_samples(&sites, options->min_samples), chosen, count,
-                         distances, task));
+    TRY(unique_points_core_costs(&unique, curve_samples(&unique, options->min_samples), chosen,
+                                 count, distances, task));
     for (size_t index = 0; index < count; index++) {
         distances[index] = metric_from_cost(options->metric, distances[index]);
     }
@@ -112,10 +112,11 @@ double dbscan_knee(const KDistances *curve) {
     return distances[knee] > 0 ? round_up(distances[knee]) : 0;
 }
 
-static Status find_knee(const Sites *sites, const double *cores, double *knee, Error *error) {
+static Status find_knee(const UniquePoints *unique, const double *cores, double *knee,
+                        Error *error) {
     SCRATCH(scratch);
-    const size_t count = size_min(sites->rows, CURVE_ROWS);
-    const uint32_t *chosen = sample_sites(scratch, sites, count);
+    const size_t count = size_min(unique->rows, CURVE_ROWS);
+    const uint32_t *chosen = sample_points(scratch, unique, count);
     double *distances = ARENA_ARRAY(scratch, double, count);
     TRY(arena_check(scratch, error));
 
@@ -154,15 +155,16 @@ static double close_cracks(const Dendrogram *tree, Piece *pieces, double knee) {
     return round_up(radius);
 }
 
-Status radius_choose(Sites *sites, size_t min_samples, double *knee, double *eps, Task *task) {
+Status radius_choose(UniquePoints *unique, size_t min_samples, double *knee, double *eps,
+                     Task *task) {
     SCRATCH(scratch);
-    Link *links = ARENA_ARRAY(scratch, Link, sites->count);
-    double *cores = ARENA_ARRAY(scratch, double, sites->count);
-    Piece *pieces = ARENA_ARRAY(scratch, Piece, 2 * sites->rows);
+    Link *links = ARENA_ARRAY(scratch, Link, unique->count);
+    double *cores = ARENA_ARRAY(scratch, double, unique->count);
+    Piece *pieces = ARENA_ARRAY(scratch, Piece, 2 * unique->rows);
     TRY(arena_check(scratch, &task->error));
-    TRY(links_spanning(sites, curve_samples(sites, min_samples), cores, links, task));
+    TRY(links_spanning(unique, curve_samples(unique, min_samples), cores, links, task));
 
-    TRY(find_knee(sites, cores, knee, &task->error));
+    TRY(find_knee(unique, cores, knee, &task->error));
     if (*knee == 0) {
         return FAIL(&task->error,
                     "Every row has %zu rows at distance 0, counting itself, so the "
@@ -170,13 +172,13 @@ Status radius_choose(Sites *sites, size_t min_samples, double *knee, double *eps
                     size_max(min_samples, 2));
     }
 
-    for (size_t site = 0; site < sites->count; site++) {
-        for (size_t copy = 0; copy < sites_copies(sites, site); copy++) {
-            pieces[sites_rows(sites, site)[copy]] = (Piece){1, cores[site]};
+    for (size_t point = 0; point < unique->count; point++) {
+        for (size_t copy = 0; copy < unique_points_copies(unique, point); copy++) {
+            pieces[unique_points_rows(unique, point)[copy]] = (Piece){1, cores[point]};
         }
     }
     Dendrogram tree;
-    TRY(links_to_dendrogram(sites, links, cores, scratch, &tree, &task->error));
+    TRY(links_to_dendrogram(unique, links, cores, scratch, &tree, &task->error));
     *eps = close_cracks(&tree, pieces, *knee);
     return STATUS_OK;
 }

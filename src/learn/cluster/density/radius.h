@@ -5,5 +5,5 @@
 
 /* The knee of the k-distances, widened until it closes the cracks that chance leaves in a thin
  * cluster. It costs about as much as HDBSCAN. */
-MUST_CHECK Status radius_choose(Sites *sites, size_t min_samples, double *knee, double *eps,
+MUST_CHECK Status radius_choose(UniquePoints *unique, size_t min_samples, double *knee, double *eps,
                                 Task *task);

@@ -5,8 +5,9 @@
  * must search again. A round costs what its searches cost, so a chain that allows one merge a round
  * is no slower than other data.
  *
- * Rounds are grouped into epochs, in which only the clusters with the smaller gaps search. That
- * keeps outlying rows from searching anew each time the crowd that they look to has changed. */
+ * Rounds are grouped into epochs, in which only the clusters with the smaller dissimilarities
+ * search. That keeps outlying rows from searching anew each time the crowd that they look to has
+ * changed. */
 #include "agglomerate.h"
 
 #include "../sets.h"
@@ -19,7 +20,7 @@
 enum {
     FEWEST_FOR_MATRIX = 1024,
     MOST_FOR_MATRIX = 12000,
-    FIRST_SITE_LIMIT = 32,
+    FIRST_POINT_LIMIT = 32,
 };
 
 typedef struct Rounds {
@@ -27,20 +28,21 @@ typedef struct Rounds {
     size_t remaining;
     size_t target;
 
-    double gap_limit;
-    size_t site_limit; /* pairs of large clusters are dear, and better left for the matrix */
+    double dissimilarity_limit;
+    size_t point_limit; /* pairs of large clusters are dear, and better left for the matrix */
 
     uint32_t *searched;
     uint64_t *keys;
-    double *gaps;
+    double *dissimilarities;
     double *heights;
     Link *links;
 } Rounds;
 
 static void enqueue_if_due(Rounds *rounds, uint32_t index) {
     Cluster *cluster = &rounds->all.clusters[index];
-    if (!cluster->queued && cluster->nearest == NO_CLUSTER && cluster->gap <= rounds->gap_limit &&
-        (rounds->all.linkage == LINKAGE_WARD || cluster->site_count <= rounds->site_limit)) {
+    if (!cluster->queued && cluster->nearest == NO_CLUSTER &&
+        cluster->dissimilarity <= rounds->dissimilarity_limit &&
+        (rounds->all.linkage == LINKAGE_WARD || cluster->point_count <= rounds->point_limit)) {
         cluster->queued = true;
         rounds->all.queue[rounds->all.queue_length++] = index;
     }
@@ -93,18 +95,18 @@ static void absorb(Agglomeration *all, uint32_t kept, uint32_t gone) {
     const double *other = matrix_row(&all->centroids, gone);
     const double share = part->size / (whole->size + part->size);
 
-    leads_unite(all, kept, gone);
+    candidate_lists_unite(all, kept, gone);
     for (size_t column = 0; column < columns; column++) {
         centroid[column] += share * (other[column] - centroid[column]);
     }
-    for (uint32_t site = gone; site != NO_CLUSTER; site = all->next_site[site]) {
-        all->owners[site] = kept;
+    for (uint32_t point = gone; point != NO_CLUSTER; point = all->next_point[point]) {
+        all->owners[point] = kept;
     }
-    all->next_site[whole->last_site] = gone;
-    whole->last_site = part->last_site;
+    all->next_point[whole->last_point] = gone;
+    whole->last_point = part->last_point;
     whole->size += part->size;
-    whole->site_count += part->site_count;
-    part->site_count = 0;
+    whole->point_count += part->point_count;
+    part->point_count = 0;
 
     if (all->linkage == LINKAGE_WARD) {
         all->placed[part->position] = KD_HIDDEN;
@@ -118,44 +120,46 @@ static void absorb(Agglomeration *all, uint32_t kept, uint32_t gone) {
 static void merge_if_mutual(Rounds *rounds, uint32_t index) {
     Cluster *clusters = rounds->all.clusters;
     const uint32_t other = clusters[index].nearest;
-    const double gap = clusters[index].gap;
-    if (other == NO_CLUSTER || (clusters[other].gap < gap && clusters[other].nearest != index)) {
+    const double dissimilarity = clusters[index].dissimilarity;
+    if (other == NO_CLUSTER ||
+        (clusters[other].dissimilarity < dissimilarity && clusters[other].nearest != index)) {
         return;
     }
-    const uint32_t kept = clusters[other].site_count > clusters[index].site_count ? other : index;
+    const uint32_t kept = clusters[other].point_count > clusters[index].point_count ? other : index;
     const uint32_t gone = kept == index ? other : index;
 
     /* Rounding must not put a merge below those that made its parts. */
-    const double height = fmax(rounds->all.linkage == LINKAGE_WARD ? sqrt(2 * gap) : gap,
-                               fmax(rounds->heights[kept], rounds->heights[gone]));
+    const double height =
+        fmax(rounds->all.linkage == LINKAGE_WARD ? sqrt(2 * dissimilarity) : dissimilarity,
+             fmax(rounds->heights[kept], rounds->heights[gone]));
     rounds->heights[kept] = height;
-    rounds->links[rounds->all.sites->count - rounds->remaining--] = (Link){kept, gone, height};
+    rounds->links[rounds->all.unique->count - rounds->remaining--] = (Link){kept, gone, height};
 
     forget_nearest(clusters, kept);
     forget_nearest(clusters, gone);
     release_followers(rounds, kept);
     release_followers(rounds, gone);
     absorb(&rounds->all, kept, gone);
-    clusters[kept].gap = gap;
+    clusters[kept].dissimilarity = dissimilarity;
     enqueue_if_due(rounds, kept);
 }
 
-static Status run_round(Rounds *rounds, bool look_out, Task *task) {
+static Status run_round(Rounds *rounds, bool in_full, Task *task) {
     Agglomeration *all = &rounds->all;
     size_t count = 0;
     for (size_t place = 0; place < all->queue_length; place++) {
         Cluster *cluster = &all->clusters[all->queue[place]];
         cluster->queued = false;
-        if (cluster->site_count > 0) {
+        if (cluster->point_count > 0) {
             rounds->keys[count] = cluster->position;
             all->queue[count++] = all->queue[place];
         }
     }
     all->queue_length = count;
     sort_pairs(rounds->keys, all->queue, count, rounds->keys + count, rounds->searched);
-    TRY(leads_follow(all, task));
-    if (look_out) {
-        TRY(lookout_search(all, task));
+    TRY(candidate_lists_search(all, task));
+    if (in_full) {
+        TRY(full_search_run(all, task));
     }
 
     memcpy(rounds->searched, all->queue, count * sizeof *all->queue);
@@ -166,7 +170,7 @@ static Status run_round(Rounds *rounds, bool look_out, Task *task) {
     for (size_t place = 0; place < count; place++) {
         merge_if_mutual(rounds, rounds->searched[place]);
     }
-    return task_progress(task, all->sites->count - rounds->remaining, all->sites->count);
+    return task_progress(task, all->unique->count - rounds->remaining, all->unique->count);
 }
 
 static Status plant_centroid_tree(Agglomeration *all, Arena *arena, Task *task) {
@@ -190,7 +194,7 @@ static void drop_merged(Agglomeration *all) {
     size_t count = 0;
     for (size_t place = 0; place < all->live_count; place++) {
         all->live[count] = all->live[place];
-        count += all->clusters[all->live[place]].site_count > 0;
+        count += all->clusters[all->live[place]].point_count > 0;
     }
     all->live_count = count;
 }
@@ -201,9 +205,9 @@ static Status run_epoch(Rounds *rounds, Task *task) {
     const bool ward = all->linkage == LINKAGE_WARD;
     const size_t count = all->live_count;
     for (size_t place = 0; place < count; place++) {
-        rounds->gaps[place] = all->clusters[all->live[place]].gap;
+        rounds->dissimilarities[place] = all->clusters[all->live[place]].dissimilarity;
     }
-    rounds->gap_limit = quantile_select(rounds->gaps, count, 0.75);
+    rounds->dissimilarity_limit = quantile_select(rounds->dissimilarities, count, 0.75);
     if (ward) {
         TRY(plant_centroid_tree(all, scratch, task));
     }
@@ -215,21 +219,21 @@ static Status run_epoch(Rounds *rounds, Task *task) {
     }
     const size_t enough = size_max(count - size_blocks(count, 3), rounds->target);
 
-    /* Without a tree, looking out is cheap only for many clusters at once. */
+    /* Without a tree, a full search is cheap only for many clusters at once. */
     for (size_t round = 0; all->queue_length > 0 && rounds->remaining > enough; round++) {
         TRY(run_round(rounds, ward || round == 0, task));
     }
     drop_merged(all);
 
     if (count - rounds->remaining <= count / 16) {
-        rounds->site_limit = size_min(2 * rounds->site_limit, all->sites->count);
+        rounds->point_limit = size_min(2 * rounds->point_limit, all->unique->count);
     }
     return STATUS_OK;
 }
 
 static Status run_epochs(Rounds *rounds, Task *task) {
     SCRATCH(scratch);
-    TRY(leads_start(&rounds->all, scratch, task));
+    TRY(candidate_lists_start(&rounds->all, scratch, task));
     task_stage(task, "merging clusters");
     while (rounds->remaining > rounds->target) {
         TRY(run_epoch(rounds, task));
@@ -238,17 +242,17 @@ static Status run_epochs(Rounds *rounds, Task *task) {
 }
 
 static void start_clusters(const Agglomeration *all) {
-    for (uint32_t site = 0; site < all->sites->count; site++) {
-        all->clusters[site] = (Cluster){
-            .size = sites_copies(all->sites, site),
+    for (uint32_t point = 0; point < all->unique->count; point++) {
+        all->clusters[point] = (Cluster){
+            .size = unique_points_copies(all->unique, point),
             .nearest = NO_CLUSTER,
-            .position = site,
-            .site_count = 1,
-            .last_site = site,
+            .position = point,
+            .point_count = 1,
+            .last_point = point,
             .first_follower = NO_CLUSTER,
         };
-        all->next_site[site] = NO_CLUSTER;
-        all->owners[site] = site;
+        all->next_point[point] = NO_CLUSTER;
+        all->owners[point] = point;
     }
 }
 
@@ -272,22 +276,22 @@ static Status check_pair_work(const Points *points, Error *error) {
     return STATUS_OK;
 }
 
-Status links_agglomerated(Sites *sites, Linkage linkage, Link *links, Task *task) {
+Status links_agglomerated(UniquePoints *unique, Linkage linkage, Link *links, Task *task) {
     if (linkage != LINKAGE_WARD) {
-        TRY(check_pair_work(&sites->tree.points, &task->error));
+        TRY(check_pair_work(&unique->tree.points, &task->error));
     }
     SCRATCH(scratch);
-    const size_t count = sites->count;
-    const Points *points = &sites->tree.points;
+    const size_t count = unique->count;
+    const Points *points = &unique->tree.points;
     const Agglomeration all = {
-        .sites = sites,
+        .unique = unique,
         .linkage = linkage,
         .clusters = ARENA_ARRAY(scratch, Cluster, count),
         .centroids = matrix_copy(scratch, &points->exact),
         .live = sets_create(scratch, count),
         .live_count = count,
         .owners = ARENA_ARRAY(scratch, uint32_t, count),
-        .next_site = ARENA_ARRAY(scratch, uint32_t, count),
+        .next_point = ARENA_ARRAY(scratch, uint32_t, count),
         .placed = ARENA_ARRAY(scratch, int32_t, points->padded_rows),
         .queue = ARENA_ARRAY(scratch, uint32_t, count),
     };
@@ -295,10 +299,10 @@ Status links_agglomerated(Sites *sites, Linkage linkage, Link *links, Task *task
         .all = all,
         .remaining = count,
         .target = linkage == LINKAGE_WARD ? 1 : matrix_clusters(points),
-        .site_limit = FIRST_SITE_LIMIT,
+        .point_limit = FIRST_POINT_LIMIT,
         .searched = ARENA_ARRAY(scratch, uint32_t, count),
         .keys = ARENA_ARRAY(scratch, uint64_t, 2 * count),
-        .gaps = ARENA_ARRAY(scratch, double, count),
+        .dissimilarities = ARENA_ARRAY(scratch, double, count),
         .heights = ARENA_ARRAY(scratch, double, count),
         .links = links,
     };
@@ -311,5 +315,6 @@ Status links_agglomerated(Sites *sites, Linkage linkage, Link *links, Task *task
     if (rounds.remaining == 1) {
         return STATUS_OK;
     }
-    return gap_matrix_finish(&rounds.all, rounds.heights, links + count - rounds.remaining, task);
+    return dissimilarity_matrix_finish(&rounds.all, rounds.heights,
+                                       links + count - rounds.remaining, task);
 }

@@ -8,35 +8,36 @@
 /* Heights that differ by less than this share are taken to be equal. */
 static const double height_tolerance = 1e-10;
 
-/* Links between rows: first those that attach copies, then those between sites. */
-static void list_row_links(const Sites *sites, const Link *links, const double *floors,
+/* Links between rows: first those that attach copies, then those between points. */
+static void list_row_links(const UniquePoints *unique, const Link *links, const double *floors,
                            Link *row_links) {
-    for (size_t site = 0; sites->count < sites->rows && site < sites->count; site++) {
-        const uint32_t *rows = sites_rows(sites, site);
-        for (size_t copy = 1; copy < sites_copies(sites, site); copy++) {
-            *row_links++ = (Link){rows[0], rows[copy], floors != NULL ? floors[site] : 0};
+    for (size_t point = 0; unique->count < unique->rows && point < unique->count; point++) {
+        const uint32_t *rows = unique_points_rows(unique, point);
+        for (size_t copy = 1; copy < unique_points_copies(unique, point); copy++) {
+            *row_links++ = (Link){rows[0], rows[copy], floors != NULL ? floors[point] : 0};
         }
     }
-    for (size_t index = 0; index + 1 < sites->count; index++) {
-        row_links[index] = (Link){sites_rows(sites, links[index].first)[0],
-                                  sites_rows(sites, links[index].second)[0], links[index].height};
+    for (size_t index = 0; index + 1 < unique->count; index++) {
+        row_links[index] =
+            (Link){unique_points_rows(unique, links[index].first)[0],
+                   unique_points_rows(unique, links[index].second)[0], links[index].height};
     }
 }
 
-Status links_to_dendrogram(const Sites *sites, const Link *links, const double *floors,
+Status links_to_dendrogram(const UniquePoints *unique, const Link *links, const double *floors,
                            Arena *arena, Dendrogram *tree, Error *error) {
     SCRATCH(scratch);
-    const size_t count = sites->rows - 1;
+    const size_t count = unique->rows - 1;
     Link *row_links = ARENA_ARRAY(scratch, Link, count);
     uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * count);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, 2 * count);
-    uint32_t *parents = sets_create(scratch, sites->rows);
-    uint32_t *nodes = sets_create(scratch, sites->rows); /* the latest node of each set's root */
-    *tree = (Dendrogram){sites->rows, sites->count, ARENA_ARRAY(arena, Merge, count)};
+    uint32_t *parents = sets_create(scratch, unique->rows);
+    uint32_t *nodes = sets_create(scratch, unique->rows); /* the latest node of each set's root */
+    *tree = (Dendrogram){unique->rows, unique->count, ARENA_ARRAY(arena, Merge, count)};
     TRY(arena_check(scratch, error));
     TRY(arena_check(arena, error));
 
-    list_row_links(sites, links, floors, row_links);
+    list_row_links(unique, links, floors, row_links);
     for (size_t index = 0; index < count; index++) {
         keys[index] = sort_key(row_links[index].height);
         order[index] = (uint32_t)index;
@@ -56,7 +57,7 @@ Status links_to_dendrogram(const Sites *sites, const Link *links, const double *
         merge->right = nodes[one] < nodes[other] ? nodes[other] : nodes[one];
 
         sets_join(parents, one, other);
-        nodes[parents[one]] = (uint32_t)(sites->rows + index);
+        nodes[parents[one]] = (uint32_t)(unique->rows + index);
     }
     return STATUS_OK;
 }

@@ -1,8 +1,9 @@
-/* The last merges, on a matrix of the gaps between clusters, by Müllner's (2011) generic algorithm.
+/* The last merges, on a matrix of the dissimilarities between clusters, by Müllner's (2011) generic
+ * algorithm.
  *
- * Each row keeps a lower bound on its least gap, and is read again only when that bound is the
- * lowest of all. So searches run along rows; a nearest-neighbour chain would also run down columns,
- * and miss the cache at every step. */
+ * Each row keeps a lower bound on its least dissimilarity, and is read again only when that bound
+ * is the lowest of all. So searches run along rows; a nearest-neighbour chain would also run down
+ * columns, and miss the cache at every step. */
 #include "../sets.h"
 #include "base/macros.h"
 #include "base/memory.h"
@@ -14,10 +15,10 @@ enum {
     BLOCK_CLUSTERS = 1024,
 };
 
-typedef struct GapMatrix {
+typedef struct DissimilarityMatrix {
     Pairwise pairs;
-    double *gaps;   /* the upper triangle, by rows */
-    uint32_t *live; /* rising */
+    double *dissimilarities; /* the upper triangle, by rows */
+    uint32_t *live;          /* rising */
     size_t live_count;
 
     /* By cluster. */
@@ -29,33 +30,34 @@ typedef struct GapMatrix {
 
     /* Node i holds the better of nodes 2 i and 2 i + 1, and the clusters are the last nodes. */
     uint32_t *tournament;
-} GapMatrix;
+} DissimilarityMatrix;
 
 typedef struct Merger {
-    const GapMatrix *matrix;
+    const DissimilarityMatrix *matrix;
     uint32_t kept;
     uint32_t gone;
 } Merger;
 
-/* Its items after `cluster` are the gaps to those clusters. */
-static double *row_of(const GapMatrix *matrix, size_t cluster) {
-    return matrix->gaps + cluster * (2 * matrix->pairs.clusters - cluster - 3) / 2;
+/* Its items after `cluster` are the dissimilarities to those clusters. */
+static double *row_of(const DissimilarityMatrix *matrix, size_t cluster) {
+    return matrix->dissimilarities + cluster * (2 * matrix->pairs.clusters - cluster - 3) / 2;
 }
 
-static double *gap_at(const GapMatrix *matrix, size_t first, size_t second) {
+static double *dissimilarity_at(const DissimilarityMatrix *matrix, size_t first, size_t second) {
     return row_of(matrix, size_min(first, second)) + size_max(first, second);
 }
 
-static void offer(const GapMatrix *matrix, size_t cluster, size_t other, double gap) {
-    if (gap < matrix->bounds[cluster]) {
-        matrix->bounds[cluster] = gap;
+static void offer(const DissimilarityMatrix *matrix, size_t cluster, size_t other,
+                  double dissimilarity) {
+    if (dissimilarity < matrix->bounds[cluster]) {
+        matrix->bounds[cluster] = dissimilarity;
         matrix->nearest[cluster] = (uint32_t)other;
     }
 }
 
 static Status measure_block(void *context, size_t index, Task *task) {
     SCRATCH(scratch);
-    const GapMatrix *matrix = context;
+    const DissimilarityMatrix *matrix = context;
     const size_t count = matrix->pairs.clusters;
     PairwiseBlock block;
     TRY(pairwise_begin(&matrix->pairs, index, scratch, &block, &task->error));
@@ -66,7 +68,7 @@ static Status measure_block(void *context, size_t index, Task *task) {
         for (size_t cluster = block.begin; cluster < block.end; cluster++) {
             double *row = row_of(matrix, cluster);
             for (size_t other = size_max(from, cluster + 1); other < to; other++) {
-                row[other] = pairwise_gap(&block, cluster, other);
+                row[other] = pairwise_dissimilarity(&block, cluster, other);
                 offer(matrix, cluster, other, row[other]);
             }
         }
@@ -74,7 +76,7 @@ static Status measure_block(void *context, size_t index, Task *task) {
     return STATUS_OK;
 }
 
-static void play_match(const GapMatrix *matrix, size_t node) {
+static void play_match(const DissimilarityMatrix *matrix, size_t node) {
     const uint32_t first = matrix->tournament[2 * node];
     const uint32_t second = matrix->tournament[2 * node + 1];
     const bool ties = matrix->bounds[first] == matrix->bounds[second];
@@ -82,13 +84,13 @@ static void play_match(const GapMatrix *matrix, size_t node) {
     matrix->tournament[node] = second_wins ? second : first;
 }
 
-static void replay_matches(const GapMatrix *matrix, size_t cluster) {
+static void replay_matches(const DissimilarityMatrix *matrix, size_t cluster) {
     for (size_t node = (matrix->pairs.clusters + cluster) / 2; node > 0; node /= 2) {
         play_match(matrix, node);
     }
 }
 
-static void search_row(const GapMatrix *matrix, uint32_t cluster) {
+static void search_row(const DissimilarityMatrix *matrix, uint32_t cluster) {
     const double *row = row_of(matrix, cluster);
     double least = (double)INFINITY;
     for (size_t place = matrix->live_count; matrix->live[--place] != cluster;) {
@@ -102,15 +104,16 @@ static void search_row(const GapMatrix *matrix, uint32_t cluster) {
 }
 
 /* The update of Lance and Williams. The mean is written so that it never falls below both parts. */
-static void blend(const GapMatrix *matrix, double *gap, double second, double share) {
-    *gap =
-        matrix->pairs.greatest ? (second > *gap ? second : *gap) : *gap + share * (second - *gap);
+static void blend(const DissimilarityMatrix *matrix, double *dissimilarity, double second,
+                  double share) {
+    *dissimilarity = matrix->pairs.greatest ? (second > *dissimilarity ? second : *dissimilarity)
+                                            : *dissimilarity + share * (second - *dissimilarity);
 }
 
-static Status update_gaps(void *context, size_t begin, size_t end, Task *task) {
+static Status update_dissimilarities(void *context, size_t begin, size_t end, Task *task) {
     (void)task;
     const Merger *merger = context;
-    const GapMatrix *matrix = merger->matrix;
+    const DissimilarityMatrix *matrix = merger->matrix;
     const uint32_t kept = merger->kept;
     const uint32_t gone = merger->gone;
     const double share = matrix->sizes[gone] / (matrix->sizes[kept] + matrix->sizes[gone]);
@@ -118,12 +121,13 @@ static Status update_gaps(void *context, size_t begin, size_t end, Task *task) {
     size_t place = begin;
     for (; place < end && matrix->live[place] < gone; place++) {
         const uint32_t ahead = matrix->live[size_min(place + FETCH_AHEAD, end - 1)];
-        __builtin_prefetch(gap_at(matrix, ahead, kept), 1, 1);
-        __builtin_prefetch(gap_at(matrix, ahead, gone), 0, 1);
+        __builtin_prefetch(dissimilarity_at(matrix, ahead, kept), 1, 1);
+        __builtin_prefetch(dissimilarity_at(matrix, ahead, gone), 0, 1);
 
         const uint32_t other = matrix->live[place];
         if (other != kept) {
-            blend(matrix, gap_at(matrix, kept, other), row_of(matrix, other)[gone], share);
+            blend(matrix, dissimilarity_at(matrix, kept, other), row_of(matrix, other)[gone],
+                  share);
         }
     }
     double *first = row_of(matrix, kept);
@@ -135,7 +139,8 @@ static Status update_gaps(void *context, size_t begin, size_t end, Task *task) {
 }
 
 /* `kept` is the lower. */
-static Status merge(GapMatrix *matrix, uint32_t kept, uint32_t gone, Link *link, Task *task) {
+static Status merge(DissimilarityMatrix *matrix, uint32_t kept, uint32_t gone, Link *link,
+                    Task *task) {
     size_t count = 0;
     for (size_t place = 0; place < matrix->live_count; place++) {
         matrix->live[count] = matrix->live[place];
@@ -144,7 +149,7 @@ static Status merge(GapMatrix *matrix, uint32_t kept, uint32_t gone, Link *link,
     matrix->live_count = count;
 
     Merger merger = {matrix, kept, gone};
-    TRY(parallel_blocks(task, count, BLOCK_CLUSTERS, update_gaps, &merger));
+    TRY(parallel_blocks(task, count, BLOCK_CLUSTERS, update_dissimilarities, &merger));
     matrix->sizes[kept] += matrix->sizes[gone];
     matrix->sizes[gone] = 0;
     matrix->heights[kept] =
@@ -155,7 +160,7 @@ static Status merge(GapMatrix *matrix, uint32_t kept, uint32_t gone, Link *link,
     return STATUS_OK;
 }
 
-static Status merge_all(GapMatrix *matrix, Link *links, Task *task) {
+static Status merge_all(DissimilarityMatrix *matrix, Link *links, Task *task) {
     const size_t count = matrix->pairs.clusters;
     for (size_t node = count - 1; node > 0; node--) {
         play_match(matrix, node);
@@ -174,15 +179,16 @@ static Status merge_all(GapMatrix *matrix, Link *links, Task *task) {
     return STATUS_OK;
 }
 
-Status gap_matrix_finish(const Agglomeration *all, const double *heights, Link *links, Task *task) {
+Status dissimilarity_matrix_finish(const Agglomeration *all, const double *heights, Link *links,
+                                   Task *task) {
     SCRATCH(scratch);
     const size_t count = all->live_count;
     const size_t places = count * (count - 1) / 2 + 1;
     TRY(memory_require((double)places * sizeof(double), "This linkage",
                        "Use linkage=ward or linkage=single, which need less.", &task->error));
 
-    GapMatrix matrix = {
-        .gaps = ARENA_ARRAY(scratch, double, places),
+    DissimilarityMatrix matrix = {
+        .dissimilarities = ARENA_ARRAY(scratch, double, places),
         .live = sets_create(scratch, count),
         .live_count = count,
         .names = arena_copy(scratch, all->live, count, sizeof *all->live),

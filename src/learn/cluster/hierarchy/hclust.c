@@ -16,17 +16,18 @@ Status hclust_check(const HclustOptions *options, Error *error) {
 Status hclust_build(const Matrix *matrix, const HclustOptions *options, Arena *arena,
                     Dendrogram *tree, Task *task) {
     SCRATCH(scratch);
-    Sites sites;
+    UniquePoints unique;
     TRY(hclust_check(options, &task->error));
-    TRY(sites_build(matrix, options->metric, "Hierarchical clustering", scratch, &sites, task));
-    Link *links = ARENA_ARRAY(scratch, Link, sites.count);
-    double *cores = ARENA_ARRAY(scratch, double, sites.count);
+    TRY(unique_points_build(matrix, options->metric, "Hierarchical clustering", scratch, &unique,
+                            task));
+    Link *links = ARENA_ARRAY(scratch, Link, unique.count);
+    double *cores = ARENA_ARRAY(scratch, double, unique.count);
     TRY(arena_check(scratch, &task->error));
 
     TRY(options->linkage == LINKAGE_SINGLE
-            ? links_spanning(&sites, 1, cores, links, task)
-            : links_agglomerated(&sites, options->linkage, links, task));
-    return links_to_dendrogram(&sites, links, NULL, arena, tree, &task->error);
+            ? links_spanning(&unique, 1, cores, links, task)
+            : links_agglomerated(&unique, options->linkage, links, task));
+    return links_to_dendrogram(&unique, links, NULL, arena, tree, &task->error);
 }
 
 Status hclust_cut(const Dendrogram *tree, const HclustOptions *options, Arena *arena,

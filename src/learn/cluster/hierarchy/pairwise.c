@@ -5,10 +5,10 @@
 #include <string.h>
 
 enum {
-    LARGE_SITES = 3 * PANEL_LANES, /* these fill most places when spread over the lanes */
+    LARGE_POINTS = 3 * PANEL_LANES, /* these fill most places when spread over the lanes */
 };
 
-static size_t site_count(const Pairwise *pairs, size_t cluster) {
+static size_t point_count(const Pairwise *pairs, size_t cluster) {
     return pairs->starts[cluster + 1] - pairs->starts[cluster];
 }
 
@@ -22,7 +22,7 @@ static Status sort_by_size(const Agglomeration *all, uint32_t *names, size_t cou
 
     for (size_t cluster = 0; cluster < count; cluster++) {
         keys[cluster] =
-            LARGE_SITES - size_min(all->clusters[names[cluster]].site_count, LARGE_SITES);
+            LARGE_POINTS - size_min(all->clusters[names[cluster]].point_count, LARGE_POINTS);
     }
     sort_pairs(keys, names, count, keys + count, spare);
     return STATUS_OK;
@@ -31,22 +31,22 @@ static Status sort_by_size(const Agglomeration *all, uint32_t *names, size_t cou
 static void cut_blocks(Pairwise *pairs, size_t count) {
     for (size_t cluster = 0; cluster < count;) {
         pairs->block_starts[pairs->blocks++] = (uint32_t)cluster;
-        cluster += site_count(pairs, cluster) >= LARGE_SITES ? 1 : PANEL_LANES;
+        cluster += point_count(pairs, cluster) >= LARGE_POINTS ? 1 : PANEL_LANES;
     }
     pairs->block_starts[pairs->blocks] = (uint32_t)count;
 }
 
 Status pairwise_arrange(const Agglomeration *all, uint32_t *names, size_t count, size_t blocked,
                         Arena *arena, Pairwise *pairs, Error *error) {
-    const Sites *sites = all->sites;
-    uint32_t *order = ARENA_ARRAY(arena, uint32_t, sites->count);
+    const UniquePoints *unique = all->unique;
+    uint32_t *order = ARENA_ARRAY(arena, uint32_t, unique->count);
     *pairs = (Pairwise){
-        .metric = sites->tree.points.metric,
+        .metric = unique->tree.points.metric,
         .greatest = all->linkage == LINKAGE_COMPLETE,
         .clusters = count,
         .starts = ARENA_ARRAY(arena, uint32_t, count + 1),
-        .shares = ARENA_ARRAY(arena, double, sites->count),
-        .cluster_of = ARENA_ARRAY(arena, uint32_t, sites->count),
+        .shares = ARENA_ARRAY(arena, double, unique->count),
+        .cluster_of = ARENA_ARRAY(arena, uint32_t, unique->count),
         .block_starts = ARENA_ARRAY(arena, uint32_t, blocked + 1),
     };
     TRY(arena_check(arena, error));
@@ -54,31 +54,32 @@ Status pairwise_arrange(const Agglomeration *all, uint32_t *names, size_t count,
 
     uint32_t place = 0;
     for (uint32_t cluster = 0; cluster < count; cluster++) {
-        for (uint32_t site = names[cluster]; site != NO_CLUSTER; site = all->next_site[site]) {
+        for (uint32_t point = names[cluster]; point != NO_CLUSTER; point = all->next_point[point]) {
             pairs->cluster_of[place] = cluster;
-            pairs->shares[place] = sites_copies(sites, site) / all->clusters[names[cluster]].size;
-            order[place++] = site;
+            pairs->shares[place] =
+                unique_points_copies(unique, point) / all->clusters[names[cluster]].size;
+            order[place++] = point;
         }
         pairs->starts[cluster + 1] = place;
     }
     cut_blocks(pairs, blocked);
-    pairs->sites = matrix_take_rows(arena, &sites->tree.points.exact, order, place);
+    pairs->points = matrix_take_rows(arena, &unique->tree.points.exact, order, place);
     return arena_check(arena, error);
 }
 
-/* A place that no site is left for repeats one of the same cluster, which changes no maximum. */
+/* A place that no point is left for repeats one of the same cluster, which changes no maximum. */
 static void fill_place(const PairwiseBlock *block, size_t layer, size_t lane) {
     const Pairwise *pairs = block->pairs;
-    const size_t columns = pairs->sites.columns;
+    const size_t columns = pairs->points.columns;
     const bool spread = block->end - block->begin == 1;
     const size_t cluster = size_min(block->begin + lane, block->end - 1);
     const size_t member = spread ? layer * PANEL_LANES + lane : layer;
-    const bool is_real = member < site_count(pairs, cluster);
-    const size_t site = pairs->starts[cluster] + (is_real ? member : 0);
+    const bool is_real = member < point_count(pairs, cluster);
+    const size_t point = pairs->starts[cluster] + (is_real ? member : 0);
 
-    panel_set(block->panels + layer * PANEL_LANES * columns, lane, matrix_row(&pairs->sites, site),
-              columns);
-    block->shares[layer * PANEL_LANES + lane] = is_real ? pairs->shares[site] : 0;
+    panel_set(block->panels + layer * PANEL_LANES * columns, lane,
+              matrix_row(&pairs->points, point), columns);
+    block->shares[layer * PANEL_LANES + lane] = is_real ? pairs->shares[point] : 0;
 }
 
 Status pairwise_begin(const Pairwise *pairs, size_t index, Arena *arena, PairwiseBlock *block,
@@ -87,9 +88,9 @@ Status pairwise_begin(const Pairwise *pairs, size_t index, Arena *arena, Pairwis
     block->begin = pairs->block_starts[index];
     block->end = pairs->block_starts[index + 1];
 
-    const size_t most = site_count(pairs, block->begin);
+    const size_t most = point_count(pairs, block->begin);
     block->layers = block->end - block->begin == 1 ? size_blocks(most, PANEL_LANES) : most;
-    block->panels = matrix_create(arena, block->layers * PANEL_LANES, pairs->sites.columns).values;
+    block->panels = matrix_create(arena, block->layers * PANEL_LANES, pairs->points.columns).values;
     block->shares = ARENA_ARRAY(arena, double, block->layers *PANEL_LANES);
     TRY(arena_check(arena, error));
 
@@ -99,16 +100,18 @@ Status pairwise_begin(const Pairwise *pairs, size_t index, Arena *arena, Pairwis
     return STATUS_OK;
 }
 
-static void join_lanes(bool greatest, double *gaps) {
+static void join_lanes(bool greatest, double *dissimilarities) {
     for (size_t lane = 1; lane < PANEL_LANES; lane++) {
-        gaps[0] = !greatest ? gaps[0] + gaps[lane] : gaps[lane] > gaps[0] ? gaps[lane] : gaps[0];
+        dissimilarities[0] = !greatest ? dissimilarities[0] + dissimilarities[lane]
+                             : dissimilarities[lane] > dissimilarities[0] ? dissimilarities[lane]
+                                                                          : dissimilarities[0];
     }
 }
 
 Status pairwise_measure(PairwiseBlock *block, size_t from, size_t to, Task *task) {
     const PairwiseKernels *kernels = KERNEL_CHOOSE(pairwise_kernels);
     block->from = from;
-    memset(block->gaps, 0, (to - from) * sizeof *block->gaps);
+    memset(block->dissimilarities, 0, (to - from) * sizeof *block->dissimilarities);
 
     for (size_t layer = 0; layer < block->layers; layer++) {
         TRY(task_check(task));
@@ -118,7 +121,7 @@ Status pairwise_measure(PairwiseBlock *block, size_t from, size_t to, Task *task
         kernels->costs_to_distances(block, to);
     }
     for (size_t other = from; block->end - block->begin == 1 && other < to; other++) {
-        join_lanes(block->pairs->greatest, block->gaps[other - from]);
+        join_lanes(block->pairs->greatest, block->dissimilarities[other - from]);
     }
     return STATUS_OK;
 }

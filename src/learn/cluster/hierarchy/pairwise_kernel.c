@@ -2,38 +2,39 @@
 
 #include "num/tile_exact.h"
 
-VECTOR_INLINE void add_site(double *gaps, const Doubles *costs, const double *shares, double share,
-                            bool greatest, Metric metric) {
+VECTOR_INLINE void add_point(double *dissimilarities, const Doubles *costs, const double *shares,
+                             double share, bool greatest, Metric metric) {
     VECTOR_UNROLL
     for (size_t vector = 0; vector < EXACT_VECTORS; vector++) {
         const size_t lane = vector * DOUBLE_LANES;
-        const Doubles before = doubles_load(gaps + lane);
-        doubles_store(gaps + lane, greatest ? doubles_max(before, costs[vector])
-                                            : before + exact_distances(costs[vector], metric) *
-                                                           (doubles_load(shares + lane) * share));
+        const Doubles before = doubles_load(dissimilarities + lane);
+        doubles_store(dissimilarities + lane,
+                      greatest ? doubles_max(before, costs[vector])
+                               : before + exact_distances(costs[vector], metric) *
+                                              (doubles_load(shares + lane) * share));
     }
 }
 
 VECTOR_INLINE void add_layer_as(PairwiseBlock *block, size_t layer, size_t to, Metric metric) {
-    /* A copy, which the compiler knows that no store to a gap can change. */
+    /* A copy, which the compiler knows that no store to a dissimilarity can change. */
     const Pairwise pairs = *block->pairs;
     const size_t from = block->from;
     const size_t end = pairs.starts[to];
-    const double *panel = block->panels + layer * PANEL_LANES * pairs.sites.columns;
+    const double *panel = block->panels + layer * PANEL_LANES * pairs.points.columns;
     const double *shares = block->shares + layer * PANEL_LANES;
 
     for (size_t first = pairs.starts[from]; first < end; first += EXACT_ROWS) {
         const double *rows[EXACT_ROWS];
-        exact_rows(&pairs.sites, first, end, rows);
+        exact_rows(&pairs.points, first, end, rows);
 
         for (size_t lane = 0; lane < PANEL_LANES; lane += EXACT_WIDTH) {
-            const ExactTile tile = exact_tile(rows, panel + lane, pairs.sites.columns, metric);
+            const ExactTile tile = exact_tile(rows, panel + lane, pairs.points.columns, metric);
             VECTOR_UNROLL
             for (size_t row = 0; row < EXACT_ROWS; row++) {
                 if (first + row < end) {
-                    add_site(block->gaps[pairs.cluster_of[first + row] - from] + lane,
-                             tile.costs[row], shares + lane, pairs.shares[first + row],
-                             pairs.greatest, metric);
+                    add_point(block->dissimilarities[pairs.cluster_of[first + row] - from] + lane,
+                              tile.costs[row], shares + lane, pairs.shares[first + row],
+                              pairs.greatest, metric);
                 }
             }
         }
@@ -48,8 +49,8 @@ static void costs_to_distances(PairwiseBlock *block, size_t to) {
     const Metric metric = block->pairs->metric;
     for (size_t other = 0; other < to - block->from; other++) {
         for (size_t lane = 0; lane < PANEL_LANES; lane += DOUBLE_LANES) {
-            double *gaps = block->gaps[other] + lane;
-            doubles_store(gaps, exact_distances(doubles_load(gaps), metric));
+            double *dissimilarities = block->dissimilarities[other] + lane;
+            doubles_store(dissimilarities, exact_distances(doubles_load(dissimilarities), metric));
         }
     }
 }
@@ -63,15 +64,15 @@ VECTOR_INLINE double cost_between(const double *first, const double *second, siz
         VECTOR_UNROLL
         for (size_t part = 0; part < VECTOR_PARTS; part++) {
             const size_t place = column + part * DOUBLE_LANES;
-            const Doubles gap = doubles_load(first + place) - doubles_load(second + place);
-            costs[part] = exact_add_term(costs[part], gap, metric);
+            const Doubles difference = doubles_load(first + place) - doubles_load(second + place);
+            costs[part] = exact_add_term(costs[part], difference, metric);
         }
     }
     return doubles_total(costs) +
            metric_cost(metric, first + column, second + column, columns - column);
 }
 
-VECTOR_INLINE PairTotals cross_as(const SiteBatch *first, const SiteBatch *second, size_t columns,
+VECTOR_INLINE PairTotals cross_as(const PointBatch *first, const PointBatch *second, size_t columns,
                                   Metric metric) {
     PairTotals totals = {0};
     for (size_t one = 0; one < first->count; one++) {
@@ -87,7 +88,7 @@ VECTOR_INLINE PairTotals cross_as(const SiteBatch *first, const SiteBatch *secon
     return totals;
 }
 
-static PairTotals cross(const SiteBatch *first, const SiteBatch *second, size_t columns,
+static PairTotals cross(const PointBatch *first, const PointBatch *second, size_t columns,
                         Metric metric) {
     return EXACT_SPECIALISE(metric, cross_as, first, second, columns);
 }

@@ -5,14 +5,14 @@
 #include "pairwise.h"
 
 enum {
-    SITE_BATCH = 32,
+    POINT_BATCH = 32,
 };
 
-typedef struct SiteBatch {
+typedef struct PointBatch {
     size_t count;
-    const double *rows[SITE_BATCH];
-    double copies[SITE_BATCH];
-} SiteBatch;
+    const double *rows[POINT_BATCH];
+    double copies[POINT_BATCH];
+} PointBatch;
 
 /* Over all the pairs of a row from each of two batches. */
 typedef struct PairTotals {
@@ -21,12 +21,12 @@ typedef struct PairTotals {
 } PairTotals;
 
 typedef struct PairwiseKernels {
-    /* Takes one layer into the block's gaps from the clusters from block->from to before `to`. For
-     * complete linkage those are costs, until they are turned into distances. */
+    /* Takes one layer into the block's dissimilarities from the clusters from block->from to before
+     * `to`. For complete linkage those are costs, until they are turned into distances. */
     void (*add_layer)(PairwiseBlock *block, size_t layer, size_t to);
     void (*costs_to_distances)(PairwiseBlock *block, size_t to);
 
-    PairTotals (*cross)(const SiteBatch *first, const SiteBatch *second, size_t columns,
+    PairTotals (*cross)(const PointBatch *first, const PointBatch *second, size_t columns,
                         Metric metric);
 } PairwiseKernels;
 

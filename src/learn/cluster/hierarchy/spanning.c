@@ -1,6 +1,6 @@
 /* Boruvka's minimum spanning tree: in each round every component takes its lightest edge out.
  *
- * Most such edges are found in short neighbour lists. A site searches the tree only when its list
+ * Most such edges are found in short neighbour lists. A point searches the tree only when its list
  * cannot rule out a lighter one than its component already has. Edges are totally ordered, so the
  * tree is unique, whichever thread tightens a component's bound first. */
 #include "../sets.h"
@@ -13,7 +13,7 @@
 enum {
     SHORTEST_LIST = 6,
     LONGEST_LIST = 32,
-    BLOCK_SITES = 8192,
+    BLOCK_POINTS = 8192,
 };
 
 /* Both are costs: the weight is mutual reachability, and the length decides between equal ones. */
@@ -31,13 +31,13 @@ typedef struct Edge {
 static const Edge no_edge = {{(double)INFINITY, (double)INFINITY}, 0, 0};
 
 typedef struct Forest {
-    Sites *sites;
+    UniquePoints *unique;
     size_t listed;
     uint32_t *neighbours;
     double *lengths;
     double *cores;
 
-    /* By site. */
+    /* By point. */
     uint32_t *parents;
     int32_t *components;
     Edge *known;  /* its lightest known edge out of its component */
@@ -76,22 +76,23 @@ static Edge edge_between(const Forest *forest, size_t first, size_t second, doub
 }
 
 static Status list_neighbours(Forest *forest, size_t min_samples, Task *task) {
-    const Sites *sites = forest->sites;
+    const UniquePoints *unique = forest->unique;
     const size_t listed = forest->listed;
-    TRY(neighbours_in_tree(&sites->tree, listed, forest->neighbours, forest->lengths, task));
+    TRY(neighbours_in_tree(&unique->tree, listed, forest->neighbours, forest->lengths, task));
 
     const bool lists_suffice = min_samples <= listed + 1;
     if (!lists_suffice) {
-        TRY(sites_core_costs(sites, min_samples, NULL, sites->count, forest->cores, task));
+        TRY(unique_points_core_costs(unique, min_samples, NULL, unique->count, forest->cores,
+                                     task));
     }
-    for (size_t site = 0; listed > 0 && site < sites->count; site++) {
-        size_t rows = sites_copies(sites, site);
-        for (size_t place = site * listed; lists_suffice && rows < min_samples; place++) {
-            rows += sites_copies(sites, forest->neighbours[place]);
-            forest->cores[site] = forest->lengths[place];
+    for (size_t point = 0; listed > 0 && point < unique->count; point++) {
+        size_t rows = unique_points_copies(unique, point);
+        for (size_t place = point * listed; lists_suffice && rows < min_samples; place++) {
+            rows += unique_points_copies(unique, forest->neighbours[place]);
+            forest->cores[point] = forest->lengths[place];
         }
-        const double last = forest->lengths[(site + 1) * listed - 1];
-        forest->floors[site] = (Heft){larger(last, forest->cores[site]), last};
+        const double last = forest->lengths[(point + 1) * listed - 1];
+        forest->floors[point] = (Heft){larger(last, forest->cores[point]), last};
     }
     return STATUS_OK;
 }
@@ -101,19 +102,19 @@ static Status consult_lists(void *context, size_t begin, size_t end, Task *task)
     const Forest *forest = context;
     const int32_t *components = forest->components;
 
-    for (size_t site = begin; site < end; site++) {
-        Edge *known = &forest->known[site];
+    for (size_t point = begin; point < end; point++) {
+        Edge *known = &forest->known[point];
         if (isinf(known->heft.weight) || components[known->low] != components[known->high]) {
             continue;
         }
         *known = no_edge;
-        for (size_t place = site * forest->listed; place < (site + 1) * forest->listed; place++) {
+        for (size_t place = point * forest->listed; place < (point + 1) * forest->listed; place++) {
             const size_t other = forest->neighbours[place];
             if (forest->lengths[place] > known->heft.weight) {
                 break;
             }
-            if (components[other] != components[site]) {
-                const Edge edge = edge_between(forest, site, other, forest->lengths[place]);
+            if (components[other] != components[point]) {
+                const Edge edge = edge_between(forest, point, other, forest->lengths[place]);
                 *known = edge_below(&edge, known) ? edge : *known;
             }
         }
@@ -122,37 +123,37 @@ static Status consult_lists(void *context, size_t begin, size_t end, Task *task)
 }
 
 static void name_components(Forest *forest) {
-    const size_t count = forest->sites->count;
+    const size_t count = forest->unique->count;
     sets_flatten(forest->parents, count);
     forest->largest = 0;
 
-    for (size_t site = 0; site < count; site++) {
-        const uint32_t root = forest->parents[site];
-        if (root == site) {
+    for (size_t point = 0; point < count; point++) {
+        const uint32_t root = forest->parents[point];
+        if (root == point) {
             forest->lightest[root] = no_edge;
             forest->sizes[root] = 0;
         }
-        forest->components[site] = (int32_t)root;
+        forest->components[point] = (int32_t)root;
         if (++forest->sizes[root] > forest->sizes[forest->largest]) {
             forest->largest = (int32_t)root;
         }
     }
-    kdtree_set_groups(&forest->sites->tree, forest->components);
+    kdtree_set_groups(&forest->unique->tree, forest->components);
 }
 
 static void gather_lightest(const Forest *forest) {
-    for (size_t site = 0; site < forest->sites->count; site++) {
-        const int32_t component = forest->components[site];
+    for (size_t point = 0; point < forest->unique->count; point++) {
+        const int32_t component = forest->components[point];
         Edge *lightest = &forest->lightest[component];
-        if (edge_below(&forest->known[site], lightest)) {
-            *lightest = forest->known[site];
+        if (edge_below(&forest->known[point], lightest)) {
+            *lightest = forest->known[point];
         }
         atomic_store_explicit(&forest->bounds[component], lightest->heft.weight,
                               memory_order_relaxed);
     }
 }
 
-/* How long an edge from the query's site can be and still beat the best so far. */
+/* How long an edge from the query's point can be and still beat the best so far. */
 static double reach(const Forest *forest, const KdQuery *query) {
     const Edge *best = query->state;
     const double shared = forest->bounds[query->group];
@@ -169,13 +170,13 @@ static bool start_search(void *context, KdQuery *query) {
         return false;
     }
     *(Edge *)query->state = forest->lightest[component];
-    query->row = kdtree_row(&forest->sites->tree, query->item);
+    query->row = kdtree_row(&forest->unique->tree, query->item);
     query->group = component;
     query->bound = reach(forest, query);
     return true;
 }
 
-static void visit_site(void *context, KdQuery *query, size_t position, double cost) {
+static void visit_point(void *context, KdQuery *query, size_t position, double cost) {
     const Forest *forest = context;
     const Edge edge = edge_between(forest, query->item, position, cost);
     if (edge_below(&edge, query->state)) {
@@ -204,25 +205,25 @@ static void finish_search(void *context, KdQuery *query) {
 }
 
 static Status grow(Forest *forest, Task *task) {
-    const size_t count = forest->sites->count;
+    const size_t count = forest->unique->count;
     const KdJob job = {
         .items = count,
         .context = forest,
         .state_size = sizeof(Edge),
         .start = start_search,
-        .visit = visit_site,
+        .visit = visit_point,
         .finish = finish_search,
     };
 
     name_components(forest);
-    TRY(parallel_blocks(task, count, BLOCK_SITES, consult_lists, forest));
+    TRY(parallel_blocks(task, count, BLOCK_POINTS, consult_lists, forest));
     gather_lightest(forest);
-    TRY(kdtree_search(&forest->sites->tree, &job, task));
+    TRY(kdtree_search(&forest->unique->tree, &job, task));
     gather_lightest(forest);
 
-    for (size_t site = 0; site < count; site++) {
-        const Edge *edge = &forest->lightest[site];
-        if (forest->components[site] == (int32_t)site && (int32_t)site != forest->largest &&
+    for (size_t point = 0; point < count; point++) {
+        const Edge *edge = &forest->lightest[point];
+        if (forest->components[point] == (int32_t)point && (int32_t)point != forest->largest &&
             sets_join(forest->parents, edge->low, edge->high)) {
             forest->edges[forest->edge_count++] = *edge;
         }
@@ -232,7 +233,7 @@ static Status grow(Forest *forest, Task *task) {
 
 static Status write_links(const Forest *forest, Link *links, Error *error) {
     SCRATCH(scratch);
-    const Metric metric = forest->sites->tree.points.metric;
+    const Metric metric = forest->unique->tree.points.metric;
     double *lengths = ARENA_ARRAY(scratch, double, forest->edge_count);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, forest->edge_count);
     TRY(arena_check(scratch, error));
@@ -248,19 +249,20 @@ static Status write_links(const Forest *forest, Link *links, Error *error) {
     return STATUS_OK;
 }
 
-Status links_spanning(Sites *sites, size_t min_samples, double *cores, Link *links, Task *task) {
+Status links_spanning(UniquePoints *unique, size_t min_samples, double *cores, Link *links,
+                      Task *task) {
     SCRATCH(scratch);
-    const size_t count = sites->count;
+    const size_t count = unique->count;
     const size_t wanted = min_samples - 1 <= LONGEST_LIST ? min_samples - 1 : 0;
     const size_t listed = size_min(size_max(wanted, SHORTEST_LIST), count - 1);
     Forest forest = {
-        .sites = sites,
+        .unique = unique,
         .listed = listed,
         .neighbours = ARENA_ARRAY(scratch, uint32_t, count * listed),
         .lengths = ARENA_ARRAY(scratch, double, count *listed),
         .cores = ARENA_ARRAY(scratch, double, count),
         .parents = sets_create(scratch, count),
-        .components = ARENA_ARRAY(scratch, int32_t, sites->tree.points.padded_rows),
+        .components = ARENA_ARRAY(scratch, int32_t, unique->tree.points.padded_rows),
         .known = ARENA_ARRAY(scratch, Edge, count),
         .floors = ARENA_ARRAY(scratch, Heft, count),
         .lightest = ARENA_ARRAY(scratch, Edge, count),
@@ -275,10 +277,10 @@ Status links_spanning(Sites *sites, size_t min_samples, double *cores, Link *lin
     while (forest.edge_count + 1 < count) {
         TRY(grow(&forest, task));
     }
-    sites->tree.groups = NULL;
+    unique->tree.groups = NULL;
 
-    for (size_t site = 0; site < count; site++) {
-        cores[site] = metric_from_cost(sites->tree.points.metric, forest.cores[site]);
+    for (size_t point = 0; point < count; point++) {
+        cores[point] = metric_from_cost(unique->tree.points.metric, forest.cores[point]);
     }
     return write_links(&forest, links, &task->error);
 }

@@ -17,9 +17,9 @@ Status inertia_measure(const Matrix *matrix, const Clustering *clustering, doubl
 
         double squares = 0;
         for (size_t column = 0; column < matrix->columns; column++) {
-            const double gap = values[column] - mean[column];
-            mean[column] += gap * share;
-            squares += gap * gap;
+            const double deviation = values[column] - mean[column];
+            mean[column] += deviation * share;
+            squares += deviation * deviation;
         }
         *inertia += label > 0 ? squares * (1 - share) : 0;
     }

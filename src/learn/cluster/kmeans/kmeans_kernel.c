@@ -273,7 +273,7 @@ static uint64_t screen_in_place(const Assignment *assignment, size_t begin, size
     return screen_batch(assignment, &batch);
 }
 
-/* Four rows at a time, which quarters the stores. The last row fills any gap. */
+/* Four rows at a time, which quarters the stores. The last row fills any spare place. */
 VECTOR_INLINE void pack_picked(const Points *points, const uint32_t *rows, size_t count,
                                const Points *picked) {
     const size_t end = points->columns * POINTS_BLOCK;

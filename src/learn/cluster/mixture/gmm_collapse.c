@@ -16,8 +16,8 @@ static bool lies_on_floor(const GmmModel *model, const Mixture *mixture, size_t 
     const double *whitener = matrix_row(&mixture->whiteners, component);
     double directions = 0;
     for (size_t column = 0; column < columns; column++) {
-        const double grain = GMM_ROUNDING * matrix_row(&mixture->means, component)[column];
-        const double floor = model->floors[column] + grain * grain +
+        const double rounding = GMM_ROUNDING * matrix_row(&mixture->means, component)[column];
+        const double floor = model->floors[column] + rounding * rounding +
                              GMM_ROUNDING_SHARE * mixture_variance(mixture, component, column);
         for (size_t cell = column; cell < mixture->whiteners.columns; cell += columns) {
             directions += whitener[cell] * floor * whitener[cell];

@@ -33,8 +33,8 @@ static double column_range(const Matrix *matrix, size_t column) {
     return most > least ? most - least : 1;
 }
 
-/* How wide the values would lie if every gap between neighbours were the median one. That is two
- * or three SDs of a normal column, and unlike the SD it takes no notice of how far apart the
+/* How wide the values would lie if every spacing between neighbours were the median one. That is
+ * two or three SDs of a normal column, and unlike the SD it takes no notice of how far apart the
  * groups are, or of a wild value. */
 static double packed_width(const Matrix *matrix, size_t column) {
     double values[SPACING_ROWS];
@@ -46,15 +46,15 @@ static double packed_width(const Matrix *matrix, size_t column) {
     }
     qsort(values, count, sizeof *values, compare_values);
 
-    size_t gaps = 0;
+    size_t spacings = 0;
     for (size_t index = 1; index < count; index++) {
-        const double gap = values[index] - values[index - 1];
-        if (gap > GMM_ROUNDING * fabs(values[index])) {
-            values[gaps++] = gap;
+        const double spacing = values[index] - values[index - 1];
+        if (spacing > GMM_ROUNDING * fabs(values[index])) {
+            values[spacings++] = spacing;
         }
     }
-    return gaps > 0 ? (double)gaps * quantile_select(values, gaps, 0.5)
-                    : column_range(matrix, column);
+    return spacings > 0 ? (double)spacings * quantile_select(values, spacings, 0.5)
+                        : column_range(matrix, column);
 }
 
 /* Half a column's width for a mean, and the product of two for a covariance. */

@@ -92,11 +92,12 @@ VECTOR_INLINE void measure_block(const Mixture *mixture, size_t component, const
         VECTOR_UNROLL
         for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
             const size_t lane = vector * DOUBLE_LANES;
-            const Doubles gap = doubles_load(values + column * MIXTURE_TILE + lane) - mean[column];
+            const Doubles deviation =
+                doubles_load(values + column * MIXTURE_TILE + lane) - mean[column];
             if (correlated) {
-                doubles_store(deviations + column * BLOCK_WIDTH + lane, gap);
+                doubles_store(deviations + column * BLOCK_WIDTH + lane, deviation);
             } else {
-                const Doubles whitened = gap * whitener[column];
+                const Doubles whitened = deviation * whitener[column];
                 squares[vector] += whitened * whitened;
             }
         }
@@ -188,14 +189,14 @@ static size_t gather_rows(const Mixture *mixture, size_t component, const Mixtur
 
         size_t column = 0;
         for (; column + DOUBLE_LANES <= columns; column += DOUBLE_LANES) {
-            const Doubles gap = doubles_load(values + column) - doubles_load(mean + column);
-            doubles_store(plain + column, gap);
-            doubles_store(weighted + column, gap * responsibility);
+            const Doubles deviation = doubles_load(values + column) - doubles_load(mean + column);
+            doubles_store(plain + column, deviation);
+            doubles_store(weighted + column, deviation * responsibility);
         }
         for (; column < columns; column++) {
-            const double gap = values[column] - mean[column];
-            plain[column] = gap;
-            weighted[column] = gap * responsibility;
+            const double deviation = values[column] - mean[column];
+            plain[column] = deviation;
+            weighted[column] = deviation * responsibility;
         }
         total += responsibility;
     }

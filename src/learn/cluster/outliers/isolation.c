@@ -7,8 +7,8 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/random.h"
-#include "num/quantile.h"
 #include "null_scores.h"
+#include "num/quantile.h"
 
 enum {
     ROWS_ABREAST = 8, /* their steps overlap in the processor */
@@ -230,12 +230,12 @@ static Status score_cloud(const void *options, const Matrix *cloud, double *scor
  * own median and spread, and normal data only say how many spreads away. */
 static Status find_fence(const Forest *forest, double *fence, Task *task) {
     const IsolationOptions *options = forest->options;
-    const size_t rows = size_min(forest->matrix->rows, size_max(YARDSTICK_SCORES, options->sample));
+    const size_t rows = size_min(forest->matrix->rows, size_max(NULL_SCORES, options->sample));
     double width;
     double median;
     double range;
-    TRY(yardstick_limit(forest->matrix, &(Yardstick){rows, options->seed, options, score_cloud},
-                        &width, task));
+    TRY(null_scores_limit(forest->matrix, &(NullModel){rows, options->seed, options, score_cloud},
+                          &width, task));
     TRY(find_middle(forest->scores, forest->matrix->rows, &median, &range, &task->error));
     *fence = median + width * range;
     return STATUS_OK;

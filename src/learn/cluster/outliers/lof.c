@@ -1,9 +1,9 @@
 #include "learn/cluster/outliers.h"
 
 #include "base/macros.h"
+#include "null_scores.h"
 #include "num/distinct.h"
 #include "num/neighbours.h"
-#include "null_scores.h"
 
 enum {
     NARROW_COLUMNS = 4,
@@ -87,10 +87,10 @@ static Status score_cloud(const void *options, const Matrix *cloud, double *scor
  * Only in a few dimensions does the number of rows still matter once there are thousands. */
 static Status simulate_threshold(const Matrix *matrix, const LocalOptions *options,
                                  double *threshold, Task *task) {
-    const size_t most = matrix->columns <= NARROW_COLUMNS ? MOST_NARROW_ROWS : YARDSTICK_SCORES;
+    const size_t most = matrix->columns <= NARROW_COLUMNS ? MOST_NARROW_ROWS : NULL_SCORES;
     const size_t rows = size_min(matrix->rows, size_max(most, 10 * options->k));
-    return yardstick_limit(matrix, &(Yardstick){rows, options->seed, options, score_cloud},
-                           threshold, task);
+    return null_scores_limit(matrix, &(NullModel){rows, options->seed, options, score_cloud},
+                             threshold, task);
 }
 
 Status outliers_local(const Matrix *matrix, const LocalOptions *options, size_t listed,

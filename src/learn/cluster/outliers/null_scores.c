@@ -49,11 +49,10 @@ static Status find_shape(const Matrix *matrix, double *means, Arena *arena, Matr
     return STATUS_OK;
 }
 
-static Status score_normal_cloud(const Matrix *axes, const double *means,
-                                 const Yardstick *yardstick, Random *random, double *scores,
-                                 Task *task) {
+static Status score_normal_cloud(const Matrix *axes, const double *means, const NullModel *model,
+                                 Random *random, double *scores, Task *task) {
     SCRATCH(scratch);
-    const size_t rows = yardstick->rows;
+    const size_t rows = model->rows;
     const Matrix draws = matrix_create(scratch, rows, axes->rows);
     const Matrix cloud = matrix_create(scratch, rows, axes->columns);
     TRY(arena_check(scratch, &task->error));
@@ -65,22 +64,21 @@ static Status score_normal_cloud(const Matrix *axes, const double *means,
     for (size_t row = 0; row < rows; row++) {
         algebra_add_multiple(matrix_row(&cloud, row), 1, means, cloud.columns);
     }
-    return yardstick->score(yardstick->options, &cloud, scores, task);
+    return model->score(model->options, &cloud, scores, task);
 }
 
-Status yardstick_limit(const Matrix *matrix, const Yardstick *yardstick, double *limit,
-                       Task *task) {
+Status null_scores_limit(const Matrix *matrix, const NullModel *model, double *limit, Task *task) {
     SCRATCH(scratch);
-    const size_t count = size_blocks(YARDSTICK_SCORES, yardstick->rows) * yardstick->rows;
+    const size_t count = size_blocks(NULL_SCORES, model->rows) * model->rows;
     double *means = ARENA_ARRAY(scratch, double, matrix->columns);
     double *scores = ARENA_ARRAY(scratch, double, count);
     TRY(arena_check(scratch, &task->error));
 
     Matrix axes;
-    Random random = random_stream(yardstick->seed, 0);
+    Random random = random_stream(model->seed, 0);
     TRY(find_shape(matrix, means, scratch, &axes, task));
-    for (size_t first = 0; first < count; first += yardstick->rows) {
-        TRY(score_normal_cloud(&axes, means, yardstick, &random, scores + first, task));
+    for (size_t first = 0; first < count; first += model->rows) {
+        TRY(score_normal_cloud(&axes, means, model, &random, scores + first, task));
     }
     *limit = quantile_select(scores, count, 1 - flagged_share);
     return STATUS_OK;

@@ -37,8 +37,8 @@ static void join_sets(Gaps *gaps, size_t clusters) {
     }
 }
 
-Status gap_assess(const Solution *solution, const Grain *grain, GapRoute route, size_t most_rows,
-                  uint64_t seed, Arena *arena, Gaps *gaps, Task *task) {
+Status gap_assess(const Solution *solution, const Discreteness *discreteness, GapRoute route,
+                  size_t most_rows, uint64_t seed, Arena *arena, Gaps *gaps, Task *task) {
     *gaps = (Gaps){.route = route, .sets = ARENA_ARRAY(arena, size_t, solution->clusters + 1)};
     TRY(gap_list_pairs(solution, seed, arena, gaps, task));
 
@@ -46,17 +46,17 @@ Status gap_assess(const Solution *solution, const Grain *grain, GapRoute route, 
     Solution sample;
     TRY(solution_sample(solution, route == GAP_PATH ? size_min(most_rows, PATH_ROWS) : most_rows,
                         random_derive(seed, 0), scratch, &sample, &task->error));
-    TRY(gap_split_and_count(&sample, grain, random_derive(seed, 1), gaps, task));
+    TRY(gap_split_and_count(&sample, discreteness, random_derive(seed, 1), gaps, task));
     if (route == GAP_PATH) {
         TRY(gap_look_for_bands(&sample, random_derive(seed, 4), gaps, task));
-        TRY(gap_look_for_moats(&sample, grain, random_derive(seed, 3), gaps, task));
+        TRY(gap_look_for_moats(&sample, discreteness, random_derive(seed, 3), gaps, task));
     }
     join_sets(gaps, solution->clusters);
 
     if (gaps->set_count > 1) {
         TRY(route == GAP_AXIS
-                ? gap_look_for_bends(solution, grain, random_derive(seed, 2), gaps, task)
-                : gap_look_for_bulges(&sample, grain, random_derive(seed, 2), gaps, task));
+                ? gap_look_for_bends(solution, discreteness, random_derive(seed, 2), gaps, task)
+                : gap_look_for_bulges(&sample, discreteness, random_derive(seed, 2), gaps, task));
         join_sets(gaps, solution->clusters);
     }
     return STATUS_OK;

@@ -124,7 +124,7 @@ static Status list_bent_pairs(const Solution *solution, const Gaps *gaps, uint64
     return arena_check(arena, &task->error);
 }
 
-Status gap_look_for_bends(const Solution *solution, const Grain *grain, uint64_t seed,
+Status gap_look_for_bends(const Solution *solution, const Discreteness *discreteness, uint64_t seed,
                           const Gaps *gaps, Task *task) {
     SCRATCH(scratch);
     double *full_valleys = ARENA_ARRAY(scratch, double, gaps->pair_count);
@@ -137,7 +137,7 @@ Status gap_look_for_bends(const Solution *solution, const Grain *grain, uint64_t
 
     Solution flattened;
     TRY(flatten(&sample, scratch, &flattened, &task->error));
-    TRY(gap_split_and_count(&flattened, grain, seed, &paths, task));
+    TRY(gap_split_and_count(&flattened, discreteness, seed, &paths, task));
     for (size_t index = 0; index < paths.pair_count; index++) {
         const GapPair *path = &paths.pairs[index];
         if (path->end >= FEWEST_BAND_ROWS && path->valley > full_valleys[index]) {
@@ -178,14 +178,14 @@ static double noise_share(const Solution *solution) {
     return (double)noise / (double)solution->features.matrix.rows;
 }
 
-Status gap_look_for_bulges(const Solution *solution, const Grain *grain, uint64_t seed,
-                           const Gaps *gaps, Task *task) {
+Status gap_look_for_bulges(const Solution *solution, const Discreteness *discreteness,
+                           uint64_t seed, const Gaps *gaps, Task *task) {
     SCRATCH(scratch);
     Solution labelled = *solution;
     Gaps axes = {.route = GAP_AXIS};
     labelled.procedure.clusterer = NULL;
     TRY(gap_list_pairs(&labelled, seed, scratch, &axes, task));
-    TRY(gap_split_and_count(&labelled, grain, seed, &axes, task));
+    TRY(gap_split_and_count(&labelled, discreteness, seed, &axes, task));
 
     const double least_recovery =
         noise_share(solution) >= patch_noise_share ? patch_recovery : straight_recovery;
@@ -199,7 +199,7 @@ Status gap_look_for_bulges(const Solution *solution, const Grain *grain, uint64_
     return STATUS_OK;
 }
 
-Status gap_look_for_moats(const Solution *solution, const Grain *grain, uint64_t seed,
+Status gap_look_for_moats(const Solution *solution, const Discreteness *discreteness, uint64_t seed,
                           const Gaps *gaps, Task *task) {
     SCRATCH(scratch);
     Solution sample;
@@ -220,7 +220,7 @@ Status gap_look_for_moats(const Solution *solution, const Grain *grain, uint64_t
     }
     TRY(arena_check(scratch, &task->error));
 
-    TRY(gap_split_and_count(&sample, grain, seed, &moats, task));
+    TRY(gap_split_and_count(&sample, discreteness, seed, &moats, task));
     for (size_t index = 0; index < moats.pair_count; index++) {
         if (moats.pairs[index].separated) {
             *same_pair(gaps, &moats.pairs[index]) = moats.pairs[index];

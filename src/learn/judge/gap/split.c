@@ -25,7 +25,7 @@ typedef struct HalfRecord {
 
 typedef struct Splitting {
     const Solution *solution;
-    const Grain *grain;
+    const Discreteness *discreteness;
     uint64_t seed;
     Gaps *gaps;
     GapCount *sums; /* pair by pair, one for each split */
@@ -143,8 +143,8 @@ static Status run_half(const void *context, size_t index, uint64_t seed, Arena *
 
     Sample jittered = solution->features;
     Matrix space;
-    TRY(grain_jitter(splitting->grain, &solution->features.matrix, random_bits(&random), scratch,
-                     &jittered.matrix, task));
+    TRY(discreteness_jitter(splitting->discreteness, &solution->features.matrix,
+                            random_bits(&random), scratch, &jittered.matrix, task));
     TRY(procedure_reduce(&solution->procedure, &jittered, random_bits(&random), scratch, &space,
                          task));
     const uint32_t *order = draw_split(scratch, &random, rows, rows / 2);
@@ -299,15 +299,15 @@ static void judge_pairs(const Gaps *gaps, const GapCount *sums) {
     }
 }
 
-Status gap_split_and_count(const Solution *solution, const Grain *grain, uint64_t seed, Gaps *gaps,
-                           Task *task) {
+Status gap_split_and_count(const Solution *solution, const Discreteness *discreteness,
+                           uint64_t seed, Gaps *gaps, Task *task) {
     if (gaps->pair_count == 0) {
         return STATUS_OK;
     }
     SCRATCH(scratch);
     Splitting splitting = {
         .solution = solution,
-        .grain = grain,
+        .discreteness = discreteness,
         .seed = random_derive(seed, 0),
         .gaps = gaps,
         .sums = ARENA_ARRAY(scratch, GapCount, gaps->pair_count * GAP_SPLITS),

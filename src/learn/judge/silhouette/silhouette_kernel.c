@@ -34,12 +34,14 @@ VECTOR_INLINE Tile measure_tile(const SplitPoints *queries, size_t first_query,
             for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
                 const size_t query = from + vector * apart + offset;
                 const size_t target = to + row + offset;
-                Floats gap = floats_load(lanes->values + query) - points->values[target];
+                Floats difference = floats_load(lanes->values + query) - points->values[target];
                 if (precise) {
-                    gap += floats_load(queries->remainders + query) - targets->remainders[target];
+                    difference +=
+                        floats_load(queries->remainders + query) - targets->remainders[target];
                 }
                 Floats *cost = &tile.costs[row][vector];
-                *cost += metric == METRIC_MANHATTAN ? floats_abs(gap) : gap * gap;
+                *cost +=
+                    metric == METRIC_MANHATTAN ? floats_abs(difference) : difference * difference;
             }
         }
     }

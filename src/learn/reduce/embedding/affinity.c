@@ -16,8 +16,8 @@ typedef struct Weighing {
     float *weights;
 } Weighing;
 
-/* The gaps are in units of the mean distance, in which the row's own 0 counts. */
-static void fuzzy_gaps(const double *distances, size_t k, float *gaps) {
+/* The offsets are in units of the mean distance, in which the row's own 0 counts. */
+static void fuzzy_offsets(const double *distances, size_t k, float *offsets) {
     double nearest = 0;
     double sum = 0;
     for (size_t rank = 0; rank < k; rank++) {
@@ -26,17 +26,17 @@ static void fuzzy_gaps(const double *distances, size_t k, float *gaps) {
     }
     const double scale = sum > 0 ? (double)(k + 1) / sum : 0;
     for (size_t rank = 0; rank < k; rank++) {
-        const double gap = distances[rank] > nearest ? distances[rank] - nearest : 0;
-        gaps[rank * AFFINITY_BATCH] = (float)(gap * scale);
+        const double offset = distances[rank] > nearest ? distances[rank] - nearest : 0;
+        offsets[rank * AFFINITY_BATCH] = (float)(offset * scale);
     }
 }
 
-static void gaussian_gaps(const double *distances, size_t k, float *gaps) {
+static void gaussian_offsets(const double *distances, size_t k, float *offsets) {
     const double scale = distances[k - 1] > 0 ? 1 / distances[k - 1] : 0;
     const double nearest = distances[0] * scale;
     for (size_t rank = 0; rank < k; rank++) {
         const double distance = distances[rank] * scale;
-        gaps[rank * AFFINITY_BATCH] = (float)((distance - nearest) * (distance + nearest));
+        offsets[rank * AFFINITY_BATCH] = (float)((distance - nearest) * (distance + nearest));
     }
 }
 
@@ -44,7 +44,7 @@ static Status weigh_range(void *context, size_t begin, size_t end, Task *task) {
     const Weighing *job = context;
     const size_t k = job->neighbours->k;
     SCRATCH(scratch);
-    float *gaps = arena_allocate(scratch, k, AFFINITY_BATCH * sizeof *gaps);
+    float *offsets = arena_allocate(scratch, k, AFFINITY_BATCH * sizeof *offsets);
     TRY(arena_check(scratch, &task->error));
 
     for (size_t first = begin; first < end; first += AFFINITY_BATCH) {
@@ -53,15 +53,15 @@ static Status weigh_range(void *context, size_t begin, size_t end, Task *task) {
         for (size_t lane = 0; lane < count; lane++) {
             const double *distances = job->neighbours->distances + (first + lane) * k;
             if (job->goal.measure == AFFINITY_SUM) {
-                fuzzy_gaps(distances, k, gaps + lane);
+                fuzzy_offsets(distances, k, offsets + lane);
             } else {
-                gaussian_gaps(distances, k, gaps + lane);
+                gaussian_offsets(distances, k, offsets + lane);
             }
         }
-        job->kernels->weigh(gaps, k, &job->goal);
+        job->kernels->weigh(offsets, k, &job->goal);
         for (size_t lane = 0; lane < count; lane++) {
             for (size_t rank = 0; rank < k; rank++) {
-                job->weights[(first + lane) * k + rank] = gaps[rank * AFFINITY_BATCH + lane];
+                job->weights[(first + lane) * k + rank] = offsets[rank * AFFINITY_BATCH + lane];
             }
         }
     }

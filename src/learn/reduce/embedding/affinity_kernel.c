@@ -12,7 +12,7 @@ VECTOR_INLINE Floats rate_of(Floats log2_precision) {
     return floats_exp2(log2_precision) * (float)M_LOG2E;
 }
 
-VECTOR_INLINE Floats measure(const float *gaps, size_t neighbours, Floats rate,
+VECTOR_INLINE Floats measure(const float *offsets, size_t neighbours, Floats rate,
                              AffinityMeasure kind) {
     /* Past this a weight counts for nothing, and products of it would be slow subnormals. */
     const Floats cutoff = floats_splat(60.0F);
@@ -20,8 +20,8 @@ VECTOR_INLINE Floats measure(const float *gaps, size_t neighbours, Floats rate,
     Floats moment = {0};
 
     for (size_t neighbour = 0; neighbour < neighbours; neighbour++) {
-        const Floats gap = floats_load(gaps + neighbour * AFFINITY_BATCH);
-        const Floats halvings = floats_min(rate * gap, cutoff);
+        const Floats offset = floats_load(offsets + neighbour * AFFINITY_BATCH);
+        const Floats halvings = floats_min(rate * offset, cutoff);
         const Floats weight = floats_exp2(-halvings);
         sum += weight;
         moment += weight * halvings;
@@ -29,31 +29,31 @@ VECTOR_INLINE Floats measure(const float *gaps, size_t neighbours, Floats rate,
     return kind == AFFINITY_SUM ? sum : sum * floats_exp2(moment / sum);
 }
 
-static void weigh_lanes(float *gaps, size_t neighbours, const AffinityGoal *goal) {
+static void weigh_lanes(float *offsets, size_t neighbours, const AffinityGoal *goal) {
     Floats low = floats_splat(LOWEST_LOG2_PRECISION);
     Floats high = floats_splat(goal->highest_log2_precision);
 
     for (size_t step = 0; step < BISECTIONS; step++) {
         const Floats middle = (low + high) * 0.5F;
         const Ints too_wide =
-            measure(gaps, neighbours, rate_of(middle), goal->measure) > goal->value;
+            measure(offsets, neighbours, rate_of(middle), goal->measure) > goal->value;
         low = floats_select(too_wide, middle, low);
         high = floats_select(too_wide, high, middle);
     }
 
     const Floats rate = rate_of(high);
     const Floats total = goal->measure == AFFINITY_PERPLEXITY
-                             ? measure(gaps, neighbours, rate, AFFINITY_SUM)
+                             ? measure(offsets, neighbours, rate, AFFINITY_SUM)
                              : floats_splat(1.0F);
     for (size_t neighbour = 0; neighbour < neighbours; neighbour++) {
-        float *line = gaps + neighbour * AFFINITY_BATCH;
+        float *line = offsets + neighbour * AFFINITY_BATCH;
         floats_store(line, floats_exp2(-rate * floats_load(line)) / total);
     }
 }
 
-static void weigh(float *gaps, size_t neighbours, const AffinityGoal *goal) {
+static void weigh(float *offsets, size_t neighbours, const AffinityGoal *goal) {
     for (size_t lane = 0; lane < AFFINITY_BATCH; lane += FLOAT_LANES) {
-        weigh_lanes(gaps + lane, neighbours, goal);
+        weigh_lanes(offsets + lane, neighbours, goal);
     }
 }
 

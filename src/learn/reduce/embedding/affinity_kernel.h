@@ -9,7 +9,7 @@ enum {
     AFFINITY_BATCH = 2 * KERNEL_MOST_LANES,
 };
 
-/* What the weights exp(-precision * gap) of one row are made to reach. */
+/* What the weights exp(-precision * offset) of one row are made to reach. */
 typedef enum AffinityMeasure {
     AFFINITY_SUM,
     AFFINITY_PERPLEXITY, /* after which they are scaled to sum to 1 */
@@ -22,9 +22,9 @@ typedef struct AffinityGoal {
 } AffinityGoal;
 
 typedef struct AffinityKernels {
-    /* `gaps` has `neighbours` lines of AFFINITY_BATCH rows; each row's least is 0 and their mean
+    /* `offsets` has `neighbours` lines of AFFINITY_BATCH rows; each row's least is 0 and their mean
      * about 1 or less. They are replaced by weights, whose precision is found by bisection. */
-    void (*weigh)(float *gaps, size_t neighbours, const AffinityGoal *goal);
+    void (*weigh)(float *offsets, size_t neighbours, const AffinityGoal *goal);
 } AffinityKernels;
 
 KERNEL_DECLARE(AffinityKernels, affinity_kernels);

@@ -105,9 +105,9 @@ static void guess_next(LassoSolver *solver, double penalty, double onward) {
 #pragma omp simd
     for (size_t index = 0; index < cells; index++) {
         const double target = solver->targets.values[index];
-        const double gap = now * (present.covariances.values[index] - target) -
-                           then * (next.covariances.values[index] - target);
-        const double capped = gap < penalty ? gap : penalty;
+        const double residual = now * (present.covariances.values[index] - target) -
+                                then * (next.covariances.values[index] - target);
+        const double capped = residual < penalty ? residual : penalty;
         next.covariances.values[index] = target + (capped > -penalty ? capped : -penalty);
 
         const double coefficient = present.coefficients.values[index];

@@ -43,11 +43,11 @@ static void plan_pass(FourierPass *pass, double *angles) {
         pass->roots[part] = turn_by(step * (double)part);
     }
     for (size_t block = 0; block < pass->blocks; block++) {
-        double *own = angles + block * radix * pass->gap;
+        double *own = angles + block * radix * pass->stride;
         own[0] /= (double)radix;
         for (size_t part = 1; part < radix; part++) {
             pass->twiddles[block * (radix - 1) + part - 1] = turn_by(own[0] * (double)part);
-            own[part * pass->gap] = own[0] + step * (double)part;
+            own[part * pass->stride] = own[0] + step * (double)part;
         }
     }
 }
@@ -63,7 +63,7 @@ Status fourier_plan(size_t size, Arena *arena, Fourier *fourier, Error *error) {
         FourierPass *pass = &fourier->passes[fourier->pass_count++];
         *pass = (FourierPass){.radix = radix,
                               .blocks = blocks,
-                              .gap = size / blocks / radix,
+                              .stride = size / blocks / radix,
                               .twiddles = twiddles + blocks - 1};
         plan_pass(pass, fourier->angles);
         blocks *= radix;

@@ -22,7 +22,7 @@ typedef struct Turn {
 typedef struct FourierPass {
     size_t radix;
     size_t blocks;
-    size_t gap;                        /* a block has radix * gap values */
+    size_t stride;                     /* a block has radix * stride values */
     Turn roots[FOURIER_LARGEST_RADIX]; /* of 1 */
     Turn *twiddles;                    /* radix - 1 for each block */
 } FourierPass;

@@ -88,13 +88,14 @@ VECTOR_INLINE void run_pass(const FourierPass *shared, size_t radix, Direction d
     const FourierPass pass = *shared;
     for (size_t block = 0; block < pass.blocks; block++) {
         const Turn *twiddles = pass.twiddles + block * (radix - 1);
-        Complex *first = values + block * radix * pass.gap;
+        Complex *first = values + block * radix * pass.stride;
 
-        for (Complex *own = first; own < first + pass.gap; own++) {
+        for (Complex *own = first; own < first + pass.stride; own++) {
             Complex parts[FOURIER_LARGEST_RADIX];
             VECTOR_UNROLL
             for (size_t part = 0; part < radix; part++) {
-                const Complex value = {own[part * pass.gap].real, own[part * pass.gap].imaginary};
+                const Complex value = {own[part * pass.stride].real,
+                                       own[part * pass.stride].imaginary};
                 parts[part] = direction == FORWARD && part > 0
                                   ? rotate(value, twiddles[part - 1], FORWARD)
                                   : value;
@@ -105,8 +106,8 @@ VECTOR_INLINE void run_pass(const FourierPass *shared, size_t radix, Direction d
                 const Complex value = direction == BACK && part > 0
                                           ? rotate(parts[part], twiddles[part - 1], BACK)
                                           : parts[part];
-                own[part * pass.gap].real = value.real;
-                own[part * pass.gap].imaginary = value.imaginary;
+                own[part * pass.stride].real = value.real;
+                own[part * pass.stride].imaginary = value.imaginary;
             }
         }
     }
