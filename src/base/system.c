@@ -1,9 +1,8 @@
 #include "system.h"
 
-#include "base/text.h"
-
 #include <limits.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +37,7 @@ static FILE *open_file(const char *folder, const char *name) {
 static double read_number(const char *folder, const char *name, const char *key, size_t position) {
     FILE *file CLOSED_AT_END = open_file(folder, name);
     for (char line[LINE_MAX]; file != NULL && fgets(line, sizeof line, file) != NULL;) {
-        if (!text_starts_with(line, key)) {
+        if (strncmp(line, key, strlen(key)) != 0) {
             continue;
         }
         char *cursor = line + strlen(key);
@@ -55,7 +54,7 @@ static double read_number(const char *folder, const char *name, const char *key,
 
 static bool lists(char *list, const char *word) {
     while (list != NULL) {
-        if (text_equal(strsep(&list, ","), word)) {
+        if (strcmp(strsep(&list, ","), word) == 0) {
             return true;
         }
     }
@@ -93,13 +92,13 @@ static bool parse_mount(char *line, const Hierarchy *hierarchy, const char **top
         *top = *point;
         *point = strsep(&line, " ");
     }
-    return *point != NULL && text_equal(type, hierarchy->type) &&
+    return *point != NULL && strcmp(type, hierarchy->type) == 0 &&
            (hierarchy->controller[0] == '\0' || lists(strsep(&kind, "\n"), hierarchy->controller));
 }
 
 /* What is left of a group's path below `top`; "" if it is not there. */
 static const char *path_below(const char *group, const char *top) {
-    const size_t length = text_equal(top, "/") ? 0 : strlen(top);
+    const size_t length = strcmp(top, "/") == 0 ? 0 : strlen(top);
     return strncmp(group, top, length) == 0 && group[length] == '/' ? group + length : "";
 }
 

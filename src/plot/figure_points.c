@@ -1,4 +1,4 @@
-/* Adding points, and the groups that divide them, to a figure. */
+/* Adding points to a figure. */
 #include "layer.h"
 
 enum {
@@ -6,45 +6,6 @@ enum {
     FEWEST_ANCHORED = 7,
     MOST_ANCHORED = 40,
 };
-
-const size_t *groups_sizes(const PlotGroups *groups, size_t items, Arena *arena) {
-    size_t *sizes = ARENA_ARRAY(arena, size_t, groups->count + 1);
-    if (sizes != NULL && groups->labels == NULL) {
-        sizes[0] = items;
-    }
-    for (size_t item = 0; sizes != NULL && groups->labels != NULL && item < items; item++) {
-        sizes[groups_at(groups, item)]++;
-    }
-    return sizes;
-}
-
-void figure_list_groups(Figure *figure, const PlotGroups *groups, const size_t *sizes,
-                        size_t items) {
-    bool listed = groups->labels == NULL || sizes == NULL;
-    for (size_t index = 0; index < figure->key_count; index++) {
-        listed |= figure->keys[index].size > 0;
-    }
-    if (listed) {
-        return;
-    }
-
-    figure->legend_title = arena_optional_text(figure->arena, groups->title);
-    for (size_t place = 1; place <= groups->count + 1; place++) {
-        const size_t group = place % (groups->count + 1); /* noise comes last */
-        if (sizes[group] > 0) {
-            const PlotKey key = {.name = groups_name(groups, group, figure->arena),
-                                 .group = group,
-                                 .ink = palette_group(group),
-                                 .size = sizes[group],
-                                 .share = (double)sizes[group] / (double)items};
-            ARENA_APPEND(figure->arena, figure->keys, figure->key_count, key);
-        }
-    }
-}
-
-void figure_add_groups(Figure *figure, const PlotGroups *groups, size_t items) {
-    figure_list_groups(figure, groups, groups_sizes(groups, items, figure->arena), items);
-}
 
 /* The point nearest to each group's mean, which unlike the mean is on the group even in a ring. */
 static const size_t *find_anchors(const PlotPoints *points, const Range *extent, Arena *arena) {

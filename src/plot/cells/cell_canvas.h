@@ -42,6 +42,8 @@ static inline CellCanvas *cell_canvas_of(Canvas *canvas) {
 /* Check the scratch arena before drawing. */
 CellCanvas cell_canvas_create(CellGrid *grid, Arena *scratch);
 
+size_t cell_index_at(const CellCanvas *cells, Spot spot);
+
 /* Takes the cell at a spot for a mark of this rank. False if it is clipped or holds a higher. */
 bool cell_claim(CellCanvas *cells, Spot spot, Rank rank, size_t *index);
 

@@ -4,14 +4,6 @@
 #include "../layout/axis_names.h"
 #include "../marks/list.h"
 #include "base/macros.h"
-#include "base/number.h"
-
-enum {
-    MOST_LABELLED_BARS = 30
-};
-
-/* Of the space between names. Just under two thirds leaves a gap on any number of cells. */
-static const double BAR_THICKNESS = 0.66;
 
 /* About three digits of the largest value, and the same places for the others. */
 static int label_places(const double *values, size_t count, Range range) {
@@ -24,28 +16,6 @@ static int label_places(const double *values, size_t count, Range range) {
         return -1;
     }
     return whole || largest >= 100 ? 0 : largest >= 10 ? 1 : 2;
-}
-
-void bars_unfold(Figure *figure, const BarsLayer *bars, const uint32_t *items, size_t count) {
-    const bool labelled = bars->group == 0 && count <= MOST_LABELLED_BARS;
-
-    for (size_t place = 0; place < count; place++) {
-        const double value = bars->values[items[place]];
-        const NumberText label =
-            bars->places < 0 ? number_brief(value) : number_fixed(value, bars->places);
-        PlotBar bar = {.y0 = (double)place - BAR_THICKNESS / 2,
-                       .y1 = (double)place + BAR_THICKNESS / 2,
-                       .x1 = value,
-                       .horizontal = true,
-                       .label = labelled ? label.text : NULL};
-
-        if (bars->colouring == BARS_BY_SIGN) {
-            bar.ink = value < 0 ? INK_NEGATIVE : INK_POSITIVE;
-        } else {
-            bar.group = bars->colouring == BARS_BY_NAME ? (size_t)items[place] + 1 : bars->group;
-        }
-        figure_add_bar(figure, &bar);
-    }
 }
 
 static void add_series(Figure *figure, const BarChart *bars, size_t series) {

@@ -3,7 +3,15 @@
 #include "../layout/axis_names.h"
 #include "../layout/fitting.h"
 #include "base/macros.h"
+#include "base/number.h"
 #include "base/sort.h"
+
+enum {
+    MOST_LABELLED_BARS = 30
+};
+
+/* Of the space between names. Just under two thirds leaves a gap on any number of cells. */
+static const double BAR_THICKNESS = 0.66;
 
 const uint32_t *list_ranking(Figure *figure, const double *strengths, size_t count) {
     SCRATCH(scratch);
@@ -144,6 +152,30 @@ static void keep_cells(PlotHeat *heat, const uint32_t *rows, size_t row_count,
     heat->values = values;
     heat->rows = row_count;
     heat->columns = column_count;
+}
+
+/* Adds a series' bars for `items`, at the places 0, 1 ... */
+static void bars_unfold(Figure *figure, const BarsLayer *bars, const uint32_t *items,
+                        size_t count) {
+    const bool labelled = bars->group == 0 && count <= MOST_LABELLED_BARS;
+
+    for (size_t place = 0; place < count; place++) {
+        const double value = bars->values[items[place]];
+        const NumberText label =
+            bars->places < 0 ? number_brief(value) : number_fixed(value, bars->places);
+        PlotBar bar = {.y0 = (double)place - BAR_THICKNESS / 2,
+                       .y1 = (double)place + BAR_THICKNESS / 2,
+                       .x1 = value,
+                       .horizontal = true,
+                       .label = labelled ? label.text : NULL};
+
+        if (bars->colouring == BARS_BY_SIGN) {
+            bar.ink = value < 0 ? INK_NEGATIVE : INK_POSITIVE;
+        } else {
+            bar.group = bars->colouring == BARS_BY_NAME ? (size_t)items[place] + 1 : bars->group;
+        }
+        figure_add_bar(figure, &bar);
+    }
 }
 
 Figure lists_excerpt(const Figure *figure, const PlotList lists[static 2], Arena *arena) {

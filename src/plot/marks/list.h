@@ -22,9 +22,6 @@ const char *lists_describe(const Figure *figure, const PlotList lists[static 2],
 /* The order of `count` names from the strongest down, for PlotAxis.ranking. */
 const uint32_t *list_ranking(Figure *figure, const double *strengths, size_t count);
 
-/* Adds a series' bars for `items`, at the places 0, 1 ... */
-void bars_unfold(Figure *figure, const BarsLayer *bars, const uint32_t *items, size_t count);
-
 /* A silhouette or a map of blocks, with each band on whole lines of the `lines` that there are.
  * A document keeps the bands' proportions unless one would be thinner than its name. */
 Figure bands_align(Canvas *canvas, const Figure *figure, size_t lines);

@@ -61,18 +61,6 @@ void bars_draw_top(Explorer *explorer, Area line) {
     paint_right(line, PEN_FAINT, describe_data(sheet, line, scratch));
 }
 
-const char *binding_label(const Binding *binding, Area area, Arena *arena) {
-    static const char *const arrows[][2] = {
-        {"←→↑↓", "Arrows"}, {"←→", "Left/Right"}, {"↑↓", "Up/Down"}};
-    for (size_t index = 0; area.style.ascii && index < COUNT_OF(arrows); index++) {
-        if (text_starts_with(binding->label, arrows[index][0])) {
-            return arena_format(arena, "%s%s", arrows[index][1],
-                                binding->label + strlen(arrows[index][0]));
-        }
-    }
-    return binding->label;
-}
-
 /* Hints that do not fit are left out whole. */
 static Area draw_hint(Area line, const char *keys, const char *hint) {
     SCRATCH(scratch);

@@ -1,7 +1,6 @@
+/* What every pane may do: submit a command, leave a notice, or move the focus. */
 #include "explorer.h"
 
-#include "base/path.h"
-#include "base/text.h"
 #include "session/script.h"
 
 /* Short enough that Ctrl-C still feels immediate. */
@@ -54,14 +53,6 @@ void explorer_run_live(Explorer *explorer, const char *format, ...) {
     va_end(arguments);
 }
 
-void explorer_offer(Explorer *explorer, const char *command) {
-    if (text_ends_with(command, " ") || text_ends_with(command, "=")) {
-        prompt_open_command(explorer, command);
-    } else {
-        explorer_run(explorer, "%s", command);
-    }
-}
-
 void explorer_focus(Explorer *explorer, PaneName pane) {
     if (pane == PANE_LESSON && engine_session(explorer->engine)->lesson == NULL) {
         pane = PANE_DATA;
@@ -77,91 +68,4 @@ void explorer_focus(Explorer *explorer, PaneName pane) {
         explorer->output.room = ROOM_USUAL;
     }
     explorer->focus = pane;
-}
-
-static void keep_journal(Explorer *explorer, const Outcome *outcome) {
-    Error error;
-    const Session *session = engine_session(explorer->engine);
-    if (journal_update(&explorer->journal, session, outcome->saved, &error) != STATUS_OK &&
-        !explorer->journal_failed) {
-        explorer->journal_failed = true;
-        output_add_message(&explorer->output, TONE_WARNING, error.message);
-    }
-}
-
-static void confirm_replacing(Explorer *explorer, const char *statement) {
-    explorer_submit(explorer, &(Submission){.text = statement, .confirmed = true});
-}
-
-/* After an analysis the arrows step its options, and after opening data they move through it. */
-static void follow_with_focus(Explorer *explorer, const State *before, const Outcome *outcome) {
-    const State *state = explorer_state(explorer);
-    const bool opened = state->dataset != NULL &&
-                        (before == NULL || before->dataset->serial != state->dataset->serial);
-    const bool analysed = before != NULL && state->serials > before->serials && state->view.of;
-
-    if (outcome->narrates) {
-        explorer->lesson_scrolled = 0;
-        explorer->zoomed = false;
-        explorer->focus = explorer->focus == PANE_PARAMETERS ? PANE_PARAMETERS : PANE_LESSON;
-    } else if (opened || state->dataset == NULL) {
-        data_reset(&explorer->data);
-        explorer_focus(explorer, opened ? PANE_DATA : explorer->focus);
-    } else if (analysed && !outcome->live && !(explorer->zoomed && explorer->focus == PANE_PLOT)) {
-        explorer->zoomed = false;
-        explorer_focus(explorer, PANE_PARAMETERS);
-    } else if (explorer->focus == PANE_START || explorer->focus == PANE_LESSON) {
-        explorer_focus(explorer, PANE_LESSON);
-    }
-}
-
-/* A stepped value that was cancelled leaves the finding before it in place. */
-static void tell_outcome(Explorer *explorer, const Outcome *outcome) {
-    const bool withdrawn = outcome->status == STATUS_CANCELLED && outcome->live;
-    if (withdrawn && engine_has_waiting(explorer->engine)) {
-        return;
-    }
-    if (!outcome->silent && !outcome->narrates && !withdrawn) {
-        output_add_outcome(&explorer->output, outcome);
-    }
-    if (outcome->status != STATUS_OK && (withdrawn || explorer->frames[PANE_OUTPUT].height == 0)) {
-        explorer_notify(explorer, "%s", outcome->message);
-    }
-
-    /* An answer too long for the space under the table takes the focus, and so the room. */
-    if (explorer->focus == PANE_DATA && explorer->output.room == ROOM_ALL &&
-        outcome->status == STATUS_OK && !explorer_shows_whole_output(explorer)) {
-        explorer_focus(explorer, PANE_OUTPUT);
-    }
-}
-
-void explorer_take_outcome(Explorer *explorer, const Outcome *outcome) {
-    SCRATCH(scratch);
-    plot_end_preview(&explorer->plot);
-    if (outcome->would_replace != NULL) {
-        overlay_ask(
-            explorer,
-            arena_format(scratch, "%s exists. Replace it?", path_name(outcome->would_replace)),
-            confirm_replacing, outcome->unfinished);
-        return;
-    }
-
-    if (outcome->status == STATUS_OK) {
-        follow_with_focus(explorer, explorer->data.sheet.state, outcome);
-        keep_journal(explorer, outcome);
-        terminal_set_mouse(&explorer->terminal, engine_session(explorer->engine)->settings.mouse);
-        explorer->quitting |= outcome->quits;
-    }
-    tell_outcome(explorer, outcome);
-    const State *before = explorer->data.sheet.state;
-    const size_t known = before != NULL && before->serials == explorer_state(explorer)->serials
-                             ? before->dataset->table.column_count
-                             : SIZE_MAX;
-    data_follow(explorer);
-    if (explorer->data.sheet.state != NULL &&
-        explorer_state(explorer)->dataset->table.column_count > known) {
-        /* A column that has just been made comes into sight. */
-        explorer->data.column = known;
-    }
-    plot_follow(explorer, outcome);
 }

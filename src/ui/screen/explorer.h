@@ -47,9 +47,6 @@ void explorer_run(Explorer *explorer, const char *format, ...) PRINTF_LIKE(2);
 /* For a value that is being stepped: it overtakes the one before it, in the script too. */
 void explorer_run_live(Explorer *explorer, const char *format, ...) PRINTF_LIKE(2);
 
-/* Runs the command, or puts it in the prompt if it ends in a space or =. */
-void explorer_offer(Explorer *explorer, const char *command);
-
 void explorer_notify(Explorer *explorer, const char *format, ...) PRINTF_LIKE(2);
 void explorer_focus(Explorer *explorer, PaneName pane);
 
@@ -61,9 +58,8 @@ void explorer_handle_key(Explorer *explorer, int key);
 /* Ctrl-C: stops the job, or else closes what is open. */
 void explorer_interrupt(Explorer *explorer);
 
-/* Shares out the screen among the panes, and draws it all; curses then sends what changed. */
+/* Shares out the screen among the panes. */
 void explorer_arrange(Explorer *explorer);
-void explorer_draw(Explorer *explorer);
 bool explorer_shows_whole_output(Explorer *explorer); /* of the latest command */
 
 void bars_draw_top(Explorer *explorer, Area line);
@@ -73,3 +69,6 @@ void bars_draw_bottom(Explorer *explorer, Area line);
 int bars_menu_column(Menu menu);
 
 void start_refresh(Explorer *explorer);
+
+/* The name of the journal under the start page's cursor, or NULL. */
+const char *start_selected_leftover(Explorer *explorer);

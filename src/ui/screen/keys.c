@@ -1,4 +1,4 @@
-/* The keys that work everywhere, and the way from any key to what it does. */
+/* The keys that work everywhere. */
 #include "explorer.h"
 
 #include "base/macros.h"
@@ -41,7 +41,7 @@ static void open_prompt(Explorer *explorer, int argument UNUSED) {
 }
 
 static void open_menu(Explorer *explorer, int argument UNUSED) {
-    overlay_open_menu(explorer, explorer->overlay.menu);
+    overlay_open_menu(explorer, explorer->overlay.menu, global_bindings);
 }
 
 static void open_help(Explorer *explorer, int argument UNUSED) {
@@ -165,124 +165,3 @@ const Binding global_bindings[] = {
     {{KEY_CONTROL('l')}, .act = repaint},
     {{0}},
 };
-
-static bool press(Explorer *explorer, const Binding *bindings, int key) {
-    for (const Binding *binding = bindings; binding->keys[0] != 0; binding++) {
-        if (key != binding->keys[0] && key != binding->keys[1] && key != binding->keys[2]) {
-            continue;
-        }
-        if (binding->act != NULL) {
-            binding->act(explorer, binding->argument);
-        } else {
-            explorer_offer(explorer, binding->command);
-        }
-        return true;
-    }
-    return false;
-}
-
-static bool press_own(Explorer *explorer, int key) {
-    const Session *session = engine_session(explorer->engine);
-    SCRATCH(scratch);
-    const char *name = key > KEY_F0 ? arena_format(scratch, "F%d", key - KEY_F0)
-                       : key < ' '  ? arena_format(scratch, "C-%c", key + 'a' - 1)
-                                    : arena_format(scratch, "%c", key < KEY_MIN ? key : 0);
-    for (size_t index = session->binding_count; index-- > 0;) {
-        if (text_equal(session->bindings[index].key, name)) {
-            explorer_offer(explorer, session->bindings[index].commands);
-            return true;
-        }
-    }
-    return false;
-}
-
-static void click_top_line(Explorer *explorer, int column) {
-    for (Menu menu = 0; menu < MENUS; menu++) {
-        if (column >= bars_menu_column(menu) && column < bars_menu_column(menu + 1)) {
-            overlay_open_menu(explorer, menu);
-        }
-    }
-}
-
-static void handle_mouse(Explorer *explorer) {
-    MEVENT event;
-    if (getmouse(&event) != OK) {
-        return;
-    }
-    const bool clicked = (event.bstate & BUTTON1_PRESSED) != 0;
-    const int wheel = (event.bstate & BUTTON4_PRESSED) != 0 ? KEY_UP : KEY_DOWN;
-    if (clicked && event.y == 0) {
-        click_top_line(explorer, event.x);
-        return;
-    }
-    if (explorer->overlay.kind != OVERLAY_NONE) {
-        if (clicked) {
-            overlay_click(explorer, event.x, event.y);
-        } else {
-            overlay_handle_key(explorer, wheel);
-        }
-        return;
-    }
-
-    for (PaneName name = 0; name < PANES; name++) {
-        const Area frame = explorer->frames[name];
-        const Pane *pane = pane_named(name);
-        if (area_holds(frame, event.x, event.y)) {
-            explorer_focus(explorer, name);
-            if (!clicked) {
-                press(explorer, pane->bindings,
-                      name != PANE_PLOT ? wheel
-                      : wheel == KEY_UP ? '+'
-                                        : '-');
-            } else if (pane->click != NULL) {
-                pane->click(explorer, event.x - frame.left, event.y - frame.top);
-            }
-        }
-    }
-}
-
-void explorer_interrupt(Explorer *explorer) {
-    if (engine_is_busy(explorer->engine)) {
-        engine_cancel(explorer->engine);
-    } else if (explorer->prompt.open || explorer->overlay.kind != OVERLAY_NONE) {
-        prompt_close(explorer);
-        overlay_close(&explorer->overlay);
-    } else {
-        explorer_notify(explorer, "Nothing is running. Press q to quit.");
-    }
-}
-
-/* Such a step leaves the bottom line alone, to keep it cheap on a slow link. */
-static bool steps_through_table(const Explorer *explorer, int key) {
-    return explorer->focus == PANE_DATA &&
-           (key == KEY_UP || key == KEY_DOWN || key == 'k' || key == 'j');
-}
-
-void explorer_handle_key(Explorer *explorer, int key) {
-    if (key == KEY_RING_WHEN_IDLE) {
-        explorer->rings_owed++;
-        return;
-    }
-    if (!steps_through_table(explorer, key)) {
-        buffer_truncate(&explorer->notice, 0);
-    }
-    explorer_arrange(explorer);
-
-    if (key == KEY_CONTROL('c')) {
-        explorer_interrupt(explorer);
-    } else if (key == KEY_CONTROL('z')) {
-        terminal_suspend(&explorer->terminal);
-    } else if (key == KEY_PASTE_BEGIN) {
-        overlay_close(&explorer->overlay);
-        prompt_paste(explorer);
-    } else if (key == KEY_MOUSE) {
-        handle_mouse(explorer);
-    } else if (explorer->overlay.kind != OVERLAY_NONE) {
-        overlay_handle_key(explorer, key);
-    } else if (explorer->prompt.open) {
-        prompt_handle_key(explorer, key);
-    } else if (key != 0 && !press_own(explorer, key) &&
-               !press(explorer, pane_named(explorer->focus)->bindings, key)) {
-        press(explorer, global_bindings, key);
-    }
-}

@@ -11,12 +11,6 @@ enum {
     STRIP_HEIGHT = 3,   /* a frame around one line */
 };
 
-const Pane *pane_named(PaneName name) {
-    static const Pane *const panes[PANES] = {&data_pane,   &parameters_pane, &plot_pane,
-                                             &output_pane, &lesson_pane,     &start_pane};
-    return panes[name];
-}
-
 static void arrange_start(Explorer *explorer, Area body) {
     const int needed = output_latest_height(&explorer->output, body.width - 2, body.style.ascii);
     const bool is_news =
@@ -116,30 +110,4 @@ bool explorer_shows_whole_output(Explorer *explorer) {
     const Area inside = area_inside(explorer->frames[PANE_OUTPUT]);
     return output_latest_height(&explorer->output, inside.width, inside.style.ascii) <=
            inside.height;
-}
-
-void explorer_draw(Explorer *explorer) {
-    explorer_arrange(explorer);
-    sheet_begin_frame(&explorer->data.sheet);
-    werase(stdscr);
-    bars_draw_top(explorer, area_line(explorer->screen, 0));
-
-    for (PaneName name = 0; name < PANES; name++) {
-        const Pane *pane = pane_named(name);
-        const Area frame = explorer->frames[name];
-        if (frame.width > 2 && frame.height > 2) {
-            pane->draw(explorer, frame, paint_frame(frame, name == explorer->focus, pane->title));
-        }
-    }
-    overlay_draw(explorer);
-
-    const Area bottom = area_line(explorer->screen, explorer->screen.height - 1);
-    paint_fill(bottom, PEN_PLAIN);
-    if (explorer->prompt.open) {
-        prompt_draw(explorer, bottom);
-    } else {
-        bars_draw_bottom(explorer, bottom);
-    }
-    leaveok(stdscr, !explorer->prompt.open);
-    curs_set(explorer->prompt.open);
 }

@@ -7,7 +7,6 @@
 
 enum {
     PAGE_STEP = 10,
-    HELP_WIDTH = 80,
 };
 
 void overlay_close(Overlay *overlay) {
@@ -33,9 +32,9 @@ static void narrow(Overlay *overlay) {
     }
 }
 
-static const Binding *binding_of(const Command *command) {
+static const Binding *binding_of(const Command *command, const Binding *bindings) {
     const size_t length = strlen(command->name);
-    for (const Binding *binding = global_bindings; binding->keys[0] != 0; binding++) {
+    for (const Binding *binding = bindings; binding->keys[0] != 0; binding++) {
         if (binding->label != NULL && strlen(binding->label) == 1 && binding->command != NULL &&
             text_starts_with(binding->command, command->name) &&
             strcspn(binding->command, " ") == length) {
@@ -58,15 +57,15 @@ static const char *menu_command(const Command *command, Arena *arena) {
     return needs_words ? arena_format(arena, "%s ", command->name) : command->name;
 }
 
-void overlay_open_menu(Explorer *explorer, Menu menu) {
+void overlay_open_menu(Explorer *explorer, Menu menu, const Binding *bindings) {
     Overlay *overlay = &explorer->overlay;
     SCRATCH(scratch);
-    begin(overlay, OVERLAY_MENU, command_menu_name(menu), explorer_offer);
+    begin(overlay, OVERLAY_MENU, command_menu_name(menu), prompt_offer);
     overlay->menu = menu;
 
     for (const Command *const *command = engine_language(explorer->engine)->commands;
          *command != NULL; command++) {
-        const Binding *binding = binding_of(*command);
+        const Binding *binding = binding_of(*command, bindings);
         if ((*command)->menu == menu) {
             list_add(&overlay->all,
                      (ListItem){(*command)->name, (*command)->summary,
@@ -136,21 +135,6 @@ static int vertical_steps(int key, bool letters_move) {
     }
 }
 
-static void handle_menu_key(Explorer *explorer, int key) {
-    const Menu menu = explorer->overlay.menu;
-    if (key == KEY_LEFT || key == 'h' || key == KEY_BTAB) {
-        overlay_open_menu(explorer, (menu + MENUS - 1) % MENUS);
-    } else if (key == KEY_RIGHT || key == 'l' || key == '\t') {
-        overlay_open_menu(explorer, (menu + 1) % MENUS);
-    } else {
-        /* The keys that a menu shows work while it is open. */
-        overlay_close(&explorer->overlay);
-        if (key != 'm' && key != KEY_F(10)) {
-            explorer_handle_key(explorer, key);
-        }
-    }
-}
-
 static void handle_typing(Overlay *overlay, int key) {
     if (key == KEY_BACKSPACE || key == '\177' || key == KEY_CONTROL('h')) {
         const char *typed = buffer_text(&overlay->typed);
@@ -165,7 +149,7 @@ static void handle_typing(Overlay *overlay, int key) {
     narrow(overlay);
 }
 
-void overlay_handle_key(Explorer *explorer, int key) {
+bool overlay_handle_key(Explorer *explorer, int key) {
     Overlay *overlay = &explorer->overlay;
     const int steps = vertical_steps(key, overlay->kind != OVERLAY_CHOICE);
 
@@ -179,10 +163,11 @@ void overlay_handle_key(Explorer *explorer, int key) {
     } else if (key == '\r' || key == '\n' || key == KEY_ENTER) {
         choose_selected(explorer);
     } else if (overlay->kind == OVERLAY_MENU) {
-        handle_menu_key(explorer, key);
+        return false;
     } else {
         handle_typing(overlay, key);
     }
+    return true;
 }
 
 void overlay_click(Explorer *explorer, int column, int line) {
@@ -192,59 +177,6 @@ void overlay_click(Explorer *explorer, int column, int line) {
         choose_selected(explorer);
     } else {
         overlay_close(overlay);
-    }
-}
-
-static Area centred(Area body, int width, int height) {
-    return area_part(body, (body.width - width) / 2, (body.height - height) / 2, width, height);
-}
-
-static void draw_text(Explorer *explorer, Area body) {
-    Overlay *overlay = &explorer->overlay;
-    const bool is_help = overlay->kind == OVERLAY_HELP;
-    const int width =
-        int_min(body.width, is_help ? HELP_WIDTH : (int)text_width(overlay->title) + 8);
-    SCRATCH(scratch);
-    Page page = {
-        .arena = scratch, .width = (size_t)int_max(1, width - 4), .ascii = body.style.ascii};
-    if (is_help) {
-        help_write(explorer, &page);
-    } else {
-        page_add_words(&page, TONE_WARNING, "", arena_format(scratch, "%s y/n", overlay->title));
-    }
-
-    overlay->frame = centred(body, width, (int)page.line_count + 2);
-    const Area inside = area_part(overlay->frame, 2, 1, width - 4, overlay->frame.height - 2);
-    const size_t hidden = page.line_count - size_min(page.line_count, (size_t)inside.height);
-    overlay->first_line = size_min(overlay->first_line, hidden);
-    paint_frame(overlay->frame, true, is_help ? "Help" : "Confirm");
-    paint_page(inside, &page, overlay->first_line);
-    if (overlay->first_line < hidden) {
-        paint_footer(overlay->frame, PEN_FOCUS, area_glyph(body, "↓ more", "more below"), true);
-    }
-}
-
-static void draw_list(Overlay *overlay, Area body) {
-    const int width = int_clamp(list_width(&overlay->all) + 2, 36, int_min(body.width, HELP_WIDTH));
-    const int height = (int)size_min(overlay->all.count, (size_t)body.height) + 2;
-    overlay->frame =
-        overlay->kind == OVERLAY_MENU
-            ? area_part(body, int_min(bars_menu_column(overlay->menu), body.width - width), 0,
-                        width, height)
-            : centred(body, width, height);
-    const Area heading = paint_frame(overlay->frame, true, overlay->title);
-    paint_text(heading, PEN_WARNING, buffer_text(&overlay->typed));
-    list_draw(&overlay->shown, area_inside(overlay->frame));
-}
-
-void overlay_draw(Explorer *explorer) {
-    const Area screen = explorer->screen;
-    const Area body = area_part(screen, 0, 1, screen.width, screen.height - 2);
-    const OverlayKind kind = explorer->overlay.kind;
-    if (kind == OVERLAY_HELP || kind == OVERLAY_QUESTION) {
-        draw_text(explorer, body);
-    } else if (kind != OVERLAY_NONE) {
-        draw_list(&explorer->overlay, body);
     }
 }
 

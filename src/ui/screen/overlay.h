@@ -26,7 +26,8 @@ typedef struct Overlay {
     Area frame;
 } Overlay;
 
-void overlay_open_menu(Explorer *explorer, Menu menu);
+/* Each command is shown with its key among `bindings`. */
+void overlay_open_menu(Explorer *explorer, Menu menu, const Binding *bindings);
 
 /* `answer` gets the column's name. With `none`, that is offered first, and gives "". */
 void overlay_choose_column(Explorer *explorer, const char *title, bool only_numbers,
@@ -36,7 +37,9 @@ void overlay_choose_column(Explorer *explorer, const char *title, bool only_numb
 void overlay_ask(Explorer *explorer, const char *question, PromptAnswer answer, const char *value);
 
 void overlay_close(Overlay *overlay);
-void overlay_handle_key(Explorer *explorer, int key);
+
+/* False for a key that leads out of the open menu, which is left to the caller. */
+bool overlay_handle_key(Explorer *explorer, int key);
 void overlay_click(Explorer *explorer, int column, int line);
 void overlay_draw(Explorer *explorer);
 const char *overlay_hint(const Overlay *overlay);

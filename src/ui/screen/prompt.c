@@ -103,6 +103,14 @@ void prompt_open_command(Explorer *explorer, const char *text) {
     prompt_open(explorer, ": ", text, run_typed);
 }
 
+void prompt_offer(Explorer *explorer, const char *command) {
+    if (text_ends_with(command, " ") || text_ends_with(command, "=")) {
+        prompt_open_command(explorer, command);
+    } else {
+        explorer_run(explorer, "%s", command);
+    }
+}
+
 void prompt_close(Explorer *explorer) {
     if (explorer->prompt.open) {
         editor_abandon_line();
@@ -129,16 +137,14 @@ static void type_bytes(Explorer *explorer, const char *bytes) {
 }
 
 /* Esc with one of these letters straight after it is Alt and that letter. */
-static void handle_escape(Explorer *explorer) {
+static int handle_escape(Explorer *explorer) {
     const int next = terminal_key(&explorer->terminal, 0);
     if (next == KEY_BACKSPACE || (next > 0 && next < KEY_MIN && strchr("bfd\177", next) != NULL)) {
         type_bytes(explorer, (const char[]){KEY_ESCAPE, (char)(next < KEY_MIN ? next : '\177'), 0});
-        return;
+        return KEY_NOTHING;
     }
     prompt_close(explorer);
-    if (next != KEY_NOTHING) {
-        explorer_handle_key(explorer, next);
-    }
+    return next;
 }
 
 /* curses has turned sequences into keys, and readline wants them back. */
@@ -168,19 +174,21 @@ static void type_special(Explorer *explorer, int key) {
     free(bytes);
 }
 
-void prompt_handle_key(Explorer *explorer, int key) {
+int prompt_handle_key(Explorer *explorer, int key) {
     const bool erases = key == KEY_BACKSPACE || key == '\177' || key == KEY_CONTROL('h');
     buffer_truncate(&explorer->prompt.matches, 0);
 
     if (key == KEY_ESCAPE) {
-        handle_escape(explorer);
-    } else if (erases && rl_end == 0 && !RL_ISSTATE(RL_STATE_ISEARCH)) {
+        return handle_escape(explorer);
+    }
+    if (erases && rl_end == 0 && !RL_ISSTATE(RL_STATE_ISEARCH)) {
         prompt_close(explorer);
     } else if (key >= KEY_MIN) {
         type_special(explorer, key);
     } else {
         type_bytes(explorer, (const char[]){(char)key, 0});
     }
+    return KEY_NOTHING;
 }
 
 void prompt_paste(Explorer *explorer) {

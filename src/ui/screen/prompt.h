@@ -17,7 +17,12 @@ void prompt_open(Explorer *explorer, const char *label, const char *text, Prompt
 void prompt_open_command(Explorer *explorer, const char *text);
 void prompt_close(Explorer *explorer);
 
-void prompt_handle_key(Explorer *explorer, int key);
+/* Runs the command, or puts it in the prompt if it ends in a space or =. */
+void prompt_offer(Explorer *explorer, const char *command);
+
+/* Returns the key that came straight after a closing Esc, for the caller to handle; otherwise
+ * KEY_NOTHING. */
+int prompt_handle_key(Explorer *explorer, int key);
 
 /* Reads a bracketed paste into the line as plain text, opening the prompt if need be. */
 void prompt_paste(Explorer *explorer);

@@ -28,6 +28,33 @@ typedef struct Painter {
     double plot_painted;
 } Painter;
 
+/* Draws it all; curses then sends what changed. */
+static void draw_screen(Explorer *explorer) {
+    explorer_arrange(explorer);
+    sheet_begin_frame(&explorer->data.sheet);
+    werase(stdscr);
+    bars_draw_top(explorer, area_line(explorer->screen, 0));
+
+    for (PaneName name = 0; name < PANES; name++) {
+        const Pane *pane = pane_named(name);
+        const Area frame = explorer->frames[name];
+        if (frame.width > 2 && frame.height > 2) {
+            pane->draw(explorer, frame, paint_frame(frame, name == explorer->focus, pane->title));
+        }
+    }
+    overlay_draw(explorer);
+
+    const Area bottom = area_line(explorer->screen, explorer->screen.height - 1);
+    paint_fill(bottom, PEN_PLAIN);
+    if (explorer->prompt.open) {
+        prompt_draw(explorer, bottom);
+    } else {
+        bars_draw_bottom(explorer, bottom);
+    }
+    leaveok(stdscr, !explorer->prompt.open);
+    curs_set(explorer->prompt.open);
+}
+
 static void take_outcomes(Explorer *explorer, Painter *painter) {
     for (const Outcome *outcome; (outcome = engine_next(explorer->engine)) != NULL;) {
         explorer_take_outcome(explorer, outcome);
@@ -89,7 +116,7 @@ static void paint(Explorer *explorer, Painter *painter) {
 
     if (painter->outdated) {
         const size_t drawings = explorer->plot.drawings_shown;
-        explorer_draw(explorer);
+        draw_screen(explorer);
         wrefresh(stdscr);
         painter->outdated = explorer->data.sheet.is_rough;
         painter->painted = task_clock();
