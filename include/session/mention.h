@@ -24,13 +24,17 @@ typedef struct Mention {
 const char *mention_column(Arena *arena, const Column *column);
 const char **mention_columns(Arena *arena, const ColumnList *columns);
 const char *mention_value(Arena *arena, ColumnId variable, const char *text, const char *stand_in);
+
+/* Mentions do not nest, so a text that holds one stays as it is. */
 const char *mention_text(Arena *arena, const char *text);
 
+/* Either function may be NULL, to leave its part as it is. */
 typedef struct Wording {
     const char *(*word)(void *context, const Mention *mention, Arena *arena);
     void *context;
+    const char *(*between)(void *context, const char *text, Arena *arena); /* the mentions */
 } Wording;
 
-/* These give `text` itself if it has no mention. */
+/* These give `text` itself if there is nothing to do. */
 const char *mention_plain(Arena *arena, const char *text);
 const char *mention_fill(Arena *arena, const char *text, const Wording *wording);

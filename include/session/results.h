@@ -33,3 +33,6 @@ void results_retire_column(State *state, const Column *column);
  * confirmed the groups "2 Worriers (provisional)". */
 const char *results_cluster_name(const State *state, const Result *result, size_t label,
                                  Arena *arena);
+
+/* The name that the user gave to the factor or component in this column; NULL if there is none. */
+const char *results_axis_name(const State *state, ColumnId variable);

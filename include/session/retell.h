@@ -8,6 +8,10 @@ typedef enum Audience {
     AUDIENCE_PUBLIC, /* from whom values that name people are withheld */
 } Audience;
 
+/* Whether a text holds a word that a write-up may replace (writeup/nouns.h). For the public such a
+ * name or value is still a mention once it is retold, so that it will be left alone. */
+bool retell_could_be_reworded(const char *text);
+
 /* These take text with mentions, and give columns the names that they have in `state`. */
 const char *retell_text(const State *state, Audience audience, const char *marked, Arena *arena);
 const char *const *retell_texts(const State *state, const char *const *marked, size_t count,

@@ -35,6 +35,8 @@ typedef struct Manuscript {
     Arena *arena;
     Buffer *text;
     const char *stem; /* the report's file name without its extension */
+    const struct Markup *format;
+    const struct Nouns *nouns;
     size_t figure_count;
     size_t table_count;
     Attachment *attachments;
@@ -64,3 +66,6 @@ static inline Spans markup_typeset(Arena *arena, ParagraphKind kind, const char 
 
 extern const Markup html_markup;
 extern const Markup markdown_markup;
+
+/* The manuscript's format, in its nouns. Only this markup takes texts that hold mentions. */
+Markup markup_reworded(const Markup *format);

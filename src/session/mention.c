@@ -56,6 +56,9 @@ const char *mention_value(Arena *arena, ColumnId variable, const char *text, con
 }
 
 const char *mention_text(Arena *arena, const char *text) {
+    if (strchr(text, *OPEN) != NULL) {
+        return text;
+    }
     return mark(arena, &(Mention){MENTION_TEXT, 0, text, ""}, strlen(text));
 }
 
@@ -89,24 +92,35 @@ static Mention read_span(const Span *span, Arena *arena) {
     };
 }
 
+static void add_between(Buffer *filled, const char *text, size_t length, const Wording *wording,
+                        Arena *arena) {
+    if (wording->between != NULL) {
+        buffer_add(filled,
+                   wording->between(wording->context, arena_slice(arena, text, length), arena));
+    } else {
+        buffer_append(filled, text, length);
+    }
+}
+
 const char *mention_fill(Arena *arena, const char *text, const Wording *wording) {
+    static const Wording plain = {0};
+    wording = wording ?: &plain;
     Span span;
-    if (!find_span(text, &span)) {
+    if (wording->between == NULL && !find_span(text, &span)) {
         return text;
     }
     BUFFER(filled);
-    do {
-        buffer_append(filled, text, (size_t)(span.open - text));
-        if (wording != NULL) {
+    for (; find_span(text, &span); text = span.close + 1) {
+        add_between(filled, text, (size_t)(span.open - text), wording, arena);
+        if (wording->word != NULL) {
             const Mention mention = read_span(&span, arena);
             buffer_add(filled, wording->word(wording->context, &mention, arena));
         } else {
             buffer_append(filled, span.open + HEAD_SIZE,
                           (size_t)(span.part - span.open) - HEAD_SIZE);
         }
-        text = span.close + 1;
-    } while (find_span(text, &span));
-    buffer_add(filled, text);
+    }
+    add_between(filled, text, strlen(text), wording, arena);
     return buffer_keep(filled, arena);
 }
 

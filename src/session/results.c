@@ -182,3 +182,13 @@ const char *results_cluster_name(const State *state, const Result *result, size_
     return arena_format(arena, "%zu %s%s", label, names[label],
                         is_confirmed(state, result) ? "" : " (provisional)");
 }
+
+const char *results_axis_name(const State *state, ColumnId variable) {
+    const ResultEntry *entry = find_serial(state, column_id_maker(variable));
+    const Result *result = entry != NULL ? entry->result : NULL;
+    const size_t axis = variable - column_id(column_id_maker(variable), 0);
+    return result != NULL && axis < result->coordinates.columns &&
+                   !text_equal(result->coordinate_names[axis], result->columns[axis]->name)
+               ? result->coordinate_names[axis]
+               : NULL;
+}

@@ -2,24 +2,39 @@
 
 #include "base/text.h"
 #include "session/privacy.h"
+#include "session/results.h"
 #include "table/selection.h"
+
+#include <string.h>
 
 typedef struct Retelling {
     const State *state;
     Audience audience;
 } Retelling;
 
-static const char *word_mention(void *context, const Mention *mention, Arena *arena) {
-    (void)arena;
-    const Retelling *retelling = context;
+bool retell_could_be_reworded(const char *text) {
+    return strcasestr(text, "row") != NULL || strcasestr(text, "feature") != NULL ||
+           strcasestr(text, "column") != NULL;
+}
+
+static const char *present_text(const Retelling *retelling, const Mention *mention) {
+    const State *state = retelling->state;
     if (mention->kind == MENTION_NAME) {
-        return state_new_name(retelling->state, mention->variable) ?: mention->text;
+        return state_new_name(state, mention->variable) ?: results_axis_name(state, mention->variable) ?: mention->text;
     }
     if (mention->kind == MENTION_TEXT || retelling->audience == AUDIENCE_OWNER ||
-        privacy_allows(retelling->state, mention->variable)) {
+        privacy_allows(state, mention->variable)) {
         return mention->text;
     }
     return mention->stand_in[0] != '\0' ? mention->stand_in : "[withheld]";
+}
+
+static const char *word_mention(void *context, const Mention *mention, Arena *arena) {
+    const Retelling *retelling = context;
+    const char *text = present_text(retelling, mention);
+    return retelling->audience == AUDIENCE_PUBLIC && retell_could_be_reworded(text)
+               ? mention_text(arena, text)
+               : text;
 }
 
 const char *retell_text(const State *state, Audience audience, const char *marked, Arena *arena) {

@@ -250,14 +250,18 @@ const char *space_marked_title(const Space *space, size_t column, Arena *arena) 
     return by_length ? arena_format(arena, "%s / row length", title) : title;
 }
 
+static ColumnList space_columns(const Space *space) {
+    return space->on != NULL ? (ColumnList){space->on->coordinates.columns, space->on->columns}
+                             : space->features->columns;
+}
+
 const char *space_mention(const Space *space, size_t column, Arena *arena) {
-    return space->on != NULL ? space->names[column]
-                             : mention_column(arena, space->features->columns.columns[column]);
+    return mention_column(arena, space_columns(space).columns[column]);
 }
 
 const char *const *space_mentions(const Space *space, Arena *arena) {
-    const char *const *mentions =
-        space->on == NULL ? mention_columns(arena, &space->features->columns) : NULL;
+    const ColumnList columns = space_columns(space);
+    const char *const *mentions = mention_columns(arena, &columns);
     return mentions ?: space->names;
 }
 

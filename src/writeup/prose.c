@@ -61,8 +61,10 @@ const char *prose_names(Arena *arena, const char *const *names, size_t count) {
             end++;
         }
         const bool is_run = end - first >= SHORTEST_RUN;
+        const char *name = mention_text(arena, names[first]);
         items[listed++] =
-            is_run ? arena_format(arena, "%s to %s", names[first], names[end - 1]) : names[first];
+            is_run ? arena_format(arena, "%s to %s", name, mention_text(arena, names[end - 1]))
+                   : name;
         first = is_run ? end : first + 1;
     }
     return prose_list(arena, items, listed);

@@ -1,6 +1,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "centre.h"
+#include "commands/factor_names.h"
 #include "commands/judged.h"
 
 enum {
@@ -77,7 +78,30 @@ static Status pin_cluster(Call *call, const Result *result, size_t label) {
     return STATUS_OK;
 }
 
+/* NULL unless of= names a result with loadings, or there is no clustering that could be meant. */
+static const Result *find_factors(Call *call) {
+    const State *state = call->state;
+    const char *name = call_text(call, "of");
+    if (name == NULL) {
+        return results_latest(state, result_is_clustering) == NULL
+                   ? results_latest(state, factor_names_suit)
+                   : NULL;
+    }
+    const Result *result = results_find(state, name);
+    return result != NULL && factor_names_suit(result) ? result : NULL;
+}
+
 static Status run(Call *call) {
+    const char *text = call_text(call, "text");
+    if (text_width(text) > WIDEST_NAME) {
+        return FAIL(call->error, "That name is too long for a legend. Keep it to %d characters.",
+                    WIDEST_NAME);
+    }
+    const Result *factors = find_factors(call);
+    if (factors != NULL) {
+        return factor_names_give(call, factors);
+    }
+
     Judged judged;
     TRY(judged_find(call, "of", &judged));
     if (judged.result == NULL) {
@@ -85,11 +109,6 @@ static Status run(Call *call) {
                     "%s is a column of the data, and only a clustering's groups take names. To "
                     "change its values, use recode.",
                     judged.name);
-    }
-    const char *text = call_text(call, "text");
-    if (text_width(text) > WIDEST_NAME) {
-        return FAIL(call->error, "That name is too long for a legend. Keep it to %d characters.",
-                    WIDEST_NAME);
     }
 
     size_t label;
@@ -115,22 +134,25 @@ static Status run(Call *call) {
 const Command command_name = {
     .name = "name",
     .menu = MENU_JUDGE,
-    .summary = "Give a cluster a name",
+    .summary = "Give a cluster or a factor a name",
     .help =
         "Names a cluster in every plot and table. The name is marked provisional until verdict "
         "finds the clusters separated, and it lapses when the clustering is run again. An "
         "empty name takes it away. A saved script keeps the cluster's centre, so on changed data "
-        "the name goes to the cluster that lies there, and the script stops if none does.",
+        "the name goes to the cluster that lies there, and the script stops if none does. With of= "
+        "a factor or pca result, it names a factor or component, which a script follows by its "
+        "loadings.",
     .example = "kmeans k=3; name 1 \"Small and stout\"",
-    .keys = "name, provisional, cluster",
+    .keys = "name, provisional, cluster, factor",
     .options =
         (const Option[]){
-            {"cluster", OPTION_INTEGER, "The cluster's number", .positional = true,
+            {"cluster", OPTION_INTEGER, "The cluster's or factor's number", .positional = true,
              .required = true, .least = 1, .most = LIMIT_ROWS},
             {"text", OPTION_TEXT, "Its name, in quotes if it has spaces", .positional = true,
              .required = true},
-            OPTION_OF,
+            {"of", OPTION_GROUPS, "A clustering, or a factor or pca result"},
             OPTION_CENTRE,
+            OPTION_LOADINGS,
             {0},
         },
     .needs_real_data = true,

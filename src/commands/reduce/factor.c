@@ -149,7 +149,7 @@ static void report_variances(Call *call, const FactorModel *model) {
     grid_column(grid, "variance", GRID_PERCENT, 1);
     grid_column(grid, "strongest features", GRID_TEXT, 0);
     for (size_t factor = 0; factor < model->options.count; factor++) {
-        grid_text(grid, call->result->coordinate_names[factor]);
+        grid_text(grid, mention_column(call->arena, call->result->columns[factor]));
         grid_number(grid, model->factors.rotation.squares[factor]);
         grid_number(grid, model->loadings.shares[factor]);
         grid_text(grid, loadings_strongest(call->result, factor, call->arena));

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "session/space.h"
+#include "writeup/prose.h"
 
 #include <math.h>
 
@@ -26,6 +27,19 @@ RotationOptions loadings_take_rotation(Call *call) {
     return (RotationOptions){kind, call_has(call, "kaiser") && call_choice(call, "kaiser") == 1};
 }
 
+const char *loadings_axis_title(const Loadings *loadings, size_t column, const char *name,
+                                Arena *arena) {
+    return arena_format(arena, "%s (%.1f%%)", name, 100 * loadings->shares[column]);
+}
+
+/* As mentions, so that tables follow the names that these are given later. */
+static const char *const *axis_mentions(Call *call) {
+    const Result *result = call->result;
+    const char *const *mentions =
+        mention_columns(call->arena, &(ColumnList){result->coordinates.columns, result->columns});
+    return mentions ?: result->coordinate_names;
+}
+
 Status loadings_begin_result(Call *call, const Space *space, const Loadings *loadings,
                              const Projection *projection, Result **result) {
     const size_t count = loadings->values.columns;
@@ -38,8 +52,7 @@ Status loadings_begin_result(Call *call, const Space *space, const Loadings *loa
 
     for (size_t column = 0; column < count; column++) {
         titles[column] =
-            arena_format(call->arena, "%s (%.0f%%)", (*result)->coordinate_names[column],
-                         100 * loadings->shares[column]);
+            loadings_axis_title(loadings, column, (*result)->coordinate_names[column], call->arena);
     }
     (*result)->axis_titles = titles;
     (*result)->model = loadings;
@@ -70,7 +83,7 @@ static void fill_grid(Grid *grid, const char *const *row_names, const char *cons
 }
 
 static void report_oblique(Call *call, const char *noun, const Matrix *values) {
-    const char *const *names = call->result->coordinate_names;
+    const char *const *names = axis_mentions(call);
     Grid *grid = report_grid(call->report, "correlations",
                              arena_format(call->arena, "Correlations among the %ss", noun));
     fill_grid(grid, names, names, values, values->columns, NULL);
@@ -153,29 +166,43 @@ const char *loadings_strongest(const Result *result, size_t column, Arena *arena
     return text;
 }
 
+static void describe_columns(Call *call) {
+    const Result *result = call->result;
+    const Loadings *loadings = result->model;
+    const char *noun = prose_capitalised(call->arena, loadings->noun);
+    for (size_t column = 0; column < size_min(loadings->values.columns, SQUARE_SHOWN); column++) {
+        report_prose(call->report, PROSE_RESULTS,
+                     "%s %zu (%s) accounted for %.1f%% of the variance (strongest loadings: %s).",
+                     noun, column + 1, mention_column(call->arena, result->columns[column]),
+                     100 * loadings->shares[column],
+                     loadings_strongest(result, column, call->arena));
+    }
+}
+
 void loadings_report(Call *call, const FeatureColumn *extra) {
     const Result *result = call->result;
     const Loadings *loadings = result->model;
     const Matrix *values = &loadings->values;
     report_texts(call->report, "names", result->space.names, values->rows);
     report_matrix(call->report, "loadings", values);
+    describe_columns(call);
 
     const char *title = arena_format(call->arena, "Loadings (%ss)", loadings->measure);
     Grid *grid = report_grid(call->report, "loadings", title);
     const char *const *features = space_mentions(&result->space, call->arena);
-    fill_grid(grid, features, result->coordinate_names, values, values->columns, extra);
+    fill_grid(grid, features, axis_mentions(call), values, values->columns, extra);
     if (values->columns > COLUMNS_SHOWN) {
         grid_hide(grid);
         title = arena_format(call->arena, "%s on the first %d %ss", title, COLUMNS_SHOWN,
                              loadings->noun);
-        fill_grid(report_grid(call->report, "leading", title), features, result->coordinate_names,
+        fill_grid(report_grid(call->report, "leading", title), features, axis_mentions(call),
                   values, COLUMNS_SHOWN, extra);
     }
 }
 
 void loadings_export(Call *call, const char *name, const Matrix *values) {
     Grid *grid = report_grid(call->report, name, NULL);
-    fill_grid(grid, space_mentions(&call->result->space, call->arena),
-              call->result->coordinate_names, values, values->columns, NULL);
+    fill_grid(grid, space_mentions(&call->result->space, call->arena), axis_mentions(call), values,
+              values->columns, NULL);
     grid_hide(grid);
 }

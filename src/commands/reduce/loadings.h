@@ -57,6 +57,10 @@ void loadings_export(Call *call, const char *name, const Matrix *values);
 MUST_CHECK Status loadings_rank(const Matrix *values, const size_t *columns, size_t count,
                                 uint32_t *order, Error *error);
 
+/* "pca.1 (68.8%)". */
+const char *loadings_axis_title(const Loadings *loadings, size_t column, const char *name,
+                                Arena *arena);
+
 /* ---- Plots. In the first three, x= and y= may name the components to show. */
 
 MUST_CHECK Status loadings_draw_bars(const PlotRequest *request, Figure *figure);

@@ -29,7 +29,7 @@ static Status find_component(const PlotRequest *request, const Column *column, s
     }
     return FAIL(&request->task->error,
                 "%s is not a coordinate of %s, so it has no loadings. Choose one such as %s.",
-                column->name, result->name, result->coordinate_names[0]);
+                column->name, result->name, result->columns[0]->name);
 }
 
 static void note_first(const Loadings *loadings, size_t shown, Figure *figure) {

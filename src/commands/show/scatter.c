@@ -24,6 +24,10 @@ Scatter scatter_of_coordinates(const Result *result) {
     return scatter;
 }
 
+static const char *title_of(const State *state, const Column *column) {
+    return results_axis_name(state, column->variable) ?: column->name;
+}
+
 static const char **cluster_names(const State *state, const Result *result, Arena *arena) {
     const char **names = ARENA_ARRAY(arena, const char *, result->clustering.clusters + 1);
     for (size_t label = 0; names != NULL && label <= result->clustering.clusters; label++) {
@@ -164,7 +168,7 @@ Status scatter_colour(const PlotRequest *request, const Column *column, Figure *
     if (holds_categories(column)) {
         return colour_by_values(request, column, figure, points);
     }
-    points->shade_title = column->name;
+    points->shade_title = title_of(request->state, column);
     return scatter_take_column(request, column, (RowSet){points->count, points->rows}, figure,
                                &points->shade);
 }
@@ -219,7 +223,8 @@ Status scatter_draw(const PlotRequest *request, const Scatter *scatter, Figure *
     PlotAxis *const axes[] = {&figure->x, &figure->y, &figure->z};
     for (size_t axis = 0; axis < 3; axis++) {
         *series[axis] = scatter->axes[axis];
-        axes[axis]->label = asked[axis] != NULL ? asked[axis]->name : scatter->titles[axis];
+        axes[axis]->label =
+            asked[axis] != NULL ? title_of(request->state, asked[axis]) : scatter->titles[axis];
         if (asked[axis] != NULL) {
             TRY(scatter_take_column(request, asked[axis], rows, figure, series[axis]));
         }

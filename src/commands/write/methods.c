@@ -1,6 +1,6 @@
 #include "base/buffer.h"
 #include "shell/call.h"
-#include "writeup/studies.h"
+#include "writeup/nouns.h"
 
 static void add_passages(Buffer *text, const char *heading, const Passages *passages) {
     for (size_t index = 0; index < passages->count; index++) {
@@ -31,11 +31,17 @@ static Status run(Call *call) {
         studies_take(&call->session->history, state, call->language, false, scratch);
     TRY(arena_check(scratch, call->error));
     const Study *study = &studies.items[studies.count - 1];
+    Nouns nouns;
+    TRY(nouns_take(call, &studies, scratch, &nouns));
     Passages references = {0};
     writeup_add_references(&study->account, &references);
 
     add_passages(text, "Method", &study->writeup.method);
     add_passages(text, "Results", &study->writeup.results);
+    TRY(buffer_check(text, call->error));
+    const char *reworded = arena_text(scratch, nouns_reword(&nouns, buffer_text(text), scratch));
+    buffer_truncate(text, 0);
+    buffer_add(text, reworded);
     add_references(text, &references);
     TRY(arena_check(scratch, call->error));
     TRY(buffer_check(text, call->error));
@@ -60,8 +66,9 @@ const Command command_methods = {
     .help = "Describes what was run on the open table, in APA style and with references. Every "
             "number comes from a result. What was undone, is stale or was found on twin data is "
             "left out, and the usual checks that were not run are named.",
-    .example = "kmeans k=3; silhouette; methods",
+    .example = "kmeans k=3; silhouette; methods rows=penguins features=measurements",
     .keys = "text",
+    .options = (const Option[]){OPTION_NOUNS, {0}},
     .effect = EFFECT_LOOKS,
     .run = run,
 };

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "old_figures.h"
+#include "writeup/nouns.h"
 #include "writeup/outline.h"
 
 #include <string.h>
@@ -65,14 +66,18 @@ static Status run(Call *call) {
                                          text_equal(call_text(call, "studies"), "last"), scratch);
     TRY(arena_check(scratch, call->error));
     const char *title = call_text(call, "title") ?: usual_title(&studies, scratch);
+    const bool is_markdown = text_ends_with(path, ".md");
+    Nouns nouns;
+    TRY(nouns_take(call, &studies, scratch, &nouns));
     Manuscript manuscript = {
         .arena = scratch,
         .text = text,
+        .format = is_markdown ? &markdown_markup : &html_markup,
+        .nouns = &nouns,
         .stem = arena_slice(scratch, name, (size_t)(strrchr(name, '.') - name)),
     };
-    const bool is_markdown = text_ends_with(path, ".md");
-    TRY(outline_write(call, &studies, title, path_folder(scratch, path),
-                      is_markdown ? &markdown_markup : &html_markup, &manuscript));
+    const Markup markup = markup_reworded(manuscript.format);
+    TRY(outline_write(call, &studies, title, path_folder(scratch, path), &markup, &manuscript));
 
     OldFigures old = {0};
     if (is_markdown) {
@@ -120,6 +125,7 @@ const Command command_report = {
             {"title", OPTION_TEXT, "The report's title"},
             {"studies", OPTION_CHOICE, "Each data set that was analysed, or the open one", "all",
              .choices = CHOICES("all", "last")},
+            OPTION_NOUNS,
             {0},
         },
     .effect = EFFECT_LOOKS,
