@@ -103,7 +103,7 @@ static GapPair gap_between_labels(const Matrix *rows, const int32_t *labels, Are
     const Solution solution = {{.scale = SCALE_NONE}, {.matrix = *rows}, labels, 2};
     Discreteness discreteness;
     Gaps gaps;
-    assert_ok(discreteness_measure(rows, arena, &discreteness, &task), &task.error);
+    assert_ok(discreteness_measure(SAMPLE_OF(*rows), arena, &discreteness, &task), &task.error);
     assert_ok(gap_assess(&solution, &discreteness, GAP_PATH, rows->rows, 1, arena, &gaps, &task),
               &task.error);
     return gaps.pairs[0];

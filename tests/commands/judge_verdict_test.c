@@ -1,3 +1,5 @@
+#include "base/buffer.h"
+#include "base/random.h"
 #include "support/lab.h"
 #include "support/partitions.h"
 #include "support/populations.h"
@@ -108,4 +110,34 @@ TEST(the_write_up_says_that_the_test_is_not_peer_reviewed) {
 TEST(fewer_rows_are_announced) {
     assert_contains(lab_text("simulate factor n=500; kmeans k=2; verdict rows=200" QUICKLY),
                     "200 for each twin");
+}
+
+/* Three normal numbers and a text column, all unrelated. */
+static void write_mixed_noise(size_t categories) {
+    Random random = random_stream(categories, 0);
+    BUFFER(text);
+    buffer_add(text, "a,b,c,kind\n");
+    for (size_t row = 0; row < 400; row++) {
+        for (size_t column = 0; column < 3; column++) {
+            buffer_format(text, "%.3f,", random_normal(&random));
+        }
+        buffer_format(text, "kind%zu\n", (size_t)random_below(&random, categories));
+    }
+    lab_write("mixed.csv", buffer_keep(text, lab_arena()));
+}
+
+TEST(clusters_that_copy_a_category_of_noise_are_not_groups) {
+    for (size_t categories = 2; categories <= 4; categories++) {
+        write_mixed_noise(categories);
+        const char *commands = arena_format(
+            lab_arena(), "open mixed.csv; use a b c kind; kmedoids k=%zu metric=gower", categories);
+        assert_string_equal(verdict_after(commands), "scale");
+    }
+}
+
+TEST(twin_data_keep_how_a_text_feature_goes_with_the_numbers) {
+    /* Species accounts for .670 of the variance in the real masses, by R's aov. */
+    json_t *twin = lab_json(
+        "open sample:penguins; use body_mass_g species; twin on; outcome body_mass_g of=species");
+    assert_near(lab_number(twin, "effect"), 0.67, 0.1);
 }

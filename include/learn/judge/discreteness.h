@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/task.h"
-#include "num/matrix.h"
+#include "num/sample.h"
 
 enum {
     DISCRETE_MOST_STEPS = 50,
@@ -25,10 +25,10 @@ typedef struct Discreteness {
     const ColumnScale *columns;
     size_t short_columns; /* with at most 11 values */
     size_t piled_columns; /* the others that have 15% of their rows at one bound */
-    bool coarse;          /* half of the columns are short or piled */
+    bool coarse;          /* a feature is nominal, or half of the columns are short or piled */
 } Discreteness;
 
-MUST_CHECK Status discreteness_measure(const Matrix *matrix, Arena *arena,
+MUST_CHECK Status discreteness_measure(const Sample *sample, Arena *arena,
                                        Discreteness *discreteness, Task *task);
 
 /* A copy with each discrete value moved at random by up to half a step. `matrix` holds no values

@@ -108,8 +108,9 @@ static Status measure_column(void *context, size_t index, Task *task) {
     return task_check(task);
 }
 
-Status discreteness_measure(const Matrix *matrix, Arena *arena, Discreteness *discreteness,
+Status discreteness_measure(const Sample *sample, Arena *arena, Discreteness *discreteness,
                             Task *task) {
+    const Matrix *matrix = &sample->matrix;
     Survey survey = {matrix, ARENA_ARRAY(arena, ColumnScale, matrix->columns)};
     TRY(arena_check(arena, &task->error));
     TRY(parallel_each(task, matrix->columns, measure_column, &survey));
@@ -121,7 +122,10 @@ Status discreteness_measure(const Matrix *matrix, Arena *arena, Discreteness *di
         discreteness->short_columns += is_short;
         discreteness->piled_columns += !is_short && column->bound_share >= piled_share;
     }
+
+    /* Categories lie apart by their coding, so one nominal feature is enough to make a gap. */
     discreteness->coarse =
+        sample_has_nominal(sample) ||
         2 * (discreteness->short_columns + discreteness->piled_columns) >= matrix->columns;
     return STATUS_OK;
 }

@@ -3,78 +3,66 @@
 #include <math.h>
 #include <string.h>
 
-/* One feature's indicators, which move together from a real row to a row of the twin. */
-typedef struct Deal {
-    const Matrix *real;
-    const Matrix *twin;
-    size_t begin;
-    size_t end;
-    bool *dealt;     /* for each real row */
-    bool *served;    /* for each row of the twin */
-    uint32_t *queue; /* the twin's rows, with the next to be served last */
-} Deal;
+/* The twin's rows by their rank on one indicator. */
+typedef struct Queue {
+    uint32_t *rows;
+    size_t left; /* the highest of these is next */
+    double mark; /* what the indicator has in its category; outside it has 0 */
+} Queue;
 
-/* Deals out the real rows that are left and have at least `least` in `column`. */
-static void deal_rows(const Deal *deal, size_t column, double least) {
-    size_t place = deal->twin->rows;
-    for (size_t row = 0; row < deal->real->rows; row++) {
-        const double *values = matrix_row(deal->real, row);
-        if (deal->dealt[row] || values[column] < least) {
-            continue;
-        }
-        do {
-            place--;
-        } while (deal->served[deal->queue[place]]);
-
-        memcpy(matrix_row(deal->twin, deal->queue[place]) + deal->begin, values + deal->begin,
-               (deal->end - deal->begin) * sizeof *values);
-        deal->dealt[row] = true;
-        deal->served[deal->queue[place]] = true;
+static Queue line_up(const Matrix *real, size_t column, const int32_t *ranks, Arena *arena) {
+    Queue queue = {.rows = ARENA_ARRAY(arena, uint32_t, real->rows), .left = real->rows};
+    for (size_t row = 0; queue.rows != NULL && row < real->rows; row++) {
+        queue.rows[ranks[column * real->rows + row]] = (uint32_t)row;
+        queue.mark = fmax(queue.mark, matrix_row(real, row)[column]);
     }
+    return queue;
 }
 
-/* Whatever the coding, an indicator is at its highest in the rows of its category. */
-static void deal_category(const Deal *deal, size_t column) {
-    double low = HUGE_VAL;
-    double high = -HUGE_VAL;
-    for (size_t row = 0; row < deal->real->rows; row++) {
-        const double value = matrix_row(deal->real, row)[column];
-        low = value < low ? value : low;
-        high = value > high ? value : high;
+/* A row that was filled in with means has no category, and goes with the last. */
+static Queue *queue_for(Queue *queues, size_t count, const double *indicators) {
+    size_t index = 0;
+    while (index + 1 < count &&
+           (indicators[index] == 0 || indicators[index] < queues[index].mark)) {
+        index++;
     }
-    if (low < high) {
-        deal_rows(deal, column, high);
-    }
+    return &queues[index];
 }
 
-static Status deal_feature(const Sample *real, size_t begin, const int32_t *ranks,
+static uint32_t serve_next(Queue *queue, bool *served) {
+    do {
+        queue->left--;
+    } while (served[queue->rows[queue->left]]);
+    served[queue->rows[queue->left]] = true;
+    return queue->rows[queue->left];
+}
+
+static Status deal_feature(const Sample *sample, size_t first, const int32_t *ranks,
                            const Matrix *twin, Task *task) {
-    const size_t rows = twin->rows;
+    const Matrix *real = &sample->matrix;
+    const size_t count = sample_feature_end(sample, first) - first;
     SCRATCH(scratch);
-    const Deal deal = {
-        .real = &real->matrix,
-        .twin = twin,
-        .begin = begin,
-        .end = sample_feature_end(real, begin),
-        .dealt = ARENA_ARRAY(scratch, bool, rows),
-        .served = ARENA_ARRAY(scratch, bool, rows),
-        .queue = ARENA_ARRAY(scratch, uint32_t, rows),
-    };
+    Queue *queues = ARENA_ARRAY(scratch, Queue, count);
+    bool *served = ARENA_ARRAY(scratch, bool, real->rows);
     TRY(arena_check(scratch, &task->error));
-    for (size_t row = 0; row < rows; row++) {
-        deal.dealt[row] = deal.served[row] = isnan(matrix_row(deal.real, row)[begin]);
-    }
 
-    for (size_t column = begin; column < deal.end; column++) {
+    for (size_t index = 0; index < count; index++) {
+        queues[index] = line_up(real, first + index, ranks, scratch);
         TRY(task_check(task));
-        for (size_t row = 0; row < rows; row++) {
-            deal.queue[ranks[column * rows + row]] = (uint32_t)row;
-        }
-        deal_category(&deal, column);
+    }
+    TRY(arena_check(scratch, &task->error));
+    for (size_t row = 0; row < real->rows; row++) {
+        served[row] = isnan(matrix_row(real, row)[first]);
     }
 
-    /* Rows that were filled in with means belong to no category. */
-    deal_rows(&deal, begin, -HUGE_VAL);
+    /* To the real rows any queue is a random order, so no category has the first choice. */
+    for (size_t turn = 0; turn < real->rows; turn++) {
+        const double *indicators = matrix_row(real, queues[0].rows[turn]) + first;
+        if (!isnan(indicators[0])) {
+            const uint32_t row = serve_next(queue_for(queues, count, indicators), served);
+            memcpy(matrix_row(twin, row) + first, indicators, count * sizeof *indicators);
+        }
+    }
     return STATUS_OK;
 }
 

@@ -201,7 +201,7 @@ Status verdict_reach(const Solution *solution, const VerdictOptions *options, Ar
         return STATUS_OK;
     }
 
-    TRY(discreteness_measure(&solution->features.matrix, arena, &verdict->discreteness, task));
+    TRY(discreteness_measure(&solution->features, arena, &verdict->discreteness, task));
     TRY(find_gaps(solution, options, arena, verdict, task));
     const size_t sets = verdict->gaps.set_count;
     const bool in_full = !options->claim_only;

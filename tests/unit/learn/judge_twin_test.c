@@ -100,7 +100,7 @@ TEST(jitter_fills_the_steps_of_a_scale_but_not_a_gap_in_it) {
     Task task = task_start(1, NULL);
     Discreteness discreteness;
     Matrix jittered;
-    assert_ok(discreteness_measure(&values, arena, &discreteness, &task), &task.error);
+    assert_ok(discreteness_measure(SAMPLE_OF(values), arena, &discreteness, &task), &task.error);
     assert_ok(discreteness_jitter(&discreteness, &values, 1, arena, &jittered, &task), &task.error);
 
     double widest = 0;
@@ -118,7 +118,7 @@ TEST(short_scales_and_floors_are_coarse) {
         const Matrix real = sample_of(kinds[kind], 300, 4, arena);
         Task task = task_start(1, NULL);
         Discreteness discreteness;
-        assert_ok(discreteness_measure(&real, arena, &discreteness, &task), &task.error);
+        assert_ok(discreteness_measure(SAMPLE_OF(real), arena, &discreteness, &task), &task.error);
         assert_int_equal(discreteness.short_columns, kind == 0 ? 4 : 0);
         assert_int_equal(discreteness.coarse, kind < 2);
     }
