@@ -1,23 +1,7 @@
 /* The commands that led to the present state, and the way back through them. */
 #pragma once
 
-#include "session/state.h"
-
-/* A command with every option spelled out. Its file stands apart, since a script names it from
- * wherever the script is saved. */
-typedef struct Line {
-    const char *head;
-    const char *path; /* absolute, or NULL */
-    const char *tail;
-} Line;
-
-/* What a command records of itself as it runs, for its script and for whatever is written up. */
-typedef struct Facts {
-    Line marked_line;     /* with mentions of the values that name people; no head if it has none */
-    const char **anchors; /* commands, with mentions, that check a replay before this one runs */
-    size_t anchor_count;
-    uint32_t fingerprint; /* of its result */
-} Facts;
+#include "session/facts.h"
 
 typedef struct Step {
     Arena *arena;

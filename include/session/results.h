@@ -10,6 +10,8 @@ const Result *results_find(const State *state, const char *name);
 MUST_CHECK Status results_require(const State *state, const char *name, const Result **result,
                                   Error *error);
 
+const Result *results_by_serial(const State *state, uint64_t serial); /* or NULL */
+
 /* The latest result that `suits` (any, for NULL), or NULL. */
 const Result *results_latest(const State *state, bool (*suits)(const Result *result));
 
@@ -25,6 +27,13 @@ bool results_depends_on(const Result *result, const Result *other);
 
 /* Makes `result` the latest, in place of any of its name. An amended copy keeps its position. */
 void results_put(State *state, const Result *result);
+
+/* Keeps the result whose name `result` is about to take, under another and without its columns, if
+ * it still holds and asked something else. */
+void results_set_aside(State *state, const Result *result);
+
+/* Whether the latest verdict on a clustering found its groups separated. */
+bool results_is_confirmed(const State *state, const Result *result);
 
 /* Marks the results that read `column` as stale. */
 void results_retire_column(State *state, const Column *column);

@@ -86,6 +86,7 @@ typedef struct Renaming {
 typedef struct ResultEntry {
     const Result *result;
     bool input_replaced;
+    bool is_set_aside; /* it gave up its name to a later one, and goes when its input does */
 } ResultEntry;
 
 typedef struct State {

@@ -2,6 +2,7 @@
  * reference and the saved line all come from this descriptor. */
 #pragma once
 
+#include "session/facts.h"
 #include "session/view.h"
 
 typedef struct Call Call;
@@ -79,6 +80,19 @@ typedef enum Effect {
     EFFECT_NONE,    /* such as help */
 } Effect;
 
+/* What a command is to the write-up, where its menu does not say enough. */
+typedef enum Role {
+    ROLE_USUAL,
+    ROLE_COUNTING,  /* tabulates the data */
+    ROLE_SCORING,   /* makes a scale, with statistics of the rows then in use */
+    ROLE_FACTORING, /* keeps some number of dimensions, which should be checked */
+    ROLE_TEST,      /* like a judge, it is reported each time that it was run */
+    ROLE_LOOKUP,    /* answers a question, so an earlier run is no rival fit */
+    ROLE_PLACING,   /* reads the rows by another fit's features */
+    ROLE_DETAIL,    /* a judge whose first sentence would mislead without the rest */
+    ROLE_VERDICT,
+} Role;
+
 typedef struct Command {
     const char *name;
     Menu menu;
@@ -89,6 +103,8 @@ typedef struct Command {
     const char *keys;      /* the JSON keys, such as "inertia, sizes" */
     const Option *options; /* up to one without a name; the one to step with arrows first */
     Effect effect;
+    Role role;
+    unsigned checks; /* those that every run counts as; a run adds others to its facts */
     bool works_without_data;
     bool needs_real_data; /* refused while twin data stand in */
     bool passes_options;  /* takes options that it does not declare, for another command */

@@ -2,47 +2,53 @@
 #pragma once
 
 #include "session/history.h"
-#include "shell/arguments.h"
+#include "shell/command.h"
 
 typedef struct Entry {
     const Step *step;
     const Command *command;
-    const Result *result; /* NULL if it made none, or one that only served to choose the rows */
+    const Result *result; /* NULL if it made none, or one that later steps only built on */
+    const Kept *filter;   /* the one that it set, or NULL */
 } Entry;
 
+/* Other rows of the same table, which were analysed apart and have an account of their own. */
+typedef struct OtherSamples {
+    const Kept **items;
+    size_t count;
+} OtherSamples;
+
 /* The steps that still hold in `state`, in order: those on this table and on real data, less the
- * filters since lifted, the columns since overwritten, and the results since replaced or stale. */
+ * filters since lifted, and the columns and results that are gone with nothing resting on them. */
 typedef struct Account {
     Arena *arena;
-    const History *history;
+    const History *history; /* the whole session's */
+    size_t step_count;      /* of those that led to the state */
     const State *state;
-    const Language *language;
     Entry *entries;
     size_t count;
+    OtherSamples others;
 
     /* Results that are left out for showing values that name people, and one such column. */
     size_t withheld_count;
     const Listed *withheld;
+    unsigned withheld_checks;
 } Account;
 
 /* Leaves a lack of memory marked in the arena. */
-Account account_take(const History *history, const State *state, const Language *language,
-                     Arena *arena);
-
-/* False for a step that names a file, which may be gone. */
-bool account_parse(const Account *account, const Step *step, Arguments *arguments);
+Account account_take(const History *history, size_t step_count, const State *state,
+                     const Language *language, Arena *arena);
 
 /* The text of one of a step's options; "" if it has none. */
 const char *account_option(const Account *account, const Step *step, const char *name);
-
-/* The latest entry of this command; with a `subject`, the latest that judged it. Or NULL. */
-const Entry *account_find(const Account *account, const char *verb, const Result *subject);
 
 /* A number that an entry reported; NaN if it did not, or for a NULL entry. */
 double account_number(const Entry *entry, const char *key);
 
 /* The entry that made a result, or NULL. */
 const Entry *account_entry_of(const Account *account, const Result *result);
+
+/* Whether any step of the session applied one of the account's results to other rows. */
+bool account_was_applied(const Account *account);
 
 /* Whether two analyses read the same numbers. Either may be NULL. */
 bool account_same_features(const Features *first, const Features *second);

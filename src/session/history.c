@@ -23,21 +23,6 @@ static void step_free(Step *step) {
     arena_release(step->arena);
 }
 
-static Line line_copy(const Line *line, Arena *arena) {
-    return (Line){arena_optional_text(arena, line->head), arena_optional_text(arena, line->path),
-                  arena_optional_text(arena, line->tail)};
-}
-
-static Facts facts_copy(const Facts *facts, Arena *arena) {
-    Facts copy = *facts;
-    copy.marked_line = line_copy(&facts->marked_line, arena);
-    copy.anchors = ARENA_ARRAY(arena, const char *, facts->anchor_count);
-    for (size_t index = 0; copy.anchors != NULL && index < facts->anchor_count; index++) {
-        copy.anchors[index] = arena_text(arena, facts->anchors[index]);
-    }
-    return copy;
-}
-
 /* What a script and a write-up need is copied, so that it outlives the step's data. */
 static Status step_copy(const Step *step, Step *copy, Error *error) {
     Arena *arena = arena_create();

@@ -63,6 +63,11 @@ static ResultEntry *find_serial(const State *state, uint64_t serial) {
     return NULL;
 }
 
+const Result *results_by_serial(const State *state, uint64_t serial) {
+    const ResultEntry *entry = find_serial(state, serial);
+    return entry != NULL ? entry->result : NULL;
+}
+
 static bool built_on(const Result *result, const Result *other) {
     const Result *const inputs[] = {result->space.on, result->subjects[0], result->subjects[1]};
     for (size_t index = 0; index < COUNT_OF(inputs); index++) {
@@ -157,15 +162,95 @@ void results_put(State *state, const Result *result) {
                  (ResultEntry){.result = result});
 }
 
-static bool is_confirmed(const State *state, const Result *result) {
+static uint64_t serial_of(const Result *result) {
+    return result != NULL ? result->serial : 0;
+}
+
+static bool ask_the_same(const Result *first, const Result *second) {
+    const Lineage *read = first->lineage;
+    const Features *features = first->space.features;
+    const Features *others = second->space.features;
+    return text_equal(first->line, second->line) && first->kept == second->kept &&
+           serial_of(first->subjects[0]) == serial_of(second->subjects[0]) &&
+           serial_of(first->subjects[1]) == serial_of(second->subjects[1]) &&
+           read->count == second->lineage->count &&
+           (read->count == 0 ||
+            memcmp(read->ids, second->lineage->ids, read->count * sizeof *read->ids) == 0) &&
+           (features == NULL || others == NULL ||
+            (features->scaling.kind == others->scaling.kind &&
+             features->transform.kind == others->transform.kind &&
+             features->missing == others->missing));
+}
+
+static bool is_worth_keeping(const ResultEntry *entry, const Result *next) {
+    const Result *result = entry->result;
+    return !entry->input_replaced && result->dataset == next->dataset && !result->twin &&
+           !next->twin && !ask_the_same(result, next);
+}
+
+/* Such as verdict_gmm, outcome_gmm_2 or sweep_1. */
+static const char *spare_name(const State *state, const Result *result, Arena *arena) {
+    const Result *subject = result->subjects[0];
+    const char *stem =
+        subject != NULL ? arena_format(arena, "%s_%s", result->name, subject->name) : result->name;
+    const Table *table = &state->dataset->table;
+    const char *name = stem;
+    for (size_t number = subject != NULL ? 2 : 1;
+         arena->refused_size == 0 &&
+         (results_find(state, name) != NULL || table_position(table, name) < table->column_count);
+         number++) {
+        name = arena_format(arena, "%s_%zu", stem, number);
+    }
+    return name;
+}
+
+static void set_aside(State *state, size_t position) {
+    ResultEntry *entry = &state->results[position];
+    Arena *arena = state_new_part(state);
+    Result *copy = arena != NULL ? ARENA_COPY(arena, Result, entry->result, 1) : NULL;
+    if (copy != NULL) {
+        arena_hold(arena, copy->arena);
+        retire_descendants(state, position);
+        copy->arena = arena;
+        copy->name = spare_name(state, entry->result, arena);
+        copy->column_count = 0;
+        *entry = (ResultEntry){.result = copy, .is_set_aside = true};
+    }
+    if (arena != NULL && arena->refused_size != 0) {
+        state->arena->refused_size = arena->refused_size;
+    }
+}
+
+void results_set_aside(State *state, const Result *result) {
+    size_t count = 0;
     for (size_t index = 0; index < state->result_count; index++) {
-        const Result *verdict = state->results[index].result;
-        if (verdict->confirms_groups && built_on(verdict, result) &&
-            results_staleness(state, verdict) == NULL) {
-            return true;
+        const ResultEntry *entry = &state->results[index];
+        if (!entry->is_set_aside || is_worth_keeping(entry, result)) {
+            state->results[count++] = *entry;
         }
     }
-    return false;
+    state->result_count = count;
+
+    for (size_t index = 0; index < count; index++) {
+        const ResultEntry *entry = &state->results[index];
+        if (text_equal(entry->result->name, result->name) &&
+            text_equal(entry->result->verb, result->verb) && is_worth_keeping(entry, result)) {
+            set_aside(state, index);
+        }
+    }
+}
+
+bool results_is_confirmed(const State *state, const Result *result) {
+    const Result *confirming = NULL;
+    for (size_t index = 0; index < state->result_count; index++) {
+        const Result *judge = state->results[index].result;
+        if (built_on(judge, result) && results_staleness(state, judge) == NULL &&
+            (judge->confirms_groups ||
+             (confirming != NULL && text_equal(judge->verb, confirming->verb)))) {
+            confirming = judge->confirms_groups ? judge : NULL;
+        }
+    }
+    return confirming != NULL;
 }
 
 const char *results_cluster_name(const State *state, const Result *result, size_t label,
@@ -180,7 +265,7 @@ const char *results_cluster_name(const State *state, const Result *result, size_
         return arena_format(arena, "%zu", label);
     }
     return arena_format(arena, "%zu %s%s", label, names[label],
-                        is_confirmed(state, result) ? "" : " (provisional)");
+                        results_is_confirmed(state, result) ? "" : " (provisional)");
 }
 
 const char *results_axis_name(const State *state, ColumnId variable) {

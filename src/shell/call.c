@@ -166,6 +166,18 @@ static void show_result(Call *call, const Result *result) {
     state_set_view(call->state, watching ? &view : &usual);
 }
 
+/* A test that was run stays on record when the next takes its name, unless it was only passed on
+ * the way to another value. */
+static bool keeps_predecessor(const Call *call, const Result *replaced) {
+    const Command *command = call->arguments.command;
+    const History *history = &call->session->history;
+    const bool steps_on = call->live && replaced != NULL && history->count > 0 &&
+                          history->steps[history->count - 1].result_serial == replaced->serial;
+    const bool is_test = (command->menu == MENU_JUDGE && command->role != ROLE_PLACING) ||
+                         command->role == ROLE_TEST;
+    return is_test && !steps_on;
+}
+
 static Status take_result(Call *call) {
     Result *result = call->result;
     const Result *replaced = results_find(call->state, result->name);
@@ -183,6 +195,9 @@ static Status take_result(Call *call) {
 
     const Line line = arguments_line(&call->arguments, call->arena);
     result->line = script_line(call->arena, &line, NULL);
+    if (keeps_predecessor(call, replaced)) {
+        results_set_aside(call->state, result);
+    }
     results_put(call->state, result);
     if (result->plots != NULL) {
         show_result(call, result);
@@ -195,6 +210,11 @@ Status call_run(Call *call) {
     TRY(call->arguments.command->run(call));
     TRY(arena_check(call->arena, call->error));
 
+    /* Later warnings are about names, files and replays, and not about what was found. */
+    if (call->result != NULL) {
+        call->facts.warnings = call->report->marked_warnings;
+        call->facts.warning_count = call->report->marked_warning_count;
+    }
     call_report_space(call);
     if (call->arguments.command->menu == MENU_SHOW &&
         call->arguments.command->effect != EFFECT_NONE) {

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/ranks.h"
 #include "base/text.h"
+#include "call_facts.h"
 #include "replay.h"
 #include "variables.h"
 
@@ -212,7 +213,7 @@ void job_run(void *context) {
 
 static Status record_step(const Call *call, Session *session) {
     const Command *command = call->arguments.command;
-    Step step = {
+    const Step step = {
         .verb = command->name,
         .prelude = call->prelude,
         .postlude = call->postlude,
@@ -226,11 +227,10 @@ static Status record_step(const Call *call, Session *session) {
         .plotted = reported_figure(call->report) != NULL ? &call->state->view : NULL,
         .prose = call->report->prose,
         .prose_count = call->report->prose_count,
-        .facts = call->facts,
+        .facts = call_facts(call),
         .before = session->state,
         .report = call->report,
     };
-    step.facts.marked_line = call_marked_line(call);
     TRY(arena_check(call->arena, call->error));
     TRY(arena_check(&session->arena, call->error));
     return history_add(&session->history, &step, call->error);

@@ -4,139 +4,99 @@
 #include "session/privacy.h"
 #include "session/results.h"
 
-#include <ctype.h>
 #include <math.h>
-#include <string.h>
-
-bool account_parse(const Account *account, const Step *step, Arguments *arguments) {
-    Error unreadable;
-    return step->line.path == NULL &&
-           arguments_parse(account->language, step->line.head, NULL, account->arena, arguments,
-                           &unreadable) == STATUS_OK;
-}
 
 const char *account_option(const Account *account, const Step *step, const char *name) {
-    Arguments arguments;
-    if (!account_parse(account, step, &arguments) ||
-        command_option(arguments.command, name) == NULL) {
-        return "";
-    }
-    return arguments_find(&arguments, name)->text ?: "";
+    (void)account;
+    return facts_argument(&step->facts, name) ?: "";
 }
 
-/* Only those that come later count, and only if nothing was made from this one in between. */
-static bool is_overwritten(const Account *account, size_t index) {
-    const History *history = account->history;
-    const char *name = account_option(account, &history->steps[index], "name");
-    for (size_t later = index + 1; later < history->count; later++) {
-        const Step *step = &history->steps[later];
-        const char *mention = strstr(step->line.head + strlen(step->verb), name);
-        const bool makes = text_equal(step->verb, "let") || text_equal(step->verb, "score");
-        if (mention == NULL || step->twin) {
-            continue;
-        }
-        if (makes && text_equal(account_option(account, step, "name"), name)) {
-            return strstr(account_option(account, step, "expression"), name) == NULL &&
-                   strstr(account_option(account, step, "items"), name) == NULL;
-        }
-        if (step->changes && step->result_serial == 0 && !text_equal(step->verb, "use")) {
-            return false;
-        }
+/* What is known while the steps are walked from the latest to the first. */
+typedef struct Walk {
+    const State *state;
+    const Kept *kept; /* the latest filter in force that no later step accounts for */
+    bool *needed;     /* by serial: it made a column of the table, or one that a later entry read */
+} Walk;
+
+static void need_column(Walk *walk, ColumnId id) {
+    if (column_id_maker(id) <= walk->state->serials) {
+        walk->needed[column_id_maker(id)] = true;
     }
-    return false;
 }
 
-static bool mentions(const char *condition, const char *name) {
-    for (const char *at = strstr(condition, name); at != NULL; at = strstr(at + 1, name)) {
-        const char after = at[strlen(name)];
-        if ((at == condition || strchr(" (!`", at[-1]) != NULL) && !isalnum((unsigned char)after) &&
-            after != '_') {
-            return true;
-        }
+static bool is_needed(const Walk *walk, const Facts *facts) {
+    bool needed = false;
+    for (uint64_t serial = facts->serials_before + 1;
+         serial <= facts->serials_after && serial <= walk->state->serials; serial++) {
+        needed |= walk->needed[serial];
     }
-    return false;
+    return needed;
 }
 
-/* As in `outliers; filter outliers.flag == 0`. The entries so far are those of later steps. */
-static bool chose_rows(const Account *account, const Step *step) {
-    const History *history = account->history;
-    const Step *replacement = step + 1;
-    while (replacement < history->steps + history->count &&
-           (replacement->twin || !text_equal(replacement->result_name, step->result_name))) {
-        replacement++;
-    }
-    for (size_t index = 0; index < account->count; index++) {
-        const Step *later = account->entries[index].step;
-        if (later < replacement && text_equal(later->verb, "filter") &&
-            mentions(account_option(account, later, "condition"), step->result_name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* `*kept` is the latest filter in force that no later step accounts for. */
-static bool still_holds(const Account *account, size_t index, const Kept **kept,
-                        const Result **result) {
-    const State *state = account->state;
-    const Step *step = &account->history->steps[index];
-    if (step->twin || step->dataset != state->dataset->serial ||
-        history_is_superseded(account->history, index)) {
-        return false;
-    }
+static bool still_holds(Walk *walk, Entry *entry) {
+    const Step *step = entry->step;
     if (step->result_serial != 0) {
-        const Result *found = results_find(state, step->result_name);
-        const bool fresh = found != NULL && found->serial == step->result_serial &&
-                           results_staleness(state, found) == NULL;
-        *result = fresh ? found : NULL;
-        return fresh || chose_rows(account, step);
+        const Result *found = results_by_serial(walk->state, step->result_serial);
+        const bool fresh = found != NULL && results_staleness(walk->state, found) == NULL;
+        entry->result = fresh ? found : NULL;
+        return fresh || is_needed(walk, &step->facts);
     }
-    if (text_equal(step->verb, "filter")) {
-        const bool in_force =
-            (*kept)->previous != NULL &&
-            text_equal(account_option(account, step, "condition"), (*kept)->condition);
-        *kept = in_force ? (*kept)->previous : *kept;
-        return in_force;
+    if (step->facts.filter == walk->kept && walk->kept->previous != NULL) {
+        entry->filter = walk->kept;
+        walk->kept = walk->kept->previous;
+        return true;
     }
-    return !(text_equal(step->verb, "let") || text_equal(step->verb, "score")) ||
-           !is_overwritten(account, index);
+    return step->facts.filter == NULL &&
+           (!step->facts.writes_columns || is_needed(walk, &step->facts));
 }
 
-Account account_take(const History *history, const State *state, const Language *language,
-                     Arena *arena) {
-    Account account = {arena, history, state, language};
-    Entry *entries = ARENA_ARRAY(arena, Entry, history->count + 1);
-    const Kept *kept = state->kept;
+Account account_take(const History *history, size_t step_count, const State *state,
+                     const Language *language, Arena *arena) {
+    Account account = {arena, history, step_count, state};
+    Entry *entries = ARENA_ARRAY(arena, Entry, step_count + 1);
+    Walk walk = {state, state->kept, ARENA_ARRAY(arena, bool, state->serials + 1)};
+    if (entries == NULL || walk.needed == NULL) {
+        return account;
+    }
+    for (size_t index = 0; index < state->dataset->table.column_count; index++) {
+        need_column(&walk, state->dataset->table.columns[index]->id);
+    }
 
-    for (size_t index = history->count; entries != NULL && index-- > 0;) {
+    for (size_t index = step_count; index-- > 0;) {
         const Step *step = &history->steps[index];
-        const Result *result = NULL;
-        if (!still_holds(&account, index, &kept, &result)) {
+        Entry entry = {step, command_find(language, step->verb)};
+        if (step->twin || step->dataset != state->dataset->serial ||
+            history_is_superseded(history, index) || !still_holds(&walk, &entry)) {
             continue;
+        }
+        for (size_t read = 0; read < step->facts.read.count; read++) {
+            need_column(&walk, step->facts.read.ids[read]);
         }
         const Listed *withheld =
-            result != NULL ? privacy_first_withheld(state, &result->listing) : NULL;
+            entry.result != NULL ? privacy_first_withheld(state, &entry.result->listing) : NULL;
         if (withheld != NULL) {
             account.withheld = withheld;
             account.withheld_count++;
+            account.withheld_checks |= step->facts.checks;
         } else {
-            account.entries = &entries[history->count - ++account.count];
-            *account.entries = (Entry){step, command_find(language, step->verb), result};
+            account.entries = &entries[step_count - ++account.count];
+            *account.entries = entry;
         }
     }
     return account;
 }
 
-const Entry *account_find(const Account *account, const char *verb, const Result *subject) {
-    for (size_t index = account->count; index-- > 0;) {
-        const Entry *entry = &account->entries[index];
-        if (text_equal(entry->step->verb, verb) &&
-            (subject == NULL ||
-             (entry->result != NULL && results_depends_on(entry->result, subject)))) {
-            return entry;
+bool account_was_applied(const Account *account) {
+    for (size_t later = 0; later < account->history->count; later++) {
+        const Step *step = &account->history->steps[later];
+        const bool applies = (step->facts.checks & CHECK_REPLICATION) && !step->twin;
+        for (size_t index = 0; applies && index < account->count; index++) {
+            if (facts_have_subject(&step->facts, account->entries[index].step->result_serial)) {
+                return true;
+            }
         }
     }
-    return NULL;
+    return false;
 }
 
 double account_number(const Entry *entry, const char *key) {

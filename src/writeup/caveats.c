@@ -1,40 +1,19 @@
 #include "caveats.h"
 
 #include "base/text.h"
+#include "checks.h"
 #include "session/results.h"
 #include "session/retell.h"
+#include "subsamples.h"
 #include "writeup/prose.h"
 
 #include <math.h>
 #include <string.h>
 
-static uint64_t serial_of(const Result *result) {
-    return result != NULL ? result->serial : 0;
-}
-
-/* The comparison of this method over a range of k, on the same numbers; or NULL. */
-static const Entry *find_sweep(const Account *account, const Result *result) {
-    for (size_t index = account->count; index-- > 0;) {
-        const Entry *entry = &account->entries[index];
-        if (entry->result != NULL && text_equal(entry->step->verb, "sweep") &&
-            text_equal(account_option(account, entry->step, "method"), result->verb) &&
-            account_option(account, entry->step, "k")[0] != '\0' &&
-            serial_of(entry->result->space.on) == serial_of(result->space.on) &&
-            account_same_features(entry->result->space.features, result->space.features)) {
-            return entry;
-        }
-    }
-    return NULL;
-}
-
-static bool was_given_k(const Account *account, const Entry *entry) {
-    return entry->result != NULL && entry->result->clusterer.fit != NULL &&
-           account_option(account, entry->step, "k")[0] != '\0';
-}
-
 const char *caveats_choice_of_k(const Account *account, const Entry *entry) {
-    const Entry *sweep = was_given_k(account, entry) ? find_sweep(account, entry->result) : NULL;
-    const double favoured = account_number(sweep, "suggested");
+    const Entry *sweep = checks_was_given_k(entry) ? checks_find_comparison(account, entry) : NULL;
+    const bool is_over_k = sweep != NULL && text_equal(sweep->step->facts.varied, "k");
+    const double favoured = account_number(is_over_k ? sweep : NULL, "suggested");
     if (isnan(favoured)) {
         return "";
     }
@@ -50,18 +29,28 @@ const char *caveats_choice_of_k(const Account *account, const Entry *entry) {
 }
 
 /* Such as "k = 4" or "k = 4 with seed = 1"; "" if the two were run alike. */
-static const char *differences(const Arguments *earlier, const Arguments *final, Arena *arena) {
+static const char *differences(const Account *account, const Step *earlier, const Step *final) {
+    if (!text_equal(earlier->verb, final->verb)) {
+        return "another method";
+    }
+    if (earlier->facts.rows != final->facts.rows) {
+        return "other rows";
+    }
     BUFFER(text);
-    for (size_t index = 0; index < command_option_count(final->command); index++) {
-        const char *name = final->command->options[index].name;
-        const char *value = earlier->values[index].text;
+    for (size_t index = 0; index < earlier->facts.argument_count; index++) {
+        const FactArgument *argument = &earlier->facts.arguments[index];
         /* step= only shows a method at work. */
-        if (value != NULL && !text_equal(value, final->values[index].text ?: "") &&
-            !text_equal(name, "step")) {
-            buffer_format(text, "%s%s = %s", text->length > 0 ? " with " : "", name, value);
+        if (!text_equal(argument->text, facts_argument(&final->facts, argument->name) ?: "") &&
+            !text_equal(argument->name, "step")) {
+            buffer_format(
+                text, "%s%s = %s", text->length > 0 ? " with " : "", argument->name,
+                retell_text(account->state, AUDIENCE_PUBLIC, argument->marked, account->arena));
         }
     }
-    return buffer_keep(text, arena);
+    if (!facts_same_space(&earlier->facts, &final->facts)) {
+        buffer_format(text, "%sother features or scaling", text->length > 0 ? " on " : "");
+    }
+    return buffer_keep(text, account->arena);
 }
 
 static bool is_among(const char *text, const char *const *texts, size_t count) {
@@ -73,36 +62,72 @@ static bool is_among(const char *text, const char *const *texts, size_t count) {
     return false;
 }
 
+static bool is_told_elsewhere(const Account *account, const Step *step) {
+    bool told = false;
+    for (size_t index = 0; index < account->others.count; index++) {
+        told |= account->others.items[index]->fingerprint == step->facts.rows;
+    }
+    for (size_t index = 0; index < account->count; index++) {
+        const Step *other = account->entries[index].step;
+        told |= other == step || ((other->facts.checks & CHECK_REPLICATION) &&
+                                  facts_have_subject(&other->facts, step->result_serial));
+    }
+    return told;
+}
+
+static bool was_replaced_by(const Account *account, const Step *earlier, const Step *final) {
+    return earlier->dataset == final->dataset && !earlier->twin &&
+           text_equal(earlier->result_name, final->result_name) &&
+           !history_is_superseded(account->history, (size_t)(earlier - account->history->steps)) &&
+           !is_told_elsewhere(account, earlier);
+}
+
+static size_t count_tests_of(const Account *account, const Step *fit) {
+    size_t count = 0;
+    for (const Step *step = fit; step < account->history->steps + account->step_count; step++) {
+        count += step->facts.checks != 0 && !step->twin &&
+                 facts_have_subject(&step->facts, fit->result_serial);
+    }
+    return count;
+}
+
 const char *caveats_other_values(const Account *account, const Entry *entry) {
-    const History *history = account->history;
-    const Step *step = entry->step;
-    Arguments final;
-    if (entry->command->menu == MENU_JUDGE || text_equal(step->verb, "nearest") ||
-        !account_parse(account, step, &final)) {
+    Arena *arena = account->arena;
+    if (entry->command->menu == MENU_JUDGE || entry->command->role == ROLE_LOOKUP) {
         return "";
     }
 
     const char **tried = NULL;
     size_t count = 0;
-    for (const Step *other = history->steps; other < step; other++) {
-        Arguments arguments;
-        count = text_equal(other->verb, "filter") ? 0 : count; /* those were other rows */
-        if (other->dataset != step->dataset || other->twin ||
-            history_is_superseded(history, (size_t)(other - history->steps)) ||
-            !text_equal(other->verb, step->verb) ||
-            !text_equal(other->result_name, step->result_name) ||
-            !account_parse(account, other, &arguments)) {
+    size_t fits = 0;
+    size_t tests = 0;
+    for (const Step *other = account->history->steps; other < entry->step; other++) {
+        if (!was_replaced_by(account, other, entry->step)) {
             continue;
         }
-        const char *values = differences(&arguments, &final, account->arena);
-        if (values[0] != '\0' && !is_among(values, tried, count)) {
-            ARENA_APPEND(account->arena, tried, count, values);
+        const char *values = differences(account, other, entry->step);
+        const size_t own_tests = count_tests_of(account, other);
+        if (values[0] == '\0' && own_tests == 0) {
+            continue;
+        }
+        fits++;
+        tests += own_tests;
+        values = values[0] != '\0' ? values : "the same options";
+        if (!is_among(values, tried, count)) {
+            ARENA_APPEND(arena, tried, count, values);
         }
     }
-    return count == 0 ? ""
-                      : arena_format(account->arena, "Earlier %s runs, not reported here, used %s.",
-                                     entry->result->topic.method,
-                                     prose_list(account->arena, tried, count));
+    if (fits == 0) {
+        return "";
+    }
+    const char *noun = arena_format(arena, "earlier %s fit", entry->result->topic.method);
+    return arena_format(
+        arena, "The analyst tried and replaced %s, not reported here%s, which used %s.",
+        prose_count(arena, fits, noun),
+        tests > 0 ? arena_format(arena, " (nor %s %s of %s)", tests > 1 ? "are" : "is",
+                                 prose_count(arena, tests, "test"), fits > 1 ? "them" : "it")
+                  : "",
+        prose_list(arena, tried, count));
 }
 
 const char *caveats_names(const Account *account, const Result *result) {
@@ -118,8 +143,7 @@ const char *caveats_names(const Account *account, const Result *result) {
             ARENA_APPEND(arena, names, count, name);
         }
     }
-    const Entry *verdict = account_find(account, "verdict", result);
-    const bool confirmed = verdict != NULL && verdict->result->confirms_groups;
+    const bool confirmed = results_is_confirmed(account->state, result);
     return count == 0 ? ""
                       : arena_format(arena, "%s%s.", prose_list(arena, names, count),
                                      confirmed ? ""
@@ -128,15 +152,10 @@ const char *caveats_names(const Account *account, const Result *result) {
 }
 
 const char *caveats_scored_earlier(const Account *account) {
-    const History *history = account->history;
-    const Step *scored = NULL;
-    for (size_t index = account->count; index-- > 0;) {
-        const Step *step = account->entries[index].step;
-        scored = text_equal(step->verb, "score") ? step : scored;
-    }
-    for (const Step *step = scored; step != NULL && step < history->steps + history->count;
-         step++) {
-        if (text_equal(step->verb, "filter")) {
+    for (size_t index = 0; index < account->count; index++) {
+        const Entry *entry = &account->entries[index];
+        if (entry->command->role == ROLE_SCORING &&
+            entry->step->facts.rows != account->state->kept->fingerprint) {
             return "These statistics describe the rows in use when each score was computed, "
                    "which was before the selection of rows was final.";
         }
@@ -157,108 +176,51 @@ const char *caveats_withheld(const Account *account) {
         retell_text(account->state, AUDIENCE_PUBLIC, account->withheld->mention, arena));
 }
 
-/* A verdict that was withheld tested nothing. */
-static bool has_verdict(const Account *account, const Result *result) {
-    return !isnan(account_number(account_find(account, "verdict", result), "groups"));
+const char *caveats_own_features(const Account *account, const Entry *entry) {
+    Arena *arena = account->arena;
+    const Facts *facts = &entry->step->facts;
+    const char **names = ARENA_ARRAY(arena, const char *, facts->feature_count);
+    if (names == NULL || facts->feature_count == 0) {
+        return "";
+    }
+    for (size_t index = 0; index < facts->feature_count; index++) {
+        const FactFeature *feature = &facts->features[index];
+        names[index] = state_new_name(account->state, feature->variable) ?: feature->name;
+    }
+    return arena_format(arena, "That %s used %s: %s.",
+                        facts->checks & CHECK_OUTLIERS ? "screening" : "analysis",
+                        prose_count(arena, facts->feature_count, "feature"),
+                        prose_names(arena, names, facts->feature_count));
 }
 
-static bool has_silhouette(const Account *account, const Result *result) {
-    return account_find(account, "silhouette", result) != NULL ||
-           find_sweep(account, result) != NULL || result->clustering.clusters < 2;
-}
-
-static bool was_resampled(const Account *account, const Result *result) {
-    for (size_t index = 0; index < account->count; index++) {
-        const Entry *entry = &account->entries[index];
-        if (text_equal(entry->step->verb, "stability") &&
-            results_depends_on(entry->result, result)) {
-            const char *by = account_option(account, entry->step, "by");
-            if (!text_equal(by, "seed") && !text_equal(by, "method")) {
-                return true;
-            }
+const char *caveats_sample_apart(const Account *account, const Entry *entry) {
+    Arena *arena = account->arena;
+    const Kept *kept = entry->filter;
+    size_t apart = 0;
+    for (size_t index = 0; kept != NULL && index < account->others.count; index++) {
+        const Kept *other = account->others.items[index];
+        if (subsamples_shared_rows(kept, other) == 0) {
+            apart += subsamples_shared_rows(kept->previous, other);
         }
     }
-    return has_verdict(account, result);
+    if (apart == 0) {
+        return "";
+    }
+    const size_t rest = kept->previous->rows.count - kept->rows.count;
+    const char *condition = retell_text(account->state, AUDIENCE_PUBLIC, kept->words, arena);
+    return arena_format(arena, "Rows formed this sample if %s (N = %s). %s analysed apart.",
+                        condition, number_grouped(kept->rows.count).text,
+                        apart == rest
+                            ? arena_format(arena, "The other %s were", number_grouped(rest).text)
+                            : arena_format(arena, "Of the other %s, %s were",
+                                           number_grouped(rest).text, number_grouped(apart).text));
 }
 
-static bool has_reasoned_k(const Account *account, const Result *result) {
-    return find_sweep(account, result) != NULL ||
-           !was_given_k(account, account_entry_of(account, result));
-}
-
-/* Adds a sentence that names the clusterings which lack a check, if any do. */
-static void add_lacking(Buffer *text, const Account *account,
-                        bool (*has_check)(const Account *, const Result *), const char *before,
-                        const char *after) {
-    const char **names = NULL;
-    size_t count = 0;
-    size_t clusterings = 0;
-    for (size_t index = 0; index < account->count; index++) {
-        const Result *result = account->entries[index].result;
-        clusterings += result != NULL && result->clusterer.fit != NULL;
-        if (result != NULL && result->clusterer.fit != NULL && !has_check(account, result)) {
-            ARENA_APPEND(account->arena, names, count, prose_solution(account->arena, result));
-        }
-    }
-    if (count > 0) {
-        buffer_format(text, "%s%s %s%s.", text->length > 0 ? " " : "", before,
-                      count > 1 && count == clusterings
-                          ? "any of the solutions"
-                          : text_list(account->arena, names, count, "or", count),
-                      after);
-    }
-}
-
-static void add_untested(Buffer *text, const Account *account) {
-    add_lacking(text, account, has_verdict,
-                "No test for gaps, and no comparison with group-free data, was made for",
-                ", so those clusters are not evidence of distinct groups");
-}
-
-const char *caveats_untested(const Account *account) {
-    BUFFER(text);
-    add_untested(text, account);
-    return buffer_keep(text, account->arena);
-}
-
-static void add_unless_run(Buffer *text, const Account *account, const char *verb,
-                           const char *sentence) {
-    if (account_find(account, verb, NULL) == NULL) {
-        buffer_format(text, "%s%s", text->length > 0 ? " " : "", sentence);
-    }
-}
-
-const char *caveats_unchecked(const Account *account) {
-    BUFFER(text);
-    bool clustered = false;
-    for (size_t index = 0; index < account->count; index++) {
-        const Result *result = account->entries[index].result;
-        clustered |= result != NULL && result->clusterer.fit != NULL;
-    }
-    const bool factored =
-        account_find(account, "pca", NULL) != NULL || account_find(account, "factor", NULL) != NULL;
-
-    if (clustered || factored) {
-        add_unless_run(text, account, "outliers", "The rows were not screened for outliers.");
-    }
-    if (factored) {
-        add_unless_run(text, account, "parallel",
-                       "The number of dimensions was not checked by parallel analysis.");
-    }
-    add_lacking(text, account, has_reasoned_k,
-                "The number of clusters was set by the analyst, without a systematic comparison, "
-                "for",
-                "");
-    add_lacking(text, account, has_silhouette, "No silhouette was computed for", "");
-    add_lacking(text, account, was_resampled, "Stability under resampling was not assessed for",
-                "");
-    add_untested(text, account);
-    if (clustered && account->withheld == NULL && account_find(account, "compare", NULL) == NULL) {
-        add_unless_run(text, account, "outcome",
-                       "The clusters were not validated against any other variable.");
-    }
-    if (clustered) {
-        add_unless_run(text, account, "apply", "Replication in a second sample was not attempted.");
-    }
-    return buffer_keep(text, account->arena);
+const char *caveats_warning(const Account *account, const Entry *entry, size_t index) {
+    Arena *arena = account->arena;
+    const char *text =
+        retell_text(account->state, AUDIENCE_PUBLIC, entry->step->facts.warnings[index], arena);
+    const char *end = strstr(text, ". ");
+    return arena_format(arena, "Caution: %s",
+                        end != NULL ? arena_slice(arena, text, (size_t)(end + 1 - text)) : text);
 }

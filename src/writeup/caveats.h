@@ -1,4 +1,4 @@
-/* What an honest account adds to the results: what else was tried, and what was not checked. */
+/* What an honest account adds to the results: what else was tried, and what limits them. */
 #pragma once
 
 #include "writeup/account.h"
@@ -8,8 +8,15 @@ const char *caveats_choice_of_k(const Account *account, const Entry *entry);
 const char *caveats_other_values(const Account *account, const Entry *entry);
 const char *caveats_names(const Account *account, const Result *result);
 const char *caveats_scored_earlier(const Account *account);
-const char *caveats_untested(const Account *account); /* the clusterings without a verdict */
-const char *caveats_unchecked(const Account *account);
+
+/* The features of an analysis that later steps only built on, such as a screening for outliers. */
+const char *caveats_own_features(const Account *account, const Entry *entry);
+
+/* For a filter that set this sample apart from another, in place of its own sentence. */
+const char *caveats_sample_apart(const Account *account, const Entry *entry);
+
+/* What one of an entry's warnings found, without its advice on what to type next. */
+const char *caveats_warning(const Account *account, const Entry *entry, size_t index);
 
 /* That results were left out because they would name people. */
 const char *caveats_withheld(const Account *account);

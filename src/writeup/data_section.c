@@ -155,15 +155,16 @@ static void add_count(const Outline *outline, const Step *step, const Grid *grid
 }
 
 /* describe is left out, as it quotes the cells of text columns. */
-static void add_tables_of(const Outline *outline, const Step *step) {
+static void add_tables_of(const Outline *outline, const Entry *entry) {
+    const Step *step = entry->step;
     for (size_t index = 0; step->report != NULL && index < step->report->block_count; index++) {
         const Block *block = &step->report->blocks[index];
         if (block->kind != BLOCK_GRID) {
             continue;
         }
-        if (text_equal(step->verb, "count")) {
+        if (entry->command->role == ROLE_COUNTING) {
             add_count(outline, step, block->grid);
-        } else if (text_equal(step->verb, "score") &&
+        } else if (entry->command->role == ROLE_SCORING &&
                    grid_rows(block->grid) >= FEWEST_ITEMS_TABLED) {
             exhibits_add_table(outline, block->grid,
                                arena_format(outline->arena, "the %s score",
@@ -176,7 +177,7 @@ Status data_section_write(Outline *outline, const Writeup *writeup) {
     add_row_table(outline, writeup);
     TRY(add_feature_table(outline, writeup));
     for (size_t index = 0; index < outline->account.count; index++) {
-        add_tables_of(outline, outline->account.entries[index].step);
+        add_tables_of(outline, &outline->account.entries[index]);
     }
     return exhibits_add_figures(outline, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "caveats.h"
+#include "checks.h"
 #include "data_section.h"
 #include "public_script.h"
 #include "session/retell.h"
@@ -52,7 +53,7 @@ static Section section_of(const Entry *entry) {
     if (entry->result == NULL) {
         return SECTION_DATA;
     }
-    return text_equal(entry->result->verb, "verdict") ? SECTION_VERDICT : SECTION_ANALYSES;
+    return entry->command->role == ROLE_VERDICT ? SECTION_VERDICT : SECTION_ANALYSES;
 }
 
 static bool has_entries(const Account *account, Section section) {
@@ -92,8 +93,7 @@ static void add_findings(const Outline *outline, Menu menu, const char *opening)
         const Entry *entry = &outline->account.entries[index];
         const char *finding = writeup_finding(&outline->account, entry);
         if (section_of(entry) == SECTION_ANALYSES && entry->command->menu == menu &&
-            finding[0] != '\0' && !text_equal(entry->step->verb, "profile") &&
-            !text_equal(entry->step->verb, "stability")) {
+            finding[0] != '\0' && entry->command->role != ROLE_DETAIL) {
             buffer_format(text, "%s%s", text->length > 0 ? " " : "", finding);
         }
     }
@@ -111,7 +111,7 @@ static void add_summary(const Outline *outline, const Study *study) {
                 writeup_finding(account, &account->entries[index]));
         }
     }
-    say(outline, PARAGRAPH_WARNING, "Not judged", caveats_untested(account));
+    say(outline, PARAGRAPH_WARNING, "Not judged", checks_untested(account));
     say(outline, PARAGRAPH_WARNING, "Withheld", caveats_withheld(account));
     if (account->withheld == NULL && !has_entries(account, SECTION_ANALYSES) &&
         !has_entries(account, SECTION_VERDICT)) {

@@ -2,9 +2,24 @@
 
 #include "base/text.h"
 #include "session/privacy.h"
-#include "shell/words.h"
+#include "subsamples.h"
 
-#include <string.h>
+/* Plots name their rows by the label, and open finds one by itself where it can. A label that was
+ * given up by the time of `last` names nobody in an earlier sample either. */
+static const State *without_private_label(const State *state, const State *last, Arena *arena) {
+    Dataset *dataset = ARENA_COPY(arena, Dataset, state->dataset, 1);
+    State *shown = ARENA_COPY(arena, State, state, 1);
+    if (dataset == NULL || shown == NULL) {
+        return state;
+    }
+    const Column *label = state_label(state);
+    if (label == NULL || !privacy_allows(state, label->variable) ||
+        !privacy_allows(last, label->variable)) {
+        dataset->label = NULL;
+    }
+    shown->dataset = dataset;
+    return shown;
+}
 
 static bool has_results(const Account *account) {
     for (size_t index = 0; index < account->count; index++) {
@@ -15,49 +30,95 @@ static bool has_results(const Account *account) {
     return false;
 }
 
-/* `state` is where the first `steps` steps had led. */
-static void add_study(Studies *studies, const History *history, size_t steps, const State *state,
+static bool applies_from(const Account *later, const Account *earlier) {
+    for (size_t index = 0; index < later->count; index++) {
+        const Facts *facts = &later->entries[index].step->facts;
+        for (size_t fit = 0; (facts->checks & CHECK_REPLICATION) && fit < earlier->count; fit++) {
+            if (facts_have_subject(facts, earlier->entries[fit].step->result_serial)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void name_samples(Study *samples, size_t count, Arena *arena) {
+    for (size_t index = 0; count > 1 && index < count; index++) {
+        samples[index].sample = arena_format(arena, "Sample %zu", index + 1);
+    }
+    if (count == 2 && applies_from(&samples[1].account, &samples[0].account)) {
+        samples[0].sample = "Discovery sample";
+        samples[1].sample = "Replication sample";
+    }
+}
+
+/* Adds the samples of the table that was opened at one step and left at `last`. */
+static void add_table(Studies *studies, const History *history, size_t opening, Moment last,
                       const Language *language, Arena *arena) {
-    History *so_far = ARENA_COPY(arena, History, history, 1);
-    Dataset *dataset = ARENA_COPY(arena, Dataset, state->dataset, 1);
-    State *shown = ARENA_COPY(arena, State, state, 1);
-    if (so_far == NULL || dataset == NULL || shown == NULL) {
-        return;
+    const Moments samples = subsamples_find(history, opening, last, arena);
+    const size_t first = studies->count;
+    studies->lacks_some |= samples.lacks_some;
+
+    for (size_t index = 0; index < samples.count; index++) {
+        const Moment *moment = &samples.items[index];
+        const State *shown = without_private_label(moment->state, last.state, arena);
+        Account account = account_take(history, moment->step_count, shown, language, arena);
+        for (size_t other = 0; other < samples.count; other++) {
+            const Kept *rows = samples.items[other].state->kept;
+            if (other != index) {
+                ARENA_APPEND(arena, account.others.items, account.others.count, rows);
+            }
+        }
+        if (last.step_count == history->count || has_results(&account)) {
+            const Study study = {.account = account, .writeup = writeup_compose(&account)};
+            ARENA_APPEND(arena, studies->items, studies->count, study);
+        }
     }
-    so_far->count = steps;
-    /* Plots name their rows by the label, and open finds one by itself where it can. */
-    const Column *label = state_label(state);
-    dataset->label =
-        label != NULL && privacy_allows(state, label->variable) ? dataset->label : NULL;
-    shown->dataset = dataset;
-
-    const Account account = account_take(so_far, shown, language, arena);
-    if (steps == history->count || has_results(&account)) {
-        const Study study = {NULL, account, writeup_compose(&account)};
-        ARENA_APPEND(arena, studies->items, studies->count, study);
+    if (studies->count > first) {
+        name_samples(&studies->items[first], studies->count - first, arena);
     }
 }
 
-static bool opens_table(const Step *step) {
-    return text_equal(step->verb, "open") || text_equal(step->verb, "simulate");
+/* The same sheet of the same file, or without a file the same arguments. */
+static bool have_one_source(const Step *first, const Step *second) {
+    if (first->line.path != NULL && second->line.path != NULL) {
+        return text_equal(first->line.path, second->line.path) &&
+               text_equal(facts_argument(&first->facts, "sheet") ?: "",
+                          facts_argument(&second->facts, "sheet") ?: "");
+    }
+    bool same = first->facts.argument_count == second->facts.argument_count;
+    for (size_t index = 0; same && index < first->facts.argument_count; index++) {
+        const FactArgument *argument = &first->facts.arguments[index];
+        same = text_equal(argument->text, facts_argument(&second->facts, argument->name) ?: "");
+    }
+    return same;
 }
 
-static const char *sheet_of(const Line *line, Arena *arena) {
-    const char *sheet = strstr(line->tail ?: "", "sheet=") ?: "";
-    return arena_slice(arena, sheet, (size_t)(words_find_bare(sheet, " ") - sheet));
-}
-
-static bool is_opened_again(const History *history, size_t index, Arena *arena) {
-    const Line *line = &history->steps[index].line;
-    for (const Step *later = &history->steps[index + 1]; later < &history->steps[history->count];
-         later++) {
-        if (text_equal(later->line.head, line->head) &&
-            text_equal(later->line.path ?: "", line->path ?: "") &&
-            text_equal(sheet_of(&later->line, arena), sheet_of(line, arena))) {
+static bool is_opened_again(const History *history, size_t opening) {
+    for (size_t later = opening + 1; later < history->count; later++) {
+        if (history->steps[later].facts.opens_table &&
+            have_one_source(&history->steps[opening], &history->steps[later])) {
             return true;
         }
     }
     return false;
+}
+
+static uint64_t table_of(const Study *study) {
+    return study->account.state->dataset->serial;
+}
+
+static void label_studies(Studies *studies, Arena *arena) {
+    for (size_t index = 0, table = 0; index < studies->count; index++) {
+        Study *study = &studies->items[index];
+        table += index == 0 || table_of(study) != table_of(study - 1);
+        if (table_of(&studies->items[0]) == table_of(&studies->items[studies->count - 1])) {
+            study->label = study->sample;
+        } else {
+            study->label = arena_format(arena, "Study %zu%s%s", table,
+                                        study->sample != NULL ? ", " : "", study->sample ?: "");
+        }
+    }
 }
 
 Studies studies_take(const History *history, const State *state, const Language *language,
@@ -65,26 +126,23 @@ Studies studies_take(const History *history, const State *state, const Language 
     Studies studies = {0};
     size_t opening = 0;
     bool was_analysed = false;
-    for (size_t index = 0; !only_last && index < history->count; index++) {
+    for (size_t index = 0; index < history->count; index++) {
         const Step *step = &history->steps[index];
-        if (!opens_table(step)) {
+        if (!step->facts.opens_table) {
             was_analysed |= step->result_serial != 0 && !step->twin;
             continue;
         }
-        if (was_analysed && !is_opened_again(history, opening, arena)) {
+        if (!only_last && was_analysed && !is_opened_again(history, opening)) {
             studies.lacks_some |= step->before == NULL;
             if (step->before != NULL) {
-                add_study(&studies, history, index, step->before->real ?: step->before, language,
-                          arena);
+                const Moment last = {index, step->before->real ?: step->before};
+                add_table(&studies, history, opening, last, language, arena);
             }
         }
         opening = index;
         was_analysed = false;
     }
-    add_study(&studies, history, history->count, state, language, arena);
-
-    for (size_t index = 0; studies.count > 1 && index < studies.count; index++) {
-        studies.items[index].label = arena_format(arena, "Study %zu", index + 1);
-    }
+    add_table(&studies, history, opening, (Moment){history->count, state}, language, arena);
+    label_studies(&studies, arena);
     return studies;
 }

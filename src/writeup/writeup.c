@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "caveats.h"
+#include "checks.h"
 #include "session/retell.h"
 #include "session/space.h"
 #include "writeup/prose.h"
@@ -40,6 +41,21 @@ static void add_section(Sentences *sentences, const Entry *entry, ProseSection s
                 retell_prose(account->state, &entry->step->prose[index], account->arena));
         }
     }
+}
+
+/* What it found, and beside that whatever undermines it. */
+static void add_findings(Sentences *sentences, const Entry *entry) {
+    add_section(sentences, entry, PROSE_RESULTS);
+    for (size_t index = 0; index < entry->step->facts.warning_count; index++) {
+        add(sentences, caveats_warning(sentences->account, entry, index));
+    }
+}
+
+/* The entry of the clustering that this one judged, or NULL. */
+static const Entry *subject_of(const Account *account, const Entry *entry) {
+    return entry->result != NULL && entry->command->menu == MENU_JUDGE
+               ? account_entry_of(account, entry->result->subjects[0])
+               : NULL;
 }
 
 static bool is_said_later(const Sentences *sentences, size_t index) {
@@ -149,13 +165,20 @@ static void describe_features(Sentences *sentences, const Features *features, co
 }
 
 /* For each entry, its set of features. They come from the results, since a choice that no analysis
- * read is no method. An entry without any of its own goes with the one before it. */
+ * read is no method. An entry without any of its own goes with what it judged, or else
+ * with the one before it. */
 static const size_t *assign_feature_sets(const Account *account, Writeup *writeup) {
     size_t *sets = ARENA_ARRAY(account->arena, size_t, account->count + 1);
     for (size_t index = 0, set = 0; sets != NULL && index < account->count; index++) {
         const Result *result = account->entries[index].result;
         const Features *features =
-            result != NULL && !text_equal(result->verb, "apply") ? result->space.features : NULL;
+            result != NULL && account->entries[index].command->role != ROLE_PLACING
+                ? result->space.features
+                : NULL;
+        const Entry *subject = subject_of(account, &account->entries[index]);
+        if (features == NULL && subject != NULL) {
+            set = sets[subject - account->entries];
+        }
         if (features != NULL) {
             for (set = 0; set < writeup->feature_set_count &&
                           !account_same_features(writeup->feature_sets[set], features);) {
@@ -173,9 +196,9 @@ static const size_t *assign_feature_sets(const Account *account, Writeup *writeu
 
 static Stage stage_of(const Entry *entry) {
     if (entry->command->menu == MENU_JUDGE) {
-        return text_equal(entry->step->verb, "verdict") ? STAGE_VERDICT : STAGE_JUDGING;
+        return entry->command->role == ROLE_VERDICT ? STAGE_VERDICT : STAGE_JUDGING;
     }
-    return entry->command->menu == MENU_CLUSTER && !text_equal(entry->step->verb, "outliers")
+    return entry->command->menu == MENU_CLUSTER && !(entry->step->facts.checks & CHECK_OUTLIERS)
                ? STAGE_CLUSTERING
                : STAGE_REDUCING;
 }
@@ -216,10 +239,16 @@ static void write_method(const Account *account, Writeup *writeup) {
     Sentences sentences = {account};
     for (size_t index = 0; index < account->count; index++) {
         const Entry *entry = &account->entries[index];
-        add_section(&sentences, entry, PROSE_DATA);
+        const char *apart = caveats_sample_apart(account, entry);
+        if (apart[0] != '\0') {
+            add(&sentences, apart);
+        } else {
+            add_section(&sentences, entry, PROSE_DATA);
+        }
         if (entry->result == NULL) { /* an analysis that chose the rows belongs with them */
             add_section(&sentences, entry, PROSE_ANALYSIS);
-            add_section(&sentences, entry, PROSE_RESULTS);
+            add(&sentences, caveats_own_features(account, entry));
+            add_findings(&sentences, entry);
         }
     }
     close_passage(&writeup->method, "Data", &sentences);
@@ -237,24 +266,16 @@ static void write_method(const Account *account, Writeup *writeup) {
 
 /* ---- Results */
 
-/* The entry of the clustering that this one judged, or NULL. */
-static const Entry *subject_of(const Account *account, const Entry *entry) {
-    return entry->result != NULL && entry->command->menu == MENU_JUDGE
-               ? account_entry_of(account, entry->result->subjects[0])
-               : NULL;
-}
-
 /* What judged a result goes on in its paragraph, and then its verdict has another. */
 static void write_findings(const Account *account, const Entry *subject, Passages *results) {
     Sentences sentences = {account};
     Sentences verdicts = {account};
-    add_section(&sentences, subject, PROSE_RESULTS);
+    add_findings(&sentences, subject);
     add(&sentences, caveats_names(account, subject->result));
 
     for (const Entry *entry = subject + 1; entry < account->entries + account->count; entry++) {
         if (subject_of(account, entry) == subject) {
-            add_section(stage_of(entry) == STAGE_VERDICT ? &verdicts : &sentences, entry,
-                        PROSE_RESULTS);
+            add_findings(stage_of(entry) == STAGE_VERDICT ? &verdicts : &sentences, entry);
         }
     }
     close_passage(results, writeup_heading(subject->result, account->arena), &sentences);
@@ -271,7 +292,7 @@ static void write_results(const Account *account, Passages *results) {
     Sentences sentences = {account};
     add(&sentences, caveats_withheld(account));
     close_passage(results, "Withheld", &sentences);
-    add(&sentences, caveats_unchecked(account));
+    add(&sentences, checks_not_run(account));
     close_passage(results, "Checks not run", &sentences);
 }
 

@@ -285,5 +285,6 @@ const Command command_nearest = {
             OPTION_AS,
             {0},
         },
+    .role = ROLE_LOOKUP,
     .run = run,
 };

@@ -223,5 +223,6 @@ const Command command_outliers = {
             OPTION_AS,
             {0},
         },
+    .checks = CHECK_OUTLIERS,
     .run = run,
 };

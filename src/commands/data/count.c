@@ -131,5 +131,6 @@ const Command command_count = {
             {0},
         },
     .effect = EFFECT_LOOKS,
+    .role = ROLE_COUNTING,
     .run = run,
 };

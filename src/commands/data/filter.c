@@ -105,6 +105,8 @@ static Status run(Call *call) {
 
     editing_warn_doubts(call, &evaluation);
     editing_warn_undefined(call, evaluation.undefined);
+    const Lineage *read = lineage_of(call->arena, &evaluation.read);
+    call->facts.read = read != NULL ? *read : (Lineage){0};
     const char *marked;
     TRY(literals_note_expression(call, "condition", &names, NULL, &evaluation, &marked));
     state_keep(call->state, base, sifted.rows, condition,

@@ -214,5 +214,6 @@ const Command command_score = {
             {0},
         },
     .needs_real_data = true,
+    .role = ROLE_SCORING,
     .run = run,
 };

@@ -246,6 +246,10 @@ static Status run(Call *call) {
     for (size_t index = 0; index < fit->listing.count; index++) {
         listing_add(&call->listing, fit->listing.items[index], call->arena);
     }
+    if (fit->dataset != result->dataset || fit->kept != result->kept) {
+        call->facts.checks |= CHECK_REPLICATION;
+        call->facts.subjects[0] = fit->serial;
+    }
     call->departs = fit->dataset != result->dataset && !fit->is_as_saved;
 
     const char *rows = text_count(call->arena, space.sample.matrix.rows, "row");
@@ -276,5 +280,6 @@ const Command command_apply = {
             OPTION_AS,
             {0},
         },
+    .role = ROLE_PLACING,
     .run = run,
 };

@@ -130,6 +130,11 @@ static Status run(Call *call) {
     comparison->ari = agreement_ari(table);
     comparison->kept = agreement_kept(table, renamed);
 
+    /* Agreement between two fits validates neither. */
+    if (!lineage_is_fitted(sides[0].judged.column) || !lineage_is_fitted(sides[1].judged.column)) {
+        call->facts.checks |= CHECK_VALIDATION;
+    }
+
     Result *result;
     TRY(call_begin_result(call, NULL, &result));
     judged_attach(&sides[0].judged, result);

@@ -108,6 +108,10 @@ static Status draw_means(const PlotRequest *request, Figure *figure) {
 static void report_means(Call *call, const Outcome *outcome) {
     const size_t groups = outcome->crossed.sides[0].clustering.clusters;
     double *means = ARENA_ARRAY(call->arena, double, groups);
+    double *deviations = ARENA_ARRAY(call->arena, double, groups);
+    if (means == NULL || deviations == NULL) {
+        return;
+    }
     Grid *grid = report_grid(call->report, "means", NULL);
     grid_caption(grid, "Means and 95% confidence intervals", NULL);
     grid_column(grid, groups_name(outcome), GRID_TEXT, 0);
@@ -118,15 +122,17 @@ static void report_means(Call *call, const Outcome *outcome) {
     grid_column(grid, "to", GRID_BRIEF, 0);
     grid_show_at_most(grid, GROUPS_SHOWN);
 
-    for (size_t group = 0; means != NULL && group < groups; group++) {
+    for (size_t group = 0; group < groups; group++) {
         const GroupMean *mean = &outcome->welch.groups[group];
         const double cells[] = {(double)mean->count, mean->mean, mean->deviation, mean->low,
                                 mean->high};
         grid_text(grid, group_name(call->state, outcome, group + 1, call->arena));
         grid_numbers(grid, cells, sizeof cells / sizeof *cells);
         means[group] = mean->mean;
+        deviations[group] = mean->deviation;
     }
-    report_numbers(call->report, "means", means, means != NULL ? groups : 0);
+    report_numbers(call->report, "means", means, groups);
+    report_numbers(call->report, "sds", deviations, groups);
     if (outcome->welch.compared < groups) {
         report_aside(call->report, "Left out for having under two values: %s.",
                      text_count(call->arena, groups - outcome->welch.compared, "group"));
@@ -342,7 +348,7 @@ const Command command_outcome = {
             "A column that went into the features, or was made from them, is flagged as circular "
             "and gets no p-value.",
     .example = "kmeans k=3; outcome island",
-    .keys = "test, statistic, p, effect, df, rows, circular, means or table",
+    .keys = "test, statistic, p, effect, df, rows, circular, means and sds, or table",
     .options =
         (const Option[]){
             {"column", OPTION_COLUMN, "The column to compare the groups on", .positional = true,
@@ -354,5 +360,6 @@ const Command command_outcome = {
             OPTION_AS,
             {0},
         },
+    .checks = CHECK_VALIDATION,
     .run = run,
 };

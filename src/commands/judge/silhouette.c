@@ -186,5 +186,6 @@ const Command command_silhouette = {
             OPTION_AS,
             {0},
         },
+    .checks = CHECK_SILHOUETTE,
     .run = run,
 };

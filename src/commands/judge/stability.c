@@ -287,6 +287,9 @@ static Status run(Call *call) {
         call_settle_text(call, "by", "method");
     }
     study->kind = (StabilityKind)call_choice(call, "by");
+    if (study->kind != STABILITY_BY_SEED && study->kind != STABILITY_BY_METHOD) {
+        call->facts.checks |= CHECK_RESAMPLING;
+    }
     if (call_has(call, "method") && study->kind != STABILITY_BY_METHOD) {
         return FAIL(call->error, "method= goes with by=method. Change by=, or leave one out.");
     }
@@ -346,5 +349,6 @@ const Command command_stability = {
             OPTION_AS,
             {0},
         },
+    .role = ROLE_DETAIL,
     .run = run,
 };

@@ -66,6 +66,7 @@ static Status choose_count(Call *call, const Space *space, size_t *count) {
     const HornOptions options = {.runs = 100, .share = 0.95, .seed = call_seed(call)};
     TRY(horn_analyse(&space->sample.matrix, options, scratch, &horn, call->task));
     *count = size_max(horn.components, 1);
+    call->facts.checks |= CHECK_DIMENSIONS;
     if (horn.components == 0) {
         report_warn(call->report, "Parallel analysis finds nothing stronger than noise, so even "
                                   "this one factor may be chance.");
@@ -272,5 +273,6 @@ const Command command_factor = {
             OPTION_AS,
             {0},
         },
+    .role = ROLE_FACTORING,
     .run = run,
 };

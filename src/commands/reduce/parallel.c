@@ -116,5 +116,7 @@ const Command command_parallel = {
             OPTION_AS,
             {0},
         },
+    .role = ROLE_TEST,
+    .checks = CHECK_DIMENSIONS,
     .run = run,
 };

@@ -301,5 +301,6 @@ const Command command_pca = {
             OPTION_AS,
             {0},
         },
+    .role = ROLE_FACTORING,
     .run = run,
 };

@@ -23,6 +23,10 @@ static void add_references(Buffer *text, const Passages *references) {
     text->failed |= marked->failed;
 }
 
+static const char *heading_of(const Study *study, const char *section, Arena *arena) {
+    return study->sample != NULL ? arena_format(arena, "%s: %s", study->sample, section) : section;
+}
+
 static Status run(Call *call) {
     SCRATCH(scratch);
     BUFFER(text);
@@ -30,14 +34,19 @@ static Status run(Call *call) {
     const Studies studies =
         studies_take(&call->session->history, state, call->language, false, scratch);
     TRY(arena_check(scratch, call->error));
-    const Study *study = &studies.items[studies.count - 1];
     Nouns nouns;
     TRY(nouns_take(call, &studies, scratch, &nouns));
     Passages references = {0};
-    writeup_add_references(&study->account, &references);
-
-    add_passages(text, "Method", &study->writeup.method);
-    add_passages(text, "Results", &study->writeup.results);
+    bool has_other_tables = false;
+    for (const Study *study = studies.items; study < studies.items + studies.count; study++) {
+        if (study->account.state->dataset->serial != state->dataset->serial) {
+            has_other_tables = true;
+            continue;
+        }
+        writeup_add_references(&study->account, &references);
+        add_passages(text, heading_of(study, "Method", scratch), &study->writeup.method);
+        add_passages(text, heading_of(study, "Results", scratch), &study->writeup.results);
+    }
     TRY(buffer_check(text, call->error));
     const char *reworded = arena_text(scratch, nouns_reword(&nouns, buffer_text(text), scratch));
     buffer_truncate(text, 0);
@@ -48,7 +57,7 @@ static Status run(Call *call) {
 
     report_text(call->report, "text", buffer_text(text));
     report_verbatim(call->report, buffer_text(text));
-    if (studies.count > 1) {
+    if (has_other_tables) {
         report_aside(call->report, "This describes %s. report also writes up the earlier tables.",
                      state->dataset->name);
     }

@@ -98,8 +98,9 @@ static Status run(Call *call) {
                    studies.count);
     }
     if (studies.lacks_some) {
-        report_warn(call->report, "An earlier data set is no longer in memory, so it was left out. "
-                                  "Run report before you open the next one.");
+        report_warn(call->report,
+                    "An earlier table or sample is no longer in memory, so it was left out. "
+                    "Run report before you turn to the next one.");
     }
     if (manuscript.attachment_count > 0) {
         report_aside(call->report, "The figures are in the folder %s-figures.", manuscript.stem);

@@ -28,7 +28,8 @@ void plot_follow(Explorer *explorer, const Outcome *outcome) {
     plot->refusal = NULL;
 
     /* A tab that cannot be drawn says why, and stays current so that the next key moves past it. */
-    if (outcome->status == STATUS_FAILED && outcome->live && text_equal(outcome->verb, "plot")) {
+    if (outcome->status == STATUS_FAILED && outcome->live && outcome->command != NULL &&
+        command_takes(outcome->command, OPTION_PLOT)) {
         plot->refusal = arena_text(&plot->view_arena, outcome->message);
         plot->is_awaited &= engine_has_waiting(explorer->engine);
     } else if (!engine_has_waiting(explorer->engine)) {

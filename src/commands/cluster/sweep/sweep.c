@@ -82,6 +82,25 @@ static const char *values_tried(const SweepModel *model, Arena *arena) {
     return prose_list(arena, values, model->count);
 }
 
+/* What tells this sweep from another of its method, such as " (covariance = diag)"; or "". */
+static const char *unusual_options(Call *call, const SweepModel *model) {
+    const Command *method = command_find(call->language, call_text(call, "method"));
+    const char **texts = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < call->arguments.passed.count; index++) {
+        const Word *word = &call->arguments.passed.items[index];
+        const Option *option = command_option(method, word->name);
+        if (option != NULL && option != model->option &&
+            (option->fallback != NULL ? !text_equal(option->fallback, word->typed)
+                                      : option->type == OPTION_CHOICE)) {
+            ARENA_APPEND(call->arena, texts, count,
+                         arena_format(call->arena, "%s = %s", option->name, word->typed));
+        }
+    }
+    return count > 0 ? arena_format(call->arena, " (%s)", prose_list(call->arena, texts, count))
+                     : "";
+}
+
 /* How near the other values came. */
 static void write_up_scores(Call *call, const SweepModel *model) {
     const char *others[VALUES_IN_WORDS];
@@ -125,8 +144,9 @@ static void report_suggestion(Call *call, const SweepModel *model) {
     report_say(report, "%s=%s has %s.", name, value.text, finding);
     report_say(report, "That is only a guide: some value always comes out best, even in data "
                        "without groups.");
-    report_prose(report, PROSE_RESULTS, "Among the %s solutions tried, %s = %s had %s.",
-                 command_topic(model->method).method, name, value.text, finding);
+    report_prose(report, PROSE_RESULTS, "Among the %s solutions tried%s, %s = %s had %s.",
+                 command_topic(model->method).method, unusual_options(call, model), name,
+                 value.text, finding);
     write_up_scores(call, model);
 }
 
@@ -157,13 +177,14 @@ static void report_sweep(Call *call, const SweepPlan *plan, const SweepModel *mo
     Report *report = call->report;
     const char *distances =
         clustering_distance_words(&plan->space, plan->fits[0].clusterer.metric, call->arena);
-    report_prose(report, PROSE_ANALYSIS,
-                 "To choose %s, %s solutions with %s = %s were compared by %smean silhouette width "
-                 "(Rousseeuw, 1987) on %s.",
-                 sweep_is_over_k(model) ? "the number of clusters" : model->option->name,
-                 command_topic(model->method).method, model->option->name,
-                 values_tried(model, call->arena), sweep_has_bic(model) ? "BIC and " : "",
-                 prose_distances(call->arena, &plan->space, plan->fits[0].clusterer.metric));
+    report_prose(
+        report, PROSE_ANALYSIS,
+        "To choose %s, %s solutions%s with %s = %s were compared by %smean silhouette width "
+        "(Rousseeuw, 1987) on %s.",
+        sweep_is_over_k(model) ? "the number of clusters" : model->option->name,
+        command_topic(model->method).method, unusual_options(call, model), model->option->name,
+        values_tried(model, call->arena), sweep_has_bic(model) ? "BIC and " : "",
+        prose_distances(call->arena, &plan->space, plan->fits[0].clusterer.metric));
     clustering_cite_silhouette(report);
 
     report_values(report, model);
@@ -224,6 +245,8 @@ static Status run(Call *call) {
     TRY(call_begin_result(call, &plan.space, &result));
     result->model = model;
     result->plots = sweep_plots(model);
+    call->facts.compared = plan.method->name;
+    call->facts.varied = plan.option->name;
     report_sweep(call, &plan, model, scores);
     return STATUS_OK;
 }
@@ -248,5 +271,6 @@ const Command command_sweep = {
             {0},
         },
     .passes_options = true,
+    .role = ROLE_TEST,
     .run = run,
 };

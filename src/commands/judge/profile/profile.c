@@ -339,5 +339,6 @@ const Command command_profile = {
             OPTION_AS,
             {0},
         },
+    .role = ROLE_DETAIL,
     .run = run,
 };

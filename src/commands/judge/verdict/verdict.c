@@ -134,6 +134,7 @@ static Status run(Call *call) {
     report_values(call->report, verdict);
     verdict_explain(call, hearing);
     if (!verdict_is_withheld(verdict)) {
+        call->facts.checks |= CHECK_GAPS | (verdict->refitted ? CHECK_RESAMPLING : 0);
         TRY(verdict_place_twin(call, &solution, hearing));
         report_pairs(call, hearing);
         TRY(report_screening(call, hearing));
@@ -177,5 +178,6 @@ const Command command_verdict = {
             OPTION_AS,
             {0},
         },
+    .role = ROLE_VERDICT,
     .run = run,
 };

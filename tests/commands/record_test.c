@@ -1,0 +1,254 @@
+/* The write-up says what happened, and only that. */
+#include "base/buffer.h"
+#include "base/macros.h"
+#include "base/random.h"
+#include "support/lab.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PENGUINS "open sample:penguins; "
+#define QUICK_VERDICT "verdict twins=19 runs=5"
+
+static const char *methods_after(const char *commands) {
+    return lab_string(lab_json(PENGUINS "%s; methods", commands), "text");
+}
+
+static const char *between(const char *text, const char *from, const char *to) {
+    assert_contains(text, from);
+    const char *start = strstr(text, from);
+    assert_contains(start, to);
+    return arena_slice(lab_arena(), start, (size_t)(strstr(start, to) - start));
+}
+
+static size_t count_of(const char *text, const char *part) {
+    size_t count = 0;
+    for (const char *at = strstr(text, part); at != NULL; at = strstr(at + 1, part)) {
+        count++;
+    }
+    return count;
+}
+
+TEST(every_test_of_a_reported_result_is_reported) {
+    const char *work =
+        "gmm k=2; " QUICK_VERDICT "; outcome island; outcome sex; kmeans k=2; " QUICK_VERDICT;
+    const char *text = methods_after(work);
+    const char *mixture = between(strstr(text, "\n\nResults"), "ixture", "Evidence for groups");
+    assert_contains(mixture, "island");
+    assert_contains(mixture, "sex");
+    assert_int_equal(count_of(text, "Evidence for groups."), 2);
+    assert_lacks(text, "No test for gaps");
+    assert_lacks(text, "resampling was not assessed");
+    assert_contains(text, "No other variable was used to validate the k-means solution");
+
+    lab_json(PENGUINS "%s; report all.md", work);
+    assert_contains(lab_read("all.md"), "outcome island");
+    assert_contains(lab_read("all.md"), "outcome sex");
+}
+
+TEST(a_judges_name_means_its_latest_and_the_earlier_ones_go_with_their_subject) {
+    const char *work = PENGUINS "kmeans k=2; outcome island; outcome sex";
+    lab_json("%s; export latest.csv of=outcome; export first.csv of=outcome_kmeans", work);
+    assert_contains(lab_read("latest.csv"), "female");
+    assert_contains(lab_read("first.csv"), "Biscoe");
+
+    assert_lacks(lab_text("%s; outcome sex; outcome sex; results", work), "outcome_kmeans_2");
+    assert_lacks(lab_text("%s; kmeans k=3; outcome sex; results", work), "outcome_kmeans");
+    assert_lacks(methods_after("kmeans k=2; stability runs=5; stability by=seed"),
+                 "resampling was not assessed");
+}
+
+TEST(replaced_fits_and_their_tests_are_counted) {
+    assert_contains(methods_after("kmeans k=4; outcome sex; silhouette; kmeans k=3; kmeans k=2"),
+                    "two earlier k-means fits, not reported here (nor are two tests of them)");
+    assert_contains(methods_after("use bill*; kmeans k=2; use body* flipper*; kmeans k=2"),
+                    "one earlier k-means fit, not reported here, which used other features");
+    assert_lacks(methods_after("kmeans k=2; kmeans k=2"), "earlier k-means");
+}
+
+TEST(k_is_credited_only_to_a_sweep_with_the_same_options) {
+    const char *diagonal = PENGUINS "sweep gmm k=1..4 covariance=diag";
+    const double favoured = lab_number(lab_json("%s", diagonal), "suggested");
+    const char *text = lab_string(
+        lab_json("%s; sweep gmm k=1..2 covariance=tied; gmm k=%.0f covariance=diag; methods",
+                 diagonal, favoured),
+        "text");
+    assert_true(favoured > 2);
+    assert_contains(text, "followed the comparison");
+    assert_contains(text, "tried (covariance = diag)");
+    assert_contains(text, "tried (covariance = tied)");
+
+    assert_contains(methods_after("sweep gmm k=1..3 covariance=tied; gmm k=3 covariance=diag"),
+                    "set by the analyst");
+    assert_contains(methods_after("sweep hclust k=2..3; hclust k=2 linkage=single"),
+                    "set by the analyst");
+}
+
+/* R: table(penguins$sex) has 165 females and 168 males, and 11 are unknown. */
+TEST(parts_of_a_table_that_were_analysed_apart_are_samples) {
+    const char *work = "filter sex == \"male\"; kmeans k=2; silhouette; outcome island; "
+                       "filter sex == \"female\"; apply kmeans; kmeans k=2; compare apply kmeans";
+    const char *text = methods_after(work);
+    const char *first = between(text, "Discovery sample: Method", "Replication sample: Method");
+    const char *second = strstr(text, "Replication sample: Method");
+    assert_contains(first, "(N = 168). Of the other 176, 165 were analysed apart.");
+    assert_contains(first, "silhouette");
+    assert_contains(first, "island");
+    assert_contains(second, "(N = 165)");
+    assert_contains(second, "not validated against any other variable");
+    assert_lacks(text, "excluded");
+    assert_lacks(text, "not attempted");
+    assert_lacks(text, "earlier k-means");
+
+    lab_json(PENGUINS "%s; filter off; report halves.md", work);
+    assert_contains(lab_read("halves.md"), "## Discovery sample: Results");
+    assert_contains(lab_read("halves.md"), "Replication sample covers 165 of the 344 rows");
+
+    text = methods_after("filter row <= 100; pca; filter row > 200; pca; filter row > 210; pca");
+    assert_contains(text, "Sample 2: Method");
+    assert_lacks(text, "Sample 3");
+    assert_lacks(methods_after("filter row > 9; pca; filter row > 99; pca"), "Sample 1");
+}
+
+TEST(checks_not_run_follow_the_record) {
+    const char *items = "open sample:bfi; use A1:C5";
+    const char *unchecked = "not checked by parallel analysis";
+    assert_lacks(lab_text("%s; factor; methods", items), "parallel analysis.");
+    assert_contains(lab_string(lab_json("%s; factor n=2; methods", items), "text"), unchecked);
+    assert_contains(methods_after("parallel; use bill* body*; pca"),
+                    "No parallel analysis was run on the features of");
+    assert_contains(methods_after("kmeans k=2; apply kmeans"), "was not attempted");
+
+    lab_json(PENGUINS "kmeans k=2; open sample:iris; kmeans k=2; report none.md");
+    assert_int_equal(count_of(lab_read("none.md"), "was not attempted"), 2);
+    lab_json(PENGUINS "kmeans k=2; export copy.csv; open copy.csv; apply kmeans; report both.md");
+    assert_lacks(lab_read("both.md"), "was not attempted");
+}
+
+TEST(a_warning_stands_beside_its_result) {
+    const char *text = methods_after("factor n=3; kmeans k=2");
+    assert_contains(between(strstr(text, "\n\nResults"), "actor", "k-means"),
+                    "Caution: 4 features cannot pin down 3 factors");
+    assert_lacks(text, "The limit is n=");
+    assert_contains(methods_after("filter row < 200; taxometric samples=10"),
+                    "Caution: With under");
+}
+
+TEST(outliers_are_credited_to_the_features_that_they_screened) {
+    const char *text = methods_after(
+        "use bill*; outliers; filter outliers.flag == 0; use body* flipper*; kmeans k=2");
+    assert_contains(between(text, "Data.", "Analysis."),
+                    "screening used two features: bill_length_mm and bill_depth_mm");
+    assert_contains(text, "outliers did not cover the features of the k-means solution");
+    assert_contains(methods_after("outliers; let odd = outliers.flag; filter odd == 0; pca"),
+                    "screening used four features");
+}
+
+TEST(a_definition_is_given_only_if_something_rests_on_it) {
+    const char *text = methods_after("let mass = bill_length_mm * 100; let mass = body_mass_g / "
+                                     "1000; use mass flipper_length_mm; kmeans k=2");
+    assert_int_equal(count_of(text, "mass was computed"), 1);
+    assert_lacks(text, "bill_length_mm");
+    assert_contains(methods_after("let a = 17; let b = a + 1; let a = 2"), "17");
+    assert_contains(methods_after("let a = row + 17; filter a > 30; drop a"), "17");
+    assert_lacks(methods_after("let a = 17; drop a"), "17");
+    assert_lacks(methods_after("let a = 17; rename a b; let b = 2"), "17");
+}
+
+/* ---- Random sessions */
+
+enum {
+    SESSIONS = 12,
+    OUTCOMES = 6,
+    ROWS = 60,
+};
+
+static void write_random_table(Random *random) {
+    BUFFER(text);
+    buffer_add(text, "x,y,z,traitA,traitB,traitC,traitD,traitE,traitF\n");
+    for (size_t row = 0; row < ROWS; row++) {
+        for (size_t column = 0; column < 3 + OUTCOMES; column++) {
+            buffer_format(text, "%s%.3f", column > 0 ? "," : "",
+                          random_normal(random) + 4 * (double)(row % 3));
+        }
+        buffer_add(text, "\n");
+    }
+    lab_write("random.csv", buffer_text(text));
+}
+
+/* Whether a number in the JSON, or its percentage, rounds to `number`. */
+static bool holds_number(json_t *value, double number, double tolerance) {
+    if (json_is_number(value)) {
+        const double own = fabs(json_number_value(value));
+        return fabs(own - number) <= tolerance || fabs(100 * own - number) <= tolerance;
+    }
+    bool holds = false;
+    const char *key;
+    json_t *item;
+    json_object_foreach(value, key, item) {
+        holds |= holds_number(item, number, tolerance);
+    }
+    for (size_t index = 0; index < json_array_size(value); index++) {
+        holds |= holds_number(json_array_get(value, index), number, tolerance);
+    }
+    return holds;
+}
+
+/* Those with decimals: a whole number may be a year or a label, and "< .001" is a bound. */
+static size_t assert_numbers_come_from(json_t *objects, const char *results) {
+    size_t count = 0;
+    for (const char *at = results + 2; *at != '\0'; at++) {
+        const size_t whole = strspn(at, "0123456789");
+        const size_t decimals = at[whole] == '.' ? strspn(at + whole + 1, "0123456789") : 0;
+        if (decimals > 0 && at[-2] != '<') {
+            const bool held =
+                holds_number(objects, strtod(at, NULL), 0.51 * pow(10, -(double)decimals));
+            assert_string_equal(held ? "held" : at, "held");
+            count++;
+        }
+        at += decimals > 0 ? whole + decimals : 0;
+    }
+    return count;
+}
+
+TEST(in_any_session_what_was_run_is_told_and_what_was_undone_is_not) {
+    const char *const methods[] = {"kmeans", "hclust", "kmedoids"};
+    for (size_t session = 0; session < SESSIONS; session++) {
+        Random random = random_stream(8, session);
+        write_random_table(&random);
+        BUFFER(script);
+        buffer_add(script, "open random.csv; use x y z; kmeans k=2");
+        size_t latest = 0;
+        size_t subjects[OUTCOMES];
+        bool is_told[OUTCOMES];
+        for (size_t test = 0; test < OUTCOMES; test++) {
+            if (random_below(&random, 3) == 0) {
+                latest = random_below(&random, COUNT_OF(methods));
+                buffer_format(script, "; %s k=%zu", methods[latest], 2 + random_below(&random, 2));
+                for (size_t earlier = 0; earlier < test; earlier++) {
+                    is_told[earlier] &= subjects[earlier] != latest;
+                }
+            }
+            subjects[test] = latest;
+            is_told[test] = random_below(&random, 4) > 0;
+            buffer_format(script, "; outcome trait%c%s%s", (int)('A' + test),
+                          is_told[test] ? "" : "; undo",
+                          random_below(&random, 3) == 0 ? "; silhouette" : "");
+        }
+        buffer_add(script, "; silhouette; methods");
+
+        const Run run = LAB_CALL("--json", "-c", buffer_text(script));
+        assert_int_equal(run.status, 0);
+        const char *text =
+            lab_string(json_array_get(run.objects, json_array_size(run.objects) - 1), "text");
+        const char *results = between(text, "\n\nResults", "Checks not run");
+        for (size_t test = 0; test < OUTCOMES; test++) {
+            const char *name = arena_format(lab_arena(), "trait%c", (int)('A' + test));
+            assert_string_equal(
+                (count_of(results, name) > 0) == is_told[test] ? "right" : buffer_text(script),
+                "right");
+        }
+        assert_true(assert_numbers_come_from(run.objects, results) > 0);
+    }
+}
