@@ -32,3 +32,7 @@ const char *names_quote_end(const char *text);
 
 /* What stands between the marks of such a text, with doubled marks and escapes resolved. */
 const char *names_unquote(Arena *arena, const char *text, const char *end);
+
+/* A name as COLS and EXPR read it back: in backticks if it is odd, with a backtick doubled, and a
+ * backslash or a control character escaped as in a quoted string. */
+const char *names_quote(Arena *arena, const char *name);

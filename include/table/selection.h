@@ -23,7 +23,3 @@ MUST_CHECK Status selection_parse(const Table *table, const char *text, Arena *a
 /* The same, telling also how the columns were asked for. */
 MUST_CHECK Status selection_resolve(const Names *names, const char *text, Arena *arena,
                                     Selection *selection, Error *error);
-
-/* A name as COLS and EXPR read it back: in backticks if it is odd, with a backtick doubled, and a
- * backslash or a control character escaped as in a quoted string. */
-const char *selection_quote(Arena *arena, const char *name);

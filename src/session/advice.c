@@ -59,7 +59,7 @@ static const char *describe_values(const Suspects *suspects, Arena *arena) {
             const char *label = column_value_label(suspect->column, value);
             items[count++] = arena_format(arena, "%s%s in %s", number_exact(value).text,
                                           label != NULL ? arena_format(arena, " (%s)", label) : "",
-                                          selection_quote(arena, suspect->column->name));
+                                          names_quote(arena, suspect->column->name));
         }
         total += suspect->values.count;
     }

@@ -147,7 +147,7 @@ const char *retell_typed_columns(const State *then, const State *now, const char
     for (size_t index = 0; index < columns.count; index++) {
         const char *name = retell_name(now, columns.columns[index], arena);
         changed |= !text_equal(name, columns.columns[index]->name);
-        buffer_format(text, "%s%s", index > 0 ? "," : "", selection_quote(arena, name));
+        buffer_format(text, "%s%s", index > 0 ? "," : "", names_quote(arena, name));
     }
     return changed ? buffer_keep(text, arena) : typed;
 }

@@ -46,7 +46,7 @@ const char *script_quote(Arena *arena, const char *text) {
 }
 
 const char *script_quote_name(Arena *arena, const char *name) {
-    return selection_quote(arena, name);
+    return names_quote(arena, name);
 }
 
 const char *script_line(Arena *arena, const Line *line, const char *folder) {

@@ -123,10 +123,10 @@ static const char *spell(const State *state, const ColumnList *columns, size_t m
             length = run_length(table, names_search(&names, name), columns, index);
             length = length > 2 ? length : 1;
         }
-        buffer_format(text, "%s%s", index > 0 ? " " : "", selection_quote(scratch, name));
+        buffer_format(text, "%s%s", index > 0 ? " " : "", names_quote(scratch, name));
         if (length > 1) {
             buffer_format(text, ":%s",
-                          selection_quote(scratch, columns->columns[index + length - 1]->name));
+                          names_quote(scratch, columns->columns[index + length - 1]->name));
         }
     }
     text->failed |= scratch->refused_size != 0;

@@ -1,6 +1,6 @@
 #include "table/column.h"
 
-#include "table/selection.h"
+#include "table/names.h"
 
 #include <stdlib.h>
 
@@ -58,7 +58,7 @@ Status column_require_numbers(const Column *column, Error *error) {
         return STATUS_OK;
     }
     SCRATCH(scratch);
-    const char *name = selection_quote(scratch, column->name);
+    const char *name = names_quote(scratch, column->name);
     if (column->type != COLUMN_TEXT) {
         return FAIL(error, "%s holds %s, not numbers. Leave it out.", name,
                     column->type == COLUMN_ID ? "IDs" : "dates");

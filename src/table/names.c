@@ -1,8 +1,6 @@
 #include "table/names.h"
 
-#include "base/macros.h"
 #include "base/text.h"
-#include "table/selection.h"
 
 #include <string.h>
 #include <unicase.h>
@@ -70,7 +68,7 @@ static void explain_no_match(const Table *table, const char *name, Error *error)
     } else if (nearest.best != NULL) {
         const bool seems_span = strchr(name, '-') != NULL || strstr(name, "..") != NULL;
         error_set(error, "There is no column '%.200s'. Did you mean %s?%s", name,
-                  selection_quote(scratch, nearest.best),
+                  names_quote(scratch, nearest.best),
                   seems_span ? " A run of columns is written first:last." : "");
     } else {
         error_set(error, "There is no column '%.200s': the table has no columns.", name);
@@ -84,53 +82,4 @@ Status names_find(const Names *names, const char *name, size_t *position, Error 
         return STATUS_FAILED;
     }
     return STATUS_OK;
-}
-
-static bool is_letter(char byte) {
-    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '_' ||
-           (unsigned char)byte >= 0x80;
-}
-
-size_t names_plain_length(const char *text) {
-    size_t length = 0;
-    while (is_letter(text[length]) ||
-           (length > 0 && (text[length] == '.' || (text[length] >= '0' && text[length] <= '9')))) {
-        length++;
-    }
-    return length;
-}
-
-bool names_is_keyword(const char *word) {
-    static const char *const keywords[] = {"and", "or", "not", "in", "missing", "true", "false"};
-    for (size_t index = 0; index < COUNT_OF(keywords); index++) {
-        if (text_equal_ignoring_case(word, keywords[index])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-const char *names_quote_end(const char *text) {
-    const char mark = *text;
-    for (const char *cursor = text + 1; *cursor != '\0'; cursor++) {
-        if ((*cursor == '\\' && cursor[1] != '\0') || (*cursor == mark && cursor[1] == mark)) {
-            cursor++;
-        } else if (*cursor == mark) {
-            return cursor + 1;
-        }
-    }
-    return NULL;
-}
-
-const char *names_unquote(Arena *arena, const char *text, const char *end) {
-    BUFFER(bare);
-    for (const char *cursor = text + 1; cursor < end - 1;) {
-        if (*cursor == '\\') {
-            cursor = text_add_escaped(bare, cursor);
-        } else {
-            buffer_append(bare, cursor, 1);
-            cursor += *cursor == *text ? 2 : 1;
-        }
-    }
-    return buffer_keep(bare, arena);
 }

@@ -158,7 +158,7 @@ static Status pick_pattern(Picker *picker, const char *item) {
         text_offer(&nearest, table->columns[position]->name);
     }
     return FAIL(picker->error, "No column matches '%.200s'. The nearest name is %s.", pattern,
-                nearest.best != NULL ? selection_quote(picker->scratch, nearest.best) : "none");
+                nearest.best != NULL ? names_quote(picker->scratch, nearest.best) : "none");
 }
 
 static Status pick_item(Picker *picker, const char *item, size_t depth);
@@ -330,21 +330,4 @@ Status selection_find(const Table *table, const char *name, const Column **colum
     }
     *column = table->columns[position];
     return STATUS_OK;
-}
-
-const char *selection_quote(Arena *arena, const char *name) {
-    if (*name != '\0' && name[names_plain_length(name)] == '\0' && !names_is_keyword(name)) {
-        return arena_text(arena, name);
-    }
-    BUFFER(quoted);
-    buffer_add(quoted, "`");
-    for (; *name != '\0'; name++) {
-        if ((unsigned char)*name < ' ' || *name == 0x7f) {
-            buffer_format(quoted, "\\x%02x", (unsigned)*name);
-        } else {
-            buffer_repeat(quoted, (char[]){*name, '\0'}, *name == '`' || *name == '\\' ? 2 : 1);
-        }
-    }
-    buffer_add(quoted, "`");
-    return buffer_keep(quoted, arena);
 }

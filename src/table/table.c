@@ -1,7 +1,7 @@
 #include "table/table.h"
 
 #include "base/text.h"
-#include "table/selection.h"
+#include "table/names.h"
 
 enum {
     LISTED_NAMES = 6,
@@ -52,7 +52,7 @@ const char **column_list_names(Arena *arena, const ColumnList *list) {
 const char *column_list_text(Arena *arena, const ColumnList *list) {
     const char *names[LISTED_NAMES];
     for (size_t index = 0; index < list->count && index < LISTED_NAMES; index++) {
-        names[index] = selection_quote(arena, list->columns[index]->name);
+        names[index] = names_quote(arena, list->columns[index]->name);
     }
     return text_list(arena, names, list->count, "and", LISTED_NAMES);
 }

@@ -13,7 +13,7 @@ static void report_frequencies(Call *call, const Column *column, const Groups *g
     report_sizes(call->report, "table", groups->sizes, groups->count);
     report_count(call->report, "missing", groups->missing);
     report_say(call->report, "%s has %s in %s, and is missing in %s.",
-               selection_quote(call->arena, column->name),
+               names_quote(call->arena, column->name),
                text_count(call->arena, groups->count, "different value"),
                text_count(call->arena, present, "row"), number_grouped(groups->missing).text);
 
@@ -93,7 +93,7 @@ static Status report_crossed(Call *call, const Column *first, const Groups *down
     report_texts(call->report, "across", across.names, across.count);
     report_count(call->report, "missing", rows.count - counted);
     report_say(call->report, "%s down and %s across, in %s; %s left out for a missing value.",
-               selection_quote(scratch, first->name), selection_quote(scratch, second->name),
+               names_quote(scratch, first->name), names_quote(scratch, second->name),
                text_count(scratch, counted, "row"), number_grouped(rows.count - counted).text);
     show_crossed(call, mention_column(scratch, first), down, &across, &framed);
     return STATUS_OK;

@@ -181,7 +181,7 @@ static void warn_of_oddities(Call *call, const Survey *survey) {
             report_warn(call->report,
                         "%s had %s among its numbers, read as missing; the first is \"%.80s\" on "
                         "line %zu.",
-                        selection_quote(call->arena, column->name),
+                        names_quote(call->arena, column->name),
                         text_count(call->arena, column->strays.count, "stray word"),
                         column->strays.first_text, column->strays.first_line);
         }

@@ -18,7 +18,7 @@ static Status run(Call *call) {
     state_set_label(call->state, column);
     report_text(call->report, "name", column->name);
     report_say(call->report, "Rows go by %s in plots and lists.",
-               selection_quote(call->arena, column->name));
+               names_quote(call->arena, column->name));
     return STATUS_OK;
 }
 

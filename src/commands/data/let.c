@@ -31,7 +31,7 @@ static Status run(Call *call) {
     report_text(call->report, "name", name);
     report_count(call->report, "n", extent.count);
     report_count(call->report, "missing", extent.missing);
-    report_say(call->report, "%s %s: %s%s, and %s missing.", deed, selection_quote(scratch, name),
+    report_say(call->report, "%s %s: %s%s, and %s missing.", deed, names_quote(scratch, name),
                text_count(scratch, extent.count, column->numbers != NULL ? "value" : "text"), range,
                number_grouped(extent.missing).text);
     report_prose(call->report, PROSE_MEASURES, "The variable %s was computed as %s.", name, text);

@@ -49,7 +49,7 @@ static Status find_place(Call *call, const Order *order, const Column *column, c
         text_offer(&nearest, order->labels[index].text);
     }
     if (code == 0) {
-        const char *name = selection_quote(call->arena, column->name);
+        const char *name = names_quote(call->arena, column->name);
         return FAIL(call->error,
                     "%s has the answer \"%.120s\", which order= lacks; the nearest there is "
                     "\"%.120s\". Add it, or if it means no answer, first run missing on it. count "

@@ -11,8 +11,7 @@ static bool follow_argument(Call *call, const Option *option, Argument *argument
         argument->typed = text != argument->text ? text : argument->typed;
     } else if (option->type == OPTION_COLUMN || option->type == OPTION_GROUPS) {
         text = retell_typed_name(then, call->state, text, call->arena);
-        argument->typed =
-            text != argument->text ? selection_quote(call->arena, text) : argument->typed;
+        argument->typed = text != argument->text ? names_quote(call->arena, text) : argument->typed;
     }
     return text != argument->text;
 }
@@ -51,8 +50,8 @@ static Status run(Call *call) {
     }
 
     report_text(call->report, "name", name);
-    report_say(call->report, "%s is now called %s.", selection_quote(call->arena, column->name),
-               selection_quote(call->arena, name));
+    report_say(call->report, "%s is now called %s.", names_quote(call->arena, column->name),
+               names_quote(call->arena, name));
     report_prose(call->report, PROSE_MEASURES, "The variable %s was renamed %s.", column->name,
                  name);
     return STATUS_OK;

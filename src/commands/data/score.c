@@ -147,7 +147,7 @@ static void report_score(Call *call, const char *deed, const Column *column, con
     report_count(report, "rows", summary.count);
     report_count(report, "missing", summary.missing);
     report_count(report, "complete", scoring->complete_rows);
-    report_say(report, "%s %s, %s: %s%s.", deed, selection_quote(call->arena, column->name),
+    report_say(report, "%s %s, %s: %s%s.", deed, names_quote(call->arena, column->name),
                column->description, moments, alpha);
     report_aside(report,
                  "Scored %s of %s; %s had too few answers (min_items=%zu). Alpha and the table "

@@ -79,7 +79,7 @@ static Status read_reversed(Call *call, const char *name, ScoringKey *key, Colum
             return FAIL(
                 call->error,
                 "%s is to be reversed, but is not one of the items (%s). List it there too.",
-                selection_quote(scratch, column->name), column_list_text(scratch, &key->items));
+                names_quote(scratch, column->name), column_list_text(scratch, &key->items));
         }
     }
     key->reversed = flags;
@@ -123,7 +123,7 @@ static Status check_item(void *context, size_t item, Task *task) {
         index++;
     }
     SCRATCH(scratch);
-    const char *name = selection_quote(scratch, column->name);
+    const char *name = names_quote(scratch, column->name);
     return FAIL(&task->error,
                 "%s is %s in row %zu, outside the range %s..%s. Correct the range, or if that "
                 "stands for no answer, first run: missing %s codes=%s",

@@ -23,7 +23,7 @@ static Status check_named(Call *call, const Column *column, size_t companions) {
     TRY(column_require_numbers(column, call->error));
     if (column->type == COLUMN_ID) {
         report_warn(call->report, "%s looks like an ID rather than a measurement.",
-                    selection_quote(call->arena, column->name));
+                    names_quote(call->arena, column->name));
     }
     return STATUS_OK;
 }

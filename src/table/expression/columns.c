@@ -56,15 +56,24 @@ static bool has_pattern(const char *start, const char *end) {
 }
 
 /* An argument that could be COLS has no brackets, so compiling it does not lead back here. */
+static bool is_expression(const Parser *parser, const char *words, Arena *scratch) {
+    Parser trial = {.names = parser->names,
+                    .arena = scratch,
+                    .error = parser->error,
+                    .program = &(Program){0},
+                    .parse_expression = parser->parse_expression};
+    Term term;
+    return parser_read_all(&trial, words, &term) == STATUS_OK &&
+           arena_check(scratch, parser->error) == STATUS_OK;
+}
+
 static Status require_no_product(const Parser *parser, const char *start, const char *last_end) {
     while (start < last_end) {
         const char *end = find_end(start);
         if (memchr(start, '*', (size_t)(end - start)) != NULL) {
             SCRATCH(scratch);
             const char *words = arena_slice(scratch, start, (size_t)(end - start));
-            Program program;
-            if (*words != '`' && program_compile(parser->names, words, NULL, scratch, &program,
-                                                 parser->error) == STATUS_OK) {
+            if (*words != '`' && is_expression(parser, words, scratch)) {
                 return FAIL(parser->error,
                             "%.200s could be a pattern or a product. Put a pattern in braces, as "
                             "in {x*}, or a space on each side of the * for a product.",

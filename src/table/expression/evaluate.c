@@ -34,16 +34,6 @@ typedef struct Stack {
     double *row; /* one row's operands */
 } Stack;
 
-int program_compare_numbers(const void *first, const void *second) {
-    const double left = *(const double *)first;
-    const double right = *(const double *)second;
-    return (left > right) - (left < right);
-}
-
-int program_compare_texts(const void *first, const void *second) {
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 static const double *load(const Run *run, const Instruction *instruction, size_t begin,
                           size_t count, double *buffer) {
     switch (instruction->operation) {

@@ -122,7 +122,7 @@ static Status parse_argument(Parser *parser, Arguments *arguments) {
 
     Term term;
     const bool parsed =
-        parser_advance(parser) == STATUS_OK && parse_expression(parser, &term) == STATUS_OK;
+        parser_advance(parser) == STATUS_OK && parser->parse_expression(parser, &term) == STATUS_OK;
     if (reading.fault != NULL && (!parsed || !(parser_at(parser, ",") || parser_at(parser, ")")))) {
         return FAIL(parser->error, "%s", reading.fault);
     }
@@ -152,7 +152,7 @@ Status parse_call(Parser *parser, const char *name, Term *term) {
                                         "%s works across each row, and here it has only the "
                                         "column %s. For figures down a column, see describe.",
                                         function->name,
-                                        selection_quote(parser->arena, arguments.column->name)));
+                                        names_quote(parser->arena, arguments.column->name)));
     }
     const bool wide =
         function->operation == OPERATION_MEDIAN && arguments.count > PROGRAM_MOST_SORTED;

@@ -136,7 +136,7 @@ static Status parse_operand(Parser *parser, Term *term) {
     }
     if (parser_at(parser, "(")) {
         TRY(parser_advance(parser));
-        TRY(parse_expression(parser, term));
+        TRY(parse_from(parser, PRECEDENCE_OR, term));
         return parser_expect(parser, ")");
     }
     if (token.kind != TOKEN_WORD && token.kind != TOKEN_NAME) {
@@ -285,22 +285,21 @@ static Status parse_from(Parser *parser, Precedence least, Term *term) {
     return STATUS_OK;
 }
 
-Status parse_expression(Parser *parser, Term *term) {
+static Status parse_expression(Parser *parser, Term *term) {
     return parse_from(parser, PRECEDENCE_OR, term);
 }
 
 Status program_compile(const Names *names, const char *text, const Column *cell, Arena *arena,
                        Program *program, Error *error) {
     *program = (Program){0};
-    Parser parser = {
-        .names = names, .cell = cell, .arena = arena, .error = error, .program = program};
+    Parser parser = {.names = names,
+                     .cell = cell,
+                     .arena = arena,
+                     .error = error,
+                     .program = program,
+                     .parse_expression = parse_expression};
     Term term;
-    TRY(parser_resume(&parser, text));
-    TRY(parse_expression(&parser, &term));
-    if (parser.token.kind != TOKEN_END) {
-        parser_explain_unexpected(&parser, "an operator such as + or ==");
-        return STATUS_FAILED;
-    }
+    TRY(parser_read_all(&parser, text, &term));
     program->gives_text = term.type == TERM_TEXT;
     return arena_check(arena, error);
 }

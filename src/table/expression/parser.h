@@ -20,20 +20,6 @@ typedef struct Token {
     double number;
 } Token;
 
-typedef struct Parser {
-    const Names *names;
-    const Column *cell;
-    Arena *arena;
-    Error *error;
-    Program *program;
-    Token token; /* the next one */
-    size_t depth;
-
-    /* The column last mentioned, whose levels the program's texts hold from `recent_offset`. */
-    const Column *recent;
-    size_t recent_offset;
-} Parser;
-
 typedef enum TermType {
     TERM_NUMBER,
     TERM_TEXT,
@@ -48,6 +34,23 @@ typedef struct Term {
     size_t step;          /* of the column or the literal */
 } Term;
 
+typedef struct Parser {
+    const Names *names;
+    const Column *cell;
+    Arena *arena;
+    Error *error;
+    Program *program;
+    Token token; /* the next one */
+    size_t depth;
+
+    /* The top of the grammar, to which a function's arguments lead back. */
+    Status (*parse_expression)(struct Parser *parser, Term *term);
+
+    /* The column last mentioned, whose levels the program's texts hold from `recent_offset`. */
+    const Column *recent;
+    size_t recent_offset;
+} Parser;
+
 /* ---- tokens.c */
 
 MUST_CHECK Status parser_advance(Parser *parser);
@@ -60,6 +63,9 @@ MUST_CHECK Status parser_expect(Parser *parser, const char *symbol);
 
 /* Sets the error for a token that is not the `wanted` one. */
 void parser_explain_unexpected(const Parser *parser, const char *wanted);
+
+/* Reads all of `text` as one expression. */
+MUST_CHECK Status parser_read_all(Parser *parser, const char *text, Term *term);
 
 /* ---- terms.c. A lack of memory is left marked in the arena. */
 
@@ -81,15 +87,13 @@ MUST_CHECK Status term_match(Parser *parser, const Term *other, Term *term, bool
 /* Emits a comparison of the two terms on top of the stack. */
 MUST_CHECK Status term_compare(Parser *parser, Operation operation, Term *left, Term *right);
 
-/* ---- grammar.c, functions.c and columns.c */
+/* ---- functions.c and columns.c */
 
 /* What came of trying a function's arguments as COLS. */
 typedef struct Reading {
     ColumnList columns; /* empty unless they are COLS */
     const char *fault;  /* why not, if they looked like it */
 } Reading;
-
-MUST_CHECK Status parse_expression(Parser *parser, Term *term);
 
 /* From the opening bracket that follows the function's name. */
 MUST_CHECK Status parse_call(Parser *parser, const char *name, Term *term);

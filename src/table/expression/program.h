@@ -7,7 +7,9 @@
 
 #include "num/kernel.h"
 #include "table/expression.h"
+
 #include "table/operation.h"
+#include <string.h>
 
 enum {
     PROGRAM_MOST_SORTED = 100,
@@ -37,8 +39,15 @@ MUST_CHECK Status program_compile(const Names *names, const char *text, const Co
                                   Arena *arena, Program *program, Error *error);
 
 /* The orders of an instruction's `members`. */
-int program_compare_numbers(const void *first, const void *second);
-int program_compare_texts(const void *first, const void *second);
+static inline int program_compare_numbers(const void *first, const void *second) {
+    const double left = *(const double *)first;
+    const double right = *(const double *)second;
+    return (left > right) - (left < right);
+}
+
+static inline int program_compare_texts(const void *first, const void *second) {
+    return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
 
 typedef struct ArithmeticKernels {
     /* `count` is a multiple of KERNEL_MOST_LANES, and `results` may be the first operand. */

@@ -69,7 +69,7 @@ Status term_require_number(const Parser *parser, const Term *term, const char *u
         return STATUS_OK;
     }
     if (term->column != NULL) {
-        const char *name = selection_quote(parser->arena, term->column->name);
+        const char *name = names_quote(parser->arena, term->column->name);
         return FAIL(parser->error,
                     "%s needs numbers, but %s holds text. Turn its answers into numbers with "
                     "levels, or read its digits with number(%s).",
@@ -97,7 +97,7 @@ static Status match_to_numbers(Parser *parser, const Column *column, Term *term)
     }
     if (column != NULL && nearest.best != NULL) {
         return FAIL(parser->error, "%s has no value labelled \"%.200s\". Did you mean \"%s\"?",
-                    selection_quote(parser->arena, column->name), term->literal, nearest.best);
+                    names_quote(parser->arena, column->name), term->literal, nearest.best);
     }
     return FAIL(parser->error,
                 "The text \"%.200s\" cannot be compared with a number. If it is a column's name, "
@@ -117,7 +117,7 @@ static const char *doubt_text(const Parser *parser, const Column *column, const 
         text_offer(&nearest, column->levels[level]);
     }
     return arena_format(parser->arena, "No row has \"%.200s\" in %s.%s", text,
-                        selection_quote(parser->arena, column->name),
+                        names_quote(parser->arena, column->name),
                         nearest.best != NULL
                             ? arena_format(parser->arena, " Did you mean \"%.200s\"?", nearest.best)
                             : "");
@@ -166,7 +166,7 @@ static Status require_ordered_dates(const Parser *parser, const Column *column) 
             return FAIL(parser->error,
                         "%s holds dates such as %.200s, which cannot be put in order. Only dates "
                         "written year first, as in 2024-03-31, can.",
-                        selection_quote(parser->arena, column->name), text);
+                        names_quote(parser->arena, column->name), text);
         }
     }
     return STATUS_OK;

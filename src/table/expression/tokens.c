@@ -129,3 +129,13 @@ Status parser_expect(Parser *parser, const char *symbol) {
     }
     return parser_advance(parser);
 }
+
+Status parser_read_all(Parser *parser, const char *text, Term *term) {
+    TRY(parser_resume(parser, text));
+    TRY(parser->parse_expression(parser, term));
+    if (parser->token.kind != TOKEN_END) {
+        parser_explain_unexpected(parser, "an operator such as + or ==");
+        return STATUS_FAILED;
+    }
+    return STATUS_OK;
+}

@@ -114,7 +114,7 @@ static Status fail_without_rows(Draft *draft, Error *error) {
             break;
         }
         blamed[count++] =
-            arena_format(scratch, "%s (%s)", selection_quote(scratch, draft->columns[worst]->name),
+            arena_format(scratch, "%s (%s)", names_quote(scratch, draft->columns[worst]->name),
                          number_grouped(draft->extents[worst].missing).text);
         draft->extents[worst].missing = 0;
     }
@@ -233,7 +233,7 @@ static Status check_not_too_large(const Draft *draft, const Scaling *scaling, Er
                         "%s holds values as large as %s, too large to compute with. If they stand "
                         "for missing answers, say so with missing; otherwise %sdivide the column "
                         "with recode.",
-                        selection_quote(scratch, draft->columns[column]->name),
+                        names_quote(scratch, draft->columns[column]->name),
                         number_brief(fmax(-extent->min, extent->max)).text,
                         scaling->kind == SCALE_Z ? "" : "use scale=z, or ");
         }

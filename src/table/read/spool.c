@@ -81,7 +81,7 @@ static Status follow_lines(const Reader *reader, Spool *spool) {
     const size_t size = spool->held.length;
     const size_t lines = spool_lines(spool);
     size_t open_line = lines > spool->stored_lines ? 0 : size;
-    while (open_line < size && !records_is_line_end(held[size - open_line - 1])) {
+    while (open_line < size && !lines_is_end(held[size - open_line - 1])) {
         open_line++;
     }
     spool->open_line = open_line + (open_line == size ? spool->open_line : 0);

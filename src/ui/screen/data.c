@@ -114,7 +114,7 @@ static void sort_by_column(Explorer *explorer, int descending) {
         ordering->descending == (descending != 0)) {
         explorer_run_live(explorer, "sort");
     } else {
-        explorer_run_live(explorer, "sort %s%s", selection_quote(scratch, name),
+        explorer_run_live(explorer, "sort %s%s", names_quote(scratch, name),
                           descending ? " order=descending" : "");
     }
 }
@@ -178,7 +178,7 @@ static void show_column(Explorer *explorer, int argument UNUSED) {
     SCRATCH(scratch);
     const Column *column = current_column(explorer);
     explorer_run(explorer, "%s%s", column->numbers != NULL ? "plot histogram x=" : "count ",
-                 selection_quote(scratch, column->name));
+                 names_quote(scratch, column->name));
 }
 
 static void plot_column(Explorer *explorer, int role) {
@@ -187,7 +187,7 @@ static void plot_column(Explorer *explorer, int role) {
 
 static void label_by_column(Explorer *explorer, int argument UNUSED) {
     SCRATCH(scratch);
-    explorer_run(explorer, "label %s", selection_quote(scratch, current_column(explorer)->name));
+    explorer_run(explorer, "label %s", names_quote(scratch, current_column(explorer)->name));
 }
 
 static void click(Explorer *explorer, int column UNUSED, int line) {

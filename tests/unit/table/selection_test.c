@@ -89,12 +89,12 @@ TEST(any_quoted_name_reads_back) {
         const Table table = {.column_count = 2, .columns = columns};
         ColumnList list;
         Error error;
-        const char *quoted = selection_quote(scratch, names[index]);
+        const char *quoted = names_quote(scratch, names[index]);
         assert_ok(selection_parse(&table, quoted, scratch, &list, &error), &error);
         assert_int_equal(list.count, 1);
         assert_ptr_equal(list.columns[0], columns[1]);
     }
-    assert_string_equal(selection_quote(scratch, "pca.1"), "pca.1");
+    assert_string_equal(names_quote(scratch, "pca.1"), "pca.1");
 }
 
 TEST(fifty_thousand_columns_by_name) {

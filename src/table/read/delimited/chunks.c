@@ -25,7 +25,7 @@ static bool is_padding(char byte, char delimiter) {
 }
 
 static bool is_boundary(char byte, char delimiter) {
-    return byte == delimiter || records_is_line_end(byte) || (delimiter == ' ' && byte == '\t');
+    return byte == delimiter || lines_is_end(byte) || (delimiter == ' ' && byte == '\t');
 }
 
 /* As in libcsv, a quote anywhere else is an ordinary character, such as an inch mark. */
@@ -70,7 +70,7 @@ static Cut find_cut(const char *text, size_t size, const Dialect *dialect, bool 
         const char *quote =
             dialect->ignores_quotes ? NULL : memchr(cursor, '"', (size_t)(end - cursor));
         for (const char *last = quote != NULL ? quote : end; last > cursor; last--) {
-            if (records_is_line_end(last[-1])) {
+            if (lines_is_end(last[-1])) {
                 cut.size = (size_t)(last - text);
                 break;
             }

@@ -8,6 +8,7 @@
 #include "fill.h"
 #include "footer.h"
 #include "layout.h"
+#include "lines.h"
 
 enum {
     LISTED_LINES = 5,
@@ -243,7 +244,7 @@ Status delimited_read(const Reader *reader, const Source *source, const SheetSha
         return read_below_title(reader, source, &layout);
     }
     const size_t offset =
-        head.offset + records_skip_lines(head.text, head.size, layout.data_line - head.first_line);
+        head.offset + lines_skip(head.text, head.size, layout.data_line - head.first_line);
     TRY(check_quotes_above(reader, source, &dialect, &head, offset));
     TRY(check_header(reader, &layout));
     report_layout(reader, &layout);

@@ -5,6 +5,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "encoding.h"
+#include "lines.h"
 
 #include <string.h>
 
@@ -43,8 +44,8 @@ Status excerpt_head(const Reader *reader, const Source *source, Window *window, 
 
         size_t offset = text_starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
         offset = size_min(offset, end);
-        offset += records_skip_lines(text + offset, end - offset, skip);
-        const size_t length = records_skip_lines(text + offset, end - offset, MOST_LINES);
+        offset += lines_skip(text + offset, end - offset, skip);
+        const size_t length = lines_skip(text + offset, end - offset, MOST_LINES);
         *head = (Head){text + offset, length, offset, skip + 1, offset + length == source->size};
 
         if (size == source->size || size >= LIMIT_LINE_BYTES ||

@@ -2,7 +2,7 @@
 
 #include "../types/cell.h"
 #include "base/macros.h"
-#include "records.h"
+#include "lines.h"
 
 #include <string.h>
 
@@ -64,7 +64,7 @@ static bool is_number(const Line *line, const Token *token) {
 
 static size_t line_size(const char *text, size_t size) {
     size_t length = 0;
-    while (length < size && !records_is_line_end(text[length])) {
+    while (length < size && !lines_is_end(text[length])) {
         length++;
     }
     return length;
@@ -80,7 +80,7 @@ static size_t list_lines(const char *text, size_t size, Line *lines) {
         if (strspn(line.text, " -=") < line.size) {
             lines[count++] = line;
         }
-        offset += records_skip_lines(line.text, size - offset, 1);
+        offset += lines_skip(line.text, size - offset, 1);
     }
     return count;
 }

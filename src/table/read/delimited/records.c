@@ -97,8 +97,7 @@ LineTally records_tally_lines(const char *text, size_t size) {
     if (size == 0) {
         return (LineTally){0};
     }
-    LineTally tally = {.ends = records_is_line_end(text[0]),
-                       .filled = !records_is_line_end(text[size - 1])};
+    LineTally tally = {.ends = lines_is_end(text[0]), .filled = !lines_is_end(text[size - 1])};
 
     size_t index = 1;
     while (index + sizeof(ByteLanes) <= size) {
@@ -119,16 +118,7 @@ LineTally records_tally_lines(const char *text, size_t size) {
     }
     for (; index < size; index++) {
         tally.ends += text[index] == '\r' || (text[index] == '\n' && text[index - 1] != '\r');
-        tally.filled += records_is_line_end(text[index]) && !records_is_line_end(text[index - 1]);
+        tally.filled += lines_is_end(text[index]) && !lines_is_end(text[index - 1]);
     }
     return tally;
-}
-
-size_t records_skip_lines(const char *text, size_t size, size_t lines) {
-    size_t index = 0;
-    for (; index < size && lines > 0; index++) {
-        const bool starts_pair = text[index] == '\r' && index + 1 < size && text[index + 1] == '\n';
-        lines -= text[index] == '\n' || (text[index] == '\r' && !starts_pair);
-    }
-    return index;
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "fixed.h"
+#include "lines.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -58,10 +59,6 @@ static inline void records_end_line(LineCounter *counter, int end, bool had_fiel
 const char *records_clean(const Dialect *dialect, LineCounter *counter, char *field,
                           size_t *length);
 
-static inline bool records_is_line_end(char byte) {
-    return byte == '\n' || byte == '\r';
-}
-
 typedef struct LineTally {
     size_t ends;   /* of any kind: LF, CR LF and CR */
     size_t filled; /* lines that are not empty, which bound the rows */
@@ -72,6 +69,3 @@ LineTally records_tally_lines(const char *text, size_t size);
 static inline size_t records_count_lines(const char *text, size_t size) {
     return records_tally_lines(text, size).ends;
 }
-
-/* The bytes of the first `lines` lines, or `size` if there are no more than that. */
-size_t records_skip_lines(const char *text, size_t size, size_t lines);
