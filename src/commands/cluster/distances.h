@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands/clustering.h"
-#include "learn/cluster/adoption.h"
+#include "learn/cluster/nearest_neighbour.h"
 #include "learn/cluster/dendrogram.h"
 
 #define OPTION_METRIC                                                                              \

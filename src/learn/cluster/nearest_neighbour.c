@@ -1,4 +1,4 @@
-#include "learn/cluster/adoption.h"
+#include "learn/cluster/nearest_neighbour.h"
 
 #include "num/neighbours.h"
 
