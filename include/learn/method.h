@@ -1,9 +1,10 @@
-/* The small interfaces through which any method is fitted again or applied to new rows.
+/* The small interfaces through which any method is fitted again.
  *
  * Labels are int32_t, one for each row of the sample: 1 to k by falling size, and 0 for noise. */
 #pragma once
 
 #include "base/task.h"
+#include "learn/model.h"
 #include "num/metric.h"
 #include "num/sample.h"
 
@@ -59,11 +60,3 @@ typedef struct Reducer {
     Takes takes;
     bool distorts; /* gaps and sizes in its coordinates are not measurements */
 } Reducer;
-
-/* A fitted model that takes new rows, scaled as its own were. It has one of the two functions. */
-typedef struct Placer {
-    Status (*label)(const void *model, const Matrix *matrix, int32_t *labels, Task *task);
-    Status (*project)(const void *model, const Matrix *matrix, Arena *arena, Matrix *coordinates,
-                      Task *task);
-    const void *model;
-} Placer;

@@ -43,6 +43,12 @@ typedef struct ResultMemory {
     const struct Remembered *first;
 } ResultMemory;
 
+/* What a command keeps for its own plots and its next run. Unlike a model, it is never saved. */
+typedef struct Detail {
+    const char *type;
+    const void *value;
+} Detail;
+
 struct Result {
     Arena *arena;
     const char *name;
@@ -51,7 +57,7 @@ struct Result {
     const char *line; /* the command that made it, with every option spelled out */
     const Report *report;
     const PlotKind *plots; /* its main plot first, up to one without a name; or NULL */
-    const void *model;     /* whatever its own plots and its next run need */
+    Detail details[2];     /* its command's own, and one that its family of commands shares */
     ResultMemory *memory;
 
     /* What it was made from. When any of it changes, the result is stale. */
@@ -86,7 +92,7 @@ struct Result {
     const size_t *saved_labels; /* the number that a named cluster had in a script, or 0 */
     Clusterer clusterer;
 
-    Placer placer;
+    Model model;          /* by which a reduction or a clustering places new rows, if it can */
     bool confirms_groups; /* a verdict that found its subject's clusters separated */
 };
 
@@ -97,6 +103,15 @@ static inline bool result_is_clustering(const Result *result) {
 static inline bool result_has_coordinates(const Result *result) {
     return result->coordinates.values != NULL;
 }
+
+/* Keeps `value`, which must point to a `Type` in the result's arena. */
+#define RESULT_KEEP(result, Type, value)                                                           \
+    result_keep((result), (Detail){#Type, _Generic((value), Type *: (value), const Type *: (value))})
+void result_keep(Result *result, Detail detail);
+
+/* The `Type` that the result keeps. NULL if it keeps none, or is NULL itself. */
+#define RESULT_DETAIL(result, Type) ((const Type *)result_detail((result), #Type))
+const void *result_detail(const Result *result, const char *type);
 
 /* The column of a clustering's labels; NULL for another result. */
 const Column *result_labels(const Result *result);

@@ -116,6 +116,9 @@ typedef struct Command {
     /* For a clustering method: how the call's options fit data like `space`. With this, sweep and
      * the judges serve it. The options must live in the call's arena. */
     Status (*clusterer)(Call *call, const Space *space, Clusterer *clusterer);
+
+    /* The type of its results' models, if they have any. With this, a saved one can be read. */
+    const ModelType *model;
 } Command;
 
 /* All that an interface needs to know of the commands. */

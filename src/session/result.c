@@ -111,6 +111,20 @@ const Column *result_labels(const Result *result) {
                                                                        : NULL;
 }
 
+void result_keep(Result *result, Detail detail) {
+    result->details[result->details[0].type != NULL] = detail;
+}
+
+const void *result_detail(const Result *result, const char *type) {
+    for (size_t index = 0; result != NULL && index < COUNT_OF(result->details); index++) {
+        const Detail *detail = &result->details[index];
+        if (detail->type != NULL && strcmp(detail->type, type) == 0) {
+            return detail->value;
+        }
+    }
+    return NULL;
+}
+
 void result_add_subject(Result *result, const Result *subject) {
     if (subject != NULL) {
         result->subjects[result->subjects[0] != NULL] = subject;

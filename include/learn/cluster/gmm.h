@@ -16,6 +16,9 @@ typedef enum GmmShape {
     GMM_SPHERICAL, /* each has one variance */
 } GmmShape;
 
+/* In the order of GmmShape, and ended by NULL. */
+extern const char *const gmm_shape_names[];
+
 typedef struct GmmOptions {
     size_t components;
     GmmShape shape;
@@ -77,6 +80,8 @@ static inline bool gmm_has_correlations(GmmShape shape) {
 double mixture_covariance_along(const Mixture *mixture, size_t component, const double *first,
                                 const double *second);
 
-/* These keep the pointer that they are given. The Placer gives rows their likeliest component. */
+/* These keep the pointer that they are given. The model gives rows their likeliest component. */
 Clusterer gmm_clusterer(const GmmOptions *options);
-Placer gmm_placer(const Mixture *mixture);
+Model mixture_model(const Mixture *mixture);
+
+extern const ModelType mixture_model_type;

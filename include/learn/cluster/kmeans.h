@@ -72,7 +72,9 @@ typedef struct KmeansStep {
 MUST_CHECK Status kmeans_step(const KmeansOptions *options, const Matrix *matrix, uint64_t seed,
                               size_t steps, Arena *arena, KmeansStep *step, Task *task);
 
-/* These keep the pointer that they are given. The Placer labels rows by their nearest centroid,
+/* These keep the pointer that they are given. The model labels rows by their nearest centroid,
  * so with a fit's assigners it gives that fit's rows their own labels back. */
 Clusterer kmeans_clusterer(const KmeansOptions *options);
-Placer kmeans_placer(const Matrix *centroids);
+Model kmeans_model(const Matrix *centroids);
+
+extern const ModelType kmeans_model_type;

@@ -42,4 +42,6 @@ MUST_CHECK Status kmedoids_fit(const KmedoidsOptions *options, const Matrix *mat
 
 /* These keep the pointer that they are given. */
 Clusterer kmedoids_clusterer(const KmedoidsOptions *options);
-Placer kmedoids_placer(const Medoids *medoids);
+Model kmedoids_model(const Medoids *medoids);
+
+extern const ModelType kmedoids_model_type;

@@ -1,18 +1,18 @@
-/* Placing new rows in clusters that have no centres: each takes the label of its nearest old row.
- */
+/* The nearest-neighbour rule (Cover and Hart, 1967), for clusters that have no centres: a new row
+ * takes the label of the nearest old one. Placing costs one neighbours_query. */
 #pragma once
 
-#include "learn/method.h"
+#include "learn/model.h"
 #include "num/metric.h"
 
-typedef struct Adoption {
-    Matrix matrix; /* the rows that were clustered */
+typedef struct NearestNeighbour {
     Metric metric;
-    const int32_t *labels;
-    const bool *eligible;  /* which of them may adopt; NULL for all */
-    double reach;          /* a new row that is further away is noise */
-    const double *reaches; /* if not NULL, a reach for each label instead */
-} Adoption;
+    Matrix rows;
+    const int32_t *labels; /* of those rows */
+    const double *radii;   /* from cluster 1: a new row further away is noise. NULL for no limit. */
+} NearestNeighbour;
 
-/* Keeps `adoption`. */
-Placer adoption_placer(const Adoption *adoption);
+extern const ModelType nearest_neighbour_model_type;
+
+/* Keeps `rule`. */
+Model nearest_neighbour_model(const NearestNeighbour *rule, size_t clusters);

@@ -4,15 +4,17 @@
 #include "learn/method.h"
 
 typedef struct Projection {
-    const double *means;
-    Matrix weights; /* features by coordinates */
+    const double *means; /* NULL for zeros */
+    Matrix weights;      /* features by coordinates */
 } Projection;
 
 MUST_CHECK Status projection_apply(const Projection *projection, const Matrix *matrix, Arena *arena,
                                    Matrix *coordinates, Task *task);
 
-/* The projection must outlive its placer. */
-Placer projection_placer(const Projection *projection);
+extern const ModelType projection_model_type;
+
+/* Keeps `projection`. */
+Model projection_model(const Projection *projection);
 
 /* Multiplies each row, or each column, by its own factor. */
 void projection_scale_rows(const Matrix *matrix, const double *factors);

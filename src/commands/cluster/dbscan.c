@@ -27,7 +27,7 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
 }
 
 static Status measure_curve(const Result *result, Arena *arena, void *curve, Task *task) {
-    const DbscanModel *model = result->model;
+    const DbscanModel *model = RESULT_DETAIL(result, DbscanModel);
     return dbscan_k_distances(&result->space.sample.matrix, model->options, arena, curve, task);
 }
 
@@ -42,7 +42,7 @@ static void mark_knee(const KDistances *curve, double knee, Figure *figure) {
 }
 
 static Status draw_k_distances(const PlotRequest *request, Figure *figure) {
-    const DbscanModel *model = request->result->model;
+    const DbscanModel *model = RESULT_DETAIL(request->result, DbscanModel);
     const DbscanOptions *options = model->options;
     KDistances curve;
     TRY(result_remember(request->result, measure_curve, &curve, sizeof curve, request->task));
@@ -148,6 +148,17 @@ static void report_fit(Call *call, const Space *space, const Dbscan *fit) {
     clustering_report_sizes(call, clustering, NULL, 0);
 }
 
+/* A new row joins the cluster of its nearest core row, if that is within eps. */
+static Status keep_core_rows(Call *call, const Dbscan *fit, Result *result) {
+    SCRATCH(scratch);
+    double *radii = ARENA_ARRAY(scratch, double, fit->clustering.clusters);
+    TRY(arena_check(scratch, call->error));
+    for (size_t cluster = 0; cluster < fit->clustering.clusters; cluster++) {
+        radii[cluster] = fit->eps * (1 + DBSCAN_TOLERANCE);
+    }
+    return distances_keep_model(result, fit->is_core, radii, call->error);
+}
+
 static Status run(Call *call) {
     Space space;
     DbscanOptions *options;
@@ -165,11 +176,9 @@ static Status run(Call *call) {
     Result *result;
     write_up(call, &space, options);
     TRY(clustering_keep(call, &space, fit.clustering, dbscan_clusterer(options), &result));
-    result->model = model;
+    RESULT_KEEP(result, DbscanModel, model);
     result->plots = plots;
-    distances_keep_placer(result, (Adoption){.metric = options->metric,
-                                             .eligible = fit.is_core,
-                                             .reach = fit.eps * (1 + DBSCAN_TOLERANCE)});
+    TRY(keep_core_rows(call, &fit, result));
     report_fit(call, &space, &fit);
     return STATUS_OK;
 }
@@ -199,5 +208,6 @@ const Command command_dbscan = {
             {0},
         },
     .run = run,
+    .model = &nearest_neighbour_model_type,
     .clusterer = make_clusterer,
 };

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <float.h>
+
 /* Measurements that are merely rounded stay below these; answers on short scales do not. */
 static const double many_repeats = 0.1;
 static const double many_ties = 0.25;
@@ -44,10 +46,42 @@ Status distances_metric(Call *call, const Space *space, Metric *metric) {
     return STATUS_OK;
 }
 
-void distances_keep_placer(Result *result, Adoption adoption) {
-    adoption.matrix = result->space.sample.matrix;
-    adoption.labels = result->clustering.labels;
-    result->placer = adoption_placer(ARENA_COPY(result->arena, Adoption, &adoption, 1));
+/* So that a saved model holds no row that it does not need. */
+static Status keep_eligible(NearestNeighbour *rule, const bool *eligible, Arena *arena,
+                            Error *error) {
+    SCRATCH(scratch);
+    uint32_t *rows = ARENA_ARRAY(scratch, uint32_t, rule->rows.rows);
+    int32_t *labels = ARENA_ARRAY(arena, int32_t, rule->rows.rows);
+    TRY(arena_check(scratch, error));
+    TRY(arena_check(arena, error));
+
+    size_t count = 0;
+    for (uint32_t row = 0; row < rule->rows.rows; row++) {
+        if (eligible[row]) {
+            labels[count] = rule->labels[row];
+            rows[count++] = row;
+        }
+    }
+    rule->rows = matrix_take_rows(arena, &rule->rows, rows, count);
+    rule->labels = labels;
+    return arena_check(arena, error);
+}
+
+Status distances_keep_model(Result *result, const bool *eligible, const double *radii,
+                            Error *error) {
+    const size_t clusters = result->clustering.clusters;
+    NearestNeighbour *rule = ARENA_NEW(result->arena, NearestNeighbour);
+    double *finite = radii != NULL ? ARENA_ARRAY(result->arena, double, clusters) : NULL;
+    TRY(arena_check(result->arena, error));
+
+    /* JSON has no infinity. */
+    for (size_t cluster = 0; radii != NULL && cluster < clusters; cluster++) {
+        finite[cluster] = fmin(radii[cluster], DBL_MAX);
+    }
+    *rule = (NearestNeighbour){result->clusterer.metric, result->space.sample.matrix,
+                               result->clustering.labels, finite};
+    result->model = nearest_neighbour_model(rule, clusters);
+    return eligible != NULL ? keep_eligible(rule, eligible, result->arena, error) : STATUS_OK;
 }
 
 static bool often_repeat(size_t rows, size_t distinct) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "commands/clustering.h"
-#include "learn/cluster/nearest_neighbour.h"
 #include "learn/cluster/dendrogram.h"
+#include "learn/cluster/nearest_neighbour.h"
 
 #define OPTION_METRIC                                                                              \
     {                                                                                              \
@@ -15,8 +15,10 @@
  * that have no direction for it to compare. */
 MUST_CHECK Status distances_metric(Call *call, const Space *space, Metric *metric);
 
-/* Lets `apply` place new rows by their nearest old ones. Fills in the matrix and the labels. */
-void distances_keep_placer(Result *result, Adoption adoption);
+/* Gives a clustering the nearest-neighbour rule as its model, on the rows that are `eligible`, or
+ * all for NULL. `radii` go from cluster 1, and may be NULL. Both are copied. */
+MUST_CHECK Status distances_keep_model(Result *result, const bool *eligible, const double *radii,
+                                       Error *error);
 
 /* Warns if ties between distances, or repeated rows, did much to shape a tree. `share` is that
  * of its merges which were tied. */

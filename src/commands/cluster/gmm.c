@@ -49,7 +49,7 @@ static void add_ellipses(const Mixture *mixture, const ClusterMap *map, Figure *
 }
 
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
-    const Gmm *fit = request->result->model;
+    const Gmm *fit = RESULT_DETAIL(request->result, Gmm);
     const PlotGroups groups = scatter_clusters(request->state, request->result, figure->arena);
     ClusterMap map;
     TRY(clustering_draw_rows(request, &groups, figure, &map));
@@ -228,9 +228,9 @@ static Status run(Call *call) {
     Result *result;
     write_up(call, &space, clusterer.options);
     TRY(clustering_keep(call, &space, fit->clustering, clusterer, &result));
-    result->model = fit;
+    RESULT_KEEP(result, Gmm, fit);
     result->plots = plots;
-    result->placer = gmm_placer(&fit->mixture);
+    result->model = mixture_model(&fit->mixture);
 
     const Matrix *probabilities = &fit->probabilities;
     for (size_t component = 0; component < probabilities->columns; component++) {
@@ -259,7 +259,7 @@ const Command command_gmm = {
             {"k", OPTION_INTEGER, "How many components to fit", "1", .least = 1,
              .most = LIMIT_CLUSTERS},
             {"covariance", OPTION_CHOICE, "Any ellipse, one for all, upright ones, or spheres",
-             "full", .choices = CHOICES("full", "tied", "diag", "spherical")},
+             "full", .choices = gmm_shape_names},
             {"n_init", OPTION_INTEGER,
              "How many starts to try; by default 20 to 1000, by the table's size", .least = 1,
              .most = LIMIT_REPLICATES},
@@ -275,5 +275,6 @@ const Command command_gmm = {
             {0},
         },
     .run = run,
+    .model = &mixture_model_type,
     .clusterer = make_clusterer,
 };

@@ -13,11 +13,11 @@ enum {
     MOST_NAMED_LEAVES = 2000,
 };
 
-typedef struct Model {
+typedef struct HclustDetail {
     HclustOptions options;
     Dendrogram tree;
     double cut;
-} Model;
+} HclustDetail;
 
 static const char *const linkage_words[] = {
     [LINKAGE_WARD] = "Ward's linkage (ward.D2)",
@@ -51,7 +51,7 @@ static double height_leaving(const Dendrogram *tree, size_t clusters) {
 
 static Status draw_dendrogram(const PlotRequest *request, Figure *figure) {
     const Result *result = request->result;
-    const Model *model = result->model;
+    const HclustDetail *model = RESULT_DETAIL(result, HclustDetail);
     const size_t leaves = model->tree.leaves;
     const bool named =
         leaves <= MOST_NAMED_LEAVES && result->dataset == request->state->dataset->serial;
@@ -76,7 +76,7 @@ static Status draw_dendrogram(const PlotRequest *request, Figure *figure) {
 }
 
 static Status draw_heights(const PlotRequest *request, Figure *figure) {
-    const Model *model = request->result->model;
+    const HclustDetail *model = RESULT_DETAIL(request->result, HclustDetail);
     const size_t count = size_min(model->tree.leaves, HEIGHTS_REPORTED);
     const size_t clusters = request->result->clustering.clusters;
     double counts[HEIGHTS_REPORTED];
@@ -115,9 +115,9 @@ static const PlotKind plots[] = {
 
 /* A tree that serves again is copied, so that a run of cuts does not keep each earlier one alive.
  */
-static Status find_tree(Call *call, const Space *space, Model *model) {
+static Status find_tree(Call *call, const Space *space, HclustDetail *model) {
     const Result *previous = call_reusable(call, space);
-    const Model *earlier = previous != NULL ? previous->model : NULL;
+    const HclustDetail *earlier = RESULT_DETAIL(previous, HclustDetail);
     const bool reused = earlier != NULL && earlier->options.linkage == model->options.linkage &&
                         earlier->options.metric == model->options.metric;
     report_value(call->report, value_truth("reused", reused));
@@ -131,7 +131,7 @@ static Status find_tree(Call *call, const Space *space, Model *model) {
     return arena_check(call->arena, call->error);
 }
 
-static Status cut_tree(Call *call, Model *model, Clustering *clustering) {
+static Status cut_tree(Call *call, HclustDetail *model, Clustering *clustering) {
     const Dendrogram *tree = &model->tree;
     const size_t k = model->options.k;
     if (k > tree->distinct) {
@@ -175,7 +175,7 @@ static void write_up(Call *call, const Space *space, const HclustOptions *option
     }
 }
 
-static void report_tree(Call *call, const Model *model, const Clustering *clustering) {
+static void report_tree(Call *call, const HclustDetail *model, const Clustering *clustering) {
     Report *report = call->report;
     const Dendrogram *tree = &model->tree;
     const size_t k = clustering->clusters;
@@ -230,7 +230,7 @@ static Status run(Call *call) {
     Clusterer clusterer;
     TRY(call_space(call, &space));
     TRY(make_clusterer(call, &space, &clusterer));
-    Model *model = ARENA_NEW(call->arena, Model);
+    HclustDetail *model = ARENA_NEW(call->arena, HclustDetail);
     TRY(arena_check(call->arena, call->error));
 
     Clustering clustering;
@@ -241,10 +241,9 @@ static Status run(Call *call) {
     Result *result;
     write_up(call, &space, &model->options);
     TRY(clustering_keep(call, &space, clustering, hclust_clusterer(&model->options), &result));
-    result->model = model;
+    RESULT_KEEP(result, HclustDetail, model);
     result->plots = plots;
-    distances_keep_placer(result,
-                          (Adoption){.metric = model->options.metric, .reach = (double)INFINITY});
+    TRY(distances_keep_model(result, NULL, NULL, call->error));
 
     report_tree(call, model, &clustering);
     clustering_report_sizes(call, &clustering, NULL, 0);
@@ -274,5 +273,6 @@ const Command command_hclust = {
             {0},
         },
     .run = run,
+    .model = &nearest_neighbour_model_type,
     .clusterer = make_clusterer,
 };

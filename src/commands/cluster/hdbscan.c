@@ -7,11 +7,11 @@
 #include "distances.h"
 #include "writeup/prose.h"
 
-typedef struct Model {
+typedef struct HdbscanDetail {
     HdbscanOptions options;
     Reachability reachability;
     Hdbscan fit;
-} Model;
+} HdbscanDetail;
 
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
     const char *source = call_has(call, "min_samples") ? "min_samples" : "min_cluster_size";
@@ -32,7 +32,7 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
 }
 
 static Status draw_condensed(const PlotRequest *request, Figure *figure) {
-    const Model *model = request->result->model;
+    const HdbscanDetail *model = RESULT_DETAIL(request->result, HdbscanDetail);
     const PlotGroups groups = scatter_clusters(request->state, request->result, figure->arena);
     return condensed_draw(&model->fit, &groups, figure, &request->task->error);
 }
@@ -50,9 +50,9 @@ static const PlotKind plots[] = {
     {0},
 };
 
-static Status find_tree(Call *call, const Space *space, Model *model) {
+static Status find_tree(Call *call, const Space *space, HdbscanDetail *model) {
     const Result *previous = call_reusable(call, space);
-    const Model *earlier = previous != NULL ? previous->model : NULL;
+    const HdbscanDetail *earlier = RESULT_DETAIL(previous, HdbscanDetail);
     const bool reused = earlier != NULL && earlier->options.metric == model->options.metric &&
                         earlier->options.min_samples == model->options.min_samples;
     report_value(call->report, value_truth("reused", reused));
@@ -83,7 +83,7 @@ static void write_up(Call *call, const Space *space, const HdbscanOptions *optio
                 "Data Mining* (pp. 160-172). Springer.");
 }
 
-static Status report_fit(Call *call, const Result *result, const Model *model) {
+static Status report_fit(Call *call, const Result *result, const HdbscanDetail *model) {
     SCRATCH(scratch);
     const Clustering *clustering = &model->fit.clustering;
     const Dendrogram *tree = &model->reachability.tree;
@@ -118,7 +118,7 @@ static Status run(Call *call) {
     Clusterer clusterer;
     TRY(call_space(call, &space));
     TRY(make_clusterer(call, &space, &clusterer));
-    Model *model = ARENA_NEW(call->arena, Model);
+    HdbscanDetail *model = ARENA_NEW(call->arena, HdbscanDetail);
     TRY(arena_check(call->arena, call->error));
 
     model->options = *(const HdbscanOptions *)clusterer.options;
@@ -130,11 +130,10 @@ static Status run(Call *call) {
     Result *result;
     write_up(call, &space, &model->options);
     TRY(clustering_keep(call, &space, model->fit.clustering, clusterer, &result));
-    result->model = model;
+    RESULT_KEEP(result, HdbscanDetail, model);
     result->plots = plots;
     result_add_column(result, "strength", model->fit.strengths, 1);
-    distances_keep_placer(
-        result, (Adoption){.metric = model->options.metric, .reaches = model->fit.reaches});
+    TRY(distances_keep_model(result, NULL, model->fit.reaches + 1, call->error));
     return report_fit(call, result, model);
 }
 
@@ -164,5 +163,6 @@ const Command command_hdbscan = {
             {0},
         },
     .run = run,
+    .model = &nearest_neighbour_model_type,
     .clusterer = make_clusterer,
 };

@@ -32,7 +32,7 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
 }
 
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
-    const Kmeans *fit = request->result->model;
+    const Kmeans *fit = RESULT_DETAIL(request->result, Kmeans);
     const PlotGroups groups = scatter_clusters(request->state, request->result, figure->arena);
     ClusterMap map;
     TRY(clustering_draw_rows(request, &groups, figure, &map));
@@ -116,9 +116,9 @@ static Status run(Call *call) {
     Result *result;
     write_up(call, &space, options);
     TRY(clustering_keep(call, &space, fit->clustering, clusterer, &result));
-    result->model = fit;
+    RESULT_KEEP(result, Kmeans, fit);
     result->plots = plots;
-    result->placer = kmeans_placer(&fit->assigners);
+    result->model = kmeans_model(&fit->assigners);
     report_fit(call, &space, options, fit);
     return STATUS_OK;
 }
@@ -151,5 +151,6 @@ const Command command_kmeans = {
             {0},
         },
     .run = run,
+    .model = &kmeans_model_type,
     .clusterer = make_clusterer,
 };

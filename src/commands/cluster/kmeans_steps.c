@@ -24,7 +24,7 @@ static const char *describe_step(const KmeansStep *step, Arena *arena) {
 }
 
 static Status draw_step(const PlotRequest *request, Figure *figure) {
-    const KmeansStep *step = request->result->model;
+    const KmeansStep *step = RESULT_DETAIL(request->result, KmeansStep);
     PlotGroups groups = {.count = step->clustering.clusters, .title = request->result->name};
     groups.labels = step->stage != KMEANS_PLACED ? step->clustering.labels : NULL;
     ClusterMap map;
@@ -60,7 +60,7 @@ Status kmeans_steps_run(Call *call, const Space *space, const KmeansOptions *opt
 
     Result *result;
     TRY(call_begin_result(call, space, &result));
-    result->model = step;
+    RESULT_KEEP(result, KmeansStep, step);
     result->plots = step_plots;
 
     Report *report = call->report;

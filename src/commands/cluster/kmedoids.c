@@ -32,7 +32,7 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
 
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
     const Result *result = request->result;
-    const Kmedoids *fit = result->model;
+    const Kmedoids *fit = RESULT_DETAIL(result, Kmedoids);
     const PlotGroups groups = scatter_clusters(request->state, result, figure->arena);
     const Matrix medoids =
         matrix_take_rows(figure->arena, &result->space.sample.matrix, fit->rows, groups.count);
@@ -161,9 +161,9 @@ static Status run(Call *call) {
     Result *result;
     write_up(call, &space, clusterer.options, fit);
     TRY(clustering_keep(call, &space, fit->clustering, clusterer, &result));
-    result->model = fit;
+    RESULT_KEEP(result, Kmedoids, fit);
     result->plots = plots;
-    result->placer = kmedoids_placer(&fit->medoids);
+    result->model = kmedoids_model(&fit->medoids);
 
     report_fit(call, &space, fit);
     const ColumnList columns = space_source_columns(call->state, space.features, call->arena);
@@ -203,5 +203,6 @@ const Command command_kmedoids = {
             {0},
         },
     .run = run,
+    .model = &kmedoids_model_type,
     .clusterer = make_clusterer,
 };

@@ -209,7 +209,7 @@ static void list_twins(Call *call, const Space *space, const Twins *twins) {
 
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
     static const char *const names[] = {"others", "the row", "its nearest"};
-    const Twins *twins = request->result->model;
+    const Twins *twins = RESULT_DETAIL(request->result, Twins);
     int32_t *labels =
         ARENA_ARRAY(figure->arena, int32_t, request->result->space.sample.matrix.rows);
     TRY(arena_check(figure->arena, &request->task->error));
@@ -251,7 +251,7 @@ static Status run(Call *call) {
 
     Result *result;
     TRY(call_begin_result(call, &space, &result));
-    result->model = twins;
+    RESULT_KEEP(result, Twins, twins);
     result->plots = plots;
 
     report_sizes(call->report, "rows", numbers + 1, twins->count - 1);

@@ -9,13 +9,22 @@ enum {
     CLUSTERS_SHOWN = 20,
 };
 
-static Status require_placer(Call *call, const Result *fit) {
+static const char *list_commands_with_models(Call *call) {
+    const char **names = NULL;
+    size_t count = 0;
+    for (const Command *const *command = call->language->commands; *command != NULL; command++) {
+        if ((*command)->model != NULL) {
+            ARENA_APPEND(call->arena, names, count, (*command)->name);
+        }
+    }
+    return prose_list(call->arena, names, count);
+}
+
+static Status require_models(Call *call, const Result *fit) {
     for (const Result *step = fit; step != NULL; step = step->space.on) {
-        if (step->placer.label == NULL && step->placer.project == NULL) {
-            return FAIL(call->error,
-                        "%s has no rule for placing new rows. Those that have are pca, factor, "
-                        "ica, select and every clustering.",
-                        step->verb);
+        if (step->model.type == NULL) {
+            return FAIL(call->error, "%s has no rule for placing new rows. Those that have are %s.",
+                        step->verb, list_commands_with_models(call));
         }
     }
     return STATUS_OK;
@@ -108,10 +117,25 @@ static Status reduce(Call *call, const Result *last, Matrix *matrix) {
             step = step->space.on;
         }
         const Matrix input = *matrix;
-        TRY(step->placer.project(step->placer.model, &input, call->arena, matrix, call->task));
+        TRY(model_project(&step->model, &input, call->arena, matrix, call->task));
         done = step;
     }
     return STATUS_OK;
+}
+
+/* A model can have more clusters than its fit filled: a component that was no row's likeliest. */
+static size_t fitted_size(const Result *fit, size_t label) {
+    return label <= fit->clustering.clusters ? fit->clustering.sizes[label] : 0;
+}
+
+static const char *const *fitted_cluster_names(const Result *fit, Arena *arena) {
+    const char **names = fit->cluster_names != NULL
+                             ? ARENA_ARRAY(arena, const char *, fit->model.outputs + 1)
+                             : NULL;
+    for (size_t label = 0; names != NULL && label <= fit->clustering.clusters; label++) {
+        names[label] = fit->cluster_names[label];
+    }
+    return names;
 }
 
 static void report_sizes_beside_fit(Call *call, const Result *fit, const Result *result) {
@@ -130,8 +154,7 @@ static void report_sizes_beside_fit(Call *call, const Result *fit, const Result 
         grid_number(grid, (double)clustering->sizes[label]);
         grid_number(grid,
                     (double)clustering->sizes[label] / (double)result->space.sample.matrix.rows);
-        grid_number(grid,
-                    (double)fit->clustering.sizes[label] / (double)fit->space.sample.matrix.rows);
+        grid_number(grid, (double)fitted_size(fit, label) / (double)fit->space.sample.matrix.rows);
     }
     report_aside(
         call->report,
@@ -144,19 +167,19 @@ static Status place_in_clusters(Call *call, const Result *fit, Result *result) {
     Matrix matrix = result->space.sample.matrix;
     const Clustering clustering = {
         .labels = ARENA_ARRAY(call->arena, int32_t, matrix.rows),
-        .clusters = fit->clustering.clusters,
-        .sizes = ARENA_ARRAY(call->arena, size_t, fit->clustering.clusters + 1),
+        .clusters = fit->model.outputs,
+        .sizes = ARENA_ARRAY(call->arena, size_t, fit->model.outputs + 1),
         .criterion = (double)NAN,
     };
     TRY(arena_check(call->arena, call->error));
     TRY(reduce(call, fit->space.on, &matrix));
-    TRY(fit->placer.label(fit->placer.model, &matrix, clustering.labels, call->task));
+    TRY(model_label(&fit->model, &matrix, clustering.labels, call->task));
 
     for (size_t row = 0; row < matrix.rows; row++) {
         clustering.sizes[clustering.labels[row]]++;
     }
     result_set_clustering(result, clustering);
-    result->cluster_names = fit->cluster_names;
+    result->cluster_names = fitted_cluster_names(fit, call->arena);
     result->clusterer.metric = fit->clusterer.metric;
     result->plots = clustering_plots;
     report_sizes_beside_fit(call, fit, result);
@@ -165,7 +188,8 @@ static Status place_in_clusters(Call *call, const Result *fit, Result *result) {
 
 static Status draw_scores(const PlotRequest *request, Figure *figure) {
     const Scatter scatter = scatter_of_coordinates(request->result);
-    figure->title = request->result->model;
+    figure->title = arena_format(figure->arena, "%s: rows placed by %s", request->result->name,
+                                 RESULT_DETAIL(request->result, Result)->name);
     return scatter_draw(request, &scatter, figure);
 }
 
@@ -176,7 +200,7 @@ static Status place_on_axes(Call *call, const Result *fit, Result *result) {
     TRY(reduce(call, fit, &coordinates));
 
     TRY(result_set_coordinates(result, coordinates, call->task));
-    result->model = arena_format(call->arena, "%s: rows placed by %s", result->name, fit->name);
+    RESULT_KEEP(result, Result, fit);
     result->plots = score_plots;
     report_aside(call->report, "Their scores are the columns %s.1 onwards.", result->name);
     return STATUS_OK;
@@ -222,7 +246,7 @@ static void write_up(Call *call, const Result *fit, const Result *result) {
         const char *share = arena_format(
             arena, "%.1f%% in Cluster %zu (%.1f%% when fitted)",
             100 * (double)result->clustering.sizes[label] / (double)rows, label,
-            100 * (double)fit->clustering.sizes[label] / (double)fit->space.sample.matrix.rows);
+            100 * (double)fitted_size(fit, label) / (double)fit->space.sample.matrix.rows);
         ARENA_APPEND(arena, shares, count, share);
     }
     if (count > 0) {
@@ -236,7 +260,7 @@ static Status run(Call *call) {
     const Result *fit;
     Space space;
     TRY(results_require(call->state, call_text(call, "fit"), &fit, call->error));
-    TRY(require_placer(call, fit));
+    TRY(require_models(call, fit));
     TRY(present_space(call, fit, &space));
 
     /* The fit is no subject: fitting afresh to these rows must not make their placing stale. */
@@ -257,7 +281,7 @@ static Status run(Call *call) {
     report_count(call->report, "rows", space.sample.matrix.rows);
     report_say(call->report, "Placed %s by %s, as it was fitted and scaled on %s.", rows, fit->name,
                fitted_rows);
-    TRY(fit->placer.label != NULL ? place_in_clusters(call, fit, result)
+    TRY(result_is_clustering(fit) ? place_in_clusters(call, fit, result)
                                   : place_on_axes(call, fit, result));
     write_up(call, fit, result);
     return STATUS_OK;

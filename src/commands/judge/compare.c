@@ -12,7 +12,7 @@ typedef struct Comparison {
 } Comparison;
 
 static Status draw_table(const PlotRequest *request, Figure *figure) {
-    const Comparison *comparison = request->result->model;
+    const Comparison *comparison = RESULT_DETAIL(request->result, Comparison);
     const CrossedSide *sides = comparison->crossed.sides;
     figure->title =
         arena_format(figure->arena, "%s against %s: ARI %s",
@@ -139,7 +139,7 @@ static Status run(Call *call) {
     TRY(call_begin_result(call, NULL, &result));
     judged_attach(&sides[0].judged, result);
     judged_attach(&sides[1].judged, result);
-    result->model = comparison;
+    RESULT_KEEP(result, Comparison, comparison);
     result->plots = plots;
     report_comparison(call, comparison);
     comparison->circular = report_circularity(call, &sides[0].judged, &sides[1].judged);

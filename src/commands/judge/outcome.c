@@ -38,7 +38,7 @@ static const char *groups_name(const Outcome *outcome) {
 }
 
 static const char *drawn_name(const PlotRequest *request, size_t side, Figure *figure) {
-    const Outcome *outcome = request->result->model;
+    const Outcome *outcome = RESULT_DETAIL(request->result, Outcome);
     return judged_present_name(request->state, &outcome->crossed.sides[side].judged, figure->arena);
 }
 
@@ -79,7 +79,7 @@ static const char *group_name(const State *state, const Outcome *outcome, size_t
 }
 
 static Status draw_means(const PlotRequest *request, Figure *figure) {
-    const Outcome *outcome = request->result->model;
+    const Outcome *outcome = RESULT_DETAIL(request->result, Outcome);
     const size_t groups = outcome->crossed.sides[0].clustering.clusters;
     const char **names = ARENA_ARRAY(figure->arena, const char *, groups);
     TRY(arena_check(figure->arena, &request->task->error));
@@ -231,7 +231,7 @@ static Status test_numbers(Call *call, Outcome *outcome) {
 /* ---- Categories */
 
 static Status draw_shares(const PlotRequest *request, Figure *figure) {
-    const Outcome *outcome = request->result->model;
+    const Outcome *outcome = RESULT_DETAIL(request->result, Outcome);
     figure->title = arena_format(figure->arena, "%s within each group of %s",
                                  drawn_name(request, 1, figure), drawn_name(request, 0, figure));
     if (outcome->circular != NULL) {
@@ -332,7 +332,7 @@ static Status run(Call *call) {
     TRY(call_begin_result(call, NULL, &result));
     judged_attach(&groups->judged, result);
     result_add_read(result, column);
-    result->model = outcome;
+    RESULT_KEEP(result, Outcome, outcome);
     result->plots = categories ? category_plots : number_plots;
     return STATUS_OK;
 }

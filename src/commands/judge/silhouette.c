@@ -9,14 +9,14 @@ enum {
     CLUSTERS_SHOWN = 20,
 };
 
-typedef struct Model {
+typedef struct SilhouetteDetail {
     Judged judged;
     Metric metric;
     Silhouette silhouette;
-} Model;
+} SilhouetteDetail;
 
 static Status draw_widths(const PlotRequest *request, Figure *figure) {
-    const Model *model = request->result->model;
+    const SilhouetteDetail *model = RESULT_DETAIL(request->result, SilhouetteDetail);
     const PlotGroups groups =
         clustering_judged_groups(request->state, &model->judged, figure->arena);
     clustering_chart_silhouette(&model->silhouette, &model->judged.space, model->metric, &groups,
@@ -54,7 +54,7 @@ static Status add_columns(Result *result, const Silhouette *silhouette, Error *e
     return STATUS_OK;
 }
 
-static void report_clusters(Report *report, const Model *model) {
+static void report_clusters(Report *report, const SilhouetteDetail *model) {
     const Clustering *clustering = &model->judged.clustering;
     Grid *grid = report_grid(report, "silhouettes", NULL);
     grid_caption(
@@ -73,7 +73,7 @@ static void report_clusters(Report *report, const Model *model) {
     }
 }
 
-static void report_finding(Call *call, const Model *model) {
+static void report_finding(Call *call, const SilhouetteDetail *model) {
     Report *report = call->report;
     const Judged *judged = &model->judged;
     const Silhouette *silhouette = &model->silhouette;
@@ -120,7 +120,7 @@ static void report_finding(Call *call, const Model *model) {
     clustering_cite_silhouette(report);
 }
 
-static void report_values(Report *report, const Model *model) {
+static void report_values(Report *report, const SilhouetteDetail *model) {
     const Clustering *clustering = &model->judged.clustering;
     const Silhouette *silhouette = &model->silhouette;
     report_number(report, "mean", silhouette->mean);
@@ -134,7 +134,7 @@ static void report_values(Report *report, const Model *model) {
 }
 
 static Status run(Call *call) {
-    Model *model = ARENA_NEW(call->arena, Model);
+    SilhouetteDetail *model = ARENA_NEW(call->arena, SilhouetteDetail);
     TRY(arena_check(call->arena, call->error));
     const Judged *judged = &model->judged;
     TRY(judged_take(call, &model->judged));
@@ -148,7 +148,7 @@ static Status run(Call *call) {
     Result *result;
     TRY(call_begin_result(call, &judged->space, &result));
     judged_attach(judged, result);
-    result->model = model;
+    RESULT_KEEP(result, SilhouetteDetail, model);
     result->plots = plots;
     TRY(add_columns(result, &model->silhouette, call->error));
 

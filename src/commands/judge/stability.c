@@ -317,7 +317,7 @@ static Status run(Call *call) {
     TRY(call_begin_result(call, &study->judged.space, &result));
     judged_attach(&study->judged, result);
     result_add_column(result, NULL, study->real.row_stability, 1);
-    result->model = study;
+    RESULT_KEEP(result, StabilityStudy, study);
     result->plots = stability_plots;
     report_study(call, study, &solution, &options);
     return STATUS_OK;

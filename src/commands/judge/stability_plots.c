@@ -4,7 +4,7 @@
 #include "plot/charts.h"
 
 static Status draw_bars(const PlotRequest *request, Figure *figure) {
-    const StabilityStudy *study = request->result->model;
+    const StabilityStudy *study = RESULT_DETAIL(request->result, StabilityStudy);
     const PlotGroups groups =
         clustering_judged_groups(request->state, &study->judged, figure->arena);
     TRY(arena_check(figure->arena, &request->task->error));
@@ -62,7 +62,7 @@ static void name_blocks(Figure *figure, const StabilityStudy *study, const PlotG
 }
 
 static Status draw_consensus(const PlotRequest *request, Figure *figure) {
-    const StabilityStudy *study = request->result->model;
+    const StabilityStudy *study = RESULT_DETAIL(request->result, StabilityStudy);
     const size_t count = study->real.witness_count;
     const PlotGroups groups =
         clustering_judged_groups(request->state, &study->judged, figure->arena);
@@ -95,7 +95,7 @@ static Status draw_consensus(const PlotRequest *request, Figure *figure) {
 }
 
 static Status draw_rows(const PlotRequest *request, Figure *figure) {
-    const StabilityStudy *study = request->result->model;
+    const StabilityStudy *study = RESULT_DETAIL(request->result, StabilityStudy);
     const PlotGroups groups =
         clustering_judged_groups(request->state, &study->judged, figure->arena);
     PlotRequest shaded = *request;

@@ -36,7 +36,7 @@ static Figure method_panel(const Taxometric *taxometric, size_t method, Arena *a
 }
 
 static Status draw_curves(const PlotRequest *request, Figure *figure) {
-    const Taxometric *taxometric = request->result->model;
+    const Taxometric *taxometric = RESULT_DETAIL(request->result, Taxometric);
     figure->title = arena_format(figure->arena, "CCFI %s: which curve do the data follow?",
                                  number_bounded(taxometric->ccfi, 2).text);
 
@@ -73,7 +73,7 @@ static void add_band(Figure *figure, const Taxometric *taxometric, size_t method
 }
 
 static Status draw_bands(const PlotRequest *request, Figure *figure) {
-    const Taxometric *taxometric = request->result->model;
+    const Taxometric *taxometric = RESULT_DETAIL(request->result, Taxometric);
     figure->title = "Bands of two classes (top) and of a dimension";
     figure->panel_columns = taxometric_methods(taxometric);
     figure_add_note(figure, "grey: 2 SD around the simulated curves");
@@ -223,7 +223,7 @@ static Status run(Call *call) {
 
     Result *result;
     TRY(call_begin_result(call, &space, &result));
-    result->model = taxometric;
+    RESULT_KEEP(result, Taxometric, taxometric);
     result->plots = plots;
     report_taxometric(call, &space, taxometric);
     return STATUS_OK;

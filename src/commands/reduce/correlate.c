@@ -26,7 +26,7 @@ typedef struct CorrelateModel {
 } CorrelateModel;
 
 static Status draw_heat_map(const PlotRequest *request, Figure *figure) {
-    const CorrelateModel *model = request->result->model;
+    const CorrelateModel *model = RESULT_DETAIL(request->result, CorrelateModel);
     figure->title =
         arena_format(figure->arena, "Correlations (%s)", correlations_name(model->method));
     correlations_draw(
@@ -282,7 +282,7 @@ static Status run(Call *call) {
                                  &model->method));
     TRY(correlation_matrix(&matrix, model->method, call->arena, &model->correlations, call->task));
 
-    call->result->model = model;
+    RESULT_KEEP(call->result, CorrelateModel, model);
     call->result->plots = plots;
     TRY(report_correlations(call, model));
     if (rows_note != NULL) {

@@ -24,7 +24,7 @@ typedef struct FactorModel {
 } FactorModel;
 
 static Status draw_scree(const PlotRequest *request, Figure *figure) {
-    const FactorModel *model = request->result->model;
+    const FactorModel *model = RESULT_DETAIL(request->result, FactorModel);
     const size_t features = model->loadings.values.rows;
     const Scree scree = {
         .eigenvalues = model->factors.source.eigenvalues,
@@ -239,6 +239,7 @@ static Status run(Call *call) {
 
     Result *result;
     TRY(loadings_begin_result(call, &space, &model->loadings, &model->factors.projection, &result));
+    RESULT_KEEP(result, FactorModel, model);
     result->plots = plots;
     result->reducer = factor_reducer(options);
     report_factors(call, &space, model);
@@ -275,4 +276,5 @@ const Command command_factor = {
         },
     .role = ROLE_FACTORING,
     .run = run,
+    .model = &projection_model_type,
 };

@@ -24,7 +24,7 @@ typedef struct Pattern {
 } Pattern;
 
 static const Matrix *values_of(const Result *result) {
-    return &((const Loadings *)result->model)->values;
+    return &RESULT_DETAIL(result, Loadings)->values;
 }
 
 bool factor_names_suit(const Result *result) {
@@ -121,7 +121,7 @@ static size_t find_pattern(const Pattern *pattern, const Matrix *values, double 
 }
 
 static Status follow_pattern(Call *call, const Result *result, size_t *number) {
-    const char *noun = ((const Loadings *)result->model)->noun;
+    const char *noun = RESULT_DETAIL(result, Loadings)->noun;
     const char *text = call_text(call, "text");
     const Matrix *values = values_of(result);
     const size_t saved = *number;
@@ -157,7 +157,7 @@ static Status follow_pattern(Call *call, const Result *result, size_t *number) {
 }
 
 static Status put_name(Call *call, const Result *result, size_t number, const char *name) {
-    const Loadings *loadings = result->model;
+    const Loadings *loadings = RESULT_DETAIL(result, Loadings);
     const size_t count = loadings->values.columns;
     const char **names = ARENA_COPY(call->arena, const char *, result->coordinate_names, count);
     const char **titles = ARENA_COPY(call->arena, const char *, result->axis_titles, count);
@@ -181,7 +181,7 @@ static Status put_name(Call *call, const Result *result, size_t number, const ch
 }
 
 Status factor_names_give(Call *call, const Result *result) {
-    const Loadings *loadings = result->model;
+    const Loadings *loadings = RESULT_DETAIL(result, Loadings);
     const size_t typed_number = call_size(call, "cluster");
     size_t number = typed_number;
     TRY(results_require_fresh(call->state, result, call->error));

@@ -162,4 +162,5 @@ const Command command_ica = {
             {0},
         },
     .run = run,
+    .model = &projection_model_type,
 };

@@ -55,8 +55,8 @@ Status loadings_begin_result(Call *call, const Space *space, const Loadings *loa
             loadings_axis_title(loadings, column, (*result)->coordinate_names[column], call->arena);
     }
     (*result)->axis_titles = titles;
-    (*result)->model = loadings;
-    (*result)->placer = projection_placer(projection);
+    RESULT_KEEP(*result, Loadings, loadings);
+    (*result)->model = projection_model(projection);
     call_settle_number(call, "n", (double)count);
     report_count(call->report, "n", count);
     return STATUS_OK;
@@ -94,7 +94,7 @@ static void report_oblique(Call *call, const char *noun, const Matrix *values) {
 
 void loadings_report_rotation(Call *call, RotationOptions options, const Matrix *correlations,
                               bool converged) {
-    const Loadings *loadings = call->result->model;
+    const Loadings *loadings = RESULT_DETAIL(call->result, Loadings);
     Report *report = call->report;
     if (options.kind == ROTATION_NONE) {
         return;
@@ -145,7 +145,7 @@ Status loadings_rank(const Matrix *values, const size_t *columns, size_t count, 
 }
 
 const char *loadings_strongest(const Result *result, size_t column, Arena *arena) {
-    const Matrix *values = &((const Loadings *)result->model)->values;
+    const Matrix *values = &RESULT_DETAIL(result, Loadings)->values;
     SCRATCH(scratch);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, values->rows);
     Error ignored;
@@ -168,7 +168,7 @@ const char *loadings_strongest(const Result *result, size_t column, Arena *arena
 
 static void describe_columns(Call *call) {
     const Result *result = call->result;
-    const Loadings *loadings = result->model;
+    const Loadings *loadings = RESULT_DETAIL(result, Loadings);
     const char *noun = prose_capitalised(call->arena, loadings->noun);
     for (size_t column = 0; column < size_min(loadings->values.columns, SQUARE_SHOWN); column++) {
         report_prose(call->report, PROSE_RESULTS,
@@ -181,7 +181,7 @@ static void describe_columns(Call *call) {
 
 void loadings_report(Call *call, const FeatureColumn *extra) {
     const Result *result = call->result;
-    const Loadings *loadings = result->model;
+    const Loadings *loadings = RESULT_DETAIL(result, Loadings);
     const Matrix *values = &loadings->values;
     report_texts(call->report, "names", result->space.names, values->rows);
     report_matrix(call->report, "loadings", values);

@@ -5,7 +5,7 @@
 #include "learn/reduce/rotation.h"
 #include "shell/call.h"
 
-/* The first member of each such result's model, so that its plots can find it. */
+/* A detail of each such result, so that its plots can find it. */
 typedef struct Loadings {
     const char *noun;     /* "component" */
     const char *measure;  /* what a value is, such as "correlation" */
@@ -34,8 +34,8 @@ typedef struct FeatureColumn {
 /* Reads `rotate=` and `kaiser=`. */
 RotationOptions loadings_take_rotation(Call *call);
 
-/* Begins the call's result, with the projection's scores as its coordinates. The loadings, which
- * become its model, and the projection must live in the call's arena. */
+/* Begins the call's result, with the projection's scores as its coordinates. The loadings, and
+ * the projection that becomes its model, must live in the call's arena. */
 MUST_CHECK Status loadings_begin_result(Call *call, const Space *space, const Loadings *loadings,
                                         const Projection *projection, Result **result);
 

@@ -42,7 +42,7 @@ static void note_first(const Loadings *loadings, size_t shown, Figure *figure) {
 /* Which features to show for these components: all, or the `most` with the largest loadings. */
 static Status choose_features(const PlotRequest *request, const size_t *components, size_t count,
                               size_t most, Figure *figure, const bool **chosen) {
-    const Loadings *loadings = request->result->model;
+    const Loadings *loadings = RESULT_DETAIL(request->result, Loadings);
     const size_t features = loadings->values.rows;
     uint32_t *order = ARENA_ARRAY(figure->arena, uint32_t, features);
     bool *shown = ARENA_ARRAY(figure->arena, bool, features);
@@ -62,7 +62,7 @@ static Status choose_features(const PlotRequest *request, const size_t *componen
 
 Status loadings_draw_bars(const PlotRequest *request, Figure *figure) {
     const Result *result = request->result;
-    const Loadings *loadings = result->model;
+    const Loadings *loadings = RESULT_DETAIL(result, Loadings);
     size_t components[BAR_PANELS] = {0, 1, 2, 3, 4};
     size_t count = size_min(BAR_PANELS, loadings->values.columns);
     if (request->x != NULL || request->y != NULL) {
@@ -106,7 +106,7 @@ Status loadings_draw_bars(const PlotRequest *request, Figure *figure) {
 
 Status loadings_draw_heat_map(const PlotRequest *request, Figure *figure) {
     const Result *result = request->result;
-    const Loadings *loadings = result->model;
+    const Loadings *loadings = RESULT_DETAIL(result, Loadings);
     const Matrix shown = matrix_create(figure->arena, loadings->values.rows,
                                        size_min(loadings->values.columns, MOST_HEAT_COLUMNS));
     TRY(arena_check(figure->arena, &request->task->error));
@@ -141,7 +141,7 @@ Status loadings_draw_scores(const PlotRequest *request, Figure *figure) {
 
 /* The factor by which the longest arrow comes near the edge of the points, on either axis. */
 static double arrow_scale(const Result *result, const size_t components[2]) {
-    const Matrix *loadings = &((const Loadings *)result->model)->values;
+    const Matrix *loadings = &RESULT_DETAIL(result, Loadings)->values;
     double scale = INFINITY;
     for (size_t axis = 0; axis < 2; axis++) {
         double farthest = 0;
@@ -160,7 +160,7 @@ static double arrow_scale(const Result *result, const size_t components[2]) {
 
 Status loadings_draw_biplot(const PlotRequest *request, Figure *figure) {
     const Result *result = request->result;
-    const Loadings *loadings = result->model;
+    const Loadings *loadings = RESULT_DETAIL(result, Loadings);
     if (loadings->values.columns < 2) {
         return FAIL(&request->task->error, "A biplot needs 2 %ss, but %s has 1. Run it with n=2.",
                     loadings->noun, result->name);

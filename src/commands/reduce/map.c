@@ -9,7 +9,7 @@
 
 static Status draw_map(const PlotRequest *request, Figure *figure) {
     const Result *result = request->result;
-    const Map *map = result->model;
+    const Map *map = RESULT_DETAIL(result, Map);
     Scatter scatter = scatter_of_coordinates(result);
     scatter.equal_aspect = true;
     if (map->coordinates.columns == 3 && scatter_keeps_axes(request)) {
@@ -80,7 +80,7 @@ Status map_keep(Call *call, const Space *space, const Map *map) {
     Result *result;
     TRY(call_begin_result(call, space, &result));
     TRY(result_set_coordinates(result, map->coordinates, call->task));
-    result->model = map;
+    RESULT_KEEP(result, Map, map);
     result->plots = plots;
     result->reducer = map->reducer;
 

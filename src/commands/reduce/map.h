@@ -35,6 +35,6 @@ bool map_wants_exact(const Call *call);
 /* Identical rows are embedded once, so limits on options go by this count. */
 MUST_CHECK Status map_count_rows(Call *call, const Space *space, size_t *distinct_rows);
 
-/* Makes the result, with `map` as its model, and reports its trustworthiness. The map must live in
- * the call's arena; it may be the first member of a larger model. */
+/* Makes the result, with `map` as a detail, and reports its trustworthiness. The map must live in
+ * the call's arena. */
 MUST_CHECK Status map_keep(Call *call, const Space *space, const Map *map);

@@ -22,14 +22,14 @@ typedef struct NetworkModel {
 } NetworkModel;
 
 static Status draw_network(const PlotRequest *request, Figure *figure) {
-    const Matrix *weights = &((const NetworkModel *)request->result->model)->network.weights;
+    const Matrix *weights = &RESULT_DETAIL(request->result, NetworkModel)->network.weights;
     figure->title = "Network of partial correlations";
     chart_network(figure, request->result->space.names, weights->rows, weights->values, NULL);
     return STATUS_OK;
 }
 
 static Status draw_strength(const PlotRequest *request, Figure *figure) {
-    const NetworkModel *model = request->result->model;
+    const NetworkModel *model = RESULT_DETAIL(request->result, NetworkModel);
     const size_t count = model->network.weights.rows;
     figure->title = "Strength of each feature";
     chart_bars(figure, &(BarChart){.count = count,
@@ -42,14 +42,14 @@ static Status draw_strength(const PlotRequest *request, Figure *figure) {
 }
 
 static Status draw_heat_map(const PlotRequest *request, Figure *figure) {
-    const NetworkModel *model = request->result->model;
+    const NetworkModel *model = RESULT_DETAIL(request->result, NetworkModel);
     figure->title = "Regularised partial correlations";
     correlations_draw(&model->network.weights, request->result->space.names, false, figure);
     return STATUS_OK;
 }
 
 static Status draw_ebic(const PlotRequest *request, Figure *figure) {
-    const Network *network = &((const NetworkModel *)request->result->model)->network;
+    const Network *network = &RESULT_DETAIL(request->result, NetworkModel)->network;
     double powers[NETWORK_PENALTIES];
     for (size_t step = 0; step < NETWORK_PENALTIES; step++) {
         powers[step] = real_log10(network->penalties[step]);
@@ -172,7 +172,7 @@ static Status run(Call *call) {
 
     Result *result;
     TRY(call_begin_result(call, &space, &result));
-    result->model = model;
+    RESULT_KEEP(result, NetworkModel, model);
     result->plots = plots;
     say_finding(call, model, method);
     correlations_warn_if_smoothed(call, &source);

@@ -10,7 +10,7 @@ enum {
 };
 
 static Status draw_scree(const PlotRequest *request, Figure *figure) {
-    const Horn *horn = request->result->model;
+    const Horn *horn = RESULT_DETAIL(request->result, Horn);
     const double total = (double)request->result->space.sample.matrix.columns;
     return scree_draw(&(Scree){horn->observed, horn->count, total, horn->components, horn}, figure,
                       &request->task->error);
@@ -88,7 +88,7 @@ static Status run(Call *call) {
 
     Result *result;
     TRY(call_begin_result(call, &space, &result));
-    result->model = horn;
+    RESULT_KEEP(result, Horn, horn);
     result->plots = plots;
     report_horn(call, horn, options);
     return STATUS_OK;

@@ -24,14 +24,14 @@ typedef struct PcaModel {
 } PcaModel;
 
 static Status draw_scree(const PlotRequest *request, Figure *figure) {
-    const PcaModel *model = request->result->model;
+    const PcaModel *model = RESULT_DETAIL(request->result, PcaModel);
     Scree scree = model->scree;
     scree.noise = model->of_correlations ? scree_find_noise(request) : NULL;
     return scree_draw(&scree, figure, &request->task->error);
 }
 
 static Status draw_steps(const PlotRequest *request, Figure *figure) {
-    const PcaModel *model = request->result->model;
+    const PcaModel *model = RESULT_DETAIL(request->result, PcaModel);
     return pca_steps_draw(request, model->step, figure);
 }
 
@@ -249,6 +249,7 @@ static Status run(Call *call) {
     TRY(describe(call, &space, model));
     Result *result;
     TRY(loadings_begin_result(call, &space, &model->loadings, &components->projection, &result));
+    RESULT_KEEP(result, PcaModel, model);
     result->plots = model->step == PCA_STEP_OFF ? plots : step_plots;
     result->reducer = components_reducer(&model->options);
 
@@ -303,4 +304,5 @@ const Command command_pca = {
         },
     .role = ROLE_FACTORING,
     .run = run,
+    .model = &projection_model_type,
 };

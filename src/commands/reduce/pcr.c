@@ -32,7 +32,7 @@ typedef struct PcrModel {
 
 static Status draw_curve(const PlotRequest *request, const double *values, const char *label,
                          Figure *figure) {
-    const PcrModel *model = request->result->model;
+    const PcrModel *model = RESULT_DETAIL(request->result, PcrModel);
     figure->title = arena_format(figure->arena, "Predicting %s in held-out rows",
                                  retell_name(request->state, model->target, figure->arena));
     figure->x = (PlotAxis){.label = "components", .whole = true};
@@ -42,24 +42,24 @@ static Status draw_curve(const PlotRequest *request, const double *values, const
 }
 
 static Status draw_r2(const PlotRequest *request, Figure *figure) {
-    return draw_curve(request, ((const PcrModel *)request->result->model)->pcr.r2, "R-squared",
+    return draw_curve(request, RESULT_DETAIL(request->result, PcrModel)->pcr.r2, "R-squared",
                       figure);
 }
 
 static Status draw_mae(const PlotRequest *request, Figure *figure) {
-    const PcrModel *model = request->result->model;
+    const PcrModel *model = RESULT_DETAIL(request->result, PcrModel);
     return draw_curve(request, model->pcr.mae, "mean absolute error", figure);
 }
 
 static Status draw_accuracy(const PlotRequest *request, Figure *figure) {
-    const PcrModel *model = request->result->model;
+    const PcrModel *model = RESULT_DETAIL(request->result, PcrModel);
     figure_add_rule(figure,
                     &(PlotRule){model->commonest_share, .ink = INK_MUTED, .label = "guessing"});
     return draw_curve(request, model->pcr.accuracy, "accuracy", figure);
 }
 
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
-    const PcrModel *model = request->result->model;
+    const PcrModel *model = RESULT_DETAIL(request->result, PcrModel);
     const char *name = retell_name(request->state, model->target, figure->arena);
     const Scatter scatter = {
         .count = request->result->space.sample.matrix.rows,
@@ -334,7 +334,7 @@ static Status run(Call *call) {
     }
     result_add_read(result, model->target);
     result_add_column(result, NULL, model->pcr.predictions, 1);
-    result->model = model;
+    RESULT_KEEP(result, PcrModel, model);
     result->plots = model->pcr.accuracy != NULL ? class_plots : number_plots;
 
     say_finding(call, model);

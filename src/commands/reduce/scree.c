@@ -61,9 +61,10 @@ Status scree_draw(const Scree *scree, Figure *figure, Error *error) {
 const Horn *scree_find_noise(const PlotRequest *request) {
     for (size_t index = request->state->result_count; index-- > 0;) {
         const Result *result = request->state->results[index].result;
-        if (text_equal(result->verb, "parallel") &&
+        const Horn *horn = RESULT_DETAIL(result, Horn);
+        if (horn != NULL &&
             result->space.sample.matrix.values == request->result->space.sample.matrix.values) {
-            return result->model;
+            return horn;
         }
     }
     return NULL;

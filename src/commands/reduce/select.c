@@ -10,7 +10,7 @@ enum {
 };
 
 static Status draw_coverage(const PlotRequest *request, Figure *figure) {
-    const Subset *subset = request->result->model;
+    const Subset *subset = RESULT_DETAIL(request->result, Subset);
     const Matrix shares = matrix_create(figure->arena, 2, subset->count);
     TRY(arena_check(figure->arena, &request->task->error));
     for (size_t step = 0; step < subset->count; step++) {
@@ -103,10 +103,10 @@ static Status run(Call *call) {
         mentions[step] = space_mention(&space, subset->features[step], call->arena);
     }
     result->axis_titles = names;
-    result->model = subset;
+    RESULT_KEEP(result, Subset, subset);
     result->plots = plots;
     result->reducer = subset_reducer(&subset->count);
-    result->placer = projection_placer(&subset->projection);
+    result->model = projection_model(&subset->projection);
 
     say_finding(call, subset, mentions);
     report_tables(call, &space, subset);
@@ -140,4 +140,5 @@ const Command command_select = {
             {0},
         },
     .run = run,
+    .model = &projection_model_type,
 };

@@ -40,7 +40,7 @@ static Status read_options(Call *call, size_t rows, UmapOptions *options) {
 
 static Status find_graph(Call *call, const Space *space, UmapModel *model) {
     const Result *replaced = call_reusable(call, space);
-    const UmapModel *earlier = replaced != NULL ? replaced->model : NULL;
+    const UmapModel *earlier = RESULT_DETAIL(replaced, UmapModel);
     const bool reused = earlier != NULL && earlier->graph.metric == model->options.metric &&
                         earlier->options.neighbours == model->options.neighbours &&
                         earlier->options.exact == model->options.exact;
@@ -124,6 +124,7 @@ static Status run(Call *call) {
     TRY(umap_embed(&model->graph, options, call_seed(call), call->arena, &model->map.coordinates,
                    call->task));
     TRY(map_keep(call, &space, &model->map));
+    RESULT_KEEP(call->result, UmapModel, model);
     describe(call, model);
     return STATUS_OK;
 }

@@ -4,36 +4,43 @@
 
 #include <string.h>
 
-static Status place(const void *model, const Matrix *matrix, int32_t *labels, Task *task) {
-    SCRATCH(scratch);
-    const Adoption *adoption = model;
-    uint32_t *rows = ARENA_ARRAY(scratch, uint32_t, adoption->matrix.rows);
-    TRY(arena_check(scratch, &task->error));
-
-    size_t count = 0;
-    for (uint32_t row = 0; row < adoption->matrix.rows; row++) {
-        if (adoption->eligible == NULL || adoption->eligible[row]) {
-            rows[count++] = row;
-        }
-    }
-    memset(labels, 0, matrix->rows * sizeof *labels);
-    if (count == 0) {
+static Status label_rows(const void *parameters, const Matrix *matrix, int32_t *labels,
+                         Task *task) {
+    const NearestNeighbour *rule = parameters;
+    if (rule->rows.rows == 0) {
+        memset(labels, 0, matrix->rows * sizeof *labels);
         return STATUS_OK;
     }
 
+    SCRATCH(scratch);
     Neighbours nearest;
-    const Matrix adopters = matrix_take_rows(scratch, &adoption->matrix, rows, count);
-    TRY(arena_check(scratch, &task->error));
-    TRY(neighbours_query(&adopters, matrix, adoption->metric, 1, scratch, &nearest, task));
-
+    TRY(neighbours_query(&rule->rows, matrix, rule->metric, 1, scratch, &nearest, task));
     for (size_t row = 0; row < matrix->rows; row++) {
-        const int32_t label = adoption->labels[rows[nearest.indices[row]]];
-        const double reach = adoption->reaches ? adoption->reaches[label] : adoption->reach;
-        labels[row] = nearest.distances[row] <= reach ? label : 0;
+        const int32_t label = rule->labels[nearest.indices[row]];
+        const bool beyond =
+            label > 0 && rule->radii != NULL && nearest.distances[row] > rule->radii[label - 1];
+        labels[row] = beyond ? 0 : label;
     }
     return STATUS_OK;
 }
 
-Placer adoption_placer(const Adoption *adoption) {
-    return (Placer){.label = place, .model = adoption};
+const ModelType nearest_neighbour_model_type = {
+    .name = "nearest_neighbor",
+    .size = sizeof(NearestNeighbour),
+    .fields =
+        (const ModelField[]){
+            {"metric", MODEL_CHOICE, offsetof(NearestNeighbour, metric), .choices = metric_names},
+            {"rows", MODEL_MATRIX, offsetof(NearestNeighbour, rows), .length = MODEL_ROWS,
+             .columns = MODEL_INPUTS},
+            {"labels", MODEL_LABELS, offsetof(NearestNeighbour, labels), .length = MODEL_ROWS},
+            {"radii", MODEL_NUMBERS, offsetof(NearestNeighbour, radii), .length = MODEL_OUTPUTS,
+             .optional = true, .nonnegative = true},
+            {0},
+        },
+    .holds_rows = true,
+    .label = label_rows,
+};
+
+Model nearest_neighbour_model(const NearestNeighbour *rule, size_t clusters) {
+    return (Model){&nearest_neighbour_model_type, rule, rule->rows.columns, clusters};
 }

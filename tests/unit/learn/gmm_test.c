@@ -122,16 +122,16 @@ TEST(units_and_offsets_change_no_label) {
     }
 }
 
-TEST(the_placer_repeats_the_labels_and_copes_with_a_wild_row) {
+TEST(the_model_repeats_the_labels_and_copes_with_a_wild_row) {
     SCRATCH(arena);
     Task task = task_start(2, NULL);
     const Matrix matrix = made_blobs(arena, 1000, 3, 4, 1.5, 3);
     const Gmm fit = fit_with(options_for(4), &matrix, 1, arena);
-    const Placer placer = gmm_placer(&fit.mixture);
+    const Model model = mixture_model(&fit.mixture);
 
     int32_t labels[1000];
     matrix.values[2999] = 1e200;
-    assert_ok(placer.label(placer.model, &matrix, labels, &task), &task.error);
+    assert_ok(model_label(&model, &matrix, labels, &task), &task.error);
     assert_memory_equal(labels, fit.clustering.labels, 999 * sizeof(int32_t));
     assert_in_range(labels[999], 1, 4);
 }

@@ -179,7 +179,7 @@ TEST(steps_lower_the_inertia_and_end_where_one_start_does) {
     assert_near(previous, fit_with(options, &matrix, 1, arena).clustering.criterion, 1e-9);
 }
 
-TEST(the_placer_gives_the_fitted_rows_their_labels) {
+TEST(the_model_gives_the_fitted_rows_their_labels) {
     SCRATCH(arena);
     Task task = task_start(2, NULL);
     const Matrix matrix = made_blobs(arena, 2000, 4, 1, 0, 7);
@@ -188,8 +188,8 @@ TEST(the_placer_gives_the_fitted_rows_their_labels) {
     const Kmeans fit = fit_with(options, &matrix, 1, arena);
 
     int32_t labels[2000];
-    const Placer placer = kmeans_placer(&fit.assigners);
-    assert_ok(placer.label(placer.model, &matrix, labels, &task), &task.error);
+    const Model model = kmeans_model(&fit.assigners);
+    assert_ok(model_label(&model, &matrix, labels, &task), &task.error);
     assert_memory_equal(labels, fit.clustering.labels, sizeof labels);
 }
 

@@ -68,7 +68,7 @@ TEST(samples_keep_a_small_far_cluster_on_any_threads) {
     assert_memory_equal(fit.rows, fit_with(options, &matrix, 3, arena).rows, 3 * sizeof(int32_t));
 }
 
-TEST(the_placer_breaks_ties_as_the_fit_did) {
+TEST(the_model_breaks_ties_as_the_fit_did) {
     SCRATCH(arena);
     Task task = task_start(1, NULL);
     const Matrix matrix = made_blobs(arena, 300, 3, 1, 0, 2);
@@ -80,7 +80,7 @@ TEST(the_placer_breaks_ties_as_the_fit_did) {
     const Kmedoids fit = fit_with(options, &matrix, 1, arena);
 
     int32_t labels[300];
-    const Placer placer = kmedoids_placer(&fit.medoids);
-    assert_ok(placer.label(placer.model, &matrix, labels, &task), &task.error);
+    const Model model = kmedoids_model(&fit.medoids);
+    assert_ok(model_label(&model, &matrix, labels, &task), &task.error);
     assert_memory_equal(labels, fit.clustering.labels, sizeof labels);
 }

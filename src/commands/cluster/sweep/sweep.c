@@ -243,7 +243,7 @@ static Status run(Call *call) {
 
     Result *result;
     TRY(call_begin_result(call, &plan.space, &result));
-    result->model = model;
+    RESULT_KEEP(result, SweepModel, model);
     result->plots = sweep_plots(model);
     call->facts.compared = plan.method->name;
     call->facts.varied = plan.option->name;

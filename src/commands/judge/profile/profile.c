@@ -21,16 +21,16 @@ enum {
 static const double SLIGHT = 0.2;
 static const double CLEAR = 0.5;
 
-typedef struct Model {
+typedef struct ProfileDetail {
     Judged judged;
     Profile profile;
     const char **mentions; /* of its columns */
-} Model;
+} ProfileDetail;
 
 /* ---- Plots */
 
 static Status draw_as(const PlotRequest *request, ProfileChart chart, Figure *figure) {
-    const Model *model = request->result->model;
+    const ProfileDetail *model = RESULT_DETAIL(request->result, ProfileDetail);
     const PlotGroups groups =
         clustering_judged_groups(request->state, &model->judged, figure->arena);
     Profile profile = model->profile;
@@ -68,7 +68,8 @@ static const PlotKind plots[] = {
 
 /* Such as "high on a (+1.2) and b (+0.6)", for the z-scores of this sign; NULL if none stands out.
  */
-static const char *name_traits(const Model *model, size_t cluster, double sign, Arena *arena) {
+static const char *name_traits(const ProfileDetail *model, size_t cluster, double sign,
+                               Arena *arena) {
     const Profile *profile = &model->profile;
     const double *z = matrix_row(&profile->z, cluster);
     size_t top[TRAITS + 1];
@@ -104,7 +105,7 @@ static const char *name_traits(const Model *model, size_t cluster, double sign, 
                         sign > 0 ? "high" : "low", text_list(arena, items, count, "and", count));
 }
 
-static void report_words(Call *call, const Model *model) {
+static void report_words(Call *call, const ProfileDetail *model) {
     const Judged *judged = &model->judged;
     const size_t clusters = judged->clustering.clusters;
     for (size_t cluster = 0; cluster < size_min(clusters, CLUSTERS_IN_WORDS); cluster++) {
@@ -153,7 +154,7 @@ static Grid *begin_grid(Report *report, const char *name, const char *title, con
     return grid;
 }
 
-static void report_grids(Report *report, const Model *model) {
+static void report_grids(Report *report, const ProfileDetail *model) {
     const Profile *profile = &model->profile;
     Grid *means = begin_grid(report, "profile", "Means", &model->judged, GRID_BRIEF);
     grid_caption(means, "Means of each cluster", "In the variables' own units.");
@@ -179,7 +180,7 @@ static void report_grids(Report *report, const Model *model) {
     }
 }
 
-static void report_values(Report *report, const Model *model) {
+static void report_values(Report *report, const ProfileDetail *model) {
     const Profile *profile = &model->profile;
     const Clustering *clustering = &model->judged.clustering;
     report_texts(report, "names", profile->names, profile->means.columns);
@@ -282,7 +283,7 @@ static void report_circular(Call *call, const Judged *judged, const ColumnList *
 }
 
 static Status run(Call *call) {
-    Model *model = ARENA_NEW(call->arena, Model);
+    ProfileDetail *model = ARENA_NEW(call->arena, ProfileDetail);
     TRY(arena_check(call->arena, call->error));
     const Judged *judged = &model->judged;
     ColumnList named;
@@ -305,7 +306,7 @@ static Status run(Call *call) {
     for (size_t column = 0; column < named.count; column++) {
         result_add_read(result, named.columns[column]);
     }
-    result->model = model;
+    RESULT_KEEP(result, ProfileDetail, model);
     result->plots = plots;
 
     report_values(call->report, model);

@@ -82,7 +82,7 @@ Status verdict_place_twin(Call *call, const Solution *solution, Hearing *hearing
 }
 
 static PlotAxis shared_axis(const PlotRequest *request, size_t axis, Arena *arena) {
-    const Hearing *hearing = request->result->model;
+    const Hearing *hearing = RESULT_DETAIL(request->result, Hearing);
     const char *title = hearing->axis_titles[axis];
     const Matrix *both[] = {&hearing->real_places, &hearing->twin_places};
     double low = (double)INFINITY;
@@ -181,7 +181,7 @@ static Status match_twin(const Hearing *hearing, const PlotGroups *real, Arena *
 }
 
 static Status draw_twin(const PlotRequest *request, Figure *figure) {
-    const Hearing *hearing = request->result->model;
+    const Hearing *hearing = RESULT_DETAIL(request->result, Hearing);
     const Judged *judged = &hearing->judged;
     const PlotGroups groups = clustering_judged_groups(request->state, judged, figure->arena);
     PlotGroups twin_groups = {hearing->twin_labels, hearing->twin_clusters, NULL, "twin"};
@@ -231,7 +231,7 @@ static void add_profile(Figure *panel, GapRoute route, const GapPair *pair) {
 }
 
 static Status draw_gaps(const PlotRequest *request, Figure *figure) {
-    const Hearing *hearing = request->result->model;
+    const Hearing *hearing = RESULT_DETAIL(request->result, Hearing);
     const Gaps *gaps = &hearing->verdict.gaps;
     const PlotGroups groups =
         clustering_judged_groups(request->state, &hearing->judged, figure->arena);
@@ -270,7 +270,7 @@ static Status draw_gaps(const PlotRequest *request, Figure *figure) {
 /* ---- The data among all the twins */
 
 static Status draw_excess(const PlotRequest *request, Figure *figure) {
-    const Hearing *hearing = request->result->model;
+    const Hearing *hearing = RESULT_DETAIL(request->result, Hearing);
     const Excess *excess = &hearing->verdict.excess;
 
     figure->title = arena_format(figure->arena, "%s: the fit beside %s", hearing->judged.name,

@@ -147,7 +147,7 @@ static Status run(Call *call) {
     TRY(call_begin_result(call, &hearing->judged.space, &result));
     judged_attach(&hearing->judged, result);
     result->confirms_groups = verdict->word == VERDICT_SEPARATED;
-    result->model = hearing;
+    RESULT_KEEP(result, Hearing, hearing);
     result->plots = verdict_plots(verdict);
     return STATUS_OK;
 }

@@ -466,6 +466,17 @@ static Status label_rows(const void *model, const Matrix *matrix, int32_t *label
     return STATUS_OK;
 }
 
-Placer kmeans_placer(const Matrix *centroids) {
-    return (Placer){.label = label_rows, .model = centroids};
+const ModelType kmeans_model_type = {
+    .name = "centroids",
+    .size = sizeof(Matrix),
+    .fields =
+        (const ModelField[]){
+            {"centroids", MODEL_MATRIX, 0, .length = MODEL_OUTPUTS, .columns = MODEL_INPUTS},
+            {0},
+        },
+    .label = label_rows,
+};
+
+Model kmeans_model(const Matrix *centroids) {
+    return (Model){&kmeans_model_type, centroids, centroids->columns, centroids->rows};
 }

@@ -284,6 +284,35 @@ static Status label_rows(const void *model, const Matrix *matrix, int32_t *label
     return STATUS_OK;
 }
 
-Placer kmedoids_placer(const Medoids *medoids) {
-    return (Placer){.label = label_rows, .model = medoids};
+/* Without the column that metric_prepare adds for angles. */
+static size_t count_inputs(const Medoids *medoids) {
+    const bool angular = medoids->metric == METRIC_COSINE || medoids->metric == METRIC_CORRELATION;
+    return medoids->prepared.columns - angular;
+}
+
+static Status check_width(void *parameters, size_t inputs, Arena *arena, Task *task) {
+    (void)arena;
+    return count_inputs(parameters) == inputs
+               ? STATUS_OK
+               : MODEL_DAMAGED(&task->error, "medoids", "does not suit its inputs and metric");
+}
+
+const ModelType kmedoids_model_type = {
+    .name = "medoids",
+    .size = sizeof(Medoids),
+    .fields =
+        (const ModelField[]){
+            {"metric", MODEL_CHOICE, offsetof(Medoids, metric), .choices = metric_names},
+            {"medoids", MODEL_MATRIX, offsetof(Medoids, prepared), .length = MODEL_OUTPUTS,
+             .columns = MODEL_WIDTH},
+            {"labels", MODEL_LABELS, offsetof(Medoids, labels), .length = MODEL_OUTPUTS},
+            {0},
+        },
+    .holds_rows = true,
+    .label = label_rows,
+    .complete = check_width,
+};
+
+Model kmedoids_model(const Medoids *medoids) {
+    return (Model){&kmedoids_model_type, medoids, count_inputs(medoids), medoids->prepared.rows};
 }

@@ -244,6 +244,44 @@ static Status label_rows(const void *model, const Matrix *matrix, int32_t *label
     return mixture_classify(&pass, model, labels, NULL, &log_likelihood, task);
 }
 
-Placer gmm_placer(const Mixture *mixture) {
-    return (Placer){.label = label_rows, .model = mixture};
+static Status derive_densities(void *parameters, size_t inputs, Arena *arena, Task *task) {
+    Mixture *mixture = parameters;
+    const size_t cells = gmm_has_correlations(mixture->shape) ? inputs * inputs : inputs;
+    if (mixture->covariances.columns != cells) {
+        return MODEL_DAMAGED(&task->error, "covariances", "does not suit its inputs and shape");
+    }
+    mixture->components = mixture->means.rows;
+    mixture->columns = inputs;
+    mixture->whiteners = matrix_create(arena, mixture->components, cells);
+    mixture->log_scales = ARENA_ARRAY(arena, double, mixture->components);
+    TRY(arena_check(arena, &task->error));
+
+    bool singular;
+    TRY(mixture_factor(mixture, &singular, task));
+    return singular ? MODEL_DAMAGED(&task->error, "weights", "or \"covariances\" is not positive")
+                    : STATUS_OK;
+}
+
+const char *const gmm_shape_names[] = {"full", "tied", "diag", "spherical", NULL};
+
+const ModelType mixture_model_type = {
+    .name = "gaussian_mixture",
+    .size = sizeof(Mixture),
+    .fields =
+        (const ModelField[]){
+            {"shape", MODEL_CHOICE, offsetof(Mixture, shape), .choices = gmm_shape_names},
+            {"weights", MODEL_NUMBERS, offsetof(Mixture, weights), .length = MODEL_OUTPUTS,
+             .nonnegative = true},
+            {"means", MODEL_MATRIX, offsetof(Mixture, means), .length = MODEL_OUTPUTS,
+             .columns = MODEL_INPUTS},
+            {"covariances", MODEL_MATRIX, offsetof(Mixture, covariances), .length = MODEL_OUTPUTS,
+             .columns = MODEL_WIDTH},
+            {0},
+        },
+    .label = label_rows,
+    .complete = derive_densities,
+};
+
+Model mixture_model(const Mixture *mixture) {
+    return (Model){&mixture_model_type, mixture, mixture->columns, mixture->components};
 }

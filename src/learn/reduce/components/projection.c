@@ -15,8 +15,23 @@ static Status place(const void *model, const Matrix *matrix, Arena *arena, Matri
     return projection_apply(model, matrix, arena, coordinates, task);
 }
 
-Placer projection_placer(const Projection *projection) {
-    return (Placer){.project = place, .model = projection};
+const ModelType projection_model_type = {
+    .name = "linear_projection",
+    .size = sizeof(Projection),
+    .fields =
+        (const ModelField[]){
+            {"means", MODEL_NUMBERS, offsetof(Projection, means), .length = MODEL_INPUTS,
+             .optional = true},
+            {"weights", MODEL_MATRIX, offsetof(Projection, weights), .length = MODEL_INPUTS,
+             .columns = MODEL_OUTPUTS},
+            {0},
+        },
+    .project = place,
+};
+
+Model projection_model(const Projection *projection) {
+    return (Model){&projection_model_type, projection, projection->weights.rows,
+                   projection->weights.columns};
 }
 
 void projection_scale_rows(const Matrix *matrix, const double *factors) {

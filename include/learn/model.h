@@ -1,0 +1,81 @@
+/* A fitted model as data: it places new rows, writes itself as JSON and reads itself back.
+ *
+ * A type lists the fields of its parameters once, and writing, reading and checking all follow that
+ * list. The JSON is {"type": NAME, "inputs": N, "outputs": N, "parameters": {FIELD: VALUE ...}}. */
+#pragma once
+
+#include "base/task.h"
+#include "num/matrix.h"
+
+struct json_t;
+
+typedef enum ModelFieldKind {
+    MODEL_MATRIX,  /* a Matrix of finite numbers */
+    MODEL_NUMBERS, /* a pointer to finite doubles */
+    MODEL_LABELS,  /* a pointer to int32_t, from 0 for noise to the model's outputs */
+    MODEL_CHOICE,  /* an enum, written as one of `choices` */
+} ModelFieldKind;
+
+/* What a field's length counts. The last two are set by the first matrix that has them. */
+typedef enum ModelExtent {
+    MODEL_INPUTS,
+    MODEL_OUTPUTS,
+    MODEL_ROWS,  /* rows that the model remembers, which alone may be none */
+    MODEL_WIDTH, /* a length that follows from other fields, and that `complete` checks */
+    MODEL_EXTENTS,
+} ModelExtent;
+
+typedef struct ModelField {
+    const char *name;
+    ModelFieldKind kind;
+    size_t offset;              /* in the parameters */
+    ModelExtent length;         /* of a list, or a matrix's rows */
+    ModelExtent columns;        /* of a matrix */
+    const char *const *choices; /* up to NULL */
+    bool optional;              /* a list that may be NULL */
+    bool nonnegative;
+} ModelField;
+
+typedef struct Model {
+    const struct ModelType *type; /* NULL where there is no model */
+    const void *parameters;
+    size_t inputs;  /* the columns of the rows that it takes */
+    size_t outputs; /* its clusters, or its coordinates */
+} Model;
+
+typedef struct ModelType {
+    const char *name;         /* as saved, so it must never change */
+    size_t size;              /* of the parameters */
+    const ModelField *fields; /* up to one without a name */
+    bool holds_rows;          /* of the data that it was fitted to, so that saving it shares them */
+
+    /* It has one of these two. Call them through model_label and model_project. */
+    Status (*label)(const void *parameters, const Matrix *matrix, int32_t *labels, Task *task);
+    Status (*project)(const void *parameters, const Matrix *matrix, Arena *arena,
+                      Matrix *coordinates, Task *task);
+
+    /* Or NULL. After reading, checks what the fields cannot say and derives what was not saved. */
+    Status (*complete)(void *parameters, size_t inputs, Arena *arena, Task *task);
+} ModelType;
+
+/* These take rows that were scaled as the model's own were. */
+MUST_CHECK Status model_label(const Model *model, const Matrix *matrix, int32_t *labels,
+                              Task *task);
+MUST_CHECK Status model_project(const Model *model, const Matrix *matrix, Arena *arena,
+                                Matrix *coordinates, Task *task);
+
+/* The caller releases `json`. Dumped at jansson's default precision, every number keeps its bits.
+ */
+MUST_CHECK Status model_write(const Model *model, struct json_t **json, Task *task);
+
+/* The name of the type that wrote `json`, or NULL. */
+const char *model_saved_type(const struct json_t *json);
+
+/* Trusts nothing in `json`, and keeps no pointer into it. */
+MUST_CHECK Status model_read(const ModelType *type, const struct json_t *json, Arena *arena,
+                             Model *model, Task *task);
+
+/* `return MODEL_DAMAGED(error, "weights", "must not be zero")`, as for FAIL. */
+#define MODEL_DAMAGED(error, field, format, ...)                                                   \
+    FAIL(error, "The model is damaged: its \"%s\" " format ". Save it again from its fit.", field, \
+         ##__VA_ARGS__)
