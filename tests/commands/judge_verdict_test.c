@@ -131,7 +131,9 @@ TEST(clusters_that_copy_a_category_of_noise_are_not_groups) {
         write_mixed_noise(categories);
         const char *commands = arena_format(
             lab_arena(), "open mixed.csv; use a b c kind; kmedoids k=%zu metric=gower", categories);
-        assert_string_equal(verdict_after(commands), "scale");
+        json_t *verdict = lab_json("%s; verdict" QUICKLY, commands);
+        assert_string_equal(lab_string(verdict, "verdict"), "scale");
+        assert_contains(lab_string(verdict, "reason"), "categories of kind alone");
     }
 }
 

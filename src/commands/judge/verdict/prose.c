@@ -79,7 +79,9 @@ static const char *conclusion(const Hearing *hearing, const char *reason, Arena 
         return "the data had more structure than their correlations explain, but no gap, so the "
                "clusters were not shown to be distinct groups.";
     case VERDICT_SCALE:
-        return "there was a gap, but the response scale alone could have made it.";
+        return sample_has_nominal(&hearing->judged.space.sample)
+                   ? "there was a gap, but the categorical features alone could have made it."
+                   : "there was a gap, but the response scale alone could have made it.";
     case VERDICT_UNSTABLE:
         return "the clusters did not recur under resampling, and no gap was found.";
     default:

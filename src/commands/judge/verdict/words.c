@@ -1,10 +1,12 @@
 /* The verdict in plain sentences. */
 #include "base/text.h"
 #include "parts.h"
+#include "session/space.h"
 
 enum {
     SETS_NAMED = 4,
     CLUSTERS_NAMED = 6,
+    FEATURES_NAMED = 6,
 };
 
 typedef struct Advice {
@@ -93,10 +95,30 @@ const char *verdict_merging_words(const Hearing *hearing, Arena *arena) {
     return buffer_keep(words, arena);
 }
 
-static Advice advice_for(const Hearing *hearing, Arena *arena) {
+static Advice advice_on_categories(const State *state, const Features *features, Arena *arena) {
+    const ColumnList columns = space_source_columns(state, features, arena);
+    const char **texts = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < columns.count; index++) {
+        if (columns.columns[index]->numbers == NULL) {
+            ARENA_APPEND(arena, texts, count, mention_column(arena, columns.columns[index]));
+        }
+    }
+    const char *names = text_list(arena, texts, count, "and", FEATURES_NAMED);
+    return (Advice){
+        arena_format(arena, "there is a gap, but the categories of %s alone could make it.", names),
+        arena_format(arena, "cluster without %s, to see whether the other features have groups.",
+                     names),
+    };
+}
+
+static Advice advice_for(const State *state, const Hearing *hearing, Arena *arena) {
     const Verdict *verdict = &hearing->verdict;
     const size_t sets = verdict->gaps.set_count;
 
+    if (verdict->word == VERDICT_SCALE && sample_has_nominal(&hearing->judged.space.sample)) {
+        return advice_on_categories(state, hearing->judged.space.features, arena);
+    }
     if (verdict->word == VERDICT_FEWER) {
         return (Advice){
             arena_format(
@@ -272,9 +294,9 @@ static void say_whether_there_is_a_gap(Call *call, const Hearing *hearing) {
 
 void verdict_explain(Call *call, const Hearing *hearing) {
     const Verdict *verdict = &hearing->verdict;
-    const Advice advice = advice_for(hearing, call->arena);
+    const Advice advice = advice_for(call->state, hearing, call->arena);
     report_say(call->report, "%s: %s", verdict_word(verdict->word), advice.finding);
-    report_text(call->report, "reason", advice.finding);
+    report_text(call->report, "reason", mention_plain(call->arena, advice.finding));
 
     if (verdict->refitted) {
         say_whether_it_repeats(call, verdict);
