@@ -4,15 +4,6 @@
 #include "session/results.h"
 #include "session/retell.h"
 
-const char *state_new_name(const State *state, ColumnId variable) {
-    for (const Renaming *renaming = state->renamings; renaming; renaming = renaming->earlier) {
-        if (renaming->variable == variable) {
-            return renaming->name;
-        }
-    }
-    return NULL;
-}
-
 static bool has_variable(const ColumnList *list, ColumnId variable) {
     for (size_t index = 0; index < list->count; index++) {
         if (list->columns[index]->variable == variable) {

@@ -112,17 +112,6 @@ static void apply_zoom(const Zoom *zoom, Figure *figure) {
     figure_zoom(figure, zoom->panel, zoom->x, zoom->y, zoom->by_rank);
 }
 
-View view_copy(const View *view, Arena *arena) {
-    View copy = *view;
-    const char **texts[] = {&copy.kind, &copy.of,    &copy.x,       &copy.y,
-                            &copy.z,    &copy.color, &copy.columns, &copy.beside};
-    for (size_t index = 0; index < COUNT_OF(texts); index++) {
-        *texts[index] = arena_optional_text(arena, *texts[index]);
-    }
-    copy.arena = arena;
-    return copy;
-}
-
 const char *view_line(const View *view, Arena *arena) {
     const char *const options[][2] = {
         {"of", view->of != NULL ? view->of : "data"},
