@@ -24,3 +24,8 @@ void sort_pairs(uint64_t *keys, uint32_t *items, size_t count, uint64_t *spare_k
 
 /* Fills `order` with the positions of `values` from the smallest up; ties keep their order. */
 MUST_CHECK Status sort_order(const double *values, size_t count, uint32_t *order, Error *error);
+
+/* A counting sort of `items`, or for NULL of their positions, by keys below `buckets`. `starts`
+ * holds buckets + 2 zeros. Afterwards bucket b lies in `sorted` from starts[b] to starts[b + 1]. */
+void sort_into_buckets(const uint32_t *keys, const uint32_t *items, size_t count, size_t buckets,
+                       uint32_t *starts, uint32_t *sorted);

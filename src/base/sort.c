@@ -75,3 +75,17 @@ Status sort_order(const double *values, size_t count, uint32_t *order, Error *er
     sort_pairs(keys, order, count, keys + count, spare_items);
     return STATUS_OK;
 }
+
+void sort_into_buckets(const uint32_t *keys, const uint32_t *items, size_t count, size_t buckets,
+                       uint32_t *starts, uint32_t *sorted) {
+    /* The counts go two places up, so that placing the items leaves the starts. */
+    for (size_t index = 0; index < count; index++) {
+        starts[keys[index] + 2]++;
+    }
+    for (size_t bucket = 0; bucket < buckets; bucket++) {
+        starts[bucket + 2] += starts[bucket + 1];
+    }
+    for (size_t index = 0; index < count; index++) {
+        sorted[starts[keys[index] + 1]++] = items != NULL ? items[index] : (uint32_t)index;
+    }
+}

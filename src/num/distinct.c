@@ -76,16 +76,7 @@ Status distinct_find(const Matrix *matrix, Arena *arena, Distinct *distinct, Tas
         count == matrix->rows ? *matrix : matrix_take_rows(arena, matrix, members, count);
     TRY(arena_check(arena, &task->error));
 
-    /* A counting sort, with the counts two places up so that placing leaves the starts. */
-    for (size_t row = 0; row < matrix->rows; row++) {
-        starts[of_row[row] + 2]++;
-    }
-    for (size_t index = 0; index < count; index++) {
-        starts[index + 2] += starts[index + 1];
-    }
-    for (size_t row = 0; row < matrix->rows; row++) {
-        members[starts[of_row[row] + 1]++] = (uint32_t)row;
-    }
+    sort_into_buckets(of_row, NULL, matrix->rows, count, starts, members);
     *distinct = (Distinct){rows, of_row, starts, members};
     return STATUS_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/elementary.h"
 #include "base/macros.h"
+#include "base/sort.h"
 
 #include <math.h>
 
@@ -9,14 +10,14 @@
 static const double negligible_weight = 1e-20;
 
 /* Fills the cells from the second labels, which have been sorted by the first. */
-static void gather_cells(const CrossTable *table, const int32_t *sorted, uint32_t *counts,
+static void gather_cells(const CrossTable *table, const uint32_t *sorted, uint32_t *counts,
                          size_t *starts, CrossCell *cells) {
     size_t cell_count = 0;
 
     for (size_t first = 0; first <= table->first_groups; first++) {
         for (size_t index = 0; index < table->first_sizes[first]; index++) {
             if (counts[sorted[index]]++ == 0) {
-                cells[cell_count++].second = (uint32_t)sorted[index];
+                cells[cell_count++].second = sorted[index];
             }
         }
         for (size_t cell = starts[first]; cell < cell_count; cell++) {
@@ -39,20 +40,18 @@ Status cross_table_build(const int32_t *first, const int32_t *second, size_t row
     TRY(arena_check(arena, error));
 
     SCRATCH(scratch);
-    size_t *places = ARENA_ARRAY(scratch, size_t, first_groups + 1);
-    int32_t *sorted = ARENA_ARRAY(scratch, int32_t, rows);
+    uint32_t *places = ARENA_ARRAY(scratch, uint32_t, first_groups + 3);
+    uint32_t *sorted = ARENA_ARRAY(scratch, uint32_t, rows);
     uint32_t *counts = ARENA_ARRAY(scratch, uint32_t, second_groups + 1);
     TRY(arena_check(scratch, error));
 
+    sort_into_buckets((const uint32_t *)first, (const uint32_t *)second, rows, first_groups + 1,
+                      places, sorted);
+    for (size_t label = 0; label <= first_groups; label++) {
+        first_sizes[label] = places[label + 1] - places[label];
+    }
     for (size_t row = 0; row < rows; row++) {
-        first_sizes[first[row]]++;
         second_sizes[second[row]]++;
-    }
-    for (size_t label = 1; label <= first_groups; label++) {
-        places[label] = places[label - 1] + first_sizes[label - 1];
-    }
-    for (size_t row = 0; row < rows; row++) {
-        sorted[places[first[row]]++] = second[row];
     }
 
     *table =

@@ -1,6 +1,7 @@
 #include "learn/judge/stability.h"
 
 #include "base/macros.h"
+#include "base/sort.h"
 #include "learn/judge/draw.h"
 #include "learn/replicate.h"
 
@@ -149,21 +150,14 @@ static void collect_refit(void *context, size_t index, const void *bytes) {
 static Status choose_witnesses(const Solution *solution, Stability *stability, Error *error) {
     const size_t rows = solution->features.matrix.rows;
     SCRATCH(scratch);
-    size_t *places = ARENA_ARRAY(scratch, size_t, solution->clusters + 2);
+    uint32_t *starts = ARENA_ARRAY(scratch, uint32_t, solution->clusters + 3);
     uint32_t *ordered = ARENA_ARRAY(scratch, uint32_t, rows);
     TRY(arena_check(scratch, error));
 
-    for (size_t row = 0; row < rows; row++) {
-        places[solution->labels[row] + 1]++;
-    }
-    const size_t noise = places[1];
-    for (size_t label = 1; label <= solution->clusters; label++) {
-        places[label] += places[label - 1];
-    }
-    for (size_t row = 0; row < rows; row++) {
-        ordered[places[solution->labels[row]]++] = (uint32_t)row;
-    }
+    sort_into_buckets((const uint32_t *)solution->labels, NULL, rows, solution->clusters + 1,
+                      starts, ordered);
 
+    const size_t noise = starts[1];
     const size_t count = size_min(STABILITY_WITNESSES, rows - noise);
     for (size_t witness = 0; witness < count; witness++) {
         stability->witnesses[witness] =

@@ -18,7 +18,7 @@ typedef struct Sorting {
     uint32_t *order;
     uint64_t *keys; /* twice the count: the second half is spare */
     uint32_t *spare_order;
-    size_t starts[BUCKETS + 1];
+    uint32_t starts[BUCKETS + 2];
 } Sorting;
 
 /* Places in the order whose rows agree in every column before `column`. */
@@ -66,16 +66,8 @@ static void spread_over_buckets(Sorting *sorting, RowSet rows) {
     for (size_t index = 0; index < rows.count; index++) {
         const double value = filled(first->numbers[rows.rows[index]], fill);
         buckets[index] = (uint32_t)bucket_of(value, extent.min, density);
-        sorting->starts[buckets[index] + 1]++;
     }
-    size_t next[BUCKETS];
-    for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
-        next[bucket] = sorting->starts[bucket];
-        sorting->starts[bucket + 1] += sorting->starts[bucket];
-    }
-    for (size_t index = 0; index < rows.count; index++) {
-        sorting->order[next[buckets[index]]++] = rows.rows[index];
-    }
+    sort_into_buckets(buckets, rows.rows, rows.count, BUCKETS, sorting->starts, sorting->order);
 }
 
 static void sort_tie(const Sorting *sorting, Tie tie) {
@@ -93,7 +85,7 @@ static void sort_tie(const Sorting *sorting, Tie tie) {
 
 static Status sort_bucket(void *context, size_t bucket, Task *task) {
     const Sorting *sorting = context;
-    const Tie whole = {(uint32_t)sorting->starts[bucket], (uint32_t)sorting->starts[bucket + 1], 0};
+    const Tie whole = {sorting->starts[bucket], sorting->starts[bucket + 1], 0};
     SCRATCH(scratch);
 
     /* Waiting ties never overlap, and each has two rows or more. */
