@@ -45,7 +45,7 @@ double taxometric_place(TaxometricMethod method, size_t point, size_t rows) {
     if (method == TAXOMETRIC_MAXEIG) {
         return ((double)point + WINDOW_BLOCKS / 2.0) / BLOCKS;
     }
-    return TAXOMETRIC_WIDEST_SCORE * (2 * (double)point / (TAXOMETRIC_POINTS - 1) - 1);
+    return taxometric_lmode_place(point);
 }
 
 /* The mean over the outputs of their differences is the difference of their mean. */

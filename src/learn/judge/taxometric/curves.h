@@ -16,5 +16,8 @@ MUST_CHECK Status taxometric_curves(const Matrix *indicators, uint64_t seed,
 /* Adds the L-Mode curve to zeros. */
 MUST_CHECK Status taxometric_lmode(const Matrix *indicators, double *curve, Task *task);
 
+/* The standard score at which a point of that curve lies. */
+double taxometric_lmode_place(size_t point);
+
 /* Where a curve's point lies: as a share of the rows, or for L-Mode as a standard score. */
 double taxometric_place(TaxometricMethod method, size_t point, size_t rows);

@@ -60,7 +60,7 @@ static void estimate_density(const Matrix *scores, double *curve) {
         }
     }
     for (size_t point = 0; point < TAXOMETRIC_POINTS; point++) {
-        const double place = taxometric_place(TAXOMETRIC_LMODE, point, scores->rows);
+        const double place = taxometric_lmode_place(point);
         for (size_t bin = 0; bin < DENSITY_BINS; bin++) {
             const double away =
                 (((double)bin + 0.5 - DENSITY_BINS / 2.0) * bin_width - place) / bandwidth;
@@ -70,6 +70,10 @@ static void estimate_density(const Matrix *scores, double *curve) {
         }
         curve[point] /= count * bandwidth * sqrt(2 * M_PI);
     }
+}
+
+double taxometric_lmode_place(size_t point) {
+    return TAXOMETRIC_WIDEST_SCORE * (2 * (double)point / (TAXOMETRIC_POINTS - 1) - 1);
 }
 
 Status taxometric_lmode(const Matrix *indicators, double *curve, Task *task) {

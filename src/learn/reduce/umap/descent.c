@@ -248,3 +248,7 @@ Status umap_descend(const Graph *graph, const Distinct *distinct, const Matrix *
     TRY(run_epochs(&descent, task));
     return layout_finish(&layout, arena, coordinates, task);
 }
+
+size_t umap_default_epochs(size_t distinct_rows) {
+    return distinct_rows <= 10000 ? 500 : 200;
+}

@@ -36,10 +36,6 @@ UmapOptions umap_defaults(void) {
     };
 }
 
-size_t umap_default_epochs(size_t distinct_rows) {
-    return distinct_rows <= 10000 ? 500 : 200;
-}
-
 static Status find_components(const Matrix *matrix, Metric metric, size_t count, Arena *arena,
                               Matrix *components, Task *task) {
     SCRATCH(scratch);
