@@ -1,20 +1,11 @@
-/* Each cluster's means beside the overall mean, and their charts. */
+/* The profiles of clusters on a table's columns, and their charts. */
 #pragma once
 
-#include "learn/method.h"
+#include "learn/judge/profile.h"
 #include "plot/figure.h"
 #include "table/table.h"
 
-typedef struct Profile {
-    const char *const *names;
-    Matrix means;      /* clusters by columns, in the columns' own units; NaN without any value */
-    Matrix z;          /* (mean - overall) / SD; NaN for a constant column */
-    double *overall;   /* over all the rows that have a label, the noise included */
-    double *sds;       /* likewise, with divisor n */
-    double *explained; /* the share of the clustered rows' variance that lies between clusters */
-} Profile;
-
-/* The columns hold numbers. Rows labelled -1 and missing cells are passed over. Linear time. */
+/* As profile_fit, on columns that hold numbers. */
 MUST_CHECK Status profile_measure(const ColumnList *columns, RowSet rows,
                                   const Clustering *clustering, Arena *arena, Profile *profile,
                                   Task *task);

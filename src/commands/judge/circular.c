@@ -1,18 +1,8 @@
 #include "commands/circular.h"
 
-#include "base/elementary.h"
-#include "num/algebra.h"
-#include "num/correlation.h"
+#include "learn/judge/collinearity.h"
 
 #include <string.h>
-
-enum {
-    ROWS_PER_FEATURE = 3,
-    MOST_FEATURES = 1000,
-};
-
-static const double determined_share = 0.99;
-static const double ridge = 1e-8;
 
 /* An ID only says which rows to change, so it ties no two columns together. */
 static bool is_an_id(const State *state, ColumnId id) {
@@ -85,33 +75,18 @@ static Status join_column(const Features *features, const Column *column, Arena 
     return STATUS_OK;
 }
 
-/* Whether a weighted sum of the features gives the column, as it does a total of them. The last
- * pivot of the correlations' Cholesky factor is the root of the share that they leave unexplained.
- */
+/* Whether a weighted sum of the features gives the column, as it does a total of them. */
 static Status is_determined(const Features *features, const Column *column, bool *determined,
                             Task *task) {
     const size_t count = features->sample.matrix.columns;
     *determined = false;
-    if (column->numbers == NULL || count > MOST_FEATURES) {
+    if (column->numbers == NULL || count > COLLINEARITY_MOST_PREDICTORS) {
         return STATUS_OK;
     }
     SCRATCH(scratch);
     Matrix joined;
     TRY(join_column(features, column, scratch, &joined, task));
-    if (joined.rows < ROWS_PER_FEATURE * joined.columns) {
-        return STATUS_OK;
-    }
-
-    Matrix correlations;
-    TRY(algebra_covariance(&joined, NULL, scratch, &correlations, task));
-    correlation_from_covariance(&correlations);
-    for (size_t cell = 0; cell < joined.columns * joined.columns; cell++) {
-        double *value = &correlations.values[cell];
-        *value = cell % (joined.columns + 1) == 0 ? 1 + ridge : isfinite(*value) ? *value : 0;
-    }
-    *determined = algebra_cholesky(&correlations) &&
-                  real_square(matrix_row(&correlations, count)[count]) <= 1 - determined_share;
-    return STATUS_OK;
+    return collinearity_of_last(&joined, determined, task);
 }
 
 Status circular_check(Call *call, const Judged *judged, const Column *column, const char **reason) {

@@ -1,119 +1,15 @@
 #include "commands/profiles.h"
 
-#include "base/parallel.h"
-#include "num/scaling.h"
-
-typedef struct Measuring {
-    const ColumnList *columns;
-    RowSet rows;
-    const Clustering *clustering;
-    Profile *profile;
-} Measuring;
-
-/* By label. Values are measured from an origin and in a unit that keep their squares finite. */
-typedef struct Totals {
-    double count;
-    double sum;
-    double squares; /* about the label's own mean */
-} Totals;
-
-static double mean_of(Totals totals) {
-    return totals.count > 0 ? totals.sum / totals.count : (double)NAN;
-}
-
-/* Pools the labels from `first` on; `between` receives the squares of their means. */
-static Totals pool(const Totals *totals, size_t first, size_t last, double *between) {
-    Totals pooled = {0};
-    for (size_t label = first; label <= last; label++) {
-        pooled.count += totals[label].count;
-        pooled.sum += totals[label].sum;
-        pooled.squares += totals[label].squares;
-    }
-    *between = 0;
-    for (size_t label = first; label <= last; label++) {
-        const double deviation =
-            totals[label].count > 0 ? mean_of(totals[label]) - mean_of(pooled) : 0;
-        *between += totals[label].count * deviation * deviation;
-    }
-    pooled.squares += *between;
-    return pooled;
-}
-
-static void fill_column(const Profile *profile, size_t column, const Totals *totals, double origin,
-                        double unit) {
-    const size_t clusters = profile->means.rows;
-    double between;
-    const Totals all = pool(totals, 0, clusters, &between);
-    const double sd = all.count > 0 ? sqrt(all.squares / all.count) : (double)NAN;
-    profile->overall[column] = origin + unit * mean_of(all);
-    profile->sds[column] = unit * sd;
-
-    const Totals clustered = pool(totals, 1, clusters, &between);
-    profile->explained[column] = clustered.squares > 0 ? between / clustered.squares : (double)NAN;
-
-    for (size_t cluster = 0; cluster < clusters; cluster++) {
-        const double mean = mean_of(totals[cluster + 1]);
-        matrix_row(&profile->means, cluster)[column] = origin + unit * mean;
-        matrix_row(&profile->z, cluster)[column] =
-            sd > 0 ? (mean - mean_of(all)) / sd : (double)NAN;
-    }
-}
-
-static Status measure_column(void *context, size_t column, Task *task) {
-    const Measuring *job = context;
-    const double *numbers = job->columns->columns[column]->numbers;
-    const int32_t *labels = job->clustering->labels;
-
-    SCRATCH(scratch);
-    double *values = ARENA_ARRAY(scratch, double, job->rows.count);
-    Totals *totals = ARENA_ARRAY(scratch, Totals, job->clustering->clusters + 1);
-    TRY(arena_check(scratch, &task->error));
-
-    double low = (double)INFINITY;
-    double high = -(double)INFINITY;
-    for (size_t row = 0; row < job->rows.count; row++) {
-        values[row] = labels[row] >= 0 ? numbers[job->rows.rows[row]] : (double)NAN;
-        low = values[row] < low ? values[row] : low;
-        high = values[row] > high ? values[row] : high;
-    }
-    const bool varies = scaling_has_spread(low, high);
-    const double origin = fmax(low, fmin(high, 0));
-    const double reach = fmax(high - origin, origin - low);
-    const double unit = reach > 1e-300 ? ldexp(1, ilogb(reach)) : 1;
-
-    for (size_t row = 0; row < job->rows.count; row++) {
-        values[row] = (values[row] - origin) * (varies ? 1 / unit : 0);
-        if (!isnan(values[row])) {
-            totals[labels[row]].count++;
-            totals[labels[row]].sum += values[row];
-        }
-    }
-    for (size_t row = 0; row < job->rows.count; row++) {
-        if (!isnan(values[row])) {
-            const double deviation = values[row] - mean_of(totals[labels[row]]);
-            totals[labels[row]].squares += deviation * deviation;
-        }
-    }
-    fill_column(job->profile, column, totals, origin, unit);
-    return STATUS_OK;
-}
-
 Status profile_measure(const ColumnList *columns, RowSet rows, const Clustering *clustering,
                        Arena *arena, Profile *profile, Task *task) {
     const char **names = ARENA_ARRAY(arena, const char *, columns->count);
-    *profile = (Profile){
-        .names = names,
-        .means = matrix_create(arena, clustering->clusters, columns->count),
-        .z = matrix_create(arena, clustering->clusters, columns->count),
-        .overall = ARENA_ARRAY(arena, double, columns->count),
-        .sds = ARENA_ARRAY(arena, double, columns->count),
-        .explained = ARENA_ARRAY(arena, double, columns->count),
-    };
+    const double **values = ARENA_ARRAY(arena, const double *, columns->count);
     TRY(arena_check(arena, &task->error));
+
     for (size_t column = 0; column < columns->count; column++) {
         names[column] = arena_text(arena, columns->columns[column]->name);
+        values[column] = columns->columns[column]->numbers;
     }
-
-    Measuring job = {columns, rows, clustering, profile};
-    return parallel_each(task, columns->count, measure_column, &job);
+    const ProfileColumns profiled = {columns->count, names, values, rows.count, rows.rows};
+    return profile_fit(&profiled, clustering, arena, profile, task);
 }
