@@ -7,6 +7,7 @@
 #include "learn/cluster/hdbscan.h"
 #include "learn/cluster/kmeans.h"
 #include "learn/cluster/kmedoids.h"
+#include "support/defaults.h"
 
 enum {
     DENSITY_SAMPLES = 10,
@@ -30,14 +31,12 @@ typedef struct Method {
     HdbscanOptions hdbscan;
 } Method;
 
-static Clusterer choose_clusterer(const Trial *trial, Method *method) {
+static Clusterer choose_clusterer(const Trial *trial, const Matrix *features, Method *method) {
     *method = (Method){
-        .kmeans = kmeans_defaults(trial->k),
-        .kmedoids = kmedoids_defaults(trial->k),
+        .kmeans = default_kmeans(trial->k, features),
+        .kmedoids = default_kmedoids(trial->k, features),
         .hclust = {.k = trial->k},
-        .gmm = {trial->k, GMM_FULL,
-                gmm_usual_starts(GMM_FULL, trial->design.rows, trial->design.columns), 10000, 1e-9,
-                1e-6},
+        .gmm = default_gmm(trial->k, features),
         .dbscan = {.min_samples = DENSITY_SAMPLES},
         .hdbscan = {size_max(VERDICT_FEWEST_ROWS, trial->design.rows / SMALLEST_PART),
                     DENSITY_SAMPLES},
@@ -74,7 +73,7 @@ Status trial_solve(const Trial *trial, Arena *arena, Solution *solution, Task *t
     TRY(scaling_fit(SAMPLE_OF(features), SCALE_Z, arena, &scaling, task));
     TRY(scaling_apply(&scaling, &features, &features, task));
 
-    method->clusterer = choose_clusterer(trial, method);
+    method->clusterer = choose_clusterer(trial, &features, method);
     if (trial->method == TRIAL_DBSCAN) {
         /* As the command does, eps is settled once. Tied rows leave no knee, so a user must pick.
          */

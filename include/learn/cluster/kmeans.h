@@ -29,9 +29,6 @@ typedef struct Kmeans {
     bool refined;
 } Kmeans;
 
-/* 10 starts, 300 iterations and a tolerance of 1e-4. */
-KmeansOptions kmeans_defaults(size_t clusters);
-
 /* From KMEANS_FEW_STARTS for a large table to a thousand for a small one. */
 size_t kmeans_usual_starts(size_t rows, size_t columns);
 

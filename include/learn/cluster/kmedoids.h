@@ -27,9 +27,6 @@ typedef struct Kmedoids {
     bool converged;
 } Kmedoids;
 
-/* Euclidean, 10 starts, 100 passes and samples of 5,000 rows. */
-KmedoidsOptions kmedoids_defaults(size_t clusters);
-
 /* From 10 for a large table to 100 for a small one. */
 size_t kmedoids_usual_starts(size_t rows, size_t columns);
 

@@ -30,9 +30,6 @@ typedef struct Tsne {
     bool on_mesh;      /* repulsion was interpolated wherever that was quicker than summing it */
 } Tsne;
 
-/* scikit-learn's. */
-TsneOptions tsne_defaults(void);
-
 /* 30, or less so that a row has three times as many others to choose from. */
 double tsne_default_perplexity(size_t distinct_rows);
 

@@ -39,9 +39,6 @@ typedef struct UmapCurve {
     double b;
 } UmapCurve;
 
-/* umap-learn's. */
-UmapOptions umap_defaults(void);
-
 size_t umap_default_epochs(size_t distinct_rows);
 
 /* The least-squares fit to 1 up to `min_dist` and exp(-(distance - min_dist) / spread) beyond, at

@@ -2,6 +2,7 @@
 #include "learn/cluster/gmm.h"
 #include "learn/cluster/kmeans.h"
 #include "support/check.h"
+#include "support/defaults.h"
 
 #include <math.h>
 
@@ -36,7 +37,7 @@ static void check_kmeans(void) {
         SCRATCH(arena);
         Task task = task_start(1, NULL);
         const Matrix matrix = made_table(arena, trial);
-        const KmeansOptions options = kmeans_defaults(trial < 2 ? 17 : 5);
+        const KmeansOptions options = default_kmeans(trial < 2 ? 17 : 5, &matrix);
         Kmeans fit;
         assert_ok(kmeans_fit(&options, &matrix, trial, arena, &fit, &task), &task.error);
         assert_as_first(&centroids[trial], &fit.centroids);

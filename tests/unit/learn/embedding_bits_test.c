@@ -4,6 +4,7 @@
 #include "learn/reduce/tsne.h"
 #include "learn/reduce/umap.h"
 #include "support/check.h"
+#include "support/defaults.h"
 
 #include <string.h>
 
@@ -52,7 +53,7 @@ static void check_map(Reducer reducer, Metric metric, size_t rows, size_t column
 }
 
 TEST(umap_is_the_same_in_any_dimensions_and_under_any_metric) {
-    UmapOptions options = umap_defaults();
+    UmapOptions options = default_umap();
     options.epochs = 40;
     for (options.dimensions = 1; options.dimensions <= 5; options.dimensions++) {
         options.metric = (Metric)(options.dimensions % (METRIC_CORRELATION + 1));
@@ -64,7 +65,7 @@ TEST(umap_is_the_same_in_any_dimensions_and_under_any_metric) {
 
 TEST(umap_is_the_same_at_the_ends_of_its_options) {
     static const double spreads[] = {0.01, 100};
-    UmapOptions options = umap_defaults();
+    UmapOptions options = default_umap();
     options.epochs = 40;
     options.neighbours = 40;
     options.negative_samples = 2;
@@ -78,7 +79,7 @@ TEST(umap_is_the_same_at_the_ends_of_its_options) {
 
 TEST(tsne_is_the_same_over_all_pairs_and_on_the_mesh) {
     static const size_t rows[] = {21, 301, 2103};
-    TsneOptions options = tsne_defaults();
+    TsneOptions options = default_tsne();
     options.perplexity = 6;
     options.iterations = 300;
     for (size_t index = 0; index < sizeof rows / sizeof *rows; index++) {

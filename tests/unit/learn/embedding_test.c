@@ -4,6 +4,7 @@
 #include "learn/reduce/tsne.h"
 #include "learn/reduce/umap.h"
 #include "support/check.h"
+#include "support/defaults.h"
 
 #include <string.h>
 
@@ -40,8 +41,8 @@ static bool same_map(const Matrix *first, const Matrix *second) {
 }
 
 static void for_both(void (*check)(Reducer reducer)) {
-    const UmapOptions umap = umap_defaults();
-    const TsneOptions tsne = tsne_defaults();
+    const UmapOptions umap = default_umap();
+    const TsneOptions tsne = default_tsne();
     check(umap_reducer(&umap));
     check(tsne_reducer(&tsne));
 }
@@ -52,14 +53,14 @@ static void check_quality(void) {
     const Matrix points = fixture_matrix(scratch, "embeddings/points.csv");
     const double *worst = fixture_matrix(scratch, "embeddings/worst_of_ten.csv").values;
 
-    TsneOptions options = tsne_defaults();
+    TsneOptions options = default_tsne();
     options.perplexity = 10;
     Tsne tsne;
     assert_ok(tsne_fit(&points, &options, 42, scratch, &tsne, &task), &task.error);
     assert_true(tsne.divergence < 1.1 * worst[0]);
     assert_true(trust_of(&points, &tsne.coordinates) > worst[1] - 0.02);
 
-    UmapOptions umap = umap_defaults();
+    UmapOptions umap = default_umap();
     for (umap.dimensions = 2; umap.dimensions <= 3; umap.dimensions++) {
         const Matrix map = reduce(scratch, umap_reducer(&umap), &points, 42, 1);
         assert_int_equal(map.columns, umap.dimensions);
@@ -105,7 +106,7 @@ static void check_divergence(const Matrix *matrix, const TsneOptions *options, c
 }
 
 TEST(tsne_reports_its_true_divergence_on_any_number_of_threads) {
-    TsneOptions options = tsne_defaults();
+    TsneOptions options = default_tsne();
     options.perplexity = 5;
     options.iterations = 280;
 
@@ -125,7 +126,7 @@ TEST(tsne_reports_its_true_divergence_on_any_number_of_threads) {
 
 TEST(umap_depends_on_its_seed_and_not_on_the_threads) {
     SCRATCH(scratch);
-    UmapOptions options = umap_defaults();
+    UmapOptions options = default_umap();
     options.epochs = 20;
     const Matrix matrix = made_blobs(scratch, 2500, 10, 2, 2, 2);
     const Matrix alone = reduce(scratch, umap_reducer(&options), &matrix, 7, 1);

@@ -1,6 +1,7 @@
 #include "learn/cluster/inertia.h"
 #include "learn/cluster/kmeans.h"
 #include "support/check.h"
+#include "support/defaults.h"
 
 static Kmeans fit_with(KmeansOptions options, const Matrix *matrix, size_t threads, Arena *arena) {
     Task task = task_start(threads, NULL);
@@ -53,7 +54,7 @@ static void check_random_shapes(void) {
         for (size_t cell = 0; trial % 2 == 0 && cell < rows * matrix.columns; cell++) {
             matrix.values[cell] = round(4 * matrix.values[cell]);
         }
-        KmeansOptions options = kmeans_defaults(1 + trial % 11);
+        KmeansOptions options = default_kmeans(1 + trial % 11, &matrix);
         options.starts = 5;
         const Kmeans fit = fit_with(options, &matrix, 1, arena);
         assert_int_equal(fit.clustering.clusters, options.clusters);
@@ -68,7 +69,7 @@ TEST(every_kernel_level_gives_rows_their_nearest_centroid) {
 static void check_slow_convergence(void) {
     SCRATCH(arena);
     const Matrix matrix = made_blobs(arena, 9000, 3, 1, 0, 8);
-    KmeansOptions options = kmeans_defaults(5);
+    KmeansOptions options = default_kmeans(5, &matrix);
     options.starts = 1;
     options.tolerance = 0;
     const Kmeans fit = fit_with(options, &matrix, 2, arena);
@@ -94,7 +95,7 @@ TEST(threads_change_no_bit) {
     SCRATCH(arena);
     const Matrix matrix = made_blobs(arena, 20000, 3, 9, 1.5, 2);
     for (size_t starts = 1; starts <= 5; starts += 4) {
-        KmeansOptions options = kmeans_defaults(7);
+        KmeansOptions options = default_kmeans(7, &matrix);
         options.starts = starts;
         const Kmeans alone = fit_with(options, &matrix, 1, arena);
         for (size_t threads = 2; threads <= 8; threads *= 4) {
@@ -111,11 +112,11 @@ TEST(threads_change_no_bit) {
 TEST(a_huge_offset_changes_no_label) {
     SCRATCH(arena);
     const Matrix matrix = made_blobs(arena, 300, 3, 3, 6, 3);
-    const Kmeans plain = fit_with(kmeans_defaults(3), &matrix, 1, arena);
+    const Kmeans plain = fit_with(default_kmeans(3, &matrix), &matrix, 1, arena);
     for (size_t cell = 0; cell < 900; cell++) {
         matrix.values[cell] += 1e11;
     }
-    const Kmeans shifted = fit_with(kmeans_defaults(3), &matrix, 1, arena);
+    const Kmeans shifted = fit_with(default_kmeans(3, &matrix), &matrix, 1, arena);
     assert_memory_equal(plain.clustering.labels, shifted.clustering.labels, 300 * sizeof(int32_t));
     assert_near(shifted.clustering.criterion, plain.clustering.criterion, 0.01);
 }
@@ -126,7 +127,7 @@ TEST(clusters_too_close_for_single_precision_are_told_apart) {
     for (size_t row = 200; row < 400; row++) {
         matrix_row(&matrix, row)[0] += 1e12;
     }
-    const Kmeans fit = fit_with(kmeans_defaults(4), &matrix, 1, arena);
+    const Kmeans fit = fit_with(default_kmeans(4, &matrix), &matrix, 1, arena);
     for (size_t row = 0; row < 400; row++) {
         assert_int_equal(fit.clustering.labels[row], 1 + row % 2 + 2 * (row / 200));
     }
@@ -140,7 +141,7 @@ TEST(a_grid_of_many_clusters_is_recovered) {
         matrix_row(&matrix, row)[0] += 7.0 * (double)(row % 10);
         matrix_row(&matrix, row)[1] += 7.0 * floor((double)(row % 100) / 10);
     }
-    const Kmeans fit = fit_with(kmeans_defaults(100), &matrix, 2, arena);
+    const Kmeans fit = fit_with(default_kmeans(100, &matrix), &matrix, 2, arena);
     assert_in_range(fit.clustering.sizes[1], 30, 33);
     assert_in_range(fit.clustering.sizes[100], 27, 30);
 }
@@ -151,7 +152,7 @@ TEST(too_few_distinct_rows_give_fewer_clusters) {
     for (size_t row = 0; row < 30; row++) {
         matrix.values[row] = 0.1 * (double)(row % 3);
     }
-    const Kmeans fit = fit_with(kmeans_defaults(5), &matrix, 1, arena);
+    const Kmeans fit = fit_with(default_kmeans(5, &matrix), &matrix, 1, arena);
     assert_int_equal(fit.clustering.clusters, 3);
     assert_true(fit.clustering.degenerate);
     assert_true(fit.clustering.criterion == 0);
@@ -161,7 +162,7 @@ TEST(steps_lower_the_inertia_and_end_where_one_start_does) {
     SCRATCH(arena);
     Task task = task_start(1, NULL);
     const Matrix matrix = made_blobs(arena, 200, 2, 3, 1.5, 6);
-    KmeansOptions options = kmeans_defaults(4);
+    KmeansOptions options = default_kmeans(4, &matrix);
     options.starts = 1;
 
     KmeansStep step = {0};
@@ -183,7 +184,7 @@ TEST(the_model_gives_the_fitted_rows_their_labels) {
     SCRATCH(arena);
     Task task = task_start(2, NULL);
     const Matrix matrix = made_blobs(arena, 2000, 4, 1, 0, 7);
-    KmeansOptions options = kmeans_defaults(6);
+    KmeansOptions options = default_kmeans(6, &matrix);
     options.tolerance = 0.1;
     const Kmeans fit = fit_with(options, &matrix, 1, arena);
 
@@ -207,7 +208,7 @@ TEST(a_cancelled_fit_says_so) {
     TaskMonitor monitor = {.cancelled = true};
     Task task = task_start(2, &monitor);
     const Matrix matrix = made_blobs(arena, 100, 2, 2, 3, 9);
-    const KmeansOptions options = kmeans_defaults(2);
+    const KmeansOptions options = default_kmeans(2, &matrix);
     Kmeans fit;
     assert_int_equal(kmeans_fit(&options, &matrix, 1, arena, &fit, &task), STATUS_CANCELLED);
 }

@@ -1,5 +1,6 @@
 #include "learn/cluster/kmedoids.h"
 #include "support/check.h"
+#include "support/defaults.h"
 
 #include <string.h>
 
@@ -28,7 +29,7 @@ static void check_no_swap_helps(void) {
     for (size_t trial = 0; trial < 12; trial++) {
         SCRATCH(arena);
         const Matrix matrix = made_blobs(arena, 40 + 3 * trial, 3 + trial % 5, 3, 1, trial);
-        KmedoidsOptions options = kmedoids_defaults(1 + trial % 5);
+        KmedoidsOptions options = default_kmedoids(1 + trial % 5, &matrix);
         options.metric = (Metric)(trial % 4);
         options.starts = 1;
         const Kmedoids fit = fit_with(options, &matrix, 1, arena);
@@ -58,7 +59,7 @@ TEST(samples_keep_a_small_far_cluster_on_any_threads) {
     for (size_t row = 0; row < 4; row++) {
         matrix_row(&matrix, row)[0] += 1e5;
     }
-    KmedoidsOptions options = kmedoids_defaults(3);
+    KmedoidsOptions options = default_kmedoids(3, &matrix);
     options.sample_rows = 100;
     const Kmedoids fit = fit_with(options, &matrix, 1, arena);
 
@@ -75,7 +76,7 @@ TEST(the_model_breaks_ties_as_the_fit_did) {
     for (size_t cell = 0; cell < 900; cell++) {
         matrix.values[cell] = round(matrix.values[cell]);
     }
-    KmedoidsOptions options = kmedoids_defaults(5);
+    KmedoidsOptions options = default_kmedoids(5, &matrix);
     options.metric = METRIC_MANHATTAN;
     const Kmedoids fit = fit_with(options, &matrix, 1, arena);
 

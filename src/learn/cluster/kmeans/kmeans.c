@@ -47,13 +47,6 @@ typedef struct Problem {
     size_t shakes; /* for each start in the present round of refining */
 } Problem;
 
-KmeansOptions kmeans_defaults(size_t clusters) {
-    return (KmeansOptions){.clusters = clusters,
-                           .starts = KMEANS_FEW_STARTS,
-                           .max_iterations = 300,
-                           .tolerance = 1e-4};
-}
-
 size_t kmeans_usual_starts(size_t rows, size_t columns) {
     const size_t tens = STARTS_BUDGET / 10 / size_max(rows * (columns + 4), 1);
     return size_min(size_max(10 * tens, KMEANS_FEW_STARTS), MOST_USUAL_STARTS);

@@ -44,11 +44,6 @@ typedef struct Offer {
     int32_t *labels; /* from 1; may be NULL */
 } Offer;
 
-KmedoidsOptions kmedoids_defaults(size_t clusters) {
-    return (KmedoidsOptions){
-        .clusters = clusters, .starts = FEW_STARTS, .max_passes = 100, .sample_rows = 5000};
-}
-
 size_t kmedoids_usual_starts(size_t rows, size_t columns) {
     const double work = (double)rows * (double)rows * (double)(columns + 16);
     const size_t tens = (size_t)(STARTS_BUDGET / (work + 1) / 10);

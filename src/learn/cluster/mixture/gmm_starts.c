@@ -30,12 +30,16 @@ static const double PARTING = 0.7;
 
 /* Looser than k-means' own, since the mixture will move the means further than that anyway. */
 static const double GUESS_TOLERANCE = 1e-2;
+static const size_t GUESS_ITERATIONS = 300;
 
 Status gmm_guess(const Matrix *matrix, size_t components, size_t starts, uint64_t seed,
                  Arena *arena, Kmeans *guess, Task *task) {
-    KmeansOptions options = kmeans_defaults(components);
-    options.starts = starts;
-    options.tolerance = GUESS_TOLERANCE;
+    const KmeansOptions options = {
+        .clusters = components,
+        .starts = starts,
+        .max_iterations = GUESS_ITERATIONS,
+        .tolerance = GUESS_TOLERANCE,
+    };
     return kmeans_fit(&options, matrix, seed, arena, guess, task);
 }
 

@@ -16,15 +16,6 @@ enum {
 static const double usual_perplexity = 30;
 static const double start_deviation = 1e-4;
 
-TsneOptions tsne_defaults(void) {
-    return (TsneOptions){
-        .perplexity = usual_perplexity,
-        .metric = METRIC_EUCLIDEAN,
-        .exaggeration = 12,
-        .iterations = 1000,
-    };
-}
-
 double tsne_default_perplexity(size_t distinct_rows) {
     return fmax(1, fmin(usual_perplexity, floor(((double)distinct_rows - 1) / 3)));
 }

@@ -24,18 +24,6 @@ typedef struct UmapParts {
     Matrix components; /* the leading principal ones, which guide the start */
 } UmapParts;
 
-UmapOptions umap_defaults(void) {
-    return (UmapOptions){
-        .dimensions = 2,
-        .neighbours = 15,
-        .metric = METRIC_EUCLIDEAN,
-        .min_dist = 0.1,
-        .spread = 1,
-        .negative_samples = 5,
-        .learning_rate = 1,
-    };
-}
-
 static Status find_components(const Matrix *matrix, Metric metric, size_t count, Arena *arena,
                               Matrix *components, Task *task) {
     SCRATCH(scratch);
