@@ -28,7 +28,7 @@ TEST(labels_and_strengths_match_scikit_learn) {
     const HdbscanOptions options[] = {{15, 5}, {8, 1, .selection = HDBSCAN_LEAVES}, {40, 40}};
 
     for (size_t index = 0; index < COUNT_OF(options); index++) {
-        const Hdbscan fit = fit_with(scratch, &unique, options[index]);
+        const Hdbscan fit = fit_with(scratch, &points, options[index]);
         assert_int_equal(count_mislabelled(fit.clustering.labels, &fixture, 4 + 2 * index), 0);
         for (size_t row = 0; row < points.rows; row++) {
             assert_near(fit.strengths[row], matrix_row(&fixture, row)[5 + 2 * index], 1e-9);
