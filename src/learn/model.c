@@ -9,7 +9,8 @@
 
 static Status require_inputs(const Model *model, const Matrix *matrix, Error *error) {
     if (matrix->columns != model->inputs) {
-        return FAIL(error, "The model takes %zu features, not %zu. Give it those of its fit.",
+        return FAIL(error,
+                    "The model takes rows of length %zu, not %zu. Give it the features of its fit.",
                     model->inputs, matrix->columns);
     }
     return STATUS_OK;

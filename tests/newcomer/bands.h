@@ -5,3 +5,9 @@
 
 /* Keeps `count`. */
 Clusterer bands_clusterer(const size_t *count);
+
+extern const ModelType bands_model_type;
+
+/* A new row joins the band that begins nearest below it, or else the lowest. */
+MUST_CHECK Status bands_model(const Matrix *matrix, const Clustering *clustering, Arena *arena,
+                              Model *model, Error *error);

@@ -48,7 +48,7 @@ static Status run(Call *call) {
     report_prose(call->report, PROSE_ANALYSIS, "The first feature was cut into %s of equal width.",
                  prose_count(call->arena, call_size(call, "k"), "band"));
     result->plots = plots;
-    return STATUS_OK;
+    return bands_model(&space.sample.matrix, &clustering, call->arena, &result->model, call->error);
 }
 
 const Command command_bands = {
@@ -67,5 +67,6 @@ const Command command_bands = {
             {0},
         },
     .run = run,
+    .model = &bands_model_type,
     .clusterer = make_clusterer,
 };

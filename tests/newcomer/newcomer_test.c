@@ -1,7 +1,10 @@
 /* What a new clustering method gets without a change to any other file. */
 #include "support/tty.h"
 
+#include "bands.h"
 #include "base/random.h"
+#include "commands/list.h"
+#include "commands/models.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +37,38 @@ TEST(the_judges_serve_it) {
     assert_true(lab_number(lab_json(START "; stability by=method"), "mean_ari") > 0.8);
     assert_string_equal(lab_string(lab_json(START "; verdict"), "verdict"), "separated");
     assert_contains(lab_text(START "; plot silhouette"), "ilhouette");
+}
+
+TEST(apply_serves_it) {
+    assert_string_equal(lab_dump(lab_json(START "; open two.csv; apply bands"), "sizes"),
+                        "[200,100]");
+    assert_contains(lab_error(START "; tsne; apply tsne"), "bands");
+}
+
+TEST(its_model_is_saved_and_found_again_by_name) {
+    Arena *arena = lab_arena();
+    Task task = task_start(1, NULL);
+    const Sample sample = {.matrix = {6, 1, (double[]){0, 1, 4, 7, 8, 9}}};
+    const size_t count = 3;
+    const Clusterer clusterer = bands_clusterer(&count);
+    Clustering clustering;
+    Model model;
+    json_t *json;
+    assert_ok(clusterer.fit(&count, &sample, 0, arena, &clustering, &task), &task.error);
+    assert_ok(bands_model(&sample.matrix, &clustering, arena, &model, &task.error), &task.error);
+    assert_ok(model_write(&model, &json, &task), &task.error);
+
+    Model loaded;
+    int32_t labels[4];
+    assert_ok(models_read(commands_language(), json, arena, &loaded, &task), &task.error);
+    assert_ok(model_label(&loaded, &(Matrix){4, 1, (double[]){-5, 3, 5, 20}}, labels, &task),
+              &task.error);
+    assert_memory_equal(labels, ((int32_t[]){2, 2, 3, 1}), sizeof labels);
+
+    json_array_remove(lab_at(json, "parameters.floors"), 0);
+    assert_fails(models_read(commands_language(), json, arena, &loaded, &task), &task.error,
+                 "\"floors\" has a list of 2 where one of 3");
+    json_decref(json);
 }
 
 TEST(it_is_written_up_in_its_own_words) {

@@ -14,4 +14,6 @@ $(NEWCOMER)/asterism: $(BUILD)/src/main.o $(filter-out %/commands/list.o,$(OBJEC
 		$(addprefix $(NEWCOMER)/,list.o bands.o bands_command.o)
 	@$(LINK) $(LIBRARIES)
 
-$(NEWCOMER)/newcomer_test: | $(NEWCOMER)/asterism
+$(NEWCOMER)/newcomer_test: $(addprefix $(NEWCOMER)/,newcomer_test.o list.o bands.o bands_command.o) \
+		$(BUILD)/libsupport.a $(BUILD)/libasterism.a | $(NEWCOMER)/asterism
+	@$(LINK) $(LIBRARIES) -lcmocka -lvterm
