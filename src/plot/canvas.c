@@ -52,7 +52,7 @@ void canvas_write(Canvas *canvas, Phrase phrase, Spot spot, double anchor) {
     const double back = anchor * phrase.width;
     const double angle = phrase.lettering.angle;
     const Spot start = {spot.x - back * cos(angle), spot.y + back * sin(angle)};
-    if (!canvas->rehearsing) {
+    if (!canvas->dry_run) {
         canvas->draw->text(canvas, start, phrase.text, phrase.lettering);
     }
 }

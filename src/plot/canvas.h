@@ -99,10 +99,10 @@ struct Canvas {
     double character; /* the width of a digit */
     double line;      /* the distance between lines of text */
     Spot cell;        /* the size of a character cell; zero in a document */
-    Spot grain;       /* the smallest tile */
+    Spot smallest_tile;
     bool ascii;
     bool colourless;
-    bool rehearsing; /* the layout is only being tried, and nothing is to be drawn */
+    bool dry_run; /* the layout is only being tried, and nothing is to be drawn */
 };
 
 static inline bool canvas_has_cells(const Canvas *canvas) {

@@ -222,7 +222,7 @@ DocumentCanvas document_canvas_create(cairo_t *cairo, PangoLayout *layout, Spot 
                                        .whole = {0, 0, size.x, size.y},
                                        .character = DIGIT_WIDTH,
                                        .line = LINE_SPACING,
-                                       .grain = {SMALLEST_TILE, SMALLEST_TILE}},
+                                       .smallest_tile = {SMALLEST_TILE, SMALLEST_TILE}},
                             .cairo = cairo,
                             .layout = layout,
                             .dpi = dpi,

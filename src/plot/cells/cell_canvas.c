@@ -122,16 +122,17 @@ CellCanvas cell_canvas_create(CellGrid *grid, Arena *scratch) {
     const Area whole = {0, 0, (double)grid->width * DOTS_ACROSS, (double)grid->height * DOTS_DOWN};
     const bool half_blocks = grid->style.depth == COLOURS_256 && !grid->style.ascii;
 
-    return (CellCanvas){.canvas = {.draw = &methods,
-                                   .scratch = scratch,
-                                   .whole = whole,
-                                   .character = DOTS_ACROSS,
-                                   .line = DOTS_DOWN,
-                                   .cell = {DOTS_ACROSS, DOTS_DOWN},
-                                   .grain = {DOTS_ACROSS, DOTS_DOWN * (half_blocks ? 0.5 : 1)},
-                                   .ascii = grid->style.ascii,
-                                   .colourless = grid->style.depth == COLOURS_NONE},
-                        .grid = grid,
-                        .states = ARENA_ARRAY(scratch, CellState, grid->width * grid->height),
-                        .clip = whole};
+    return (CellCanvas){
+        .canvas = {.draw = &methods,
+                   .scratch = scratch,
+                   .whole = whole,
+                   .character = DOTS_ACROSS,
+                   .line = DOTS_DOWN,
+                   .cell = {DOTS_ACROSS, DOTS_DOWN},
+                   .smallest_tile = {DOTS_ACROSS, DOTS_DOWN * (half_blocks ? 0.5 : 1)},
+                   .ascii = grid->style.ascii,
+                   .colourless = grid->style.depth == COLOURS_NONE},
+        .grid = grid,
+        .states = ARENA_ARRAY(scratch, CellState, grid->width * grid->height),
+        .clip = whole};
 }

@@ -194,7 +194,7 @@ void cell_tiles(Canvas *canvas, const Tiles *tiles) {
     const Area area = tiles->area;
     const Run columns = run_between(area.left, area.right, DOTS_ACROSS, cells->clip.right);
     const Run rows = run_between(area.top, area.bottom, DOTS_DOWN, cells->clip.bottom);
-    const double offset = (DOTS_DOWN - canvas->grain.y) / 2;
+    const double offset = (DOTS_DOWN - canvas->smallest_tile.y) / 2;
 
     for (long row = rows.begin; row < rows.end; row++) {
         for (long column = columns.begin; column < columns.end; column++) {

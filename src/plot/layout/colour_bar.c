@@ -18,8 +18,8 @@ static Scale bar_scale(const Canvas *canvas, const ColourScale *colours, double 
 
 /* From low to high: upwards if it is one tile wide, and otherwise to the right. */
 static void draw_gradient(Canvas *canvas, const ColourScale *colours, Area area, bool upright) {
-    const double length =
-        upright ? area_height(area) / canvas->grain.y : area_width(area) / canvas->grain.x;
+    const double length = upright ? area_height(area) / canvas->smallest_tile.y
+                                  : area_width(area) / canvas->smallest_tile.x;
     const size_t count = (size_t)fmin(fmax(round(length), 2), BAR_TILES);
     double shares[BAR_TILES];
 

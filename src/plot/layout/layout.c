@@ -82,7 +82,7 @@ static void draw_with_notes(Layout *layout, const Figure *figure, Area box) {
     Area notes = caption_take_room(canvas, figure->note, NULL, &rest);
 
     /* Saying what is left out takes room too, and so may leave out more. */
-    canvas->rehearsing = true;
+    canvas->dry_run = true;
     for (int round = 0; round < NOTE_ROUNDS; round++) {
         const char *omitted = draw_body(layout, figure, rest);
         Area less = box;
@@ -94,7 +94,7 @@ static void draw_with_notes(Layout *layout, const Figure *figure, Area box) {
         notes = more;
         rest = less;
     }
-    canvas->rehearsing = false;
+    canvas->dry_run = false;
     caption_note(canvas, all_notes(canvas, figure, draw_body(layout, figure, rest)), notes);
 }
 

@@ -54,7 +54,7 @@ static void note_excerpt(Layout *layout, const Figure *figure, const PlotList li
 void layout_paint(Layout *layout, Panel *panel, size_t index) {
     const Figure *zoomed = panel_or_whole(layout->zoomed, index);
     note_excerpt(layout, zoomed, panel->lists);
-    if (layout->canvas->rehearsing) {
+    if (layout->canvas->dry_run) {
         return;
     }
     axes_draw(panel);

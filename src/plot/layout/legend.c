@@ -302,7 +302,7 @@ static void draw_list(Canvas *canvas, const Legend *legend, Area area) {
 void legend_draw(Canvas *canvas, const Legend *legend, Area plot) {
     const ColourScale *colours = figure_colour_scale(legend->figure);
     Area area = legend->area;
-    if (area_height(area) <= 0 || canvas->rehearsing) {
+    if (area_height(area) <= 0 || canvas->dry_run) {
         return;
     }
     if (!legend->beside) {

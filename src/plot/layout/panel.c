@@ -84,12 +84,13 @@ static ScaleRequest request_for(const Panel *panel, bool horizontal) {
 }
 
 /* The length for each of `count` slots: whole grains where they fit, and at most `most`. */
-static double slot_length(double length, size_t count, double cell, double grain, double most) {
+static double slot_length(double length, size_t count, double cell, double smallest_tile,
+                          double most) {
     const double slot = fmin(length / (double)count, most);
     if (cell > 0 && slot >= cell) {
         return floor(slot / cell + 1e-9) * cell;
     }
-    return cell > 0 && slot >= grain ? grain : slot;
+    return cell > 0 && slot >= smallest_tile ? smallest_tile : slot;
 }
 
 /* `slot` apart from the left or the top. Unless they are `tiles`, each is centred on a cell. */
@@ -125,9 +126,9 @@ static void fit_heat(Panel *panel, const PlotHeat *heat) {
     const double tallest = named ? TALLEST_TILE * canvas->line : HUGE_VAL;
 
     double across = slot_length(area_width(panel->area), heat->columns, canvas->cell.x,
-                                canvas->grain.x, widest);
-    double down =
-        slot_length(area_height(panel->area), heat->rows, canvas->cell.y, canvas->grain.y, tallest);
+                                canvas->smallest_tile.x, widest);
+    double down = slot_length(area_height(panel->area), heat->rows, canvas->cell.y,
+                              canvas->smallest_tile.y, tallest);
     if (!named && x->name_count == 0 &&
         (heat->rows == heat->columns || panel->figure->equal_aspect)) {
         across = fmin(area_width(panel->area) / (double)heat->columns,

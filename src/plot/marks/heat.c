@@ -113,8 +113,8 @@ void heat_draw(Panel *panel, const HeatLayer *layer) {
     const PlotHeat *heat = &layer->heat;
     const Area area = panel->area;
     Tiles tiles = {.area = area,
-                   .columns = (size_t)ceil(area_width(area) / canvas->grain.x - 1e-6),
-                   .rows = (size_t)ceil(area_height(area) / canvas->grain.y - 1e-6),
+                   .columns = (size_t)ceil(area_width(area) / canvas->smallest_tile.x - 1e-6),
+                   .rows = (size_t)ceil(area_height(area) / canvas->smallest_tile.y - 1e-6),
                    .diverging = layer->scale.diverging};
     if (!canvas_has_cells(canvas)) {
         tiles.columns = document_tiles(&panel->x, tiles.columns);

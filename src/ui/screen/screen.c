@@ -19,7 +19,7 @@ enum {
 /* Plots that follow each other more closely than this are an animation. */
 static const double animation_seconds = 0.5;
 
-/* Without receipts the link's speed is unknown, so previews assume a slow one. */
+/* Without acknowledgements the link's speed is unknown, so previews assume a slow one. */
 static const double blind_preview_seconds = 0.45;
 
 typedef struct Painter {
@@ -97,7 +97,7 @@ static void take_signals(Explorer *explorer, Painter *painter) {
 static void watch_job(Explorer *explorer, Painter *painter) {
     const double now = task_clock();
     const double pause =
-        explorer->terminal.gives_receipts ? FRAME_MILLISECONDS / 1e3 : blind_preview_seconds;
+        explorer->terminal.gives_acks ? FRAME_MILLISECONDS / 1e3 : blind_preview_seconds;
     if (now - painter->plot_painted >= pause && plot_take_preview(explorer)) {
         painter->outdated = true;
     }
@@ -122,7 +122,7 @@ static void paint(Explorer *explorer, Painter *painter) {
         painter->painted = task_clock();
         if (explorer->plot.drawings_shown != drawings) {
             if (painter->painted - painter->plot_painted < animation_seconds) {
-                terminal_ask_receipt(&explorer->terminal);
+                terminal_ask_ack(&explorer->terminal);
             }
             painter->plot_painted = painter->painted;
         }

@@ -19,11 +19,11 @@
 
 enum {
     LONE_ESCAPE_MILLISECONDS = 25,
-    LAST_RECEIPT_MILLISECONDS = 300,
+    LAST_ACK_MILLISECONDS = 300,
 };
 
-/* After this long a receipt is taken to be lost. */
-static const double receipt_patience = 3;
+/* After this long an acknowledgement is taken to be lost. */
+static const double ack_patience = 3;
 
 static const char paste_on[] = "\033[?2004h";
 static const char paste_off[] = "\033[?2004l";
@@ -106,7 +106,7 @@ static void define_keys(void) {
         {"\033[5~", KEY_PPAGE},
         {"\033[6~", KEY_NPAGE},
         {"\033[Z", KEY_BTAB},
-        {"\033[0n", KEY_RECEIPT},
+        {"\033[0n", KEY_ACK},
         {"\033[200~", KEY_PASTE_BEGIN},
         {"\033[201~", KEY_PASTE_END},
         {"\033[9999~", KEY_RING_WHEN_IDLE},
@@ -166,16 +166,16 @@ bool terminal_open(Terminal *terminal, FILE *input) {
 }
 
 /* An answer that came after we had gone would be typed at the shell. */
-static void await_receipts(Terminal *terminal) {
-    const double deadline = task_clock() + LAST_RECEIPT_MILLISECONDS / 1e3;
-    const bool may_come = terminal->gives_receipts || task_clock() < terminal->receipt_asked + 1;
-    while (may_come && terminal->owes_receipt && task_clock() < deadline) {
+static void await_acks(Terminal *terminal) {
+    const double deadline = task_clock() + LAST_ACK_MILLISECONDS / 1e3;
+    const bool may_come = terminal->gives_acks || task_clock() < terminal->ack_asked + 1;
+    while (may_come && terminal->owes_ack && task_clock() < deadline) {
         terminal_key(terminal, LONE_ESCAPE_MILLISECONDS);
     }
 }
 
 static void leave(Terminal *terminal) {
-    await_receipts(terminal);
+    await_acks(terminal);
     emit(paste_off);
     endwin();
 }
@@ -225,24 +225,24 @@ CellStyle terminal_style(const Settings *settings) {
 int terminal_key(Terminal *terminal, int milliseconds) {
     wtimeout(terminal->keyboard, milliseconds);
     int key = wgetch(terminal->keyboard);
-    for (; key == KEY_RECEIPT; key = wgetch(terminal->keyboard)) {
-        terminal->gives_receipts = true;
-        terminal->owes_receipt = false;
+    for (; key == KEY_ACK; key = wgetch(terminal->keyboard)) {
+        terminal->gives_acks = true;
+        terminal->owes_ack = false;
     }
     return key;
 }
 
-void terminal_ask_receipt(Terminal *terminal) {
-    if (!terminal->owes_receipt || terminal->gives_receipts) {
+void terminal_ask_ack(Terminal *terminal) {
+    if (!terminal->owes_ack || terminal->gives_acks) {
         emit("\033[5n");
-        terminal->owes_receipt = true;
-        terminal->receipt_asked = task_clock();
+        terminal->owes_ack = true;
+        terminal->ack_asked = task_clock();
     }
 }
 
 bool terminal_is_ready(const Terminal *terminal) {
-    if (terminal->gives_receipts && terminal->owes_receipt &&
-        task_clock() < terminal->receipt_asked + receipt_patience) {
+    if (terminal->gives_acks && terminal->owes_ack &&
+        task_clock() < terminal->ack_asked + ack_patience) {
         return false;
     }
     return poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, 0) > 0;

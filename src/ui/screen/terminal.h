@@ -14,7 +14,7 @@ typedef enum TerminalKey {
     KEY_ESCAPE = 27,
     KEY_PASTE_BEGIN = KEY_MAX + 1000,
     KEY_PASTE_END,
-    KEY_RECEIPT,        /* the terminal's answer to terminal_ask_receipt */
+    KEY_ACK,            /* the terminal's answer to terminal_ask_ack */
     KEY_RING_WHEN_IDLE, /* ESC [ 9999 ~, for programs that drive the screen */
 } TerminalKey;
 
@@ -27,9 +27,9 @@ typedef struct Terminal {
     bool mouse;
 
     /* Pacing: the terminal answers a status request once it has shown all that came before. */
-    bool gives_receipts;
-    bool owes_receipt;
-    double receipt_asked;
+    bool gives_acks;
+    bool owes_ack;
+    double ack_asked;
 } Terminal;
 
 /* False, with nothing changed, if the terminal is unknown or cannot move its cursor. */
@@ -41,10 +41,11 @@ void terminal_suspend(Terminal *terminal);
 void terminal_set_mouse(Terminal *terminal, bool wanted);
 CellStyle terminal_style(const Settings *settings);
 
-/* The next key, or KEY_NOTHING if none comes within the time. Receipts are taken in passing. */
+/* The next key, or KEY_NOTHING if none comes within the time. Acknowledgements are taken in
+ * passing. */
 int terminal_key(Terminal *terminal, int milliseconds);
 
-void terminal_ask_receipt(Terminal *terminal);
+void terminal_ask_ack(Terminal *terminal);
 
 /* Whether the link has carried the last frame, so that another would not queue behind it. */
 bool terminal_is_ready(const Terminal *terminal);
