@@ -2,8 +2,8 @@
 
 #include "base/macros.h"
 #include "base/parallel.h"
-#include "base/sort.h"
 #include "num/quantile.h"
+#include "observed.h"
 
 #include <float.h>
 #include <math.h>
@@ -263,74 +263,20 @@ static Status fit_quartiles(void *context, size_t column, Task *task) {
 
 /* ---- Fitting with missing cells or weights */
 
-/* A column's values that are not missing, from the smallest up. */
-typedef struct Observed {
-    double *values;
-    double *weights;
-    size_t count;
-    double total; /* of the weights */
-} Observed;
-
-static Status observe(const Sample *sample, size_t column, Arena *arena, Observed *observed,
-                      Error *error) {
-    const size_t rows = sample->matrix.rows;
-    const double *cells = matrix_take_column(arena, &sample->matrix, column);
-    uint32_t *order = ARENA_ARRAY(arena, uint32_t, rows);
-    *observed = (Observed){.values = ARENA_ARRAY(arena, double, rows),
-                           .weights = ARENA_ARRAY(arena, double, rows)};
-    TRY(arena_check(arena, error));
-    TRY(sort_order(cells, rows, order, error));
-
-    for (size_t rank = 0; rank < rows && !isnan(cells[order[rank]]); rank++) {
-        observed->values[rank] = cells[order[rank]];
-        observed->weights[rank] = sample->weights != NULL ? sample->weights[order[rank]] : 1;
-        observed->total += observed->weights[rank];
-        observed->count++;
-    }
-    return STATUS_OK;
-}
-
-/* The value at `position`, from 0, were each repeated by its weight. */
-static double observed_at(const Observed *observed, double position) {
-    size_t rank = 0;
-    double reached = observed->weights[0];
-    while (reached <= position && rank + 1 < observed->count) {
-        reached += observed->weights[++rank];
-    }
-    return observed->values[rank];
-}
-
-static double observed_quantile(const Observed *observed, double share) {
-    const double position = share * fmax(observed->total - 1, 0);
-    const double below = observed_at(observed, floor(position));
-    return below + (position - floor(position)) * (observed_at(observed, ceil(position)) - below);
-}
-
 static void set_by_observed_moments(const Fit *fit, size_t column, const Observed *observed) {
     const double low = observed->values[0];
     const double high = observed->values[observed->count - 1];
-    double sum = 0;
-    for (size_t rank = 0; rank < observed->count; rank++) {
-        sum += observed->weights[rank] * observed->values[rank];
+    set_by_range(fit, column, low, high, observed_mean(observed));
+    if (fit->kind == SCALE_Z && scaling_has_spread(low, high)) {
+        fit->divisors[column] *= observed_deviation(observed, high - low);
     }
-    set_by_range(fit, column, low, high, sum / observed->total);
-    if (fit->kind != SCALE_Z || !scaling_has_spread(low, high)) {
-        return;
-    }
-
-    double squares = 0;
-    for (size_t rank = 0; rank < observed->count; rank++) {
-        const double deviation = (observed->values[rank] - fit->offsets[column]) / (high - low);
-        squares += observed->weights[rank] * deviation * deviation;
-    }
-    fit->divisors[column] *= sqrt(squares / observed->total);
 }
 
 static Status fit_observed(void *context, size_t column, Task *task) {
     const Fit *fit = context;
     SCRATCH(scratch);
     Observed observed;
-    TRY(observe(fit->sample, column, scratch, &observed, &task->error));
+    TRY(observed_take(fit->sample, column, scratch, &observed, &task->error));
 
     if (observed.count > 0 && fit->kind == SCALE_ROBUST) {
         set_by_quartiles(fit, column, observed_quantile(&observed, 0.25),

@@ -1,0 +1,22 @@
+/* Statistics of one column of a sample that has missing cells or weights. */
+#pragma once
+
+#include "num/sample.h"
+
+/* A column's values that are not missing, from the smallest up. */
+typedef struct Observed {
+    double *values;
+    double *weights;
+    size_t count;
+    double total; /* of the weights */
+} Observed;
+
+MUST_CHECK Status observed_take(const Sample *sample, size_t column, Arena *arena,
+                                Observed *observed, Error *error);
+
+/* These need at least one value, and give what they would if each were repeated by its weight. */
+double observed_quantile(const Observed *observed, double share);
+double observed_mean(const Observed *observed);
+
+/* With divisor n, and in the given unit, which keeps the squares representable. */
+double observed_deviation(const Observed *observed, double unit);
