@@ -49,6 +49,29 @@ typedef struct Detail {
     const void *value;
 } Detail;
 
+typedef enum ResultKind {
+    RESULT_JUDGEMENT, /* says something of the rows or of other results */
+    RESULT_REDUCTION,
+    RESULT_CLUSTERING,
+} ResultKind;
+
+typedef struct JudgementPart {
+    bool confirms_groups; /* a verdict that found its subject's clusters separated */
+} JudgementPart;
+
+typedef struct ReductionPart {
+    Matrix coordinates; /* row for row with the space */
+    const char *const *coordinate_names;
+    const char *const *axis_titles; /* such as "pca.1 (69%)" */
+    Reducer reducer;
+} ReductionPart;
+
+typedef struct ClusteringPart {
+    Clustering clustering;            /* row for row with the space */
+    const char *const *cluster_names; /* by label; may be NULL */
+    Clusterer clusterer;
+} ClusteringPart;
+
 struct Result {
     Arena *arena;
     const char *name;
@@ -80,28 +103,35 @@ struct Result {
     const Column **columns;
     size_t column_count;
 
-    /* A reduction, row for row with the space. `axis_titles` are such as "pca.1 (69%)". */
-    Matrix coordinates;
-    const char *const *coordinate_names;
-    const char *const *axis_titles;
-    Reducer reducer;
+    /* A result begins as a judgement; result_set_coordinates or result_set_clustering changes that.
+     * Only its maker writes to `as`. Others read it through the functions below. */
+    ResultKind kind;
+    union {
+        JudgementPart judgement;
+        ReductionPart reduction;
+        ClusteringPart partition;
+    } as;
 
-    /* A clustering, row for row with the space; `cluster_names` go by label, and may be NULL. */
-    Clustering clustering;
-    const char *const *cluster_names;
-    const size_t *saved_labels; /* the number that a named cluster had in a script, or 0 */
-    Clusterer clusterer;
-
-    Model model;          /* by which a reduction or a clustering places new rows, if it can */
-    bool confirms_groups; /* a verdict that found its subject's clusters separated */
+    /* Of a reduction or a clustering. */
+    Model model;                /* by which it places new rows, if it can */
+    const size_t *saved_labels; /* the number that a named cluster or axis had in a script, or 0 */
 };
 
 static inline bool result_is_clustering(const Result *result) {
-    return result->clustering.labels != NULL;
+    return result->kind == RESULT_CLUSTERING;
 }
 
 static inline bool result_has_coordinates(const Result *result) {
-    return result->coordinates.values != NULL;
+    return result->kind == RESULT_REDUCTION;
+}
+
+/* For a result of another kind these give an empty part: no coordinates, or no clusters. */
+const JudgementPart *result_judgement(const Result *result);
+const ReductionPart *result_reduction(const Result *result);
+const ClusteringPart *result_partition(const Result *result);
+
+static inline const Clustering *result_clustering(const Result *result) {
+    return &result_partition(result)->clustering;
 }
 
 /* Keeps `value`, which must point to a `Type` in the result's arena. */

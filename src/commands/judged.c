@@ -104,7 +104,7 @@ static Status label_by_column(Call *call, const Judged *judged, RowSet rows, Clu
 
 static Status label_by_result(Call *call, const Judged *judged, RowSet rows, Clustering *clustering,
                               const char ***names) {
-    clustering->clusters = judged->result->clustering.clusters;
+    clustering->clusters = result_clustering(judged->result)->clusters;
     *names = ARENA_ARRAY(call->arena, const char *, clustering->clusters + 1);
     TRY(arena_check(call->arena, call->error));
 
@@ -193,7 +193,7 @@ Status judged_place(Call *call, Judged *judged) {
     const bool moved = command_option(call->arguments.command, "on") && call_has(call, "on");
     if (result != NULL && !moved) {
         judged->space = result->space;
-        judged->refittable = result->clusterer.fit != NULL;
+        judged->refittable = result_partition(result)->clusterer.fit != NULL;
     } else {
         call->subject = judged->column;
         TRY(call_space(call, &judged->space));
@@ -204,8 +204,8 @@ Status judged_place(Call *call, Judged *judged) {
     TRY(judged_labels(call, judged, rows, &judged->clustering, &judged->group_names));
     TRY(leave_out_unlabelled(call, judged));
     if (result != NULL && !moved) {
-        judged->clustering.criterion = result->clustering.criterion;
-        judged->clustering.degenerate = result->clustering.degenerate;
+        judged->clustering.criterion = result_clustering(result)->criterion;
+        judged->clustering.degenerate = result_clustering(result)->degenerate;
     }
     call_note_space(call, &judged->space);
     return STATUS_OK;

@@ -90,7 +90,7 @@ static Status anchor_clusters(Call *call, const Literals *literals, const Column
         if (labels == NULL || !column_list_holds(read, labels)) {
             continue;
         }
-        for (size_t label = 1; label <= result->clustering.clusters; label++) {
+        for (size_t label = 1; label <= result_clustering(result)->clusters; label++) {
             if (picks_cluster(literals, labels, label)) {
                 TRY(anchor_cluster(call, result, label));
             }

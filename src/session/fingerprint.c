@@ -83,8 +83,8 @@ static uint64_t mix_main_values(uint64_t hash, const Report *report, const char 
 uint32_t fingerprint_result(const Result *result, const char *keys) {
     uint64_t hash = mix_main_values(0, result->report, keys ?: "");
     if (result_is_clustering(result)) {
-        hash = mix(hash, result->clustering.labels,
-                   result->space.sample.matrix.rows * sizeof *result->clustering.labels);
+        hash = mix(hash, result_clustering(result)->labels,
+                   result->space.sample.matrix.rows * sizeof *result_clustering(result)->labels);
     }
     for (size_t index = 0; index < size_min(result->column_count, MAIN_COLUMNS); index++) {
         hash = mix_numbers(hash, result->columns[index]->numbers, result->table_rows);

@@ -15,9 +15,10 @@ static PlotGroups find_groups(const State *state, const Space *space, size_t cou
         return (PlotGroups){0};
     }
     for (size_t index = 0; index < count; index++) {
-        labels[index] = result->clustering.labels[index * stride];
+        labels[index] = result_clustering(result)->labels[index * stride];
     }
-    return (PlotGroups){labels, result->clustering.clusters, NULL, arena_text(arena, result->name)};
+    return (PlotGroups){labels, result_clustering(result)->clusters, NULL,
+                        arena_text(arena, result->name)};
 }
 
 static Figure *draw(const Preview *preview, const State *state, const Space *space, Arena *arena) {

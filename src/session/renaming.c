@@ -29,8 +29,9 @@ static ColumnList rename_among(const State *state, const ColumnList *list, Arena
 
 /* A selection's axes are called after the features that it kept. */
 static void rename_axes(const Features *before, const Features *after, Result *result) {
-    const size_t axes = result->coordinates.columns;
-    const char **titles = ARENA_COPY(result->arena, const char *, result->axis_titles, axes);
+    const size_t axes = result_reduction(result)->coordinates.columns;
+    const char **titles =
+        ARENA_COPY(result->arena, const char *, result_reduction(result)->axis_titles, axes);
     for (size_t column = 0; titles != NULL && column < after->columns.count; column++) {
         const bool renamed = after->columns.columns[column] != before->columns.columns[column];
         for (size_t axis = 0; renamed && axis < axes; axis++) {
@@ -38,7 +39,9 @@ static void rename_axes(const Features *before, const Features *after, Result *r
                 titles[axis] == before->names[column] ? after->names[column] : titles[axis];
         }
     }
-    result->axis_titles = titles ?: result->axis_titles;
+    if (result_has_coordinates(result) && titles != NULL) {
+        result->as.reduction.axis_titles = titles;
+    }
 }
 
 static void rename_features(const State *state, Result *result) {

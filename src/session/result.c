@@ -86,9 +86,9 @@ Status result_set_coordinates(Result *result, Matrix coordinates, Task *task) {
         TRY(arena_check(result->arena, &task->error));
         TRY(task_check(task));
     }
-    result->coordinates = coordinates;
-    result->coordinate_names = names;
-    result->axis_titles = names;
+    result->kind = RESULT_REDUCTION;
+    result->as.reduction = (ReductionPart){
+        .coordinates = coordinates, .coordinate_names = names, .axis_titles = names};
 
     const size_t block =
         SPREAD_ROWS * size_blocks(SPREAD_CELLS / SPREAD_ROWS, size_max(coordinates.columns, 1));
@@ -101,7 +101,23 @@ void result_set_clustering(Result *result, Clustering clustering) {
     for (size_t row = 0; numbers != NULL && row < result->space.sample.matrix.rows; row++) {
         numbers[result->space.rows[row]] = clustering.labels[row];
     }
-    result->clustering = clustering;
+    result->kind = RESULT_CLUSTERING;
+    result->as.partition = (ClusteringPart){.clustering = clustering};
+}
+
+const JudgementPart *result_judgement(const Result *result) {
+    static const JudgementPart none;
+    return result->kind == RESULT_JUDGEMENT ? &result->as.judgement : &none;
+}
+
+const ReductionPart *result_reduction(const Result *result) {
+    static const ReductionPart none;
+    return result->kind == RESULT_REDUCTION ? &result->as.reduction : &none;
+}
+
+const ClusteringPart *result_partition(const Result *result) {
+    static const ClusteringPart none;
+    return result->kind == RESULT_CLUSTERING ? &result->as.partition : &none;
 }
 
 const Column *result_labels(const Result *result) {

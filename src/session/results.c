@@ -245,9 +245,9 @@ bool results_is_confirmed(const State *state, const Result *result) {
     for (size_t index = 0; index < state->result_count; index++) {
         const Result *judge = state->results[index].result;
         if (built_on(judge, result) && results_staleness(state, judge) == NULL &&
-            (judge->confirms_groups ||
+            (result_judgement(judge)->confirms_groups ||
              (confirming != NULL && text_equal(judge->verb, confirming->verb)))) {
-            confirming = judge->confirms_groups ? judge : NULL;
+            confirming = result_judgement(judge)->confirms_groups ? judge : NULL;
         }
     }
     return confirming != NULL;
@@ -260,7 +260,8 @@ const char *results_cluster_name(const State *state, const Result *result, size_
     }
     /* Names are given after the fact, so a judge's own pointer to its subject lacks them. */
     const ResultEntry *entry = find_serial(state, result->serial);
-    const char *const *names = (entry != NULL ? entry->result : result)->cluster_names;
+    const char *const *names =
+        result_partition(entry != NULL ? entry->result : result)->cluster_names;
     if (names == NULL || names[label] == NULL) {
         return arena_format(arena, "%zu", label);
     }
@@ -272,8 +273,9 @@ const char *results_axis_name(const State *state, ColumnId variable) {
     const ResultEntry *entry = find_serial(state, column_id_maker(variable));
     const Result *result = entry != NULL ? entry->result : NULL;
     const size_t axis = variable - column_id(column_id_maker(variable), 0);
-    return result != NULL && axis < result->coordinates.columns &&
-                   !text_equal(result->coordinate_names[axis], result->columns[axis]->name)
-               ? result->coordinate_names[axis]
+    return result != NULL && axis < result_reduction(result)->coordinates.columns &&
+                   !text_equal(result_reduction(result)->coordinate_names[axis],
+                               result->columns[axis]->name)
+               ? result_reduction(result)->coordinate_names[axis]
                : NULL;
 }

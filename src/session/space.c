@@ -200,12 +200,13 @@ Space space_of_features(const Features *features, Arena *arena) {
 
 Space space_of_result(const Result *result, Arena *arena) {
     return (Space){
-        .sample.matrix = result->coordinates,
+        .sample.matrix = result_reduction(result)->coordinates,
         .rows = result->space.rows,
-        .names = result->coordinate_names,
-        .description = arena_format(arena, "the %s of %s",
-                                    text_count(arena, result->coordinates.columns, "coordinate"),
-                                    result->name),
+        .names = result_reduction(result)->coordinate_names,
+        .description = arena_format(
+            arena, "the %s of %s",
+            text_count(arena, result_reduction(result)->coordinates.columns, "coordinate"),
+            result->name),
         .features = result->space.features,
         .on = result,
     };
@@ -251,8 +252,9 @@ const char *space_marked_title(const Space *space, size_t column, Arena *arena) 
 }
 
 static ColumnList space_columns(const Space *space) {
-    return space->on != NULL ? (ColumnList){space->on->coordinates.columns, space->on->columns}
-                             : space->features->columns;
+    return space->on != NULL
+               ? (ColumnList){result_reduction(space->on)->coordinates.columns, space->on->columns}
+               : space->features->columns;
 }
 
 const char *space_mention(const Space *space, size_t column, Arena *arena) {

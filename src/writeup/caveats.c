@@ -17,7 +17,7 @@ const char *caveats_choice_of_k(const Account *account, const Entry *entry) {
     if (isnan(favoured)) {
         return "";
     }
-    const size_t k = entry->result->clustering.clusters;
+    const size_t k = result_clustering(entry->result)->clusters;
     const char *solution = prose_solution(account->arena, entry->result);
     return (size_t)favoured == k
                ? arena_format(account->arena,
@@ -134,12 +134,13 @@ const char *caveats_names(const Account *account, const Result *result) {
     Arena *arena = account->arena;
     const char **names = NULL;
     size_t count = 0;
-    for (size_t label = 1; result->cluster_names != NULL && label <= result->clustering.clusters;
+    for (size_t label = 1; result_partition(result)->cluster_names != NULL &&
+                           label <= result_clustering(result)->clusters;
          label++) {
-        if (result->cluster_names[label] != NULL) {
+        if (result_partition(result)->cluster_names[label] != NULL) {
             const char *name =
                 arena_format(arena, "Cluster %zu %s\"%s\"", label, count == 0 ? "was named " : "",
-                             result->cluster_names[label]);
+                             result_partition(result)->cluster_names[label]);
             ARENA_APPEND(arena, names, count, name);
         }
     }

@@ -7,7 +7,7 @@ typedef bool (*EntryTest)(const Account *account, const Entry *entry);
 
 static bool is_clustering(const Account *account, const Entry *entry) {
     (void)account;
-    return entry->result != NULL && entry->result->clusterer.fit != NULL;
+    return entry->result != NULL && result_partition(entry->result)->clusterer.fit != NULL;
 }
 
 static bool is_factoring(const Account *account, const Entry *entry) {
@@ -105,7 +105,8 @@ static bool has_reasoned_k(const Account *account, const Entry *fit) {
 
 static bool has_silhouette(const Account *account, const Entry *fit) {
     return was_judged(account, fit, CHECK_SILHOUETTE) ||
-           checks_find_comparison(account, fit) != NULL || fit->result->clustering.clusters < 2;
+           checks_find_comparison(account, fit) != NULL ||
+           result_clustering(fit->result)->clusters < 2;
 }
 
 static bool was_resampled(const Account *account, const Entry *fit) {

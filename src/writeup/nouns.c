@@ -50,13 +50,14 @@ static void note_column(Nouns *nouns, const Column *column, Arena *arena) {
 
 static void note_result(Nouns *nouns, const Result *result, Arena *arena) {
     note_own(nouns, result->name, arena);
-    for (size_t label = 1; result->cluster_names != NULL && label <= result->clustering.clusters;
+    for (size_t label = 1; result_partition(result)->cluster_names != NULL &&
+                           label <= result_clustering(result)->clusters;
          label++) {
-        note_own(nouns, result->cluster_names[label], arena);
+        note_own(nouns, result_partition(result)->cluster_names[label], arena);
     }
-    for (size_t axis = 0; axis < result->coordinates.columns; axis++) {
-        note_own(nouns, result->coordinate_names[axis], arena);
-        note_own(nouns, result->axis_titles[axis], arena);
+    for (size_t axis = 0; axis < result_reduction(result)->coordinates.columns; axis++) {
+        note_own(nouns, result_reduction(result)->coordinate_names[axis], arena);
+        note_own(nouns, result_reduction(result)->axis_titles[axis], arena);
     }
 }
 

@@ -72,7 +72,7 @@ Status clustering_keep(Call *call, const Space *space, Clustering clustering, Cl
                        Result **result) {
     TRY(call_begin_result(call, space, result));
     result_set_clustering(*result, clustering);
-    (*result)->clusterer = clusterer;
+    (*result)->as.partition.clusterer = clusterer;
     (*result)->plots = clustering_plots;
 
     const char *sizes = size_words(&clustering, call->arena);
@@ -84,7 +84,7 @@ Status clustering_keep(Call *call, const Space *space, Clustering clustering, Cl
     report_prose(call->report, PROSE_RESULTS, "%s had %s%s.",
                  prose_capitalised(call->arena, prose_solution(call->arena, *result)),
                  prose_count(call->arena, clustering.clusters, "cluster"), sizes);
-    if (space->on != NULL && space->on->reducer.distorts) {
+    if (space->on != NULL && result_reduction(space->on)->reducer.distorts) {
         report_prose(call->report, PROSE_RESULTS,
                      "These were found on a map that distorts distances, so the features may not "
                      "have them.");
@@ -157,7 +157,7 @@ static const char *restore_units(const Call *call, const Features *features,
         if (call->result == NULL || !result_is_clustering(call->result)) {
             return ", among rows of length 1";
         }
-        average_members(features, &call->result->clustering, centres);
+        average_members(features, result_clustering(call->result), centres);
         return ", as the means of their rows before scaling";
     }
     for (size_t cell = 0; cell < centres->rows * centres->columns; cell++) {

@@ -107,7 +107,7 @@ static Status map_by_default(const Space *space, Arena *arena, ClusterMap *map, 
     }
     for (size_t axis = 0; axis < map->axes; axis++) {
         map_column(space, axis, axis, map);
-        titles[axis] = space->on != NULL ? space->on->axis_titles[axis]
+        titles[axis] = space->on != NULL ? result_reduction(space->on)->axis_titles[axis]
                                          : space_column_title(space, axis, arena);
     }
     return STATUS_OK;
@@ -235,10 +235,11 @@ void clustering_chart_silhouette(const Silhouette *silhouette, const Space *spac
 }
 
 static Status score_rows(const Result *result, Arena *arena, void *silhouette, Task *task) {
-    const SilhouetteOptions options = {
-        .metric = result->clusterer.metric, .seed = USUAL_SEED, .keeps_rows = true};
-    return silhouette_score(&result->space.sample.matrix, &result->clustering, 1, &options, arena,
-                            silhouette, task);
+    const SilhouetteOptions options = {.metric = result_partition(result)->clusterer.metric,
+                                       .seed = USUAL_SEED,
+                                       .keeps_rows = true};
+    return silhouette_score(&result->space.sample.matrix, result_clustering(result), 1, &options,
+                            arena, silhouette, task);
 }
 
 Status clustering_draw_silhouette(const PlotRequest *request, Figure *figure) {
@@ -247,14 +248,14 @@ Status clustering_draw_silhouette(const PlotRequest *request, Figure *figure) {
     TRY(result_remember(result, score_rows, &silhouette, sizeof silhouette, request->task));
 
     const PlotGroups groups = scatter_clusters(request->state, result, figure->arena);
-    clustering_chart_silhouette(&silhouette, &result->space, result->clusterer.metric, &groups,
-                                figure);
+    clustering_chart_silhouette(&silhouette, &result->space,
+                                result_partition(result)->clusterer.metric, &groups, figure);
     return STATUS_OK;
 }
 
 static Status measure_profile(const Result *result, Arena *arena, void *profile, Task *task) {
     const RowSet rows = {result->space.sample.matrix.rows, result->space.rows};
-    return profile_measure(&result->space.features->columns, rows, &result->clustering, arena,
+    return profile_measure(&result->space.features->columns, rows, result_clustering(result), arena,
                            profile, task);
 }
 

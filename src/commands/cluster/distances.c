@@ -69,7 +69,7 @@ static Status keep_eligible(NearestNeighbour *rule, const bool *eligible, Arena 
 
 Status distances_keep_model(Result *result, const bool *eligible, const double *radii,
                             Error *error) {
-    const size_t clusters = result->clustering.clusters;
+    const size_t clusters = result_clustering(result)->clusters;
     NearestNeighbour *rule = ARENA_NEW(result->arena, NearestNeighbour);
     double *finite = radii != NULL ? ARENA_ARRAY(result->arena, double, clusters) : NULL;
     TRY(arena_check(result->arena, error));
@@ -78,8 +78,9 @@ Status distances_keep_model(Result *result, const bool *eligible, const double *
     for (size_t cluster = 0; radii != NULL && cluster < clusters; cluster++) {
         finite[cluster] = fmin(radii[cluster], DBL_MAX);
     }
-    *rule = (NearestNeighbour){result->clusterer.metric, result->space.sample.matrix,
-                               result->clustering.labels, finite};
+    *rule =
+        (NearestNeighbour){result_partition(result)->clusterer.metric, result->space.sample.matrix,
+                           result_clustering(result)->labels, finite};
     result->model = nearest_neighbour_model(rule, clusters);
     return eligible != NULL ? keep_eligible(rule, eligible, result->arena, error) : STATUS_OK;
 }

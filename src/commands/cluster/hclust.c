@@ -78,7 +78,7 @@ static Status draw_dendrogram(const PlotRequest *request, Figure *figure) {
 static Status draw_heights(const PlotRequest *request, Figure *figure) {
     const HclustDetail *model = RESULT_DETAIL(request->result, HclustDetail);
     const size_t count = size_min(model->tree.leaves, HEIGHTS_REPORTED);
-    const size_t clusters = request->result->clustering.clusters;
+    const size_t clusters = result_clustering(request->result)->clusters;
     double counts[HEIGHTS_REPORTED];
     double heights[HEIGHTS_REPORTED];
     for (size_t index = 0; index < count; index++) {

@@ -248,9 +248,11 @@ static Clause say_clusters(const Speaker *speaker, const Result *result, const T
     Arena *arena = speaker->arena;
     const char **sides[2] = {NULL, NULL};
     size_t counts[2] = {0, 0};
-    for (size_t label = result->clustering.sizes[0] == 0; label <= result->clustering.clusters;
-         label++) {
-        const char *name = result->cluster_names != NULL ? result->cluster_names[label] : NULL;
+    for (size_t label = result_clustering(result)->sizes[0] == 0;
+         label <= result_clustering(result)->clusters; label++) {
+        const char *name = result_partition(result)->cluster_names != NULL
+                               ? result_partition(result)->cluster_names[label]
+                               : NULL;
         const char *item = label == 0 ? "the noise" : arena_format(arena, "Cluster %zu", label);
         if (name != NULL) {
             item = arena_format(arena, "%s (\"%s\")", item, mention_text(arena, name));

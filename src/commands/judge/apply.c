@@ -125,21 +125,21 @@ static Status reduce(Call *call, const Result *last, Matrix *matrix) {
 
 /* A model can have more clusters than its fit filled: a component that was no row's likeliest. */
 static size_t fitted_size(const Result *fit, size_t label) {
-    return label <= fit->clustering.clusters ? fit->clustering.sizes[label] : 0;
+    return label <= result_clustering(fit)->clusters ? result_clustering(fit)->sizes[label] : 0;
 }
 
 static const char *const *fitted_cluster_names(const Result *fit, Arena *arena) {
-    const char **names = fit->cluster_names != NULL
+    const char **names = result_partition(fit)->cluster_names != NULL
                              ? ARENA_ARRAY(arena, const char *, fit->model.outputs + 1)
                              : NULL;
-    for (size_t label = 0; names != NULL && label <= fit->clustering.clusters; label++) {
-        names[label] = fit->cluster_names[label];
+    for (size_t label = 0; names != NULL && label <= result_clustering(fit)->clusters; label++) {
+        names[label] = result_partition(fit)->cluster_names[label];
     }
     return names;
 }
 
 static void report_sizes_beside_fit(Call *call, const Result *fit, const Result *result) {
-    const Clustering *clustering = &result->clustering;
+    const Clustering *clustering = result_clustering(result);
     report_sizes(call->report, "sizes", clustering->sizes + 1, clustering->clusters);
 
     Grid *grid = report_grid(call->report, "sizes", NULL);
@@ -179,8 +179,8 @@ static Status place_in_clusters(Call *call, const Result *fit, Result *result) {
         clustering.sizes[clustering.labels[row]]++;
     }
     result_set_clustering(result, clustering);
-    result->cluster_names = fitted_cluster_names(fit, call->arena);
-    result->clusterer.metric = fit->clusterer.metric;
+    result->as.partition.cluster_names = fitted_cluster_names(fit, call->arena);
+    result->as.partition.clusterer.metric = result_partition(fit)->clusterer.metric;
     result->plots = clustering_plots;
     report_sizes_beside_fit(call, fit, result);
     return STATUS_OK;
@@ -241,11 +241,11 @@ static void write_up(Call *call, const Result *fit, const Result *result) {
 
     const char **shares = NULL;
     size_t count = 0;
-    for (size_t label = 1; label <= result->clustering.clusters && label <= CLUSTERS_SHOWN;
+    for (size_t label = 1; label <= result_clustering(result)->clusters && label <= CLUSTERS_SHOWN;
          label++) {
         const char *share = arena_format(
             arena, "%.1f%% in Cluster %zu (%.1f%% when fitted)",
-            100 * (double)result->clustering.sizes[label] / (double)rows, label,
+            100 * result_clustering((double)result)->sizes[label] / (double)rows, label,
             100 * (double)fitted_size(fit, label) / (double)fit->space.sample.matrix.rows);
         ARENA_APPEND(arena, shares, count, share);
     }

@@ -87,7 +87,7 @@ static Status measure_feature(void *context, size_t feature, Task *task) {
 
 static Status measure(const Result *result, ColumnList columns, Arena *arena, Moments *moments,
                       Task *task) {
-    const size_t rows = result->clustering.clusters + 1;
+    const size_t rows = result_clustering(result)->clusters + 1;
     *moments = (Moments){columns, matrix_create(arena, rows, columns.count),
                          matrix_create(arena, rows, columns.count)};
     TRY(arena_check(arena, &task->error));
@@ -215,7 +215,8 @@ static const char *spell_centre(const State *state, const Moments *moments, size
 }
 
 static bool reveals_members(const Result *result, size_t label) {
-    return result->clustering.sizes[label] < FEWEST_ANONYMOUS_ROWS || result->listing.count > 0;
+    return result_clustering(result)->sizes[label] < FEWEST_ANONYMOUS_ROWS ||
+           result->listing.count > 0;
 }
 
 static const char *spell_members(const State *state, const Result *result, size_t label,
@@ -223,7 +224,7 @@ static const char *spell_members(const State *state, const Result *result, size_
     uint32_t *rows = NULL;
     size_t count = 0;
     for (size_t row = 0; row < result->space.sample.matrix.rows; row++) {
-        if (result->clustering.labels[row] == (int32_t)label) {
+        if (result_clustering(result)->labels[row] == (int32_t)label) {
             ARENA_APPEND(arena, rows, count, result->space.rows[row]);
         }
     }
@@ -315,7 +316,7 @@ static bool is_plainly_nearest(const Moments *moments, const Centre *centre, siz
 }
 
 static Status match_members(Call *call, const Result *result, size_t saved, size_t *label) {
-    for (*label = result->clustering.clusters; *label > 0; (*label)--) {
+    for (*label = result_clustering(result)->clusters; *label > 0; (*label)--) {
         SCRATCH(scratch);
         TRY(task_check(call->task));
         if ((*label == saved || reveals_members(result, *label)) &&
@@ -338,7 +339,7 @@ Status centre_match(Call *call, const Result *clustering, size_t saved, size_t *
 
     /* On the same data a cluster keeps its number, however much it is like another. */
     *label = saved;
-    if (saved <= clustering->clustering.clusters &&
+    if (saved <= result_clustering(clustering)->clusters &&
         text_equal(spell_centre(call->state, &moments, saved, scratch), typed)) {
         return STATUS_OK;
     }

@@ -30,7 +30,7 @@ static Status follow_centre(Call *call, const Result *result, size_t saved, size
 }
 
 static Status find_cluster(Call *call, const Result *result, size_t *label) {
-    const size_t clusters = result->clustering.clusters;
+    const size_t clusters = result_clustering(result)->clusters;
     *label = call_size(call, "cluster");
     if (call_has(call, "centre")) {
         return follow_centre(call, result, *label, label);
@@ -49,18 +49,20 @@ static Status find_cluster(Call *call, const Result *result, size_t *label) {
 }
 
 static Status put_name(Call *call, const Result *result, size_t label, Result **named) {
-    const size_t clusters = result->clustering.clusters;
+    const size_t clusters = result_clustering(result)->clusters;
     const char *text = call_text(call, "text");
     const char **names = ARENA_ARRAY(call->arena, const char *, clusters + 1);
     size_t *saved = ARENA_ARRAY(call->arena, size_t, clusters + 1);
     TRY(call_amend_result(call, result, named));
     for (size_t other = 1; other <= clusters; other++) {
-        names[other] = result->cluster_names != NULL ? result->cluster_names[other] : NULL;
+        names[other] = result_partition(result)->cluster_names != NULL
+                           ? result_partition(result)->cluster_names[other]
+                           : NULL;
         saved[other] = result->saved_labels != NULL ? result->saved_labels[other] : 0;
     }
     names[label] = text[0] != '\0' ? arena_text(call->arena, text) : NULL;
     saved[label] = call_has(call, "centre") ? call_size(call, "cluster") : saved[label];
-    (*named)->cluster_names = names;
+    (*named)->as.partition.cluster_names = names;
     (*named)->saved_labels = saved;
     return STATUS_OK;
 }

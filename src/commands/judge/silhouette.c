@@ -32,7 +32,8 @@ static Metric choose_metric(Call *call, const Judged *judged) {
         return (Metric)call_choice(call, "metric");
     }
     const bool inherits = judged->result != NULL && !call_has(call, "on");
-    const Metric metric = inherits ? judged->result->clusterer.metric : METRIC_EUCLIDEAN;
+    const Metric metric =
+        inherits ? result_partition(judged->result)->clusterer.metric : METRIC_EUCLIDEAN;
     call_settle_text(call, "metric", metric_names[metric]);
     return metric;
 }

@@ -3,14 +3,14 @@
 /* Also through `use umap.1 umap.2`, and through a reduction of those. */
 static bool reads_an_embedding(const State *state, const Space *space) {
     for (const Result *step = space->on; step != NULL; step = step->space.on) {
-        if (step->reducer.distorts) {
+        if (result_reduction(step)->reducer.distorts) {
             return true;
         }
     }
     const ColumnList *columns = &space->features->columns;
     for (size_t index = 0; index < columns->count; index++) {
         const Result *owner = results_owner(state, columns->columns[index]);
-        if (owner != NULL && owner->reducer.distorts) {
+        if (owner != NULL && result_reduction(owner)->reducer.distorts) {
             return true;
         }
     }
@@ -31,20 +31,21 @@ Status solution_of_judged(Call *call, const Judged *judged, Solution *solution) 
 
     size_t count = 0;
     const Space *origin = &judged->space;
-    for (; origin->on != NULL && origin->on->reducer.fit != NULL; origin = &origin->on->space) {
+    for (; origin->on != NULL && result_reduction(origin->on)->reducer.fit != NULL;
+         origin = &origin->on->space) {
         count++;
     }
     Reducer *reducers = ARENA_ARRAY(call->arena, Reducer, count);
     TRY(arena_check(call->arena, call->error));
     const Result *step = judged->space.on;
     for (size_t left = count; left > 0 && step != NULL; left--, step = step->space.on) {
-        reducers[left - 1] = step->reducer;
+        reducers[left - 1] = result_reduction(step)->reducer;
     }
 
     solution->features = origin->sample;
     solution->procedure.scale = origin->on == NULL ? origin->features->scaling.kind : SCALE_NONE;
     solution->procedure.reducers = reducers;
     solution->procedure.reducer_count = count;
-    solution->procedure.clusterer = &judged->result->clusterer;
+    solution->procedure.clusterer = &result_partition(judged->result)->clusterer;
     return STATUS_OK;
 }

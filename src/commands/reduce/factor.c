@@ -241,7 +241,7 @@ static Status run(Call *call) {
     TRY(loadings_begin_result(call, &space, &model->loadings, &model->factors.projection, &result));
     RESULT_KEEP(result, FactorModel, model);
     result->plots = plots;
-    result->reducer = factor_reducer(options);
+    result->as.reduction.reducer = factor_reducer(options);
     report_factors(call, &space, model);
     if (advised) {
         report_aside(call->report, "Parallel analysis chose the number of factors; n= sets it.");

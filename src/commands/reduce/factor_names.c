@@ -159,8 +159,10 @@ static Status follow_pattern(Call *call, const Result *result, size_t *number) {
 static Status put_name(Call *call, const Result *result, size_t number, const char *name) {
     const Loadings *loadings = RESULT_DETAIL(result, Loadings);
     const size_t count = loadings->values.columns;
-    const char **names = ARENA_COPY(call->arena, const char *, result->coordinate_names, count);
-    const char **titles = ARENA_COPY(call->arena, const char *, result->axis_titles, count);
+    const char **names =
+        ARENA_COPY(call->arena, const char *, result_reduction(result)->coordinate_names, count);
+    const char **titles =
+        ARENA_COPY(call->arena, const char *, result_reduction(result)->axis_titles, count);
     size_t *saved = ARENA_ARRAY(call->arena, size_t, count + 1);
     Result *named;
     TRY(call_amend_result(call, result, &named));
@@ -174,8 +176,8 @@ static Status put_name(Call *call, const Result *result, size_t number, const ch
     saved[number] = call_has(call, "loadings") ? call_size(call, "cluster") : saved[number];
     names[number - 1] = arena_text(call->arena, name);
     titles[number - 1] = loadings_axis_title(loadings, number - 1, name, call->arena);
-    named->coordinate_names = names;
-    named->axis_titles = titles;
+    named->as.reduction.coordinate_names = names;
+    named->as.reduction.axis_titles = titles;
     named->saved_labels = saved;
     return STATUS_OK;
 }

@@ -123,7 +123,7 @@ static Status run(Call *call) {
     Result *result;
     TRY(loadings_begin_result(call, &space, &model->loadings, &ica->projection, &result));
     result->plots = plots;
-    result->reducer = ica_reducer(&model->options);
+    result->as.reduction.reducer = ica_reducer(&model->options);
 
     say_finding(call, ica);
     report_sources(call, ica);

@@ -35,9 +35,9 @@ const char *loadings_axis_title(const Loadings *loadings, size_t column, const c
 /* As mentions, so that tables follow the names that these are given later. */
 static const char *const *axis_mentions(Call *call) {
     const Result *result = call->result;
-    const char *const *mentions =
-        mention_columns(call->arena, &(ColumnList){result->coordinates.columns, result->columns});
-    return mentions ?: result->coordinate_names;
+    const char *const *mentions = mention_columns(
+        call->arena, &(ColumnList){result_reduction(result)->coordinates.columns, result->columns});
+    return mentions ?: result_reduction(result)->coordinate_names;
 }
 
 Status loadings_begin_result(Call *call, const Space *space, const Loadings *loadings,
@@ -51,10 +51,10 @@ Status loadings_begin_result(Call *call, const Space *space, const Loadings *loa
     TRY(arena_check(call->arena, call->error));
 
     for (size_t column = 0; column < count; column++) {
-        titles[column] =
-            loadings_axis_title(loadings, column, (*result)->coordinate_names[column], call->arena);
+        titles[column] = loadings_axis_title(
+            loadings, column, result_reduction(*result)->coordinate_names[column], call->arena);
     }
-    (*result)->axis_titles = titles;
+    (*result)->as.reduction.axis_titles = titles;
     RESULT_KEEP(*result, Loadings, loadings);
     (*result)->model = projection_model(projection);
     call_settle_number(call, "n", (double)count);

@@ -18,7 +18,8 @@ static const double arrow_reach = 0.85;
 /* Leaves `component` as it is if no column was asked for. */
 static Status find_component(const PlotRequest *request, const Column *column, size_t *component) {
     const Result *result = request->result;
-    for (size_t index = 0; column != NULL && index < result->coordinates.columns; index++) {
+    for (size_t index = 0; column != NULL && index < result_reduction(result)->coordinates.columns;
+         index++) {
         if (result->columns[index] == column) {
             *component = index;
             return STATUS_OK;
@@ -79,14 +80,15 @@ Status loadings_draw_bars(const PlotRequest *request, Figure *figure) {
     double *values = ARENA_ARRAY(scratch, double, count *bars);
     TRY(arena_check(scratch, &request->task->error));
     for (size_t panel = 0; panel < count; panel++) {
-        titles[panel] = result->axis_titles[components[panel]];
+        titles[panel] = result_reduction(result)->axis_titles[components[panel]];
         for (size_t bar = 0; bar < bars; bar++) {
             values[panel * bars + bar] = matrix_row(&loadings->values, bar)[components[panel]];
         }
     }
 
     figure->title = arena_format(figure->arena, "Loadings of %s",
-                                 count > 1 ? result->name : result->axis_titles[components[0]]);
+                                 count > 1 ? result->name
+                                           : result_reduction(result)->axis_titles[components[0]]);
     if (loadings->bounded && count > 1) {
         figure->x.low = -1;
         figure->x.high = 1;
@@ -128,7 +130,7 @@ Status loadings_draw_heat_map(const PlotRequest *request, Figure *figure) {
         .columns_ranked = true,
     };
     figure->title = arena_format(figure->arena, "Loadings of %s", result->name);
-    chart_heat_map(figure, &heat, result->space.names, result->coordinate_names);
+    chart_heat_map(figure, &heat, result->space.names, result_reduction(result)->coordinate_names);
     return STATUS_OK;
 }
 
@@ -146,8 +148,9 @@ static double arrow_scale(const Result *result, const size_t components[2]) {
     for (size_t axis = 0; axis < 2; axis++) {
         double farthest = 0;
         double longest = 0;
-        for (size_t row = 0; row < result->coordinates.rows; row++) {
-            const double score = fabs(matrix_row(&result->coordinates, row)[components[axis]]);
+        for (size_t row = 0; row < result_reduction(result)->coordinates.rows; row++) {
+            const double score =
+                fabs(matrix_row(&result_reduction(result)->coordinates, row)[components[axis]]);
             farthest = score > farthest ? score : farthest;
         }
         for (size_t feature = 0; feature < loadings->rows; feature++) {
@@ -174,8 +177,8 @@ Status loadings_draw_biplot(const PlotRequest *request, Figure *figure) {
     flat.y = result->columns[components[1]];
     flat.z = NULL;
     TRY(loadings_draw_scores(&flat, figure));
-    figure->x.label = result->axis_titles[components[0]];
-    figure->y.label = result->axis_titles[components[1]];
+    figure->x.label = result_reduction(result)->axis_titles[components[0]];
+    figure->y.label = result_reduction(result)->axis_titles[components[1]];
     figure->title = arena_format(figure->arena, "Biplot of %s", result->name);
 
     const bool *shown;

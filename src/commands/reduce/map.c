@@ -14,7 +14,7 @@ static Status draw_map(const PlotRequest *request, Figure *figure) {
     scatter.equal_aspect = true;
     if (map->coordinates.columns == 3 && scatter_keeps_axes(request)) {
         scatter.axes[2] = (PlotSeries){map->coordinates.values + 2, 3};
-        scatter.titles[2] = result->coordinate_names[2];
+        scatter.titles[2] = result_reduction(result)->coordinate_names[2];
     }
 
     figure->title = map->title;
@@ -82,7 +82,7 @@ Status map_keep(Call *call, const Space *space, const Map *map) {
     TRY(result_set_coordinates(result, map->coordinates, call->task));
     RESULT_KEEP(result, Map, map);
     result->plots = plots;
-    result->reducer = map->reducer;
+    result->as.reduction.reducer = map->reducer;
 
     report_trust(call, map, &trust);
     report_count(call->report, "distinct_rows", map->distinct_rows);

@@ -251,7 +251,7 @@ static Status run(Call *call) {
     TRY(loadings_begin_result(call, &space, &model->loadings, &components->projection, &result));
     RESULT_KEEP(result, PcaModel, model);
     result->plots = model->step == PCA_STEP_OFF ? plots : step_plots;
-    result->reducer = components_reducer(&model->options);
+    result->as.reduction.reducer = components_reducer(&model->options);
 
     say_finding(call, model);
     explain_count(call, model);

@@ -85,13 +85,14 @@ static Status take_coordinates(Call *call, const Result *on, const Column *targe
                     on->name, target->name, on->verb);
     }
 
-    const Column **columns = ARENA_ARRAY(call->arena, const Column *, on->coordinates.columns);
+    const Column **columns =
+        ARENA_ARRAY(call->arena, const Column *, result_reduction(on)->coordinates.columns);
     TRY(arena_check(call->arena, call->error));
-    for (size_t index = 0; index < on->coordinates.columns; index++) {
+    for (size_t index = 0; index < result_reduction(on)->coordinates.columns; index++) {
         const char *name = arena_format(call->arena, "%s.%zu", on->name, index + 1);
         TRY(state_find_column(call->state, name, &columns[index], call->error));
     }
-    *coordinates = (ColumnList){on->coordinates.columns, columns};
+    *coordinates = (ColumnList){result_reduction(on)->coordinates.columns, columns};
     return STATUS_OK;
 }
 

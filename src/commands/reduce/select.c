@@ -27,7 +27,8 @@ static Status draw_coverage(const PlotRequest *request, Figure *figure) {
                                         .ink = INK_PRIMARY, .dotted = true, .name = "features"});
     for (size_t step = 0; step < subset->count; step++) {
         figure_add_text(figure, &(PlotText){(double)step + 1, matrix_row(&shares, 1)[step],
-                                            request->result->axis_titles[step], INK_TEXT});
+                                            result_reduction(request->result)->axis_titles[step],
+                                            INK_TEXT});
     }
     return STATUS_OK;
 }
@@ -42,7 +43,7 @@ static void report_tables(Call *call, const Space *space, const Subset *subset) 
     grid_column(grid, "by features", GRID_PERCENT, 1);
     grid_column(grid, "by components", GRID_PERCENT, 1);
     for (size_t step = 0; step < subset->count; step++) {
-        grid_text(grid, call->result->coordinate_names[step]);
+        grid_text(grid, result_reduction(call->result)->coordinate_names[step]);
         grid_text(grid, space_mention(space, subset->features[step], call->arena));
         grid_number(grid, subset->covered[step]);
         grid_number(grid, subset->ceilings[step]);
@@ -102,10 +103,10 @@ static Status run(Call *call) {
         names[step] = space.names[subset->features[step]];
         mentions[step] = space_mention(&space, subset->features[step], call->arena);
     }
-    result->axis_titles = names;
+    result->as.reduction.axis_titles = names;
     RESULT_KEEP(result, Subset, subset);
     result->plots = plots;
-    result->reducer = subset_reducer(&subset->count);
+    result->as.reduction.reducer = subset_reducer(&subset->count);
     result->model = projection_model(&subset->projection);
 
     say_finding(call, subset, mentions);

@@ -12,9 +12,10 @@ enum {
 };
 
 Scatter scatter_of_coordinates(const Result *result) {
-    const Matrix *coordinates = &result->coordinates;
-    const char *const *titles =
-        result->axis_titles != NULL ? result->axis_titles : result->coordinate_names;
+    const Matrix *coordinates = &result_reduction(result)->coordinates;
+    const char *const *titles = result_reduction(result)->axis_titles != NULL
+                                    ? result_reduction(result)->axis_titles
+                                    : result_reduction(result)->coordinate_names;
     Scatter scatter = {.count = coordinates->rows, .rows = result->space.rows};
 
     for (size_t axis = 0; axis < 2 && axis < coordinates->columns; axis++) {
@@ -29,15 +30,15 @@ static const char *title_of(const State *state, const Column *column) {
 }
 
 static const char **cluster_names(const State *state, const Result *result, Arena *arena) {
-    const char **names = ARENA_ARRAY(arena, const char *, result->clustering.clusters + 1);
-    for (size_t label = 0; names != NULL && label <= result->clustering.clusters; label++) {
+    const char **names = ARENA_ARRAY(arena, const char *, result_clustering(result)->clusters + 1);
+    for (size_t label = 0; names != NULL && label <= result_clustering(result)->clusters; label++) {
         names[label] = results_cluster_name(state, result, label, arena);
     }
     return names;
 }
 
 PlotGroups scatter_clusters(const State *state, const Result *result, Arena *arena) {
-    return (PlotGroups){result->clustering.labels, result->clustering.clusters,
+    return (PlotGroups){result_clustering(result)->labels, result_clustering(result)->clusters,
                         cluster_names(state, result, arena), result->name};
 }
 
@@ -93,10 +94,10 @@ static Status colour_by_clusters(const PlotRequest *request, const Result *resul
         const double label = numbers[points->rows[index]];
         labels[index] = isnan(label) ? 0 : (int32_t)label;
         if (isnan(label)) {
-            names[0] = result->clustering.sizes[0] > 0 ? "noise or none" : "none";
+            names[0] = result_clustering(result)->sizes[0] > 0 ? "noise or none" : "none";
         }
     }
-    points->groups = (PlotGroups){labels, result->clustering.clusters, names, result->name};
+    points->groups = (PlotGroups){labels, result_clustering(result)->clusters, names, result->name};
     return STATUS_OK;
 }
 

@@ -51,11 +51,11 @@ static const Column *with_result_labels(const State *state, const Column *column
     if (result_is_clustering(owner) && text_equal(column->name, owner->name)) {
         ValueLabel *labels = NULL;
         labelled->label_count = 0;
-        for (size_t label = 0; label <= owner->clustering.clusters; label++) {
+        for (size_t label = 0; label <= result_clustering(owner)->clusters; label++) {
             const char *name = results_cluster_name(state, owner, label, arena);
-            const bool is_named =
-                owner->cluster_names != NULL && owner->cluster_names[label] != NULL;
-            if (label == 0 ? owner->clustering.sizes[0] > 0 : is_named) {
+            const bool is_named = result_partition(owner)->cluster_names != NULL &&
+                                  result_partition(owner)->cluster_names[label] != NULL;
+            if (label == 0 ? result_clustering(owner)->sizes[0] > 0 : is_named) {
                 ARENA_APPEND(arena, labels, labelled->label_count,
                              (ValueLabel){(double)label, name});
             }

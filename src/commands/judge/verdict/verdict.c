@@ -60,7 +60,7 @@ static void report_pairs(Call *call, const Hearing *hearing) {
 
 bool verdict_follows_density(const Hearing *hearing) {
     return hearing->verdict.refitted &&
-           hearing->judged.result->clusterer.shape == CLUSTER_CONNECTED;
+           result_partition(hearing->judged.result)->clusterer.shape == CLUSTER_CONNECTED;
 }
 
 const char *verdict_thinning_words(const Hearing *hearing, Arena *arena) {
@@ -146,7 +146,7 @@ static Status run(Call *call) {
     Result *result;
     TRY(call_begin_result(call, &hearing->judged.space, &result));
     judged_attach(&hearing->judged, result);
-    result->confirms_groups = verdict->word == VERDICT_SEPARATED;
+    result->as.judgement.confirms_groups = verdict->word == VERDICT_SEPARATED;
     RESULT_KEEP(result, Hearing, hearing);
     result->plots = verdict_plots(verdict);
     return STATUS_OK;
