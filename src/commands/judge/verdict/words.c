@@ -1,4 +1,5 @@
 /* The verdict in plain sentences. */
+#include "base/macros.h"
 #include "base/text.h"
 #include "parts.h"
 #include "session/space.h"
@@ -318,4 +319,26 @@ void verdict_explain(Call *call, const Hearing *hearing) {
                    number_bounded(verdict->level_ari, 2).text);
     }
     report_say(call->report, "Next: %s", advice.next);
+}
+
+bool verdict_follows_density(const Hearing *hearing) {
+    return hearing->verdict.refitted &&
+           result_partition(hearing->judged.result)->clusterer.shape == CLUSTER_CONNECTED;
+}
+
+const char *verdict_thinning_words(const Hearing *hearing, Arena *arena) {
+    const Verdict *verdict = &hearing->verdict;
+    const size_t resampled = verdict_follows_density(hearing) ? 0 : verdict->stability.run_rows;
+    const size_t used[] = {verdict->excess.rows, resampled, verdict->gaps.rows};
+    const char *const uses[] = {"each twin", "each resample", "the gap test"};
+    const char *parts[COUNT_OF(used)];
+    size_t count = 0;
+
+    for (size_t index = 0; index < COUNT_OF(used); index++) {
+        if (used[index] > 0 && used[index] < hearing->judged.space.sample.matrix.rows) {
+            parts[count++] =
+                arena_format(arena, "%s for %s", number_grouped(used[index]).text, uses[index]);
+        }
+    }
+    return count > 0 ? text_list(arena, parts, count, "and", count) : NULL;
 }
