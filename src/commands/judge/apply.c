@@ -245,7 +245,7 @@ static void write_up(Call *call, const Result *fit, const Result *result) {
          label++) {
         const char *share = arena_format(
             arena, "%.1f%% in Cluster %zu (%.1f%% when fitted)",
-            100 * result_clustering((double)result)->sizes[label] / (double)rows, label,
+            100 * (double)result_clustering(result)->sizes[label] / (double)rows, label,
             100 * (double)fitted_size(fit, label) / (double)fit->space.sample.matrix.rows);
         ARENA_APPEND(arena, shares, count, share);
     }
