@@ -1,14 +1,8 @@
-/* The one rule for what names a person, and so stays out of whatever is written to be handed on. */
+/* Which of the columns that name people stay out of whatever is written to be handed on. */
 #pragma once
 
 #include "session/state.h"
-
-/* Whether a column's values tell who a row is: IDs, e-mail addresses, texts that few rows share,
- * and texts under a heading such as surname. Linear in the rows. */
-bool privacy_identifies(const Column *column);
-
-/* The same for a list of the `values` different ones in `rows` rows. Numbers can identify then. */
-bool privacy_list_identifies(const Column *column, size_t values, size_t rows);
+#include "table/personal.h"
 
 /* Whether the user asked for a variable's values, with label, or they come from a built-in sample.
  */

@@ -2,10 +2,10 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "session/privacy.h"
 #include "session/retell.h"
 #include "session/script.h"
 #include "table/groups.h"
+#include "table/personal.h"
 #include "table/selection.h"
 #include "writeup/prose.h"
 
@@ -51,7 +51,7 @@ Status judged_find(Call *call, const char *option, Judged *judged) {
     }
     judged->name = arena_text(call->arena, judged->column->name);
     judged->mention = mention_column(call->arena, judged->column);
-    if (judged->noise != NULL && privacy_identifies(judged->column)) {
+    if (judged->noise != NULL && personal_column(judged->column)) {
         const char *marked =
             mention_value(call->arena, judged->column->variable, judged->noise, "");
         call_mark_option(call, "noise", script_quote(call->arena, marked));
@@ -79,7 +79,7 @@ static Status label_by_column(Call *call, const Judged *judged, RowSet rows, Clu
                     judged->name, number_grouped(groups.count).text,
                     number_grouped(LIMIT_CLUSTERS).text);
     }
-    if (privacy_list_identifies(judged->column, groups.count, rows.count - groups.missing)) {
+    if (personal_list(judged->column, groups.count, rows.count - groups.missing)) {
         call_note_listed(call, judged->column);
     }
     int32_t *numbers = ARENA_ARRAY(call->arena, int32_t, groups.count);

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "commands/anchors.h"
-#include "session/privacy.h"
 #include "session/script.h"
+#include "table/personal.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ static ColumnList keep_identifying(const ColumnList *columns, Arena *arena) {
     size_t count = 0;
     for (size_t index = 0; index < columns->count; index++) {
         const Column *column = columns->columns[index];
-        if (!column_list_holds(&(ColumnList){count, kept}, column) && privacy_identifies(column)) {
+        if (!column_list_holds(&(ColumnList){count, kept}, column) && personal_column(column)) {
             ARENA_APPEND(arena, kept, count, column);
         }
     }

@@ -5,6 +5,7 @@
 #include "session/privacy.h"
 #include "session/retell.h"
 #include "session/space.h"
+#include "table/personal.h"
 #include "table/summary.h"
 #include "writeup/prose.h"
 
@@ -133,7 +134,7 @@ static const Column *counted_column(const Account *account, const Step *step, co
         now->id != then->id) {
         return NULL;
     }
-    const bool withheld = privacy_list_identifies(now, values, state->kept->rows.count) &&
+    const bool withheld = personal_list(now, values, state->kept->rows.count) &&
                           !privacy_allows(state, now->variable);
     return withheld || 2 * values > state->kept->rows.count ? NULL : now;
 }

@@ -2,9 +2,9 @@
 
 #include "base/macros.h"
 #include "base/text.h"
-#include "session/privacy.h"
 #include "session/results.h"
 #include "table/expression_tree.h"
+#include "table/personal.h"
 #include "writeup/prose.h"
 
 enum {
@@ -145,7 +145,7 @@ static const Comparison comparisons[] = {
 
 static const Column *find_identifying(const Node *node) {
     const Column *found =
-        node->column != NULL && privacy_identifies(node->column) ? node->column : NULL;
+        node->column != NULL && personal_column(node->column) ? node->column : NULL;
     for (size_t index = 0; found == NULL && index < node->count; index++) {
         found = find_identifying(node->operands[index]);
     }

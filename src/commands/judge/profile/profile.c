@@ -4,9 +4,9 @@
 #include "commands/clustering.h"
 #include "commands/judged.h"
 #include "commands/profiles.h"
-#include "session/privacy.h"
 #include "session/retell.h"
 #include "table/indicators.h"
+#include "table/personal.h"
 #include "table/selection.h"
 
 enum {
@@ -232,7 +232,7 @@ static Status take_named(Call *call, ColumnList *named) {
     size_t passed_count = 0;
     for (size_t index = 0; index < named->count; index++) {
         const Column *column = named->columns[index];
-        if (!selection.named[index] && privacy_identifies(column)) {
+        if (!selection.named[index] && personal_column(column)) {
             passed[passed_count++] = column;
         } else {
             kept[count++] = column;
@@ -249,8 +249,7 @@ static Status take_named(Call *call, ColumnList *named) {
 
 static void note_listed(Call *call, const ColumnList *columns) {
     for (size_t index = 0; index < columns->count; index++) {
-        if (columns->columns[index]->numbers == NULL &&
-            privacy_identifies(columns->columns[index])) {
+        if (columns->columns[index]->numbers == NULL && personal_column(columns->columns[index])) {
             call_note_listed(call, columns->columns[index]);
         }
     }

@@ -1,0 +1,12 @@
+/* The one rule for which columns name people. Reports withhold their values, and their numbers
+ * measure nothing. */
+#pragma once
+
+#include "table/column.h"
+
+/* Whether a column's values tell who a row is, whatever its type: IDs, phone and account numbers,
+ * e-mail addresses, personal names, and texts that few rows share. Linear in the rows. */
+bool personal_column(const Column *column);
+
+/* The same for a list of the `values` different ones in `rows` rows, which any numbers can make. */
+bool personal_list(const Column *column, size_t values, size_t rows);

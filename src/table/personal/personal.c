@@ -1,0 +1,143 @@
+#include "table/personal.h"
+
+#include "words.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    FEWEST_PERSONS = 3, /* two values are yes and no, or two conditions */
+    MANY_VALUES = 20,
+    MOST_WAVES = 5, /* the rows that one person is likely to have */
+};
+
+static bool few_share_each(size_t values, size_t rows) {
+    return values >= MANY_VALUES && rows <= MOST_WAVES * values;
+}
+
+static bool heading_names_people(Topic topic, size_t values) {
+    return topic == TOPIC_NAME ||
+           ((topic == TOPIC_PERSON || topic == TOPIC_SERIAL) && values >= FEWEST_PERSONS);
+}
+
+/* ---- Texts */
+
+static bool is_address(const char *text) {
+    const char *at = strchr(text, '@');
+    return at != NULL && at > text && isalnum((unsigned char)at[1]) && strchr(at, '.') != NULL;
+}
+
+static bool texts_identify(const Column *column) {
+    SCRATCH(scratch);
+    uint32_t *counts = ARENA_ARRAY(scratch, uint32_t, column->level_count);
+    if (counts == NULL) {
+        return true;
+    }
+    for (size_t row = 0; row < column->rows; row++) {
+        counts[column->codes[row]]++;
+    }
+
+    size_t values = 0;
+    size_t unshared = 0;
+    for (size_t code = 1; code < column->level_count; code++) {
+        values += counts[code] > 0;
+        unshared += counts[code] == 1;
+    }
+    const Topic topic = words_topic(column->name);
+    if (heading_names_people(topic, values) || few_share_each(values, column->rows - counts[0]) ||
+        (values >= FEWEST_PERSONS && 2 * unshared > values)) {
+        return true;
+    }
+
+    size_t names = 0;
+    size_t numbered = 0;
+    for (size_t code = 1; code < column->level_count; code++) {
+        const char *text = column->levels[code];
+        if (counts[code] > 0 && is_address(text)) {
+            return true;
+        }
+        names += counts[code] > 0 && words_are_a_name(text);
+        numbered += counts[code] > 0 && strpbrk(text, "0123456789") != NULL;
+    }
+    /* No list holds every given name, so a quarter of the values is enough. */
+    return (4 * names >= values && names >= (values > 2 ? 2 : 1)) ||
+           ((topic == TOPIC_LINE || topic == TOPIC_POSTCODE) && 2 * numbered > values);
+}
+
+/* ---- Numbers */
+
+static bool labels_identify(const Column *column) {
+    const size_t values = column->label_count;
+    size_t names = 0;
+    for (size_t index = 0; index < values; index++) {
+        names += words_are_a_name(column->labels[index].text);
+    }
+    return (values > 0 && heading_names_people(words_topic(column->name), values)) ||
+           (names >= 2 && 4 * names >= values) ||
+           (values >= FEWEST_PERSONS && 2 * values > column->rows) ||
+           few_share_each(values, column->rows);
+}
+
+/* A number below this is a rating, an age or a count of minutes, under the same heading. */
+static double least_identifier(Topic topic) {
+    switch (topic) {
+    case TOPIC_SERIAL:
+    case TOPIC_NAME:
+        return 11;
+    case TOPIC_POSTCODE:
+    case TOPIC_PERSON:
+        return 1e3;
+    case TOPIC_LINE:
+        return 1e5;
+    default:
+        return HUGE_VAL;
+    }
+}
+
+/* Under any heading, many unrounded numbers that all have the same 9 to 12 digits were issued, not
+ * measured. Smaller ones among them may be codes for a missing value. */
+static bool numbers_identify(const Column *column) {
+    static const double powers[] = {1e8, 1e9, 1e10, 1e11, 1e12};
+    enum {
+        LENGTHS = sizeof powers / sizeof *powers - 1
+    };
+    const double least = fmin(least_identifier(words_topic(column->name)),
+                              least_identifier(words_topic(column->description ?: "")));
+    size_t count = 0;
+    size_t large = 0;
+    size_t unrounded[LENGTHS] = {0};
+    for (size_t row = 0; row < column->rows; row++) {
+        const double value = column->numbers[row];
+        if (!(value > 0)) {
+            continue;
+        }
+        if (value != floor(value)) {
+            return false;
+        }
+        count++;
+        large += value >= least;
+        for (size_t length = 0; length < LENGTHS && value >= powers[length]; length++) {
+            unrounded[length] += value < powers[length + 1] && (uint64_t)value % 100 != 0;
+        }
+    }
+    for (size_t length = 0; count >= MANY_VALUES && length < LENGTHS; length++) {
+        if (10 * unrounded[length] >= 9 * count) {
+            return true;
+        }
+    }
+    return 2 * large > count;
+}
+
+bool personal_column(const Column *column) {
+    if (column->type == COLUMN_ID) {
+        return true;
+    }
+    return column->numbers == NULL ? texts_identify(column)
+                                   : labels_identify(column) || numbers_identify(column);
+}
+
+bool personal_list(const Column *column, size_t values, size_t rows) {
+    return 2 * values > rows ||
+           (values >= MANY_VALUES && words_topic(column->name) != TOPIC_OTHER) ||
+           personal_column(column);
+}
