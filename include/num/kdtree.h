@@ -1,9 +1,9 @@
 /* A k-d tree whose leaves are scanned by the distance tile, and the search that walks it.
  *
  * Boxes prune in double precision, the tile screens in single, and whatever passes is measured by
- * metric_cost, so every search is exact. In a few dimensions a query takes about log n steps; in
- * many, where boxes prune little, it runs at the speed of a plain scan. A row's place in the tree's
- * own order is its position. */
+ * metric_surrogate, so every search is exact. In a few dimensions a query takes about log n steps;
+ * in many, where boxes prune little, it runs at the speed of a plain scan. A row's place in the
+ * tree's own order is its position. */
 #pragma once
 
 #include "num/points.h"
@@ -60,7 +60,7 @@ void kdtree_moved(KdTree *tree, size_t position);
 typedef struct KdQuery {
     size_t item;
     const double *row;
-    double bound; /* the highest cost of interest; a negative one ends the query */
+    double bound; /* the highest surrogate of interest; a negative one ends the query */
     double inner; /* see KdJob.totals */
     int32_t group;
     float weight;
@@ -81,11 +81,12 @@ typedef struct KdJob {
 
     /* Sees every point within the bound, which it may lower, and perhaps some a rounding error
      * beyond. Nearer points tend to come first. */
-    void (*visit)(void *context, KdQuery *query, size_t position, double cost);
+    void (*visit)(void *context, KdQuery *query, size_t position, double surrogate);
 
     /* In place of visits, points within the bound may simply be added to the tally until it reaches
      * `enough`. Those before position p count for totals[p] together. A job that also visits
-     * may have only the points within the query's `inner` cost tallied, and sees the others. */
+     * may have only the points within the query's `inner` surrogate tallied, and sees the others.
+     */
     const uint32_t *totals;
     size_t enough;
 
@@ -95,6 +96,6 @@ typedef struct KdJob {
 MUST_CHECK Status kdtree_search(const KdTree *tree, const KdJob *job, Task *task);
 
 /* The k nearest points of each of `queries`, or if that is NULL of each point, itself left out.
- * Results go by row, not position, k to a row, in order of cost and then of row. */
+ * Results go by row, not position, k to a row, in order of surrogate and then of row. */
 MUST_CHECK Status kdtree_nearest(const KdTree *tree, const Matrix *queries, size_t k,
-                                 uint32_t *indices, double *costs, Task *task);
+                                 uint32_t *indices, double *surrogates, Task *task);

@@ -1,8 +1,9 @@
 /* The distances between rows, exactly, in double precision.
  *
- * Searches compare costs, which rise with the distance and are cheaper: the sum of absolute
- * differences for Manhattan, and of squared differences otherwise. Cosine and correlation distances
- * are half the cost between rows that metric_prepare has brought to unit length. */
+ * Searches compare surrogate distances (scikit-learn's term), which rise with the distance and are
+ * cheaper: the sum of absolute differences for Manhattan, and of squared differences otherwise.
+ * Cosine and correlation distances are half the surrogate between rows that metric_prepare has
+ * brought to unit length. */
 #pragma once
 
 #include "num/matrix.h"
@@ -27,8 +28,8 @@ MUST_CHECK Status metric_prepare(Metric metric, const Matrix *matrix, Arena *are
                                  Matrix *prepared, Error *error);
 
 /* The same bits on every processor, whichever row comes first. */
-static inline double metric_cost(Metric metric, const double *first, const double *second,
-                                 size_t columns) {
+static inline double metric_surrogate(Metric metric, const double *first, const double *second,
+                                      size_t columns) {
     typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
     Pair low = {0};
     Pair high = {0};
@@ -57,11 +58,18 @@ static inline double metric_cost(Metric metric, const double *first, const doubl
     return (low[0] + low[1]) + rest;
 }
 
-static inline double metric_from_cost(Metric metric, double cost) {
-    return metric == METRIC_EUCLIDEAN ? sqrt(cost) : metric == METRIC_MANHATTAN ? cost : cost / 2;
+static inline double metric_squared_distance(const double *first, const double *second,
+                                             size_t columns) {
+    return metric_surrogate(METRIC_EUCLIDEAN, first, second, columns);
 }
 
-static inline double metric_to_cost(Metric metric, double distance) {
+static inline double metric_from_surrogate(Metric metric, double surrogate) {
+    return metric == METRIC_EUCLIDEAN   ? sqrt(surrogate)
+           : metric == METRIC_MANHATTAN ? surrogate
+                                        : surrogate / 2;
+}
+
+static inline double metric_to_surrogate(Metric metric, double distance) {
     if (metric == METRIC_EUCLIDEAN) {
         return distance * distance;
     }
@@ -70,5 +78,5 @@ static inline double metric_to_cost(Metric metric, double distance) {
 
 static inline double metric_distance(Metric metric, const double *first, const double *second,
                                      size_t columns) {
-    return metric_from_cost(metric, metric_cost(metric, first, second, columns));
+    return metric_from_surrogate(metric, metric_surrogate(metric, first, second, columns));
 }

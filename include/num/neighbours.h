@@ -26,10 +26,10 @@ typedef struct Neighbours {
 MUST_CHECK Status neighbours_find(const Matrix *matrix, const NeighbourOptions *options,
                                   Arena *arena, Neighbours *neighbours, Task *task);
 
-/* The exact search for the points of a tree, all different, with positions for indices and costs
- * for distances. */
+/* The exact search for the points of a tree, all different, with positions for indices and
+ * surrogates for distances. */
 MUST_CHECK Status neighbours_in_tree(const KdTree *tree, size_t k, uint32_t *positions,
-                                     double *costs, Task *task);
+                                     double *surrogates, Task *task);
 
 /* For each row of `queries`, its k nearest rows of `matrix`, exactly; k is at most their number. */
 MUST_CHECK Status neighbours_query(const Matrix *matrix, const Matrix *queries, Metric metric,

@@ -1,6 +1,6 @@
 /* Rows packed in single precision for the distance tile (num/tile.h).
  *
- * A packed value is (value - centre) * scale. The centre is a typical row, so that an offset costs
+ * A packed value is (value - centre) * scale. The centre is a typical row, so that an offset loses
  * no precision, and the scale is a power of two that brings every value within 1 of zero. Rows are
  * stored in blocks of POINTS_BLOCK, each block column by column, so a vector holds one column of
  * neighbouring rows. */
@@ -23,9 +23,9 @@ typedef struct Points {
     Matrix exact; /* the rows that were packed, for settling close calls; not a copy */
     const double *centre;
     double scale;
-    double cost_scale; /* a packed cost is the exact cost times this */
-    float *values;     /* zero in the padding */
-    float *norms;      /* each row's packed cost from the centre; infinite in the padding */
+    double surrogate_scale; /* a packed surrogate is the exact surrogate times this */
+    float *values;          /* zero in the padding */
+    float *norms; /* each row's packed surrogate from the centre; infinite in the padding */
     float largest_norm;
 } Points;
 
@@ -48,14 +48,14 @@ static inline float *points_at(const Points *points, size_t row) {
            row % POINTS_BLOCK;
 }
 
-static inline double points_exact_cost(const Points *points, size_t first, size_t second) {
-    return metric_cost(points->metric, matrix_row(&points->exact, first),
-                       matrix_row(&points->exact, second), points->columns);
+static inline double points_exact_surrogate(const Points *points, size_t first, size_t second) {
+    return metric_surrogate(points->metric, matrix_row(&points->exact, first),
+                            matrix_row(&points->exact, second), points->columns);
 }
 
-/* A tile's cost differs from exact cost * cost_scale by less than this, given the two rows' norms
- * or anything larger. Packing, the norms and each of the sum's terms round once, by at most 2^-24
- * of twice the norms; the constant covers underflow. */
+/* A tile's surrogate differs from exact surrogate * surrogate_scale by less than this, given the
+ * two rows' norms or anything larger. Packing, the norms and each of the sum's terms round once, by
+ * at most 2^-24 of twice the norms; the constant covers underflow. */
 static inline float points_error(const Points *points, float first_norm, float second_norm) {
     return (float)(points->columns + 8) * 0x1p-23F * (first_norm + second_norm) + 0x1p-100F;
 }

@@ -1,4 +1,4 @@
-/* The k best candidates so far, in order of cost and then of index. */
+/* The k best candidates so far, in order of surrogate and then of index. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,31 +7,31 @@
 
 typedef struct Shortlist {
     uint32_t *indices;
-    double *costs;
+    double *surrogates;
     size_t count;
     size_t capacity;
 } Shortlist;
 
 static inline bool shortlist_beats(const Shortlist *list, size_t place, uint32_t index,
-                                   double cost) {
-    return cost < list->costs[place] ||
-           (cost == list->costs[place] && index < list->indices[place]);
+                                   double surrogate) {
+    return surrogate < list->surrogates[place] ||
+           (surrogate == list->surrogates[place] && index < list->indices[place]);
 }
 
 /* False if the list is full of better candidates. */
-static inline bool shortlist_offer(Shortlist *list, uint32_t index, double cost) {
+static inline bool shortlist_offer(Shortlist *list, uint32_t index, double surrogate) {
     if (list->count < list->capacity) {
         list->count++;
-    } else if (!shortlist_beats(list, list->count - 1, index, cost)) {
+    } else if (!shortlist_beats(list, list->count - 1, index, surrogate)) {
         return false;
     }
 
     size_t place = list->count - 1;
-    for (; place > 0 && shortlist_beats(list, place - 1, index, cost); place--) {
+    for (; place > 0 && shortlist_beats(list, place - 1, index, surrogate); place--) {
         list->indices[place] = list->indices[place - 1];
-        list->costs[place] = list->costs[place - 1];
+        list->surrogates[place] = list->surrogates[place - 1];
     }
     list->indices[place] = index;
-    list->costs[place] = cost;
+    list->surrogates[place] = surrogate;
     return true;
 }

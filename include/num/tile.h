@@ -1,10 +1,10 @@
-/* The distance tile, for *_kernel.c files: the packed costs (num/metric.h, num/points.h) between
- * TILE_ROWS query rows and TILE_WIDTH consecutive points, left in registers for the caller's own
- * step, such as an argmin, a comparison or a sum.
+/* The distance tile, for *_kernel.c files: the packed surrogates (num/metric.h, num/points.h)
+ * between TILE_ROWS query rows and TILE_WIDTH consecutive points, left in registers for the
+ * caller's own step, such as an argmin, a comparison or a sum.
  *
- * A cost is within points_error of the truth, so it may be slightly negative; settle close calls
- * with metric_cost. Costs to or from padding are infinite, and never NaN. The last digits of a
- * screen's costs depend on the processor; those of the others do not. */
+ * A surrogate is within points_error of the truth, so it may be slightly negative; settle close
+ * calls with metric_surrogate. Surrogates to or from padding are infinite, and never NaN. The last
+ * digits of a screen's surrogates depend on the processor; those of the others do not. */
 #pragma once
 
 #include "num/points.h"
@@ -24,9 +24,9 @@ typedef struct TileQueries {
     float norms[TILE_ROWS];
 } TileQueries;
 
-/* costs[query][vector][lane] belongs to point first + vector * FLOAT_LANES + lane. */
+/* surrogates[query][vector][lane] belongs to point first + vector * FLOAT_LANES + lane. */
 typedef struct Tile {
-    Floats costs[TILE_ROWS][TILE_VECTORS];
+    Floats surrogates[TILE_ROWS][TILE_VECTORS];
 } Tile;
 
 /* Rows `first` onwards, where `first` is a multiple of TILE_ROWS. */
@@ -68,7 +68,7 @@ VECTOR_INLINE void tile_accumulate(Tile *tile, const TileQueries *queries, const
             const Floats value = floats_splat(queries->values[query][offset]);
             VECTOR_UNROLL
             for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
-                Floats *sum = &tile->costs[query][vector];
+                Floats *sum = &tile->surrogates[query][vector];
                 *sum = term == TILE_DIFFERENCE ? *sum + floats_abs(value - column[vector])
                        : term == TILE_PRODUCT
                            ? *sum + value * column[vector]
@@ -89,8 +89,8 @@ VECTOR_INLINE Tile tile_from_products(const TileQueries *queries, const Points *
         const Floats norms = floats_load(points->norms + first + vector * FLOAT_LANES);
         VECTOR_UNROLL
         for (size_t query = 0; query < TILE_ROWS; query++) {
-            tile.costs[query][vector] = floats_screen_multiply_add(
-                tile.costs[query][vector], floats_splat(-2), norms + queries->norms[query]);
+            tile.surrogates[query][vector] = floats_screen_multiply_add(
+                tile.surrogates[query][vector], floats_splat(-2), norms + queries->norms[query]);
         }
     }
     return tile;
@@ -115,7 +115,7 @@ VECTOR_INLINE Tile tile_manhattan(const TileQueries *queries, const Points *poin
         for (size_t query = 0; query < TILE_ROWS; query++) {
             /* Zero between real rows, and infinite with padding. */
             const Floats both = norms + queries->norms[query];
-            tile.costs[query][vector] = both - floats_min(both, floats_splat(FLT_MAX));
+            tile.surrogates[query][vector] = both - floats_min(both, floats_splat(FLT_MAX));
         }
     }
     tile_accumulate(&tile, queries, points, first, TILE_DIFFERENCE);
@@ -123,24 +123,25 @@ VECTOR_INLINE Tile tile_manhattan(const TileQueries *queries, const Points *poin
 }
 
 /* Whichever the points' metric calls for. */
-VECTOR_INLINE Tile tile_costs(const TileQueries *queries, const Points *points, size_t first) {
+VECTOR_INLINE Tile tile_surrogates(const TileQueries *queries, const Points *points, size_t first) {
     return points->metric == METRIC_MANHATTAN ? tile_manhattan(queries, points, first)
                                               : tile_squared(queries, points, first);
 }
 
-VECTOR_INLINE Tile tile_screen_costs(const TileQueries *queries, const Points *points,
-                                     size_t first) {
+VECTOR_INLINE Tile tile_screen_surrogates(const TileQueries *queries, const Points *points,
+                                          size_t first) {
     return points->metric == METRIC_MANHATTAN ? tile_manhattan(queries, points, first)
                                               : tile_screen_squared(queries, points, first);
 }
 
-/* One bit for each of a query's TILE_WIDTH costs that is at most `limit`, the first point lowest.
+/* One bit for each of a query's TILE_WIDTH surrogates that is at most `limit`, the first point
+ * lowest.
  */
 VECTOR_INLINE uint32_t tile_within(const Tile *tile, size_t query, float limit) {
     uint32_t bits = 0;
     VECTOR_UNROLL
     for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
-        bits |= floats_bits_at_most(tile->costs[query][vector], floats_splat(limit))
+        bits |= floats_bits_at_most(tile->surrogates[query][vector], floats_splat(limit))
                 << (vector * FLOAT_LANES);
     }
     return bits;

@@ -1,6 +1,6 @@
-/* The distance tile in double precision, for *_kernel.c files whose sums must be exact: the costs
- * between EXACT_ROWS rows and EXACT_WIDTH of a panel's lanes (num/panel.h). They differ from
- * metric_cost only by the order of rounding. */
+/* The distance tile in double precision, for *_kernel.c files whose sums must be exact: the
+ * surrogates between EXACT_ROWS rows and EXACT_WIDTH of a panel's lanes (num/panel.h). They differ
+ * from metric_surrogate only by the order of rounding. */
 #pragma once
 
 #include "num/metric.h"
@@ -15,11 +15,12 @@ enum {
 #define EXACT_WIDTH (EXACT_VECTORS * DOUBLE_LANES)
 
 typedef struct ExactTile {
-    Doubles costs[EXACT_ROWS][EXACT_VECTORS];
+    Doubles surrogates[EXACT_ROWS][EXACT_VECTORS];
 } ExactTile;
 
-VECTOR_INLINE Doubles exact_add_term(Doubles cost, Doubles difference, Metric metric) {
-    return cost + (metric == METRIC_MANHATTAN ? doubles_abs(difference) : difference * difference);
+VECTOR_INLINE Doubles exact_add_term(Doubles surrogate, Doubles difference, Metric metric) {
+    return surrogate +
+           (metric == METRIC_MANHATTAN ? doubles_abs(difference) : difference * difference);
 }
 
 /* `lanes` points into a panel, at the first lane wanted. Give a constant for the metric. */
@@ -33,7 +34,8 @@ VECTOR_INLINE ExactTile exact_tile(const double *const rows[EXACT_ROWS], const d
             const size_t vector = item % EXACT_VECTORS;
             const Doubles difference =
                 doubles_load(lanes + vector * DOUBLE_LANES) - rows[row][column];
-            tile.costs[row][vector] = exact_add_term(tile.costs[row][vector], difference, metric);
+            tile.surrogates[row][vector] =
+                exact_add_term(tile.surrogates[row][vector], difference, metric);
         }
     }
     return tile;
@@ -48,11 +50,11 @@ VECTOR_INLINE void exact_rows(const Matrix *matrix, size_t first, size_t end,
     }
 }
 
-/* As metric_from_cost. */
-VECTOR_INLINE Doubles exact_distances(Doubles costs, Metric metric) {
-    return metric == METRIC_EUCLIDEAN   ? doubles_sqrt(costs)
-           : metric == METRIC_MANHATTAN ? costs
-                                        : costs * 0.5;
+/* As metric_from_surrogate. */
+VECTOR_INLINE Doubles exact_distances(Doubles surrogates, Metric metric) {
+    return metric == METRIC_EUCLIDEAN   ? doubles_sqrt(surrogates)
+           : metric == METRIC_MANHATTAN ? surrogates
+                                        : surrogates * 0.5;
 }
 
 /* Calls an inline function, whose last parameter is the metric, with a constant for it. Cosine and

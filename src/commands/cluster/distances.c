@@ -114,7 +114,7 @@ static size_t count_single_patterns(const Matrix *matrix, const Clustering *clus
         const double *values = matrix_row(matrix, row);
         firsts[label] = firsts[label] ?: values;
         if (label != 0 && !varies[label] &&
-            metric_cost(METRIC_MANHATTAN, firsts[label], values, matrix->columns) > 0) {
+            metric_surrogate(METRIC_MANHATTAN, firsts[label], values, matrix->columns) > 0) {
             varies[label] = true;
             count--;
         }

@@ -16,13 +16,13 @@ typedef enum Lookup {
     LOOKUP_LABEL,
 } Lookup;
 
-/* The row that was asked about, and then its twins, as rows of the space. */
-typedef struct Twins {
+/* The row that was asked about, and then its matches, as rows of the space. */
+typedef struct Matches {
     size_t count;
     uint32_t *rows;
     double *distances;
     bool by_name; /* so the user has asked for names */
-} Twins;
+} Matches;
 
 /* The position of the row with this number, or the number of rows. */
 static size_t find_by_number(const Table *table, const char *typed) {
@@ -112,12 +112,12 @@ static Status find_row(Call *call, const Space *space, uint32_t *row, bool *by_n
     }
     return FAIL(call->error,
                 "Row %zu is not among the rows in use: it is filtered out, or has a missing "
-                "value. Choose another row, or fill the gaps with 'use ... missing=mean'.",
+                "value. Choose another row, or fill that in with 'use ... missing=mean'.",
                 table_row_number(table, position));
 }
 
-static Status find_twins(Call *call, const Space *space, Metric metric, uint32_t row,
-                         Twins *twins) {
+static Status find_matches(Call *call, const Space *space, Metric metric, uint32_t row,
+                           Matches *matches) {
     SCRATCH(scratch);
     const size_t rows = space->sample.matrix.rows;
     Matrix prepared;
@@ -126,8 +126,8 @@ static Status find_twins(Call *call, const Space *space, Metric metric, uint32_t
     uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * rows);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, 2 * rows);
     double *distances = ARENA_ARRAY(scratch, double, rows);
-    twins->count = size_min(call_size(call, "n") + 1, rows);
-    twins->distances = ARENA_ARRAY(call->arena, double, twins->count);
+    matches->count = size_min(call_size(call, "n") + 1, rows);
+    matches->distances = ARENA_ARRAY(call->arena, double, matches->count);
     TRY(arena_check(scratch, call->error));
 
     /* One row against the rest is a single pass, which no tree would beat. */
@@ -143,10 +143,10 @@ static Status find_twins(Call *call, const Space *space, Metric metric, uint32_t
     }
     sort_pairs(keys, order, rows, keys + rows, order + rows);
 
-    twins->rows = ARENA_COPY(call->arena, uint32_t, order, twins->count);
+    matches->rows = ARENA_COPY(call->arena, uint32_t, order, matches->count);
     TRY(arena_check(call->arena, call->error));
-    for (size_t rank = 0; rank < twins->count; rank++) {
-        twins->distances[rank] = distances[order[rank]];
+    for (size_t rank = 0; rank < matches->count; rank++) {
+        matches->distances[rank] = distances[order[rank]];
     }
     return STATUS_OK;
 }
@@ -157,22 +157,22 @@ static const char *widest_difference(const Space *space, size_t first, size_t se
     const char *name = "";
     double widest = 0;
     for (size_t column = 0; column < space->sample.matrix.columns; column++) {
-        const double gap = fabs(matrix_row(&space->sample.matrix, first)[column] -
-                                matrix_row(&space->sample.matrix, second)[column]);
-        if (gap > widest) {
-            widest = gap;
+        const double difference = fabs(matrix_row(&space->sample.matrix, first)[column] -
+                                       matrix_row(&space->sample.matrix, second)[column]);
+        if (difference > widest) {
+            widest = difference;
             name = space_mention(space, column, arena);
         }
     }
     return name;
 }
 
-static const char *name_row(Call *call, const Twins *twins, size_t position) {
-    return twins->by_name ? state_row_name(call->state, position, call->arena)
-                          : state_row_mention(call->state, position, call->arena);
+static const char *name_row(Call *call, const Matches *matches, size_t position) {
+    return matches->by_name ? state_row_name(call->state, position, call->arena)
+                            : state_row_mention(call->state, position, call->arena);
 }
 
-static void list_twins(Call *call, const Space *space, const Twins *twins) {
+static void list_matches(Call *call, const Space *space, const Matches *matches) {
     const Column *label = state_label(call->state);
     const ColumnList *features = &space->features->columns;
     const size_t shown = features->count <= MOST_FEATURES_SHOWN ? features->count : 0;
@@ -190,31 +190,31 @@ static void list_twins(Call *call, const Space *space, const Twins *twins) {
         grid_column(grid, "differs most on", GRID_TEXT, 0);
     }
 
-    for (size_t rank = 0; rank < twins->count; rank++) {
-        const size_t position = space->rows[twins->rows[rank]];
+    for (size_t rank = 0; rank < matches->count; rank++) {
+        const size_t position = space->rows[matches->rows[rank]];
         grid_number(grid, (double)table_row_number(&call->state->dataset->table, position));
         if (label != NULL) {
-            grid_text(grid, name_row(call, twins, position));
+            grid_text(grid, name_row(call, matches, position));
         }
-        grid_number(grid, rank > 0 ? twins->distances[rank] : (double)NAN);
+        grid_number(grid, rank > 0 ? matches->distances[rank] : (double)NAN);
         for (size_t column = 0; column < shown; column++) {
             grid_number(grid, features->columns[column]->numbers[position]);
         }
         if (shown == 0) {
             grid_text(grid,
-                      widest_difference(space, twins->rows[0], twins->rows[rank], call->arena));
+                      widest_difference(space, matches->rows[0], matches->rows[rank], call->arena));
         }
     }
 }
 
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
     static const char *const names[] = {"others", "the row", "its nearest"};
-    const Twins *twins = RESULT_DETAIL(request->result, Twins);
+    const Matches *matches = RESULT_DETAIL(request->result, Matches);
     int32_t *labels =
         ARENA_ARRAY(figure->arena, int32_t, request->result->space.sample.matrix.rows);
     TRY(arena_check(figure->arena, &request->task->error));
-    for (size_t rank = 0; rank < twins->count; rank++) {
-        labels[twins->rows[rank]] = rank == 0 ? 1 : 2;
+    for (size_t rank = 0; rank < matches->count; rank++) {
+        labels[matches->rows[rank]] = rank == 0 ? 1 : 2;
     }
 
     ClusterMap map;
@@ -238,29 +238,29 @@ static Status run(Call *call) {
         return FAIL(call->error, "There is no other row to compare with. Keep more rows.");
     }
 
-    Twins *twins = ARENA_NEW(call->arena, Twins);
+    Matches *matches = ARENA_NEW(call->arena, Matches);
     TRY(arena_check(call->arena, call->error));
-    twins->by_name = by_name;
-    TRY(find_twins(call, &space, metric, row, twins));
-    size_t *numbers = ARENA_ARRAY(call->arena, size_t, twins->count);
+    matches->by_name = by_name;
+    TRY(find_matches(call, &space, metric, row, matches));
+    size_t *numbers = ARENA_ARRAY(call->arena, size_t, matches->count);
     TRY(arena_check(call->arena, call->error));
-    for (size_t rank = 0; rank < twins->count; rank++) {
+    for (size_t rank = 0; rank < matches->count; rank++) {
         numbers[rank] =
-            table_row_number(&call->state->dataset->table, space.rows[twins->rows[rank]]);
+            table_row_number(&call->state->dataset->table, space.rows[matches->rows[rank]]);
     }
 
     Result *result;
     TRY(call_begin_result(call, &space, &result));
-    RESULT_KEEP(result, Twins, twins);
+    RESULT_KEEP(result, Matches, matches);
     result->plots = plots;
 
-    report_sizes(call->report, "rows", numbers + 1, twins->count - 1);
-    report_numbers(call->report, "distances", twins->distances + 1, twins->count - 1);
+    report_sizes(call->report, "rows", numbers + 1, matches->count - 1);
+    report_numbers(call->report, "distances", matches->distances + 1, matches->count - 1);
     report_say(call->report, "Nearest to %s is %s, at a distance of %s.",
-               name_row(call, twins, space.rows[row]),
-               name_row(call, twins, space.rows[twins->rows[1]]),
-               number_brief(twins->distances[1]).text);
-    list_twins(call, &space, twins);
+               name_row(call, matches, space.rows[row]),
+               name_row(call, matches, space.rows[matches->rows[1]]),
+               number_brief(matches->distances[1]).text);
+    list_matches(call, &space, matches);
     return STATUS_OK;
 }
 
@@ -269,8 +269,9 @@ const Command command_nearest = {
     .menu = MENU_CLUSTER,
     .topic = {.heading = "Nearest rows"},
     .summary = "The rows most like a given one",
-    .help = "Lists a row's near twins on the features, nearest first. Give the row's number, or "
-            "its name once 'label' has chosen a column of names.",
+    .help =
+        "Lists a row's closest matches on the features, nearest first. Give the row's number, or "
+        "its name once 'label' has chosen a column of names.",
     .example = "nearest 1 n=5",
     .keys = "rows, distances",
     .options =

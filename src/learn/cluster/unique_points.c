@@ -29,7 +29,7 @@ typedef enum Pass {
 static const double guess_margin = 1.2;
 
 typedef struct Candidate {
-    double cost;
+    double surrogate;
     size_t copies;
 } Candidate;
 
@@ -45,10 +45,10 @@ typedef struct CoreSearch {
     size_t min_samples;
     size_t capacity;
     size_t count;
-    double *costs;   /* NaN until known */
-    double *guesses; /* the middle of the next shell */
-    double shell;    /* half its thickness, as a share of that */
-    size_t interval; /* between scouts */
+    double *surrogates; /* NaN until known */
+    double *guesses;    /* the middle of the next shell */
+    double shell;       /* half its thickness, as a share of that */
+    size_t interval;    /* between scouts */
     Pass pass;
 } CoreSearch;
 
@@ -83,7 +83,7 @@ static size_t partition(Candidate *candidates, size_t count, double limit, size_
     size_t total = 0;
     for (size_t index = 0; index < count; index++) {
         const Candidate candidate = candidates[index];
-        const size_t moves = candidate.cost < limit;
+        const size_t moves = candidate.surrogate < limit;
         candidates[index] = candidates[below];
         candidates[below] = candidate;
         below += moves;
@@ -94,13 +94,13 @@ static size_t partition(Candidate *candidates, size_t count, double limit, size_
 }
 
 /* Keeps only the nearest candidates that make up `wanted` rows, which the candidates must have
- * between them, and returns the cost of the last: a quickselect that counts copies. */
+ * between them, and returns the surrogate of the last: a quickselect that counts copies. */
 static double keep_nearest(Gathered *gathered, size_t wanted) {
     Candidate *candidates = gathered->candidates;
     size_t count = gathered->count;
 
     for (size_t step = 1;; step++) {
-        const double pivot = candidates[step * 2654435761U % count].cost;
+        const double pivot = candidates[step * 2654435761U % count].surrogate;
         size_t copies;
         size_t below = partition(candidates, count, pivot, &copies);
         if (copies >= wanted) {
@@ -123,12 +123,12 @@ static double keep_nearest(Gathered *gathered, size_t wanted) {
 }
 
 /* Keeps only the bin of a histogram in which the wanted row lies, and returns its rank there. The
- * costs are at most `bound`, which is above zero. */
+ * surrogates are at most `bound`, which is above zero. */
 static size_t keep_middle_bin(Gathered *gathered, size_t wanted, double bound) {
     Candidate *candidates = gathered->candidates;
     size_t copies[BINS + 1] = {0};
     for (size_t index = 0; index < gathered->count; index++) {
-        copies[(int)(candidates[index].cost / bound * BINS)] += candidates[index].copies;
+        copies[(int)(candidates[index].surrogate / bound * BINS)] += candidates[index].copies;
     }
     int bin = 0;
     for (; copies[bin] < wanted; bin++) {
@@ -137,7 +137,7 @@ static size_t keep_middle_bin(Gathered *gathered, size_t wanted, double bound) {
 
     size_t kept = 0;
     for (size_t index = 0; index < gathered->count; index++) {
-        if ((int)(candidates[index].cost / bound * BINS) == bin) {
+        if ((int)(candidates[index].surrogate / bound * BINS) == bin) {
             candidates[kept++] = candidates[index];
         }
     }
@@ -145,28 +145,28 @@ static size_t keep_middle_bin(Gathered *gathered, size_t wanted, double bound) {
     return wanted;
 }
 
-static double scouted_cost(const CoreSearch *search, size_t item,
-                           double (*choose)(double, double)) {
+static double scouted_surrogate(const CoreSearch *search, size_t item,
+                                double (*choose)(double, double)) {
     const size_t scout = item - item % search->interval;
     const size_t next = scout + search->interval < search->count ? scout + search->interval : scout;
-    return choose(search->costs[scout], search->costs[next]);
+    return choose(search->surrogates[scout], search->surrogates[next]);
 }
 
 static bool start_core(void *context, KdQuery *query) {
     const CoreSearch *search = context;
     const size_t item = query->item;
-    if (!isnan(search->costs[item]) ||
+    if (!isnan(search->surrogates[item]) ||
         (search->pass == PASS_SCOUTS && item % search->interval != 0)) {
         return false;
     }
 
     query->inner = -1;
     if (search->pass == PASS_GUIDED) {
-        query->bound = guess_margin * scouted_cost(search, item, fmax);
+        query->bound = guess_margin * scouted_surrogate(search, item, fmax);
     } else if (search->pass == PASS_SHELL) {
         if (search->guesses[item] == 0) {
             search->guesses[item] =
-                (scouted_cost(search, item, fmin) + scouted_cost(search, item, fmax)) / 2;
+                (scouted_surrogate(search, item, fmin) + scouted_surrogate(search, item, fmax)) / 2;
         }
         query->inner = search->guesses[item] * (1 - search->shell);
         query->bound = search->guesses[item] * (1 + search->shell);
@@ -177,23 +177,23 @@ static bool start_core(void *context, KdQuery *query) {
     return true;
 }
 
-static void visit_core(void *context, KdQuery *query, size_t position, double cost) {
+static void visit_core(void *context, KdQuery *query, size_t position, double surrogate) {
     const CoreSearch *search = context;
     Gathered *gathered = query->state;
     const size_t copies = unique_points_copies(search->unique, position);
-    if (cost <= query->inner) {
+    if (surrogate <= query->inner) {
         query->tally += copies;
         return;
     }
-    gathered->candidates[gathered->count++] = (Candidate){cost, copies};
+    gathered->candidates[gathered->count++] = (Candidate){surrogate, copies};
     gathered->rows += copies;
     if (gathered->count == search->capacity) {
         query->bound = keep_nearest(gathered, search->min_samples);
     }
 }
 
-/* A step of Newton's method, taking the count to grow as the power of the cost that it does across
- * the shell. */
+/* A step of Newton's method, taking the count to grow as the power of the surrogate that it does
+ * across the shell. */
 static void move_shell(const CoreSearch *search, size_t item, size_t inside, size_t within) {
     const double middle = (double)inside + (double)within / 2 + 1;
     const double power = fmax(((double)within + 1) / middle / (2 * search->shell), 0.25);
@@ -216,7 +216,7 @@ static void finish_core(void *context, KdQuery *query) {
     if (search->pass != PASS_SHELL && wanted >= SCOUTED_SAMPLES && query->bound > 0) {
         wanted = keep_middle_bin(query->state, wanted, query->bound);
     }
-    search->costs[query->item] = keep_nearest(query->state, wanted);
+    search->surrogates[query->item] = keep_nearest(query->state, wanted);
 }
 
 static Status run_pass(CoreSearch *search, Pass pass, Task *task) {
@@ -235,8 +235,9 @@ static Status run_pass(CoreSearch *search, Pass pass, Task *task) {
     return kdtree_search(&search->unique->tree, &job, task);
 }
 
-Status unique_points_core_costs(const UniquePoints *unique, size_t min_samples,
-                                const uint32_t *chosen, size_t count, double *costs, Task *task) {
+Status unique_points_core_surrogates(const UniquePoints *unique, size_t min_samples,
+                                     const uint32_t *chosen, size_t count, double *surrogates,
+                                     Task *task) {
     SCRATCH(scratch);
 
     /* A shell takes several walks, which pays only where boxes hold whole parts of a ball. */
@@ -252,10 +253,10 @@ Status unique_points_core_costs(const UniquePoints *unique, size_t min_samples,
         .shell = 0.7 / sqrt((double)min_samples),
         .interval = size_max(SCOUT_INTERVAL, by_shells ? min_samples / ROWS_PER_SCOUT : 0),
     };
-    search.costs = costs;
+    search.surrogates = surrogates;
     TRY(arena_check(scratch, &task->error));
     for (size_t item = 0; item < count; item++) {
-        costs[item] = (double)NAN;
+        surrogates[item] = (double)NAN;
     }
 
     if (min_samples >= SCOUTED_SAMPLES) {

@@ -26,8 +26,9 @@ static inline const uint32_t *unique_points_rows(const UniquePoints *unique, siz
     return unique->distinct.members + unique->distinct.starts[unique->tree.rows[point]];
 }
 
-/* The least cost within which a point has `min_samples` rows, its own included, for the `count`
- * points in `chosen`, or for all if that is NULL. Memory does not grow with rows * min_samples. */
-MUST_CHECK Status unique_points_core_costs(const UniquePoints *unique, size_t min_samples,
-                                           const uint32_t *chosen, size_t count, double *costs,
-                                           Task *task);
+/* The least surrogate within which a point has `min_samples` rows, its own included, for the
+ * `count` points in `chosen`, or for all if that is NULL. Memory does not grow with rows *
+ * min_samples. */
+MUST_CHECK Status unique_points_core_surrogates(const UniquePoints *unique, size_t min_samples,
+                                                const uint32_t *chosen, size_t count,
+                                                double *surrogates, Task *task);

@@ -36,10 +36,10 @@ Status centres_settle(const Matrix *matrix, int32_t *labels, size_t clusters, Ta
     for (size_t row = 0; row < matrix->rows; row++) {
         double least = (double)INFINITY;
         for (size_t label = 1; label <= clusters; label++) {
-            const double cost = metric_cost(METRIC_EUCLIDEAN, matrix_row(matrix, row),
-                                            matrix_row(&centres.means, label), matrix->columns);
-            if (centres.sizes[label] > 0 && cost < least) {
-                least = cost;
+            const double squared = metric_squared_distance(
+                matrix_row(matrix, row), matrix_row(&centres.means, label), matrix->columns);
+            if (centres.sizes[label] > 0 && squared < least) {
+                least = squared;
                 labels[row] = (int32_t)label;
             }
         }
@@ -48,25 +48,25 @@ Status centres_settle(const Matrix *matrix, int32_t *labels, size_t clusters, Ta
     return STATUS_OK;
 }
 
-Matrix centres_costs(Arena *arena, const Matrix *centres) {
-    const Matrix costs = matrix_create(arena, centres->rows, centres->rows);
+Matrix centres_squared_distances(Arena *arena, const Matrix *centres) {
+    const Matrix squares = matrix_create(arena, centres->rows, centres->rows);
 
-    for (size_t first = 0; costs.values != NULL && first < centres->rows; first++) {
+    for (size_t first = 0; squares.values != NULL && first < centres->rows; first++) {
         for (size_t second = 0; second < first; second++) {
-            const double cost = metric_cost(METRIC_EUCLIDEAN, matrix_row(centres, first),
-                                            matrix_row(centres, second), centres->columns);
-            matrix_row(&costs, first)[second] = cost;
-            matrix_row(&costs, second)[first] = cost;
+            const double squared = metric_squared_distance(
+                matrix_row(centres, first), matrix_row(centres, second), centres->columns);
+            matrix_row(&squares, first)[second] = squared;
+            matrix_row(&squares, second)[first] = squared;
         }
     }
-    return costs;
+    return squares;
 }
 
-bool centres_are_neighbours(const Matrix *costs, size_t first, size_t second) {
-    const double *from_first = matrix_row(costs, first);
-    const double *from_second = matrix_row(costs, second);
+bool centres_are_neighbours(const Matrix *squares, size_t first, size_t second) {
+    const double *from_first = matrix_row(squares, first);
+    const double *from_second = matrix_row(squares, second);
 
-    for (size_t third = 0; third < costs->rows; third++) {
+    for (size_t third = 0; third < squares->rows; third++) {
         if (from_first[third] + from_second[third] < from_first[second]) {
             return false;
         }

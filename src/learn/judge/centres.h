@@ -17,8 +17,8 @@ MUST_CHECK Status centres_settle(const Matrix *matrix, int32_t *labels, size_t c
                                  Task *task);
 
 /* The squared distances between all rows of a small matrix. Allocates as arena_allocate does. */
-Matrix centres_costs(Arena *arena, const Matrix *centres);
+Matrix centres_squared_distances(Arena *arena, const Matrix *centres);
 
 /* True unless a third centre lies inside the ball that has these two as its diameter. Such pairs
  * form the Gabriel graph, which is connected. */
-bool centres_are_neighbours(const Matrix *costs, size_t first, size_t second);
+bool centres_are_neighbours(const Matrix *squares, size_t first, size_t second);

@@ -22,7 +22,7 @@ Candidates candidates_create(Arena *arena, const Cells *cells, size_t k) {
         .capacity = capacity,
         .limits = ARENA_ARRAY(arena, float, rows),
         .counts = ARENA_ARRAY(arena, uint32_t, rows),
-        .costs = arena_allocate(arena, rows, capacity * sizeof(float)),
+        .surrogates = arena_allocate(arena, rows, capacity * sizeof(float)),
         .members = arena_allocate(arena, rows, capacity * sizeof(uint32_t)),
     };
     for (size_t point = 0; point < rows && lists.limits != NULL && lists.counts != NULL; point++) {
@@ -35,7 +35,7 @@ Ranking candidates_create_ranking(Arena *arena, const Candidates *lists) {
     return (Ranking){
         .keys = ARENA_ARRAY(arena, uint64_t, 2 * lists->capacity),
         .members = ARENA_ARRAY(arena, uint32_t, lists->capacity),
-        .costs = ARENA_ARRAY(arena, double, lists->capacity),
+        .surrogates = ARENA_ARRAY(arena, double, lists->capacity),
         .places = ARENA_ARRAY(arena, uint32_t, 2 * lists->capacity),
     };
 }
@@ -53,9 +53,9 @@ void candidates_rank(const Candidates *lists, size_t point, const Ranking *ranki
     uint32_t *places = ranking->places;
 
     for (size_t place = 0; place < count; place++) {
-        ranking->costs[place] =
-            points_exact_cost(&cells->points, cells->rows[point], cells->rows[members[place]]);
-        ranking->keys[place] = sort_key(ranking->costs[place]);
+        ranking->surrogates[place] =
+            points_exact_surrogate(&cells->points, cells->rows[point], cells->rows[members[place]]);
+        ranking->keys[place] = sort_key(ranking->surrogates[place]);
         places[place] = (uint32_t)place;
     }
     sort_pairs(ranking->keys, places, count, ranking->keys + count, places + count);
@@ -75,15 +75,16 @@ void candidates_rank(const Candidates *lists, size_t point, const Ranking *ranki
     }
 }
 
-/* The most that a point as near as one of packed cost `cost` can cost. Such a point's norm is at
- * most twice the sum of this point's norm and its cost, and both costs may have been rounded. */
-static float limit_for(const Points *points, size_t point, float cost) {
+/* The greatest packed surrogate of a point as near as one whose own is `surrogate`. Such a point's
+ * norm is at most twice the sum of this point's norm and its surrogate, and both surrogates may
+ * have been rounded. */
+static float limit_for(const Points *points, size_t point, float surrogate) {
     const float norm = points->norms[point];
-    return cost + 2 * points_error(points, norm, 3 * (norm + cost));
+    return surrogate + 2 * points_error(points, norm, 3 * (norm + surrogate));
 }
 
 static void keep_nearest(const Candidates *lists, size_t point, const Ranking *ranking) {
-    float *costs = lists->costs + point * lists->capacity;
+    float *surrogates = lists->surrogates + point * lists->capacity;
     uint32_t *members = lists->members + point * lists->capacity;
     candidates_rank(lists, point, ranking);
     memcpy(ranking->members, members, lists->counts[point] * sizeof *members);
@@ -91,23 +92,25 @@ static void keep_nearest(const Candidates *lists, size_t point, const Ranking *r
     for (size_t rank = 0; rank < lists->k; rank++) {
         const uint32_t place = ranking->places[rank];
         members[rank] = ranking->members[place];
-        costs[rank] = (float)(ranking->costs[place] * lists->cells->points.cost_scale);
+        surrogates[rank] =
+            (float)(ranking->surrogates[place] * lists->cells->points.surrogate_scale);
     }
     lists->counts[point] = (uint32_t)lists->k;
-    lists->limits[point] = limit_for(&lists->cells->points, point, costs[lists->k - 1]);
+    lists->limits[point] = limit_for(&lists->cells->points, point, surrogates[lists->k - 1]);
 }
 
-void candidates_trim(const Candidates *lists, size_t point, float cost, const Ranking *ranking) {
-    float *costs = lists->costs + point * lists->capacity;
+void candidates_trim(const Candidates *lists, size_t point, float surrogate,
+                     const Ranking *ranking) {
+    float *surrogates = lists->surrogates + point * lists->capacity;
     uint32_t *members = lists->members + point * lists->capacity;
-    const float widened = limit_for(&lists->cells->points, point, cost);
+    const float widened = limit_for(&lists->cells->points, point, surrogate);
     const float limit = widened < lists->limits[point] ? widened : lists->limits[point];
     const size_t count = lists->counts[point];
 
     size_t kept = 0;
     for (size_t place = 0; place < count; place++) {
-        const float own = costs[place];
-        costs[kept] = own;
+        const float own = surrogates[place];
+        surrogates[kept] = own;
         members[kept] = members[place];
         kept += own <= limit;
     }

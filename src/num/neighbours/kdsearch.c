@@ -82,27 +82,27 @@ static bool start_nearest(void *context, KdQuery *query) {
     query->row = own ? kdtree_row(nearest->tree, query->item) : matrix_row(nearest->queries, row);
     *list = nearest->lists;
     list->indices += row * list->capacity;
-    list->costs += row * list->capacity;
+    list->surrogates += row * list->capacity;
     return true;
 }
 
-static void visit_nearest(void *context, KdQuery *query, size_t position, double cost) {
+static void visit_nearest(void *context, KdQuery *query, size_t position, double surrogate) {
     const Nearest *nearest = context;
     Shortlist *list = query->state;
     if (nearest->queries == NULL && position == query->item) {
         return;
     }
-    shortlist_offer(list, nearest->tree->rows[position], cost);
+    shortlist_offer(list, nearest->tree->rows[position], surrogate);
     if (list->count == list->capacity) {
-        query->bound = list->costs[list->count - 1];
+        query->bound = list->surrogates[list->count - 1];
     }
 }
 
 Status kdtree_nearest(const KdTree *tree, const Matrix *queries, size_t k, uint32_t *indices,
-                      double *costs, Task *task) {
+                      double *surrogates, Task *task) {
     Nearest nearest = {.tree = tree, .queries = queries, .lists.capacity = k};
     nearest.lists.indices = indices;
-    nearest.lists.costs = costs;
+    nearest.lists.surrogates = surrogates;
     const KdJob job = {
         .stage = "finding neighbours",
         .items = queries != NULL ? queries->rows : tree->points.rows,

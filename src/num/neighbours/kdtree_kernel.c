@@ -7,7 +7,8 @@ enum {
     WHOLE_NODE_TALLY = 128, /* a smaller tally is reached sooner by scanning a few leaves */
 };
 
-/* Room for the rounding of boxes' costs, and of weights and limits kept in single precision. */
+/* Room for the rounding of boxes' surrogates, and of weights and limits kept in single precision.
+ */
 static const double box_slack = 1 + 1e-9;
 static const double float_slack = 1 + 1e-6;
 
@@ -17,7 +18,7 @@ typedef struct Walk {
     Packet *packet;
     uint32_t open; /* the queries that have not ended */
     double bounds[PACKET_SIZE];
-    double inners[PACKET_SIZE]; /* the costs within which points may be tallied */
+    double inners[PACKET_SIZE]; /* the surrogates within which points may be tallied */
     double weights[PACKET_SIZE];
     int32_t groups[PACKET_SIZE];
 } Walk;
@@ -44,23 +45,24 @@ static void load_packet(Walk *walk) {
     }
 }
 
-/* The cost from a vector of queries to the nearest point of a box, or to its farthest corner. */
-VECTOR_INLINE Doubles box_costs(const double *values, const double *box, size_t columns,
-                                bool manhattan, bool farthest) {
-    Doubles costs = {0};
+/* The surrogate from a vector of queries to the nearest point of a box, or to its farthest corner.
+ */
+VECTOR_INLINE Doubles box_surrogates(const double *values, const double *box, size_t columns,
+                                     bool manhattan, bool farthest) {
+    Doubles surrogates = {0};
     for (size_t column = 0; column < columns; column++) {
         const Doubles value = doubles_load(values + column * PACKET_SIZE);
         const Doubles low = doubles_splat(box[2 * column]);
         const Doubles high = doubles_splat(box[2 * column + 1]);
         const Doubles difference = farthest ? doubles_max(value - low, high - value)
                                             : value - doubles_min(doubles_max(value, low), high);
-        costs += manhattan ? doubles_abs(difference) : difference * difference;
+        surrogates += manhattan ? doubles_abs(difference) : difference * difference;
     }
-    return costs;
+    return surrogates;
 }
 
-/* Those of `active` whose bound reaches the node's box, or if `farthest` whose inner cost covers
- * all of it. */
+/* Those of `active` whose bound reaches the node's box, or if `farthest` whose inner surrogate
+ * covers all of it. */
 VECTOR_INLINE uint32_t test_box(const Walk *walk, size_t node, uint32_t active, bool manhattan,
                                 bool farthest) {
     const KdTree *tree = walk->tree;
@@ -72,11 +74,11 @@ VECTOR_INLINE uint32_t test_box(const Walk *walk, size_t node, uint32_t active, 
 
     for (uint32_t left = active; left != 0;) {
         const size_t first = first_of(left) / DOUBLE_LANES * DOUBLE_LANES;
-        const Doubles costs = box_costs(walk->packet->columns + first, box, tree->points.columns,
-                                        manhattan, farthest);
+        const Doubles surrogates = box_surrogates(walk->packet->columns + first, box,
+                                                  tree->points.columns, manhattan, farthest);
         const Doubles limits = doubles_load((farthest ? walk->inners : walk->bounds) + first) *
                                slack * (doubles_load(walk->weights + first) + weight);
-        passed |= longs_bits(costs <= limits) << first;
+        passed |= longs_bits(surrogates <= limits) << first;
         left &= ~(lanes << first);
     }
     return passed & active;
@@ -116,8 +118,8 @@ static void tally_hits(Walk *walk, size_t index, size_t first, uint32_t hits, ui
     for (; hits != 0; hits &= hits - 1) {
         const size_t position = first + first_of(hits);
         if ((sure >> first_of(hits) & 1) != 0 ||
-            metric_cost(points->metric, query->row, kdtree_row(walk->tree, position),
-                        points->columns) <= query->bound) {
+            metric_surrogate(points->metric, query->row, kdtree_row(walk->tree, position),
+                             points->columns) <= query->bound) {
             add_to_tally(walk, index, position, position + 1);
         }
     }
@@ -129,10 +131,10 @@ static void visit_hits(Walk *walk, size_t index, size_t first, uint32_t hits) {
 
     for (; hits != 0 && query->bound >= 0; hits &= hits - 1) {
         const size_t position = first + first_of(hits);
-        const double cost = metric_cost(tree->points.metric, query->row, kdtree_row(tree, position),
-                                        tree->points.columns);
-        if (tree->weights != NULL || cost <= query->bound) {
-            walk->job->visit(walk->job->context, query, position, cost);
+        const double surrogate = metric_surrogate(tree->points.metric, query->row,
+                                                  kdtree_row(tree, position), tree->points.columns);
+        if (tree->weights != NULL || surrogate <= query->bound) {
+            walk->job->visit(walk->job->context, query, position, surrogate);
         }
     }
     walk->bounds[index] = query->bound;
@@ -141,14 +143,14 @@ static void visit_hits(Walk *walk, size_t index, size_t first, uint32_t hits) {
     }
 }
 
-VECTOR_INLINE float packed_bound(const Walk *walk, double cost) {
-    const double bound = cost * walk->tree->points.cost_scale * float_slack;
+VECTOR_INLINE float packed_bound(const Walk *walk, double surrogate) {
+    const double bound = surrogate * walk->tree->points.surrogate_scale * float_slack;
     return bound < 1e37 ? (float)bound : 1e37F;
 }
 
-/* Which of a query's costs in the tile may be within its bound, for points that it can see. */
-VECTOR_INLINE uint32_t screen(const Walk *walk, size_t index, const Floats *costs, size_t first,
-                              float bound, float error) {
+/* Which of a query's surrogates in the tile may be within its bound, for points that it can see. */
+VECTOR_INLINE uint32_t screen(const Walk *walk, size_t index, const Floats *surrogates,
+                              size_t first, float bound, float error) {
     const KdTree *tree = walk->tree;
     uint32_t hits = 0;
     VECTOR_UNROLL
@@ -158,7 +160,7 @@ VECTOR_INLINE uint32_t screen(const Walk *walk, size_t index, const Floats *cost
         if (tree->weights != NULL) {
             limits *= floats_load(tree->weights + position) + (float)walk->weights[index];
         }
-        Ints passed = costs[vector] <= limits + error;
+        Ints passed = surrogates[vector] <= limits + error;
         if (tree->groups != NULL) {
             const Ints groups = ints_load(tree->groups + position);
             passed &= (groups != walk->groups[index]) & (groups != KD_HIDDEN);
@@ -197,7 +199,8 @@ VECTOR_INLINE void scan_leaf(Walk *walk, const KdNode *leaf, const size_t *chose
         uint32_t any = 0;
         VECTOR_UNROLL
         for (size_t row = 0; row < TILE_ROWS; row++) {
-            hits[row] = screen(walk, chosen[row], tile.costs[row], first, bounds[row], errors[row]);
+            hits[row] =
+                screen(walk, chosen[row], tile.surrogates[row], first, bounds[row], errors[row]);
             any |= hits[row];
             if (walk->job->totals != NULL) {
                 sure[row] = hits[row] & tile_within(&tile, row, inners[row]);

@@ -16,7 +16,7 @@ enum {
 static const double most_exact_work = 3e10;
 
 /* Turns lists of distinct rows into lists of the rows that they stand for. Until the last step,
- * the `distances` of both hold costs. */
+ * the `distances` of both hold surrogates. */
 typedef struct Expansion {
     const Distinct *distinct;
     const Neighbours *found;
@@ -36,7 +36,7 @@ static Status create_lists(size_t rows, size_t k, Arena *arena, Neighbours *list
     return arena_check(arena, error);
 }
 
-/* Fills `found` with costs, for rows that are all different. */
+/* Fills `found` with surrogates, for rows that are all different. */
 static Status search_distinct(const Matrix *rows, const NeighbourOptions *options,
                               Neighbours *found, Task *task) {
     SCRATCH(scratch);
@@ -55,10 +55,10 @@ static Status search_distinct(const Matrix *rows, const NeighbourOptions *option
     return kdtree_nearest(&tree, NULL, found->k, found->indices, found->distances, task);
 }
 
-Status neighbours_in_tree(const KdTree *tree, size_t k, uint32_t *positions, double *costs,
+Status neighbours_in_tree(const KdTree *tree, size_t k, uint32_t *positions, double *surrogates,
                           Task *task) {
     if (tree->points.columns > MOST_TREE_COLUMNS && k > 0) {
-        return scan_neighbours(&tree->points, k, false, positions, costs, task);
+        return scan_neighbours(&tree->points, k, false, positions, surrogates, task);
     }
 
     SCRATCH(scratch);
@@ -68,14 +68,14 @@ Status neighbours_in_tree(const KdTree *tree, size_t k, uint32_t *positions, dou
     for (uint32_t position = 0; position < tree->points.rows; position++) {
         renumbered.rows[position] = position;
     }
-    return kdtree_nearest(&renumbered, NULL, k, positions, costs, task);
+    return kdtree_nearest(&renumbered, NULL, k, positions, surrogates, task);
 }
 
-static void offer_copies(Shortlist *list, const Distinct *distinct, size_t index, double cost,
+static void offer_copies(Shortlist *list, const Distinct *distinct, size_t index, double surrogate,
                          size_t except) {
     for (size_t place = distinct->starts[index]; place < distinct->starts[index + 1]; place++) {
         const uint32_t row = distinct->members[place];
-        if (row != except && !shortlist_offer(list, row, cost)) {
+        if (row != except && !shortlist_offer(list, row, surrogate)) {
             return;
         }
     }
@@ -103,9 +103,9 @@ static Status expand_range(void *context, size_t begin, size_t end, Task *task) 
     return STATUS_OK;
 }
 
-static void convert_costs(Metric metric, const Neighbours *neighbours) {
+static void convert_surrogates(Metric metric, const Neighbours *neighbours) {
     for (size_t place = 0; place < neighbours->rows * neighbours->k; place++) {
-        neighbours->distances[place] = metric_from_cost(metric, neighbours->distances[place]);
+        neighbours->distances[place] = metric_from_surrogate(metric, neighbours->distances[place]);
     }
 }
 
@@ -141,7 +141,7 @@ Status neighbours_find(const Matrix *matrix, const NeighbourOptions *options, Ar
         TRY(parallel_blocks(task, matrix->rows, BLOCK_ROWS, expand_range, &expansion));
         neighbours->approximate = found.approximate;
     }
-    convert_costs(options->metric, neighbours);
+    convert_surrogates(options->metric, neighbours);
     return STATUS_OK;
 }
 
@@ -166,6 +166,6 @@ Status neighbours_query(const Matrix *matrix, const Matrix *queries, Metric metr
     Expansion expansion = {&distinct, &found, neighbours, false};
     TRY(create_lists(queries->rows, k, arena, neighbours, &task->error));
     TRY(parallel_blocks(task, queries->rows, BLOCK_ROWS, expand_range, &expansion));
-    convert_costs(metric, neighbours);
+    convert_surrogates(metric, neighbours);
     return STATUS_OK;
 }

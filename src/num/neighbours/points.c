@@ -106,7 +106,7 @@ Status points_pack(const Matrix *prepared, Metric metric, Arena *arena, Points *
         .metric = metric,
         .centre = centre,
         .scale = scale,
-        .cost_scale = metric == METRIC_MANHATTAN ? scale : scale * scale,
+        .surrogate_scale = metric == METRIC_MANHATTAN ? scale : scale * scale,
     };
     return points_pack_like(&model, prepared, arena, points, task);
 }

@@ -50,11 +50,11 @@ typedef struct Scan {
     double *trial_margins;
     double *trial_separations;
     uint32_t *indices;
-    double *costs;
+    double *surrogates;
 } Scan;
 
-static float length_of(const Scan *scan, float cost) {
-    return scan->cells.points.metric == METRIC_MANHATTAN ? cost : sqrtf(cost);
+static float length_of(const Scan *scan, float surrogate) {
+    return scan->cells.points.metric == METRIC_MANHATTAN ? surrogate : sqrtf(surrogate);
 }
 
 /* Returns the distance between the centres over the sum of the cells' radii. No step along the
@@ -246,7 +246,7 @@ static Status settle(void *context, size_t begin, size_t end, Task *task) {
         const size_t start = scan->cells.rows[point] * lists->k;
         for (size_t rank = 0; rank < lists->k; rank++) {
             scan->indices[start + rank] = scan->cells.rows[members[ranking->places[rank]]];
-            scan->costs[start + rank] = ranking->costs[ranking->places[rank]];
+            scan->surrogates[start + rank] = ranking->surrogates[ranking->places[rank]];
         }
     }
     return STATUS_OK;
@@ -275,7 +275,7 @@ static Worker *create_workers(Arena *arena, const Scan *scan, size_t count) {
 }
 
 Status scan_neighbours(const Points *points, size_t k, bool approximate, uint32_t *indices,
-                       double *costs, Task *task) {
+                       double *surrogates, Task *task) {
     const size_t capacity = candidates_capacity(k);
     TRY(memory_require((double)points->rows * (double)(8 * capacity + 4 * points->columns),
                        "The neighbour search", "Keep fewer rows, or ask for fewer neighbours.",
@@ -285,7 +285,7 @@ Status scan_neighbours(const Points *points, size_t k, bool approximate, uint32_
     Scan scan = {
         .kernels = KERNEL_CHOOSE(scan_kernels), .boldness = 1, .most_separation = INFINITY};
     scan.indices = indices;
-    scan.costs = costs;
+    scan.surrogates = surrogates;
     task_stage(task, "finding neighbours");
 
     /* A point's own cell fills its list, so it has a radius before any cells meet. */

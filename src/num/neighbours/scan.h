@@ -7,10 +7,10 @@
 
 #include "num/points.h"
 
-/* Fills `indices` and `costs` with each row's k nearest other rows, by exact cost and then by
- * index; k is below the number of rows. Time is up to n^2 d / 2, and memory n (k + d).
+/* Fills `indices` and `surrogates` with each row's k nearest other rows, by exact surrogate and
+ * then by index; k is below the number of rows. Time is up to n^2 d / 2, and memory n (k + d).
  *
  * With `approximate`, the bounds are made as bold as they can be while a sample of rows still keeps
  * some 95% of its true neighbours. */
 MUST_CHECK Status scan_neighbours(const Points *points, size_t k, bool approximate,
-                                  uint32_t *indices, double *costs, Task *task);
+                                  uint32_t *indices, double *surrogates, Task *task);

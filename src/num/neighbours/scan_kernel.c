@@ -4,10 +4,10 @@
 #include "num/tile.h"
 
 enum {
-    RUN = 128, /* points whose costs are kept before any is looked at */
+    RUN = 128, /* points whose surrogates are kept before any is looked at */
 };
 
-/* Some of TILE_WIDTH consecutive costs that were within a limit. */
+/* Some of TILE_WIDTH consecutive surrogates that were within a limit. */
 typedef struct Hit {
     uint32_t bits;
     uint32_t place;
@@ -15,7 +15,7 @@ typedef struct Hit {
 
 /* Hits are rare and come at random. Listing them without a branch keeps the tiles flowing. */
 typedef struct Run {
-    _Alignas(64) float costs[POINTS_BLOCK * RUN];
+    _Alignas(64) float surrogates[POINTS_BLOCK * RUN];
     Hit for_queries[(size_t)POINTS_BLOCK * RUN / TILE_WIDTH + 1];
     Hit for_points[(size_t)POINTS_BLOCK * RUN / TILE_WIDTH + 1];
     size_t query_hits;
@@ -28,26 +28,26 @@ typedef struct Queries {
     const uint32_t *numbers;
 } Queries;
 
-VECTOR_INLINE size_t count_within(const float *costs, size_t capacity, float limit) {
+VECTOR_INLINE size_t count_within(const float *surrogates, size_t capacity, float limit) {
     size_t count = 0;
     for (size_t place = 0; place < capacity; place += FLOAT_LANES) {
         count += (size_t)__builtin_popcount(
-            floats_bits_at_most(floats_load(costs + place), floats_splat(limit)));
+            floats_bits_at_most(floats_load(surrogates + place), floats_splat(limit)));
     }
     return count;
 }
 
-/* Bisects for a cost that k members are within, or a few more. */
+/* Bisects for a surrogate that k members are within, or a few more. */
 static void tighten(const Candidates *lists, size_t point, const Ranking *ranking) {
-    float *costs = lists->costs + point * lists->capacity;
+    float *surrogates = lists->surrogates + point * lists->capacity;
     const size_t count = lists->counts[point];
     for (size_t place = count; place < lists->capacity; place++) {
-        costs[place] = INFINITY;
+        surrogates[place] = INFINITY;
     }
     Floats least = floats_splat(INFINITY);
     Floats most = {0};
     for (size_t place = 0; place < lists->capacity; place += FLOAT_LANES) {
-        const Floats part = floats_load(costs + place);
+        const Floats part = floats_load(surrogates + place);
         least = floats_min(least, part);
         most = floats_max(most, floats_select(part < INFINITY, part, most));
     }
@@ -57,7 +57,7 @@ static void tighten(const Candidates *lists, size_t point, const Ranking *rankin
     const size_t enough = lists->k + lists->k / 16 + 1;
     for (size_t within = count, step = 0; within > enough && step < 24; step++) {
         const float middle = (low + high) / 2;
-        const size_t found = count_within(costs, lists->capacity, middle);
+        const size_t found = count_within(surrogates, lists->capacity, middle);
         const bool holds = found >= lists->k;
         within = holds ? found : within;
         high = holds ? middle : high;
@@ -66,12 +66,12 @@ static void tighten(const Candidates *lists, size_t point, const Ranking *rankin
     candidates_trim(lists, point, high > 0 ? high : 0, ranking);
 }
 
-VECTOR_INLINE void add_member(const Candidates *lists, size_t point, size_t member, float cost,
+VECTOR_INLINE void add_member(const Candidates *lists, size_t point, size_t member, float surrogate,
                               const Ranking *ranking) {
     /* The limit may have fallen since the hit was listed. */
     const size_t place = lists->counts[point];
-    const size_t count = place + ((cost <= lists->limits[point]) & (member != point));
-    lists->costs[point * lists->capacity + place] = cost;
+    const size_t count = place + ((surrogate <= lists->limits[point]) & (member != point));
+    lists->surrogates[point * lists->capacity + place] = surrogate;
     lists->members[point * lists->capacity + place] = (uint32_t)member;
     lists->counts[point] = (uint32_t)count;
 
@@ -89,8 +89,8 @@ VECTOR_INLINE void measure_run(Run *run, const Candidates *lists, const Queries 
     for (size_t first = begin; first < end; first += TILE_WIDTH) {
         for (size_t group = 0; group < queries->points.rows; group += TILE_ROWS) {
             const TileQueries asked = tile_queries(&queries->points, group);
-            const Tile tile = lists->steers ? tile_costs(&asked, points, first)
-                                            : tile_screen_costs(&asked, points, first);
+            const Tile tile = lists->steers ? tile_surrogates(&asked, points, first)
+                                            : tile_screen_surrogates(&asked, points, first);
 
             VECTOR_UNROLL
             for (size_t query = 0; query < TILE_ROWS; query++) {
@@ -99,10 +99,11 @@ VECTOR_INLINE void measure_run(Run *run, const Candidates *lists, const Queries 
                 VECTOR_UNROLL
                 for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
                     const size_t lane = vector * FLOAT_LANES;
-                    const Floats costs = tile.costs[query][vector];
-                    floats_store(run->costs + place + lane, costs);
-                    wanted |= floats_bits_at_most(costs, floats_load(lists->limits + first + lane))
-                              << lane;
+                    const Floats surrogates = tile.surrogates[query][vector];
+                    floats_store(run->surrogates + place + lane, surrogates);
+                    wanted |=
+                        floats_bits_at_most(surrogates, floats_load(lists->limits + first + lane))
+                        << lane;
                 }
                 if (mutual) {
                     run->for_points[point_hits] = (Hit){wanted, place};
@@ -136,8 +137,8 @@ VECTOR_INLINE void deliver_hits(const Run *run, const Candidates *lists, const Q
         const size_t place = places[index];
         const size_t query = queries->numbers[place / RUN];
         const size_t point = begin + place % RUN;
-        add_member(lists, to_queries ? query : point, to_queries ? point : query, run->costs[place],
-                   ranking);
+        add_member(lists, to_queries ? query : point, to_queries ? point : query,
+                   run->surrogates[place], ranking);
     }
 }
 

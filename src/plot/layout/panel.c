@@ -83,7 +83,7 @@ static ScaleRequest request_for(const Panel *panel, bool horizontal) {
     return request;
 }
 
-/* The length for each of `count` slots: whole grains where they fit, and at most `most`. */
+/* The length for each of `count` slots: whole cells where they fit, and at most `most`. */
 static double slot_length(double length, size_t count, double cell, double smallest_tile,
                           double most) {
     const double slot = fmin(length / (double)count, most);

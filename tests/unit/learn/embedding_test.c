@@ -73,8 +73,7 @@ TEST(maps_are_as_good_as_scikit_learns_and_umap_learns) {
 }
 
 static double similarity(const Matrix *map, size_t first, size_t second) {
-    return 1 /
-           (1 + metric_cost(METRIC_EUCLIDEAN, matrix_row(map, first), matrix_row(map, second), 2));
+    return 1 / (1 + metric_squared_distance(matrix_row(map, first), matrix_row(map, second), 2));
 }
 
 static void check_divergence(const Matrix *matrix, const TsneOptions *options, const Tsne *tsne) {

@@ -19,21 +19,21 @@ static void assert_as_defined(const Matrix *matrix, const Matrix *queries, Metri
     Matrix from;
     assert_ok(metric_prepare(metric, matrix, scratch, &rows, &task.error), &task.error);
     assert_ok(metric_prepare(metric, queries ?: matrix, scratch, &from, &task.error), &task.error);
-    double *costs = ARENA_ARRAY(scratch, double, rows.rows);
+    double *surrogates = ARENA_ARRAY(scratch, double, rows.rows);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, rows.rows);
 
     for (size_t row = 0; row < from.rows; row += 7) {
         for (size_t other = 0; other < rows.rows; other++) {
-            costs[other] = queries == NULL && other == row
-                               ? INFINITY
-                               : metric_cost(metric, matrix_row(&from, row),
-                                             matrix_row(&rows, other), rows.columns);
+            surrogates[other] = queries == NULL && other == row
+                                    ? INFINITY
+                                    : metric_surrogate(metric, matrix_row(&from, row),
+                                                       matrix_row(&rows, other), rows.columns);
         }
-        assert_ok(sort_order(costs, rows.rows, order, &task.error), &task.error);
+        assert_ok(sort_order(surrogates, rows.rows, order, &task.error), &task.error);
         for (size_t rank = 0; rank < k; rank++) {
             assert_int_equal(found.indices[row * k + rank], order[rank]);
             assert_true(found.distances[row * k + rank] ==
-                        metric_from_cost(metric, costs[order[rank]]));
+                        metric_from_surrogate(metric, surrogates[order[rank]]));
         }
     }
 }

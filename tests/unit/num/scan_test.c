@@ -6,11 +6,11 @@
 
 typedef struct Found {
     uint32_t *indices;
-    double *costs;
+    double *surrogates;
 } Found;
 
 typedef struct Other {
-    double cost;
+    double surrogate;
     uint32_t row;
 } Other;
 
@@ -21,7 +21,7 @@ static Found scan(Arena *arena, const Matrix *matrix, Metric metric, size_t k, b
                          arena_allocate(arena, matrix->rows * k, sizeof(double))};
     Points points;
     assert_ok(points_pack(matrix, metric, arena, &points, &task), &task.error);
-    assert_ok(scan_neighbours(&points, k, approximate, found.indices, found.costs, &task),
+    assert_ok(scan_neighbours(&points, k, approximate, found.indices, found.surrogates, &task),
               &task.error);
     return found;
 }
@@ -29,8 +29,8 @@ static Found scan(Arena *arena, const Matrix *matrix, Metric metric, size_t k, b
 static int compare_others(const void *first, const void *second) {
     const Other *one = first;
     const Other *other = second;
-    if (one->cost != other->cost) {
-        return one->cost < other->cost ? -1 : 1;
+    if (one->surrogate != other->surrogate) {
+        return one->surrogate < other->surrogate ? -1 : 1;
     }
     return one->row < other->row ? -1 : 1;
 }
@@ -43,14 +43,14 @@ static void check_exact(const Matrix *matrix, Metric metric, size_t k) {
 
     for (size_t row = 0; row < matrix->rows; row += 1 + matrix->rows / 40) {
         for (size_t other = 0; other < matrix->rows; other++) {
-            const double cost = metric_cost(metric, matrix_row(matrix, row),
-                                            matrix_row(matrix, other), matrix->columns);
-            others[other] = (Other){other == row ? HUGE_VAL : cost, (uint32_t)other};
+            const double surrogate = metric_surrogate(metric, matrix_row(matrix, row),
+                                                      matrix_row(matrix, other), matrix->columns);
+            others[other] = (Other){other == row ? HUGE_VAL : surrogate, (uint32_t)other};
         }
         qsort(others, matrix->rows, sizeof *others, compare_others);
         for (size_t rank = 0; rank < k; rank++) {
             assert_int_equal(found.indices[row * k + rank], others[rank].row);
-            assert_true(found.costs[row * k + rank] == others[rank].cost);
+            assert_true(found.surrogates[row * k + rank] == others[rank].surrogate);
         }
     }
 }
@@ -107,7 +107,7 @@ TEST(the_approximation_keeps_nine_neighbours_in_ten_on_any_number_of_threads) {
 
     size_t kept = 0;
     for (size_t place = 0; place < matrix.rows * k; place++) {
-        kept += rough.costs[place] <= exact.costs[place / k * k + k - 1];
+        kept += rough.surrogates[place] <= exact.surrogates[place / k * k + k - 1];
     }
     assert_in_range(kept, matrix.rows * k * 9 / 10, matrix.rows * k - 1);
 }

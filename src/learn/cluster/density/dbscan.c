@@ -51,8 +51,8 @@ static bool start_join(void *context, KdQuery *query) {
            scan->partners[query->group] == NO_POINT && start_any(context, query);
 }
 
-static void visit_join(void *context, KdQuery *query, size_t position, double cost) {
-    (void)cost;
+static void visit_join(void *context, KdQuery *query, size_t position, double surrogate) {
+    (void)surrogate;
     const Scan *scan = context;
     atomic_store_explicit(&scan->partners[query->group], (int32_t)position, memory_order_relaxed);
     query->bound = -1;
@@ -102,14 +102,14 @@ static bool start_border(void *context, KdQuery *query) {
     return scan->groups[query->item] == KD_HIDDEN && start_any(context, query);
 }
 
-static void visit_border(void *context, KdQuery *query, size_t position, double cost) {
+static void visit_border(void *context, KdQuery *query, size_t position, double surrogate) {
     const Scan *scan = context;
     const uint32_t *rows = scan->unique.tree.rows;
     const int32_t nearest = scan->partners[query->item];
-    if (nearest == NO_POINT || cost < query->bound || rows[position] < rows[nearest]) {
+    if (nearest == NO_POINT || surrogate < query->bound || rows[position] < rows[nearest]) {
         atomic_store_explicit(&scan->partners[query->item], (int32_t)position,
                               memory_order_relaxed);
-        query->bound = cost;
+        query->bound = surrogate;
     }
 }
 
@@ -153,7 +153,7 @@ Status dbscan_fit(const Matrix *matrix, const DbscanOptions *options, Arena *are
     if (options->eps == 0) {
         TRY(radius_choose(&scan.unique, options->min_samples, &fit->knee, &fit->eps, task));
     }
-    scan.bound = metric_to_cost(options->metric, fit->eps * (1 + DBSCAN_TOLERANCE));
+    scan.bound = metric_to_surrogate(options->metric, fit->eps * (1 + DBSCAN_TOLERANCE));
     scan.groups = ARENA_ARRAY(scratch, int32_t, scan.unique.tree.points.padded_rows);
     scan.parents = sets_create(scratch, scan.unique.count);
     scan.enclosed = ARENA_ARRAY(scratch, bool, scan.unique.count);

@@ -19,8 +19,8 @@ static double tied_share(const UniquePoints *unique, const Link *links) {
     size_t count = 0;
     for (size_t index = 1; index + 1 < unique->count; index += size_blocks(unique->count, 4096)) {
         tied += dendrogram_ties(
-            points_exact_cost(points, links[index - 1].first, links[index - 1].second),
-            points_exact_cost(points, links[index].first, links[index].second));
+            points_exact_surrogate(points, links[index - 1].first, links[index - 1].second),
+            points_exact_surrogate(points, links[index].first, links[index].second));
         count++;
     }
     return (double)tied / (double)size_max(count, 1);

@@ -70,10 +70,10 @@ Status dbscan_k_distances(const Matrix *matrix, const DbscanOptions *options, Ar
     double *distances = ARENA_ARRAY(scratch, double, count);
     TRY(arena_check(scratch, &task->error));
 
-    TRY(unique_points_core_costs(&unique, curve_samples(&unique, options->min_samples), chosen,
-                                 count, distances, task));
+    TRY(unique_points_core_surrogates(&unique, curve_samples(&unique, options->min_samples), chosen,
+                                      count, distances, task));
     for (size_t index = 0; index < count; index++) {
-        distances[index] = metric_from_cost(options->metric, distances[index]);
+        distances[index] = metric_from_surrogate(options->metric, distances[index]);
     }
     return sort_curve(distances, count, arena, curve, &task->error);
 }

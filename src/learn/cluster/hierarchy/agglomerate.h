@@ -68,9 +68,9 @@ typedef struct Agglomeration {
     size_t queue_length;
 } Agglomeration;
 
-/* Ward's dissimilarity between clusters whose centroids are at this cost. */
-static inline double ward_dissimilarity(double first_size, double second_size, double cost) {
-    return cost * (first_size * second_size / (first_size + second_size));
+/* Ward's dissimilarity between clusters whose centroids are at this squared distance. */
+static inline double ward_dissimilarity(double first_size, double second_size, double squared) {
+    return squared * (first_size * second_size / (first_size + second_size));
 }
 
 /* ---- candidate_lists.c */

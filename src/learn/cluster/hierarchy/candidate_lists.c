@@ -93,7 +93,8 @@ Status candidate_lists_start(Agglomeration *all, Arena *arena, Task *task) {
             dissimilarities[place] =
                 all->linkage == LINKAGE_WARD
                     ? ward_dissimilarity(all->clusters[point].size, 1, dissimilarities[place])
-                    : metric_from_cost(all->unique->tree.points.metric, dissimilarities[place]);
+                    : metric_from_surrogate(all->unique->tree.points.metric,
+                                            dissimilarities[place]);
         }
         candidate_lists_set(all, point, others, dissimilarities, length);
     }
@@ -156,10 +157,11 @@ static void extend_total(const Agglomeration *all, uint32_t own, uint32_t other,
 static void measure_candidate(const Agglomeration *all, uint32_t own, uint32_t other,
                               Candidate *candidate) {
     if (all->linkage == LINKAGE_WARD) {
-        const double cost = metric_cost(METRIC_EUCLIDEAN, matrix_row(&all->centroids, own),
-                                        matrix_row(&all->centroids, other), all->centroids.columns);
+        const double squared =
+            metric_squared_distance(matrix_row(&all->centroids, own),
+                                    matrix_row(&all->centroids, other), all->centroids.columns);
         candidate->bound =
-            ward_dissimilarity(all->clusters[own].size, all->clusters[other].size, cost);
+            ward_dissimilarity(all->clusters[own].size, all->clusters[other].size, squared);
     } else {
         extend_total(all, own, other, candidate);
         candidate->bound = candidate->total / divisor(all, own, other);

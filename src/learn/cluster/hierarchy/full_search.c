@@ -24,7 +24,7 @@ typedef struct FullSearch {
 
 /* The dissimilarity beyond which a cluster is of no interest to this list. */
 static double reach(const Shortlist *list) {
-    return list->count == list->capacity ? list->costs[list->count - 1] : (double)INFINITY;
+    return list->count == list->capacity ? list->surrogates[list->count - 1] : (double)INFINITY;
 }
 
 /* A large cluster swallows its neighbours quickly, and is dear to search for, so it lists more. */
@@ -54,7 +54,7 @@ static bool start_query(void *context, KdQuery *query) {
     return true;
 }
 
-static void visit_centroid(void *context, KdQuery *query, size_t position, double cost) {
+static void visit_centroid(void *context, KdQuery *query, size_t position, double surrogate) {
     const FullSearch *search = context;
     const Agglomeration *all = search->all;
     const uint32_t other = (uint32_t)all->placed[position];
@@ -62,7 +62,7 @@ static void visit_centroid(void *context, KdQuery *query, size_t position, doubl
 
     shortlist_offer(
         list, other,
-        ward_dissimilarity(all->clusters[query->group].size, all->clusters[other].size, cost));
+        ward_dissimilarity(all->clusters[query->group].size, all->clusters[other].size, surrogate));
     query->bound = reach(list);
 }
 
@@ -192,9 +192,9 @@ Status full_search_run(Agglomeration *all, Task *task) {
     for (size_t item = 0; item < search.searching; item++) {
         const uint32_t own = search.names[item];
         const Shortlist *list = &search.lists[item];
-        candidate_lists_set(all, own, list->indices, list->costs, list->count);
+        candidate_lists_set(all, own, list->indices, list->surrogates, list->count);
         all->clusters[own].nearest = list->indices[0];
-        all->clusters[own].dissimilarity = list->costs[0];
+        all->clusters[own].dissimilarity = list->surrogates[0];
     }
     return STATUS_OK;
 }

@@ -118,7 +118,7 @@ Status pairwise_measure(PairwiseBlock *block, size_t from, size_t to, Task *task
         kernels->add_layer(block, layer, to);
     }
     if (block->pairs->greatest) {
-        kernels->costs_to_distances(block, to);
+        kernels->surrogates_to_distances(block, to);
     }
     for (size_t other = from; block->end - block->begin == 1 && other < to; other++) {
         join_lanes(block->pairs->greatest, block->dissimilarities[other - from]);

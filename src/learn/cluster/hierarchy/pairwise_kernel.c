@@ -2,15 +2,15 @@
 
 #include "num/tile_exact.h"
 
-VECTOR_INLINE void add_point(double *dissimilarities, const Doubles *costs, const double *shares,
-                             double share, bool greatest, Metric metric) {
+VECTOR_INLINE void add_point(double *dissimilarities, const Doubles *surrogates,
+                             const double *shares, double share, bool greatest, Metric metric) {
     VECTOR_UNROLL
     for (size_t vector = 0; vector < EXACT_VECTORS; vector++) {
         const size_t lane = vector * DOUBLE_LANES;
         const Doubles before = doubles_load(dissimilarities + lane);
         doubles_store(dissimilarities + lane,
-                      greatest ? doubles_max(before, costs[vector])
-                               : before + exact_distances(costs[vector], metric) *
+                      greatest ? doubles_max(before, surrogates[vector])
+                               : before + exact_distances(surrogates[vector], metric) *
                                               (doubles_load(shares + lane) * share));
     }
 }
@@ -33,7 +33,7 @@ VECTOR_INLINE void add_layer_as(PairwiseBlock *block, size_t layer, size_t to, M
             for (size_t row = 0; row < EXACT_ROWS; row++) {
                 if (first + row < end) {
                     add_point(block->dissimilarities[pairs.cluster_of[first + row] - from] + lane,
-                              tile.costs[row], shares + lane, pairs.shares[first + row],
+                              tile.surrogates[row], shares + lane, pairs.shares[first + row],
                               pairs.greatest, metric);
                 }
             }
@@ -45,7 +45,7 @@ static void add_layer(PairwiseBlock *block, size_t layer, size_t to) {
     EXACT_SPECIALISE(block->pairs->metric, add_layer_as, block, layer, to);
 }
 
-static void costs_to_distances(PairwiseBlock *block, size_t to) {
+static void surrogates_to_distances(PairwiseBlock *block, size_t to) {
     const Metric metric = block->pairs->metric;
     for (size_t other = 0; other < to - block->from; other++) {
         for (size_t lane = 0; lane < PANEL_LANES; lane += DOUBLE_LANES) {
@@ -56,20 +56,20 @@ static void costs_to_distances(PairwiseBlock *block, size_t to) {
 }
 
 /* Along the columns, since these rows are too few and too scattered to be worth a panel. */
-VECTOR_INLINE double cost_between(const double *first, const double *second, size_t columns,
-                                  Metric metric) {
-    Doubles costs[VECTOR_PARTS] = {0};
+VECTOR_INLINE double surrogate_between(const double *first, const double *second, size_t columns,
+                                       Metric metric) {
+    Doubles surrogates[VECTOR_PARTS] = {0};
     size_t column = 0;
     for (; column + DOUBLE_SPAN <= columns; column += DOUBLE_SPAN) {
         VECTOR_UNROLL
         for (size_t part = 0; part < VECTOR_PARTS; part++) {
             const size_t place = column + part * DOUBLE_LANES;
             const Doubles difference = doubles_load(first + place) - doubles_load(second + place);
-            costs[part] = exact_add_term(costs[part], difference, metric);
+            surrogates[part] = exact_add_term(surrogates[part], difference, metric);
         }
     }
-    return doubles_total(costs) +
-           metric_cost(metric, first + column, second + column, columns - column);
+    return doubles_total(surrogates) +
+           metric_surrogate(metric, first + column, second + column, columns - column);
 }
 
 VECTOR_INLINE PairTotals cross_as(const PointBatch *first, const PointBatch *second, size_t columns,
@@ -78,8 +78,8 @@ VECTOR_INLINE PairTotals cross_as(const PointBatch *first, const PointBatch *sec
     for (size_t one = 0; one < first->count; one++) {
         double sum = 0;
         for (size_t other = 0; other < second->count; other++) {
-            const double distance = metric_from_cost(
-                metric, cost_between(first->rows[one], second->rows[other], columns, metric));
+            const double distance = metric_from_surrogate(
+                metric, surrogate_between(first->rows[one], second->rows[other], columns, metric));
             sum += distance * second->copies[other];
             totals.greatest = distance > totals.greatest ? distance : totals.greatest;
         }
@@ -95,6 +95,6 @@ static PairTotals cross(const PointBatch *first, const PointBatch *second, size_
 
 const PairwiseKernels KERNEL_NAME(pairwise_kernels) = {
     .add_layer = add_layer,
-    .costs_to_distances = costs_to_distances,
+    .surrogates_to_distances = surrogates_to_distances,
     .cross = cross,
 };

@@ -22,9 +22,9 @@ typedef struct PairTotals {
 
 typedef struct PairwiseKernels {
     /* Takes one layer into the block's dissimilarities from the clusters from block->from to before
-     * `to`. For complete linkage those are costs, until they are turned into distances. */
+     * `to`. For complete linkage those are surrogates, until they are turned into distances. */
     void (*add_layer)(PairwiseBlock *block, size_t layer, size_t to);
-    void (*costs_to_distances)(PairwiseBlock *block, size_t to);
+    void (*surrogates_to_distances)(PairwiseBlock *block, size_t to);
 
     PairTotals (*cross)(const PointBatch *first, const PointBatch *second, size_t columns,
                         Metric metric);

@@ -16,7 +16,8 @@ enum {
     BLOCK_POINTS = 8192,
 };
 
-/* Both are costs: the weight is mutual reachability, and the length decides between equal ones. */
+/* Both are surrogates: the weight is mutual reachability, and the length decides between equal
+ * ones. */
 typedef struct Heft {
     double weight;
     double length;
@@ -82,8 +83,8 @@ static Status list_neighbours(Forest *forest, size_t min_samples, Task *task) {
 
     const bool lists_suffice = min_samples <= listed + 1;
     if (!lists_suffice) {
-        TRY(unique_points_core_costs(unique, min_samples, NULL, unique->count, forest->cores,
-                                     task));
+        TRY(unique_points_core_surrogates(unique, min_samples, NULL, unique->count, forest->cores,
+                                          task));
     }
     for (size_t point = 0; listed > 0 && point < unique->count; point++) {
         size_t rows = unique_points_copies(unique, point);
@@ -176,9 +177,9 @@ static bool start_search(void *context, KdQuery *query) {
     return true;
 }
 
-static void visit_point(void *context, KdQuery *query, size_t position, double cost) {
+static void visit_point(void *context, KdQuery *query, size_t position, double surrogate) {
     const Forest *forest = context;
-    const Edge edge = edge_between(forest, query->item, position, cost);
+    const Edge edge = edge_between(forest, query->item, position, surrogate);
     if (edge_below(&edge, query->state)) {
         *(Edge *)query->state = edge;
         if (edge_below(&edge, &forest->known[query->item])) {
@@ -244,7 +245,8 @@ static Status write_links(const Forest *forest, Link *links, Error *error) {
     TRY(sort_order(lengths, forest->edge_count, order, error));
     for (size_t index = 0; index < forest->edge_count; index++) {
         const Edge *edge = &forest->edges[order[index]];
-        links[index] = (Link){edge->low, edge->high, metric_from_cost(metric, edge->heft.weight)};
+        links[index] =
+            (Link){edge->low, edge->high, metric_from_surrogate(metric, edge->heft.weight)};
     }
     return STATUS_OK;
 }
@@ -280,7 +282,7 @@ Status links_spanning(UniquePoints *unique, size_t min_samples, double *cores, L
     unique->tree.groups = NULL;
 
     for (size_t point = 0; point < count; point++) {
-        cores[point] = metric_from_cost(unique->tree.points.metric, forest.cores[point]);
+        cores[point] = metric_from_surrogate(unique->tree.points.metric, forest.cores[point]);
     }
     return write_links(&forest, links, &task->error);
 }

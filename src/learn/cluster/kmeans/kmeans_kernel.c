@@ -42,14 +42,14 @@ VECTOR_INLINE void survey_tile(const Survey *survey, const TileQueries *newest,
     VECTOR_UNROLL
     for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
         float *place = survey->closest + first + vector * FLOAT_LANES;
-        Floats closest = magnitudes_min(floats_load(place), from_newest.costs[0][vector]);
+        Floats closest = magnitudes_min(floats_load(place), from_newest.surrogates[0][vector]);
         closest = magnitudes_max(closest, (Floats){0});
         floats_store(place, closest);
 
         VECTOR_UNROLL
         for (size_t trial = 0; trial < TILE_ROWS; trial++) {
             potentials[trial][(first_part + vector) % VECTOR_PARTS] +=
-                magnitudes_min(closest, tile.costs[trial][vector]);
+                magnitudes_min(closest, tile.surrogates[trial][vector]);
         }
     }
 }
@@ -88,8 +88,8 @@ static void survey_rows(const Survey *survey, size_t begin, size_t end) {
 
 /* ---- Assigning rows */
 
-/* The two least costs of each row. Their lowest bits hold their centroid's number, so that it
- * travels through the minima at no further cost. */
+/* The two least squared distances of each row. Their lowest bits hold their centroid's number, so
+ * that it travels through the minima at no further cost. */
 typedef struct Leaders {
     Floats best[TILE_VECTORS];
     Floats second[TILE_VECTORS];
@@ -106,10 +106,11 @@ VECTOR_INLINE void challenge(Leaders *leaders, const Points *centroids, const Po
         const int32_t number = (int32_t)(first_centroid + query);
         VECTOR_UNROLL
         for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
-            const Floats cost = (Floats)(((Ints)tile.costs[query][vector] & ~number_mask) | number);
-            const Floats loser = magnitudes_max(leaders->best[vector], cost);
+            const Floats squared =
+                (Floats)(((Ints)tile.surrogates[query][vector] & ~number_mask) | number);
+            const Floats loser = magnitudes_max(leaders->best[vector], squared);
             leaders->second[vector] = magnitudes_min(leaders->second[vector], loser);
-            leaders->best[vector] = magnitudes_min(leaders->best[vector], cost);
+            leaders->best[vector] = magnitudes_min(leaders->best[vector], squared);
         }
     }
 }
@@ -171,11 +172,12 @@ static uint64_t screen_batch(const Assignment *assignment, const Batch *batch) {
     const int32_t number_mask = (int32_t)(UINT32_MAX >> __builtin_clz((unsigned)centroids.rows));
     const float drift = (float)assignment->drift;
 
-    /* A centroid at cost c from a row of norm n has a norm of at most 2 n + 2 c. A leader may be
-     * off by the error that follows from this, and by the bits that its number took. */
+    /* A centroid at squared distance c from a row of norm n has a norm of at most 2 n + 2 c. A
+     * leader may be off by the error that follows from this, and by the bits that its number took.
+     */
     const float least_error = points_error(&points, 0, 0);
     const float per_norm = points_error(&points, 1, 2);
-    const float per_cost = points_error(&points, 0, 2) + (float)(number_mask + 9) * 0x1p-23F;
+    const float per_square = points_error(&points, 0, 2) + (float)(number_mask + 9) * 0x1p-23F;
 
     uint64_t notable = 0;
     for (size_t first = 0; first < batch->count; first += TILE_WIDTH) {
@@ -187,8 +189,8 @@ static uint64_t screen_batch(const Assignment *assignment, const Batch *batch) {
             const size_t lane = first + vector * FLOAT_LANES;
             const Floats error =
                 floats_load(points.norms + batch->begin + lane) * per_norm + least_error;
-            const Floats own = floats_abs(leaders.best[vector]) * (1 + per_cost) + error;
-            const Floats rival = leaders.second[vector] * (1 - per_cost) - error;
+            const Floats own = floats_abs(leaders.best[vector]) * (1 + per_square) + error;
+            const Floats rival = leaders.second[vector] * (1 - per_square) - error;
             floats_store(batch->expiries + lane, floats_sqrt(rival) - floats_sqrt(own) + drift);
 
             const Ints close = own >= rival;
@@ -205,10 +207,10 @@ static int32_t settle(const Matrix *centroids, const double *row) {
     size_t nearest = 0;
     double least = (double)INFINITY;
     for (size_t cluster = 0; cluster < centroids->rows; cluster++) {
-        const double cost =
-            metric_cost(METRIC_EUCLIDEAN, row, matrix_row(centroids, cluster), centroids->columns);
-        if (cost < least) {
-            least = cost;
+        const double squared =
+            metric_squared_distance(row, matrix_row(centroids, cluster), centroids->columns);
+        if (squared < least) {
+            least = squared;
             nearest = cluster;
         }
     }

@@ -9,12 +9,11 @@ enum {
     KMEANS_BATCH = 64,      /* rows that are assigned together: one bit each in a word */
 };
 
-/* One pass of greedy k-means++. Costs are in packed units. */
+/* One pass of greedy k-means++. Squared distances are in packed units. */
 typedef struct Survey {
     const Points *points;
-    float
-        *closest;  /* each row's cost from its nearest centroid, which the pass brings up to date */
-    size_t newest; /* the row of the centroid that `closest` may not know yet */
+    float *closest; /* each row's from its nearest centroid, which the pass brings up to date */
+    size_t newest;  /* the row of the centroid that `closest` may not know yet */
     const size_t *candidates; /* KMEANS_TRIALS rows */
     float *potentials; /* by block, then candidate: the sum of `closest` if that one were added */
 } Survey;
@@ -43,8 +42,8 @@ typedef struct Assignment {
 typedef struct KmeansKernels {
     void (*survey)(const Survey *survey, size_t begin, size_t end);
 
-    /* Gives each row the label of the centroid with the least metric_cost, the first of equals,
-     * and moves those that change within the tally. Returns how many did. */
+    /* Gives each row the label of the centroid with the least squared distance, the first of
+     * equals, and moves those that change within the tally. Returns how many did. */
     size_t (*assign)(const Assignment *assignment, size_t begin, size_t end, const Tally *tally);
 } KmeansKernels;
 

@@ -134,10 +134,10 @@ size_t lloyd_size(const Lloyd *lloyd, size_t cluster) {
     return size;
 }
 
-static inline double row_cost(const Lloyd *lloyd, size_t row) {
+static inline double row_squared_distance(const Lloyd *lloyd, size_t row) {
     const double *centroid = matrix_row(&lloyd->centroids.exact, (size_t)lloyd->labels[row]);
-    return metric_cost(METRIC_EUCLIDEAN, matrix_row(&lloyd->points->exact, row), centroid,
-                       lloyd->points->columns);
+    return metric_squared_distance(matrix_row(&lloyd->points->exact, row), centroid,
+                                   lloyd->points->columns);
 }
 
 static size_t first_empty_cluster(const Lloyd *lloyd) {
@@ -152,9 +152,9 @@ static size_t worst_served_row(const Lloyd *lloyd) {
     size_t worst = 0;
     double highest = 0;
     for (size_t row = 0; row < lloyd->points->rows; row++) {
-        const double cost = row_cost(lloyd, row);
-        if (cost > highest) {
-            highest = cost;
+        const double squared = row_squared_distance(lloyd, row);
+        if (squared > highest) {
+            highest = squared;
             worst = row;
         }
     }
@@ -218,7 +218,7 @@ static Status measure_chunk(void *context, size_t begin, size_t end, Task *task)
 
     memset(within, 0, lloyd->clusters * sizeof *within);
     for (size_t row = begin; row < end; row++) {
-        within[lloyd->labels[row]] += row_cost(lloyd, row);
+        within[lloyd->labels[row]] += row_squared_distance(lloyd, row);
     }
     return STATUS_OK;
 }

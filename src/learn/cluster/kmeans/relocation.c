@@ -31,8 +31,8 @@ typedef struct Splits {
 static double joining_cost(const Matrix *centroids, const size_t *sizes, size_t first,
                            size_t second) {
     const double weight = 1 / (1 / (double)sizes[first] + 1 / (double)sizes[second]);
-    return weight * metric_cost(METRIC_EUCLIDEAN, matrix_row(centroids, first),
-                                matrix_row(centroids, second), centroids->columns);
+    return weight * metric_squared_distance(matrix_row(centroids, first),
+                                            matrix_row(centroids, second), centroids->columns);
 }
 
 static Status find_cheapest_joins(const Matrix *centroids, const size_t *sizes, Join *joins,
@@ -76,8 +76,8 @@ static void move_halves(const double *const *members, size_t count, const Matrix
 
     for (size_t index = 0; index < count; index++) {
         const double *member = members[index];
-        const size_t half = metric_cost(METRIC_EUCLIDEAN, member, matrix_row(halves, 1), columns) <
-                            metric_cost(METRIC_EUCLIDEAN, member, matrix_row(halves, 0), columns);
+        const size_t half = metric_squared_distance(member, matrix_row(halves, 1), columns) <
+                            metric_squared_distance(member, matrix_row(halves, 0), columns);
         algebra_add_multiple(matrix_row(sums, half), 1, member, columns);
         sizes[half]++;
     }
@@ -99,9 +99,9 @@ static Status try_split(void *context, size_t cluster, Task *task) {
     const double *farthest = centroid;
     double highest = 0;
     for (size_t index = 0; index < count; index++) {
-        const double cost = metric_cost(METRIC_EUCLIDEAN, members[index], centroid, columns);
-        farthest = cost > highest ? members[index] : farthest;
-        highest = fmax(highest, cost);
+        const double squared = metric_squared_distance(members[index], centroid, columns);
+        farthest = squared > highest ? members[index] : farthest;
+        highest = fmax(highest, squared);
     }
     const Matrix halves = {2, columns, matrix_row(&splits->halves, 2 * cluster)};
     for (size_t column = 0; column < columns; column++) {

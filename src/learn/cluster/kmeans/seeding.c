@@ -38,10 +38,10 @@ Seeding seeding_create(const Points *points, size_t clusters, Arena *arena) {
     };
 }
 
-/* The lesser of `closest` and a cost that is zero only between equal rows. */
+/* The lesser of `closest` and a squared distance that is zero only between equal rows. */
 static float exact_closest(const Points *points, size_t row, size_t centroid, float closest) {
-    const double cost = points_exact_cost(points, row, centroid);
-    const float packed = (float)(cost * points->cost_scale) + (cost > 0 ? FLT_MIN : 0);
+    const double squared = points_exact_surrogate(points, row, centroid);
+    const float packed = (float)(squared * points->surrogate_scale) + (squared > 0 ? FLT_MIN : 0);
     return packed < closest ? packed : closest;
 }
 

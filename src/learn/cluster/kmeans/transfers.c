@@ -18,8 +18,8 @@ static double marginal_cost(const Partition *partition, const double *values, si
                             double change) {
     const double size = partition->sizes[cluster];
     return size / (size + change) *
-           metric_cost(METRIC_EUCLIDEAN, values, matrix_row(partition->centroids, cluster),
-                       partition->matrix->columns);
+           metric_squared_distance(values, matrix_row(partition->centroids, cluster),
+                                   partition->matrix->columns);
 }
 
 static void resize(const Partition *partition, const double *values, size_t cluster, double change,

@@ -57,14 +57,14 @@ static Status offer_to_range(void *context, size_t begin, size_t end, Task *task
         size_t nearest = 0;
         double least = (double)INFINITY;
         for (size_t medoid = 0; medoid < offer->medoids.rows; medoid++) {
-            const double cost =
-                metric_cost(offer->metric, matrix_row(offer->rows, row),
-                            matrix_row(&offer->medoids, medoid), offer->rows->columns);
-            nearest = cost < least ? medoid : nearest;
-            least = cost < least ? cost : least;
+            const double surrogate =
+                metric_surrogate(offer->metric, matrix_row(offer->rows, row),
+                                 matrix_row(&offer->medoids, medoid), offer->rows->columns);
+            nearest = surrogate < least ? medoid : nearest;
+            least = surrogate < least ? surrogate : least;
         }
 
-        const double distance = metric_from_cost(offer->metric, least);
+        const double distance = metric_from_surrogate(offer->metric, least);
         if (distance < offer->distances[row]) {
             offer->distances[row] = distance;
             if (offer->labels != NULL) {

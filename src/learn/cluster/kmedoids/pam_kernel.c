@@ -6,15 +6,15 @@ VECTOR_INLINE void add_to(double *sums, Doubles terms) {
     doubles_store(sums, doubles_load(sums) + terms);
 }
 
-VECTOR_INLINE void weigh_row(const PamRows *rows, size_t row, const Doubles *costs, double *gains,
-                             double *losses, Metric metric) {
+VECTOR_INLINE void weigh_row(const PamRows *rows, size_t row, const Doubles *surrogates,
+                             double *gains, double *losses, Metric metric) {
     const Doubles nearest = doubles_splat(rows->nearest[row]);
     const Doubles second = doubles_splat(rows->second[row]);
     losses += (size_t)rows->owners[row] * PANEL_LANES;
 
     VECTOR_UNROLL
     for (size_t vector = 0; vector < EXACT_VECTORS; vector++) {
-        const Doubles distances = exact_distances(costs[vector], metric);
+        const Doubles distances = exact_distances(surrogates[vector], metric);
         const Doubles kept = doubles_min(distances, nearest);
         add_to(gains + vector * DOUBLE_LANES, nearest - kept);
         add_to(losses + vector * DOUBLE_LANES, doubles_min(distances, second) - kept);
@@ -36,7 +36,7 @@ VECTOR_INLINE void weigh_as(const PamRows *shared, const double *candidates, dou
             VECTOR_UNROLL
             for (size_t row = 0; row < EXACT_ROWS; row++) {
                 if (first + row < matrix.rows) {
-                    weigh_row(&rows, first + row, tile.costs[row], gains + lane, losses + lane,
+                    weigh_row(&rows, first + row, tile.surrogates[row], gains + lane, losses + lane,
                               metric);
                 }
             }

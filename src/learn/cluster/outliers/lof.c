@@ -21,7 +21,7 @@ static Status widen_piles(const Matrix *matrix, Metric metric, double *radii, Ta
         return STATUS_OK;
     }
 
-    /* The rows are prepared already, so only their costs are wanted. */
+    /* The rows are prepared already, so only their surrogates are wanted. */
     const NeighbourOptions options = {
         .k = 1, .metric = metric == METRIC_MANHATTAN ? metric : METRIC_EUCLIDEAN};
     Neighbours nearest;
@@ -29,7 +29,8 @@ static Status widen_piles(const Matrix *matrix, Metric metric, double *radii, Ta
     for (size_t row = 0; row < matrix->rows; row++) {
         if (radii[row] == 0) {
             const double distance = nearest.distances[distinct.of_row[row]];
-            radii[row] = metric_from_cost(metric, metric_to_cost(options.metric, distance));
+            radii[row] =
+                metric_from_surrogate(metric, metric_to_surrogate(options.metric, distance));
         }
     }
     return STATUS_OK;

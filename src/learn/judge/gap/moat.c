@@ -31,7 +31,7 @@ typedef struct Moat {
 } Moat;
 
 static double squared_distance(const double *first, const double *second, size_t columns) {
-    return metric_cost(METRIC_EUCLIDEAN, first, second, columns);
+    return metric_squared_distance(first, second, columns);
 }
 
 static Crossing cross_from(const Matrix *space, const int32_t *labels, size_t row, size_t other) {

@@ -81,8 +81,8 @@ static Status flatten(const Solution *solution, Arena *arena, Solution *flattene
 
 static double means_apart(const Centres *centres, const GapPair *pair) {
     const Matrix *means = &centres->means;
-    return metric_cost(METRIC_EUCLIDEAN, matrix_row(means, pair->first),
-                       matrix_row(means, pair->second), means->columns);
+    return metric_squared_distance(matrix_row(means, pair->first), matrix_row(means, pair->second),
+                                   means->columns);
 }
 
 static double full_valley(double bending, double roundness) {

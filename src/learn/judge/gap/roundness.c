@@ -27,7 +27,7 @@ static Matrix take_pair(Arena *arena, const Matrix *space, const int32_t *labels
 /* `costs` has room for each row. */
 static double neighbourhood_cost(const Matrix *rows, const double *centre, double *costs) {
     for (size_t row = 0; row < rows->rows; row++) {
-        costs[row] = metric_cost(METRIC_EUCLIDEAN, centre, matrix_row(rows, row), rows->columns);
+        costs[row] = metric_squared_distance(centre, matrix_row(rows, row), rows->columns);
     }
     const double share = fmax(neighbourhood_share, FEWEST_NEIGHBOURS / (double)rows->rows);
     return quantile_select(costs, rows->rows, fmin(share, 1));
@@ -40,7 +40,7 @@ static void add_products(const Matrix *rows, const double *centre, double reach,
     double count = 0;
     for (size_t row = 0; row < rows->rows; row++) {
         const double *values = matrix_row(rows, row);
-        if (metric_cost(METRIC_EUCLIDEAN, centre, values, columns) > reach) {
+        if (metric_squared_distance(centre, values, columns) > reach) {
             continue;
         }
         count++;

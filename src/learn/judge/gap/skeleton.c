@@ -168,9 +168,9 @@ static Status choose_radii(Skeleton *skeleton, Error *error) {
 
 float skeleton_distance(const Skeleton *skeleton, size_t first, size_t second) {
     const Matrix *landmarks = &skeleton->landmarks;
-    const double cost = metric_cost(METRIC_EUCLIDEAN, matrix_row(landmarks, first),
-                                    matrix_row(landmarks, second), landmarks->columns);
-    return (float)(cost * skeleton->training.points.cost_scale);
+    const double cost = metric_squared_distance(matrix_row(landmarks, first),
+                                                matrix_row(landmarks, second), landmarks->columns);
+    return (float)(cost * skeleton->training.points.surrogate_scale);
 }
 
 static void count_all_radii(const Skeleton *skeleton, const Sighting *rows, Spot spot,
@@ -207,7 +207,7 @@ static SkeletonLink measure_link(const Skeleton *skeleton, size_t first, size_t 
 static Status link_landmarks(Skeleton *skeleton, Arena *arena, Task *task) {
     const size_t count = skeleton->landmarks.rows;
     SCRATCH(scratch);
-    const Matrix costs = centres_costs(scratch, &skeleton->landmarks);
+    const Matrix costs = centres_squared_distances(scratch, &skeleton->landmarks);
     TRY(arena_check(scratch, &task->error));
 
     for (size_t first = 0; first < count; first++) {

@@ -14,7 +14,7 @@ static void distances(const Points *landmarks, size_t first, const Points *rows,
             float *line = distances + (first + query) * rows->padded_rows + row;
             VECTOR_UNROLL
             for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
-                floats_store(line + vector * FLOAT_LANES, tile.costs[query][vector]);
+                floats_store(line + vector * FLOAT_LANES, tile.surrogates[query][vector]);
             }
         }
     }

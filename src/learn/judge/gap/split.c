@@ -40,7 +40,7 @@ Status gap_list_pairs(const Solution *solution, uint64_t seed, Arena *arena, Gap
     TRY(procedure_reduce(&solution->procedure, &solution->features, seed, scratch, &space, task));
     TRY(centres_find(&space, solution->labels, clusters, scratch, &centres, &task->error));
     const Matrix centroids = {clusters, space.columns, matrix_row(&centres.means, 1)};
-    const Matrix costs = centres_costs(scratch, &centroids);
+    const Matrix costs = centres_squared_distances(scratch, &centroids);
     TRY(arena_check(scratch, &task->error));
 
     /* A third cluster between two would fill their window, and hide the gaps on both its sides. */

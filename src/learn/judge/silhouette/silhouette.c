@@ -34,7 +34,7 @@ typedef struct Scoring {
 
 /* True if rounding a row to single precision may have shown in mean distances of this size. */
 static bool is_too_fine(const Points *points, size_t query, double distance) {
-    const double reach = metric_from_cost(points->metric, (double)points->norms[query]);
+    const double reach = metric_from_surrogate(points->metric, (double)points->norms[query]);
     if (points->metric == METRIC_EUCLIDEAN || points->metric == METRIC_MANHATTAN) {
         return reach > SAFE_REACH * distance;
     }

@@ -39,8 +39,8 @@ VECTOR_INLINE Tile measure_tile(const SplitPoints *queries, size_t first_query,
                     difference +=
                         floats_load(queries->remainders + query) - targets->remainders[target];
                 }
-                Floats *cost = &tile.costs[row][vector];
-                *cost +=
+                Floats *surrogate = &tile.surrogates[row][vector];
+                *surrogate +=
                     metric == METRIC_MANHATTAN ? floats_abs(difference) : difference * difference;
             }
         }
@@ -67,8 +67,8 @@ VECTOR_INLINE void measure_as(const BlockPair *pair, Metric metric, bool precise
                 Floats found[TILE_ROWS];
                 VECTOR_UNROLL
                 for (size_t row = 0; row < TILE_ROWS; row++) {
-                    const Floats cost = tile.costs[row][vector];
-                    found[row] = metric == METRIC_EUCLIDEAN ? floats_sqrt(cost) : cost;
+                    const Floats surrogate = tile.surrogates[row][vector];
+                    found[row] = metric == METRIC_EUCLIDEAN ? floats_sqrt(surrogate) : surrogate;
                     distances->by_target[target + row][lane / FLOAT_LANES] = found[row];
                 }
                 if (mirrored) {

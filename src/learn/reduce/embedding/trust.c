@@ -59,7 +59,7 @@ static Status find_rivals(const Audit *audit, const Matrix *map, Task *task) {
         for (size_t rank = 0; rank < audit->k; rank++, candidate++) {
             candidate += *candidate == row;
             audit->rivals[query * audit->k + rank] =
-                (Rival){points_exact_cost(&audit->points, row, *candidate), *candidate};
+                (Rival){points_exact_surrogate(&audit->points, row, *candidate), *candidate};
         }
     }
     return STATUS_OK;
@@ -73,7 +73,7 @@ static double score(const Audit *audit, size_t query) {
          */
         const Rival *rival = &audit->rivals[place];
         const size_t rank =
-            audit->nearer[place] + (rival->cost == 0 && rival->row < audit->rows[query]);
+            audit->nearer[place] + (rival->surrogate == 0 && rival->row < audit->rows[query]);
         excess += rank > audit->k ? (double)(rank - audit->k) : 0;
     }
     const double k = (double)audit->k;

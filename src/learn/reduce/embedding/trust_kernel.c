@@ -7,32 +7,32 @@ enum {
     RUN = 256,
 };
 
-/* A row's packed costs to RUN points, or fewer at the end. */
+/* A row's packed surrogates to RUN points, or fewer at the end. */
 typedef struct Line {
     const Points *points;
     const uint32_t *runs;
     const double *row;
     float norm;
-    const float *costs;
+    const float *surrogates;
     size_t begin;
     size_t count; /* with padding */
 } Line;
 
-static double exact_cost(const Line *line, size_t point) {
+static double exact_surrogate(const Line *line, size_t point) {
     const Points *points = line->points;
-    return metric_cost(points->metric, line->row, matrix_row(&points->exact, point),
-                       points->columns);
+    return metric_surrogate(points->metric, line->row, matrix_row(&points->exact, point),
+                            points->columns);
 }
 
-static uint32_t count_line(const Line *line, size_t rival, double rival_cost) {
-    const float packed = (float)(rival_cost * line->points->cost_scale);
+static uint32_t count_line(const Line *line, size_t rival, double rival_surrogate) {
+    const float packed = (float)(rival_surrogate * line->points->surrogate_scale);
     const float error = points_error(line->points, line->norm, 3 * (line->norm + packed));
     Ints surely = {0};
     Ints perhaps = {0};
     for (size_t place = 0; place < line->count; place += FLOAT_LANES) {
-        const Floats costs = floats_load(line->costs + place);
-        surely -= costs < packed - error;
-        perhaps -= costs <= packed + error;
+        const Floats surrogates = floats_load(line->surrogates + place);
+        surely -= surrogates < packed - error;
+        perhaps -= surrogates <= packed + error;
     }
     uint32_t count = 0;
     VECTOR_UNROLL
@@ -43,35 +43,35 @@ static uint32_t count_line(const Line *line, size_t rival, double rival_cost) {
         return count;
     }
 
-    size_t costed_run = SIZE_MAX;
-    double cost = 0;
+    size_t measured_run = SIZE_MAX;
+    double surrogate = 0;
     for (size_t place = 0; place < line->count; place += FLOAT_LANES) {
-        const Floats costs = floats_load(line->costs + place);
-        uint32_t close = ints_bits((costs >= packed - error) & (costs <= packed + error));
+        const Floats surrogates = floats_load(line->surrogates + place);
+        uint32_t close = ints_bits((surrogates >= packed - error) & (surrogates <= packed + error));
         for (; close != 0; close &= close - 1) {
             const size_t point = line->begin + place + (size_t)__builtin_ctz(close);
-            if (line->runs[point] != costed_run) {
-                costed_run = line->runs[point];
-                cost = exact_cost(line, point);
+            if (line->runs[point] != measured_run) {
+                measured_run = line->runs[point];
+                surrogate = exact_surrogate(line, point);
             }
-            count += cost < rival_cost || (cost == rival_cost && point < rival);
+            count += surrogate < rival_surrogate || (surrogate == rival_surrogate && point < rival);
         }
     }
     return count;
 }
 
-static void fill_costs(const Points *points, const Points *queries, size_t first, size_t begin,
-                       size_t count, float (*costs)[RUN]) {
+static void fill_surrogates(const Points *points, const Points *queries, size_t first, size_t begin,
+                            size_t count, float (*surrogates)[RUN]) {
     for (size_t place = 0; place < count; place += TILE_WIDTH) {
         for (size_t group = 0; group < POINTS_BLOCK; group += TILE_ROWS) {
             const TileQueries asked = tile_queries(queries, first + group);
-            const Tile tile = tile_costs(&asked, points, begin + place);
+            const Tile tile = tile_surrogates(&asked, points, begin + place);
             VECTOR_UNROLL
             for (size_t query = 0; query < TILE_ROWS; query++) {
                 VECTOR_UNROLL
                 for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
-                    floats_store(costs[group + query] + place + vector * FLOAT_LANES,
-                                 tile.costs[query][vector]);
+                    floats_store(surrogates[group + query] + place + vector * FLOAT_LANES,
+                                 tile.surrogates[query][vector]);
                 }
             }
         }
@@ -81,11 +81,11 @@ static void fill_costs(const Points *points, const Points *queries, size_t first
 static void count_nearer(const Points *points, const uint32_t *runs, const Points *queries,
                          size_t first, const Rival *rivals, size_t k, size_t begin, size_t end,
                          uint32_t *nearer) {
-    _Alignas(64) float costs[POINTS_BLOCK][RUN];
+    _Alignas(64) float surrogates[POINTS_BLOCK][RUN];
 
     for (size_t start = begin; start < end; start += RUN) {
         const size_t count = size_min(RUN, end - start);
-        fill_costs(points, queries, first, start, count, costs);
+        fill_surrogates(points, queries, first, start, count, surrogates);
 
         for (size_t query = first; query < size_min(first + POINTS_BLOCK, queries->rows); query++) {
             const Line line = {
@@ -93,12 +93,12 @@ static void count_nearer(const Points *points, const uint32_t *runs, const Point
                 .runs = runs,
                 .row = matrix_row(&queries->exact, query),
                 .norm = queries->norms[query],
-                .costs = costs[query - first],
+                .surrogates = surrogates[query - first],
                 .begin = start,
                 .count = count,
             };
             for (size_t place = query * k; place < (query + 1) * k; place++) {
-                nearer[place] += count_line(&line, rivals[place].row, rivals[place].cost);
+                nearer[place] += count_line(&line, rivals[place].row, rivals[place].surrogate);
             }
         }
     }

@@ -3,9 +3,9 @@
 
 #include "num/points.h"
 
-/* A neighbour on the map, with its exact cost in the data. */
+/* A neighbour on the map, with its exact surrogate in the data. */
 typedef struct Rival {
-    double cost;
+    double surrogate;
     uint32_t row;
 } Rival;
 
