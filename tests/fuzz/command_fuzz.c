@@ -5,7 +5,7 @@
 #include "session/script.h"
 #include "shell/arguments.h"
 #include "shell/completion.h"
-#include "shell/variables.h"
+#include "shell/engine/variables.h"
 
 #include <stdio.h>
 #include <stdlib.h>

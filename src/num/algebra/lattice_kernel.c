@@ -1,7 +1,7 @@
 #include "lattice_kernel.h"
 
 #include "base/macros.h"
-#include "num/vector_shorts.h"
+#include "num/vector/shorts.h"
 
 /* A tile of sums stays in registers: PANEL_VECTORS wide and STRIP high. */
 #define PANEL_VECTORS ((size_t)2)

@@ -1,7 +1,7 @@
 /* Charts that compare named things: bars and heat maps. */
 #include "plot/charts.h"
 
-#include "../layout/axis_names.h"
+#include "../layout/axes/axis_names.h"
 #include "../marks/list.h"
 #include "base/macros.h"
 

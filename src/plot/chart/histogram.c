@@ -1,7 +1,7 @@
 /* Histograms, alone and on the diagonal of pairs. */
 #include "plot/charts.h"
 
-#include "../layout/scale.h"
+#include "../layout/axes/scale.h"
 #include "base/macros.h"
 #include "ranked.h"
 

@@ -1,6 +1,6 @@
 #include "legend.h"
 
-#include "scale.h"
+#include "axes/scale.h"
 
 enum {
     BAR_TILES = 64

@@ -2,7 +2,7 @@
 #include "grid.h"
 
 #include "../marks/list.h"
-#include "axis_names.h"
+#include "axes/axis_names.h"
 #include "base/macros.h"
 #include "fitting.h"
 

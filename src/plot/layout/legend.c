@@ -1,8 +1,8 @@
 #include "legend.h"
 
+#include "axes/scale.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "scale.h"
 
 #include <stdio.h>
 

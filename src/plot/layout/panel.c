@@ -1,5 +1,5 @@
 /* Choosing a panel's scales. */
-#include "axis_names.h"
+#include "axes/axis_names.h"
 
 /* The most that a category takes, in characters and lines. */
 static const double WIDEST_TILE = 9;

@@ -1,8 +1,8 @@
 /* One set of axes while it is laid out and drawn. */
 #pragma once
 
+#include "axes/scale.h"
 #include "labels.h"
-#include "scale.h"
 
 typedef struct Panel {
     Canvas *canvas;

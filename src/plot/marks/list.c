@@ -1,6 +1,6 @@
 #include "list.h"
 
-#include "../layout/axis_names.h"
+#include "../layout/axes/axis_names.h"
 #include "../layout/fitting.h"
 #include "base/macros.h"
 #include "base/number.h"

@@ -1,8 +1,8 @@
 /* Radars, which become lines and text only once their room is known. */
 #include "plot/charts.h"
 
+#include "../layout/axes/scale.h"
 #include "../layout/fitting.h"
-#include "../layout/scale.h"
 #include "base/macros.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include "base/ranks.h"
 #include "base/text.h"
 #include "delimited/delimited.h"
-#include "delimited/encoding.h"
+#include "delimited/detection/encoding.h"
 #include "labelled/labelled.h"
 #include "signature.h"
 #include "unpack.h"

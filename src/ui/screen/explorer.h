@@ -1,12 +1,12 @@
 /* The full screen's state. Panes change the session only by submitting commands. */
 #pragma once
 
-#include "data.h"
-#include "output.h"
 #include "overlay.h"
-#include "parameters.h"
-#include "plot.h"
-#include "prompt.h"
+#include "panes/data.h"
+#include "panes/output.h"
+#include "panes/parameters.h"
+#include "panes/plot.h"
+#include "panes/prompt.h"
 #include "session/journal.h"
 #include "shell/engine.h"
 

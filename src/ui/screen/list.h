@@ -1,7 +1,7 @@
 /* A list to choose from: the start page, a menu, the columns. */
 #pragma once
 
-#include "paint.h"
+#include "terminal/paint.h"
 
 /* An item without a value is a heading. */
 typedef struct ListItem {

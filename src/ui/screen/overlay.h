@@ -2,7 +2,7 @@
 #pragma once
 
 #include "list.h"
-#include "prompt.h"
+#include "panes/prompt.h"
 #include "shell/command.h"
 
 typedef enum OverlayKind {

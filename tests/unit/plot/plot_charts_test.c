@@ -1,7 +1,7 @@
 #include "base/macros.h"
 #include "plot/chart/ranked.h"
 #include "plot/charts.h"
-#include "plot/layout/scale.h"
+#include "plot/layout/axes/scale.h"
 #include "support/check.h"
 #include "support/gallery.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/macros.h"
 #include "num/tile.h"
-#include "num/vector_magnitudes.h"
+#include "num/vector/magnitudes.h"
 
 _Static_assert((int)KMEANS_TRIALS == (int)TILE_ROWS, "a survey weighs one tile of candidates");
 

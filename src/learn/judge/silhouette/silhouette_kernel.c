@@ -4,7 +4,7 @@
 
 #include "base/macros.h"
 #include "num/tile.h"
-#include "num/vector_transpose.h"
+#include "num/vector/transpose.h"
 
 _Static_assert(TILE_ROWS == 4, "a tile is transposed in fours");
 

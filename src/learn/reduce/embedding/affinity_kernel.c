@@ -1,6 +1,6 @@
 #include "affinity_kernel.h"
 
-#include "num/vector_power.h"
+#include "num/vector/power.h"
 
 enum {
     LOWEST_LOG2_PRECISION = -20,

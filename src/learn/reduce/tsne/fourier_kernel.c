@@ -1,6 +1,6 @@
 #include "fourier_kernel.h"
 
-#include "num/vector_transpose.h"
+#include "num/vector/transpose.h"
 
 typedef struct Complex {
     Floats real;

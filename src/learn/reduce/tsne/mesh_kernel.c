@@ -1,7 +1,7 @@
 #include "mesh_kernel.h"
 
 #include "base/macros.h"
-#include "num/vector_gather.h"
+#include "num/vector/gather.h"
 
 /* The stencils of one vector of points. */
 typedef struct Stencils {

@@ -1,6 +1,6 @@
 #include "tsne_kernel.h"
 
-#include "num/vector_gather.h"
+#include "num/vector/gather.h"
 
 enum {
     ABREAST = VECTOR_BYTES == 64 ? 4 : 2, /* points that share each load of the others */

@@ -1,6 +1,6 @@
 #include "umap_kernel.h"
 
-#include "num/vector_power.h"
+#include "num/vector/power.h"
 
 /* Vectors in flight together, which hides the long chain from distance to step. */
 enum {

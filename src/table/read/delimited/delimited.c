@@ -4,10 +4,10 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "delimiter.h"
+#include "detection/delimiter.h"
+#include "detection/footer.h"
+#include "detection/layout.h"
 #include "fill.h"
-#include "footer.h"
-#include "layout.h"
 #include "lines.h"
 
 enum {

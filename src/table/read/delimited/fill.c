@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/parallel.h"
-#include "encoding.h"
+#include "detection/encoding.h"
 #include "plain.h"
 
 enum {

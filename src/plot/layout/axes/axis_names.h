@@ -1,7 +1,7 @@
 /* Fitting the names of categories along an axis. */
 #pragma once
 
-#include "panel.h"
+#include "../panel.h"
 
 /* The most of the width that text beside the y axis usually takes. */
 #define AXIS_SIDE_SHARE 0.36

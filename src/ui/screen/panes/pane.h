@@ -1,7 +1,7 @@
 /* A pane is a constant table of functions and keys. */
 #pragma once
 
-#include "paint.h"
+#include "../terminal/paint.h"
 
 typedef struct Explorer Explorer;
 

@@ -1,7 +1,7 @@
 /* From data values to places on a canvas, with round ticks. */
 #pragma once
 
-#include "../layer.h"
+#include "../../layer.h"
 #include "base/number.h"
 
 typedef struct Scale {

@@ -1,6 +1,6 @@
 #include "terminal.h"
 
-#include "../signals.h"
+#include "../../signals.h"
 #include "base/macros.h"
 #include "base/task.h"
 #include "base/text.h"

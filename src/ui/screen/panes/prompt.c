@@ -1,6 +1,6 @@
-#include "explorer.h"
+#include "../explorer.h"
 
-#include "../editor.h"
+#include "../../editor.h"
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"

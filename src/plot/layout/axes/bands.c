@@ -1,9 +1,9 @@
 /* Giving each named band of rows whole lines, so that no line mixes two and none is too thin for
  * its name. */
-#include "../marks/list.h"
+#include "../../marks/list.h"
 
+#include "../fitting.h"
 #include "base/macros.h"
-#include "fitting.h"
 
 /* Of a line, left empty under a blade that has several. */
 static const double BLADE_GAP = 0.25;

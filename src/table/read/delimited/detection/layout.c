@@ -1,7 +1,7 @@
 #include "layout.h"
 
-#include "../types/cell.h"
-#include "../workbook/merges.h"
+#include "../../types/cell.h"
+#include "../../workbook/merges.h"
 #include "base/macros.h"
 #include "base/text.h"
 

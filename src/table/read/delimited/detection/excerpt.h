@@ -1,8 +1,8 @@
 /* The first records of delimited text, from which its form is decided. */
 #pragma once
 
-#include "../source.h"
-#include "records.h"
+#include "../../source.h"
+#include "../records.h"
 
 typedef enum CellKind {
     CELL_BLANK,

@@ -1,9 +1,9 @@
 #include "footer.h"
 
-#include "../types/cell.h"
+#include "../../types/cell.h"
+#include "../records.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "records.h"
 
 #include <strings.h>
 

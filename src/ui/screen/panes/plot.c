@@ -1,7 +1,7 @@
 /* Keeping and drawing the plot pane's figure. */
-#include "explorer.h"
+#include "../explorer.h"
 
-#include "../progress.h"
+#include "../../progress.h"
 #include "base/text.h"
 
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "excerpt.h"
 
-#include "../types/cell.h"
+#include "../../types/cell.h"
+#include "../lines.h"
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
 #include "encoding.h"
-#include "lines.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "encoding.h"
 
+#include "../records.h"
 #include "base/macros.h"
-#include "records.h"
 
 #include <errno.h>
 #include <iconv.h>

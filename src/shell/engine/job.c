@@ -1,10 +1,10 @@
 #include "job.h"
 
+#include "../call_facts.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/ranks.h"
 #include "base/text.h"
-#include "call_facts.h"
 #include "replay.h"
 #include "variables.h"
 

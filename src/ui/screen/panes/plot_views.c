@@ -1,5 +1,5 @@
 /* Keys that ask for another plot: a tab, a result, an axis, or several results side by side. */
-#include "explorer.h"
+#include "../explorer.h"
 
 #include "base/macros.h"
 #include "base/text.h"

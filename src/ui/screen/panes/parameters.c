@@ -1,4 +1,4 @@
-#include "explorer.h"
+#include "../explorer.h"
 
 #include "base/macros.h"
 #include "base/text.h"

@@ -1,5 +1,5 @@
 /* What keys do in the plot pane: the cursor, the brush, zooming and turning. */
-#include "explorer.h"
+#include "../explorer.h"
 
 #include "base/macros.h"
 #include "base/text.h"

@@ -1,5 +1,5 @@
 /* The lesson's present step. It stands in for the data pane until that has the focus. */
-#include "explorer.h"
+#include "../explorer.h"
 
 static void write_step(const Lesson *lesson, Page *page) {
     const LessonStep *step = &lesson->steps[lesson->current];

@@ -1,5 +1,5 @@
 /* Drawing the data pane. */
-#include "explorer.h"
+#include "../explorer.h"
 
 #include "base/macros.h"
 #include "base/text.h"

@@ -1,5 +1,5 @@
 /* What keys do in the data pane. */
-#include "explorer.h"
+#include "../explorer.h"
 
 #include "base/macros.h"
 #include "base/text.h"
