@@ -29,9 +29,10 @@ Origin bookkeeping_origin(const Table *table);
  * column's values or the table's origin agree. Reads the values only under such a name. */
 ColumnRole bookkeeping_role(const Origin *origin, const Column *column);
 
-/* True for a few whole numbers under a name such as sex or region. They may be wanted as features,
- * so they are only pointed out. */
-bool bookkeeping_may_name_groups(const Column *column);
+/* True for a few whole numbers under a name such as sex or region, for a column called target, and
+ * for one that numbers blocks of rows. They may be wanted as features, so they are only pointed
+ * out. */
+bool bookkeeping_may_be_label(const Origin *origin, const Column *column);
 
 /* Of the numeric columns that vary among the rows, those of each role. */
 typedef struct Roles {

@@ -8,7 +8,9 @@
 /* A column with a few values that are probably no measurements. */
 typedef struct Suspect {
     const Column *column;
-    MissingCodes values;
+    MissingCodes values; /* none is listed if they are too many to name */
+    double up_to;        /* then they are all up to this, which may be -infinity, */
+    double from;         /* and all from this on, which may be infinity */
 } Suspect;
 
 typedef struct Suspects {

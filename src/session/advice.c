@@ -23,13 +23,32 @@ static bool same_values(const MissingCodes *first, const MissingCodes *second) {
            memcmp(first->codes, second->codes, first->count * sizeof *first->codes) == 0;
 }
 
-/* A missing command for each set of values. */
+/* For values that are too many to name. */
+static const char *spell_recode(const Suspect *suspect, Arena *arena) {
+    BUFFER(far);
+    if (isfinite(suspect->up_to)) {
+        buffer_format(far, ". <= %s%s", number_exact(suspect->up_to).text,
+                      isfinite(suspect->from) ? " or " : "");
+    }
+    if (isfinite(suspect->from)) {
+        buffer_format(far, ". >= %s", number_exact(suspect->from).text);
+    }
+    return arena_format(arena, "recode %s = if(%s, missing, .)",
+                        names_quote(arena, suspect->column->name), buffer_text(far));
+}
+
+/* A command for each set of values. */
 static const char *spell_missing(const State *state, const Suspects *suspects, Arena *arena) {
     BUFFER(text);
     bool *done = ARENA_ARRAY(arena, bool, suspects->count);
     for (size_t first = 0, cures = 0; done != NULL && first < suspects->count; first++) {
         const MissingCodes *values = &suspects->items[first].values;
         if (done[first] || cures++ >= MOST_CURES) {
+            continue;
+        }
+        buffer_add(text, first > 0 ? "; " : "");
+        if (values->count == 0) {
+            buffer_add(text, spell_recode(&suspects->items[first], arena));
             continue;
         }
         const Column **columns = NULL;
@@ -40,11 +59,19 @@ static const char *spell_missing(const State *state, const Suspects *suspects, A
                 done[index] = true;
             }
         }
-        buffer_format(text, "%smissing %s codes=%s", first > 0 ? "; " : "",
+        buffer_format(text, "missing %s codes=%s",
                       space_spell_briefly(state, &(ColumnList){count, columns}, arena),
                       missing_codes_text(values, arena));
     }
     return buffer_keep(text, arena);
+}
+
+static const char *describe_unnamed(const Suspect *suspect, Arena *arena) {
+    return arena_format(arena, "%s in %s (where the others run from %s to %s)",
+                        text_count(arena, suspect->values.cells, "value"),
+                        names_quote(arena, suspect->column->name),
+                        number_brief(suspect->values.low).text,
+                        number_brief(suspect->values.high).text);
 }
 
 /* "99 ("Refused") in age, and 2 more", with the labels that the values have. */
@@ -61,7 +88,10 @@ static const char *describe_values(const Suspects *suspects, Arena *arena) {
                                           label != NULL ? arena_format(arena, " (%s)", label) : "",
                                           names_quote(arena, suspect->column->name));
         }
-        total += suspect->values.count;
+        if (suspect->values.count == 0 && count < VALUES_SHOWN) {
+            items[count++] = describe_unnamed(suspect, arena);
+        }
+        total += size_max(suspect->values.count, 1);
     }
     if (total > count) {
         items[count] = arena_format(arena, "%zu more", total - count);
@@ -126,7 +156,8 @@ static bool is_no_measurement(const State *state, const Origin *origin, const Co
         return result_is_clustering(owner) && column == owner->columns[0];
     }
     const ColumnRole role = bookkeeping_role(origin, column);
-    return (role != ROLE_MEASUREMENT && role != ROLE_RESULT) || bookkeeping_may_name_groups(column);
+    return (role != ROLE_MEASUREMENT && role != ROLE_RESULT) ||
+           bookkeeping_may_be_label(origin, column);
 }
 
 /* Leaves `columns` as the cure would, so that later cures build on it. */

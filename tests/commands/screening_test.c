@@ -17,6 +17,10 @@ static void make_table(const char *header, const char *kinds, size_t rows) {
         for (const char *kind = kinds; *kind != '\0'; kind++) {
             const double normal = random_normal(&random);
             const double uniform = random_uniform(&random);
+            const bool slip = row % 50 == 7;
+            const double age = 18 + floor(25 * exp(0.8 * normal));
+            const double far = (500 + (double)row) * (row % 100 == 7 ? -1 : 1);
+            const double sparse = row % 15 == 0 ? 5 + normal : 0;
             const double values[128] = {
                 ['n'] = 70 + 10 * normal,                        /* a measurement */
                 ['r'] = floor(1 + 5 * uniform),                  /* a rating */
@@ -29,6 +33,14 @@ static void make_table(const char *header, const char *kinds, size_t rows) {
                 ['L'] = 100 - exp(1.2 * normal),                 /* skewed left */
                 ['x'] = row == 1 ? 999999999 : 70 + normal,      /* with a wild value */
                 ['m'] = row % 9 == 0 ? -99 : floor(5 * uniform), /* with a missing code */
+                ['y'] = slip ? 1960 + (double)row / 50 : age,    /* with years of birth */
+                ['b'] = slip ? far : normal,                     /* far on both sides */
+                ['z'] = row == 1 ? 123456 : sparse,              /* mostly 0, but one wild */
+                ['t'] = row % 3 == 0 ? 500 + normal : normal,    /* two groups, far apart */
+                ['k'] = floor((double)row / 12) + 1,             /* subjects, of 12 rows each */
+                ['K'] = 180 + 100 * (double)(row % 30),          /* the numbers of classes */
+                ['o'] = floor(sqrt(sqrt((double)row))),          /* a sorted rating */
+                ['2'] = 2 * row >= rows,                         /* a sorted yes or no */
                 ['g'] = uniform < 0.8 ? (double)NAN : normal,    /* mostly gaps */
                 ['h'] = uniform < 0.3 ? (double)NAN : normal,    /* some gaps */
             };
@@ -115,6 +127,43 @@ TEST(a_wild_value_is_found_though_the_sample_misses_it) {
         lab_number(assert_cured("open made.csv", "999999999 in c", "missing c codes=999999999"),
                    "rows_used"),
         29999, 0);
+}
+
+/* Rows 7, 57, 107 and so on are wild: 20 of 1,000, each with a value of its own. */
+TEST(wild_values_too_many_to_name_are_cured_by_their_bounds) {
+    make_table("a,b,c", "nnb", 1000);
+    json_t *after = assert_cured("open made.csv", "20 values in c",
+                                 "recode c = if(. <= -507 or . >= 557, missing, .)");
+    assert_near(lab_number(after, "rows_used"), 980, 0);
+
+    make_table("a,b,age", "nny", 1000);
+    const char *cure = "recode age = if(. >= 1960.14, missing, .)";
+    assert_contains(lab_string(lab_json("open made.csv; pca"), "warnings.0"), cure);
+    after = lab_json("open made.csv; pca; %s; pca", cure);
+    assert_near(lab_number(after, "rows_used"), 980, 0);
+    assert_lacks(lab_dump(after, ""), "Wild");
+}
+
+TEST(a_wild_value_is_found_in_a_column_of_mostly_zeros) {
+    make_table("a,b,c", "nnz", 400);
+    assert_cured("open made.csv", "123456 in c", "missing c codes=123456");
+}
+
+TEST(a_far_group_and_a_long_tail_are_not_wild) {
+    make_table("a,b,c,d", "ntll", 1000);
+    assert_lacks(lab_dump(lab_json("open made.csv; pca"), ""), "Wild");
+}
+
+TEST(likely_labels_stay_features_but_are_pointed_out) {
+    static const char *const columns[][2] = {{"Chick", "k"}, {"class", "K"}, {"target", "n"}};
+    for (size_t index = 0; index < COUNT_OF(columns); index++) {
+        make_table(arena_format(lab_arena(), "a,b,%s", columns[index][0]),
+                   arena_format(lab_arena(), "nn%s", columns[index][1]), 240);
+        assert_cured("open made.csv", arena_format(lab_arena(), "%s looks", columns[index][0]),
+                     "use a b");
+    }
+    make_table("rating,passed,state,class,price", "o2snK", 240);
+    assert_lacks(lab_dump(lab_json("open made.csv; pca"), ""), "like a label");
 }
 
 TEST(a_labelled_refusal_is_pointed_out) {

@@ -14,6 +14,7 @@ enum {
     LONGEST_KEY = 62,
     MOST_CODES = 1000,
     HIGHEST_RATING = 10,
+    FEWEST_BLOCKED_ROWS = 20,
     GLANCE = 50, /* rows and columns that show what kind of table it is */
 };
 
@@ -146,6 +147,28 @@ static bool are_few_codes(const Values *values) {
            (range <= HIGHEST_RATING || (values->low <= 1 && 2 * range <= (double)values->count));
 }
 
+/* Whether the rows come in blocks of like size that the column counts off from 0 or 1, as a file
+ * sorted by subject or by group does. Sorted measurements skip values, or heap up on some; but any
+ * sorted column of yes and no makes two blocks. */
+static bool numbers_blocks(const Column *column) {
+    const double *numbers = column->numbers;
+    if (column->rows < FEWEST_BLOCKED_ROWS || (numbers[0] != 0 && numbers[0] != 1)) {
+        return false;
+    }
+    size_t blocks = 1;
+    size_t longest = 0;
+    for (size_t row = 1, start = 0; row < column->rows; row++) {
+        if (numbers[row] == numbers[row - 1] + 1) {
+            blocks++;
+            start = row;
+        } else if (numbers[row] != numbers[row - 1]) {
+            return false;
+        }
+        longest = size_max(longest, row + 1 - start);
+    }
+    return blocks > 2 && 2 * blocks <= column->rows && longest * blocks <= 2 * column->rows;
+}
+
 static bool holds_answers(const Origin *origin) {
     const Table *table = origin->table;
     size_t numeric = 0;
@@ -220,13 +243,14 @@ ColumnRole bookkeeping_role(const Origin *origin, const Column *column) {
     return has_wording ? role_by(origin, column, column->description, true) : role;
 }
 
-bool bookkeeping_may_name_groups(const Column *column) {
+bool bookkeeping_may_be_label(const Origin *origin, const Column *column) {
     const Key key = key_of(column->name);
-    if (!key_is_among(&key, naming_group_keys)) {
-        return false;
+    for (const NamingRule *hint = naming_hints; hint->keys != NULL; hint++) {
+        if (key_is_among(&key, hint->keys) && shows(origin, column, hint->evidence)) {
+            return true;
+        }
     }
-    const Values values = values_of(column, column->rows);
-    return are_few_codes(&values);
+    return numbers_blocks(column);
 }
 
 static Status fail_without_measurements(const Roles *roles, RowSet rows, Error *error) {

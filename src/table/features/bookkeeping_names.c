@@ -107,6 +107,11 @@ const NamingRule naming_rules[] = {
 
 _Static_assert(COUNT_OF(naming_rules) <= 64, "a set of rules is kept as bits");
 
-const char naming_group_keys[] =
-    "sex gender race ethnicity religion region country state site school channel condition "
-    "treatment arm batch cohort diagnosis type outcome maritalstatus ";
+const NamingRule naming_hints[] = {
+    {"gender race ethnicity religion region country state site school channel condition "
+     "treatment arm batch cohort diagnosis type outcome maritalstatus ",
+     ROLE_LABEL, FEW_CODES},
+    {"class classroom cluster group category species site batch ", ROLE_LABEL, WHOLE_NUMBERS},
+    {"sex target label labels groundtruth ytrue ypred ", ROLE_LABEL, ANY_VALUES},
+    {0},
+};

@@ -41,5 +41,5 @@ typedef struct NamingRule {
 /* Up to one without keys, and at most 64. */
 extern const NamingRule naming_rules[];
 
-/* The keys for bookkeeping_may_name_groups. */
-extern const char naming_group_keys[];
+/* For bookkeeping_may_be_label, up to one without keys. Only their keys and evidence count. */
+extern const NamingRule naming_hints[];

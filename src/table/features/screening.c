@@ -12,8 +12,9 @@ enum {
     MOST_SAMPLED_ROWS = 2000,
     FEWEST_SAMPLED_ROWS = 60,
     SAMPLED_CELLS = 200000,
-    MANY_COLUMNS = 256,   /* among more, no one feature counts for much, and chance leaves gaps */
-    MOST_WILD_VALUES = 8, /* distinct ones; more are a tail or a group */
+    MANY_COLUMNS = 256, /* among more, no one feature counts for much, and chance leaves gaps */
+    MOST_NAMED_VALUES = 8,
+    MOST_STRAGGLERS = 4, /* that a long tail leaves beyond a wide gap */
     MOST_PASSES = 8,
     WIDEST_RATING = 10,
 };
@@ -22,7 +23,9 @@ enum {
 static const double severe_skew = 2;
 
 /* The gap that makes a value wild, in ranges of all the others. A long tail leaves wide gaps of its
- * own accord, and beyond the last even a common value is no measurement. */
+ * own accord, though only before its last few values: under Pareto's law the odds of a gap fall
+ * geometrically with the number beyond it. Past the last gap even a common value is no measurement.
+ */
 static const double wide_gap = 2;
 static const double wide_gap_in_a_tail = 10;
 static const double absurd_gap = 100;
@@ -33,7 +36,7 @@ typedef struct Survey {
     size_t sample_size;
     const uint32_t *sample_rows; /* spread evenly over the matrix, whatever the file's order */
     const uint32_t *counting;    /* 0, 1, 2 ... */
-    MissingCodes *wild;          /* for each feature */
+    Suspect *wild;               /* for each feature */
     bool *ratings;               /* likewise */
 } Survey;
 
@@ -103,44 +106,71 @@ static bool leaves_a_gap(const double *numbers, RowSet rows, const Summary *exte
     return false;
 }
 
-static MissingCodes values_outside(const double *numbers, RowSet rows, Interval bulk) {
-    MissingCodes found = {.low = bulk.low, .high = bulk.high};
+static Suspect values_outside(const Column *column, RowSet rows, Interval bulk) {
+    Suspect found = {column, {.low = bulk.low, .high = bulk.high}, -HUGE_VAL, HUGE_VAL};
     for (size_t index = 0; index < rows.count; index++) {
-        const double value = numbers[rows.rows[index]];
+        const double value = column->numbers[rows.rows[index]];
         if (value < bulk.low || value > bulk.high) {
-            missing_codes_add(&found, value);
-            found.cells++;
-        }
-        if (found.count > MOST_WILD_VALUES) {
-            return (MissingCodes){0};
+            missing_codes_add(&found.values, value);
+            found.values.cells++;
+            found.up_to = value < bulk.low && value > found.up_to ? value : found.up_to;
+            found.from = value > bulk.high && value < found.from ? value : found.from;
         }
     }
+    found.values.count = found.values.count > MOST_NAMED_VALUES ? 0 : found.values.count;
     return found;
 }
 
-/* Reorders the sample. */
-static MissingCodes find_far_values(const Survey *survey, size_t column, double *sample,
-                                    size_t count) {
-    const double *numbers = survey->features->columns.columns[column]->numbers;
-    const Summary *extent = &survey->features->extents[column];
-    const RowSet sampled = {count, survey->counting};
-    Interval bulk = {quantile_select(sample, count, 0.25), quantile_select(sample, count, 0.75)};
-    if (bulk.low == bulk.high) {
-        bulk = (Interval){quantile_select(sample, count, 0.1), quantile_select(sample, count, 0.9)};
+/* The middle half, or where that is one value, from it to the median of the others. A single point
+ * if those are too few to tell what is usual. Reorders the sample. */
+static Interval core_of(double *sample, size_t count) {
+    const Interval half = {quantile_select(sample, count, 0.25),
+                           quantile_select(sample, count, 0.75)};
+    if (half.low < half.high) {
+        return half;
     }
+    size_t others = 0;
+    for (size_t index = 0; index < count; index++) {
+        const double value = sample[index];
+        sample[index] = sample[others];
+        sample[others] = value;
+        others += value != half.low;
+    }
+    if (others < FEWEST_ROWS && 10 * others < count) {
+        return half;
+    }
+    const double median = quantile_select(sample, others, 0.5);
+    return (Interval){fmin(half.low, median), fmax(half.high, median)};
+}
+
+/* Reorders the sample. */
+static Suspect find_far_values(const Survey *survey, size_t index, double *sample, size_t count) {
+    const Column *column = survey->features->columns.columns[index];
+    const Summary *extent = &survey->features->extents[index];
+    const RowSet sampled = {count, survey->counting};
+    Interval bulk = core_of(sample, count);
     if (bulk.low == bulk.high || !leaves_a_gap(sample, sampled, extent, wide_gap, &bulk)) {
-        return (MissingCodes){0};
+        return (Suspect){0};
     }
 
-    const bool has_tail = survey->features->columns.count > MANY_COLUMNS ||
-                          fabs(skew_within(sample, count, 1, bulk)) > severe_skew / 2;
-    if (!leaves_a_gap(numbers, survey->rows, extent, has_tail ? wide_gap_in_a_tail : wide_gap,
-                      &bulk)) {
-        return (MissingCodes){0};
+    const bool is_one_of_many = survey->features->columns.count > MANY_COLUMNS;
+    const bool has_tail = fabs(skew_within(sample, count, 1, bulk)) > severe_skew / 2;
+    if (!leaves_a_gap(column->numbers, survey->rows, extent,
+                      is_one_of_many ? wide_gap_in_a_tail : wide_gap, &bulk)) {
+        return (Suspect){0};
     }
-    const MissingCodes found = values_outside(numbers, survey->rows, bulk);
-    const bool rare = found.cells <= size_max(2, extent->count / 20);
-    return rare || !covers(reach_of(bulk, absurd_gap), extent) ? found : (MissingCodes){0};
+    const size_t few = size_max(2, extent->count / 20);
+    Suspect found = values_outside(column, survey->rows, bulk);
+    if (has_tail && (found.values.cells <= MOST_STRAGGLERS || found.values.cells > few)) {
+        if (!leaves_a_gap(column->numbers, survey->rows, extent, wide_gap_in_a_tail, &bulk)) {
+            return (Suspect){0};
+        }
+        found = values_outside(column, survey->rows, bulk);
+    }
+
+    /* Many rows with values of their own are a group, however far. */
+    const bool are_codes = found.values.count > 0 && !covers(reach_of(bulk, absurd_gap), extent);
+    return found.values.cells <= few || are_codes ? found : (Suspect){0};
 }
 
 /* Of describe's guesses, those that are safe enough to interrupt with: not a 0 just below a scale,
@@ -195,8 +225,8 @@ static MissingCodes find_lone_negative(const Survey *survey, size_t column, cons
         extent->min != floor(extent->min) || extent->min == -extent->max) {
         return (MissingCodes){0};
     }
-    const MissingCodes found = values_outside(survey->features->columns.columns[column]->numbers,
-                                              survey->rows, (Interval){0, HUGE_VAL});
+    const Column *whole = survey->features->columns.columns[column];
+    const MissingCodes found = values_outside(whole, survey->rows, (Interval){0, HUGE_VAL}).values;
     return found.count == 1 ? found : (MissingCodes){0};
 }
 
@@ -222,16 +252,17 @@ static Status find_wild(void *context, size_t column, Task *task) {
     if (count < FEWEST_ROWS) {
         return STATUS_OK;
     }
-    MissingCodes *wild = &survey->wild[column];
-    *wild = find_codes(survey, column, sample, count);
+    Suspect *wild = &survey->wild[column];
+    wild->column = survey->features->columns.columns[column];
+    wild->values = find_codes(survey, column, sample, count);
     survey->ratings[column] = is_rating(sample, count, &survey->features->extents[column]);
     if (survey->ratings[column]) {
         return task_check(task);
     }
-    if (wild->count == 0) {
-        *wild = find_lone_negative(survey, column, sample, count);
+    if (wild->values.cells == 0) {
+        wild->values = find_lone_negative(survey, column, sample, count);
     }
-    if (wild->count == 0 && survey->features->transform.kind != TRANSFORM_RANK) {
+    if (wild->values.cells == 0 && survey->features->transform.kind != TRANSFORM_RANK) {
         *wild = find_far_values(survey, column, sample, count);
     }
     return task_check(task);
@@ -246,13 +277,13 @@ static Matrix tamed_sample(const Survey *survey, const size_t *columns, size_t c
     const Matrix matrix = matrix_create(arena, survey->sample_size, count);
     for (size_t place = 0; matrix.values != NULL && place < count; place++) {
         const size_t column = columns[place];
-        const MissingCodes *wild = &survey->wild[column];
+        const MissingCodes *wild = &survey->wild[column].values;
         double sample[MOST_SAMPLED_ROWS];
         size_t kept = 0;
         for (size_t index = 0, taken = take_sample(survey, column, sample); index < taken;
              index++) {
             sample[kept] = sample[index];
-            kept += wild->count == 0 || (sample[kept] >= wild->low && sample[kept] <= wild->high);
+            kept += wild->cells == 0 || (sample[kept] >= wild->low && sample[kept] <= wild->high);
         }
         for (size_t row = 0; row < matrix.rows; row++) {
             matrix_row(&matrix, row)[place] =
@@ -360,7 +391,7 @@ Status screening_of(const Features *features, RowSet rows, Arena *arena, Screeni
         .sample_size = size,
         .sample_rows = sample_rows,
         .counting = counting,
-        .wild = ARENA_ARRAY(scratch, MissingCodes, matrix->columns),
+        .wild = ARENA_ARRAY(scratch, Suspect, matrix->columns),
         .ratings = ARENA_ARRAY(scratch, bool, matrix->columns),
     };
     TRY(arena_check(scratch, &task->error));
@@ -368,9 +399,8 @@ Status screening_of(const Features *features, RowSet rows, Arena *arena, Screeni
 
     *screening = (Screening){0};
     for (size_t column = 0; column < matrix->columns; column++) {
-        if (survey.wild[column].count > 0) {
-            ARENA_APPEND(arena, screening->wild.items, screening->wild.count,
-                         (Suspect){features->columns.columns[column], survey.wild[column]});
+        if (survey.wild[column].values.cells > 0) {
+            ARENA_APPEND(arena, screening->wild.items, screening->wild.count, survey.wild[column]);
         }
     }
     if (size >= FEWEST_SKEWED_ROWS && features->transform.kind != TRANSFORM_RANK) {

@@ -15,6 +15,8 @@ enum {
     ZERO = 16, /* its position among them */
     LEAST_ROWS = 10,
     WIDEST_RATING = 8,
+    DIGITS = 10,
+    FEWEST_IN_A_HEAP = 3,
 };
 
 _Static_assert((int)CODES <= (int)MISSING_CODES_MOST, "every code needs room");
@@ -22,6 +24,7 @@ _Static_assert((int)CODES <= (int)MISSING_CODES_MOST, "every code needs room");
 /* How often each code occurs, and the extent of everything else. */
 typedef struct Tally {
     size_t counts[CODES];
+    size_t digits[DIGITS]; /* how often each of 0 to 9 occurs, code or not */
     double low;
     double high;
     bool whole;
@@ -48,6 +51,9 @@ static void widen(Tally *tally, double value) {
 
 /* A code amid ordinary values is ordinary too, so what lies within them needs no look. */
 static void add_value(Tally *tally, double value, size_t times) {
+    if (value >= 0 && value < DIGITS && tally->whole) {
+        tally->digits[(size_t)value] += times;
+    }
     if (!(value < tally->low || value > tally->high) || times == 0) {
         return;
     }
@@ -59,10 +65,34 @@ static void add_value(Tally *tally, double value, size_t times) {
     }
 }
 
+/* Whether the ordinary values, which are digits, are numbered as answers are. */
+static bool run_from_one_without_a_break(const Tally *tally) {
+    bool unbroken = tally->low <= 1;
+    for (size_t digit = 1; digit < (size_t)tally->high; digit++) {
+        unbroken &= tally->digits[digit] > 0;
+    }
+    return unbroken;
+}
+
+/* An 8 or 9 above smaller digits is as often a count. Counts thin out until single rows leave gaps,
+ * and some go in twos, as cylinders do. */
+static bool continues_a_count(const Tally *tally, double code) {
+    if (!tally->whole || tally->high < 0 || code <= tally->high || code >= DIGITS) {
+        return false;
+    }
+    const size_t heap = size_max(tally->digits[(size_t)tally->high], tally->digits[(size_t)code]);
+    return heap < FEWEST_IN_A_HEAP ||
+           (code == tally->high + 2 && !run_from_one_without_a_break(tally));
+}
+
 static bool stands_apart(const Tally *tally, double code) {
     const double distance = fmax(tally->low - code, code - tally->high);
     const double range = tally->high - tally->low;
-    if (distance <= 1 || (fabs(code) < 10 && tally->rows < LEAST_ROWS)) {
+    /* Beside just one other value, a digit is one of two categories, as in -1 and 1. */
+    const bool has_one_other = range == 0 && (code == 0 || tally->digits[0] == 0);
+    const bool is_weak_evidence =
+        fabs(code) < DIGITS && (tally->rows < LEAST_ROWS || has_one_other);
+    if (distance <= 1 || is_weak_evidence || continues_a_count(tally, code)) {
         return false;
     }
     if ((code < 0 && tally->low >= 0) || (tally->whole && range <= WIDEST_RATING && code != 0)) {
@@ -71,14 +101,15 @@ static bool stands_apart(const Tally *tally, double code) {
     return distance > (code == 0 ? range : range / 2);
 }
 
-/* Scales of 1-5 and 1-7 are far commoner than those of 0-5 and 0-7, but 0-4 and 0-6 are usual. */
+/* Scales of 1-5 and 1-7 are far commoner than those of 0-5 and 0-7, but 0-4 and 0-6 are usual. A 0
+ * that is chosen about as often as 1 is a step of the scale, unless both are very rare. */
 static bool zero_is_unlikely(const Tally *tally) {
     const double share = (double)tally->counts[ZERO] / (double)tally->rows;
     if (!tally->whole || tally->low != 1 || tally->rows < LEAST_ROWS) {
         return false;
     }
     if (tally->high == 5 || tally->high == 7) {
-        return share < 0.125;
+        return share < (2 * tally->digits[0] <= tally->digits[1] ? 0.125 : 0.03);
     }
     return (tally->high == 4 || tally->high == 6) && share < 0.015;
 }

@@ -123,6 +123,11 @@ TEST(likely_missing_codes_are_found) {
     assert_suspects("0\n1\n", "9", "9");
     assert_suspects("18\n25\n88\n90\n", "999\n-1", "-1 999");
     assert_suspects("151.5\n180.2\n", "0", "0");
+    assert_suspects("1\n2\n3\n4\n5\n", "0\n0\n0\n0", "0");
+    assert_suspects("1\n2\n3\n4\n5\n6\n7\n", "9", "9");
+    assert_suspects("3\n4\n5\n", "9", "9");
+    assert_suspects("1\n2\n3\n4\n", "5\n9\n9\n9", "9");
+    assert_suspects("0\n0\n0\n1\n", "3\n99\n-9", "-9 99");
 }
 
 TEST(ordinary_values_are_not_suspected) {
@@ -132,4 +137,15 @@ TEST(ordinary_values_are_not_suspected) {
     assert_suspects("-1\n0\n1\n", "1", "");
     assert_suspects("18\n45\n85\n", "99", "");
     assert_suspects("-120.5\n40\n", "-99", "");
+}
+
+TEST(counts_and_categories_are_not_suspected) {
+    assert_suspects("4\n6\n8\n", "8", "");
+    assert_suspects("4\n6\n", "3\n5\n8\n8\n8", "");
+    assert_suspects("1\n2\n4\n6\n8\n", "8", "");
+    assert_suspects("0\n0\n0\n1\n", "2\n3\n4\n5\n6\n8", "");
+    assert_suspects("0\n", "1\n1\n3\n8", "");
+    assert_suspects("0\n1\n2\n3\n3\n3\n3\n3\n4\n4\n5\n5\n", "0", "");
+    assert_suspects("-1\n1\n", "1", "");
+    assert_suspects("0\n10\n", "0", "");
 }
