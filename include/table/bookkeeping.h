@@ -26,7 +26,7 @@ typedef struct Origin {
 Origin bookkeeping_origin(const Table *table);
 
 /* The role of a numeric column. A name that a measurement could have too decides nothing unless the
- * column's values or the table's origin agree. Reads the values only under such a name. */
+ * column's values or the table's origin agree. At most linear in the rows. */
 ColumnRole bookkeeping_role(const Origin *origin, const Column *column);
 
 /* True for a few whole numbers under a name such as sex or region, for a column called target, and

@@ -8,5 +8,10 @@
  * e-mail addresses, personal names, and texts that few rows share. Linear in the rows. */
 bool personal_column(const Column *column);
 
-/* The same for a list of the `values` different ones in `rows` rows, which any numbers can make. */
+/* The part of that rule which reads a numeric column's numbers, and not its value labels: ratings
+ * of "my teacher" are measurements, whatever their wording. */
+bool personal_numbers(const Column *column);
+
+/* personal_column for a list of the `values` different ones in `rows` rows, which any numbers can
+ * make. */
 bool personal_list(const Column *column, size_t values, size_t rows);

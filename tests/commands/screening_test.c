@@ -36,6 +36,8 @@ static void make_table(const char *header, const char *kinds, size_t rows) {
                 ['y'] = slip ? 1960 + (double)row / 50 : age,    /* with years of birth */
                 ['b'] = slip ? far : normal,                     /* far on both sides */
                 ['z'] = row == 1 ? 123456 : sparse,              /* mostly 0, but one wild */
+                ['d'] = floor(1e8 + 8e8 * uniform),              /* nine digits */
+                ['f'] = floor(1e4 + 8e4 * uniform),              /* five digits */
                 ['t'] = row % 3 == 0 ? 500 + normal : normal,    /* two groups, far apart */
                 ['k'] = floor((double)row / 12) + 1,             /* subjects, of 12 rows each */
                 ['K'] = 180 + 100 * (double)(row % 30),          /* the numbers of classes */
@@ -61,6 +63,7 @@ TEST(bookkeeping_is_left_out_and_named) {
         {"redcap_repeat_instance,intake_complete", "rc"},
         {"Time taken,Total approvals", "ss"},
         {"Unnamed: 0.1,index,X.1,_index,Sample Number,subject", "iiisir"},
+        {"ssn,mobile,phone_number,account_no,MRN,zip", "ddddff"},
         {"label,Class,target,cluster,true_label", "ccccr"},
         {"weight,pweight,psu", "wnr"},
         {"kmeans,pca.1,gmm.p2,silhouette,FAC1_1", "cnwnn"},
@@ -80,6 +83,11 @@ TEST(a_name_alone_costs_no_measurement) {
                "time_to_first_click,location_latitude,duration_in_seconds",
                "ssnnnnrrsnnnns", 60);
     assert_int_equal(json_array_size(lab_at(lab_json("open made.csv; use"), "names")), 14);
+    make_table("income,mobile,phone,trust_teacher", "fsrr", 60);
+    assert_int_equal(json_array_size(lab_at(lab_json("open made.csv; use"), "names")), 4);
+    lab_write("liked.csv", "a,my_teacher\n1.5,No\n2,Yes\n4,Maybe\n3,Yes\n");
+    json_t *rated = lab_json("open liked.csv; levels my_teacher order=No,Maybe,Yes; use");
+    assert_int_equal(json_array_size(lab_at(rated, "names")), 2);
     make_table("pca.1,pca.2", "nn", 60);
     assert_int_equal(json_array_size(lab_at(lab_json("open made.csv; use"), "names")), 2);
     make_table("Progress,Duration (in seconds)", "ps", 60);

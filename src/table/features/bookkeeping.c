@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "bookkeeping_names.h"
 #include "table/lineage.h"
+#include "table/personal.h"
 #include "table/summary.h"
 
 #include <ctype.h>
@@ -238,9 +239,11 @@ ColumnRole bookkeeping_role(const Origin *origin, const Column *column) {
     if (column->is_weight || column->is_category) {
         return column->is_weight ? ROLE_WEIGHT : ROLE_LABEL;
     }
-    const ColumnRole role = role_by(origin, column, column->name, false);
-    const bool has_wording = role == ROLE_MEASUREMENT && (origin->tools & TOOL_QUALTRICS) != 0;
-    return has_wording ? role_by(origin, column, column->description, true) : role;
+    ColumnRole role = role_by(origin, column, column->name, false);
+    if (role == ROLE_MEASUREMENT && (origin->tools & TOOL_QUALTRICS) != 0) {
+        role = role_by(origin, column, column->description, true);
+    }
+    return role == ROLE_MEASUREMENT && personal_numbers(column) ? ROLE_INDEX : role;
 }
 
 bool bookkeeping_may_be_label(const Origin *origin, const Column *column) {

@@ -96,7 +96,7 @@ static double least_identifier(Topic topic) {
 
 /* Under any heading, many unrounded numbers that all have the same 9 to 12 digits were issued, not
  * measured. Smaller ones among them may be codes for a missing value. */
-static bool numbers_identify(const Column *column) {
+bool personal_numbers(const Column *column) {
     static const double powers[] = {1e8, 1e9, 1e10, 1e11, 1e12};
     enum {
         LENGTHS = sizeof powers / sizeof *powers - 1
@@ -105,13 +105,15 @@ static bool numbers_identify(const Column *column) {
                               least_identifier(words_topic(column->description ?: "")));
     size_t count = 0;
     size_t large = 0;
+    size_t small = 0;
     size_t unrounded[LENGTHS] = {0};
     for (size_t row = 0; row < column->rows; row++) {
         const double value = column->numbers[row];
         if (!(value > 0)) {
             continue;
         }
-        if (value != floor(value)) {
+        small += value < powers[0];
+        if (value != floor(value) || (isinf(least) && 10 * small > column->rows)) {
             return false;
         }
         count++;
@@ -133,7 +135,7 @@ bool personal_column(const Column *column) {
         return true;
     }
     return column->numbers == NULL ? texts_identify(column)
-                                   : labels_identify(column) || numbers_identify(column);
+                                   : labels_identify(column) || personal_numbers(column);
 }
 
 bool personal_list(const Column *column, size_t values, size_t rows) {
