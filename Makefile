@@ -64,7 +64,7 @@ level_flags = -DKERNEL_LEVEL=$(1) $(LEVEL_$(1))
 
 SOURCES := $(sort $(shell find src -name '*.c' ! -name '*_mpi.c'))
 KERNELS := $(filter %_kernel.c,$(SOURCES))
-EMBEDDED := $(sort $(wildcard data/*/*.csv data/*/*.aster data/*/*.css))
+EMBEDDED := $(sort $(wildcard data/*/*.csv data/*/*.aster data/*/*.css data/*/*.xml))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/main.c $(KERNELS),$(SOURCES))) \
 	$(foreach level,$(LEVELS),$(KERNELS:%.c=$(BUILD)/%.$(level).o)) $(BUILD)/embedded.o
 

@@ -1,9 +1,13 @@
-/* The pieces of a written report, in HTML or in Markdown. Users' text stays text in both. */
+/* The pieces of a written report, in HTML, Markdown or Word. Users' text stays text in each. */
 #pragma once
 
 #include "../../src/writeup/typeset.h"
 #include "base/buffer.h"
 #include "session/report.h"
+
+enum {
+    MARKUP_ROWS_KEPT_TOGETHER = 25, /* a longer table may run over a printed page's end */
+};
 
 typedef enum ParagraphKind {
     PARAGRAPH_PLAIN,
@@ -34,17 +38,19 @@ typedef struct Attachment {
 typedef struct Manuscript {
     Arena *arena;
     Buffer *text;
+    const char *title;
     const char *stem; /* the report's file name without its extension */
     const struct Markup *format;
     const struct Nouns *nouns;
     size_t figure_count;
     size_t table_count;
+    size_t bookmark_count;
     Attachment *attachments;
     size_t attachment_count;
 } Manuscript;
 
 typedef struct Markup {
-    void (*begin)(Manuscript *manuscript, const char *title);
+    void (*begin)(Manuscript *manuscript);
     void (*contents)(Manuscript *manuscript, const Heading *headings, size_t count);
     void (*heading)(Manuscript *manuscript, const Heading *heading);
     void (*subheading)(Manuscript *manuscript, const char *text);
@@ -56,7 +62,8 @@ typedef struct Markup {
     /* `height` is in inches, or 0 to suit the figure. */
     Status (*figure)(Manuscript *manuscript, const Figure *figure, double height,
                      const Caption *caption, Task *task);
-    void (*end)(Manuscript *manuscript);
+    /* Leaves the whole file in `text`. */
+    Status (*end)(Manuscript *manuscript, Task *task);
 } Markup;
 
 static inline Spans markup_typeset(Arena *arena, ParagraphKind kind, const char *text) {
@@ -64,6 +71,7 @@ static inline Spans markup_typeset(Arena *arena, ParagraphKind kind, const char 
                                        : typeset_sentences(arena, text);
 }
 
+extern const Markup docx_markup;
 extern const Markup html_markup;
 extern const Markup markdown_markup;
 

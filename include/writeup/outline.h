@@ -6,5 +6,5 @@
 #include "studies.h"
 
 /* The script in it names its files from `folder`. */
-MUST_CHECK Status outline_write(Call *call, const Studies *studies, const char *title,
-                                const char *folder, const Markup *markup, Manuscript *manuscript);
+MUST_CHECK Status outline_write(Call *call, const Studies *studies, const char *folder,
+                                const Markup *markup, Manuscript *manuscript);

@@ -1,44 +1,26 @@
 #include "writeup/markup.h"
 
 #include "base/embedded.h"
-#include "base/text.h"
+#include "escape.h"
 #include "plot/document.h"
-
-#include <string.h>
-
-enum {
-    LINES_KEPT_TOGETHER = 25, /* a longer table may run over a printed page's end */
-};
-
-static void add_escaped(Buffer *page, const char *text) {
-    while (*text != '\0') {
-        const bool ends_line = *text == '\n';
-        const uint32_t character = text_next_safe(&text, false);
-        if (character < 0x80 && strchr("<>&\"'", (int)character) != NULL) {
-            buffer_format(page, "&#%u;", character);
-        } else {
-            text_add_character(page, ends_line ? '\n' : character);
-        }
-    }
-}
 
 static void add_element(Buffer *page, const char *tag, const char *attributes, const char *text) {
     buffer_format(page, "<%s%s>", tag, attributes);
-    add_escaped(page, text);
+    escape_add(page, text);
     buffer_format(page, "</%s>", tag);
 }
 
 /* The policy keeps the page off the network and free of scripts, whatever it holds. */
-static void begin(Manuscript *manuscript, const char *title) {
+static void begin(Manuscript *manuscript) {
     Buffer *page = manuscript->text;
     buffer_add(page, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                      "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
                      "img-src data:; style-src 'unsafe-inline'\">\n");
-    add_element(page, "title", "", title);
+    add_element(page, "title", "", manuscript->title);
     buffer_format(page, "\n<style>\n%s</style>\n</head>\n<body>\n<main>\n",
                   embedded_find("report/style.css")->data);
-    add_element(page, "h1", "", title);
+    add_element(page, "h1", "", manuscript->title);
     buffer_add(page, "\n");
 }
 
@@ -80,7 +62,7 @@ static void paragraph(Manuscript *manuscript, ParagraphKind kind, const char *le
         if (spans.items[index].italic) {
             add_element(page, "i", "", spans.items[index].text);
         } else {
-            add_escaped(page, spans.items[index].text);
+            escape_add(page, spans.items[index].text);
         }
     }
     buffer_add(page, "</p>\n");
@@ -95,7 +77,7 @@ static void open_exhibit(Buffer *page, const char *opening, const Caption *capti
 static void close_exhibit(Buffer *page, const Caption *caption) {
     if (caption->note != NULL) {
         buffer_add(page, "<p class=\"note\"><i>Note.</i> ");
-        add_escaped(page, caption->note);
+        escape_add(page, caption->note);
         buffer_add(page, "</p>");
     }
     buffer_add(page, "</figure>\n");
@@ -108,7 +90,7 @@ static void code(Manuscript *manuscript, const char *text) {
 
 static void table(Manuscript *manuscript, const Grid *grid, size_t rows, const Caption *caption) {
     Buffer *page = manuscript->text;
-    open_exhibit(page, rows > LINES_KEPT_TOGETHER ? "<figure class=\"long\">" : "<figure>",
+    open_exhibit(page, rows > MARKUP_ROWS_KEPT_TOGETHER ? "<figure class=\"long\">" : "<figure>",
                  caption);
     buffer_add(page, "<div class=\"table\"><table>");
 
@@ -139,7 +121,7 @@ static Status figure(Manuscript *manuscript, const Figure *drawn, double height,
     };
     open_exhibit(page, "<figure>", caption);
     buffer_add(page, "<div role=\"img\" aria-label=\"");
-    add_escaped(page, caption->title);
+    escape_add(page, caption->title);
     buffer_add(page, "\">\n");
     TRY(document_draw(drawn, &options, page, &task->error));
     buffer_add(page, "</div>");
@@ -147,8 +129,9 @@ static Status figure(Manuscript *manuscript, const Figure *drawn, double height,
     return STATUS_OK;
 }
 
-static void end(Manuscript *manuscript) {
+static Status end(Manuscript *manuscript, Task *task) {
     buffer_add(manuscript->text, "</main>\n</body>\n</html>\n");
+    return buffer_check(manuscript->text, &task->error);
 }
 
 const Markup html_markup = {begin, contents, heading, subheading, paragraph,

@@ -45,8 +45,8 @@ static void add_heading(Manuscript *manuscript, int level, const char *text) {
     buffer_add(manuscript->text, "\n\n");
 }
 
-static void begin(Manuscript *manuscript, const char *title) {
-    add_heading(manuscript, 1, title);
+static void begin(Manuscript *manuscript) {
+    add_heading(manuscript, 1, manuscript->title);
 }
 
 static void contents(Manuscript *manuscript, const Heading *headings, size_t count) {
@@ -172,8 +172,9 @@ static Status figure(Manuscript *manuscript, const Figure *drawn, double height,
     return arena_check(arena, &task->error);
 }
 
-static void end(Manuscript *manuscript) {
+static Status end(Manuscript *manuscript, Task *task) {
     buffer_truncate(manuscript->text, manuscript->text->length - 1);
+    return buffer_check(manuscript->text, &task->error);
 }
 
 const Markup markdown_markup = {begin, contents, heading, subheading, paragraph,

@@ -330,23 +330,21 @@ static Status add_part(Outline *outline, const Studies *studies, const Plan *pla
     }
 }
 
-Status outline_write(Call *call, const Studies *studies, const char *title, const char *folder,
-                     const Markup *markup, Manuscript *manuscript) {
+Status outline_write(Call *call, const Studies *studies, const char *folder, const Markup *markup,
+                     Manuscript *manuscript) {
     Arena *arena = manuscript->arena;
     Outline outline = {call, studies->items[0].account, markup, manuscript, arena};
     Plan plan;
     TRY(make_plan(studies, arena, &plan, call->error));
 
     task_stage(call->task, "drawing figures");
-    markup->begin(manuscript, title);
+    markup->begin(manuscript);
     say(&outline, PARAGRAPH_FAINT, NULL, "Made with asterism " ASTERISM_VERSION ".");
     markup->contents(manuscript, plan.headings, plan.count);
     for (size_t index = 0; index < plan.count; index++) {
         markup->heading(manuscript, &plan.headings[index]);
         TRY(add_part(&outline, studies, &plan, &plan.parts[index], folder));
     }
-    markup->end(manuscript);
-
     TRY(arena_check(arena, call->error));
-    return buffer_check(manuscript->text, call->error);
+    return markup->end(manuscript, call->task);
 }

@@ -57,6 +57,13 @@ static const char *usual_title(const Studies *studies, Arena *arena) {
                         text_list(arena, names, count, "and", TITLED_STUDIES));
 }
 
+static const Markup *markup_for(const char *name) {
+    if (text_ends_with(name, ".docx")) {
+        return &docx_markup;
+    }
+    return text_ends_with(name, ".md") ? &markdown_markup : &html_markup;
+}
+
 static Status run(Call *call) {
     SCRATCH(scratch);
     BUFFER(text);
@@ -65,22 +72,22 @@ static Status run(Call *call) {
     const Studies studies = studies_take(&call->session->history, call->state, call->language,
                                          text_equal(call_text(call, "studies"), "last"), scratch);
     TRY(arena_check(scratch, call->error));
-    const char *title = call_text(call, "title") ?: usual_title(&studies, scratch);
-    const bool is_markdown = text_ends_with(path, ".md");
     Nouns nouns;
     TRY(nouns_take(call, &studies, scratch, &nouns));
+    const char *title = call_text(call, "title") ?: usual_title(&studies, scratch);
     Manuscript manuscript = {
         .arena = scratch,
         .text = text,
-        .format = is_markdown ? &markdown_markup : &html_markup,
-        .nouns = &nouns,
+        .title = title,
         .stem = arena_slice(scratch, name, (size_t)(strrchr(name, '.') - name)),
+        .format = markup_for(name),
+        .nouns = &nouns,
     };
     const Markup markup = markup_reworded(manuscript.format);
-    TRY(outline_write(call, &studies, title, path_folder(scratch, path), &markup, &manuscript));
+    TRY(outline_write(call, &studies, path_folder(scratch, path), &markup, &manuscript));
 
     OldFigures old = {0};
-    if (is_markdown) {
+    if (manuscript.format == &markdown_markup) {
         const char *folder =
             arena_format(scratch, "%s/%s-figures", path_folder(scratch, path), manuscript.stem);
         TRY(old_figures_find(path, folder, scratch, &old, call->task));
@@ -112,17 +119,17 @@ static Status run(Call *call) {
 const Command command_report = {
     .name = "report",
     .menu = MENU_SHOW,
-    .summary = "Write everything as HTML or Markdown",
+    .summary = "Write everything as HTML, Word or Markdown",
     .help = "Writes a summary, the data, each fresh analysis with its tables and figures, the "
-            "verdict, the methods text and the script. HTML is one file that needs no network; "
-            "Markdown has its figures in a folder beside it. Rows are named only if you listed or "
-            "labelled them.",
+            "verdict, the methods text and the script. HTML and Word (.docx) are each one file "
+            "that needs no network; Markdown has its figures in a folder beside it. Rows are named "
+            "only if you listed or labelled them.",
     .example = "pca; kmeans k=3; report penguins.html",
     .keys = "file, figures, tables",
     .options =
         (const Option[]){
             {"file", OPTION_OUTPUT_FILE, "Where to write", .positional = true, .required = true,
-             .choices = CHOICES(".html", ".md")},
+             .choices = CHOICES(".html", ".docx", ".md")},
             {"title", OPTION_TEXT, "The report's title"},
             {"studies", OPTION_CHOICE, "Each data set that was analysed, or the open one", "all",
              .choices = CHOICES("all", "last")},

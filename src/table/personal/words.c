@@ -79,7 +79,7 @@ static Word word_between(const char *text, size_t start, size_t end) {
     Word word = {.text = " ", .length = end - start, .start = start};
     for (size_t index = 0; index < word.length; index++) {
         const char byte = text[start + index];
-        word.text[index + 1] = is_capital(byte) ? (char)(byte | 0x20) : byte;
+        word.text[index + 1] = (char)(is_capital(byte) ? byte | 0x20 : byte);
     }
     word.text[word.length + 1] = ' ';
     return word;
