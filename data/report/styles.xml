@@ -85,6 +85,10 @@
     <w:name w:val="Table Number"/><w:basedOn w:val="TableText"/><w:qFormat/>
     <w:pPr><w:jc w:val="right"/></w:pPr>
   </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableRemark">
+    <w:name w:val="Table Remark"/><w:basedOn w:val="TableText"/><w:qFormat/>
+    <w:pPr><w:ind w:left="200"/></w:pPr>
+  </w:style>
   <w:style w:type="character" w:styleId="Strong">
     <w:name w:val="Strong"/><w:qFormat/>
     <w:rPr><w:b/></w:rPr>

@@ -9,6 +9,7 @@ enum {
     SMALLEST_TYPE_SIZE = 12,
     LONGEST_WORD = 24, /* a longer one is not worth smaller type */
     LONGEST_LABEL = 12,
+    INDENT = 2, /* of the style TableRemark, in characters */
 };
 
 /* How much of a column's text stays on one line. */
@@ -25,6 +26,7 @@ typedef struct Needs {
     size_t of[FITS];
 } Needs;
 
+/* A fifth is added, since the font that stands in for ours may have wider letters. */
 static size_t longest_word(const char *text, Arena *arena) {
     size_t longest = 0;
     while (*text != '\0') {
@@ -32,7 +34,12 @@ static size_t longest_word(const char *text, Arena *arena) {
         longest = size_max(longest, text_width(arena_slice(arena, text, length)));
         text += length + strspn(text + length, " ");
     }
-    return size_min(longest, LONGEST_WORD);
+    return size_min(longest, LONGEST_WORD) * 6 / 5;
+}
+
+bool columns_follows_numbers(const Grid *grid, size_t column) {
+    return column > 0 && grid->columns[column].format == GRID_TEXT &&
+           grid->columns[column - 1].format != GRID_TEXT;
 }
 
 static Needs measure(const Grid *grid, size_t rows, size_t column, Arena *arena) {
@@ -43,17 +50,18 @@ static Needs measure(const Grid *grid, size_t rows, size_t column, Arena *arena)
         NumberText storage;
         const char *text = grid_cell_text(grid, row, column, &storage);
         cells = size_max(cells, text_width(text));
-        words = size_max(words, longest_word(text, arena));
+        words = size_max(words, head->format == GRID_TEXT ? longest_word(text, arena) : 0);
     }
     const size_t least = head->format == GRID_TEXT ? size_min(cells, LONGEST_LABEL) : cells;
+    const size_t indent = columns_follows_numbers(grid, column) ? INDENT : 0;
     return (Needs){{
-        [FIT_CELLS] = least,
-        [FIT_WORDS] = size_max(least, words),
-        [FIT_LINES] = size_max(cells, text_width(head->heading)),
+        [FIT_CELLS] = indent + least,
+        [FIT_WORDS] = indent + size_max(least, words),
+        [FIT_LINES] = indent + size_max(words, size_max(cells, text_width(head->heading))),
     }};
 }
 
-/* A digit is half an em wide, and few words average more; capitals get a character to spare. */
+/* A digit is half an em wide. Two more make the margins, and room for capitals. */
 static size_t width_of(const Needs *needs, Fit fit, size_t type_size) {
     return fit == FIT_NOTHING ? 0 : (needs->of[fit] + 2) * 5 * type_size;
 }

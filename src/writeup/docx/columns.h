@@ -18,3 +18,6 @@ typedef struct Columns {
 /* For the headings and the first `rows`. Where room is short, lines wrap first, then the type
  * shrinks, and only then are long words broken. */
 Columns columns_fit(const Grid *grid, size_t rows, Arena *arena);
+
+/* Text that starts where numbers end needs an indent to stand apart from them. */
+bool columns_follows_numbers(const Grid *grid, size_t column);

@@ -116,10 +116,14 @@ static void paragraph(Manuscript *manuscript, ParagraphKind kind, const char *le
     close_paragraph(page);
 }
 
+/* A single command stays with the findings that follow it. */
 static void code(Manuscript *manuscript, const char *text) {
+    const char *properties = strchr(text, '\n') == NULL ? KEEP_WITH_NEXT : "";
     while (*text != '\0') {
         const size_t length = strcspn(text, "\n");
-        add_plain_paragraph(manuscript->text, "Code", arena_slice(manuscript->arena, text, length));
+        open_paragraph(manuscript->text, "Code", properties);
+        add_run(manuscript->text, "", arena_slice(manuscript->arena, text, length));
+        close_paragraph(manuscript->text);
         text += length + (text[length] == '\n');
     }
 }
@@ -166,6 +170,13 @@ static void open_table(Manuscript *manuscript, const Columns *columns, size_t co
     buffer_add(page, "</w:tblGrid>\n");
 }
 
+static const char *style_of(const Grid *grid, size_t column) {
+    if (columns_follows_numbers(grid, column)) {
+        return "TableRemark";
+    }
+    return grid->columns[column].format == GRID_TEXT ? "TableText" : "TableNumber";
+}
+
 static void table(Manuscript *manuscript, const Grid *grid, size_t rows, const Caption *caption) {
     Buffer *page = manuscript->text;
     const Columns columns = columns_fit(grid, rows, manuscript->arena);
@@ -188,9 +199,7 @@ static void table(Manuscript *manuscript, const Grid *grid, size_t rows, const C
             NumberText storage;
             buffer_format(page, "<w:tc><w:tcPr><w:tcW w:w=\"%zu\" w:type=\"dxa\"/></w:tcPr>",
                           columns.widths[column]);
-            open_paragraph(page,
-                           grid->columns[column].format == GRID_TEXT ? "TableText" : "TableNumber",
-                           keeps ? KEEP_WITH_NEXT : "");
+            open_paragraph(page, style_of(grid, column), keeps ? KEEP_WITH_NEXT : "");
             add_run(page, type,
                     line == 0 ? grid->columns[column].heading
                               : grid_cell_text(grid, line - 1, column, &storage));
