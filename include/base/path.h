@@ -18,5 +18,9 @@ const char *path_working_folder(Arena *arena);
  * the home folder. */
 const char *path_relative(Arena *arena, const char *folder, const char *path);
 
+/* Whether that way would show whose files these are: it leads into a user's folder, or through the
+ * top two levels of the file system. */
+bool path_shows_owner(Arena *arena, const char *folder, const char *path);
+
 /* Our private folder under the XDG state folder, made if need be; NULL if there can be none. */
 const char *path_state_folder(Arena *arena);

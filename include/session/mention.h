@@ -10,6 +10,7 @@
 typedef enum MentionKind {
     MENTION_NAME = 'n',  /* of a column */
     MENTION_VALUE = 'v', /* that reveals a person */
+    MENTION_FOLDER = 'f', /* whose path may name its owner */
     MENTION_TEXT = 't',  /* any other words of the user's */
 } MentionKind;
 
@@ -24,6 +25,7 @@ typedef struct Mention {
 const char *mention_column(Arena *arena, const Column *column);
 const char **mention_columns(Arena *arena, const ColumnList *columns);
 const char *mention_value(Arena *arena, ColumnId variable, const char *text, const char *stand_in);
+const char *mention_folder(Arena *arena, const char *path);
 
 /* Mentions do not nest, so a text that holds one stays as it is. */
 const char *mention_text(Arena *arena, const char *text);

@@ -25,7 +25,8 @@ const char *script_protect_dollars(Arena *arena, const char *line);
 const char **script_lines(const History *history, const char *folder, Arena *arena, size_t *count);
 size_t script_write(Buffer *script, const History *history, const char *folder);
 
-/* A script to hand on. It has no fingerprints, and `wording` decides on values that name people. */
+/* A script to hand on. It has no fingerprints, and `wording` decides on the values and folders that
+ * name people. */
 void script_write_public(Buffer *script, const History *history, const char *folder,
                          const Wording *wording);
 

@@ -15,3 +15,13 @@ bool personal_numbers(const Column *column);
 /* personal_column for a list of the `values` different ones in `rows` rows, which any numbers can
  * make. */
 bool personal_list(const Column *column, size_t values, size_t rows);
+
+/* Whether a word or number that was typed could tell who somebody is, were it a value of such a
+ * column. Small and round numbers, and codes such as 9998, could not. */
+bool personal_could_tell(const char *typed);
+
+/* Whether it could, and is one of the column's values. Linear in the rows. */
+bool personal_is_value(const Column *column, const char *typed);
+
+/* Whether a text is an e-mail address or a personal name, wherever it stands. */
+bool personal_text(const char *text);

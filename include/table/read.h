@@ -75,6 +75,12 @@ typedef struct ReadOptions {
     uint64_t checksum; /* of the file for which these options were saved */
 } ReadOptions;
 
+/* A word or code of the options `missing` and `words`, and a column that held it. */
+typedef struct Quote {
+    const char *item;
+    const Column *column;
+} Quote;
+
 typedef struct Reading {
     Table table;
     const Column *label; /* a column of distinct row names, or NULL */
@@ -86,6 +92,8 @@ typedef struct Reading {
     Texts warnings;
     WordValues suggested;      /* for words that were read as missing, but may be answers */
     size_t suggesting_warning; /* the last that names those words */
+    Quote *quotes;
+    size_t quote_count;
 } Reading;
 
 /* Reads a file, a pipe or, for "-", standard input. The format is known by its content. The table

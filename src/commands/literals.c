@@ -29,17 +29,23 @@ static bool is_part_of_a_value(const Column *column, const char *text) {
     return false;
 }
 
-/* A bound picks out nobody, but a text handed to a function may, as in contains(name, "Ann"). */
+/* A bound or a term picks out nobody unless it is somebody's own value. Part of one may do so when
+ * it is handed to a function, as in contains(name, "Ann"). */
 static const Column *revealed_by(const Literal *literal, const ColumnList *identifying) {
-    if (literal->begin == literal->end || literal->relation == RELATION_ORDER) {
+    if (literal->begin == literal->end) {
         return NULL;
     }
-    if (literal->column != NULL) {
+    const bool is_bound = literal->relation == RELATION_ORDER;
+    if (literal->column != NULL && !is_bound) {
         return column_list_holds(identifying, literal->column) ? literal->column : NULL;
     }
-    for (size_t index = 0; isnan(literal->number) && index < identifying->count; index++) {
-        if (is_part_of_a_value(identifying->columns[index], literal->text)) {
-            return identifying->columns[index];
+    const bool is_text = isnan(literal->number);
+    const NumberText number = number_exact(literal->number);
+    for (size_t index = 0; index < identifying->count; index++) {
+        const Column *column = identifying->columns[index];
+        if (is_text && !is_bound ? is_part_of_a_value(column, literal->text)
+                                 : personal_is_value(column, is_text ? literal->text : number.text)) {
+            return column;
         }
     }
     return NULL;
@@ -131,6 +137,19 @@ Status literals_note_expression(Call *call, const char *option, const Names *nam
     return anchor_numbered_rows(call, &literals);
 }
 
+/* An item may be a range, as in 1041..1043. Where the command is `aimed` at people alone, even a
+ * small number is somebody's; elsewhere it is a code such as 99. */
+static bool item_reveals(const Column *column, const char *item, bool aimed, Arena *arena) {
+    const char *dots = strstr(item, "..");
+    const char *first = dots != NULL ? arena_slice(arena, item, (size_t)(dots - item)) : item;
+    double number;
+    if (!number_parse(first, strlen(first), &number)) {
+        return is_part_of_a_value(column, item) || personal_is_value(column, item);
+    }
+    return (aimed && number > 0) || personal_is_value(column, first) ||
+           (dots != NULL && personal_is_value(column, dots + strlen("..")));
+}
+
 TextList literals_note_values(Call *call, const char *option, const ColumnList *columns) {
     SCRATCH(scratch);
     const TextList typed = call_texts(call, option);
@@ -145,7 +164,7 @@ TextList literals_note_values(Call *call, const char *option, const ColumnList *
         const char *text = typed.items[index];
         for (size_t place = 0; items[index] == text && place < identifying.count; place++) {
             const Column *column = identifying.columns[place];
-            if (column->numbers != NULL || is_part_of_a_value(column, text)) {
+            if (item_reveals(column, text, identifying.count == columns->count, scratch)) {
                 items[index] = mention_value(call->arena, column->variable, text, "");
             }
         }

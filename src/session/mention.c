@@ -55,6 +55,10 @@ const char *mention_value(Arena *arena, ColumnId variable, const char *text, con
     return mark(arena, &(Mention){MENTION_VALUE, variable, text, stand_in}, strlen(text));
 }
 
+const char *mention_folder(Arena *arena, const char *path) {
+    return mark(arena, &(Mention){MENTION_FOLDER, 0, path, ""}, strlen(path));
+}
+
 const char *mention_text(Arena *arena, const char *text) {
     if (strchr(text, *OPEN) != NULL) {
         return text;
@@ -74,7 +78,7 @@ static bool find_span(const char *text, Span *span) {
     for (const char *open = strchr(text, *OPEN); open != NULL; open = strchr(open + 1, *OPEN)) {
         const char *part = strchr(open, *PART);
         if (part != NULL && part - open >= HEAD_SIZE &&
-            (open[1] == MENTION_NAME || open[1] == MENTION_VALUE || open[1] == MENTION_TEXT)) {
+            (open[1] == MENTION_NAME || open[1] == MENTION_VALUE || open[1] == MENTION_FOLDER || open[1] == MENTION_TEXT)) {
             *span = (Span){open, part, strchr(part, *CLOSE)};
             return span->close != NULL;
         }

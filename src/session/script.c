@@ -87,6 +87,18 @@ static void add_line(Draft *draft, const char *marked) {
                  mention_fill(draft->arena, line, draft->wording));
 }
 
+/* In a script to hand on, a folder that would show whose files these are is left to the wording. */
+static const char *line_to_show(const Draft *draft, const Line *line) {
+    Arena *arena = draft->arena;
+    if (draft->wording == NULL || line->path == NULL ||
+        !path_shows_owner(arena, draft->folder, line->path)) {
+        return script_line(arena, line, draft->folder);
+    }
+    const char *path = arena_format(arena, "%s/%s", mention_folder(arena, path_folder(arena, line->path)),
+                                    path_name(line->path));
+    return script_line(arena, &(Line){line->head, path, line->tail}, NULL);
+}
+
 static void add_command(Draft *draft, const Step *step) {
     const Facts *facts = &step->facts;
     const char *line = script_line(draft->arena, &step->line, draft->folder);
@@ -96,9 +108,7 @@ static void add_command(Draft *draft, const Step *step) {
     if (step->changes) {
         draft->recipe = fingerprint_extend_recipe(draft->recipe, line);
     }
-    if (facts->marked_line.head != NULL) {
-        line = script_line(draft->arena, &facts->marked_line, draft->folder);
-    }
+    line = line_to_show(draft, facts->marked_line.head != NULL ? &facts->marked_line : &step->line);
     if (draft->has_fingerprints && step->result_serial != 0) {
         line = arena_format(draft->arena, "%s " FINGERPRINT_OPTION "=%s", line,
                             fingerprint_text(draft->arena, draft->recipe, facts->fingerprint));

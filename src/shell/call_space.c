@@ -143,7 +143,7 @@ static Status admit_feature(Call *call, const Column *column, Preparation prepar
                     "it into numbers with levels, or try %s.",
                     call->arguments.command->name, column->name, call_text_methods(call));
     }
-    if (column->numbers == NULL && personal_column(column)) {
+    if (personal_column(column)) {
         call_note_listed(call, column);
     }
     const Result *owner = results_owner(call->state, column);

@@ -113,6 +113,9 @@ static Status add_feature_table(const Outline *outline, const Writeup *writeup) 
         const double numbers[] = {(double)summary->count, (double)summary->missing,
                                   summary->mean,          summary->sd,
                                   summary->min,           summary->max};
+        if (privacy_withholds(outline->account.state, columns.columns[index])) {
+            continue;
+        }
         grid_text(grid, columns.columns[index]->name);
         grid_numbers(grid, numbers, COUNT_OF(numbers));
     }

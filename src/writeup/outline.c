@@ -222,13 +222,16 @@ static bool leaves_out_results(const Studies *studies) {
 
 static Status add_script(const Outline *outline, const Studies *studies, const char *folder) {
     BUFFER(script);
-    const size_t withheld =
+    const Withheld withheld =
         public_script_write(script, &outline->call->session->history, studies, folder);
     say(outline, PARAGRAPH_PLAIN, NULL,
         "To make all of this again, save these lines beside this report as analysis.aster and run "
         "asterism --batch analysis.aster.");
     say(outline, PARAGRAPH_PLAIN, NULL,
-        withheld > 0 ? "Values that could identify people are withheld. Give each after the "
+        withheld.folders > 0 ? "Folders that could identify their owner are withheld. Give each after the "
+                       "script's name, as FOLDER1=PATH." : "");
+    say(outline, PARAGRAPH_PLAIN, NULL,
+        withheld.values > 0 ? "Values that could identify people are withheld. Give each after the "
                        "script's name, as PERSON1=VALUE."
                      : "");
     say(outline, PARAGRAPH_PLAIN, NULL,

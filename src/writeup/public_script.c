@@ -9,11 +9,19 @@
 typedef struct Withholding {
     const Studies *studies;
     Dictionary *values; /* a value's code is its variable's number */
+    Dictionary *folders;
 } Withholding;
+
+static const char *name_variable(const char *stem, Dictionary *texts, const char *text, Arena *arena) {
+    return arena_format(arena, "$%s%zu", stem, (size_t)dictionary_add(texts, text, strlen(text)));
+}
 
 static const char *word_value(void *context, const Mention *mention, Arena *arena) {
     const Withholding *withholding = context;
     const Studies *studies = withholding->studies;
+    if (mention->kind == MENTION_FOLDER) {
+        return name_variable("FOLDER", withholding->folders, mention->text, arena);
+    }
     for (size_t index = 0; index < studies->count; index++) {
         if (privacy_allows(studies->items[index].account.state, mention->variable)) {
             return mention->text;
@@ -22,17 +30,16 @@ static const char *word_value(void *context, const Mention *mention, Arena *aren
     if (mention->stand_in[0] != '\0') {
         return mention->stand_in;
     }
-    return arena_format(
-        arena, "$PERSON%zu",
-        (size_t)dictionary_add(withholding->values, mention->text, strlen(mention->text)));
+    return name_variable("PERSON", withholding->values, mention->text, arena);
 }
 
-size_t public_script_write(Buffer *script, const History *history, const Studies *studies,
+Withheld public_script_write(Buffer *script, const History *history, const Studies *studies,
                            const char *folder) {
     SCRATCH(scratch);
     DICTIONARY(values, scratch);
+    DICTIONARY(folders, scratch);
     script_write_public(script, history, folder,
-                        &(Wording){word_value, &(Withholding){studies, values}});
+                        &(Wording){word_value, &(Withholding){studies, values, folders}});
     script->failed |= scratch->refused_size != 0;
-    return values->count;
+    return (Withheld){values->count, folders->count};
 }

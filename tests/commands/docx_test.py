@@ -61,6 +61,17 @@ class Page(html.parser.HTMLParser):
             self.italics += [data] if "i" in self.inside else []
 
 
+def words_of_markdown(text):
+    """What a viewer shows, without the pictures, and without the stops after captions' numbers."""
+    parts = text.split("```\n")
+    for index in range(0, len(parts), 2):
+        part = re.sub(r"^(!\[.*|\|[-:|]+$|#+ |> )| \u00b7$", "", parts[index], flags=re.M)
+        part = re.sub(r"\[(.*)\]\(#.*\)", r"\1", part)
+        part = re.sub(r"^\*\*((Table|Figure) \d+)\.", r"\1", part, flags=re.M)
+        parts[index] = html.unescape(re.sub(r"\\(.)|[*|]", lambda mark: mark[1] or "", part))
+    return " ".join(parts).split()
+
+
 def text_of(element):
     return "".join(
         " " if node.tag == W + "br" else node.text or ""
@@ -75,13 +86,16 @@ def value(element, path):
 class WordReport(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        os.chdir(tempfile.mkdtemp())
+        folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(folder.cleanup)
+        os.chdir(folder.name)
         with open("data.csv", "w", encoding="utf-8") as file:
             print(f"x{AWKWARD}", *(f"x_with_a_long_name{n}" for n in range(11)), sep=",", file=file)
             for row in range(60):
                 print(*((row * row * (n + 3) + row * n) % 61 + 90 * (row % 2) for n in range(12)),
                       sep=",", file=file)
         cls.page = Page(report("r.html").decode().replace("report r.html", "report r.docx"))
+        cls.markdown = report("r.md").decode().replace("report r.md", "report r.docx")
         cls.bytes = report("r.docx")
         cls.archive = zipfile.ZipFile("r.docx")
         cls.parts = {name: ElementTree.fromstring(cls.archive.read(name))
@@ -101,6 +115,17 @@ class WordReport(unittest.TestCase):
                    if value(run, "rPr/rStyle") == "Emphasis"]
         self.assertEqual(italics, self.page.italics)
 
+    def test_its_text_is_that_of_the_markdown(self):
+        self.assertEqual(" ".join(map(text_of, self.body.iter(W + "p"))).split(),
+                         words_of_markdown(self.markdown.replace("\uffff", "\ufffd")))
+
+    def test_a_document_that_somebody_edited_is_kept(self):
+        with open("edited.docx", "wb") as file:
+            file.write(self.bytes + b"a supervisor's comment")
+        report("edited.docx")
+        with open("edited.docx~", "rb") as file:
+            self.assertEqual(file.read(), self.bytes + b"a supervisor's comment")
+
     def test_users_text_stays_text(self):
         self.assertEqual(self.styled("Title"), [SHOWN])
         self.assertIn("x" + SHOWN, self.styled("TableText"))
@@ -109,7 +134,7 @@ class WordReport(unittest.TestCase):
         self.assertEqual(report("r.docx", TZ="XXX-13", USER="someone"), self.bytes)
         self.assertEqual({part.date_time for part in self.archive.infolist()}, {(1980, 1, 1, 12, 0, 0)})
         self.assertEqual([node.text for node in self.parts["docProps/core.xml"]], [SHOWN])
-        self.assertEqual(sorted(os.listdir()), ["data.csv", "r.docx", "r.html"])
+        self.assertEqual([name for name in os.listdir() if name.startswith("r.docx")], ["r.docx"])
 
     def test_every_part_is_typed_and_reached(self):
         reached = {posixpath.join(folder, link.get("Target"))

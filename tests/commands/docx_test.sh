@@ -1,3 +1,3 @@
 #!/bin/sh
-# A Word report says what the HTML one says, in a package that Word can open.
+# A Word report says what the HTML and Markdown ones say, in a package that Word can open.
 exec python3 "$(dirname "$0")/docx_test.py"

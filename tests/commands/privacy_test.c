@@ -3,7 +3,9 @@
 
 #include "base/buffer.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Two groups of 12, and one far off. Each of the 25 has an address and a number, and five tutors
  * have five each. */
@@ -97,4 +99,96 @@ TEST(the_script_does_not_give_a_lone_row_away_as_a_centre) {
     const Run run = LAB_CALL("--batch", "again.aster");
     assert_int_equal(run.status, 0);
     assert_contains(run.output, "3 Odd");
+}
+
+/* Forty visits. Every phone number begins with 4122, every record number with 8877 and every zip
+ * code with 152. */
+static const char *visits_report(const char *options, const char *commands) {
+    BUFFER(text);
+    buffer_add(text, "phone,mrn,zip,doctor_name,seen_by,species_name,x,y,item\n");
+    for (int row = 0; row < 40; row++) {
+        buffer_format(text, "%lld,%d,%d,Zz%c,Dr Zz%c,%s,%g,%d,%d\n", 4122539008 + 1013LL * row,
+                      887701 + row * 7 % 20, 15213 + row % 4, 'a' + row % 3, 'a' + row % 4,
+                      row % 2 == 0 ? "Felis catus" : "Canis lupus",
+                      row == 39 ? 987.25 : (row < 20 ? 0.0 : 20.0) + row % 4, row % 7,
+                      row % 9 == 0 ? 99 : row % 5);
+    }
+    lab_write("visits.csv", buffer_text(text));
+    lab_json("open visits.csv %s; use x y; %s; report r.md", options, commands);
+    return lab_read("r.md");
+}
+
+static void assert_names_nobody(const char *text) {
+    static const char *const parts[] = {"41225", "4,122", "4.12e", "8877", "887,7", "1521", "Zz"};
+    for (size_t index = 0; index < sizeof parts / sizeof *parts; index++) {
+        assert_lacks(text, parts[index]);
+    }
+}
+
+TEST(numbers_and_repeated_names_are_withheld_too) {
+    static const char *const sessions[] = {
+        "filter phone != 4122539008 and mrn not in (887701, 887702) and zip != 15213; pca",
+        "filter phone > 4122539008; pca",
+        "filter abs(phone - 4122539008) > 0; let far = phone - 4122540021; use x far; pca",
+        "missing phone codes=4122539008; missing * codes=887701..887703; pca",
+        "recode phone = if(. == 4122539008, 0, .); pca",
+        "use phone mrn zip x",
+        "use phone x; kmeans k=3; profile; correlate",
+        "kmeans k=3; profile *; count zip; count doctor_name seen_by",
+        "kmeans k=3; profile phone",
+        "kmeans k=3; profile doctor_name",
+        "kmeans k=3; profile seen_by",
+        "kmeans k=3; outcome phone",
+        "kmeans k=3; compare kmeans zip",
+        "filter doctor_name != \"Zza\" and seen_by != \"Dr Zzb\"; pca",
+    };
+    for (size_t index = 0; index < sizeof sessions / sizeof *sessions; index++) {
+        assert_names_nobody(visits_report("", sessions[index]));
+        assert_names_nobody(lab_string(lab_json("open visits.csv; use x y; %s; methods", sessions[index]), "text"));
+    }
+}
+
+TEST(codes_bounds_and_categories_stay_beside_them) {
+    const char *report = visits_report(
+        "missing=-9,9999", "missing * codes=99,-1; filter phone > 0 and zip < 20000; kmeans k=2; "
+                           "profile *");
+    assert_contains(report, "codes=99,-1");
+    assert_contains(report, "filter phone > 0 and zip < 20000");
+    assert_contains(report, "Felis catus");
+    assert_lacks(report, "withheld");
+    assert_contains(visits_report("", "label phone; filter phone != 4122539008"), "4122539008");
+}
+
+TEST(the_options_of_open_name_nobody) {
+    keep_script(visits_report("missing=4122539008,zza,99,987.25", "describe; pca"));
+    const char *script = lab_read("again.aster");
+    assert_contains(script, "missing=\"$PERSON1\",\"$PERSON2\",99,987.25");
+    assert_lacks(lab_read("r.md"), "41225");
+    assert_int_equal(LAB_CALL("--batch", "again.aster", "PERSON1=4122539008", "PERSON2=zza").status, 0);
+
+    assert_names_nobody(visits_report("words=Zza:1,Zzb:2,Zzc:3,\"Dr Zza:1\"", "pca"));
+}
+
+static void make_folders(const char *const *folders) {
+    for (; *folders != NULL; folders++) {
+        assert_int_equal(mkdir(lab_path(*folders), S_IRWXU), 0);
+    }
+}
+
+TEST(the_script_names_nobodys_folder) {
+    make_folders((const char *[]){"Users", "Users/zzanna", "data", "out", NULL});
+    lab_write("Users/zzanna/my data.csv", "x,y\n1,2\n2,1\n4,4\n");
+    lab_write("data/b.csv", "x,y\n1,2\n2,1\n4,5\n");
+    lab_json("open data/b.csv; open \"Users/zzanna/my data.csv\"; export Users/zzanna/e.csv; "
+             "report out/r.md");
+    const char *report = lab_read("out/r.md");
+    assert_lacks(report, "zzanna");
+    assert_contains(report, "open ../data/b.csv");
+    assert_contains(report, "export \"$FOLDER1/e.csv\"");
+
+    keep_script(report);
+    assert_int_equal(rename(lab_path("again.aster"), lab_path("out/again.aster")), 0);
+    assert_contains(LAB_CALL("--batch", "out/again.aster").errors, "$FOLDER1 has no value");
+    assert_contains(LAB_CALL("--batch", "out/again.aster", "FOLDER1=../Users/zzanna").output,
+                    "Opened my data.csv");
 }

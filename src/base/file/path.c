@@ -115,6 +115,33 @@ const char *path_relative(Arena *arena, const char *folder, const char *path) {
     return buffer_keep(relative, arena);
 }
 
+static bool is_named(const char *folder, const char *name) {
+    return name != NULL && text_equal_ignoring_case(path_name(folder), name);
+}
+
+bool path_shows_owner(Arena *arena, const char *folder, const char *path) {
+    const char *way = path_relative(arena, folder, path);
+    const bool climbs = text_starts_with(way, "../");
+    if (way[0] == '/') {
+        return true;
+    }
+    const char *home = home_folder();
+    const char *user = home != NULL ? path_name(path_resolve(arena, NULL, home)) : NULL;
+    const char *outer = path_folder(arena, path);
+    while (text_starts_with(way, "../") || text_starts_with(way, "~/")) {
+        way = strchr(way, '/') + 1;
+    }
+    /* Each folder that the way enters, from the innermost. */
+    for (const char *slash = strchr(way, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        const char *entered = outer;
+        outer = path_folder(arena, entered);
+        if (is_named(entered, user) || is_named(outer, "home") || is_named(outer, "users")) {
+            return true;
+        }
+    }
+    return climbs && strchr(outer + 1, '/') == NULL;
+}
+
 const char *path_state_folder(Arena *arena) {
     const char *state = getenv("XDG_STATE_HOME");
     const char *home = home_folder();

@@ -85,6 +85,18 @@ static const char *say_constant(const Speaker *speaker, const Node *node) {
                                : arena_text(speaker->arena, number_exact(node->number).text);
 }
 
+/* A bound or a term picks out nobody, unless it is somebody's own value. */
+static bool is_somebodys(const Speaker *speaker, const Node *constant) {
+    const NumberText number = number_exact(constant->number);
+    return speaker->identifying != NULL &&
+           personal_is_value(speaker->identifying, constant->text ?: number.text);
+}
+
+static const char *say_term(const Speaker *speaker, const Node *constant) {
+    const char *words = say_constant(speaker, constant);
+    return constant->text == NULL && is_somebodys(speaker, constant) ? withhold(speaker, words) : words;
+}
+
 static const char *say_summary(const Speaker *speaker, const Node *node) {
     const char **items = NULL;
     size_t count = 0;
@@ -107,7 +119,7 @@ static const char *say_value(const Speaker *speaker, const Node *node) {
     }
     if (node->count == 0) {
         return node->operation == OPERATION_ROW ? "their position in the file"
-                                                : say_constant(speaker, node);
+                                                : say_term(speaker, node);
     }
     if (summary_words(node->operation) != NULL) {
         return say_summary(speaker, node);
@@ -287,13 +299,13 @@ static Clause say_test(const Speaker *speaker, const Test *test) {
         return say_membership(speaker, test->subject, test->values, test->count,
                               test->relation == OPERATION_UNEQUAL);
     }
-    /* A bound picks out nobody. */
+    const bool is_plain_bound = is_constant && !is_somebodys(speaker, test->values[0]);
     const Speaker open = {speaker->state, speaker->arena};
     return (Clause){
         say_subject(speaker, test->subject),
         arena_format(speaker->arena, "%s%s%s", comparisons[test->relation].words,
                      is_equality ? "equal to " : "",
-                     say_other(is_constant ? &open : speaker, test->subject, test->values[0]))};
+                     say_other(is_plain_bound ? &open : speaker, test->subject, test->values[0]))};
 }
 
 /* Any value counts as true unless it is 0. */

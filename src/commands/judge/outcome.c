@@ -1,4 +1,5 @@
 #include "learn/judge/outcome.h"
+#include "table/personal.h"
 
 #include "base/text.h"
 #include "commands/circular.h"
@@ -310,6 +311,9 @@ static Status run(Call *call) {
     outcome->crossed.sides[1].judged = (Judged){
         .name = column->name, .mention = mention_column(call->arena, column), .column = column};
     TRY(circular_check(call, &groups->judged, column, &outcome->circular));
+    if (personal_column(column)) {
+        call_note_listed(call, column);
+    }
 
     TRY(crossed_label(call, groups));
     for (size_t row = 0, rows = call_rows(call).count; row < rows; row++) {

@@ -1,5 +1,6 @@
 #include "table/personal.h"
 
+#include "base/text.h"
 #include "words.h"
 
 #include <ctype.h>
@@ -8,6 +9,7 @@
 enum {
     FEWEST_PERSONS = 3, /* two values are yes and no, or two conditions */
     MANY_VALUES = 20,
+    LAST_CODES = 3, /* as 9997, 9998 and 9999 stand for kinds of missing answer */
     MOST_WAVES = 5, /* the rows that one person is likely to have */
 };
 
@@ -81,8 +83,9 @@ static bool labels_identify(const Column *column) {
 /* A number below this is a rating, an age or a count of minutes, under the same heading. */
 static double least_identifier(Topic topic) {
     switch (topic) {
-    case TOPIC_SERIAL:
     case TOPIC_NAME:
+        return 1;
+    case TOPIC_SERIAL:
         return 11;
     case TOPIC_POSTCODE:
     case TOPIC_PERSON:
@@ -142,4 +145,57 @@ bool personal_list(const Column *column, size_t values, size_t rows) {
     return 2 * values > rows ||
            (values >= MANY_VALUES && words_topic(column->name) != TOPIC_OTHER) ||
            personal_column(column);
+}
+
+/* ---- What was typed */
+
+static bool is_round(uint64_t number) {
+    while (number % 10 == 0) {
+        number /= 10;
+    }
+    return number < 10;
+}
+
+bool personal_could_tell(const char *typed) {
+    double number;
+    if (!number_parse(typed, strlen(typed), &number)) {
+        return true;
+    }
+    if (!(number >= 1e3 && number < 1e18)) {
+        return false;
+    }
+    for (uint64_t step = 0; step <= LAST_CODES; step++) {
+        if (is_round((uint64_t)number + step)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool personal_is_value(const Column *column, const char *typed) {
+    if (!personal_could_tell(typed)) {
+        return false;
+    }
+    for (size_t code = 1; code < column->level_count; code++) {
+        if (text_equal_ignoring_case(column->levels[code], typed)) {
+            return true;
+        }
+    }
+    for (size_t index = 0; index < column->label_count; index++) {
+        if (text_equal_ignoring_case(column->labels[index].text, typed)) {
+            return true;
+        }
+    }
+    double number;
+    const bool is_number = column->numbers != NULL && number_parse(typed, strlen(typed), &number);
+    for (size_t row = 0; is_number && row < column->rows; row++) {
+        if (column->numbers[row] == number) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool personal_text(const char *text) {
+    return is_address(text) || words_are_a_name(text);
 }

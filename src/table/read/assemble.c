@@ -5,6 +5,7 @@
 #include "types/identity.h"
 #include "types/markers.h"
 #include "types/marks.h"
+#include "types/quoted.h"
 #include "types/strays.h"
 #include "types/typing.h"
 
@@ -234,6 +235,11 @@ static Status publish(const Reader *reader, Drafts *drafts) {
     for (size_t index = 0; index < drafts->count; index++) {
         columns[index] = drafts->items[index].column;
         pointers[index] = &columns[index];
+        const Texts *quoted = &drafts->items[index].quoted;
+        for (size_t item = 0; item < quoted->count; item++) {
+            ARENA_APPEND(reader->arena, reader->reading->quotes, reader->reading->quote_count,
+                         (Quote){quoted->items[item], &columns[index]});
+        }
     }
     Table *table = &reader->reading->table;
     table->rows = drafts->rows;
@@ -259,6 +265,7 @@ Status assemble_table(const Reader *reader, Drafts *drafts) {
     TRY(drafts_each(reader, drafts, typing_decide));
     TRY(respell_wanted(drafts));
     TRY(markers_decide(reader, drafts));
+    TRY(drafts_each(reader, drafts, quoted_find));
     TRY(drafts_each(reader, drafts, typing_finish));
     TRY(categories_mark(reader, drafts));
 

@@ -105,6 +105,16 @@ TEST(paths_are_named_from_a_folder) {
     assert_string_equal(path_resolve(lab_arena(), "/long/gone", "a.csv"), "/long/gone/a.csv");
 }
 
+TEST(a_way_through_a_users_folder_shows_the_owner) {
+    SCRATCH(arena);
+    assert_true(path_shows_owner(arena, "/a/b", "/x/anna/d.csv"));
+    assert_true(path_shows_owner(arena, "/scratch/out", "/scratch/anna/d.csv"));
+    assert_true(path_shows_owner(arena, "/mnt/c/Users/ben", "/mnt/c/Users/anna/study/d.csv"));
+    assert_true(path_shows_owner(arena, "/", "/home/anna/d.csv"));
+    assert_false(path_shows_owner(arena, "/home/anna/out", "/home/anna/data/raw/d.csv"));
+    assert_false(path_shows_owner(arena, "/study", "/study/data/d.csv"));
+}
+
 TEST(a_write_that_fails_leaves_the_old_file_whole) {
     static char large[1 << 16];
     struct rlimit before;

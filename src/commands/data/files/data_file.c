@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "session/script.h"
+#include "table/personal.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -167,6 +168,47 @@ static void pin_decisions(Call *call, const Reading *reading) {
     }
 }
 
+static bool names_somebody(const Reading *reading, const char *word) {
+    for (size_t index = 0; index < reading->quote_count; index++) {
+        const Quote *quote = &reading->quotes[index];
+        if (text_equal(quote->item, word) && personal_column(quote->column)) {
+            return true;
+        }
+    }
+    return personal_text(word);
+}
+
+/* Marks the items of an option that name people. One of a pair stands before its last colon. */
+static void mark_items(Call *call, const char *option, bool are_pairs, const Reading *reading) {
+    SCRATCH(scratch);
+    BUFFER(line);
+    const TextList typed = call_texts(call, option);
+    bool is_marked = false;
+    for (size_t index = 0; index < typed.count; index++) {
+        const char *item = typed.items[index];
+        const char *rest = are_pairs ? strrchr(item, ':') : strchr(item, '\0');
+        const char *word = arena_slice(scratch, item, (size_t)(rest - item));
+        if (names_somebody(reading, word)) {
+            item = arena_format(scratch, "%s%s", mention_value(scratch, 0, word, ""), rest);
+            is_marked = true;
+        }
+        buffer_format(line, "%s%s", index > 0 ? "," : "", script_quote(scratch, item));
+    }
+    if (is_marked) {
+        call_mark_option(call, option, buffer_keep(line, call->arena));
+    }
+}
+
+static void mark_people(Call *call, const Reading *reading) {
+    mark_items(call, "missing", false, reading);
+    mark_items(call, "words", true, reading);
+    const char *sheet = reading->decided.sheet;
+    if (reading->format == FORMAT_EXCEL && personal_text(sheet)) {
+        call_mark_option(call, "sheet",
+                         script_quote(call->arena, mention_value(call->arena, 0, sheet, "")));
+    }
+}
+
 static void check_checksum(Call *call, const DataFile *file) {
     const char *checksum = arena_format(call->arena, "%016" PRIx64, file->reading.checksum);
     if (call_has(call, "checksum") &&
@@ -207,6 +249,7 @@ Status data_file_read(Call *call, DataFile *file) {
         TRY(refuse_bare_sample(path, call->error));
         TRY(read_file(path, &options, call->arena, &file->reading, call->task));
         pin_decisions(call, &file->reading);
+        mark_people(call, &file->reading);
     }
     check_checksum(call, file);
     return STATUS_OK;

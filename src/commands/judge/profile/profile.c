@@ -249,7 +249,7 @@ static Status take_named(Call *call, ColumnList *named) {
 
 static void note_listed(Call *call, const ColumnList *columns) {
     for (size_t index = 0; index < columns->count; index++) {
-        if (columns->columns[index]->numbers == NULL && personal_column(columns->columns[index])) {
+        if (personal_column(columns->columns[index])) {
             call_note_listed(call, columns->columns[index]);
         }
     }
