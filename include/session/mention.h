@@ -8,10 +8,10 @@
 #include "table/table.h"
 
 typedef enum MentionKind {
-    MENTION_NAME = 'n',  /* of a column */
-    MENTION_VALUE = 'v', /* that reveals a person */
+    MENTION_NAME = 'n',   /* of a column */
+    MENTION_VALUE = 'v',  /* that reveals a person */
     MENTION_FOLDER = 'f', /* whose path may name its owner */
-    MENTION_TEXT = 't',  /* any other words of the user's */
+    MENTION_TEXT = 't',   /* any other words of the user's */
 } MentionKind;
 
 typedef struct Mention {

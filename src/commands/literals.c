@@ -43,8 +43,9 @@ static const Column *revealed_by(const Literal *literal, const ColumnList *ident
     const NumberText number = number_exact(literal->number);
     for (size_t index = 0; index < identifying->count; index++) {
         const Column *column = identifying->columns[index];
-        if (is_text && !is_bound ? is_part_of_a_value(column, literal->text)
-                                 : personal_is_value(column, is_text ? literal->text : number.text)) {
+        if (is_text && !is_bound
+                ? is_part_of_a_value(column, literal->text)
+                : personal_is_value(column, is_text ? literal->text : number.text)) {
             return column;
         }
     }

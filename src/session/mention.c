@@ -78,7 +78,8 @@ static bool find_span(const char *text, Span *span) {
     for (const char *open = strchr(text, *OPEN); open != NULL; open = strchr(open + 1, *OPEN)) {
         const char *part = strchr(open, *PART);
         if (part != NULL && part - open >= HEAD_SIZE &&
-            (open[1] == MENTION_NAME || open[1] == MENTION_VALUE || open[1] == MENTION_FOLDER || open[1] == MENTION_TEXT)) {
+            (open[1] == MENTION_NAME || open[1] == MENTION_VALUE || open[1] == MENTION_FOLDER ||
+             open[1] == MENTION_TEXT)) {
             *span = (Span){open, part, strchr(part, *CLOSE)};
             return span->close != NULL;
         }

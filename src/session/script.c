@@ -94,8 +94,9 @@ static const char *line_to_show(const Draft *draft, const Line *line) {
         !path_shows_owner(arena, draft->folder, line->path)) {
         return script_line(arena, line, draft->folder);
     }
-    const char *path = arena_format(arena, "%s/%s", mention_folder(arena, path_folder(arena, line->path)),
-                                    path_name(line->path));
+    const char *path =
+        arena_format(arena, "%s/%s", mention_folder(arena, path_folder(arena, line->path)),
+                     path_name(line->path));
     return script_line(arena, &(Line){line->head, path, line->tail}, NULL);
 }
 

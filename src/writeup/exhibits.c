@@ -5,6 +5,7 @@
 #include "plot/figure.h"
 #include "session/privacy.h"
 #include "session/retell.h"
+#include "session/space.h"
 
 #include <math.h>
 
@@ -123,6 +124,11 @@ static bool names_people(const State *state, const View *view) {
     ColumnList listed = {0};
     if (view->columns != NULL &&
         state_select_columns(state, view->columns, scratch, &listed, &gone) != STATUS_OK) {
+        return false;
+    }
+    /* A plot of the data takes what it was not given from the features. */
+    if (view->columns == NULL && view->of == NULL &&
+        space_feature_columns(state, scratch, &listed, &gone) != STATUS_OK) {
         return false;
     }
     for (size_t index = 0; index < listed.count; index++) {

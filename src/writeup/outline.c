@@ -228,12 +228,14 @@ static Status add_script(const Outline *outline, const Studies *studies, const c
         "To make all of this again, save these lines beside this report as analysis.aster and run "
         "asterism --batch analysis.aster.");
     say(outline, PARAGRAPH_PLAIN, NULL,
-        withheld.folders > 0 ? "Folders that could identify their owner are withheld. Give each after the "
-                       "script's name, as FOLDER1=PATH." : "");
+        withheld.folders > 0
+            ? "Folders that could identify their owner are withheld. Give each after the "
+              "script's name, as FOLDER1=PATH."
+            : "");
     say(outline, PARAGRAPH_PLAIN, NULL,
         withheld.values > 0 ? "Values that could identify people are withheld. Give each after the "
-                       "script's name, as PERSON1=VALUE."
-                     : "");
+                              "script's name, as PERSON1=VALUE."
+                            : "");
     say(outline, PARAGRAPH_PLAIN, NULL,
         leaves_out_results(studies)
             ? "The script has every step. Results from other data, or from rows or values that "

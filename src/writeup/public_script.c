@@ -12,7 +12,8 @@ typedef struct Withholding {
     Dictionary *folders;
 } Withholding;
 
-static const char *name_variable(const char *stem, Dictionary *texts, const char *text, Arena *arena) {
+static const char *name_variable(const char *stem, Dictionary *texts, const char *text,
+                                 Arena *arena) {
     return arena_format(arena, "$%s%zu", stem, (size_t)dictionary_add(texts, text, strlen(text)));
 }
 
@@ -34,7 +35,7 @@ static const char *word_value(void *context, const Mention *mention, Arena *aren
 }
 
 Withheld public_script_write(Buffer *script, const History *history, const Studies *studies,
-                           const char *folder) {
+                             const char *folder) {
     SCRATCH(scratch);
     DICTIONARY(values, scratch);
     DICTIONARY(folders, scratch);

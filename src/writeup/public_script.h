@@ -13,4 +13,4 @@ typedef struct Withheld {
 /* A value that names a person becomes $PERSON1 and so on, and a folder that may do so $FOLDER1, so
  * that the script stops unless they are given, rather than run without them. */
 Withheld public_script_write(Buffer *script, const History *history, const Studies *studies,
-                           const char *folder);
+                             const char *folder);

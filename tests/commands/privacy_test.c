@@ -144,8 +144,15 @@ TEST(numbers_and_repeated_names_are_withheld_too) {
     };
     for (size_t index = 0; index < sizeof sessions / sizeof *sessions; index++) {
         assert_names_nobody(visits_report("", sessions[index]));
-        assert_names_nobody(lab_string(lab_json("open visits.csv; use x y; %s; methods", sessions[index]), "text"));
+        assert_names_nobody(
+            lab_string(lab_json("open visits.csv; use x y; %s; methods", sessions[index]), "text"));
     }
+}
+
+TEST(a_figure_of_such_numbers_is_left_out) {
+    assert_lacks(visits_report("", "use phone x; plot histogram; plot pairs"), "![Figure");
+    assert_lacks(visits_report("", "pcr phone"), "![Figure");
+    assert_contains(visits_report("", "plot histogram"), "![Figure");
 }
 
 TEST(codes_bounds_and_categories_stay_beside_them) {
@@ -164,7 +171,8 @@ TEST(the_options_of_open_name_nobody) {
     const char *script = lab_read("again.aster");
     assert_contains(script, "missing=\"$PERSON1\",\"$PERSON2\",99,987.25");
     assert_lacks(lab_read("r.md"), "41225");
-    assert_int_equal(LAB_CALL("--batch", "again.aster", "PERSON1=4122539008", "PERSON2=zza").status, 0);
+    assert_int_equal(LAB_CALL("--batch", "again.aster", "PERSON1=4122539008", "PERSON2=zza").status,
+                     0);
 
     assert_names_nobody(visits_report("words=Zza:1,Zzb:2,Zzc:3,\"Dr Zza:1\"", "pca"));
 }

@@ -94,7 +94,8 @@ static bool is_somebodys(const Speaker *speaker, const Node *constant) {
 
 static const char *say_term(const Speaker *speaker, const Node *constant) {
     const char *words = say_constant(speaker, constant);
-    return constant->text == NULL && is_somebodys(speaker, constant) ? withhold(speaker, words) : words;
+    return constant->text == NULL && is_somebodys(speaker, constant) ? withhold(speaker, words)
+                                                                     : words;
 }
 
 static const char *say_summary(const Speaker *speaker, const Node *node) {

@@ -1,4 +1,5 @@
 #include "learn/reduce/pcr.h"
+#include "table/personal.h"
 
 #include "base/limits.h"
 #include "base/macros.h"
@@ -314,6 +315,9 @@ static Status run(Call *call) {
     Space space;
     TRY(call_column(call, "target", &model->target));
     TRY(take_space(call, model->target, &space));
+    if (personal_column(model->target)) {
+        call_note_listed(call, model->target);
+    }
     const size_t rows = space.sample.matrix.rows;
     if (rows < LEAST_ROWS) {
         return FAIL(call->error, "Cross-validation needs at least %d rows, but has %zu.",

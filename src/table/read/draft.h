@@ -71,7 +71,7 @@ typedef struct Draft {
     WordCounts strays; /* these three were found among its numbers */
     WordCounts signs;
     WordCount flagged; /* the first, and how many cells have a flag */
-    Texts quoted; /* the items of the options that it holds */
+    Texts quoted;      /* the items of the options that it holds */
     Column column;
 } Draft;
 
