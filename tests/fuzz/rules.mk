@@ -3,7 +3,7 @@
 # the seeds, which make test replays.
 
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
-CLANG ?= clang
+FUZZ_CC ?= clang
 
 # clang does not define the macro by which the arena knows to give each allocation a block.
 FUZZ_FLAGS := -O1 -gline-tables-only -Wno-pass-failed -D__SANITIZE_ADDRESS__ \
@@ -12,7 +12,7 @@ FUZZ_FLAGS := -O1 -gline-tables-only -Wno-pass-failed -D__SANITIZE_ADDRESS__ \
 .PHONY: fuzz fuzzers
 fuzz:
 	@.ci/setup build test clang fuzz
-	@$(MAKE) -j$(JOBS) fuzzers BUILD=$(BUILD)/fuzz CC='$(CLANG)' CFLAGS='$(FUZZ_FLAGS)'
+	@$(MAKE) -j$(JOBS) fuzzers BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_FLAGS)'
 	@for name in $(call pick,$(FUZZERS)); do \
 		mkdir -p $(BUILD)/fuzz/corpus/$$name && \
 		$(BUILD)/fuzz/$$name -max_total_time=$(or $(SECONDS),600) -max_len=2048 -timeout=25 \
