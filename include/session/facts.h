@@ -46,6 +46,7 @@ typedef struct Facts {
     size_t argument_count;
     const char **warnings; /* about its result, with mentions */
     size_t warning_count;
+    size_t advice_count; /* how many of the first are about the features themselves */
 
     /* What it read. */
     uint64_t rows; /* the fingerprint of those in use */

@@ -214,6 +214,8 @@ Status call_run(Call *call) {
     if (call->result != NULL) {
         call->facts.warnings = call->report->marked_warnings;
         call->facts.warning_count = call->report->marked_warning_count;
+    } else {
+        call->facts.advice_count = 0;
     }
     call_report_space(call);
     if (call->arguments.command->menu == MENU_SHOW &&

@@ -165,8 +165,10 @@ static Status find_features(Call *call, Preparation preparation, Space *space) {
                     list_names(call, &features->constants));
     }
     *space = space_of_features(features, call->arena);
-    return advice_on_features(call->state, &columns, features, call->subject, call->report,
-                              call->task);
+    TRY(advice_on_features(call->state, &columns, features, call->subject, call->report,
+                           call->task));
+    call->facts.advice_count = call->report->marked_warning_count;
+    return STATUS_OK;
 }
 
 Status call_space(Call *call, Space *space) {

@@ -194,16 +194,21 @@ const char *caveats_own_features(const Account *account, const Entry *entry) {
                         prose_names(arena, names, facts->feature_count));
 }
 
+size_t caveats_rows_apart(const Account *account, const Kept *filter) {
+    size_t apart = 0;
+    for (size_t index = 0; index < account->others.count; index++) {
+        const Kept *other = account->others.items[index];
+        if (subsamples_shared_rows(filter, other) == 0) {
+            apart += subsamples_shared_rows(filter->previous, other);
+        }
+    }
+    return apart;
+}
+
 const char *caveats_sample_apart(const Account *account, const Entry *entry) {
     Arena *arena = account->arena;
     const Kept *kept = entry->filter;
-    size_t apart = 0;
-    for (size_t index = 0; kept != NULL && index < account->others.count; index++) {
-        const Kept *other = account->others.items[index];
-        if (subsamples_shared_rows(kept, other) == 0) {
-            apart += subsamples_shared_rows(kept->previous, other);
-        }
-    }
+    const size_t apart = kept != NULL ? caveats_rows_apart(account, kept) : 0;
     if (apart == 0) {
         return "";
     }
@@ -217,10 +222,29 @@ const char *caveats_sample_apart(const Account *account, const Entry *entry) {
                                            number_grouped(rest).text, number_grouped(apart).text));
 }
 
-const char *caveats_warning(const Account *account, const Entry *entry, size_t index) {
+static bool reads_alike(const Step *first, const Step *second) {
+    const Facts *facts = &first->facts;
+    return facts->feature_count > 0 && !first->twin && facts->rows == second->facts.rows &&
+           facts_same_space(facts, &second->facts);
+}
+
+const Facts *caveats_inherited_advice(const Account *account, const Entry *entry) {
+    for (const Entry *earlier = account->entries; earlier < entry; earlier++) {
+        if (reads_alike(earlier->step, entry->step)) {
+            return NULL;
+        }
+    }
+    for (const Step *step = account->history->steps; step < entry->step; step++) {
+        if (step->facts.advice_count > 0 && reads_alike(step, entry->step)) {
+            return &step->facts;
+        }
+    }
+    return NULL;
+}
+
+const char *caveats_warning(const Account *account, const char *marked) {
     Arena *arena = account->arena;
-    const char *text =
-        retell_text(account->state, AUDIENCE_PUBLIC, entry->step->facts.warnings[index], arena);
+    const char *text = retell_text(account->state, AUDIENCE_PUBLIC, marked, arena);
     const char *end = strstr(text, ". ");
     return arena_format(arena, "Caution: %s",
                         end != NULL ? arena_slice(arena, text, (size_t)(end + 1 - text)) : text);

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "caveats.h"
 #include "session/privacy.h"
 #include "session/retell.h"
 #include "session/space.h"
@@ -39,8 +40,12 @@ static void add_row_table(const Outline *outline, const Writeup *writeup) {
     while (count-- > 0) {
         const Kept *kept = filters[count];
         const char *words = retell_text(state, AUDIENCE_PUBLIC, kept->words, arena);
-        add_stage(grid, arena_format(arena, "Kept if %s", words), kept->previous->rows.count,
-                  kept->rows.count);
+        const size_t before = kept->previous->rows.count;
+        const size_t apart = caveats_rows_apart(&outline->account, kept);
+        if (apart > 0) {
+            add_stage(grid, "Not part of another sample", before, before - apart);
+        }
+        add_stage(grid, arena_format(arena, "Kept if %s", words), before - apart, kept->rows.count);
     }
     for (size_t set = 0; set < writeup->feature_set_count; set++) {
         const Features *features = writeup->feature_sets[set];

@@ -46,8 +46,12 @@ static void add_section(Sentences *sentences, const Entry *entry, ProseSection s
 /* What it found, and beside that whatever undermines it. */
 static void add_findings(Sentences *sentences, const Entry *entry) {
     add_section(sentences, entry, PROSE_RESULTS);
+    const Facts *inherited = caveats_inherited_advice(sentences->account, entry);
+    for (size_t index = 0; inherited != NULL && index < inherited->advice_count; index++) {
+        add(sentences, caveats_warning(sentences->account, inherited->warnings[index]));
+    }
     for (size_t index = 0; index < entry->step->facts.warning_count; index++) {
-        add(sentences, caveats_warning(sentences->account, entry, index));
+        add(sentences, caveats_warning(sentences->account, entry->step->facts.warnings[index]));
     }
 }
 

@@ -103,6 +103,7 @@ TEST(parts_of_a_table_that_were_analysed_apart_are_samples) {
 
     lab_json(PENGUINS "%s; filter off; report halves.md", work);
     assert_contains(lab_read("halves.md"), "## Discovery sample: Results");
+    assert_contains(lab_read("halves.md"), "| Not part of another sample | 165 | 179 |");
     assert_contains(lab_read("halves.md"), "Replication sample covers 165 of the 344 rows");
 
     text = methods_after("filter row <= 100; pca; filter row > 200; pca; filter row > 210; pca");
@@ -114,7 +115,9 @@ TEST(parts_of_a_table_that_were_analysed_apart_are_samples) {
 TEST(checks_not_run_follow_the_record) {
     const char *items = "open sample:bfi; use A1:C5";
     const char *unchecked = "not checked by parallel analysis";
-    assert_lacks(lab_text("%s; factor; methods", items), "parallel analysis.");
+    const char *text = lab_string(lab_json("%s; factor; methods", items), "text");
+    assert_lacks(text, unchecked);
+    assert_contains(text, "was chosen by parallel analysis");
     assert_contains(lab_string(lab_json("%s; factor n=2; methods", items), "text"), unchecked);
     assert_contains(methods_after("parallel; use bill* body*; pca"),
                     "No parallel analysis was run on the features of");
@@ -133,6 +136,13 @@ TEST(a_warning_stands_beside_its_result) {
     assert_lacks(text, "The limit is n=");
     assert_contains(methods_after("filter row < 200; taxometric samples=10"),
                     "Caution: With under");
+}
+
+TEST(a_warning_about_the_features_outlives_the_fit_that_drew_it) {
+    const char *work = "let steep = exp(body_mass_g / 200); use steep bill*; kmeans k=3";
+    assert_int_equal(count_of(methods_after(work), "Caution: Strong skew in steep"), 1);
+    const char *text = methods_after(arena_format(lab_arena(), "%s; kmeans k=2; pca", work));
+    assert_int_equal(count_of(text, "Caution: Strong skew in steep"), 1);
 }
 
 TEST(outliers_are_credited_to_the_features_that_they_screened) {

@@ -67,6 +67,11 @@ static Status choose_count(Call *call, const Space *space, size_t *count) {
     TRY(horn_analyse(&space->sample.matrix, options, scratch, &horn, call->task));
     *count = size_max(horn.components, 1);
     call->facts.checks |= CHECK_DIMENSIONS;
+    report_prose(call->report, PROSE_ANALYSIS,
+                 "The number of factors was chosen by parallel analysis (Horn, 1965), against the "
+                 "95th percentile of %zu sets of random data.",
+                 options.runs);
+    scree_cite_horn(call->report);
     if (horn.components == 0) {
         report_warn(call->report, "Parallel analysis finds nothing stronger than noise, so even "
                                   "this one factor may be chance.");

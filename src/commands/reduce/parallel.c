@@ -70,8 +70,7 @@ static void report_horn(Call *call, const Horn *horn, HornOptions options) {
                  prose_count(call->arena, options.runs, "set"), call_text(call, "seed"));
     report_prose(report, PROSE_RESULTS, "Parallel analysis suggested retaining %s.",
                  prose_count(call->arena, horn->components, "component"));
-    report_cite(report, "Horn, J. L. (1965). A rationale and test for the number of factors in "
-                        "factor analysis. *Psychometrika, 30*(2), 179-185.");
+    scree_cite_horn(report);
 }
 
 static Status run(Call *call) {

@@ -148,9 +148,12 @@ static Status take_space(Call *call, const Column *target, Space *space) {
     *space = space_of_features(features, call->arena);
     space->description = description ?: space->description;
     call_note_space(call, space);
-    return description == NULL ? advice_on_features(call->state, &chosen, features, call->subject,
-                                                    call->report, call->task)
-                               : STATUS_OK;
+    if (description == NULL) {
+        TRY(advice_on_features(call->state, &chosen, features, call->subject, call->report,
+                               call->task));
+        call->facts.advice_count = call->report->marked_warning_count;
+    }
+    return STATUS_OK;
 }
 
 static Status take_target(Call *call, const Space *space, PcrModel *model) {
@@ -372,5 +375,6 @@ const Command command_pcr = {
             OPTION_AS,
             {0},
         },
+    .role = ROLE_TEST,
     .run = run,
 };

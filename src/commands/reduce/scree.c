@@ -22,6 +22,11 @@ static void mark_kept(const Scree *scree, Figure *panel) {
     }
 }
 
+void scree_cite_horn(Report *report) {
+    report_cite(report, "Horn, J. L. (1965). A rationale and test for the number of factors in "
+                        "factor analysis. *Psychometrika, 30*(2), 179-185.");
+}
+
 Status scree_draw(const Scree *scree, Figure *figure, Error *error) {
     const size_t wanted = scree->kept < scree->count ? scree->kept + SHOWN_PAST_KEPT : 0;
     const size_t shown = size_min(scree->count, size_max(USUALLY_SHOWN, wanted));

@@ -12,6 +12,9 @@ typedef struct Scree {
     const Horn *noise; /* may be NULL */
 } Scree;
 
+/* For a sentence that cites "Horn, 1965". */
+void scree_cite_horn(Report *report);
+
 /* The eigenvalues, with their cumulative share in a panel beside them. */
 MUST_CHECK Status scree_draw(const Scree *scree, Figure *figure, Error *error);
 
