@@ -32,5 +32,6 @@ typedef struct LessonFile {
 /* The built-in lessons, in order. */
 const LessonFile *lesson_files(Arena *arena, size_t *count);
 
-/* Leaves a lack of memory marked in the arena. */
-Lesson lesson_parse(const char *text, Arena *arena);
+/* Without the lines of the command called `skipped`. Leaves a lack of memory marked in the arena.
+ */
+Lesson lesson_parse(const char *text, const char *skipped, Arena *arena);

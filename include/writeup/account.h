@@ -38,14 +38,14 @@ typedef struct Account {
 Account account_take(const History *history, size_t step_count, const State *state,
                      const Language *language, Arena *arena);
 
-/* The text of one of a step's options; "" if it has none. */
-const char *account_option(const Account *account, const Step *step, const char *name);
-
 /* A number that an entry reported; NaN if it did not, or for a NULL entry. */
 double account_number(const Entry *entry, const char *key);
 
 /* The entry that made a result, or NULL. */
 const Entry *account_entry_of(const Account *account, const Result *result);
+
+/* Whether a step tested the result of another, or compared it with a third. */
+bool account_is_test_of(const Account *account, const Step *step, const Step *fit);
 
 /* Whether any step of the session applied one of the account's results to other rows. */
 bool account_was_applied(const Account *account);

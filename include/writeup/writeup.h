@@ -28,8 +28,8 @@ Writeup writeup_compose(const Account *account);
 /* Adds what the account cites, in alphabetical order and with its italics between asterisks. */
 void writeup_add_references(const Account *account, Passages *references);
 
-/* The first thing that an entry found, or "". */
+/* The first thing that an entry found, with its cautions; or "". */
 const char *writeup_finding(const Account *account, const Entry *entry);
 
 /* Its kind of analysis, and its name if the user gave it one. */
-const char *writeup_heading(const Result *result, Arena *arena);
+const char *writeup_heading(const Entry *entry, Arena *arena);

@@ -33,7 +33,7 @@ static void add_comment(Buffer *words, const char *line) {
 }
 
 /* Returns where the next step may begin. */
-static const char *parse_step(const char *text, Lesson *lesson) {
+static const char *parse_step(const char *text, const char *skipped, Lesson *lesson) {
     Arena *arena = lesson->arena;
     BUFFER(introduction);
     BUFFER(commands);
@@ -49,7 +49,7 @@ static const char *parse_step(const char *text, Lesson *lesson) {
         }
         if (line[0] == '#') {
             add_comment(commands->length > 0 ? notice : introduction, line);
-        } else if (!text_starts_with(line, "expect ")) {
+        } else if (!text_equal(arena_slice(arena, line, strcspn(line, " \t")), skipped)) {
             buffer_format(commands, "%s%s", commands->length > 0 ? "\n" : "", line);
         }
     }
@@ -61,11 +61,11 @@ static const char *parse_step(const char *text, Lesson *lesson) {
     return text;
 }
 
-Lesson lesson_parse(const char *text, Arena *arena) {
+Lesson lesson_parse(const char *text, const char *skipped, Arena *arena) {
     Lesson lesson = {.arena = arena, .title = title_of(text, arena)};
     text = text[0] == '#' ? strchrnul(text, '\n') : text;
     while (*text != '\0') {
-        text = parse_step(text, &lesson);
+        text = parse_step(text, skipped, &lesson);
     }
     return lesson;
 }

@@ -76,6 +76,7 @@ typedef struct Draft {
     const char *folder;
     const Wording *wording; /* NULL to leave every value as it was typed */
     bool has_fingerprints;
+    bool has_parts; /* an empty line comes before each table */
     uint64_t recipe;
     const char **lines;
     size_t count;
@@ -123,6 +124,9 @@ static void add_steps(Draft *draft, const History *history) {
         if (index > 0 && step->dataset != step[-1].dataset) {
             draft->recipe = 0;
         }
+        if (draft->has_parts && (index == 0 || step->facts.opens_table)) {
+            add_line(draft, "");
+        }
         if (step->prelude != NULL) {
             draft->recipe = fingerprint_extend_recipe(draft->recipe, step->prelude);
             add_line(draft, step->prelude);
@@ -146,16 +150,18 @@ const char **script_lines(const History *history, const char *folder, Arena *are
 static size_t write_draft(Buffer *script, const History *history, Draft draft) {
     SCRATCH(scratch);
     draft.arena = scratch;
+    draft.has_parts = true;
     add_steps(&draft, history);
 
     buffer_format(script, "%s%d, written by asterism %s\n", format_line, SCRIPT_FORMAT,
                   ASTERISM_VERSION);
+    size_t commands = 0;
     for (size_t index = 0; index < draft.count; index++) {
-        const bool starts_part = index == 0 || text_starts_with(draft.lines[index], "open ");
-        buffer_format(script, "%s%s\n", starts_part ? "\n" : "", draft.lines[index]);
+        buffer_format(script, "%s\n", draft.lines[index]);
+        commands += draft.lines[index][0] != '\0';
     }
     script->failed |= scratch->refused_size != 0;
-    return draft.count;
+    return commands;
 }
 
 size_t script_write(Buffer *script, const History *history, const char *folder) {

@@ -6,11 +6,6 @@
 
 #include <math.h>
 
-const char *account_option(const Account *account, const Step *step, const char *name) {
-    (void)account;
-    return facts_argument(&step->facts, name) ?: "";
-}
-
 /* What is known while the steps are walked from the latest to the first. */
 typedef struct Walk {
     const State *state;
@@ -84,6 +79,13 @@ Account account_take(const History *history, size_t step_count, const State *sta
         }
     }
     return account;
+}
+
+bool account_is_test_of(const Account *account, const Step *step, const Step *fit) {
+    const Facts *facts = &step->facts;
+    return (facts->checks != 0 || facts->subjects[1] != 0) && !step->twin &&
+           facts->rows == fit->facts.rows && facts_have_subject(facts, fit->result_serial) &&
+           !history_is_superseded(account->history, (size_t)(step - account->history->steps));
 }
 
 bool account_was_applied(const Account *account) {

@@ -23,8 +23,8 @@ const char *caveats_choice_of_k(const Account *account, const Entry *entry) {
                ? arena_format(account->arena,
                               "The choice of k = %zu for %s followed the comparison.", k, solution)
                : arena_format(account->arena,
-                              "The choice of k = %zu for %s was the analyst's, as the comparison "
-                              "favoured k = %.0f.",
+                              "The choice of k = %zu for %s was the analyst's: the comparison "
+                              "under the same options favoured k = %.0f.",
                               k, solution, favoured);
 }
 
@@ -85,8 +85,7 @@ static bool was_replaced_by(const Account *account, const Step *earlier, const S
 static size_t count_tests_of(const Account *account, const Step *fit) {
     size_t count = 0;
     for (const Step *step = fit; step < account->history->steps + account->step_count; step++) {
-        count += step->facts.checks != 0 && !step->twin &&
-                 facts_have_subject(&step->facts, fit->result_serial);
+        count += account_is_test_of(account, step, fit);
     }
     return count;
 }

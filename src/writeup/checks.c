@@ -55,12 +55,16 @@ bool checks_was_given_k(const Entry *fit) {
 /* Whether some step made the check of this result, which it may name by its column too. */
 static bool was_judged(const Account *account, const Entry *fit, Check check) {
     const Column *labels = result_labels(fit->result);
+    const Step *end = account->history->steps + account->step_count;
+    for (const Step *step = fit->step + 1; step < end; step++) {
+        if ((step->facts.checks & check) && account_is_test_of(account, step, fit->step)) {
+            return true;
+        }
+    }
     for (const Entry *entry = fit + 1; entry < account->entries + account->count; entry++) {
         const Facts *facts = &entry->step->facts;
-        if ((facts->checks & check) && entry->result != NULL &&
-            (facts_have_subject(facts, fit->step->result_serial) ||
-             (facts->subjects[0] == 0 && labels != NULL &&
-              lineage_holds(&facts->read, labels->id)))) {
+        if ((facts->checks & check) && entry->result != NULL && facts->subjects[0] == 0 &&
+            labels != NULL && lineage_holds(&facts->read, labels->id)) {
             return true;
         }
     }
@@ -118,8 +122,7 @@ static bool was_tested_for_gaps(const Account *account, const Entry *fit) {
 }
 
 static bool was_validated(const Account *account, const Entry *fit) {
-    return was_judged(account, fit, CHECK_VALIDATION) ||
-           (account->withheld_checks & CHECK_VALIDATION);
+    return was_judged(account, fit, CHECK_VALIDATION);
 }
 
 /* ---- The sentences */
@@ -133,10 +136,9 @@ typedef struct Expectation {
     const char *never; /* this sentence serves instead */
 } Expectation;
 
-static const Expectation gap_test = {
-    is_clustering, was_tested_for_gaps,
-    "No test for gaps, and no comparison with group-free data, was made for",
-    ", so those clusters are not evidence of distinct groups"};
+static const Expectation gap_test = {is_clustering, was_tested_for_gaps,
+                                     "No test for gaps was made for",
+                                     ", so those clusters are not evidence of distinct groups"};
 
 static const Expectation *const expectations[] = {
     &(Expectation){is_fit, was_screened, "The screening for outliers did not cover the features of",
@@ -145,10 +147,10 @@ static const Expectation *const expectations[] = {
                    "No parallel analysis was run on the features of", "", CHECK_DIMENSIONS,
                    "The number of dimensions was not checked by parallel analysis."},
     &(Expectation){is_clustering, has_reasoned_k,
-                   "The number of clusters was set by the analyst, without a systematic "
-                   "comparison under the same options, for",
+                   "The number of clusters was set by the analyst: no systematic comparison "
+                   "under the same options was made for",
                    ""},
-    &(Expectation){is_clustering, has_silhouette, "No silhouette was computed for", ""},
+    &(Expectation){is_clustering, has_silhouette, "No mean silhouette width is reported for", ""},
     &(Expectation){is_clustering, was_resampled, "Stability under resampling was not assessed for",
                    ""},
     &gap_test,
@@ -174,7 +176,8 @@ static const char *tell_lack(const Account *account, const Expectation *expectat
     if (count == 0) {
         return "";
     }
-    if (expectation->never != NULL && !was_made(account, expectation->check)) {
+    if (expectation->never != NULL && count == candidates &&
+        !was_made(account, expectation->check)) {
         return expectation->never;
     }
     return arena_format(arena, "%s %s%s.", expectation->before,

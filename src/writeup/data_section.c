@@ -132,7 +132,7 @@ static Status add_feature_table(const Outline *outline, const Writeup *writeup) 
 static const Column *counted_column(const Account *account, const Step *step, const char *option,
                                     size_t values) {
     const State *state = account->state;
-    const char *name = account_option(account, step, option);
+    const char *name = facts_argument(&step->facts, option) ?: "";
     const Column *then;
     const Column *now;
     Error gone;
@@ -150,7 +150,7 @@ static const Column *counted_column(const Account *account, const Step *step, co
 /* A count goes in if it would come out the same now, and is not in effect a list of rows. */
 static void add_count(const Outline *outline, const Step *step, const Grid *grid) {
     const Account *account = &outline->account;
-    const bool crossed = account_option(account, step, "across")[0] != '\0';
+    const bool crossed = facts_argument(&step->facts, "across") != NULL;
     const Column *down = counted_column(account, step, "column", grid_rows(grid));
     const Column *across =
         crossed ? counted_column(account, step, "across", grid->column_count) : down;
@@ -175,9 +175,9 @@ static void add_tables_of(const Outline *outline, const Entry *entry) {
             add_count(outline, step, block->grid);
         } else if (entry->command->role == ROLE_SCORING &&
                    grid_rows(block->grid) >= FEWEST_ITEMS_TABLED) {
-            exhibits_add_table(outline, block->grid,
-                               arena_format(outline->arena, "the %s score",
-                                            account_option(&outline->account, step, "name")));
+            exhibits_add_table(
+                outline, block->grid,
+                arena_format(outline->arena, "the %s score", facts_argument(&step->facts, "name")));
         }
     }
 }

@@ -7,8 +7,6 @@
 #include "session/retell.h"
 #include "session/space.h"
 
-#include <math.h>
-
 enum {
     MOST_TABLE_ROWS = 120,
     MOST_TABLE_COLUMNS = 24,
@@ -39,27 +37,6 @@ static const Grid *turn(const Grid *grid, Arena *arena) {
     return turned ?: grid;
 }
 
-/* Numbers of unknown size line up on the same decimals, unless that would lose one's digits. */
-static GridColumn align_decimals(const Grid *grid, size_t column) {
-    GridColumn aligned = grid->columns[column];
-    double least = INFINITY;
-    double most = 0;
-    bool whole = true;
-    for (size_t row = 0; row < grid_rows(grid); row++) {
-        const double size = fabs(grid_cell(grid, row, column)->number);
-        if (size > 0) {
-            least = fmin(least, size);
-            most = fmax(most, size);
-            whole &= size == floor(size);
-        }
-    }
-    if (aligned.format == GRID_BRIEF && least >= 0.01 && most < 1e9) {
-        aligned.format = GRID_FIXED;
-        aligned.decimals = whole || least >= 1000 ? 0 : least >= 1 ? 2 : 3;
-    }
-    return aligned;
-}
-
 void exhibits_add_table(const Outline *outline, const Grid *grid, const char *subject) {
     Arena *arena = outline->arena;
     if (grid == NULL || grid_rows(grid) == 0 || grid->export_only || grid->holds_persons) {
@@ -74,22 +51,16 @@ void exhibits_add_table(const Outline *outline, const Grid *grid, const char *su
             arena_format(arena, "The %s table is too wide for a page.", grid->name));
         return;
     }
-    GridColumn columns[MOST_TABLE_COLUMNS];
-    Grid aligned = *grid;
-    aligned.columns = columns;
-    for (size_t column = 0; column < grid->column_count; column++) {
-        columns[column] = align_decimals(grid, column);
-    }
 
     const size_t shown = size_min(
         rows, rows > MOST_TABLE_ROWS && grid->most_shown > 0 ? grid->most_shown : MOST_TABLE_ROWS);
     const Caption caption = {
         arena_format(arena, "Table %zu", ++outline->manuscript->table_count),
-        grid->caption != NULL ? entitle(arena, grid->caption, subject) : grid->title ?: grid->name,
+        grid->caption != NULL ? entitle(arena, retell_text(outline->account.state, AUDIENCE_PUBLIC, grid->caption, arena), subject) : grid->title ?: grid->name,
         shown < rows ? arena_format(arena, "The first %zu of %s lines are shown. %s", shown,
                                     number_grouped(rows).text, grid->note ?: "") : grid->note,
     };
-    outline->markup->table(outline->manuscript, &aligned, shown, &caption);
+    outline->markup->table(outline->manuscript, grid, shown, &caption);
 }
 
 static bool shows_stale_column(const State *state, const View *view) {

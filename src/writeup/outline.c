@@ -179,7 +179,7 @@ static Status add_analyses(Outline *outline, Section section) {
         }
         const Result *result = entry->result;
         const char *subject = subject_of(result, outline->arena);
-        const char *heading = writeup_heading(result, outline->arena);
+        const char *heading = writeup_heading(entry, outline->arena);
         TRY(task_progress(outline->call->task, index, account->count));
         outline->markup->subheading(outline->manuscript,
                                     subject != NULL && !result_is_clustering(result)

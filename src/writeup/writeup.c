@@ -4,10 +4,12 @@
 #include "base/version.h"
 #include "caveats.h"
 #include "checks.h"
+#include "session/results.h"
 #include "session/retell.h"
 #include "session/space.h"
 #include "writeup/prose.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -33,19 +35,41 @@ static void add(Sentences *sentences, const char *text) {
     }
 }
 
+static void withdraw(Sentences *sentences, const char *text) {
+    size_t count = 0;
+    for (size_t index = 0; index < sentences->count; index++) {
+        sentences->items[count] = sentences->items[index];
+        count += !text_equal(sentences->items[index], text);
+    }
+    sentences->count = count;
+}
+
+/* How a judge works, and what follows a measure's definition, hold for all that say the same. Such
+ * a remark is made once, after the last of them. */
 static void add_section(Sentences *sentences, const Entry *entry, ProseSection section) {
     const Account *account = sentences->account;
+    bool is_remark = section == PROSE_ANALYSIS && entry->command->menu == MENU_JUDGE;
     for (size_t index = 0; index < entry->step->prose_count; index++) {
-        if (entry->step->prose[index].section == section) {
-            add(sentences,
-                retell_prose(account->state, &entry->step->prose[index], account->arena));
+        const Prose *prose = &entry->step->prose[index];
+        if (prose->section == section) {
+            const char *text = retell_prose(account->state, prose, account->arena);
+            withdraw(sentences, is_remark ? text : "");
+            add(sentences, text);
+            is_remark |= section == PROSE_MEASURES;
         }
     }
 }
 
-/* What it found, and beside that whatever undermines it. */
-static void add_findings(Sentences *sentences, const Entry *entry) {
-    add_section(sentences, entry, PROSE_RESULTS);
+static const char *first_finding(const Account *account, const Step *step) {
+    for (size_t index = 0; index < step->prose_count; index++) {
+        if (step->prose[index].section == PROSE_RESULTS) {
+            return retell_prose(account->state, &step->prose[index], account->arena);
+        }
+    }
+    return "";
+}
+
+static void add_cautions(Sentences *sentences, const Entry *entry) {
     const Facts *inherited = caveats_inherited_advice(sentences->account, entry);
     for (size_t index = 0; inherited != NULL && index < inherited->advice_count; index++) {
         add(sentences, caveats_warning(sentences->account, inherited->warnings[index]));
@@ -55,33 +79,35 @@ static void add_findings(Sentences *sentences, const Entry *entry) {
     }
 }
 
-/* The entry of the clustering that this one judged, or NULL. */
+/* What it found, and beside that whatever undermines it. */
+static void add_findings(Sentences *sentences, const Entry *entry) {
+    add_section(sentences, entry, PROSE_RESULTS);
+    add_cautions(sentences, entry);
+}
+
+/* The entry of the clustering that this one judged, or NULL. Of two, it is the later, so that the
+ * reader has met both. */
 static const Entry *subject_of(const Account *account, const Entry *entry) {
-    return entry->result != NULL && entry->command->menu == MENU_JUDGE
-               ? account_entry_of(account, entry->result->subjects[0])
-               : NULL;
-}
-
-static bool is_said_later(const Sentences *sentences, size_t index) {
-    for (size_t later = index + 1; later < sentences->count; later++) {
-        if (text_equal(sentences->items[later], sentences->items[index])) {
-            return true;
-        }
+    if (entry->result == NULL || entry->command->menu != MENU_JUDGE) {
+        return NULL;
     }
-    return false;
+    const Entry *first = account_entry_of(account, entry->result->subjects[0]);
+    const Entry *second = account_entry_of(account, entry->result->subjects[1]);
+    return first == NULL || (second != NULL && second > first) ? second : first;
 }
 
-/* Empties `sentences` into a passage, unless there are none. What several commands say alike is
- * a remark on them all, so it is said once, after the last of them. */
-static void close_passage(Passages *passages, const char *lead, Sentences *sentences) {
+static const char *join(const Sentences *sentences) {
     BUFFER(text);
     for (size_t index = 0; index < sentences->count; index++) {
-        if (!is_said_later(sentences, index)) {
-            buffer_format(text, "%s%s", text->length > 0 ? " " : "", sentences->items[index]);
-        }
+        buffer_format(text, "%s%s", index > 0 ? " " : "", sentences->items[index]);
     }
+    return buffer_keep(text, sentences->account->arena);
+}
+
+/* Empties `sentences` into a passage, unless there are none. */
+static void close_passage(Passages *passages, const char *lead, Sentences *sentences) {
     if (sentences->count > 0) {
-        const Passage passage = {lead, buffer_keep(text, sentences->account->arena)};
+        const Passage passage = {lead, join(sentences)};
         ARENA_APPEND(sentences->account->arena, passages->items, passages->count, passage);
     }
     *sentences = (Sentences){sentences->account};
@@ -207,10 +233,10 @@ static Stage stage_of(const Entry *entry) {
                : STAGE_REDUCING;
 }
 
-static const char *tell_name(const Result *result, Arena *arena) {
-    return text_equal(result->name, result->verb)
-               ? ""
-               : arena_format(arena, "This result is called \"%s\" below.", result->name);
+/* The name that the user gave it, or NULL. One that was set aside has since been given another. */
+static const char *given_name(const Entry *entry) {
+    const Step *step = entry->step;
+    return text_equal(step->result_name, step->verb) ? NULL : step->result_name;
 }
 
 static void write_analyses(const Account *account, const size_t *sets, size_t set,
@@ -229,8 +255,11 @@ static void write_analyses(const Account *account, const size_t *sets, size_t se
             const Entry *entry = &account->entries[index];
             if (sets[index] == set && entry->result != NULL && stage_of(entry) == stage) {
                 add_section(&sentences, entry, PROSE_ANALYSIS);
-                add(&sentences,
-                    stage < STAGE_JUDGING ? tell_name(entry->result, account->arena) : "");
+                if (stage < STAGE_JUDGING && given_name(entry) != NULL) {
+                    add(&sentences,
+                        arena_format(account->arena, "This result is called \"%s\" below.",
+                                     given_name(entry)));
+                }
                 add(&sentences, caveats_choice_of_k(account, entry));
                 add(&sentences, caveats_other_values(account, entry));
             }
@@ -270,6 +299,31 @@ static void write_method(const Account *account, Writeup *writeup) {
 
 /* ---- Results */
 
+/* A test outlives its result, which goes when its column is recoded or its name is taken. One that
+ * was merely run again is told once. */
+static void add_superseded_tests(Sentences *sentences, const Entry *fit) {
+    const Account *account = sentences->account;
+    const Step *end = account->history->steps + account->step_count;
+    for (const Step *step = fit->step + 1; step < end; step++) {
+        const Result *result = results_by_serial(account->state, step->result_serial);
+        if (!account_is_test_of(account, step, fit->step) ||
+            (result != NULL && results_staleness(account->state, result) == NULL)) {
+            continue;
+        }
+        const char *finding = first_finding(account, step);
+        bool is_told = finding[0] == '\0';
+        for (const Step *later = step + 1; !is_told && later < end; later++) {
+            is_told = account_is_test_of(account, later, fit->step) &&
+                      text_equal(first_finding(account, later), finding);
+        }
+        if (!is_told) {
+            add(sentences,
+                arena_format(account->arena, "In an earlier test, since superseded, %c%s",
+                             tolower((unsigned char)finding[0]), finding + 1));
+        }
+    }
+}
+
 /* What judged a result goes on in its paragraph, and then its verdict has another. */
 static void write_findings(const Account *account, const Entry *subject, Passages *results) {
     Sentences sentences = {account};
@@ -282,7 +336,8 @@ static void write_findings(const Account *account, const Entry *subject, Passage
             add_findings(stage_of(entry) == STAGE_VERDICT ? &verdicts : &sentences, entry);
         }
     }
-    close_passage(results, writeup_heading(subject->result, account->arena), &sentences);
+    add_superseded_tests(&sentences, subject);
+    close_passage(results, writeup_heading(subject, account->arena), &sentences);
     close_passage(results, "Evidence for groups", &verdicts);
 }
 
@@ -336,17 +391,16 @@ Writeup writeup_compose(const Account *account) {
 }
 
 const char *writeup_finding(const Account *account, const Entry *entry) {
-    for (size_t index = 0; index < entry->step->prose_count; index++) {
-        if (entry->step->prose[index].section == PROSE_RESULTS) {
-            return retell_prose(account->state, &entry->step->prose[index], account->arena);
-        }
+    Sentences sentences = {account};
+    add(&sentences, first_finding(account, entry->step));
+    if (sentences.count > 0) {
+        add_cautions(&sentences, entry);
     }
-    return "";
+    return join(&sentences);
 }
 
-const char *writeup_heading(const Result *result, Arena *arena) {
-    const char *heading = result->topic.heading;
-    return text_equal(result->name, result->verb)
-               ? heading
-               : arena_format(arena, "%s (%s)", heading, result->name);
+const char *writeup_heading(const Entry *entry, Arena *arena) {
+    const char *heading = entry->result->topic.heading;
+    const char *name = given_name(entry);
+    return name != NULL ? arena_format(arena, "%s (%s)", heading, name) : heading;
 }

@@ -34,8 +34,8 @@ TEST(noise_counts_only_towards_the_overall_mean) {
 
 TEST(what_sets_a_group_apart_is_said_in_words) {
     const char *text = lab_text("%s; profile x same of=g", open_people());
-    assert_contains(text, "Group A (2 rows) is low on x (-0.9).");
-    assert_contains(text, "Group B (2 rows) is high on x (+0.9).");
+    assert_contains(text, "Group A (2 rows) is low on x (-0.89).");
+    assert_contains(text, "Group B (2 rows) is high on x (+0.89).");
     assert_contains(lab_text("%s; profile same of=g", open_people()), "near the overall mean");
 }
 

@@ -1,7 +1,6 @@
 /* The write-up says what happened, and only that. */
-#include "base/buffer.h"
 #include "base/macros.h"
-#include "base/random.h"
+#include "base/number.h"
 #include "support/lab.h"
 
 #include <math.h>
@@ -166,99 +165,101 @@ TEST(a_definition_is_given_only_if_something_rests_on_it) {
     assert_lacks(methods_after("let a = 17; rename a b; let b = 2"), "17");
 }
 
-/* ---- Random sessions */
+TEST(a_test_is_reported_even_when_its_result_has_gone) {
+    const char *fit = "use bill*; kmeans k=3";
+    const double raw = lab_number(lab_json(PENGUINS "%s; outcome body_mass_g", fit), "statistic");
+    const char *text = methods_after(
+        arena_format(lab_arena(),
+                     "%s; outcome body_mass_g; recode body_mass_g = log(.); outcome body_mass_g; "
+                     "outcome body_mass_g; silhouette as=last; outcome sex as=last",
+                     fit));
+    assert_int_equal(count_of(text, "he difference in body_mass_g"), 2);
+    assert_contains(between(text, "since superseded, the difference in body_mass_g", "p <"),
+                    number_fixed(raw, 2).text);
+    assert_contains(text, "since superseded, the mean silhouette width");
+    assert_lacks(text, "No mean silhouette");
 
-enum {
-    SESSIONS = 12,
-    OUTCOMES = 6,
-    ROWS = 60,
-};
-
-static void write_random_table(Random *random) {
-    BUFFER(text);
-    buffer_add(text, "x,y,z,traitA,traitB,traitC,traitD,traitE,traitF\n");
-    for (size_t row = 0; row < ROWS; row++) {
-        for (size_t column = 0; column < 3 + OUTCOMES; column++) {
-            buffer_format(text, "%s%.3f", column > 0 ? "," : "",
-                          random_normal(random) + 4 * (double)(row % 3));
-        }
-        buffer_add(text, "\n");
-    }
-    lab_write("random.csv", buffer_text(text));
+    text = methods_after("kmeans k=3; hclust k=2; compare kmeans hclust; hclust k=4");
+    assert_contains(text, "since superseded, the agreement between");
+    assert_contains(text, "(nor is one test of it)");
 }
 
-/* Whether a number in the JSON, or its percentage, rounds to `number`. */
-static bool holds_number(json_t *value, double number, double tolerance) {
-    if (json_is_number(value)) {
-        const double own = fabs(json_number_value(value));
-        return fabs(own - number) <= tolerance || fabs(100 * own - number) <= tolerance;
+TEST(a_test_that_could_not_be_made_validates_nothing) {
+    const char *const tests[] = {"outcome body_mass_g", "let copy = kmeans; compare kmeans copy",
+                                 "let same = 1; outcome same kind=numbers"};
+    for (size_t index = 0; index < COUNT_OF(tests); index++) {
+        const char *text = methods_after(arena_format(lab_arena(), "kmeans k=2; %s", tests[index]));
+        assert_contains(text, "Caution: ");
+        assert_contains(text, "not validated against any other variable");
     }
-    bool holds = false;
-    const char *key;
-    json_t *item;
-    json_object_foreach(value, key, item) {
-        holds |= holds_number(item, number, tolerance);
-    }
-    for (size_t index = 0; index < json_array_size(value); index++) {
-        holds |= holds_number(json_array_get(value, index), number, tolerance);
-    }
-    return holds;
 }
 
-/* Those with decimals: a whole number may be a year or a label, and "< .001" is a bound. */
-static size_t assert_numbers_come_from(json_t *objects, const char *results) {
+TEST(each_fit_has_its_whole_method_and_each_judge_is_explained_once) {
+    const char *text = methods_after("use bill* flipper*; factor n=1; factor n=1 seed=1 as=again; "
+                                     "kmeans k=2; outcome sex; outcome island; stability runs=3; "
+                                     "hclust k=2; stability runs=3");
+    assert_int_equal(count_of(text, "one factor was extracted"), 2);
+    assert_int_equal(count_of(text, "Pearson's chi-square test"), 1);
+    assert_int_equal(count_of(text, "Each repetition was compared"), 1);
+    assert_contains(text, "but no groups gave a mean ARI");
+    assert_lacks(text, "no comparison with group-free data");
+}
+
+TEST(a_comparison_follows_both_of_its_solutions) {
+    const char *text = methods_after("kmeans k=2; hclust k=2; compare kmeans hclust");
+    assert_contains(strstr(text, "Hierarchical clustering."), "The agreement between");
+}
+
+TEST(a_report_tells_tests_apart_by_their_columns_and_not_by_spare_names) {
+    lab_json(PENGUINS "use bill*; parallel; parallel runs=9; kmeans k=2; outcome body_mass_g; "
+                      "outcome flipper_length_mm; rename body_mass_g mass; report two.md");
+    const char *page = lab_read("two.md");
+    assert_contains(page, "*Mean mass with 95% confidence intervals, for the k-means solution*");
+    assert_contains(page, "*Mean flipper");
+    assert_lacks(page, "(outcome");
+    assert_lacks(page, "(parallel");
+    assert_lacks(page, "is called");
+}
+
+TEST(the_summary_gives_no_finding_without_its_caution) {
+    lab_json(PENGUINS "factor n=3; report shaky.md");
+    assert_contains(between(lab_read("shaky.md"), "## Summary", "## Data"), "cannot pin down");
+}
+
+/* Every number with decimals in `text` that could be a rounding of `value` is the same one. */
+static void assert_one_rounding(const char *text, double value) {
+    size_t agreed = 0;
     size_t count = 0;
-    for (const char *at = results + 2; *at != '\0'; at++) {
+    for (const char *at = text; *at != '\0'; at++) {
         const size_t whole = strspn(at, "0123456789");
         const size_t decimals = at[whole] == '.' ? strspn(at + whole + 1, "0123456789") : 0;
-        if (decimals > 0 && at[-2] != '<') {
-            const bool held =
-                holds_number(objects, strtod(at, NULL), 0.51 * pow(10, -(double)decimals));
-            assert_string_equal(held ? "held" : at, "held");
-            count++;
+        if (decimals > 0 &&
+            fabs(strtod(at, NULL) - fabs(value)) <= 0.5 / pow(10, (double)decimals)) {
+            assert_string_equal(count++ == 0 || decimals == agreed ? "" : at, "");
+            agreed = decimals;
         }
         at += decimals > 0 ? whole + decimals : 0;
     }
-    return count;
+    assert_true(count >= 2);
 }
 
-TEST(in_any_session_what_was_run_is_told_and_what_was_undone_is_not) {
-    const char *const methods[] = {"kmeans", "hclust", "kmedoids"};
-    for (size_t session = 0; session < SESSIONS; session++) {
-        Random random = random_stream(8, session);
-        write_random_table(&random);
-        BUFFER(script);
-        buffer_add(script, "open random.csv; use x y z; kmeans k=2");
-        size_t latest = 0;
-        size_t subjects[OUTCOMES];
-        bool is_told[OUTCOMES];
-        for (size_t test = 0; test < OUTCOMES; test++) {
-            if (random_below(&random, 3) == 0) {
-                latest = random_below(&random, COUNT_OF(methods));
-                buffer_format(script, "; %s k=%zu", methods[latest], 2 + random_below(&random, 2));
-                for (size_t earlier = 0; earlier < test; earlier++) {
-                    is_told[earlier] &= subjects[earlier] != latest;
-                }
-            }
-            subjects[test] = latest;
-            is_told[test] = random_below(&random, 4) > 0;
-            buffer_format(script, "; outcome trait%c%s%s", (int)('A' + test),
-                          is_told[test] ? "" : "; undo",
-                          random_below(&random, 3) == 0 ? "; silhouette" : "");
-        }
-        buffer_add(script, "; silhouette; methods");
-
-        const Run run = LAB_CALL("--json", "-c", buffer_text(script));
-        assert_int_equal(run.status, 0);
-        const char *text =
-            lab_string(json_array_get(run.objects, json_array_size(run.objects) - 1), "text");
-        const char *results = between(text, "\n\nResults", "Checks not run");
-        for (size_t test = 0; test < OUTCOMES; test++) {
-            const char *name = arena_format(lab_arena(), "trait%c", (int)('A' + test));
-            assert_string_equal(
-                (count_of(results, name) > 0) == is_told[test] ? "right" : buffer_text(script),
-                "right");
-        }
-        assert_true(assert_numbers_come_from(run.objects, results) > 0);
+TEST(a_figure_has_one_rounding_on_the_screen_and_in_the_report) {
+    static const struct {
+        const char *work;
+        const char *key;
+        double factor;
+    } figures[] = {
+        {"sweep gmm k=1..2; gmm k=2", "bic", 1},
+        {"pca n=2", "explained_variance_ratio.0", 100},
+        {"kmeans k=3; outcome flipper_length_mm", "means.0", 1},
+        {"hclust k=4; compare hclust species", "ari", 1},
+        {"tsne", "kl", 1},
+    };
+    for (size_t index = 0; index < COUNT_OF(figures); index++) {
+        const char *work = arena_format(lab_arena(), PENGUINS "use bill*; %s", figures[index].work);
+        const double value = lab_number(lab_json("%s", work), figures[index].key);
+        const char *screen = lab_text("%s; plot; report round.md", work);
+        assert_one_rounding(arena_format(lab_arena(), "%s%s", screen, lab_read("round.md")),
+                            figures[index].factor * value);
     }
 }

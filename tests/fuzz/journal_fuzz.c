@@ -24,7 +24,7 @@ static void check_journal(const char *text, Arena *arena) {
 }
 
 static void check_lesson(const char *text, Arena *arena) {
-    const Lesson lesson = lesson_parse(text, arena);
+    const Lesson lesson = lesson_parse(text, "expect", arena);
     for (const LessonStep *step = lesson.steps; step != NULL && step < lesson.steps + lesson.count;
          step++) {
         if (step->commands[0] == '#' || (!*step->commands && !*step->introduction)) {

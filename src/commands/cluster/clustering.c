@@ -64,7 +64,7 @@ static const char *size_words(const Clustering *clustering, Arena *arena) {
     if (sizes[0] == 0) {
         return words;
     }
-    return arena_format(arena, "%s, with %s (%.0f%%) as noise", words,
+    return arena_format(arena, "%s, with %s (%.1f%%) as noise", words,
                         text_count(arena, sizes[0], "row"), 100 * (double)sizes[0] / (double)rows);
 }
 
@@ -85,13 +85,10 @@ Status clustering_keep(Call *call, const Space *space, Clustering clustering, Cl
                  prose_capitalised(call->arena, prose_solution(call->arena, *result)),
                  prose_count(call->arena, clustering.clusters, "cluster"), sizes);
     if (space->on != NULL && result_reduction(space->on)->reducer.distorts) {
-        report_prose(call->report, PROSE_RESULTS,
-                     "These were found on a map that distorts distances, so the features may not "
-                     "have them.");
         report_warn(call->report,
                     "%s stretches gaps and evens out sizes, so it can show clusters that the "
                     "features do not have. Compare with a clustering of the features.",
-                    space->on->verb);
+                    space->on->topic.method);
     }
     return arena_check(call->arena, call->error);
 }

@@ -90,7 +90,7 @@ static Status map_components(const Space *space, Arena *arena, ClusterMap *map, 
             weights[column] = matrix_row(&pca.weights, column)[axis];
         }
         map->offsets[axis] = -algebra_dot(weights, pca.means, space->sample.matrix.columns);
-        titles[axis] = arena_format(arena, "PC %zu (%.0f%%)", axis + 1,
+        titles[axis] = arena_format(arena, "PC %zu (%.1f%%)", axis + 1,
                                     exists ? 100 * pca.variances[axis] / pca.total_variance : 0);
     }
     return STATUS_OK;
@@ -223,7 +223,7 @@ void clustering_chart_silhouette(const Silhouette *silhouette, const Space *spac
         return;
     }
     figure->title =
-        arena_format(arena, "Silhouette %s: %s", number_bounded(silhouette->mean, 2).text,
+        arena_format(arena, "Silhouette %s: %s", number_bounded(silhouette->mean, 3).text,
                      silhouette_reading(silhouette->mean));
     figure->y.label = "cluster";
     chart_silhouette(figure, silhouette->widths, space->sample.matrix.rows, groups);

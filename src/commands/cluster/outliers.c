@@ -65,7 +65,8 @@ static Status run_mahalanobis(Call *call, const Space *space, OutlierModel *mode
     const bool robust = notes.support < space->sample.matrix.rows;
     model->score_name =
         robust ? "squared robust Mahalanobis distance" : "squared Mahalanobis distance";
-    model->rule = arena_format(call->arena, "p < %s in normal data", call_text(call, "alpha"));
+    const char *alpha = call_text(call, "alpha"); /* said without its leading zero */
+    model->rule = arena_format(call->arena, "p < %s in normal data", alpha + (alpha[0] == '0'));
     model->baseline = "given their other values";
     model->method = model->score_name;
     if (robust) {
@@ -186,7 +187,7 @@ static Status run(Call *call) {
 const Command command_outliers = {
     .name = "outliers",
     .menu = MENU_CLUSTER,
-    .topic = {.heading = "Outliers"},
+    .topic = {.heading = "Outliers", .method = "outlier"},
     .summary = "The most unusual rows, and why",
     .help = "Scores each row in the column NAME, higher for more unusual, and lists the highest "
             "with the columns that set them apart. mahalanobis measures the distance from the "

@@ -18,7 +18,7 @@ static Status draw_table(const PlotRequest *request, Figure *figure) {
         arena_format(figure->arena, "%s against %s: ARI %s",
                      judged_present_name(request->state, &sides[0].judged, figure->arena),
                      judged_present_name(request->state, &sides[1].judged, figure->arena),
-                     number_bounded(comparison->ari, 2).text);
+                     number_bounded(comparison->ari, 3).text);
     if (comparison->circular) {
         figure_add_note(figure, "circular: one of these built the other");
     }
@@ -106,8 +106,6 @@ static bool report_circularity(Call *call, const Judged *first, const Judged *se
                     "This is circular: %s %s, so they agree by construction. Compare with labels "
                     "that the groups never saw.",
                     other->mention, reason);
-        report_prose(call->report, PROSE_RESULTS, "This agreement is no validation, because %s %s.",
-                     other->mention, reason);
     }
     return reason != NULL;
 }
@@ -130,11 +128,6 @@ static Status run(Call *call) {
     comparison->ari = agreement_ari(table);
     comparison->kept = agreement_kept(table, renamed);
 
-    /* Agreement between two fits validates neither. */
-    if (!lineage_is_fitted(sides[0].judged.column) || !lineage_is_fitted(sides[1].judged.column)) {
-        call->facts.checks |= CHECK_VALIDATION;
-    }
-
     Result *result;
     TRY(call_begin_result(call, NULL, &result));
     judged_attach(&sides[0].judged, result);
@@ -143,6 +136,12 @@ static Status run(Call *call) {
     result->plots = plots;
     report_comparison(call, comparison);
     comparison->circular = report_circularity(call, &sides[0].judged, &sides[1].judged);
+
+    /* Agreement between two fits validates neither. */
+    if (!comparison->circular && (!lineage_is_fitted(sides[0].judged.column) ||
+                                  !lineage_is_fitted(sides[1].judged.column))) {
+        call->facts.checks |= CHECK_VALIDATION;
+    }
     return STATUS_OK;
 }
 

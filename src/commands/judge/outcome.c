@@ -12,6 +12,7 @@
 enum {
     GROUPS_IN_WORDS = 6,
     GROUPS_SHOWN = 20,
+    MOST_DECIMALS = 20,
 };
 
 static const double fewest_expected = 5;
@@ -62,10 +63,10 @@ static void report_test(Call *call, const Outcome *outcome, const char *test, do
                     "This is circular: %s %s, so the groups differ on it by construction and there "
                     "is no p-value. Choose a column that the clustering never saw.",
                     column_name(outcome), outcome->circular);
-        report_prose(
-            call->report, PROSE_RESULTS,
-            "No test of %s across %s is reported, because the groups differ on it by construction.",
-            column_name(outcome), groups_phrase(call, outcome));
+        report_prose(call->report, PROSE_RESULTS, "No test of %s across %s is reported.",
+                     column_name(outcome), groups_phrase(call, outcome));
+    } else if (!isnan(p)) {
+        call->facts.checks |= CHECK_VALIDATION;
     }
 }
 
@@ -106,6 +107,19 @@ static Status draw_means(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
+/* Two, or as many as show two digits of the widest group's SD. */
+static int mean_decimals(const Outcome *outcome) {
+    double widest = 0;
+    for (size_t group = 0; group < outcome->crossed.sides[0].clustering.clusters; group++) {
+        widest = fmax(widest, outcome->welch.groups[group].deviation);
+    }
+    int decimals = 2;
+    for (; widest > 0 && widest < 0.1 && decimals < MOST_DECIMALS; widest *= 10) {
+        decimals++;
+    }
+    return decimals;
+}
+
 static void report_means(Call *call, const Outcome *outcome) {
     const size_t groups = outcome->crossed.sides[0].clustering.clusters;
     double *means = ARENA_ARRAY(call->arena, double, groups);
@@ -114,13 +128,17 @@ static void report_means(Call *call, const Outcome *outcome) {
         return;
     }
     Grid *grid = report_grid(call->report, "means", NULL);
-    grid_caption(grid, "Means and 95% confidence intervals", NULL);
+    const int decimals = mean_decimals(outcome);
+    grid_caption(
+        grid,
+        arena_format(call->arena, "Mean %s with 95%% confidence intervals", column_name(outcome)),
+        NULL);
     grid_column(grid, groups_name(outcome), GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
-    grid_column(grid, "mean", GRID_BRIEF, 0);
-    grid_column(grid, "SD", GRID_BRIEF, 0);
-    grid_column(grid, "95% from", GRID_BRIEF, 0);
-    grid_column(grid, "to", GRID_BRIEF, 0);
+    grid_column(grid, "mean", GRID_FIXED, decimals);
+    grid_column(grid, "SD", GRID_FIXED, decimals);
+    grid_column(grid, "95% from", GRID_FIXED, decimals);
+    grid_column(grid, "to", GRID_FIXED, decimals);
     grid_show_at_most(grid, GROUPS_SHOWN);
 
     for (size_t group = 0; group < groups; group++) {
@@ -145,21 +163,20 @@ static void write_up_means(Call *call, const Outcome *outcome, const char *test)
     const Judged *judged = &outcome->crossed.sides[0].judged;
     const char *means[GROUPS_IN_WORDS];
     const size_t groups = outcome->crossed.sides[0].clustering.clusters;
+    const int decimals = mean_decimals(outcome);
     size_t count = 0;
     for (size_t group = 0; groups <= GROUPS_IN_WORDS && group < groups; group++) {
         const GroupMean *mean = &welch->groups[group];
-        const bool small = mean->deviation < 0.1;
         if (mean->count > 1) {
             means[count++] = arena_format(
-                call->arena, "%s (SD = %s) in %s", number_fixed(mean->mean, small ? 4 : 2).text,
-                number_fixed(mean->deviation, small ? 4 : 2).text,
+                call->arena, "%s (SD = %s) in %s", number_fixed(mean->mean, decimals).text,
+                number_fixed(mean->deviation, decimals).text,
                 judged->result != NULL ? arena_format(call->arena, "Cluster %zu", group + 1)
                                        : group_name(call->state, outcome, group + 1, call->arena));
         }
     }
     report_prose(call->report, PROSE_ANALYSIS,
-                 "Differences in %s were tested by Welch's (1951) analysis of variance.",
-                 column_name(outcome));
+                 "Differences in means were tested by Welch's (1951) analysis of variance.");
     report_prose(call->report, PROSE_RESULTS,
                  "The difference in %s between %s was %s, %s, eta squared = %s.",
                  column_name(outcome), groups_phrase(call, outcome),
@@ -188,6 +205,11 @@ static void report_welch(Call *call, const Outcome *outcome) {
                    size_words(welch->eta_squared, 0.01, 0.06, 0.14), effect.text);
     }
     if (welch->has_constant_group) {
+        if (outcome->circular == NULL) {
+            report_prose(call->report, PROSE_RESULTS,
+                         "The difference in %s between %s could not be tested.",
+                         column_name(outcome), groups_phrase(call, outcome));
+        }
         report_warn(call->report,
                     "%s does not vary within a group, so Welch's test is undefined. If its values "
                     "are categories, add kind=categories.",
@@ -256,8 +278,7 @@ static void report_chi_square(Call *call, const Outcome *outcome, const ChiSquar
                          prose_p(call->arena, test->p));
         report_say(call->report, "Pearson's %s.", words);
         report_prose(call->report, PROSE_ANALYSIS,
-                     "Differences in %s were tested by Pearson's chi-square test.",
-                     column_name(outcome));
+                     "Associations with categories were tested by Pearson's chi-square test.");
         report_prose(call->report, PROSE_RESULTS,
                      "The association of %s with %s was %s, %s, Cram\u00e9r's V = %s.",
                      column_name(outcome), groups_phrase(call, outcome),
@@ -290,11 +311,7 @@ static Status test_categories(Call *call, Outcome *outcome) {
 
 /* ---- Both */
 
-static const Legend means_legend = {
-    .caption = "Means and 95% confidence intervals",
-};
-
-static const PlotKind number_plots[] = {{"means", draw_means, &means_legend}, {0}};
+static const PlotKind number_plots[] = {{"means", draw_means}, {0}};
 static const PlotKind category_plots[] = {{"shares", draw_shares}, {0}};
 
 static Status run(Call *call) {
@@ -364,6 +381,5 @@ const Command command_outcome = {
             OPTION_AS,
             {0},
         },
-    .checks = CHECK_VALIDATION,
     .run = run,
 };

@@ -155,7 +155,7 @@ static void report_runs(Call *call, const StabilityStudy *study) {
     grid_column(grid, "clusters", GRID_COUNT, 0);
     grid_column(grid, "rows that moved", GRID_COUNT, 0);
     grid_column(grid, "share", GRID_PERCENT, 1);
-    grid_column(grid, "ARI", GRID_FIXED, 3);
+    grid_column(grid, "ARI", GRID_FIXED, 2);
     grid_show_at_most(grid, LINES_SHOWN);
     if (study->run_names == NULL) {
         grid_hide(grid);
@@ -188,7 +188,7 @@ static void report_clusters(Call *call, const StabilityStudy *study) {
                  "counts as stable.");
     grid_column(grid, "cluster", GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
-    grid_column(grid, "Jaccard", GRID_FIXED, 3);
+    grid_column(grid, "Jaccard", GRID_FIXED, 2);
     grid_column(grid, "band", GRID_TEXT, 0);
     grid_column(grid, "runs lost", GRID_COUNT, 0);
     grid_show_at_most(grid, LINES_SHOWN);
@@ -251,9 +251,11 @@ static void report_study(Call *call, const StabilityStudy *study, const Solution
                               : prose_count(call->arena, real->run_count, run_nouns[study->kind]);
     report_prose(report, PROSE_ANALYSIS,
                  "The stability of %s was assessed by repeating the analysis with %s%s, starting "
-                 "from seed %s. Each run was compared with the original by the adjusted Rand index "
-                 "(ARI) and by each cluster's Jaccard index (Hennig, 2007).",
+                 "from seed %s.",
                  groups, counted, each, call_text(call, "seed"));
+    report_prose(report, PROSE_ANALYSIS,
+                 "Each repetition was compared with the original by the adjusted Rand index (ARI) "
+                 "and by each cluster's Jaccard index (Hennig, 2007).");
     report_prose(report, PROSE_RESULTS,
                  "Over %s, %s recurred with a mean ARI of %s, and its least stable cluster had a "
                  "mean Jaccard index of %s.",

@@ -214,7 +214,7 @@ static void say_finding(Call *call, const CorrelateModel *model) {
     const char *method = correlations_name(model->method);
     if (correlations->rows == 2) {
         report_say(call->report, "The %s correlation of %s and %s is %s.", method, model->names[0],
-                   model->names[1], number_bounded(low, 3).text);
+                   model->names[1], number_bounded(low, 2).text);
     } else {
         report_say(call->report, "The %s correlations among %zu columns run from %s to %s.", method,
                    correlations->rows, number_bounded(low, 2).text, number_bounded(high, 2).text);
@@ -294,7 +294,7 @@ static Status run(Call *call) {
 const Command command_correlate = {
     .name = "correlate",
     .menu = MENU_DATA,
-    .topic = {.heading = "Correlations"},
+    .topic = {.heading = "Correlations", .method = "correlation"},
     .summary = "Correlations, with their heat map",
     .help =
         "Correlates every pair of columns, or of the features if none are named. Pearson measures "

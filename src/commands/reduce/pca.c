@@ -135,7 +135,7 @@ static void say_finding(Call *call, const PcaModel *model) {
         total += 100 * model->components.shares[axis];
     }
     for (size_t axis = 0; axis < said; axis++) {
-        shares[axis] = arena_format(call->arena, "%.2f%%", 100 * model->components.shares[axis]);
+        shares[axis] = arena_format(call->arena, "%.1f%%", 100 * model->components.shares[axis]);
     }
 
     const char *count = text_count(call->arena, pca->components, "component");
@@ -166,10 +166,10 @@ static void say_finding(Call *call, const PcaModel *model) {
                      prose_list(call->arena, shares, said));
     } else {
         report_prose(call->report, PROSE_RESULTS,
-                     "%s %s retained, explaining %.1f%% of the variance%s.",
+                     "%s %s retained, explaining %.1f%% of the variance.",
                      prose_capitalised(call->arena, prose_count(call->arena, pca->components,
                                                                 "principal component")),
-                     said > 1 ? "were" : "was", total, each);
+                     said > 1 ? "were" : "was", total);
     }
     report_cite(call->report, "Jolliffe, I. T., & Cadima, J. (2016). Principal component analysis: "
                               "A review and recent developments. *Philosophical Transactions of "
@@ -212,7 +212,7 @@ static void report_variances(Call *call, const PcaModel *model, bool rotated) {
     grid_caption(grid, "Variance explained by each principal component", NULL);
     grid_column(grid, "component", GRID_TEXT, 0);
     grid_column(grid, rotated ? "sum of squares" : "eigenvalue", GRID_BRIEF, 0);
-    grid_column(grid, "variance", GRID_PERCENT, 2);
+    grid_column(grid, "variance", GRID_PERCENT, 1);
     grid_column(grid, "cumulative", GRID_PERCENT, 1);
     grid_column(grid, "strongest features", GRID_TEXT, 0);
     grid_show_at_most(grid, COMPONENTS_SHOWN);

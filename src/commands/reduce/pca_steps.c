@@ -119,7 +119,7 @@ static const char *step_words(const Space *space, const Pair *pair, PcaStep step
     case PCA_STEP_ROTATED:
         return "rotated onto the components";
     case PCA_STEP_PROJECTED:
-        return arena_format(arena, "projected; %.0f%% of variance kept",
+        return arena_format(arena, "projected; %.1f%% of variance kept",
                             100 * pair->pca.variances[0] / pair->pca.total_variance);
     default:
         return "the raw values";

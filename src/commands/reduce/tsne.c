@@ -59,7 +59,7 @@ static void describe(Call *call, const TsneOptions *options, const Tsne *tsne) {
                  number_grouped(options->iterations).text, call_text(call, "seed"),
                  tsne->on_mesh ? "; repulsion was interpolated on a mesh" : "");
     report_prose(report, PROSE_RESULTS, "The final Kullback-Leibler divergence was %s.",
-                 number_fixed(tsne->divergence, 2).text);
+                 number_fixed(tsne->divergence, 3).text);
     report_cite(report, "van der Maaten, L., & Hinton, G. (2008). Visualizing data using t-SNE. "
                         "*Journal of Machine Learning Research, 9*, 2579-2605.");
 }

@@ -24,13 +24,22 @@ static Status list_lessons(Call *call) {
     return STATUS_OK;
 }
 
+/* Checks are for a lesson's author, who runs it as a script. */
+static Lesson parse(Call *call, const char *text) {
+    const char *check = "";
+    for (const Command *const *command = call->language->commands; *command != NULL; command++) {
+        check = (*command)->checks_previous ? (*command)->name : check;
+    }
+    return lesson_parse(text, check, call->arena);
+}
+
 static Status load(Call *call, const char *name, Lesson *lesson) {
     Arena *arena = call->arena;
     if (text_ends_with(name, ".aster")) {
         const char *path = path_resolve(arena, NULL, name);
         const char *text;
         TRY(script_read(path, arena, &text, call->error));
-        *lesson = lesson_parse(text, arena);
+        *lesson = parse(call, text);
         lesson->path = path;
         lesson->folder = path_folder(arena, path);
         return lesson->count > 0 ? STATUS_OK : FAIL(call->error, "%s is empty.", name);
@@ -42,7 +51,7 @@ static Status load(Call *call, const char *name, Lesson *lesson) {
     for (size_t index = 0; index < count; index++) {
         if (text_equal_ignoring_case(name, files[index].name) ||
             text_equal(name, number_exact((double)index + 1).text)) {
-            *lesson = lesson_parse(files[index].text, arena);
+            *lesson = parse(call, files[index].text);
             return arena_check(arena, call->error);
         }
         text_offer(&nearest, files[index].name);

@@ -1,6 +1,7 @@
 #include "session/grid.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 void grid_column(Grid *grid, const char *heading, GridFormat format, int decimals) {
@@ -80,6 +81,15 @@ const GridCell *grid_cell(const Grid *grid, size_t row, size_t column) {
     return &grid->cells[row * grid->column_count + column];
 }
 
+/* 5.100, to stand under 4.286. */
+static NumberText brief_with_zeros(double number) {
+    NumberText brief = number_brief(number);
+    if (number != floor(number) && fabs(number) < 999) {
+        snprintf(brief.text, sizeof brief.text, "%#.4g", number);
+    }
+    return brief;
+}
+
 static NumberText format_number(const GridColumn *column, double number) {
     switch (column->format) {
     case GRID_COUNT:
@@ -92,7 +102,7 @@ static NumberText format_number(const GridColumn *column, double number) {
         return share;
     }
     case GRID_BRIEF:
-        return number_brief(number);
+        return brief_with_zeros(number);
     default:
         return number_exact(number);
     }

@@ -51,7 +51,7 @@ static void report_table(Report *report, const SweepModel *model, const SweepSco
     if (has_noise) {
         grid_column(grid, "noise", GRID_COUNT, 0);
     }
-    grid_column(grid, criterion, sweep_has_bic(model) ? GRID_FIXED : GRID_BRIEF, 1);
+    grid_column(grid, criterion, sweep_has_bic(model) ? GRID_FIXED : GRID_BRIEF, 2);
     grid_column(grid, "silhouette", GRID_FIXED, 3);
     grid_column(grid, "note", GRID_TEXT, 0);
 
@@ -110,7 +110,7 @@ static void write_up_scores(Call *call, const SweepModel *model) {
         const double score =
             sweep_has_bic(model) ? model->criteria[index] : model->silhouettes[index];
         const NumberText text =
-            sweep_has_bic(model) ? number_fixed(score, 1) : number_bounded(score, 3);
+            sweep_has_bic(model) ? number_fixed(score, 2) : number_bounded(score, 3);
         if (index != model->suggested && !isnan(score)) {
             others[count++] =
                 arena_format(call->arena, "%s (%s = %s)", text.text, model->option->name,
@@ -138,7 +138,7 @@ static void report_suggestion(Call *call, const SweepModel *model) {
     const char *finding =
         sweep_has_bic(model)
             ? arena_format(call->arena, "the lowest BIC, %s",
-                           number_fixed(model->criteria[model->suggested], 1).text)
+                           number_fixed(model->criteria[model->suggested], 2).text)
             : arena_format(call->arena, "the highest mean silhouette, %s (%s)",
                            number_bounded(silhouette, 3).text, silhouette_reading(silhouette));
     report_say(report, "%s=%s has %s.", name, value.text, finding);

@@ -95,7 +95,7 @@ static const char *name_traits(const ProfileDetail *model, size_t cluster, doubl
     count = notable > 0 ? size_min(notable, count) : count;
     for (size_t index = 0; index < count; index++) {
         items[index] =
-            arena_format(arena, "%s (%+.1f)", model->mentions[top[index]], z[top[index]]);
+            arena_format(arena, "%s (%+.2f)", model->mentions[top[index]], z[top[index]]);
     }
     if (notable > count) {
         items[count] = arena_format(arena, "%zu more", notable - count);
@@ -162,9 +162,8 @@ static void report_grids(Report *report, const ProfileDetail *model) {
     grid_column(means, "SD", GRID_BRIEF, 0);
     Grid *z = begin_grid(report, "z", "In SDs from the overall mean", &model->judged, GRID_FIXED);
     grid_caption(z, "Standardised means of each cluster",
-                 "In standard deviations from the overall mean. The last column is the share of a "
-                 "variable's "
-                 "variance that lies between the clusters.");
+                 "In standard deviations from the overall mean. Variance explained is the share "
+                 "that lies between the clusters.");
     grid_column(z, "variance explained", GRID_PERCENT, 0);
 
     for (size_t column = 0; column < profile->means.columns; column++) {

@@ -68,20 +68,19 @@ static const char *with_file_name(const Explorer *explorer, const char *text, Ar
     const char *name = text + strcspn(text, " ");
     name += strspn(name, " ");
     const Dataset *dataset = explorer_state(explorer)->dataset;
-    if (name[0] == '\0' && dataset != NULL && text_starts_with(text, "save") &&
-        strcspn(text, " ") == strlen("save")) {
-        const char *file =
-            arena_format(arena, "%.*s.aster", (int)strcspn(dataset->name, "."), dataset->name);
-        return arena_format(arena, "save %s",
-                            script_protect_dollars(arena, script_quote(arena, file)));
-    }
-
-    const bool is_bare = name[0] != '\0' && name[strcspn(name, ". ;#=\"")] == '\0';
-    if (!is_bare || command == NULL || command->options == NULL ||
-        command->options->type != OPTION_OUTPUT_FILE) {
+    if (command == NULL || command->options == NULL ||
+        command->options->type != OPTION_OUTPUT_FILE || name[strcspn(name, ". ;#=\"")] != '\0') {
         return text;
     }
-    return arena_format(arena, "%s%s", text, command->options->choices[0]);
+
+    const char *const *endings = command->options->choices;
+    if (name[0] == '\0' && dataset != NULL && endings[1] == NULL) {
+        const char *file = arena_format(arena, "%.*s%s", (int)strcspn(dataset->name, "."),
+                                        dataset->name, endings[0]);
+        return arena_format(arena, "%s %s", command->name,
+                            script_protect_dollars(arena, script_quote(arena, file)));
+    }
+    return name[0] != '\0' ? arena_format(arena, "%s%s", text, endings[0]) : text;
 }
 
 static void run_typed(Explorer *explorer, const char *typed) {
