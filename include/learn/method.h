@@ -44,7 +44,7 @@ typedef struct Clusterer {
     Status (*fit_series)(const void *const *options, size_t count, const Sample *sample,
                          Arena *arena, Clustering *clusterings, Task *task);
     const void *options;
-    Takes takes;
+    Takes takes; /* the shell copies this from the command, as it does a Reducer's */
     ClusterShape shape;
     RefitCost cost;
     Metric metric; /* by which it measures distances, and so its silhouettes do too */

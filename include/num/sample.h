@@ -36,15 +36,18 @@ typedef struct Sample {
 /* Points to a sample of plain numbers, which lasts to the end of the block. */
 #define SAMPLE_OF(numbers) (&(const Sample){.matrix = (numbers)})
 
-/* What a method can take besides complete, unweighted rows: any of these, joined with |. */
+/* What a method can take besides complete, unweighted rows of numbers: any of these, joined with |.
+ */
 typedef enum Takes {
     TAKES_NO_MORE = 0,
     TAKES_MISSING = 1 << 0,
     TAKES_WEIGHTS = 1 << 1,
     TAKES_DISTANCES = 1 << 2,
+    TAKES_NOMINAL = 1 << 3,
 } Takes;
 
-/* Fails, with the name of the `method` and the cure, if the sample has more than it takes. */
+/* Fails, with the name of the `method` and the cure, if the sample has more than it takes.
+ * Nominal features pass: once text has become indicators, any method can read them as numbers. */
 MUST_CHECK Status sample_require(const Sample *sample, Takes takes, const char *method,
                                  Error *error);
 

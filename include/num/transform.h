@@ -1,4 +1,5 @@
-/* Changing the shape of each column's distribution, while keeping the order of its values. */
+/* Changing the shape of each column's distribution, while keeping the order of its values.
+ * Missing cells stay missing. */
 #pragma once
 
 #include "base/task.h"

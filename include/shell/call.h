@@ -78,9 +78,6 @@ Line call_marked_line(const Call *call);
 /* Records that the result shows the values of a column that names people. */
 void call_note_listed(Call *call, const Column *column);
 
-/* The columns as COLS. */
-const char *call_spell_columns(Call *call, const ColumnList *columns);
-
 /* ---- The data */
 
 /* With the results' columns. */
@@ -98,11 +95,18 @@ MUST_CHECK Status call_fresh_result(Call *call, const char *name, const Result *
 MUST_CHECK Status call_feature_columns(Call *call, ColumnList *columns);
 
 /* The features, or the coordinates that `on=` names. The report will say which rows were used.
- * A command takes text features by offering metric=gower; for any other they are refused here. */
+ * Text and missing cells are kept if the command takes them, as it does text under metric=gower.
+ * Otherwise text is refused, and incomplete rows are dropped or filled as `use` says. */
 MUST_CHECK Status call_space(Call *call, Space *space);
 
 /* The same, prepared as suits the options of `method`, a call nested in this one. */
 MUST_CHECK Status call_space_for(Call *call, const Call *method, Space *space);
+
+/* Fails, naming the command, if a sample that was found some other way has more than it takes. */
+MUST_CHECK Status call_require_sample(const Call *call, const Sample *sample);
+
+/* How the clustering command of `method`, a nested call, fits data like `space`, if it can. */
+MUST_CHECK Status call_clusterer(Call *method, const Space *space, Clusterer *clusterer);
 
 /* The option metric=, by which to measure in that space: Gower's distance is Manhattan there. */
 Metric call_metric(const Call *call);

@@ -102,9 +102,11 @@ typedef struct Command {
     const char *example;   /* commands that run as they stand after `open sample:penguins` */
     const char *keys;      /* the JSON keys, such as "inertia, sizes" */
     const Option *options; /* up to one without a name; the one to step with arrows first */
+    Takes takes;           /* what call_space may give it; the rest is converted or refused */
     Effect effect;
     Role role;
-    unsigned checks; /* those that every run counts as; a run adds others to its facts */
+    unsigned checks;  /* those that every run counts as; a run adds others to its facts */
+    bool only_refits; /* reads a clustering's sample through its method, so takes what that does */
     bool works_without_data;
     bool needs_real_data; /* refused while twin data stand in */
     bool passes_options;  /* takes options that it does not declare, for another command */

@@ -97,3 +97,6 @@ const char *column_value_label(const Column *column, double value);
 
 /* Fails, with the column's name and the cure, unless its values are stored as numbers. */
 MUST_CHECK Status column_require_numbers(const Column *column, Error *error);
+
+/* The code of a text among the column's levels; if it is none of them, at least their number. */
+uint32_t column_code(const Column *column, const char *text);

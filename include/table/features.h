@@ -9,14 +9,16 @@ typedef enum MissingRule {
     MISSING_DROP,
     MISSING_MEAN,
     MISSING_MEDIAN,
+    MISSING_KEEP, /* what MISSING_DROP becomes for a method that takes missing cells */
 } MissingRule;
 
-/* How columns become features: their gaps are settled, then they are transformed, then scaled. */
+/* How columns become features: missing cells are settled, then they are transformed, then scaled.
+ */
 typedef struct Preparation {
     MissingRule missing;
     TransformKind transform;
     ScaleKind scale;
-    bool takes_text; /* as nominal features, whose indicators then stand among the columns */
+    Takes takes; /* the method's; with TAKES_NOMINAL, text becomes columns of indicators */
 } Preparation;
 
 /* The matrix's rows are in the lexicographic order of their own values, and equal rows in the
@@ -25,13 +27,13 @@ typedef struct Features {
     Arena *arena;
     ColumnList columns;
     const char *const *names;
-    Sample sample;          /* transformed, scaled, and without missing values */
+    Sample sample;          /* transformed and scaled */
     const uint32_t *rows;   /* the position in the table of each of the matrix's rows */
     const Summary *extents; /* summary_extent of each column in those rows */
     Transform transform;
     Scaling scaling;
     MissingRule missing;
-    const double *fills; /* what stands for a missing value in each column; NULL if dropped */
+    const double *fills; /* what stands for a missing value in each column; NULL if none does */
 
     size_t distinct_rows;
     size_t incomplete_rows; /* dropped, or filled in */

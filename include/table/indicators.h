@@ -12,9 +12,6 @@ enum {
 MUST_CHECK Status indicators_expand(const ColumnList *columns, RowSet rows, Arena *arena,
                                     ColumnList *numeric, Error *error);
 
-/* The code of a value in a text column, or its level_count if it has no such value. */
-uint32_t indicators_code(const Column *source, const char *value);
-
 /* For one value of a text column. NULL if memory ran out. */
 const Column *indicators_make(const Column *source, const char *value, Arena *arena);
 

@@ -158,8 +158,7 @@ static Status leave_out_unlabelled(Call *call, Judged *judged) {
                     judged->name);
     }
     if (count < space->sample.matrix.rows) {
-        space->sample.matrix =
-            matrix_take_rows(call->arena, &space->sample.matrix, positions, count);
+        space->sample = sample_take_rows(call->arena, &space->sample, positions, count);
         for (size_t row = 0; row < count; row++) {
             positions[row] = space->rows[positions[row]];
         }
@@ -192,6 +191,9 @@ Status judged_place(Call *call, Judged *judged) {
     const Result *result = judged->result;
     const bool moved = command_option(call->arguments.command, "on") && call_has(call, "on");
     if (result != NULL && !moved) {
+        if (!call->arguments.command->only_refits) {
+            TRY(call_require_sample(call, &result->space.sample));
+        }
         judged->space = result->space;
         judged->refittable = result_partition(result)->clusterer.fit != NULL;
     } else {

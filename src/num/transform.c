@@ -66,7 +66,9 @@ static Status apply_block(void *context, size_t begin, size_t end, Task *task) {
     for (size_t row = begin; row < end; row++) {
         double *values = matrix_row(application->matrix, row);
         for (size_t column = 0; column < application->matrix->columns; column++) {
-            values[column] = transform_value(application->transform, column, values[column]);
+            if (!isnan(values[column])) {
+                values[column] = transform_value(application->transform, column, values[column]);
+            }
         }
     }
     return task_check(task);
@@ -93,7 +95,8 @@ static Status rank_column(void *context, size_t column, Task *task) {
     double *values = matrix_row(&ranking->values, column);
     double *ranks = matrix_row(&ranking->ranks, column);
     size_t count = 0;
-    for (size_t begin = 0, end = 0; begin < matrix->rows; begin = end, count++) {
+    for (size_t begin = 0, end = 0; begin < matrix->rows && !isnan(cells[order[begin]]);
+         begin = end, count++) {
         values[count] = cells[order[begin]];
         while (end < matrix->rows && cells[order[end]] == values[count]) {
             end++;
@@ -122,7 +125,8 @@ static void find_least(const Matrix *matrix, ColumnTransform *columns) {
     for (size_t row = 0; row < matrix->rows; row++) {
         const double *values = matrix_row(matrix, row);
         for (size_t column = 0; column < matrix->columns; column++) {
-            if (row == 0 || values[column] < columns[column].least) {
+            if (row == 0 || isnan(columns[column].least) ||
+                values[column] < columns[column].least) {
                 columns[column].least = values[column];
             }
         }

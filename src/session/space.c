@@ -153,7 +153,7 @@ const char *space_use_line(const State *state, const ColumnList *columns, Arena 
 uint64_t space_features_key(const State *state, const ColumnList *columns,
                             Preparation preparation) {
     const uint64_t settings[] = {state->kept->fingerprint, preparation.scale, preparation.missing,
-                                 preparation.transform, preparation.takes_text};
+                                 preparation.transform, preparation.takes};
     return XXH3_64bits_withSeed(columns->columns, columns->count * sizeof *columns->columns,
                                 XXH3_64bits(settings, sizeof settings));
 }

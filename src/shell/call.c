@@ -190,6 +190,11 @@ static Status take_result(Call *call) {
         TRY(move_aside(call, result->columns[index]->name));
     }
 
+    if (result_is_clustering(result)) {
+        result->as.partition.clusterer.takes = call->arguments.command->takes;
+    } else if (result_has_coordinates(result)) {
+        result->as.reduction.reducer.takes = call->arguments.command->takes;
+    }
     result->listing = call->listing;
     result_trace(result);
 

@@ -85,12 +85,12 @@ void call_note_listed(Call *call, const Column *column) {
                 call->arena);
 }
 
-const char *call_spell_columns(Call *call, const ColumnList *columns) {
+static const char *spell_columns(Call *call, const ColumnList *columns) {
     return space_spell_columns(call->state, columns, call->arena);
 }
 
 void call_settle_columns(Call *call, const char *name, const ColumnList *columns) {
-    const char *spelled = call_spell_columns(call, columns);
+    const char *spelled = spell_columns(call, columns);
     BUFFER(typed);
 
     /* After name=, a space would end the value. */

@@ -82,6 +82,18 @@ static Status leave_out_subject(Call *call, ColumnList *columns) {
     return STATUS_OK;
 }
 
+Status call_require_sample(const Call *call, const Sample *sample) {
+    const Command *command = call->arguments.command;
+    return sample_require(sample, command->takes, command->name, call->error);
+}
+
+Status call_clusterer(Call *method, const Space *space, Clusterer *clusterer) {
+    TRY(call_require_sample(method, &space->sample));
+    TRY(method->arguments.command->clusterer(method, space, clusterer));
+    clusterer->takes = method->arguments.command->takes;
+    return STATUS_OK;
+}
+
 Status call_require_rows(const Call *call) {
     const Dataset *dataset = call->state->dataset;
     const Sample table = {.holds = dataset != NULL ? dataset->holds : HOLDS_ROWS};
@@ -126,9 +138,10 @@ const char *call_text_methods(const Call *call) {
  * z-scores would turn. */
 static Preparation preparation_for(const Call *method) {
     Preparation preparation = method->state->choice.preparation;
+    preparation.takes = method->arguments.command->takes;
     if (measures_by(method, gower)) {
         preparation.scale = SCALE_GOWER;
-        preparation.takes_text = true;
+        preparation.takes |= TAKES_NOMINAL;
     } else if (preparation.scale == SCALE_AUTO &&
                measures_by(method, metric_names[METRIC_COSINE])) {
         preparation.scale = SCALE_NONE;
@@ -137,7 +150,7 @@ static Preparation preparation_for(const Call *method) {
 }
 
 static Status admit_feature(Call *call, const Column *column, Preparation preparation) {
-    if (column->numbers == NULL && !preparation.takes_text) {
+    if (column->numbers == NULL && !(preparation.takes & TAKES_NOMINAL)) {
         return FAIL(call->error,
                     "%s needs numbers, but the feature %s holds text. Choose again with use, turn "
                     "it into numbers with levels, or try %s.",
@@ -193,8 +206,8 @@ Status call_space_for(Call *call, const Call *method, Space *space) {
                     "The result %s has no coordinates. on= takes a reduction, such as pca or umap.",
                     on->name);
     }
-    TRY(sample_require(&space->sample, TAKES_NO_MORE, method->arguments.command->name,
-                       call->error));
+    TRY(call_require_sample(method, &space->sample));
+    TRY(call_require_sample(call, &space->sample));
     call_note_space(call, space);
     return arena_check(call->arena, call->error);
 }

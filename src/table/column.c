@@ -1,5 +1,6 @@
 #include "table/column.h"
 
+#include "base/text.h"
 #include "table/names.h"
 
 #include <stdlib.h>
@@ -67,4 +68,12 @@ Status column_require_numbers(const Column *column, Error *error) {
                 "%s holds text, not numbers. Leave it out, or turn its answers into numbers with "
                 "levels.",
                 name);
+}
+
+uint32_t column_code(const Column *column, const char *text) {
+    uint32_t code = 1;
+    while (code < column->level_count && !text_equal(column->levels[code], text)) {
+        code++;
+    }
+    return code;
 }

@@ -85,6 +85,25 @@ TEST(it_is_written_up_in_its_own_words) {
     assert_contains(methods, "Equal-width banding. The banded solution had two clusters");
 }
 
+/* Of the 344 penguins, 2 were not measured, and 9 more have no sex. */
+#define MIXED "open sample:penguins; use bill_length_mm body_mass_g sex"
+
+TEST(a_method_gets_the_text_and_missing_cells_that_it_declares) {
+    const json_t *kept = lab_json(MIXED "; blanks");
+    assert_string_equal(lab_dump(kept, "sizes"), "[333,11]");
+    assert_string_equal(lab_dump(kept, "nominal"), "true");
+    assert_string_equal(lab_dump(lab_json(MIXED " missing=mean; blanks"), "sizes"), "[344]");
+    assert_contains(lab_error(MIXED "; bands"), "bands needs numbers");
+    assert_near(lab_number(lab_json("open sample:penguins; blanks; bands"), "rows_used"), 342, 0);
+}
+
+TEST(its_resamples_keep_their_missing_cells_and_other_readers_refuse_them) {
+    assert_near(lab_number(lab_json(MIXED "; blanks; stability by=bootstrap"), "mean_ari"), 1, 0);
+    assert_contains(lab_error(MIXED "; blanks; silhouette"), "silhouette needs complete rows");
+    assert_contains(lab_error(MIXED "; blanks; verdict"), "verdict needs complete rows");
+    assert_contains(lab_error(MIXED "; blanks; stability method=gmm"), "gmm needs complete rows");
+}
+
 TEST(the_screen_lists_completes_and_steps_it) {
     Tty *tty = TTY("two.csv");
     assert_contains(tty_press(tty, "m" RIGHT RIGHT), "Bands of equal width");

@@ -41,7 +41,7 @@ static Status add_rival(Call *call, const StabilityStudy *study, const char *ver
 
     Call inner;
     TRY(call_nest(call, statement, &inner));
-    return command->clusterer(&inner, &study->judged.space, clusterer);
+    return call_clusterer(&inner, &study->judged.space, clusterer);
 }
 
 static Status choose_rivals(Call *call, StabilityStudy *study, StabilityOptions *options) {
@@ -352,5 +352,6 @@ const Command command_stability = {
             {0},
         },
     .role = ROLE_DETAIL,
+    .only_refits = true,
     .run = run,
 };

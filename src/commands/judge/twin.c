@@ -27,7 +27,7 @@ static Status find_features(Call *call, const Features **features) {
                 "own columns. Choose those with use, and cluster with on=%s.",
                 chosen.columns[index]->name, owner->name);
         }
-        preparation.takes_text |= chosen.columns[index]->numbers == NULL;
+        preparation.takes |= chosen.columns[index]->numbers == NULL ? TAKES_NOMINAL : TAKES_NO_MORE;
     }
     return space_features(call->state, &chosen, preparation, features, call->task);
 }
@@ -52,7 +52,7 @@ static const uint32_t *twin_codes(const Features *features, const Matrix *twin, 
     const size_t end = sample_feature_end(&features->sample, first);
 
     for (size_t index = first; codes != NULL && index < end; index++) {
-        const uint32_t code = indicators_code(real, features->columns.columns[index]->level);
+        const uint32_t code = column_code(real, features->columns.columns[index]->level);
         for (size_t row = 0; row < twin->rows; row++) {
             if (matrix_row(twin, row)[index] == 1) {
                 codes[features->rows[row]] = code;

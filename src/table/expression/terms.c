@@ -107,10 +107,8 @@ static Status match_to_numbers(Parser *parser, const Column *column, Term *term)
 
 /* NULL if some row has the text, and otherwise a sentence that says so. */
 static const char *doubt_text(const Parser *parser, const Column *column, const char *text) {
-    for (size_t level = 1; level < column->level_count; level++) {
-        if (text_equal(column->levels[level], text)) {
-            return NULL;
-        }
+    if (column_code(column, text) < column->level_count) {
+        return NULL;
     }
     Nearest nearest = {.word = text};
     for (size_t level = 1; level < size_min(column->level_count, MOST_OFFERED); level++) {

@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "num/distinct.h"
 #include "num/quantile.h"
@@ -50,6 +51,7 @@ static Status draft_start(const ColumnList *columns, RowSet rows, MissingRule mi
         TRY(column_require_numbers(columns->columns[index], &task->error));
         arena_hold(arena, columns->columns[index]->arena);
     }
+    const bool fills = missing == MISSING_MEAN || missing == MISSING_MEDIAN;
     *draft = (Draft){
         .columns = ARENA_COPY(arena, const Column *, columns->columns, columns->count),
         .extents = ARENA_ARRAY(arena, Summary, columns->count),
@@ -57,7 +59,7 @@ static Status draft_start(const ColumnList *columns, RowSet rows, MissingRule mi
         .rows = rows,
         .incomplete = ARENA_ARRAY(scratch, bool, rows.count),
         .missing = missing,
-        .fills = missing != MISSING_DROP ? ARENA_ARRAY(arena, double, columns->count) : NULL,
+        .fills = fills ? ARENA_ARRAY(arena, double, columns->count) : NULL,
     };
     TRY(arena_check(arena, &task->error));
     TRY(arena_check(scratch, &task->error));
@@ -125,8 +127,11 @@ static Status fail_without_rows(Draft *draft, Error *error) {
                 text_list(scratch, blamed, count, "and", count));
 }
 
-/* Counts the rows with a gap, and drops them if that is the rule. */
+/* Counts the incomplete rows, and drops them if that is the rule. */
 static Status settle_incomplete(Draft *draft, Arena *scratch, size_t *incomplete_rows, Task *task) {
+    if (draft->missing == MISSING_KEEP) {
+        return STATUS_OK;
+    }
     TRY(parallel_blocks(task, draft->rows.count, BLOCK_ROWS, mark_incomplete, draft));
     uint32_t *complete = ARENA_ARRAY(scratch, uint32_t, draft->rows.count);
     TRY(arena_check(scratch, &task->error));
@@ -203,6 +208,9 @@ static Status assemble(const Draft *draft, Arena *arena, Features *features, Tas
     features->names = column_list_names(arena, &features->columns);
     features->sample.matrix = matrix_create(arena, draft->rows.count, draft->count);
     features->sample.columns = describe_columns(draft, arena);
+    for (size_t index = 0; draft->missing == MISSING_KEEP && index < draft->count; index++) {
+        features->sample.has_missing |= draft->extents[index].missing > 0;
+    }
     features->rows = order;
     features->extents = draft->extents;
     features->missing = draft->missing;
@@ -280,7 +288,7 @@ static Status scale_and_count(const Draft *draft, Features *features, Task *task
         const double *values = matrix_row(matrix, row);
         const double *previous = matrix_row(matrix, row - 1);
         size_t column = 0;
-        while (column < matrix->columns && values[column] == previous[column]) {
+        while (column < matrix->columns && sort_key(values[column]) == sort_key(previous[column])) {
             column++;
         }
         features->distinct_rows += column < matrix->columns;
@@ -290,24 +298,25 @@ static Status scale_and_count(const Draft *draft, Features *features, Task *task
 
 Status features_build(const ColumnList *columns, RowSet rows, Preparation preparation, Arena *arena,
                       Features *features, Task *task) {
-    const MissingRule missing = preparation.missing;
+    const bool keeps = preparation.missing == MISSING_DROP && (preparation.takes & TAKES_MISSING);
+    const MissingRule missing = keeps ? MISSING_KEEP : preparation.missing;
     SCRATCH(scratch);
     Draft draft;
     ColumnList numeric = *columns;
     task_stage(task, "preparing the features");
-    if (preparation.takes_text) {
+    if (preparation.takes & TAKES_NOMINAL) {
         TRY(indicators_expand(columns, rows, arena, &numeric, &task->error));
     }
     const Column **constants = ARENA_ARRAY(arena, const Column *, numeric.count);
     *features = (Features){.constants.columns = constants};
     TRY(draft_start(&numeric, rows, missing, arena, scratch, &draft, task));
 
-    /* Before dropping rows, so that a useless column's gaps cost none, and again after. */
+    /* Before dropping rows, so that a useless column's missing cells cost none, and again after. */
     TRY(leave_out_constants(&draft, constants, &features->constants.count, &task->error));
     TRY(settle_incomplete(&draft, scratch, &features->incomplete_rows, task));
     TRY(leave_out_constants(&draft, constants, &features->constants.count, &task->error));
 
-    if (missing != MISSING_DROP) {
+    if (draft.fills != NULL) {
         TRY(parallel_each(task, draft.count, find_fill, &draft));
     }
     TRY(assemble(&draft, arena, features, task));

@@ -6,20 +6,12 @@
 
 #include <string.h>
 
-uint32_t indicators_code(const Column *source, const char *value) {
-    uint32_t code = 1;
-    while (code < source->level_count && !text_equal(source->levels[code], value)) {
-        code++;
-    }
-    return code;
-}
-
 const Column *indicators_make(const Column *source, const char *value, Arena *arena) {
     double *numbers = ARENA_ARRAY(arena, double, source->rows);
     if (numbers == NULL) {
         return NULL;
     }
-    const uint32_t code = indicators_code(source, value);
+    const uint32_t code = column_code(source, value);
 
     for (size_t row = 0; row < source->rows; row++) {
         numbers[row] = source->codes[row] != 0 ? (double)(source->codes[row] == code) : (double)NAN;

@@ -42,7 +42,7 @@ typedef struct Tile {
 } Tile;
 
 static double fill_of(const FilledColumns *columns, size_t column) {
-    return columns->fills != NULL ? columns->fills[column] : 0;
+    return columns->fills != NULL ? columns->fills[column] : (double)NAN;
 }
 
 /* Adding zero turns -0 into 0, so that equal rows are equal bit for bit. */
@@ -52,7 +52,7 @@ static inline double filled(double value, double fill) {
 
 static inline size_t bucket_of(double value, double low, double density) {
     const double place = (value / 2 - low / 2) * density;
-    return place > 0 ? (place < BUCKETS ? (size_t)place : BUCKETS - 1) : 0;
+    return place <= 0 ? 0 : place < BUCKETS ? (size_t)place : BUCKETS - 1;
 }
 
 /* Cuts the first column's range into equal parts, which threads can then sort on their own. */

@@ -5,7 +5,8 @@
 #include "num/matrix.h"
 #include "table/table.h"
 
-/* Numeric columns, with what stands for a missing value in each; `fills` is NULL if none is. */
+/* Numeric columns, with what stands for a missing value in each; without `fills` it stays
+ * missing, and sorts last. */
 typedef struct FilledColumns {
     ColumnList list;
     const double *fills;

@@ -65,6 +65,39 @@ TEST(gaps_are_filled_before_scaling) {
     assert_memory_equal(raw.values, ((double[]){1, 2, 3, 4, 10}), 5 * sizeof(double));
 }
 
+TEST(missing_cells_pass_through_each_transform_for_a_method_that_takes_them) {
+    const double first_columns[][3] = {
+        [TRANSFORM_NONE] = {1, 2, 4},
+        [TRANSFORM_LOG] = {0, M_LN2, 2 * M_LN2},
+        [TRANSFORM_RANK] = {1, 2, 3},
+    };
+    for (TransformKind transform = TRANSFORM_NONE; transform <= TRANSFORM_RANK; transform++) {
+        SCRATCH(scratch);
+        const Table table = made_table(scratch, "a,b\n,7\n4,5\n1,\n,7\n2,6");
+        const ColumnList columns = all_columns(&table);
+        const Preparation preparation = {MISSING_DROP, transform, SCALE_MINMAX, TAKES_MISSING};
+        Task task = task_start(2, NULL);
+        Features features;
+        assert_ok(features_build(&columns, table_all_rows(scratch, &table), preparation, scratch,
+                                 &features, &task),
+                  &task.error);
+
+        const Matrix *matrix = &features.sample.matrix;
+        const double *expected = first_columns[transform];
+        assert_true(features.sample.has_missing);
+        assert_memory_equal(features.rows, ((uint32_t[]){2, 4, 1, 0, 3}), 5 * sizeof(uint32_t));
+        assert_int_equal(features.distinct_rows, 4);
+        assert_true(isnan(matrix_row(matrix, 0)[1]) && isnan(matrix_row(matrix, 3)[0]));
+        assert_near(matrix_row(matrix, 1)[0],
+                    (expected[1] - expected[0]) / (expected[2] - expected[0]), 1e-15);
+        assert_near(matrix_row(matrix, 1)[1],
+                    transform == TRANSFORM_NONE  ? 0.5
+                    : transform == TRANSFORM_LOG ? log(6.0 / 5) / log(7.0 / 5)
+                                                 : 1 / 2.5,
+                    1e-15);
+    }
+}
+
 TEST(other_rows_get_the_fitted_scaling_and_fills) {
     SCRATCH(scratch);
     const Features fitted = built("a,b\n0,1\n4,3", SCALE_MINMAX, MISSING_MEAN, scratch);

@@ -5,7 +5,7 @@
 #include "shell/command.h"
 
 /* A list for each measure, with an item for each value. */
-typedef struct SweepModel {
+typedef struct SweepDetail {
     const Command *method;
     const Option *option;
     const char *criterion_name; /* NULL if the method has none but the inertia */
@@ -18,18 +18,18 @@ typedef struct SweepModel {
     double *inertias;
     double *silhouettes;
     size_t suggested; /* `count` if there is none */
-} SweepModel;
+} SweepDetail;
 
-static inline bool sweep_has_bic(const SweepModel *model) {
+static inline bool sweep_has_bic(const SweepDetail *model) {
     return model->criterion_name != NULL && text_equal(model->criterion_name, "bic");
 }
 
-static inline bool sweep_is_over_k(const SweepModel *model) {
+static inline bool sweep_is_over_k(const SweepDetail *model) {
     return text_equal(model->option->name, "k");
 }
 
-static inline double sweep_suggested_value(const SweepModel *model) {
+static inline double sweep_suggested_value(const SweepDetail *model) {
     return model->suggested < model->count ? model->values[model->suggested] : (double)NAN;
 }
 
-const PlotKind *sweep_plots(const SweepModel *model);
+const PlotKind *sweep_plots(const SweepDetail *model);

@@ -186,7 +186,7 @@ Status sweep_plan(Call *call, SweepPlan *plan) {
     TRY(arena_check(call->arena, call->error));
     for (size_t index = 0; index < plan->values.count; index++) {
         TRY(nest_value(call, plan, &words, index, &inner));
-        TRY(plan->method->clusterer(&inner, &plan->space, &plan->fits[index].clusterer));
+        TRY(call_clusterer(&inner, &plan->space, &plan->fits[index].clusterer));
         plan->fits[index].seed = call_seed(&inner);
     }
     pin_defaults(call, &inner);

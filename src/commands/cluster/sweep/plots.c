@@ -3,7 +3,7 @@
 
 static Status draw_curve(const PlotRequest *request, const double *measures, const char *label,
                          const char *reading, Figure *figure) {
-    const SweepModel *model = RESULT_DETAIL(request->result, SweepModel);
+    const SweepDetail *model = RESULT_DETAIL(request->result, SweepDetail);
     double *x = ARENA_ARRAY(figure->arena, double, model->count);
     double *y = ARENA_ARRAY(figure->arena, double, model->count);
     TRY(arena_check(figure->arena, &request->task->error));
@@ -22,7 +22,7 @@ static Status draw_curve(const PlotRequest *request, const double *measures, con
 }
 
 static Status draw_elbow(const PlotRequest *request, Figure *figure) {
-    const SweepModel *model = RESULT_DETAIL(request->result, SweepModel);
+    const SweepDetail *model = RESULT_DETAIL(request->result, SweepDetail);
     const bool own = model->criterion_name != NULL && !sweep_has_bic(model);
     figure->y.from_zero = true;
     return draw_curve(request, own ? model->criteria : model->inertias,
@@ -30,13 +30,13 @@ static Status draw_elbow(const PlotRequest *request, Figure *figure) {
 }
 
 static Status draw_silhouettes(const PlotRequest *request, Figure *figure) {
-    const SweepModel *model = RESULT_DETAIL(request->result, SweepModel);
+    const SweepDetail *model = RESULT_DETAIL(request->result, SweepDetail);
     figure->y.from_zero = true;
     return draw_curve(request, model->silhouettes, "mean silhouette", "higher is better", figure);
 }
 
 static Status draw_bic(const PlotRequest *request, Figure *figure) {
-    const SweepModel *model = RESULT_DETAIL(request->result, SweepModel);
+    const SweepDetail *model = RESULT_DETAIL(request->result, SweepDetail);
     for (size_t index = 0; index < model->count; index++) {
         if (isnan(model->criteria[index])) {
             figure_add_note(figure, "collapsed fits are left out");
@@ -47,7 +47,7 @@ static Status draw_bic(const PlotRequest *request, Figure *figure) {
 }
 
 static Status draw_clusters(const PlotRequest *request, Figure *figure) {
-    const SweepModel *model = RESULT_DETAIL(request->result, SweepModel);
+    const SweepDetail *model = RESULT_DETAIL(request->result, SweepDetail);
     figure->y.whole = true;
     figure->y.from_zero = true;
     return draw_curve(request, model->clusters, "clusters", "how many it finds", figure);
@@ -74,7 +74,7 @@ static const Legend elbow_legend = {
     .height = 3,
 };
 
-const PlotKind *sweep_plots(const SweepModel *model) {
+const PlotKind *sweep_plots(const SweepDetail *model) {
     static const PlotKind by_bic[] = {{"bic", draw_bic, &bic_legend},
                                       {"silhouette", draw_silhouettes, &silhouette_legend},
                                       {"elbow", draw_elbow, &elbow_legend},

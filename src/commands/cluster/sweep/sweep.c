@@ -12,7 +12,7 @@ enum {
 
 /* ---- The report */
 
-static void report_values(Report *report, const SweepModel *model) {
+static void report_values(Report *report, const SweepDetail *model) {
     report_text(report, "option", model->option->name);
     report_numbers(report, "k", model->clusters, model->count);
     report_numbers(report, model->option->name, model->values, model->count);
@@ -26,14 +26,14 @@ static void report_values(Report *report, const SweepModel *model) {
     report_number(report, "suggested", sweep_suggested_value(model));
 }
 
-static const char *remark(const SweepModel *model, const SweepScore *scores, size_t index) {
+static const char *remark(const SweepDetail *model, const SweepScore *scores, size_t index) {
     if (scores[index].degenerate) {
         return sweep_has_bic(model) ? "collapsed" : "too few distinct rows";
     }
     return index == model->suggested ? "suggested" : "";
 }
 
-static void report_table(Report *report, const SweepModel *model, const SweepScore *scores) {
+static void report_table(Report *report, const SweepDetail *model, const SweepScore *scores) {
     bool has_noise = false;
     for (size_t index = 0; index < model->count; index++) {
         has_noise |= scores[index].noise > 0;
@@ -69,7 +69,7 @@ static void report_table(Report *report, const SweepModel *model, const SweepSco
     }
 }
 
-static const char *values_tried(const SweepModel *model, Arena *arena) {
+static const char *values_tried(const SweepDetail *model, Arena *arena) {
     const char *values[VALUES_IN_WORDS];
     if (model->count > VALUES_IN_WORDS) {
         return arena_format(
@@ -83,7 +83,7 @@ static const char *values_tried(const SweepModel *model, Arena *arena) {
 }
 
 /* What tells this sweep from another of its method, such as " (covariance = diag)"; or "". */
-static const char *unusual_options(Call *call, const SweepModel *model) {
+static const char *unusual_options(Call *call, const SweepDetail *model) {
     const Command *method = command_find(call->language, call_text(call, "method"));
     const char **texts = NULL;
     size_t count = 0;
@@ -102,7 +102,7 @@ static const char *unusual_options(Call *call, const SweepModel *model) {
 }
 
 /* How near the other values came. */
-static void write_up_scores(Call *call, const SweepModel *model) {
+static void write_up_scores(Call *call, const SweepDetail *model) {
     const char *others[VALUES_IN_WORDS];
     size_t count = 0;
     for (size_t rank = 0; model->count <= VALUES_IN_WORDS && rank < model->count; rank++) {
@@ -123,7 +123,7 @@ static void write_up_scores(Call *call, const SweepModel *model) {
     }
 }
 
-static void report_suggestion(Call *call, const SweepModel *model) {
+static void report_suggestion(Call *call, const SweepDetail *model) {
     Report *report = call->report;
     const char *name = model->option->name;
     if (model->suggested == model->count) {
@@ -150,7 +150,7 @@ static void report_suggestion(Call *call, const SweepModel *model) {
     write_up_scores(call, model);
 }
 
-static void report_collapses(Call *call, const SweepModel *model, const SweepScore *scores) {
+static void report_collapses(Call *call, const SweepDetail *model, const SweepScore *scores) {
     double *collapsed = NULL;
     const char **texts = NULL;
     size_t count = 0;
@@ -172,7 +172,7 @@ static void report_collapses(Call *call, const SweepModel *model, const SweepSco
     }
 }
 
-static void report_sweep(Call *call, const SweepPlan *plan, const SweepModel *model,
+static void report_sweep(Call *call, const SweepPlan *plan, const SweepDetail *model,
                          const SweepScore *scores) {
     Report *report = call->report;
     const char *distances =
@@ -202,9 +202,9 @@ static void report_sweep(Call *call, const SweepPlan *plan, const SweepModel *mo
 /* ---- The command */
 
 static Status build_model(Call *call, const SweepPlan *plan, const SweepScore *scores,
-                          SweepModel *model) {
+                          SweepDetail *model) {
     const size_t count = plan->values.count;
-    *model = (SweepModel){
+    *model = (SweepDetail){
         .method = plan->method,
         .option = plan->option,
         .criterion_name = plan->fits[0].clusterer.criterion_name,
@@ -236,14 +236,14 @@ static Status run(Call *call) {
     TRY(sweep_plan(call, &plan));
 
     SweepScore *scores = ARENA_ARRAY(call->arena, SweepScore, plan.values.count);
-    SweepModel *model = ARENA_NEW(call->arena, SweepModel);
+    SweepDetail *model = ARENA_NEW(call->arena, SweepDetail);
     TRY(arena_check(call->arena, call->error));
     TRY(sweep_run(&plan.space.sample, plan.fits, plan.values.count, scores, call->task));
     TRY(build_model(call, &plan, scores, model));
 
     Result *result;
     TRY(call_begin_result(call, &plan.space, &result));
-    RESULT_KEEP(result, SweepModel, model);
+    RESULT_KEEP(result, SweepDetail, model);
     result->plots = sweep_plots(model);
     call->facts.compared = plan.method->name;
     call->facts.varied = plan.option->name;
