@@ -1,4 +1,5 @@
-/* Gaussian mixtures, fitted by expectation-maximisation from many starts. */
+/* Gaussian mixtures, fitted by expectation-maximisation (Dempster, Laird and Rubin, 1977) from
+ * many starts. */
 #pragma once
 
 #include "learn/method.h"

@@ -1,4 +1,5 @@
-/* Agglomerative hierarchical clustering. */
+/* Agglomerative hierarchical clustering (Ward, 1963; Lance and Williams, 1967), by merging
+ * reciprocal nearest neighbours (Murtagh, 1983); single linkage is a minimum spanning tree. */
 #pragma once
 
 #include "learn/cluster/dendrogram.h"

@@ -49,7 +49,8 @@ typedef struct Hdbscan {
     double *lambdas;     /* where it left that; infinite if min_samples rows are identical */
 } Hdbscan;
 
-/* Exact, by Boruvka's algorithm on a k-d tree. Memory is linear in the rows for any options. */
+/* Exact, by Boruvka's algorithm on a k-d tree, in about n log n time in a few dimensions and n^2
+ * in many. Memory is linear in the rows for any options. */
 MUST_CHECK Status hdbscan_reach(const Matrix *matrix, const HdbscanOptions *options, Arena *arena,
                                 Reachability *reachability, Task *task);
 

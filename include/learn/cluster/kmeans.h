@@ -1,4 +1,5 @@
-/* k-means: Lloyd's algorithm from greedy k-means++ starts. */
+/* k-means: Lloyd's (1982) algorithm from greedy k-means++ starts (Arthur and Vassilvitskii,
+ * 2007). */
 #pragma once
 
 #include "learn/method.h"

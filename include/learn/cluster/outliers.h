@@ -46,7 +46,8 @@ typedef struct LocalOptions {
 /* The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000), for `k` below the number of
  * rows. A row with k or more copies would be infinitely dense, so its k-distance is taken to be
  * that to the nearest different row. The threshold is what 1% of rows exceed in simulated normal
- * data with the same covariance. Blame is the difference from the neighbours' mean. */
+ * data with the same covariance. Blame is the difference from the neighbours' mean. The time is
+ * that of the neighbour searches. */
 MUST_CHECK Status outliers_local(const Matrix *matrix, const LocalOptions *options, size_t listed,
                                  Arena *arena, Outliers *outliers, Task *task);
 

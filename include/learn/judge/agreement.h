@@ -27,11 +27,13 @@ MUST_CHECK Status cross_table_build(const int32_t *first, const int32_t *second,
 
 size_t cross_table_count(const CrossTable *table, size_t first, size_t second);
 
-/* Hubert and Arabie's adjusted Rand index: 1 for equal divisions, about 0 for unrelated ones. */
+/* Hubert and Arabie's (1985) adjusted Rand index: 1 for equal divisions, about 0 for unrelated
+ * ones. */
 double agreement_ari(const CrossTable *table);
 
-/* Adjusted mutual information, normalised by the mean of the entropies, as in scikit-learn. The
- * expectation is exact; it costs a hypergeometric sum for each pair of distinct group sizes. */
+/* Adjusted mutual information (Vinh, Epps and Bailey, 2010), normalised by the mean of the
+ * entropies, as in scikit-learn. The expectation is exact; it costs a hypergeometric sum for each
+ * pair of distinct group sizes. */
 MUST_CHECK Status agreement_ami(const CrossTable *table, double *ami, Task *task);
 
 /* The Jaccard index between group `first` and the group of the second division most like it, which
@@ -43,8 +45,9 @@ double agreement_jaccard(const CrossTable *table, size_t first);
 double agreement_jaccard_of_pieces(const CrossTable *table, size_t first);
 
 /* Pairs groups one to one so that the most rows keep their group, by shortest augmenting paths
- * (the Hungarian method), in cubic time at worst. `renamed` has second_groups + 1 items, and gets
- * each second label's first label, or -1 if it has no partner. Noise is paired with noise. */
+ * (the Hungarian method; Kuhn, 1955), in cubic time at worst. `renamed` has second_groups + 1
+ * items, and gets each second label's first label, or -1 if it has no partner. Noise is paired with
+ * noise. */
 MUST_CHECK Status agreement_match(const CrossTable *table, int32_t *renamed, Task *task);
 
 /* The rows that keep their group under a renaming from agreement_match. */

@@ -26,8 +26,8 @@ typedef struct Welch {
     double eta_squared; /* the share of the variance that lies between the groups */
 } Welch;
 
-/* Welch's one-way analysis of variance, which does not assume equal variances. Rows with a label
- * below 1 or a NaN value are left out. Linear time. */
+/* Welch's (1951) one-way analysis of variance, which does not assume equal variances. Rows with a
+ * label below 1 or a NaN value are left out. Linear time. */
 MUST_CHECK Status outcome_welch(const double *values, const int32_t *labels, size_t rows,
                                 size_t groups, Arena *arena, Welch *welch, Error *error);
 
@@ -39,5 +39,6 @@ typedef struct ChiSquare {
     double least_expected; /* under 5, the p-value is only approximate */
 } ChiSquare;
 
-/* Pearson's test of independence, without a continuity correction. Empty groups do not count. */
+/* Pearson's (1900) test of independence, without a continuity correction. Empty groups do not
+ * count. */
 ChiSquare outcome_chi_square(const CrossTable *table);

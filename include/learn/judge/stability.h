@@ -56,8 +56,9 @@ typedef struct Stability {
     double *consensus; /* witness_count squared; NaN for two that never met */
 } Stability;
 
-/* Refits the whole procedure `runs` times, as fpc's clusterboot does, and compares each refit with
- * the solution on the distinct rows that it drew. Memory is linear in the rows. */
+/* Refits the whole procedure `runs` times, as fpc's clusterboot does (Hennig, 2007), and compares
+ * each refit with the solution on the distinct rows that it drew. The time is that of the refits.
+ * Memory is linear in the rows. */
 MUST_CHECK Status stability_assess(const Solution *solution, const StabilityOptions *options,
                                    Arena *arena, Stability *stability, Task *task);
 

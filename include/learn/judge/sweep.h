@@ -19,7 +19,8 @@ typedef struct SweepScore {
 } SweepScore;
 
 /* The fits run as replicates, and then share one pass over the pairs of rows, in the first one's
- * metric. Memory is that of one label for each row and fit. */
+ * metric. Time is that of the fits and one silhouette. Memory is that of one label for each row and
+ * fit. */
 MUST_CHECK Status sweep_run(const Sample *sample, const SweepFit *fits, size_t count,
                             SweepScore *scores, Task *task);
 

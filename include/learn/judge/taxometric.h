@@ -58,9 +58,10 @@ static inline size_t taxometric_methods(const Taxometric *taxometric) {
     return taxometric->columns > 2 ? TAXOMETRIC_METHODS : 1;
 }
 
-/* Ruscio's comparison curve fit index, RMSR(dimensional) / (that + RMSR(categorical)). Dimensional
- * comparison data are twins (learn/judge/twin.h) of all the rows. Categorical ones join a twin of
- * the rows with the highest totals to a twin of the rest. Needs two columns that vary, and
- * TAXOMETRIC_FEWEST_ROWS rows. Costs a few times samples * rows * columns^2. */
+/* The comparison curve fit index (Ruscio, Ruscio and Meron, 2007), RMSR(dimensional) / (that +
+ * RMSR(categorical)). Dimensional comparison data are twins (learn/judge/twin.h) of all the rows.
+ * Categorical ones join a twin of the rows with the highest totals to a twin of the rest. Needs two
+ * columns that vary, and TAXOMETRIC_FEWEST_ROWS rows. Costs a few times samples * rows * columns^2.
+ */
 MUST_CHECK Status taxometric_fit(const Matrix *indicators, const TaxometricOptions *options,
                                  Arena *arena, Taxometric *taxometric, Task *task);

@@ -31,7 +31,8 @@ typedef struct Components {
     bool converged;
 } Components;
 
-/* Keeps fewer components than asked if the rank is lower, and fails if that is 0. */
+/* Keeps fewer components than asked if the rank is lower, and fails if that is 0. Costs one
+ * pca_fit and one rotation_fit. */
 MUST_CHECK Status components_fit(const Matrix *matrix, ComponentOptions options, Arena *arena,
                                  Components *components, Task *task);
 

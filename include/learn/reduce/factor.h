@@ -1,4 +1,4 @@
-/* Exploratory factor analysis by minimum residuals. */
+/* Exploratory factor analysis by minimum residuals (Harman and Jones, 1966). */
 #pragma once
 
 #include "learn/reduce/invertible.h"

@@ -1,4 +1,4 @@
-/* Horn's parallel analysis: how many components are stronger than those of noise? */
+/* Horn's (1965) parallel analysis: how many components are stronger than those of noise? */
 #pragma once
 
 #include "base/task.h"

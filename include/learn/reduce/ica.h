@@ -1,4 +1,4 @@
-/* Independent component analysis. */
+/* Independent component analysis, by FastICA (Hyvarinen and Oja, 2000). */
 #pragma once
 
 #include "learn/reduce/projection.h"

@@ -17,8 +17,8 @@ typedef struct Network {
     bool converged;
 } Network;
 
-/* Friedman, Hastie and Tibshirani's graphical lasso at each penalty, keeping the network with the
- * lowest extended BIC of Foygel and Drton; `gamma` 0 gives the plain BIC. A sweep over the features
- * costs features * edges. */
+/* Friedman, Hastie and Tibshirani's (2008) graphical lasso at each penalty, keeping the network
+ * with the lowest extended BIC of Foygel and Drton (2010); `gamma` 0 gives the plain BIC. A sweep
+ * over the features costs features * edges. */
 MUST_CHECK Status network_fit(const Invertible *source, double gamma, Arena *arena,
                               Network *network, Task *task);

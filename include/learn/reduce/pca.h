@@ -1,4 +1,4 @@
-/* Principal component analysis. */
+/* Principal component analysis (Hotelling, 1933; Jolliffe and Cadima, 2016). */
 #pragma once
 
 #include "learn/method.h"

@@ -1,4 +1,4 @@
-/* Principal component regression, judged by cross-validation. */
+/* Principal component regression (Massy, 1965), judged by cross-validation. */
 #pragma once
 
 #include "num/scaling.h"
@@ -28,6 +28,7 @@ typedef struct Pcr {
  * and regresses on the other rows alone. Classes get a logistic regression with the ridge penalty
  * of scikit-learn's default, which keeps it finite when they can be separated.
  *
- * `raw` is unscaled, and may hold NaN. The target must vary. */
+ * `raw` is unscaled, and may hold NaN. The target must vary. Each fold costs one pca_fit,
+ * and for classes a logistic regression for each number of components. */
 MUST_CHECK Status pcr_fit(const Matrix *raw, const double *target, PcrOptions options, Arena *arena,
                           Pcr *pcr, Task *task);

@@ -1,4 +1,5 @@
-/* Turning components or factors so that each feature loads on few of them. */
+/* Turning components or factors so that each feature loads on few of them: varimax (Kaiser, 1958),
+ * and oblimin by gradient projection (Jennrich, 2002). */
 #pragma once
 
 #include "base/task.h"

@@ -1,4 +1,5 @@
-/* Choosing the few original features that best stand for them all. */
+/* Choosing the few original features that best stand for them all: principal variables (McCabe,
+ * 1984). */
 #pragma once
 
 #include "learn/reduce/projection.h"
