@@ -25,6 +25,16 @@ void sort_pairs(uint64_t *keys, uint32_t *items, size_t count, uint64_t *spare_k
 /* Fills `order` with the positions of `values` from the smallest up; ties keep their order. */
 MUST_CHECK Status sort_order(const double *values, size_t count, uint32_t *order, Error *error);
 
+/* The same from the largest down, with NaN still last. */
+MUST_CHECK Status sort_order_falling(const double *values, size_t count, uint32_t *order,
+                                     Error *error);
+
+/* Puts the values themselves in rising order. */
+MUST_CHECK Status sort_numbers(double *values, size_t count, Error *error);
+
+/* For qsort and bsearch, on doubles that are not NaN. */
+int sort_compare_numbers(const void *first, const void *second);
+
 /* A counting sort of `items`, or for NULL of their positions, by keys below `buckets`. `starts`
  * holds buckets + 2 zeros. Afterwards bucket b lies in `sorted` from starts[b] to starts[b + 1]. */
 void sort_into_buckets(const uint32_t *keys, const uint32_t *items, size_t count, size_t buckets,

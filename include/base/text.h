@@ -9,6 +9,11 @@ bool text_equal(const char *first, const char *second);
 bool text_equal_ignoring_case(const char *first, const char *second);
 bool text_starts_with(const char *text, const char *prefix);
 
+/* Where `text` first stands among the `items`, or `count` if it does not. */
+size_t text_position(const char *text, const char *const *items, size_t count);
+bool text_is_among(const char *text, const char *const *items, size_t count);
+bool text_is_among_ignoring_case(const char *text, const char *const *items, size_t count);
+
 /* Ignores the case of ASCII letters, as suits file extensions. */
 bool text_ends_with(const char *text, const char *suffix);
 

@@ -23,6 +23,8 @@ Matrix matrix_transpose(Arena *arena, const Matrix *matrix);
 Matrix matrix_take_rows(Arena *arena, const Matrix *matrix, const uint32_t *rows, size_t count);
 double *matrix_take_column(Arena *arena, const Matrix *matrix, size_t column);
 
-/* matrix_transpose on the task's threads, for a matrix so large that a user might cancel. */
+/* Two of those on the task's threads, for a matrix so large that a user might cancel. */
 MUST_CHECK Status matrix_transpose_large(const Matrix *matrix, Arena *arena, Matrix *turned,
                                          Task *task);
+MUST_CHECK Status matrix_take_rows_large(const Matrix *matrix, const uint32_t *rows, size_t count,
+                                         Arena *arena, Matrix *taken, Task *task);

@@ -89,9 +89,6 @@ void cells_add_text(const CellGrid *grid, Buffer *text);
 /* The frame that holds a cell, or else the nearest one; NULL if there is none. */
 const PlotFrame *cells_frame_at(const CellGrid *grid, size_t column, size_t line);
 
-/* The data coordinates of a cell's centre. */
-void frame_locate(const PlotFrame *frame, size_t column, size_t line, double *x, double *y);
-
 typedef struct FramePoint {
     uint32_t row; /* its position in the table */
     size_t column;

@@ -39,7 +39,7 @@ MUST_CHECK Status screening_of(const Features *features, RowSet rows, Arena *are
 typedef struct Rescue {
     size_t complete;    /* rows, as things are */
     size_t answered;    /* rows with any value */
-    ColumnList gappy;   /* to leave out, from the worst on */
+    ColumnList sparse;  /* to leave out, from the worst on */
     ColumnList kept;    /* the others, in their order */
     bool needs_filling; /* even so */
 } Rescue;

@@ -1,6 +1,8 @@
 /* A single process. asterism-mpi links ranks_mpi.c in this file's place. */
 #include "base/ranks.h"
 
+#include "base/macros.h"
+
 void ranks_start(void) {
 }
 
@@ -24,21 +26,15 @@ size_t ranks_per_core(void) {
     return 1;
 }
 
-Status ranks_agree(Status status, const char *step, Error *error) {
-    (void)step;
-    (void)error;
+Status ranks_agree(Status status, UNUSED const char *step, UNUSED Error *error) {
     return status;
 }
 
-Status ranks_exchange(void *items, size_t count, size_t item_size, Error *error) {
-    (void)items;
-    (void)count;
-    (void)item_size;
-    (void)error;
+Status ranks_exchange(UNUSED void *items, UNUSED size_t count, UNUSED size_t item_size,
+                      UNUSED Error *error) {
     return STATUS_OK;
 }
 
-Status ranks_share_input(Error *error) {
-    (void)error;
+Status ranks_share_input(UNUSED Error *error) {
     return STATUS_OK;
 }

@@ -62,18 +62,46 @@ void sort_pairs(uint64_t *keys, uint32_t *items, size_t count, uint64_t *spare_k
     }
 }
 
-Status sort_order(const double *values, size_t count, uint32_t *order, Error *error) {
+static Status order_by(double sign, const double *values, size_t count, uint32_t *order,
+                       Error *error) {
     SCRATCH(scratch);
     uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * count);
     uint32_t *spare_items = ARENA_ARRAY(scratch, uint32_t, count);
     TRY(arena_check(scratch, error));
 
     for (size_t index = 0; index < count; index++) {
-        keys[index] = sort_key(values[index]);
+        keys[index] = sort_key(sign * values[index]);
         order[index] = (uint32_t)index;
     }
     sort_pairs(keys, order, count, keys + count, spare_items);
     return STATUS_OK;
+}
+
+Status sort_order(const double *values, size_t count, uint32_t *order, Error *error) {
+    return order_by(1, values, count, order, error);
+}
+
+Status sort_order_falling(const double *values, size_t count, uint32_t *order, Error *error) {
+    return order_by(-1, values, count, order, error);
+}
+
+Status sort_numbers(double *values, size_t count, Error *error) {
+    SCRATCH(scratch);
+    const double *unsorted = ARENA_COPY(scratch, double, values, count);
+    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, count);
+    TRY(arena_check(scratch, error));
+
+    TRY(sort_order(unsorted, count, order, error));
+    for (size_t index = 0; index < count; index++) {
+        values[index] = unsorted[order[index]];
+    }
+    return STATUS_OK;
+}
+
+int sort_compare_numbers(const void *first, const void *second) {
+    const double left = *(const double *)first;
+    const double right = *(const double *)second;
+    return (left > right) - (left < right);
 }
 
 void sort_into_buckets(const uint32_t *keys, const uint32_t *items, size_t count, size_t buckets,

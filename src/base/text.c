@@ -43,6 +43,27 @@ bool text_starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+size_t text_position(const char *text, const char *const *items, size_t count) {
+    size_t position = 0;
+    while (position < count && !text_equal(items[position], text)) {
+        position++;
+    }
+    return position;
+}
+
+bool text_is_among(const char *text, const char *const *items, size_t count) {
+    return text_position(text, items, count) < count;
+}
+
+bool text_is_among_ignoring_case(const char *text, const char *const *items, size_t count) {
+    for (size_t index = 0; index < count; index++) {
+        if (text_equal_ignoring_case(items[index], text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool text_ends_with(const char *text, const char *suffix) {
     const size_t length = strlen(text);
     const size_t suffix_length = strlen(suffix);

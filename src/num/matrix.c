@@ -7,6 +7,13 @@
 
 /* Keeps both the rows read and the rows written in the cache. */
 static const size_t transpose_block = 64;
+static const size_t taken_block = 4096;
+
+typedef struct Taking {
+    const Matrix *matrix;
+    const uint32_t *rows;
+    Matrix taken;
+} Taking;
 
 Matrix matrix_create(Arena *arena, size_t rows, size_t columns) {
     return (Matrix){rows, columns, arena_allocate(arena, rows, columns * sizeof(double))};
@@ -36,8 +43,7 @@ Matrix matrix_transpose(Arena *arena, const Matrix *matrix) {
     return turned;
 }
 
-static Status transpose_range(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status transpose_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Matrix *pair = context;
     transpose_rows(&pair[0], begin, end, &pair[1]);
     return STATUS_OK;
@@ -53,13 +59,29 @@ Status matrix_transpose_large(const Matrix *matrix, Arena *arena, Matrix *turned
     return parallel_blocks(task, matrix->rows, block, transpose_range, pair);
 }
 
-Matrix matrix_take_rows(Arena *arena, const Matrix *matrix, const uint32_t *rows, size_t count) {
-    const Matrix taken = matrix_create(arena, count, matrix->columns);
-    for (size_t index = 0; taken.values != NULL && index < count; index++) {
-        memcpy(matrix_row(&taken, index), matrix_row(matrix, rows[index]),
-               matrix->columns * sizeof(double));
+static Status take_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
+    const Taking *taking = context;
+    for (size_t index = begin; index < end; index++) {
+        memcpy(matrix_row(&taking->taken, index), matrix_row(taking->matrix, taking->rows[index]),
+               taking->taken.columns * sizeof(double));
     }
-    return taken;
+    return STATUS_OK;
+}
+
+Matrix matrix_take_rows(Arena *arena, const Matrix *matrix, const uint32_t *rows, size_t count) {
+    Taking taking = {matrix, rows, matrix_create(arena, count, matrix->columns)};
+    if (taking.taken.values != NULL) {
+        take_range(&taking, 0, count, NULL);
+    }
+    return taking.taken;
+}
+
+Status matrix_take_rows_large(const Matrix *matrix, const uint32_t *rows, size_t count,
+                              Arena *arena, Matrix *taken, Task *task) {
+    Taking taking = {matrix, rows, matrix_create(arena, count, matrix->columns)};
+    TRY(arena_check(arena, &task->error));
+    *taken = taking.taken;
+    return parallel_blocks(task, count, taken_block, take_range, &taking);
 }
 
 double *matrix_take_column(Arena *arena, const Matrix *matrix, size_t column) {

@@ -204,9 +204,9 @@ static Status advise_on_lost_rows(const State *state, const ColumnList *columns,
         return STATUS_OK; /* The rows that are lost hold nothing to win back. */
     }
 
-    const char *names = column_list_text(scratch, &rescue.gappy);
+    const char *names = column_list_text(scratch, &rescue.sparse);
     const char *means = "fill the gaps";
-    if (rescue.gappy.count > 0) {
+    if (rescue.sparse.count > 0) {
         means = arena_format(scratch, "leave out %s%s", names,
                              rescue.needs_filling ? ", and fill the other gaps" : "");
     }

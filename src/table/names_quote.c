@@ -20,12 +20,7 @@ size_t names_plain_length(const char *text) {
 
 bool names_is_keyword(const char *word) {
     static const char *const keywords[] = {"and", "or", "not", "in", "missing", "true", "false"};
-    for (size_t index = 0; index < COUNT_OF(keywords); index++) {
-        if (text_equal_ignoring_case(word, keywords[index])) {
-            return true;
-        }
-    }
-    return false;
+    return text_is_among_ignoring_case(word, keywords, COUNT_OF(keywords));
 }
 
 const char *names_quote_end(const char *text) {

@@ -17,6 +17,7 @@ typedef struct Profile {
     const char *const *names;
     Matrix means;      /* clusters by columns, in the columns' own units; NaN without any value */
     Matrix z;          /* (mean - overall) / SD; NaN for a constant column */
+    Matrix spreads;    /* each cluster's own SD, with divisor n */
     double *overall;   /* over all the rows that have a label, the noise included */
     double *sds;       /* likewise, with divisor n */
     double *explained; /* the share of the clustered rows' variance that lies between clusters */

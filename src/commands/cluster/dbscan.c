@@ -6,10 +6,10 @@
 #include "distances.h"
 #include "writeup/prose.h"
 
-typedef struct DbscanModel {
+typedef struct DbscanDetail {
     const DbscanOptions *options;
     double knee; /* as reported; 0 if eps was given */
-} DbscanModel;
+} DbscanDetail;
 
 static Status read_options(Call *call, const Space *space, DbscanOptions **options) {
     *options = ARENA_NEW(call->arena, DbscanOptions);
@@ -27,7 +27,7 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
 }
 
 static Status measure_curve(const Result *result, Arena *arena, void *curve, Task *task) {
-    const DbscanModel *model = RESULT_DETAIL(result, DbscanModel);
+    const DbscanDetail *model = RESULT_DETAIL(result, DbscanDetail);
     return dbscan_k_distances(&result->space.sample.matrix, model->options, arena, curve, task);
 }
 
@@ -42,7 +42,7 @@ static void mark_knee(const KDistances *curve, double knee, Figure *figure) {
 }
 
 static Status draw_k_distances(const PlotRequest *request, Figure *figure) {
-    const DbscanModel *model = RESULT_DETAIL(request->result, DbscanModel);
+    const DbscanDetail *model = RESULT_DETAIL(request->result, DbscanDetail);
     const DbscanOptions *options = model->options;
     KDistances curve;
     TRY(result_remember(request->result, measure_curve, &curve, sizeof curve, request->task));
@@ -167,8 +167,8 @@ static Status run(Call *call) {
     TRY(read_options(call, &space, &options));
     TRY(dbscan_fit(&space.sample.matrix, options, call->arena, &fit, call->task));
 
-    const DbscanModel *model =
-        ARENA_COPY(call->arena, DbscanModel, (&(DbscanModel){options, fit.knee}), 1);
+    const DbscanDetail *model =
+        ARENA_COPY(call->arena, DbscanDetail, (&(DbscanDetail){options, fit.knee}), 1);
     TRY(arena_check(call->arena, call->error));
     options->eps = fit.eps;
     call_settle_number(call, "eps", fit.eps);
@@ -176,7 +176,7 @@ static Status run(Call *call) {
     Result *result;
     write_up(call, &space, options);
     TRY(clustering_keep(call, &space, fit.clustering, dbscan_clusterer(options), &result));
-    RESULT_KEEP(result, DbscanModel, model);
+    RESULT_KEEP(result, DbscanDetail, model);
     result->plots = plots;
     TRY(keep_core_rows(call, &fit, result));
     report_fit(call, &space, &fit);

@@ -50,7 +50,7 @@ static void note_covariance(Call *call, const Space *space, const MahalanobisNot
     }
 }
 
-static Status run_mahalanobis(Call *call, const Space *space, OutlierModel *model) {
+static Status run_mahalanobis(Call *call, const Space *space, OutlierDetail *model) {
     const MahalanobisOptions options = {
         .support_fraction =
             call_has(call, "support_fraction") ? call_number(call, "support_fraction") : 0,
@@ -83,7 +83,7 @@ static Status run_mahalanobis(Call *call, const Space *space, OutlierModel *mode
     return STATUS_OK;
 }
 
-static Status run_local(Call *call, const Space *space, OutlierModel *model) {
+static Status run_local(Call *call, const Space *space, OutlierDetail *model) {
     const size_t others = space->sample.matrix.rows - 1;
     const size_t k = call_has(call, "n_neighbors") ? call_size(call, "n_neighbors")
                                                    : size_min(USUAL_NEIGHBOURS, (others + 1) / 2);
@@ -116,7 +116,7 @@ static Status run_local(Call *call, const Space *space, OutlierModel *model) {
     return STATUS_OK;
 }
 
-static Status run_isolation(Call *call, const Space *space, OutlierModel *model) {
+static Status run_isolation(Call *call, const Space *space, OutlierDetail *model) {
     const IsolationOptions options = {
         .trees = call_size(call, "n_estimators"),
         .sample = size_min(call_size(call, "max_samples"), space->sample.matrix.rows),
@@ -138,7 +138,7 @@ static Status run_isolation(Call *call, const Space *space, OutlierModel *model)
     return STATUS_OK;
 }
 
-static Status choose_threshold(Call *call, size_t rows, OutlierModel *model) {
+static Status choose_threshold(Call *call, size_t rows, OutlierDetail *model) {
     SCRATCH(scratch);
     if (call_has(call, "threshold")) {
         model->outliers.threshold = call_number(call, "threshold");
@@ -164,7 +164,7 @@ static Status run(Call *call) {
         return FAIL(call->error, "A row can only stand out among 3 or more, and there %s.",
                     space.sample.matrix.rows == 1 ? "is 1" : "are 2");
     }
-    OutlierModel *model = ARENA_NEW(call->arena, OutlierModel);
+    OutlierDetail *model = ARENA_NEW(call->arena, OutlierDetail);
     TRY(arena_check(call->arena, call->error));
 
     TRY(method == METHOD_MAHALANOBIS ? run_mahalanobis(call, &space, model)

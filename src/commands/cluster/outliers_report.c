@@ -17,12 +17,12 @@ static const double least_blame = 0.5;
 
 static PlotGroups flag_groups(const Result *result) {
     static const char *const names[] = {NULL, "ordinary", "flagged"};
-    const OutlierModel *model = RESULT_DETAIL(result, OutlierModel);
+    const OutlierDetail *model = RESULT_DETAIL(result, OutlierDetail);
     return (PlotGroups){model->groups, 2, names, result->name};
 }
 
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
-    const OutlierModel *model = RESULT_DETAIL(request->result, OutlierModel);
+    const OutlierDetail *model = RESULT_DETAIL(request->result, OutlierDetail);
     const PlotGroups groups = flag_groups(request->result);
     ClusterMap map;
     TRY(clustering_draw_rows(request, &groups, figure, &map));
@@ -31,7 +31,7 @@ static Status draw_scatter(const PlotRequest *request, Figure *figure) {
 }
 
 static Status draw_scores(const PlotRequest *request, Figure *figure) {
-    const OutlierModel *model = RESULT_DETAIL(request->result, OutlierModel);
+    const OutlierDetail *model = RESULT_DETAIL(request->result, OutlierDetail);
     const PlotGroups groups = flag_groups(request->result);
     figure->title = "How unusual the rows are";
     figure->x.label = model->score_name;
@@ -44,7 +44,7 @@ static Status draw_scores(const PlotRequest *request, Figure *figure) {
 
 static Status draw_reasons(const PlotRequest *request, Figure *figure) {
     const Result *result = request->result;
-    const Outliers *outliers = &RESULT_DETAIL(result, OutlierModel)->outliers;
+    const Outliers *outliers = &RESULT_DETAIL(result, OutlierDetail)->outliers;
     const PlotHeat heat = {
         .rows = size_min(outliers->blame.rows, MOST_HEAT_ROWS),
         .columns = outliers->blame.columns,
@@ -112,7 +112,7 @@ static const char *describe_reasons(const Space *space, const Outliers *outliers
     return words;
 }
 
-static Status list_rows(Call *call, const Space *space, const OutlierModel *model) {
+static Status list_rows(Call *call, const Space *space, const OutlierDetail *model) {
     SCRATCH(scratch);
     const Outliers *outliers = &model->outliers;
     const size_t count = outliers->blame.rows;
@@ -149,7 +149,7 @@ static Status list_rows(Call *call, const Space *space, const OutlierModel *mode
     return arena_check(scratch, call->error);
 }
 
-Status outliers_keep(Call *call, const Space *space, OutlierModel *model) {
+Status outliers_keep(Call *call, const Space *space, OutlierDetail *model) {
     SCRATCH(scratch);
     const Outliers *outliers = &model->outliers;
     const size_t rows = space->sample.matrix.rows;
@@ -166,7 +166,7 @@ Status outliers_keep(Call *call, const Space *space, OutlierModel *model) {
 
     Result *result;
     TRY(call_begin_result(call, space, &result));
-    RESULT_KEEP(result, OutlierModel, model);
+    RESULT_KEEP(result, OutlierDetail, model);
     result->plots = plots;
     result_add_column(result, NULL, outliers->scores, 1);
     result_add_column(result, "flag", flags, 1);

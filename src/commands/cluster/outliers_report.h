@@ -4,7 +4,7 @@
 #include "learn/cluster/outliers.h"
 #include "shell/call.h"
 
-typedef struct OutlierModel {
+typedef struct OutlierDetail {
     Outliers outliers;
     const char *score_name; /* "local outlier factor" */
     const char *method;     /* the same for the write-up, with its source and options */
@@ -14,7 +14,7 @@ typedef struct OutlierModel {
     /* Filled by outliers_keep. */
     size_t flagged;
     int32_t *groups; /* 1 for an ordinary row and 2 for a flagged one */
-} OutlierModel;
+} OutlierDetail;
 
 /* `model` must live in the call's arena. */
-MUST_CHECK Status outliers_keep(Call *call, const Space *space, OutlierModel *model);
+MUST_CHECK Status outliers_keep(Call *call, const Space *space, OutlierDetail *model);

@@ -42,15 +42,10 @@ static Status read_codes(Call *call, Arena *scratch, Codes *codes) {
         }
     }
 
-    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, count);
-    codes->numbers = ARENA_ARRAY(scratch, double, count);
+    codes->numbers = numbers;
     codes->number_count = count;
     TRY(arena_check(scratch, call->error));
-    TRY(sort_order(numbers, count, order, call->error));
-    for (size_t index = 0; index < count; index++) {
-        codes->numbers[index] = numbers[order[index]];
-    }
-    return STATUS_OK;
+    return sort_numbers(numbers, count, call->error);
 }
 
 static bool is_text_code(const Codes *codes, const char *text) {

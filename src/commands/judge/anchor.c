@@ -5,12 +5,9 @@
 #include "session/script.h"
 
 static void add_anchor(Call *call, const char *line) {
-    for (size_t index = 0; index < call->facts.anchor_count; index++) {
-        if (text_equal(call->facts.anchors[index], line)) {
-            return;
-        }
+    if (!text_is_among(line, call->facts.anchors, call->facts.anchor_count)) {
+        ARENA_APPEND(call->arena, call->facts.anchors, call->facts.anchor_count, line);
     }
-    ARENA_APPEND(call->arena, call->facts.anchors, call->facts.anchor_count, line);
 }
 
 Status anchor_cluster(Call *call, const Result *clustering, size_t label) {

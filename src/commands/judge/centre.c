@@ -2,8 +2,8 @@
 
 #include "base/elementary.h"
 #include "base/macros.h"
-#include "base/parallel.h"
 #include "base/text.h"
+#include "commands/profiles.h"
 #include "session/retell.h"
 #include "session/script.h"
 
@@ -20,11 +20,10 @@ static const double clear_ratio = 0.5;
 static const double spreads_of_reach = 2;
 static const double least_reach = 0.25; /* in SDs, for a cluster without any spread */
 
-/* Clusters by features, in the columns' own units. Row 0 is of all the rows. */
+/* Of the rows that are not noise, in the columns' own units. */
 typedef struct Moments {
     ColumnList columns;
-    Matrix means;
-    Matrix sds;
+    Profile profile;
 } Moments;
 
 /* A cluster's place on one feature. */
@@ -41,58 +40,19 @@ typedef struct Centre {
 
 /* ---- Measuring */
 
-typedef struct Measuring {
-    const double *labels; /* for each row of the table */
-    const Moments *moments;
-} Measuring;
-
-typedef struct Sums {
-    double count;
-    double origin;
-    double sum;
-    double squares;
-} Sums;
-
-static void add_value(Sums *sums, double value) {
-    sums->origin = sums->count++ == 0 ? value : sums->origin;
-    sums->sum += value - sums->origin;
-    sums->squares += (value - sums->origin) * (value - sums->origin);
-}
-
-static Status measure_feature(void *context, size_t feature, Task *task) {
-    const Measuring *job = context;
-    const Moments *moments = job->moments;
-    const Column *column = moments->columns.columns[feature];
-    SCRATCH(scratch);
-    Sums *sums = ARENA_ARRAY(scratch, Sums, moments->means.rows);
-    TRY(arena_check(scratch, &task->error));
-
-    Sums all = {0};
-    for (size_t row = 0; row < column->rows; row++) {
-        if (job->labels[row] > 0 && !isnan(column->numbers[row])) {
-            add_value(&sums[(size_t)job->labels[row]], column->numbers[row]);
-            add_value(&all, column->numbers[row]);
-        }
-    }
-    sums[0] = all;
-    for (size_t label = 0; label < moments->means.rows; label++) {
-        const Sums *own = sums[label].count > 0 ? &sums[label] : &all;
-        const double shift = own->sum / own->count;
-        matrix_row(&moments->means, label)[feature] = own->origin + shift;
-        matrix_row(&moments->sds, label)[feature] =
-            sqrt(fmax(own->squares / own->count - shift * shift, 0));
-    }
-    return STATUS_OK;
-}
-
 static Status measure(const Result *result, ColumnList columns, Arena *arena, Moments *moments,
                       Task *task) {
-    const size_t rows = result_clustering(result)->clusters + 1;
-    *moments = (Moments){columns, matrix_create(arena, rows, columns.count),
-                         matrix_create(arena, rows, columns.count)};
-    TRY(arena_check(arena, &task->error));
-    return parallel_each(task, columns.count, measure_feature,
-                         &(Measuring){result_labels(result)->numbers, moments});
+    SCRATCH(scratch);
+    const RowSet rows = {result->space.sample.matrix.rows, result->space.rows};
+    Clustering members = *result_clustering(result);
+    members.labels = ARENA_COPY(scratch, int32_t, members.labels, rows.count);
+    TRY(arena_check(scratch, &task->error));
+
+    for (size_t row = 0; row < rows.count; row++) {
+        members.labels[row] = members.labels[row] > 0 ? members.labels[row] : -1;
+    }
+    moments->columns = columns;
+    return profile_measure(&columns, rows, &members, arena, &moments->profile, task);
 }
 
 static Status measure_features(const Result *result, Arena *arena, void *moments, Task *task) {
@@ -121,19 +81,24 @@ static ColumnList columns_behind(const State *state, const Result *result, Arena
     return (ColumnList){count, columns};
 }
 
+/* Label 0 stands for all the clusters, as does one that has no values there. */
 static Coordinate coordinate_of(const Moments *moments, size_t label, size_t feature) {
-    return (Coordinate){feature, matrix_row(&moments->means, label)[feature],
-                        matrix_row(&moments->sds, label)[feature]};
+    const Profile *profile = &moments->profile;
+    if (label == 0 || isnan(matrix_row(&profile->means, label - 1)[feature])) {
+        return (Coordinate){feature, profile->overall[feature], profile->sds[feature]};
+    }
+    return (Coordinate){feature, matrix_row(&profile->means, label - 1)[feature],
+                        matrix_row(&profile->spreads, label - 1)[feature]};
 }
 
 static bool varies(const Moments *moments, size_t feature) {
-    return isnormal(matrix_row(&moments->sds, 0)[feature]);
+    return isnormal(moments->profile.sds[feature]);
 }
 
 /* The squared Wasserstein distance between two normal distributions, in the feature's SDs. */
 static double squared_difference(const Moments *moments, Coordinate place, size_t label) {
     const Coordinate other = coordinate_of(moments, label, place.feature);
-    const double unit = matrix_row(&moments->sds, 0)[place.feature];
+    const double unit = moments->profile.sds[place.feature];
     const double means = (place.mean - other.mean) / unit;
     const double sds = (place.sd - other.sd) / unit;
     return means * means + sds * sds;
@@ -151,7 +116,7 @@ static double distance(const Moments *moments, const Centre *centre, size_t labe
 static size_t nearest_cluster(const Moments *moments, const Centre *centre, size_t except) {
     size_t nearest = 0;
     double least = HUGE_VAL;
-    for (size_t label = 1; label < moments->means.rows; label++) {
+    for (size_t label = 1; label <= moments->profile.means.rows; label++) {
         const double apart = distance(moments, centre, label);
         if (label != except && apart < least) {
             nearest = label;
@@ -205,7 +170,7 @@ static const char *spell_centre(const State *state, const Moments *moments, size
     BUFFER(text);
     for (size_t index = 0; index < centre.count; index++) {
         const Coordinate *place = &centre.coordinates[index];
-        const double sd = matrix_row(&moments->sds, 0)[place->feature];
+        const double sd = moments->profile.sds[place->feature];
         const char *name = retell_name(state, moments->columns.columns[place->feature], arena);
         const char *item = arena_format(arena, "%s:%s:%s", name, rounded(place->mean, sd).text,
                                         rounded(place->sd, sd).text);
@@ -290,9 +255,7 @@ static Status read_centre(Call *call, const Moments *moments, Centre *centre) {
                         item);
         }
         const char *name = arena_slice(scratch, item, length);
-        while (place.feature < moments->columns.count && !text_equal(names[place.feature], name)) {
-            place.feature++;
-        }
+        place.feature = text_position(name, names, moments->columns.count);
         if (place.feature < moments->columns.count && varies(moments, place.feature)) {
             centre->coordinates[centre->count++] = place;
         }
@@ -304,7 +267,7 @@ static bool is_plainly_nearest(const Moments *moments, const Centre *centre, siz
     double spread = 0;
     for (size_t index = 0; index < centre->count; index++) {
         const Coordinate *place = &centre->coordinates[index];
-        const double unit = matrix_row(&moments->sds, 0)[place->feature];
+        const double unit = moments->profile.sds[place->feature];
         const double then = place->sd / unit;
         const double now = coordinate_of(moments, label, place->feature).sd / unit;
         spread += (then * then + now * now) / 2;

@@ -72,7 +72,8 @@ Status crossed_build(Call *call, Crossed *crossed) {
     return spread_counts(call, crossed);
 }
 
-const char **crossed_names(const State *state, const CrossedSide *side, Arena *arena) {
+/* The names that the side's occurring labels have now. Check the arena. */
+static const char **crossed_names(const State *state, const CrossedSide *side, Arena *arena) {
     const char **names = ARENA_ARRAY(arena, const char *, side->count);
     for (size_t index = 0; names != NULL && index < side->count; index++) {
         const size_t label = side->labels[index];

@@ -32,6 +32,3 @@ void crossed_report(Call *call, const Crossed *crossed);
 /* A heat map of the counts, or of their shares of each row. */
 MUST_CHECK Status crossed_draw(const PlotRequest *request, const Crossed *crossed, bool as_shares,
                                Figure *figure);
-
-/* The names that the side's occurring labels have now. Check the arena. */
-const char **crossed_names(const State *state, const CrossedSide *side, Arena *arena);

@@ -19,14 +19,14 @@ enum {
     BYTES_PER_PAIR = 2 * sizeof(double) + sizeof(GridCell),
 };
 
-typedef struct CorrelateModel {
+typedef struct CorrelateDetail {
     const char *const *names; /* as mentions */
     CorrelationMethod method;
     Matrix correlations;
-} CorrelateModel;
+} CorrelateDetail;
 
 static Status draw_heat_map(const PlotRequest *request, Figure *figure) {
-    const CorrelateModel *model = RESULT_DETAIL(request->result, CorrelateModel);
+    const CorrelateDetail *model = RESULT_DETAIL(request->result, CorrelateDetail);
     figure->title =
         arena_format(figure->arena, "Correlations (%s)", correlations_name(model->method));
     correlations_draw(
@@ -129,7 +129,7 @@ static Status transform_present(const Matrix *matrix, TransformKind kind, Task *
 }
 
 /* Begins the result on the columns as they are, rather than on the features. */
-static Status take_columns(Call *call, Arena *arena, Matrix *matrix, CorrelateModel *model,
+static Status take_columns(Call *call, Arena *arena, Matrix *matrix, CorrelateDetail *model,
                            const char **rows_note) {
     const bool pairwise = text_equal(call_text(call, "missing"), "pairwise");
     ColumnList columns;
@@ -160,7 +160,7 @@ static Status take_columns(Call *call, Arena *arena, Matrix *matrix, CorrelateMo
     return arena_check(call->arena, call->error);
 }
 
-static Status take_features(Call *call, Matrix *matrix, CorrelateModel *model) {
+static Status take_features(Call *call, Matrix *matrix, CorrelateDetail *model) {
     Space space;
     Result *result;
     TRY(call_space(call, &space));
@@ -169,7 +169,7 @@ static Status take_features(Call *call, Matrix *matrix, CorrelateModel *model) {
     return call_begin_result(call, &space, &result);
 }
 
-static void warn_of_undefined(Call *call, const CorrelateModel *model) {
+static void warn_of_undefined(Call *call, const CorrelateDetail *model) {
     const Matrix *correlations = &model->correlations;
     const char **constants = NULL;
     size_t constant_count = 0;
@@ -199,7 +199,7 @@ static void warn_of_undefined(Call *call, const CorrelateModel *model) {
     }
 }
 
-static void say_finding(Call *call, const CorrelateModel *model) {
+static void say_finding(Call *call, const CorrelateDetail *model) {
     const Matrix *correlations = &model->correlations;
     double low = NAN;
     double high = NAN;
@@ -234,7 +234,7 @@ static void say_finding(Call *call, const CorrelateModel *model) {
     }
 }
 
-static Status report_correlations(Call *call, const CorrelateModel *model) {
+static Status report_correlations(Call *call, const CorrelateDetail *model) {
     const Matrix *correlations = &model->correlations;
     const bool shown = correlations->rows <= SQUARE_SHOWN;
     say_finding(call, model);
@@ -249,7 +249,7 @@ static Status report_correlations(Call *call, const CorrelateModel *model) {
 static Status run(Call *call) {
     TRY(call_require_rows(call));
     SCRATCH(scratch);
-    CorrelateModel *model = ARENA_NEW(call->arena, CorrelateModel);
+    CorrelateDetail *model = ARENA_NEW(call->arena, CorrelateDetail);
     TRY(arena_check(call->arena, call->error));
     const char *rows_note = NULL;
     Matrix matrix;
@@ -282,7 +282,7 @@ static Status run(Call *call) {
                                  &model->method));
     TRY(correlation_matrix(&matrix, model->method, call->arena, &model->correlations, call->task));
 
-    RESULT_KEEP(call->result, CorrelateModel, model);
+    RESULT_KEEP(call->result, CorrelateDetail, model);
     call->result->plots = plots;
     TRY(report_correlations(call, model));
     if (rows_note != NULL) {

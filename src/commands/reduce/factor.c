@@ -17,14 +17,14 @@ enum {
 /* Kaiser's lowest acceptable KMO. */
 static const double least_kmo = 0.5;
 
-typedef struct FactorModel {
+typedef struct FactorDetail {
     Loadings loadings;
     FactorOptions options;
     Factors factors;
-} FactorModel;
+} FactorDetail;
 
 static Status draw_scree(const PlotRequest *request, Figure *figure) {
-    const FactorModel *model = RESULT_DETAIL(request->result, FactorModel);
+    const FactorDetail *model = RESULT_DETAIL(request->result, FactorDetail);
     const size_t features = model->loadings.values.rows;
     const Scree scree = {
         .eigenvalues = model->factors.source.eigenvalues,
@@ -114,7 +114,7 @@ static void report_adequacy(Call *call, const Adequacy *adequacy, size_t feature
     }
 }
 
-static void report_problems(Call *call, const Space *space, const FactorModel *model) {
+static void report_problems(Call *call, const Space *space, const FactorDetail *model) {
     const Factors *factors = &model->factors;
     const size_t features = space->sample.matrix.columns;
     const char **heywood = ARENA_ARRAY(call->arena, const char *, features);
@@ -147,7 +147,7 @@ static void report_problems(Call *call, const Space *space, const FactorModel *m
     correlations_warn_if_smoothed(call, &factors->source);
 }
 
-static void report_variances(Call *call, const FactorModel *model) {
+static void report_variances(Call *call, const FactorDetail *model) {
     Grid *grid = report_grid(call->report, "variance", NULL);
     grid_caption(grid, "Variance explained by each factor", NULL);
     grid_column(grid, "factor", GRID_TEXT, 0);
@@ -166,7 +166,7 @@ static void report_variances(Call *call, const FactorModel *model) {
                    model->options.count);
 }
 
-static void say_finding(Call *call, const FactorModel *model) {
+static void say_finding(Call *call, const FactorDetail *model) {
     Report *report = call->report;
     const bool several = model->options.count > 1;
     const char *count = text_count(call->arena, model->options.count, "factor");
@@ -196,7 +196,7 @@ static void say_finding(Call *call, const FactorModel *model) {
                         "residuals (minres). *Psychometrika, 31*(3), 351-368.");
 }
 
-static void report_factors(Call *call, const Space *space, const FactorModel *model) {
+static void report_factors(Call *call, const Space *space, const FactorDetail *model) {
     const Factors *factors = &model->factors;
     const Rotation *rotation = &factors->rotation;
     say_finding(call, model);
@@ -221,7 +221,7 @@ static void report_factors(Call *call, const Space *space, const FactorModel *mo
 static Status run(Call *call) {
     Space space;
     TRY(call_space(call, &space));
-    FactorModel *model = ARENA_NEW(call->arena, FactorModel);
+    FactorDetail *model = ARENA_NEW(call->arena, FactorDetail);
     TRY(arena_check(call->arena, call->error));
     FactorOptions *options = &model->options;
     const bool advised = !call_has(call, "n");
@@ -244,7 +244,7 @@ static Status run(Call *call) {
 
     Result *result;
     TRY(loadings_begin_result(call, &space, &model->loadings, &model->factors.projection, &result));
-    RESULT_KEEP(result, FactorModel, model);
+    RESULT_KEEP(result, FactorDetail, model);
     result->plots = plots;
     result->as.reduction.reducer = factor_reducer(options);
     report_factors(call, &space, model);

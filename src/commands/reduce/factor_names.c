@@ -70,10 +70,7 @@ static Status read_pattern(Call *call, const Result *result, Pattern *pattern) {
                         item);
         }
         const char *name = arena_slice(call->arena, item, (size_t)(colon - item));
-        size_t feature = 0;
-        while (feature < features && !text_equal(result->space.names[feature], name)) {
-            feature++;
-        }
+        const size_t feature = text_position(name, result->space.names, features);
         pattern->features[pattern->count] = feature;
         pattern->count += feature < features;
     }
@@ -112,10 +109,10 @@ static size_t find_pattern(const Pattern *pattern, const Matrix *values, double 
     double least = HUGE_VAL;
     double next = HUGE_VAL;
     for (size_t factor = 0; factor < values->columns; factor++) {
-        const double gap = mismatch(pattern, values, factor, sign);
-        next = fmin(next, fmax(gap, least));
-        best = gap < least ? factor + 1 : best;
-        least = fmin(least, gap);
+        const double apart = mismatch(pattern, values, factor, sign);
+        next = fmin(next, fmax(apart, least));
+        best = apart < least ? factor + 1 : best;
+        least = fmin(least, apart);
     }
     return least <= clear_ratio && least < clear_ratio * next ? best : 0;
 }

@@ -11,11 +11,11 @@ enum {
     SOURCES_SHOWN = 10,
 };
 
-typedef struct IcaModel {
+typedef struct IcaDetail {
     Loadings loadings;
     IcaOptions options;
     Ica ica;
-} IcaModel;
+} IcaDetail;
 
 static const Legend scatter_legend = {
     .caption = "Scores on the independent components",
@@ -105,7 +105,7 @@ static void report_sources(Call *call, const Ica *ica) {
 static Status run(Call *call) {
     Space space;
     TRY(call_space(call, &space));
-    IcaModel *model = ARENA_NEW(call->arena, IcaModel);
+    IcaDetail *model = ARENA_NEW(call->arena, IcaDetail);
     TRY(arena_check(call->arena, call->error));
     model->options = (IcaOptions){
         .count = call_has(call, "n") ? call_size(call, "n") : 0,

@@ -15,21 +15,21 @@ enum {
     STRENGTHS_SHOWN = 10,
 };
 
-typedef struct NetworkModel {
+typedef struct NetworkDetail {
     Network network;
     const char **ranked_names; /* from the strongest feature down */
     double *ranked_strengths;
-} NetworkModel;
+} NetworkDetail;
 
 static Status draw_network(const PlotRequest *request, Figure *figure) {
-    const Matrix *weights = &RESULT_DETAIL(request->result, NetworkModel)->network.weights;
+    const Matrix *weights = &RESULT_DETAIL(request->result, NetworkDetail)->network.weights;
     figure->title = "Network of partial correlations";
-    chart_network(figure, request->result->space.names, weights->rows, weights->values, NULL);
+    chart_network(figure, request->result->space.names, weights->rows, weights->values);
     return STATUS_OK;
 }
 
 static Status draw_strength(const PlotRequest *request, Figure *figure) {
-    const NetworkModel *model = RESULT_DETAIL(request->result, NetworkModel);
+    const NetworkDetail *model = RESULT_DETAIL(request->result, NetworkDetail);
     const size_t count = model->network.weights.rows;
     figure->title = "Strength of each feature";
     chart_bars(figure, &(BarChart){.count = count,
@@ -42,14 +42,14 @@ static Status draw_strength(const PlotRequest *request, Figure *figure) {
 }
 
 static Status draw_heat_map(const PlotRequest *request, Figure *figure) {
-    const NetworkModel *model = RESULT_DETAIL(request->result, NetworkModel);
+    const NetworkDetail *model = RESULT_DETAIL(request->result, NetworkDetail);
     figure->title = "Regularised partial correlations";
     correlations_draw(&model->network.weights, request->result->space.names, false, figure);
     return STATUS_OK;
 }
 
 static Status draw_ebic(const PlotRequest *request, Figure *figure) {
-    const Network *network = &RESULT_DETAIL(request->result, NetworkModel)->network;
+    const Network *network = &RESULT_DETAIL(request->result, NetworkDetail)->network;
     double powers[NETWORK_PENALTIES];
     for (size_t step = 0; step < NETWORK_PENALTIES; step++) {
         powers[step] = real_log10(network->penalties[step]);
@@ -76,7 +76,7 @@ static const PlotKind plots[] = {
     {0},
 };
 
-static Status rank_features(Call *call, const Space *space, NetworkModel *model) {
+static Status rank_features(Call *call, const Space *space, NetworkDetail *model) {
     const size_t count = space->sample.matrix.columns;
     uint32_t *order = ARENA_ARRAY(call->arena, uint32_t, count);
     model->ranked_names = ARENA_ARRAY(call->arena, const char *, count);
@@ -91,7 +91,7 @@ static Status rank_features(Call *call, const Space *space, NetworkModel *model)
     return STATUS_OK;
 }
 
-static void say_finding(Call *call, const NetworkModel *model, CorrelationMethod method) {
+static void say_finding(Call *call, const NetworkDetail *model, CorrelationMethod method) {
     const Network *network = &model->network;
     Report *report = call->report;
     const size_t count = network->weights.rows;
@@ -132,7 +132,7 @@ static void say_finding(Call *call, const NetworkModel *model, CorrelationMethod
         "graphical models. *Advances in Neural Information Processing Systems, 23*, 604-612.");
 }
 
-static void report_network(Call *call, const Space *space, const NetworkModel *model) {
+static void report_network(Call *call, const Space *space, const NetworkDetail *model) {
     const Network *network = &model->network;
     const size_t count = network->weights.rows;
     report_numbers(call->report, "strength", network->strengths, count);
@@ -162,7 +162,7 @@ static Status run(Call *call) {
     SCRATCH(scratch);
     CorrelationMethod method;
     Invertible source;
-    NetworkModel *model = ARENA_NEW(call->arena, NetworkModel);
+    NetworkDetail *model = ARENA_NEW(call->arena, NetworkDetail);
     TRY(arena_check(call->arena, call->error));
     TRY(correlations_take_method(call, "correlation", &space.sample.matrix, space.names, &method));
     TRY(invertible_correlations(&space.sample.matrix, method, "A network", space.names, scratch,
@@ -172,7 +172,7 @@ static Status run(Call *call) {
 
     Result *result;
     TRY(call_begin_result(call, &space, &result));
-    RESULT_KEEP(result, NetworkModel, model);
+    RESULT_KEEP(result, NetworkDetail, model);
     result->plots = plots;
     say_finding(call, model, method);
     correlations_warn_if_smoothed(call, &source);

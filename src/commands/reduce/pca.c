@@ -13,7 +13,7 @@ enum {
     SHARES_SAID = 3,
 };
 
-typedef struct PcaModel {
+typedef struct PcaDetail {
     Loadings loadings;
     ComponentOptions options;
     Components components;
@@ -21,17 +21,17 @@ typedef struct PcaModel {
     Scree scree;
     bool of_correlations;
     PcaStep step;
-} PcaModel;
+} PcaDetail;
 
 static Status draw_scree(const PlotRequest *request, Figure *figure) {
-    const PcaModel *model = RESULT_DETAIL(request->result, PcaModel);
+    const PcaDetail *model = RESULT_DETAIL(request->result, PcaDetail);
     Scree scree = model->scree;
     scree.noise = model->of_correlations ? scree_find_noise(request) : NULL;
     return scree_draw(&scree, figure, &request->task->error);
 }
 
 static Status draw_steps(const PlotRequest *request, Figure *figure) {
-    const PcaModel *model = RESULT_DETAIL(request->result, PcaModel);
+    const PcaDetail *model = RESULT_DETAIL(request->result, PcaDetail);
     return pca_steps_draw(request, model->step, figure);
 }
 
@@ -96,7 +96,7 @@ static Status take_options(Call *call, const Space *space, ComponentOptions *opt
 }
 
 /* z-scores have divisor n, so the variances of their components need it too. */
-static Status describe(Call *call, const Space *space, PcaModel *model) {
+static Status describe(Call *call, const Space *space, PcaDetail *model) {
     const Components *components = &model->components;
     const Pca *pca = &components->pca;
     double *eigenvalues = ARENA_ARRAY(call->arena, double, pca->rank);
@@ -125,7 +125,7 @@ static Status describe(Call *call, const Space *space, PcaModel *model) {
 }
 
 /* When every component is kept, their total of 100% tells nothing. */
-static void say_finding(Call *call, const PcaModel *model) {
+static void say_finding(Call *call, const PcaDetail *model) {
     const Pca *pca = &model->components.pca;
     const double all_but_rounding = 99.95;
     const char *shares[SHARES_SAID];
@@ -176,7 +176,7 @@ static void say_finding(Call *call, const PcaModel *model) {
                               "the Royal Society A, 374*(2065), Article 20150202.");
 }
 
-static void explain_count(Call *call, const PcaModel *model) {
+static void explain_count(Call *call, const PcaDetail *model) {
     const Pca *pca = &model->components.pca;
     const size_t features = pca->weights.rows;
     if (model->options.count > pca->components) {
@@ -204,7 +204,7 @@ static void explain_count(Call *call, const PcaModel *model) {
     }
 }
 
-static void report_variances(Call *call, const PcaModel *model, bool rotated) {
+static void report_variances(Call *call, const PcaDetail *model, bool rotated) {
     const Components *components = &model->components;
     const size_t count = components->pca.components;
     double *squares = ARENA_ARRAY(call->arena, double, count);
@@ -235,7 +235,7 @@ static void report_variances(Call *call, const PcaModel *model, bool rotated) {
 static Status run(Call *call) {
     Space space;
     TRY(call_space(call, &space));
-    PcaModel *model = ARENA_NEW(call->arena, PcaModel);
+    PcaDetail *model = ARENA_NEW(call->arena, PcaDetail);
     TRY(arena_check(call->arena, call->error));
     TRY(take_options(call, &space, &model->options));
     model->step = (PcaStep)call_choice(call, "step");
@@ -249,7 +249,7 @@ static Status run(Call *call) {
     TRY(describe(call, &space, model));
     Result *result;
     TRY(loadings_begin_result(call, &space, &model->loadings, &components->projection, &result));
-    RESULT_KEEP(result, PcaModel, model);
+    RESULT_KEEP(result, PcaDetail, model);
     result->plots = model->step == PCA_STEP_OFF ? plots : step_plots;
     result->as.reduction.reducer = components_reducer(&model->options);
 

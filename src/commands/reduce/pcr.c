@@ -22,18 +22,18 @@ enum {
 
 static const double all_but_perfect = 1 - 1e-9;
 
-typedef struct PcrModel {
+typedef struct PcrDetail {
     const Column *target;
     const char *classes[2]; /* NULL for a numeric target */
     double *actual;         /* for each row of the space */
     double commonest_share; /* the accuracy of always guessing the larger class */
     double *counts;         /* 1, 2 ... */
     Pcr pcr;
-} PcrModel;
+} PcrDetail;
 
 static Status draw_curve(const PlotRequest *request, const double *values, const char *label,
                          Figure *figure) {
-    const PcrModel *model = RESULT_DETAIL(request->result, PcrModel);
+    const PcrDetail *model = RESULT_DETAIL(request->result, PcrDetail);
     figure->title = arena_format(figure->arena, "Predicting %s in held-out rows",
                                  retell_name(request->state, model->target, figure->arena));
     figure->x = (PlotAxis){.label = "components", .whole = true};
@@ -43,24 +43,24 @@ static Status draw_curve(const PlotRequest *request, const double *values, const
 }
 
 static Status draw_r2(const PlotRequest *request, Figure *figure) {
-    return draw_curve(request, RESULT_DETAIL(request->result, PcrModel)->pcr.r2, "R-squared",
+    return draw_curve(request, RESULT_DETAIL(request->result, PcrDetail)->pcr.r2, "R-squared",
                       figure);
 }
 
 static Status draw_mae(const PlotRequest *request, Figure *figure) {
-    const PcrModel *model = RESULT_DETAIL(request->result, PcrModel);
+    const PcrDetail *model = RESULT_DETAIL(request->result, PcrDetail);
     return draw_curve(request, model->pcr.mae, "mean absolute error", figure);
 }
 
 static Status draw_accuracy(const PlotRequest *request, Figure *figure) {
-    const PcrModel *model = RESULT_DETAIL(request->result, PcrModel);
+    const PcrDetail *model = RESULT_DETAIL(request->result, PcrDetail);
     figure_add_rule(figure,
                     &(PlotRule){model->commonest_share, .ink = INK_MUTED, .label = "guessing"});
     return draw_curve(request, model->pcr.accuracy, "accuracy", figure);
 }
 
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
-    const PcrModel *model = RESULT_DETAIL(request->result, PcrModel);
+    const PcrDetail *model = RESULT_DETAIL(request->result, PcrDetail);
     const char *name = retell_name(request->state, model->target, figure->arena);
     const Scatter scatter = {
         .count = request->result->space.sample.matrix.rows,
@@ -156,7 +156,7 @@ static Status take_space(Call *call, const Column *target, Space *space) {
     return STATUS_OK;
 }
 
-static Status take_target(Call *call, const Space *space, PcrModel *model) {
+static Status take_target(Call *call, const Space *space, PcrDetail *model) {
     const Column *target = model->target;
     const size_t rows = space->sample.matrix.rows;
     SCRATCH(scratch);
@@ -196,7 +196,7 @@ static Status take_target(Call *call, const Space *space, PcrModel *model) {
 }
 
 /* Missing values stay missing, so that each fold fills them in from its own training rows. */
-static Status cross_validate(Call *call, const Space *space, PcrModel *model) {
+static Status cross_validate(Call *call, const Space *space, PcrDetail *model) {
     const Features *features = space->features;
     SCRATCH(scratch);
     Matrix raw;
@@ -227,7 +227,7 @@ static Status cross_validate(Call *call, const Space *space, PcrModel *model) {
     return STATUS_OK;
 }
 
-static void say_finding(Call *call, const PcrModel *model) {
+static void say_finding(Call *call, const PcrDetail *model) {
     const Pcr *pcr = &model->pcr;
     Report *report = call->report;
     const size_t best = pcr->best - 1;
@@ -284,7 +284,7 @@ static void report_circularity(Call *call, const Space *space, const Column *tar
     }
 }
 
-static void report_models(Call *call, const PcrModel *model) {
+static void report_models(Call *call, const PcrDetail *model) {
     const Pcr *pcr = &model->pcr;
     report_numbers(call->report, "n", model->counts, pcr->count);
     report_numbers(call->report, "r2", pcr->r2, pcr->count);
@@ -313,7 +313,7 @@ static void report_models(Call *call, const PcrModel *model) {
 }
 
 static Status run(Call *call) {
-    PcrModel *model = ARENA_NEW(call->arena, PcrModel);
+    PcrDetail *model = ARENA_NEW(call->arena, PcrDetail);
     TRY(arena_check(call->arena, call->error));
     Space space;
     TRY(call_column(call, "target", &model->target));
@@ -342,7 +342,7 @@ static Status run(Call *call) {
     }
     result_add_read(result, model->target);
     result_add_column(result, NULL, model->pcr.predictions, 1);
-    RESULT_KEEP(result, PcrModel, model);
+    RESULT_KEEP(result, PcrDetail, model);
     result->plots = model->pcr.accuracy != NULL ? class_plots : number_plots;
 
     say_finding(call, model);

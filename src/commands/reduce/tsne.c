@@ -4,10 +4,10 @@
 #include "map.h"
 #include "writeup/prose.h"
 
-typedef struct TsneModel {
+typedef struct TsneDetail {
     Map map;
     TsneOptions options;
-} TsneModel;
+} TsneDetail;
 
 static Status read_options(Call *call, size_t rows, TsneOptions *options) {
     *options = (TsneOptions){
@@ -69,7 +69,7 @@ static Status run(Call *call) {
     size_t rows;
     TRY(call_space(call, &space));
     TRY(map_count_rows(call, &space, &rows));
-    TsneModel *model = ARENA_NEW(call->arena, TsneModel);
+    TsneDetail *model = ARENA_NEW(call->arena, TsneDetail);
     TRY(arena_check(call->arena, call->error));
     TsneOptions *options = &model->options;
     TRY(read_options(call, rows, options));

@@ -4,12 +4,12 @@
 #include "map.h"
 #include "writeup/prose.h"
 
-typedef struct UmapModel {
+typedef struct UmapDetail {
     Map map;
     UmapOptions options;
     UmapGraph graph;
     Arena *graph_arena; /* its own, so that a later result can hold the graph and nothing else */
-} UmapModel;
+} UmapDetail;
 
 static Status read_options(Call *call, size_t rows, UmapOptions *options) {
     *options = (UmapOptions){
@@ -38,9 +38,9 @@ static Status read_options(Call *call, size_t rows, UmapOptions *options) {
     return STATUS_OK;
 }
 
-static Status find_graph(Call *call, const Space *space, UmapModel *model) {
+static Status find_graph(Call *call, const Space *space, UmapDetail *model) {
     const Result *replaced = call_reusable(call, space);
-    const UmapModel *earlier = RESULT_DETAIL(replaced, UmapModel);
+    const UmapDetail *earlier = RESULT_DETAIL(replaced, UmapDetail);
     const bool reused = earlier != NULL && earlier->graph.metric == model->options.metric &&
                         earlier->options.neighbours == model->options.neighbours &&
                         earlier->options.exact == model->options.exact;
@@ -63,7 +63,7 @@ static Status find_graph(Call *call, const Space *space, UmapModel *model) {
                       call->task);
 }
 
-static void describe(Call *call, const UmapModel *model) {
+static void describe(Call *call, const UmapDetail *model) {
     Report *report = call->report;
     const UmapOptions *options = &model->options;
     const UmapCurve curve = umap_curve(options->min_dist, options->spread);
@@ -97,7 +97,7 @@ static Status run(Call *call) {
     size_t rows;
     TRY(call_space(call, &space));
     TRY(map_count_rows(call, &space, &rows));
-    UmapModel *model = ARENA_NEW(call->arena, UmapModel);
+    UmapDetail *model = ARENA_NEW(call->arena, UmapDetail);
     TRY(arena_check(call->arena, call->error));
     UmapOptions *options = &model->options;
     TRY(read_options(call, rows, options));
@@ -124,7 +124,7 @@ static Status run(Call *call) {
     TRY(umap_embed(&model->graph, options, call_seed(call), call->arena, &model->map.coordinates,
                    call->task));
     TRY(map_keep(call, &space, &model->map));
-    RESULT_KEEP(call->result, UmapModel, model);
+    RESULT_KEEP(call->result, UmapDetail, model);
     describe(call, model);
     return STATUS_OK;
 }

@@ -1,3 +1,4 @@
+#include "base/sort.h"
 #include "base/text.h"
 #include "commands/anchors.h"
 #include "commands/literals.h"
@@ -70,12 +71,6 @@ static Status mark_box(Call *call, uint8_t *flags) {
     return STATUS_OK;
 }
 
-static int compare_numbers(const void *first, const void *second) {
-    const double one = *(const double *)first;
-    const double other = *(const double *)second;
-    return (one > other) - (one < other);
-}
-
 static Status mark_numbered(Call *call, uint8_t *flags) {
     const Table *table = &call->state->dataset->table;
     const NumberList rows = call_numbers(call, "rows");
@@ -83,10 +78,11 @@ static Status mark_numbered(Call *call, uint8_t *flags) {
     double *wanted = ARENA_COPY(scratch, double, rows.values, rows.count);
     TRY(arena_check(scratch, call->error));
 
-    qsort(wanted, rows.count, sizeof *wanted, compare_numbers);
+    qsort(wanted, rows.count, sizeof *wanted, sort_compare_numbers);
     for (size_t row = 0; row < table->rows; row++) {
         const double number = (double)table_row_number(table, row);
-        flags[row] |= bsearch(&number, wanted, rows.count, sizeof *wanted, compare_numbers) != NULL;
+        flags[row] |=
+            bsearch(&number, wanted, rows.count, sizeof *wanted, sort_compare_numbers) != NULL;
     }
     return anchor_rows(call, arguments_find(&call->arguments, "rows")->typed);
 }

@@ -27,11 +27,7 @@ static const Result *latest_with(const State *state, const char *kind) {
 
 static void list_kinds(const PlotKind *kinds, Arena *arena, const char ***names, size_t *count) {
     for (; kinds != NULL && kinds->name != NULL; kinds++) {
-        bool listed = false;
-        for (size_t index = 0; index < *count; index++) {
-            listed |= text_equal((*names)[index], kinds->name);
-        }
-        if (!listed) {
+        if (!text_is_among(kinds->name, *names, *count)) {
             ARENA_APPEND(arena, *names, *count, kinds->name);
         }
     }

@@ -22,6 +22,10 @@ static double mean_of(Totals totals) {
     return totals.count > 0 ? totals.sum / totals.count : (double)NAN;
 }
 
+static double sd_of(Totals totals) {
+    return totals.count > 0 ? sqrt(totals.squares / totals.count) : (double)NAN;
+}
+
 /* Pools the labels from `first` on; `between` receives the squares of their means. */
 static Totals pool(const Totals *totals, size_t first, size_t last, double *between) {
     Totals pooled = {0};
@@ -45,7 +49,7 @@ static void fill_column(const Profile *profile, size_t column, const Totals *tot
     const size_t clusters = profile->means.rows;
     double between;
     const Totals all = pool(totals, 0, clusters, &between);
-    const double sd = all.count > 0 ? sqrt(all.squares / all.count) : (double)NAN;
+    const double sd = sd_of(all);
     profile->overall[column] = origin + unit * mean_of(all);
     profile->sds[column] = unit * sd;
 
@@ -55,6 +59,7 @@ static void fill_column(const Profile *profile, size_t column, const Totals *tot
     for (size_t cluster = 0; cluster < clusters; cluster++) {
         const double mean = mean_of(totals[cluster + 1]);
         matrix_row(&profile->means, cluster)[column] = origin + unit * mean;
+        matrix_row(&profile->spreads, cluster)[column] = unit * sd_of(totals[cluster + 1]);
         matrix_row(&profile->z, cluster)[column] =
             sd > 0 ? (mean - mean_of(all)) / sd : (double)NAN;
     }
@@ -105,6 +110,7 @@ Status profile_fit(const ProfileColumns *columns, const Clustering *clustering, 
     *profile = (Profile){
         .names = columns->names,
         .means = matrix_create(arena, clustering->clusters, columns->count),
+        .spreads = matrix_create(arena, clustering->clusters, columns->count),
         .z = matrix_create(arena, clustering->clusters, columns->count),
         .overall = ARENA_ARRAY(arena, double, columns->count),
         .sds = ARENA_ARRAY(arena, double, columns->count),

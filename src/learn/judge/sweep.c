@@ -1,5 +1,6 @@
 #include "learn/judge/sweep.h"
 
+#include "base/macros.h"
 #include "base/memory.h"
 #include "learn/cluster/inertia.h"
 #include "learn/replicate.h"
@@ -26,9 +27,8 @@ static size_t fit_of_replicate(const Sweep *sweep, size_t index) {
 }
 
 /* Each fit has the seed that its own command would use, so that a user can repeat it. */
-static Status run_fit(const void *context, size_t index, uint64_t derived_seed, Arena *scratch,
-                      void *output, Task *task) {
-    (void)derived_seed;
+static Status run_fit(const void *context, size_t index, UNUSED uint64_t derived_seed,
+                      Arena *scratch, void *output, Task *task) {
     const Sweep *sweep = context;
     const SweepFit *fit = &sweep->fits[fit_of_replicate(sweep, index)];
     Record *record = output;

@@ -85,19 +85,6 @@ static Status reduce_to_tridiagonal(const Decomposition *work, Task *task) {
     return STATUS_OK;
 }
 
-static Status sort_falling(const double *values, size_t count, uint32_t *order, Error *error) {
-    SCRATCH(scratch);
-    uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * count);
-    uint32_t *spare = ARENA_ARRAY(scratch, uint32_t, count);
-    TRY(arena_check(scratch, error));
-    for (size_t index = 0; index < count; index++) {
-        keys[index] = sort_key(-values[index]);
-        order[index] = (uint32_t)index;
-    }
-    sort_pairs(keys, order, count, keys + count, spare);
-    return STATUS_OK;
-}
-
 static Status find_panel(void *context, size_t begin, size_t end, Task *task) {
     const Decomposition *work = context;
     const size_t size = work->tridiagonal.size;
@@ -143,7 +130,7 @@ static Status find_values(Decomposition *work, double unit, Arena *arena, double
                           Task *task) {
     const Tridiagonal *matrix = &work->tridiagonal;
     TRY(tridiagonal_diagonalise(matrix, arena, work->vectors.rows > 0 ? &work->steps : NULL, task));
-    TRY(sort_falling(matrix->diagonal, matrix->size, work->order, &task->error));
+    TRY(sort_order_falling(matrix->diagonal, matrix->size, work->order, &task->error));
     for (size_t rank = 0; rank < matrix->size; rank++) {
         values[rank] = matrix->diagonal[work->order[rank]] * unit + 0.0;
     }

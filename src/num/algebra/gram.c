@@ -128,8 +128,7 @@ static Status sum_square(void *context, size_t index, Task *task) {
 }
 
 /* Adds up the groups for some rows of the lower triangle, and mirrors them. */
-static Status join_groups(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status join_groups(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Gram *gram = context;
     for (size_t row = begin; row < end; row++) {
         double *products = matrix_row(&gram->products, row);
@@ -230,8 +229,7 @@ static Status guess_means(const Matrix *matrix, double *means, Task *task) {
     return algebra_means(&guide, means, task);
 }
 
-static Status correct_centre(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status correct_centre(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Gram *gram = context;
     const double per_row = 1 / (double)size_max(gram->matrix->rows, 1);
     for (size_t row = begin; row < end; row++) {

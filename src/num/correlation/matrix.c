@@ -1,6 +1,7 @@
 /* Complete columns, or their ranks, go through one Gram matrix. */
 #include "num/correlation.h"
 
+#include "base/macros.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "methods.h"
@@ -17,8 +18,7 @@ typedef struct MissingSearch {
     atomic_bool found;
 } MissingSearch;
 
-static Status find_missing(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status find_missing(void *context, size_t begin, size_t end, UNUSED Task *task) {
     MissingSearch *search = context;
     bool missing = search->found;
     for (size_t index = begin; index < end && !missing; index++) {

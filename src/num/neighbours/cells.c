@@ -89,8 +89,7 @@ static Status halve_node(void *context, size_t node, Task *task) {
     return STATUS_OK;
 }
 
-static Status fill_cell(void *context, size_t index, Task *task) {
-    (void)task;
+static Status fill_cell(void *context, size_t index, UNUSED Task *task) {
     const Builder *builder = context;
     const Points *points = &builder->cells->points;
     float *centre = builder->centres + index * points->columns;

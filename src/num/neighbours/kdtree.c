@@ -101,8 +101,7 @@ static void bring_forward(uint64_t *keys, size_t count, size_t wanted) {
     }
 }
 
-static Status split_nodes(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status split_nodes(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Build *build = context;
     for (size_t index = build->first_node + begin; index < build->first_node + end; index++) {
         KdNode *node = &build->tree->nodes[index];
@@ -134,8 +133,7 @@ static void widen_box(double *box, const double *row, size_t columns) {
     }
 }
 
-static Status fill_leaves(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status fill_leaves(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Build *build = context;
     const KdTree *tree = build->tree;
     const size_t columns = build->matrix->columns;

@@ -81,8 +81,7 @@ static void offer_copies(Shortlist *list, const Distinct *distinct, size_t index
     }
 }
 
-static Status expand_range(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status expand_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Expansion *expansion = context;
     const Neighbours *found = expansion->found;
     const size_t k = expansion->neighbours->k;

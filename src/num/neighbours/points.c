@@ -56,8 +56,7 @@ float points_pack_row(const Points *points, const double *row, float *packed) {
     return (float)norm;
 }
 
-static Status pack_range(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status pack_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Points *points = context;
     for (size_t row = begin; row < end; row++) {
         points->norms[row] =

@@ -185,8 +185,7 @@ static void draw_tiles(Canvas *canvas, const Tiles *tiles) {
     }
 }
 
-static Ink ink_on_tile(const Canvas *canvas, double share, bool diverging) {
-    (void)canvas;
+static Ink ink_on_tile(UNUSED const Canvas *canvas, double share, bool diverging) {
     return (diverging ? fabs(share) > 0.6 : share < 0.6) ? INK_WHITE : INK_TEXT;
 }
 

@@ -1,12 +1,12 @@
 /* Text, symbols and the table of methods. Lines, fills and clouds have files of their own. */
 #include "cell_canvas.h"
 
+#include "base/macros.h"
 #include "base/text.h"
 
 #include <stdio.h>
 
-static double measure_text(Canvas *canvas, const char *text, Lettering lettering) {
-    (void)lettering;
+static double measure_text(Canvas *canvas, const char *text, UNUSED Lettering lettering) {
     return (double)text_width(text) * canvas->character;
 }
 

@@ -64,12 +64,6 @@ const PlotFrame *cells_frame_at(const CellGrid *grid, size_t column, size_t line
     return nearest;
 }
 
-void frame_locate(const PlotFrame *frame, size_t column, size_t line, double *x, double *y) {
-    const Spot values = values_at(frame, cell_middle(column, line));
-    *x = values.x;
-    *y = values.y;
-}
-
 bool frame_nearest(const PlotFrame *frame, size_t column, size_t line, FramePoint *point) {
     const Projection projection = frame_projection(frame);
     const Area area = frame_area(frame);

@@ -189,8 +189,7 @@ static void add_edges(Figure *figure, const Network *network, Arena *scratch) {
     }
 }
 
-void chart_network(Figure *figure, const char *const *names, size_t count, const double *weights,
-                   const PlotGroups *groups) {
+void chart_network(Figure *figure, const char *const *names, size_t count, const double *weights) {
     SCRATCH(scratch);
     Network network = {.count = count,
                        .weights = weights,
@@ -209,11 +208,8 @@ void chart_network(Figure *figure, const char *const *names, size_t count, const
     add_edges(figure, &network, scratch);
     figure->edge_count = was_empty ? figure->layer_count : 0;
 
-    PlotPoints nodes = {.count = count, .x = {network.x, 1}, .y = {network.y, 1}, .ink = INK_TEXT};
-    if (groups != NULL && groups->labels != NULL) {
-        nodes.groups = *groups;
-        nodes.groups.labels = ARENA_COPY(figure->arena, int32_t, groups->labels, count);
-    }
+    const PlotPoints nodes = {
+        .count = count, .x = {network.x, 1}, .y = {network.y, 1}, .ink = INK_TEXT};
     figure_add_points(figure, &nodes);
     for (size_t node = 0; node < count; node++) {
         figure_add_text(figure,

@@ -52,8 +52,7 @@ typedef struct Spreading {
 } Spreading;
 
 /* In the table's order, so that each column is written straight through. */
-static Status spread_rows(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status spread_rows(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Spreading *job = context;
     for (size_t first = begin; first < end; first += SPREAD_ROWS) {
         for (size_t column = 0; column < job->coordinates->columns; column++) {

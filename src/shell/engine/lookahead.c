@@ -22,12 +22,9 @@ typedef struct Lookahead {
 } Lookahead;
 
 static void add_path(Paths *paths, const char *path, Arena *arena) {
-    for (size_t index = 0; index < paths->count; index++) {
-        if (text_equal(paths->items[index], path)) {
-            return;
-        }
+    if (!text_is_among(path, paths->items, paths->count)) {
+        ARENA_APPEND(arena, paths->items, paths->count, path);
     }
-    ARENA_APPEND(arena, paths->items, paths->count, path);
 }
 
 /* The file that the statement reads, if it takes one of this type; or NULL. */

@@ -27,16 +27,16 @@ VECTOR_INLINE Doubles truth(Longs mask) {
 }
 
 /* Missing where an operand is; else undefined where an operand or the result is. */
-VECTOR_INLINE Doubles spread_gaps(Lanes lanes, Doubles result) {
+VECTOR_INLINE Doubles spread_missing(Lanes lanes, Doubles result) {
     Longs known = is_known(result);
     Longs missing = {0};
     for (size_t position = 0; position < lanes.arity; position++) {
         known &= is_known(operand(lanes, position));
         missing |= is_missing(operand(lanes, position));
     }
-    const Doubles gap =
+    const Doubles unknown =
         doubles_select(missing, doubles_splat((double)NAN), doubles_splat(HUGE_VAL));
-    return doubles_select(known, result, gap);
+    return doubles_select(known, result, unknown);
 }
 
 VECTOR_INLINE Doubles sum(Lanes lanes) {
@@ -193,7 +193,7 @@ VECTOR_INLINE Doubles connect(Lanes lanes, bool settling) {
     const Longs settled = (is_known(first) & (truth(first != 0) == (double)settling)) |
                           (is_known(second) & (truth(second != 0) == (double)settling));
     return doubles_select(settled, doubles_splat(settling),
-                          spread_gaps(lanes, doubles_splat(!settling)));
+                          spread_missing(lanes, doubles_splat(!settling)));
 }
 
 VECTOR_INLINE Doubles evaluate(Operation operation, Lanes lanes) {
@@ -221,7 +221,7 @@ VECTOR_INLINE Doubles evaluate(Operation operation, Lanes lanes) {
         }
         return result;
     default:
-        return spread_gaps(lanes, compute(operation, lanes));
+        return spread_missing(lanes, compute(operation, lanes));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "num/matrix.h"
 #include "num/quantile.h"
@@ -83,19 +84,19 @@ static double apply_to_texts(const Instruction *instruction, const char *first, 
 }
 
 static double apply_to_row(const Program *program, const Instruction *instruction, double *row) {
-    double gap = 0;
+    double unknown = 0;
     for (size_t position = 0; position < instruction->arity; position++) {
-        gap += isfinite(row[position]) ? 0 : row[position];
+        unknown += isfinite(row[position]) ? 0 : row[position];
     }
-    if (gap != 0) {
-        return gap;
+    if (unknown != 0) {
+        return unknown;
     }
     if (instruction->operation == OPERATION_WIDE_MEDIAN) {
         return quantile_select(row, instruction->arity, 0.5);
     }
     if (instruction->operation == OPERATION_IN_NUMBERS) {
         return bsearch(row, instruction->members, instruction->member_count, sizeof *row,
-                       program_compare_numbers) != NULL;
+                       sort_compare_numbers) != NULL;
     }
     return apply_to_texts(instruction, program->texts[(size_t)row[0]],
                           program->texts[(size_t)row[instruction->arity - 1]]);

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/macros.h"
+#include "base/sort.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -52,10 +53,8 @@ typedef struct Members {
 static Status parse_from(Parser *parser, Precedence least, Term *term);
 
 static bool holds_text(const Column *column, const char *text) {
-    for (size_t level = 1; level < column->level_count; level++) {
-        if (text_equal(column->levels[level], text)) {
-            return true;
-        }
+    if (column_code(column, text) < column->level_count) {
+        return true;
     }
     for (size_t index = 0; index < column->label_count; index++) {
         if (text_equal(column->labels[index].text, text)) {
@@ -220,7 +219,7 @@ static Status parse_membership(Parser *parser, Term *term) {
         instruction.operation = OPERATION_IN_TEXTS;
         instruction.members = members.texts;
     } else if (members.numbers != NULL) {
-        qsort(members.numbers, members.count, sizeof *members.numbers, program_compare_numbers);
+        qsort(members.numbers, members.count, sizeof *members.numbers, sort_compare_numbers);
         instruction.operation = OPERATION_IN_NUMBERS;
         instruction.members = members.numbers;
     }

@@ -38,13 +38,7 @@ typedef struct Program {
 MUST_CHECK Status program_compile(const Names *names, const char *text, const Column *cell,
                                   Arena *arena, Program *program, Error *error);
 
-/* The orders of an instruction's `members`. */
-static inline int program_compare_numbers(const void *first, const void *second) {
-    const double left = *(const double *)first;
-    const double right = *(const double *)second;
-    return (left > right) - (left < right);
-}
-
+/* The order of an instruction's `members`, if they are texts. */
 static inline int program_compare_texts(const void *first, const void *second) {
     return strcmp(*(const char *const *)first, *(const char *const *)second);
 }

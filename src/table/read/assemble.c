@@ -36,12 +36,7 @@ static void drop_empty_columns(const Reader *reader, Drafts *drafts) {
 }
 
 static bool is_listed(const Texts *list, const char *name) {
-    for (size_t index = 0; index < list->count; index++) {
-        if (text_equal_ignoring_case(list->items[index], name)) {
-            return true;
-        }
-    }
-    return false;
+    return text_is_among_ignoring_case(name, list->items, list->count);
 }
 
 static void take_index(const Reader *reader, Drafts *drafts) {

@@ -44,10 +44,7 @@ static void letters_of(const char *label, char letters[LONGEST_LABEL + 1]) {
 static bool means_no_answer(const char *label) {
     char letters[LONGEST_LABEL + 1];
     letters_of(label, letters);
-    bool found = false;
-    for (size_t index = 0; index < COUNT_OF(whole_labels); index++) {
-        found |= text_equal(letters, whole_labels[index]);
-    }
+    bool found = text_is_among(letters, whole_labels, COUNT_OF(whole_labels));
     for (size_t index = 0; index < COUNT_OF(phrases); index++) {
         found |= strstr(letters, phrases[index]) != NULL;
     }

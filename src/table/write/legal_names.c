@@ -22,24 +22,15 @@ static bool is_reserved_by_stata(const char *name) {
         "_r_z",  "_r_z_abs", "_rc",     "_se",     "_skip", "alias", "byte", "double", "float",
         "if",    "in",       "int",     "long",    "strL",  "using", "with",
     };
-    for (size_t index = 0; index < COUNT_OF(words); index++) {
-        if (text_equal(name, words[index])) {
-            return true;
-        }
-    }
-    return text_starts_with(name, "str") && name[3] != '\0' &&
-           name[3 + strspn(name + 3, "0123456789")] == '\0';
+    return text_is_among(name, words, COUNT_OF(words)) ||
+           (text_starts_with(name, "str") && name[3] != '\0' &&
+            name[3 + strspn(name + 3, "0123456789")] == '\0');
 }
 
 static bool is_reserved_by_spss(const char *name) {
     static const char *const words[] = {"ALL", "AND", "BY",  "EQ", "GE", "GT",  "LE",
                                         "LT",  "NE",  "NOT", "OR", "TO", "WITH"};
-    for (size_t index = 0; index < COUNT_OF(words); index++) {
-        if (text_equal_ignoring_case(name, words[index])) {
-            return true;
-        }
-    }
-    return false;
+    return text_is_among_ignoring_case(name, words, COUNT_OF(words));
 }
 
 static bool may_start(ucs4_t character, Package package) {

@@ -123,7 +123,7 @@ static Figure awkward_figure(size_t kind, const double *values, size_t count, Ar
         chart_silhouette(&figure, values, count, &groups);
         break;
     case 9:
-        chart_network(&figure, names, count / 2, values, NULL);
+        chart_network(&figure, names, count / 2, values);
         break;
     default:
         chart_pairs(&figure, (const PlotSeries[]){series, series}, names, 2, &points);
@@ -261,6 +261,15 @@ TEST(a_dense_cloud_thins_out_from_its_centre) {
     assert_in_range(dots_at(&grid, centre + 2.5, 0), 1, 2);
 }
 
+/* The data coordinates of a cell's centre. */
+static void locate(const PlotFrame *frame, size_t column, size_t line, double *x, double *y) {
+    const PlotWindow window = frame->window;
+    const double across = ((double)column + 0.5 - (double)frame->column) / (double)frame->width;
+    const double down = ((double)line + 0.5 - (double)frame->line) / (double)frame->height;
+    *x = window.left + across * (window.right - window.left);
+    *y = window.top + down * (window.bottom - window.top);
+}
+
 TEST(a_point_is_drawn_at_its_ticks) {
     SCRATCH(arena);
     const double values[] = {0, 20, 43};
@@ -281,7 +290,7 @@ TEST(a_point_is_drawn_at_its_ticks) {
 
     double x;
     double y;
-    frame_locate(frame, point.column, point.line, &x, &y);
+    locate(frame, point.column, point.line, &x, &y);
     assert_near(x, 20, (frame->window.right - frame->window.left) / (double)frame->width / 2);
     assert_near(y, 20, (frame->window.top - frame->window.bottom) / (double)frame->height / 2);
     assert_false(frame_find_row(frame, 6, &point));
@@ -322,7 +331,7 @@ TEST(zooming_keeps_the_cursor_on_its_values_and_replays_through_the_axes) {
     const PlotWindow before = whole.frames[0].window;
     double x;
     double y;
-    frame_locate(&whole.frames[0], 50, 9, &x, &y);
+    locate(&whole.frames[0], 50, 9, &x, &y);
 
     Viewport viewport = {0};
     viewport_zoom(&viewport, &whole.frames[0], 4, 50, 9);

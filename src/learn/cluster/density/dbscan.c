@@ -1,6 +1,7 @@
 #include "learn/cluster/dbscan.h"
 
 #include "../sets.h"
+#include "base/macros.h"
 #include "learn/cluster/labels.h"
 #include "radius.h"
 
@@ -51,8 +52,7 @@ static bool start_join(void *context, KdQuery *query) {
            scan->partners[query->group] == NO_POINT && start_any(context, query);
 }
 
-static void visit_join(void *context, KdQuery *query, size_t position, double surrogate) {
-    (void)surrogate;
+static void visit_join(void *context, KdQuery *query, size_t position, UNUSED double surrogate) {
     const Scan *scan = context;
     atomic_store_explicit(&scan->partners[query->group], (int32_t)position, memory_order_relaxed);
     query->bound = -1;
@@ -165,9 +165,8 @@ Status dbscan_fit(const Matrix *matrix, const DbscanOptions *options, Arena *are
     return label_rows(&scan, arena, fit, task);
 }
 
-static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, UNUSED uint64_t seed, Arena *arena,
                     Clustering *clustering, Task *task) {
-    (void)seed;
     Dbscan fit;
     TRY(dbscan_fit(&sample->matrix, options, arena, &fit, task));
     *clustering = fit.clustering;

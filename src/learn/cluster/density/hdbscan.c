@@ -166,9 +166,8 @@ Status hdbscan_select(const Dendrogram *tree, const HdbscanOptions *options, Are
     return STATUS_OK;
 }
 
-static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, UNUSED uint64_t seed, Arena *arena,
                     Clustering *clustering, Task *task) {
-    (void)seed;
     SCRATCH(scratch);
     Reachability reachability;
     Hdbscan fit;

@@ -40,21 +40,6 @@ static uint32_t *sample_points(Arena *arena, const UniquePoints *unique, size_t 
     return chosen;
 }
 
-static Status sort_curve(const double *distances, size_t count, Arena *arena, KDistances *curve,
-                         Error *error) {
-    SCRATCH(scratch);
-    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, count);
-    *curve = (KDistances){count, ARENA_ARRAY(arena, double, count)};
-    TRY(arena_check(scratch, error));
-    TRY(arena_check(arena, error));
-
-    TRY(sort_order(distances, count, order, error));
-    for (size_t index = 0; index < count; index++) {
-        curve->distances[index] = distances[order[index]];
-    }
-    return STATUS_OK;
-}
-
 /* A row reaches itself at once, so for min_samples=1 the curve is that of the nearest other. */
 static size_t curve_samples(const UniquePoints *unique, size_t min_samples) {
     return size_min(size_max(min_samples, 2), unique->rows);
@@ -67,15 +52,17 @@ Status dbscan_k_distances(const Matrix *matrix, const DbscanOptions *options, Ar
     TRY(unique_points_build(matrix, options->metric, "DBSCAN", scratch, &unique, task));
     const size_t count = size_min(unique.rows, CURVE_ROWS);
     const uint32_t *chosen = sample_points(scratch, &unique, count);
-    double *distances = ARENA_ARRAY(scratch, double, count);
+    double *distances = ARENA_ARRAY(arena, double, count);
     TRY(arena_check(scratch, &task->error));
+    TRY(arena_check(arena, &task->error));
 
     TRY(unique_points_core_surrogates(&unique, curve_samples(&unique, options->min_samples), chosen,
                                       count, distances, task));
     for (size_t index = 0; index < count; index++) {
         distances[index] = metric_from_surrogate(options->metric, distances[index]);
     }
-    return sort_curve(distances, count, arena, curve, &task->error);
+    *curve = (KDistances){count, distances};
+    return sort_numbers(distances, count, &task->error);
 }
 
 /* The point from `first` to `last` that lies furthest below the line between those two. */
@@ -123,9 +110,8 @@ static Status find_knee(const UniquePoints *unique, const double *cores, double 
     for (size_t index = 0; index < count; index++) {
         distances[index] = cores[chosen[index]];
     }
-    KDistances curve;
-    TRY(sort_curve(distances, count, scratch, &curve, error));
-    *knee = dbscan_knee(&curve);
+    TRY(sort_numbers(distances, count, error));
+    *knee = dbscan_knee(&(KDistances){count, distances});
     return STATUS_OK;
 }
 

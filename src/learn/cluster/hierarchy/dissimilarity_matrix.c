@@ -110,8 +110,7 @@ static void blend(const DissimilarityMatrix *matrix, double *dissimilarity, doub
                                             : *dissimilarity + share * (second - *dissimilarity);
 }
 
-static Status update_dissimilarities(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status update_dissimilarities(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Merger *merger = context;
     const DissimilarityMatrix *matrix = merger->matrix;
     const uint32_t kept = merger->kept;

@@ -57,9 +57,8 @@ static Status refit_series(const void *const *options, size_t count, const Sampl
     return STATUS_OK;
 }
 
-static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, UNUSED uint64_t seed, Arena *arena,
                     Clustering *clustering, Task *task) {
-    (void)seed;
     return refit_series(&options, 1, sample, arena, clustering, task);
 }
 

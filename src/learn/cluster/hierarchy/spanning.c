@@ -98,8 +98,7 @@ static Status list_neighbours(Forest *forest, size_t min_samples, Task *task) {
     return STATUS_OK;
 }
 
-static Status consult_lists(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status consult_lists(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Forest *forest = context;
     const int32_t *components = forest->components;
 

@@ -211,8 +211,7 @@ double lloyd_move(Lloyd *lloyd) {
     return total;
 }
 
-static Status measure_chunk(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status measure_chunk(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Lloyd *lloyd = context;
     double *within = lloyd->chunks[begin / lloyd->chunk_rows].within;
 

@@ -62,8 +62,7 @@ static void survey_exactly(const Survey *survey, size_t begin, size_t end) {
     }
 }
 
-static Status survey_range(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status survey_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Pass *pass = context;
     pass->run(&pass->survey, begin, end);
     return STATUS_OK;

@@ -50,8 +50,7 @@ size_t kmedoids_usual_starts(size_t rows, size_t columns) {
     return size_min(size_max(10 * tens, FEW_STARTS), MOST_USUAL_STARTS);
 }
 
-static Status offer_to_range(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status offer_to_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Offer *offer = context;
     for (size_t row = begin; row < end; row++) {
         size_t nearest = 0;
@@ -285,8 +284,7 @@ static size_t count_inputs(const Medoids *medoids) {
     return medoids->prepared.columns - angular;
 }
 
-static Status check_width(void *parameters, size_t inputs, Arena *arena, Task *task) {
-    (void)arena;
+static Status check_width(void *parameters, size_t inputs, UNUSED Arena *arena, Task *task) {
     return count_inputs(parameters) == inputs
                ? STATUS_OK
                : MODEL_DAMAGED(&task->error, "medoids", "does not suit its inputs and metric");

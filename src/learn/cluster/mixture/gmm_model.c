@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/random.h"
+#include "base/sort.h"
 #include "num/algebra.h"
 #include "num/quantile.h"
 
@@ -16,12 +17,6 @@ enum {
 static const double HIGHEST_FLOOR = 1e-6;
 
 /* ---- The scale of each column */
-
-static int compare_values(const void *first, const void *second) {
-    const double left = *(const double *)first;
-    const double right = *(const double *)second;
-    return (left > right) - (left < right);
-}
 
 static double column_range(const Matrix *matrix, size_t column) {
     double least = (double)INFINITY;
@@ -44,7 +39,7 @@ static double packed_width(const Matrix *matrix, size_t column) {
         const size_t row = count < matrix->rows ? random_below(&random, matrix->rows) : index;
         values[index] = matrix_row(matrix, row)[column];
     }
-    qsort(values, count, sizeof *values, compare_values);
+    qsort(values, count, sizeof *values, sort_compare_numbers);
 
     size_t spacings = 0;
     for (size_t index = 1; index < count; index++) {

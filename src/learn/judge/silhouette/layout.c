@@ -76,24 +76,11 @@ static Status find_runs(const Clustering *clusterings, size_t count, const uint3
 }
 
 typedef struct Packing {
-    const Matrix *prepared;
-    const uint32_t *rows;
     Matrix taken;
     const SplitPoints *split;
 } Packing;
 
-static Status take_range(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
-    const Packing *packing = context;
-    for (size_t row = begin; row < end; row++) {
-        memcpy(matrix_row(&packing->taken, row), matrix_row(packing->prepared, packing->rows[row]),
-               packing->taken.columns * sizeof(double));
-    }
-    return STATUS_OK;
-}
-
-static Status keep_remainders(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status keep_remainders(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Packing *packing = context;
     const Points *points = &packing->split->points;
     for (size_t row = begin; row < end; row++) {
@@ -113,10 +100,8 @@ static Status keep_remainders(void *context, size_t begin, size_t end, Task *tas
 static Status pack_split(const Matrix *prepared, const uint32_t *rows, size_t count, Metric metric,
                          const Points *model, Arena *arena, SplitPoints *split, Task *task) {
     SCRATCH(scratch);
-    const Matrix taken = matrix_create(scratch, count, prepared->columns);
-    Packing packing = {prepared, rows, taken, split};
-    TRY(arena_check(scratch, &task->error));
-    TRY(parallel_blocks(task, count, BLOCK_ROWS, take_range, &packing));
+    Matrix taken;
+    TRY(matrix_take_rows_large(prepared, rows, count, scratch, &taken, task));
 
     Points *points = &split->points;
     TRY(model == NULL ? points_pack(&taken, metric, arena, points, task)
@@ -124,6 +109,7 @@ static Status pack_split(const Matrix *prepared, const uint32_t *rows, size_t co
     points->exact = (Matrix){0};
     split->remainders = arena_allocate(arena, points->padded_rows, taken.columns * sizeof(float));
     TRY(arena_check(arena, &task->error));
+    Packing packing = {taken, split};
     return parallel_blocks(task, count, BLOCK_ROWS, keep_remainders, &packing);
 }
 

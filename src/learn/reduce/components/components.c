@@ -1,6 +1,7 @@
 #include "learn/reduce/components.h"
 
 #include "base/elementary.h"
+#include "base/macros.h"
 #include "num/algebra.h"
 
 #include <math.h>
@@ -102,9 +103,8 @@ Status components_fit(const Matrix *matrix, ComponentOptions options, Arena *are
     return STATUS_OK;
 }
 
-static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, UNUSED uint64_t seed, Arena *arena,
                     Matrix *coordinates, Task *task) {
-    (void)seed;
     SCRATCH(scratch);
     Components components;
     TRY(components_fit(&sample->matrix, *(const ComponentOptions *)options, scratch, &components,

@@ -30,7 +30,6 @@ typedef struct Part {
     size_t count;
     uint32_t *rows;
     double *target;
-    const Matrix *raw;
     Matrix values;
 } Part;
 
@@ -50,23 +49,12 @@ static Status deal_rows(const Validation *validation, Error *error) {
     return STATUS_OK;
 }
 
-static Status copy_rows(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
-    const Part *part = context;
-    for (size_t row = begin; row < end; row++) {
-        memcpy(matrix_row(&part->values, row), matrix_row(part->raw, part->rows[row]),
-               part->values.columns * sizeof(double));
-    }
-    return STATUS_OK;
-}
-
 static Status take_part(const Validation *validation, size_t fold, bool held_out, Arena *arena,
                         Part *part, Task *task) {
     const size_t rows = validation->raw->rows;
     *part = (Part){
         .rows = ARENA_ARRAY(arena, uint32_t, rows),
         .target = ARENA_ARRAY(arena, double, rows),
-        .raw = validation->raw,
     };
     TRY(arena_check(arena, &task->error));
 
@@ -76,9 +64,8 @@ static Status take_part(const Validation *validation, size_t fold, bool held_out
             part->target[part->count++] = validation->target[validation->dealt[place]];
         }
     }
-    part->values = matrix_create(arena, part->count, validation->raw->columns);
-    TRY(arena_check(arena, &task->error));
-    return parallel_blocks(task, part->count, BLOCK_ROWS, copy_rows, part);
+    return matrix_take_rows_large(validation->raw, part->rows, part->count, arena, &part->values,
+                                  task);
 }
 
 static void fill_column(const Matrix *matrix, size_t column, double fill) {

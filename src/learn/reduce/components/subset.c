@@ -2,6 +2,7 @@
  * left after regression on the chosen ones is that vector less its projection on theirs. */
 #include "learn/reduce/subset.h"
 
+#include "base/macros.h"
 #include "learn/reduce/components.h"
 #include "num/algebra.h"
 
@@ -117,9 +118,8 @@ Status subset_fit(const Matrix *matrix, size_t count, Arena *arena, Subset *subs
     return finish(pca, &remainders, arena, subset, &task->error);
 }
 
-static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, UNUSED uint64_t seed, Arena *arena,
                     Matrix *coordinates, Task *task) {
-    (void)seed;
     SCRATCH(scratch);
     Subset subset;
     TRY(subset_fit(&sample->matrix, *(const size_t *)options, scratch, &subset, task));

@@ -1,5 +1,6 @@
 #include "graph.h"
 
+#include "base/macros.h"
 #include "base/parallel.h"
 
 enum {
@@ -106,8 +107,7 @@ Status graph_join(const Neighbours *neighbours, const float *weights, GraphUnion
     return STATUS_OK;
 }
 
-static Status renumber_range(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status renumber_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Renumbering *job = context;
     for (size_t point = begin; point < end; point++) {
         size_t from = job->graph->starts[job->order[point]];

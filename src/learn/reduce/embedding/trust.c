@@ -23,8 +23,7 @@ typedef struct Audit {
     uint32_t *nearer;
 } Audit;
 
-static Status rank_block(void *context, size_t first, size_t end, Task *task) {
-    (void)end;
+static Status rank_block(void *context, size_t first, UNUSED size_t end, Task *task) {
     const Audit *audit = context;
     const size_t count = audit->points.padded_rows;
     for (size_t begin = 0; begin < count; begin += POINTS_PER_CHECK) {

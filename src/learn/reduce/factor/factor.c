@@ -1,6 +1,7 @@
 #include "learn/reduce/factor.h"
 
 #include "base/elementary.h"
+#include "base/macros.h"
 #include "minres.h"
 #include "num/algebra.h"
 #include "num/distribution.h"
@@ -165,10 +166,9 @@ Status factor_fit(const Matrix *matrix, const char *const *names, FactorOptions 
     return find_score_weights(factors, &inverse, arena, &task->error);
 }
 
-static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
+static Status refit(const void *options, const Sample *sample, UNUSED uint64_t seed, Arena *arena,
                     Matrix *coordinates, Task *task) {
     const Matrix *matrix = &sample->matrix;
-    (void)seed;
     FactorOptions chosen = *(const FactorOptions *)options;
     size_t continuous = matrix->columns;
     if (chosen.correlation == CORRELATION_POLYCHORIC) {

@@ -62,8 +62,7 @@ static Status repel_layer(Descent *descent, size_t layer, Task *task) {
 }
 
 /* The long items, which repel, come first; the short ones that attract fill in beside them. */
-static Status find_some_forces(void *context, size_t item, size_t next, Task *task) {
-    (void)next;
+static Status find_some_forces(void *context, size_t item, UNUSED size_t next, Task *task) {
     Descent *descent = context;
     if (item >= descent->step.layers) {
         const size_t begin = (item - descent->step.layers) * POINTS_PER_BLOCK;
@@ -230,8 +229,7 @@ typedef struct Divergence {
     double *sums; /* by block */
 } Divergence;
 
-static Status diverge_range(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status diverge_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Divergence *job = context;
     const Graph *graph = job->graph;
     const double *positions = job->positions->values;

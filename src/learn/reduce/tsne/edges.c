@@ -29,8 +29,7 @@ static size_t count_edges(const Graph *graph, size_t point, WeightRange range) {
     return count;
 }
 
-static Status pack_range(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status pack_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Packing *job = context;
     const Graph graph = *job->graph;
     const TsneEdges edges = *job->edges;

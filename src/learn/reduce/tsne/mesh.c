@@ -87,8 +87,7 @@ void tsne_mesh_spread(const TsneMesh *mesh, const TsneMap *map) {
     mesh->kernels->spread(&grid, mesh->convolution.charges);
 }
 
-static Status read_range(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status read_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
     Reading *reading = context;
     reading->totals[begin / reading->block] = reading->mesh->kernels->read(
         &reading->grid, reading->mesh->convolution.potentials, begin, end, reading->pushes);

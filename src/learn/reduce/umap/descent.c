@@ -80,8 +80,7 @@ static void prefetch_plan(const Plan *plan, size_t first_line) {
     }
 }
 
-static Status move_teams(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status move_teams(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Descent *descent = context;
     const size_t first_line = first_lines[descent->epoch_number % UMAP_PERIOD];
     Random random = random_stream(random_derive(descent->seed, descent->epoch_number), begin);

@@ -39,8 +39,7 @@ typedef struct Pass {
     float keep;
 } Pass;
 
-static Status pass_range(void *context, size_t begin, size_t end, Task *task) {
-    (void)task;
+static Status pass_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Pass *pass = context;
     const Problem *problem = pass->problem;
     const Graph graph = *problem->graph;

@@ -89,9 +89,8 @@ static bool is_long_text(const Scribe *scribe, const readstat_variable_t *variab
     return is_stata(scribe) && readstat_variable_get_storage_width(variable) == 0;
 }
 
-static int on_variable(int index, readstat_variable_t *variable, const char *labels,
+static int on_variable(UNUSED int index, readstat_variable_t *variable, const char *labels,
                        void *context) {
-    (void)index;
     Scribe *scribe = context;
     const char *name = readstat_variable_get_name(variable);
     const char *format = readstat_variable_get_format(variable) ?: "";
@@ -166,8 +165,8 @@ static void put_string(Scribe *scribe, const readstat_variable_t *variable, cons
     }
 }
 
-static int on_value(int row, readstat_variable_t *variable, readstat_value_t value, void *context) {
-    (void)row;
+static int on_value(UNUSED int row, readstat_variable_t *variable, readstat_value_t value,
+                    void *context) {
     Scribe *scribe = context;
     const size_t index = (size_t)readstat_variable_get_index(variable);
     const Calendar *calendar = index < scribe->variable_count ? scribe->calendars[index] : NULL;
@@ -212,8 +211,7 @@ static int open_bytes(const char *path, void *context) {
     return 0;
 }
 
-static int close_bytes(void *context) {
-    (void)context;
+static int close_bytes(UNUSED void *context) {
     return 0;
 }
 

@@ -226,14 +226,14 @@ bool cell_is_missing(const char *text, bool among_numbers, const Texts *further)
            cell_is_among(text, length, further->items, further->count);
 }
 
-bool cell_is_gap(const char *text) {
-    static const char *const gaps[] = {":", "...", "\u2026"};
+bool cell_is_placeholder(const char *text) {
+    static const char *const placeholders[] = {":", "...", "\u2026"};
     if (is_letter(*text) || is_digit(*text)) {
         return false;
     }
     size_t length = strlen(text);
     text = cell_trim(text, &length);
-    return cell_is_among(text, flag_start(text, length), gaps, COUNT_OF(gaps)) ||
+    return cell_is_among(text, flag_start(text, length), placeholders, COUNT_OF(placeholders)) ||
            (length == 2 && text[0] == '.' && text[1] >= 'a' && text[1] <= 'z');
 }
 

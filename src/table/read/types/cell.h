@@ -34,7 +34,7 @@ bool cell_may_be_number(const char *text, unsigned *evidence);
 bool cell_is_missing(const char *text, bool among_numbers, const Texts *further);
 
 /* What statistical offices and Stata write where a number is lacking: ":", ": c", "..." or ".a". */
-bool cell_is_gap(const char *text);
+bool cell_is_placeholder(const char *text);
 
 /* "None", "never" and the like. */
 bool cell_means_zero(const char *text);

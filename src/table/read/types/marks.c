@@ -28,7 +28,7 @@ static Status find_evidence(const Reader *reader, const Drafts *drafts, Draft *d
             TRY(draft_check(reader, code));
             if (counts[code] > 0 && cell_may_be_number(word, &draft->evidence)) {
                 numbers += counts[code];
-            } else if (counts[code] > 0 && !cell_is_gap(word) &&
+            } else if (counts[code] > 0 && !cell_is_placeholder(word) &&
                        !cell_is_missing(word, true, &reader->options->missing)) {
                 others.cells += counts[code];
                 others.kinds++;

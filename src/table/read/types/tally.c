@@ -38,7 +38,7 @@ Sense tally_sense(const Reader *reader, const Draft *draft, const char *word, Nu
         return suits_unit(draft, numeral) ? SENSE_FLAGGED : SENSE_STRAY;
     }
     numeral->unit = unit;
-    return cell_is_gap(word) ? SENSE_GAP : SENSE_STRAY;
+    return cell_is_placeholder(word) ? SENSE_PLACEHOLDER : SENSE_STRAY;
 }
 
 static bool is_near_number(const char *word) {
@@ -110,8 +110,8 @@ static void add_word(const Reader *reader, const char *word, size_t cells, Draft
     } else if (sense == SENSE_FLAGGED) {
         add_kind(&tally->flagged, cells);
         add_numeral(&numeral, cells, draft, tally);
-    } else if (sense == SENSE_GAP) {
-        add_kind(&tally->gaps, cells);
+    } else if (sense == SENSE_PLACEHOLDER) {
+        add_kind(&tally->placeholders, cells);
     } else if (sense == SENSE_GIVEN) {
         tally->given += cells;
     } else if (sense == SENSE_STRAY) {

@@ -11,8 +11,8 @@ enum {
 /* What a word means if its column is one of numbers. */
 typedef enum Sense {
     SENSE_MISSING,
-    SENSE_SIGN, /* missing only among numbers, such as "?" */
-    SENSE_GAP,  /* the same, in the way of a statistical office */
+    SENSE_SIGN,        /* missing only among numbers, such as "?" */
+    SENSE_PLACEHOLDER, /* the same, in the way of a statistical office */
     SENSE_NUMBER,
     SENSE_FLAGGED,
     SENSE_GIVEN, /* a number by the option words= */
@@ -33,7 +33,7 @@ typedef struct Tally {
     bool has_fractions;
 
     Count flagged;
-    Count gaps;
+    Count placeholders;
     Count nones;         /* the word itself, which programs also write for no value */
     Count zeros;         /* other words that may mean 0 */
     Count refusals;      /* and other ways to give no answer */

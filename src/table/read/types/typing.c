@@ -16,7 +16,7 @@ enum {
 
 /* All that is not simply a number. "None" is left out: it is as usual among numbers as in text. */
 static Count count_others(const Tally *tally) {
-    const Count parts[] = {tally->flagged, tally->gaps, tally->zeros, tally->refusals,
+    const Count parts[] = {tally->flagged, tally->placeholders, tally->zeros, tally->refusals,
                            tally->words};
     Count others = {0};
     for (size_t index = 0; index < COUNT_OF(parts); index++) {
@@ -43,8 +43,9 @@ static bool holds_mostly_numbers(const Tally *tally, const Draft *draft) {
     return tally->numbers > (others.kinds <= TALLY_FEW_KINDS ? 2 : RARITY) * others.cells;
 }
 
-/* However often they occur, flags, gaps and refusals belong to measures. So does any other word if
- * the numbers are far more varied than the words; in a list of categories they are alike. */
+/* However often they occur, flags, placeholders and refusals belong to measures. So does any other
+ * word if the numbers are far more varied than the words; in a list of categories they are alike.
+ */
 static bool holds_measures(const Tally *tally, const Draft *draft, size_t rows) {
     const size_t values = tally->numbers + tally->flagged.cells;
     const size_t words = tally->words.cells + tally->zeros.cells;
@@ -54,7 +55,8 @@ static bool holds_measures(const Tally *tally, const Draft *draft, size_t rows) 
         return false;
     }
     if (values == 0) {
-        return count_others(tally).cells == tally->gaps.cells && tally->gaps.cells > 0;
+        return count_others(tally).cells == tally->placeholders.cells &&
+               tally->placeholders.cells > 0;
     }
     if (tally->words.kinds > TALLY_FEW_KINDS) {
         return values > RARITY * words;
@@ -63,7 +65,7 @@ static bool holds_measures(const Tally *tally, const Draft *draft, size_t rows) 
         return false;
     }
     /* Two words may be the ends of a rating scale, which has fewer points than this. */
-    const bool are_all_flagged = tally->numbers + tally->gaps.cells == 0;
+    const bool are_all_flagged = tally->numbers + tally->placeholders.cells == 0;
     const size_t fewest = tally->words.kinds > 1                       ? 2 * TALLY_FEW_KINDS
                           : tally->words.kinds == 1 || are_all_flagged ? 2
                                                                        : words > 0;
@@ -185,7 +187,7 @@ static double word_value(const Reader *reader, const Draft *draft, const char *w
 static void record_word(Draft *draft, Sense sense, WordCount word) {
     if (sense == SENSE_STRAY) {
         ARENA_APPEND(draft->words.arena, draft->strays.items, draft->strays.count, word);
-    } else if (sense == SENSE_SIGN || sense == SENSE_GAP) {
+    } else if (sense == SENSE_SIGN || sense == SENSE_PLACEHOLDER) {
         ARENA_APPEND(draft->words.arena, draft->signs.items, draft->signs.count, word);
     } else if (sense == SENSE_FLAGGED) {
         draft->flagged.text = draft->flagged.cells == 0 ? word.text : draft->flagged.text;

@@ -56,8 +56,7 @@ static void follow_text(XmlWalk *walk, const char *name, bool starts, bool *is_p
     }
 }
 
-static Status start_string(XmlWalk *walk, const char *name, const char **attributes) {
-    (void)attributes;
+static Status start_string(XmlWalk *walk, const char *name, UNUSED const char **attributes) {
     Strings *strings = walk->context;
     follow_text(walk, name, true, &strings->is_phonetic);
     return STATUS_OK;

@@ -80,7 +80,8 @@ static bool fits(const CellGrid *grid, Area area) {
            grid->style.light == area.style.light;
 }
 
-const CellGrid *plot_grid(Explorer *explorer) {
+/* The figure on cells, drawn again only when something has changed. NULL if there is none. */
+static const CellGrid *plot_grid(Explorer *explorer) {
     PlotPane *plot = &explorer->plot;
     const Area area = area_inside(explorer->frames[PANE_PLOT]);
     const Figure *figure = plot->preview != NULL ? plot->preview : plot->figure;

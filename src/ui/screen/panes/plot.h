@@ -44,9 +44,6 @@ bool plot_take_preview(Explorer *explorer);
 void plot_end_preview(PlotPane *plot);
 void plot_free(PlotPane *plot);
 
-/* The figure on cells, drawn again only when something has changed. NULL if there is none. */
-const CellGrid *plot_grid(Explorer *explorer);
-
 /* The panel that the cursor is in, or NULL. */
 const PlotFrame *plot_frame(Explorer *explorer);
 

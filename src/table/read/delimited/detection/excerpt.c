@@ -136,7 +136,7 @@ CellKind record_kind(const Record *record, size_t column) {
     if (number_parse(text, strlen(text), &value) || cell_may_be_number(text, &evidence)) {
         return CELL_NUMBER;
     }
-    if (cell_is_missing(text, true, &(Texts){0}) || cell_is_gap(text) ||
+    if (cell_is_missing(text, true, &(Texts){0}) || cell_is_placeholder(text) ||
         text_equal_ignoring_case(text, "none")) {
         return CELL_MISSING;
     }

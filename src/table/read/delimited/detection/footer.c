@@ -71,7 +71,7 @@ static bool is_number(const Draft *draft, size_t row) {
 static bool is_phrase(const Draft *draft, size_t row) {
     const char *word = draft_word(draft, row);
     return !is_number(draft, row) && !cell_is_missing(word, true, &(Texts){0}) &&
-           !cell_is_gap(word) && !cell_is_refusal(word) && !cell_means_zero(word);
+           !cell_is_placeholder(word) && !cell_is_refusal(word) && !cell_means_zero(word);
 }
 
 /* True if, in the first rows, the column holds more numbers than phrases. */

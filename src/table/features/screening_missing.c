@@ -16,7 +16,7 @@ Suspects screening_refusals(const ColumnList *columns, RowSet rows, Arena *arena
     return suspects;
 }
 
-/* Fills `complete[j]` with the rows that have no gap once the first j columns of `order` are gone.
+/* Fills `complete[j]` with the rows that are complete once the first j columns of `order` are gone.
  */
 static Status count_complete(const ColumnList *columns, const uint32_t *order, RowSet rows,
                              size_t *complete, size_t *answered, Task *task) {
@@ -44,10 +44,10 @@ static Status count_complete(const ColumnList *columns, const uint32_t *order, R
     return STATUS_OK;
 }
 
-/* Leaves out up to a third of the columns if that completes four rows in five. Otherwise the gaps
- * must be filled, and only the columns that are mostly gaps go. */
-static size_t choose_gappy(const size_t *complete, const double *present, const uint32_t *order,
-                           size_t count, Rescue *rescue) {
+/* Leaves out up to a third of the columns if that completes four rows in five. Otherwise the rest
+ * must be filled in, and only the columns that are mostly missing go. */
+static size_t choose_sparse(const size_t *complete, const double *present, const uint32_t *order,
+                            size_t count, Rescue *rescue) {
     for (size_t gone = 1; gone <= size_blocks(count, 3) && gone < count; gone++) {
         if (5 * complete[gone] >= 4 * rescue->answered) {
             return gone;
@@ -82,7 +82,7 @@ Status screening_rescue(const ColumnList *columns, RowSet rows, Arena *arena, Re
     TRY(count_complete(columns, order, rows, complete, &rescue->answered, task));
     rescue->complete = complete[0];
 
-    const size_t gone = choose_gappy(complete, present, order, count, rescue);
+    const size_t gone = choose_sparse(complete, present, order, count, rescue);
     for (size_t place = 0; place < gone; place++) {
         sorted[place] = columns->columns[order[place]];
         goes[order[place]] = true;
@@ -92,7 +92,7 @@ Status screening_rescue(const ColumnList *columns, RowSet rows, Arena *arena, Re
             sorted[place++] = columns->columns[index];
         }
     }
-    rescue->gappy = (ColumnList){gone, sorted};
+    rescue->sparse = (ColumnList){gone, sorted};
     rescue->kept = (ColumnList){count - gone, sorted + gone};
     return STATUS_OK;
 }
