@@ -170,7 +170,8 @@ static void advise_on_labels(const State *state, const Column *subject, ColumnLi
     size_t other_count = 0;
     for (size_t index = 0; index < columns->count; index++) {
         const Column *column = columns->columns[index];
-        if (column != subject && is_no_measurement(state, &origin, column)) {
+        if (column != subject && column->numbers != NULL &&
+            is_no_measurement(state, &origin, column)) {
             ARENA_APPEND(arena, labels, label_count, column);
         } else {
             ARENA_APPEND(arena, others, other_count, column);

@@ -89,7 +89,7 @@ TEST(it_is_written_up_in_its_own_words) {
 #define MIXED "open sample:penguins; use bill_length_mm body_mass_g sex"
 
 TEST(a_method_gets_the_text_and_missing_cells_that_it_declares) {
-    const json_t *kept = lab_json(MIXED "; blanks");
+    json_t *kept = lab_json(MIXED "; blanks");
     assert_string_equal(lab_dump(kept, "sizes"), "[333,11]");
     assert_string_equal(lab_dump(kept, "nominal"), "true");
     assert_string_equal(lab_dump(lab_json(MIXED " missing=mean; blanks"), "sizes"), "[344]");
