@@ -136,7 +136,7 @@ static inline const Clustering *result_clustering(const Result *result) {
 
 /* Keeps `value`, which must point to a `Type` in the result's arena. */
 #define RESULT_KEEP(result, Type, value)                                                           \
-    result_keep((result), (Detail){#Type, _Generic((value), Type *: (value), const Type *: (value))})
+    result_keep((result), (Detail){#Type, _Generic(*(value), __typeof__(Type) : (value))})
 void result_keep(Result *result, Detail detail);
 
 /* The `Type` that the result keeps. NULL if it keeps none, or is NULL itself. */
