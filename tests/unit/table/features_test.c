@@ -98,6 +98,27 @@ TEST(missing_cells_pass_through_each_transform_for_a_method_that_takes_them) {
     }
 }
 
+TEST(each_feature_has_its_kind_and_text_needs_a_method_that_takes_it) {
+    SCRATCH(scratch);
+    const Table table = made_table(scratch, "size,rating,colour\n1.5,1,red\n2.5,3,blue\n4,2,red");
+    Column rating = *table.columns[1];
+    rating.is_ordered = true;
+    const ColumnList columns = {3, (const Column *[]){table.columns[0], &rating, table.columns[2]}};
+    Task task = task_start(1, NULL);
+    Features features;
+    assert_fails(build(&table, SCALE_Z, MISSING_DROP, scratch, &features, &task), &task.error,
+                 "colour");
+    assert_ok(features_build(&columns, table_all_rows(scratch, &table),
+                             (Preparation){.takes = TAKES_NOMINAL}, scratch, &features, &task),
+              &task.error);
+
+    const FeatureKind kinds[] = {FEATURE_NUMBER, FEATURE_ORDERED, FEATURE_NOMINAL, FEATURE_NOMINAL};
+    assert_int_equal(features.sample.matrix.columns, 4);
+    for (size_t column = 0; column < 4; column++) {
+        assert_int_equal(sample_kind(&features.sample, column), kinds[column]);
+    }
+}
+
 TEST(other_rows_get_the_fitted_scaling_and_fills) {
     SCRATCH(scratch);
     const Features fitted = built("a,b\n0,1\n4,3", SCALE_MINMAX, MISSING_MEAN, scratch);
