@@ -45,3 +45,6 @@ const char *results_cluster_name(const State *state, const Result *result, size_
 
 /* The name that the user gave to the factor or component in this column; NULL if there is none. */
 const char *results_axis_name(const State *state, ColumnId variable);
+
+/* Whether it has plots, and was made from the table that is open. */
+bool results_can_plot(const State *state, const Result *result);

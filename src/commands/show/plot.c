@@ -5,16 +5,12 @@
 
 #include <string.h>
 
-static bool is_plottable(const State *state, const Result *result) {
-    return result->plots != NULL && result->dataset == state->dataset->serial;
-}
-
 /* The latest result that has this kind of plot, or any for NULL. Fresh ones come first. */
 static const Result *latest_with(const State *state, const char *kind) {
     const Result *stale = NULL;
     for (size_t index = state->result_count; index-- > 0;) {
         const Result *result = state->results[index].result;
-        if (!is_plottable(state, result) || (kind && !view_find_kind(result->plots, kind))) {
+        if (!results_can_plot(state, result) || (kind && !view_find_kind(result->plots, kind))) {
             continue;
         }
         if (results_staleness(state, result) == NULL) {
@@ -39,7 +35,7 @@ static Status fail_unknown_kind(Call *call, const char *kind, const Result *of) 
     size_t count = 0;
     list_kinds(of != NULL ? of->plots : call->language->data_plots, call->arena, &names, &count);
     for (size_t index = 0; of == NULL && index < state->result_count; index++) {
-        if (is_plottable(state, state->results[index].result)) {
+        if (results_can_plot(state, state->results[index].result)) {
             list_kinds(state->results[index].result->plots, call->arena, &names, &count);
         }
     }

@@ -279,3 +279,7 @@ const char *results_axis_name(const State *state, ColumnId variable) {
                ? result_reduction(result)->coordinate_names[axis]
                : NULL;
 }
+
+bool results_can_plot(const State *state, const Result *result) {
+    return result->plots != NULL && result->dataset == state->dataset->serial;
+}

@@ -21,10 +21,6 @@ void plot_switch_kind(Explorer *explorer, int step) {
              (View){.of = view->of, .kind = kinds[(current + step + count) % count].name});
 }
 
-static bool can_be_shown(const State *state, const Result *result) {
-    return result->plots != NULL && result->dataset == state->dataset->serial;
-}
-
 /* The data themselves come before the first result. */
 void plot_switch_result(Explorer *explorer, int step) {
     const State *state = explorer_state(explorer);
@@ -39,7 +35,7 @@ void plot_switch_result(Explorer *explorer, int step) {
     }
     do {
         stop = (stop + step + stops) % stops;
-    } while (stop > 0 && !can_be_shown(state, state->results[stop - 1].result));
+    } while (stop > 0 && !results_can_plot(state, state->results[stop - 1].result));
 
     const Result *result = stop > 0 ? state->results[stop - 1].result : NULL;
     plot_ask(explorer, result != NULL ? (View){.of = result->name, .kind = result->plots->name}
@@ -70,7 +66,7 @@ static size_t list_maps(const State *state, const char *names[MOST_MAPS]) {
     size_t count = 0;
     for (size_t index = state->result_count; index-- > 0 && count < MOST_MAPS;) {
         const Result *result = state->results[index].result;
-        if (result_has_coordinates(result) && can_be_shown(state, result)) {
+        if (result_has_coordinates(result) && results_can_plot(state, result)) {
             names[count++] = result->name;
         }
     }
