@@ -3,7 +3,7 @@
 #pragma once
 
 #include "session/result.h"
-#include "table/square.h"
+#include "table/features/square.h"
 
 typedef struct Dataset {
     Arena *arena;
@@ -27,7 +27,8 @@ typedef struct Kept {
     const struct Kept *previous; /* before that filter */
 } Kept;
 
-/* What `use` chose. Without names, analyses take the measurements (table/bookkeeping.h). */
+/* What `use` chose. Without names, analyses take the measurements (table/features/bookkeeping.h).
+ */
 typedef struct FeatureChoice {
     Arena *arena;
     const char *const *names; /* text columns among them suit only Gower distance */

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "session/results.h"
 #include "session/space.h"
-#include "table/bookkeeping.h"
-#include "table/screening.h"
+#include "table/features/bookkeeping.h"
+#include "table/features/screening.h"
 #include "table/selection.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "session/space.h"
 
 #include "base/text.h"
-#include "table/bookkeeping.h"
+#include "table/features/bookkeeping.h"
 #include "table/names.h"
 #include "table/selection.h"
 

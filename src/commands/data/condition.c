@@ -3,7 +3,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "session/results.h"
-#include "table/expression_tree.h"
+#include "table/expression/tree.h"
 #include "table/personal.h"
 #include "writeup/prose.h"
 

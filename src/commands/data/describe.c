@@ -4,9 +4,9 @@
 #include "session/advice.h"
 #include "session/space.h"
 #include "shell/call.h"
+#include "table/features/shape.h"
 #include "table/missing_codes.h"
 #include "table/selection.h"
-#include "table/shape.h"
 
 #include <string.h>
 

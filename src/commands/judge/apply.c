@@ -2,7 +2,7 @@
 #include "commands/clustering.h"
 #include "commands/scatter.h"
 #include "session/space.h"
-#include "table/indicators.h"
+#include "table/features/indicators.h"
 #include "writeup/prose.h"
 
 enum {

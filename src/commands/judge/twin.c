@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "session/space.h"
 #include "shell/call.h"
-#include "table/indicators.h"
+#include "table/features/indicators.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "base/macros.h"
 #include "commands/scatter.h"
 #include "plot/charts.h"
-#include "table/bookkeeping.h"
+#include "table/features/bookkeeping.h"
 
 /* How many features a plot shows when no columns are named, and how many it takes at the most. */
 enum {

@@ -8,7 +8,7 @@
 #include "num/kernel.h"
 #include "table/expression.h"
 
-#include "table/operation.h"
+#include "table/expression/operation.h"
 #include <string.h>
 
 enum {

@@ -1,7 +1,7 @@
 /* Runs a program's steps on a stack of nodes. */
+#include "table/expression/tree.h"
 #include "base/macros.h"
 #include "program.h"
-#include "table/expression_tree.h"
 
 static void adopt(Node *parent, Node *operand, Arena *arena) {
     if (operand != NULL) {

@@ -1,4 +1,4 @@
-#include "table/bookkeeping.h"
+#include "table/features/bookkeeping.h"
 
 #include "base/macros.h"
 #include "base/text.h"

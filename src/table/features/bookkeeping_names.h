@@ -1,7 +1,7 @@
 /* What the tools that collect and analyse data call their own columns. */
 #pragma once
 
-#include "table/bookkeeping.h"
+#include "table/features/bookkeeping.h"
 
 typedef enum Tool {
     TOOL_QUALTRICS = 1 << 0,

@@ -8,7 +8,7 @@
 #include "num/distinct.h"
 #include "num/quantile.h"
 #include "row_order.h"
-#include "table/indicators.h"
+#include "table/features/indicators.h"
 #include "table/selection.h"
 #include "table/summary.h"
 

@@ -1,4 +1,4 @@
-#include "table/indicators.h"
+#include "table/features/indicators.h"
 
 #include "base/memory.h"
 #include "base/text.h"

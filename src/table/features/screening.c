@@ -1,4 +1,4 @@
-#include "table/screening.h"
+#include "table/features/screening.h"
 
 #include "base/macros.h"
 #include "base/parallel.h"

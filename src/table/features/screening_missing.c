@@ -1,5 +1,5 @@
-/* Refusals and missing values: the second half of table/screening.h. */
-#include "table/screening.h"
+/* Refusals and missing values: the second half of table/features/screening.h. */
+#include "table/features/screening.h"
 
 #include "base/macros.h"
 #include "base/sort.h"

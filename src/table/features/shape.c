@@ -1,4 +1,4 @@
-#include "table/shape.h"
+#include "table/features/shape.h"
 
 #include "../summary/summary_runs.h"
 #include "base/macros.h"

@@ -1,4 +1,4 @@
-#include "table/square.h"
+#include "table/features/square.h"
 
 #include "base/macros.h"
 

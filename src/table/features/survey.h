@@ -1,7 +1,7 @@
 /* The sample of the features' rows on which they are screened. */
 #pragma once
 
-#include "table/screening.h"
+#include "table/features/screening.h"
 
 enum {
     MOST_SAMPLED_ROWS = 2000,

@@ -2,7 +2,7 @@
 
 #include "support/check.h"
 #include "support/tables.h"
-#include "table/bookkeeping.h"
+#include "table/features/bookkeeping.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "support/capped.h"
 #include "support/lab.h"
 #include "support/reading.h"
-#include "table/bookkeeping.h"
+#include "table/features/bookkeeping.h"
 
 #include <string.h>
 

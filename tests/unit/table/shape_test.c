@@ -1,4 +1,4 @@
-#include "table/shape.h"
+#include "table/features/shape.h"
 
 #include "base/random.h"
 #include "support/check.h"

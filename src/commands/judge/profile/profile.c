@@ -5,7 +5,7 @@
 #include "commands/judged.h"
 #include "commands/profiles.h"
 #include "session/retell.h"
-#include "table/indicators.h"
+#include "table/features/indicators.h"
 #include "table/personal.h"
 #include "table/selection.h"
 

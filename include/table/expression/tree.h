@@ -1,8 +1,8 @@
 /* An expression as it was parsed, for those who describe it. */
 #pragma once
 
+#include "table/expression/operation.h"
 #include "table/names.h"
-#include "table/operation.h"
 
 /* Texts are compared directly, so there is no OPERATION_ORDER_TEXTS. The members of an `in` are its
  * further operands, in rising order. A chain such as a + b + c, or a or b or c, is one node. */
