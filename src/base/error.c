@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 void error_set(Error *error, const char *format, ...) {
     /* The arguments may quote the message that is being replaced. */

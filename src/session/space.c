@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "table/features/bookkeeping.h"
 #include "table/names.h"
-#include "table/selection.h"
 
 #include <xxhash.h>
 

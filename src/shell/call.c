@@ -7,7 +7,6 @@
 #include "call_space.h"
 #include "session/script.h"
 
-#include <string.h>
 #include <unistd.h>
 
 static const char *result_name(const Call *call) {

@@ -1,7 +1,6 @@
 #include "centre.h"
 
 #include "base/elementary.h"
-#include "base/macros.h"
 #include "base/text.h"
 #include "commands/profiles.h"
 #include "session/retell.h"

@@ -1,15 +1,12 @@
 #include "learn/reduce/network.h"
 
 #include "base/elementary.h"
-#include "base/macros.h"
 #include "base/text.h"
 #include "correlations.h"
 #include "learn/reduce/projection.h"
 #include "plot/charts.h"
 #include "session/retell.h"
 #include "session/space.h"
-
-#include <math.h>
 
 enum {
     STRENGTHS_SHOWN = 10,

@@ -2,7 +2,6 @@
  * sums of each column over the rows of another remain to be found. */
 #include "methods.h"
 
-#include "base/macros.h"
 #include "base/parallel.h"
 #include "num/algebra.h"
 

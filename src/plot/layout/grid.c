@@ -2,7 +2,6 @@
 #include "grid.h"
 
 #include "../marks/list.h"
-#include "base/macros.h"
 #include "captions.h"
 
 static const Lettering LABEL_LETTERING = {.ink = INK_TEXT};

@@ -1,8 +1,6 @@
 /* Heat maps: summarising their cells to what the canvas can show, and printing values that fit. */
 #include "../layout/panel.h"
 
-#include "base/macros.h"
-
 /* The rows or columns from `begin` to before `end`. */
 typedef struct Span {
     size_t begin;

@@ -2,7 +2,6 @@
 
 #include "base/macros.h"
 #include "base/text.h"
-#include "table/selection.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 #include "table/features.h"
 
-#include "base/macros.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/sort.h"

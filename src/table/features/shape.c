@@ -1,7 +1,6 @@
 #include "table/features/shape.h"
 
 #include "../summary/summary_runs.h"
-#include "base/macros.h"
 #include "num/quantile.h"
 #include "num/scaling.h"
 

@@ -1,6 +1,5 @@
 #include "explorer.h"
 
-#include "base/macros.h"
 #include "base/text.h"
 
 #include <string.h>

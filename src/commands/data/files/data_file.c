@@ -1,6 +1,5 @@
 #include "data_file.h"
 
-#include "base/macros.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "session/script.h"

@@ -1,6 +1,5 @@
 #include "pam.h"
 
-#include "base/macros.h"
 #include "pam_kernel.h"
 
 #include <string.h>

@@ -5,8 +5,6 @@
 #include "base/sort.h"
 #include "learn/judge/draw.h"
 
-#include <string.h>
-
 enum {
     BLOCK_ROWS = 4096,
 };

@@ -3,7 +3,6 @@
 #include "../delimited/delimited.h"
 #include "../signature.h"
 #include "archive.h"
-#include "base/macros.h"
 #include "base/text.h"
 #include "styles.h"
 
