@@ -24,6 +24,7 @@ typedef struct Account {
     const History *history; /* the whole session's */
     size_t step_count;      /* of those that led to the state */
     const State *state;
+    const Language *language;
     Entry *entries;
     size_t count;
     OtherSamples others;

@@ -47,7 +47,7 @@ static bool still_holds(Walk *walk, Entry *entry) {
 
 Account account_take(const History *history, size_t step_count, const State *state,
                      const Language *language, Arena *arena) {
-    Account account = {arena, history, step_count, state};
+    Account account = {arena, history, step_count, state, language};
     Entry *entries = ARENA_ARRAY(arena, Entry, step_count + 1);
     Walk walk = {state, state->kept, ARENA_ARRAY(arena, bool, state->serials + 1)};
     if (entries == NULL || walk.needed == NULL) {

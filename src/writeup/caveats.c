@@ -75,11 +75,14 @@ static bool is_told_elsewhere(const Account *account, const Step *step) {
     return told;
 }
 
-static bool was_replaced_by(const Account *account, const Step *earlier, const Step *final) {
-    return earlier->dataset == final->dataset && !earlier->twin &&
-           text_equal(earlier->result_name, final->result_name) &&
-           !history_is_superseded(account->history, (size_t)(earlier - account->history->steps)) &&
-           !is_told_elsewhere(account, earlier);
+static bool is_untold(const Account *account, const Step *step) {
+    return step->dataset == account->state->dataset->serial && !step->twin &&
+           !history_is_superseded(account->history, (size_t)(step - account->history->steps)) &&
+           !is_told_elsewhere(account, step);
+}
+
+static bool is_fitting(const Command *command) {
+    return command->menu != MENU_JUDGE && command->role != ROLE_LOOKUP;
 }
 
 static size_t count_tests_of(const Account *account, const Step *fit) {
@@ -92,7 +95,7 @@ static size_t count_tests_of(const Account *account, const Step *fit) {
 
 const char *caveats_other_values(const Account *account, const Entry *entry) {
     Arena *arena = account->arena;
-    if (entry->command->menu == MENU_JUDGE || entry->command->role == ROLE_LOOKUP) {
+    if (!is_fitting(entry->command)) {
         return "";
     }
 
@@ -101,7 +104,8 @@ const char *caveats_other_values(const Account *account, const Entry *entry) {
     size_t fits = 0;
     size_t tests = 0;
     for (const Step *other = account->history->steps; other < entry->step; other++) {
-        if (!was_replaced_by(account, other, entry->step)) {
+        if (!text_equal(other->result_name, entry->step->result_name) ||
+            !is_untold(account, other)) {
             continue;
         }
         const char *values = differences(account, other, entry->step);
@@ -127,6 +131,33 @@ const char *caveats_other_values(const Account *account, const Entry *entry) {
                                  prose_count(arena, tests, "test"), fits > 1 ? "them" : "it")
                   : "",
         prose_list(arena, tried, count));
+}
+
+/* Stale, and counted with no fit that took its name. */
+static bool was_abandoned(const Account *account, const Step *step) {
+    const Result *result = results_by_serial(account->state, step->result_serial);
+    bool abandoned = result == NULL || results_staleness(account->state, result) != NULL;
+    for (size_t index = 0; index < account->count; index++) {
+        const Entry *entry = &account->entries[index];
+        abandoned &=
+            entry->result == NULL || !text_equal(entry->step->result_name, step->result_name);
+    }
+    return abandoned && is_untold(account, step);
+}
+
+const char *caveats_abandoned(const Account *account) {
+    size_t fits = 0;
+    for (size_t index = 0; index < account->step_count; index++) {
+        const Step *step = &account->history->steps[index];
+        fits += step->result_serial != 0 &&
+                is_fitting(command_find(account->language, step->verb)) &&
+                was_abandoned(account, step);
+    }
+    return fits == 0 ? ""
+                     : arena_format(account->arena,
+                                    "The analyst also ran %s, not reported here, on rows or values "
+                                    "that were later changed.",
+                                    prose_count(account->arena, fits, "fit"));
 }
 
 const char *caveats_names(const Account *account, const Result *result) {

@@ -15,6 +15,9 @@ const char *caveats_own_features(const Account *account, const Entry *entry);
 /* For a filter that set this sample apart from another, in place of its own sentence. */
 const char *caveats_sample_apart(const Account *account, const Entry *entry);
 
+/* How many fits went stale and were not run again. */
+const char *caveats_abandoned(const Account *account);
+
 /* How many of the rows that a filter set aside belong to another sample. */
 size_t caveats_rows_apart(const Account *account, const Kept *filter);
 

@@ -293,6 +293,8 @@ static void write_method(const Account *account, Writeup *writeup) {
     for (size_t set = 0; sets != NULL && (set == 0 || set < writeup->feature_set_count); set++) {
         write_analyses(account, sets, set, writeup);
     }
+    add(&sentences, caveats_abandoned(account));
+    close_passage(&writeup->method, NULL, &sentences);
     add(&sentences, "All computations were made in asterism, Version " ASTERISM_VERSION ".");
     close_passage(&writeup->method, "Software", &sentences);
 }

@@ -64,6 +64,12 @@ TEST(replaced_fits_and_their_tests_are_counted) {
     assert_contains(methods_after("use bill*; kmeans k=2; use body* flipper*; kmeans k=2"),
                     "one earlier k-means fit, not reported here, which used other features");
     assert_lacks(methods_after("kmeans k=2; kmeans k=2"), "earlier k-means");
+
+    const char *text = methods_after("hclust k=2; pca; kmeans k=2; filter row > 9; kmeans k=2");
+    assert_contains(text, "one earlier k-means fit, not reported here, which used other rows");
+    assert_contains(text, "also ran two fits, not reported here");
+    assert_lacks(methods_after("outliers; filter outliers.flag == 0; pca"), "also ran");
+    assert_lacks(methods_after("filter row < 99; pca; filter row > 99; ica n=2"), "also ran");
 }
 
 TEST(k_is_credited_only_to_a_sweep_with_the_same_options) {

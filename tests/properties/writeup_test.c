@@ -36,8 +36,8 @@ static const struct {
 typedef struct Move {
     const char *text;
     int rests_on; /* a method's index, or as above */
-    const char *key;
     int decimals;
+    const char *key;
     const char *before; /* the words that lead up to the statistic */
 } Move;
 
@@ -91,11 +91,11 @@ static Move judge(const Plan *plan, int method, Random *random) {
     const char *of = methods[method].command;
     const char *trait = plan->traits[random_below(random, TRAITS)];
     const Move moves[] = {
-        {arena_format(arena, "outcome %s of=%s", trait, of), method, "statistic", 2, ") = "},
-        {arena_format(arena, "outcome side of=%s", of), method, "statistic", 2, ") = "},
-        {arena_format(arena, "compare %s side", of), method, "ari", 3, "ARI = "},
-        {arena_format(arena, "silhouette of=%s", of), method, "mean", 3, "solution was "},
-        {arena_format(arena, "stability runs=3 of=%s", of), method, "mean_ari", 2, "mean ARI of "},
+        {arena_format(arena, "outcome %s of=%s", trait, of), method, 2, "statistic", ") = "},
+        {arena_format(arena, "outcome side of=%s", of), method, 2, "statistic", ") = "},
+        {arena_format(arena, "compare %s side", of), method, 3, "ari", "ARI = "},
+        {arena_format(arena, "silhouette of=%s", of), method, 3, "mean", "solution was "},
+        {arena_format(arena, "stability runs=3 of=%s", of), method, 2, "mean_ari", "mean ARI of "},
     };
     return moves[random_below(random, 3) == 0 ? 0 : random_below(random, COUNT_OF(moves))];
 }
