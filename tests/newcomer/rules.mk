@@ -4,7 +4,7 @@
 NEWCOMER := $(BUILD)/tests/newcomer
 NEWCOMER_FILES := bands.o bands_command.o blanks.o
 
-$(NEWCOMER)/list.c: src/commands/list.c
+$(NEWCOMER)/list.c: src/commands/list.c tests/newcomer/rules.mk
 	@mkdir -p $(@D)
 	@sed 's/X(kmeans)/& X(bands) X(blanks)/' $< >$@
 
