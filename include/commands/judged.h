@@ -40,5 +40,12 @@ const char *judged_present_name(const State *state, const Judged *judged, Arena 
 /* For the write-up: "the k-means solution", or "the species groups" for a column. */
 const char *judged_prose(Arena *arena, const Judged *judged);
 
+/* The heading of a table's column of these groups. */
+const char *judged_heading(Arena *arena, const Judged *judged);
+
+/* A mention of the group with this label, which is now called `name`. */
+const char *judged_mention_group(Arena *arena, const Judged *judged, size_t label,
+                                 const char *name);
+
 /* Records that `result` was made from these groups, so that it goes stale with them. */
 void judged_attach(const Judged *judged, Result *result);

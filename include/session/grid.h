@@ -12,6 +12,7 @@ typedef enum GridFormat {
     GRID_TEXT,
     GRID_COUNT,   /* 38,327 */
     GRID_FIXED,   /* with the column's decimals */
+    GRID_BOUNDED, /* the same, for what cannot exceed 1, so a write-up drops the leading zero */
     GRID_PERCENT, /* a share from 0 to 1, as a percentage with the column's decimals */
     GRID_BRIEF,   /* of unknown size: about four digits */
     GRID_EXACT,   /* as the data have it */
@@ -49,7 +50,7 @@ typedef struct Grid {
     /* In a written report. */
     const char *caption; /* NULL to keep the title */
     const char *note;    /* how to read it; may be NULL */
-    bool may_turn;       /* has a column for each feature, and may be set with a line for each */
+    const char *turned;  /* what each column is, such as "feature", if they may be set as lines */
 
     size_t most_shown;  /* rows on a screen, when the rest matter less; 0 for all */
     bool export_only;   /* too long or too dull to show */
@@ -62,9 +63,9 @@ void grid_text(Grid *grid, const char *text);
 GridCell grid_text_cell(Grid *grid, size_t cell, const char *text);
 void grid_number(Grid *grid, double number);
 void grid_numbers(Grid *grid, const double *numbers, size_t count);
-/* The texts are string literals. */
+/* The texts are not copied. */
 void grid_caption(Grid *grid, const char *caption, const char *note);
-void grid_allow_turning(Grid *grid);
+void grid_allow_turning(Grid *grid, const char *noun);
 void grid_show_at_most(Grid *grid, size_t rows);
 void grid_hide(Grid *grid);
 void grid_mark_personal(Grid *grid);

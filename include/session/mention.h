@@ -8,17 +8,19 @@
 #include "table/table.h"
 
 typedef enum MentionKind {
-    MENTION_NAME = 'n',   /* of a column */
-    MENTION_VALUE = 'v',  /* that reveals a person */
-    MENTION_FOLDER = 'f', /* whose path may name its owner */
-    MENTION_TEXT = 't',   /* any other words of the user's */
+    MENTION_NAME = 'n',    /* of a column */
+    MENTION_VALUE = 'v',   /* that reveals a person */
+    MENTION_FOLDER = 'f',  /* whose path may name its owner */
+    MENTION_CLUSTER = 'c', /* which may be given a name later */
+    MENTION_TEXT = 't',    /* any other words of the user's */
 } MentionKind;
 
 typedef struct Mention {
     MentionKind kind;
-    ColumnId variable; /* 0 for a value that belongs to no one column */
+    ColumnId variable; /* 0 for a value of no one column; for a cluster, its result and label */
     const char *text;
-    const char *stand_in; /* for a value that is withheld; may be "" */
+    const char
+        *stand_in; /* for a value that is withheld, or a name that is the program's; may be "" */
 } Mention;
 
 /* These leave a lack of memory marked in the arena. */
@@ -27,7 +29,13 @@ const char **mention_columns(Arena *arena, const ColumnList *columns);
 const char *mention_value(Arena *arena, ColumnId variable, const char *text, const char *stand_in);
 const char *mention_folder(Arena *arena, const char *path);
 
-/* Mentions do not nest, so a text that holds one stays as it is. */
+/* A result's column, which a write-up calls `phrase` unless the user has named it. */
+const char *mention_column_as(Arena *arena, const Column *column, const char *phrase);
+
+/* A cluster of the result with this serial, which is now shown as `text`. */
+const char *mention_cluster(Arena *arena, uint64_t serial, size_t label, const char *text);
+
+/* Mentions do not nest, so this marks the parts around any that the text holds. */
 const char *mention_text(Arena *arena, const char *text);
 
 /* Either function may be NULL, to leave its part as it is. */

@@ -26,6 +26,7 @@ typedef struct Block {
         const Figure *figure;
     };
     const char *marked; /* the text with its mentions, or NULL */
+    bool is_advice;     /* on what to type next, so a write-up leaves it out */
     size_t width;       /* of a figure, in cells; 0 to suit the page */
     size_t height;
 } Block;
@@ -72,6 +73,7 @@ void report_matrix(Report *report, const char *key, const Matrix *matrix);
 /* ---- For people. Say the finding first: a small pane may show only two lines. */
 
 void report_say(Report *report, const char *format, ...) PRINTF_LIKE(2);
+void report_advise(Report *report, const char *format, ...) PRINTF_LIKE(2);
 void report_aside(Report *report, const char *format, ...) PRINTF_LIKE(2);
 void report_warn(Report *report, const char *format, ...) PRINTF_LIKE(2);
 void report_verbatim(Report *report, const char *text);

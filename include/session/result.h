@@ -146,6 +146,10 @@ const void *result_detail(const Result *result, const char *type);
 /* The column of a clustering's labels; NULL for another result. */
 const Column *result_labels(const Result *result);
 
+/* A mention of one of a reduction's columns, which a write-up calls "Factor 3" until it is named.
+ */
+const char *result_mention_axis(const Result *result, size_t axis, Arena *arena);
+
 /* Keeps `coordinates`, which must live in the result's arena, as the columns NAME.1, NAME.2 ... */
 MUST_CHECK Status result_set_coordinates(Result *result, Matrix coordinates, Task *task);
 

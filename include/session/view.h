@@ -22,6 +22,7 @@ typedef struct Legend {
     const char *note;    /* how to read it; may be NULL */
     bool usual;          /* shown unasked, besides a result's main plot */
     double height;       /* in inches, for a plot that needs less than most */
+    bool names_x;        /* the caption goes on with the label of the x axis */
 } Legend;
 
 struct PlotKind {

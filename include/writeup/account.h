@@ -9,6 +9,8 @@ typedef struct Entry {
     const Command *command;
     const Result *result; /* NULL if it made none, or one that later steps only built on */
     const Kept *filter;   /* the one that it set, or NULL */
+    bool
+        is_told_above; /* with what came before the split into samples, or with an earlier sample */
 } Entry;
 
 /* Other rows of the same table, which were analysed apart and have an account of their own. */

@@ -5,6 +5,9 @@
 #include "num/metric.h"
 #include "session/result.h"
 
+/* "no", "nine", "10". */
+const char *prose_number(Arena *arena, size_t count);
+
 /* "one cluster", "nine clusters", "10 clusters". */
 const char *prose_count(Arena *arena, size_t count, const char *noun);
 

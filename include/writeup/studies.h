@@ -3,11 +3,18 @@
 
 #include "writeup.h"
 
+#define STUDIES_POOLED_HEADING "Before the split"
+
 typedef struct Study {
     const char *label;  /* "Study 2", "Discovery sample" or both; NULL for the only one */
+    const char *table;  /* "Study 2"; NULL for the only one */
     const char *sample; /* "Discovery sample", "Sample 3"; NULL unless its table has several */
     Account account;
     Writeup writeup;
+
+    /* Of a table's first sample: what was done to the rows of all its samples together. */
+    Account pooled;
+    Passages pooled_method;
 } Study;
 
 typedef struct Studies {

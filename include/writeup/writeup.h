@@ -25,6 +25,9 @@ typedef struct Writeup {
 /* Leaves a lack of memory marked in the account's arena. */
 Writeup writeup_compose(const Account *account);
 
+/* The data and measures of steps that came before `rows` were split into samples. */
+Passages writeup_compose_pooled(const Account *account, const Kept *rows);
+
 /* Adds what the account cites, in alphabetical order and with its italics between asterisks. */
 void writeup_add_references(const Account *account, Passages *references);
 

@@ -50,7 +50,10 @@ Status judged_find(Call *call, const char *option, Judged *judged) {
         judged->noise = call_text(call, "noise");
     }
     judged->name = arena_text(call->arena, judged->column->name);
-    judged->mention = mention_column(call->arena, judged->column);
+    judged->mention = judged->result != NULL
+                          ? mention_column_as(call->arena, judged->column,
+                                              prose_solution(call->arena, judged->result))
+                          : mention_column(call->arena, judged->column);
     if (judged->noise != NULL && personal_column(judged->column)) {
         const char *marked =
             mention_value(call->arena, judged->column->variable, judged->noise, "");
@@ -225,6 +228,17 @@ const char *judged_present_name(const State *state, const Judged *judged, Arena 
 const char *judged_prose(Arena *arena, const Judged *judged) {
     return judged->result != NULL ? prose_solution(arena, judged->result)
                                   : arena_format(arena, "the %s groups", judged->mention);
+}
+
+const char *judged_heading(Arena *arena, const Judged *judged) {
+    return judged->result != NULL ? mention_column_as(arena, judged->column, "cluster")
+                                  : judged->mention;
+}
+
+const char *judged_mention_group(Arena *arena, const Judged *judged, size_t label,
+                                 const char *name) {
+    return judged->result != NULL ? mention_cluster(arena, judged->result->serial, label, name)
+                                  : mention_text(arena, name);
 }
 
 void judged_attach(const Judged *judged, Result *result) {

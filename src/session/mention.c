@@ -59,11 +59,14 @@ const char *mention_folder(Arena *arena, const char *path) {
     return mark(arena, &(Mention){MENTION_FOLDER, 0, path, ""}, strlen(path));
 }
 
-const char *mention_text(Arena *arena, const char *text) {
-    if (strchr(text, *OPEN) != NULL) {
-        return text;
-    }
-    return mark(arena, &(Mention){MENTION_TEXT, 0, text, ""}, strlen(text));
+const char *mention_column_as(Arena *arena, const Column *column, const char *phrase) {
+    return mark(arena, &(Mention){MENTION_NAME, column->variable, column->name, phrase},
+                strlen(column->name));
+}
+
+const char *mention_cluster(Arena *arena, uint64_t serial, size_t label, const char *text) {
+    return mark(arena, &(Mention){MENTION_CLUSTER, column_id(serial, label), text, ""},
+                strlen(text));
 }
 
 /* Where a mention lies in a text. */
@@ -79,7 +82,7 @@ static bool find_span(const char *text, Span *span) {
         const char *part = strchr(open, *PART);
         if (part != NULL && part - open >= HEAD_SIZE &&
             (open[1] == MENTION_NAME || open[1] == MENTION_VALUE || open[1] == MENTION_FOLDER ||
-             open[1] == MENTION_TEXT)) {
+             open[1] == MENTION_CLUSTER || open[1] == MENTION_TEXT)) {
             *span = (Span){open, part, strchr(part, *CLOSE)};
             return span->close != NULL;
         }
@@ -127,6 +130,19 @@ const char *mention_fill(Arena *arena, const char *text, const Wording *wording)
     }
     add_between(filled, text, strlen(text), wording, arena);
     return buffer_keep(filled, arena);
+}
+
+static const char *mark_again(void *context, const Mention *mention, Arena *arena) {
+    (void)context;
+    return mark(arena, mention, strlen(mention->text));
+}
+
+static const char *mark_as_text(void *context, const char *text, Arena *arena) {
+    return text[0] != '\0' ? mark_again(context, &(Mention){MENTION_TEXT, 0, text, ""}, arena) : "";
+}
+
+const char *mention_text(Arena *arena, const char *text) {
+    return mention_fill(arena, text, &(Wording){.word = mark_again, .between = mark_as_text});
 }
 
 const char *mention_plain(Arena *arena, const char *text) {

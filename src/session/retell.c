@@ -17,13 +17,26 @@ bool retell_could_be_reworded(const char *text) {
            strcasestr(text, "column") != NULL;
 }
 
-static const char *present_text(const Retelling *retelling, const Mention *mention) {
+static const char *present_cluster(const State *state, const Mention *mention, Arena *arena) {
+    const uint64_t serial = column_id_maker(mention->variable);
+    const Result *result = results_by_serial(state, serial);
+    return result != NULL ? results_cluster_name(state, result,
+                                                 mention->variable - column_id(serial, 0), arena)
+                          : mention->text;
+}
+
+static const char *present_text(const Retelling *retelling, const Mention *mention, Arena *arena) {
     const State *state = retelling->state;
+    const bool is_public = retelling->audience == AUDIENCE_PUBLIC;
     if (mention->kind == MENTION_NAME) {
-        return state_new_name(state, mention->variable) ?: results_axis_name(state, mention->variable) ?: mention->text;
+        const char *usual =
+            is_public && mention->stand_in[0] != '\0' ? mention->stand_in : mention->text;
+        return state_new_name(state, mention->variable) ?: results_axis_name(state, mention->variable) ?: usual;
     }
-    if (mention->kind == MENTION_TEXT || retelling->audience == AUDIENCE_OWNER ||
-        privacy_allows(state, mention->variable)) {
+    if (mention->kind == MENTION_CLUSTER) { /* an exported table keeps the labels that it showed */
+        return is_public ? present_cluster(state, mention, arena) : mention->text;
+    }
+    if (mention->kind == MENTION_TEXT || !is_public || privacy_allows(state, mention->variable)) {
         return mention->text;
     }
     return mention->stand_in[0] != '\0' ? mention->stand_in : "[withheld]";
@@ -31,7 +44,7 @@ static const char *present_text(const Retelling *retelling, const Mention *menti
 
 static const char *word_mention(void *context, const Mention *mention, Arena *arena) {
     const Retelling *retelling = context;
-    const char *text = present_text(retelling, mention);
+    const char *text = present_text(retelling, mention, arena);
     return retelling->audience == AUDIENCE_PUBLIC && retell_could_be_reworded(text)
                ? mention_text(arena, text)
                : text;

@@ -257,7 +257,8 @@ static ColumnList space_columns(const Space *space) {
 }
 
 const char *space_mention(const Space *space, size_t column, Arena *arena) {
-    return mention_column(arena, space_columns(space).columns[column]);
+    return space->on != NULL ? result_mention_axis(space->on, column, arena)
+                             : mention_column(arena, space_columns(space).columns[column]);
 }
 
 const char *const *space_mentions(const Space *space, Arena *arena) {

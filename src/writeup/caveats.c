@@ -182,13 +182,24 @@ const char *caveats_names(const Account *account, const Result *result) {
                                                  "were not shown to be distinct groups");
 }
 
-const char *caveats_scored_earlier(const Account *account) {
+const char *caveats_scored_earlier(const Account *account, const Kept *rows) {
     for (size_t index = 0; index < account->count; index++) {
         const Entry *entry = &account->entries[index];
-        if (entry->command->role == ROLE_SCORING &&
-            entry->step->facts.rows != account->state->kept->fingerprint) {
+        if (entry->command->role == ROLE_SCORING && !entry->is_told_above &&
+            entry->step->facts.rows != rows->fingerprint) {
             return "These statistics describe the rows in use when each score was computed, "
                    "which was before the selection of rows was final.";
+        }
+    }
+    return "";
+}
+
+const char *caveats_scored_above(const Account *account) {
+    for (size_t index = 0; index < account->count; index++) {
+        const Entry *entry = &account->entries[index];
+        if (entry->command->role == ROLE_SCORING && entry->is_told_above) {
+            return "Scores that are described above were used here too; their reliability was not "
+                   "estimated in this sample alone.";
         }
     }
     return "";

@@ -7,7 +7,8 @@
 const char *caveats_choice_of_k(const Account *account, const Entry *entry);
 const char *caveats_other_values(const Account *account, const Entry *entry);
 const char *caveats_names(const Account *account, const Result *result);
-const char *caveats_scored_earlier(const Account *account);
+const char *caveats_scored_earlier(const Account *account, const Kept *rows);
+const char *caveats_scored_above(const Account *account);
 
 /* The features of an analysis that later steps only built on, such as a screening for outliers. */
 const char *caveats_own_features(const Account *account, const Entry *entry);

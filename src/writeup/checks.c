@@ -79,6 +79,16 @@ static bool was_made(const Account *account, Check check) {
     return (checks & check) != 0;
 }
 
+static bool was_once_made(const Account *account, Check check) {
+    bool made = false;
+    for (size_t index = 0; index < account->step_count; index++) {
+        const Step *step = &account->history->steps[index];
+        made |= (step->facts.checks & check) && !step->twin &&
+                step->dataset == account->state->dataset->serial;
+    }
+    return made;
+}
+
 /* ---- What each result should have had */
 
 static bool was_screened(const Account *account, const Entry *fit) {
@@ -133,7 +143,8 @@ typedef struct Expectation {
     const char *before; /* the results that lack it */
     const char *after;
     Check check;       /* if no step at all made this one, */
-    const char *never; /* this sentence serves instead */
+    const char *never; /* this sentence serves instead, */
+    const char *stale; /* or this one if only steps that no longer hold did; may be NULL */
 } Expectation;
 
 static const Expectation gap_test = {is_clustering, was_tested_for_gaps,
@@ -141,11 +152,14 @@ static const Expectation gap_test = {is_clustering, was_tested_for_gaps,
                                      ", so those clusters are not evidence of distinct groups"};
 
 static const Expectation *const expectations[] = {
-    &(Expectation){is_fit, was_screened, "The screening for outliers did not cover the features of",
-                   "", CHECK_OUTLIERS, "The rows were not screened for outliers."},
-    &(Expectation){is_factoring, has_checked_dimensions,
-                   "No parallel analysis was run on the features of", "", CHECK_DIMENSIONS,
-                   "The number of dimensions was not checked by parallel analysis."},
+    &(Expectation){
+        is_fit, was_screened, "The screening for outliers did not cover the features of", "",
+        CHECK_OUTLIERS, "The rows were not screened for outliers.",
+        "An earlier screening for outliers, on other rows or values, was not repeated on these."},
+    &(Expectation){
+        is_factoring, has_checked_dimensions, "No parallel analysis was run on the features of", "",
+        CHECK_DIMENSIONS, "The number of dimensions was not checked by parallel analysis.",
+        "An earlier parallel analysis, on other rows or values, was not repeated on these."},
     &(Expectation){is_clustering, has_reasoned_k,
                    "The number of clusters was set by the analyst: no systematic comparison "
                    "under the same options was made for",
@@ -178,7 +192,9 @@ static const char *tell_lack(const Account *account, const Expectation *expectat
     }
     if (expectation->never != NULL && count == candidates &&
         !was_made(account, expectation->check)) {
-        return expectation->never;
+        return expectation->stale != NULL && was_once_made(account, expectation->check)
+                   ? expectation->stale
+                   : expectation->never;
     }
     return arena_format(arena, "%s %s%s.", expectation->before,
                         count > 1 && count == candidates

@@ -42,10 +42,11 @@ static void add_row_table(const Outline *outline, const Writeup *writeup) {
         const char *words = retell_text(state, AUDIENCE_PUBLIC, kept->words, arena);
         const size_t before = kept->previous->rows.count;
         const size_t apart = caveats_rows_apart(&outline->account, kept);
-        if (apart > 0) {
-            add_stage(grid, "Not part of another sample", before, before - apart);
-        }
-        add_stage(grid, arena_format(arena, "Kept if %s", words), before - apart, kept->rows.count);
+        const char *others =
+            apart > 0 ? arena_format(arena, " (%s analysed apart)", number_grouped(apart).text)
+                      : "";
+        add_stage(grid, arena_format(arena, "Kept if %s%s", words, others), before,
+                  kept->rows.count);
     }
     for (size_t set = 0; set < writeup->feature_set_count; set++) {
         const Features *features = writeup->feature_sets[set];
@@ -175,9 +176,15 @@ static void add_tables_of(const Outline *outline, const Entry *entry) {
             add_count(outline, step, block->grid);
         } else if (entry->command->role == ROLE_SCORING &&
                    grid_rows(block->grid) >= FEWEST_ITEMS_TABLED) {
-            exhibits_add_table(
-                outline, block->grid,
-                arena_format(outline->arena, "the %s score", facts_argument(&step->facts, "name")));
+            exhibits_add_table(outline, block->grid, NULL);
+        }
+    }
+}
+
+void data_section_add_tables(const Outline *outline, const Account *account) {
+    for (size_t index = 0; index < account->count; index++) {
+        if (!account->entries[index].is_told_above) {
+            add_tables_of(outline, &account->entries[index]);
         }
     }
 }
@@ -185,8 +192,6 @@ static void add_tables_of(const Outline *outline, const Entry *entry) {
 Status data_section_write(Outline *outline, const Writeup *writeup) {
     add_row_table(outline, writeup);
     TRY(add_feature_table(outline, writeup));
-    for (size_t index = 0; index < outline->account.count; index++) {
-        add_tables_of(outline, &outline->account.entries[index]);
-    }
+    data_section_add_tables(outline, &outline->account);
     return exhibits_add_figures(outline, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "plot/figure.h"
+#include "rounding.h"
 #include "session/privacy.h"
 #include "session/retell.h"
 #include "session/space.h"
@@ -21,7 +22,7 @@ static const Grid *turn(const Grid *grid, Arena *arena) {
     Grid *turned = report_grid(&(Report){.arena = arena}, grid->name, grid->title);
     NumberText storage;
     grid_caption(turned, grid->caption, grid->note);
-    grid_column(turned, "feature", GRID_TEXT, 0);
+    grid_column(turned, grid->turned, GRID_TEXT, 0);
     for (size_t row = 0; row < grid_rows(grid); row++) {
         grid_column(turned,
                     arena_format(arena, "%s %s", grid->columns[0].heading,
@@ -43,7 +44,7 @@ void exhibits_add_table(const Outline *outline, const Grid *grid, const char *su
         return;
     }
     grid = retell_grid(outline->account.state, AUDIENCE_PUBLIC, grid, arena);
-    grid = grid->may_turn && grid_rows(grid) < grid->column_count ? turn(grid, arena) : grid;
+    grid = grid->turned != NULL && grid_rows(grid) < grid->column_count ? turn(grid, arena) : grid;
     const size_t rows = grid_rows(grid);
     if (grid->column_count > MOST_TABLE_COLUMNS) {
         outline->markup->paragraph(
@@ -60,7 +61,8 @@ void exhibits_add_table(const Outline *outline, const Grid *grid, const char *su
         shown < rows ? arena_format(arena, "The first %zu of %s lines are shown. %s", shown,
                                     number_grouped(rows).text, grid->note ?: "") : grid->note,
     };
-    outline->markup->table(outline->manuscript, grid, shown, &caption);
+    outline->markup->table(outline->manuscript, rounding_apply(grid, shown, arena), shown,
+                           &caption);
 }
 
 static bool shows_stale_column(const State *state, const View *view) {
@@ -158,8 +160,11 @@ static Status add_figure(Outline *outline, const Result *result, const View *vie
     const Legend legend = legend_of(result, view);
     Figure untitled = *figure;
     untitled.title = NULL;
-    const char *title =
-        legend.caption != NULL ? entitle(scratch, legend.caption, subject) : figure->title;
+    const char *own =
+        legend.caption != NULL && legend.names_x && figure->x.label != NULL
+            ? arena_format(scratch, "%s %s", legend.caption, mention_text(scratch, figure->x.label))
+            : legend.caption;
+    const char *title = legend.caption != NULL ? entitle(scratch, own, subject) : figure->title;
     const Caption caption = {
         arena_format(scratch, "Figure %zu", ++outline->manuscript->figure_count),
         result != NULL && view->color != NULL

@@ -16,7 +16,7 @@ static bool is_markup(const char *text, const char *cursor) {
         return !in_word || !isalnum((unsigned char)cursor[1]);
     case '-':
     case '+':
-        return cursor == text && !isdigit((unsigned char)cursor[1]);
+        return cursor == text && !isdigit((unsigned char)cursor[1 + (cursor[1] == '.')]);
     case ':':
         return cursor[1] == '/';
     case '.':

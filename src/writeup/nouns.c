@@ -162,7 +162,7 @@ static const char *reword_between(void *context, const char *text, Arena *arena)
 
 const char *nouns_reword(const Nouns *nouns, const char *marked, Arena *arena) {
     if (marked == NULL || !retell_could_be_reworded(marked)) {
-        return marked;
+        return marked != NULL ? mention_plain(arena, marked) : NULL;
     }
     Nouns context = *nouns;
     return mention_fill(arena, marked, &(Wording){.context = &context, .between = reword_between});

@@ -13,6 +13,7 @@
 
 typedef enum Section {
     SECTION_SUMMARY,
+    SECTION_POOLED,
     SECTION_DATA,
     SECTION_ANALYSES,
     SECTION_VERDICT,
@@ -24,10 +25,15 @@ typedef enum Section {
 } Section;
 
 static const Heading headings[SECTIONS] = {
-    {"Summary", "summary"},       {"Data", "data"},
-    {"Analyses", "analyses"},     {"Are the groups real?", "are-the-groups-real"},
-    {"Method", "method"},         {"Results", "results"},
-    {"References", "references"}, {"Script", "script"},
+    {"Summary", "summary"},
+    {STUDIES_POOLED_HEADING, "before-the-split"},
+    {"Data", "data"},
+    {"Analyses", "analyses"},
+    {"Are the groups real?", "are-the-groups-real"},
+    {"Method", "method"},
+    {"Results", "results"},
+    {"References", "references"},
+    {"Script", "script"},
 };
 
 typedef struct Part {
@@ -84,8 +90,8 @@ static const char *describe_scope(const Outline *outline, const Study *study) {
             : "");
 }
 
-/* A result's first sentence is its finding. Profiles and stability stay out: one sentence of
- * either, without the rest, would mislead. */
+/* A result's first sentence is its finding. A profile stays out: one sentence of it, without the
+ * rest, would mislead. */
 static void add_findings(const Outline *outline, Menu menu, const char *opening) {
     BUFFER(text);
     buffer_add(text, opening);
@@ -127,7 +133,7 @@ static const char *subject_of(const Result *result, Arena *arena) {
     return subject != NULL && result_is_clustering(subject) ? prose_solution(arena, subject) : NULL;
 }
 
-/* Asides, and advice on what to run next, are for someone at the keyboard. */
+/* Asides and advice are for someone at the keyboard. */
 static void add_words(const Outline *outline, const Entry *entry) {
     const Report retold =
         retell_report(outline->account.state, entry->result->report, outline->arena);
@@ -136,7 +142,8 @@ static void add_words(const Outline *outline, const Entry *entry) {
     BUFFER(text);
     for (size_t index = 0; index < report->block_count; index++) {
         const Block *block = &report->blocks[index];
-        if (block->kind != BLOCK_WORDS || text_starts_with(block->text, "Next: ")) {
+        if (block->kind != BLOCK_WORDS || block->is_advice ||
+            text_starts_with(block->text, "Next: ")) {
             continue;
         }
         if (!is_verdict) {
@@ -259,14 +266,20 @@ static bool is_empty(const Study *study, Section section) {
     if (section == SECTION_ANALYSES || section == SECTION_VERDICT) {
         return !has_entries(&study->account, section);
     }
+    if (section == SECTION_POOLED) {
+        return study->pooled_method.count == 0;
+    }
     return section == SECTION_RESULTS && study->writeup.results.count == 0;
 }
 
 static void plan_section(Plan *plan, Section section, const Studies *studies, size_t study,
                          Arena *arena) {
     Heading heading = headings[section];
-    if (studies->count > 1 && section >= SECTION_DATA && section <= SECTION_RESULTS) {
-        heading.text = arena_format(arena, "%s: %s", studies->items[study].label, heading.text);
+    if (studies->count > 1 && section >= SECTION_POOLED && section <= SECTION_RESULTS) {
+        const Study *own = &studies->items[study];
+        const char *label = section == SECTION_POOLED ? own->table : own->label;
+        heading.text =
+            label != NULL ? arena_format(arena, "%s: %s", label, heading.text) : heading.text;
         heading.anchor = arena_format(arena, "study-%zu-%s", study + 1, heading.anchor);
     }
     plan->headings[plan->count] = heading;
@@ -284,7 +297,7 @@ static Status make_plan(const Studies *studies, Arena *arena, Plan *plan, Error 
     plan_section(plan, SECTION_SUMMARY, studies, 0, arena);
     for (size_t study = 0; study < studies->count; study++) {
         writeup_add_references(&studies->items[study].account, &plan->references);
-        for (Section section = SECTION_DATA; section <= SECTION_RESULTS; section++) {
+        for (Section section = SECTION_POOLED; section <= SECTION_RESULTS; section++) {
             if (!is_empty(&studies->items[study], section)) {
                 plan_section(plan, section, studies, study, arena);
             }
@@ -316,6 +329,10 @@ static Status add_part(Outline *outline, const Studies *studies, const Plan *pla
             turn_to(outline, &studies->items[index]);
             add_summary(outline, &studies->items[index]);
         }
+        return STATUS_OK;
+    case SECTION_POOLED:
+        add_passages(outline, PARAGRAPH_PLAIN, &part->study->pooled_method);
+        data_section_add_tables(outline, &part->study->pooled);
         return STATUS_OK;
     case SECTION_DATA:
         return data_section_write(outline, writeup);

@@ -13,12 +13,16 @@ enum {
     NAMES_WHEN_CUT = 5,
 };
 
-const char *prose_count(Arena *arena, size_t count, const char *noun) {
+const char *prose_number(Arena *arena, size_t count) {
     static const char *const words[] = {"no",   "one", "two",   "three", "four",
                                         "five", "six", "seven", "eight", "nine"};
-    return count < COUNT_OF(words)
-               ? arena_format(arena, "%s %s%s", words[count], noun, count == 1 ? "" : "s")
-               : text_count(arena, count, noun);
+    return count < COUNT_OF(words) ? words[count] : arena_text(arena, number_grouped(count).text);
+}
+
+const char *prose_count(Arena *arena, size_t count, const char *noun) {
+    return count < 10 ? arena_format(arena, "%s %s%s", prose_number(arena, count), noun,
+                                     count == 1 ? "" : "s")
+                      : text_count(arena, count, noun);
 }
 
 const char *prose_list(Arena *arena, const char *const *items, size_t count) {
@@ -71,7 +75,7 @@ const char *prose_names(Arena *arena, const char *const *names, size_t count) {
 }
 
 const char *prose_columns(Arena *arena, const ColumnList *columns) {
-    return prose_names(arena, column_list_names(arena, columns), columns->count);
+    return prose_names(arena, mention_columns(arena, columns), columns->count);
 }
 
 const char *prose_p(Arena *arena, double p) {

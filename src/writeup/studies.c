@@ -1,6 +1,7 @@
 #include "writeup/studies.h"
 
 #include "base/text.h"
+#include "caveats.h"
 #include "session/privacy.h"
 #include "subsamples.h"
 
@@ -52,6 +53,71 @@ static void name_samples(Study *samples, size_t count, Arena *arena) {
     }
 }
 
+static Entry *entry_of_step(const Account *account, const Step *step) {
+    for (size_t index = 0; index < account->count; index++) {
+        if (account->entries[index].step == step) {
+            return &account->entries[index];
+        }
+    }
+    return NULL;
+}
+
+/* The filter that set a sample apart from the others, or NULL. */
+static const Entry *find_split(const Account *account) {
+    for (size_t index = 0; index < account->count; index++) {
+        const Entry *entry = &account->entries[index];
+        if (entry->filter != NULL && caveats_rows_apart(account, entry->filter) > 0) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+/* Steps that came before the split, and hold in every sample, are told once. */
+static void pool(Study *samples, size_t count, Arena *arena) {
+    const Account *first = &samples[0].account;
+    const Entry *split = count > 1 ? find_split(first) : NULL;
+    if (split == NULL) {
+        return;
+    }
+    Account *pooled = &samples[0].pooled;
+    *pooled = *first;
+    pooled->entries = NULL;
+    pooled->count = 0;
+    for (const Entry *entry = first->entries; entry < split; entry++) {
+        bool is_shared = entry->result == NULL;
+        for (size_t index = 1; index < count; index++) {
+            is_shared &= entry_of_step(&samples[index].account, entry->step) != NULL;
+        }
+        if (is_shared) {
+            ARENA_APPEND(arena, pooled->entries, pooled->count, *entry);
+        }
+        for (size_t index = 0; is_shared && index < count; index++) {
+            entry_of_step(&samples[index].account, entry->step)->is_told_above = true;
+        }
+    }
+    samples[0].pooled_method = writeup_compose_pooled(pooled, split->filter->previous);
+}
+
+/* A score serves the later samples too, but its statistics are not theirs. */
+static void credit_scores(const Account *earlier, const Account *later) {
+    for (Entry *entry = later->entries; entry < later->entries + later->count; entry++) {
+        entry->is_told_above |=
+            entry->command->role == ROLE_SCORING && entry_of_step(earlier, entry->step) != NULL;
+    }
+}
+
+static void compose_samples(Study *samples, size_t count, Arena *arena) {
+    name_samples(samples, count, arena);
+    pool(samples, count, arena);
+    for (size_t index = 0; index < count; index++) {
+        for (size_t earlier = 0; earlier < index; earlier++) {
+            credit_scores(&samples[earlier].account, &samples[index].account);
+        }
+        samples[index].writeup = writeup_compose(&samples[index].account);
+    }
+}
+
 /* Adds the samples of the table that was opened at one step and left at `last`. */
 static void add_table(Studies *studies, const History *history, size_t opening, Moment last,
                       const Language *language, Arena *arena) {
@@ -70,12 +136,12 @@ static void add_table(Studies *studies, const History *history, size_t opening, 
             }
         }
         if (last.step_count == history->count || has_results(&account)) {
-            const Study study = {.account = account, .writeup = writeup_compose(&account)};
+            const Study study = {.account = account};
             ARENA_APPEND(arena, studies->items, studies->count, study);
         }
     }
     if (studies->count > first) {
-        name_samples(&studies->items[first], studies->count - first, arena);
+        compose_samples(&studies->items[first], studies->count - first, arena);
     }
 }
 
@@ -115,7 +181,8 @@ static void label_studies(Studies *studies, Arena *arena) {
         if (table_of(&studies->items[0]) == table_of(&studies->items[studies->count - 1])) {
             study->label = study->sample;
         } else {
-            study->label = arena_format(arena, "Study %zu%s%s", table,
+            study->table = arena_format(arena, "Study %zu", table);
+            study->label = arena_format(arena, "%s%s%s", study->table,
                                         study->sample != NULL ? ", " : "", study->sample ?: "");
         }
     }

@@ -4,6 +4,7 @@
 #include "base/version.h"
 #include "caveats.h"
 #include "checks.h"
+#include "directions.h"
 #include "session/results.h"
 #include "session/retell.h"
 #include "session/space.h"
@@ -268,26 +269,49 @@ static void write_analyses(const Account *account, const size_t *sets, size_t se
     }
 }
 
-static void write_method(const Account *account, Writeup *writeup) {
-    Sentences sentences = {account};
+/* `rows` are those that a reader takes the scores to describe. */
+static void write_data(const Account *account, const Kept *rows, Passages *method) {
+    Sentences *sentences = &(Sentences){account};
+    Sentences measures = {account};
     for (size_t index = 0; index < account->count; index++) {
         const Entry *entry = &account->entries[index];
+        if (entry->is_told_above) {
+            continue;
+        }
         const char *apart = caveats_sample_apart(account, entry);
         if (apart[0] != '\0') {
-            add(&sentences, apart);
+            add(sentences, apart);
         } else {
-            add_section(&sentences, entry, PROSE_DATA);
+            add_section(sentences, entry, PROSE_DATA);
         }
         if (entry->result == NULL) { /* an analysis that chose the rows belongs with them */
-            add_section(&sentences, entry, PROSE_ANALYSIS);
-            add(&sentences, caveats_own_features(account, entry));
-            add_findings(&sentences, entry);
+            add_section(sentences, entry, PROSE_ANALYSIS);
+            add(sentences, caveats_own_features(account, entry));
+            add_findings(sentences, entry);
         }
+        add_section(&measures, entry, PROSE_MEASURES);
     }
-    close_passage(&writeup->method, "Data", &sentences);
-    sentences = gather(account, PROSE_MEASURES);
-    add(&sentences, caveats_scored_earlier(account));
-    close_passage(&writeup->method, "Measures", &sentences);
+    close_passage(method, "Data", sentences);
+    add(&measures, caveats_scored_earlier(account, rows));
+    add(&measures, caveats_scored_above(account));
+    close_passage(method, "Measures", &measures);
+}
+
+Passages writeup_compose_pooled(const Account *account, const Kept *rows) {
+    Passages method = {0};
+    Sentences sentences = {account};
+    add(&sentences, arena_format(account->arena,
+                                 "These steps came before the %s were split into samples, so their "
+                                 "statistics describe the samples together.",
+                                 text_count(account->arena, rows->rows.count, "row")));
+    close_passage(&method, NULL, &sentences);
+    write_data(account, rows, &method);
+    return method;
+}
+
+static void write_method(const Account *account, Writeup *writeup) {
+    Sentences sentences = {account};
+    write_data(account, account->state->kept, &writeup->method);
 
     const size_t *sets = assign_feature_sets(account, writeup);
     for (size_t set = 0; sets != NULL && (set == 0 || set < writeup->feature_set_count); set++) {
@@ -332,6 +356,7 @@ static void write_findings(const Account *account, const Entry *subject, Passage
     Sentences verdicts = {account};
     add_findings(&sentences, subject);
     add(&sentences, caveats_names(account, subject->result));
+    add(&sentences, directions_tell(account, subject->result));
 
     for (const Entry *entry = subject + 1; entry < account->entries + account->count; entry++) {
         if (subject_of(account, entry) == subject) {
@@ -396,6 +421,7 @@ const char *writeup_finding(const Account *account, const Entry *entry) {
     Sentences sentences = {account};
     add(&sentences, first_finding(account, entry->step));
     if (sentences.count > 0) {
+        add(&sentences, entry->result != NULL ? directions_tell(account, entry->result) : "");
         add_cautions(&sentences, entry);
     }
     return join(&sentences);
@@ -404,5 +430,6 @@ const char *writeup_finding(const Account *account, const Entry *entry) {
 const char *writeup_heading(const Entry *entry, Arena *arena) {
     const char *heading = entry->result->topic.heading;
     const char *name = given_name(entry);
-    return name != NULL ? arena_format(arena, "%s (%s)", heading, name) : heading;
+    return name != NULL ? arena_format(arena, "%s (%s)", heading, mention_text(arena, name))
+                        : heading;
 }

@@ -75,7 +75,7 @@ def words_of_markdown(text):
 def text_of(element):
     return "".join(
         " " if node.tag == W + "br" else node.text or ""
-        for node in element.iter() if node.tag in (W + "t", W + "br"))
+        for node in element.iter() if node.tag in (W + "t", W + "br")).replace("\u2212", "-")
 
 
 def value(element, path):
@@ -118,6 +118,13 @@ class WordReport(unittest.TestCase):
     def test_its_text_is_that_of_the_markdown(self):
         self.assertEqual(" ".join(map(text_of, self.body.iter(W + "p"))).split(),
                          words_of_markdown(self.markdown.replace("\uffff", "\ufffd")))
+
+    def test_a_negative_number_has_a_sign_after_which_no_line_breaks(self):
+        text = "".join(node.text or "" for p in self.body.iter(W + "p")
+                       if value(p, "pPr/pStyle") == "BodyText" for node in p.iter(W + "t"))
+        self.assertRegex(text, r" \u2212\.\d")
+        self.assertNotRegex(text, r"[ (]-\.?\d")
+        self.assertIn("-means", text)
 
     def test_a_document_that_somebody_edited_is_kept(self):
         with open("edited.docx", "wb") as file:

@@ -108,7 +108,7 @@ TEST(parts_of_a_table_that_were_analysed_apart_are_samples) {
 
     lab_json(PENGUINS "%s; filter off; report halves.md", work);
     assert_contains(lab_read("halves.md"), "## Discovery sample: Results");
-    assert_contains(lab_read("halves.md"), "| Not part of another sample | 165 | 179 |");
+    assert_contains(lab_read("halves.md"), "(165 analysed apart) | 176 | 168 |");
     assert_contains(lab_read("halves.md"), "Replication sample covers 165 of the 344 rows");
 
     text = methods_after("filter row <= 100; pca; filter row > 200; pca; filter row > 210; pca");
@@ -186,7 +186,8 @@ TEST(a_test_is_reported_even_when_its_result_has_gone) {
     assert_lacks(text, "No mean silhouette");
 
     text = methods_after("kmeans k=3; hclust k=2; compare kmeans hclust; hclust k=4");
-    assert_contains(text, "since superseded, the agreement between");
+    assert_contains(text,
+                    "since superseded, the k-means solution and the hierarchical solution agreed");
     assert_contains(text, "(nor is one test of it)");
 }
 
@@ -213,7 +214,8 @@ TEST(each_fit_has_its_whole_method_and_each_judge_is_explained_once) {
 
 TEST(a_comparison_follows_both_of_its_solutions) {
     const char *text = methods_after("kmeans k=2; hclust k=2; compare kmeans hclust");
-    assert_contains(strstr(text, "Hierarchical clustering."), "The agreement between");
+    assert_contains(strstr(text, "Hierarchical clustering."),
+                    "The k-means solution and the hierarchical solution ");
 }
 
 TEST(a_report_tells_tests_apart_by_their_columns_and_not_by_spare_names) {

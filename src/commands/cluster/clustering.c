@@ -93,6 +93,13 @@ Status clustering_keep(Call *call, const Space *space, Clustering clustering, Cl
     return arena_check(call->arena, call->error);
 }
 
+static const char *mention_label(const Call *call, size_t label) {
+    const char *text = arena_format(call->arena, "%zu", label);
+    return call->result != NULL && result_is_clustering(call->result)
+               ? mention_cluster(call->arena, call->result->serial, label, text)
+               : text;
+}
+
 void clustering_report_sizes(Call *call, const Clustering *clustering, const SizeColumn *columns,
                              size_t count) {
     size_t rows = 0;
@@ -115,7 +122,7 @@ void clustering_report_sizes(Call *call, const Clustering *clustering, const Siz
     const size_t lines = clustering->clusters + (clustering->sizes[0] > 0);
     for (size_t line = 1; line <= lines; line++) {
         const size_t label = line % (clustering->clusters + 1);
-        grid_text(grid, label > 0 ? number_exact((double)label).text : "noise");
+        grid_text(grid, label > 0 ? mention_label(call, label) : "noise");
         grid_number(grid, (double)clustering->sizes[label]);
         grid_number(grid, (double)clustering->sizes[label] / (double)rows);
         for (size_t column = 0; column < count; column++) {
@@ -165,6 +172,17 @@ static const char *restore_units(const Call *call, const Features *features,
                                                       : ", transformed back to the data's units";
 }
 
+static void caption_centres(const Call *call, const Space *space, const char *caption, Grid *grid) {
+    const char *note = "In the variables' own units.";
+    if (space->on != NULL) {
+        note = arena_format(call->arena, "In the units of %s.", prose_space(call->arena, space));
+    } else if (space->features->scaling.kind == SCALE_UNIT) {
+        caption = "Means of the rows assigned to each cluster";
+    }
+    grid_caption(grid, caption, note);
+    grid_allow_turning(grid, space->on != NULL ? space->on->topic.axis ?: "dimension" : "feature");
+}
+
 void clustering_report_centres(Call *call, const Space *space, const Matrix *centres,
                                const char *name, const char *title, const char *caption) {
     const Matrix raw = matrix_copy(call->arena, centres);
@@ -179,14 +197,13 @@ void clustering_report_centres(Call *call, const Space *space, const Matrix *cen
     report_matrix(call->report, name, &raw);
 
     Grid *grid = report_grid(call->report, name, title);
-    grid_caption(grid, caption, "In the variables' own units.");
-    grid_allow_turning(grid);
+    caption_centres(call, space, caption, grid);
     grid_column(grid, "cluster", GRID_COUNT, 0);
     for (size_t column = 0; column < raw.columns; column++) {
         grid_column(grid, space_mention(space, column, call->arena), GRID_BRIEF, 0);
     }
     for (size_t cluster = 0; cluster < raw.rows; cluster++) {
-        grid_number(grid, (double)cluster + 1);
+        grid_text(grid, mention_label(call, cluster + 1));
         grid_numbers(grid, matrix_row(&raw, cluster), raw.columns);
     }
     grid_show_at_most(grid, CLUSTERS_SHOWN);

@@ -179,12 +179,12 @@ static Status report_fit(Call *call, const Space *space, const GmmOptions *optio
     warn_of_faults(call, fit);
 
     const SizeColumn columns[] = {
-        {"weight", GRID_FIXED, 3, fit->mixture.weights},
-        {"mean probability", GRID_FIXED, 3, mean_probabilities(fit, call->arena)},
+        {"weight", GRID_BOUNDED, 3, fit->mixture.weights},
+        {"mean probability", GRID_BOUNDED, 3, mean_probabilities(fit, call->arena)},
     };
     TRY(arena_check(call->arena, call->error));
     clustering_report_centres(call, space, &fit->mixture.means, "means", "Means",
-                              "Means of the components");
+                              "Model-estimated means of the components");
     clustering_report_sizes(call, &fit->clustering, columns, 2);
     return STATUS_OK;
 }

@@ -66,7 +66,9 @@ static Status run_mahalanobis(Call *call, const Space *space, OutlierDetail *mod
     model->score_name =
         robust ? "squared robust Mahalanobis distance" : "squared Mahalanobis distance";
     const char *alpha = call_text(call, "alpha"); /* said without its leading zero */
-    model->rule = arena_format(call->arena, "p < %s in normal data", alpha + (alpha[0] == '0'));
+    model->rule =
+        arena_format(call->arena, "p < %s in normal data, by %s", alpha + (alpha[0] == '0'),
+                     robust ? "Hotelling's T-squared distribution" : "a scaled beta distribution");
     model->baseline = "given their other values";
     model->method = model->score_name;
     if (robust) {

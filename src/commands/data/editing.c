@@ -42,6 +42,11 @@ Status editing_put(Call *call, const Column *column, const char **deed) {
     return state_put_columns(call->state, &(ColumnList){1, &column}, call->error);
 }
 
+const char *editing_mention(const Call *call, const Column *column) {
+    const Table *table = &call->state->dataset->table;
+    return mention_column(call->arena, table->columns[table_position(table, column->name)]);
+}
+
 Column *editing_successor(Call *call, const Column *original, const double *numbers) {
     Column *column = column_of_numbers(call->arena, original->name, numbers, original->rows);
     if (column != NULL) {

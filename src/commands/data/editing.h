@@ -17,6 +17,9 @@ MUST_CHECK Status editing_new_name(Call *call, const char *option, const char **
 /* Adds a column to the table, or replaces the one of its name. Gives "Made" or "Replaced". */
 MUST_CHECK Status editing_put(Call *call, const Column *column, const char **deed);
 
+/* A mention of a column that was just put. Only the table's own copy of it has an identity. */
+const char *editing_mention(const Call *call, const Column *column);
+
 /* A column in the call's arena with the name and description of `original`, and other numbers. NULL
  * if memory ran out. */
 Column *editing_successor(Call *call, const Column *original, const double *numbers);

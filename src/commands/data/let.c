@@ -34,7 +34,8 @@ static Status run(Call *call) {
     report_say(call->report, "%s %s: %s%s, and %s missing.", deed, names_quote(scratch, name),
                text_count(scratch, extent.count, column->numbers != NULL ? "value" : "text"), range,
                number_grouped(extent.missing).text);
-    report_prose(call->report, PROSE_MEASURES, "The variable %s was computed as %s.", name, text);
+    report_prose(call->report, PROSE_MEASURES, "The variable %s was computed as %s.",
+                 editing_mention(call, column), mention_text(scratch, text));
     return STATUS_OK;
 }
 

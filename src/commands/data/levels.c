@@ -113,7 +113,8 @@ static Status report_order(Call *call, const Order *order, const ColumnList *col
                      text_list(scratch, unmet, unmet_count, "or", 6));
     }
     report_prose(call->report, PROSE_MEASURES, "Answers to %s were coded as %s.",
-                 prose_columns(scratch, columns), prose_list(scratch, pairs, count));
+                 prose_columns(scratch, columns),
+                 mention_text(scratch, prose_list(scratch, pairs, count)));
     return STATUS_OK;
 }
 

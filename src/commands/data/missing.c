@@ -172,7 +172,8 @@ static Status run(Call *call) {
     report_say(call->report, "%s became missing, in %s.", text_count(scratch, cells, "cell"),
                names);
     report_prose(call->report, PROSE_DATA, "Values of %s in %s were treated as missing (%s).",
-                 listed, prose_columns(scratch, &changed), prose_count(scratch, cells, "cell"));
+                 mention_text(scratch, listed), prose_columns(scratch, &changed),
+                 prose_count(scratch, cells, "cell"));
     return STATUS_OK;
 }
 

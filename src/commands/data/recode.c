@@ -92,7 +92,7 @@ static Status run(Call *call) {
     report_prose(call->report, PROSE_MEASURES,
                  "The values of %s were recoded by the formula %s, in which a lone dot is the "
                  "original value.",
-                 prose_columns(scratch, &columns), told);
+                 prose_columns(scratch, &columns), mention_text(scratch, told));
     return STATUS_OK;
 }
 

@@ -11,19 +11,24 @@ enum {
 
 static const double usual_least_alpha = 0.695; /* which rounds to .70 */
 
-static void report_items(Call *call, const ScoringKey *key, const Scoring *scoring) {
+static void report_items(Call *call, const Column *column, const ScoringKey *key,
+                         const Scoring *scoring) {
     SCRATCH(scratch);
     double *correlations = NULL;
     double *alphas = NULL;
     size_t correlation_count = 0;
     size_t alpha_count = 0;
     Grid *grid = report_grid(call->report, "items", NULL);
-    grid_caption(grid, "Item statistics", "From the rows that had every answer.");
+    grid_caption(grid,
+                 arena_format(call->arena, "Item statistics, for the %s score",
+                              editing_mention(call, column)),
+                 arena_format(call->arena, "From the %s that had every answer.",
+                              text_count(scratch, scoring->complete_rows, "row")));
     grid_column(grid, "item", GRID_TEXT, 0);
     grid_column(grid, "mean", GRID_FIXED, 2);
     grid_column(grid, "SD", GRID_FIXED, 2);
-    grid_column(grid, "r with the rest", GRID_FIXED, 2);
-    grid_column(grid, "alpha if dropped", GRID_FIXED, 2);
+    grid_column(grid, "r with the rest", GRID_BOUNDED, 2);
+    grid_column(grid, "alpha if dropped", GRID_BOUNDED, 2);
     grid_show_at_most(grid, ITEMS_SHOWN);
 
     for (size_t item = 0; item < key->items.count; item++) {
@@ -90,7 +95,7 @@ static const char *describe_reversal(const ScoringKey *key, Arena *arena) {
     size_t count = 0;
     for (size_t item = 0; item < key->items.count; item++) {
         if (key->reversed[item]) {
-            ARENA_APPEND(arena, names, count, key->items.columns[item]->name);
+            ARENA_APPEND(arena, names, count, mention_column(arena, key->items.columns[item]));
         }
     }
     return count == 0 ? ""
@@ -107,8 +112,8 @@ static void write_up(Call *call, const Column *column, const ScoringKey *key, do
     const char *sum = partial ? "prorated sum" : "sum";
     report_prose(
         report, PROSE_MEASURES, "The %s score was the %s of %s%s%s (n = %s, M = %s, SD = %s%s%s).",
-        column->name, key->rule == SCORE_MEAN ? "mean" : sum, prose_columns(scratch, &key->items),
-        describe_reversal(key, scratch),
+        editing_mention(call, column), key->rule == SCORE_MEAN ? "mean" : sum,
+        prose_columns(scratch, &key->items), describe_reversal(key, scratch),
         partial ? arena_format(scratch, ", given at least %s",
                                prose_count(scratch, key->least_answered, "answer"))
                 : "",
@@ -188,7 +193,7 @@ static Status run(Call *call) {
     TRY(editing_put(call, column, &deed));
 
     report_score(call, deed, column, &key, &scoring);
-    report_items(call, &key, &scoring);
+    report_items(call, column, &key, &scoring);
     warn_of_contrary_items(call, &key, &scoring);
     return STATUS_OK;
 }

@@ -150,7 +150,8 @@ static void report_sizes_beside_fit(Call *call, const Result *fit, const Result 
     grid_column(grid, "share in the fit", GRID_PERCENT, 1);
     grid_show_at_most(grid, CLUSTERS_SHOWN);
     for (size_t label = 1; label <= clustering->clusters; label++) {
-        grid_text(grid, results_cluster_name(call->state, result, label, call->arena));
+        const char *name = results_cluster_name(call->state, result, label, call->arena);
+        grid_text(grid, mention_cluster(call->arena, result->serial, label, name));
         grid_number(grid, (double)clustering->sizes[label]);
         grid_number(grid,
                     (double)clustering->sizes[label] / (double)result->space.sample.matrix.rows);
@@ -279,7 +280,10 @@ static Status run(Call *call) {
     const char *rows = text_count(call->arena, space.sample.matrix.rows, "row");
     const char *fitted_rows = text_count(call->arena, fit->space.sample.matrix.rows, "row");
     report_count(call->report, "rows", space.sample.matrix.rows);
-    report_say(call->report, "Placed %s by %s, as it was fitted and scaled on %s.", rows, fit->name,
+    report_say(call->report, "Placed %s by %s, as it was fitted and scaled on %s.", rows,
+               result_is_clustering(fit) ? mention_column_as(call->arena, result_labels(fit),
+                                                             prose_solution(call->arena, fit))
+                                         : fit->name,
                fitted_rows);
     TRY(result_is_clustering(fit) ? place_in_clusters(call, fit, result)
                                   : place_on_axes(call, fit, result));

@@ -31,23 +31,40 @@ static const Legend table_legend = {
 
 static const PlotKind plots[] = {{"table", draw_table, &table_legend}, {0}};
 
-static const char *agreement_words(double ari) {
-    if (ari == 1) {
-        return "divide the rows in exactly the same way";
+typedef struct Extent {
+    double least_ari;
+    const char *present;
+    const char *past;
+} Extent;
+
+static const Extent *extent_of(double ari) {
+    static const Extent extents[] = {
+        {1, "divide the rows in exactly the same way", "divided the rows in exactly the same way"},
+        {0.8, "agree closely", "agreed closely"},
+        {0.4, "agree in part", "agreed in part"},
+        {0.05, "agree only a little", "agreed only a little"},
+        {-HUGE_VAL, "agree hardly more than chance would have it",
+         "agreed hardly more than by chance"},
+    };
+    const Extent *extent = extents;
+    while (ari < extent->least_ari) {
+        extent++;
     }
-    if (ari >= 0.8) {
-        return "agree closely";
-    }
-    if (ari >= 0.4) {
-        return "agree in part";
-    }
-    return ari >= 0.05 ? "agree only a little" : "agree hardly more than chance would have it";
+    return extent;
+}
+
+/* At the start of a sentence. */
+static const char *opening_mention(const Judged *judged, Arena *arena) {
+    return judged->result != NULL
+               ? mention_column_as(arena, judged->column,
+                                   prose_capitalised(arena, judged_prose(arena, judged)))
+               : judged->mention;
 }
 
 static void report_comparison(Call *call, const Comparison *comparison) {
     Report *report = call->report;
     const CrossTable *table = &comparison->crossed.table;
-    const char *first = comparison->crossed.sides[0].judged.mention;
+    const char *first = opening_mention(&comparison->crossed.sides[0].judged, call->arena);
     const char *second = comparison->crossed.sides[1].judged.mention;
     const NumberText ari = number_bounded(comparison->ari, 3);
     const NumberText ami = number_bounded(comparison->ami, 3);
@@ -56,7 +73,7 @@ static void report_comparison(Call *call, const Comparison *comparison) {
     report_count(report, "matched", comparison->kept);
 
     report_say(report, "%s and %s %s: ARI %s, AMI %s (1 is the same, 0 is chance).", first, second,
-               agreement_words(comparison->ari), ari.text, ami.text);
+               extent_of(comparison->ari)->present, ari.text, ami.text);
     report_say(report, "With the groups paired as well as can be, %s of %s (%.1f%%) match.",
                number_grouped(comparison->kept).text, text_count(call->arena, table->total, "row"),
                100 * (double)comparison->kept / (double)table->total);
@@ -72,11 +89,12 @@ static void report_comparison(Call *call, const Comparison *comparison) {
     report_prose(report, PROSE_ANALYSIS,
                  "Agreement between groupings was measured by the adjusted Rand index (ARI; Hubert "
                  "& Arabie, 1985) and the adjusted mutual information (AMI; Vinh et al., 2010).");
-    report_prose(report, PROSE_RESULTS,
-                 "The agreement between %s and %s was ARI = %s and AMI = %s (n = %s).",
-                 judged_prose(call->arena, &comparison->crossed.sides[0].judged),
-                 judged_prose(call->arena, &comparison->crossed.sides[1].judged), ari.text,
-                 ami.text, number_grouped(table->total).text);
+    report_prose(report, PROSE_RESULTS, "%s and %s %s, ARI = %s and AMI = %s (n = %s).",
+                 prose_capitalised(call->arena,
+                                   judged_prose(call->arena, &comparison->crossed.sides[0].judged)),
+                 judged_prose(call->arena, &comparison->crossed.sides[1].judged),
+                 extent_of(comparison->ari)->past, ari.text, ami.text,
+                 number_grouped(table->total).text);
     report_cite(report, "Hubert, L., & Arabie, P. (1985). Comparing partitions. *Journal of "
                         "Classification, 2*(1), 193-218.");
     report_cite(report,

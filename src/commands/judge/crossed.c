@@ -84,6 +84,31 @@ static const char **crossed_names(const State *state, const CrossedSide *side, A
     return names;
 }
 
+static const char *mention_side(const Judged *judged, const char *direction, Arena *arena) {
+    return judged->result == NULL
+               ? judged->mention
+               : mention_column_as(arena, judged->column,
+                                   arena_format(arena, "cluster of %s (%s)",
+                                                judged_prose(arena, judged), direction));
+}
+
+/* A write-up ends a caption with one solution, so a table of two keeps its title. */
+static Grid *begin_grid(Report *report, const Judged *down, const Judged *across) {
+    Arena *arena = report->arena;
+    Grid *grid =
+        report_grid(report, "table",
+                    arena_format(arena, "Rows by %s and %s", mention_side(down, "down", arena),
+                                 mention_side(across, "across", arena)));
+    if (down->result == NULL || across->result == NULL) {
+        grid_caption(grid,
+                     arena_format(arena, "Rows by %s and %s", judged_heading(arena, down),
+                                  judged_heading(arena, across)),
+                     NULL);
+    }
+    grid_column(grid, judged_heading(arena, down), GRID_TEXT, 0);
+    return grid;
+}
+
 void crossed_report(Call *call, const Crossed *crossed) {
     const Matrix *counts = &crossed->counts;
     const CrossedSide *sides = crossed->sides;
@@ -103,15 +128,16 @@ void crossed_report(Call *call, const Crossed *crossed) {
     report_texts(call->report, "row_names", row_names, counts->rows);
     report_texts(call->report, "column_names", column_names, counts->columns);
 
-    Grid *grid = report_grid(call->report, "table",
-                             arena_format(call->arena, "Rows by %s and %s", sides[0].judged.mention,
-                                          sides[1].judged.mention));
-    grid_column(grid, sides[0].judged.mention, GRID_TEXT, 0);
+    Grid *grid = begin_grid(call->report, &sides[0].judged, &sides[1].judged);
     for (size_t column = 0; column < counts->columns; column++) {
-        grid_column(grid, column_names[column], GRID_COUNT, 0);
+        grid_column(grid,
+                    judged_mention_group(call->arena, &sides[1].judged, sides[1].labels[column],
+                                         column_names[column]),
+                    GRID_COUNT, 0);
     }
     for (size_t row = 0; row < counts->rows; row++) {
-        grid_text(grid, row_names[row]);
+        grid_text(grid, judged_mention_group(call->arena, &sides[0].judged, sides[0].labels[row],
+                                             row_names[row]));
         grid_numbers(grid, matrix_row(counts, row), counts->columns);
     }
     grid_show_at_most(grid, ROWS_SHOWN);

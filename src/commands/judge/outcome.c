@@ -80,6 +80,11 @@ static const char *group_name(const State *state, const Outcome *outcome, size_t
                : side->names[label];
 }
 
+static const char *mention_group(const Call *call, const Outcome *outcome, size_t label) {
+    return judged_mention_group(call->arena, &outcome->crossed.sides[0].judged, label,
+                                group_name(call->state, outcome, label, call->arena));
+}
+
 static Status draw_means(const PlotRequest *request, Figure *figure) {
     const Outcome *outcome = RESULT_DETAIL(request->result, Outcome);
     const size_t groups = outcome->crossed.sides[0].clustering.clusters;
@@ -133,7 +138,7 @@ static void report_means(Call *call, const Outcome *outcome) {
         grid,
         arena_format(call->arena, "Mean %s with 95%% confidence intervals", column_name(outcome)),
         NULL);
-    grid_column(grid, groups_name(outcome), GRID_TEXT, 0);
+    grid_column(grid, judged_heading(call->arena, &outcome->crossed.sides[0].judged), GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
     grid_column(grid, "mean", GRID_FIXED, decimals);
     grid_column(grid, "SD", GRID_FIXED, decimals);
@@ -145,7 +150,7 @@ static void report_means(Call *call, const Outcome *outcome) {
         const GroupMean *mean = &outcome->welch.groups[group];
         const double cells[] = {(double)mean->count, mean->mean, mean->deviation, mean->low,
                                 mean->high};
-        grid_text(grid, group_name(call->state, outcome, group + 1, call->arena));
+        grid_text(grid, mention_group(call, outcome, group + 1));
         grid_numbers(grid, cells, sizeof cells / sizeof *cells);
         means[group] = mean->mean;
         deviations[group] = mean->deviation;
@@ -172,7 +177,7 @@ static void write_up_means(Call *call, const Outcome *outcome, const char *test)
                 call->arena, "%s (SD = %s) in %s", number_fixed(mean->mean, decimals).text,
                 number_fixed(mean->deviation, decimals).text,
                 judged->result != NULL ? arena_format(call->arena, "Cluster %zu", group + 1)
-                                       : group_name(call->state, outcome, group + 1, call->arena));
+                                       : mention_group(call, outcome, group + 1));
         }
     }
     report_prose(call->report, PROSE_ANALYSIS,
@@ -285,10 +290,11 @@ static void report_chi_square(Call *call, const Outcome *outcome, const ChiSquar
                      size_words(test->cramers_v, 0.1, 0.3, 0.5), words, effect.text);
     }
     if (outcome->circular == NULL && test->least_expected < fewest_expected) {
-        report_warn(call->report,
-                    "A cell expects only %s rows, under the usual 5, so the p-value is rough. "
-                    "Merge or filter out the rare categories.",
-                    number_brief(test->least_expected).text);
+        report_warn(
+            call->report,
+            "The smallest expected count is %s, under the usual 5, so the p-value is rough. "
+            "Merge or filter out the rare categories.",
+            number_fixed(fmin(test->least_expected, fewest_expected - 0.01), 2).text);
     }
     crossed_report(call, &outcome->crossed);
 }
@@ -311,8 +317,11 @@ static Status test_categories(Call *call, Outcome *outcome) {
 
 /* ---- Both */
 
-static const PlotKind number_plots[] = {{"means", draw_means}, {0}};
-static const PlotKind category_plots[] = {{"shares", draw_shares}, {0}};
+static const Legend means_legend = {.caption = "Group means and 95% confidence intervals of",
+                                    .names_x = true};
+static const Legend shares_legend = {.caption = "Percentages of each group by", .names_x = true};
+static const PlotKind number_plots[] = {{"means", draw_means, &means_legend}, {0}};
+static const PlotKind category_plots[] = {{"shares", draw_shares, &shares_legend}, {0}};
 
 static Status run(Call *call) {
     Outcome *outcome = ARENA_NEW(call->arena, Outcome);

@@ -64,11 +64,12 @@ static void report_clusters(Report *report, const SilhouetteDetail *model) {
         "strong.");
     grid_column(grid, "cluster", GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
-    grid_column(grid, "silhouette", GRID_FIXED, 3);
+    grid_column(grid, "silhouette", GRID_BOUNDED, 3);
     grid_show_at_most(grid, CLUSTERS_SHOWN);
 
     for (size_t label = 1; label <= clustering->clusters; label++) {
-        grid_text(grid, model->judged.group_names[label]);
+        grid_text(grid, judged_mention_group(report->arena, &model->judged, label,
+                                             model->judged.group_names[label]));
         grid_number(grid, (double)clustering->sizes[label]);
         grid_number(grid, model->silhouette.by_cluster[label - 1]);
     }

@@ -15,6 +15,7 @@ enum {
     FEWEST_ROWS = 4,
     RIVAL_ROWS = 40000, /* a tree takes time in the square of the rows */
     LINES_SHOWN = 20,
+    INDICES_IN_WORDS = 4,
 };
 
 /* What by=method tries, each with the clustering's own k. */
@@ -155,7 +156,7 @@ static void report_runs(Call *call, const StabilityStudy *study) {
     grid_column(grid, "clusters", GRID_COUNT, 0);
     grid_column(grid, "rows that moved", GRID_COUNT, 0);
     grid_column(grid, "share", GRID_PERCENT, 1);
-    grid_column(grid, "ARI", GRID_FIXED, 2);
+    grid_column(grid, "ARI", GRID_BOUNDED, 2);
     grid_show_at_most(grid, LINES_SHOWN);
     if (study->run_names == NULL) {
         grid_hide(grid);
@@ -188,12 +189,13 @@ static void report_clusters(Call *call, const StabilityStudy *study) {
                  "counts as stable.");
     grid_column(grid, "cluster", GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
-    grid_column(grid, "Jaccard", GRID_FIXED, 2);
+    grid_column(grid, "Jaccard", GRID_BOUNDED, 2);
     grid_column(grid, "band", GRID_TEXT, 0);
     grid_column(grid, "runs lost", GRID_COUNT, 0);
     grid_show_at_most(grid, LINES_SHOWN);
     for (size_t label = 1; label <= clustering->clusters; label++) {
-        grid_text(grid, study->judged.group_names[label]);
+        grid_text(grid, judged_mention_group(call->arena, &study->judged, label,
+                                             study->judged.group_names[label]));
         grid_number(grid, (double)clustering->sizes[label]);
         grid_number(grid, study->real.jaccard[label - 1]);
         grid_text(grid, stability_band(study->real.jaccard[label - 1]));
@@ -225,6 +227,45 @@ static void report_twin(Call *call, const StabilityStudy *study) {
                beside);
 }
 
+/* Such as "two of three clusters were untrustworthy (mean Jaccard index .55 and .36)". */
+static const char *describe_worst(const StabilityStudy *study, Arena *arena) {
+    const size_t clusters = study->judged.clustering.clusters;
+    const char *band = stability_band(study->real.worst_jaccard);
+    const char **indices = NULL;
+    size_t count = 0;
+    for (size_t cluster = 0; cluster < clusters; cluster++) {
+        const double jaccard = study->real.jaccard[cluster];
+        if (text_equal(stability_band(jaccard), band)) {
+            ARENA_APPEND(arena, indices, count, arena_text(arena, number_bounded(jaccard, 2).text));
+        }
+    }
+    return arena_format(
+        arena, "%s of %s %s %s (mean Jaccard index %s)", prose_number(arena, count),
+        prose_count(arena, clusters, "cluster"), count == 1 ? "was" : "were", band,
+        count <= INDICES_IN_WORDS
+            ? prose_list(arena, indices, count)
+            : arena_format(arena, "down to %s", number_bounded(study->real.worst_jaccard, 2).text));
+}
+
+/* A summary quotes this sentence alone, so it carries its own limit. */
+static void write_up_finding(Call *call, const StabilityStudy *study, const char *runs) {
+    const double worst = study->real.worst_jaccard;
+    const NumberText ari = number_bounded(study->real.mean_ari, 2);
+    const char *groups = prose_capitalised(call->arena, judged_prose(call->arena, &study->judged));
+    const char *verb = study->judged.result != NULL ? "was" : "were";
+    if (worst >= STABILITY_STABLE) {
+        report_prose(call->report, PROSE_RESULTS,
+                     "%s %s stable over %s, with a mean ARI of %s and a lowest mean Jaccard index "
+                     "of %s, though that alone is no evidence of distinct groups.",
+                     groups, verb, runs, ari.text, number_bounded(worst, 2).text);
+    } else {
+        report_prose(call->report, PROSE_RESULTS, "%s %s %s over %s, with a mean ARI of %s: %s.",
+                     groups, verb,
+                     worst >= STABILITY_TRUSTED ? "of doubtful stability" : "unstable", runs,
+                     ari.text, describe_worst(study, call->arena));
+    }
+}
+
 static void report_study(Call *call, const StabilityStudy *study, const Solution *solution,
                          const StabilityOptions *options) {
     Report *report = call->report;
@@ -242,7 +283,7 @@ static void report_study(Call *call, const StabilityStudy *study, const Solution
     report_say(report,
                "Over %s%s, the mean ARI with %s is %s, and its worst cluster is %s "
                "(Jaccard %s).",
-               runs, each, study->judged.name, ari.text, stability_band(real->worst_jaccard),
+               runs, each, study->judged.mention, ari.text, stability_band(real->worst_jaccard),
                worst.text);
     const char *groups = judged_prose(call->arena, &study->judged);
     const char *counted = study->kind == STABILITY_BY_SUBSAMPLE
@@ -256,10 +297,7 @@ static void report_study(Call *call, const StabilityStudy *study, const Solution
     report_prose(report, PROSE_ANALYSIS,
                  "Each repetition was compared with the original by the adjusted Rand index (ARI) "
                  "and by each cluster's Jaccard index (Hennig, 2007).");
-    report_prose(report, PROSE_RESULTS,
-                 "Over %s, %s recurred with a mean ARI of %s, and its least stable cluster had a "
-                 "mean Jaccard index of %s.",
-                 counted, groups, ari.text, worst.text);
+    write_up_finding(call, study, counted);
     report_cite(report, HENNIG_2007);
     report_twin(call, study);
     report_runs(call, study);
@@ -351,7 +389,6 @@ const Command command_stability = {
             OPTION_AS,
             {0},
         },
-    .role = ROLE_DETAIL,
     .only_refits = true,
     .run = run,
 };

@@ -107,7 +107,7 @@ static void report_methods(Call *call, const Taxometric *taxometric) {
     grid_caption(grid, "Comparison curve fit index (CCFI) of each procedure",
                  "Under .45 favours a dimension, and over .55 two classes.");
     grid_column(grid, "method", GRID_TEXT, 0);
-    grid_column(grid, "CCFI", GRID_FIXED, 2);
+    grid_column(grid, "CCFI", GRID_BOUNDED, 2);
     grid_column(grid, "leans", GRID_TEXT, 0);
 
     for (size_t method = 0; method < taxometric_methods(taxometric); method++) {

@@ -68,7 +68,7 @@ Status correlations_report_matrix(Call *call, const char *const *names, const Ma
     grid->export_only = !shown;
     grid_column(grid, "name", GRID_TEXT, 0);
     for (size_t column = 0; column < count; column++) {
-        grid_column(grid, names[column], GRID_FIXED, 2);
+        grid_column(grid, names[column], GRID_BOUNDED, 2);
     }
     grid->cells = ARENA_ARRAY(grid->arena, GridCell, count * (count + 1));
     TRY(arena_check(grid->arena, call->error));
@@ -113,7 +113,7 @@ void correlations_report_strongest(Call *call, const char *const *names, const M
     Grid *grid = report_grid(call->report, "strongest", "The strongest pairs");
     grid_column(grid, "first", GRID_TEXT, 0);
     grid_column(grid, "second", GRID_TEXT, 0);
-    grid_column(grid, heading, GRID_FIXED, 2);
+    grid_column(grid, heading, GRID_BOUNDED, 2);
     for (size_t place = 0; place < PAIRS_SHOWN && strongest[place].value != 0; place++) {
         grid_text(grid, names[strongest[place].first]);
         grid_text(grid, names[strongest[place].second]);

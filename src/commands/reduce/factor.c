@@ -155,7 +155,7 @@ static void report_variances(Call *call, const FactorDetail *model) {
     grid_column(grid, "variance", GRID_PERCENT, 1);
     grid_column(grid, "strongest features", GRID_TEXT, 0);
     for (size_t factor = 0; factor < model->options.count; factor++) {
-        grid_text(grid, mention_column(call->arena, call->result->columns[factor]));
+        grid_text(grid, result_mention_axis(call->result, factor, call->arena));
         grid_number(grid, model->factors.rotation.squares[factor]);
         grid_number(grid, model->loadings.shares[factor]);
         grid_text(grid, loadings_strongest(call->result, factor, call->arena));

@@ -94,7 +94,7 @@ static void report_sources(Call *call, const Ica *ica) {
     for (size_t source = 0; source < ica->loadings.columns; source++) {
         const double departure = ica->departures[source];
         const char *shape = departure > 0 ? "flat or split" : "heavy tails";
-        grid_text(grid, mention_column(call->arena, call->result->columns[source]));
+        grid_text(grid, result_mention_axis(call->result, source, call->arena));
         grid_number(grid, ica->shares[source]);
         grid_text(grid, fabs(departure) < ica->chance_limit ? "normal" : shape);
         grid_text(grid, loadings_strongest(call->result, source, call->arena));

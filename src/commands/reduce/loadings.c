@@ -35,8 +35,11 @@ const char *loadings_axis_title(const Loadings *loadings, size_t column, const c
 /* As mentions, so that tables follow the names that these are given later. */
 static const char *const *axis_mentions(Call *call) {
     const Result *result = call->result;
-    const char *const *mentions = mention_columns(
-        call->arena, &(ColumnList){result_reduction(result)->coordinates.columns, result->columns});
+    const size_t count = result_reduction(result)->coordinates.columns;
+    const char **mentions = ARENA_ARRAY(call->arena, const char *, count);
+    for (size_t axis = 0; mentions != NULL && axis < count; axis++) {
+        mentions[axis] = result_mention_axis(result, axis, call->arena);
+    }
     return mentions ?: result_reduction(result)->coordinate_names;
 }
 
@@ -66,10 +69,10 @@ static void fill_grid(Grid *grid, const char *const *row_names, const char *cons
                       const Matrix *values, size_t columns, const FeatureColumn *extra) {
     grid_column(grid, "name", GRID_TEXT, 0);
     for (size_t column = 0; column < columns; column++) {
-        grid_column(grid, column_names[column], GRID_FIXED, 2);
+        grid_column(grid, column_names[column], GRID_BOUNDED, 2);
     }
     for (const FeatureColumn *more = extra; more != NULL && more->heading != NULL; more++) {
-        grid_column(grid, more->heading, GRID_FIXED, 2);
+        grid_column(grid, more->heading, GRID_BOUNDED, 2);
     }
 
     for (size_t row = 0; row < values->rows; row++) {
@@ -169,11 +172,10 @@ const char *loadings_strongest(const Result *result, size_t column, Arena *arena
 static void describe_columns(Call *call) {
     const Result *result = call->result;
     const Loadings *loadings = RESULT_DETAIL(result, Loadings);
-    const char *noun = prose_capitalised(call->arena, loadings->noun);
     for (size_t column = 0; column < size_min(loadings->values.columns, SQUARE_SHOWN); column++) {
         report_prose(call->report, PROSE_RESULTS,
-                     "%s %zu (%s) accounted for %.1f%% of the variance (strongest loadings: %s).",
-                     noun, column + 1, mention_column(call->arena, result->columns[column]),
+                     "%s accounted for %.1f%% of the variance (strongest loadings: %s).",
+                     result_mention_axis(result, column, call->arena),
                      100 * loadings->shares[column],
                      loadings_strongest(result, column, call->arena));
     }

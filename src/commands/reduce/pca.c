@@ -221,7 +221,7 @@ static void report_variances(Call *call, const PcaDetail *model, bool rotated) {
     for (size_t axis = 0; squares != NULL && axis < count; axis++) {
         squares[axis] = components->shares[axis] * model->scree.total;
         cumulative += components->shares[axis];
-        grid_text(grid, mention_column(call->arena, call->result->columns[axis]));
+        grid_text(grid, result_mention_axis(call->result, axis, call->arena));
         grid_numbers(grid, (const double[]){squares[axis], components->shares[axis], cumulative},
                      3);
         grid_text(grid, loadings_strongest(call->result, axis, call->arena));

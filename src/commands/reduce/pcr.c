@@ -296,7 +296,7 @@ static void report_models(Call *call, const PcrDetail *model) {
     Grid *grid = report_grid(call->report, "models", NULL);
     grid_caption(grid, "Accuracy in held-out rows, by the number of components", NULL);
     grid_column(grid, "components", GRID_COUNT, 0);
-    grid_column(grid, "R-squared", GRID_FIXED, 3);
+    grid_column(grid, "R-squared", GRID_BOUNDED, 3);
     grid_column(grid, "mean absolute error", GRID_BRIEF, 0);
     grid_show_at_most(grid, size_max(MODELS_SHOWN, pcr->best));
     if (pcr->accuracy != NULL) {

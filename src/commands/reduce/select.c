@@ -51,7 +51,7 @@ static void report_tables(Call *call, const Space *space, const Subset *subset) 
 
     grid = report_grid(call->report, "explained", "How well the chosen features predict each one");
     grid_column(grid, "feature", GRID_TEXT, 0);
-    grid_column(grid, "r2", GRID_FIXED, 2);
+    grid_column(grid, "r2", GRID_BOUNDED, 2);
     grid_hide(grid);
     for (size_t feature = 0; feature < space->sample.matrix.columns; feature++) {
         grid_text(grid, space_mention(space, feature, call->arena));

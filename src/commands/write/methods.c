@@ -44,6 +44,7 @@ static Status run(Call *call) {
             continue;
         }
         writeup_add_references(&study->account, &references);
+        add_passages(text, STUDIES_POOLED_HEADING, &study->pooled_method);
         add_passages(text, heading_of(study, "Method", scratch), &study->writeup.method);
         add_passages(text, heading_of(study, "Results", scratch), &study->writeup.results);
     }

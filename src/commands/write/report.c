@@ -47,14 +47,18 @@ static Status store(const Manuscript *manuscript, const char *path, OldFigures *
     return status;
 }
 
-static const char *usual_title(const Studies *studies, Arena *arena) {
+/* The samples of one table follow each other. */
+static const char **table_names(const Studies *studies, Arena *arena, size_t *count) {
     const char **names = NULL;
-    size_t count = 0;
+    *count = 0;
     for (size_t index = 0; index < studies->count; index++) {
-        ARENA_APPEND(arena, names, count, studies->items[index].account.state->dataset->name);
+        const Dataset *dataset = studies->items[index].account.state->dataset;
+        if (index == 0 ||
+            dataset->serial != studies->items[index - 1].account.state->dataset->serial) {
+            ARENA_APPEND(arena, names, *count, dataset->name);
+        }
     }
-    return arena_format(arena, "An analysis of %s",
-                        text_list(arena, names, count, "and", TITLED_STUDIES));
+    return names;
 }
 
 static const Markup *markup_for(const char *name) {
@@ -74,7 +78,12 @@ static Status run(Call *call) {
     TRY(arena_check(scratch, call->error));
     Nouns nouns;
     TRY(nouns_take(call, &studies, scratch, &nouns));
-    const char *title = call_text(call, "title") ?: usual_title(&studies, scratch);
+    size_t tables;
+    const char **names = table_names(&studies, scratch, &tables);
+    const char *title =
+        call_text(call, "title")
+            ?: arena_format(scratch, "An analysis of %s",
+                            text_list(scratch, names, tables, "and", TITLED_STUDIES));
     Manuscript manuscript = {
         .arena = scratch,
         .text = text,
@@ -100,9 +109,9 @@ static Status run(Call *call) {
     report_say(call->report, "Wrote %s, with %s and %s.", name,
                text_count(scratch, manuscript.table_count, "table"),
                text_count(scratch, manuscript.figure_count, "figure"));
-    if (studies.count > 1) {
+    if (tables > 1) {
         report_say(call->report, "It covers %zu data sets (studies=last keeps only the open one).",
-                   studies.count);
+                   tables);
     }
     if (studies.lacks_some) {
         report_warn(call->report,

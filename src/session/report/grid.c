@@ -49,9 +49,9 @@ void grid_caption(Grid *grid, const char *caption, const char *note) {
     }
 }
 
-void grid_allow_turning(Grid *grid) {
+void grid_allow_turning(Grid *grid, const char *noun) {
     if (grid != NULL) {
-        grid->may_turn = true;
+        grid->turned = noun;
     }
 }
 
@@ -95,6 +95,7 @@ static NumberText format_number(const GridColumn *column, double number) {
     case GRID_COUNT:
         return number >= 0 ? number_grouped((size_t)round(number)) : number_fixed(number, 0);
     case GRID_FIXED:
+    case GRID_BOUNDED:
         return number_fixed(number, column->decimals);
     case GRID_PERCENT: {
         NumberText share = number_fixed(100 * number, column->decimals);

@@ -43,10 +43,10 @@ static void add_block(Report *report, Block block) {
     ARENA_APPEND(report->arena, report->blocks, report->block_count, block);
 }
 
-static void add_words(Report *report, BlockKind kind, const char *marked) {
-    const char *plain = mention_plain(report->arena, marked);
-    add_block(report,
-              (Block){.kind = kind, .text = plain, .marked = plain != marked ? marked : NULL});
+static void add_words(Report *report, Block block, const char *marked) {
+    block.text = mention_plain(report->arena, marked);
+    block.marked = block.text != marked ? marked : NULL;
+    add_block(report, block);
 }
 
 void report_say(Report *report, const char *format, ...) {
@@ -54,7 +54,15 @@ void report_say(Report *report, const char *format, ...) {
     va_start(arguments, format);
     const char *text = arena_format_list(report->arena, format, arguments);
     va_end(arguments);
-    add_words(report, BLOCK_WORDS, text);
+    add_words(report, (Block){.kind = BLOCK_WORDS}, text);
+}
+
+void report_advise(Report *report, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_format_list(report->arena, format, arguments);
+    va_end(arguments);
+    add_words(report, (Block){.kind = BLOCK_WORDS, .is_advice = true}, text);
 }
 
 void report_aside(Report *report, const char *format, ...) {
@@ -62,7 +70,7 @@ void report_aside(Report *report, const char *format, ...) {
     va_start(arguments, format);
     const char *text = arena_format_list(report->arena, format, arguments);
     va_end(arguments);
-    add_words(report, BLOCK_ASIDE, text);
+    add_words(report, (Block){.kind = BLOCK_ASIDE}, text);
 }
 
 void report_warn(Report *report, const char *format, ...) {

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include <ctype.h>
+
 enum {
     SPREAD_ROWS = 32,
     SPREAD_CELLS = 1 << 18,
@@ -117,6 +119,15 @@ const ReductionPart *result_reduction(const Result *result) {
 const ClusteringPart *result_partition(const Result *result) {
     static const ClusteringPart none;
     return result->kind == RESULT_CLUSTERING ? &result->as.partition : &none;
+}
+
+const char *result_mention_axis(const Result *result, size_t axis, Arena *arena) {
+    const char *kind = result->topic.axis ?: "dimension";
+    const char *space = strrchr(kind, ' ');
+    const char *noun = space != NULL ? space + 1 : kind;
+    return mention_column_as(
+        arena, result->columns[axis],
+        arena_format(arena, "%c%s %zu", toupper((unsigned char)*noun), noun + 1, axis + 1));
 }
 
 const Column *result_labels(const Result *result) {

@@ -9,6 +9,7 @@
 #include "package.h"
 #include "plot/document.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define SCHEMAS "http://schemas.openxmlformats.org/"
@@ -32,6 +33,24 @@ static void add_run(Buffer *page, const char *properties, const char *text) {
     buffer_add(page, "<w:t xml:space=\"preserve\">");
     escape_add(page, text);
     buffer_add(page, "</w:t></w:r>");
+}
+
+static bool is_minus_sign(const char *text, const char *cursor) {
+    return *cursor == '-' && (cursor == text || cursor[-1] == ' ' || cursor[-1] == '(') &&
+           isdigit((unsigned char)cursor[1 + (cursor[1] == '.')]);
+}
+
+/* Word breaks a line after any hyphen, but not after a true minus sign. */
+static const char *with_minus_signs(const char *text, Arena *arena) {
+    BUFFER(set);
+    for (const char *cursor = text; *cursor != '\0'; cursor++) {
+        if (is_minus_sign(text, cursor)) {
+            buffer_add(set, "\u2212");
+        } else {
+            buffer_append(set, cursor, 1);
+        }
+    }
+    return buffer_keep(set, arena);
 }
 
 static void open_paragraph(Buffer *page, const char *style, const char *properties) {
@@ -111,7 +130,8 @@ static void paragraph(Manuscript *manuscript, ParagraphKind kind, const char *le
     }
     const Spans spans = markup_typeset(manuscript->arena, kind, text);
     for (size_t index = 0; index < spans.count; index++) {
-        add_run(page, spans.items[index].italic ? ITALIC : "", spans.items[index].text);
+        add_run(page, spans.items[index].italic ? ITALIC : "",
+                with_minus_signs(spans.items[index].text, manuscript->arena));
     }
     close_paragraph(page);
 }
@@ -200,9 +220,10 @@ static void table(Manuscript *manuscript, const Grid *grid, size_t rows, const C
             buffer_format(page, "<w:tc><w:tcPr><w:tcW w:w=\"%zu\" w:type=\"dxa\"/></w:tcPr>",
                           columns.widths[column]);
             open_paragraph(page, style_of(grid, column), keeps ? KEEP_WITH_NEXT : "");
-            add_run(page, type,
-                    line == 0 ? grid->columns[column].heading
-                              : grid_cell_text(grid, line - 1, column, &storage));
+            const char *text = line == 0 ? grid->columns[column].heading
+                                         : grid_cell_text(grid, line - 1, column, &storage);
+            const bool is_number = line > 0 && grid->columns[column].format != GRID_TEXT;
+            add_run(page, type, is_number ? with_minus_signs(text, manuscript->arena) : text);
             buffer_add(page, "</w:p></w:tc>");
         }
         buffer_add(page, "</w:tr>\n");

@@ -52,7 +52,7 @@ static void report_table(Report *report, const SweepDetail *model, const SweepSc
         grid_column(grid, "noise", GRID_COUNT, 0);
     }
     grid_column(grid, criterion, sweep_has_bic(model) ? GRID_FIXED : GRID_BRIEF, 2);
-    grid_column(grid, "silhouette", GRID_FIXED, 3);
+    grid_column(grid, "silhouette", GRID_BOUNDED, 3);
     grid_column(grid, "note", GRID_TEXT, 0);
 
     for (size_t index = 0; index < model->count; index++) {

@@ -142,7 +142,8 @@ static Status run(Call *call) {
     data_file_report(call, &file);
     report_ids(call, &join, file.name);
     report_prose(call->report, PROSE_DATA, "Further variables from %s were matched by %s, for %s.",
-                 file.name, our_ids->name, text_count(call->arena, join.matched_rows, "row"));
+                 mention_text(call->arena, file.name), mention_column(call->arena, our_ids),
+                 text_count(call->arena, join.matched_rows, "row"));
     return STATUS_OK;
 }
 

@@ -47,7 +47,8 @@ static void write_up(Call *call, const DataFile *file) {
     const Table *table = &file->reading.table;
     const bool cited = sample != NULL && sample->citation != NULL;
     report_prose(call->report, PROSE_DATA, "The %s%s data set%s had %s and %s.",
-                 sample != NULL && sample->simulated ? "simulated " : "", file->name,
+                 sample != NULL && sample->simulated ? "simulated " : "",
+                 mention_text(call->arena, file->name),
                  cited ? arena_format(call->arena, " (%s)", sample->citation) : "",
                  text_count(call->arena, table->rows, "row"),
                  prose_count(call->arena, table->column_count, "variable"));

@@ -115,8 +115,10 @@ static void report_words(Call *call, const ProfileDetail *model) {
         if (high != NULL && low != NULL) {
             traits = arena_format(call->arena, "%s, and %s", high, low);
         }
+        const char *group = judged_mention_group(call->arena, judged, cluster + 1,
+                                                 judged->group_names[cluster + 1]);
         const char *subject =
-            arena_format(call->arena, "%s (%s)", judged->group_names[cluster + 1],
+            arena_format(call->arena, "%s (%s)", group,
                          text_count(call->arena, judged->clustering.sizes[cluster + 1], "row"));
         traits = traits != NULL ? traits : "near the overall mean throughout";
         report_say(call->report, "%s %s is %s.", judged->result != NULL ? "Cluster" : "Group",
@@ -125,12 +127,11 @@ static void report_words(Call *call, const ProfileDetail *model) {
             report_prose(
                 call->report, PROSE_ANALYSIS,
                 "Groups were described by their mean z scores, which are given in brackets.");
-            report_prose(
-                call->report, PROSE_RESULTS, "%s (n = %s) was %s.",
-                judged->result != NULL
-                    ? arena_format(call->arena, "Cluster %zu", cluster + 1)
-                    : arena_format(call->arena, "Group %s", judged->group_names[cluster + 1]),
-                number_grouped(judged->clustering.sizes[cluster + 1]).text, traits);
+            report_prose(call->report, PROSE_RESULTS, "%s (n = %s) was %s.",
+                         judged->result != NULL
+                             ? arena_format(call->arena, "Cluster %zu", cluster + 1)
+                             : arena_format(call->arena, "Group %s", group),
+                         number_grouped(judged->clustering.sizes[cluster + 1]).text, traits);
         }
     }
     if (clusters > CLUSTERS_IN_WORDS) {
@@ -145,7 +146,9 @@ static Grid *begin_grid(Report *report, const char *name, const char *title, con
     Grid *grid = report_grid(report, name, title);
     grid_column(grid, "column", GRID_TEXT, 0);
     for (size_t label = 1; label <= judged->clustering.clusters; label++) {
-        grid_column(grid, judged->group_names[label], format, 2);
+        grid_column(grid,
+                    judged_mention_group(report->arena, judged, label, judged->group_names[label]),
+                    format, 2);
     }
     grid_show_at_most(grid, COLUMNS_SHOWN);
     if (judged->clustering.clusters > CLUSTERS_ACROSS) {
@@ -157,7 +160,8 @@ static Grid *begin_grid(Report *report, const char *name, const char *title, con
 static void report_grids(Report *report, const ProfileDetail *model) {
     const Profile *profile = &model->profile;
     Grid *means = begin_grid(report, "profile", "Means", &model->judged, GRID_BRIEF);
-    grid_caption(means, "Means of each cluster", "In the variables' own units.");
+    grid_caption(means, "Means of each cluster",
+                 "Observed means of the rows assigned to each, in the variables' own units.");
     grid_column(means, "overall", GRID_BRIEF, 0);
     grid_column(means, "SD", GRID_BRIEF, 0);
     Grid *z = begin_grid(report, "z", "In SDs from the overall mean", &model->judged, GRID_FIXED);
