@@ -87,7 +87,7 @@ static bool is_of_word(char byte) {
 
 /* Not so in row_id, row.1, features.csv, rows=3, or a "row" in quotes. */
 static bool stands_alone(const char *text, const char *start, const char *end) {
-    const char before = start > text ? start[-1] : ' ';
+    const char before = *(start > text ? start - 1 : " ");
     return !is_of_word(before) && strchr("\"`./=", before) == NULL && !is_of_word(*end) &&
            *end != '=' && !(*end == '.' && is_of_word(end[1]));
 }

@@ -50,7 +50,7 @@ TEST(compare_says_when_the_labels_were_a_feature) {
     const char *start = "open sample:bfi; use gender N1 N2; kmeans k=2";
     assert_true(is_circular(lab_json("%s; compare kmeans gender", start)));
     assert_true(is_circular(lab_json("%s; compare gender kmeans", start)));
-    assert_contains(lab_text("%s; compare kmeans gender; methods", start),
+    assert_contains(lab_string(lab_json("%s; compare kmeans gender; methods", start), "text"),
                     "Caution: This is circular: gender was among the");
     assert_false(is_circular(lab_json("%s; compare kmeans education", start)));
     assert_false(is_circular(lab_json("%s; kmeans k=3 as=three; compare kmeans three", start)));
