@@ -91,7 +91,8 @@ TEST(a_later_name_reaches_every_earlier_table) {
     const char *analyses = section_of(page, "## Analyses");
     assert_contains(page, "The Agree score was");
     assert_contains(page, "for the Agree score");
-    assert_lacks(section_of(page, "## Method"), "agr ");
+    assert_lacks(page, "agr score");
+    assert_contains(page, "The variable agr was renamed Agree.");
     assert_int_equal(count_of(analyses, "1 Warm (provisional) |"), count_of(analyses, "**Table "));
     assert_lacks(lab_read("sizes.csv"), "Warm");
 }

@@ -52,10 +52,8 @@ static Status run(Call *call) {
     report_text(call->report, "name", name);
     report_say(call->report, "%s is now called %s.", names_quote(call->arena, column->name),
                names_quote(call->arena, name));
-    if (column->lineage == NULL) { /* a reader never meets the first name of a computed column */
-        report_prose(call->report, PROSE_MEASURES, "The variable %s was renamed %s.",
-                     mention_text(call->arena, column->name), mention_text(call->arena, name));
-    }
+    report_prose(call->report, PROSE_MEASURES, "The variable %s was renamed %s.",
+                 mention_text(call->arena, column->name), mention_text(call->arena, name));
     return STATUS_OK;
 }
 
