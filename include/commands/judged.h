@@ -26,7 +26,10 @@ MUST_CHECK Status judged_find(Call *call, const char *option, Judged *judged);
  * values are numbered in their natural order. */
 MUST_CHECK Status judged_place(Call *call, Judged *judged);
 
-/* Both, for the option of=. */
+/* Gives placed groups another space, in which they cannot be refitted. */
+MUST_CHECK Status judged_move(Call *call, Judged *judged, const Space *space);
+
+/* Finds and places them, for the option of=. */
 MUST_CHECK Status judged_take(Call *call, Judged *judged);
 
 /* The group of each of `rows`, in any order: from 1, 0 for noise, and -1 without a label. The

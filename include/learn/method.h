@@ -22,6 +22,7 @@ typedef enum ClusterShape {
     CLUSTER_COMPACT,
     CLUSTER_MIXTURE,
     CLUSTER_CONNECTED,
+    CLUSTER_ANY, /* whatever has gaps around it */
 } ClusterShape;
 
 /* How dear a fit is, which decides how many rows or replicates hundreds of refits can have. */

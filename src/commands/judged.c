@@ -190,6 +190,18 @@ static void warn_if_circular(Call *call, const Judged *judged) {
     }
 }
 
+static Status label_space(Call *call, Judged *judged) {
+    const RowSet rows = {judged->space.sample.matrix.rows, judged->space.rows};
+    TRY(judged_labels(call, judged, rows, &judged->clustering, &judged->group_names));
+    return leave_out_unlabelled(call, judged);
+}
+
+Status judged_move(Call *call, Judged *judged, const Space *space) {
+    judged->space = *space;
+    judged->refittable = false;
+    return label_space(call, judged);
+}
+
 Status judged_place(Call *call, Judged *judged) {
     const Result *result = judged->result;
     const bool moved = command_option(call->arguments.command, "on") && call_has(call, "on");
@@ -205,9 +217,7 @@ Status judged_place(Call *call, Judged *judged) {
         warn_if_circular(call, judged);
     }
 
-    const RowSet rows = {judged->space.sample.matrix.rows, judged->space.rows};
-    TRY(judged_labels(call, judged, rows, &judged->clustering, &judged->group_names));
-    TRY(leave_out_unlabelled(call, judged));
+    TRY(label_space(call, judged));
     if (result != NULL && !moved) {
         judged->clustering.criterion = result_clustering(result)->criterion;
         judged->clustering.degenerate = result_clustering(result)->degenerate;

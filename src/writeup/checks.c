@@ -128,7 +128,7 @@ static bool was_resampled(const Account *account, const Entry *fit) {
 }
 
 static bool was_tested_for_gaps(const Account *account, const Entry *fit) {
-    return was_judged(account, fit, CHECK_GAPS);
+    return (fit->step->facts.checks & CHECK_GAPS) || was_judged(account, fit, CHECK_GAPS);
 }
 
 static bool was_validated(const Account *account, const Entry *fit) {

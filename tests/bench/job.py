@@ -47,6 +47,7 @@ class Job:
     export: str = ""
     most_megabytes: Optional[float] = None
     most_seconds: Optional[float] = None
+    peer_shape: Optional[str] = None  # if the peer is timed on another shape
     file: Callable = lambda shape: shape.csv  # what asterism opens
 
     @property

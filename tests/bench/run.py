@@ -27,6 +27,8 @@ HAS_AVX512 = "avx512vl" in Path("/proc/cpuinfo").read_text()
 LONG_SECONDS = 1
 LEAST_GAIN = 1.7
 
+R_ANSWERS = {}
+
 
 class Failure(Exception):
     pass
@@ -64,6 +66,14 @@ def run_ours(job, shape, program, work):
 
 
 def run_r_peer(job, shape, work):
+    """Jobs that share a peer and its shape share one run."""
+    key = (job.peer, shape.name)
+    if key not in R_ANSWERS:
+        R_ANSWERS[key] = time_r_peer(job, shape, work)
+    return R_ANSWERS[key]
+
+
+def time_r_peer(job, shape, work):
     code_file, answer_file = work / "code.R", work / "answer.json"
     code_file.write_text(job.peer.code)
     program = Path(os.environ["ASTERISM_PEERS_R"]) / "bin/Rscript"
@@ -92,7 +102,9 @@ def measure(job, shape, program):
         alone = run_ours(job, shape, [program, "--threads", 1], Path(work))[0]
         forced = ["env", "ASTERISM_KERNELS=avx2", program]
         narrow = run_ours(job, shape, forced, Path(work))[0] if HAS_AVX512 else ours
-        theirs, their_peak = run_peer(job, shape, Path(work))
+        peer_shape = Shape(job.peer_shape or shape.name, shape.folder, shape.fraction)
+        peer_shape.make()
+        theirs, their_peak = run_peer(job, peer_shape, Path(work))
 
     equal, quality = job.gate(ours, theirs, shape)
     ratio = theirs["seconds"] / ours["seconds"]

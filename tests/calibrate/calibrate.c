@@ -1,7 +1,8 @@
-/* How often the verdict claims groups, in data with and without them. Prints Markdown tables, lists
- * each false claim on standard error, and fails if a goal is missed.
- * A round is one run of each kind of data with each method. */
+/* How often the verdict and discover claim groups, in simulated data with and without them. Prints
+ * Markdown tables, and fails if a goal is missed. A round is one run of each kind with each method.
+ */
 #include "base/macros.h"
+#include "learn/judge/discover.h"
 #include "learn/replicate.h"
 #include "support/trial.h"
 
@@ -9,81 +10,93 @@
 #include <stdlib.h>
 
 enum {
-    /* Fewer than a verdict's usual, which makes its p and its Jaccard index noisier, not laxer. */
-    TWINS = 19,
-    BOOTSTRAPS = 20,
-    POWER_ROWS = 800,
-    POWER_ROUNDS_FACTOR = 10,
     LARGE_ROWS = 20000,
     LARGE_ODDS = 60,
     LARGE_COLUMNS = 4,
+    RULES = GAP_COARSE + 1,
 };
 
-static const double most_false_claims = 0.02;
 static const double most_in_one_kind = 0.05;
-static const double least_power = 0.9;
-static const double power_separation = 4.5;
-static const double recovered_ari = 0.7;
+static const double most_discovered = 0.02;
 
 /* A size is listed as often as it should be drawn, since the large ones take nearly all the time.
  */
-static const size_t row_choices[] = {200, 200, 200, 200, 200, 400, 400,  400,
-                                     400, 800, 800, 800, 800, 800, 2000, 2000};
+typedef struct Sizes {
+    const char *name;
+    size_t rows[8];
+    size_t fewest_clusters;
+    size_t most_clusters;
+} Sizes;
+
+static const Sizes usual = {"200 to 2,000 rows", {200, 200, 200, 400, 400, 800, 800, 2000}, 2, 5};
+static const Sizes few_rows = {"30 to 100 rows", {30, 30, 30, 50, 50, 50, 100, 100}, 2, 5};
+static const Sizes many_clusters = {
+    "6 to 20 clusters", {800, 800, 800, 2000, 2000, 2000, 5000, 5000}, 6, 20};
 static const size_t column_choices[] = {2, 2, 3, 4, 8, 8, 20, 42};
+
+static const char *const rule_names[RULES] = {
+    [GAP_MOAT] = "moat", [GAP_SHALLOW] = "shallow", [GAP_WAIST] = "waist",
+    [GAP_BAND] = "band", [GAP_COARSE] = "twins",
+};
 
 typedef struct Tally {
     size_t runs;
     size_t judged; /* not withheld */
     size_t claimed;
-    size_t divided; /* gaps were found between as many sets as there are groups */
-    size_t separated;
-    size_t recovered; /* the method itself found the true groups */
-    size_t confirmed; /* recovered and separated */
+    size_t claimed_without[RULES];
+    size_t searched; /* by discover, which gets the data of each run of k-means */
+    size_t discovered;
 } Tally;
 
 /* One kind of data, with each method in turn. */
 typedef struct Study {
     const Population *population;
-    Design design; /* sizes left 0 are drawn afresh for each run */
-    bool grouped;
+    Design design; /* what is left 0 is drawn afresh for each run; without groups, all of it */
+    const Sizes *sizes;
     size_t methods; /* the first so many */
     Tally tallies[TRIAL_METHODS];
 } Study;
 
 static Trial plan_trial(const Study *study, size_t index, uint64_t seed) {
+    const Sizes *sizes = study->sizes;
     Random random = random_stream(seed, 1);
+    const size_t k = sizes->fewest_clusters +
+                     random_below(&random, sizes->most_clusters - sizes->fewest_clusters + 1);
     Trial trial = {study->population, study->design, (TrialMethod)(index % study->methods),
-                   2 + random_below(&random, 4), seed};
+                   study->design.groups > 0 ? study->design.groups : k, seed};
     Design *design = &trial.design;
 
     if (design->rows == 0) {
-        const bool large = random_below(&random, LARGE_ODDS) == 0;
+        const bool large = sizes == &usual && random_below(&random, LARGE_ODDS) == 0;
         design->rows =
-            large ? LARGE_ROWS : row_choices[random_below(&random, COUNT_OF(row_choices))];
+            large ? LARGE_ROWS : sizes->rows[random_below(&random, COUNT_OF(sizes->rows))];
     }
     if (design->columns == 0) {
-        design->columns = column_choices[random_below(&random, COUNT_OF(column_choices))];
+        do {
+            design->columns = column_choices[random_below(&random, COUNT_OF(column_choices))];
+        } while (design->columns >= design->rows);
     }
     if (design->rows == LARGE_ROWS && trial.method != TRIAL_KMEANS) {
         design->columns = size_min(design->columns, LARGE_COLUMNS);
     }
-    design->groups = design->groups > 0 ? design->groups : trial.k;
-    trial.k = design->groups;
+    design->groups = trial.k;
     return trial;
 }
 
-static Status agree_with_truth(const Trial *trial, const Solution *solution, Arena *arena,
-                               double *ari, Error *error) {
-    int32_t *truth = ARENA_ARRAY(arena, int32_t, trial->design.rows);
-    TRY(arena_check(arena, error));
-    for (size_t row = 0; row < trial->design.rows; row++) {
-        truth[row] = (int32_t)(row % trial->design.groups) + 1;
-    }
+static bool has_groups(const Study *study) {
+    return study->design.rows > 0;
+}
 
-    CrossTable table;
-    TRY(cross_table_build(truth, solution->labels, trial->design.rows, trial->design.groups,
-                          solution->clusters, arena, &table, error));
-    *ari = agreement_ari(&table);
+/* Where there are groups, only a claim of all of them counts. */
+static Status judge(const Study *study, const Solution *solution, unsigned without, size_t *judged,
+                    size_t *claimed, Task *task) {
+    SCRATCH(scratch);
+    Verdict verdict;
+    TRY(verdict_reach(solution, &(VerdictOptions){.claim_only = true, .without = without}, scratch,
+                      &verdict, task));
+    *judged = !verdict_is_withheld(&verdict);
+    *claimed =
+        has_groups(study) ? verdict.word == VERDICT_SEPARATED : verdict_claims_groups(&verdict);
     return STATUS_OK;
 }
 
@@ -91,30 +104,24 @@ static Status run_trial(const void *context, size_t index, uint64_t seed, Arena 
                         void *record, Task *task) {
     const Study *study = context;
     const Trial trial = plan_trial(study, index, seed);
+    Tally *tally = record;
     Solution solution;
-    double ari;
     TRY(trial_solve(&trial, scratch, &solution, task));
-    TRY(agree_with_truth(&trial, &solution, scratch, &ari, &task->error));
 
-    const VerdictOptions options = {TWINS, BOOTSTRAPS, .seed = seed, .claim_only = true};
-    Verdict verdict;
-    TRY(verdict_reach(&solution, &options, scratch, &verdict, task));
-
-    const bool separated = verdict.word == VERDICT_SEPARATED;
-    const bool recovered = ari >= recovered_ari;
-    *(Tally *)record = (Tally){
-        .runs = 1,
-        .judged = !verdict_is_withheld(&verdict),
-        .claimed = verdict_claims_groups(&verdict),
-        .divided = verdict.gaps.set_count == trial.design.groups,
-        .separated = separated,
-        .recovered = recovered,
-        .confirmed = recovered && separated,
-    };
-    if (!study->grouped && verdict_claims_groups(&verdict)) {
-        fprintf(stderr, "False claim: %s, %s, %zu x %zu, %zu clusters, %s\n",
-                trial.population->name, trial_method_names[trial.method], trial.design.rows,
-                trial.design.columns, solution.clusters, verdict_word(verdict.word));
+    tally->runs = 1;
+    TRY(judge(study, &solution, 0, &tally->judged, &tally->claimed, task));
+    for (size_t rule = 0; rule < RULES; rule++) {
+        if (rule_names[rule] != NULL) {
+            TRY(judge(study, &solution, 1U << rule, &tally->judged, &tally->claimed_without[rule],
+                      task));
+        }
+    }
+    if (trial.method == TRIAL_KMEANS && study->sizes != &many_clusters) {
+        Discovery discovery;
+        TRY(discover_groups(&solution.features, scratch, &discovery, task));
+        const size_t found = discovery.clustering.clusters;
+        tally->searched = 1;
+        tally->discovered = has_groups(study) ? found == trial.k : found > 1;
     }
     return STATUS_OK;
 }
@@ -123,10 +130,11 @@ static void add_tally(Tally *sum, const Tally *part) {
     sum->runs += part->runs;
     sum->judged += part->judged;
     sum->claimed += part->claimed;
-    sum->divided += part->divided;
-    sum->separated += part->separated;
-    sum->recovered += part->recovered;
-    sum->confirmed += part->confirmed;
+    sum->searched += part->searched;
+    sum->discovered += part->discovered;
+    for (size_t rule = 0; rule < RULES; rule++) {
+        sum->claimed_without[rule] += part->claimed_without[rule];
+    }
 }
 
 static void collect_trial(void *context, size_t index, const void *record) {
@@ -161,101 +169,117 @@ static double share(size_t part, size_t whole) {
     return (double)part / (double)size_max(whole, 1);
 }
 
-static void print_claims(const char *name, const Tally *tally) {
+/* True if it is within the goal. */
+static bool print_claims(const char *name, const Tally *tally) {
     printf("| %s | %zu | %zu | %zu | %.1f%% |\n", name, tally->runs, tally->judged, tally->claimed,
-           100 * share(tally->claimed, tally->runs));
+           100 * share(tally->claimed, tally->judged));
+    return share(tally->claimed, tally->judged) <= most_in_one_kind;
 }
 
-static bool count_false_claims(uint64_t seed, size_t rounds) {
+static void print_rules(const Tally *all, const double *worst, const char *const *worst_kinds) {
+    puts("\n| Rule left out | False claims | In the worst kind |\n|---|--:|---|");
+    for (size_t rule = 0; rule < RULES; rule++) {
+        if (rule_names[rule] != NULL) {
+            printf("| %s | %.1f%% | %.0f%% (%s) |\n", rule_names[rule],
+                   100 * share(all->claimed_without[rule], all->judged), 100 * worst[rule],
+                   worst_kinds[rule]);
+        }
+    }
+}
+
+static bool count_false_claims(const Sizes *sizes, size_t method_count, uint64_t seed,
+                               size_t rounds) {
     Tally methods[TRIAL_METHODS] = {0};
     Tally all = {0};
+    double worst[RULES] = {0};
+    const char *worst_kinds[RULES] = {0};
     bool met = true;
 
-    puts("| Data without groups | Runs | Judged | Claimed | Share |\n|---|--:|--:|--:|--:|");
+    printf("\n| No groups, %s | Runs | Judged | Claimed | Of the judged |\n|---|--:|--:|--:|--:|\n",
+           sizes->name);
     for (size_t kind = 0; group_free_populations[kind].name != NULL; kind++) {
-        Study study = {.population = &group_free_populations[kind], .methods = TRIAL_METHODS};
+        Study study = {&group_free_populations[kind], .sizes = sizes, .methods = method_count};
         const Tally sum = run_study(&study, random_derive(seed, kind), rounds);
-        print_claims(study.population->name, &sum);
+        met = print_claims(study.population->name, &sum) && met;
 
-        met = met && share(sum.claimed, sum.runs) <= most_in_one_kind;
         add_tally(&all, &sum);
-        for (size_t method = 0; method < TRIAL_METHODS; method++) {
+        for (size_t method = 0; method < method_count; method++) {
             add_tally(&methods[method], &study.tallies[method]);
+        }
+        for (size_t rule = 0; rule < RULES; rule++) {
+            if (share(sum.claimed_without[rule], sum.judged) >= worst[rule]) {
+                worst[rule] = share(sum.claimed_without[rule], sum.judged);
+                worst_kinds[rule] = study.population->name;
+            }
         }
     }
     print_claims("All", &all);
-
-    puts("\n| The same runs by method | Runs | Judged | Claimed | Share |\n|---|--:|--:|--:|--:|");
-    for (size_t method = 0; method < TRIAL_METHODS; method++) {
-        print_claims(trial_method_names[method], &methods[method]);
+    for (size_t method = 0; method < method_count; method++) {
+        met = print_claims(trial_method_names[method], &methods[method]) && met;
     }
-    return met && share(all.claimed, all.runs) <= most_false_claims;
+    print_rules(&all, worst, worst_kinds);
+
+    if (all.searched > 0) {
+        printf("\ndiscover invented groups in %zu of %zu sets (%.1f%%).\n", all.discovered,
+               all.searched, 100 * share(all.discovered, all.searched));
+    }
+    return met && share(all.discovered, all.searched) <= most_discovered;
 }
 
+typedef struct Goal {
+    Study study;
+    TrialMethod method; /* that must be called `separated` */
+    double share;       /* so often */
+} Goal;
+
 static void print_power_heading(size_t rounds) {
-    printf("\nRuns called `separated`, of %zu; in brackets, runs in which the method itself found "
-           "the groups.\n\n| Data with groups |",
+    printf("\nPercent called `separated`, of %zu runs; for discover, given the right number.\n\n| "
+           "Data with groups |",
            rounds);
     for (size_t method = 0; method < TRIAL_METHODS; method++) {
         printf(" %s |", trial_method_names[method]);
     }
-    printf("\n|---|");
-    for (size_t method = 0; method < TRIAL_METHODS; method++) {
+    printf(" discover | Goal | Without moats |\n|---|");
+    for (size_t column = 0; column < TRIAL_METHODS + 3; column++) {
         printf("--:|");
     }
     putchar('\n');
 }
 
-static void count_discoveries(uint64_t seed, size_t rounds) {
-    Study studies[] = {
-        {&normal_groups, {POWER_ROWS, .separation = 3}},
-        {&normal_groups, {POWER_ROWS, .separation = 7}},
-        {&normal_groups, {200, .separation = power_separation}},
-        {&likert_classes, {POWER_ROWS, 8, 2, 5}},
-        {&two_rings, {300, 2, 2}},
-        {&two_rings, {POWER_ROWS, 2, 2}},
-        {&two_moons, {400, 2, 2}},
+static bool measure_power(uint64_t seed, size_t rounds) {
+    Goal goals[] = {
+        {{&normal_groups, {30, 0, 2, 7}}, TRIAL_KMEANS, 0.9},
+        {{&rare_group, {300, 0, 2, 6}}, TRIAL_MIXTURE, 0.7},
+        {{&normal_groups, {800, 0, 2, 3}}, TRIAL_KMEANS, 0.8},
+        {{&normal_groups, {800, .separation = 4.5}}, TRIAL_KMEANS, 0.9},
+        {{&likert_classes, {800, 8, 2, 5}}, TRIAL_KMEANS, 0.9},
+        {{&two_rings, {300, 2, 2}}, TRIAL_SINGLE, 0.9},
+        {{&two_rings, {800, 2, 2}}, TRIAL_HDBSCAN, 0.9},
+        {{&two_moons, {400, 2, 2}}, TRIAL_HDBSCAN, 0.9},
     };
+    bool met = true;
 
     print_power_heading(rounds);
-    for (size_t index = 0; index < COUNT_OF(studies); index++) {
-        Study *study = &studies[index];
-        study->grouped = true;
+    for (size_t index = 0; index < COUNT_OF(goals); index++) {
+        Study *study = &goals[index].study;
+        study->sizes = &usual;
         study->methods = TRIAL_METHODS;
-        run_study(study, random_derive(seed, index), rounds);
+        const Tally sum = run_study(study, random_derive(seed, index), rounds);
+        const Tally *aimed = &study->tallies[goals[index].method];
 
         printf("| %s, %zu rows", study->population->name, study->design.rows);
         if (study->design.separation > 0) {
             printf(", %g SD apart", study->design.separation);
         }
         for (size_t method = 0; method < TRIAL_METHODS; method++) {
-            printf(" | %zu (%zu)", study->tallies[method].separated,
-                   study->tallies[method].recovered);
+            printf(" | %.0f", 100 * share(study->tallies[method].claimed, rounds));
         }
-        puts(" |");
+        printf(" | %.0f | %s %.0f | %.0f |\n", 100 * share(sum.discovered, rounds),
+               trial_method_names[goals[index].method], 100 * goals[index].share,
+               100 * share(aimed->claimed_without[GAP_MOAT], rounds));
+        met = met && share(aimed->claimed, rounds) >= goals[index].share;
     }
-}
-
-/* k-means and mixtures must be called `separated`, whatever they found. Among many columns Ward's
- * method misplaces so many rows that its clusters rightly count as unstable, so there the gaps must
- * be found. k-medoids and average linkage often miss the groups, and answer for the other runs. */
-static bool measure_power(uint64_t seed, size_t rounds) {
-    Study study = {
-        &normal_groups, {POWER_ROWS, .separation = power_separation}, true, TRIAL_SINGLE};
-    const Tally sum = run_study(&study, seed, rounds);
-    const Tally *tallies = study.tallies;
-
-    printf("\n| %g SD apart, %d rows | Runs | Method found the groups | Every gap found | "
-           "`separated` |\n|---|--:|--:|--:|--:|\n",
-           power_separation, POWER_ROWS);
-    for (size_t method = 0; method < study.methods; method++) {
-        printf("| %s | %zu | %zu | %zu | %zu |\n", trial_method_names[method], rounds,
-               tallies[method].recovered, tallies[method].divided, tallies[method].separated);
-    }
-    return share(tallies[TRIAL_KMEANS].separated, rounds) >= least_power &&
-           share(tallies[TRIAL_MIXTURE].separated, rounds) >= least_power &&
-           share(tallies[TRIAL_WARD].divided, rounds) >= least_power &&
-           share(sum.confirmed, sum.recovered) >= least_power;
+    return met;
 }
 
 int main(int count, char **arguments) {
@@ -268,13 +292,16 @@ int main(int count, char **arguments) {
     const size_t grouped_rounds = strtoull(arguments[3], NULL, 10);
     setvbuf(stdout, NULL, _IOLBF, 0);
 
-    const bool cautious =
-        free_rounds == 0 || count_false_claims(random_derive(seed, 0), free_rounds);
-    bool keen = true;
-    if (grouped_rounds > 0) {
-        keen = measure_power(random_derive(seed, 2), POWER_ROUNDS_FACTOR * grouped_rounds);
-        count_discoveries(random_derive(seed, 1), grouped_rounds);
+    bool met = true;
+    if (free_rounds > 0) {
+        const size_t fewer_rounds = size_blocks(free_rounds, 3);
+        met = count_false_claims(&usual, TRIAL_METHODS, random_derive(seed, 0), free_rounds);
+        met &= count_false_claims(&few_rows, TRIAL_METHODS, random_derive(seed, 2), fewer_rounds);
+        met &= count_false_claims(&many_clusters, 1, random_derive(seed, 3), free_rounds);
     }
-    puts(cautious && keen ? "\nEvery goal was met." : "\nA goal was missed.");
-    return cautious && keen ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (grouped_rounds > 0) {
+        met &= measure_power(random_derive(seed, 1), grouped_rounds);
+    }
+    puts(met ? "\nEvery goal was met." : "\nA goal was missed.");
+    return met ? EXIT_SUCCESS : EXIT_FAILURE;
 }

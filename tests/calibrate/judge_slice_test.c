@@ -98,13 +98,49 @@ TEST(a_straight_cut_through_both_moons_is_no_gap) {
     }
 }
 
+TEST(cuts_through_two_rings_are_no_gaps) {
+    for (size_t run = 0; run < 6; run++) {
+        SCRATCH(arena);
+        const Trial trial = {&two_rings, {600, 2, 2}, TRIAL_KMEANS, 2 + run, run};
+        const Verdict verdict = judge(&trial, 1, true, arena);
+        assert_false(verdict_claims_groups(&verdict));
+    }
+}
+
+/* Two cells of a honeycomb meet along a side that is only half as long as they are wide. */
+TEST(the_waists_between_many_cells_of_one_cloud_are_no_gaps) {
+    for (size_t run = 0; run < 6; run++) {
+        SCRATCH(arena);
+        const Trial trial = {population_named(run % 2 == 0 ? "shell" : "box"),
+                             {4000, 3},
+                             TRIAL_KMEANS,
+                             6 + 2 * run,
+                             run};
+        const Verdict verdict = judge(&trial, 1, true, arena);
+        assert_false(verdict_claims_groups(&verdict));
+    }
+}
+
+TEST(answers_that_pile_up_at_both_ends_of_a_scale_are_not_groups) {
+    size_t claims = 0;
+    for (size_t run = 0; run < 20; run++) {
+        SCRATCH(arena);
+        const Trial trial = {
+            population_named("U-shaped Likert"), {400, 4 + run % 3 * 8}, TRIAL_KMEANS, 2, run};
+        const Verdict verdict = judge(&trial, 1, true, arena);
+        claims += verdict_claims_groups(&verdict);
+    }
+    assert_true(claims <= 1);
+}
+
 static GapPair gap_between_labels(const Matrix *rows, const int32_t *labels, Arena *arena) {
     Task task = task_start(1, NULL);
     const Solution solution = {{.scale = SCALE_NONE}, {.matrix = *rows}, labels, 2};
     Discreteness discreteness;
     Gaps gaps;
     assert_ok(discreteness_measure(SAMPLE_OF(*rows), arena, &discreteness, &task), &task.error);
-    assert_ok(gap_assess(&solution, &discreteness, GAP_PATH, rows->rows, 1, arena, &gaps, &task),
+    assert_ok(gap_assess(&solution, &discreteness, &(GapOptions){.by_density = true}, arena, &gaps,
+                         &task),
               &task.error);
     return gaps.pairs[0];
 }
@@ -128,8 +164,9 @@ TEST(two_sparse_rings_have_a_moat_and_one_coil_has_none) {
     }
 
     const GapPair between_rings = gap_between_labels(&rings, labels, arena);
-    assert_true(between_rings.separated && between_rings.in_moat);
-    assert_false(gap_between_labels(&coil, labels, arena).separated);
+    assert_true(between_rings.rule == GAP_MOAT);
+    const GapPair in_coil = gap_between_labels(&coil, labels, arena);
+    assert_false(gap_is_found(&in_coil));
 }
 
 static void check_paths(void) {

@@ -1,5 +1,16 @@
-# make calibrate [SEED=2033] [ROUNDS=20] [GROUPED_ROUNDS=10]: the tables of docs/verdict.md.
+# make calibrate [SEED=2041] [ROUNDS=30] [GROUPED_ROUNDS=100]: the tables of docs/verdict.md.
+# make calibrate-rivals: other tests on the same real tables, with the R of make bench.
 
-.PHONY: calibrate
-calibrate: $(BUILD)/tests/calibrate/calibrate
-	@$< $(or $(SEED),2033) $(or $(ROUNDS),20) $(or $(GROUPED_ROUNDS),10)
+.PHONY: calibrate calibrate-rivals
+REAL_TABLES := $(BUILD)/calibrate/tables
+
+$(REAL_TABLES)/index: tests/calibrate/tables.R
+	@.ci/setup calibrate
+	@Rscript $< $(@D)
+
+calibrate: $(BUILD)/tests/calibrate/calibrate $(BUILD)/asterism $(REAL_TABLES)/index
+	@python3 -B tests/calibrate/real.py $(BUILD)/asterism $(REAL_TABLES)
+	@$< $(or $(SEED),2041) $(or $(ROUNDS),30) $(or $(GROUPED_ROUNDS),100)
+
+calibrate-rivals: $(REAL_TABLES)/index $(ASTERISM_PEERS_R)/conda-meta/history
+	@$(ASTERISM_PEERS_R)/bin/Rscript tests/calibrate/rivals.R $(REAL_TABLES)

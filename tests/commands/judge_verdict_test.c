@@ -75,9 +75,62 @@ TEST(each_kind_of_continuum_gets_its_own_word) {
 TEST(a_verdict_that_cannot_be_reached_is_withheld_with_its_reason) {
     assert_withheld("open sample:iris; kmeans k=1", "only one cluster");
     assert_withheld("open sample:iris; dbscan eps=0.001", "every row is noise");
-    assert_withheld("open sample:usarrests; kmeans k=4", "each needs 20");
-    assert_withheld("open sample:iris; umap; kmeans k=2 on=umap", "embedding");
-    assert_withheld("open sample:iris; umap; use umap.1 umap.2; kmeans k=2", "embedding");
+    assert_withheld("simulate noise n=7; kmeans k=2", "the 5 rows");
+}
+
+TEST(tiny_clusters_are_named_and_the_rest_are_judged) {
+    const char *text =
+        lab_text("simulate blobs n=200 p=2 k=2 separation=9; "
+                 "let x1 = if(row <= 2, 500, x1); use x1 x2 scale=none; kmeans k=3; verdict" QUICKLY
+                 "; methods");
+    assert_contains(text, "separated: ");
+    assert_contains(text, "Set aside as too small to judge: cluster 3 (2 rows)");
+}
+
+TEST(thirty_rows_get_an_answer) {
+    assert_string_equal(verdict_after("simulate blobs n=30 p=3 k=2 separation=9; kmeans k=2"),
+                        "separated");
+}
+
+TEST(clusters_on_a_map_are_judged_in_the_features_behind_it) {
+    const char *const ways[] = {"umap; kmeans k=2 on=umap", "tsne; use tsne.1 tsne.2; kmeans k=2"};
+    for (size_t way = 0; way < 2; way++) {
+        const char *text = lab_text("open sample:iris; %s; verdict; plot; plot gap", ways[way]);
+        assert_contains(text, "separated: ");
+        assert_contains(text, "makes gaps of its own");
+    }
+    /* With so few neighbours, UMAP tears one cloud into islands. */
+    json_t *torn = lab_json("simulate noise n=400 p=3; umap n_neighbors=3; hdbscan on=umap "
+                            "min_cluster_size=15; verdict");
+    assert_near(lab_number(torn, "groups"), 1, 0);
+}
+
+TEST(any_number_of_features_can_be_judged) {
+    const char *wide = "simulate blobs n=60 p=1200 k=2 separation=30";
+    assert_string_equal(verdict_after(arena_format(lab_arena(), "%s; kmeans k=2", wide)),
+                        "separated");
+    assert_string_equal(
+        verdict_after(arena_format(lab_arena(), "%s; pca n=5; kmeans k=2 on=pca", wide)),
+        "separated");
+    assert_near(
+        lab_number(lab_json("simulate noise n=60 p=1200; kmeans k=2; verdict" QUICKLY), "groups"),
+        1, 0);
+}
+
+TEST(the_gap_does_not_depend_on_the_seed) {
+    const char *fit = "open sample:wine; kmeans k=3; verdict" QUICKLY;
+    json_t *first = lab_json("%s seed=1", fit);
+    json_t *second = lab_json("%s seed=2", fit);
+    assert_string_equal(lab_string(first, "verdict"), lab_string(second, "verdict"));
+    assert_near(lab_number(first, "valley"), lab_number(second, "valley"), 0);
+    assert_true(lab_number(first, "excess") != lab_number(second, "excess"));
+}
+
+TEST(clusters_that_copy_a_column_of_zeros_and_ones_are_called_that) {
+    json_t *verdict = lab_json(
+        "simulate noise n=400 p=3; let sex = row %% 2; use x* sex; kmeans k=2; verdict" QUICKLY);
+    assert_string_equal(lab_string(verdict, "verdict"), "scale");
+    assert_contains(lab_string(verdict, "reason"), "copy the categories of sex");
 }
 
 TEST(plain_labels_are_tested_for_gaps_alone_and_it_says_so) {
@@ -133,7 +186,7 @@ TEST(clusters_that_copy_a_category_of_noise_are_not_groups) {
             lab_arena(), "open mixed.csv; use a b c kind; kmedoids k=%zu metric=gower", categories);
         json_t *verdict = lab_json("%s; verdict" QUICKLY, commands);
         assert_string_equal(lab_string(verdict, "verdict"), "scale");
-        assert_contains(lab_string(verdict, "reason"), "categories of kind alone");
+        assert_contains(lab_string(verdict, "reason"), "copy the categories of kind");
     }
 }
 

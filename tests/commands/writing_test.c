@@ -95,7 +95,8 @@ TEST(methods_tells_how_k_was_chosen_and_counts_no_withheld_verdict_as_a_check) {
     assert_contains(methods_after("sweep kmeans k=2..4; kmeans k=3"), "favoured k = 2");
     assert_contains(methods_after("sweep kmeans k=2..4; hclust k=2"), "set by the analyst");
     assert_contains(methods_after("kmeans k=2; stability by=seed"), "resampling was not assessed");
-    assert_contains(methods_after("kmeans k=40; verdict"), "not evidence of distinct groups");
+    assert_contains(methods_after("kmeans k=101 n_init=1; verdict"),
+                    "not evidence of distinct groups");
 }
 
 /* "(Lloyd, 1982" and "Ward's (1963" for the reference "Lloyd, S. P. (1982). ...". */

@@ -8,6 +8,7 @@
 
 enum {
     DIRECTIONS = 5,
+    RARE_PART = 25,
 };
 
 #define DRAW(name)                                                                                 \
@@ -177,6 +178,15 @@ DRAW(branches) {
     lay_in_plane(design, reach * cos(angle), reach * sin(angle), 0.07, random, values);
 }
 
+DRAW(shell) {
+    const double place[] = {random_normal(random), random_normal(random), random_normal(random)};
+    const double length = sqrt(algebra_dot(place, place, 3));
+    for (size_t column = 0; column < design->columns; column++) {
+        values[column] = place[column % 3] / length;
+    }
+    add_noise(design, 0.05, random, values);
+}
+
 DRAW(fan) {
     const double level = random_uniform(random);
     lay_in_plane(design, 4 * level, 4 * level, 0.2 + level, random, values);
@@ -278,6 +288,7 @@ const Population group_free_populations[] = {
     {"cubic", cubic, NULL},
     {"growth curve", growth, NULL},
     {"hump", hump, NULL},
+    {"shell", shell, NULL},
     {0},
 };
 
@@ -306,6 +317,13 @@ DRAW(corners) {
     algebra_add_multiple(values, radius * sin(angle), matrix_row(frame, 1), design->columns);
 }
 
+DRAW(rare) {
+    add_noise(design, 1, random, values);
+    if (row % RARE_PART == 0) {
+        algebra_add_multiple(values, design->separation, matrix_row(frame, 0), design->columns);
+    }
+}
+
 DRAW(high_and_low) {
     const double shift = design->separation / sqrt((double)design->columns);
     const double level = shift * ((double)(row % 2) - 0.5);
@@ -326,6 +344,7 @@ DRAW(moons) {
 }
 
 const Population normal_groups = {"normal groups", corners, NULL};
+const Population rare_group = {"a group of 4%", rare, NULL};
 const Population likert_classes = {"two Likert classes", high_and_low, likert};
 const Population two_rings = {"two rings", rings, NULL};
 const Population two_moons = {"two moons", moons, NULL};

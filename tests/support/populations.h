@@ -28,5 +28,8 @@ const Population *population_named(const char *name);
 /* In these, row i is in group i % groups. Rings and moons are two, in the first two columns. */
 extern const Population normal_groups, likert_classes, two_rings, two_moons;
 
+/* Every 25th row lies apart. */
+extern const Population rare_group;
+
 Matrix population_sample(const Population *population, const Design *design, uint64_t seed,
                          Arena *arena);

@@ -11,7 +11,8 @@
 
 enum {
     DENSITY_SAMPLES = 10,
-    /* HDBSCAN's clusters hold at least this part of the rows, and enough to be judged. */
+    /* HDBSCAN's clusters hold at least this part of the rows, and this many. */
+    SMALLEST_CLUSTER = 20,
     SMALLEST_PART = 40,
 };
 
@@ -38,7 +39,7 @@ static Clusterer choose_clusterer(const Trial *trial, const Matrix *features, Me
         .hclust = {.k = trial->k},
         .gmm = default_gmm(trial->k, features),
         .dbscan = {.min_samples = DENSITY_SAMPLES},
-        .hdbscan = {size_max(VERDICT_FEWEST_ROWS, trial->design.rows / SMALLEST_PART),
+        .hdbscan = {size_max(SMALLEST_CLUSTER, trial->design.rows / SMALLEST_PART),
                     DENSITY_SAMPLES},
     };
     switch (trial->method) {
@@ -83,10 +84,9 @@ Status trial_solve(const Trial *trial, Arena *arena, Solution *solution, Task *t
         method->dbscan.eps = has_knee ? first.eps : usual_eps;
     }
     const Procedure procedure = {.scale = SCALE_Z, .clusterer = &method->clusterer};
-    Matrix space;
     Clustering clustering;
-    TRY(procedure_fit(&procedure, SAMPLE_OF(features), trial->seed, arena, &space, &clustering,
-                      task));
+    TRY(method->clusterer.fit(method->clusterer.options, SAMPLE_OF(features), trial->seed, arena,
+                              &clustering, task));
     *solution = (Solution){procedure, {.matrix = features}, clustering.labels, clustering.clusters};
     return STATUS_OK;
 }

@@ -18,14 +18,16 @@ typedef struct ScaleStep {
 typedef struct ColumnScale {
     size_t step_count; /* 0 for a column with more than DISCRETE_MOST_STEPS values */
     ScaleStep steps[DISCRETE_MOST_STEPS];
-    double bound_share; /* of the rows at the lowest value or at the highest, whichever has more */
+    double bound_share; /* of the rows at the lowest value or at the highest */
 } ColumnScale;
 
 typedef struct Discreteness {
     const ColumnScale *columns;
     size_t short_columns; /* with at most 11 values */
-    size_t piled_columns; /* the others that have 15% of their rows at one bound */
-    bool coarse;          /* a feature is nominal, or half of the columns are short or piled */
+    size_t piled_columns; /* the others that have 15% of their rows at their bounds */
+    /* A feature is nominal, or half of the columns are short or piled; and the columns are few
+     * enough to have twins. */
+    bool coarse;
 } Discreteness;
 
 MUST_CHECK Status discreteness_measure(const Sample *sample, Arena *arena,

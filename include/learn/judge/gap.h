@@ -1,76 +1,116 @@
-/* The gap test: are there fewer rows between two clusters than in either?
+/* The gap test: do the rows thin out between two clusters, and gather again on both sides?
  *
- * Where to look is chosen on one half of the rows, and the counting is done on the other, since a
- * method that was asked for clusters cuts wherever chance has thinned the data. */
+ * It reads any labels, refits nothing and takes no seed. docs/verdict.md gives it on one page. */
 #pragma once
 
 #include "learn/judge/discreteness.h"
 #include "learn/judge/procedure.h"
 
-#define GAP_LEVEL 0.05
-#define GAP_VALLEY 0.8      /* a gap holds at most this share of the smaller cluster's count */
-#define GAP_PATH_VALLEY 0.6 /* along a path, where a mere bend or taper also lowers the count */
-#define GAP_MOAT_VALLEY 0.25
+/* Every threshold of the test. `make calibrate` shows what they cost and buy. */
+typedef struct GapLimits {
+    size_t fewest_rows; /* in a cluster that is judged */
+    double level;       /* of significance */
+    double close;       /* a p within this factor of the level is a close call */
+
+    double facing;       /* with this share of both facing each other, those must show it too */
+    double valley;       /* the most that a gap holds, as a share of the sparser cluster's count */
+    double reaches[2];   /* the shares of a cluster up to which its rows must grow denser */
+    double lead;         /* in standard errors: how far one side can make up for the other */
+    double search_toll;  /* in standard errors, for trying three cuts and two reaches */
+    double density_toll; /* divides the level for methods that cut wherever chance thins the rows */
+    double discovery_toll; /* and for each of the clusterings that a search for groups tries */
+
+    double band_width;    /* rows thinner than this, whose direction turns, are a band */
+    double band_turn;     /* from 0 for one direction to 1/2 for all those of a plane */
+    double band_pair;     /* a pair with less than this share of the rows is too short to bend */
+    double band_thinnest; /* a band's valley may be as full as its width less this */
+    double band_broken;   /* unless this share of the way has no row at all */
+
+    double moat_length; /* crossings up to this many times the shortest are counted together */
+    double moat_ball;   /* the most in any one ball, as a share of a usual ball's rows */
+    double moat_total;  /* all together must hold significantly less than this share */
+
+    double twin_valley;        /* in coarse data, the most as a share of the twins' valley */
+    double twin_errors;        /* and it must lie this many of their standard deviations below it */
+    double twin_search_errors; /* or, in a search for groups, this many */
+} GapLimits;
+
+extern const GapLimits gap_limits;
 
 enum {
-    GAP_SPLITS = 5,
     GAP_MOST_CLUSTERS = 100,
+    GAP_TWINS = 19,
 
-    /* A profile has GAP_STEPS steps from one cluster's centre to the other's. */
+    /* A profile has GAP_STEPS bins from one cluster's median to the other's, and a margin of bins
+     * on either side. Rows are counted in windows of GAP_WINDOW bins. */
     GAP_STEPS = 12,
     GAP_MARGIN = 9,
     GAP_PROFILE = GAP_STEPS + 2 * GAP_MARGIN,
+    GAP_WINDOW = 4,
 };
 
-typedef enum GapRoute {
-    GAP_AXIS, /* the straight line between two centroids */
-    GAP_PATH, /* the densest path between two clusters, however it winds */
-    GAP_MOAT, /* many crossings at once, for those pairs of a path that lie side by side */
-} GapRoute;
+/* The rule that decided a pair. Only the first two find a gap. */
+typedef enum GapRule {
+    GAP_VALLEY,  /* the rows thin out along the straight line that best tells the two apart */
+    GAP_MOAT,    /* no straight line shows it, but every way from one to the other is empty */
+    GAP_CHANCE,  /* any dip could be chance */
+    GAP_SHALLOW, /* the valley is too full */
+    GAP_WAIST,   /* it is only where other clusters push in between the two */
+    GAP_BAND,    /* it could be the bend of a thin band */
+    GAP_COARSE,  /* twins without groups have such a valley too */
+} GapRule;
 
 typedef struct GapPair {
     size_t first; /* labels, the lower first */
     size_t second;
+    GapRule rule;
 
-    /* Medians over the splits. */
-    double middle; /* rows in the emptiest window between the clusters */
-    double end;    /* rows in an equal window on the sparser cluster */
+    double middle; /* rows in the emptiest window between the clusters, or in all of a moat */
+    double end;    /* rows in as much space on the sparser cluster */
     double valley; /* (middle + 0.5) / (end + 0.5) */
-    double lowest; /* the valley's lower 95% bound */
-    double p;
+    double empty;  /* the longest stretch without a row, as a share of the way */
+    double p;      /* after the tolls */
 
-    size_t agreeing; /* splits that found a gap */
-    bool bypassed;   /* the dip is there, but the other route shows that it is no gap */
-    bool in_moat;    /* the counts are totals over the crossings of a moat */
-    bool separated;
-
-    /* Mean held-out counts. Along an axis, item i is the bin that starts i - GAP_MARGIN steps past
-     * the first centroid. Along a path, the GAP_STEPS + 1 items from GAP_MARGIN on are windows
-     * from one peak to the other, with the narrowest place halfway. */
-    double profile[GAP_PROFILE];
-    double place; /* of the middle window's centre, from 0 at the first cluster to 1 */
+    double own_side; /* the share of a cluster's rows on its own side, whichever has less */
+    double place;    /* of the middle window's centre, from 0 at the first cluster to 1 */
+    double profile[GAP_PROFILE]; /* rows in each bin */
 } GapPair;
 
+#define GAP_SET_ASIDE SIZE_MAX
+
 typedef struct Gaps {
-    GapRoute route;
-    size_t rows; /* that were split; fewer than the solution's if the method is slow */
+    size_t rows; /* that were counted; fewer than the solution's if it has very many */
+    /* Pairs are tested from the nearest on, unless others have already joined them. */
     size_t pair_count;
-    GapPair *pairs; /* along axes, only pairs that have no third cluster between them */
+    GapPair *pairs;
 
+    size_t judged;    /* clusters that were not set aside */
     size_t set_count; /* the sets left when pairs without a gap are joined */
-    size_t *sets;     /* by label from 1: its set, from 0 */
-
-    /* The worst cluster's Jaccard index with the held-out rows that lie on its side. */
-    double recovery;
+    size_t *sets;     /* by label from 1: its set, from 0, or GAP_SET_ASIDE */
+    double weakest;   /* the highest p between two sets, or 1 with only one */
+    bool close;       /* a slightly stricter or laxer level would give another number of sets */
 } Gaps;
 
-/* Along axes or paths, for 2 to GAP_MOST_CLUSTERS clusters, on at most `most_rows` rows. Along axes
- * each training half is clustered afresh, if the solution has a method. Costs ten such fits, and
- * for paths ten passes over the rows for each of a few hundred landmarks. */
-MUST_CHECK Status gap_assess(const Solution *solution, const Discreteness *discreteness,
-                             GapRoute route, size_t most_rows, uint64_t seed, Arena *arena,
-                             Gaps *gaps, Task *task);
+typedef struct GapOptions {
+    bool by_density;  /* the labels are those of a method that follows density */
+    size_t searches;  /* for groups, if the labels are one of the many that each of those tries */
+    unsigned without; /* bits 1 << GapRule: rules to leave out, so as to measure their worth */
+} GapOptions;
 
-/* How many standard deviations apart two normal groups of these sizes must be for the test along
- * an axis to find their gap four times in five, as one of `pairs` pairs. NaN if none is enough. */
-double gap_detectable_separation(double first_size, double second_size, size_t pairs);
+/* For up to GAP_MOST_CLUSTERS clusters. Takes time rows * columns^2 for each pair, and for coarse
+ * data with gaps GAP_TWINS times as long. Memory is linear in the rows. */
+MUST_CHECK Status gap_assess(const Solution *solution, const Discreteness *discreteness,
+                             const GapOptions *options, Arena *arena, Gaps *gaps, Task *task);
+
+static inline bool gap_is_found(const GapPair *pair) {
+    return pair->rule <= GAP_MOAT;
+}
+
+bool gap_any_decided(const Gaps *gaps, GapRule rule);
+
+/* Whether the clusters are all joined by valleys that are surely too full to be gaps. */
+bool gap_is_ruled_out(const Gaps *gaps, size_t clusters);
+
+/* How many standard deviations apart two normal groups of these sizes must be for their valley to
+ * be found four times in five, as one of `boundaries`. NaN if none is enough. */
+double gap_detectable_separation(double first_size, double second_size, size_t boundaries);

@@ -1,5 +1,6 @@
-/* Discovery or fabrication? One word from three questions: does the clustering repeat, does it beat
- * group-free data, and is there a gap? Only a gap earns the word "groups". */
+/* Discovery or fabrication? One word from three questions: is there a gap, does the clustering
+ * repeat, and does it beat group-free data? Only a gap earns the word "groups", and the gap test
+ * takes no seed; the other two questions choose among the words for no gap. */
 #pragma once
 
 #include "learn/judge/excess.h"
@@ -7,9 +8,12 @@
 #include "learn/judge/stability.h"
 
 #define VERDICT_LEVEL_ONLY 0.8
+#define VERDICT_OWN_SIDE 0.75 /* of each cluster must lie on its own side of a gap */
+#define VERDICT_NO_COPY SIZE_MAX
 
 enum {
-    VERDICT_FEWEST_ROWS = 20, /* in each cluster */
+    VERDICT_FEWEST_TWINS = 19,      /* with fewer, p cannot reach .05 */
+    VERDICT_USUAL_BOOTSTRAPS = 100, /* and one twin fewer */
 };
 
 typedef enum VerdictWord {
@@ -26,14 +30,11 @@ typedef enum VerdictWord {
 typedef enum Doubt {
     DOUBT_NONE,
     DOUBT_LITTLE_EVIDENCE,
-    DOUBT_MEMBERSHIP,  /* there are gaps, but rows change sides */
-    DOUBT_NEEDS_TWINS, /* a gap in coarse data, and no method to run on twins */
+    DOUBT_MEMBERSHIP, /* there are gaps, but they run through the clusters */
     DOUBT_ALL_NOISE,
     DOUBT_ONE_CLUSTER,
-    DOUBT_EMBEDDING,
-    DOUBT_TINY_CLUSTER,
+    DOUBT_TINY_CLUSTERS,
     DOUBT_MANY_CLUSTERS,
-    DOUBT_MANY_FEATURES,
 } Doubt;
 
 typedef struct VerdictOptions {
@@ -41,29 +42,41 @@ typedef struct VerdictOptions {
     size_t bootstraps;
     size_t most_rows; /* in a refit; 0 for as many as the method can afford */
     uint64_t seed;
-    /* Stops once it is known whether groups are claimed, which is all that calibration asks. The
-     * word may then be `undecided` where it would have been another that claims none. */
+    bool may_go_on; /* to the usual numbers of twins and bootstraps, if these leave a close call */
+
+    /* For calibration. The first stops once it is known whether groups are claimed; the word may
+     * then be `undecided` where it would have been another that claims none. */
     bool claim_only;
+    unsigned without; /* as in GapOptions */
 } VerdictOptions;
 
 typedef struct Verdict {
     VerdictWord word;
     Doubt doubt;
-    size_t smallest_cluster; /* its rows */
+    bool close; /* a slightly different sample or seed could give another word */
 
     Discreteness discreteness;
     Gaps gaps;
+    size_t copied; /* the first column of a category that the clusters copy, or VERDICT_NO_COPY */
+    size_t discovered; /* the groups that a search finds; 0 if a gap made that needless */
+
     bool refitted; /* the next two exist only if there was a method to run again */
     Excess excess;
     Stability stability;
-    double level_ari; /* with equally sized slices of the first component */
+    bool fully_resampled; /* with at least half the rows; on fewer, any fit is less steady */
+    double level_ari;     /* with equally sized slices of the first component */
 } Verdict;
 
-/* 99 twins and 100 bootstraps. */
-VerdictOptions verdict_defaults(uint64_t seed);
+/* The usual twins and bootstraps, or where refits are dear down to a fifth of them to begin with.
+ */
+VerdictOptions verdict_defaults(const Solution *solution, size_t most_rows, uint64_t seed);
 
-/* Costs about twins + bootstraps + 5 runs of the solution's procedure. Labels without a method are
- * tested for gaps alone, and for lying on their own sides of them. */
+/* Twins need few enough features. This gives a solution that has too many its reduced coordinates
+ * in their place, or failing that their leading components. */
+MUST_CHECK Status verdict_narrow(Solution *solution, Arena *arena, Task *task);
+
+/* Costs the gap test, twins + bootstraps runs of the procedure, and without a gap a search for
+ * groups. The solution is narrow, and was not found on a map. */
 MUST_CHECK Status verdict_reach(const Solution *solution, const VerdictOptions *options,
                                 Arena *arena, Verdict *verdict, Task *task);
 

@@ -129,7 +129,7 @@ void clustering_report_sizes(Call *call, const Clustering *clustering, const Siz
             grid_number(grid, label > 0 ? columns[column].values[label - 1] : (double)NAN);
         }
     }
-    if (clustering->clusters > 1) {
+    if (clustering->clusters > 1 && !(call->arguments.command->checks & CHECK_GAPS)) {
         report_aside(call->report, "Not judged yet: verdict asks whether these groups are real, "
                                    "and profile describes them.");
     }

@@ -1,26 +1,25 @@
 #include "solution.h"
 
-/* Also through `use umap.1 umap.2`, and through a reduction of those. */
-static bool reads_an_embedding(const State *state, const Space *space) {
+const Result *solution_map_behind(const State *state, const Space *space) {
     for (const Result *step = space->on; step != NULL; step = step->space.on) {
         if (result_reduction(step)->reducer.distorts) {
-            return true;
+            return step;
         }
     }
     const ColumnList *columns = &space->features->columns;
     for (size_t index = 0; index < columns->count; index++) {
         const Result *owner = results_owner(state, columns->columns[index]);
         if (owner != NULL && result_reduction(owner)->reducer.distorts) {
-            return true;
+            return owner;
         }
     }
-    return false;
+    return NULL;
 }
 
 Status solution_of_judged(Call *call, const Judged *judged, Solution *solution) {
     *solution = (Solution){
         .procedure = {.scale = SCALE_NONE,
-                      .starts_distorted = reads_an_embedding(call->state, &judged->space)},
+                      .starts_distorted = solution_map_behind(call->state, &judged->space) != NULL},
         .features = judged->space.sample,
         .labels = judged->clustering.labels,
         .clusters = judged->clustering.clusters,

@@ -11,6 +11,10 @@
     "Ruscio, J., & Wang, S. (2023). *RTaxometrics: Taxometric analysis* (Version 3.2.1) [R "       \
     "package]. https://doi.org/10.32614/CRAN.package.RTaxometrics"
 
+/* The UMAP or t-SNE whose coordinates a space holds, also through `use umap.1 umap.2` or a
+ * reduction of those; or NULL. */
+const Result *solution_map_behind(const State *state, const Space *space);
+
 /* Traces placed groups back through any reductions to their features. Groups that cannot be
  * refitted get their space as it is, and no clusterer. */
 MUST_CHECK Status solution_of_judged(Call *call, const Judged *judged, Solution *solution);

@@ -28,17 +28,13 @@ Status centres_find(const Matrix *matrix, const int32_t *labels, size_t clusters
     return STATUS_OK;
 }
 
-Status centres_settle(const Matrix *matrix, int32_t *labels, size_t clusters, Task *task) {
-    SCRATCH(scratch);
-    Centres centres;
-    TRY(centres_find(matrix, labels, clusters, scratch, &centres, &task->error));
-
+Status centres_assign(const Centres *centres, const Matrix *matrix, int32_t *labels, Task *task) {
     for (size_t row = 0; row < matrix->rows; row++) {
         double least = (double)INFINITY;
-        for (size_t label = 1; label <= clusters; label++) {
+        for (size_t label = 1; label < centres->means.rows; label++) {
             const double squared = metric_squared_distance(
-                matrix_row(matrix, row), matrix_row(&centres.means, label), matrix->columns);
-            if (centres.sizes[label] > 0 && squared < least) {
+                matrix_row(matrix, row), matrix_row(&centres->means, label), matrix->columns);
+            if (centres->sizes[label] > 0 && squared < least) {
                 least = squared;
                 labels[row] = (int32_t)label;
             }
@@ -46,6 +42,13 @@ Status centres_settle(const Matrix *matrix, int32_t *labels, size_t clusters, Ta
         TRY(task_check(task));
     }
     return STATUS_OK;
+}
+
+Status centres_settle(const Matrix *matrix, int32_t *labels, size_t clusters, Task *task) {
+    SCRATCH(scratch);
+    Centres centres;
+    TRY(centres_find(matrix, labels, clusters, scratch, &centres, &task->error));
+    return centres_assign(&centres, matrix, labels, task);
 }
 
 Matrix centres_squared_distances(Arena *arena, const Matrix *centres) {

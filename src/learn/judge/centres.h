@@ -12,7 +12,11 @@ typedef struct Centres {
 MUST_CHECK Status centres_find(const Matrix *matrix, const int32_t *labels, size_t clusters,
                                Arena *arena, Centres *centres, Error *error);
 
-/* A step of Lloyd's algorithm: gives each row the label of the nearest cluster's mean. */
+/* Gives each row the label of the nearest mean, of the clusters that have rows. */
+MUST_CHECK Status centres_assign(const Centres *centres, const Matrix *matrix, int32_t *labels,
+                                 Task *task);
+
+/* A step of Lloyd's algorithm: the same, by the means of the labels that the rows have. */
 MUST_CHECK Status centres_settle(const Matrix *matrix, int32_t *labels, size_t clusters,
                                  Task *task);
 

@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/random.h"
+#include "learn/judge/twin.h"
 
 #include <math.h>
 #include <string.h>
@@ -80,7 +81,7 @@ static void widen_steps(ColumnScale *column) {
     steps[last].high = 2 * steps[last].value - steps[last].low;
 }
 
-static double share_at_a_bound(const Matrix *matrix, size_t column) {
+static double share_at_the_bounds(const Matrix *matrix, size_t column) {
     double low = matrix->values[column];
     double high = low;
     size_t at_low = 0;
@@ -93,7 +94,7 @@ static double share_at_a_bound(const Matrix *matrix, size_t column) {
         low = value < low ? value : low;
         high = value > high ? value : high;
     }
-    return (double)size_max(at_low, at_high) / (double)matrix->rows;
+    return (double)(at_low + at_high) / (double)matrix->rows;
 }
 
 static Status measure_column(void *context, size_t index, Task *task) {
@@ -104,7 +105,7 @@ static Status measure_column(void *context, size_t index, Task *task) {
     if (column->step_count > 0) {
         widen_steps(column);
     }
-    column->bound_share = share_at_a_bound(survey->matrix, index);
+    column->bound_share = share_at_the_bounds(survey->matrix, index);
     return task_check(task);
 }
 
@@ -124,9 +125,10 @@ Status discreteness_measure(const Sample *sample, Arena *arena, Discreteness *di
     }
 
     /* Categories lie apart by their coding, so one nominal feature is enough to make a gap. */
-    discreteness->coarse =
+    const bool has_steps =
         sample_has_nominal(sample) ||
         2 * (discreteness->short_columns + discreteness->piled_columns) >= matrix->columns;
+    discreteness->coarse = has_steps && matrix->columns <= TWIN_MOST_COLUMNS;
     return STATUS_OK;
 }
 

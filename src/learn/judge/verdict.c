@@ -2,29 +2,38 @@
 
 #include "base/macros.h"
 #include "base/random.h"
-#include "base/sort.h"
-#include "centres.h"
+#include "learn/judge/discover.h"
 #include "learn/reduce/pca.h"
+#include "likeness.h"
 
 #include <math.h>
 
 enum {
-    USUAL_TWINS = 99,
-    USUAL_BOOTSTRAPS = 100,
-    /* The gap test fits only ten halves, so it can afford more rows than the other tests. */
-    GAP_ROWS_FACTOR = 4,
     NEIGHBOUR_ROWS = 2000,
+    NARROW_COMPONENTS = 100,
+    FEWEST_REFIT_ROWS = 1000,
+    FEWEST_BOOTSTRAPS = VERDICT_FEWEST_TWINS + 1,
+    FEWEST_FULL_SUBSAMPLES = 5, /* for a method that needs all the rows of a large table */
 };
 
+/* In cells: up to which a method can afford all the usual refits, and the most that a refit gets.
+ */
+typedef struct Budget {
+    size_t cheap;
+    size_t most;
+} Budget;
+
+static const Budget budgets[] = {
+    [REFIT_QUICK] = {60000, 120000}, [REFIT_MODERATE] = {8000, 50000}, [REFIT_SLOW] = {4000, 8000}};
+
+/* An excess or a Jaccard index this near its threshold could fall on either side. */
+static const double close_excess = 0.01;
+static const double close_jaccard = 0.03;
+
 typedef enum Stream {
-    STREAM_GAPS,
-    STREAM_TWINS,
+    STREAM_TWINS = 1,
     STREAM_BOOTSTRAPS,
 } Stream;
-
-VerdictOptions verdict_defaults(uint64_t seed) {
-    return (VerdictOptions){.twins = USUAL_TWINS, .bootstraps = USUAL_BOOTSTRAPS, .seed = seed};
-}
 
 const char *verdict_word(VerdictWord word) {
     static const char *const words[] = {
@@ -36,70 +45,64 @@ const char *verdict_word(VerdictWord word) {
     return words[word];
 }
 
-static Status find_smallest(const Solution *solution, size_t *smallest, Error *error) {
-    SCRATCH(scratch);
-    size_t *sizes = ARENA_ARRAY(scratch, size_t, solution->clusters + 1);
-    TRY(arena_check(scratch, error));
-
-    for (size_t row = 0; row < solution->features.matrix.rows; row++) {
-        sizes[solution->labels[row]]++;
-    }
-    *smallest = solution->features.matrix.rows;
-    for (size_t label = 1; label <= solution->clusters; label++) {
-        *smallest = size_min(*smallest, sizes[label]);
-    }
-    return STATUS_OK;
-}
-
-static Doubt reason_to_withhold(const Solution *solution, size_t smallest) {
-    if (solution->clusters < 2) {
-        return solution->clusters == 0 ? DOUBT_ALL_NOISE : DOUBT_ONE_CLUSTER;
-    }
-    if (procedure_distorts(&solution->procedure)) {
-        return DOUBT_EMBEDDING;
-    }
-    if (smallest < VERDICT_FEWEST_ROWS) {
-        return DOUBT_TINY_CLUSTER;
-    }
-    if (solution->clusters > GAP_MOST_CLUSTERS) {
-        return DOUBT_MANY_CLUSTERS;
-    }
-    return solution->features.matrix.columns > TWIN_MOST_COLUMNS ? DOUBT_MANY_FEATURES : DOUBT_NONE;
-}
-
-static size_t rows_in_a_refit(const Solution *solution, const VerdictOptions *options) {
-    const size_t affordable =
-        procedure_affordable_rows(&solution->procedure, solution->features.matrix.columns);
-    const bool may_choose = options->most_rows > 0 && affordable != SIZE_MAX;
-    return size_min(solution->features.matrix.rows, may_choose ? options->most_rows : affordable);
-}
-
-/* Labels of unknown origin may be of any shape. If straight boundaries cannot tell them apart,
- * paths are tried too. */
-static Status find_gaps(const Solution *solution, const VerdictOptions *options, Arena *arena,
-                        Verdict *verdict, Task *task) {
+static bool has_shape(const Solution *solution, ClusterShape shape) {
     const Clusterer *clusterer = solution->procedure.clusterer;
-    const bool connected = clusterer != NULL && clusterer->shape == CLUSTER_CONNECTED;
-    const size_t rows = GAP_ROWS_FACTOR * rows_in_a_refit(solution, options);
-    const uint64_t seed = random_derive(options->seed, STREAM_GAPS);
+    return clusterer != NULL && clusterer->shape == shape;
+}
 
-    TRY(gap_assess(solution, &verdict->discreteness, connected ? GAP_PATH : GAP_AXIS, rows, seed,
-                   arena, &verdict->gaps, task));
-    if (clusterer == NULL && verdict->gaps.recovery < STABILITY_HIGH) {
-        Gaps paths;
-        TRY(gap_assess(solution, &verdict->discreteness, GAP_PATH, rows, seed, arena, &paths,
-                       task));
-        if (paths.recovery >= STABILITY_HIGH) {
-            verdict->gaps = paths;
-        }
+/* A search for groups confirmed its own gaps, and is too dear to run on every twin. */
+static bool can_refit(const Solution *solution) {
+    return solution->procedure.clusterer != NULL && !has_shape(solution, CLUSTER_ANY);
+}
+
+static size_t rows_in_a_refit(const Solution *solution, size_t most_rows) {
+    const Matrix *features = &solution->features.matrix;
+    if (has_shape(solution, CLUSTER_CONNECTED)) {
+        return features->rows;
     }
-    return STATUS_OK;
+    const size_t cells = budgets[solution->procedure.clusterer->cost].most;
+    const size_t usual = size_max(cells / features->columns, FEWEST_REFIT_ROWS);
+    return size_min(features->rows, most_rows > 0 ? most_rows : usual);
+}
+
+VerdictOptions verdict_defaults(const Solution *solution, size_t most_rows, uint64_t seed) {
+    size_t runs = VERDICT_USUAL_BOOTSTRAPS;
+    if (!can_refit(solution)) {
+        return (VerdictOptions){runs - 1, runs, most_rows, seed};
+    }
+    const size_t cells = solution->features.matrix.rows * solution->features.matrix.columns;
+    const size_t affordable =
+        size_min(runs, runs * budgets[solution->procedure.clusterer->cost].cheap / cells);
+    runs = size_max(affordable, FEWEST_BOOTSTRAPS);
+
+    if (has_shape(solution, CLUSTER_CONNECTED)) {
+        return (VerdictOptions){runs - 1, size_max(affordable, FEWEST_FULL_SUBSAMPLES), most_rows,
+                                seed};
+    }
+    return (VerdictOptions){runs - 1, runs, most_rows, seed,
+                            .may_go_on = runs < VERDICT_USUAL_BOOTSTRAPS};
+}
+
+Status verdict_narrow(Solution *solution, Arena *arena, Task *task) {
+    if (solution->features.matrix.columns <= TWIN_MOST_COLUMNS) {
+        return STATUS_OK;
+    }
+    Matrix reduced;
+    TRY(procedure_reduce(&solution->procedure, &solution->features, 0, arena, &reduced, task));
+    solution->features = (Sample){.matrix = reduced};
+    solution->procedure =
+        (Procedure){.scale = SCALE_NONE, .clusterer = solution->procedure.clusterer};
+    if (reduced.columns <= TWIN_MOST_COLUMNS) {
+        return STATUS_OK;
+    }
+    return pca_scores(&reduced, size_min(NARROW_COMPONENTS, reduced.rows), arena,
+                      &solution->features.matrix, NULL, task);
 }
 
 static Status face_twins(const Solution *solution, const VerdictOptions *options, Arena *arena,
                          Verdict *verdict, Task *task) {
-    size_t rows = rows_in_a_refit(solution, options);
-    if (solution->procedure.clusterer->shape == CLUSTER_CONNECTED) {
+    size_t rows = rows_in_a_refit(solution, options->most_rows);
+    if (has_shape(solution, CLUSTER_CONNECTED)) {
         rows = options->most_rows > 0 ? options->most_rows : NEIGHBOUR_ROWS;
     }
     return excess_assess(solution, &verdict->discreteness, options->twins, rows,
@@ -110,56 +113,34 @@ static Status bootstrap(const Solution *solution, const VerdictOptions *options,
                         Verdict *verdict, Task *task) {
     /* To a method that follows density, a bootstrap's repeated rows look like peaks. Any
      * thinning also breaks a long band into pieces, which casts no doubt on a gap beside it. */
-    const bool connected = solution->procedure.clusterer->shape == CLUSTER_CONNECTED;
+    const bool connected = has_shape(solution, CLUSTER_CONNECTED);
     const StabilityOptions plan = {
         .kind = connected ? STABILITY_BY_SUBSAMPLE : STABILITY_BY_BOOTSTRAP,
         .runs = options->bootstraps,
-        .joins_pieces = connected && verdict->gaps.set_count == solution->clusters,
-        .most_rows = rows_in_a_refit(solution, options),
+        .joins_pieces = connected && verdict->gaps.set_count == verdict->gaps.judged,
+        .most_rows = rows_in_a_refit(solution, options->most_rows),
         .seed = random_derive(options->seed, STREAM_BOOTSTRAPS),
     };
-    return stability_assess(solution, &plan, arena, &verdict->stability, task);
-}
+    Stability *stability = &verdict->stability;
+    TRY(stability_assess(solution, &plan, arena, stability, task));
 
-/* Cuts the first component into slices as large as the clusters, in the order of their means. */
-static Status compare_with_slices(const Solution *solution, double *ari, Task *task) {
-    const size_t rows = solution->features.matrix.rows;
-    SCRATCH(scratch);
-    uint32_t *row_order = ARENA_ARRAY(scratch, uint32_t, rows);
-    uint32_t *cluster_order = ARENA_ARRAY(scratch, uint32_t, solution->clusters);
-    int32_t *slices = ARENA_ARRAY(scratch, int32_t, rows);
-    TRY(arena_check(scratch, &task->error));
-
-    Matrix scores;
-    Centres centres;
-    TRY(pca_scores(&solution->features.matrix, 1, scratch, &scores, NULL, task));
-    TRY(centres_find(&scores, solution->labels, solution->clusters, scratch, &centres,
-                     &task->error));
-    TRY(sort_order(scores.values, rows, row_order, &task->error));
-    TRY(sort_order(centres.means.values + 1, solution->clusters, cluster_order, &task->error));
-
-    for (size_t rank = 0, slice = 0; rank < rows; rank++) {
-        if (solution->labels[row_order[rank]] != 0) {
-            const size_t label = cluster_order[slice] + 1;
-            slices[row_order[rank]] = (int32_t)label;
-            slice += --centres.sizes[label] == 0;
+    verdict->fully_resampled = 2 * stability->run_rows >= solution->features.matrix.rows;
+    stability->worst_jaccard = (double)NAN;
+    for (size_t label = 1; label <= solution->clusters; label++) {
+        if (verdict->gaps.sets[label] != GAP_SET_ASIDE) {
+            stability->worst_jaccard =
+                fmin(stability->worst_jaccard, stability->jaccard[label - 1]);
         }
     }
-
-    CrossTable table;
-    TRY(cross_table_build(solution->labels, slices, rows, solution->clusters, solution->clusters,
-                          scratch, &table, &task->error));
-    *ari = agreement_ari(&table);
     return STATUS_OK;
 }
 
-static bool rules_out_every_gap(const Gaps *gaps) {
-    for (size_t pair = 0; pair < gaps->pair_count; pair++) {
-        if (gaps->pairs[pair].lowest <= GAP_VALLEY) {
-            return false;
-        }
-    }
-    return true;
+static Status search_for_groups(const Solution *solution, Verdict *verdict, Task *task) {
+    SCRATCH(scratch);
+    Discovery discovery;
+    TRY(discover_groups(&solution->features, scratch, &discovery, task));
+    verdict->discovered = discovery.clustering.clusters;
+    return STATUS_OK;
 }
 
 static VerdictWord undecided(Verdict *verdict, Doubt doubt) {
@@ -167,61 +148,106 @@ static VerdictWord undecided(Verdict *verdict, Doubt doubt) {
     return VERDICT_UNDECIDED;
 }
 
-static VerdictWord decide_with_gaps(Verdict *verdict, size_t clusters) {
-    /* Twins inherit a column's two peaks, so in data that are not coarse they get no veto. */
-    if (verdict->discreteness.coarse && !verdict->excess.beats) {
-        return verdict->refitted ? VERDICT_SCALE : undecided(verdict, DOUBT_NEEDS_TWINS);
-    }
-    if (verdict->gaps.set_count < clusters) {
-        return VERDICT_FEWER;
-    }
-    const double membership =
-        verdict->refitted ? verdict->stability.worst_jaccard : verdict->gaps.recovery;
-    return membership >= STABILITY_STABLE ? VERDICT_SEPARATED
-                                          : undecided(verdict, DOUBT_MEMBERSHIP);
+static bool is_from_the_scale(const Verdict *verdict) {
+    return verdict->copied != VERDICT_NO_COPY || gap_any_decided(&verdict->gaps, GAP_COARSE);
 }
 
-static VerdictWord decide_without_gaps(Verdict *verdict) {
-    if (verdict->excess.beats) {
+static VerdictWord decide_with_gaps(Verdict *verdict) {
+    const Gaps *gaps = &verdict->gaps;
+    if (gaps->set_count < gaps->judged) {
+        return VERDICT_FEWER;
+    }
+    for (size_t pair = 0; pair < gaps->pair_count; pair++) {
+        if (gaps->pairs[pair].own_side < VERDICT_OWN_SIDE) {
+            return undecided(verdict, DOUBT_MEMBERSHIP);
+        }
+    }
+    return VERDICT_SEPARATED;
+}
+
+static VerdictWord decide_without_gaps(Verdict *verdict, size_t clusters) {
+    if (is_from_the_scale(verdict)) {
+        return VERDICT_SCALE;
+    }
+    if (verdict->excess.beats || gap_any_decided(&verdict->gaps, GAP_BAND)) {
         return VERDICT_SHAPE;
     }
-    if (verdict->refitted && verdict->stability.worst_jaccard < STABILITY_TRUSTED) {
+    if (verdict->fully_resampled && verdict->stability.worst_jaccard < STABILITY_TRUSTED) {
         return VERDICT_UNSTABLE;
     }
-    return rules_out_every_gap(&verdict->gaps) ? VERDICT_SLICES
-                                               : undecided(verdict, DOUBT_LITTLE_EVIDENCE);
+    return gap_is_ruled_out(&verdict->gaps, clusters) ? VERDICT_SLICES
+                                                      : undecided(verdict, DOUBT_LITTLE_EVIDENCE);
+}
+
+/* Whether other twins or resamples could change the word. */
+static bool are_refits_close(const Verdict *verdict) {
+    const Excess *excess = &verdict->excess;
+    if (!verdict->refitted || verdict->gaps.set_count > 1 || is_from_the_scale(verdict) ||
+        gap_any_decided(&verdict->gaps, GAP_BAND)) {
+        return false;
+    }
+    const bool may_beat =
+        excess->p <= 2 * EXCESS_LEVEL && excess->excess > EXCESS_FLOOR - close_excess;
+    const bool surely_beats = excess->tighter == 0 && excess->excess > EXCESS_FLOOR + close_excess;
+    return !surely_beats &&
+           (may_beat || (verdict->fully_resampled && fabs(verdict->stability.worst_jaccard -
+                                                          STABILITY_TRUSTED) < close_jaccard));
+}
+
+static Status refit(const Solution *solution, const VerdictOptions *options, Arena *arena,
+                    Verdict *verdict, Task *task) {
+    VerdictOptions plan = *options;
+    verdict->refitted = true;
+    TRY(face_twins(solution, &plan, arena, verdict, task));
+    TRY(bootstrap(solution, &plan, arena, verdict, task));
+
+    if (plan.may_go_on && are_refits_close(verdict)) {
+        plan.twins = VERDICT_USUAL_BOOTSTRAPS - 1;
+        plan.bootstraps = VERDICT_USUAL_BOOTSTRAPS;
+        TRY(face_twins(solution, &plan, arena, verdict, task));
+        TRY(bootstrap(solution, &plan, arena, verdict, task));
+    }
+    verdict->close |= are_refits_close(verdict);
+    return STATUS_OK;
+}
+
+static Status find_gaps(const Solution *solution, const VerdictOptions *options, Arena *arena,
+                        Verdict *verdict, Task *task) {
+    if (solution->clusters < 2 || solution->clusters > GAP_MOST_CLUSTERS) {
+        verdict->doubt = solution->clusters == 0   ? DOUBT_ALL_NOISE
+                         : solution->clusters == 1 ? DOUBT_ONE_CLUSTER
+                                                   : DOUBT_MANY_CLUSTERS;
+        return STATUS_OK;
+    }
+    const GapOptions test = {.by_density = has_shape(solution, CLUSTER_CONNECTED),
+                             .without = options->without};
+    TRY(discreteness_measure(&solution->features, arena, &verdict->discreteness, task));
+    TRY(gap_assess(solution, &verdict->discreteness, &test, arena, &verdict->gaps, task));
+    verdict->close = verdict->gaps.close;
+    verdict->doubt = verdict->gaps.judged < 2 ? DOUBT_TINY_CLUSTERS : DOUBT_NONE;
+    return STATUS_OK;
 }
 
 Status verdict_reach(const Solution *solution, const VerdictOptions *options, Arena *arena,
                      Verdict *verdict, Task *task) {
-    *verdict = (Verdict){.word = VERDICT_UNDECIDED, .level_ari = (double)NAN};
-    TRY(find_smallest(solution, &verdict->smallest_cluster, &task->error));
-    verdict->doubt = reason_to_withhold(solution, verdict->smallest_cluster);
+    *verdict = (Verdict){VERDICT_UNDECIDED, .copied = VERDICT_NO_COPY, .level_ari = (double)NAN};
+    TRY(find_gaps(solution, options, arena, verdict, task));
     if (verdict_is_withheld(verdict)) {
         return STATUS_OK;
     }
+    const bool has_gaps = verdict->gaps.set_count > 1;
 
-    TRY(discreteness_measure(&solution->features, arena, &verdict->discreteness, task));
-    TRY(find_gaps(solution, options, arena, verdict, task));
-    const size_t sets = verdict->gaps.set_count;
-    const bool in_full = !options->claim_only;
-    if (sets == 1 && !in_full) {
-        return STATUS_OK;
+    if (!options->claim_only) {
+        TRY(likeness_to_slices(solution, &verdict->level_ari, task));
+        TRY(likeness_to_category(solution, &verdict->discreteness, &verdict->copied, task));
+        if (can_refit(solution)) {
+            TRY(refit(solution, options, arena, verdict, task));
+        }
+        if (!has_gaps) {
+            TRY(search_for_groups(solution, verdict, task));
+        }
     }
-
-    verdict->refitted = solution->procedure.clusterer != NULL;
-    if (verdict->refitted && (in_full || verdict->discreteness.coarse)) {
-        TRY(face_twins(solution, options, arena, verdict, task));
-    }
-    const bool vetoed = verdict->discreteness.coarse && !verdict->excess.beats;
-    if (verdict->refitted && (in_full || (sets == solution->clusters && !vetoed))) {
-        TRY(bootstrap(solution, options, arena, verdict, task));
-    }
-    if (in_full) {
-        TRY(compare_with_slices(solution, &verdict->level_ari, task));
-    }
-
     verdict->word =
-        sets > 1 ? decide_with_gaps(verdict, solution->clusters) : decide_without_gaps(verdict);
+        has_gaps ? decide_with_gaps(verdict) : decide_without_gaps(verdict, solution->clusters);
     return STATUS_OK;
 }

@@ -250,7 +250,7 @@ bool results_is_confirmed(const State *state, const Result *result) {
             confirming = result_judgement(judge)->confirms_groups ? judge : NULL;
         }
     }
-    return confirming != NULL;
+    return confirming != NULL || result_partition(result)->is_confirmed;
 }
 
 const char *results_cluster_name(const State *state, const Result *result, size_t label,

@@ -136,6 +136,7 @@ const Binding global_bindings[] = {
     {{'U', KEY_CONTROL('r')}, "U", "redo", .command = "redo"},
     {{'s'}, "s", "silhouette", .command = "silhouette"},
     {{'P'}, "P", "profile the clusters", .command = "profile"},
+    {{'D'}, "D", "discover: are there any groups, and how many?", .command = "discover"},
     {{'T'}, "T", "cluster with a tree", .command = "hclust k=3"},
     {{'M'}, "M", "map with UMAP", .command = "umap"},
     {{'d'}, "d", "describe the columns", .command = "describe"},

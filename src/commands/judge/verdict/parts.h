@@ -1,12 +1,15 @@
 /* What the verdict's command, words and plots share. */
 #pragma once
 
+#include "../gaps.h"
 #include "commands/judged.h"
 #include "learn/judge/verdict.h"
 
 /* The model of a `verdict` result. */
 typedef struct Hearing {
-    Judged judged;
+    Judged judged;      /* placed in the features behind any map */
+    const char *map;    /* the method of that map, or NULL */
+    const char *copied; /* the mention of the category that the clusters copy, or NULL */
     VerdictOptions options;
     Verdict verdict;
 
@@ -24,9 +27,6 @@ MUST_CHECK Status verdict_place_twin(Call *call, const Solution *solution, Heari
 /* Those that suit the verdict, or NULL for one that was withheld. */
 const PlotKind *verdict_plots(const Verdict *verdict);
 
-/* The pair with the least sign of a gap, or with the most. */
-const GapPair *verdict_extreme_pair(const Gaps *gaps, bool fullest);
-
 /* The word, the answers to the three questions, and what to do next. */
 void verdict_explain(Call *call, const Hearing *hearing);
 
@@ -40,8 +40,11 @@ bool verdict_is_about_level(const Hearing *hearing);
 /* Whether it was resampled without repeats, as a method that follows density must be. */
 bool verdict_follows_density(const Hearing *hearing);
 
-/* "1 with 3; 2 with 4 and 5". */
-const char *verdict_merging_words(const Hearing *hearing, Arena *arena);
+/* "1 from 3; 2 from 4 and 5": the clusters that were not shown apart. */
+const char *verdict_joined_words(const Hearing *hearing, Arena *arena);
+
+/* "cluster 4 (3 rows)", or NULL if none was set aside. */
+const char *verdict_set_aside_words(const Hearing *hearing, Arena *arena);
 
 /* "20,000 for the gap test", or NULL if every test had all the rows. */
 const char *verdict_thinning_words(const Hearing *hearing, Arena *arena);

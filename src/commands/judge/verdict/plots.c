@@ -1,6 +1,5 @@
 #include "base/macros.h"
 #include "base/random.h"
-#include "base/sort.h"
 #include "base/text.h"
 #include "commands/clustering.h"
 #include "learn/judge/agreement.h"
@@ -11,9 +10,7 @@
 #include "session/space.h"
 
 enum {
-    MOST_PANELS = 6,
     MOST_MATCHED = 2 * PALETTE_GROUPS, /* clusters; nobody compares more by colour */
-    HALF_WINDOW = GAP_STEPS / 6,
 };
 
 /* ---- The data beside a twin */
@@ -53,8 +50,10 @@ static Status place_on_components(const Matrix *real, const Matrix *twin, Arena 
 Status verdict_place_twin(Call *call, const Solution *solution, Hearing *hearing) {
     const Matrix *real = &solution->features.matrix;
     SCRATCH(scratch);
+    Solution repeated = *solution;
+    repeated.procedure.clusterer = hearing->verdict.refitted ? solution->procedure.clusterer : NULL;
     Solution twin;
-    TRY(solution_twin(solution, procedure_affordable_rows(&solution->procedure, real->columns),
+    TRY(solution_twin(&repeated, procedure_affordable_rows(&repeated.procedure, real->columns),
                       hearing->options.seed, scratch, &twin, call->task));
     hearing->twin_clusters = twin.clusters;
     if (twin.labels != NULL) {
@@ -101,7 +100,7 @@ static PlotAxis shared_axis(const PlotRequest *request, size_t axis, Arena *aren
 }
 
 static const char *const meanings[] = {
-    [VERDICT_SEPARATED] = "distinct groups",         [VERDICT_FEWER] = "some clusters merge",
+    [VERDICT_SEPARATED] = "distinct groups",         [VERDICT_FEWER] = "not all shown apart",
     [VERDICT_SLICES] = "cuts through one cloud",     [VERDICT_SHAPE] = "structure, but no gap",
     [VERDICT_SCALE] = "a gap from the answer scale", [VERDICT_UNSTABLE] = "they do not repeat",
     [VERDICT_UNDECIDED] = "no clear answer",
@@ -208,63 +207,13 @@ static Status draw_twin(const PlotRequest *request, Figure *figure) {
 
 /* ---- The gap between each pair */
 
-static void add_count(Figure *panel, double from, double to, double count, size_t group, Ink ink) {
-    figure_add_bar(panel,
-                   &(PlotBar){.x0 = from, .x1 = to, .y1 = count, .group = group, .ink = ink});
-}
-
-/* The three windows that were counted stand out from the rest. */
-static void add_profile(Figure *panel, GapRoute route, const GapPair *pair) {
-    const double step = 1.0 / GAP_STEPS;
-    const bool straight = route == GAP_AXIS;
-    const double reach = straight ? HALF_WINDOW * step : step / 2;
-
-    for (size_t bin = straight ? 0 : GAP_MARGIN;
-         bin < (straight ? GAP_PROFILE : GAP_MARGIN + GAP_STEPS + 1); bin++) {
-        const double centre = ((double)bin - GAP_MARGIN + (straight ? 0.5 : 0)) * step;
-        const size_t group = fabs(centre) < reach       ? pair->first
-                             : fabs(centre - 1) < reach ? pair->second
-                                                        : 0;
-        const Ink ink = fabs(centre - pair->place) < reach ? INK_TEXT : INK_MUTED;
-        add_count(panel, centre - step / 2, centre + step / 2, pair->profile[bin], group, ink);
-    }
-}
-
 static Status draw_gaps(const PlotRequest *request, Figure *figure) {
     const Hearing *hearing = RESULT_DETAIL(request->result, Hearing);
-    const Gaps *gaps = &hearing->verdict.gaps;
     const PlotGroups groups =
         clustering_judged_groups(request->state, &hearing->judged, figure->arena);
-    double *depths = ARENA_ARRAY(figure->arena, double, gaps->pair_count);
-    uint32_t *order = ARENA_ARRAY(figure->arena, uint32_t, gaps->pair_count);
     TRY(arena_check(figure->arena, &request->task->error));
-
-    for (size_t pair = 0; gaps->pair_count > MOST_PANELS && pair < gaps->pair_count; pair++) {
-        depths[pair] = -gaps->pairs[pair].valley;
-    }
-    TRY(sort_order(depths, gaps->pair_count, order, &request->task->error));
-
-    for (size_t index = 0; index < size_min(gaps->pair_count, MOST_PANELS); index++) {
-        const GapPair *pair = &gaps->pairs[order[index]];
-        Figure panel = {
-            .arena = figure->arena,
-            .title = arena_format(figure->arena, "%s to %s: %s", groups.names[pair->first],
-                                  groups.names[pair->second], pair->separated ? "gap" : "no gap"),
-            .x = {.label =
-                      gaps->route == GAP_AXIS ? "from centre to centre" : "along the densest path"},
-            .y = {.label = "rows", .from_zero = true},
-        };
-        add_profile(&panel, gaps->route, pair);
-        figure_add_panel(figure, &panel);
-    }
-
-    figure->title =
-        arena_format(figure->arena, "%s: a dip parts distinct groups", hearing->judged.name);
-    if (gaps->pair_count > MOST_PANELS) {
-        figure_add_note(figure, arena_format(figure->arena, "the %d shallowest of %zu pairs",
-                                             MOST_PANELS, gaps->pair_count));
-    }
-    return STATUS_OK;
+    return gaps_draw(&hearing->verdict.gaps, &groups, hearing->judged.name, figure,
+                     &request->task->error);
 }
 
 /* ---- The data among all the twins */
@@ -289,12 +238,6 @@ static const Legend twin_legend = {
         "What also appears in it is no discovery.",
 };
 
-static const Legend gap_legend = {
-    .caption = "Held-out rows from one cluster to the other",
-    .note = "Distinct groups have a dip between them.",
-    .usual = true,
-};
-
 static const Legend fit_legend = {
     .caption = "Fit of the data among that of the twins",
     .note = "Clusters that beat group-free data lie outside the twins' range.",
@@ -304,11 +247,11 @@ static const Legend fit_legend = {
 
 const PlotKind *verdict_plots(const Verdict *verdict) {
     static const PlotKind refitted[] = {{"twin", draw_twin, &twin_legend},
-                                        {"gap", draw_gaps, &gap_legend},
+                                        {"gap", draw_gaps, &gaps_legend},
                                         {"fit", draw_excess, &fit_legend},
                                         {0}};
     static const PlotKind labelled[] = {
-        {"twin", draw_twin, &twin_legend}, {"gap", draw_gaps, &gap_legend}, {0}};
+        {"twin", draw_twin, &twin_legend}, {"gap", draw_gaps, &gaps_legend}, {0}};
 
     if (verdict_is_withheld(verdict)) {
         return NULL;

@@ -4,17 +4,6 @@
 #include "base/text.h"
 #include "parts.h"
 
-static const char *gap_test_words(const Gaps *gaps, Arena *arena) {
-    const bool straight = gaps->route == GAP_AXIS;
-    return arena_format(
-        arena,
-        "the thinnest stretch of the %s between clusters was located in one half of the rows and "
-        "counted in the other, over %s. It was a gap if it held significantly fewer rows than the "
-        "centre of either cluster, and at most %.0f%% as many.",
-        straight ? "straight line" : "densest path", prose_count(arena, GAP_SPLITS, "random split"),
-        100 * (straight ? GAP_VALLEY : GAP_PATH_VALLEY));
-}
-
 static void describe_refits(Call *call, const Hearing *hearing, const char *groups) {
     static const char *const measures[] = {
         [LOOSENESS_WITHIN] = "spread within clusters",
@@ -22,19 +11,17 @@ static void describe_refits(Call *call, const Hearing *hearing, const char *grou
         [LOOSENESS_NEIGHBOURS] = "distance between near neighbours",
     };
     const Verdict *verdict = &hearing->verdict;
-    report_prose(
-        call->report, PROSE_ANALYSIS,
-        "Whether %s reflected distinct groups was tested in three ways, with seed %s. "
-        "First, the whole analysis was repeated on %s%s (Hennig, 2007). Second, its %s was "
-        "compared with that of %s, which had the same marginal distributions and "
-        "correlations but no added groups (cf. Ruscio & Wang, 2023). Third, %s",
-        groups, call_text(call, "seed"),
-        text_count(call->arena, verdict->stability.run_count,
-                   verdict_follows_density(hearing) ? "subsample" : "bootstrap sample"),
-        verdict_follows_density(hearing) ? " of 80% of the rows" : "",
-        measures[verdict->excess.looseness],
-        text_count(call->arena, verdict->excess.twins, "simulated data set"),
-        gap_test_words(&verdict->gaps, call->arena));
+    report_prose(call->report, PROSE_ANALYSIS,
+                 "The analysis behind %s was also repeated, with seed %s, on %s%s (Hennig, 2007), "
+                 "and its %s was "
+                 "compared with that of %s, which had the same marginal distributions and "
+                 "correlations but no added groups (cf. Ruscio & Wang, 2023).",
+                 groups, call_text(call, "seed"),
+                 text_count(call->arena, verdict->stability.run_count,
+                            verdict_follows_density(hearing) ? "subsample" : "bootstrap sample"),
+                 verdict_follows_density(hearing) ? " of 80% of the rows" : "",
+                 measures[verdict->excess.looseness],
+                 text_count(call->arena, verdict->excess.twins, "simulated data set"));
     report_cite(call->report, HENNIG_2007);
     report_cite(call->report, RUSCIO_2023);
 }
@@ -42,13 +29,15 @@ static void describe_refits(Call *call, const Hearing *hearing, const char *grou
 static void describe_tests(Call *call, const Hearing *hearing, const char *groups) {
     const Verdict *verdict = &hearing->verdict;
     const char *thinning = verdict_thinning_words(hearing, call->arena);
+    report_prose(
+        call->report, PROSE_ANALYSIS,
+        "Whether %s reflected distinct groups was judged by the gaps between them%s.", groups,
+        hearing->map != NULL
+            ? arena_format(call->arena, ", in the features behind the %s map", hearing->map)
+            : "");
+    gaps_write_up(call, &verdict->gaps, verdict->discreteness.coarse);
     if (verdict->refitted) {
         describe_refits(call, hearing, groups);
-    } else {
-        report_prose(call->report, PROSE_ANALYSIS,
-                     "As there was no method to run again, %s could be tested only for gaps, with "
-                     "seed %s: %s",
-                     groups, call_text(call, "seed"), gap_test_words(&verdict->gaps, call->arena));
     }
     if (thinning != NULL) {
         report_prose(
@@ -56,10 +45,6 @@ static void describe_tests(Call *call, const Hearing *hearing, const char *group
             "These tests used random samples of the rows, a twin being a simulated data set: %s.",
             thinning);
     }
-    report_prose(call->report, PROSE_ANALYSIS,
-                 "Only a gap was taken as evidence of distinct groups. The gap test, its "
-                 "thresholds, and the rule for the verdict are asterism's own and have not been "
-                 "peer reviewed.");
 }
 
 static const char *conclusion(const Hearing *hearing, const char *reason, Arena *arena) {
@@ -68,17 +53,23 @@ static const char *conclusion(const Hearing *hearing, const char *reason, Arena 
     case VERDICT_SEPARATED:
         return "gaps separated the clusters, so they were distinct groups in this sample.";
     case VERDICT_FEWER:
-        return arena_format(arena, "there was evidence for %s rather than %s (merging %s).",
+        return arena_format(arena,
+                            "there was evidence for %s rather than %s (not shown apart: %s).",
                             prose_count(arena, verdict->gaps.set_count, "distinct group"),
-                            prose_count(arena, hearing->judged.clustering.clusters, "cluster"),
-                            verdict_merging_words(hearing, arena));
+                            prose_count(arena, verdict->gaps.judged, "cluster"),
+                            verdict_joined_words(hearing, arena));
     case VERDICT_SLICES:
-        return "no gap was found, and the clusters behaved like cuts through one continuous cloud "
+        return "no gap was found between the clusters, which behaved like cuts through one "
+               "continuous cloud "
                "rather than distinct groups.";
     case VERDICT_SHAPE:
         return "the data had more structure than their correlations explain, but no gap, so the "
                "clusters were not shown to be distinct groups.";
     case VERDICT_SCALE:
+        if (hearing->copied != NULL) {
+            return arena_format(arena, "the clusters only copied the categories of %s.",
+                                hearing->copied);
+        }
         return sample_has_nominal(&hearing->judged.space.sample)
                    ? "there was a gap, but the categorical features alone could have made it."
                    : "there was a gap, but the response scale alone could have made it.";
@@ -102,28 +93,44 @@ static void give_refits(Call *call, const Verdict *verdict) {
 }
 
 static void give_gap(Call *call, const Hearing *hearing, const GapPair *pair, bool all) {
+    static const char *const excuses[] = {
+        [GAP_WAIST] = ", but only where other clusters lay between them",
+        [GAP_BAND] = ", but the bends of a thin band could have made that dip",
+        [GAP_COARSE] = ", but the group-free data had such a dip too",
+    };
     const Gaps *gaps = &hearing->verdict.gaps;
     const Judged *judged = &hearing->judged;
     const char *which =
         all ? ", the least clearly divided pair" : ", the most clearly divided pair";
-    if (pair->in_moat) {
-        report_prose(call->report, PROSE_ANALYSIS,
-                     "Where clusters ran side by side, rows were counted at many crossings "
-                     "between them, and a gap could hold at most %.0f%% as many.",
-                     100 * GAP_MOAT_VALLEY);
-    }
     report_prose(call->report, PROSE_RESULTS,
-                 "Between %s%s, the thinnest stretch held %s against %s at the centre of the "
-                 "sparser one (smoothed ratio = %s, %s), and %zu of the %d splits showed a gap%s.",
+                 "Between %s%s, there were %s (smoothed ratio = %s, %s)%s.",
                  judged->result != NULL
                      ? arena_format(call->arena, "Clusters %zu and %zu", pair->first, pair->second)
                      : arena_format(call->arena, "%s and %s", judged->group_names[pair->first],
                                     judged->group_names[pair->second]),
-                 gaps->pair_count > 1 ? which : "",
-                 text_count(call->arena, (size_t)pair->middle, "row"),
-                 number_grouped((size_t)pair->end).text, number_fixed(pair->valley, 2).text,
-                 prose_p(call->arena, pair->p), pair->agreeing, GAP_SPLITS,
-                 pair->bypassed ? ", but other rows bridged it" : "");
+                 gaps->pair_count > 1 ? which : "", gaps_count_words(pair, call->arena),
+                 number_fixed(pair->valley, 2).text, prose_p(call->arena, pair->p),
+                 excuses[pair->rule] != NULL ? excuses[pair->rule] : "");
+}
+
+static void give_circumstances(Call *call, const Hearing *hearing) {
+    const Verdict *verdict = &hearing->verdict;
+    const char *aside = verdict_set_aside_words(hearing, call->arena);
+    if (verdict->close) {
+        report_prose(call->report, PROSE_RESULTS, "This verdict was a close call.");
+    }
+    if (aside != NULL) {
+        report_prose(
+            call->report, PROSE_RESULTS, "Too small to be judged, and so set aside, %s %s.",
+            verdict->gaps.judged + 1 == hearing->judged.clustering.clusters ? "was" : "were",
+            aside);
+    }
+    if (verdict->discovered > 1) {
+        report_prose(call->report, PROSE_RESULTS,
+                     "A search with no method or number given did find %s with gaps between them, "
+                     "which these clusters missed.",
+                     prose_count(call->arena, verdict->discovered, "group"));
+    }
 }
 
 static void give_limits(Call *call, const Hearing *hearing, const GapPair *pair) {
@@ -159,13 +166,14 @@ void verdict_write_up(Call *call, const Hearing *hearing) {
     describe_tests(call, hearing, groups);
     report_prose(call->report, PROSE_RESULTS, "The verdict on %s was \"%s\": %s", groups,
                  verdict_word(verdict->word), conclusion(hearing, reason, call->arena));
+    give_circumstances(call, hearing);
+
+    const bool all = verdict->gaps.set_count == verdict->gaps.judged;
+    const GapPair *pair = gaps_extreme_pair(&verdict->gaps, all);
+    give_gap(call, hearing, pair, all);
     if (verdict->refitted) {
         give_refits(call, verdict);
     }
-
-    const bool all = verdict->gaps.set_count == hearing->judged.clustering.clusters;
-    const GapPair *pair = verdict_extreme_pair(&verdict->gaps, all);
-    give_gap(call, hearing, pair, all);
     if (verdict_is_about_level(hearing)) {
         report_prose(call->report, PROSE_RESULTS,
                      "Simply cutting the first principal component gave nearly the same division "

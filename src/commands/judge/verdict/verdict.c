@@ -1,21 +1,15 @@
 #include "../solution.h"
 #include "base/limits.h"
-#include "base/macros.h"
 #include "base/text.h"
 #include "commands/clustering.h"
 #include "parts.h"
-
-enum {
-    PAIRS_SHOWN = 10,
-    FEWEST_TWINS = 19, /* with fewer, p cannot reach .05 */
-};
 
 static const double many_repeats = 0.1;
 
 static void report_values(Report *report, const Verdict *verdict) {
     const double none = (double)NAN;
     const bool tested = !verdict_is_withheld(verdict);
-    const GapPair *pair = tested ? verdict_extreme_pair(&verdict->gaps, true) : NULL;
+    const GapPair *pair = tested ? gaps_extreme_pair(&verdict->gaps, true) : NULL;
 
     report_text(report, "verdict", verdict_word(verdict->word));
     report_number(report, "groups", tested ? (double)verdict->gaps.set_count : none);
@@ -24,38 +18,11 @@ static void report_values(Report *report, const Verdict *verdict) {
     report_number(report, "excess", verdict->refitted ? verdict->excess.excess : none);
     report_number(report, "p", verdict->refitted ? verdict->excess.p : none);
     report_number(report, "level_ari", verdict->level_ari);
+    report_count(report, "close", verdict->close);
+    report_number(report, "discovered",
+                  verdict->discovered > 0 ? (double)verdict->discovered : none);
     report_count(report, "twins", verdict->excess.twins);
     report_count(report, "bootstraps", verdict->stability.run_count);
-}
-
-static void report_pairs(Call *call, const Hearing *hearing) {
-    const Gaps *gaps = &hearing->verdict.gaps;
-    Grid *grid = report_grid(call->report, "gaps", NULL);
-    grid_caption(grid, "The gap test for each pair of neighbouring clusters",
-                 "The ratio compares the rows in the emptiest stretch between two clusters with "
-                 "those at the "
-                 "sparser centre. Splits counts the random splits that found a gap.");
-    grid_column(grid, "from", GRID_TEXT, 0);
-    grid_column(grid, "to", GRID_TEXT, 0);
-    grid_column(grid, "rows between", GRID_COUNT, 0);
-    grid_column(grid, "at centre", GRID_COUNT, 0);
-    grid_column(grid, "ratio", GRID_FIXED, 2);
-    grid_column(grid, "p", GRID_FIXED, 4);
-    grid_column(grid, "splits", GRID_COUNT, 0);
-    grid_column(grid, "gap", GRID_TEXT, 0);
-    grid_show_at_most(grid, PAIRS_SHOWN);
-    if (gaps->pair_count == 1) {
-        grid_hide(grid);
-    }
-
-    for (const GapPair *pair = gaps->pairs; pair < gaps->pairs + gaps->pair_count; pair++) {
-        const double cells[] = {pair->middle, pair->end, pair->valley, pair->p,
-                                (double)pair->agreeing};
-        grid_text(grid, hearing->judged.group_names[pair->first]);
-        grid_text(grid, hearing->judged.group_names[pair->second]);
-        grid_numbers(grid, cells, COUNT_OF(cells));
-        grid_text(grid, pair->separated ? "yes" : pair->bypassed ? "bridged" : "no");
-    }
 }
 
 static Status report_screening(Call *call, const Hearing *hearing) {
@@ -65,10 +32,11 @@ static Status report_screening(Call *call, const Hearing *hearing) {
     TRY(clustering_count_distinct(&hearing->judged.space, &distinct, call->task));
 
     if (discreteness->coarse) {
-        report_aside(call->report,
-                     "The data are coarse, so a gap must also beat the twins. Features with 11 "
-                     "values or fewer: %zu. Others with 15%% of rows at a floor or ceiling: %zu.",
-                     discreteness->short_columns, discreteness->piled_columns);
+        report_aside(
+            call->report,
+            "The data are coarse, so a gap must be emptier than in twins. Features with 11 "
+            "values or fewer: %zu. Others with 15%% of rows at a floor or ceiling: %zu.",
+            discreteness->short_columns, discreteness->piled_columns);
     }
     if ((double)(rows - distinct) >= many_repeats * (double)rows) {
         report_aside(call->report, "%.0f%% of the rows repeat another row exactly.",
@@ -80,45 +48,74 @@ static Status report_screening(Call *call, const Hearing *hearing) {
                      thinning);
     }
     if (hearing->verdict.refitted && !call_given(call, "runs") &&
-        hearing->options.bootstraps < verdict_defaults(0).bootstraps) {
-        report_aside(call->report, "This method needs every row, so it had fewer resamples than "
-                                   "the usual 100. runs= sets how many.");
+        hearing->options.bootstraps < VERDICT_USUAL_BOOTSTRAPS) {
+        report_aside(call->report, "Refits take long here, so there were fewer than the usual 99 "
+                                   "twins and 100 resamples. twins= and runs= set how many.");
     }
     return STATUS_OK;
 }
 
 static VerdictOptions read_options(Call *call, const Solution *solution) {
-    VerdictOptions options = verdict_defaults(call_seed(call));
-    options.twins = call_size(call, "twins");
-    options.most_rows = call_has(call, "rows") ? call_size(call, "rows") : 0;
-    options.bootstraps =
-        call_has(call, "runs")
-            ? call_size(call, "runs")
-            : procedure_affordable_runs(&solution->procedure, solution->features.matrix.rows,
-                                        options.bootstraps);
+    const size_t rows = call_has(call, "rows") ? call_size(call, "rows") : 0;
+    VerdictOptions options = verdict_defaults(solution, rows, call_seed(call));
+    options.twins = call_has(call, "twins") ? call_size(call, "twins") : options.twins;
+    options.bootstraps = call_has(call, "runs") ? call_size(call, "runs") : options.bootstraps;
+    options.may_go_on &= !call_has(call, "twins") && !call_has(call, "runs");
     return options;
+}
+
+/* A map makes gaps of its own, so its clusters are judged among the features that it was made of.
+ */
+static Status take_solution(Call *call, Hearing *hearing, Solution *solution) {
+    Judged *judged = &hearing->judged;
+    TRY(judged_take(call, judged));
+    for (const Result *map; (map = solution_map_behind(call->state, &judged->space)) != NULL;) {
+        hearing->map = map->topic.method;
+        arena_hold(call->arena, map->arena);
+        TRY(judged_move(call, judged, &map->space));
+    }
+    TRY(solution_of_judged(call, judged, solution));
+    return verdict_narrow(solution, call->arena, call->task);
+}
+
+static const char *mention_copied(Call *call, const Hearing *hearing, const Solution *solution) {
+    const Features *features = hearing->judged.space.features;
+    if (hearing->verdict.copied == VERDICT_NO_COPY ||
+        solution->features.matrix.columns != features->columns.count ||
+        (hearing->judged.space.on != NULL && solution->procedure.reducer_count == 0)) {
+        return NULL;
+    }
+    const Column *column = features->columns.columns[hearing->verdict.copied];
+    return mention_column(call->arena, column->level != NULL
+                                           ? state_find_variable(call->state, column->variable)
+                                           : column);
 }
 
 static Status run(Call *call) {
     Hearing *hearing = ARENA_NEW(call->arena, Hearing);
     TRY(arena_check(call->arena, call->error));
     Solution solution;
-    TRY(judged_take(call, &hearing->judged));
-    TRY(solution_of_judged(call, &hearing->judged, &solution));
+    TRY(take_solution(call, hearing, &solution));
 
     const Verdict *verdict = &hearing->verdict;
     hearing->options = read_options(call, &solution);
     TRY(verdict_reach(&solution, &hearing->options, call->arena, &hearing->verdict, call->task));
+    if (verdict->refitted) {
+        hearing->options.twins = verdict->excess.twins;
+        hearing->options.bootstraps = verdict->stability.run_count;
+    }
+    hearing->copied = mention_copied(call, hearing, &solution);
     report_values(call->report, verdict);
     verdict_explain(call, hearing);
     if (!verdict_is_withheld(verdict)) {
         call->facts.checks |= CHECK_GAPS | (verdict->refitted ? CHECK_RESAMPLING : 0);
         TRY(verdict_place_twin(call, &solution, hearing));
-        report_pairs(call, hearing);
+        gaps_report(call, &verdict->gaps, hearing->judged.group_names);
         TRY(report_screening(call, hearing));
     }
     TRY(arena_check(call->arena, call->error));
     verdict_write_up(call, hearing);
+    call_settle_number(call, "twins", (double)hearing->options.twins);
     call_settle_number(call, "runs", (double)hearing->options.bootstraps);
 
     Result *result;
@@ -136,18 +133,21 @@ const Command command_verdict = {
     .topic = {.heading = "Verdict"},
     .summary = "Are these groups real, or cuts through a cloud?",
     .help =
-        "Asks whether the clusters repeat, whether they beat group-free data, and whether there "
-        "is a gap between them. It answers separated, fewer, slices, shape, scale, unstable or "
-        "undecided; only the first two are evidence of groups. The gap test and the thresholds "
-        "are asterism's own, and have not been peer reviewed.",
+        "Asks whether there is a gap between the clusters, whether they repeat, and whether they "
+        "beat group-free data. It answers separated, fewer, slices, shape, scale, unstable or "
+        "undecided; only the first two are evidence of groups, and those do not depend on the "
+        "seed. The gap test and the thresholds are asterism's own, and have not been peer "
+        "reviewed.",
     .example = "kmeans k=2; verdict",
-    .keys = "verdict, groups, reason, valley, jaccard, excess, p, level_ari, twins, bootstraps",
+    .keys = "verdict, groups, reason, valley, jaccard, excess, p, level_ari, close, discovered, "
+            "twins, bootstraps",
     .options =
         (const Option[]){
-            {"twins", OPTION_INTEGER, "How many group-free data sets to compare with", "99",
-             .least = FEWEST_TWINS, .most = LIMIT_REPLICATES, .step = 20},
-            {"runs", OPTION_INTEGER, "How many resamples of the rows, if not 100", .least = 5,
-             .most = LIMIT_REPLICATES, .step = 20},
+            {"twins", OPTION_INTEGER,
+             "How many group-free data sets to compare with; up to 99 by default",
+             .least = VERDICT_FEWEST_TWINS, .most = LIMIT_REPLICATES, .step = 20},
+            {"runs", OPTION_INTEGER, "How many resamples of the rows; up to 100 by default",
+             .least = 5, .most = LIMIT_REPLICATES, .step = 20},
             {"rows", OPTION_INTEGER, "The most rows in a refit, if not what the method can afford",
              .least = 200, .most = LIMIT_ROWS},
             OPTION_OF,

@@ -3,11 +3,13 @@
 #include "base/text.h"
 #include "parts.h"
 #include "session/space.h"
+#include "writeup/prose.h"
 
 enum {
     SETS_NAMED = 4,
     CLUSTERS_NAMED = 6,
     FEATURES_NAMED = 6,
+    PLENTY_OF_ROWS = 300,
 };
 
 typedef struct Advice {
@@ -20,60 +22,40 @@ static const Advice advice_by_word[] = {
                            "use profile to see what sets them apart, and check that it is nothing "
                            "dull, such as a missing-value code or a site. Then test them on an "
                            "outcome, or apply them to a second sample."},
-    [VERDICT_SLICES] = {"no gap found. The clusters behave like cuts through one cloud.",
-                        "describe the rows by scores (pca or factor) rather than by types. "
-                        "taxometric gives a second opinion on classes that overlap."},
-    [VERDICT_SHAPE] = {"there is more here than correlation, but no gap. The cloud may be curved "
+    [VERDICT_SLICES] =
+        {"no gap found between these clusters. They behave like cuts through one cloud.",
+         "describe the rows by scores (pca or factor) rather than by types. "
+         "taxometric gives a second opinion on classes that overlap."},
+    [VERDICT_SHAPE] = {"there is more here than correlation, but no gap between these clusters. "
+                       "The cloud may be curved "
                        "or flat, or its groups may overlap.",
                        "look at the shape with pca or umap, and try taxometric. Do not report "
                        "these clusters as distinct groups."},
     [VERDICT_SCALE] = {"there is a gap, but the response scale alone could make it.",
                        "combine the items with score, or add finer measures, and cluster again."},
-    [VERDICT_UNSTABLE] = {"the clusters do not repeat, and no gap was found.",
+    [VERDICT_UNSTABLE] = {"the clusters do not repeat, and no gap was found between them.",
                           "try fewer clusters or other features, and do not interpret these."},
 };
 
 static const Advice advice_by_doubt[] = {
-    [DOUBT_LITTLE_EVIDENCE] = {"no gap was found, but there is too little evidence to rule one "
-                               "out.",
-                               "collect more rows or try fewer clusters. For now, do not call "
-                               "these clusters distinct groups."},
-    [DOUBT_MEMBERSHIP] = {"there are gaps, but which rows belong to which cluster is unreliable.",
-                          "use stability to see which rows move, and try another k or method."},
-    [DOUBT_NEEDS_TWINS] = {"there is a gap, but a coarse response scale could make it, and only a "
-                           "method can be tried on twins.",
-                           "run kmeans with as many clusters, compare it with these labels, and "
-                           "ask for its verdict."},
+    [DOUBT_LITTLE_EVIDENCE] =
+        {"no gap was found between these clusters, but one could not be ruled out.",
+         "try fewer clusters, and do not call these distinct groups."},
+    [DOUBT_MEMBERSHIP] =
+        {"there are gaps, but they run through the clusters rather than between them.",
+         "run discover, which puts its boundaries in the gaps."},
     [DOUBT_ALL_NOISE] = {"every row is noise, so there are no clusters to judge.",
                          "try a larger eps, or a smaller min_samples or min_cluster_size."},
-    [DOUBT_ONE_CLUSTER] =
-        {"there is only one cluster, so there is no gap to look for.",
-         "ask for two clusters or more, or describe the rows by scores with pca."},
-    [DOUBT_EMBEDDING] =
-        {"these clusters were found on an embedding, and UMAP and t-SNE make gaps "
-         "of their own.",
-         "cluster the features themselves, or their pca, and ask for that verdict."},
-    [DOUBT_TINY_CLUSTER] =
-        {"a cluster is too small to judge.",
-         "ask for fewer or larger clusters, or check with outliers whether those "
-         "rows are just unusual."},
+    [DOUBT_ONE_CLUSTER] = {"there is only one cluster, so there is no gap to look for.",
+                           "ask for two clusters or more, or run discover."},
+    [DOUBT_TINY_CLUSTERS] =
+        {"fewer than two clusters have the 5 rows that it takes to be judged.",
+         "check with outliers whether those rows are just unusual, or run discover."},
     [DOUBT_MANY_CLUSTERS] = {"there are more than 100 clusters, too many to test pair by pair.",
                              "ask for fewer clusters, or filter to a part of the data."},
-    [DOUBT_MANY_FEATURES] = {"there are more than 1,000 features, too many to make twins of.",
-                             "run pca, choose its scores with use, and cluster those."},
 };
 
-const GapPair *verdict_extreme_pair(const Gaps *gaps, bool fullest) {
-    const GapPair *extreme = gaps->pairs;
-    for (const GapPair *pair = gaps->pairs; pair < gaps->pairs + gaps->pair_count; pair++) {
-        if (fullest ? pair->valley > extreme->valley : pair->valley < extreme->valley) {
-            extreme = pair;
-        }
-    }
-    return extreme;
-}
-
-const char *verdict_merging_words(const Hearing *hearing, Arena *arena) {
+const char *verdict_joined_words(const Hearing *hearing, Arena *arena) {
     const Gaps *gaps = &hearing->verdict.gaps;
     BUFFER(words);
     size_t named = 0;
@@ -89,11 +71,36 @@ const char *verdict_merging_words(const Hearing *hearing, Arena *arena) {
         if (count > 1 && named++ == SETS_NAMED) {
             buffer_add(words, "; and others");
         } else if (count > 1) {
-            buffer_format(words, "%s%s with %s", named > 1 ? "; " : "", members[0],
+            buffer_format(words, "%s%s from %s", named > 1 ? "; " : "", members[0],
                           text_list(arena, members + 1, count - 1, "and", CLUSTERS_NAMED));
         }
     }
     return buffer_keep(words, arena);
+}
+
+const char *verdict_set_aside_words(const Hearing *hearing, Arena *arena) {
+    const Judged *judged = &hearing->judged;
+    const char *names[GAP_MOST_CLUSTERS];
+    size_t count = 0;
+    for (size_t label = 1; label <= judged->clustering.clusters; label++) {
+        if (hearing->verdict.gaps.sets[label] == GAP_SET_ASIDE) {
+            names[count++] =
+                arena_format(arena, "%s (%s)", judged->group_names[label],
+                             text_count(arena, judged->clustering.sizes[label], "row"));
+        }
+    }
+    const char *noun = judged->result == NULL ? "" : count == 1 ? "cluster " : "clusters ";
+    return count == 0 ? NULL
+                      : arena_format(arena, "%s%s", noun,
+                                     text_list(arena, names, count, "and", CLUSTERS_NAMED));
+}
+
+static Advice advice_on_copy(const char *category, Arena *arena) {
+    return (Advice){
+        arena_format(arena, "the clusters only copy the categories of %s.", category),
+        arena_format(arena, "cluster without %s, to see whether the other features have groups.",
+                     category),
+    };
 }
 
 static Advice advice_on_categories(const State *state, const Features *features, Arena *arena) {
@@ -117,25 +124,29 @@ static Advice advice_for(const State *state, const Hearing *hearing, Arena *aren
     const Verdict *verdict = &hearing->verdict;
     const size_t sets = verdict->gaps.set_count;
 
+    if (verdict->word == VERDICT_SCALE && hearing->copied != NULL) {
+        return advice_on_copy(hearing->copied, arena);
+    }
     if (verdict->word == VERDICT_SCALE && sample_has_nominal(&hearing->judged.space.sample)) {
         return advice_on_categories(state, hearing->judged.space.features, arena);
     }
     if (verdict->word == VERDICT_FEWER) {
         return (Advice){
-            arena_format(
-                arena, "there is evidence for %zu groups, but not for %zu. These merge: %s.", sets,
-                hearing->judged.clustering.clusters, verdict_merging_words(hearing, arena)),
-            arena_format(arena, "cluster again into %zu groups, and ask for that verdict.", sets),
+            arena_format(arena,
+                         "there is evidence for %zu groups, but not for %zu. Not shown apart: %s.",
+                         sets, verdict->gaps.judged, verdict_joined_words(hearing, arena)),
+            arena_format(arena,
+                         "run discover, or cluster again into %zu groups and ask for that verdict.",
+                         sets),
         };
     }
     Advice advice = verdict->word == VERDICT_UNDECIDED ? advice_by_doubt[verdict->doubt]
                                                        : advice_by_word[verdict->word];
-    if (verdict->doubt == DOUBT_TINY_CLUSTER) {
-        advice.finding =
-            arena_format(arena, "a cluster has only %s, and each needs %d to be judged.",
-                         text_count(arena, verdict->smallest_cluster, "row"), VERDICT_FEWEST_ROWS);
-    } else if (verdict->doubt == DOUBT_MEMBERSHIP && !verdict->refitted) {
-        advice.next = "cluster the features, and compare the result with these labels.";
+    if (verdict->discovered > 1) {
+        advice.next = "run discover.";
+    } else if (verdict->doubt == DOUBT_LITTLE_EVIDENCE && verdict->gaps.rows < PLENTY_OF_ROWS) {
+        advice.next = "collect more rows or try fewer clusters. Until then, do not call these "
+                      "distinct groups.";
     }
     return advice;
 }
@@ -143,16 +154,20 @@ static Advice advice_for(const State *state, const Hearing *hearing, Arena *aren
 static void say_whether_it_repeats(Call *call, const Verdict *verdict) {
     const double jaccard = verdict->stability.worst_jaccard;
     const char *answer = jaccard >= STABILITY_STABLE    ? "Yes"
+                         : !verdict->fully_resampled    ? "Not on a small part of the rows"
                          : jaccard >= STABILITY_TRUSTED ? "Only roughly"
                                                         : "No";
-    report_say(call->report,
-               "Does it repeat? %s: in %s of the rows, the least steady cluster overlapped its "
-               "original by %.0f%% (75%% counts as stable).%s",
-               answer, text_count(call->arena, verdict->stability.run_count, "resample"),
-               floor(100 * jaccard),
-               jaccard >= STABILITY_STABLE && verdict->gaps.set_count == 1
-                   ? " But cuts through one cloud repeat too."
-                   : "");
+    report_say(
+        call->report,
+        "Does it repeat? %s: in %s of the rows, the least steady cluster had a mean Jaccard "
+        "overlap of %s with its original (.75 counts as stable).%s",
+        answer, text_count(call->arena, verdict->stability.run_count, "resample"),
+        number_bounded(jaccard, 2).text,
+        jaccard >= STABILITY_STABLE
+            ? (verdict_claims_groups(verdict) ? "" : " But cuts through one cloud repeat too.")
+        : verdict->word == VERDICT_SEPARATED
+            ? " The gaps are there, but this method does not always find them."
+            : "");
 }
 
 static void say_whether_it_beats_twins(Call *call, const Verdict *verdict) {
@@ -163,13 +178,13 @@ static void say_whether_it_beats_twins(Call *call, const Verdict *verdict) {
         [LOOSENESS_NEIGHBOURS] = "rows sit",
     };
     const double percent = 100 * fabs(excess->excess);
-    const char *margin = percent < 0.5 ? "about as tight as"
-                                       : arena_format(call->arena, "%.0f%% %s than", percent,
-                                                      excess->excess > 0 ? "tighter" : "looser");
+    const char *margin = percent < 0.05 ? "about as tight as"
+                                        : arena_format(call->arena, "%.1f%% %s than", percent,
+                                                       excess->excess > 0 ? "tighter" : "looser");
     const char *caveat = "";
     if (!excess->beats && verdict_claims_groups(verdict)) {
         caveat = " Twins copy a column's peaks, so they can inherit real groups.";
-    } else if (!excess->beats && percent >= 0.5 && excess->excess > 0) {
+    } else if (!excess->beats && percent >= 0.05 && excess->excess > 0) {
         caveat =
             excess->excess < EXCESS_FLOOR ? " It takes 5% to count." : " That could be chance.";
     }
@@ -177,9 +192,9 @@ static void say_whether_it_beats_twins(Call *call, const Verdict *verdict) {
     report_say(call->report,
                "Does it beat group-free data? %s: the %s %s in %s, which are made-up data with the "
                "same values "
-               "and correlations but no added groups (p = %s).%s",
+               "and correlations but no added groups (%s).%s",
                excess->beats ? "Yes" : "No", subjects[excess->looseness], margin,
-               text_count(call->arena, excess->twins, "twin"), number_bounded(excess->p, 2).text,
+               text_count(call->arena, excess->twins, "twin"), prose_p(call->arena, excess->p),
                caveat);
 }
 
@@ -187,10 +202,10 @@ double verdict_detectable_separation(const Hearing *hearing, const GapPair *pair
     const Gaps *gaps = &hearing->verdict.gaps;
     const size_t *sizes = hearing->judged.clustering.sizes;
     const double share = (double)gaps->rows / (double)hearing->judged.space.sample.matrix.rows;
-    return gaps->route != GAP_AXIS || pair->bypassed
+    return pair->rule != GAP_CHANCE && pair->rule != GAP_SHALLOW
                ? (double)NAN
                : gap_detectable_separation(share * (double)sizes[pair->first],
-                                           share * (double)sizes[pair->second], gaps->pair_count);
+                                           share * (double)sizes[pair->second], gaps->judged - 1);
 }
 
 bool verdict_is_about_level(const Hearing *hearing) {
@@ -205,31 +220,20 @@ static const char *pair_words(const Hearing *hearing, const GapPair *pair, Arena
                         judged->group_names[pair->first], judged->group_names[pair->second]);
 }
 
-static const char *count_words(const Gaps *gaps, const GapPair *pair, Arena *arena) {
-    const char *middle = text_count(arena, (size_t)pair->middle, "row");
-    const NumberText end = number_grouped((size_t)pair->end);
-    if (pair->in_moat) {
-        return arena_format(arena,
-                            "%s in the space that runs between them, against %s in as much "
-                            "space along the sparser one",
-                            middle, end.text);
-    }
-    return arena_format(arena,
-                        "%s in the emptiest stretch%s, against %s in an equal stretch at "
-                        "the centre of the sparser one",
-                        middle, gaps->route == GAP_PATH ? " of the densest path" : "", end.text);
-}
-
 /* For a pair without a gap. */
 static void say_what_could_hide(Call *call, const Hearing *hearing, const GapPair *pair) {
     const Gaps *gaps = &hearing->verdict.gaps;
     const char *both = pair_words(hearing, pair, call->arena);
     const double separation = verdict_detectable_separation(hearing, pair);
 
-    if (pair->bypassed) {
-        report_say(call->report, "The dip between %s is no gap: %s.", both,
-                   gaps->route == GAP_AXIS ? "the rows bend around it in an unbroken band"
-                                           : "as many rows lie between, only more spread out");
+    static const char *const causes[] = {
+        [GAP_WAIST] = "it is only where other clusters push in between them",
+        [GAP_BAND] = "the rows form a thin, winding band, whose bends make such dips",
+        [GAP_COARSE] = "group-free twins on the same scales have such a dip too",
+    };
+    if (pair->rule >= GAP_WAIST) {
+        report_say(call->report, "The dip between %s does not count: %s.", both,
+                   causes[pair->rule]);
     } else if (!isnan(separation) && gaps->set_count > 1) {
         report_say(call->report,
                    "No gap was found between %s. They could still be groups that overlap: with "
@@ -248,7 +252,7 @@ static void say_what_could_hide(Call *call, const Hearing *hearing, const GapPai
 static const GapPair *nearest_miss(const Gaps *gaps) {
     const GapPair *nearest = NULL;
     for (const GapPair *pair = gaps->pairs; pair < gaps->pairs + gaps->pair_count; pair++) {
-        if (!pair->separated && (nearest == NULL || pair->valley < nearest->valley)) {
+        if (!gap_is_found(pair) && (nearest == NULL || pair->valley < nearest->valley)) {
             nearest = pair;
         }
     }
@@ -259,17 +263,17 @@ static const char *thinning_words(const GapPair *pair) {
     if (pair->middle >= pair->end) {
         return "do not thin out";
     }
-    if (pair->valley > GAP_VALLEY) {
+    if (pair->valley > gap_limits.valley) {
         return "hardly thin out";
     }
-    return pair->separated || pair->bypassed ? "thin out" : "thin out, but not clearly enough";
+    return pair->rule != GAP_CHANCE ? "thin out" : "thin out, but not clearly enough";
 }
 
 static void say_whether_there_is_a_gap(Call *call, const Hearing *hearing) {
     const Gaps *gaps = &hearing->verdict.gaps;
-    const bool all = gaps->set_count == hearing->judged.clustering.clusters;
-    const GapPair *pair = verdict_extreme_pair(gaps, all);
-    const bool joined = gaps->set_count == 1 && pair->separated;
+    const bool all = gaps->set_count == gaps->judged;
+    const GapPair *pair = gaps_extreme_pair(gaps, all);
+    const bool joined = gaps->set_count == 1 && gap_is_found(pair);
     const char *answer = all                   ? "Yes"
                          : gaps->set_count > 1 ? "Only in places"
                          : joined              ? "None that cuts a cluster off"
@@ -278,12 +282,9 @@ static void say_whether_there_is_a_gap(Call *call, const Hearing *hearing) {
                         : all                 ? ", the least clearly divided pair,"
                                               : ", the most clearly divided pair,";
 
-    report_say(call->report,
-               "Is there a gap? %s: between %s%s the rows %s (%s). The test was repeated on %d "
-               "random splits of the rows, and %zu found a %s.",
-               answer, pair_words(hearing, pair, call->arena), which, thinning_words(pair),
-               count_words(gaps, pair, call->arena), GAP_SPLITS, pair->agreeing,
-               pair->bypassed ? "dip" : "gap");
+    report_say(call->report, "Is there a gap? %s: between %s%s the rows %s (%s; %s).", answer,
+               pair_words(hearing, pair, call->arena), which, thinning_words(pair),
+               gaps_count_words(pair, call->arena), prose_p(call->arena, pair->p));
     if (joined) {
         report_say(call->report, "But other clusters link those two, with no gap on the way.");
     }
@@ -293,23 +294,57 @@ static void say_whether_there_is_a_gap(Call *call, const Hearing *hearing) {
     }
 }
 
+static void say_what_was_judged(Call *call, const Hearing *hearing) {
+    const char *aside = verdict_set_aside_words(hearing, call->arena);
+    if (hearing->verdict.close) {
+        report_say(call->report,
+                   "This is a close call: another sample could well get another word.");
+    }
+    if (aside != NULL) {
+        report_say(call->report, "Set aside as too small to judge: %s.", aside);
+    }
+    if (hearing->map != NULL) {
+        report_say(call->report,
+                   "%s makes gaps of its own, so the clusters were judged among the features "
+                   "behind the map.",
+                   hearing->map);
+    }
+    if (hearing->copied != NULL && hearing->verdict.word != VERDICT_SCALE) {
+        report_say(call->report, "The clusters follow the categories of %s.", hearing->copied);
+    }
+}
+
+static void say_what_a_search_finds(Call *call, size_t groups) {
+    if (groups > 1) {
+        report_say(
+            call->report,
+            "But these data do have gaps: discover finds %zu groups, which these clusters miss.",
+            groups);
+    } else if (groups == 1) {
+        report_say(call->report, "discover finds no groups in these data either.");
+    }
+}
+
 void verdict_explain(Call *call, const Hearing *hearing) {
     const Verdict *verdict = &hearing->verdict;
     const Advice advice = advice_for(call->state, hearing, call->arena);
     report_say(call->report, "%s: %s", verdict_word(verdict->word), advice.finding);
     report_text(call->report, "reason", mention_plain(call->arena, advice.finding));
 
+    if (!verdict_is_withheld(verdict)) {
+        say_what_a_search_finds(call, verdict->discovered);
+        say_what_was_judged(call, hearing);
+        say_whether_there_is_a_gap(call, hearing);
+    }
     if (verdict->refitted) {
         say_whether_it_repeats(call, verdict);
         say_whether_it_beats_twins(call, verdict);
     } else if (!verdict_is_withheld(verdict)) {
         report_say(call->report,
-                   "%s has no method to run again, so it was not resampled or tried on twins. Its "
-                   "least tidy group overlaps its own side of the data by %.0f%% (75%% is needed).",
-                   hearing->judged.name, floor(100 * verdict->gaps.recovery));
-    }
-    if (!verdict_is_withheld(verdict)) {
-        say_whether_there_is_a_gap(call, hearing);
+                   hearing->judged.result == NULL
+                       ? "%s has no method to run again, so it was tested for gaps alone."
+                       : "%s was tested for gaps alone. stability asks whether it repeats.",
+                   hearing->judged.name);
     }
     if (verdict_is_about_level(hearing)) {
         report_say(call->report,

@@ -1,0 +1,161 @@
+#include "gaps.h"
+
+#include "base/macros.h"
+#include "base/sort.h"
+#include "base/text.h"
+
+enum {
+    PAIRS_SHOWN = 10,
+    MOST_PANELS = 6,
+};
+
+static const char *const rule_words[] = {
+    [GAP_VALLEY] = "valley",   [GAP_MOAT] = "moat",   [GAP_CHANCE] = "chance",
+    [GAP_SHALLOW] = "shallow", [GAP_WAIST] = "waist", [GAP_BAND] = "band",
+    [GAP_COARSE] = "twins",
+};
+
+const Legend gaps_legend = {
+    .caption = "The rows from one cluster to the other",
+    .note = "Distinct groups have a dip between them.",
+    .usual = true,
+};
+
+void gaps_report(Call *call, const Gaps *gaps, const char *const *names) {
+    Grid *grid = report_grid(call->report, "gaps", NULL);
+    grid_caption(grid, "The gap test for pairs of clusters",
+                 "The ratio compares the rows in the emptiest stretch between two clusters with "
+                 "those at the sparser centre. The rule is the one that decided the pair.");
+    grid_column(grid, "from", GRID_TEXT, 0);
+    grid_column(grid, "to", GRID_TEXT, 0);
+    grid_column(grid, "rows between", GRID_COUNT, 0);
+    grid_column(grid, "at centre", GRID_COUNT, 0);
+    grid_column(grid, "ratio", GRID_FIXED, 2);
+    grid_column(grid, "p", GRID_FIXED, 3);
+    grid_column(grid, "gap", GRID_TEXT, 0);
+    grid_column(grid, "rule", GRID_TEXT, 0);
+    grid_show_at_most(grid, PAIRS_SHOWN);
+    if (gaps->pair_count == 1) {
+        grid_hide(grid);
+    }
+
+    for (const GapPair *pair = gaps->pairs; pair < gaps->pairs + gaps->pair_count; pair++) {
+        const double cells[] = {pair->middle, pair->end, pair->valley, pair->p};
+        grid_text(grid, names[pair->first]);
+        grid_text(grid, names[pair->second]);
+        grid_numbers(grid, cells, COUNT_OF(cells));
+        grid_text(grid, gap_is_found(pair) ? "yes" : "no");
+        grid_text(grid, rule_words[pair->rule]);
+    }
+}
+
+const GapPair *gaps_extreme_pair(const Gaps *gaps, bool fullest) {
+    const GapPair *extreme = gaps->pairs;
+    for (const GapPair *pair = gaps->pairs; pair < gaps->pairs + gaps->pair_count; pair++) {
+        if (fullest ? pair->valley > extreme->valley : pair->valley < extreme->valley) {
+            extreme = pair;
+        }
+    }
+    return extreme;
+}
+
+const char *gaps_count_words(const GapPair *pair, Arena *arena) {
+    const char *middle = text_count(arena, (size_t)pair->middle, "row");
+    const NumberText end = number_grouped((size_t)pair->end);
+    if (pair->rule == GAP_MOAT) {
+        return arena_format(arena,
+                            "%s in the space that runs between them, against %s in as much "
+                            "space within the sparser one",
+                            middle, end.text);
+    }
+    return arena_format(arena,
+                        "%s in the emptiest stretch, against %s in an equal stretch at the centre "
+                        "of the sparser one",
+                        middle, end.text);
+}
+
+void gaps_write_up(Call *call, const Gaps *gaps, bool coarse) {
+    report_prose(call->report, PROSE_ANALYSIS,
+                 "To test a pair of clusters for a gap, its rows were scored on Fisher's "
+                 "discriminant axis, each with itself left out. A gap needed a significant rise in "
+                 "density on both sides of a cut (cf. Dümbgen & Walther, 2008), and a stretch "
+                 "between the clusters with at most %.0f%% as many rows as the centre of the "
+                 "sparser one. The level of %s was adjusted for the number of boundaries "
+                 "(Benjamini & Hochberg, 1995).",
+                 100 * gap_limits.valley, number_bounded(gap_limits.level, 2).text);
+    report_cite(call->report,
+                "Dümbgen, L., & Walther, G. (2008). Multiscale inference about a density. *The "
+                "Annals of Statistics, 36*(4), 1758-1785.");
+    report_cite(call->report,
+                "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate: A "
+                "practical and powerful approach to multiple testing. *Journal of the Royal "
+                "Statistical Society: Series B, 57*(1), 289-300.");
+
+    if (gap_any_decided(gaps, GAP_MOAT)) {
+        report_prose(call->report, PROSE_ANALYSIS,
+                     "Where no straight line showed a gap, rows were counted along the shortest "
+                     "ways from one cluster to the other.");
+    }
+    if (coarse) {
+        report_prose(call->report, PROSE_ANALYSIS,
+                     "As the features were coarse, a gap also had to be clearly emptier than in "
+                     "%d simulated data sets with the same distributions and correlations.",
+                     GAP_TWINS);
+    }
+    report_prose(call->report, PROSE_ANALYSIS,
+                 "Only a gap was taken as evidence of distinct groups. The gap test and its "
+                 "thresholds are asterism's own and have not been peer reviewed.");
+}
+
+/* The three windows that were counted stand out from the rest. */
+static void add_profile(Figure *panel, const GapPair *pair) {
+    const double step = 1.0 / GAP_STEPS;
+    const double reach = GAP_WINDOW * step / 2;
+
+    for (size_t bin = 0; bin < GAP_PROFILE; bin++) {
+        const double centre = ((double)bin - GAP_MARGIN + 0.5) * step;
+        const size_t group = fabs(centre) < reach       ? pair->first
+                             : fabs(centre - 1) < reach ? pair->second
+                                                        : 0;
+        figure_add_bar(
+            panel, &(PlotBar){.x0 = centre - step / 2,
+                              .x1 = centre + step / 2,
+                              .y1 = pair->profile[bin],
+                              .group = group,
+                              .ink = fabs(centre - pair->place) < reach ? INK_TEXT : INK_MUTED});
+    }
+}
+
+Status gaps_draw(const Gaps *gaps, const PlotGroups *groups, const char *name, Figure *figure,
+                 Error *error) {
+    double *depths = ARENA_ARRAY(figure->arena, double, gaps->pair_count);
+    uint32_t *order = ARENA_ARRAY(figure->arena, uint32_t, gaps->pair_count);
+    TRY(arena_check(figure->arena, error));
+
+    for (size_t pair = 0; gaps->pair_count > MOST_PANELS && pair < gaps->pair_count; pair++) {
+        depths[pair] = -gaps->pairs[pair].valley;
+    }
+    TRY(sort_order(depths, gaps->pair_count, order, error));
+
+    for (size_t index = 0; index < size_min(gaps->pair_count, MOST_PANELS); index++) {
+        const GapPair *pair = &gaps->pairs[order[index]];
+        Figure panel = {
+            .arena = figure->arena,
+            .title =
+                arena_format(figure->arena, "%s to %s: %s", groups->names[pair->first],
+                             groups->names[pair->second], gap_is_found(pair) ? "gap" : "no gap"),
+            .x = {.label =
+                      pair->rule == GAP_MOAT ? "distance from the other" : "from centre to centre"},
+            .y = {.label = "rows", .from_zero = true},
+        };
+        add_profile(&panel, pair);
+        figure_add_panel(figure, &panel);
+    }
+
+    figure->title = arena_format(figure->arena, "%s: a dip parts distinct groups", name);
+    if (gaps->pair_count > MOST_PANELS) {
+        figure_add_note(figure, arena_format(figure->arena, "the %d shallowest of %zu pairs",
+                                             MOST_PANELS, gaps->pair_count));
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,24 @@
+/* How the gap test is shown and told, by verdict and by discover. */
+#pragma once
+
+#include "learn/judge/gap.h"
+#include "plot/figure.h"
+#include "shell/call.h"
+
+/* Adds the table "gaps". `names` go by label. */
+void gaps_report(Call *call, const Gaps *gaps, const char *const *names);
+
+/* Of the pairs, the one with the least sign of a gap, or with the most. */
+const GapPair *gaps_extreme_pair(const Gaps *gaps, bool fullest);
+
+/* "3 rows in the emptiest stretch, against 41 in an equal stretch at the centre of ...". */
+const char *gaps_count_words(const GapPair *pair, Arena *arena);
+
+/* The sentences that describe the test in a paper, with their references. */
+void gaps_write_up(Call *call, const Gaps *gaps, bool coarse);
+
+/* A panel for each pair, or for the shallowest of many. */
+MUST_CHECK Status gaps_draw(const Gaps *gaps, const PlotGroups *groups, const char *name,
+                            Figure *figure, Error *error);
+
+extern const Legend gaps_legend;

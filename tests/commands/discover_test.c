@@ -1,0 +1,87 @@
+#include "base/random.h"
+#include "support/lab.h"
+
+static double groups_in(const char *commands) {
+    return lab_number(lab_json("%s; discover", commands), "groups");
+}
+
+static double agreement_after(const char *commands) {
+    return lab_number(lab_json("%s; discover; compare discover group", commands), "ari");
+}
+
+TEST(blobs_rings_and_moons_are_found_without_a_method_or_a_number) {
+    const char *const shapes[] = {"blobs n=400 p=4 k=5 separation=8", "rings n=600", "moons n=400"};
+    for (size_t shape = 0; shape < 3; shape++) {
+        assert_true(agreement_after(arena_format(lab_arena(), "simulate %s", shapes[shape])) >
+                    0.95);
+    }
+}
+
+TEST(rows_that_were_not_searched_follow_their_neighbours) {
+    const char *large = "simulate blobs n=6000 p=3 k=3 separation=7";
+    assert_true(agreement_after(large) > 0.98);
+    assert_contains(lab_text("%s; discover", large), "2,000 rows drawn at random");
+}
+
+TEST(one_cloud_is_one_group_and_gets_its_components) {
+    json_t *found = lab_json("simulate factor n=600 p=9 k=3; discover");
+    assert_near(lab_number(found, "groups"), 1, 0);
+    assert_near(lab_number(found, "components"), 3, 0);
+    assert_near(groups_in("simulate likert n=600"), 1, 0);
+
+    const char *text = lab_text("simulate noise n=300; discover; plot; methods");
+    assert_contains(text, "No groups found");
+    assert_contains(text, "keeps no component");
+}
+
+/* Two forms differ in shape by 6 of its standard deviations, but size varies ten times as much. */
+static void write_forms_behind_size(void) {
+    const Matrix table = matrix_create(lab_arena(), 200, 5);
+    Random random = random_stream(1, 0);
+    for (size_t row = 0; row < table.rows; row++) {
+        double *values = matrix_row(&table, row);
+        const double size = 10 * random_normal(&random);
+        values[4] = (double)(row % 2);
+        for (size_t column = 0; column < 4; column++) {
+            values[column] = size + random_normal(&random) + (column < 2 ? 3 : -3) * values[4];
+        }
+    }
+    lab_write_matrix("forms.csv", &table);
+}
+
+TEST(groups_hidden_behind_size_are_found_and_the_verdict_points_to_them) {
+    write_forms_behind_size();
+    const char *forms = "open forms.csv; use x1:x4";
+    assert_true(lab_number(lab_json("%s; discover; compare discover x5", forms), "ari") > 0.9);
+
+    json_t *verdict = lab_json("%s; kmeans k=2; verdict twins=19 runs=5", forms);
+    assert_near(lab_number(verdict, "groups"), 1, 0);
+    assert_near(lab_number(verdict, "discovered"), 2, 0);
+    assert_contains(lab_text("%s; kmeans k=2; verdict twins=19 runs=5", forms),
+                    "discover finds 2 groups");
+}
+
+TEST(its_result_is_an_ordinary_clustering_that_the_verdict_confirms) {
+    const char *found = "open sample:wine; discover";
+    assert_near(lab_number(lab_json("%s", found), "groups"), 3, 0);
+    assert_string_equal(lab_string(lab_json("%s; verdict", found), "verdict"), "separated");
+    assert_near(lab_number(lab_json("%s; apply discover; compare apply discover", found), "ari"), 1,
+                0);
+
+    const char *text =
+        lab_text("%s; plot; name 1 First; profile; stability runs=5; methods", found);
+    assert_contains(text, "1 to 2: gap");
+    assert_lacks(text, "provisional");
+    assert_lacks(text, "No test for gaps");
+}
+
+TEST(a_category_of_noise_is_no_group) {
+    assert_near(groups_in("simulate noise n=400 p=3; let a = row % 2; let b = row % 3 == 0; let c "
+                          "= row % 5 < 2; use x* a b c"),
+                1, 0);
+}
+
+TEST(maps_and_too_few_rows_are_refused_with_the_cure) {
+    assert_contains(lab_error("open sample:iris; umap; discover on=umap"), "on the features");
+    assert_contains(lab_error("simulate noise n=6; discover"), "at least 10 rows");
+}
