@@ -142,8 +142,7 @@ static void add_words(const Outline *outline, const Entry *entry) {
     BUFFER(text);
     for (size_t index = 0; index < report->block_count; index++) {
         const Block *block = &report->blocks[index];
-        if (block->kind != BLOCK_WORDS || block->is_advice ||
-            text_starts_with(block->text, "Next: ")) {
+        if (block->kind != BLOCK_WORDS || block->is_advice) {
             continue;
         }
         if (!is_verdict) {

@@ -86,8 +86,9 @@ static void report_groups(Call *call, const Discovery *discovery) {
     if (names != NULL) {
         gaps_report(call, gaps, names);
     }
-    report_say(call->report, "Next: use profile to see what sets them apart, and check that it is "
-                             "nothing dull, such as a missing-value code or a site.");
+    report_advise(call->report,
+                  "Next: use profile to see what sets them apart, and check that it is "
+                  "nothing dull, such as a missing-value code or a site.");
 }
 
 static Status report_none(Call *call, const Space *space, const Discovery *discovery) {
@@ -123,7 +124,7 @@ static Status report_none(Call *call, const Space *space, const Discovery *disco
                "Scores describe these rows better than types: parallel analysis keeps %s, with "
                "%.1f%% of the variance.",
                text_count(call->arena, horn.components, "component"), 100 * share);
-    report_say(
+    report_advise(
         call->report,
         "Next: pca n=%zu, or factor. taxometric gives a second opinion on classes that overlap.",
         horn.components);

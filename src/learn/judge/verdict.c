@@ -70,7 +70,10 @@ VerdictOptions verdict_defaults(const Solution *solution, size_t most_rows, uint
     if (!can_refit(solution)) {
         return (VerdictOptions){runs - 1, runs, most_rows, seed};
     }
-    const size_t cells = solution->features.matrix.rows * solution->features.matrix.columns;
+    /* A mixture's covariances make each cell dearer in a wider table. */
+    const size_t columns = solution->features.matrix.columns;
+    const size_t cells = solution->features.matrix.rows * columns *
+                         (has_shape(solution, CLUSTER_MIXTURE) ? columns : 1);
     const size_t affordable =
         size_min(runs, runs * budgets[solution->procedure.clusterer->cost].cheap / cells);
     runs = size_max(affordable, FEWEST_BOOTSTRAPS);

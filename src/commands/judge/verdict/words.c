@@ -353,7 +353,7 @@ void verdict_explain(Call *call, const Hearing *hearing) {
                    "clusters (ARI %s, where 1 is identical).",
                    number_bounded(verdict->level_ari, 2).text);
     }
-    report_say(call->report, "Next: %s", advice.next);
+    report_advise(call->report, "Next: %s", advice.next);
 }
 
 bool verdict_follows_density(const Hearing *hearing) {

@@ -29,10 +29,10 @@ enum {
 
 typedef struct Moat {
     Matrix rows;
-    Matrix banks[2]; /* each cluster's part of those */
-    Neighbours across[2];
-    uint32_t *order; /* of the first bank's crossings, from the shortest */
-    Matrix middles;  /* in that order */
+    Matrix banks[2];   /* each cluster's part of those */
+    Neighbours across; /* from each row of the first bank */
+    uint32_t *order;   /* of the first bank's crossings, from the shortest */
+    Matrix middles;    /* in that order */
     double radii[BALLS];
 } Moat;
 
@@ -67,16 +67,16 @@ static Status take_banks(const Matrix *flat, const GapRows *both, Arena *arena, 
 }
 
 static Status find_crossings(Moat *moat, Arena *arena, Task *task) {
-    const Matrix *banks = moat->banks;
-    TRY(neighbours_query(&banks[1], &banks[0], METRIC_EUCLIDEAN, 1, arena, &moat->across[0], task));
+    const Matrix banks[] = {moat->banks[0], moat->banks[1]};
+    TRY(neighbours_query(&banks[1], &banks[0], METRIC_EUCLIDEAN, 1, arena, &moat->across, task));
     moat->order = ARENA_ARRAY(arena, uint32_t, banks[0].rows);
     moat->middles = matrix_create(arena, size_min(banks[0].rows, MOST_CROSSINGS), banks[0].columns);
     TRY(arena_check(arena, &task->error));
-    TRY(sort_order(moat->across[0].distances, banks[0].rows, moat->order, &task->error));
+    TRY(sort_order(moat->across.distances, banks[0].rows, moat->order, &task->error));
 
     for (size_t index = 0; index < moat->middles.rows; index++) {
         const double *from = matrix_row(&banks[0], moat->order[index]);
-        const double *to = matrix_row(&banks[1], moat->across[0].indices[moat->order[index]]);
+        const double *to = matrix_row(&banks[1], moat->across.indices[moat->order[index]]);
         for (size_t column = 0; column < banks[0].columns; column++) {
             matrix_row(&moat->middles, index)[column] = (from[column] + to[column]) / 2;
         }
@@ -133,7 +133,7 @@ static double poisson_at_most(double count, double mean) {
 static Tally count_balls(const Moat *moat, size_t ball, size_t all_rows, Matrix apart) {
     const double radius = moat->radii[ball];
     const double usual = (double)ball_rows[ball];
-    const double *lengths = moat->across[0].distances;
+    const double *lengths = moat->across.distances;
     const double longest = fmax(gap_limits.moat_length * lengths[moat->order[0]], 2 * radius);
     Tally tally = {.p = 1};
 
@@ -158,13 +158,15 @@ static Tally count_balls(const Moat *moat, size_t ball, size_t all_rows, Matrix 
 }
 
 /* The picture of a moat is each row's distance from the other cluster, to the left or the right. */
-static Status draw_profile(Moat *moat, Arena *arena, double *scores, GapPair *pair, Task *task) {
+static Status draw_profile(const Moat *moat, Arena *arena, double *scores, GapPair *pair,
+                           Task *task) {
     const size_t first_count = moat->banks[0].rows;
-    TRY(neighbours_query(&moat->banks[0], &moat->banks[1], METRIC_EUCLIDEAN, 1, arena,
-                         &moat->across[1], task));
+    Neighbours back;
+    TRY(neighbours_query(&moat->banks[0], &moat->banks[1], METRIC_EUCLIDEAN, 1, arena, &back,
+                         task));
     for (size_t row = 0; row < moat->rows.rows; row++) {
-        scores[row] = row < first_count ? -moat->across[0].distances[row]
-                                        : moat->across[1].distances[row - first_count];
+        scores[row] =
+            row < first_count ? -moat->across.distances[row] : back.distances[row - first_count];
     }
     valley_count(scores, first_count, moat->rows.rows, pair);
     return STATUS_OK;
