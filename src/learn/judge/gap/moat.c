@@ -87,7 +87,7 @@ static Status find_crossings(Moat *moat, Arena *arena, Task *task) {
 /* Widens the radii to those of one bank. A ball for which it has too few rows is infinite. */
 static void widen_radii(Moat *moat, const Matrix *bank, double *distances) {
     const size_t probes = size_min(PROBES, bank->rows);
-    double reaches[BALLS][PROBES];
+    double reaches[BALLS][PROBES] = {0};
 
     for (size_t probe = 0; probe < probes; probe++) {
         const double *centre = matrix_row(bank, probe * bank->rows / probes);
