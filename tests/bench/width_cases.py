@@ -70,6 +70,7 @@ SCRIPTS = {
 ROW_POWERS = dict.fromkeys("umap tsne hclust dbscan hdbscan sweep outliers silhouette".split(), 2)
 FEATURE_POWERS = dict.fromkeys(
     "correlate pca parallel factor ica select pcr network gmm outliers verdict stability twin "
+    "discover "
     "taxometric".split(),
     3,
 )

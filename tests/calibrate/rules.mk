@@ -1,4 +1,4 @@
-# make calibrate [SEED=2041] [ROUNDS=30] [GROUPED_ROUNDS=100]: the tables of docs/verdict.md.
+# make calibrate [SEED=2042] [ROUNDS=30] [GROUPED_ROUNDS=100]: the tables of docs/verdict.md.
 # make calibrate-rivals: other tests on the same real tables, with the R of make bench.
 
 .PHONY: calibrate calibrate-rivals
@@ -10,7 +10,7 @@ $(REAL_TABLES)/index: tests/calibrate/tables.R
 
 calibrate: $(BUILD)/tests/calibrate/calibrate $(BUILD)/asterism $(REAL_TABLES)/index
 	@python3 -B tests/calibrate/real.py $(BUILD)/asterism $(REAL_TABLES)
-	@$< $(or $(SEED),2041) $(or $(ROUNDS),30) $(or $(GROUPED_ROUNDS),100)
+	@$< $(or $(SEED),2042) $(or $(ROUNDS),30) $(or $(GROUPED_ROUNDS),100)
 
 calibrate-rivals: $(REAL_TABLES)/index $(ASTERISM_PEERS_R)/conda-meta/history
 	@$(ASTERISM_PEERS_R)/bin/Rscript tests/calibrate/rivals.R $(REAL_TABLES)

@@ -81,6 +81,30 @@ TEST(a_category_of_noise_is_no_group) {
                 1, 0);
 }
 
+TEST(the_steps_between_whole_numbers_are_no_gaps) {
+    const char *scores =
+        "simulate noise n=3000 p=2; let iq = round(100 + 15 * x1); let count = round(exp(3 + x2))";
+    assert_near(groups_in(arena_format(lab_arena(), "%s; use iq", scores)), 1, 0);
+    assert_near(groups_in(arena_format(lab_arena(), "%s; use count x1 transform=log", scores)), 1,
+                0);
+    assert_near(lab_number(lab_json("%s; use iq; kmeans k=3; verdict", scores), "groups"), 1, 0);
+}
+
+TEST(copies_of_rows_are_no_further_evidence) {
+    const Matrix table = matrix_create(lab_arena(), 600, 3);
+    for (size_t row = 0; row < table.rows; row++) {
+        Random random = random_stream(1, row % 100);
+        for (size_t column = 0; column < table.columns; column++) {
+            matrix_row(&table, row)[column] = random_normal(&random);
+        }
+    }
+    lab_write_matrix("copies.csv", &table);
+    json_t *found = lab_json("open copies.csv; discover");
+    assert_string_equal(lab_dump(found, "sizes"), "[600]");
+    assert_near(lab_number(lab_json("open copies.csv; kmeans k=4; verdict"), "groups"), 1, 0);
+    assert_contains(lab_text("open copies.csv; discover"), "count again: 500");
+}
+
 TEST(maps_and_too_few_rows_are_refused_with_the_cure) {
     assert_contains(lab_error("open sample:iris; umap; discover on=umap"), "on the features");
     assert_contains(lab_error("simulate noise n=6; discover"), "at least 10 rows");

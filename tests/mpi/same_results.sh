@@ -12,6 +12,8 @@ stability runs=70
 stability by=method
 verdict twins=19 runs=10
 taxometric samples=3
+discover
+kmeans k=3
 twin on
 twin off
 export out.csv

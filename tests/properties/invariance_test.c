@@ -43,6 +43,7 @@ static const char *const judges[] = {
     "stability by=bootstrap runs=8",
     "stability by=subsample runs=4",
     "verdict",
+    "discover",
     "sweep gmm k=1..3",
     "parallel",
     "network",

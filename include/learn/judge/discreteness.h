@@ -4,10 +4,6 @@
 #include "base/task.h"
 #include "num/sample.h"
 
-enum {
-    DISCRETE_MOST_STEPS = 50,
-};
-
 /* A value of a discrete column, and the stretch of the scale that it stands for. */
 typedef struct ScaleStep {
     double value;
@@ -16,18 +12,20 @@ typedef struct ScaleStep {
 } ScaleStep;
 
 typedef struct ColumnScale {
-    size_t step_count; /* 0 for a column with more than DISCRETE_MOST_STEPS values */
-    ScaleStep steps[DISCRETE_MOST_STEPS];
-    double bound_share; /* of the rows at the lowest value or at the highest */
+    /* 0 unless it has at most 50 values, or at most 1,000 that two rows share on average. */
+    size_t step_count;
+    ScaleStep *steps;
+    double bound_share; /* of the rows that repeat the lowest value or the highest */
 } ColumnScale;
 
 typedef struct Discreteness {
     const ColumnScale *columns;
-    size_t short_columns; /* with at most 11 values */
+    size_t short_columns; /* with at most 11 values, which three rows share on average */
     size_t piled_columns; /* the others that have 15% of their rows at their bounds */
     /* A feature is nominal, or half of the columns are short or piled; and the columns are few
      * enough to have twins. */
     bool coarse;
+    bool is_fine; /* so fine that equal rows are copies of each other, and no coincidence */
 } Discreteness;
 
 MUST_CHECK Status discreteness_measure(const Sample *sample, Arena *arena,

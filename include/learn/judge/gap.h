@@ -14,17 +14,19 @@ typedef struct GapLimits {
 
     double facing;       /* with this share of both facing each other, those must show it too */
     double valley;       /* the most that a gap holds, as a share of the sparser cluster's count */
+    double own_side;     /* the least of a cluster that must lie on its own side of a gap */
     double reaches[2];   /* the shares of a cluster up to which its rows must grow denser */
     double lead;         /* in standard errors: how far one side can make up for the other */
     double search_toll;  /* in standard errors, for trying three cuts and two reaches */
     double density_toll; /* divides the level for methods that cut wherever chance thins the rows */
     double discovery_toll; /* and for each of the clusterings that a search for groups tries */
 
-    double band_width;    /* rows thinner than this, whose direction turns, are a band */
-    double band_turn;     /* from 0 for one direction to 1/2 for all those of a plane */
-    double band_pair;     /* a pair with less than this share of the rows is too short to bend */
-    double band_thinnest; /* a band's valley may be as full as its width less this */
-    double band_broken;   /* unless this share of the way has no row at all */
+    double band_width; /* rows thinner than this, whose direction turns, are a band */
+    double band_turn;  /* from 0 for one direction to 1/2 for all those of a plane */
+    double band_pair;  /* a pair with less than this share of the rows may be two of many blobs, */
+    double band_short_width; /* so for it a band must be as thin as this */
+    double band_thinnest;    /* a band's valley may be as full as its width less this */
+    double band_broken;      /* unless this share of the way has no row at all */
 
     double moat_length; /* crossings up to this many times the shortest are counted together */
     double moat_ball;   /* the most in any one ball, as a share of a usual ball's rows */
@@ -79,7 +81,8 @@ typedef struct GapPair {
 #define GAP_SET_ASIDE SIZE_MAX
 
 typedef struct Gaps {
-    size_t rows; /* that were counted; fewer than the solution's if it has very many */
+    size_t rows;   /* that were counted; fewer than the solution's if it has very many */
+    size_t copies; /* of other rows, which were not counted again */
     /* Pairs are tested from the nearest on, unless others have already joined them. */
     size_t pair_count;
     GapPair *pairs;
@@ -107,6 +110,9 @@ static inline bool gap_is_found(const GapPair *pair) {
 }
 
 bool gap_any_decided(const Gaps *gaps, GapRule rule);
+
+/* Whether a gap between two sets leaves too much of a cluster on its far side. */
+bool gap_cuts_a_cluster(const Gaps *gaps);
 
 /* Whether the clusters are all joined by valleys that are surely too full to be gaps. */
 bool gap_is_ruled_out(const Gaps *gaps, size_t clusters);

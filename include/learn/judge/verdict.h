@@ -8,7 +8,6 @@
 #include "learn/judge/stability.h"
 
 #define VERDICT_LEVEL_ONLY 0.8
-#define VERDICT_OWN_SIDE 0.75 /* of each cluster must lie on its own side of a gap */
 #define VERDICT_NO_COPY SIZE_MAX
 
 enum {

@@ -36,7 +36,7 @@ static const char *source_words(const Discovery *discovery, Arena *arena) {
 }
 
 static void describe_search(Call *call, const Space *space, const Discovery *discovery) {
-    const bool thinned = discovery->rows < space->sample.matrix.rows;
+    const bool thinned = discovery->rows + discovery->gaps.copies < space->sample.matrix.rows;
     report_prose(
         call->report, PROSE_ANALYSIS,
         "Groups were sought in %s with no method or number given. K-means, Ward's method, "
@@ -63,12 +63,12 @@ static void report_groups(Call *call, const Discovery *discovery) {
     const char *counts = gaps_count_words(pair, call->arena);
     const char *sources = source_words(discovery, call->arena);
     report_say(call->report,
-               "Of %s, the boundaries came from %s. Between groups %zu and %zu%s there are %s.",
+               "Of %s, the boundaries came from %s. Between groups %zu and %zu%s the count is %s.",
                text_count(call->arena, discovery->tried, "clustering"), sources, pair->first,
                pair->second, gaps->pair_count > 1 ? ", the least clearly divided," : "", counts);
     report_prose(
         call->report, PROSE_RESULTS,
-        "Every boundary was a confirmed gap. Between Clusters %zu and %zu%s there were %s. "
+        "Every boundary was a confirmed gap. Between Clusters %zu and %zu%s the count was %s. "
         "A gap may reflect how the sample was drawn or coded, and does not show that the "
         "groups are natural kinds.",
         pair->first, pair->second, gaps->pair_count > 1 ? ", the least clearly divided pair," : "",
@@ -101,7 +101,8 @@ static Status report_none(Call *call, const Space *space, const Discovery *disco
                    ? " beyond those that the categories or the response scale make"
                    : "");
     report_prose(call->report, PROSE_RESULTS,
-                 "No gap was confirmed, so no distinct groups were found. This does not prove a "
+                 "No gap was confirmed at the stricter level of the search, so it found no "
+                 "distinct groups. This does not prove a "
                  "continuum, as groups that overlap leave no gap.");
     if (rows->columns < 2 || space->on != NULL) {
         return STATUS_OK;
@@ -120,10 +121,11 @@ static Status report_none(Call *call, const Space *space, const Discovery *disco
                                  "analysis keeps no component.");
         return STATUS_OK;
     }
-    report_say(call->report,
-               "Scores describe these rows better than types: parallel analysis keeps %s, with "
-               "%.1f%% of the variance.",
-               text_count(call->arena, horn.components, "component"), 100 * share);
+    report_say(
+        call->report,
+        "Without groups, scores are the simpler description: parallel analysis keeps %s, with "
+        "%.1f%% of the variance.",
+        text_count(call->arena, horn.components, "component"), 100 * share);
     report_advise(
         call->report,
         "Next: pca n=%zu, or factor. taxometric gives a second opinion on classes that overlap.",

@@ -17,7 +17,8 @@ static const char *const rule_words[] = {
 
 const Legend gaps_legend = {
     .caption = "The rows from one cluster to the other",
-    .note = "Distinct groups have a dip between them.",
+    .note = "Distinct groups have a dip between them. The coloured bars are the windows on the two "
+            "centres, and the darkest ones the emptiest window between.",
     .usual = true,
 };
 
@@ -96,6 +97,14 @@ void gaps_write_up(Call *call, const Gaps *gaps, bool coarse) {
                      "Where no straight line showed a gap, rows were counted along the shortest "
                      "ways from one cluster to the other.");
     }
+    if (gaps->copies > 0) {
+        report_prose(call->report, PROSE_ANALYSIS,
+                     "Rows that were copies of another (%s) were not counted again.",
+                     number_grouped(gaps->copies).text);
+        report_aside(call->report,
+                     "Exact copies of another row, which the gap test did not count again: %s.",
+                     number_grouped(gaps->copies).text);
+    }
     if (coarse) {
         report_prose(call->report, PROSE_ANALYSIS,
                      "As the features were coarse, a gap also had to be clearly emptier than in "
@@ -144,8 +153,7 @@ Status gaps_draw(const Gaps *gaps, const PlotGroups *groups, const char *name, F
             .title =
                 arena_format(figure->arena, "%s to %s: %s", groups->names[pair->first],
                              groups->names[pair->second], gap_is_found(pair) ? "gap" : "no gap"),
-            .x = {.label =
-                      pair->rule == GAP_MOAT ? "distance from the other" : "from centre to centre"},
+            .x = {.label = pair->rule == GAP_MOAT ? "across the moat" : "centre to centre"},
             .y = {.label = "rows", .from_zero = true},
         };
         add_profile(&panel, pair);

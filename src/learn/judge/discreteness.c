@@ -10,6 +10,10 @@
 
 enum {
     SHORT_SCALE_STEPS = 11,
+    SHORT_SCALE_ROWS_PER_STEP = 3,
+    ALWAYS_STEPS = 50,
+    MOST_STEPS = 1000,
+    FINE_CELLS_PER_ROW = 100,
     BLOCK_ROWS = 1024,
 };
 
@@ -38,6 +42,10 @@ static size_t step_at(const ColumnScale *column, double value) {
     return step;
 }
 
+static size_t room_for_steps(const Matrix *matrix) {
+    return size_min(MOST_STEPS, size_max(matrix->rows / 2, ALWAYS_STEPS));
+}
+
 static void list_steps(const Matrix *matrix, size_t index, ColumnScale *column) {
     column->steps[0].value = matrix->values[index];
     column->step_count = 1;
@@ -48,7 +56,7 @@ static void list_steps(const Matrix *matrix, size_t index, ColumnScale *column) 
         if (column->steps[step].value == value) {
             continue;
         }
-        if (column->step_count == DISCRETE_MOST_STEPS) {
+        if (column->step_count == room_for_steps(matrix)) {
             column->step_count = 0;
             return;
         }
@@ -94,7 +102,7 @@ static double share_at_the_bounds(const Matrix *matrix, size_t column) {
         low = value < low ? value : low;
         high = value > high ? value : high;
     }
-    return (double)(at_low + at_high) / (double)matrix->rows;
+    return ((double)(at_low + at_high) - 2) / (double)matrix->rows;
 }
 
 static Status measure_column(void *context, size_t index, Task *task) {
@@ -113,13 +121,22 @@ Status discreteness_measure(const Sample *sample, Arena *arena, Discreteness *di
                             Task *task) {
     const Matrix *matrix = &sample->matrix;
     Survey survey = {matrix, ARENA_ARRAY(arena, ColumnScale, matrix->columns)};
+    ScaleStep *steps = ARENA_ARRAY(arena, ScaleStep, matrix->columns * room_for_steps(matrix));
     TRY(arena_check(arena, &task->error));
+    for (size_t index = 0; index < matrix->columns; index++) {
+        survey.columns[index].steps = steps + index * room_for_steps(matrix);
+    }
     TRY(parallel_each(task, matrix->columns, measure_column, &survey));
 
     *discreteness = (Discreteness){.columns = survey.columns};
+    double cells = 1; /* of the grid on which rows can lie */
     for (size_t index = 0; index < matrix->columns; index++) {
         const ColumnScale *column = &survey.columns[index];
-        const bool is_short = column->step_count > 0 && column->step_count <= SHORT_SCALE_STEPS;
+        const bool is_short =
+            column->step_count > 0 &&
+            column->step_count <=
+                size_min(SHORT_SCALE_STEPS, matrix->rows / SHORT_SCALE_ROWS_PER_STEP);
+        cells *= (double)(column->step_count > 0 ? column->step_count : matrix->rows);
         discreteness->short_columns += is_short;
         discreteness->piled_columns += !is_short && column->bound_share >= piled_share;
     }
@@ -129,6 +146,7 @@ Status discreteness_measure(const Sample *sample, Arena *arena, Discreteness *di
         sample_has_nominal(sample) ||
         2 * (discreteness->short_columns + discreteness->piled_columns) >= matrix->columns;
     discreteness->coarse = has_steps && matrix->columns <= TWIN_MOST_COLUMNS;
+    discreteness->is_fine = !has_steps && cells >= FINE_CELLS_PER_ROW * (double)matrix->rows;
     return STATUS_OK;
 }
 

@@ -160,12 +160,7 @@ static VerdictWord decide_with_gaps(Verdict *verdict) {
     if (gaps->set_count < gaps->judged) {
         return VERDICT_FEWER;
     }
-    for (size_t pair = 0; pair < gaps->pair_count; pair++) {
-        if (gaps->pairs[pair].own_side < VERDICT_OWN_SIDE) {
-            return undecided(verdict, DOUBT_MEMBERSHIP);
-        }
-    }
-    return VERDICT_SEPARATED;
+    return gap_cuts_a_cluster(gaps) ? undecided(verdict, DOUBT_MEMBERSHIP) : VERDICT_SEPARATED;
 }
 
 static VerdictWord decide_without_gaps(Verdict *verdict, size_t clusters) {

@@ -103,7 +103,7 @@ static void give_gap(Call *call, const Hearing *hearing, const GapPair *pair, bo
     const char *which =
         all ? ", the least clearly divided pair" : ", the most clearly divided pair";
     report_prose(call->report, PROSE_RESULTS,
-                 "Between %s%s, there were %s (smoothed ratio = %s, %s)%s.",
+                 "Between %s%s, the count was %s (smoothed ratio = %s, %s)%s.",
                  judged->result != NULL
                      ? arena_format(call->arena, "Clusters %zu and %zu", pair->first, pair->second)
                      : arena_format(call->arena, "%s and %s", judged->group_names[pair->first],

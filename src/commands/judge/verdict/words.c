@@ -274,10 +274,11 @@ static void say_whether_there_is_a_gap(Call *call, const Hearing *hearing) {
     const bool all = gaps->set_count == gaps->judged;
     const GapPair *pair = gaps_extreme_pair(gaps, all);
     const bool joined = gaps->set_count == 1 && gap_is_found(pair);
-    const char *answer = all                   ? "Yes"
-                         : gaps->set_count > 1 ? "Only in places"
-                         : joined              ? "None that cuts a cluster off"
-                                               : "None found";
+    const char *answer = all                                 ? "Yes"
+                         : gaps->set_count > 1               ? "Only in places"
+                         : gap_any_decided(gaps, GAP_COARSE) ? "Only one that the coding could make"
+                         : joined                            ? "None that cuts a cluster off"
+                                                             : "None found";
     const char *which = gaps->pair_count == 1 ? ""
                         : all                 ? ", the least clearly divided pair,"
                                               : ", the most clearly divided pair,";
@@ -364,7 +365,8 @@ bool verdict_follows_density(const Hearing *hearing) {
 const char *verdict_thinning_words(const Hearing *hearing, Arena *arena) {
     const Verdict *verdict = &hearing->verdict;
     const size_t resampled = verdict_follows_density(hearing) ? 0 : verdict->stability.run_rows;
-    const size_t used[] = {verdict->excess.rows, resampled, verdict->gaps.rows};
+    const size_t used[] = {verdict->excess.rows, resampled,
+                           verdict->gaps.rows + verdict->gaps.copies};
     const char *const uses[] = {"each twin", "each resample", "the gap test"};
     const char *parts[COUNT_OF(used)];
     size_t count = 0;

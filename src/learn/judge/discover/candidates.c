@@ -100,7 +100,7 @@ static Status judge(const Trial *trial, const Clustering *clustering, DiscoverSo
     gap_join(&gaps, clustering->clusters);
 
     candidates_relabel(&gaps, candidate->labels, rows);
-    candidate->groups = size_max(gaps.set_count, 1);
+    candidate->groups = gap_cuts_a_cluster(&gaps) ? 1 : size_max(gaps.set_count, 1);
     candidate->p = gaps.weakest;
     return STATUS_OK;
 }

@@ -185,13 +185,15 @@ static Status confirm_on_all(const Solution *proposed, const Discreteness *discr
                              &clustering, &task->error));
         solution.clusters = clustering.clusters;
         TRY(gap_assess(&solution, discreteness, &(GapOptions){0}, arena, &gaps, task));
-        if (gaps.set_count == clustering.clusters) {
+        if (gaps.set_count == clustering.clusters && !gap_cuts_a_cluster(&gaps)) {
             found->clustering = clustering;
             found->gaps = gaps;
-        } else {
-            candidates_relabel(&gaps, labels, solution.features.matrix.rows);
-            solution.clusters = gaps.set_count;
         }
+        if (gaps.set_count == clustering.clusters) {
+            break;
+        }
+        candidates_relabel(&gaps, labels, solution.features.matrix.rows);
+        solution.clusters = gaps.set_count;
     }
     return STATUS_OK;
 }
@@ -235,13 +237,12 @@ static Status begin_with_one_group(size_t rows, Arena *arena, Discovery *discove
     return labels_normalise(labels, rows, 1, NULL, arena, &discovery->clustering, error);
 }
 
-Status discover_groups(const Sample *sample, Arena *arena, Discovery *discovery, Task *task) {
+static Status search_rows(const Sample *sample, const Discreteness *discreteness, Arena *arena,
+                          Discovery *discovery, Task *task) {
     TRY(begin_with_one_group(sample->matrix.rows, arena, discovery, &task->error));
     SCRATCH(scratch);
-    Discreteness discreteness;
-    Search search = {scratch, .discreteness = &discreteness, .discovery = discovery};
-    TRY(discreteness_measure(sample, scratch, &discreteness, task));
-    discovery->coarse = discreteness.coarse;
+    Search search = {scratch, .discreteness = discreteness, .discovery = discovery};
+    discovery->coarse = discreteness->coarse;
     TRY(begin_search(sample, &search, task));
 
     /* A group that was divided keeps its number for its first part, which is searched next. */
@@ -251,6 +252,31 @@ Status discover_groups(const Sample *sample, Arena *arena, Discovery *discovery,
         label += search.last == last;
     }
     return choose_stage(sample, &search, arena, task);
+}
+
+Status discover_groups(const Sample *sample, Arena *arena, Discovery *discovery, Task *task) {
+    SCRATCH(scratch);
+    Solution distinct = {.features = *sample};
+    Discreteness discreteness;
+    const uint32_t *of_row;
+    TRY(discreteness_measure(sample, scratch, &discreteness, task));
+    TRY(gap_drop_copies(&distinct, &discreteness, scratch, &of_row, task));
+    TRY(search_rows(&distinct.features, &discreteness, arena, discovery, task));
+    if (of_row == NULL) {
+        return STATUS_OK;
+    }
+
+    /* Copies join their originals. The gaps name the groups, so these keep their numbers. */
+    const size_t rows = sample->matrix.rows;
+    Clustering *clustering = &discovery->clustering;
+    clustering->labels = draw_labels(arena, clustering->labels, of_row, rows);
+    clustering->sizes = ARENA_ARRAY(arena, size_t, clustering->clusters + 1);
+    TRY(arena_check(arena, &task->error));
+    for (size_t row = 0; row < rows; row++) {
+        clustering->sizes[clustering->labels[row]]++;
+    }
+    discovery->gaps.copies = rows - distinct.features.matrix.rows;
+    return STATUS_OK;
 }
 
 static Status fit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,

@@ -53,7 +53,7 @@ static Status probe(const Matrix *rows, const double *centre, size_t wanted, Are
 
 /* Width is a neighbourhood's variance across over its variance along. Turn is the share of the
  * neighbourhoods' directions that their main one does not account for. */
-static Status lower_fullest(const Matrix *rows, size_t neighbours, double *fullest, Task *task) {
+static Status narrow_to(const Matrix *rows, size_t neighbours, double *thinnest, Task *task) {
     const size_t probes = size_min(PROBES, rows->rows);
     SCRATCH(scratch);
     const Matrix directions = matrix_create(scratch, probes, DIMENSIONS);
@@ -76,8 +76,8 @@ static Status lower_fullest(const Matrix *rows, size_t neighbours, double *fulle
     TRY(algebra_gram(&directions, NULL, scratch, &products, task));
     TRY(algebra_eigen(&products, 0, scratch, &spread, task));
     const double turn = 1 - spread.values[0] / (double)probes;
-    if (width < gap_limits.band_width && turn > gap_limits.band_turn) {
-        *fullest = fmin(*fullest, width - gap_limits.band_thinnest);
+    if (turn > gap_limits.band_turn) {
+        *thinnest = fmin(*thinnest, width);
     }
     return STATUS_OK;
 }
@@ -92,10 +92,9 @@ Status band_measure(GapSpace *space, Arena *arena, Task *task) {
     const Matrix rows = matrix_take_rows(scratch, &space->flat, chosen, count);
     TRY(arena_check(scratch, &task->error));
 
-    space->fullest = (double)INFINITY;
+    space->width = (double)INFINITY;
     if (count / NARROW_PARTS >= FEWEST_NARROW_NEIGHBOURS) {
-        TRY(lower_fullest(&rows, count / NARROW_PARTS, &space->fullest, task));
+        TRY(narrow_to(&rows, count / NARROW_PARTS, &space->width, task));
     }
-    return lower_fullest(&rows, size_max(count / WIDE_PARTS, FEWEST_NEIGHBOURS), &space->fullest,
-                         task);
+    return narrow_to(&rows, size_max(count / WIDE_PARTS, FEWEST_NEIGHBOURS), &space->width, task);
 }

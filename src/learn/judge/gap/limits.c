@@ -7,6 +7,7 @@ const GapLimits gap_limits = {
 
     .facing = 0.25,
     .valley = 0.8,
+    .own_side = 0.75,
     .reaches = {0.6, 0.9},
     .lead = 1,
     .search_toll = 0.55,
@@ -16,6 +17,7 @@ const GapLimits gap_limits = {
     .band_width = 0.6,
     .band_turn = 0.06,
     .band_pair = 0.2,
+    .band_short_width = 0.35,
     .band_thinnest = 0.2,
     .band_broken = 0.5,
 

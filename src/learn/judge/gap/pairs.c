@@ -78,9 +78,12 @@ static GapRule judge_valley(const Pairing *pairing, const GapRows *both, const G
     if (pair->valley > gap_limits.valley && !leaves_out(pairing, GAP_SHALLOW)) {
         return GAP_SHALLOW;
     }
+    const GapSpace *space = pairing->space;
+    const bool is_short = (double)both->count < gap_limits.band_pair * (double)space->rows.rows;
     const bool may_be_bend =
-        pair->valley > pairing->space->fullest && pair->empty < gap_limits.band_broken &&
-        (double)both->count >= gap_limits.band_pair * (double)pairing->space->rows.rows;
+        space->width < (is_short ? gap_limits.band_short_width : gap_limits.band_width) &&
+        pair->valley > space->width - gap_limits.band_thinnest &&
+        pair->empty < gap_limits.band_broken;
     return may_be_bend && !leaves_out(pairing, GAP_BAND) ? GAP_BAND : GAP_VALLEY;
 }
 
@@ -117,9 +120,10 @@ static Status test_pair(const Pairing *pairing, GapPair *pair, Task *task) {
         TRY(look_for_waist(pairing, &both, pair, task));
     }
 
-    /* Between the values of a coarse scale there are moats everywhere. */
+    /* Between the values of a coarse scale there are moats everywhere, and a line has no other
+     * ways. */
     const bool certain = gap_is_found(pair) && pair->p < certain_p;
-    if (!certain && !space->coarse && !leaves_out(pairing, GAP_MOAT)) {
+    if (!certain && !space->coarse && space->rows.columns > 1 && !leaves_out(pairing, GAP_MOAT)) {
         TRY(moat_test(&space->flat, &both, toll, pair, task));
     }
     return STATUS_OK;

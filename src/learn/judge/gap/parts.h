@@ -6,9 +6,9 @@
 
 /* The rows as the test sees them, whatever their labels. */
 typedef struct GapSpace {
-    Matrix rows;    /* jittered, and reduced as the clustering's own were */
-    Matrix flat;    /* their first three principal components */
-    double fullest; /* the fullest valley that is more than a bend; infinite unless in a band */
+    Matrix rows;  /* jittered, and reduced as the clustering's own were */
+    Matrix flat;  /* their first three principal components */
+    double width; /* of the winding band that they form, if any; or infinite */
     bool coarse;
 } GapSpace;
 
@@ -26,12 +26,18 @@ GapRows gap_rows_of(Arena *arena, const int32_t *labels, size_t rows, const GapP
 GapRows gap_rows_facing(Arena *arena, const Matrix *space, const Centres *centres,
                         const GapPair *pair, const GapRows *both);
 
+/* A copied row is no further evidence. If the features are so fine that equal rows must be copies,
+ * this keeps one of each, and measures them again. `of_row` receives each row's place
+ * among them, or NULL if all are kept. */
+MUST_CHECK Status gap_drop_copies(Solution *solution, Discreteness *discreteness, Arena *arena,
+                                  const uint32_t **of_row, Task *task);
+
 /* Jitters the solution's features, and runs its reductions. */
 MUST_CHECK Status gap_place_rows(const Procedure *procedure, const Sample *features,
                                  const Discreteness *discreteness, Arena *arena, Matrix *rows,
                                  Task *task);
 
-/* Fills in `flat` and `fullest` from `rows`. */
+/* Fills in `flat` and `width` from `rows`. */
 MUST_CHECK Status band_measure(GapSpace *space, Arena *arena, Task *task);
 
 /* Fills in a pair's counts and p, along Fisher's discriminant axis. */

@@ -2,8 +2,10 @@
  * other. Where third clusters push in between two, as the cells of a honeycomb do, the two alone
  * have a waist that the data lack. */
 #include "base/macros.h"
+#include "learn/judge/draw.h"
 #include "learn/reduce/pca.h"
 #include "num/algebra.h"
+#include "num/distinct.h"
 #include "num/metric.h"
 #include "parts.h"
 
@@ -13,6 +15,33 @@ enum {
     /* Every pair finds its own leading components, so those of a wider table are found once. */
     MOST_COLUMNS = 100,
 };
+
+Status gap_drop_copies(Solution *solution, Discreteness *discreteness, Arena *arena,
+                       const uint32_t **of_row, Task *task) {
+    const Matrix *matrix = &solution->features.matrix;
+    Distinct distinct = {*matrix};
+    *of_row = NULL;
+    if (discreteness->is_fine) {
+        TRY(distinct_find(matrix, arena, &distinct, task));
+    }
+    const size_t count = distinct.matrix.rows;
+    if (count == matrix->rows) {
+        return STATUS_OK;
+    }
+
+    uint32_t *firsts = ARENA_ARRAY(arena, uint32_t, count);
+    TRY(arena_check(arena, &task->error));
+    for (size_t index = 0; index < count; index++) {
+        firsts[index] = distinct_first(&distinct, index);
+    }
+    *of_row = distinct.of_row;
+    solution->features = sample_take_rows(arena, &solution->features, firsts, count);
+    if (solution->labels != NULL) {
+        solution->labels = draw_labels(arena, solution->labels, firsts, count);
+    }
+    TRY(arena_check(arena, &task->error));
+    return discreteness_measure(&solution->features, arena, discreteness, task);
+}
 
 Status gap_place_rows(const Procedure *procedure, const Sample *features,
                       const Discreteness *discreteness, Arena *arena, Matrix *rows, Task *task) {

@@ -110,3 +110,12 @@ bool gap_any_decided(const Gaps *gaps, GapRule rule) {
     }
     return any;
 }
+
+bool gap_cuts_a_cluster(const Gaps *gaps) {
+    bool cuts = false;
+    for (const GapPair *pair = gaps->pairs; pair < gaps->pairs + gaps->pair_count; pair++) {
+        cuts = cuts || (gaps->sets[pair->first] != gaps->sets[pair->second] &&
+                        pair->own_side < gap_limits.own_side);
+    }
+    return cuts;
+}
