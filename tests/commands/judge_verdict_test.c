@@ -190,6 +190,13 @@ TEST(clusters_that_copy_a_category_of_noise_are_not_groups) {
     }
 }
 
+TEST(clusters_that_copy_a_real_category_are_called_that_too) {
+    json_t *verdict = lab_json("open sample:penguins; use bill* body* species island; "
+                               "kmedoids k=3 metric=gower; verdict" QUICKLY);
+    assert_string_equal(lab_string(verdict, "verdict"), "scale");
+    assert_contains(lab_string(verdict, "reason"), "copy the categories of species");
+}
+
 TEST(twin_data_keep_how_a_text_feature_goes_with_the_numbers) {
     /* Species accounts for .670 of the variance in the real masses, by R's aov. */
     json_t *twin = lab_json(

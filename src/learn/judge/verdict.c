@@ -245,7 +245,11 @@ Status verdict_reach(const Solution *solution, const VerdictOptions *options, Ar
             TRY(search_for_groups(solution, verdict, task));
         }
     }
-    verdict->word =
-        has_gaps ? decide_with_gaps(verdict) : decide_without_gaps(verdict, solution->clusters);
+
+    /* Categories lie apart by their coding, so a gap between them shows nothing. */
+    const bool by_coding = verdict->copied != VERDICT_NO_COPY &&
+                           sample_kind(&solution->features, verdict->copied) == FEATURE_NOMINAL;
+    verdict->word = has_gaps && !by_coding ? decide_with_gaps(verdict)
+                                           : decide_without_gaps(verdict, solution->clusters);
     return STATUS_OK;
 }
