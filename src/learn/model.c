@@ -70,9 +70,10 @@ static json_t *write_field(const ModelField *field, const void *member, size_t *
         return write_matrix(matrix, task);
     }
     const void *items = *(const void *const *)member;
-    return items == NULL && field->optional
-               ? json_null()
-               : write_list(field->kind, items, extents[field->length]);
+    if (items == NULL) {
+        return field->optional ? json_null() : json_array();
+    }
+    return write_list(field->kind, items, extents[field->length]);
 }
 
 Status model_write(const Model *model, json_t **json, Task *task) {
