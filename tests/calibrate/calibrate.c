@@ -17,7 +17,7 @@ enum {
 };
 
 static const double most_in_one_kind = 0.05;
-static const double most_discovered = 0.02;
+static const double most_overall = 0.02;
 
 /* A size is listed as often as it should be drawn, since the large ones take nearly all the time.
  */
@@ -223,13 +223,15 @@ static bool count_false_claims(const Sizes *sizes, size_t method_count, uint64_t
         printf("\ndiscover invented groups in %zu of %zu sets (%.1f%%).\n", all.discovered,
                all.searched, 100 * share(all.discovered, all.searched));
     }
-    return met && share(all.discovered, all.searched) <= most_discovered;
+    return met && share(all.claimed, all.runs) <= most_overall &&
+           share(all.discovered, all.searched) <= most_overall;
 }
 
 typedef struct Goal {
     Study study;
     TrialMethod method; /* that must be called `separated` */
-    double share;       /* so often */
+    bool mixture_too;
+    double share; /* so often */
 } Goal;
 
 static void print_power_heading(size_t rounds) {
@@ -248,14 +250,14 @@ static void print_power_heading(size_t rounds) {
 
 static bool measure_power(uint64_t seed, size_t rounds) {
     Goal goals[] = {
-        {{&normal_groups, {30, 0, 2, 7}}, TRIAL_KMEANS, 0.9},
-        {{&rare_group, {300, 0, 2, 6}}, TRIAL_MIXTURE, 0.7},
-        {{&normal_groups, {800, 0, 2, 3}}, TRIAL_KMEANS, 0.8},
-        {{&normal_groups, {800, .separation = 4.5}}, TRIAL_KMEANS, 0.9},
-        {{&likert_classes, {800, 8, 2, 5}}, TRIAL_KMEANS, 0.9},
-        {{&two_rings, {300, 2, 2}}, TRIAL_SINGLE, 0.9},
-        {{&two_rings, {800, 2, 2}}, TRIAL_HDBSCAN, 0.9},
-        {{&two_moons, {400, 2, 2}}, TRIAL_HDBSCAN, 0.9},
+        {{&normal_groups, {30, 0, 2, 7}}, TRIAL_KMEANS, .share = 0.9},
+        {{&rare_group, {300, 0, 2, 6}}, TRIAL_MIXTURE, .share = 0.7},
+        {{&normal_groups, {800, 0, 2, 3}}, TRIAL_KMEANS, .share = 0.8},
+        {{&normal_groups, {800, .separation = 4.5}}, TRIAL_KMEANS, true, 0.9},
+        {{&likert_classes, {800, 8, 2, 5}}, TRIAL_KMEANS, .share = 0.9},
+        {{&two_rings, {300, 2, 2}}, TRIAL_SINGLE, .share = 0.9},
+        {{&two_rings, {800, 2, 2}}, TRIAL_HDBSCAN, .share = 0.9},
+        {{&two_moons, {400, 2, 2}}, TRIAL_HDBSCAN, .share = 0.9},
     };
     bool met = true;
 
@@ -277,7 +279,8 @@ static bool measure_power(uint64_t seed, size_t rounds) {
         printf(" | %.0f | %s %.0f | %.0f |\n", 100 * share(sum.discovered, rounds),
                trial_method_names[goals[index].method], 100 * goals[index].share,
                100 * share(aimed->claimed_without[GAP_MOAT], rounds));
-        met = met && share(aimed->claimed, rounds) >= goals[index].share;
+        const Tally *also = goals[index].mixture_too ? &study->tallies[TRIAL_MIXTURE] : aimed;
+        met = met && share(size_min(aimed->claimed, also->claimed), rounds) >= goals[index].share;
     }
     return met;
 }

@@ -1,8 +1,8 @@
 # Writes real tables from R's packages into the folder given, with an index: name, accepted groups
 # (1 for a continuum) and part. Whether a table has groups is model-labelled from its literature.
 #
-# The rules were chosen on the "tuned" part. The "untouched" part was first run once they were fixed;
-# whoever changes a rule after looking at it must move it to the tuned part, and find new tables.
+# The rules were chosen on the "tuned" part, and none on the "untouched" one. Whoever changes a rule
+# for the sake of an untouched table must move it to the tuned part, and find new ones.
 
 folder <- commandArgs(TRUE)[1]
 dir.create(folder, showWarnings = FALSE, recursive = TRUE)
