@@ -37,7 +37,7 @@ static Status find_feature(const PlotRequest *request, const Column *column, siz
                 column->name, request->result->name, space->names[0]);
 }
 
-static Status take_pair(const PlotRequest *request, Arena *arena, Pair *pair) {
+static Status take_pair(const PlotRequest *request, Arena *arena, Arena *figure_arena, Pair *pair) {
     const Space *space = &request->result->space;
     Task *task = request->task;
     size_t features[2] = {0, 1};
@@ -54,7 +54,7 @@ static Status take_pair(const PlotRequest *request, Arena *arena, Pair *pair) {
         const Scaling *scaling = space->on == NULL ? &space->features->scaling : NULL;
         const double offset = scaling != NULL ? scaling->offsets[features[axis]] : 0;
         const double divisor = scaling != NULL ? scaling->divisors[features[axis]] : 1;
-        pair->names[axis] = space_column_title(space, features[axis], arena);
+        pair->names[axis] = space_column_title(space, features[axis], figure_arena);
         for (size_t row = 0; row < space->sample.matrix.rows; row++) {
             const double value = matrix_row(&space->sample.matrix, row)[features[axis]];
             matrix_row(&pair->scaled, row)[axis] = value;
@@ -131,7 +131,7 @@ Status pca_steps_draw(const PlotRequest *request, PcaStep step, Figure *figure) 
     SCRATCH(scratch);
     Pair pair = {0};
     Matrix places;
-    TRY(take_pair(request, scratch, &pair));
+    TRY(take_pair(request, scratch, figure->arena, &pair));
     TRY(place_rows(&pair, step, figure->arena, &places, request->task));
 
     const char *const *titles = step >= PCA_STEP_ROTATED ? component_names : pair.names;
