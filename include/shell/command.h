@@ -119,6 +119,12 @@ typedef struct Command {
      * the judges serve it. The options must live in the call's arena. */
     Status (*clusterer)(Call *call, const Space *space, Clusterer *clusterer);
 
+    /* For any other method whose results can be resampled: all that `stability of=RESULT` does.
+     * `call` is stability's own, with runs= (to settle, if it has no value) and seed=. `subject`
+     * is fresh. This reports, and begins a result on the subject's space, which stability then ties
+     * to the subject. */
+    Status (*stability)(Call *call, const Result *subject);
+
     /* The type of its results' models, if they have any. With this, a saved one can be read. */
     const ModelType *model;
 } Command;

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "learn/judge/twin.h"
+#include "resampled.h"
 #include "solution.h"
 #include "stability_plots.h"
 #include "writeup/prose.h"
@@ -317,7 +318,7 @@ static void report_study(Call *call, const StabilityStudy *study, const Solution
                  call->result->name);
 }
 
-static Status run(Call *call) {
+static Status study_clusters(Call *call) {
     StabilityStudy *study = ARENA_NEW(call->arena, StabilityStudy);
     TRY(arena_check(call->arena, call->error));
     TRY(judged_take(call, &study->judged));
@@ -360,7 +361,13 @@ static Status run(Call *call) {
     RESULT_KEEP(result, StabilityStudy, study);
     result->plots = stability_plots;
     report_study(call, study, &solution, &options);
+    resampled_offer(call);
     return STATUS_OK;
+}
+
+static Status run(Call *call) {
+    const Result *subject = resampled_find(call);
+    return subject != NULL ? resampled_study(call, subject) : study_clusters(call);
 }
 
 const Command command_stability = {
@@ -383,7 +390,7 @@ const Command command_stability = {
             {"method", OPTION_COMMAND, "The one method to try, with by=method"},
             {"rows", OPTION_INTEGER, "The most rows in a sample, if not what the method can afford",
              .least = 40, .most = LIMIT_ROWS},
-            OPTION_OF,
+            {"of", OPTION_GROUPS, "A result, or a column of labels"},
             OPTION_NOISE,
             OPTION_SEED,
             OPTION_AS,
