@@ -28,8 +28,9 @@ typedef struct TaskMonitor {
     atomic_bool cancelled;
     _Atomic TaskFate fate;
     atomic_bool wants_preview;
-    _Atomic(const char *) stage; /* a string literal */
-    _Atomic double progress;     /* of the stage, from 0 to 1 */
+    _Atomic(const char *) stage;   /* a string literal */
+    _Atomic double progress;       /* of the stage, from 0 to 1 */
+    _Atomic(const char *) finding; /* a string literal, or NULL: what is known already */
     void (*show_preview)(void *context, const Preview *preview);
     void *preview_context;
 } TaskMonitor;
@@ -64,6 +65,9 @@ bool task_abandon(TaskMonitor *monitor);
 
 /* Names the stage that begins, with a string literal such as "finding neighbours". */
 void task_stage(Task *task, const char *stage);
+
+/* Gives the first part of the answer while the job goes on, as a short string literal. */
+void task_announce(Task *task, const char *finding);
 
 /* Reports that `done` of the stage's `total` are finished, and checks for cancellation. */
 MUST_CHECK Status task_progress(Task *task, size_t done, size_t total);

@@ -13,6 +13,7 @@ typedef enum GridFormat {
     GRID_COUNT,   /* 38,327 */
     GRID_FIXED,   /* with the column's decimals */
     GRID_BOUNDED, /* the same, for what cannot exceed 1, so a write-up drops the leading zero */
+    GRID_P,       /* a p-value: three decimals, or "< 0.001" */
     GRID_PERCENT, /* a share from 0 to 1, as a percentage with the column's decimals */
     GRID_BRIEF,   /* of unknown size: about four digits */
     GRID_EXACT,   /* as the data have it */

@@ -53,7 +53,8 @@ typedef struct Outcome {
 
 typedef struct Progress {
     const char *statement;
-    const char *stage; /* may be NULL */
+    const char *stage;   /* may be NULL */
+    const char *finding; /* may be NULL */
     double share;
     double seconds;
     double seconds_left; /* in this stage; NaN until it can be told */

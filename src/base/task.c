@@ -69,6 +69,12 @@ void task_stage(Task *task, const char *stage) {
     }
 }
 
+void task_announce(Task *task, const char *finding) {
+    if (is_watched(task)) {
+        task->monitor->finding = finding;
+    }
+}
+
 Status task_progress(Task *task, size_t done, size_t total) {
     if (is_watched(task) && total > 0) {
         task->monitor->progress = (double)done / (double)total;

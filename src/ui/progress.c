@@ -21,6 +21,9 @@ void progress_add_bar(Buffer *text, double share, size_t width, bool ascii) {
 }
 
 static void add_running(Buffer *line, const Progress *progress, bool ascii) {
+    if (progress->finding != NULL) {
+        buffer_format(line, "%s. ", progress->finding);
+    }
     buffer_append(line, progress->statement, strcspn(progress->statement, " \t"));
     buffer_add(line, ascii ? " [" : " ");
     progress_add_bar(line, progress->share, bar_cells, ascii);

@@ -95,11 +95,13 @@ const Grid *rounding_apply(const Grid *grid, size_t rows, Arena *arena) {
         if (column->format == GRID_BRIEF && sizes.has_fractions) {
             fix_decimals(column, &sizes, scale);
         }
-        for (size_t row = 0; column->format == GRID_BOUNDED && row < rows; row++) {
+        const bool is_p = column->format == GRID_P;
+        for (size_t row = 0; (is_p || column->format == GRID_BOUNDED) && row < rows; row++) {
             const double number = number_at(&shown, row, index);
             if (!isnan(number)) {
+                const NumberText digits = number_bounded(number, is_p ? 3 : column->decimals);
                 shown.cells[row * shown.column_count + index].text =
-                    arena_text(arena, number_bounded(number, column->decimals).text);
+                    is_p && number < 0.001 ? "< .001" : arena_text(arena, digits.text);
             }
         }
     }

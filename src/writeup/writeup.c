@@ -12,11 +12,13 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 /* A paragraph in the making. */
 typedef struct Sentences {
     const Account *account;
+    const Passages *earlier; /* whose remarks are not made again; may be NULL */
     const char **items;
     size_t count;
 } Sentences;
@@ -45,6 +47,16 @@ static void withdraw(Sentences *sentences, const char *text) {
     sentences->count = count;
 }
 
+static bool was_said(const Sentences *sentences, const char *text) {
+    for (size_t index = 0; sentences->earlier != NULL && index < sentences->earlier->count;
+         index++) {
+        if (strstr(sentences->earlier->items[index].text, text) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* How a judge works, and what follows a measure's definition, hold for all that say the same. Such
  * a remark is made once, after the last of them. */
 static void add_section(Sentences *sentences, const Entry *entry, ProseSection section) {
@@ -55,7 +67,7 @@ static void add_section(Sentences *sentences, const Entry *entry, ProseSection s
         if (prose->section == section) {
             const char *text = retell_prose(account->state, prose, account->arena);
             withdraw(sentences, is_remark ? text : "");
-            add(sentences, text);
+            add(sentences, is_remark && was_said(sentences, text) ? "" : text);
             is_remark |= section == PROSE_MEASURES;
         }
     }
@@ -111,7 +123,7 @@ static void close_passage(Passages *passages, const char *lead, Sentences *sente
         const Passage passage = {lead, join(sentences)};
         ARENA_APPEND(sentences->account->arena, passages->items, passages->count, passage);
     }
-    *sentences = (Sentences){sentences->account};
+    *sentences = (Sentences){sentences->account, sentences->earlier};
 }
 
 static Sentences gather(const Account *account, ProseSection section) {
@@ -242,7 +254,7 @@ static const char *given_name(const Entry *entry) {
 
 static void write_analyses(const Account *account, const size_t *sets, size_t set,
                            Writeup *writeup) {
-    Sentences sentences = {account};
+    Sentences sentences = {account, &writeup->method};
     const bool several = writeup->feature_set_count > 1;
     const char *lead = several ? arena_format(account->arena, "Analysis %zu", set + 1) : "Analysis";
     const size_t first = writeup->method.count;

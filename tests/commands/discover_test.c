@@ -1,6 +1,8 @@
 #include "base/random.h"
 #include "support/lab.h"
 
+#include <string.h>
+
 static double groups_in(const char *commands) {
     return lab_number(lab_json("%s; discover", commands), "groups");
 }
@@ -108,4 +110,12 @@ TEST(copies_of_rows_are_no_further_evidence) {
 TEST(maps_and_too_few_rows_are_refused_with_the_cure) {
     assert_contains(lab_error("open sample:iris; umap; discover on=umap"), "on the features");
     assert_contains(lab_error("simulate noise n=6; discover"), "at least 10 rows");
+}
+
+TEST(the_gap_test_is_described_once_and_a_tiny_p_is_not_zero) {
+    assert_contains(lab_text("simulate blobs k=3 n=600; discover"), "< 0.001");
+    const char *first =
+        strstr(lab_text("open sample:wine; discover; kmeans k=3; verdict; methods"), "Fisher's");
+    assert_non_null(first);
+    assert_null(strstr(first + 1, "Fisher's"));
 }

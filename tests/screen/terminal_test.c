@@ -354,3 +354,11 @@ TEST(line_mode_completes_remembers_cancels_and_journals) {
     tty_wait_for(tty, "3 rows");
     tty_quit(tty);
 }
+
+TEST(a_verdict_shows_the_gap_while_its_refits_go_on) {
+    Tty *tty = TTY("sample:iris");
+    tty_send(tty, ":simulate noise n=5000 p=8; kmeans k=3; verdict twins=9999 runs=9999\r");
+    tty_wait_for(tty, "No gap found. verdict");
+    tty_press(tty, "\003");
+    tty_quit(tty);
+}

@@ -32,7 +32,7 @@ void gaps_report(Call *call, const Gaps *gaps, const char *const *names) {
     grid_column(grid, "rows between", GRID_COUNT, 0);
     grid_column(grid, "at centre", GRID_COUNT, 0);
     grid_column(grid, "ratio", GRID_FIXED, 2);
-    grid_column(grid, "p", GRID_FIXED, 3);
+    grid_column(grid, "p", GRID_P, 0);
     grid_column(grid, "gap", GRID_TEXT, 0);
     grid_column(grid, "rule", GRID_TEXT, 0);
     grid_show_at_most(grid, PAIRS_SHOWN);

@@ -233,11 +233,18 @@ Status verdict_reach(const Solution *solution, const VerdictOptions *options, Ar
     if (verdict_is_withheld(verdict)) {
         return STATUS_OK;
     }
+
+    if (!options->claim_only) {
+        TRY(likeness_to_category(solution, &verdict->discreteness, &verdict->copied, task));
+    }
+    /* Categories lie apart by their coding, so a gap between them shows nothing. */
+    const bool by_coding = verdict->copied != VERDICT_NO_COPY &&
+                           sample_kind(&solution->features, verdict->copied) == FEATURE_NOMINAL;
     const bool has_gaps = verdict->gaps.set_count > 1;
 
     if (!options->claim_only) {
+        task_announce(task, has_gaps && !by_coding ? "Gap found" : "No gap found");
         TRY(likeness_to_slices(solution, &verdict->level_ari, task));
-        TRY(likeness_to_category(solution, &verdict->discreteness, &verdict->copied, task));
         if (can_refit(solution)) {
             TRY(refit(solution, options, arena, verdict, task));
         }
@@ -246,9 +253,6 @@ Status verdict_reach(const Solution *solution, const VerdictOptions *options, Ar
         }
     }
 
-    /* Categories lie apart by their coding, so a gap between them shows nothing. */
-    const bool by_coding = verdict->copied != VERDICT_NO_COPY &&
-                           sample_kind(&solution->features, verdict->copied) == FEATURE_NOMINAL;
     verdict->word = has_gaps && !by_coding ? decide_with_gaps(verdict)
                                            : decide_without_gaps(verdict, solution->clusters);
     return STATUS_OK;

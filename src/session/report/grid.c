@@ -97,6 +97,8 @@ static NumberText format_number(const GridColumn *column, double number) {
     case GRID_FIXED:
     case GRID_BOUNDED:
         return number_fixed(number, column->decimals);
+    case GRID_P:
+        return number < 0.001 ? (NumberText){"< 0.001"} : number_fixed(number, 3);
     case GRID_PERCENT: {
         NumberText share = number_fixed(100 * number, column->decimals);
         memcpy(share.text + strlen(share.text), "%", sizeof "%");

@@ -194,6 +194,7 @@ static const Outcome *start_job(Engine *engine) {
     engine->monitor.fate = FATE_OPEN;
     engine->monitor.wants_preview = false;
     engine->monitor.stage = NULL;
+    engine->monitor.finding = NULL;
     engine->monitor.progress = 0;
 
     job_prepare(job, engine->language, &engine->session, &feed->submission, statement, length);
@@ -302,6 +303,7 @@ bool engine_progress(Engine *engine, Progress *progress) {
         .statement = job->outcome.statement,
         .live = job->outcome.live,
         .stage = stage,
+        .finding = engine->monitor.finding,
         .share = share,
         .seconds = now - job->started,
         .seconds_left = stage != NULL && gained > 0.01
