@@ -43,15 +43,15 @@ KmedoidsOptions default_kmedoids(size_t clusters, const Matrix *matrix) {
     };
 }
 
-GmmOptions default_gmm(size_t components, const Matrix *matrix) {
-    const GmmShape shape = (GmmShape)whole("gmm", "covariance");
-    return (GmmOptions){
-        .components = components,
-        .shape = shape,
-        .starts = gmm_usual_starts(shape, matrix->rows, matrix->columns),
+LatentOptions default_gmm(size_t components, const Matrix *matrix, GmmForm *form) {
+    *form = (GmmForm){(GmmShape)whole("gmm", "covariance"), number("gmm", "reg_covar")};
+    return (LatentOptions){
+        .family = &gmm_family,
+        .form = form,
+        .classes = components,
+        .starts = gmm_usual_starts(form->shape, matrix->rows, matrix->columns),
         .max_iterations = whole("gmm", "max_iter"),
         .tolerance = number("gmm", "tol"),
-        .ridge = number("gmm", "reg_covar"),
     };
 }
 

@@ -10,7 +10,7 @@
 /* The size of `matrix` decides the number of starts. */
 KmeansOptions default_kmeans(size_t clusters, const Matrix *matrix);
 KmedoidsOptions default_kmedoids(size_t clusters, const Matrix *matrix);
-GmmOptions default_gmm(size_t components, const Matrix *matrix);
+LatentOptions default_gmm(size_t components, const Matrix *matrix, GmmForm *form);
 
 TsneOptions default_tsne(void);
 UmapOptions default_umap(void);

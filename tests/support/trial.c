@@ -27,7 +27,8 @@ typedef struct Method {
     KmeansOptions kmeans;
     KmedoidsOptions kmedoids;
     HclustOptions hclust;
-    GmmOptions gmm;
+    LatentOptions gmm;
+    GmmForm gmm_form;
     DbscanOptions dbscan;
     HdbscanOptions hdbscan;
 } Method;
@@ -37,7 +38,6 @@ static Clusterer choose_clusterer(const Trial *trial, const Matrix *features, Me
         .kmeans = default_kmeans(trial->k, features),
         .kmedoids = default_kmedoids(trial->k, features),
         .hclust = {.k = trial->k},
-        .gmm = default_gmm(trial->k, features),
         .dbscan = {.min_samples = DENSITY_SAMPLES},
         .hdbscan = {size_max(SMALLEST_CLUSTER, trial->design.rows / SMALLEST_PART),
                     DENSITY_SAMPLES},
@@ -48,7 +48,8 @@ static Clusterer choose_clusterer(const Trial *trial, const Matrix *features, Me
     case TRIAL_KMEDOIDS:
         return kmedoids_clusterer(&method->kmedoids);
     case TRIAL_MIXTURE:
-        return gmm_clusterer(&method->gmm);
+        method->gmm = default_gmm(trial->k, features, &method->gmm_form);
+        return latent_clusterer(&method->gmm);
     case TRIAL_DBSCAN:
         return dbscan_clusterer(&method->dbscan);
     case TRIAL_HDBSCAN:

@@ -12,6 +12,10 @@ static const double ELLIPSE_RADIUS = 2.447746830680816;
 /* With a larger tolerance, overlapping components are often still on the move. */
 static const double LOOSE_TOLERANCE = 1e-5;
 
+static const Mixture *mixture_of(const LatentFit *fit) {
+    return fit->model.parameters;
+}
+
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
     const GmmShape shape = (GmmShape)call_choice(call, "covariance");
     if (!call_has(call, "n_init")) {
@@ -19,16 +23,17 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
             gmm_usual_starts(shape, space->sample.matrix.rows, space->sample.matrix.columns);
         call_settle_number(call, "n_init", (double)starts);
     }
-    const GmmOptions options = {
-        .components = call_size(call, "k"),
-        .shape = shape,
+    const GmmForm form = {.shape = shape, .ridge = call_number(call, "reg_covar")};
+    const LatentOptions options = {
+        .family = &gmm_family,
+        .form = ARENA_COPY(call->arena, GmmForm, &form, 1),
+        .classes = call_size(call, "k"),
         .starts = call_size(call, "n_init"),
         .max_iterations = call_size(call, "max_iter"),
         .tolerance = call_number(call, "tol"),
-        .ridge = call_number(call, "reg_covar"),
     };
-    TRY(clustering_require_distinct(call, space, options.components));
-    *clusterer = gmm_clusterer(ARENA_COPY(call->arena, GmmOptions, &options, 1));
+    TRY(clustering_require_distinct(call, space, options.classes));
+    *clusterer = latent_clusterer(ARENA_COPY(call->arena, LatentOptions, &options, 1));
     return arena_check(call->arena, call->error);
 }
 
@@ -49,14 +54,14 @@ static void add_ellipses(const Mixture *mixture, const ClusterMap *map, Figure *
 }
 
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
-    const Gmm *fit = RESULT_DETAIL(request->result, Gmm);
+    const LatentFit *fit = RESULT_DETAIL(request->result, LatentFit);
     const PlotGroups groups = scatter_clusters(request->state, request->result, figure->arena);
     ClusterMap map;
     TRY(clustering_draw_rows(request, &groups, figure, &map));
     if (map.axes == 2) {
-        add_ellipses(&fit->mixture, &map, figure);
+        add_ellipses(mixture_of(fit), &map, figure);
     }
-    cluster_map_mark(&map, &fit->mixture.means, "mean", figure);
+    cluster_map_mark(&map, &mixture_of(fit)->means, "mean", figure);
     if (fit->clustering.degenerate) {
         figure_add_note(figure, "this fit collapsed");
     }
@@ -65,11 +70,11 @@ static Status draw_scatter(const PlotRequest *request, Figure *figure) {
 
 static const PlotKind plots[] = {{"scatter", draw_scatter}, CLUSTERING_JUDGING_PLOTS, {0}};
 
-static void warn_of_faults(Call *call, const Gmm *fit) {
+static void warn_of_faults(Call *call, const LatentFit *fit) {
     const char **collapsed = NULL;
     size_t count = 0;
-    for (size_t component = 0; component < fit->mixture.components; component++) {
-        if (fit->collapsed[component]) {
+    for (size_t component = 0; component < fit->classes; component++) {
+        if (mixture_of(fit)->collapsed[component]) {
             ARENA_APPEND(call->arena, collapsed, count,
                          arena_format(call->arena, "%zu", component + 1));
         }
@@ -87,16 +92,16 @@ static void warn_of_faults(Call *call, const Gmm *fit) {
                      "The fit was degenerate, with a variance near zero.");
     }
 
-    const size_t unused = fit->mixture.components - fit->clustering.clusters;
+    const size_t unused = fit->classes - fit->clustering.clusters;
     if (unused > 0) {
         report_warn(call->report, "%s of the %zu is no row's likeliest. Try a lower k.",
                     unused > 1 ? arena_format(call->arena, "Each of the last %zu", unused)
                                : "The last component",
-                    fit->mixture.components);
+                    fit->classes);
     }
 }
 
-static void report_search(Call *call, const GmmOptions *options, const Gmm *fit) {
+static void report_search(Call *call, const LatentOptions *options, const LatentFit *fit) {
     Report *report = call->report;
     report_count(report, "replicated", fit->replicated);
     report_count(report, "iterations", fit->iterations);
@@ -105,7 +110,7 @@ static void report_search(Call *call, const GmmOptions *options, const Gmm *fit)
         report_warn(report, "The likelihood was still rising after %s. Raise max_iter.",
                     text_count(call->arena, fit->iterations, "iteration"));
     }
-    if (fit->mixture.components == 1 || fit->clustering.degenerate) {
+    if (fit->classes == 1 || fit->clustering.degenerate) {
         return;
     }
 
@@ -139,7 +144,7 @@ static void report_search(Call *call, const GmmOptions *options, const Gmm *fit)
 }
 
 /* How sure each cluster's own rows are of it, on average. */
-static double *mean_probabilities(const Gmm *fit, Arena *arena) {
+static double *mean_probabilities(const LatentFit *fit, Arena *arena) {
     const Clustering *clustering = &fit->clustering;
     double *means = ARENA_ARRAY(arena, double, clustering->clusters);
     for (size_t row = 0; means != NULL && row < fit->probabilities.rows; row++) {
@@ -150,15 +155,15 @@ static double *mean_probabilities(const Gmm *fit, Arena *arena) {
     return means;
 }
 
-static Status report_fit(Call *call, const Space *space, const GmmOptions *options,
-                         const Gmm *fit) {
+static Status report_fit(Call *call, const Space *space, const LatentOptions *options,
+                         const LatentFit *fit) {
     Report *report = call->report;
     report_number(report, "log_likelihood", fit->log_likelihood);
     report_number(report, "bic", fit->bic);
     report_number(report, "aic", fit->aic);
     report_count(report, "parameters", fit->parameters);
     report_number(report, "entropy", fit->entropy);
-    report_numbers(report, "weights", fit->mixture.weights, fit->mixture.components);
+    report_numbers(report, "weights", fit->weights, fit->classes);
     report_value(report, value_truth("collapsed", fit->clustering.degenerate));
 
     report_say(report, "BIC %s (lower is better), from a log-likelihood of %s and %s.",
@@ -179,17 +184,17 @@ static Status report_fit(Call *call, const Space *space, const GmmOptions *optio
     warn_of_faults(call, fit);
 
     const SizeColumn columns[] = {
-        {"weight", GRID_BOUNDED, 3, fit->mixture.weights},
+        {"weight", GRID_BOUNDED, 3, fit->weights},
         {"mean probability", GRID_BOUNDED, 3, mean_probabilities(fit, call->arena)},
     };
     TRY(arena_check(call->arena, call->error));
-    clustering_report_centres(call, space, &fit->mixture.means, "means", "Means",
+    clustering_report_centres(call, space, &mixture_of(fit)->means, "means", "Means",
                               "Model-estimated means of the components");
     clustering_report_sizes(call, &fit->clustering, columns, 2);
     return STATUS_OK;
 }
 
-static void write_up(Call *call, const Space *space, const GmmOptions *options) {
+static void write_up(Call *call, const Space *space, const LatentOptions *options) {
     static const char *const shapes[] = {
         [GMM_FULL] = "full covariance matrices",
         [GMM_TIED] = "one shared covariance matrix",
@@ -200,8 +205,8 @@ static void write_up(Call *call, const Space *space, const GmmOptions *options) 
         call->report, PROSE_ANALYSIS,
         "A Gaussian mixture of %s with %s was fitted to %s by the EM algorithm (Dempster et al., "
         "1977), from %s with seed %s. Each row was assigned to its likeliest component.",
-        prose_count(call->arena, options->components, "component"), shapes[options->shape],
-        prose_space(call->arena, space),
+        prose_count(call->arena, options->classes, "component"),
+        shapes[((const GmmForm *)options->form)->shape], prose_space(call->arena, space),
         options->starts > 1
             ? arena_format(call->arena,
                            "%zu k-means and random starts, of which the best were run to the end,",
@@ -220,17 +225,17 @@ static Status run(Call *call) {
     TRY(call_space(call, &space));
     TRY(make_clusterer(call, &space, &clusterer));
 
-    Gmm *fit = ARENA_NEW(call->arena, Gmm);
+    LatentFit *fit = ARENA_NEW(call->arena, LatentFit);
     TRY(arena_check(call->arena, call->error));
-    TRY(gmm_fit(clusterer.options, &space.sample.matrix, call_seed(call), call->arena, fit,
-                call->task));
+    TRY(latent_fit(clusterer.options, &space.sample, call_seed(call), call->arena, fit,
+                   call->task));
 
     Result *result;
     write_up(call, &space, clusterer.options);
     TRY(clustering_keep(call, &space, fit->clustering, clusterer, &result));
-    RESULT_KEEP(result, Gmm, fit);
+    RESULT_KEEP(result, LatentFit, fit);
     result->plots = plots;
-    result->model = mixture_model(&fit->mixture);
+    result->model = fit->model;
 
     const Matrix *probabilities = &fit->probabilities;
     for (size_t component = 0; component < probabilities->columns; component++) {

@@ -51,9 +51,10 @@ static void check_mixtures(void) {
             SCRATCH(arena);
             Task task = task_start(1, NULL);
             const Matrix matrix = made_table(arena, trial);
-            const GmmOptions options = {3, shape, 4, 30, 1e-9, 1e-6};
-            Gmm fit;
-            assert_ok(gmm_fit(&options, &matrix, trial, arena, &fit, &task), &task.error);
+            const LatentOptions options = {&gmm_family, &(GmmForm){shape, 1e-6}, 3, 4, 30, 1e-9};
+            LatentFit fit;
+            assert_ok(latent_fit(&options, SAMPLE_OF(matrix), trial, arena, &fit, &task),
+                      &task.error);
             assert_as_first(&probabilities[trial][shape], &fit.probabilities);
         }
     }

@@ -2,14 +2,20 @@
 #include "num/algebra.h"
 #include "support/check.h"
 
-static GmmOptions options_for(size_t components) {
-    return (GmmOptions){components, GMM_FULL, 32, 1000, 1e-9, 1e-6};
+static LatentOptions options_for(size_t components) {
+    static const GmmForm form = {GMM_FULL, 1e-6};
+    return (LatentOptions){&gmm_family, &form, components, 32, 1000, 1e-9};
 }
 
-static Gmm fit_with(GmmOptions options, const Matrix *matrix, size_t threads, Arena *arena) {
+static const Mixture *mixture_of(const LatentFit *fit) {
+    return fit->model.parameters;
+}
+
+static LatentFit fit_with(LatentOptions options, const Matrix *matrix, size_t threads,
+                          Arena *arena) {
     Task task = task_start(threads, NULL);
-    Gmm fit;
-    assert_ok(gmm_fit(&options, matrix, 42, arena, &fit, &task), &task.error);
+    LatentFit fit;
+    assert_ok(latent_fit(&options, SAMPLE_OF(*matrix), 42, arena, &fit, &task), &task.error);
     return fit;
 }
 
@@ -37,13 +43,13 @@ static double plain_density(const Mixture *mixture, size_t component, const doub
                 algebra_cholesky_log_determinant(&covariance) + (double)columns * log(2 * M_PI)));
 }
 
-static void assert_densities_agree(const Matrix *matrix, const Gmm *fit) {
+static void assert_densities_agree(const Matrix *matrix, const LatentFit *fit) {
     double log_likelihood = 0;
     for (size_t row = 0; row < matrix->rows; row++) {
         double joint[2];
         for (size_t component = 0; component < 2; component++) {
-            joint[component] = fit->mixture.weights[component] *
-                               plain_density(&fit->mixture, component, matrix_row(matrix, row));
+            joint[component] = mixture_of(fit)->weights[component] *
+                               plain_density(mixture_of(fit), component, matrix_row(matrix, row));
         }
         log_likelihood += log(joint[0] + joint[1]);
         assert_near(matrix_row(&fit->probabilities, row)[0], joint[0] / (joint[0] + joint[1]),
@@ -54,9 +60,9 @@ static void assert_densities_agree(const Matrix *matrix, const Gmm *fit) {
 }
 
 /* At convergence each full covariance is that of the rows, weighted by their probabilities. */
-static void assert_moments_agree(const Matrix *matrix, const Gmm *fit) {
+static void assert_moments_agree(const Matrix *matrix, const LatentFit *fit) {
     const size_t columns = matrix->columns;
-    const double *mean = fit->mixture.means.values;
+    const double *mean = mixture_of(fit)->means.values;
     for (size_t cell = 0; cell < columns * columns; cell++) {
         double weight = 0;
         double sum = 0;
@@ -67,7 +73,7 @@ static void assert_moments_agree(const Matrix *matrix, const Gmm *fit) {
             sum += share * (values[cell / columns] - mean[cell / columns]) *
                    (values[cell % columns] - mean[cell % columns]);
         }
-        assert_near(fit->mixture.covariances.values[cell], sum / weight, 1e-4);
+        assert_near(mixture_of(fit)->covariances.values[cell], sum / weight, 1e-4);
     }
 }
 
@@ -76,15 +82,16 @@ static void check_against_definition(void) {
     for (size_t trial = 0; trial < 20; trial++) {
         SCRATCH(arena);
         const Matrix matrix = made_blobs(arena, 190 + trial, widths[trial / 4], 2, 4, trial);
-        GmmOptions options = options_for(2);
-        options.shape = (GmmShape)(trial % 4);
+        LatentOptions options = options_for(2);
+        const GmmForm form = {(GmmShape)(trial % 4), 1e-6};
+        options.form = &form;
         options.tolerance = 1e-11;
         options.starts = 1;
 
-        const Gmm fit = fit_with(options, &matrix, 1, arena);
+        const LatentFit fit = fit_with(options, &matrix, 1, arena);
         assert_false(fit.clustering.degenerate);
         assert_densities_agree(&matrix, &fit);
-        if (options.shape == GMM_FULL) {
+        if (form.shape == GMM_FULL) {
             assert_moments_agree(&matrix, &fit);
         }
     }
@@ -97,8 +104,8 @@ TEST(every_kernel_level_follows_the_definition) {
 TEST(threads_change_no_bit) {
     SCRATCH(arena);
     const Matrix matrix = made_blobs(arena, 9000, 5, 3, 1.5, 1);
-    const Gmm alone = fit_with(options_for(3), &matrix, 1, arena);
-    const Gmm shared = fit_with(options_for(3), &matrix, 3, arena);
+    const LatentFit alone = fit_with(options_for(3), &matrix, 1, arena);
+    const LatentFit shared = fit_with(options_for(3), &matrix, 3, arena);
     assert_true(alone.log_likelihood == shared.log_likelihood);
     assert_memory_equal(alone.probabilities.values, shared.probabilities.values,
                         27000 * sizeof(double));
@@ -107,7 +114,7 @@ TEST(threads_change_no_bit) {
 TEST(units_and_offsets_change_no_label) {
     SCRATCH(arena);
     const Matrix matrix = made_blobs(arena, 300, 3, 2, 5, 2);
-    const Gmm plain = fit_with(options_for(2), &matrix, 1, arena);
+    const LatentFit plain = fit_with(options_for(2), &matrix, 1, arena);
 
     static const double units[] = {1e-7, 1e9};
     for (size_t index = 0; index < 2; index++) {
@@ -115,7 +122,7 @@ TEST(units_and_offsets_change_no_label) {
         for (size_t cell = 0; cell < 900; cell++) {
             scaled.values[cell] = (matrix.values[cell] + 1e7) * units[index];
         }
-        const Gmm fit = fit_with(options_for(2), &scaled, 1, arena);
+        const LatentFit fit = fit_with(options_for(2), &scaled, 1, arena);
         assert_false(fit.clustering.degenerate);
         assert_memory_equal(fit.clustering.labels, plain.clustering.labels, 300 * sizeof(int32_t));
         assert_near(fit.log_likelihood + 900 * log(units[index]), plain.log_likelihood, 1e-3);
@@ -126,12 +133,35 @@ TEST(the_model_repeats_the_labels_and_copes_with_a_wild_row) {
     SCRATCH(arena);
     Task task = task_start(2, NULL);
     const Matrix matrix = made_blobs(arena, 1000, 3, 4, 1.5, 3);
-    const Gmm fit = fit_with(options_for(4), &matrix, 1, arena);
-    const Model model = mixture_model(&fit.mixture);
+    const LatentFit fit = fit_with(options_for(4), &matrix, 1, arena);
+    const Model model = fit.model;
 
     int32_t labels[1000];
     matrix.values[2999] = 1e200;
     assert_ok(model_label(&model, &matrix, labels, &task), &task.error);
     assert_memory_equal(labels, fit.clustering.labels, 999 * sizeof(int32_t));
     assert_in_range(labels[999], 1, 4);
+}
+
+TEST(rows_drawn_from_a_fit_give_that_fit_again) {
+    SCRATCH(arena);
+    Task task = task_start(1, NULL);
+    const Matrix matrix = made_blobs(arena, 4000, 3, 2, 4, 5);
+    for (size_t row = 0; row < matrix.rows; row++) {
+        matrix_row(&matrix, row)[2] += matrix_row(&matrix, row)[0];
+    }
+    const LatentFit fit = fit_with(options_for(2), &matrix, 1, arena);
+    Sample drawn;
+    assert_ok(latent_simulate(&fit, SAMPLE_OF(matrix), 1, arena, &drawn, &task), &task.error);
+
+    double *scores = ARENA_ARRAY(arena, double, matrix.rows);
+    assert_ok(latent_score_rows(&fit, &drawn, scores, &task), &task.error);
+    double total = 0;
+    for (size_t row = 0; row < matrix.rows; row++) {
+        total += scores[row];
+    }
+
+    /* Twice the gain from fitting them afresh is chi-square, with 19 degrees of freedom. */
+    const double gain = fit_with(options_for(2), &drawn.matrix, 1, arena).log_likelihood - total;
+    assert_true(2 * gain > 5.4 && 2 * gain < 43.8);
 }

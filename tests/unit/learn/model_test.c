@@ -147,13 +147,15 @@ TEST(medoids_come_back_under_every_metric) {
 TEST(mixtures_come_back_in_every_shape_with_the_same_densities) {
     const Matrix matrix = old_rows();
     for (GmmShape shape = 0; gmm_shape_names[shape] != NULL; shape++) {
-        const GmmOptions options = {GROUPS, shape, 2, 100, 1e-4, 1e-6};
-        Gmm fit;
-        assert_ok(gmm_fit(&options, &matrix, 1, lab_arena(), &fit, &task), &task.error);
-        const Mixture *loaded = check_round_trip(mixture_model(&fit.mixture)).parameters;
-        assert_memory_equal(loaded->log_scales, fit.mixture.log_scales, GROUPS * sizeof(double));
-        assert_memory_equal(loaded->whiteners.values, fit.mixture.whiteners.values,
-                            GROUPS * fit.mixture.whiteners.columns * sizeof(double));
+        const LatentOptions options = {&gmm_family, &(GmmForm){shape, 1e-6}, GROUPS, 2, 100, 1e-4};
+        LatentFit fit;
+        assert_ok(latent_fit(&options, SAMPLE_OF(matrix), 1, lab_arena(), &fit, &task),
+                  &task.error);
+        const Mixture *fitted = fit.model.parameters;
+        const Mixture *loaded = check_round_trip(fit.model).parameters;
+        assert_memory_equal(loaded->log_scales, fitted->log_scales, GROUPS * sizeof(double));
+        assert_memory_equal(loaded->whiteners.values, fitted->whiteners.values,
+                            GROUPS * fitted->whiteners.columns * sizeof(double));
     }
 }
 

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "gmm_model.h"
-#include "learn/cluster/labels.h"
+#include "num/algebra.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,13 +20,7 @@ enum {
     SAMPLE_ROWS_PER_MEAN = 10, /* for each component and column */
     SAMPLE_SAVING = 3,
     FEWEST_SIFTED_STARTS = 10,
-
-    REFIT_STARTS_DIVISOR = 16,
-    FEWEST_REFIT_STARTS = 4,
-    REFIT_ITERATIONS = 100,
 };
-
-static const double REFIT_TOLERANCE = 1e-5;
 
 /* The usual starts, times the root of one component's work in one iteration. */
 static const double STARTS_BUDGET = 40000;
@@ -38,16 +32,16 @@ size_t gmm_usual_starts(GmmShape shape, size_t rows, size_t columns) {
     return size_min(size_max(10 * tens, FEWEST_USUAL_STARTS), MOST_USUAL_STARTS);
 }
 
-static Status check_size(const GmmOptions *options, const Matrix *matrix, Error *error) {
+static Status check_size(GmmShape shape, size_t components, const Matrix *matrix, Error *error) {
     const size_t columns = matrix->columns;
-    if (gmm_has_correlations(options->shape) && columns > GMM_MOST_CORRELATED_COLUMNS) {
+    if (gmm_has_correlations(shape) && columns > GMM_MOST_CORRELATED_COLUMNS) {
         return FAIL(error,
                     "A mixture with correlations takes at most %d features, and there are %zu. "
                     "Try covariance=diag, or run pca first and add on=pca.",
                     GMM_MOST_CORRELATED_COLUMNS, columns);
     }
-    const size_t cells = gmm_has_correlations(options->shape) ? columns * columns : columns;
-    const double bytes = 8.0 * (double)size_min(options->components, matrix->rows) *
+    const size_t cells = gmm_has_correlations(shape) ? columns * columns : columns;
+    const double bytes = 8.0 * (double)size_min(components, matrix->rows) *
                          (12.0 * (double)cells + (double)matrix->rows);
     return memory_require(bytes, "The mixture",
                           "Try covariance=diag, a lower k, or fewer rows or columns.", error);
@@ -101,48 +95,6 @@ static Status read_mixture(const GmmModel *model, const EmRun *run, Arena *arena
     return STATUS_OK;
 }
 
-static void copy_row(const Matrix *from, size_t row, const Matrix *to, size_t place) {
-    memcpy(matrix_row(to, place), matrix_row(from, row), from->columns * sizeof(double));
-}
-
-/* Labels the rows, and puts the components in the order of their clusters. */
-static Status classify(const Matrix *matrix, const Mixture *found, Arena *arena, Gmm *fit,
-                       Task *task) {
-    const size_t rows = matrix->rows;
-    const size_t components = found->components;
-    SCRATCH(scratch);
-    int32_t *numbers = ARENA_ARRAY(scratch, int32_t, components + 1);
-    double *spare = ARENA_ARRAY(scratch, double, components);
-    int32_t *labels = ARENA_ARRAY(arena, int32_t, rows);
-    fit->mixture = mixture_create(found->shape, components, found->columns, arena);
-    fit->probabilities = matrix_create(arena, rows, components);
-    TRY(arena_check(arena, &task->error));
-
-    MixturePass pass;
-    TRY(mixture_pass_create(found, matrix, scratch, &pass, task));
-    TRY(mixture_classify(&pass, found, labels, &fit->probabilities, &fit->log_likelihood, task));
-    TRY(labels_normalise(labels, rows, components, numbers, arena, &fit->clustering, &task->error));
-
-    int32_t last = (int32_t)fit->clustering.clusters;
-    for (size_t component = 0; component < components; component++) {
-        numbers[component + 1] = numbers[component + 1] > 0 ? numbers[component + 1] : ++last;
-        const size_t place = (size_t)numbers[component + 1] - 1;
-        fit->mixture.weights[place] = found->weights[component];
-        fit->mixture.log_scales[place] = found->log_scales[component];
-        copy_row(&found->means, component, &fit->mixture.means, place);
-        copy_row(&found->covariances, component, &fit->mixture.covariances, place);
-        copy_row(&found->whiteners, component, &fit->mixture.whiteners, place);
-    }
-    for (size_t row = 0; row < rows; row++) {
-        double *shares = matrix_row(&fit->probabilities, row);
-        memcpy(spare, shares, components * sizeof *spare);
-        for (size_t component = 0; component < components; component++) {
-            shares[numbers[component + 1] - 1] = spare[component];
-        }
-    }
-    return STATUS_OK;
-}
-
 static size_t count_parameters(const Mixture *mixture) {
     const size_t k = mixture->components;
     const size_t d = mixture->columns;
@@ -155,93 +107,105 @@ static size_t count_parameters(const Mixture *mixture) {
     return (k - 1) + k * d + covariances[mixture->shape];
 }
 
-static double relative_entropy(const Matrix *probabilities) {
-    if (probabilities->columns == 1) {
-        return (double)NAN;
+static double change_of_units(const Sample *sample, const double *divisors) {
+    const Matrix *matrix = &sample->matrix;
+    double change = 0;
+    for (size_t column = 0; divisors != NULL && column < matrix->columns; column++) {
+        change -= (double)matrix->rows * real_log(divisors[column]);
     }
-    double entropy = 0;
-    for (size_t cell = 0; cell < probabilities->rows * probabilities->columns; cell++) {
-        const double probability = probabilities->values[cell];
-        entropy -= probability > 0 ? probability * real_log(probability) : 0;
-    }
-    return 1 - entropy / ((double)probabilities->rows * real_log((double)probabilities->columns));
+    return change;
 }
 
-Status gmm_fit(const GmmOptions *options, const Matrix *matrix, uint64_t seed, Arena *arena,
-               Gmm *fit, Task *task) {
-    TRY(check_size(options, matrix, &task->error));
-    const bool has_one_maximum = options->components == 1;
-    const EmOptions effort = {has_one_maximum ? 1 : options->starts, options->max_iterations,
-                              options->tolerance};
+static Status maximise(const LatentOptions *options, const Sample *sample, uint64_t seed,
+                       Arena *arena, EmFit *outcome, LatentFit *fit, Task *task) {
+    const GmmForm *form = options->form;
+    const Matrix *matrix = &sample->matrix;
+    const EmOptions effort = latent_effort(options);
+    TRY(check_size(form->shape, options->classes, matrix, &task->error));
+    Mixture *mixture = ARENA_NEW(arena, Mixture);
+    TRY(arena_check(arena, &task->error));
+
     SCRATCH(scratch);
     Kmeans guess;
     GmmModel model;
-    EmFit outcome;
-    Mixture found;
-    TRY(gmm_guess(matrix, options->components, has_one_maximum ? 1 : FIRST_GUESS_STARTS,
+    TRY(gmm_guess(matrix, options->classes, options->classes == 1 ? 1 : FIRST_GUESS_STARTS,
                   random_derive(seed, 0), scratch, &guess, task));
-    TRY(gmm_model_create(options, matrix, &guess, scratch, &model, task));
-    TRY(search(&model, &effort, seed, scratch, &outcome, task));
-    const EmRun best = outcome.best;
-    TRY(read_mixture(&model, &best, scratch, &found, task));
+    TRY(gmm_model_create(form, effort.starts, matrix, &guess, scratch, &model, task));
+    TRY(search(&model, &effort, seed, scratch, outcome, task));
+    TRY(read_mixture(&model, &outcome->best, arena, mixture, task));
 
-    bool *collapsed = ARENA_ARRAY(arena, bool, found.components);
-    *fit = (Gmm){.iterations = best.iterations,
-                 .converged = best.converged,
-                 .replicated = has_one_maximum ? options->starts : best.starts,
-                 .degenerate_starts = outcome.degenerate_starts};
-    TRY(arena_check(arena, &task->error));
-    TRY(classify(matrix, &found, arena, fit, task));
-
-    fit->clustering.degenerate = found.components < options->components;
-    for (size_t component = 0; component < found.components; component++) {
-        collapsed[component] = gmm_model_has_collapsed(&model, &fit->mixture, component);
-        fit->clustering.degenerate |= collapsed[component];
+    for (size_t component = 0; component < mixture->components; component++) {
+        mixture->collapsed[component] = gmm_model_has_collapsed(&model, mixture, component);
+        fit->degenerate |= mixture->collapsed[component];
     }
-    fit->collapsed = collapsed;
-    fit->parameters = count_parameters(&fit->mixture);
-    fit->bic = (double)fit->parameters * real_log((double)matrix->rows) - 2 * fit->log_likelihood;
-    fit->aic = 2 * (double)fit->parameters - 2 * fit->log_likelihood;
-    fit->entropy = relative_entropy(&fit->probabilities);
-    fit->clustering.criterion = fit->bic;
+    fit->model = (Model){&mixture_model_type, mixture, mixture->columns, mixture->components};
+    fit->weights = mixture->weights;
+    fit->parameters = count_parameters(mixture);
+    fit->change_of_units = change_of_units(sample, form->divisors);
     return STATUS_OK;
 }
 
-static Status fit_clustering(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
-                             Clustering *clustering, Task *task) {
-    Gmm fit;
-    TRY(gmm_fit(options, &sample->matrix, seed, arena, &fit, task));
-    *clustering = fit.clustering;
-    return STATUS_OK;
-}
-
-static Status refit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
-                    Clustering *clustering, Task *task) {
-    GmmOptions light = *(const GmmOptions *)options;
-    light.starts =
-        size_min(light.starts, size_max(FEWEST_REFIT_STARTS, light.starts / REFIT_STARTS_DIVISOR));
-    light.max_iterations = size_min(light.max_iterations, REFIT_ITERATIONS);
-    light.tolerance = fmax(light.tolerance, REFIT_TOLERANCE);
-    return fit_clustering(&light, sample, seed, arena, clustering, task);
-}
-
-Clusterer gmm_clusterer(const GmmOptions *options) {
-    return (Clusterer){
-        .fit = fit_clustering,
-        .refit = refit,
-        .options = options,
-        .shape = CLUSTER_MIXTURE,
-        .uses_seed = true,
-        .criterion_name = "bic",
-    };
-}
-
-static Status label_rows(const void *model, const Matrix *matrix, int32_t *labels, Task *task) {
+static Status score_rows(const void *mixture, const Sample *sample, RowScores scores, Task *task) {
     SCRATCH(scratch);
     MixturePass pass;
-    double log_likelihood;
-    TRY(mixture_pass_create(model, matrix, scratch, &pass, task));
-    return mixture_classify(&pass, model, labels, NULL, &log_likelihood, task);
+    TRY(mixture_pass_create(mixture, &sample->matrix, scratch, &pass, task));
+    return mixture_score(&pass, mixture, scores, task);
+}
+
+static Status reorder(const uint32_t *order, Arena *arena, LatentFit *fit, Task *task) {
+    const Mixture *found = fit->model.parameters;
+    const size_t components = found->components;
+    Mixture *mixture = ARENA_COPY(arena, Mixture, found, 1);
+    TRY(arena_check(arena, &task->error));
+    mixture->weights = ARENA_ARRAY(arena, double, components);
+    mixture->means = matrix_take_rows(arena, &found->means, order, components);
+    mixture->covariances = matrix_take_rows(arena, &found->covariances, order, components);
+    mixture->whiteners = matrix_take_rows(arena, &found->whiteners, order, components);
+    mixture->log_scales = ARENA_ARRAY(arena, double, components);
+    mixture->collapsed = ARENA_ARRAY(arena, bool, components);
+    TRY(arena_check(arena, &task->error));
+
+    for (size_t component = 0; component < components; component++) {
+        mixture->weights[component] = found->weights[order[component]];
+        mixture->log_scales[component] = found->log_scales[order[component]];
+        mixture->collapsed[component] = found->collapsed[order[component]];
+    }
+    fit->model.parameters = mixture;
+    fit->weights = mixture->weights;
+    return STATUS_OK;
+}
+
+/* Each row is the one that its component's whitener would turn into standard normal draws. */
+static Status draw_rows(const void *parameters, const uint32_t *components, Random *random,
+                        const Matrix *rows, Task *task) {
+    const Mixture *mixture = parameters;
+    const size_t columns = mixture->columns;
+    const bool correlated = gmm_has_correlations(mixture->shape);
+    for (size_t row = 0; row < rows->rows; row++) {
+        const double *whitener = matrix_row(&mixture->whiteners, components[row]);
+        double *values = matrix_row(rows, row);
+        for (size_t column = 0; column < columns; column++) {
+            const double *line = whitener + (correlated ? column * columns : 0);
+            const double earlier = correlated ? algebra_dot(line, values, column) : 0;
+            values[column] = (random_normal(random) - earlier) / line[column];
+        }
+        algebra_add_multiple(values, 1, matrix_row(&mixture->means, components[row]), columns);
+        TRY(task_check(task));
+    }
+    return STATUS_OK;
+}
+
+const LatentFamily gmm_family = {
+    .maximise = maximise,
+    .score = score_rows,
+    .reorder = reorder,
+    .draw = draw_rows,
+};
+
+static Status label_rows(const void *mixture, const Matrix *matrix, int32_t *labels, Task *task) {
+    RowScores scores = {0};
+    scores.labels = labels;
+    return score_rows(mixture, SAMPLE_OF(*matrix), scores, task);
 }
 
 static Status derive_densities(void *parameters, size_t inputs, Arena *arena, Task *task) {
@@ -281,7 +245,3 @@ const ModelType mixture_model_type = {
     .label = label_rows,
     .complete = derive_densities,
 };
-
-Model mixture_model(const Mixture *mixture) {
-    return (Model){&mixture_model_type, mixture, mixture->columns, mixture->components};
-}

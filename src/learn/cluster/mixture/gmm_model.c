@@ -94,8 +94,8 @@ static Status fit_whole(const GmmModel *model, Arena *arena, Mixture *whole, Tas
     return mixture_maximise(&pass, &model->ridges, whole, task);
 }
 
-Status gmm_model_create(const GmmOptions *options, const Matrix *matrix, const Kmeans *guess,
-                        Arena *arena, GmmModel *model, Task *task) {
+Status gmm_model_create(const GmmForm *form, size_t starts, const Matrix *matrix,
+                        const Kmeans *guess, Arena *arena, GmmModel *model, Task *task) {
     double *widths = ARENA_ARRAY(arena, double, matrix->columns);
     double *ridges = ARENA_ARRAY(arena, double, matrix->columns);
     double *floors = ARENA_ARRAY(arena, double, matrix->columns);
@@ -106,19 +106,19 @@ Status gmm_model_create(const GmmOptions *options, const Matrix *matrix, const K
         TRY(task_check(task));
         widths[column] = packed_width(matrix, column);
         const double unit = fmin(widths[column] * widths[column], 1);
-        ridges[column] = options->ridge * unit;
-        floors[column] = fmin(options->ridge, HIGHEST_FLOOR) * unit;
+        ridges[column] = form->ridge * unit;
+        floors[column] = fmin(form->ridge, HIGHEST_FLOOR) * unit;
     }
     *model = (GmmModel){
-        .shape = options->shape,
+        .shape = form->shape,
         .components = guess->centroids.rows,
         .matrix = *matrix,
-        .ridges = {ridges, options->ridge > 0 ? GMM_ROUNDING_SHARE : 0},
+        .ridges = {ridges, form->ridge > 0 ? GMM_ROUNDING_SHARE : 0},
         .floors = floors,
         .guess = guess,
     };
     TRY(find_units(model, widths, arena, &task->error));
-    if (options->starts == 1) {
+    if (starts == 1) {
         return STATUS_OK;
     }
     model->whole = whole;

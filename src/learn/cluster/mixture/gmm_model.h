@@ -30,7 +30,7 @@ typedef struct GmmWorkspace {
 } GmmWorkspace;
 
 /* The model keeps the pointer to `guess`, and has as many components as that has clusters. */
-MUST_CHECK Status gmm_model_create(const GmmOptions *options, const Matrix *matrix,
+MUST_CHECK Status gmm_model_create(const GmmForm *form, size_t starts, const Matrix *matrix,
                                    const Kmeans *guess, Arena *arena, GmmModel *model, Task *task);
 
 /* Keeps the pointer that it is given. */

@@ -23,8 +23,7 @@ typedef struct Sweep {
     const MixturePass *pass;
     const Mixture *mixture;
     const int32_t *given_labels; /* in place of an expectation step */
-    int32_t *labels;             /* in place of the moments */
-    const Matrix *probabilities;
+    const RowScores *scores;     /* in place of the moments */
 } Sweep;
 
 typedef struct Maximisation {
@@ -43,6 +42,7 @@ Mixture mixture_create(GmmShape shape, size_t components, size_t columns, Arena 
         .covariances = matrix_create(arena, components, cells),
         .whiteners = matrix_create(arena, components, cells),
         .log_scales = ARENA_ARRAY(arena, double, components),
+        .collapsed = ARENA_ARRAY(arena, bool, components),
     };
 }
 
@@ -127,6 +127,7 @@ Status mixture_pass_create(const Mixture *mixture, const Matrix *matrix, Arena *
             .gathered = matrix_create(arena, MIXTURE_TILE, stride).values,
             .weighted = matrix_create(arena, MIXTURE_TILE, stride).values,
             .responsibilities = matrix_create(arena, components, MIXTURE_TILE).values,
+            .peaks = ARENA_ARRAY(arena, double, MIXTURE_TILE),
         };
     }
     return arena_check(arena, &task->error);
@@ -146,18 +147,26 @@ static void take_labels(const Sweep *sweep, size_t first, const MixtureTile *til
     }
 }
 
-static void give_labels(const Sweep *sweep, size_t first, const MixtureTile *tile) {
+static void give_scores(const Sweep *sweep, size_t first, const MixtureTile *tile) {
+    const RowScores *scores = sweep->scores;
+    const size_t components = sweep->mixture->components;
     for (size_t row = 0; row < tile->count; row++) {
         const double *shares = tile->responsibilities + row;
         size_t likeliest = 0;
-        for (size_t component = 0; component < sweep->mixture->components; component++) {
+        for (size_t component = 0; component < components; component++) {
             const double share = shares[component * MIXTURE_TILE];
             likeliest = share > shares[likeliest * MIXTURE_TILE] ? component : likeliest;
-            if (sweep->probabilities != NULL) {
-                matrix_row(sweep->probabilities, first + row)[component] = share;
+            if (scores->probabilities != NULL) {
+                scores->probabilities[(first + row) * components + component] = share;
             }
         }
-        sweep->labels[first + row] = (int32_t)likeliest + 1;
+        if (scores->labels != NULL) {
+            scores->labels[first + row] = (int32_t)likeliest + 1;
+        }
+        if (scores->log_likelihoods != NULL) {
+            scores->log_likelihoods[first + row] =
+                tile->peaks[row] - real_log(shares[likeliest * MIXTURE_TILE]);
+        }
     }
 }
 
@@ -196,8 +205,8 @@ static Status sweep_chunk(void *context, size_t begin, size_t end, Task *task) {
         } else {
             TRY(expect_tile(sweep, &tile, log_likelihood, task));
         }
-        if (sweep->labels != NULL) {
-            give_labels(sweep, first, &tile);
+        if (sweep->scores != NULL) {
+            give_scores(sweep, first, &tile);
             continue;
         }
         for (size_t component = 0; component < sweep->mixture->components; component++) {
@@ -230,12 +239,12 @@ Status mixture_expect(const MixturePass *pass, const Mixture *mixture, double *l
     return STATUS_OK;
 }
 
-Status mixture_classify(const MixturePass *pass, const Mixture *mixture, int32_t *labels,
-                        const Matrix *probabilities, double *log_likelihood, Task *task) {
-    Sweep sweep = {.pass = pass, .mixture = mixture, .probabilities = probabilities};
-    sweep.labels = labels;
-    TRY(sweep_rows(sweep, task));
-    *log_likelihood = pass->chunks[0];
+Status mixture_score(const MixturePass *pass, const Mixture *mixture, RowScores scores,
+                     Task *task) {
+    TRY(sweep_rows((Sweep){.pass = pass, .mixture = mixture, .scores = &scores}, task));
+    if (scores.total != NULL) {
+        *scores.total = pass->chunks[0];
+    }
     return STATUS_OK;
 }
 

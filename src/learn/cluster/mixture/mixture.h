@@ -1,6 +1,7 @@
 /* The two steps of expectation-maximisation for a Gaussian mixture. */
 #pragma once
 
+#include "family.h"
 #include "mixture_kernel.h"
 
 /* Room for passes over a matrix. Each chunk of rows has its own sums, which are added in order. */
@@ -50,6 +51,5 @@ MUST_CHECK Status mixture_maximise(const MixturePass *pass, const Ridges *ridges
  * positive or a covariance had no Cholesky factor. */
 MUST_CHECK Status mixture_factor(Mixture *mixture, bool *singular, Task *task);
 
-/* Gives each row its likeliest component, from 1, and unless NULL all its probabilities. */
-MUST_CHECK Status mixture_classify(const MixturePass *pass, const Mixture *mixture, int32_t *labels,
-                                   const Matrix *probabilities, double *log_likelihood, Task *task);
+MUST_CHECK Status mixture_score(const MixturePass *pass, const Mixture *mixture, RowScores scores,
+                                Task *task);

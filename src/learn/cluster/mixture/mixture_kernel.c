@@ -144,6 +144,8 @@ static double share_out(const Mixture *mixture, const MixtureTile *tile) {
             highest = doubles_max(highest, doubles_load(values + offset));
         }
 
+        doubles_store(tile->peaks + row, highest);
+
         Doubles total = {0};
         for (size_t offset = 0; offset < end; offset += MIXTURE_TILE) {
             const Doubles density = exponential(doubles_load(values + offset) - highest);

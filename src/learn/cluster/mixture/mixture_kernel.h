@@ -19,6 +19,7 @@ typedef struct MixtureTile {
     double *gathered;         /* deviations again, but MIXTURE_TILE by stride */
     double *weighted;         /* the same, times their responsibilities */
     double *responsibilities; /* components by MIXTURE_TILE */
+    double *peaks;            /* by row: the highest weighted log density */
 } MixtureTile;
 
 /* Sums over the rows, weighted by responsibility, of deviations from the present means. */

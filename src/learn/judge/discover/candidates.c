@@ -130,14 +130,16 @@ static Status try_tree(const Trial *trial, const Recipe *recipe, Candidate *cand
 static Status fit_mixture(const Matrix *rows, size_t clusters, Arena *arena, Clustering *clustering,
                           Task *task) {
     const size_t wanted = size_max(rows->rows / MIXTURE_ROWS_PER_COMPONENT, 2);
-    const GmmOptions options = {clusters, GMM_FULL, MIXTURE_STARTS, ITERATIONS, tolerance, ridge};
+    const GmmForm form = {.shape = GMM_FULL, .ridge = ridge};
+    const LatentOptions options = {&gmm_family,    &form,      clusters,
+                                   MIXTURE_STARTS, ITERATIONS, tolerance};
     Pca pca;
     Matrix scores;
-    Gmm mixture;
+    LatentFit mixture;
     TRY(pca_fit(rows, size_min(wanted, MIXTURE_MOST_COMPONENTS), arena, &pca, task));
     if (pca.components > 0) {
         TRY(pca_project(&pca, rows, arena, &scores, task));
-        TRY(gmm_fit(&options, &scores, 0, arena, &mixture, task));
+        TRY(latent_fit(&options, SAMPLE_OF(scores), 0, arena, &mixture, task));
         *clustering = mixture.clustering;
     }
     return STATUS_OK;
