@@ -7,11 +7,12 @@
 
 typedef struct Dataset {
     Arena *arena;
-    uint64_t serial;   /* changes when another table is opened */
-    const char *name;  /* "penguins", "survey.csv" */
-    Table table;       /* without the results' columns */
-    const char *label; /* the column that names the rows, or NULL */
-    Holds holds;
+    uint64_t serial;       /* changes when another table is opened */
+    const char *name;      /* "penguins", "survey.csv" */
+    Table table;           /* without the results' columns */
+    const char *label;     /* the column that names the rows, or NULL */
+    Holds holds;           /* if not rows, the table is as square_tidy leaves it */
+    size_t sample_size;    /* behind a table of correlations; 0 if it is not known */
     bool label_was_chosen; /* by the user, and not found by open */
     bool is_public;        /* a built-in sample */
     ColumnList original;   /* as it was opened */
@@ -153,7 +154,7 @@ MUST_CHECK Status state_drop_columns(State *state, const ColumnList *columns, Er
 /* `column` may be NULL, for none. */
 void state_set_label(State *state, const Column *column);
 
-void state_set_holds(State *state, Holds holds);
+void state_set_holds(State *state, Holds holds, size_t sample_size);
 
 /* Keeps `rows`, which are copied: those of `previous` that meet `condition`.
  * To undo filters, assign an earlier Kept to the state instead. */

@@ -10,6 +10,7 @@ typedef enum FileFormat {
     FORMAT_EXCEL,
     FORMAT_SPSS,
     FORMAT_STATA,
+    FORMAT_TRIANGLE, /* lines with one number more each */
 } FileFormat;
 
 typedef enum DecimalMark {

@@ -190,36 +190,6 @@ TEST(clean_data_draw_no_warning) {
     }
 }
 
-TEST(square_tables_are_recognised_and_refused) {
-    static const char *const tables[][2] = {
-        {",a,b,c\na,1,.3,-.2\nb,.3,1,.4\nc,-.2,.4,1\n", "correlations"},
-        {"a,b,c\n4,1.5,-2\n1.5,9,3\n-2,3,16\n", "correlations"},
-        {",a,b,c,d\na,1\nb,.3,1\nc,.2,.4,1\nd,.1,.5,.2,1\n", "correlations"},
-        {",a,b,c,d\na,-,,,\nb,.3,-,,\nc,.2**,.4*,-,\nd,.1,.5,.2,-\n", "correlations"},
-        {"1\n.3 1\n.2 .4 1\n.1 .5 .2 1\n", "correlations"},
-        {"0,3,4\n3,0,5\n4,5,0\n", "distances"},
-        {",0,1,2,3\n0,0,1,2,3\n1,1,0,4,5\n2,2,4,0,6\n3,3,5,6,0\n", "distances"},
-        {",a,b,c\nb,3,,\nc,2,4,\nd,7,5,2\n", "distances"},
-        {"a,b,c\n1,2,3\n4,5,6\n7,8,10\n", "rows"},
-        {"a,b,c\n1,0,0\n0,1,0\n0,0,1\n", "rows"},
-    };
-    for (size_t index = 0; index < COUNT_OF(tables); index++) {
-        lab_write("square.csv", tables[index][0]);
-        assert_string_equal(lab_string(lab_json("open square.csv"), "holds"), tables[index][1]);
-    }
-
-    lab_write("square.csv", tables[0][0]);
-    static const char *const analyses[] = {"pca",           "hclust k=2",  "sweep kmeans k=1..2",
-                                           "correlate a b", "score s a b", "twin on"};
-    for (size_t index = 0; index < COUNT_OF(analyses); index++) {
-        const char *error = lab_error("open square.csv; %s", analyses[index]);
-        assert_contains(error, "table of correlations");
-        assert_contains(error, "holds=rows");
-    }
-    assert_near(lab_number(lab_json("open square.csv holds=rows; pca"), "rows_used"), 3, 0);
-    assert_contains(lab_error("open sample:iris holds=distances; pca"), "table of distances");
-}
-
 TEST(a_score_is_no_default_feature_beside_its_items) {
     lab_write("items.csv", "a,b,c,d\n1,2,4,1\n2,1,3,3\n3,4,1,2\n4,3,2,5\n5,5,5,4\n");
     json_t *beside = lab_json("open items.csv; score total a b; pca");

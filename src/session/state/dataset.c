@@ -88,9 +88,10 @@ void state_set_label(State *state, const Column *column) {
     set_dataset(state, draft);
 }
 
-void state_set_holds(State *state, Holds holds) {
+void state_set_holds(State *state, Holds holds, size_t sample_size) {
     Dataset draft = *state->dataset;
     draft.holds = holds;
+    draft.sample_size = sample_size;
     set_dataset(state, draft);
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "delimited/delimited.h"
 #include "delimited/detection/encoding.h"
+#include "delimited/triangle.h"
 #include "labelled/labelled.h"
 #include "signature.h"
 #include "unpack.h"
@@ -32,6 +33,9 @@ static Status check_options(const Reader *reader, FileFormat format) {
 }
 
 static Status read_format(const Reader *reader, const Source *source, FileFormat format) {
+    if (format == FORMAT_TRIANGLE) {
+        return triangle_read(reader, source);
+    }
     if (format != FORMAT_DELIMITED) {
         return format == FORMAT_EXCEL ? workbook_read(reader, source)
                                       : labelled_read(reader, source);
@@ -68,6 +72,9 @@ static Status read_source(const Reader *reader, const Source *stored) {
     }
     TRY(signature_recognise(reader, (Bytes){start->text, size_min(source.size, SIGNATURE_SIZE)},
                             &reading->format));
+    if (reading->format == FORMAT_DELIMITED && triangle_recognise(reader->options, start->text)) {
+        reading->format = FORMAT_TRIANGLE;
+    }
     TRY(check_options(reader, reading->format));
 
     /* Last unless it has a say, so that a refusal does not wait for a pass over the whole file. */

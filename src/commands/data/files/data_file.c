@@ -260,6 +260,9 @@ static const char *describe_format(Call *call, const Reading *reading) {
         return arena_format(call->arena, "Excel, sheet %s%s.", decided->sheet,
                             decided->decimal == DECIMAL_COMMA ? ", decimal comma" : "");
     }
+    if (reading->format == FORMAT_TRIANGLE) {
+        return "Read as a triangle of numbers.";
+    }
     if (reading->format != FORMAT_DELIMITED) {
         return reading->format == FORMAT_SPSS ? "SPSS file." : "Stata file.";
     }

@@ -57,26 +57,100 @@ static void write_up(Call *call, const DataFile *file) {
     }
 }
 
-/* Only an answer other than the usual one is pinned in the script. */
-static void settle_holds(Call *call, const Table *table) {
-    const Holds holds =
-        call_has(call, "holds") ? (Holds)call_choice(call, "holds") : square_recognise(table);
-    report_text(call->report, "holds", square_holds_names[holds]);
-    if (holds == HOLDS_ROWS) {
-        return;
+static Status refuse_idle_options(const Call *call, const DataFile *file, Holds holds) {
+    if (call_has(call, "n") && holds != HOLDS_CORRELATIONS) {
+        return FAIL(call->error,
+                    "n= is the sample size behind correlations, and %s was read as %s. Leave n= "
+                    "out, or add holds=correlations.",
+                    file->name, sample_holds_words(holds));
     }
+    if (call_has(call, "triangle") && holds == HOLDS_ROWS) {
+        return FAIL(call->error, "triangle= is for a square table. Leave it out, or add "
+                                 "holds=distances or holds=correlations.");
+    }
+    return STATUS_OK;
+}
+
+/* Puts the whole matrix in the place of the table that was read. */
+static Status take_square(Call *call, Holds holds, DataFile *file, Square *square) {
+    const Triangle triangle =
+        call_has(call, "triangle") ? (Triangle)call_choice(call, "triangle") : TRIANGLE_BOTH;
+    Reading *reading = &file->reading;
+    const Status status =
+        square_tidy(&reading->table, holds, triangle, call->arena, square, call->task);
+    if (status == STATUS_FAILED) {
+        error_prefix(call->error, "%s cannot be read as %s. ", file->name,
+                     square_holds_names[holds]);
+    }
+    TRY(status);
+    reading->table = square->table;
+    reading->label = square->label;
+    reading->notes.count = 0; /* they are about columns that have now changed */
+    if (square->was_completed) {
+        /* They are of short rows and of stars, which a triangle is expected to have. */
+        reading->warnings.count = 0;
+    }
+    if (call_has(call, "n")) {
+        square->sample_size = call_size(call, "n");
+    }
+    return STATUS_OK;
+}
+
+static void report_square(Call *call, Holds holds, const Square *square) {
+    const char *what = square->has_covariances ? "covariances" : square_holds_names[holds];
+    const NumberText size = number_grouped(square->sample_size);
     call_settle_text(call, "holds", square_holds_names[holds]);
-    state_set_holds(call->state, holds);
-    report_warn(call->report,
-                "This is a table of %s, which no analysis takes: they need a row for each "
-                "observation. If its rows are observations, open it with holds=rows.",
-                sample_holds_words(holds));
+    report_say(call->report, "It is a table of %s between %s%s.%s%s", what,
+               text_count(call->arena, square->table.rows,
+                          holds == HOLDS_DISTANCES ? "object" : "variable"),
+               square->sample_size > 0
+                   ? arena_format(call->arena, ", from %s observations", size.text)
+                   : "",
+               square->notes,
+               call_has(call, "holds") ? "" : " If its rows are observations, add holds=rows.");
+    if (square->sample_size > 0) {
+        call_settle_number(call, "n", (double)square->sample_size);
+        report_count(call->report, "n", square->sample_size);
+    } else if (holds == HOLDS_CORRELATIONS) {
+        report_say(call->report, "Tests and fit indices need the sample size: add n= to open.");
+    }
+}
+
+static void write_up_square(Call *call, const DataFile *file, Holds holds, const Square *square) {
+    Arena *arena = call->arena;
+    report_prose(
+        call->report, PROSE_DATA, "The %s data set held the %s between %s%s.",
+        mention_text(arena, file->name),
+        square->has_covariances ? "covariances" : square_holds_names[holds],
+        prose_count(arena, square->table.rows, holds == HOLDS_DISTANCES ? "object" : "variable"),
+        square->sample_size > 0
+            ? arena_format(arena, " in %s", text_count(arena, square->sample_size, "observation"))
+            : "");
+}
+
+static void report_rows(Call *call, const DataFile *file) {
+    const Table *table = &file->reading.table;
+    if (!call_given(call, "holds") && square_names_match(table)) {
+        report_warn(call->report,
+                    "The rows have the same names as the columns, but the table is not plainly one "
+                    "of distances or correlations, so they were read as observations. Otherwise, "
+                    "add holds=distances or holds=correlations.");
+    }
+    advice_on_refusals(call->state, &(ColumnList){table->column_count, table->columns},
+                       call->report);
+    write_up(call, file);
 }
 
 static Status run(Call *call) {
     DataFile file;
     TRY(data_file_read(call, &file));
     const Table *table = &file.reading.table;
+    const Holds holds =
+        call_has(call, "holds") ? (Holds)call_choice(call, "holds") : square_recognise(table);
+    Square square = {0};
+    TRY(refuse_idle_options(call, &file, holds));
+    TRY(holds != HOLDS_ROWS ? take_square(call, holds, &file, &square) : STATUS_OK);
+
     const char *label = file.reading.label != NULL ? file.reading.label->name : NULL;
     state_open(call->state, file.name, table,
                file.sample != NULL ? file.sample->label_column : label);
@@ -95,10 +169,14 @@ static Status run(Call *call) {
         report_say(call->report, "%s", file.sample->description);
     }
     data_file_report(call, &file);
-    settle_holds(call, table);
-    advice_on_refusals(call->state, &(ColumnList){table->column_count, table->columns},
-                       call->report);
-    write_up(call, &file);
+    report_text(call->report, "holds", square_holds_names[holds]);
+    if (holds == HOLDS_ROWS) {
+        report_rows(call, &file);
+    } else {
+        state_set_holds(call->state, holds, square.sample_size);
+        report_square(call, holds, &square);
+        write_up_square(call, &file, holds, &square);
+    }
     return STATUS_OK;
 }
 
@@ -112,7 +190,7 @@ const Command command_open = {
         "header and each column's type, says what it decided, and pins that in the script. An "
         "option overrides each decision. Results on the previous table become stale.",
     .example = "open sample:iris",
-    .keys = "rows, names, types, notes, checksum, holds",
+    .keys = "rows, names, types, notes, checksum, holds, n",
     .options =
         (const Option[]){
             DATA_FILE_OPTION,
@@ -121,6 +199,14 @@ const Command command_open = {
              .type = OPTION_CHOICE,
              .choices = square_holds_names,
              .help = "Whether the rows are observations, or a square table relates the columns"},
+            {.name = "n",
+             .type = OPTION_INTEGER,
+             .least = 3,
+             .help = "The sample size behind a table of correlations"},
+            {.name = "triangle",
+             .type = OPTION_CHOICE,
+             .choices = CHOICES("lower", "upper", "mean"),
+             .help = "Which half counts, where those of a square table differ"},
             {0},
         },
     .works_without_data = true,

@@ -1,4 +1,4 @@
-#include "table/features/square.h"
+#include "block.h"
 
 #include "base/macros.h"
 
@@ -15,13 +15,6 @@ enum {
 static const double tolerance = 1e-3;
 
 const char *const square_holds_names[] = {"rows", "distances", "correlations", NULL};
-
-typedef struct Block {
-    const Table *table;
-    size_t row;
-    size_t column;
-    size_t size;
-} Block;
 
 /* What is true of all the cells in one part of a block. */
 typedef struct Part {
@@ -45,8 +38,7 @@ static double read_printed(const char *text) {
     return text[strspn(text, "-.\u2013\u2014\u2212")] == '\0' ? (double)NAN : HUGE_VAL;
 }
 
-/* NaN if blank. A triangle without its diagonal may lack its last column altogether. */
-static double cell_at(const Block *block, size_t row, size_t column) {
+double block_cell(const Block *block, size_t row, size_t column) {
     if (block->column + column >= block->table->column_count) {
         return (double)NAN;
     }
@@ -76,27 +68,39 @@ typedef struct Pattern {
 static Pattern pattern_of(const Block *block) {
     Pattern pattern = {untried, untried, untried, true, true};
     for (size_t row = 0; row < size_min(block->size, MOST_READ); row++) {
-        const double own = cell_at(block, row, row);
+        const double own = block_cell(block, row, row);
         part_add(&pattern.diagonal, own);
         for (size_t column = 0; column < row; column++) {
-            const double lower = cell_at(block, row, column);
-            const double upper = cell_at(block, column, row);
+            const double lower = block_cell(block, row, column);
+            const double upper = block_cell(block, column, row);
             const double size = fmax(fabs(lower), fabs(upper));
             part_add(&pattern.lower, lower);
             part_add(&pattern.upper, upper);
             pattern.symmetric &= (isnan(lower) && isnan(upper)) ||
                                  (isfinite(size) && fabs(lower - upper) <= tolerance * size);
             pattern.bounded &=
-                !(size > (1 + tolerance) * sqrt(own) * sqrt(cell_at(block, column, column)));
+                !(size > (1 + tolerance) * sqrt(own) * sqrt(block_cell(block, column, column)));
         }
     }
     return pattern;
 }
 
+/* The triangle that says most. */
+static const Part *filled_half(const Pattern *pattern) {
+    return pattern->lower.blank || pattern->lower.zeros ? &pattern->upper : &pattern->lower;
+}
+
+Triangle block_triangle(const Block *block) {
+    const Pattern pattern = pattern_of(block);
+    const bool no_lower = pattern.lower.blank || pattern.lower.zeros;
+    const bool no_upper = pattern.upper.blank || pattern.upper.zeros;
+    return no_lower == no_upper ? TRIANGLE_BOTH : no_upper ? TRIANGLE_LOWER : TRIANGLE_UPPER;
+}
+
 static Holds recognise_block(const Block *block) {
     const Pattern pattern = pattern_of(block);
     const Part *diagonal = &pattern.diagonal;
-    const Part *half = pattern.lower.blank || pattern.lower.zeros ? &pattern.upper : &pattern.lower;
+    const Part *half = filled_half(&pattern);
     const Part *other = half == &pattern.lower ? &pattern.upper : &pattern.lower;
     const bool large = block->size >= SMALLEST_DOUBTFUL_SIZE;
     if (half->binary || half->zeros) {
@@ -120,9 +124,18 @@ static Holds recognise_block(const Block *block) {
     if (diagonal->full && diagonal->nonnegative && pattern.bounded) {
         return HOLDS_CORRELATIONS;
     }
+    /* Reliabilities in brackets, or a triangle that starts with the second variable. */
+    if (other->blank && !diagonal->nonnegative && diagonal->within_one && half->within_one) {
+        return HOLDS_CORRELATIONS;
+    }
     /* R and SPSS print distances from the second row on, which moves them onto the diagonal. */
     const bool shifted = other->blank && diagonal->full && diagonal->nonnegative;
-    return shifted && half->nonnegative ? HOLDS_DISTANCES : HOLDS_ROWS;
+    if (!shifted) {
+        return HOLDS_ROWS;
+    }
+    return half->nonnegative                          ? HOLDS_DISTANCES
+           : half->within_one && diagonal->within_one ? HOLDS_CORRELATIONS
+                                                      : HOLDS_ROWS;
 }
 
 static bool has_numeric_margin(const Block *block) {
@@ -135,7 +148,7 @@ static bool has_numeric_margin(const Block *block) {
     return found;
 }
 
-static Holds recognise_size(const Table *table, size_t size) {
+static Holds recognise_size(const Table *table, size_t size, Block *found) {
     for (size_t row = 0; row + size <= table->rows; row++) {
         for (size_t column = 0; column + size <= table->column_count + 1; column++) {
             const Block block = {table, row, column, size};
@@ -143,6 +156,7 @@ static Holds recognise_size(const Table *table, size_t size) {
                                     ? HOLDS_ROWS
                                     : recognise_block(&block);
             if (holds != HOLDS_ROWS) {
+                *found = block;
                 return holds;
             }
         }
@@ -150,43 +164,17 @@ static Holds recognise_size(const Table *table, size_t size) {
     return HOLDS_ROWS;
 }
 
-/* How many numbers a line holds after any name, with the last of them in `last`. */
-static size_t count_numbers(const char *line, double *last) {
-    static const char separators[] = " \t,;";
-    size_t count = 0;
-    for (line += strspn(line, separators); *line != '\0'; line += strspn(line, separators)) {
-        const size_t length = strcspn(line, separators);
-        count = number_parse(line, length, last) ? count + 1 : 0;
-        line += length;
-    }
-    return count;
-}
-
-/* A bare triangle, as Mplus and PHYLIP have it, has no steady delimiter and is read as lines. */
-static Holds recognise_lines(const Column *lines) {
-    Part diagonal = untried;
-    for (size_t row = 0, before = 0; row < size_min(lines->rows, MOST_READ); row++) {
-        double last = 0;
-        const size_t count = count_numbers(lines->levels[lines->codes[row]], &last);
-        if (row > 0 && count != before + 1) {
-            return HOLDS_ROWS;
-        }
-        part_add(&diagonal, last);
-        before = count;
-    }
-    return diagonal.ones ? HOLDS_CORRELATIONS : HOLDS_DISTANCES;
-}
-
-Holds square_recognise(const Table *table) {
-    if (table->column_count == 1 && table->columns[0]->numbers == NULL &&
-        table->rows >= SMALLEST_SIZE) {
-        return recognise_lines(table->columns[0]);
-    }
+Holds block_find(const Table *table, Block *block) {
     const size_t longer = size_max(table->rows, table->column_count);
     Holds holds = HOLDS_ROWS;
     for (size_t size = size_min(table->rows, table->column_count + 1);
          holds == HOLDS_ROWS && size >= SMALLEST_SIZE && size + MOST_MARGINS >= longer; size--) {
-        holds = recognise_size(table, size);
+        holds = recognise_size(table, size, block);
     }
     return holds;
+}
+
+Holds square_recognise(const Table *table) {
+    Block block;
+    return block_find(table, &block);
 }
