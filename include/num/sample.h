@@ -25,12 +25,19 @@ typedef enum Holds {
 /* "distances", or "correlations or covariances". */
 const char *sample_holds_words(Holds holds);
 
+typedef enum WeightKind {
+    WEIGHTS_SAMPLING,  /* how many of a population a row stands for, rescaled to a mean of 1 */
+    WEIGHTS_FREQUENCY, /* how many times the row was observed */
+} WeightKind;
+
 typedef struct Sample {
     Matrix matrix;
     const SampleColumn *columns; /* NULL if every column is a number */
     const double *weights;       /* positive, and 2 counts as a repeated row; NULL if all are 1 */
     Holds holds;
     bool has_missing; /* cells may be NaN; a nominal feature's are so all together */
+    WeightKind weight_kind;
+    size_t observations; /* behind a table of correlations; 0 if that is not known */
 } Sample;
 
 /* Points to a sample of plain numbers, which lasts to the end of the block. */
@@ -44,6 +51,7 @@ typedef enum Takes {
     TAKES_WEIGHTS = 1 << 1,
     TAKES_DISTANCES = 1 << 2,
     TAKES_NOMINAL = 1 << 3,
+    TAKES_CORRELATIONS = 1 << 4,
 } Takes;
 
 /* Fails, with the name of the `method` and the cure, if the sample has more than it takes.
@@ -54,6 +62,22 @@ MUST_CHECK Status sample_require(const Sample *sample, Takes takes, const char *
 static inline FeatureKind sample_kind(const Sample *sample, size_t column) {
     return sample->columns != NULL ? sample->columns[column].kind : FEATURE_NUMBER;
 }
+
+static inline double sample_weight(const Sample *sample, size_t row) {
+    return sample->weights != NULL ? sample->weights[row] : 1;
+}
+
+/* Whether some rows stand for several observations. */
+static inline bool sample_is_counted(const Sample *sample) {
+    return sample->weights != NULL && sample->weight_kind == WEIGHTS_FREQUENCY;
+}
+
+/* The sum of the weights: the N of a table of results. */
+double sample_total(const Sample *sample);
+
+/* How many unweighted rows would be as precise: under sampling weights Kish's (1965)
+ * (sum w)^2 / sum w^2, and otherwise the total. */
+double sample_effective_size(const Sample *sample);
 
 bool sample_has_nominal(const Sample *sample);
 

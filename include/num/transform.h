@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/task.h"
-#include "num/matrix.h"
+#include "num/sample.h"
 
 typedef enum TransformKind {
     TRANSFORM_NONE,
@@ -24,12 +24,17 @@ typedef struct ColumnTransform {
 typedef struct Transform {
     TransformKind kind;
     const ColumnTransform *columns; /* NULL for TRANSFORM_NONE */
+    const SampleColumn *kinds;      /* the sample's, if any is nominal; otherwise NULL */
 } Transform;
 
 /* Fits the transform to a matrix of at least one row, and transforms it in place. Linear in the
  * cells. */
 MUST_CHECK Status transform_fit(const Matrix *matrix, TransformKind kind, Arena *arena,
                                 Transform *transform, Task *task);
+
+/* The same, but that ranks count each row by its weight, and nominal features stay as they are. */
+MUST_CHECK Status transform_fit_sample(const Sample *sample, TransformKind kind, Arena *arena,
+                                       Transform *transform, Task *task);
 
 /* Transforms other rows in place. A new value's rank is interpolated between those of its fitted
  * neighbours. One that is beyond the fitted ranks, or has no ln(x), counts as the nearest fitted.
@@ -38,6 +43,11 @@ MUST_CHECK Status transform_apply(const Transform *transform, const Matrix *matr
 
 /* The value of `column` that is transformed into `transformed`. */
 double transform_invert(const Transform *transform, size_t column, double transformed);
+
+static inline bool transform_changes(const Transform *transform, size_t column) {
+    return transform->kind != TRANSFORM_NONE &&
+           (transform->kinds == NULL || transform->kinds[column].kind != FEATURE_NOMINAL);
+}
 
 /* Whether a logarithm of `column` is ln(x) itself. */
 static inline bool transform_is_plain_log(const Transform *transform, size_t column) {

@@ -3,10 +3,12 @@
 
 #include "session/state.h"
 
-/* In the order of ScaleKind, MissingRule and TransformKind, as users type them, up to NULL. */
+/* In the order of ScaleKind, MissingRule, TransformKind and WeightKind, as users type them, up to
+ * NULL. */
 extern const char *const space_scale_names[];
 extern const char *const space_missing_names[];
 extern const char *const space_transform_names[];
+extern const char *const space_weight_names[];
 
 /* "z-scored", "unscaled", "logged and z-scored" and so on. */
 const char *space_preparation_words(TransformKind transform, ScaleKind scale, Arena *arena);
@@ -27,6 +29,9 @@ MUST_CHECK Status space_feature_columns(const State *state, Arena *arena, Column
 /* The columns as COLS, and the command that chooses them with the present preparation. */
 const char *space_spell_columns(const State *state, const ColumnList *columns, Arena *arena);
 const char *space_use_line(const State *state, const ColumnList *columns, Arena *arena);
+
+/* The end of that command, such as " categories=sex weight=w weights=sampling"; often "". */
+const char *space_spell_roles(const State *state, const ColumnList *columns, Arena *arena);
 
 /* The same COLS for a message, with spans wherever they help. */
 const char *space_spell_briefly(const State *state, const ColumnList *columns, Arena *arena);

@@ -32,9 +32,9 @@ typedef struct Kept {
  */
 typedef struct FeatureChoice {
     Arena *arena;
-    const char *const *names; /* text columns among them suit only Gower distance */
+    const char *const *names;
     size_t count;
-    Preparation preparation;
+    Preparation preparation; /* its weights and categories follow the table's columns */
 } FeatureChoice;
 
 /* The part of a plot that is on show. A range whose ends are equal is left to fit the data. */

@@ -95,8 +95,8 @@ MUST_CHECK Status call_fresh_result(Call *call, const char *name, const Result *
 MUST_CHECK Status call_feature_columns(Call *call, ColumnList *columns);
 
 /* The features, or the coordinates that `on=` names. The report will say which rows were used.
- * Text and missing cells are kept if the command takes them, as it does text under metric=gower.
- * Otherwise text is refused, and incomplete rows are dropped or filled as `use` says. */
+ * Categories, the cells that missing=keep leaves missing, and weights are refused unless the
+ * command takes them, as it does categories under metric=gower. */
 MUST_CHECK Status call_space(Call *call, Space *space);
 
 /* The same, prepared as suits the options of `method`, a call nested in this one. */

@@ -3,13 +3,14 @@
 
 #include "num/scaling.h"
 #include "num/transform.h"
+#include "table/features/weights.h"
 #include "table/summary.h"
 
 typedef enum MissingRule {
     MISSING_DROP,
     MISSING_MEAN,
     MISSING_MEDIAN,
-    MISSING_KEEP, /* what MISSING_DROP becomes for a method that takes missing cells */
+    MISSING_KEEP, /* but a row without any value is dropped */
 } MissingRule;
 
 /* How columns become features: missing cells are settled, then they are transformed, then scaled.
@@ -19,10 +20,16 @@ typedef struct Preparation {
     TransformKind transform;
     ScaleKind scale;
     Takes takes; /* the method's; with TAKES_NOMINAL, text becomes columns of indicators */
+    Weighting weighting;
+    const char *const *categories; /* the names of numeric columns that are nominal, like text */
+    size_t category_count;
 } Preparation;
 
-/* The matrix's rows are in the lexicographic order of their own values, and equal rows in the
- * file's. So the order of a file changes no result, and repeated rows are neighbours. */
+bool features_is_nominal(const Preparation *preparation, const Column *column);
+
+/* The matrix's rows are in the lexicographic order of their own values, and equal rows in that of
+ * their weights, then the file's. So the order of a file changes no result, and repeated rows are
+ * neighbours. */
 typedef struct Features {
     Arena *arena;
     ColumnList columns;
@@ -36,8 +43,11 @@ typedef struct Features {
     const double *fills; /* what stands for a missing value in each column; NULL if none does */
 
     size_t distinct_rows;
-    size_t incomplete_rows; /* dropped, or filled in */
-    ColumnList constants;   /* asked for, but left out */
+    size_t incomplete_rows; /* dropped, filled in or kept */
+    size_t empty_rows;      /* those of them that MISSING_KEEP dropped */
+    size_t weightless_rows; /* left out, for a weight that is 0 or missing */
+    Weighting weighting;
+    ColumnList constants; /* asked for, but left out */
 } Features;
 
 /* Leaves out columns that are constant or empty. Fails, naming the columns to blame, if one holds
@@ -47,7 +57,7 @@ MUST_CHECK Status features_build(const ColumnList *columns, RowSet rows, Prepara
                                  Arena *arena, Features *features, Task *task);
 
 /* The features of other rows, with the fills, transform and scaling of `fitted`, whose arena
- * `arena` keeps alive. `columns` match its. */
+ * `arena` keeps alive. `columns` match its. The rows have no weights. */
 MUST_CHECK Status features_build_like(const Features *fitted, const ColumnList *columns,
                                       RowSet rows, Arena *arena, Features *features, Task *task);
 

@@ -1,4 +1,4 @@
-#include "observed.h"
+#include "num/observed.h"
 
 #include "base/sort.h"
 
@@ -16,7 +16,7 @@ Status observed_take(const Sample *sample, size_t column, Arena *arena, Observed
 
     for (size_t rank = 0; rank < rows && !isnan(cells[order[rank]]); rank++) {
         observed->values[rank] = cells[order[rank]];
-        observed->weights[rank] = sample->weights != NULL ? sample->weights[order[rank]] : 1;
+        observed->weights[rank] = sample_weight(sample, order[rank]);
         observed->total += observed->weights[rank];
         observed->count++;
     }
@@ -55,4 +55,13 @@ double observed_deviation(const Observed *observed, double unit) {
         squares += observed->weights[rank] * deviation * deviation;
     }
     return sqrt(squares / observed->total);
+}
+
+double observed_sd(const Observed *observed) {
+    if (observed->count == 0 || observed->total <= 1) {
+        return NAN;
+    }
+    const double unit = observed->values[observed->count - 1] / 2 - observed->values[0] / 2;
+    const double correction = sqrt(observed->total / (observed->total - 1));
+    return unit > 0 ? unit * observed_deviation(observed, unit) * correction : 0;
 }

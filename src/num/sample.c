@@ -10,7 +10,7 @@ const char *sample_holds_words(Holds holds) {
 }
 
 Status sample_require(const Sample *sample, Takes takes, const char *method, Error *error) {
-    if (sample->holds == HOLDS_CORRELATIONS ||
+    if ((sample->holds == HOLDS_CORRELATIONS && !(takes & TAKES_CORRELATIONS)) ||
         (sample->holds == HOLDS_DISTANCES && !(takes & TAKES_DISTANCES))) {
         return FAIL(error,
                     "This is a table of %s, and %s needs a row for each observation. Open the data "
@@ -21,14 +21,40 @@ Status sample_require(const Sample *sample, Takes takes, const char *method, Err
     if (sample->has_missing && !(takes & TAKES_MISSING)) {
         return FAIL(error,
                     "Some values are missing, and %s needs complete rows. Drop or fill the others "
-                    "with use missing=.",
+                    "with use missing=drop or use missing=median.",
                     method);
     }
     if (sample->weights != NULL && !(takes & TAKES_WEIGHTS)) {
-        return FAIL(error, "The rows have weights, which %s cannot use. Run it without them.",
+        return FAIL(error,
+                    "The rows have weights, which %s cannot use. To run it without them: use "
+                    "weight=none",
                     method);
     }
     return STATUS_OK;
+}
+
+double sample_total(const Sample *sample) {
+    if (sample->weights == NULL) {
+        return (double)(sample->holds == HOLDS_CORRELATIONS ? sample->observations
+                                                            : sample->matrix.rows);
+    }
+    double total = 0;
+    for (size_t row = 0; row < sample->matrix.rows; row++) {
+        total += sample->weights[row];
+    }
+    return total;
+}
+
+double sample_effective_size(const Sample *sample) {
+    const double total = sample_total(sample);
+    if (sample->weights == NULL || sample_is_counted(sample)) {
+        return total;
+    }
+    double squares = 0;
+    for (size_t row = 0; row < sample->matrix.rows; row++) {
+        squares += sample->weights[row] * sample->weights[row];
+    }
+    return total * total / squares;
 }
 
 bool sample_has_nominal(const Sample *sample) {

@@ -2,8 +2,8 @@
 
 #include "base/macros.h"
 #include "base/parallel.h"
+#include "num/observed.h"
 #include "num/quantile.h"
-#include "observed.h"
 
 #include <float.h>
 #include <math.h>

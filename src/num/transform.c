@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct Ranking {
-    const Matrix *matrix;
+    const Sample *sample;
     ColumnTransform *columns;
     Matrix values; /* these two have a row for each column */
     Matrix ranks;
@@ -48,7 +48,7 @@ static double transform_value(const Transform *transform, size_t column, double 
 }
 
 double transform_invert(const Transform *transform, size_t column, double transformed) {
-    if (transform->kind == TRANSFORM_NONE) {
+    if (!transform_changes(transform, column)) {
         return transformed;
     }
     const ColumnTransform *fitted = &transform->columns[column];
@@ -66,7 +66,7 @@ static Status apply_block(void *context, size_t begin, size_t end, Task *task) {
     for (size_t row = begin; row < end; row++) {
         double *values = matrix_row(application->matrix, row);
         for (size_t column = 0; column < application->matrix->columns; column++) {
-            if (!isnan(values[column])) {
+            if (!isnan(values[column]) && transform_changes(application->transform, column)) {
                 values[column] = transform_value(application->transform, column, values[column]);
             }
         }
@@ -85,7 +85,7 @@ Status transform_apply(const Transform *transform, const Matrix *matrix, Task *t
 
 static Status rank_column(void *context, size_t column, Task *task) {
     const Ranking *ranking = context;
-    const Matrix *matrix = ranking->matrix;
+    const Matrix *matrix = &ranking->sample->matrix;
     SCRATCH(scratch);
     const double *cells = matrix_take_column(scratch, matrix, column);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, matrix->rows);
@@ -94,14 +94,18 @@ static Status rank_column(void *context, size_t column, Task *task) {
 
     double *values = matrix_row(&ranking->values, column);
     double *ranks = matrix_row(&ranking->ranks, column);
+    const bool changes = sample_kind(ranking->sample, column) != FEATURE_NOMINAL;
     size_t count = 0;
+    double below = 0;
     for (size_t begin = 0, end = 0; begin < matrix->rows && !isnan(cells[order[begin]]);
          begin = end, count++) {
         values[count] = cells[order[begin]];
+        double tied = 0;
         while (end < matrix->rows && cells[order[end]] == values[count]) {
-            end++;
+            tied += sample_weight(ranking->sample, order[end++]);
         }
-        ranks[count] = (double)(begin + 1 + end) / 2;
+        ranks[count] = changes ? below + (tied + 1) / 2 : values[count];
+        below += tied;
         for (size_t place = begin; place < end; place++) {
             matrix_row(matrix, order[place])[column] = ranks[count];
         }
@@ -110,9 +114,10 @@ static Status rank_column(void *context, size_t column, Task *task) {
     return STATUS_OK;
 }
 
-static Status fit_ranks(const Matrix *matrix, Arena *arena, ColumnTransform *columns, Task *task) {
+static Status fit_ranks(const Sample *sample, Arena *arena, ColumnTransform *columns, Task *task) {
+    const Matrix *matrix = &sample->matrix;
     Ranking ranking = {
-        .matrix = matrix,
+        .sample = sample,
         .columns = columns,
         .values = matrix_create(arena, matrix->columns, matrix->rows),
         .ranks = matrix_create(arena, matrix->columns, matrix->rows),
@@ -135,7 +140,14 @@ static void find_least(const Matrix *matrix, ColumnTransform *columns) {
 
 Status transform_fit(const Matrix *matrix, TransformKind kind, Arena *arena, Transform *transform,
                      Task *task) {
-    *transform = (Transform){.kind = kind};
+    return transform_fit_sample(SAMPLE_OF(*matrix), kind, arena, transform, task);
+}
+
+Status transform_fit_sample(const Sample *sample, TransformKind kind, Arena *arena,
+                            Transform *transform, Task *task) {
+    const Matrix *matrix = &sample->matrix;
+    *transform =
+        (Transform){.kind = kind, .kinds = sample_has_nominal(sample) ? sample->columns : NULL};
     if (kind == TRANSFORM_NONE) {
         return STATUS_OK;
     }
@@ -144,7 +156,7 @@ Status transform_fit(const Matrix *matrix, TransformKind kind, Arena *arena, Tra
     transform->columns = columns;
 
     if (kind == TRANSFORM_RANK) {
-        return fit_ranks(matrix, arena, columns, task);
+        return fit_ranks(sample, arena, columns, task);
     }
     find_least(matrix, columns);
     return transform_apply(transform, matrix, task);

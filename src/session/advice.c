@@ -146,6 +146,7 @@ static const char *spell_use(const State *state, const ColumnList *columns, Miss
     if (preparation->transform != TRANSFORM_NONE) {
         buffer_format(text, " transform=%s", space_transform_names[preparation->transform]);
     }
+    buffer_add(text, space_spell_roles(state, columns, arena));
     return buffer_keep(text, arena);
 }
 
@@ -170,7 +171,7 @@ static void advise_on_labels(const State *state, const Column *subject, ColumnLi
     size_t other_count = 0;
     for (size_t index = 0; index < columns->count; index++) {
         const Column *column = columns->columns[index];
-        if (column != subject && column->numbers != NULL &&
+        if (column != subject && !features_is_nominal(&state->choice.preparation, column) &&
             is_no_measurement(state, &origin, column)) {
             ARENA_APPEND(arena, labels, label_count, column);
         } else {

@@ -14,7 +14,8 @@ enum {
 
 const char *const space_scale_names[] = {"auto",   "z",    "center", "minmax",
                                          "robust", "unit", "none",   NULL};
-const char *const space_missing_names[] = {"drop", "mean", "median", NULL};
+const char *const space_missing_names[] = {"drop", "mean", "median", "keep", NULL};
+const char *const space_weight_names[] = {"sampling", "frequency", NULL};
 const char *const space_transform_names[] = {"none", "log", "rank", NULL};
 
 const char *space_preparation_words(TransformKind transform, ScaleKind scale, Arena *arena) {
@@ -140,19 +141,51 @@ const char *space_spell_briefly(const State *state, const ColumnList *columns, A
     return spell(state, columns, MOST_NAMES_IN_A_MESSAGE, arena);
 }
 
+const char *space_spell_roles(const State *state, const ColumnList *columns, Arena *arena) {
+    const Preparation *preparation = &state->choice.preparation;
+    const Weighting *weighting = &preparation->weighting;
+    BUFFER(text);
+    for (size_t index = 0, count = 0; index < columns->count; index++) {
+        const Column *column = columns->columns[index];
+        if (column->numbers != NULL && features_is_nominal(preparation, column)) {
+            buffer_format(text, "%s%s", count++ == 0 ? " categories=" : ",",
+                          names_quote(arena, column->name));
+        }
+    }
+    if (weighting->column != NULL) {
+        buffer_format(text, " weight=%s weights=%s", names_quote(arena, weighting->column->name),
+                      space_weight_names[weighting->kind]);
+    }
+    return buffer_keep(text, arena);
+}
+
 const char *space_use_line(const State *state, const ColumnList *columns, Arena *arena) {
     const Preparation *preparation = &state->choice.preparation;
     return arena_format(
-        arena, "use %s scale=%s missing=%s transform=%s",
+        arena, "use %s scale=%s missing=%s transform=%s%s",
         space_spell_columns(state, columns, arena), space_scale_names[preparation->scale],
-        space_missing_names[preparation->missing], space_transform_names[preparation->transform]);
+        space_missing_names[preparation->missing], space_transform_names[preparation->transform],
+        space_spell_roles(state, columns, arena));
 }
 
 /* The remembered features keep their columns alive, so no other column can have these addresses. */
 uint64_t space_features_key(const State *state, const ColumnList *columns,
                             Preparation preparation) {
-    const uint64_t settings[] = {state->kept->fingerprint, preparation.scale, preparation.missing,
-                                 preparation.transform, preparation.takes};
+    uint64_t nominal = 0;
+    for (size_t index = 0; index < columns->count; index++) {
+        if (features_is_nominal(&preparation, columns->columns[index])) {
+            nominal = XXH3_64bits_withSeed(&index, sizeof index, nominal);
+        }
+    }
+    const uint64_t settings[] = {
+        state->kept->fingerprint,
+        preparation.scale,
+        preparation.missing,
+        preparation.transform,
+        preparation.weighting.kind,
+        (uintptr_t)preparation.weighting.column,
+        preparation.takes & TAKES_NOMINAL ? nominal : 0,
+    };
     return XXH3_64bits_withSeed(columns->columns, columns->count * sizeof *columns->columns,
                                 XXH3_64bits(settings, sizeof settings));
 }
@@ -185,21 +218,39 @@ Status space_features(State *state, const ColumnList *columns, Preparation prepa
     return STATUS_OK;
 }
 
+static const char *describe_features(const Features *features, Arena *arena) {
+    const Sample *sample = &features->sample;
+    const size_t count = sample_feature_count(sample);
+    const char *words =
+        space_preparation_words(features->transform.kind, features->scaling.kind, arena);
+    size_t numeric = 0;
+    for (size_t column = 0; column < sample->matrix.columns; column++) {
+        numeric += sample_kind(sample, column) != FEATURE_NOMINAL;
+    }
+    if (numeric == count || features->scaling.kind == SCALE_GOWER) {
+        return arena_format(arena, "%s, %s", text_count(arena, count, "feature"), words);
+    }
+    return numeric == 0
+               ? text_count(arena, count, "nominal feature")
+               : arena_format(arena, "%s, %zu nominal and %zu %s",
+                              text_count(arena, count, "feature"), count - numeric, numeric, words);
+}
+
 Space space_of_features(const Features *features, Arena *arena) {
     return (Space){
         .sample = features->sample,
         .rows = features->rows,
         .names = features->names,
-        .description = arena_format(
-            arena, "%s, %s", text_count(arena, sample_feature_count(&features->sample), "feature"),
-            space_preparation_words(features->transform.kind, features->scaling.kind, arena)),
+        .description = describe_features(features, arena),
         .features = features,
     };
 }
 
 Space space_of_result(const Result *result, Arena *arena) {
     return (Space){
-        .sample.matrix = result_reduction(result)->coordinates,
+        .sample = {.matrix = result_reduction(result)->coordinates,
+                   .weights = result->space.sample.weights,
+                   .weight_kind = result->space.sample.weight_kind},
         .rows = result->space.rows,
         .names = result_reduction(result)->coordinate_names,
         .description = arena_format(
@@ -234,7 +285,7 @@ const char *space_column_title(const Space *space, size_t column, Arena *arena) 
 
 const char *space_marked_title(const Space *space, size_t column, Arena *arena) {
     const char *title = space_mention(space, column, arena);
-    if (space->on != NULL) {
+    if (space->on != NULL || sample_kind(&space->sample, column) == FEATURE_NOMINAL) {
         return title;
     }
     const Transform *transform = &space->features->transform;
@@ -267,21 +318,43 @@ const char *const *space_mentions(const Space *space, Arena *arena) {
     return mentions ?: space->names;
 }
 
+static const char *weight_words(const Space *space, Arena *arena) {
+    if (space->sample.weights == NULL) {
+        return "";
+    }
+    const char *name = mention_column(arena, space->features->weighting.column);
+    return sample_is_counted(&space->sample)
+               ? arena_format(arena, ", counted by %s as %s,", name,
+                              number_grouped((size_t)sample_total(&space->sample)).text)
+               : arena_format(arena, ", weighted by %s,", name);
+}
+
 const char *space_rows_words(const State *state, const Space *space, Arena *arena) {
     const size_t total = state->dataset->table.rows;
     const size_t kept = state->kept->rows.count;
     const size_t used = space->sample.matrix.rows;
     const Features *features = space->features;
-    const char *reasons[3];
+    const size_t weightless = features != NULL ? features->weightless_rows : 0;
+    const char *reasons[5];
     size_t count = 0;
 
     if (kept < total) {
         reasons[count++] =
             arena_format(arena, "%s filtered out", number_grouped(total - kept).text);
     }
-    if (used < kept) {
+    if (weightless > 0) {
         reasons[count++] =
-            arena_format(arena, "%s with missing values", number_grouped(kept - used).text);
+            arena_format(arena, "%s without a weight", number_grouped(weightless).text);
+    }
+    if (used + weightless < kept) {
+        reasons[count++] =
+            arena_format(arena, "%s with %s values", number_grouped(kept - weightless - used).text,
+                         features != NULL && features->empty_rows > 0 ? "no" : "missing");
+    }
+    if (features != NULL && features->sample.has_missing) {
+        reasons[count++] =
+            arena_format(arena, "%s kept with gaps",
+                         number_grouped(features->incomplete_rows - features->empty_rows).text);
     }
     if (features != NULL && features->fills != NULL && features->incomplete_rows > 0) {
         reasons[count++] = arena_format(arena, "%s completed with the %s",
@@ -290,9 +363,10 @@ const char *space_rows_words(const State *state, const Space *space, Arena *aren
     }
 
     const char *rows = text_count(arena, total, "row");
+    const char *weighted = weight_words(space, arena);
     if (count == 0) {
-        return arena_format(arena, "all %s", rows);
+        return arena_format(arena, "all %s%s", rows, weighted);
     }
-    return arena_format(arena, "%s of %s (%s)", number_grouped(used).text, rows,
-                        text_list(arena, reasons, count, "and", count));
+    return arena_format(arena, "%s of %s (%s)%s", number_grouped(used).text, rows,
+                        text_list(arena, reasons, count, "and", count), weighted);
 }

@@ -23,8 +23,10 @@ static void note_arguments(const Arguments *arguments, Facts *facts, Arena *aren
 }
 
 static void note_features(const Features *features, Facts *facts, Arena *arena) {
-    const int choices[] = {(int)features->scaling.kind, (int)features->transform.kind,
-                           (int)features->missing};
+    const Weighting *weighting = &features->weighting;
+    const uint64_t choices[] = {features->scaling.kind, features->transform.kind, features->missing,
+                                weighting->kind,
+                                weighting->column != NULL ? weighting->column->id : 0};
     facts->preparation = XXH3_64bits(choices, sizeof choices);
     facts->features = ARENA_ARRAY(arena, FactFeature, features->columns.count);
     for (size_t index = 0; facts->features != NULL && index < features->columns.count; index++) {

@@ -130,8 +130,18 @@ const char *call_text_methods(const Call *call) {
             }
         }
     }
-    return arena_format(call->arena, "%s metric=%s",
-                        text_list(call->arena, names, count, "or", count), gower);
+    const char *by_distance = arena_format(
+        call->arena, "%s metric=%s", text_list(call->arena, names, count, "or", count), gower);
+
+    const char **ways = NULL;
+    size_t way_count = 0;
+    for (const Command *const *command = call->language->commands; *command != NULL; command++) {
+        if (((*command)->takes & TAKES_NOMINAL) && (*command)->menu != MENU_JUDGE) {
+            ARENA_APPEND(call->arena, ways, way_count, (*command)->name);
+        }
+    }
+    ARENA_APPEND(call->arena, ways, way_count, by_distance);
+    return text_list(call->arena, ways, way_count, "or", way_count);
 }
 
 /* Gower's distance has a scaling of its own. Cosine distance compares the directions of rows, which
@@ -150,11 +160,12 @@ static Preparation preparation_for(const Call *method) {
 }
 
 static Status admit_feature(Call *call, const Column *column, Preparation preparation) {
-    if (column->numbers == NULL && !(preparation.takes & TAKES_NOMINAL)) {
+    if (features_is_nominal(&preparation, column) && !(preparation.takes & TAKES_NOMINAL)) {
         return FAIL(call->error,
-                    "%s needs numbers, but the feature %s holds text. Choose again with use, turn "
-                    "it into numbers with levels, or try %s.",
-                    call->arguments.command->name, column->name, call_text_methods(call));
+                    "%s needs numbers, but the feature %s holds %s. Choose again with use, "
+                    "or try %s.",
+                    call->arguments.command->name, column->name,
+                    column->numbers == NULL ? "text" : "categories", call_text_methods(call));
     }
     if (personal_column(column)) {
         call_note_listed(call, column);

@@ -1,8 +1,10 @@
 #include "editing.h"
+#include "use_report.h"
 
 #include "base/text.h"
 #include "session/advice.h"
 #include "session/space.h"
+#include "table/features/variable.h"
 
 #include <string.h>
 
@@ -16,8 +18,8 @@ typedef struct Sorted {
     size_t derived_count;
 } Sorted;
 
-static Status check_named(Call *call, const Column *column, size_t companions) {
-    if (column->type == COLUMN_TEXT && companions > 0) {
+static Status check_named(Call *call, const Column *column) {
+    if (column->type == COLUMN_TEXT) {
         return STATUS_OK;
     }
     TRY(column_require_numbers(column, call->error));
@@ -28,18 +30,34 @@ static Status check_named(Call *call, const Column *column, size_t companions) {
     return STATUS_OK;
 }
 
-static Status read_columns(Call *call, ColumnList *columns) {
+/* What a pattern or span takes in: numbers, or text if there are none. */
+static ColumnType type_swept_in(const Selection *selection, const Preparation *preparation) {
+    for (size_t index = 0; index < selection->list.count; index++) {
+        const Column *column = selection->list.columns[index];
+        if (column->type == COLUMN_NUMBER && column != preparation->weighting.column &&
+            !features_is_nominal(preparation, column)) {
+            return COLUMN_NUMBER;
+        }
+    }
+    return COLUMN_TEXT;
+}
+
+static Status read_columns(Call *call, const Preparation *preparation, ColumnList *columns) {
     Arena *arena = call->arena;
     Selection selection;
     Sorted sorted = {0};
     TRY(editing_select(call, "columns", &selection));
+    const ColumnType swept = type_swept_in(&selection, preparation);
 
     for (size_t index = 0; index < selection.list.count; index++) {
         const Column *column = selection.list.columns[index];
         const Result *owner = results_owner(call->state, column);
         if (selection.named[index]) {
-            TRY(check_named(call, column, selection.list.count - 1));
-        } else if (column->type != COLUMN_NUMBER) {
+            TRY(check_named(call, column));
+        } else if (column == preparation->weighting.column) {
+            continue;
+        } else if (column->type != swept && !text_is_among(column->name, preparation->categories,
+                                                           preparation->category_count)) {
             ARENA_APPEND(arena, sorted.unsuited, sorted.unsuited_count, column);
             continue;
         } else if (owner != NULL && strcasestr(call_text(call, "columns"), owner->name) == NULL) {
@@ -51,10 +69,10 @@ static Status read_columns(Call *call, ColumnList *columns) {
     TRY(arena_check(arena, call->error));
 
     if (sorted.chosen_count == 0) {
-        return FAIL(call->error,
-                    "There are no measurements among %s. Choose numeric columns of the data, or "
-                    "turn text answers into numbers with levels.",
-                    column_list_text(arena, &selection.list));
+        return FAIL(
+            call->error,
+            "There are no measurements among %s. Choose columns of numbers or of categories.",
+            column_list_text(arena, &selection.list));
     }
     if (sorted.unsuited_count > 0) {
         report_warn(call->report, "Left out, as text, IDs or dates: %s.",
@@ -70,8 +88,9 @@ static Status read_columns(Call *call, ColumnList *columns) {
 }
 
 /* Without columns, whatever is not mentioned stays as it is. */
-static Status keep_columns(Call *call, ColumnList *columns) {
+static void keep_settings(Call *call) {
     const Preparation *present = &call->state->choice.preparation;
+    const Column *weight = present->weighting.column;
     if (!call_given(call, "scale")) {
         call_settle_text(call, "scale", space_scale_names[present->scale]);
     }
@@ -81,107 +100,141 @@ static Status keep_columns(Call *call, ColumnList *columns) {
     if (!call_given(call, "transform")) {
         call_settle_text(call, "transform", space_transform_names[present->transform]);
     }
-    return space_feature_columns(call->state, call->arena, columns, call->error);
+    if (weight != NULL && !call_given(call, "weight")) {
+        call_settle_typed(call, "weight", names_quote(call->arena, weight->name));
+        if (!call_given(call, "weights")) {
+            call_settle_text(call, "weights", space_weight_names[present->weighting.kind]);
+        }
+    }
 }
 
-static ColumnList text_columns(Call *call, const ColumnList *columns) {
-    const Column **texts = NULL;
+static Status keep_columns(Call *call, const Preparation *preparation, ColumnList *columns) {
+    ColumnList present;
+    TRY(space_feature_columns(call->state, call->arena, &present, call->error));
+    const Column **others = ARENA_ARRAY(call->arena, const Column *, present.count);
+    TRY(arena_check(call->arena, call->error));
+
+    *columns = (ColumnList){0, others};
+    for (size_t index = 0; index < present.count; index++) {
+        others[columns->count] = present.columns[index];
+        columns->count +=
+            present.columns[index] != preparation->weighting.column || !call_given(call, "weight");
+    }
+    return STATUS_OK;
+}
+
+/* "none" takes a role away, unless a column is called so. */
+static bool names_columns(Call *call, const char *option) {
+    const Table *table = call_table(call);
+    return call_has(call, option) && (!text_equal(call_text(call, option), "none") ||
+                                      table_position(table, "none") < table->column_count);
+}
+
+static Status read_weighting(Call *call, Weighting *weighting) {
+    if (!names_columns(call, "weight")) {
+        return call_has(call, "weights") && !call_has(call, "weight")
+                   ? FAIL(call->error, "weights= says what kind the weights are. Name their column "
+                                       "too, with weight=.")
+                   : STATUS_OK;
+    }
+    TRY(call_column(call, "weight", &weighting->column));
+    if (results_owner(call->state, weighting->column) != NULL) {
+        return FAIL(call->error,
+                    "%s belongs to a result. To weight the rows by it, copy it first with let.",
+                    weighting->column->name);
+    }
+    if (!call_has(call, "weights")) {
+        call_settle_text(call, "weights", space_weight_names[WEIGHTS_SAMPLING]);
+    }
+    weighting->kind = (WeightKind)call_choice(call, "weights");
+    return STATUS_OK;
+}
+
+static Status read_categories(Call *call, ColumnList *categories) {
+    const Preparation *present = &call->state->choice.preparation;
+    *categories = (ColumnList){0};
+    if (!call_has(call, "columns") && !call_has(call, "categories") &&
+        present->category_count > 0) {
+        const Table *table = call_table(call);
+        const Column **found = NULL;
+        for (size_t position = 0; position < table->column_count; position++) {
+            if (text_is_among(table->columns[position]->name, present->categories,
+                              present->category_count)) {
+                ARENA_APPEND(call->arena, found, categories->count, table->columns[position]);
+            }
+        }
+        categories->columns = found;
+        call_settle_columns(call, "categories", categories);
+    }
+    return names_columns(call, "categories") ? call_columns(call, "categories", categories)
+                                             : STATUS_OK;
+}
+
+/* Categories are features, whether or not they were chosen as well. */
+static ColumnList with_categories(const ColumnList *columns, const ColumnList *categories,
+                                  const Column *weight, Arena *arena) {
+    const Column **all = NULL;
     size_t count = 0;
     for (size_t index = 0; index < columns->count; index++) {
-        if (columns->columns[index]->numbers == NULL) {
-            ARENA_APPEND(call->arena, texts, count, columns->columns[index]);
+        ARENA_APPEND(arena, all, count, columns->columns[index]);
+    }
+    for (size_t index = 0; index < categories->count; index++) {
+        const Column *column = categories->columns[index];
+        if (column != weight && !column_list_holds(columns, column)) {
+            ARENA_APPEND(arena, all, count, column);
         }
     }
-    return (ColumnList){count, texts};
+    return (ColumnList){count, all};
 }
 
-static void report_mixed(Call *call, const ColumnList *columns, const ColumnList *texts) {
-    const RowSet rows = call_rows(call);
-    size_t complete = 0;
-    for (size_t index = 0; index < rows.count; index++) {
-        size_t column = 0;
-        while (column < columns->count &&
-               !column_is_missing(columns->columns[column], rows.rows[index])) {
-            column++;
-        }
-        complete += column == columns->count;
+static Status read_choice(Call *call, Preparation *preparation, ColumnList *columns) {
+    if (!call_has(call, "columns")) {
+        keep_settings(call);
     }
-
-    const char *names = column_list_text(call->arena, columns);
-    const bool dropping = call->state->choice.preparation.missing == MISSING_DROP;
-    report_count(call->report, "rows", dropping ? complete : rows.count);
-    report_count(call->report, "incomplete", rows.count - complete);
-    report_texts(call->report, "names", column_list_names(call->arena, columns), columns->count);
-    report_say(call->report, "Using %s: %s. %s of %s are complete.",
-               text_count(call->arena, columns->count, "feature"), names,
-               number_grouped(complete).text, text_count(call->arena, rows.count, "row"));
-    report_warn(call->report,
-                "%s %s text, which only %s can use. For other analyses, leave "
-                "text out or turn it into numbers with levels.",
-                column_list_text(call->arena, texts), texts->count == 1 ? "holds" : "hold",
-                call_text_methods(call));
-}
-
-static void report_shifted_logs(Call *call, const Features *features) {
-    const Column **shifted = NULL;
-    size_t count = 0;
-    for (size_t index = 0;
-         features->transform.kind == TRANSFORM_LOG && index < features->columns.count; index++) {
-        if (!transform_is_plain_log(&features->transform, index)) {
-            ARENA_APPEND(call->arena, shifted, count, features->columns.columns[index]);
-        }
-    }
-    if (count > 0) {
-        report_say(
-            call->report,
-            "With zeros or negative values, %s took sign(x) log(1 + |x|) in place of log(x).",
-            column_list_text(call->arena, &(ColumnList){count, shifted}));
-    }
-}
-
-static void report_features(Call *call, const Features *features, const char *left_out) {
-    const Space space = space_of_features(features, call->arena);
-    const char *names = column_list_text(call->arena, &features->columns);
-    const char *rows = space_rows_words(call->state, &space, call->arena);
-    const size_t kept = call_rows(call).count;
-
-    report_count(call->report, "rows", features->sample.matrix.rows);
-    report_texts(call->report, "names", features->names, features->columns.count);
-    report_count(call->report, "incomplete", features->incomplete_rows);
-    report_say(call->report, "Using %s and %s.", rows, space.description);
-    report_aside(call->report, "The features are %s.%s", names, left_out);
-    report_shifted_logs(call, features);
-    if (features->constants.count > 0) {
-        report_warn(call->report, "Left out, as constant or empty among these rows: %s.",
-                    column_list_text(call->arena, &features->constants));
-    }
-    if (2 * features->incomplete_rows > kept && features->missing == MISSING_DROP) {
-        report_warn(call->report, "More than half of the rows are lost to missing values. See "
-                                  "which columns have the gaps with describe.");
-    }
-}
-
-static Status run(Call *call) {
-    ColumnList columns;
-    TRY(call_has(call, "columns") ? read_columns(call, &columns) : keep_columns(call, &columns));
-    const bool by_default = !call_has(call, "columns") && call->state->choice.names == NULL;
-    const char *left_out = by_default ? advice_on_left_out(call->state, call->report) : "";
-    call_settle_columns(call, "columns", &columns);
-    const Preparation preparation = {
+    ColumnList categories;
+    TRY(read_categories(call, &categories));
+    *preparation = (Preparation){
         .missing = (MissingRule)call_choice(call, "missing"),
         .transform = (TransformKind)call_choice(call, "transform"),
         .scale = (ScaleKind)call_choice(call, "scale"),
+        .categories = column_list_names(call->arena, &categories),
+        .category_count = categories.count,
     };
+    TRY(arena_check(call->arena, call->error));
+    TRY(read_weighting(call, &preparation->weighting));
+
+    TRY(call_has(call, "columns") ? read_columns(call, preparation, columns)
+                                  : keep_columns(call, preparation, columns));
+    *columns = with_categories(columns, &categories, preparation->weighting.column, call->arena);
+    return arena_check(call->arena, call->error);
+}
+
+static Status keep_most_variable(Call *call, const Preparation *preparation, ColumnList *columns) {
+    const ColumnList all = *columns;
+    TRY(variable_columns(&all, call_rows(call), preparation, call_size(call, "top"), call->arena,
+                         columns, call->task));
+    use_report_top(call, all.count, columns->count, preparation->transform);
+    return STATUS_OK;
+}
+
+static Status run(Call *call) {
+    Preparation preparation;
+    ColumnList columns;
+    TRY(read_choice(call, &preparation, &columns));
+    const bool by_default = !call_has(call, "columns") && call->state->choice.names == NULL;
+    const char *left_out = by_default ? advice_on_left_out(call->state, call->report) : "";
+    call_settle_columns(call, "columns", &columns);
+    if (call_has(call, "top")) {
+        TRY(keep_most_variable(call, &preparation, &columns));
+    }
+    const Column *former_weight = call->state->choice.preparation.weighting.column;
     state_choose(call->state, &columns, preparation);
 
-    const ColumnList texts = text_columns(call, &columns);
-    if (texts.count > 0) {
-        report_mixed(call, &columns, &texts);
-        return STATUS_OK;
-    }
     const Features *features;
+    preparation.takes = TAKES_NOMINAL;
     TRY(space_features(call->state, &columns, preparation, &features, call->task));
-    report_features(call, features, left_out);
+    use_report_features(call, features, left_out);
+    use_report_weights(call, features, former_weight);
     return STATUS_OK;
 }
 
@@ -189,26 +242,32 @@ const Command command_use = {
     .name = "use",
     .menu = MENU_DATA,
     .summary = "Choose and scale the features",
-    .help = "Chooses the columns that analyses read, whether a row with a missing value is dropped "
-            "or filled in, and how they are transformed and put on one scale. scale=auto means "
-            "z-scores, but "
-            "leaves rows of unit length, and the values under metric=cosine, as they are. "
-            "transform=log takes log(x), or sign(x) log(1 + |x|) in a column with zeros or "
-            "negative values. "
-            "Constant columns are left out, as "
-            "are text, IDs and dates that a pattern or span takes in. Without columns it keeps "
-            "the present ones.",
+    .help =
+        "Chooses the columns that analyses read, and how they are prepared. A row with a "
+        "missing value is dropped, filled in, or under missing=keep analysed by the values that "
+        "it has. scale=auto means z-scores, but leaves rows of unit length, and the values "
+        "under metric=cosine, as they are. transform=log takes log(x), or sign(x) log(1 + |x|) "
+        "in a column with zeros or negative values. Text that you name, or a selection of "
+        "nothing but text, is read as categories. Constant columns are left out, as are other "
+        "text, IDs and dates that a pattern or span takes in. Without columns it keeps the "
+        "present ones, and every setting that you do not mention.",
     .example = "use bill_length_mm:body_mass_g scale=robust missing=median",
-    .keys = "rows, names, incomplete, left_out",
+    .keys = "rows, names, incomplete, left_out, total_weight, effective_rows",
     .options =
         (const Option[]){
             {"columns", OPTION_COLUMNS, "The features", .positional = true},
             {"scale", OPTION_CHOICE, "How each feature is scaled", "auto",
              .choices = space_scale_names},
-            {"missing", OPTION_CHOICE, "Drop incomplete rows, or fill their gaps", "drop",
-             .choices = space_missing_names},
+            {"missing", OPTION_CHOICE, "Drop incomplete rows, fill their gaps, or keep them",
+             "drop", .choices = space_missing_names},
             {"transform", OPTION_CHOICE, "Logarithms or ranks, taken before scaling", "none",
              .choices = space_transform_names},
+            {"categories", OPTION_COLUMNS, "Features whose numbers only name categories, or none"},
+            {"top", OPTION_INTEGER, "Keep only this many numeric features, the most variable",
+             .least = 1},
+            {"weight", OPTION_COLUMN, "The column that weights the rows, or none"},
+            {"weights", OPTION_CHOICE, "Survey weights, the default, or counts of repeated rows",
+             .choices = space_weight_names},
             {0},
         },
     .needs_real_data = true,

@@ -44,10 +44,7 @@ static const Column *find_feature(Call *call, const Table *table, const Result *
                              ? state_find_variable(call->state, fitted->variable)
                              : NULL;
     if (same != NULL) {
-        return fitted->level != NULL && same->numbers == NULL
-                   ? indicators_make(same, fitted->level, call->arena)
-               : fitted->level == NULL ? same
-                                       : NULL;
+        return fitted->level != NULL ? indicators_make(same, fitted->level, call->arena) : same;
     }
     return find_by_name(call, table, fitted->name)
                ?: find_by_name(call, table, fit->fitted_names[index]);

@@ -17,6 +17,7 @@ static Status find_features(Call *call, const Features **features) {
     ColumnList chosen;
     TRY(call_feature_columns(call, &chosen));
     Preparation preparation = call->state->choice.preparation;
+    preparation.takes = TAKES_NOMINAL;
 
     for (size_t index = 0; index < chosen.count; index++) {
         const Result *owner = results_owner(call->state, chosen.columns[index]);
@@ -27,14 +28,13 @@ static Status find_features(Call *call, const Features **features) {
                 "own columns. Choose those with use, and cluster with on=%s.",
                 chosen.columns[index]->name, owner->name);
         }
-        preparation.takes |= chosen.columns[index]->numbers == NULL ? TAKES_NOMINAL : TAKES_NO_MORE;
     }
     return space_features(call->state, &chosen, preparation, features, call->task);
 }
 
 /* Rows that the features leave out are blank, so that no real value passes for a twin's. */
-static const double *twin_numbers(const Features *features, const Matrix *twin, size_t index,
-                                  const Column *real, Arena *arena) {
+static double *twin_numbers(const Features *features, const Matrix *twin, size_t index,
+                            const Column *real, Arena *arena) {
     double *numbers = ARENA_ARRAY(arena, double, real->rows);
     for (size_t row = 0; numbers != NULL && row < real->rows; row++) {
         numbers[row] = (double)NAN;
@@ -62,6 +62,23 @@ static const uint32_t *twin_codes(const Features *features, const Matrix *twin, 
     return codes;
 }
 
+/* And for numbers that stand for categories. */
+static const double *twin_categories(const Features *features, const Matrix *twin, size_t first,
+                                     const Column *real, Arena *arena) {
+    double *numbers = twin_numbers(features, twin, first, real, arena);
+    const size_t end = sample_feature_end(&features->sample, first);
+
+    for (size_t index = first; numbers != NULL && index < end; index++) {
+        const double number = indicators_number(real, features->columns.columns[index]->level);
+        for (size_t row = 0; row < twin->rows; row++) {
+            if (matrix_row(twin, row)[index] == 1) {
+                numbers[features->rows[row]] = number;
+            }
+        }
+    }
+    return numbers;
+}
+
 static Status put_columns(Call *call, const Features *features, const Matrix *twin) {
     const ColumnList real = space_source_columns(call->state, features, call->arena);
     const Column **columns = ARENA_ARRAY(call->arena, const Column *, real.count);
@@ -70,7 +87,9 @@ static Status put_columns(Call *call, const Features *features, const Matrix *tw
     for (size_t feature = 0, index = 0; feature < real.count; feature++) {
         Column *column = column_derive(call->arena, real.columns[feature]);
         if (column != NULL && column->numbers != NULL) {
-            column->numbers = twin_numbers(features, twin, index, column, call->arena);
+            column->numbers = sample_kind(&features->sample, index) == FEATURE_NOMINAL
+                                  ? twin_categories(features, twin, index, column, call->arena)
+                                  : twin_numbers(features, twin, index, column, call->arena);
         } else if (column != NULL) {
             column->codes = twin_codes(features, twin, index, column, call->arena);
         }

@@ -158,17 +158,42 @@ static const char *draft_follow(const Draft *draft, const char *name) {
     return draft->columns[position] != NULL ? draft->columns[position]->name : NULL;
 }
 
-static Status draft_commit(State *state, const Draft *draft, Arena *scratch, Error *error) {
-    const char **chosen = ARENA_ARRAY(scratch, const char *, state->choice.count);
+static const char *const *draft_follow_all(const Draft *draft, const char *const *names,
+                                           size_t *count, Arena *arena) {
+    const char **followed = names != NULL ? ARENA_ARRAY(arena, const char *, *count) : NULL;
+    size_t left = 0;
+    for (size_t index = 0; followed != NULL && index < *count; index++) {
+        followed[left] = draft_follow(draft, names[index]);
+        left += followed[left] != NULL;
+    }
+    *count = left;
+    return followed;
+}
+
+static Status draft_follow_choice(State *state, const Draft *draft, Arena *scratch, Error *error) {
+    FeatureChoice choice = state->choice;
+    Preparation *preparation = &choice.preparation;
+    choice.names = draft_follow_all(draft, choice.names, &choice.count, scratch);
+    preparation->categories =
+        draft_follow_all(draft, preparation->categories, &preparation->category_count, scratch);
     TRY(arena_check(scratch, error));
-    size_t chosen_count = 0;
-    for (size_t index = 0; index < state->choice.count; index++) {
-        chosen[chosen_count] = draft_follow(draft, state->choice.names[index]);
-        chosen_count += chosen[chosen_count] != NULL;
+
+    const Column *weight = preparation->weighting.column;
+    if (weight != NULL) {
+        preparation->weighting.column = draft->columns[draft_position(draft, weight->name)];
+        if (preparation->weighting.column == NULL) {
+            return FAIL(error,
+                        "The rows are weighted by %s. Before dropping it, run: use "
+                        "weight=none",
+                        weight->name);
+        }
     }
-    if (state->choice.names != NULL) {
-        state_choose_names(state, chosen, chosen_count);
-    }
+    state_set_choice(state, choice);
+    return STATUS_OK;
+}
+
+static Status draft_commit(State *state, const Draft *draft, Arena *scratch, Error *error) {
+    TRY(draft_follow_choice(state, draft, scratch, error));
 
     Dataset dataset = *state->dataset;
     dataset.label = draft_follow(draft, dataset.label);

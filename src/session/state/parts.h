@@ -8,7 +8,8 @@
  * built, marks the state's arena and gives NULL. */
 Arena *state_part(State *state, Arena *built);
 
-void state_choose_names(State *state, const char *const *names, size_t count);
+/* Copies the names in `choice`. */
+void state_set_choice(State *state, FeatureChoice choice);
 
 /* Has the results, the view and the ordering follow a column that had another name in `before`. */
 void state_follow_renaming(State *state, const State *before, const Column *renamed);

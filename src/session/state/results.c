@@ -103,8 +103,10 @@ Status results_require_fresh(const State *state, const Result *result, Error *er
 
 static bool reads(const Result *result, const Column *column) {
     const Features *features = result->space.features;
+    const Column *weight = features != NULL ? features->weighting.column : NULL;
     return column_list_holds(&(ColumnList){result->read_count, result->read}, column) ||
-           (features != NULL && column_list_holds(&features->columns, column));
+           (features != NULL && column_list_holds(&features->columns, column)) ||
+           (weight != NULL && weight->id == column->id);
 }
 
 bool results_depends_on(const Result *result, const Result *other) {
@@ -179,7 +181,9 @@ static bool ask_the_same(const Result *first, const Result *second) {
            (features == NULL || others == NULL ||
             (features->scaling.kind == others->scaling.kind &&
              features->transform.kind == others->transform.kind &&
-             features->missing == others->missing));
+             features->missing == others->missing &&
+             features->weighting.column == others->weighting.column &&
+             features->weighting.kind == others->weighting.kind));
 }
 
 static bool is_worth_keeping(const ResultEntry *entry, const Result *next) {

@@ -101,26 +101,33 @@ void state_keep(State *state, const Kept *previous, RowSet rows, const char *con
     }
 }
 
-void state_choose_names(State *state, const char *const *names, size_t count) {
-    SCRATCH(built);
-    const char **copies = ARENA_ARRAY(built, const char *, count);
+static const char *const *copy_names(const char *const *names, size_t count, Arena *arena) {
+    const char **copies = ARENA_ARRAY(arena, const char *, count);
     for (size_t index = 0; copies != NULL && index < count; index++) {
-        copies[index] = arena_text(built, names[index]);
+        copies[index] = arena_text(arena, names[index]);
     }
+    return copies;
+}
 
-    Arena *arena = state_part(state, built);
-    if (arena != NULL) {
-        state->choice.arena = arena;
-        state->choice.names = copies;
-        state->choice.count = count;
+void state_set_choice(State *state, FeatureChoice choice) {
+    SCRATCH(built);
+    Preparation *preparation = &choice.preparation;
+    const Column *weight = preparation->weighting.column;
+    choice.names = choice.names != NULL ? copy_names(choice.names, choice.count, built) : NULL;
+    preparation->categories =
+        copy_names(preparation->categories, preparation->category_count, built);
+    arena_hold(built, weight != NULL ? weight->arena : NULL);
+
+    choice.arena = state_part(state, built);
+    if (choice.arena != NULL) {
+        state->choice = choice;
     }
 }
 
 void state_choose(State *state, const ColumnList *columns, Preparation preparation) {
-    const char **names = column_list_names(state->arena, columns);
-    state->choice = (FeatureChoice){.preparation = preparation};
+    const char **names = columns->count > 0 ? column_list_names(state->arena, columns) : NULL;
     state->pinned_features = 0;
-    if (names != NULL && columns->count > 0) {
-        state_choose_names(state, names, columns->count);
-    }
+    state_set_choice(state, (FeatureChoice){.names = names,
+                                            .count = names != NULL ? columns->count : 0,
+                                            .preparation = preparation});
 }

@@ -29,7 +29,8 @@ typedef struct Draft {
     Summary *extents;
     size_t count;
     RowSet rows;
-    bool *incomplete; /* for each of the rows */
+    uint32_t *gaps; /* how many cells each of the rows lacks */
+    Weighting weighting;
     MissingRule missing;
     double *fills;
 } Draft;
@@ -56,7 +57,7 @@ static Status draft_start(const ColumnList *columns, RowSet rows, MissingRule mi
         .extents = ARENA_ARRAY(arena, Summary, columns->count),
         .count = columns->count,
         .rows = rows,
-        .incomplete = ARENA_ARRAY(scratch, bool, rows.count),
+        .gaps = ARENA_ARRAY(scratch, uint32_t, rows.count),
         .missing = missing,
         .fills = fills ? ARENA_ARRAY(arena, double, columns->count) : NULL,
     };
@@ -90,12 +91,12 @@ static Status leave_out_constants(Draft *draft, const Column **constants, size_t
                 *constant_count == 1 ? "is" : "are", text_count(scratch, draft->rows.count, "row"));
 }
 
-static Status mark_incomplete(void *context, size_t begin, size_t end, Task *task) {
+static Status count_gaps(void *context, size_t begin, size_t end, Task *task) {
     const Draft *draft = context;
     for (size_t column = 0; column < draft->count; column++) {
         const double *numbers = draft->columns[column]->numbers;
         for (size_t index = begin; draft->extents[column].missing > 0 && index < end; index++) {
-            draft->incomplete[index] |= isnan(numbers[draft->rows.rows[index]]) != 0;
+            draft->gaps[index] += isnan(numbers[draft->rows.rows[index]]) != 0;
         }
     }
     return task_check(task);
@@ -121,33 +122,34 @@ static Status fail_without_rows(Draft *draft, Error *error) {
     }
     return FAIL(error,
                 "None of the %s is complete; most values are missing in %s. Choose other columns "
-                "with use, or fill the gaps with its missing=mean.",
+                "with use, keep the gaps with its missing=keep, or fill them with missing=mean.",
                 text_count(scratch, draft->rows.count, "row"),
                 text_list(scratch, blamed, count, "and", count));
 }
 
-/* Counts the incomplete rows, and drops them if that is the rule. */
-static Status settle_incomplete(Draft *draft, Arena *scratch, size_t *incomplete_rows, Task *task) {
-    if (draft->missing == MISSING_KEEP) {
-        return STATUS_OK;
-    }
-    TRY(parallel_blocks(task, draft->rows.count, BLOCK_ROWS, mark_incomplete, draft));
-    uint32_t *complete = ARENA_ARRAY(scratch, uint32_t, draft->rows.count);
+/* Counts the incomplete rows, and drops those that the rule does not keep. */
+static Status settle_incomplete(Draft *draft, Arena *scratch, Features *features, Task *task) {
+    TRY(parallel_blocks(task, draft->rows.count, BLOCK_ROWS, count_gaps, draft));
+    uint32_t *kept = ARENA_ARRAY(scratch, uint32_t, draft->rows.count);
     TRY(arena_check(scratch, &task->error));
 
+    const size_t most_gaps = draft->missing == MISSING_DROP   ? 0
+                             : draft->missing == MISSING_KEEP ? draft->count - 1
+                                                              : draft->count;
     size_t count = 0;
     for (size_t index = 0; index < draft->rows.count; index++) {
-        complete[count] = draft->rows.rows[index];
-        count += !draft->incomplete[index];
+        kept[count] = draft->rows.rows[index];
+        count += draft->gaps[index] <= most_gaps;
+        features->incomplete_rows += draft->gaps[index] > 0;
     }
-    *incomplete_rows = draft->rows.count - count;
-    if (draft->missing != MISSING_DROP || *incomplete_rows == 0) {
+    if (count == draft->rows.count) {
         return STATUS_OK;
     }
     if (count == 0) {
         return fail_without_rows(draft, &task->error);
     }
-    draft->rows = (RowSet){count, complete};
+    features->empty_rows = draft->missing == MISSING_KEEP ? draft->rows.count - count : 0;
+    draft->rows = (RowSet){count, kept};
     return parallel_each(task, draft->count, measure_column, draft);
 }
 
@@ -163,8 +165,21 @@ static double orderless_mean(const double *values, const Summary *extent) {
     return ldexp((double)sum / (double)extent->count, exponent - 61);
 }
 
+static Status find_weighted_fill(const Draft *draft, size_t column, Error *error) {
+    SCRATCH(scratch);
+    Observed observed;
+    TRY(weights_observe(&draft->weighting, draft->columns[column], draft->rows, scratch, &observed,
+                        error));
+    draft->fills[column] = draft->missing == MISSING_MEAN ? observed_mean(&observed)
+                                                          : observed_quantile(&observed, 0.5);
+    return STATUS_OK;
+}
+
 static Status find_fill(void *context, size_t column, Task *task) {
     const Draft *draft = context;
+    if (draft->weighting.column != NULL) {
+        return find_weighted_fill(draft, column, &task->error);
+    }
     SCRATCH(scratch);
     double *values = ARENA_ARRAY(scratch, double, draft->rows.count);
     TRY(arena_check(scratch, &task->error));
@@ -196,6 +211,22 @@ static const SampleColumn *describe_columns(const Draft *draft, Arena *arena) {
     return described;
 }
 
+/* The weight counts as one more column. */
+static Status sort_rows(const Draft *draft, uint32_t *order, Task *task) {
+    SCRATCH(scratch);
+    const Column **keys = ARENA_ARRAY(scratch, const Column *, draft->count + 1);
+    double *fills = ARENA_ARRAY(scratch, double, draft->count + 1);
+    TRY(arena_check(scratch, &task->error));
+
+    for (size_t index = 0; index < draft->count; index++) {
+        keys[index] = draft->columns[index];
+        fills[index] = draft->fills != NULL ? draft->fills[index] : (double)NAN;
+    }
+    keys[draft->count] = draft->weighting.column;
+    const FilledColumns columns = {{draft->count + (draft->weighting.column != NULL), keys}, fills};
+    return row_order_sort(&columns, draft->rows, order, task);
+}
+
 /* Fills in everything but the transform and the scaling, and leaves the matrix raw. */
 static Status assemble(const Draft *draft, Arena *arena, Features *features, Task *task) {
     TRY(memory_require((double)draft->rows.count * ((double)draft->count * sizeof(double) + 32),
@@ -217,7 +248,10 @@ static Status assemble(const Draft *draft, Arena *arena, Features *features, Tas
     TRY(arena_check(arena, &task->error));
 
     const FilledColumns columns = {features->columns, features->fills};
-    TRY(row_order_sort(&columns, draft->rows, order, task));
+    TRY(sort_rows(draft, order, task));
+    features->weighting = draft->weighting;
+    weights_give(&draft->weighting, order, &features->sample, arena);
+    TRY(arena_check(arena, &task->error));
     return row_order_gather(&columns, order, &features->sample.matrix, task);
 }
 
@@ -295,24 +329,33 @@ static Status scale_and_count(const Draft *draft, Features *features, Task *task
     return STATUS_OK;
 }
 
+bool features_is_nominal(const Preparation *preparation, const Column *column) {
+    return column->numbers == NULL ||
+           text_is_among(column->name, preparation->categories, preparation->category_count);
+}
+
 Status features_build(const ColumnList *columns, RowSet rows, Preparation preparation, Arena *arena,
                       Features *features, Task *task) {
-    const bool keeps = preparation.missing == MISSING_DROP && (preparation.takes & TAKES_MISSING);
-    const MissingRule missing = keeps ? MISSING_KEEP : preparation.missing;
     SCRATCH(scratch);
     Draft draft;
+    RowSet counted;
     ColumnList numeric = *columns;
     task_stage(task, "preparing the features");
+    TRY(weights_select_rows(&preparation.weighting, rows, scratch, &counted, &task->error));
     if (preparation.takes & TAKES_NOMINAL) {
-        TRY(indicators_expand(columns, rows, arena, &numeric, &task->error));
+        TRY(indicators_expand_nominal(columns, &preparation, counted, arena, &numeric,
+                                      &task->error));
     }
     const Column **constants = ARENA_ARRAY(arena, const Column *, numeric.count);
-    *features = (Features){.constants.columns = constants};
-    TRY(draft_start(&numeric, rows, missing, arena, scratch, &draft, task));
+    *features =
+        (Features){.constants.columns = constants, .weightless_rows = rows.count - counted.count};
+    TRY(draft_start(&numeric, counted, preparation.missing, arena, scratch, &draft, task));
+    draft.weighting = preparation.weighting;
+    arena_hold(arena, draft.weighting.column != NULL ? draft.weighting.column->arena : NULL);
 
     /* Before dropping rows, so that a useless column's missing cells cost none, and again after. */
     TRY(leave_out_constants(&draft, constants, &features->constants.count, &task->error));
-    TRY(settle_incomplete(&draft, scratch, &features->incomplete_rows, task));
+    TRY(settle_incomplete(&draft, scratch, features, task));
     TRY(leave_out_constants(&draft, constants, &features->constants.count, &task->error));
 
     if (draft.fills != NULL) {
@@ -323,8 +366,8 @@ Status features_build(const ColumnList *columns, RowSet rows, Preparation prepar
         return FAIL(&task->error, "scale=unit compares the shapes of rows, which takes at least 2 "
                                   "features that vary. Use more, or scale=z.");
     }
-    TRY(transform_fit(&features->sample.matrix, preparation.transform, arena, &features->transform,
-                      task));
+    TRY(transform_fit_sample(&features->sample, preparation.transform, arena, &features->transform,
+                             task));
     TRY(scaling_fit(&features->sample, preparation.scale, arena, &features->scaling, task));
     TRY(scale_and_count(&draft, features, task));
     return keeps_magnitudes(features)
@@ -339,7 +382,7 @@ Status features_build_like(const Features *fitted, const ColumnList *columns, Ro
     *features = (Features){.transform = fitted->transform, .scaling = fitted->scaling};
     arena_hold(arena, fitted->arena);
     TRY(draft_start(columns, rows, fitted->missing, arena, scratch, &draft, task));
-    TRY(settle_incomplete(&draft, scratch, &features->incomplete_rows, task));
+    TRY(settle_incomplete(&draft, scratch, features, task));
 
     if (draft.fills != NULL) {
         memcpy(draft.fills, fitted->fills, draft.count * sizeof *draft.fills);

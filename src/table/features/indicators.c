@@ -4,17 +4,31 @@
 #include "base/text.h"
 #include "table/groups.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+double indicators_number(const Column *source, const char *level) {
+    for (size_t index = 0; index < source->label_count; index++) {
+        if (text_equal(source->labels[index].text, level)) {
+            return source->labels[index].value;
+        }
+    }
+    char *end;
+    const double number = strtod(level, &end);
+    return end > level && *end == '\0' ? number : (double)NAN;
+}
 
 const Column *indicators_make(const Column *source, const char *value, Arena *arena) {
     double *numbers = ARENA_ARRAY(arena, double, source->rows);
     if (numbers == NULL) {
         return NULL;
     }
-    const uint32_t code = column_code(source, value);
+    const bool is_text = source->numbers == NULL;
+    const double wanted = is_text ? column_code(source, value) : indicators_number(source, value);
 
     for (size_t row = 0; row < source->rows; row++) {
-        numbers[row] = source->codes[row] != 0 ? (double)(source->codes[row] == code) : (double)NAN;
+        const double found = is_text ? source->codes[row] : source->numbers[row];
+        numbers[row] = column_is_missing(source, row) ? (double)NAN : (double)(found == wanted);
     }
     const char *name = arena_format(arena, "%s=%s", source->name, value);
     Column *indicator = column_of_numbers(arena, name, numbers, source->rows);
@@ -32,8 +46,7 @@ const Column *indicators_find(const Table *table, const char *name, Arena *arena
     for (size_t position = 0; position < table->column_count; position++) {
         const Column *column = table->columns[position];
         const size_t length = strlen(column->name);
-        if (column->numbers == NULL && text_starts_with(name, column->name) &&
-            name[length] == '=') {
+        if (text_starts_with(name, column->name) && name[length] == '=') {
             return indicators_make(column, name + length + 1, arena);
         }
     }
@@ -51,11 +64,25 @@ static Status find_values(const Column *column, RowSet rows, Arena *arena, Group
     }
     return memory_require((double)groups->count * (double)(column->rows * sizeof(double)),
                           "Turning categories into numbers",
-                          "Leave out the text columns with the most values.", error);
+                          "Leave out the categories with the most values.", error);
+}
+
+/* A label that two numbers share serves only the first. */
+static const char *level_of(const Column *column, const Groups *groups, size_t group,
+                            Arena *arena) {
+    const bool is_clear = groups->values == NULL ||
+                          indicators_number(column, groups->names[group]) == groups->values[group];
+    return is_clear ? groups->names[group]
+                    : arena_text(arena, number_exact(groups->values[group]).text);
 }
 
 Status indicators_expand(const ColumnList *columns, RowSet rows, Arena *arena, ColumnList *numeric,
                          Error *error) {
+    return indicators_expand_nominal(columns, &(Preparation){0}, rows, arena, numeric, error);
+}
+
+Status indicators_expand_nominal(const ColumnList *columns, const Preparation *preparation,
+                                 RowSet rows, Arena *arena, ColumnList *numeric, Error *error) {
     const Column **expanded = NULL;
     size_t count = 0;
 
@@ -63,13 +90,14 @@ Status indicators_expand(const ColumnList *columns, RowSet rows, Arena *arena, C
         const Column *column = columns->columns[position];
         SCRATCH(scratch);
         Groups groups = {.count = 1};
-        if (column->numbers == NULL) {
+        const bool is_nominal = features_is_nominal(preparation, column);
+        if (is_nominal) {
             TRY(find_values(column, rows, scratch, &groups, error));
         }
         for (size_t group = 0; group < groups.count; group++) {
-            const Column *made = column->numbers != NULL
-                                     ? column
-                                     : indicators_make(column, groups.names[group], arena);
+            const Column *made =
+                is_nominal ? indicators_make(column, level_of(column, &groups, group, arena), arena)
+                           : column;
             ARENA_APPEND(arena, expanded, count, made);
         }
         TRY(arena_check(arena, error));

@@ -75,7 +75,8 @@ TEST(missing_cells_pass_through_each_transform_for_a_method_that_takes_them) {
         SCRATCH(scratch);
         const Table table = made_table(scratch, "a,b\n,7\n4,5\n1,\n,7\n2,6");
         const ColumnList columns = all_columns(&table);
-        const Preparation preparation = {MISSING_DROP, transform, SCALE_MINMAX, TAKES_MISSING};
+        const Preparation preparation = {
+            .missing = MISSING_KEEP, .transform = transform, .scale = SCALE_MINMAX};
         Task task = task_start(2, NULL);
         Features features;
         assert_ok(features_build(&columns, table_all_rows(scratch, &table), preparation, scratch,

@@ -20,3 +20,6 @@ double observed_mean(const Observed *observed);
 
 /* With divisor n, and in the given unit, which keeps the squares representable. */
 double observed_deviation(const Observed *observed, double unit);
+
+/* With divisor n - 1, for n the total weight; NaN unless that is above 1. */
+double observed_sd(const Observed *observed);

@@ -1,0 +1,23 @@
+/* A column as the weights of a table's rows. */
+#pragma once
+
+#include "num/observed.h"
+#include "table/table.h"
+
+typedef struct Weighting {
+    const Column *column; /* NULL if every row counts once */
+    WeightKind kind;
+} Weighting;
+
+/* The rows that count: those whose weight is neither 0 nor missing. Fails if the weights are text,
+ * one is negative, a frequency is no whole number, or no row is left. */
+MUST_CHECK Status weights_select_rows(const Weighting *weighting, RowSet rows, Arena *arena,
+                                      RowSet *counted, Error *error);
+
+/* Gives a sample the weights of its `rows` of the table, which must count. Sampling weights are
+ * rescaled to sum to their number. Check the arena afterwards. */
+void weights_give(const Weighting *weighting, const uint32_t *rows, Sample *sample, Arena *arena);
+
+/* The values of a numeric column among rows that count, with weights as weights_give has them. */
+MUST_CHECK Status weights_observe(const Weighting *weighting, const Column *column, RowSet rows,
+                                  Arena *arena, Observed *observed, Error *error);

@@ -1,0 +1,114 @@
+#include "table/features/weights.h"
+
+#include "base/sort.h"
+#include "num/observed.h"
+
+/* Beyond this, a sum of counts is no longer exact. */
+static const double largest_count = 0x1p53;
+
+static Status check_weight(const Weighting *weighting, size_t row, Error *error) {
+    const double weight = weighting->column->numbers[row];
+    if (weight < 0) {
+        return FAIL(error,
+                    "A weight cannot be negative, but %s holds %s. If that stands for no answer, "
+                    "say so with missing; otherwise leave those rows out with filter.",
+                    weighting->column->name, number_exact(weight).text);
+    }
+    if (weighting->kind == WEIGHTS_FREQUENCY &&
+        (weight > floor(weight) || weight > largest_count)) {
+        return FAIL(error,
+                    "Frequency weights count repeated rows, but %s holds %s. For survey weights, "
+                    "use weights=sampling.",
+                    weighting->column->name, number_exact(weight).text);
+    }
+    return STATUS_OK;
+}
+
+Status weights_select_rows(const Weighting *weighting, RowSet rows, Arena *arena, RowSet *counted,
+                           Error *error) {
+    const Column *column = weighting->column;
+    *counted = rows;
+    if (column == NULL) {
+        return STATUS_OK;
+    }
+    if (column->numbers == NULL) {
+        return FAIL(error,
+                    "Weights are numbers, but %s holds text. Choose another with use weight=.",
+                    column->name);
+    }
+    uint32_t *positive = ARENA_ARRAY(arena, uint32_t, rows.count);
+    TRY(arena_check(arena, error));
+
+    *counted = (RowSet){0, positive};
+    for (size_t index = 0; index < rows.count; index++) {
+        TRY(check_weight(weighting, rows.rows[index], error));
+        positive[counted->count] = rows.rows[index];
+        counted->count += column->numbers[rows.rows[index]] > 0;
+    }
+    if (counted->count == 0) {
+        return FAIL(error,
+                    "The weight %s is 0 or missing in every row. Choose another with use "
+                    "weight=.",
+                    column->name);
+    }
+    return STATUS_OK;
+}
+
+/* Weights are first taken in units of the largest, so that their sum stays representable, and so
+ * that equal ones become exactly 1. */
+static void rescale_to_count(double *weights, size_t count) {
+    double largest = 0;
+    for (size_t index = 0; index < count; index++) {
+        largest = fmax(largest, weights[index]);
+    }
+    double total = 0;
+    for (size_t index = 0; index < count; index++) {
+        weights[index] /= largest;
+        total += weights[index];
+    }
+    for (size_t index = 0; index < count; index++) {
+        weights[index] *= (double)count / total;
+    }
+}
+
+void weights_give(const Weighting *weighting, const uint32_t *rows, Sample *sample, Arena *arena) {
+    const size_t count = sample->matrix.rows;
+    double *weights = weighting->column != NULL ? ARENA_ARRAY(arena, double, count) : NULL;
+    if (weights == NULL) {
+        return;
+    }
+    for (size_t index = 0; index < count; index++) {
+        weights[index] = weighting->column->numbers[rows[index]];
+    }
+    if (weighting->kind == WEIGHTS_SAMPLING) {
+        rescale_to_count(weights, count);
+    }
+    sample->weights = weights;
+    sample->weight_kind = weighting->kind;
+}
+
+Status weights_observe(const Weighting *weighting, const Column *column, RowSet rows, Arena *arena,
+                       Observed *observed, Error *error) {
+    SCRATCH(scratch);
+    uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * rows.count);
+    uint32_t *present = ARENA_ARRAY(scratch, uint32_t, 2 * rows.count);
+    Sample sample = {.matrix = matrix_create(scratch, rows.count, 1)};
+    TRY(arena_check(scratch, error));
+
+    size_t count = 0;
+    for (size_t index = 0; index < rows.count; index++) {
+        const uint32_t row = rows.rows[index];
+        present[count] = row;
+        keys[count] = weighting->column != NULL ? sort_key(weighting->column->numbers[row]) : 0;
+        count += !column_is_missing(column, row);
+    }
+    /* In the order of their weights, so that the file's order changes no sum. */
+    sort_pairs(keys, present, count, keys + rows.count, present + rows.count);
+    sample.matrix.rows = count;
+    for (size_t index = 0; index < count; index++) {
+        sample.matrix.values[index] = column->numbers[present[index]];
+    }
+    weights_give(weighting, present, &sample, scratch);
+    TRY(arena_check(scratch, error));
+    return observed_take(&sample, 0, arena, observed, error);
+}
