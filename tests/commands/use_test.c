@@ -19,14 +19,15 @@ TEST(a_pattern_takes_a_result_only_by_its_name) {
                         "[\"pca.1\",\"pca.2\"]");
 }
 
-TEST(named_text_serves_only_gower_distance) {
+TEST(named_text_is_nominal) {
     const char *start = "open sample:penguins; use bill_* sex";
     json_t *used = lab_json("%s", start);
     assert_near(lab_number(used, "rows"), 333, 0);
-    assert_contains(lab_dump(used, "warnings"), "metric=gower");
+    assert_contains(lab_text("%s", start), "metric=gower");
     assert_near(lab_number(lab_json("%s; kmedoids k=2 metric=gower", start), "rows_used"), 333, 0);
     assert_contains(lab_error("%s; kmeans k=2", start), "sex holds text");
-    assert_contains(lab_error("open sample:penguins; use sex"), "sex holds text");
+    assert_string_equal(lab_dump(lab_json("open sample:penguins; use species:island"), "names"),
+                        "[\"species\",\"island\"]");
 }
 
 TEST(without_columns_the_rest_of_the_choice_stays) {

@@ -243,7 +243,9 @@ static Status assemble(const Draft *draft, Arena *arena, Features *features, Tas
     }
     features->rows = order;
     features->extents = draft->extents;
-    features->missing = draft->missing;
+    /* A fit that saw no gaps has no rule for those of later rows. */
+    const bool kept_none = draft->missing == MISSING_KEEP && !features->sample.has_missing;
+    features->missing = kept_none ? MISSING_DROP : draft->missing;
     features->fills = draft->fills;
     TRY(arena_check(arena, &task->error));
 
