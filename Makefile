@@ -42,7 +42,11 @@ LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -fopenmp-simd -ffp-contract=off -
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^
 PACKAGE_LIBRARIES := $(call package_flags,--libs $(PACKAGES))
-LIBRARIES = $(PACKAGE_LIBRARIES) -lcsv -lreadstat -lunistring -lm
+# The shared igraph would load BLAS, Fortran, OpenMP and ICU at every start, so we take the few
+# objects that we need from its archive. They name six of ARPACK's routines, which we never reach.
+ARPACK := dnaupd_ dneupd_ dsaupd_ dseupd_ dsortc_ dsortr_
+IGRAPH := -l:libigraph.a $(ARPACK:%=-Wl,--defsym=%=main)
+LIBRARIES = $(PACKAGE_LIBRARIES) $(IGRAPH) -lcsv -lreadstat -lunistring -lm
 MPI_CFLAGS ?= $(patsubst -I%,-isystem %,$(call package_flags,--cflags ompi-c))
 MPI_LIBS ?= $(call package_flags,--libs ompi-c)
 
@@ -83,7 +87,7 @@ setup:
 $(BUILD)/src/main.o $(OBJECTS): | $(if $(PACKAGE_LIBRARIES),,libraries)
 libraries:
 	@echo 'Libraries are missing. Run make setup, or see docs/install.md.' >&2
-	@pkg-config --print-errors --short-errors --exists $(PACKAGES)
+	@pkg-config --print-errors --short-errors --exists $(PACKAGES) igraph
 
 $(BUILD)/asterism: $(BUILD)/src/main.o $(OBJECTS)
 	@echo "LINK $@"

@@ -67,7 +67,7 @@ SCRIPTS = {
 }
 
 # The powers of the rows and of the features that a method's time needs, where they are not 1.
-ROW_POWERS = dict.fromkeys("umap tsne hclust dbscan hdbscan sweep outliers silhouette".split(), 2)
+ROW_POWERS = dict.fromkeys("umap tsne hclust dbscan hdbscan leiden sweep outliers silhouette".split(), 2)
 FEATURE_POWERS = dict.fromkeys(
     "correlate pca parallel factor ica select pcr network gmm outliers verdict stability twin "
     "discover "

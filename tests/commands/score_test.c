@@ -83,7 +83,7 @@ TEST(every_analysis_says_how_many_rows_it_used_and_dropped) {
         "pca",        "parallel",   "factor n=1",      "ica n=2",    "umap n_epochs=20",
         "tsne",       "select n=2", "network",         "kmeans k=2", "kmedoids k=2",
         "hclust k=2", "dbscan",     "hdbscan",         "gmm k=2",    "sweep kmeans k=2..3",
-        "outliers",   "nearest 1",  "pcr body_mass_g", "correlate",
+        "outliers",   "nearest 1",  "pcr body_mass_g", "correlate",  "leiden",
     };
     for (size_t index = 0; index < COUNT_OF(analyses); index++) {
         const char *said = lab_text("open sample:penguins; %s", analyses[index]);

@@ -24,6 +24,7 @@ static const char *const clusterings[] = {
     "hclust k=4 linkage=single",
     "dbscan eps=0.9",
     "hdbscan",
+    "leiden",
 };
 
 static const char *const others[] = {

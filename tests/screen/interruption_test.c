@@ -92,6 +92,7 @@ TEST(a_long_run_of_each_method_stops_with_earlier_results_intact) {
         "hclust k=3",
         "dbscan",
         "hdbscan",
+        "leiden",
         "outliers method=lof",
         "umap n_epochs=5000",
         "tsne",

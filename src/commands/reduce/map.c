@@ -30,10 +30,6 @@ static const Legend scatter_legend = {
 
 static const PlotKind plots[] = {{"scatter", draw_map, &scatter_legend}, {0}};
 
-bool map_wants_exact(const Call *call) {
-    return text_equal(call_text(call, "exact"), "yes");
-}
-
 Status map_count_rows(Call *call, const Space *space, size_t *distinct_rows) {
     SCRATCH(scratch);
     Distinct distinct;
@@ -93,10 +89,7 @@ Status map_keep(Call *call, const Space *space, const Map *map) {
                      number_grouped(map->distinct_rows).text);
     }
     if (map->approximate) {
-        report_aside(
-            call->report,
-            "On a table this large the neighbour search is approximate: it "
-            "aims to find 95%% of each row's true neighbours. Add exact=yes to find them all.");
+        graphs_say_approximate(call->report);
     }
     return STATUS_OK;
 }

@@ -1,19 +1,13 @@
 /* What umap and tsne share: a map of the rows, its plot, and how far it can be trusted. */
 #pragma once
 
+#include "commands/graphs.h"
 #include "num/metric.h"
-#include "shell/call.h"
 
 #define MAP_OPTION_METRIC                                                                          \
     {                                                                                              \
         "metric", OPTION_CHOICE, "How the distance between rows is measured", "euclidean",         \
             .choices = metric_names                                                                \
-    }
-
-#define MAP_OPTION_EXACT                                                                           \
-    {                                                                                              \
-        "exact", OPTION_CHOICE, "Find every true neighbour on a large table too, slowly", "no",    \
-            .choices = CHOICES("no", "yes")                                                        \
     }
 
 #define MAP_KEYS                                                                                   \
@@ -29,8 +23,6 @@ typedef struct Map {
     Matrix coordinates;
     Reducer reducer;
 } Map;
-
-bool map_wants_exact(const Call *call);
 
 /* Identical rows are embedded once, so limits on options go by this count. */
 MUST_CHECK Status map_count_rows(Call *call, const Space *space, size_t *distinct_rows);

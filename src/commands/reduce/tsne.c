@@ -13,7 +13,7 @@ static Status read_options(Call *call, size_t rows, TsneOptions *options) {
     *options = (TsneOptions){
         .perplexity = call_number(call, "perplexity"),
         .metric = (Metric)call_choice(call, "metric"),
-        .exact = map_wants_exact(call),
+        .exact = graphs_want_exact(call),
         .exaggeration = call_number(call, "early_exaggeration"),
         .learning_rate = call_has(call, "learning_rate") ? call_number(call, "learning_rate") : 0,
         .iterations = call_size(call, "max_iter"),
@@ -117,7 +117,7 @@ const Command command_tsne = {
              .least = 1, .most = 1000},
             {"learning_rate", OPTION_NUMBER, "The step size; by default it grows with the rows",
              .above_least = true, .most = 1e7},
-            MAP_OPTION_EXACT,
+            OPTION_EXACT,
             OPTION_SEED,
             OPTION_ON,
             OPTION_AS,

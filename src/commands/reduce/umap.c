@@ -16,7 +16,7 @@ static Status read_options(Call *call, size_t rows, UmapOptions *options) {
         .dimensions = call_size(call, "n"),
         .neighbours = call_size(call, "n_neighbors"),
         .metric = (Metric)call_choice(call, "metric"),
-        .exact = map_wants_exact(call),
+        .exact = graphs_want_exact(call),
         .min_dist = call_number(call, "min_dist"),
         .spread = call_number(call, "spread"),
         .epochs =
@@ -86,10 +86,7 @@ static void describe(Call *call, const UmapDetail *model) {
         prose_distances(call->arena, &call->space, options->metric), options->neighbours,
         model->graph.approximate ? "approximate" : "nearest", number_exact(options->min_dist).text,
         options->epochs, call_text(call, "seed"));
-    report_cite(
-        report,
-        "McInnes, L., Healy, J., & Melville, J. (2018). *UMAP: Uniform manifold approximation and "
-        "projection for dimension reduction*. arXiv. https://arxiv.org/abs/1802.03426");
+    graphs_cite_umap(report);
 }
 
 static Status run(Call *call) {
@@ -157,7 +154,7 @@ const Command command_umap = {
              "Random rows pushed away for each neighbour pulled", "5", .least = 1, .most = 100},
             {"learning_rate", OPTION_NUMBER, "The size of the first steps", "1",
              .above_least = true, .most = 100},
-            MAP_OPTION_EXACT,
+            OPTION_EXACT,
             OPTION_SEED,
             OPTION_ON,
             OPTION_AS,

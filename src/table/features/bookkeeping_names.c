@@ -92,7 +92,7 @@ const NamingRule naming_rules[] = {
 
     /* The results in an export of this program's, and those that SPSS saves */
     {"kmeans kmedoids hclust dbscan hdbscan gmm kmeansold kmedoidsold hclustold dbscanold "
-     "hdbscanold gmmold kmeanslabel kmeanscluster ",
+     "hdbscanold gmmold leiden leidenold kmeanslabel kmeanscluster ",
      ROLE_RESULT, FEW_CODES, .marks = TOOL_CLUSTERING},
     {"pca# ica# umap# tsne# pca#old ica#old umap#old tsne#old gmmp# gmmp#old hdbscanstrength "
      "outliersflag silhouetteneighbour ",

@@ -1,5 +1,5 @@
 /* The steps of UMAP and t-SNE, each against its definition or another program. */
-#include "learn/reduce/embedding/affinity.h"
+#include "learn/reduce/affinity.h"
 #include "learn/reduce/trust.h"
 #include "learn/reduce/tsne/mesh.h"
 #include "learn/reduce/umap.h"

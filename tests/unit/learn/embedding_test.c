@@ -1,5 +1,5 @@
 /* UMAP and t-SNE as wholes. */
-#include "learn/reduce/embedding/affinity.h"
+#include "learn/reduce/affinity.h"
 #include "learn/reduce/trust.h"
 #include "learn/reduce/tsne.h"
 #include "learn/reduce/umap.h"

@@ -1,4 +1,4 @@
-#include "affinity.h"
+#include "learn/reduce/affinity.h"
 
 #include "affinity_kernel.h"
 #include "base/elementary.h"

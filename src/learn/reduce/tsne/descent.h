@@ -1,7 +1,7 @@
 /* t-SNE's gradient descent. */
 #pragma once
 
-#include "../embedding/graph.h"
+#include "learn/graph.h"
 #include "learn/reduce/tsne.h"
 #include "num/distinct.h"
 

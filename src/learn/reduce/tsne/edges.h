@@ -4,7 +4,7 @@
  * points need, and above it the weight, as a float with five bits of exponent. */
 #pragma once
 
-#include "../embedding/graph.h"
+#include "learn/graph.h"
 #include "num/kernel.h"
 
 enum {

@@ -1,12 +1,12 @@
 #include "learn/reduce/tsne.h"
 
-#include "../embedding/affinity.h"
 #include "../embedding/layout.h"
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "descent.h"
 #include "edges.h"
+#include "learn/reduce/affinity.h"
 #include "learn/reduce/pca.h"
 
 enum {

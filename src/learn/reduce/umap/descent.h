@@ -1,7 +1,7 @@
 /* UMAP's stochastic gradient descent. */
 #pragma once
 
-#include "../embedding/graph.h"
+#include "learn/graph.h"
 #include "learn/reduce/umap.h"
 #include "num/distinct.h"
 

@@ -1,7 +1,7 @@
 /* Where UMAP starts: Laplacian eigenmaps of the neighbour graph. */
 #pragma once
 
-#include "../embedding/graph.h"
+#include "learn/graph.h"
 
 enum {
     SPECTRAL_MOST_DIMENSIONS = 3,

@@ -1,11 +1,11 @@
 #include "learn/reduce/umap.h"
 
-#include "../embedding/affinity.h"
 #include "../embedding/layout.h"
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "descent.h"
+#include "learn/reduce/affinity.h"
 #include "learn/reduce/pca.h"
 #include "spectral.h"
 

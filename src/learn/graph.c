@@ -1,4 +1,4 @@
-#include "graph.h"
+#include "learn/graph.h"
 
 #include "base/macros.h"
 #include "base/parallel.h"

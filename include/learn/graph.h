@@ -1,4 +1,4 @@
-/* The weighted neighbour graph on which UMAP and t-SNE are built. */
+/* A weighted graph, such as that of neighbours on which UMAP, t-SNE and Leiden are built. */
 #pragma once
 
 #include "num/neighbours.h"

@@ -1,7 +1,7 @@
 /* From the distances to each row's neighbours to a graph of affinities. Both take time n k. */
 #pragma once
 
-#include "graph.h"
+#include "learn/graph.h"
 
 /* UMAP's fuzzy set. A row's weights are exp(-(distance - nearest distance) / sigma), with sigma
  * such that they sum to log2(k + 1), but at least a thousandth of the row's mean distance. */

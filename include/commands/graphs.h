@@ -1,0 +1,19 @@
+/* What the commands that read a graph of neighbours, or divide a graph, say alike. */
+#pragma once
+
+#include "shell/call.h"
+
+#define OPTION_EXACT                                                                               \
+    {                                                                                              \
+        "exact", OPTION_CHOICE, "Find every true neighbour on a large table too, slowly", "no",    \
+            .choices = CHOICES("no", "yes")                                                        \
+    }
+
+bool graphs_want_exact(const Call *call);
+void graphs_say_approximate(Report *report);
+
+/* McInnes et al., 2018. */
+void graphs_cite_umap(Report *report);
+
+/* Cites its sources, and gives "the Leiden algorithm (Traag et al., 2019) in igraph (...)". */
+const char *graphs_cite_leiden(Report *report);
