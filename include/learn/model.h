@@ -32,7 +32,7 @@ typedef struct ModelField {
     ModelExtent length;         /* of a list, or a matrix's rows */
     ModelExtent columns;        /* of a matrix */
     const char *const *choices; /* up to NULL */
-    bool optional;              /* a list that may be NULL */
+    bool optional;              /* its values may be NULL */
     bool nonnegative;
 } ModelField;
 

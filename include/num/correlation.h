@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/task.h"
-#include "num/matrix.h"
+#include "num/sample.h"
 
 typedef enum CorrelationMethod {
     CORRELATION_PEARSON,
@@ -30,6 +30,10 @@ void correlation_from_covariance(const Matrix *covariance);
  * both values. A correlation that is undefined is NaN. */
 MUST_CHECK Status correlation_matrix(const Matrix *matrix, CorrelationMethod method, Arena *arena,
                                      Matrix *correlations, Task *task);
+
+/* The same with the sample's weights. See num/covariance.h for what analyses start from. */
+MUST_CHECK Status correlation_pairwise(const Sample *sample, CorrelationMethod method, Arena *arena,
+                                       Matrix *correlations, Task *task);
 
 /* The first column with too many categories for polychoric correlations, or the column count. */
 MUST_CHECK Status correlation_first_continuous(const Matrix *matrix, size_t *column, Task *task);

@@ -14,6 +14,10 @@ typedef struct Observed {
 MUST_CHECK Status observed_take(const Sample *sample, size_t column, Arena *arena,
                                 Observed *observed, Error *error);
 
+/* The same in the order of the rows, which is quicker, and serves the mean and the deviation. */
+MUST_CHECK Status observed_gather(const Sample *sample, size_t column, Arena *arena,
+                                  Observed *observed, Error *error);
+
 /* These need at least one value, and give what they would if each were repeated by its weight. */
 double observed_quantile(const Observed *observed, double share);
 double observed_mean(const Observed *observed);

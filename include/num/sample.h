@@ -67,6 +67,11 @@ static inline double sample_weight(const Sample *sample, size_t row) {
     return sample->weights != NULL ? sample->weights[row] : 1;
 }
 
+/* Whether its matrix is all there is to it: complete rows that count alike. */
+static inline bool sample_is_plain(const Sample *sample) {
+    return sample->holds == HOLDS_ROWS && !sample->has_missing && sample->weights == NULL;
+}
+
 /* Whether some rows stand for several observations. */
 static inline bool sample_is_counted(const Sample *sample) {
     return sample->weights != NULL && sample->weight_kind == WEIGHTS_FREQUENCY;

@@ -114,8 +114,8 @@ Metric call_metric(const Call *call);
 /* The ways to analyse text features, such as "kmedoids metric=gower". */
 const char *call_text_methods(const Call *call);
 
-/* Fails for a table of distances or correlations. call_check does this for the menus of analyses.
- */
+/* Fails for a table of distances or correlations, unless the command takes it. call_check does this
+ * for the menus of analyses. */
 MUST_CHECK Status call_require_rows(const Call *call);
 
 /* Has the report say which rows were used, for a space that was found some other way. */

@@ -56,6 +56,12 @@ typedef struct Features {
 MUST_CHECK Status features_build(const ColumnList *columns, RowSet rows, Preparation preparation,
                                  Arena *arena, Features *features, Task *task);
 
+/* Of some columns of a table that holds correlations or covariances, which become correlations if
+ * they are to be z-scored. The sample's rows are those variables' own. Keeps `columns`. */
+MUST_CHECK Status features_of_correlations(const Table *table, const ColumnList *columns,
+                                           ScaleKind scale, Arena *arena, Features *features,
+                                           Task *task);
+
 /* The features of other rows, with the fills, transform and scaling of `fitted`, whose arena
  * `arena` keeps alive. `columns` match its. The rows have no weights. */
 MUST_CHECK Status features_build_like(const Features *fitted, const ColumnList *columns,

@@ -65,6 +65,9 @@ static json_t *write_field(const ModelField *field, const void *member, size_t *
     }
     if (field->kind == MODEL_MATRIX) {
         const Matrix *matrix = member;
+        if (field->optional && matrix->values == NULL) {
+            return json_null();
+        }
         extents[field->length] = matrix->rows;
         extents[field->columns] = matrix->columns;
         return write_matrix(matrix, task);
@@ -148,6 +151,9 @@ static Status read_numbers(const json_t *list, const ModelField *field, double *
 static Status read_matrix(const json_t *rows, const ModelField *field, Matrix *matrix,
                           Reading *reading) {
     Error *error = &reading->task->error;
+    if (field->optional && (rows == NULL || json_is_null(rows))) {
+        return STATUS_OK;
+    }
     const size_t count = json_array_size(rows);
     TRY(require_length(rows, field->name, field->length, reading));
     for (size_t row = 0; row < count; row++) {

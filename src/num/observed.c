@@ -23,6 +23,22 @@ Status observed_take(const Sample *sample, size_t column, Arena *arena, Observed
     return STATUS_OK;
 }
 
+Status observed_gather(const Sample *sample, size_t column, Arena *arena, Observed *observed,
+                       Error *error) {
+    *observed = (Observed){.values = matrix_take_column(arena, &sample->matrix, column),
+                           .weights = ARENA_ARRAY(arena, double, sample->matrix.rows)};
+    TRY(arena_check(arena, error));
+
+    for (size_t row = 0; row < sample->matrix.rows; row++) {
+        if (!isnan(observed->values[row])) {
+            observed->values[observed->count] = observed->values[row];
+            observed->weights[observed->count++] = sample_weight(sample, row);
+            observed->total += sample_weight(sample, row);
+        }
+    }
+    return STATUS_OK;
+}
+
 /* The value at `position`, from 0, were each repeated by its weight. */
 static double observed_at(const Observed *observed, double position) {
     size_t rank = 0;

@@ -264,8 +264,12 @@ static Status fit_quartiles(void *context, size_t column, Task *task) {
 /* ---- Fitting with missing cells or weights */
 
 static void set_by_observed_moments(const Fit *fit, size_t column, const Observed *observed) {
-    const double low = observed->values[0];
-    const double high = observed->values[observed->count - 1];
+    double low = observed->values[0];
+    double high = low;
+    for (size_t index = 1; index < observed->count; index++) {
+        low = observed->values[index] < low ? observed->values[index] : low;
+        high = observed->values[index] > high ? observed->values[index] : high;
+    }
     set_by_range(fit, column, low, high, observed_mean(observed));
     if (fit->kind == SCALE_Z && scaling_has_spread(low, high)) {
         fit->divisors[column] *= observed_deviation(observed, high - low);
@@ -276,7 +280,8 @@ static Status fit_observed(void *context, size_t column, Task *task) {
     const Fit *fit = context;
     SCRATCH(scratch);
     Observed observed;
-    TRY(observed_take(fit->sample, column, scratch, &observed, &task->error));
+    TRY((fit->kind == SCALE_ROBUST ? observed_take : observed_gather)(fit->sample, column, scratch,
+                                                                      &observed, &task->error));
 
     if (observed.count > 0 && fit->kind == SCALE_ROBUST) {
         set_by_quartiles(fit, column, observed_quantile(&observed, 0.25),

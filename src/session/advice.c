@@ -237,7 +237,8 @@ static void advise_on_skew(const Screening *screening, Report *report) {
 Status advice_on_features(State *state, const ColumnList *columns, const Features *features,
                           const Column *subject, Report *report, Task *task) {
     const uint64_t key = space_features_key(state, columns, state->choice.preparation);
-    if (state->real != NULL || state->advised_features == key) {
+    if (state->real != NULL || features->sample.holds != HOLDS_ROWS ||
+        state->advised_features == key) {
         return STATUS_OK;
     }
     state->advised_features = key;

@@ -36,8 +36,23 @@ const char *space_preparation_words(TransformKind transform, ScaleKind scale, Ar
                         words[scale]);
 }
 
+static ColumnList numeric_columns(const Table *table, Arena *arena) {
+    const Column **columns = NULL;
+    size_t count = 0;
+    for (size_t position = 0; position < table->column_count; position++) {
+        if (table->columns[position]->type == COLUMN_NUMBER) {
+            ARENA_APPEND(arena, columns, count, table->columns[position]);
+        }
+    }
+    return (ColumnList){count, columns};
+}
+
 Status space_feature_columns(const State *state, Arena *arena, ColumnList *columns, Error *error) {
     const FeatureChoice *choice = &state->choice;
+    if (choice->names == NULL && state->dataset->holds == HOLDS_CORRELATIONS) {
+        *columns = numeric_columns(&state->dataset->table, arena);
+        return arena_check(arena, error);
+    }
     if (choice->names == NULL) {
         Roles roles;
         TRY(bookkeeping_sort(&state->dataset->table, state->kept->rows, arena, &roles, error));
@@ -202,7 +217,14 @@ static Status build_features(State *state, const ColumnList *columns, Preparatio
         arena_hold(arena, columns->columns[index]->arena);
     }
     TRY(arena_check(arena, &task->error));
-    TRY(features_build(&kept, state->kept->rows, preparation, arena, features, task));
+    const Dataset *dataset = state->dataset;
+    if (dataset->holds == HOLDS_CORRELATIONS) {
+        TRY(features_of_correlations(&dataset->table, &kept, preparation.scale, arena, features,
+                                     task));
+        features->sample.observations = dataset->sample_size;
+    } else {
+        TRY(features_build(&kept, state->kept->rows, preparation, arena, features, task));
+    }
     state->features = features;
     return STATUS_OK;
 }
@@ -330,6 +352,12 @@ static const char *weight_words(const Space *space, Arena *arena) {
 }
 
 const char *space_rows_words(const State *state, const Space *space, Arena *arena) {
+    if (space->sample.holds == HOLDS_CORRELATIONS) {
+        const size_t observations = space->sample.observations;
+        return observations == 0 ? "the table's correlations"
+                                 : arena_format(arena, "the table's correlations (n = %s)",
+                                                number_grouped(observations).text);
+    }
     const size_t total = state->dataset->table.rows;
     const size_t kept = state->kept->rows.count;
     const size_t used = space->sample.matrix.rows;

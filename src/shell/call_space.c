@@ -44,6 +44,9 @@ static Status take_defaults(Call *call, const ColumnList *columns) {
         return FAIL(call->error, "This needs other features than the twin data stand in for. Run "
                                  "twin off, and choose them with use.");
     }
+    if (call->state->dataset->holds != HOLDS_ROWS) {
+        return STATUS_OK;
+    }
     call->defaults_note =
         arena_format(call->arena,
                      "By default the features are the numeric columns, apart "
@@ -97,7 +100,7 @@ Status call_clusterer(Call *method, const Space *space, Clusterer *clusterer) {
 Status call_require_rows(const Call *call) {
     const Dataset *dataset = call->state->dataset;
     const Sample table = {.holds = dataset != NULL ? dataset->holds : HOLDS_ROWS};
-    return sample_require(&table, TAKES_NO_MORE, call->arguments.command->name, call->error);
+    return call_require_sample(call, &table);
 }
 
 Status call_feature_columns(Call *call, ColumnList *columns) {
@@ -210,6 +213,11 @@ Status call_space_for(Call *call, const Call *method, Space *space) {
     } else if (measures_by(method, gower)) {
         return FAIL(call->error, "Gower distance is for the table's own columns. Leave out on=, or "
                                  "choose metric=manhattan.");
+    } else if (on->space.sample.holds == HOLDS_CORRELATIONS) {
+        return FAIL(call->error,
+                    "%s was made from a table of correlations, so it has no scores "
+                    "to analyse.",
+                    on->name);
     } else if (result_has_coordinates(on)) {
         *space = space_of_result(on, call->arena);
     } else {

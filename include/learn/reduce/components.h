@@ -4,6 +4,7 @@
 #include "learn/reduce/pca.h"
 #include "learn/reduce/projection.h"
 #include "learn/reduce/rotation.h"
+#include "num/covariance.h"
 
 enum {
     /* How many components or sources are kept at most when no number is asked for. */
@@ -17,6 +18,9 @@ typedef struct ComponentOptions {
         share;   /* if not 0, the count is the least that explains more than this of the variance */
     bool whiten; /* gives unrotated scores variance 1 too */
     RotationOptions rotation;
+    /* The features are z-scores, and stay so where their SDs are estimated afresh: from a table, or
+     * with the missing cells allowed for. */
+    bool of_scores;
 } ComponentOptions;
 
 typedef struct Components {
@@ -29,12 +33,17 @@ typedef struct Components {
     Matrix correlations;  /* among rotated components; otherwise empty */
     const double *shares; /* of the total variance */
     bool converged;
+    GapTreatment gaps;
 } Components;
 
 /* Keeps fewer components than asked if the rank is lower, and fails if that is 0. Costs one
  * pca_fit and one rotation_fit. */
 MUST_CHECK Status components_fit(const Matrix *matrix, ComponentOptions options, Arena *arena,
                                  Components *components, Task *task);
+
+/* The same for any sample, through its covariances unless it is plain. */
+MUST_CHECK Status components_fit_sample(const Sample *sample, ComponentOptions options,
+                                        Arena *arena, Components *components, Task *task);
 
 /* The options must outlive their reducer. */
 Reducer components_reducer(const ComponentOptions *options);

@@ -35,7 +35,7 @@ typedef struct Factors {
 /* Finds the loadings whose products are nearest, in least squares, to the correlations between
  * different features. Each step of the search costs features^3. `names` serve the error messages,
  * and may be NULL. */
-MUST_CHECK Status factor_fit(const Matrix *matrix, const char *const *names, FactorOptions options,
+MUST_CHECK Status factor_fit(const Sample *sample, const char *const *names, FactorOptions options,
                              Arena *arena, Factors *factors, Task *task);
 
 /* The options must outlive their reducer. */

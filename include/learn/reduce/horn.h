@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/task.h"
-#include "num/matrix.h"
+#include "num/covariance.h"
 
 typedef struct HornOptions {
     size_t runs;
@@ -18,11 +18,12 @@ typedef struct Horn {
     const double *noise_means;
     const double *noise_limits; /* the quantile at `share` */
     size_t components;          /* how many beat their limit before the first that does not */
+    GapTreatment gaps;
 } Horn;
 
-/* Compares the matrix with independent normal columns of the same shape. Their correlations are
+/* Compares the sample with independent normal columns of its effective size. Their correlations are
  * drawn directly, through Bartlett's decomposition of the Wishart distribution, so a run costs
  * a few times columns * count * compared however many rows there are. Needs 3 rows and 2 columns.
  */
-MUST_CHECK Status horn_analyse(const Matrix *matrix, HornOptions options, Arena *arena, Horn *horn,
+MUST_CHECK Status horn_analyse(const Sample *sample, HornOptions options, Arena *arena, Horn *horn,
                                Task *task);

@@ -36,6 +36,11 @@ typedef struct PcaCount {
 MUST_CHECK Status pca_fit_counting(const Matrix *matrix, PcaCount count, Arena *arena, Pca *pca,
                                    Task *task);
 
+/* The same from the covariances of `rows` rows, in time columns^3. Keeps `means`. Directions of
+ * negative variance, which pairwise covariances can have, are no part of the rank. */
+MUST_CHECK Status pca_fit_covariance(const Matrix *covariance, const double *means, size_t rows,
+                                     PcaCount count, Arena *arena, Pca *pca, Task *task);
+
 /* The scores of any rows: (matrix - means) * weights. */
 MUST_CHECK Status pca_project(const Pca *pca, const Matrix *matrix, Arena *arena, Matrix *scores,
                               Task *task);

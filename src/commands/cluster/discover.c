@@ -110,7 +110,7 @@ static Status report_none(Call *call, const Space *space, const Discovery *disco
 
     SCRATCH(scratch);
     Horn horn;
-    TRY(horn_analyse(rows, usual_horn, scratch, &horn, call->task));
+    TRY(horn_analyse(SAMPLE_OF(*rows), usual_horn, scratch, &horn, call->task));
     double share = 0;
     for (size_t component = 0; component < horn.components; component++) {
         share += horn.observed[component] / (double)rows->columns;

@@ -38,12 +38,16 @@ static Status draw_heat_map(const PlotRequest *request, Figure *figure) {
 
 static const PlotKind plots[] = {{"heatmap", draw_heat_map}, {0}};
 
-/* The kept rows, with NaN for what is missing. Gives how many are complete, and drops the others
- * unless `pairwise`. */
+/* The kept rows that count, with NaN for what is missing. Gives how many are complete, and drops
+ * the others unless `pairwise`. */
 static Status gather(Call *call, const ColumnList *columns, bool pairwise, Arena *arena,
-                     Matrix *matrix, size_t *complete) {
-    const RowSet rows = call_rows(call);
-    *matrix = matrix_create(arena, rows.count, columns->count);
+                     Sample *sample, size_t *complete) {
+    const Weighting *weighting = &call->state->choice.preparation.weighting;
+    RowSet rows;
+    TRY(weights_select_rows(weighting, call_rows(call), arena, &rows, call->error));
+    *sample = (Sample){.matrix = matrix_create(arena, rows.count, columns->count)};
+    Matrix *matrix = &sample->matrix;
+    uint32_t *taken = ARENA_ARRAY(arena, uint32_t, rows.count);
     TRY(arena_check(arena, call->error));
     for (size_t begin = 0; begin < rows.count; begin += GATHERED_ROWS) {
         for (size_t column = 0; column < columns->count; column++) {
@@ -63,11 +67,14 @@ static Status gather(Call *call, const ColumnList *columns, bool pairwise, Arena
             missing |= isnan(value) != 0;
             matrix_row(matrix, pairwise ? row : *complete)[column] = value;
         }
+        taken[pairwise ? row : *complete] = rows.rows[row];
         *complete += !missing;
         TRY(row % GATHERED_ROWS == 0 ? task_check(call->task) : STATUS_OK);
     }
     matrix->rows = pairwise ? rows.count : *complete;
-    return STATUS_OK;
+    sample->has_missing = *complete < matrix->rows;
+    weights_give(weighting, taken, sample, arena);
+    return arena_check(arena, call->error);
 }
 
 /* Rounding errors must not correlate with anything. */
@@ -128,10 +135,21 @@ static Status transform_present(const Matrix *matrix, TransformKind kind, Task *
     return STATUS_OK;
 }
 
+static const char *describe_counted_rows(Call *call, const Sample *sample, const Column *weight) {
+    const char *rows = text_count(call->arena, sample->matrix.rows, "row");
+    return weight == NULL ? arena_format(call->arena, "Used %s.", rows)
+                          : arena_format(call->arena, "Used %s, weighted by %s.", rows,
+                                         mention_column(call->arena, weight));
+}
+
 /* Begins the result on the columns as they are, rather than on the features. */
-static Status take_columns(Call *call, Arena *arena, Matrix *matrix, CorrelateDetail *model,
+static Status take_columns(Call *call, Arena *arena, Sample *sample, CorrelateDetail *model,
                            const char **rows_note) {
-    const bool pairwise = text_equal(call_text(call, "missing"), "pairwise");
+    const Sample table = {.holds = call->state->dataset->holds};
+    TRY(sample_require(&table, TAKES_NO_MORE, "correlate with columns or missing=", call->error));
+    const bool pairwise = !text_equal(call_text(call, "missing"), "complete");
+    const Column *weight = call->state->choice.preparation.weighting.column;
+    const Matrix *matrix = &sample->matrix;
     ColumnList columns;
     TRY(call_has(call, "columns") ? call_columns(call, "columns", &columns)
                                   : call_feature_columns(call, &columns));
@@ -143,7 +161,10 @@ static Status take_columns(Call *call, Arena *arena, Matrix *matrix, CorrelateDe
     }
 
     size_t complete;
-    TRY(gather(call, &columns, pairwise, arena, matrix, &complete));
+    TRY(gather(call, &columns, pairwise, arena, sample, &complete));
+    if (weight != NULL) {
+        result_add_read(result, weight);
+    }
     flatten_constants(matrix);
     if (!call_has(call, "columns")) {
         TRY(transform_present(matrix, call->state->choice.preparation.transform, call->task));
@@ -155,16 +176,18 @@ static Status take_columns(Call *call, Arena *arena, Matrix *matrix, CorrelateDe
         TRY(scaling_apply(&scaling, matrix, matrix, call->task));
     }
     model->names = mention_columns(call->arena, &columns);
-    *rows_note = describe_rows(call, pairwise, complete);
+    *rows_note = weight == NULL && !text_equal(call_text(call, "missing"), "em")
+                     ? describe_rows(call, pairwise, complete)
+                     : describe_counted_rows(call, sample, weight);
     report_count(call->report, "rows_used", matrix->rows);
     return arena_check(call->arena, call->error);
 }
 
-static Status take_features(Call *call, Matrix *matrix, CorrelateDetail *model) {
+static Status take_features(Call *call, Sample *sample, CorrelateDetail *model) {
     Space space;
     Result *result;
     TRY(call_space(call, &space));
-    *matrix = space.sample.matrix;
+    *sample = space.sample;
     model->names = space_mentions(&space, call->arena);
     return call_begin_result(call, &space, &result);
 }
@@ -246,26 +269,46 @@ static Status report_correlations(Call *call, const CorrelateDetail *model) {
     return STATUS_OK;
 }
 
+/* Pair by pair, one that has no correlation spoils no other, and the note on the rows says how. */
+static Status correlate(Call *call, const Sample *sample, CorrelateDetail *model,
+                        GapTreatment *gaps) {
+    *gaps = GAPS_NONE;
+    if (sample->holds == HOLDS_ROWS && !text_equal(call_text(call, "missing"), "em")) {
+        return correlation_pairwise(sample, model->method, call->arena, &model->correlations,
+                                    call->task);
+    }
+    Covariance found;
+    TRY(covariance_correlate(sample, model->method, call->arena, &found, call->task));
+    model->correlations = found.matrix;
+    *gaps = found.gaps;
+    return STATUS_OK;
+}
+
 static Status run(Call *call) {
     TRY(call_require_rows(call));
     SCRATCH(scratch);
     CorrelateDetail *model = ARENA_NEW(call->arena, CorrelateDetail);
     TRY(arena_check(call->arena, call->error));
     const char *rows_note = NULL;
-    Matrix matrix;
+    Sample sample;
     if (call_has(call, "columns") && call_has(call, "on")) {
         return FAIL(call->error, "Name columns or give on=, but not both. To mix coordinates with "
                                  "other columns, name them too, as in pca.*.");
     }
+    const bool keeps = call->state->choice.preparation.missing == MISSING_KEEP &&
+                       call->state->dataset->holds == HOLDS_ROWS;
+    if (keeps && !call_given(call, "missing")) {
+        call_settle_text(call, "missing", "pairwise");
+    }
     /* Coordinates are missing only by whole rows, so every pair of them has the same rows. */
-    const bool pairwise =
-        text_equal(call_text(call, "missing"), "pairwise") && !call_has(call, "on");
-    if (call_has(call, "columns") || pairwise) {
-        TRY(take_columns(call, scratch, &matrix, model, &rows_note));
+    const bool own_rows = keeps || !text_equal(call_text(call, "missing"), "complete");
+    if (call_has(call, "columns") || (own_rows && !call_has(call, "on"))) {
+        TRY(take_columns(call, scratch, &sample, model, &rows_note));
     } else {
-        TRY(take_features(call, &matrix, model));
+        TRY(take_features(call, &sample, model));
     }
 
+    const Matrix matrix = sample.matrix;
     if (matrix.columns < 2) {
         return FAIL(call->error, "It takes at least 2 columns to correlate. Name more of them.");
     }
@@ -280,11 +323,13 @@ static Status run(Call *call) {
     TRY(correlations_take_method(call, "method", &matrix,
                                  retell_texts(call->state, model->names, matrix.columns, scratch),
                                  &model->method));
-    TRY(correlation_matrix(&matrix, model->method, call->arena, &model->correlations, call->task));
+    GapTreatment gaps;
+    TRY(correlate(call, &sample, model, &gaps));
 
     RESULT_KEEP(call->result, CorrelateDetail, model);
     call->result->plots = plots;
     TRY(report_correlations(call, model));
+    correlations_tell_basis(call, &sample, gaps);
     if (rows_note != NULL) {
         report_aside(call->report, "%s", rows_note);
     }
@@ -306,11 +351,13 @@ const Command command_correlate = {
         (const Option[]){
             OPTION_CORRELATION("method"),
             {"columns", OPTION_COLUMNS, "The columns; by default the features", .positional = true},
-            {"missing", OPTION_CHOICE, "Use only complete rows, or all the rows that each pair has",
-             "complete", .choices = CHOICES("complete", "pairwise")},
+            {"missing", OPTION_CHOICE,
+             "Complete rows, all that each pair has, or maximum likelihood", "complete",
+             .choices = CHOICES("complete", "pairwise", "em")},
             OPTION_ON,
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_CORRELATIONS,
     .run = run,
 };

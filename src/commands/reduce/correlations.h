@@ -20,6 +20,10 @@ const char *correlations_name(CorrelationMethod method);
 /* "Pearson correlations" for the write-up, citing the method's source if it needs one. */
 const char *correlations_cite(Call *call, CorrelationMethod method);
 
+/* Says, also for the write-up, how weights and missing cells were allowed for, and gives
+ * `effective_n`. Says nothing of a plain sample. */
+void correlations_tell_basis(Call *call, const Sample *sample, GapTreatment gaps);
+
 void correlations_warn_if_smoothed(Call *call, const Invertible *source);
 
 /* Gives `names` and `matrix`, and the table of the matrix, which is only for export unless `shown`.

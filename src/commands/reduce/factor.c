@@ -64,7 +64,7 @@ static Status choose_count(Call *call, const Space *space, size_t *count) {
     SCRATCH(scratch);
     Horn horn;
     const HornOptions options = {.runs = 100, .share = 0.95, .seed = call_seed(call)};
-    TRY(horn_analyse(&space->sample.matrix, options, scratch, &horn, call->task));
+    TRY(horn_analyse(&space->sample, options, scratch, &horn, call->task));
     *count = size_max(horn.components, 1);
     call->facts.checks |= CHECK_DIMENSIONS;
     report_prose(call->report, PROSE_ANALYSIS,
@@ -229,8 +229,7 @@ static Status run(Call *call) {
     TRY(correlations_take_method(call, "correlation", &space.sample.matrix, space.names,
                                  &options->correlation));
     TRY(choose_count(call, &space, &options->count));
-    TRY(factor_fit(&space.sample.matrix, space.names, *options, call->arena, &model->factors,
-                   call->task));
+    TRY(factor_fit(&space.sample, space.names, *options, call->arena, &model->factors, call->task));
 
     double *shares = ARENA_ARRAY(call->arena, double, options->count);
     TRY(arena_check(call->arena, call->error));
@@ -248,6 +247,7 @@ static Status run(Call *call) {
     result->plots = plots;
     result->as.reduction.reducer = factor_reducer(options);
     report_factors(call, &space, model);
+    correlations_tell_basis(call, &space.sample, model->factors.source.gaps);
     if (advised) {
         report_aside(call->report, "Parallel analysis chose the number of factors; n= sets it.");
     }
@@ -280,6 +280,7 @@ const Command command_factor = {
             {0},
         },
     .role = ROLE_FACTORING,
+    .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_CORRELATIONS,
     .run = run,
     .model = &projection_model_type,
 };

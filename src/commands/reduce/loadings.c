@@ -43,11 +43,17 @@ static const char *const *axis_mentions(Call *call) {
     return mentions ?: result_reduction(result)->coordinate_names;
 }
 
+/* The rows of a table of correlations are its variables, whose coordinates are their loadings. */
 Status loadings_begin_result(Call *call, const Space *space, const Loadings *loadings,
                              const Projection *projection, Result **result) {
     const size_t count = loadings->values.columns;
     Matrix scores;
-    TRY(projection_apply(projection, &space->sample.matrix, call->arena, &scores, call->task));
+    const bool has_rows = space->sample.holds == HOLDS_ROWS;
+    if (has_rows) {
+        TRY(projection_apply(projection, &space->sample.matrix, call->arena, &scores, call->task));
+    } else {
+        scores = loadings->values;
+    }
     TRY(call_begin_result(call, space, result));
     TRY(result_set_coordinates(*result, scores, call->task));
     const char **titles = ARENA_ARRAY(call->arena, const char *, count);
@@ -59,7 +65,14 @@ Status loadings_begin_result(Call *call, const Space *space, const Loadings *loa
     }
     (*result)->as.reduction.axis_titles = titles;
     RESULT_KEEP(*result, Loadings, loadings);
-    (*result)->model = projection_model(projection);
+    if (has_rows) {
+        (*result)->model = projection_model(projection);
+    }
+    if (space->sample.has_missing) {
+        report_prose(call->report, PROSE_ANALYSIS,
+                     "For the scores alone, each missing value was replaced by its regression on "
+                     "the other values in its row.");
+    }
     call_settle_number(call, "n", (double)count);
     report_count(call->report, "n", count);
     return STATUS_OK;

@@ -162,8 +162,8 @@ static Status run(Call *call) {
     NetworkDetail *model = ARENA_NEW(call->arena, NetworkDetail);
     TRY(arena_check(call->arena, call->error));
     TRY(correlations_take_method(call, "correlation", &space.sample.matrix, space.names, &method));
-    TRY(invertible_correlations(&space.sample.matrix, method, "A network", space.names, scratch,
-                                &source, call->task));
+    TRY(invertible_correlations(&space.sample, method, "A network", space.names, scratch, &source,
+                                call->task));
     TRY(network_fit(&source, call_number(call, "gamma"), call->arena, &model->network, call->task));
     TRY(rank_features(call, &space, model));
 
@@ -176,6 +176,7 @@ static Status run(Call *call) {
     TRY(correlations_report_matrix(call, space_mentions(&space, call->arena),
                                    &model->network.weights, false));
     report_network(call, &space, model);
+    correlations_tell_basis(call, &space.sample, source.gaps);
     return STATUS_OK;
 }
 
@@ -199,5 +200,6 @@ const Command command_network = {
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_CORRELATIONS,
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "correlations.h"
 #include "scree.h"
 #include "shell/call.h"
 #include "writeup/prose.h"
@@ -83,13 +84,14 @@ static Status run(Call *call) {
     };
     Horn *horn = ARENA_NEW(call->arena, Horn);
     TRY(arena_check(call->arena, call->error));
-    TRY(horn_analyse(&space.sample.matrix, options, call->arena, horn, call->task));
+    TRY(horn_analyse(&space.sample, options, call->arena, horn, call->task));
 
     Result *result;
     TRY(call_begin_result(call, &space, &result));
     RESULT_KEEP(result, Horn, horn);
     result->plots = plots;
     report_horn(call, horn, options);
+    correlations_tell_basis(call, &space.sample, horn->gaps);
     return STATUS_OK;
 }
 
@@ -117,5 +119,6 @@ const Command command_parallel = {
         },
     .role = ROLE_TEST,
     .checks = CHECK_DIMENSIONS,
+    .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_CORRELATIONS,
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include "base/macros.h"
 #include "base/text.h"
+#include "correlations.h"
 #include "learn/reduce/components.h"
 #include "loadings.h"
 #include "pca_steps.h"
@@ -91,18 +92,19 @@ static Status take_options(Call *call, const Space *space, ComponentOptions *opt
         .share = n < 1 ? n : 0,
         .whiten = text_equal(call_text(call, "whiten"), "yes"),
         .rotation = loadings_take_rotation(call),
+        .of_scores = space->on == NULL && space->features->scaling.kind == SCALE_Z,
     };
     return STATUS_OK;
 }
 
 /* z-scores have divisor n, so the variances of their components need it too. */
-static Status describe(Call *call, const Space *space, PcaDetail *model) {
+static Status describe(Call *call, PcaDetail *model) {
     const Components *components = &model->components;
     const Pca *pca = &components->pca;
     double *eigenvalues = ARENA_ARRAY(call->arena, double, pca->rank);
     TRY(arena_check(call->arena, call->error));
 
-    model->of_correlations = space->on == NULL && space->features->scaling.kind == SCALE_Z;
+    model->of_correlations = model->options.of_scores;
     const double unit = model->of_correlations ? (double)(pca->rows - 1) / (double)pca->rows : 1;
     for (size_t axis = 0; axis < pca->rank; axis++) {
         eigenvalues[axis] = pca->variances[axis] * unit;
@@ -239,14 +241,17 @@ static Status run(Call *call) {
     TRY(arena_check(call->arena, call->error));
     TRY(take_options(call, &space, &model->options));
     model->step = (PcaStep)call_choice(call, "step");
+    if (model->step != PCA_STEP_OFF) {
+        TRY(sample_require(&space.sample, TAKES_NO_MORE, "pca step=", call->error));
+    }
     if (model->step != PCA_STEP_OFF && space.sample.matrix.columns < 2) {
         return FAIL(call->error, "The steps are drawn for 2 features. Choose another with use.");
     }
 
     const Components *components = &model->components;
-    TRY(components_fit(&space.sample.matrix, model->options, call->arena, &model->components,
-                       call->task));
-    TRY(describe(call, &space, model));
+    TRY(components_fit_sample(&space.sample, model->options, call->arena, &model->components,
+                              call->task));
+    TRY(describe(call, model));
     Result *result;
     TRY(loadings_begin_result(call, &space, &model->loadings, &components->projection, &result));
     RESULT_KEEP(result, PcaDetail, model);
@@ -255,6 +260,7 @@ static Status run(Call *call) {
 
     say_finding(call, model);
     explain_count(call, model);
+    correlations_tell_basis(call, &space.sample, components->gaps);
     report_variances(call, model, components->correlations.rows > 0);
     loadings_report_rotation(call, model->options.rotation, &components->correlations,
                              components->converged);
@@ -303,6 +309,7 @@ const Command command_pca = {
             {0},
         },
     .role = ROLE_FACTORING,
+    .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_CORRELATIONS,
     .run = run,
     .model = &projection_model_type,
 };

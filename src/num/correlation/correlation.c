@@ -1,4 +1,4 @@
-#include "num/correlation.h"
+#include "methods.h"
 
 #include "base/sort.h"
 
@@ -9,27 +9,36 @@ static double clamp_correlation(double value) {
 }
 
 /* Deviations are taken in units of the range, so that their squares stay representable. */
-static void locate(const double *values, size_t count, double *mean, double *per_range) {
+static void locate(const double *values, const double *weights, size_t count, double *mean,
+                   double *per_range) {
     double sum = 0;
+    double total = 0;
     double low = values[0];
     double high = values[0];
     for (size_t index = 0; index < count; index++) {
-        sum += values[index] - values[0];
+        const double weight = weights != NULL ? weights[index] : 1;
+        sum += weight * (values[index] - values[0]);
+        total += weight;
         low = values[index] < low ? values[index] : low;
         high = values[index] > high ? values[index] : high;
     }
-    *mean = values[0] + sum / (double)count;
+    *mean = values[0] + sum / total;
     *per_range = 1 / (high - low);
 }
 
 double correlation_pearson(const double *first, const double *second, size_t count) {
+    return correlation_weighted(first, second, NULL, count);
+}
+
+double correlation_weighted(const double *first, const double *second, const double *weights,
+                            size_t count) {
     if (count < 2) {
         return NAN;
     }
     double means[2];
     double per_range[2];
-    locate(first, count, &means[0], &per_range[0]);
-    locate(second, count, &means[1], &per_range[1]);
+    locate(first, weights, count, &means[0], &per_range[0]);
+    locate(second, weights, count, &means[1], &per_range[1]);
 
     double first_squares = 0;
     double second_squares = 0;
@@ -37,9 +46,10 @@ double correlation_pearson(const double *first, const double *second, size_t cou
     for (size_t index = 0; index < count; index++) {
         const double x = (first[index] - means[0]) * per_range[0];
         const double y = (second[index] - means[1]) * per_range[1];
-        first_squares += x * x;
-        second_squares += y * y;
-        products += x * y;
+        const double weight = weights != NULL ? weights[index] : 1;
+        first_squares += weight * x * x;
+        second_squares += weight * y * y;
+        products += weight * x * y;
     }
     return clamp_correlation(products / sqrt(first_squares * second_squares));
 }

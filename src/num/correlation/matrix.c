@@ -1,4 +1,4 @@
-/* Complete columns, or their ranks, go through one Gram matrix. */
+/* Complete, unweighted columns, or their ranks, go through one Gram matrix. */
 #include "num/correlation.h"
 
 #include "base/macros.h"
@@ -57,10 +57,16 @@ static Status correlate_complete_ranks(const Matrix *matrix, Arena *arena, Matri
 
 Status correlation_matrix(const Matrix *matrix, CorrelationMethod method, Arena *arena,
                           Matrix *correlations, Task *task) {
+    return correlation_pairwise(SAMPLE_OF(*matrix), method, arena, correlations, task);
+}
+
+Status correlation_pairwise(const Sample *sample, CorrelationMethod method, Arena *arena,
+                            Matrix *correlations, Task *task) {
+    const Matrix *matrix = &sample->matrix;
     if (method == CORRELATION_POLYCHORIC) {
-        return correlation_polychoric(matrix, arena, correlations, task);
+        return correlation_polychoric(sample, arena, correlations, task);
     }
-    MissingSearch search = {.values = matrix->values};
+    MissingSearch search = {.values = matrix->values, .found = sample->weights != NULL};
     TRY(parallel_blocks(task, matrix->rows * matrix->columns, BLOCK_VALUES, find_missing, &search));
 
     const bool ranked = method == CORRELATION_SPEARMAN;
@@ -70,8 +76,8 @@ Status correlation_matrix(const Matrix *matrix, CorrelationMethod method, Arena 
                        "The correlation matrix",
                        "Choose fewer columns, or keep fewer rows with filter.", &task->error));
     if (search.found) {
-        return ranked ? correlation_pairwise_spearman(matrix, arena, correlations, task)
-                      : correlation_pairwise_pearson(matrix, arena, correlations, task);
+        return ranked ? correlation_pairwise_spearman(sample, arena, correlations, task)
+                      : correlation_pairwise_pearson(sample, arena, correlations, task);
     }
     return ranked ? correlate_complete_ranks(matrix, arena, correlations, task)
                   : correlate_complete(matrix, arena, correlations, task);

@@ -23,8 +23,10 @@ typedef struct Moments {
 } Moments;
 
 typedef struct Pairs {
+    const Sample *sample;
     const Matrix *matrix;
-    Matrix deviations; /* from the mean, in units of the range */
+    double total;      /* of the weights */
+    Matrix deviations; /* from the mean, in units of the range, times the root of the weight */
     Moments whole;     /* a single row, over all rows */
     Moments shared;    /* over the rows that have column j */
     const Matrix *correlations;
@@ -47,22 +49,25 @@ static Status find_deviations(void *context, size_t begin, size_t end, Task *tas
         for (size_t lane = 0; lane < end - begin; lane++) {
             const double value = matrix_row(matrix, row)[begin + lane];
             if (!isnan(value)) {
-                const double count = ++counts[begin + lane];
-                means[lane] += (value - means[lane]) / count;
-                lows[lane] = count == 1 || value < lows[lane] ? value : lows[lane];
-                highs[lane] = count == 1 || value > highs[lane] ? value : highs[lane];
+                const bool is_first = counts[begin + lane] == 0;
+                const double weight = sample_weight(pairs->sample, row);
+                counts[begin + lane] += weight;
+                means[lane] += (value - means[lane]) / (counts[begin + lane] / weight);
+                lows[lane] = is_first || value < lows[lane] ? value : lows[lane];
+                highs[lane] = is_first || value > highs[lane] ? value : highs[lane];
             }
         }
     }
     TRY(task_check(task));
 
     for (size_t row = 0; row < matrix->rows; row++) {
+        const double root = sqrt(sample_weight(pairs->sample, row));
         for (size_t lane = 0; lane < end - begin; lane++) {
             const double scaled =
                 (matrix_row(matrix, row)[begin + lane] - means[lane]) / (highs[lane] - lows[lane]);
-            const double deviation = isnan(scaled) ? 0 : scaled;
+            const double deviation = isnan(scaled) ? 0 : root * scaled;
             matrix_row(&pairs->deviations, row)[begin + lane] = deviation;
-            pairs->whole.sums.values[begin + lane] += deviation;
+            pairs->whole.sums.values[begin + lane] += root * deviation;
             pairs->whole.squares.values[begin + lane] += deviation * deviation;
         }
     }
@@ -75,17 +80,19 @@ static void add_row(const Pairs *pairs, size_t row, size_t column, double sign) 
     double *counts = matrix_row(&pairs->shared.counts, column);
     double *sums = matrix_row(&pairs->shared.sums, column);
     double *squares = matrix_row(&pairs->shared.squares, column);
+    const double weight = sample_weight(pairs->sample, row);
+    const double root = sqrt(weight);
 #pragma omp simd
     for (size_t other = 0; other < pairs->matrix->columns; other++) {
-        counts[other] += isnan(values[other]) ? 0 : sign;
-        sums[other] += sign * deviations[other];
+        counts[other] += isnan(values[other]) ? 0 : sign * weight;
+        sums[other] += sign * root * deviations[other];
         squares[other] += sign * deviations[other] * deviations[other];
     }
 }
 
 /* It is then quicker to take the rows that lack the column from the whole. */
 static bool is_mostly_there(const Pairs *pairs, size_t column) {
-    return 2 * pairs->whole.counts.values[column] > (double)pairs->matrix->rows;
+    return 2 * pairs->whole.counts.values[column] > pairs->total;
 }
 
 static Status sum_shared(void *context, size_t begin, size_t end, Task *task) {
@@ -125,9 +132,11 @@ static double shared_spread(const Pairs *pairs, size_t column, size_t other) {
     return spread > trusted_share * source ? spread : (double)NAN;
 }
 
-static Status correlate_directly(const Matrix *matrix, size_t first, size_t second,
+static Status correlate_directly(const Sample *sample, size_t first, size_t second,
                                  double *correlation, Task *task) {
+    const Matrix *matrix = &sample->matrix;
     SCRATCH(scratch);
+    double *weights = ARENA_ARRAY(scratch, double, matrix->rows);
     double *x = matrix_take_column(scratch, matrix, first);
     double *y = matrix_take_column(scratch, matrix, second);
     TRY(arena_check(scratch, &task->error));
@@ -136,9 +145,10 @@ static Status correlate_directly(const Matrix *matrix, size_t first, size_t seco
     for (size_t row = 0; row < matrix->rows; row++) {
         x[count] = x[row];
         y[count] = y[row];
+        weights[count] = sample_weight(sample, row);
         count += isunordered(x[row], y[row]) ? 0 : 1;
     }
-    *correlation = correlation_pearson(x, y, count);
+    *correlation = correlation_weighted(x, y, weights, count);
     return task_check(task);
 }
 
@@ -156,10 +166,11 @@ static Status correlate_with_later(void *context, size_t first, Task *task) {
             (products[second] - sums / count) /
             sqrt(shared_spread(pairs, first, second) * shared_spread(pairs, second, first));
 
-        if (count < 2 || squares[first] == 0 || squares[second] == 0) {
+        if ((count < 2 && pairs->sample->weights == NULL) || squares[first] == 0 ||
+            squares[second] == 0) {
             correlation = NAN;
         } else if (isnan(correlation)) {
-            TRY(correlate_directly(pairs->matrix, first, second, &correlation, task));
+            TRY(correlate_directly(pairs->sample, first, second, &correlation, task));
         }
         products[second] = fabs(correlation) > 1 ? copysign(1, correlation) : correlation;
         matrix_row(pairs->correlations, second)[first] = products[second];
@@ -167,11 +178,14 @@ static Status correlate_with_later(void *context, size_t first, Task *task) {
     return STATUS_OK;
 }
 
-Status correlation_pairwise_pearson(const Matrix *matrix, Arena *arena, Matrix *correlations,
+Status correlation_pairwise_pearson(const Sample *sample, Arena *arena, Matrix *correlations,
                                     Task *task) {
+    const Matrix *matrix = &sample->matrix;
     const size_t columns = matrix->columns;
     SCRATCH(scratch);
     Pairs pairs = {
+        .sample = sample,
+        .total = sample_total(sample),
         .matrix = matrix,
         .deviations = matrix_create(scratch, matrix->rows, columns),
         .whole = create_moments(scratch, 1, columns),

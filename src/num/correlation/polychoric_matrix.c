@@ -24,6 +24,7 @@ typedef struct Answers {
 typedef struct Survey {
     const PolychoricKernels *kernels;
     const Matrix *matrix;
+    const double *weights; /* or NULL */
     size_t words;
     Answers *answers;
     const Matrix *correlations;
@@ -91,6 +92,20 @@ Status correlation_first_continuous(const Matrix *matrix, size_t *column, Task *
     return begin_survey(matrix, scratch, &survey, column, task);
 }
 
+/* The number of rows that are in both lists, or their weight. */
+static double count_shared(const Survey *survey, const uint64_t *first, const uint64_t *second) {
+    if (survey->weights == NULL) {
+        return (double)survey->kernels->count_shared(first, second, survey->words);
+    }
+    double total = 0;
+    for (size_t word = 0; word < survey->words; word++) {
+        for (uint64_t bits = first[word] & second[word]; bits != 0; bits &= bits - 1) {
+            total += survey->weights[word * WORD_BITS + (size_t)__builtin_ctzll(bits)];
+        }
+    }
+    return total;
+}
+
 static Status mark_rows(void *context, size_t begin, size_t end, Task *task) {
     const Survey *survey = context;
     const size_t words = survey->words;
@@ -110,7 +125,7 @@ static Status mark_rows(void *context, size_t begin, size_t end, Task *task) {
         double counts[CORRELATION_MOST_CATEGORIES];
         for (size_t category = 0; category < answers->count; category++) {
             const uint64_t *bits = answers->bits + category * words;
-            counts[category] = (double)survey->kernels->count_shared(bits, bits, words);
+            counts[category] = count_shared(survey, bits, bits);
         }
         answers->thresholds = polychoric_thresholds(counts, answers->count);
     }
@@ -122,8 +137,8 @@ static double correlate_pair(const Survey *survey, const Answers *down, const An
     CrossTable table = {0};
     for (size_t row = 0; row < down->count; row++) {
         for (size_t column = 0; column < across->count; column++) {
-            table.cells[row][column] = (double)survey->kernels->count_shared(
-                down->bits + row * words, across->bits + column * words, words);
+            table.cells[row][column] =
+                count_shared(survey, down->bits + row * words, across->bits + column * words);
         }
     }
     return polychoric_estimate(&table, &down->thresholds, &across->thresholds);
@@ -143,8 +158,9 @@ static Status correlate_with_later(void *context, size_t first, Task *task) {
     return STATUS_OK;
 }
 
-Status correlation_polychoric(const Matrix *matrix, Arena *arena, Matrix *correlations,
+Status correlation_polychoric(const Sample *sample, Arena *arena, Matrix *correlations,
                               Task *task) {
+    const Matrix *matrix = &sample->matrix;
     SCRATCH(scratch);
     Survey survey;
     size_t continuous;
@@ -161,6 +177,7 @@ Status correlation_polychoric(const Matrix *matrix, Arena *arena, Matrix *correl
         answers->bits = arena_allocate(scratch, answers->count, survey.words * sizeof(uint64_t));
     }
     *correlations = matrix_create(arena, matrix->columns, matrix->columns);
+    survey.weights = sample->weights;
     survey.correlations = correlations;
     TRY(arena_check(scratch, &task->error));
     TRY(arena_check(arena, &task->error));

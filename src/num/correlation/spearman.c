@@ -14,6 +14,7 @@ typedef struct Levels {
 } Levels;
 
 typedef struct Pairs {
+    const Sample *sample;
     Matrix columns; /* one in each row */
     Levels *levels;
     const Matrix *correlations;
@@ -22,7 +23,9 @@ typedef struct Pairs {
 /* The rows that two columns share, and room to rank their levels. */
 typedef struct Shared {
     size_t count;
+    double total; /* of their weights */
     uint32_t *rows;
+    double *weights;
     double *first_ranks;
     double *second_ranks;
 } Shared;
@@ -59,10 +62,10 @@ static Status find_levels(void *context, size_t column, Task *task) {
 static Ranks rank_shared(const Levels *levels, const Shared *shared, double *centred) {
     memset(centred, 0, levels->count * sizeof *centred);
     for (size_t index = 0; index < shared->count; index++) {
-        centred[levels->codes[shared->rows[index]]]++;
+        centred[levels->codes[shared->rows[index]]] += shared->weights[index];
     }
 
-    double below = -(double)shared->count / 2;
+    double below = -shared->total / 2;
     double squares = 0;
     for (size_t level = 0; level < levels->count; level++) {
         const double ties = centred[level];
@@ -82,13 +85,19 @@ static double correlate_pair(const Pairs *pairs, size_t first, size_t second, Sh
         count += isunordered(x[row], y[row]) ? 0 : 1;
     }
     shared->count = count;
+    shared->total = 0;
+    for (size_t index = 0; index < count; index++) {
+        shared->weights[index] = sample_weight(pairs->sample, shared->rows[index]);
+        shared->total += shared->weights[index];
+    }
 
     const Ranks down = rank_shared(&pairs->levels[first], shared, shared->first_ranks);
     const Ranks across = rank_shared(&pairs->levels[second], shared, shared->second_ranks);
     double products = 0;
     for (size_t index = 0; index < count; index++) {
         const uint32_t row = shared->rows[index];
-        products += down.centred[down.codes[row]] * across.centred[across.codes[row]];
+        products += shared->weights[index] * down.centred[down.codes[row]] *
+                    across.centred[across.codes[row]];
     }
     const double correlation = products / sqrt(down.squares * across.squares);
     return fabs(correlation) > 1 ? copysign(1, correlation) : correlation;
@@ -100,6 +109,7 @@ static Status correlate_with_later(void *context, size_t first, Task *task) {
     SCRATCH(scratch);
     Shared shared = {
         .rows = ARENA_ARRAY(scratch, uint32_t, rows),
+        .weights = ARENA_ARRAY(scratch, double, rows),
         .first_ranks = ARENA_ARRAY(scratch, double, rows),
         .second_ranks = ARENA_ARRAY(scratch, double, rows),
     };
@@ -117,10 +127,11 @@ static Status correlate_with_later(void *context, size_t first, Task *task) {
     return STATUS_OK;
 }
 
-Status correlation_pairwise_spearman(const Matrix *matrix, Arena *arena, Matrix *correlations,
+Status correlation_pairwise_spearman(const Sample *sample, Arena *arena, Matrix *correlations,
                                      Task *task) {
+    const Matrix *matrix = &sample->matrix;
     SCRATCH(scratch);
-    Pairs pairs = {.correlations = correlations};
+    Pairs pairs = {.sample = sample, .correlations = correlations};
     TRY(matrix_transpose_large(matrix, scratch, &pairs.columns, task));
     pairs.levels = ARENA_ARRAY(scratch, Levels, matrix->columns);
     uint32_t *codes = arena_allocate(scratch, matrix->columns, matrix->rows * sizeof *codes);

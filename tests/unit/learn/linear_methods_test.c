@@ -142,8 +142,8 @@ TEST(minimum_residuals_converge_even_with_too_many_factors) {
         Task task = task_start(1, NULL);
         const Matrix data = made_blobs(scratch, 80, 10, 3, 2, seed);
         Factors factors;
-        assert_ok(factor_fit(&data, NULL, (FactorOptions){.count = 1 + seed % 5}, scratch, &factors,
-                             &task),
+        assert_ok(factor_fit(SAMPLE_OF(data), NULL, (FactorOptions){.count = 1 + seed % 5}, scratch,
+                             &factors, &task),
                   &task.error);
         assert_true(factors.converged);
 
@@ -210,9 +210,9 @@ static void check_network(void) {
     const Matrix data = made_blobs(scratch, 600, 11, 5, 4, 7);
     Invertible source;
     Network network;
-    assert_ok(
-        invertible_correlations(&data, CORRELATION_PEARSON, "", NULL, scratch, &source, &task),
-        &task.error);
+    assert_ok(invertible_correlations(SAMPLE_OF(data), CORRELATION_PEARSON, "", NULL, scratch,
+                                      &source, &task),
+              &task.error);
     assert_ok(network_fit(&source, 0, scratch, &network, &task), &task.error);
     assert_in_range(network.edges, 3, 50);
 
@@ -285,7 +285,8 @@ TEST(parallel_analysis_of_many_features_compares_past_the_last_kept) {
                             0.5 * basis(300, 40 + column, cell / data.columns);
     }
     Horn horn;
-    assert_ok(horn_analyse(&data, (HornOptions){10, 0.5, 1}, scratch, &horn, &task), &task.error);
+    assert_ok(horn_analyse(SAMPLE_OF(data), (HornOptions){10, 0.5, 1}, scratch, &horn, &task),
+              &task.error);
     assert_near(horn.observed[39], 2.6, 1e-10);
     assert_int_equal(horn.components, 40);
     assert_in_range(horn.compared, 45, 119);

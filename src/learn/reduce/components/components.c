@@ -71,10 +71,8 @@ static Status rotate(Components *components, RotationOptions options, double *va
     return STATUS_OK;
 }
 
-Status components_fit(const Matrix *matrix, ComponentOptions options, Arena *arena,
-                      Components *components, Task *task) {
-    Pca pca;
-    TRY(pca_fit_counting(matrix, choose_count(options), arena, &pca, task));
+static Status take_components(Pca pca, ComponentOptions options, Arena *arena,
+                              Components *components, Task *task) {
     if (pca.components == 0) {
         return FAIL(&task->error, "The rows do not vary, so they have no components. It takes at "
                                   "least 2 different rows.");
@@ -86,7 +84,7 @@ Status components_fit(const Matrix *matrix, ComponentOptions options, Arena *are
 
     *components = (Components){
         .pca = pca,
-        .projection = {pca.means, weights},
+        .projection = {.means = pca.means, .weights = weights},
         .pattern = loadings,
         .structure = loadings,
         .shares = shares,
@@ -103,12 +101,58 @@ Status components_fit(const Matrix *matrix, ComponentOptions options, Arena *are
     return STATUS_OK;
 }
 
+Status components_fit(const Matrix *matrix, ComponentOptions options, Arena *arena,
+                      Components *components, Task *task) {
+    Pca pca;
+    TRY(pca_fit_counting(matrix, choose_count(options), arena, &pca, task));
+    return take_components(pca, options, arena, components, task);
+}
+
+/* What each feature must be multiplied by to have the variance of `rows` z-scores, if it should. */
+static void find_rescaling(const Matrix *covariance, size_t rows, bool of_scores, double *factors) {
+    for (size_t feature = 0; feature < covariance->rows; feature++) {
+        const double variance = matrix_row(covariance, feature)[feature];
+        factors[feature] =
+            of_scores && variance > 0 ? sqrt((double)rows / (double)(rows - 1) / variance) : 1;
+    }
+}
+
+Status components_fit_sample(const Sample *sample, ComponentOptions options, Arena *arena,
+                             Components *components, Task *task) {
+    if (sample_is_plain(sample)) {
+        return components_fit(&sample->matrix, options, arena, components, task);
+    }
+    SCRATCH(scratch);
+    Covariance covariance;
+    TRY(covariance_of_sample(sample, arena, &covariance, task));
+    const Matrix rescaled = matrix_copy(scratch, &covariance.matrix);
+    double *factors = ARENA_ARRAY(scratch, double, rescaled.rows);
+    TRY(arena_check(scratch, &task->error));
+
+    const size_t rows = size_max((size_t)round(sample_total(sample)), 2);
+    find_rescaling(&rescaled, rows, options.of_scores, factors);
+    projection_scale_rows(&rescaled, factors);
+    projection_scale_columns(&rescaled, factors);
+    Pca pca;
+    TRY(pca_fit_covariance(&rescaled, covariance.means, rows, choose_count(options), arena, &pca,
+                           task));
+    TRY(take_components(pca, options, arena, components, task));
+
+    Projection *projection = &components->projection;
+    projection->weights = matrix_copy(arena, &projection->weights);
+    TRY(arena_check(arena, &task->error));
+    projection_scale_rows(&projection->weights, factors);
+    projection->covariance = sample->has_missing ? covariance.matrix : (Matrix){0};
+    components->gaps = covariance.gaps;
+    return STATUS_OK;
+}
+
 static Status refit(const void *options, const Sample *sample, UNUSED uint64_t seed, Arena *arena,
                     Matrix *coordinates, Task *task) {
     SCRATCH(scratch);
     Components components;
-    TRY(components_fit(&sample->matrix, *(const ComponentOptions *)options, scratch, &components,
-                       task));
+    TRY(components_fit_sample(sample, *(const ComponentOptions *)options, scratch, &components,
+                              task));
     return projection_apply(&components.projection, &sample->matrix, arena, coordinates, task);
 }
 

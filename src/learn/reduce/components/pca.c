@@ -245,6 +245,42 @@ Status pca_fit_counting(const Matrix *matrix, PcaCount count, Arena *arena, Pca 
     return arena_check(arena, &task->error);
 }
 
+Status pca_fit_covariance(const Matrix *covariance, const double *means, size_t rows,
+                          PcaCount count, Arena *arena, Pca *pca, Task *task) {
+    const size_t size = covariance->rows;
+    SCRATCH(scratch);
+    Eigen eigen;
+    TRY(algebra_eigen(covariance, 0, scratch, &eigen, task));
+    const size_t rank = count_above(eigen.values, size, eigen.values[0] * gram_noise);
+    size_t wanted = size_min(count.most, rank);
+    if (count.above_average || count.share > 0) {
+        const Axes axes = {.count = count, .features = size};
+        wanted = size_min(wanted, choose_count(&axes, eigen.values, size));
+    }
+    TRY(algebra_eigen(covariance, wanted, scratch, &eigen, task));
+
+    double *feature_variances = ARENA_ARRAY(arena, double, size);
+    eigen.vectors.rows = wanted;
+    eigen.vectors.columns = size;
+    *pca = (Pca){
+        .rows = rows,
+        .components = wanted,
+        .rank = rank,
+        .means = means,
+        .feature_variances = feature_variances,
+        .variances = ARENA_COPY(arena, double, eigen.values, rank),
+        .weights = matrix_transpose(arena, &eigen.vectors),
+    };
+    TRY(arena_check(arena, &task->error));
+
+    signs_normalise(&pca->weights);
+    for (size_t feature = 0; feature < size; feature++) {
+        feature_variances[feature] = matrix_row(covariance, feature)[feature];
+        pca->total_variance += feature_variances[feature];
+    }
+    return STATUS_OK;
+}
+
 Status pca_fit(const Matrix *matrix, size_t components, Arena *arena, Pca *pca, Task *task) {
     return pca_fit_counting(matrix, (PcaCount){.most = components}, arena, pca, task);
 }

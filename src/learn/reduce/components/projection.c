@@ -1,12 +1,20 @@
 #include "learn/reduce/projection.h"
 
 #include "num/algebra.h"
+#include "num/covariance.h"
 
 static const double tie_tolerance = 1e-9;
 
 Status projection_apply(const Projection *projection, const Matrix *matrix, Arena *arena,
                         Matrix *coordinates, Task *task) {
-    return algebra_project(matrix, projection->means, &projection->weights, arena, coordinates,
+    SCRATCH(scratch);
+    Matrix completed = *matrix;
+    if (projection->covariance.values != NULL) {
+        completed = matrix_copy(scratch, matrix);
+        TRY(arena_check(scratch, &task->error));
+        TRY(covariance_fill_gaps(&projection->covariance, projection->means, &completed, task));
+    }
+    return algebra_project(&completed, projection->means, &projection->weights, arena, coordinates,
                            task);
 }
 
@@ -24,6 +32,8 @@ const ModelType projection_model_type = {
              .optional = true},
             {"weights", MODEL_MATRIX, offsetof(Projection, weights), .length = MODEL_INPUTS,
              .columns = MODEL_OUTPUTS},
+            {"covariance", MODEL_MATRIX, offsetof(Projection, covariance), .length = MODEL_INPUTS,
+             .columns = MODEL_INPUTS, .optional = true},
             {0},
         },
     .project = place,

@@ -72,7 +72,7 @@ static Status finish(const Pca *pca, const Matrix *remainders, Arena *arena, Sub
         matrix_row(&picks, subset->features[step])[step] = 1;
     }
     subset->explained = explained;
-    subset->projection = (Projection){NULL, picks};
+    subset->projection = (Projection){.weights = picks};
     return STATUS_OK;
 }
 

@@ -117,7 +117,7 @@ static Status find_score_weights(Factors *factors, const Matrix *inverse, Arena 
             matrix_row(&weights, feature)[factor] /= factors->source.spreads[feature];
         }
     }
-    factors->projection = (Projection){factors->source.means, weights};
+    factors->projection = (Projection){factors->source.means, weights, factors->source.covariance};
     return STATUS_OK;
 }
 
@@ -135,15 +135,15 @@ static Status invert(const Matrix *correlations, Arena *arena, Matrix *inverse, 
     return algebra_gram(&lower, NULL, arena, inverse, task);
 }
 
-Status factor_fit(const Matrix *matrix, const char *const *names, FactorOptions options,
+Status factor_fit(const Sample *sample, const char *const *names, FactorOptions options,
                   Arena *arena, Factors *factors, Task *task) {
-    const size_t features = matrix->columns;
+    const size_t features = sample->matrix.columns;
     if (features < 3) {
         return FAIL(&task->error,
                     "Factor analysis needs at least 3 features, but has %zu. Choose more with use.",
                     features);
     }
-    TRY(invertible_correlations(matrix, options.correlation, "Factor analysis (and its KMO)", names,
+    TRY(invertible_correlations(sample, options.correlation, "Factor analysis (and its KMO)", names,
                                 arena, &factors->source, task));
     if (options.count >= features) {
         return FAIL(&task->error,
@@ -181,7 +181,7 @@ static Status refit(const void *options, const Sample *sample, UNUSED uint64_t s
 
     SCRATCH(scratch);
     Factors factors;
-    TRY(factor_fit(matrix, NULL, chosen, scratch, &factors, task));
+    TRY(factor_fit(sample, NULL, chosen, scratch, &factors, task));
     return projection_apply(&factors.projection, matrix, arena, coordinates, task);
 }
 

@@ -60,12 +60,12 @@ static Status require_full_rank(Invertible *invertible, Subject subject, Arena *
 }
 
 /* Correlations estimated pair by pair need not fit together into a positive definite matrix. */
-static Status smooth(Invertible *invertible, Task *task) {
+static Status smooth(Invertible *invertible, double least, Task *task) {
     const Matrix *correlations = &invertible->correlations;
     SCRATCH(scratch);
     Eigen eigen;
     TRY(algebra_eigen(correlations, correlations->rows, scratch, &eigen, task));
-    if (eigen.values[correlations->rows - 1] > singular_eigenvalue) {
+    if (eigen.values[correlations->rows - 1] > least) {
         return STATUS_OK;
     }
 
@@ -80,13 +80,21 @@ static Status smooth(Invertible *invertible, Task *task) {
     return STATUS_OK;
 }
 
-static Status correlate_pearson(const Matrix *matrix, Subject subject, Arena *arena,
+static Status correlate_pearson(const Sample *sample, Subject subject, Arena *arena,
                                 Invertible *invertible, Task *task) {
-    double *means = ARENA_ARRAY(arena, double, matrix->columns);
+    const Matrix *matrix = &sample->matrix;
+    Covariance covariance;
+    TRY(covariance_of_sample(sample, arena, &covariance, task));
     double *spreads = ARENA_ARRAY(arena, double, matrix->columns);
+    *invertible = (Invertible){
+        .rows = (size_t)round(covariance.size),
+        .correlations = covariance.matrix,
+        .means = covariance.means,
+        .spreads = spreads,
+        .covariance = sample->has_missing ? matrix_copy(arena, &covariance.matrix) : (Matrix){0},
+        .gaps = covariance.gaps,
+    };
     TRY(arena_check(arena, &task->error));
-    *invertible = (Invertible){.rows = matrix->rows, .means = means, .spreads = spreads};
-    TRY(algebra_covariance(matrix, means, arena, &invertible->correlations, task));
 
     for (size_t column = 0; column < matrix->columns; column++) {
         spreads[column] = sqrt(matrix_row(&invertible->correlations, column)[column]);
@@ -98,13 +106,23 @@ static Status correlate_pearson(const Matrix *matrix, Subject subject, Arena *ar
         }
     }
     correlation_from_covariance(&invertible->correlations);
+    if (covariance.gaps == GAPS_PAIRWISE || sample->holds == HOLDS_CORRELATIONS) {
+        TRY(smooth(invertible, -singular_eigenvalue, task));
+    }
     return require_full_rank(invertible, subject, arena, task);
 }
 
-Status invertible_correlations(const Matrix *matrix, CorrelationMethod method, const char *job,
+Status invertible_correlations(const Sample *sample, CorrelationMethod method, const char *job,
                                const char *const *names, Arena *arena, Invertible *invertible,
                                Task *task) {
-    if (matrix->rows <= matrix->columns) {
+    const Matrix *matrix = &sample->matrix;
+    if (sample->holds == HOLDS_CORRELATIONS && sample->observations == 0) {
+        return FAIL(&task->error,
+                    "%s needs to know how many observations are behind these "
+                    "correlations. Open the table again with n=.",
+                    job);
+    }
+    if (sample->holds == HOLDS_ROWS && matrix->rows <= matrix->columns) {
         return FAIL(&task->error,
                     "%s needs more rows than features: with %s, these %zu features have rank %zu "
                     "at most, so their correlation matrix is singular. Choose fewer features with "
@@ -117,14 +135,18 @@ Status invertible_correlations(const Matrix *matrix, CorrelationMethod method, c
                        "Choose fewer features with use.", &task->error));
 
     const Subject subject = {job, names};
-    TRY(correlate_pearson(matrix, subject, arena, invertible, task));
+    TRY(correlate_pearson(sample, subject, arena, invertible, task));
     if (method == CORRELATION_PEARSON) {
         return STATUS_OK;
     }
 
-    TRY(correlation_matrix(matrix, method, arena, &invertible->correlations, task));
-    if (method == CORRELATION_POLYCHORIC) {
-        TRY(smooth(invertible, task));
+    Covariance ordinal;
+    TRY(covariance_correlate(sample, method, arena, &ordinal, task));
+    invertible->correlations = ordinal.matrix;
+    invertible->gaps = ordinal.gaps;
+    invertible->smoothed = false;
+    if (method == CORRELATION_POLYCHORIC || ordinal.gaps == GAPS_PAIRWISE) {
+        TRY(smooth(invertible, singular_eigenvalue, task));
     }
     return require_full_rank(invertible, subject, arena, task);
 }

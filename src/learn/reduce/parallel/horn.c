@@ -80,6 +80,20 @@ static Status observe(const Matrix *matrix, double *eigenvalues, Task *task) {
     return STATUS_OK;
 }
 
+static Status observe_correlations(const Sample *sample, double *eigenvalues, Horn *horn,
+                                   Task *task) {
+    SCRATCH(scratch);
+    Covariance correlations;
+    Eigen eigen;
+    TRY(covariance_correlate(sample, CORRELATION_PEARSON, scratch, &correlations, task));
+    TRY(algebra_eigen(&correlations.matrix, 0, scratch, &eigen, task));
+    for (size_t axis = 0; axis < horn->count; axis++) {
+        eigenvalues[axis] = eigen.values[axis];
+    }
+    horn->gaps = correlations.gaps;
+    return STATUS_OK;
+}
+
 /* Fills the means and the limits of the first `horn->compared` components, and counts those kept.
  */
 static Status compare(const Matrix *matrix, HornOptions options, double *means, double *limits,
@@ -125,8 +139,15 @@ static size_t guess_compared(const Matrix *matrix, const Horn *horn) {
     return size_min(size_max(above + above / 4 + COMPARED_PAST_KEPT, LEAST_COMPARED), horn->count);
 }
 
-Status horn_analyse(const Matrix *matrix, HornOptions options, Arena *arena, Horn *horn,
+Status horn_analyse(const Sample *sample, HornOptions options, Arena *arena, Horn *horn,
                     Task *task) {
+    if (sample->holds == HOLDS_CORRELATIONS && sample->observations == 0) {
+        return FAIL(&task->error, "Parallel analysis needs to know how many observations are "
+                                  "behind these correlations. Open the table again with n=.");
+    }
+    /* Of the noise, which is drawn without its values. */
+    const Matrix *matrix =
+        &(Matrix){(size_t)round(covariance_size(sample)), sample->matrix.columns, NULL};
     if (matrix->rows < 3 || matrix->columns < 2) {
         return FAIL(&task->error,
                     "Parallel analysis needs at least 3 rows and 2 features, but has %zu and %zu.",
@@ -137,10 +158,11 @@ Status horn_analyse(const Matrix *matrix, HornOptions options, Arena *arena, Hor
     double *means = ARENA_ARRAY(arena, double, count);
     double *limits = ARENA_ARRAY(arena, double, count);
     TRY(arena_check(arena, &task->error));
-    TRY(observe(matrix, observed, task));
 
     *horn =
         (Horn){.count = count, .observed = observed, .noise_means = means, .noise_limits = limits};
+    TRY(sample_is_plain(sample) ? observe(&sample->matrix, observed, task)
+                                : observe_correlations(sample, observed, horn, task));
     horn->compared = guess_compared(matrix, horn);
     TRY(compare(matrix, options, means, limits, horn, task));
     while (horn->compared < size_min(horn->components + COMPARED_PAST_KEPT, count)) {
