@@ -16,6 +16,10 @@ double distribution_f_above(double f, double upper_degrees, double lower_degrees
 double distribution_chi_square_above(double x, double degrees);
 double distribution_chi_square_quantile(double probability, double degrees);
 
+/* The noncentrality at which chi-square is at most `x` with this probability, which lies between
+ * .001 and .999; 0 if even the central distribution gives less. */
+double distribution_chi_square_noncentrality(double x, double degrees, double probability);
+
 /* One draw, for `degrees` of at least 1. */
 double distribution_chi_square_draw(Random *random, double degrees);
 

@@ -24,6 +24,7 @@ typedef struct GridColumn {
     GridFormat format;
     int decimals;
     const char *marked; /* the heading with its mentions, or NULL */
+    double faint_below; /* numbers smaller in size are shown faintly */
 } GridColumn;
 
 typedef struct GridCell {
@@ -59,6 +60,8 @@ typedef struct Grid {
 } Grid;
 
 void grid_column(Grid *grid, const char *heading, GridFormat format, int decimals);
+/* For the column that was declared last. */
+void grid_dim_below(Grid *grid, double size);
 void grid_text(Grid *grid, const char *text);
 /* What to put in `cell`, for a caller that lays the cells out itself. */
 GridCell grid_text_cell(Grid *grid, size_t cell, const char *text);

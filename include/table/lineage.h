@@ -3,11 +3,17 @@
 
 #include "table/table.h"
 
+typedef struct ScaleItem {
+    ColumnId variable;
+    bool reversed;
+} ScaleItem;
+
 struct Lineage {
     size_t count;
     const ColumnId *ids; /* rising: its sources, their sources, and so on */
     bool fitted;         /* a model lies on the way from some of them */
-    bool is_score;       /* it only adds them up */
+    const ScaleItem *items; /* if it is a score, which only adds these up; otherwise NULL */
+    size_t item_count;
 };
 
 /* The lineage of something made from `sources`. It keeps none of them alive. A lack of memory is

@@ -17,10 +17,13 @@ enum {
     UPPER_TAIL = 0,
     LOWER_TAIL = 1,
     NOT_LOGARITHM = 0,
+    NONCENTRAL_HALVINGS = 26,
 };
 
 /* Beyond this many degrees of freedom Rmath's series may complain; no table has that many rows. */
 static const double most_degrees = 1e12;
+
+static const double negligible_weight = 1e-12;
 
 static bool is_shape(double value) {
     return value > 0 && value <= most_degrees;
@@ -72,6 +75,61 @@ double distribution_chi_square_above(double x, double degrees) {
 double distribution_chi_square_quantile(double probability, double degrees) {
     return is_shape(degrees) ? qchisq(probability, degrees, LOWER_TAIL, NOT_LOGARITHM)
                              : (double)NAN;
+}
+
+/* A Poisson mixture of central distributions, summed outwards from its largest weight. Neighbouring
+ * terms differ by twice a density. */
+static double noncentral_chi_square_below(double x, double degrees, double noncentrality) {
+    const double mean = noncentrality / 2;
+    const double mode = floor(mean);
+    const double central = pchisq(x, degrees + 2 * mode, LOWER_TAIL, NOT_LOGARITHM);
+    const double density = 2 * dchisq(x, degrees + 2 * mode + 2, NOT_LOGARITHM);
+    double sum = central;
+    double weights = 1;
+
+    double below = central;
+    double gap = density;
+    double weight = 1;
+    for (size_t term = (size_t)mode + 1; weight > negligible_weight; term++) {
+        weight *= mean / (double)term;
+        below -= gap;
+        gap *= x / (degrees + 2 * (double)term);
+        sum += weight * below;
+        weights += weight;
+    }
+
+    below = central;
+    gap = density;
+    weight = 1;
+    for (size_t term = (size_t)mode; term > 0 && weight > negligible_weight; term--) {
+        weight *= (double)term / mean;
+        gap *= (degrees + 2 * (double)term) / x;
+        below += gap;
+        sum += weight * below;
+        weights += weight;
+    }
+    return sum / weights;
+}
+
+double distribution_chi_square_noncentrality(double x, double degrees, double probability) {
+    if (!is_shape(degrees) || !(x >= 0 && x <= most_degrees)) {
+        return NAN;
+    }
+    if (pchisq(x, degrees, LOWER_TAIL, NOT_LOGARITHM) <= probability) {
+        return 0;
+    }
+    const double reach = 10 * sqrt(x + degrees) + 20;
+    double low = fmax(x - degrees - reach, 0);
+    double high = fmax(x - degrees, 0) + reach;
+    for (size_t halving = 0; halving < NONCENTRAL_HALVINGS; halving++) {
+        const double middle = (low + high) / 2;
+        if (noncentral_chi_square_below(x, degrees, middle) > probability) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return (low + high) / 2;
 }
 
 /* Twice a gamma variable, by Marsaglia and Tsang's method; Rmath's has one global stream. */

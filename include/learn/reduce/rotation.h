@@ -1,5 +1,6 @@
 /* Turning components or factors so that each feature loads on few of them: varimax (Kaiser, 1958),
- * and oblimin by gradient projection (Jennrich, 2002). */
+ * promax (Hendrickson and White, 1964), and by gradient projection (Jennrich, 2002) oblimin, geomin
+ * (Yates, 1987) and the bifactor rotation (Jennrich and Bentler, 2011). */
 #pragma once
 
 #include "base/task.h"
@@ -9,11 +10,19 @@ typedef enum RotationKind {
     ROTATION_NONE,
     ROTATION_VARIMAX, /* the components stay uncorrelated */
     ROTATION_OBLIMIN, /* direct quartimin: they may correlate */
+    ROTATION_PROMAX,
+    ROTATION_GEOMIN,
+    ROTATION_BIFACTOR, /* a general one first, and all uncorrelated; needs at least 3 */
 } RotationKind;
+
+static inline bool rotation_is_oblique(RotationKind kind) {
+    return kind == ROTATION_OBLIMIN || kind == ROTATION_PROMAX || kind == ROTATION_GEOMIN;
+}
 
 typedef struct RotationOptions {
     RotationKind kind;
     bool kaiser; /* every feature counts equally while rotating, whatever its communality */
+    const bool *flipped; /* the components, in their final order, to turn round; may be NULL */
 } RotationOptions;
 
 /* Columns go by falling sum of squares, with the signs of learn/reduce/signs.h. */

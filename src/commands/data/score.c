@@ -185,8 +185,13 @@ static Status run(Call *call) {
     Column *column =
         column_of_numbers(call->arena, name, scoring.scores, call->state->dataset->table.rows);
     Lineage *lineage = lineage_of(call->arena, &key.items);
+    ScaleItem *items = ARENA_ARRAY(call->arena, ScaleItem, key.items.count);
     TRY(arena_check(call->arena, call->error));
-    lineage->is_score = true;
+    for (size_t item = 0; item < key.items.count; item++) {
+        items[item] = (ScaleItem){key.items.columns[item]->variable, key.reversed[item]};
+    }
+    lineage->items = items;
+    lineage->item_count = key.items.count;
     column->lineage = lineage;
     column->description = describe_key(call, &key, &reversed);
     const char *deed;

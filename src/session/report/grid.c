@@ -13,6 +13,12 @@ void grid_column(Grid *grid, const char *heading, GridFormat format, int decimal
     }
 }
 
+void grid_dim_below(Grid *grid, double size) {
+    if (grid != NULL && grid->column_count > 0) {
+        grid->columns[grid->column_count - 1].faint_below = size;
+    }
+}
+
 GridCell grid_text_cell(Grid *grid, size_t cell, const char *text) {
     const char *marked = arena_text(grid->arena, text);
     const char *plain = mention_plain(grid->arena, marked);

@@ -21,10 +21,11 @@ static const double negligible_length = 1e-12;
 
 typedef struct Start {
     const Matrix *loadings;
+    const Criterion *criterion;
     Matrix transform;
     bool from_varimax;
     bool converged;
-    double criterion;
+    double value;
 } Start;
 
 static Matrix identity(Arena *arena, size_t size) {
@@ -60,21 +61,22 @@ static Status run_start(void *context, size_t index, Task *task) {
     if (start->from_varimax) {
         TRY(varimax_search(start->loadings, &start->transform, &start->converged, task));
     }
-    return oblimin_search(start->loadings, &start->transform, &start->criterion, &start->converged,
-                          task);
+    return gradient_projection_search(start->loadings, start->criterion, &start->transform,
+                                      &start->value, &start->converged, task);
 }
 
-/* Oblimin has local minima, the more so with more components. It starts from the varimax solution,
- * from no rotation, and from random ones that are the same every time. */
-static Status search_oblimin(const Matrix *loadings, Arena *arena, Matrix *transform,
-                             bool *converged, Task *task) {
+/* The criteria have local minima: quartimin with many components, and the others with any. The
+ * search starts from the varimax solution, from no rotation, and from random ones that are the same
+ * every time. */
+static Status search_from_starts(const Matrix *loadings, const Criterion *criterion, Arena *arena,
+                                 Matrix *transform, bool *converged, Task *task) {
     const size_t size = loadings->columns;
     const size_t affordable = RANDOM_BUDGET / (loadings->rows * size * size);
-    const size_t count =
-        FIXED_STARTS + size_min(size * (size - 2), size_min(affordable, MOST_RANDOM_STARTS));
+    const size_t wanted = criterion == &criterion_quartimin ? size * (size - 2) : SIZE_MAX;
+    const size_t count = FIXED_STARTS + size_min(wanted, size_min(affordable, MOST_RANDOM_STARTS));
     Start starts[FIXED_STARTS + MOST_RANDOM_STARTS];
     for (size_t index = 0; index < count; index++) {
-        starts[index] = (Start){loadings, identity(arena, size), index == 0};
+        starts[index] = (Start){loadings, criterion, identity(arena, size), index == 0};
     }
     TRY(arena_check(arena, &task->error));
 
@@ -90,7 +92,7 @@ static Status search_oblimin(const Matrix *loadings, Arena *arena, Matrix *trans
 
     const Start *best = &starts[0];
     for (size_t index = 1; index < count; index++) {
-        best = starts[index].criterion < best->criterion * (1 - 1e-6) ? &starts[index] : best;
+        best = starts[index].value < best->value * (1 - 1e-6) ? &starts[index] : best;
     }
     *transform = best->transform;
     *converged = best->converged;
@@ -108,11 +110,19 @@ static Status search(const Matrix *loadings, RotationOptions options, Arena *are
     }
 
     task_stage(task, "rotating");
-    normalise_rows(&normalised, options.kaiser);
+    if (options.kaiser || options.kind != ROTATION_GEOMIN) { /* whose optimum depends on scale */
+        normalise_rows(&normalised, options.kaiser);
+    }
     if (options.kind == ROTATION_VARIMAX) {
         return varimax_search(&normalised, transform, converged, task);
     }
-    return search_oblimin(&normalised, arena, transform, converged, task);
+    if (options.kind == ROTATION_PROMAX) {
+        return promax_search(&normalised, transform, converged, task);
+    }
+    const Criterion *criterion = options.kind == ROTATION_GEOMIN     ? &criterion_geomin
+                                 : options.kind == ROTATION_BIFACTOR ? &criterion_bifactor
+                                                                     : &criterion_quartimin;
+    return search_from_starts(&normalised, criterion, arena, transform, converged, task);
 }
 
 static Status apply(const Matrix *loadings, const Matrix *transform, Arena *arena,
@@ -152,9 +162,12 @@ Status rotation_fit(const Matrix *loadings, RotationOptions options, Arena *aren
     TRY(search(loadings, options, scratch, &transform, &rotation->converged, task));
     TRY(apply(loadings, &transform, scratch, &unordered, &task->error));
 
-    projection_order_by_size(unordered.squares, size, order);
-    for (size_t column = 0; column < size; column++) {
-        signs[column] = signs_of_column(&unordered.pattern, column);
+    const size_t first = options.kind == ROTATION_BIFACTOR ? 1 : 0;
+    projection_order_by_size(unordered.squares + first, size - first, order + first);
+    for (size_t place = 0; place < size; place++) {
+        const uint32_t column = order[place] += place >= first ? first : 0;
+        const bool flipped = options.flipped != NULL && options.flipped[place];
+        signs[column] = signs_of_column(&unordered.pattern, column) * (flipped ? -1 : 1);
     }
     const Matrix arranged = projection_arrange_columns(arena, &transform, order, signs);
     TRY(arena_check(arena, &task->error));

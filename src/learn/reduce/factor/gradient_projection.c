@@ -1,4 +1,4 @@
-/* Jennrich's gradient projection for oblique rotation, with the steps of limited-memory BFGS. */
+/* Jennrich's gradient projection (2001, 2002), with the steps of limited-memory BFGS. */
 #include "base/elementary.h"
 #include "criteria.h"
 
@@ -23,12 +23,13 @@ static const double least_fall = 1e-4; /* as a share of what the slope promises 
 
 typedef struct Position {
     Matrix transform;
-    Matrix gradient; /* along the matrices whose columns keep their length */
+    Matrix gradient; /* along the matrices that are allowed */
     double criterion;
 } Position;
 
 typedef struct Search {
     const Matrix *loadings;
+    const Criterion *criterion;
     Matrix pattern;
     Matrix slopes;
     Matrix products;
@@ -43,46 +44,45 @@ typedef struct Search {
     double length; /* of a step, for each unit of slope */
 } Search;
 
-/* Fills in the criterion's gradient with respect to the pattern, and returns the criterion: a
- * quarter of the sum, over each feature's pairs of loadings, of their squared product. */
-static double quartimin(const Matrix *pattern, const Matrix *slopes) {
-    double criterion = 0;
-    for (size_t row = 0; row < pattern->rows; row++) {
-        const double *loadings = matrix_row(pattern, row);
-        double *slope = matrix_row(slopes, row);
-        const double squares = algebra_dot(loadings, loadings, pattern->columns);
-#pragma omp simd
-        for (size_t column = 0; column < pattern->columns; column++) {
-            slope[column] = loadings[column] * (squares - loadings[column] * loadings[column]);
-        }
-        criterion += algebra_dot(loadings, slope, pattern->columns) / 4;
-    }
-    return criterion;
-}
+/* Along the orthogonal matrices, the gradient is T times the skew part of pattern' * slopes. */
+static void evaluate_orthogonal(const Search *search, Position *position) {
+    const Matrix *products = &search->products;
+    algebra_multiply(search->loadings, ALGEBRA_PLAIN, &position->transform, ALGEBRA_PLAIN,
+                     &search->pattern);
+    position->criterion = search->criterion->measure(&search->pattern, &search->slopes);
 
-static double column_product(const Matrix *first, const Matrix *second, size_t column) {
-    double sum = 0;
-    for (size_t row = 0; row < first->rows; row++) {
-        sum += matrix_row(first, row)[column] * matrix_row(second, row)[column];
+    algebra_multiply(&search->pattern, ALGEBRA_TRANSPOSED, &search->slopes, ALGEBRA_PLAIN, products);
+    for (size_t row = 0; row < products->rows; row++) {
+        for (size_t column = 0; column <= row; column++) {
+            const double skew =
+                (matrix_row(products, row)[column] - matrix_row(products, column)[row]) / 2;
+            matrix_row(products, row)[column] = skew;
+            matrix_row(products, column)[row] = -skew;
+        }
     }
-    return sum;
+    algebra_multiply(&position->transform, ALGEBRA_PLAIN, products, ALGEBRA_PLAIN,
+                     &position->gradient);
 }
 
 static Status evaluate(const Search *search, Position *position, Task *task) {
+    if (search->criterion->orthogonal) {
+        evaluate_orthogonal(search, position);
+        return task_check(task);
+    }
     const size_t size = search->loadings->columns;
     SCRATCH(scratch);
     Matrix inverse;
     TRY(algebra_inverse(&position->transform, scratch, &inverse, &task->error));
     algebra_multiply(search->loadings, ALGEBRA_PLAIN, &inverse, ALGEBRA_TRANSPOSED,
                      &search->pattern);
-    position->criterion = quartimin(&search->pattern, &search->slopes);
+    position->criterion = search->criterion->measure(&search->pattern, &search->slopes);
 
     algebra_multiply(&search->slopes, ALGEBRA_TRANSPOSED, &search->pattern, ALGEBRA_PLAIN,
                      &search->products);
     algebra_multiply(&inverse, ALGEBRA_TRANSPOSED, &search->products, ALGEBRA_PLAIN,
                      &position->gradient);
     for (size_t column = 0; column < size; column++) {
-        const double along = column_product(&position->transform, &position->gradient, column);
+        const double along = criteria_column_product(&position->transform, &position->gradient, column);
         for (size_t row = 0; row < size; row++) {
             double *slope = matrix_row(&position->gradient, row) + column;
             *slope = along * matrix_row(&position->transform, row)[column] - *slope;
@@ -118,18 +118,16 @@ static void find_direction(const Search *search) {
     }
 }
 
-static void place_trial(const Search *search, double length) {
+static Status place_trial(const Search *search, double length, Task *task) {
     const Matrix *transform = &search->trial.transform;
     const size_t size = transform->rows;
     memcpy(transform->values, search->here.transform.values, size * size * sizeof(double));
     algebra_add_multiple(transform->values, -length, search->direction, size * size);
-
-    for (size_t column = 0; column < size; column++) {
-        const double norm = sqrt(column_product(transform, transform, column));
-        for (size_t row = 0; row < size; row++) {
-            matrix_row(transform, row)[column] /= norm;
-        }
+    if (search->criterion->orthogonal) {
+        return algebra_nearest_orthogonal(transform, transform, task);
     }
+    criteria_normalise_columns(transform);
+    return STATUS_OK;
 }
 
 /* Halves the step until the trial is low enough. */
@@ -141,7 +139,7 @@ static Status try_direction(Search *search, bool *improved, Task *task) {
 
     *improved = false;
     for (size_t halving = 0; !*improved && halving < MOST_HALVINGS; halving++) {
-        place_trial(search, length);
+        TRY(place_trial(search, length, task));
         TRY(evaluate(search, &search->trial, task));
         *improved = search->here.criterion - search->trial.criterion > least_fall * length * slope;
         length /= 2;
@@ -183,13 +181,14 @@ static double steepness(const Position *position) {
     return sqrt(algebra_dot(gradient->values, gradient->values, gradient->rows * gradient->rows));
 }
 
-Status oblimin_search(const Matrix *loadings, const Matrix *transform, double *criterion,
+Status gradient_projection_search(const Matrix *loadings, const Criterion *criterion, const Matrix *transform, double *value,
                       bool *converged, Task *task) {
     const size_t size = transform->rows;
     const double scale = fourth_powers(loadings);
     SCRATCH(scratch);
     Search search = {
         .loadings = loadings,
+        .criterion = criterion,
         .pattern = matrix_create(scratch, loadings->rows, size),
         .slopes = matrix_create(scratch, loadings->rows, size),
         .products = matrix_create(scratch, size, size),
@@ -218,7 +217,7 @@ Status oblimin_search(const Matrix *loadings, const Matrix *transform, double *c
     }
 
     memcpy(transform->values, search.here.transform.values, size * size * sizeof(double));
-    *criterion = search.here.criterion;
+    *value = search.here.criterion;
     *converged = steepness(&search.here) <= acceptable * scale;
     return STATUS_OK;
 }
