@@ -1,0 +1,17 @@
+/* A model's fit, in values, words and a table, for factor and confirm. */
+#pragma once
+
+#include "learn/reduce/model_fit.h"
+#include "shell/call.h"
+
+/* Gives the keys chi_square, df, p, rmsea, rmsea_interval, cfi, tli and bic. */
+void fit_words_report_values(Report *report, const ModelFit *fit);
+
+/* "chi-square(24) = 85.31, p < .001, RMSEA = .092, 90% CI [.071, .114], CFI = .931, TLI = .896". */
+const char *fit_words_indices(const ModelFit *fit, Arena *arena);
+
+/* "good", "acceptable" or "poor", by the usual rules of thumb for the worse of RMSEA and CFI. */
+const char *fit_words_reading(const ModelFit *fit);
+
+/* Warns of a chi-square that rests on correlations other than those of complete normal rows. */
+void fit_words_qualify(Call *call, const Sample *sample, bool is_pearson);
