@@ -24,7 +24,7 @@ typedef struct GridColumn {
     GridFormat format;
     int decimals;
     const char *marked; /* the heading with its mentions, or NULL */
-    double faint_below; /* numbers smaller in size are shown faintly */
+    double faint_below; /* smaller numbers are faint on a screen, and the rest bold on a page */
 } GridColumn;
 
 typedef struct GridCell {
@@ -76,6 +76,9 @@ void grid_mark_personal(Grid *grid);
 
 size_t grid_rows(const Grid *grid);
 const GridCell *grid_cell(const Grid *grid, size_t row, size_t column);
+
+bool grid_is_faint(const Grid *grid, size_t row, size_t column);
+bool grid_is_bold(const Grid *grid, size_t row, size_t column);
 
 /* A cell as people read it. A number's text is kept in `storage`. */
 const char *grid_cell_text(const Grid *grid, size_t row, size_t column, NumberText *storage);

@@ -10,8 +10,8 @@ typedef struct ScaleItem {
 
 struct Lineage {
     size_t count;
-    const ColumnId *ids; /* rising: its sources, their sources, and so on */
-    bool fitted;         /* a model lies on the way from some of them */
+    const ColumnId *ids;    /* rising: its sources, their sources, and so on */
+    bool fitted;            /* a model lies on the way from some of them */
     const ScaleItem *items; /* if it is a score, which only adds these up; otherwise NULL */
     size_t item_count;
 };

@@ -13,9 +13,17 @@ typedef enum Tone {
     TONE_ERROR,
 } Tone;
 
+/* Bytes of a line's text, which may reach past its end. */
+typedef struct PageSpan {
+    size_t begin;
+    size_t end;
+} PageSpan;
+
 typedef struct PageLine {
     const char *text;
     Tone tone;
+    const PageSpan *faint; /* parts that are faint whatever the tone, in order */
+    size_t faint_count;
 } PageLine;
 
 typedef struct Page {
@@ -25,6 +33,16 @@ typedef struct Page {
     PageLine *lines;
     size_t line_count;
 } Page;
+
+/* A stretch of a line in one tone. Start with {0}. */
+typedef struct PageRun {
+    size_t begin;
+    size_t end;
+    Tone tone;
+} PageRun;
+
+/* Moves on to the line's next run. False at its end. */
+bool page_next_run(const PageLine *line, PageRun *run);
 
 /* Wraps the text. `lead` starts the first line, and the others are indented as far. */
 void page_add_words(Page *page, Tone tone, const char *lead, const char *text);

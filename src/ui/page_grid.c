@@ -56,23 +56,39 @@ static void add_cell(const Layout *layout, size_t column, const char *text, Buff
 /* Row `layout->rows` stands for the headings. */
 static void add_row(const Layout *layout, size_t row, size_t first, size_t end) {
     const Grid *grid = layout->grid;
-    const Tone tone = row == layout->rows ? TONE_HEADING : TONE_PLAIN;
+    Page *page = layout->page;
+    const bool is_heading = row == layout->rows;
+    const size_t place = page->line_count;
+    PageSpan *faint = NULL;
+    size_t faint_count = 0;
     BUFFER(line);
 
     for (size_t column = 0; column < end; column = column == 0 ? first : column + 1) {
         NumberText storage;
-        const char *text = row == layout->rows ? grid->columns[column].heading
-                                               : grid_cell_text(grid, row, column, &storage);
+        const char *text = is_heading ? grid->columns[column].heading
+                                      : grid_cell_text(grid, row, column, &storage);
+        const size_t begin = line->length;
         if (wraps(layout, column) && text[0] != '\0') {
-            page_add_words(layout->page, tone, buffer_text(line), text);
-            return;
+            page_add_words(page, is_heading ? TONE_HEADING : TONE_PLAIN, buffer_text(line), text);
+            break;
         }
         add_cell(layout, column, text, line);
+        if (!is_heading && grid_is_faint(grid, row, column)) {
+            ARENA_APPEND(page->arena, faint, faint_count, ((PageSpan){begin, line->length}));
+        }
     }
     while (line->length > 0 && line->bytes[line->length - 1] == ' ') {
         buffer_truncate(line, line->length - 1);
     }
-    page_add_line(layout->page, tone, buffer_text(line));
+    if (page->line_count == place) {
+        page_add_line(page, is_heading ? TONE_HEADING : TONE_PLAIN, buffer_text(line));
+    }
+
+    /* A line that was cut has other bytes than were measured. */
+    if (page->line_count > place && text_starts_with(page->lines[place].text, buffer_text(line))) {
+        page->lines[place].faint = faint;
+        page->lines[place].faint_count = faint_count;
+    }
 }
 
 /* Shows the first column and as many as fit from `first` on. Returns the next one to show. */

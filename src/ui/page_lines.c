@@ -1,7 +1,25 @@
 /* Fitting and wrapping text to a page's width. */
 #include "page.h"
 
+#include "base/macros.h"
 #include "base/text.h"
+
+#include <string.h>
+
+bool page_next_run(const PageLine *line, PageRun *run) {
+    const size_t length = strlen(line->text);
+    *run = (PageRun){run->end, length, line->tone};
+    for (const PageSpan *span = line->faint; span != NULL && span < line->faint + line->faint_count;
+         span++) {
+        if (span->end > run->begin) {
+            const bool is_inside = span->begin <= run->begin;
+            run->end = size_min(is_inside ? span->end : span->begin, length);
+            run->tone = is_inside ? TONE_FAINT : line->tone;
+            break;
+        }
+    }
+    return run->begin < length;
+}
 
 void page_add_line(Page *page, Tone tone, const char *text) {
     BUFFER(line);

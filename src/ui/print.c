@@ -64,11 +64,16 @@ static void flush_page(Page *page, Buffer *text, bool color) {
     };
     for (size_t index = 0; index < page->line_count; index++) {
         const PageLine *line = &page->lines[index];
-        if (color && line->tone != TONE_PLAIN) {
-            buffer_format(text, "\033[%sm%s\033[0m\n", codes[line->tone], line->text);
-        } else {
-            buffer_format(text, "%s\n", line->text);
+        for (PageRun run = {0}; page_next_run(line, &run);) {
+            const int length = (int)(run.end - run.begin);
+            if (color && run.tone != TONE_PLAIN) {
+                buffer_format(text, "\033[%sm%.*s\033[0m", codes[run.tone], length,
+                              line->text + run.begin);
+            } else {
+                buffer_append(text, line->text + run.begin, run.end - run.begin);
+            }
         }
+        buffer_add(text, "\n");
     }
     page->line_count = 0;
 }

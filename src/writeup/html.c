@@ -98,8 +98,11 @@ static void table(Manuscript *manuscript, const Grid *grid, size_t rows, const C
         buffer_add(page, line == 0 ? "\n<thead><tr>" : "<tr>");
         for (size_t column = 0; column < grid->column_count; column++) {
             NumberText storage;
+            const bool is_bold = line > 0 && grid_is_bold(grid, line - 1, column);
             add_element(page, line == 0 ? "th" : "td",
-                        grid->columns[column].format == GRID_TEXT ? " class=\"text\"" : "",
+                        grid->columns[column].format == GRID_TEXT ? " class=\"text\""
+                        : is_bold                                 ? " style=\"font-weight:bold\""
+                                                                  : "",
                         line == 0 ? grid->columns[column].heading
                                   : grid_cell_text(grid, line - 1, column, &storage));
         }

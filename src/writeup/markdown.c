@@ -128,10 +128,11 @@ static void table(Manuscript *manuscript, const Grid *grid, size_t rows, const C
     for (size_t line = 0; line <= rows; line++) {
         for (size_t column = 0; column < grid->column_count; column++) {
             NumberText storage;
-            buffer_add(page, "| ");
+            const char *stress = line > 0 && grid_is_bold(grid, line - 1, column) ? "**" : "";
+            buffer_format(page, "| %s", stress);
             add_escaped(page, line == 0 ? grid->columns[column].heading
                                         : grid_cell_text(grid, line - 1, column, &storage));
-            buffer_add(page, " ");
+            buffer_format(page, "%s ", stress);
         }
         buffer_add(page, "|\n");
         for (size_t column = 0; line == 0 && column < grid->column_count; column++) {

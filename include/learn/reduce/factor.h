@@ -1,7 +1,9 @@
-/* Exploratory factor analysis by minimum residuals (Harman and Jones, 1966). */
+/* Exploratory factor analysis: loadings are extracted from the correlations, and then rotated. */
 #pragma once
 
+#include "learn/reduce/extraction.h"
 #include "learn/reduce/invertible.h"
+#include "learn/reduce/model_fit.h"
 #include "learn/reduce/projection.h"
 #include "learn/reduce/rotation.h"
 
@@ -9,6 +11,7 @@ typedef struct FactorOptions {
     size_t count;
     RotationOptions rotation;
     CorrelationMethod correlation;
+    ExtractionMethod extraction;
 } FactorOptions;
 
 /* Whether correlations are worth factoring. */
@@ -27,16 +30,21 @@ typedef struct Factors {
     const double *communalities;
     const bool *heywood; /* features whose unique variance fell to its lower bound */
     double residual;     /* the root mean square of the correlations left unexplained */
-    double degrees;      /* of freedom; below 0, many solutions fit equally well */
+    ModelFit fit;
     bool converged;
     Projection projection; /* Thurstone's regression scores */
 } Factors;
 
-/* Finds the loadings whose products are nearest, in least squares, to the correlations between
- * different features. Each step of the search costs features^3. `names` serve the error messages,
- * and may be NULL. */
+/* Each step of the search costs features^3. `names` serve the error messages, and may be NULL. */
 MUST_CHECK Status factor_fit(const Sample *sample, const char *const *names, FactorOptions options,
                              Arena *arena, Factors *factors, Task *task);
+
+/* The same for correlations that are at hand. */
+MUST_CHECK Status factor_solve(const Invertible *source, FactorOptions options, Arena *arena,
+                               Factors *factors, Task *task);
+
+/* The most factors that so many features can pin down (Ledermann, 1937). */
+size_t factor_most_identified(size_t features);
 
 /* The options must outlive their reducer. */
 Reducer factor_reducer(const FactorOptions *options);

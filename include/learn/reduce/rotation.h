@@ -1,6 +1,6 @@
 /* Turning components or factors so that each feature loads on few of them: varimax (Kaiser, 1958),
- * promax (Hendrickson and White, 1964), and by gradient projection (Jennrich, 2002) oblimin, geomin
- * (Yates, 1987) and the bifactor rotation (Jennrich and Bentler, 2011). */
+ * promax (Hendrickson and White, 1964), oblimin and geomin by gradient projection (Jennrich, 2002),
+ * and a bifactor target (Reise, Moore and Maydeu-Olivares, 2011). */
 #pragma once
 
 #include "base/task.h"
@@ -21,7 +21,7 @@ static inline bool rotation_is_oblique(RotationKind kind) {
 
 typedef struct RotationOptions {
     RotationKind kind;
-    bool kaiser; /* every feature counts equally while rotating, whatever its communality */
+    bool kaiser;         /* every feature counts equally while rotating, whatever its communality */
     const bool *flipped; /* the components, in their final order, to turn round; may be NULL */
 } RotationOptions;
 

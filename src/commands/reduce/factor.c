@@ -3,6 +3,8 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "correlations.h"
+#include "factors/bifactor_words.h"
+#include "factors/fit_words.h"
 #include "loadings.h"
 #include "scree.h"
 #include "session/space.h"
@@ -12,10 +14,14 @@
 
 enum {
     NAMES_SHOWN = 8,
+    FEWEST_BIFACTOR = 3,
+    FEWEST_IN_GROUP = 3,
 };
 
 /* Kaiser's lowest acceptable KMO. */
 static const double least_kmo = 0.5;
+
+static const double least_group_loading = 0.2;
 
 typedef struct FactorDetail {
     Loadings loadings;
@@ -57,7 +63,7 @@ static const PlotKind plots[] = {
 static Status choose_count(Call *call, const Space *space, size_t *count) {
     *count = call_has(call, "n") ? call_size(call, "n") : 1;
     if (call_has(call, "n") || space->sample.matrix.columns < 3 ||
-        space->sample.matrix.rows <= space->sample.matrix.columns) {
+        covariance_size(&space->sample) <= (double)space->sample.matrix.columns) {
         return STATUS_OK;
     }
 
@@ -133,13 +139,13 @@ static void report_problems(Call *call, const Space *space, const FactorDetail *
                     "measurements do not allow. Try fewer factors, or leave out near-duplicates.",
                     text_list(call->arena, heywood, count, "and", NAMES_SHOWN));
     }
-    if (factors->degrees < 0) {
+    if (factors->fit.degrees < 0) {
         report_warn(
             call->report,
-            "%zu features cannot pin down %zu factors: other loadings fit just as well. The "
-            "limit is n=%.0f.",
-            features, model->options.count,
-            floor((double)features + (1 - sqrt(8 * (double)features + 1)) / 2));
+            "The model is not identified: %zu features cannot pin down %zu factors, so other "
+            "loadings fit just as well. The "
+            "limit is n=%zu.",
+            features, model->options.count, factor_most_identified(features));
     }
     if (!factors->converged) {
         report_warn(call->report, "The fit did not converge. Try fewer factors.");
@@ -183,23 +189,67 @@ static void say_finding(Call *call, const FactorDetail *model) {
                count, several ? "" : "s", total, several ? "" : "es",
                correlations_name(model->options.correlation), residual.text);
     report_prose(report, PROSE_ANALYSIS,
-                 "In an exploratory factor analysis, %s %s extracted from the %s by minimum "
-                 "residuals (Harman & Jones, 1966).",
+                 "In an exploratory factor analysis, %s %s extracted from the %s by %s.",
                  prose_count(call->arena, model->options.count, "factor"), several ? "were" : "was",
-                 correlations_cite(call, model->options.correlation));
+                 correlations_cite(call, model->options.correlation),
+                 fit_words_extraction(report, model->options.extraction));
     report_prose(
         report, PROSE_RESULTS,
         "%s explained %.1f%% of the variance, with a root mean square residual of %s.",
         prose_capitalised(call->arena, prose_count(call->arena, model->options.count, "factor")),
         total, residual.text);
-    report_cite(report, "Harman, H. H., & Jones, W. H. (1966). Factor analysis by minimizing "
-                        "residuals (minres). *Psychometrika, 31*(3), 351-368.");
 }
 
-static void report_factors(Call *call, const Space *space, const FactorDetail *model) {
+static void report_fit(Call *call, const Space *space, const FactorDetail *model) {
+    const ModelFit *fit = &model->factors.fit;
+    fit_words_report_values(call->report, fit);
+    if (isnan(fit->p)) {
+        if (fit->degrees == 0) {
+            report_aside(call->report, "With no degrees of freedom, the fit cannot be tested.");
+        }
+        return;
+    }
+    const char *indices =
+        arena_format(call->arena, "%s, BIC = %s", fit_words_indices(fit, call->arena),
+                     number_fixed(fit->bic, 1).text);
+    report_say(call->report, "The fit is %s: %s.", fit_words_reading(fit), indices);
+    report_prose(call->report, PROSE_RESULTS, "By conventional cut-offs the fit was %s, %s.",
+                 fit_words_reading(fit), indices);
+    fit_words_qualify(call, &space->sample, model->options.correlation == CORRELATION_PEARSON);
+}
+
+/* The rotation has as many group factors as it is asked for, whether or not the items do. */
+static void warn_of_thin_groups(Call *call, const Matrix *pattern) {
+    const char **thin = NULL;
+    size_t count = 0;
+    for (size_t factor = 1; factor < pattern->columns; factor++) {
+        size_t markers = 0;
+        for (size_t feature = 0; feature < pattern->rows; feature++) {
+            markers += fabs(matrix_row(pattern, feature)[factor]) >= least_group_loading;
+        }
+        if (markers < FEWEST_IN_GROUP) {
+            ARENA_APPEND(call->arena, thin, count,
+                         result_mention_axis(call->result, factor, call->arena));
+        }
+    }
+    if (count > 0) {
+        report_warn(call->report,
+                    "Under three features load .20 on %s, which is too few for a subscale. Try "
+                    "fewer factors, or test known subscales with confirm and general=yes.",
+                    text_list(call->arena, thin, count, "or", NAMES_SHOWN));
+    }
+}
+
+static Status report_factors(Call *call, const Space *space, const FactorDetail *model) {
     const Factors *factors = &model->factors;
     const Rotation *rotation = &factors->rotation;
     say_finding(call, model);
+    report_fit(call, space, model);
+    if (loadings_have_general(&model->loadings)) {
+        TRY(bifactor_words_report(call, &rotation->pattern,
+                                  loadings_mentions(call->result, call->arena)));
+        warn_of_thin_groups(call, &rotation->pattern);
+    }
     report_adequacy(call, &factors->adequacy, space->sample.matrix.columns);
     report_problems(call, space, model);
     report_variances(call, model);
@@ -212,10 +262,44 @@ static void report_factors(Call *call, const Space *space, const FactorDetail *m
                                                   {"KMO", factors->adequacy.feature_kmo},
                                                   {0}});
     loadings_export(call, "weights", &factors->projection.weights);
-    if (model->options.rotation.kind == ROTATION_OBLIMIN) {
+    if (rotation_is_oblique(model->options.rotation.kind)) {
         report_matrix(call->report, "structure", &rotation->structure);
         loadings_export(call, "structure", &rotation->structure);
     }
+    return STATUS_OK;
+}
+
+static Status take_flips(Call *call, FactorOptions *options) {
+    const NumberList numbers =
+        call_has(call, "flip") ? call_numbers(call, "flip") : (NumberList){0};
+    bool *flipped = ARENA_ARRAY(call->arena, bool, options->count);
+    TRY(arena_check(call->arena, call->error));
+    for (size_t index = 0; index < numbers.count; index++) {
+        const double number = numbers.values[index];
+        if (number != floor(number) || number > (double)options->count) {
+            return FAIL(call->error, "There is no factor %s to flip. Choose from 1 to %zu.",
+                        number_exact(number).text, options->count);
+        }
+        flipped[(size_t)number - 1] = true;
+    }
+    options->rotation.flipped = flipped;
+    return STATUS_OK;
+}
+
+static Status take_options(Call *call, const Space *space, FactorOptions *options) {
+    options->rotation = loadings_take_rotation(call);
+    options->extraction = (ExtractionMethod)call_choice(call, "method");
+    TRY(correlations_take_method(call, "correlation", &space->sample.matrix, space->names,
+                                 &options->correlation));
+    TRY(choose_count(call, space, &options->count));
+    if (options->rotation.kind == ROTATION_BIFACTOR && !call_has(call, "n")) {
+        options->count = size_max(options->count + 1, FEWEST_BIFACTOR);
+    }
+    if (options->rotation.kind == ROTATION_BIFACTOR && options->count < FEWEST_BIFACTOR) {
+        return FAIL(call->error, "A bifactor solution has a general factor and at least two more, "
+                                 "all counted in n. Use n=3 or more.");
+    }
+    return options->count < space->sample.matrix.columns ? take_flips(call, options) : STATUS_OK;
 }
 
 static Status run(Call *call) {
@@ -225,11 +309,9 @@ static Status run(Call *call) {
     TRY(arena_check(call->arena, call->error));
     FactorOptions *options = &model->options;
     const bool advised = !call_has(call, "n");
-    options->rotation = loadings_take_rotation(call);
-    TRY(correlations_take_method(call, "correlation", &space.sample.matrix, space.names,
-                                 &options->correlation));
-    TRY(choose_count(call, &space, &options->count));
-    TRY(factor_fit(&space.sample, space.names, *options, call->arena, &model->factors, call->task));
+    TRY(take_options(call, &space, options));
+    TRY(factor_fit(&space.sample, space.names, *options, call->arena, &model->factors,
+                   call->task));
 
     double *shares = ARENA_ARRAY(call->arena, double, options->count);
     TRY(arena_check(call->arena, call->error));
@@ -237,19 +319,24 @@ static Status run(Call *call) {
         shares[factor] =
             model->factors.rotation.squares[factor] / (double)space.sample.matrix.columns;
     }
-    const bool oblique = options->rotation.kind == ROTATION_OBLIMIN && options->count > 1;
-    model->loadings = (Loadings){"factor", oblique ? "pattern coefficient" : "correlation",
-                                 model->factors.rotation.pattern, shares, true};
+    const bool oblique = rotation_is_oblique(options->rotation.kind) && options->count > 1;
+    model->loadings = (Loadings){"factor",
+                                 oblique ? "pattern coefficient" : "correlation",
+                                 model->factors.rotation.pattern,
+                                 shares,
+                                 true,
+                                 options->rotation.kind};
 
     Result *result;
     TRY(loadings_begin_result(call, &space, &model->loadings, &model->factors.projection, &result));
     RESULT_KEEP(result, FactorDetail, model);
     result->plots = plots;
     result->as.reduction.reducer = factor_reducer(options);
-    report_factors(call, &space, model);
+    TRY(report_factors(call, &space, model));
     correlations_tell_basis(call, &space.sample, model->factors.source.gaps);
     if (advised) {
-        report_aside(call->report, "Parallel analysis chose the number of factors; n= sets it.");
+        report_aside(call->report, "Parallel analysis chose the number of %sfactors; n= sets it.",
+                     loadings_have_general(&model->loadings) ? "group " : "");
     }
     return STATUS_OK;
 }
@@ -260,20 +347,26 @@ const Command command_factor = {
     .topic = {.heading = "Factor analysis", .method = "factor", .axis = "factor"},
     .summary = "Exploratory factor analysis",
     .help =
-        "Explains the correlations between features by a few hidden factors, found by minimum "
-        "residuals. Unlike PCA it leaves each feature some variance of its own; the rest is its "
+        "Explains the correlations between features by a few hidden factors, and tests how well "
+        "they "
+        "fit. Unlike PCA it leaves each feature some variance of its own; the rest is its "
         "communality. Each row's regression scores become the columns factor.1, factor.2 and so "
-        "on.",
+        "on. rotate=bifactor makes the first factor general, and says whether the others add "
+        "anything to it.",
     .example = "factor n=1",
     .keys = "communalities, loadings, kmo, bartlett, correlations, sums_of_squares, heywood, rmsr, "
-            "names",
+            "names, chi_square, df, p, rmsea, rmsea_interval, cfi, tli, bic, cross_loadings, "
+            "converged, omega_hierarchical, ecv",
     .options =
         (const Option[]){
             {"n", OPTION_INTEGER, "How many factors; by default as parallel analysis advises",
              .least = 1},
-            OPTION_ROTATE("oblimin"),
+            OPTION_ROTATE("oblimin", LOADINGS_ROTATIONS, "bifactor"),
+            {"method", OPTION_CHOICE, "Minimum residuals, maximum likelihood or principal axes",
+             "minres", .choices = CHOICES("minres", "ml", "paf")},
             OPTION_CORRELATION("correlation"),
             OPTION_KAISER,
+            {"flip", OPTION_NUMBERS, "The factors whose signs to reverse", .least = 1},
             OPTION_SEED,
             OPTION_ON,
             OPTION_AS,

@@ -4,6 +4,7 @@
 #include "base/macros.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "learn/reduce/simple_structure.h"
 #include "session/space.h"
 #include "writeup/prose.h"
 
@@ -14,15 +15,44 @@ enum {
     COLUMNS_SHOWN = 6,
     FEATURES_SHOWN = 50,
     SQUARE_SHOWN = 10,
+    MOST_SORTED = 20,
 };
 
 /* A feature is named only if it has this share of the strongest one's loading. */
 static const double notable_share = 0.4;
 
+typedef struct Source {
+    const char *words;
+    const char *reference;
+} Source;
+
+static const Source rotation_sources[] = {
+    [ROTATION_VARIMAX] = {"varimax (Kaiser, 1958)",
+                          "Kaiser, H. F. (1958). The varimax criterion for analytic rotation in "
+                          "factor analysis. *Psychometrika, 23*(3), 187-200."},
+    [ROTATION_OBLIMIN] = {"direct oblimin (Jennrich, 2002)",
+                          "Jennrich, R. I. (2002). A simple general method for oblique rotation. "
+                          "*Psychometrika, 67*(1), 7-19."},
+    [ROTATION_PROMAX] = {"promax with power 4 (Hendrickson & White, 1964)",
+                         "Hendrickson, A. E., & White, P. O. (1964). Promax: A quick method for "
+                         "rotation to oblique simple structure. *British Journal of Statistical "
+                         "Psychology, 17*(1), 65-70."},
+    [ROTATION_GEOMIN] = {"oblique geomin with epsilon .01 (Browne, 2001)",
+                         "Browne, M. W. (2001). An overview of analytic rotation in exploratory "
+                         "factor analysis. *Multivariate Behavioral Research, 36*(1), 111-150."},
+    [ROTATION_BIFACTOR] = {"an orthogonal bifactor target (Reise et al., 2011), whose groups came "
+                           "from an oblimin rotation of one factor fewer",
+                           "Reise, S., Moore, T., & Maydeu-Olivares, A. (2011). Target rotations "
+                           "and assessing the impact of model violations on the parameters of "
+                           "unidimensional item response theory models. *Educational and "
+                           "Psychological Measurement, 71*(4), 684-711."},
+};
+
 RotationOptions loadings_take_rotation(Call *call) {
     const RotationKind kind = (RotationKind)call_choice(call, "rotate");
     if (kind != ROTATION_NONE && !call_has(call, "kaiser")) {
-        call_settle_text(call, "kaiser", kind == ROTATION_VARIMAX ? "yes" : "no");
+        call_settle_text(call, "kaiser",
+                         kind == ROTATION_VARIMAX || kind == ROTATION_PROMAX ? "yes" : "no");
     }
     return (RotationOptions){kind, call_has(call, "kaiser") && call_choice(call, "kaiser") == 1};
 }
@@ -32,13 +62,11 @@ const char *loadings_axis_title(const Loadings *loadings, size_t column, const c
     return arena_format(arena, "%s (%.1f%%)", name, 100 * loadings->shares[column]);
 }
 
-/* As mentions, so that tables follow the names that these are given later. */
-static const char *const *axis_mentions(Call *call) {
-    const Result *result = call->result;
+const char *const *loadings_mentions(const Result *result, Arena *arena) {
     const size_t count = result_reduction(result)->coordinates.columns;
-    const char **mentions = ARENA_ARRAY(call->arena, const char *, count);
+    const char **mentions = ARENA_ARRAY(arena, const char *, count);
     for (size_t axis = 0; mentions != NULL && axis < count; axis++) {
-        mentions[axis] = result_mention_axis(result, axis, call->arena);
+        mentions[axis] = result_mention_axis(result, axis, arena);
     }
     return mentions ?: result_reduction(result)->coordinate_names;
 }
@@ -99,7 +127,7 @@ static void fill_grid(Grid *grid, const char *const *row_names, const char *cons
 }
 
 static void report_oblique(Call *call, const char *noun, const Matrix *values) {
-    const char *const *names = axis_mentions(call);
+    const char *const *names = loadings_mentions(call->result, call->arena);
     Grid *grid = report_grid(call->report, "correlations",
                              arena_format(call->arena, "Correlations among the %ss", noun));
     fill_grid(grid, names, names, values, values->columns, NULL);
@@ -120,19 +148,15 @@ void loadings_report_rotation(Call *call, RotationOptions options, const Matrix 
         return;
     }
 
-    const bool oblique = options.kind == ROTATION_OBLIMIN;
+    const bool oblique = rotation_is_oblique(options.kind);
     const char *with = options.kaiser ? "with" : "without";
     report_text(
         report, "rotation",
         arena_format(call->arena, "%s, %s Kaiser normalisation", call_text(call, "rotate"), with));
     report_say(report, "Rotated by %s, %s Kaiser normalisation.", call_text(call, "rotate"), with);
     report_prose(report, PROSE_ANALYSIS, "The %ss were rotated by %s, %s Kaiser normalisation.",
-                 loadings->noun,
-                 oblique ? "direct oblimin (Jennrich, 2002)" : "varimax (Kaiser, 1958)", with);
-    report_cite(report, oblique ? "Jennrich, R. I. (2002). A simple general method for oblique "
-                                  "rotation. *Psychometrika, 67*(1), 7-19."
-                                : "Kaiser, H. F. (1958). The varimax criterion for analytic "
-                                  "rotation in factor analysis. *Psychometrika, 23*(3), 187-200.");
+                 loadings->noun, rotation_sources[options.kind].words, with);
+    report_cite(report, rotation_sources[options.kind].reference);
     if (!converged) {
         report_warn(report, "The rotation did not converge. Try fewer %ss.", loadings->noun);
     }
@@ -194,6 +218,62 @@ static void describe_columns(Call *call) {
     }
 }
 
+/* The other columns on which a feature has a salient loading. */
+static const char *list_crossings(const Loadings *loadings, size_t feature,
+                                  const char *const *names, Arena *arena) {
+    const char **crossed = NULL;
+    size_t count = 0;
+    for (size_t column = 0; column < loadings->values.columns; column++) {
+        if (simple_structure_crosses(&loadings->values, feature, column,
+                                     loadings_have_general(loadings))) {
+            ARENA_APPEND(arena, crossed, count, names[column]);
+        }
+    }
+    return count > 0 ? text_list(arena, crossed, count, "and", STRONGEST_NAMED) : "";
+}
+
+static void report_sorted(Call *call, const char *title, const FeatureColumn *extra) {
+    const Loadings *loadings = RESULT_DETAIL(call->result, Loadings);
+    const Matrix *values = &loadings->values;
+    const char *const *names = loadings_mentions(call->result, call->arena);
+    uint32_t *order = ARENA_ARRAY(call->arena, uint32_t, values->rows);
+    Error no_memory;
+    if (order == NULL || simple_structure_order(values, loadings_have_general(loadings), order,
+                                                &no_memory) != STATUS_OK) {
+        return;
+    }
+
+    Grid *grid = report_grid(call->report, "sorted", title);
+    grid_caption(grid, NULL, "Loadings of .30 or more in size are in bold.");
+    grid_show_at_most(grid, FEATURES_SHOWN);
+    grid_column(grid, "name", GRID_TEXT, 0);
+    for (size_t column = 0; column < values->columns; column++) {
+        grid_column(grid, names[column], GRID_BOUNDED, 2);
+        grid_dim_below(grid, SIMPLE_STRUCTURE_SALIENT);
+    }
+    if (extra != NULL) {
+        grid_column(grid, extra->heading, GRID_BOUNDED, 2);
+    }
+    grid_column(grid, "also on", GRID_TEXT, 0);
+
+    const char **crossing = NULL;
+    size_t crossing_count = 0;
+    for (size_t place = 0; place < values->rows; place++) {
+        const char *feature = space_mention(&call->result->space, order[place], call->arena);
+        const char *crossed = list_crossings(loadings, order[place], names, call->arena);
+        grid_text(grid, feature);
+        grid_numbers(grid, matrix_row(values, order[place]), values->columns);
+        if (extra != NULL) {
+            grid_number(grid, extra->values[order[place]]);
+        }
+        grid_text(grid, crossed);
+        if (crossed[0] != '\0') {
+            ARENA_APPEND(call->arena, crossing, crossing_count, feature);
+        }
+    }
+    report_texts(call->report, "cross_loadings", crossing, crossing_count);
+}
+
 void loadings_report(Call *call, const FeatureColumn *extra) {
     const Result *result = call->result;
     const Loadings *loadings = RESULT_DETAIL(result, Loadings);
@@ -205,19 +285,24 @@ void loadings_report(Call *call, const FeatureColumn *extra) {
     const char *title = arena_format(call->arena, "Loadings (%ss)", loadings->measure);
     Grid *grid = report_grid(call->report, "loadings", title);
     const char *const *features = space_mentions(&result->space, call->arena);
-    fill_grid(grid, features, axis_mentions(call), values, values->columns, extra);
-    if (values->columns > COLUMNS_SHOWN) {
+    const char *const *names = loadings_mentions(result, call->arena);
+    fill_grid(grid, features, names, values, values->columns, extra);
+    if (loadings->rotation != ROTATION_NONE && loadings->bounded && values->columns > 1 &&
+        values->columns <= MOST_SORTED) {
+        grid_hide(grid);
+        report_sorted(call, title, extra);
+    } else if (values->columns > COLUMNS_SHOWN) {
         grid_hide(grid);
         title = arena_format(call->arena, "%s on the first %d %ss", title, COLUMNS_SHOWN,
                              loadings->noun);
-        fill_grid(report_grid(call->report, "leading", title), features, axis_mentions(call),
-                  values, COLUMNS_SHOWN, extra);
+        fill_grid(report_grid(call->report, "leading", title), features, names, values,
+                  COLUMNS_SHOWN, extra);
     }
 }
 
 void loadings_export(Call *call, const char *name, const Matrix *values) {
     Grid *grid = report_grid(call->report, name, NULL);
-    fill_grid(grid, space_mentions(&call->result->space, call->arena), axis_mentions(call), values,
-              values->columns, NULL);
+    fill_grid(grid, space_mentions(&call->result->space, call->arena),
+              loadings_mentions(call->result, call->arena), values, values->columns, NULL);
     grid_hide(grid);
 }

@@ -12,7 +12,12 @@ typedef struct Loadings {
     Matrix values;        /* features by components */
     const double *shares; /* of the variance */
     bool bounded;         /* values seldom pass 1, so colours can have a fixed scale */
+    RotationKind rotation;
 } Loadings;
+
+static inline bool loadings_have_general(const Loadings *loadings) {
+    return loadings->rotation == ROTATION_BIFACTOR;
+}
 
 /* A further column for the table of loadings, with a value for each feature. */
 typedef struct FeatureColumn {
@@ -20,14 +25,18 @@ typedef struct FeatureColumn {
     const double *values;
 } FeatureColumn;
 
-#define OPTION_ROTATE(default_kind)                                                                \
+/* In the order of RotationKind. */
+#define LOADINGS_ROTATIONS "none", "varimax", "oblimin", "promax", "geomin"
+#define OPTION_ROTATE(default_kind, ...)                                                           \
     {                                                                                              \
-        "rotate", OPTION_CHOICE, "Turn them to be easier to read; oblimin lets them correlate",    \
-            default_kind, .choices = CHOICES("none", "varimax", "oblimin")                         \
+        "rotate", OPTION_CHOICE,                                                                   \
+            "Turn them to be easier to read; some rotations let them correlate", default_kind,     \
+            .choices = CHOICES(__VA_ARGS__)                                                        \
     }
 #define OPTION_KAISER                                                                              \
     {                                                                                              \
-        "kaiser", OPTION_CHOICE, "Weigh all features alike when rotating; by default for varimax", \
+        "kaiser", OPTION_CHOICE,                                                                   \
+            "Weigh features alike when rotating; by default in varimax and promax",                \
             .choices = CHOICES("no", "yes")                                                        \
     }
 
@@ -42,6 +51,9 @@ MUST_CHECK Status loadings_begin_result(Call *call, const Space *space, const Lo
 /* Says how the loadings were rotated, and gives the `correlations` of an oblique rotation. */
 void loadings_report_rotation(Call *call, RotationOptions options, const Matrix *correlations,
                               bool converged);
+
+/* As mentions, so that tables follow the names that the result's columns are given later. */
+const char *const *loadings_mentions(const Result *result, Arena *arena);
 
 /* "A4 .81, A2 .77, A1 -.60": the features that load most on a column. */
 const char *loadings_strongest(const Result *result, size_t column, Arena *arena);

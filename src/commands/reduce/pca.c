@@ -113,7 +113,7 @@ static Status describe(Call *call, PcaDetail *model) {
         (Scree){eigenvalues, pca->rank, pca->total_variance * unit, pca->components, NULL};
 
     const bool weights = text_equal(call_text(call, "loadings"), "weights");
-    const bool oblique = model->options.rotation.kind == ROTATION_OBLIMIN && pca->components > 1;
+    const bool oblique = rotation_is_oblique(model->options.rotation.kind) && pca->components > 1;
     model->loadings = (Loadings){
         .noun = "component",
         .measure = weights   ? "weight"
@@ -122,6 +122,7 @@ static Status describe(Call *call, PcaDetail *model) {
         .values = weights ? components->projection.weights : components->pattern,
         .shares = components->shares,
         .bounded = !weights,
+        .rotation = model->options.rotation.kind,
     };
     return STATUS_OK;
 }
@@ -266,7 +267,7 @@ static Status run(Call *call) {
                              components->converged);
     loadings_report(call, NULL);
     loadings_export(call, "weights", &components->projection.weights);
-    if (model->options.rotation.kind == ROTATION_OBLIMIN) {
+    if (rotation_is_oblique(model->options.rotation.kind)) {
         report_matrix(call->report, "structure", &components->structure);
         loadings_export(call, "structure", &components->structure);
     }
@@ -295,7 +296,7 @@ const Command command_pca = {
              "How many components, or below 1 what share of the variance; by default all, up to "
              "100",
              .above_least = true, .step = 1},
-            OPTION_ROTATE("none"),
+            OPTION_ROTATE("none", LOADINGS_ROTATIONS),
             {"step", OPTION_CHOICE, "Show a stage of the computation on two features", "off",
              .choices = CHOICES("off", "raw", "centred", "scaled", "rotated", "projected")},
             {"loadings", OPTION_CHOICE,

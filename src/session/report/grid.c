@@ -117,6 +117,14 @@ static NumberText format_number(const GridColumn *column, double number) {
     }
 }
 
+bool grid_is_faint(const Grid *grid, size_t row, size_t column) {
+    return fabs(grid_cell(grid, row, column)->number) < grid->columns[column].faint_below;
+}
+
+bool grid_is_bold(const Grid *grid, size_t row, size_t column) {
+    return grid->columns[column].faint_below > 0 && !grid_is_faint(grid, row, column);
+}
+
 const char *grid_cell_text(const Grid *grid, size_t row, size_t column, NumberText *storage) {
     const GridCell *cell = grid_cell(grid, row, column);
     if (cell->text != NULL || isnan(cell->number)) {

@@ -282,7 +282,8 @@ static Status fail_without_measurements(const Roles *roles, RowSet rows, Error *
 
 static bool adds_up_any(const Column *column, const ColumnList *items) {
     const Lineage *lineage = column->lineage;
-    for (size_t index = 0; lineage != NULL && lineage->items != NULL && index < items->count; index++) {
+    for (size_t index = 0; lineage != NULL && lineage->items != NULL && index < items->count;
+         index++) {
         if (lineage_holds(lineage, items->columns[index]->id)) {
             return true;
         }

@@ -223,7 +223,9 @@ static void table(Manuscript *manuscript, const Grid *grid, size_t rows, const C
             const char *text = line == 0 ? grid->columns[column].heading
                                          : grid_cell_text(grid, line - 1, column, &storage);
             const bool is_number = line > 0 && grid->columns[column].format != GRID_TEXT;
-            add_run(page, type, is_number ? with_minus_signs(text, manuscript->arena) : text);
+            const bool is_bold = is_number && grid_is_bold(grid, line - 1, column);
+            add_run(page, is_bold ? arena_format(manuscript->arena, "<w:b/>%s", type) : type,
+                    is_number ? with_minus_signs(text, manuscript->arena) : text);
             buffer_add(page, "</w:p></w:tc>");
         }
         buffer_add(page, "</w:tr>\n");

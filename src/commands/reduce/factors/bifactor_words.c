@@ -27,14 +27,14 @@ static Worth worth_of(const BifactorScale *scale) {
 
 static const char *read_total(const BifactorScale *total) {
     if (total->general >= dominant_omega && total->common >= dominant_common) {
-        return "essentially one thing";
+        return "mostly one thing";
     }
     return total->general >= dominant_omega ? "more than one thing, though their total mostly "
                                               "reflects the general factor"
                                             : "more than one thing, and so does their total";
 }
 
-/* "a (.31) and b (.25) add something, and c (.08) adds little". */
+/* "a (.31) and b (.25) add something, while c (.08) adds little". */
 static const char *read_subscales(const BifactorScale *scales, const char *const *names,
                                   size_t count, bool is_past, Arena *arena) {
     const char *clauses[COUNT_OF(worth_words)];
@@ -55,7 +55,15 @@ static const char *read_subscales(const BifactorScale *scales, const char *const
                 arena, "%s %s %s", prose_list(arena, named, found), verb, worth_words[worth]);
         }
     }
-    return prose_list(arena, clauses, clause_count);
+    BUFFER(text);
+    for (size_t index = 0; index < clause_count; index++) {
+        buffer_format(text, "%s%s",
+                      index == 0                 ? ""
+                      : index + 1 < clause_count ? ", "
+                                                 : ", while ",
+                      clauses[index]);
+    }
+    return buffer_keep(text, arena);
 }
 
 static void report_table(Call *call, const BifactorScale *scales, const char *const *names,
@@ -109,9 +117,10 @@ Status bifactor_words_report(Call *call, const Matrix *loadings, const char *con
                  "By the indices of Rodriguez et al. (2016), the items appeared to measure %s "
                  "(%s). To one general score, %s, judged by omega hierarchical of the subscales.",
                  read_total(scales), figures, read_subscales(scales, names, count, true, scratch));
-    report_cite(report, "Rodriguez, A., Reise, S. P., & Haviland, M. G. (2016). Evaluating bifactor "
-                        "models: Calculating and interpreting statistical indices. *Psychological "
-                        "Methods, 21*(2), 137-150.");
+    report_cite(report,
+                "Rodriguez, A., Reise, S. P., & Haviland, M. G. (2016). Evaluating bifactor "
+                "models: Calculating and interpreting statistical indices. *Psychological "
+                "Methods, 21*(2), 137-150.");
     report_table(call, scales, names, count);
     return STATUS_OK;
 }

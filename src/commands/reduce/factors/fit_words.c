@@ -8,6 +8,20 @@ static const double good_cfi = 0.95;
 static const double acceptable_rmsea = 0.08;
 static const double acceptable_cfi = 0.90;
 
+const char *fit_words_extraction(Report *report, ExtractionMethod method) {
+    if (method == EXTRACTION_PAF) {
+        return "iterated principal axis factoring";
+    }
+    if (method == EXTRACTION_ML) {
+        report_cite(report, "J\u00f6reskog, K. G. (1967). Some contributions to maximum likelihood "
+                            "factor analysis. *Psychometrika, 32*(4), 443-482.");
+        return "maximum likelihood (J\u00f6reskog, 1967)";
+    }
+    report_cite(report, "Harman, H. H., & Jones, W. H. (1966). Factor analysis by minimizing "
+                        "residuals (minres). *Psychometrika, 31*(3), 351-368.");
+    return "minimum residuals (Harman & Jones, 1966)";
+}
+
 void fit_words_report_values(Report *report, const ModelFit *fit) {
     report_number(report, "chi_square", fit->chi_square);
     report_number(report, "df", fit->degrees);
@@ -38,7 +52,7 @@ const char *fit_words_reading(const ModelFit *fit) {
 void fit_words_qualify(Call *call, const Sample *sample, bool is_pearson) {
     const bool is_weighted = sample->weights != NULL && sample->weight_kind == WEIGHTS_SAMPLING;
     const char *basis = !is_pearson           ? "are not Pearson's"
-                        : sample->has_missing ? "come from different rows"
+                        : sample->has_missing ? "allow for missing values"
                         : is_weighted         ? "have sampling weights"
                                               : NULL;
     if (basis != NULL) {

@@ -1,8 +1,12 @@
 /* A model's fit, in values, words and a table, for factor and confirm. */
 #pragma once
 
+#include "learn/reduce/extraction.h"
 #include "learn/reduce/model_fit.h"
 #include "shell/call.h"
+
+/* "maximum likelihood (Jöreskog, 1967)", which it also cites. */
+const char *fit_words_extraction(Report *report, ExtractionMethod method);
 
 /* Gives the keys chi_square, df, p, rmsea, rmsea_interval, cfi, tli and bic. */
 void fit_words_report_values(Report *report, const ModelFit *fit);
@@ -13,5 +17,5 @@ const char *fit_words_indices(const ModelFit *fit, Arena *arena);
 /* "good", "acceptable" or "poor", by the usual rules of thumb for the worse of RMSEA and CFI. */
 const char *fit_words_reading(const ModelFit *fit);
 
-/* Warns of a chi-square that rests on correlations other than those of complete normal rows. */
+/* Says so if chi-square rests on correlations other than those of complete normal rows. */
 void fit_words_qualify(Call *call, const Sample *sample, bool is_pearson);

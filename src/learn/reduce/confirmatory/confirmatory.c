@@ -86,8 +86,9 @@ static Status start_factor(const Matrix *observed, const Matrix *keys, size_t fa
         extraction_single_factor(&own, values);
     }
     for (size_t index = 0; index < count; index++) {
-        const double alone =
-            count > 2 ? values[index] : copysign(sqrt(fabs(own.values[count - 1])), own.values[index]);
+        const double alone = count > 2
+                                 ? values[index]
+                                 : copysign(sqrt(fabs(own.values[count - 1])), own.values[index]);
         const size_t shared = count_keys(matrix_row(keys, items[index]), keys->columns, 1);
         matrix_row(loadings, items[index])[factor] =
             copysign(fmax(fabs(alone), least_first_loading), alone) / sqrt((double)shared);
@@ -161,7 +162,8 @@ static Status standardise(const Likelihood *likelihood, Arena *arena, Confirmati
     TRY(arena_check(arena, error));
 
     double squares = 0;
-    algebra_add_multiple(confirmation->residuals.values, -1, estimate->fitted.values, items * items);
+    algebra_add_multiple(confirmation->residuals.values, -1, estimate->fitted.values,
+                         items * items);
     for (size_t item = 0; item < items; item++) {
         const double variance = matrix_row(&estimate->fitted, item)[item];
         const double *residuals = matrix_row(&confirmation->residuals, item);

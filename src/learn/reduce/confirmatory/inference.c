@@ -21,8 +21,9 @@ static bool factorise(const Likelihood *likelihood, const Matrix *lower) {
     bool is_regular = likelihood_factorise(likelihood, 0, lower);
     for (size_t index = 0; is_regular && index < likelihood->count; index++) {
         const Parameter parameter = likelihood->parameters[index];
-        is_regular = real_square(matrix_row(lower, index)[index]) >
-                     least_own_share * fmax(likelihood_curvature(likelihood, parameter, parameter), 1);
+        is_regular =
+            real_square(matrix_row(lower, index)[index]) >
+            least_own_share * fmax(likelihood_curvature(likelihood, parameter, parameter), 1);
     }
     return is_regular;
 }

@@ -29,7 +29,8 @@ static BifactorScale measure_scale(const Matrix *loadings, size_t factor, double
         .omega = explained / variance,
         .general = real_square(sums[0]) / variance,
         .own = real_square(sums[factor]) / variance,
-        .common = squares / algebra_dot(loadings->values, loadings->values, loadings->rows * factors),
+        .common =
+            squares / algebra_dot(loadings->values, loadings->values, loadings->rows * factors),
     };
 }
 

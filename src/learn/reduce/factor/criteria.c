@@ -8,14 +8,14 @@
 /* Added to each squared loading, so that one zero does not settle a row; as in GPArotation. */
 static const double geomin_delta = 0.01;
 
-/* A quarter of the sum, over each feature's pairs of loadings from `first` on, of their squared
+/* A quarter of the sum, over each feature's pairs of loadings, of their squared
  * product. */
-static double quartimin_from(size_t first, const Matrix *pattern, const Matrix *slopes) {
-    const size_t count = pattern->columns - first;
+double criterion_quartimin(const Matrix *pattern, const Matrix *slopes) {
+    const size_t count = pattern->columns;
     double value = 0;
     for (size_t row = 0; row < pattern->rows; row++) {
-        const double *loadings = matrix_row(pattern, row) + first;
-        double *slope = matrix_row(slopes, row) + first;
+        const double *loadings = matrix_row(pattern, row);
+        double *slope = matrix_row(slopes, row);
         const double squares = algebra_dot(loadings, loadings, count);
 #pragma omp simd
         for (size_t column = 0; column < count; column++) {
@@ -26,19 +26,8 @@ static double quartimin_from(size_t first, const Matrix *pattern, const Matrix *
     return value;
 }
 
-static double quartimin(const Matrix *pattern, const Matrix *slopes) {
-    return quartimin_from(0, pattern, slopes);
-}
-
-static double bifactor(const Matrix *pattern, const Matrix *slopes) {
-    for (size_t row = 0; row < slopes->rows; row++) {
-        matrix_row(slopes, row)[0] = 0;
-    }
-    return quartimin_from(1, pattern, slopes);
-}
-
 /* The sum of each feature's geometric mean of squared loadings. */
-static double geomin(const Matrix *pattern, const Matrix *slopes) {
+double criterion_geomin(const Matrix *pattern, const Matrix *slopes) {
     const double count = (double)pattern->columns;
     double value = 0;
     for (size_t row = 0; row < pattern->rows; row++) {
@@ -49,17 +38,14 @@ static double geomin(const Matrix *pattern, const Matrix *slopes) {
         }
         const double mean = geomin_delta * real_exp(real_log(product) / count);
         for (size_t column = 0; column < pattern->columns; column++) {
-            matrix_row(slopes, row)[column] = 2 * mean * loadings[column] /
-                                              (count * (real_square(loadings[column]) + geomin_delta));
+            matrix_row(slopes, row)[column] =
+                2 * mean * loadings[column] /
+                (count * (real_square(loadings[column]) + geomin_delta));
         }
         value += mean;
     }
     return value;
 }
-
-const Criterion criterion_quartimin = {quartimin, false};
-const Criterion criterion_geomin = {geomin, false};
-const Criterion criterion_bifactor = {bifactor, true};
 
 /* With X the varimax pattern and Q its target, the new pattern is X U for U = inverse(X'X) X'Q, so
  * T is multiplied by inverse(U') = X'X inverse(Q'X). */

@@ -5,16 +5,11 @@
 #include "base/task.h"
 #include "num/matrix.h"
 
-/* How far a pattern is from simple. */
-typedef struct Criterion {
-    /* Also fills `slopes` with the gradient with respect to the pattern. */
-    double (*measure)(const Matrix *pattern, const Matrix *slopes);
-    bool orthogonal;
-} Criterion;
+/* How far a pattern is from simple. It also fills `slopes` with the gradient. */
+typedef double (*Criterion)(const Matrix *pattern, const Matrix *slopes);
 
-extern const Criterion criterion_quartimin;
-extern const Criterion criterion_geomin;
-extern const Criterion criterion_bifactor; /* leaves the first column free to be general */
+double criterion_quartimin(const Matrix *pattern, const Matrix *slopes);
+double criterion_geomin(const Matrix *pattern, const Matrix *slopes);
 
 /* Finds the orthogonal T for which the squares of the pattern vary most within its columns. */
 MUST_CHECK Status varimax_search(const Matrix *loadings, const Matrix *transform, bool *converged,
@@ -24,8 +19,13 @@ MUST_CHECK Status varimax_search(const Matrix *loadings, const Matrix *transform
 MUST_CHECK Status promax_search(const Matrix *loadings, const Matrix *transform, bool *converged,
                                 Task *task);
 
+/* Finds the orthogonal T that best keeps each feature off all factors but the first and its home.
+ * The homes are those in `groups`, a pattern with one column fewer. */
+MUST_CHECK Status bifactor_target_search(const Matrix *loadings, const Matrix *groups,
+                                         const Matrix *transform, bool *converged, Task *task);
+
 /* Finds a local minimum of the criterion, and its `value` there. */
-MUST_CHECK Status gradient_projection_search(const Matrix *loadings, const Criterion *criterion,
+MUST_CHECK Status gradient_projection_search(const Matrix *loadings, Criterion criterion,
                                              const Matrix *transform, double *value,
                                              bool *converged, Task *task);
 

@@ -2,14 +2,22 @@
 
 #include "base/elementary.h"
 #include "base/macros.h"
-#include "minres.h"
 #include "num/algebra.h"
 #include "num/distribution.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A factor whose loadings' squares sum to less than this is not there. */
 static const double least_strength = 1e-7;
+
+static double log_determinant(const Invertible *source) {
+    double sum = 0;
+    for (size_t axis = 0; axis < source->correlations.rows; axis++) {
+        sum += real_log(source->eigenvalues[axis]);
+    }
+    return sum;
+}
 
 /* Kaiser, Meyer and Olkin compare the correlations with the partial correlations. */
 static Adequacy measure_adequacy(const Invertible *source, const Matrix *inverse,
@@ -17,7 +25,6 @@ static Adequacy measure_adequacy(const Invertible *source, const Matrix *inverse
     const size_t features = inverse->rows;
     double all_plain = 0;
     double all_partial = 0;
-    double log_determinant = 0;
     for (size_t row = 0; row < features; row++) {
         double plain = 0;
         double partial = 0;
@@ -31,11 +38,10 @@ static Adequacy measure_adequacy(const Invertible *source, const Matrix *inverse
         feature_kmo[row] = plain / (plain + partial);
         all_plain += plain;
         all_partial += partial;
-        log_determinant += real_log(source->eigenvalues[row]);
     }
 
     const double weight = (double)source->rows - 1 - (2 * (double)features + 5) / 6;
-    const double chi_square = fmax(-weight * log_determinant, 0);
+    const double chi_square = fmax(-weight * log_determinant(source), 0);
     const double degrees = (double)features * (double)(features - 1) / 2;
     return (Adequacy){
         .kmo = all_plain / (all_plain + all_partial),
@@ -59,6 +65,41 @@ static double residual_size(const Matrix *correlations, const Matrix *loadings) 
     return sqrt(2 * squares / (double)(features * (features - 1)));
 }
 
+/* By the likelihood, however the loadings were found. It has no value if a Heywood case leaves the
+ * fitted matrix indefinite. */
+static Status measure_fit(Factors *factors, const Matrix *loadings, Task *task) {
+    const size_t features = loadings->rows;
+    const double spare = (double)(features - loadings->columns);
+    SCRATCH(scratch);
+    const Matrix fitted = matrix_create(scratch, features, features);
+    double *solved = ARENA_ARRAY(scratch, double, features);
+    TRY(arena_check(scratch, &task->error));
+
+    algebra_multiply(loadings, ALGEBRA_PLAIN, loadings, ALGEBRA_TRANSPOSED, &fitted);
+    for (size_t feature = 0; feature < features; feature++) {
+        matrix_row(&fitted, feature)[feature] = 1;
+    }
+    Discrepancy discrepancy = {
+        .model = (double)NAN,
+        .baseline = -log_determinant(&factors->source),
+        .degrees = (spare * spare - (double)(features + loadings->columns)) / 2,
+        .features = features,
+        .rows = (double)factors->source.rows,
+    };
+    if (algebra_cholesky(&fitted)) {
+        discrepancy.model = algebra_cholesky_log_determinant(&fitted) + discrepancy.baseline;
+        for (size_t feature = 0; feature < features; feature++) {
+            memcpy(solved, matrix_row(&factors->source.correlations, feature),
+                   features * sizeof *solved);
+            algebra_cholesky_solve(&fitted, &(Matrix){1, features, solved});
+            discrepancy.model += solved[feature] - 1;
+            TRY(task_check(task));
+        }
+    }
+    factors->fit = model_fit_exploratory(discrepancy, loadings->columns);
+    return STATUS_OK;
+}
+
 static Status require_every_factor(const Matrix *loadings, Error *error) {
     for (size_t factor = 0; factor < loadings->columns; factor++) {
         double strength = 0;
@@ -78,8 +119,8 @@ static Status require_every_factor(const Matrix *loadings, Error *error) {
 }
 
 /* Starts from the share of each feature's variance that the others do not predict. */
-static Status extract(Factors *factors, const Matrix *inverse, const Matrix *loadings, Arena *arena,
-                      Task *task) {
+static Status extract(Factors *factors, ExtractionMethod method, const Matrix *inverse,
+                      const Matrix *loadings, Arena *arena, Task *task) {
     const size_t features = loadings->rows;
     double *unique = ARENA_ARRAY(arena, double, features);
     double *communalities = ARENA_ARRAY(arena, double, features);
@@ -87,22 +128,21 @@ static Status extract(Factors *factors, const Matrix *inverse, const Matrix *loa
     TRY(arena_check(arena, &task->error));
 
     for (size_t feature = 0; feature < features; feature++) {
-        unique[feature] = fmax(1 / matrix_row(inverse, feature)[feature], MINRES_LEAST_UNIQUE);
+        unique[feature] = fmax(1 / matrix_row(inverse, feature)[feature], EXTRACTION_LEAST_UNIQUE);
     }
-    TRY(minres_search(&factors->source.correlations, unique, loadings, &factors->converged, task));
+    TRY(extraction_search(&factors->source.correlations, method, unique, loadings,
+                          &factors->converged, task));
     TRY(require_every_factor(loadings, &task->error));
 
     for (size_t feature = 0; feature < features; feature++) {
         const double *values = matrix_row(loadings, feature);
         communalities[feature] = algebra_dot(values, values, loadings->columns);
-        heywood[feature] = unique[feature] <= MINRES_LEAST_UNIQUE;
+        heywood[feature] = unique[feature] <= EXTRACTION_LEAST_UNIQUE;
     }
-    const double spare = (double)(features - loadings->columns);
-    factors->degrees = (spare * spare - (double)(features + loadings->columns)) / 2;
     factors->communalities = communalities;
     factors->heywood = heywood;
     factors->residual = residual_size(&factors->source.correlations, loadings);
-    return STATUS_OK;
+    return measure_fit(factors, loadings, task);
 }
 
 static Status find_score_weights(Factors *factors, const Matrix *inverse, Arena *arena,
@@ -135,6 +175,10 @@ static Status invert(const Matrix *correlations, Arena *arena, Matrix *inverse, 
     return algebra_gram(&lower, NULL, arena, inverse, task);
 }
 
+size_t factor_most_identified(size_t features) {
+    return (size_t)((double)features + (1 - sqrt(8 * (double)features + 1)) / 2);
+}
+
 Status factor_fit(const Sample *sample, const char *const *names, FactorOptions options,
                   Arena *arena, Factors *factors, Task *task) {
     const size_t features = sample->matrix.columns;
@@ -145,6 +189,13 @@ Status factor_fit(const Sample *sample, const char *const *names, FactorOptions 
     }
     TRY(invertible_correlations(sample, options.correlation, "Factor analysis (and its KMO)", names,
                                 arena, &factors->source, task));
+    return factor_solve(&factors->source, options, arena, factors, task);
+}
+
+Status factor_solve(const Invertible *source, FactorOptions options, Arena *arena, Factors *factors,
+                    Task *task) {
+    const size_t features = source->correlations.rows;
+    factors->source = *source;
     if (options.count >= features) {
         return FAIL(&task->error,
                     "There must be fewer factors than features, so with %zu features n can be at "
@@ -161,7 +212,7 @@ Status factor_fit(const Sample *sample, const char *const *names, FactorOptions 
     TRY(invert(&factors->source.correlations, scratch, &inverse, task));
 
     factors->adequacy = measure_adequacy(&factors->source, &inverse, feature_kmo);
-    TRY(extract(factors, &inverse, &loadings, arena, task));
+    TRY(extract(factors, options.extraction, &inverse, &loadings, arena, task));
     TRY(rotation_fit(&loadings, options.rotation, arena, &factors->rotation, task));
     return find_score_weights(factors, &inverse, arena, &task->error);
 }

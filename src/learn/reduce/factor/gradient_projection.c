@@ -1,4 +1,4 @@
-/* Jennrich's gradient projection (2001, 2002), with the steps of limited-memory BFGS. */
+/* Jennrich's gradient projection (2002), with the steps of limited-memory BFGS. */
 #include "base/elementary.h"
 #include "criteria.h"
 
@@ -23,13 +23,13 @@ static const double least_fall = 1e-4; /* as a share of what the slope promises 
 
 typedef struct Position {
     Matrix transform;
-    Matrix gradient; /* along the matrices that are allowed */
+    Matrix gradient; /* along the matrices whose columns have length 1 */
     double criterion;
 } Position;
 
 typedef struct Search {
     const Matrix *loadings;
-    const Criterion *criterion;
+    Criterion criterion;
     Matrix pattern;
     Matrix slopes;
     Matrix products;
@@ -44,45 +44,22 @@ typedef struct Search {
     double length; /* of a step, for each unit of slope */
 } Search;
 
-/* Along the orthogonal matrices, the gradient is T times the skew part of pattern' * slopes. */
-static void evaluate_orthogonal(const Search *search, Position *position) {
-    const Matrix *products = &search->products;
-    algebra_multiply(search->loadings, ALGEBRA_PLAIN, &position->transform, ALGEBRA_PLAIN,
-                     &search->pattern);
-    position->criterion = search->criterion->measure(&search->pattern, &search->slopes);
-
-    algebra_multiply(&search->pattern, ALGEBRA_TRANSPOSED, &search->slopes, ALGEBRA_PLAIN, products);
-    for (size_t row = 0; row < products->rows; row++) {
-        for (size_t column = 0; column <= row; column++) {
-            const double skew =
-                (matrix_row(products, row)[column] - matrix_row(products, column)[row]) / 2;
-            matrix_row(products, row)[column] = skew;
-            matrix_row(products, column)[row] = -skew;
-        }
-    }
-    algebra_multiply(&position->transform, ALGEBRA_PLAIN, products, ALGEBRA_PLAIN,
-                     &position->gradient);
-}
-
 static Status evaluate(const Search *search, Position *position, Task *task) {
-    if (search->criterion->orthogonal) {
-        evaluate_orthogonal(search, position);
-        return task_check(task);
-    }
     const size_t size = search->loadings->columns;
     SCRATCH(scratch);
     Matrix inverse;
     TRY(algebra_inverse(&position->transform, scratch, &inverse, &task->error));
     algebra_multiply(search->loadings, ALGEBRA_PLAIN, &inverse, ALGEBRA_TRANSPOSED,
                      &search->pattern);
-    position->criterion = search->criterion->measure(&search->pattern, &search->slopes);
+    position->criterion = search->criterion(&search->pattern, &search->slopes);
 
     algebra_multiply(&search->slopes, ALGEBRA_TRANSPOSED, &search->pattern, ALGEBRA_PLAIN,
                      &search->products);
     algebra_multiply(&inverse, ALGEBRA_TRANSPOSED, &search->products, ALGEBRA_PLAIN,
                      &position->gradient);
     for (size_t column = 0; column < size; column++) {
-        const double along = criteria_column_product(&position->transform, &position->gradient, column);
+        const double along =
+            criteria_column_product(&position->transform, &position->gradient, column);
         for (size_t row = 0; row < size; row++) {
             double *slope = matrix_row(&position->gradient, row) + column;
             *slope = along * matrix_row(&position->transform, row)[column] - *slope;
@@ -118,16 +95,12 @@ static void find_direction(const Search *search) {
     }
 }
 
-static Status place_trial(const Search *search, double length, Task *task) {
+static void place_trial(const Search *search, double length) {
     const Matrix *transform = &search->trial.transform;
     const size_t size = transform->rows;
     memcpy(transform->values, search->here.transform.values, size * size * sizeof(double));
     algebra_add_multiple(transform->values, -length, search->direction, size * size);
-    if (search->criterion->orthogonal) {
-        return algebra_nearest_orthogonal(transform, transform, task);
-    }
     criteria_normalise_columns(transform);
-    return STATUS_OK;
 }
 
 /* Halves the step until the trial is low enough. */
@@ -139,7 +112,7 @@ static Status try_direction(Search *search, bool *improved, Task *task) {
 
     *improved = false;
     for (size_t halving = 0; !*improved && halving < MOST_HALVINGS; halving++) {
-        TRY(place_trial(search, length, task));
+        place_trial(search, length);
         TRY(evaluate(search, &search->trial, task));
         *improved = search->here.criterion - search->trial.criterion > least_fall * length * slope;
         length /= 2;
@@ -181,8 +154,9 @@ static double steepness(const Position *position) {
     return sqrt(algebra_dot(gradient->values, gradient->values, gradient->rows * gradient->rows));
 }
 
-Status gradient_projection_search(const Matrix *loadings, const Criterion *criterion, const Matrix *transform, double *value,
-                      bool *converged, Task *task) {
+Status gradient_projection_search(const Matrix *loadings, Criterion criterion,
+                                  const Matrix *transform, double *value, bool *converged,
+                                  Task *task) {
     const size_t size = transform->rows;
     const double scale = fourth_powers(loadings);
     SCRATCH(scratch);

@@ -4,6 +4,7 @@
 #include "num/distribution.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 static const double interval_tail = 0.05;
 

@@ -9,6 +9,7 @@
 #include "num/algebra.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     FIXED_STARTS = 2,
@@ -21,7 +22,7 @@ static const double negligible_length = 1e-12;
 
 typedef struct Start {
     const Matrix *loadings;
-    const Criterion *criterion;
+    Criterion criterion;
     Matrix transform;
     bool from_varimax;
     bool converged;
@@ -65,14 +66,14 @@ static Status run_start(void *context, size_t index, Task *task) {
                                       &start->value, &start->converged, task);
 }
 
-/* The criteria have local minima: quartimin with many components, and the others with any. The
+/* The criteria have local minima: quartimin with many components, and geomin with any. The
  * search starts from the varimax solution, from no rotation, and from random ones that are the same
  * every time. */
-static Status search_from_starts(const Matrix *loadings, const Criterion *criterion, Arena *arena,
+static Status search_from_starts(const Matrix *loadings, Criterion criterion, Arena *arena,
                                  Matrix *transform, bool *converged, Task *task) {
     const size_t size = loadings->columns;
     const size_t affordable = RANDOM_BUDGET / (loadings->rows * size * size);
-    const size_t wanted = criterion == &criterion_quartimin ? size * (size - 2) : SIZE_MAX;
+    const size_t wanted = criterion == criterion_quartimin ? size * (size - 2) : SIZE_MAX;
     const size_t count = FIXED_STARTS + size_min(wanted, size_min(affordable, MOST_RANDOM_STARTS));
     Start starts[FIXED_STARTS + MOST_RANDOM_STARTS];
     for (size_t index = 0; index < count; index++) {
@@ -99,6 +100,26 @@ static Status search_from_starts(const Matrix *loadings, const Criterion *criter
     return STATUS_OK;
 }
 
+/* The group factors start as the oblique ones of a solution with one factor fewer. */
+static Status search_bifactor(const Matrix *loadings, const Matrix *transform, bool *converged,
+                              Task *task) {
+    SCRATCH(scratch);
+    const Matrix leading = matrix_create(scratch, loadings->rows, loadings->columns - 1);
+    const Matrix groups = matrix_create(scratch, leading.rows, leading.columns);
+    TRY(arena_check(scratch, &task->error));
+    for (size_t row = 0; row < leading.rows; row++) {
+        memcpy(matrix_row(&leading, row), matrix_row(loadings, row),
+               leading.columns * sizeof(double));
+    }
+
+    Matrix turn;
+    Matrix inverse;
+    TRY(search_from_starts(&leading, criterion_quartimin, scratch, &turn, converged, task));
+    TRY(algebra_inverse(&turn, scratch, &inverse, &task->error));
+    algebra_multiply(&leading, ALGEBRA_PLAIN, &inverse, ALGEBRA_TRANSPOSED, &groups);
+    return bifactor_target_search(loadings, &groups, transform, converged, task);
+}
+
 static Status search(const Matrix *loadings, RotationOptions options, Arena *arena,
                      Matrix *transform, bool *converged, Task *task) {
     const Matrix normalised = matrix_copy(arena, loadings);
@@ -119,9 +140,10 @@ static Status search(const Matrix *loadings, RotationOptions options, Arena *are
     if (options.kind == ROTATION_PROMAX) {
         return promax_search(&normalised, transform, converged, task);
     }
-    const Criterion *criterion = options.kind == ROTATION_GEOMIN     ? &criterion_geomin
-                                 : options.kind == ROTATION_BIFACTOR ? &criterion_bifactor
-                                                                     : &criterion_quartimin;
+    if (options.kind == ROTATION_BIFACTOR) {
+        return search_bifactor(&normalised, transform, converged, task);
+    }
+    Criterion criterion = options.kind == ROTATION_GEOMIN ? criterion_geomin : criterion_quartimin;
     return search_from_starts(&normalised, criterion, arena, transform, converged, task);
 }
 
@@ -162,10 +184,11 @@ Status rotation_fit(const Matrix *loadings, RotationOptions options, Arena *aren
     TRY(search(loadings, options, scratch, &transform, &rotation->converged, task));
     TRY(apply(loadings, &transform, scratch, &unordered, &task->error));
 
-    const size_t first = options.kind == ROTATION_BIFACTOR ? 1 : 0;
+    const uint32_t first = options.kind == ROTATION_BIFACTOR ? 1 : 0; /* stays in its place */
     projection_order_by_size(unordered.squares + first, size - first, order + first);
     for (size_t place = 0; place < size; place++) {
-        const uint32_t column = order[place] += place >= first ? first : 0;
+        order[place] += place >= first ? first : 0;
+        const uint32_t column = order[place];
         const bool flipped = options.flipped != NULL && options.flipped[place];
         signs[column] = signs_of_column(&unordered.pattern, column) * (flipped ? -1 : 1);
     }

@@ -12,7 +12,8 @@ static double size_of(const Matrix *loadings, size_t feature, size_t factor) {
 size_t simple_structure_home(const Matrix *loadings, size_t feature, bool has_general) {
     size_t home = has_general ? 1 : 0;
     for (size_t factor = home + 1; factor < loadings->columns; factor++) {
-        home = size_of(loadings, feature, factor) > size_of(loadings, feature, home) ? factor : home;
+        home =
+            size_of(loadings, feature, factor) > size_of(loadings, feature, home) ? factor : home;
     }
     return home;
 }

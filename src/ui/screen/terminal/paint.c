@@ -147,6 +147,11 @@ void paint_page(Area area, const Page *page, size_t first) {
     };
     for (int line = 0; line < area.height && first + (size_t)line < page->line_count; line++) {
         const PageLine *shown = &page->lines[first + (size_t)line];
-        paint_text(area_line(area, line), pens[shown->tone], shown->text);
+        Area rest = area_line(area, line);
+        for (PageRun run = {0}; page_next_run(shown, &run);) {
+            BUFFER(part);
+            buffer_append(part, shown->text + run.begin, run.end - run.begin);
+            rest = paint_text(rest, pens[run.tone], buffer_text(part));
+        }
     }
 }
