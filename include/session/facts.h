@@ -36,6 +36,18 @@ typedef struct FactFeature {
     const char *name; /* at the time */
 } FactFeature;
 
+typedef struct TextList {
+    size_t count;
+    const char *const *items;
+} TextList;
+
+/* How to prepare other data as a step prepared these. Columns go by their names at the time. */
+typedef struct Repeat {
+    TextList statements; /* without patterns; none if the step cannot be repeated */
+    TextList reads;
+    TextList makes; /* of any step but one that opens or reshapes a table */
+} Repeat;
+
 typedef struct Facts {
     Line marked_line;     /* with mentions of the values that name people; no head if it has none */
     const char **anchors; /* commands, with mentions, that check a replay before this one runs */
@@ -64,6 +76,9 @@ typedef struct Facts {
     bool opens_table;
     bool writes_columns; /* of the data */
     const void *filter;  /* the identity of the Kept that it made, which may be gone; or NULL */
+    bool reshapes;
+    const void *const *reshaped_filters; /* those then in force, from the latest back, up to NULL */
+    Repeat repeat;
 
     /* What the command declares as it runs. */
     unsigned checks;
@@ -74,6 +89,10 @@ typedef struct Facts {
 /* These leave a lack of memory marked in the arena. */
 Line line_copy(const Line *line, Arena *arena);
 Facts facts_copy(const Facts *facts, Arena *arena);
+
+/* For a walk back from a step that reshaped the table: whether `earlier` set the next of the
+ * filters then in force. `taken` starts at 0, and counts them. */
+bool facts_take_filter(const Facts *reshaping, const Facts *earlier, size_t *taken);
 
 /* The value of an option, or NULL. */
 const char *facts_argument(const Facts *facts, const char *name);

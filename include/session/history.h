@@ -11,7 +11,7 @@ typedef struct Step {
     const char *postlude;    /* a command that brings back the plot which this one kept, or NULL */
     const char *result_name; /* "" unless it made a result */
     uint64_t result_serial;
-    uint64_t dataset;
+    uint64_t origin; /* of its table */
     bool twin;
     bool changes;        /* otherwise it only looked, and undo passes over it */
     bool live;           /* made by stepping a value, so it supersedes its like just before it */

@@ -7,7 +7,8 @@
 
 typedef struct Dataset {
     Arena *arena;
-    uint64_t serial;       /* changes when another table is opened */
+    uint64_t serial;       /* changes when another table is opened, or this one is reshaped */
+    uint64_t origin;       /* the serial of the table that was opened */
     const char *name;      /* "penguins", "survey.csv" */
     Table table;           /* without the results' columns */
     const char *label;     /* the column that names the rows, or NULL */
@@ -138,6 +139,9 @@ void state_set_view(State *state, const View *view);
  * stay, as stale. The arenas of the table's columns are kept alive; `label` may be NULL. */
 void state_open(State *state, const char *name, const Table *table, const char *label);
 
+/* The same for a table that was made from the present one, whose history goes on. */
+void state_reshape(State *state, const char *name, const Table *table, const char *label);
+
 /* Says that the table just opened holds nothing private. */
 void state_declare_public(State *state);
 
@@ -171,6 +175,10 @@ MUST_CHECK Status state_find_column(const State *state, const char *name, const 
                                     Error *error);
 MUST_CHECK Status state_select_columns(const State *state, const char *text, Arena *arena,
                                        ColumnList *columns, Error *error);
+
+/* expression_spell_out (table/expression.h) among those columns. */
+const char *state_spell_expression(const State *state, const char *text, const Column *cell,
+                                   Arena *arena, ColumnList *read);
 
 /* The column that names the rows, or NULL. */
 const Column *state_label(const State *state);

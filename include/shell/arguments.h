@@ -12,11 +12,6 @@ typedef struct NumberList {
     const double *values;
 } NumberList;
 
-typedef struct TextList {
-    size_t count;
-    const char *const *items;
-} TextList;
-
 typedef struct Argument {
     bool given;         /* by the user, rather than by default */
     const char *typed;  /* as a script spells it; NULL when there is no value */

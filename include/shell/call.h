@@ -44,9 +44,10 @@ struct Call {
     const char *prelude;
     const char *postlude;
     const char *defaults_note;
-    Facts facts;     /* for its step in the history */
-    Listing listing; /* for its result */
-    bool departs;    /* it read something else than its script was saved with */
+    const char *repeat_options; /* what its statement needs besides, to do the same to other data */
+    Facts facts;                /* for its step in the history */
+    Listing listing;            /* for its result */
+    bool departs;               /* it read something else than its script was saved with */
     bool live;
 };
 

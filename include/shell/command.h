@@ -109,6 +109,7 @@ typedef struct Command {
     bool only_refits; /* reads a clustering's sample through its method, so takes what that does */
     bool works_without_data;
     bool needs_real_data; /* refused while twin data stand in */
+    bool prepares;        /* makes data from the table alone, so a saved model may run it again */
     bool passes_options;  /* takes options that it does not declare, for another command */
     bool is_preference;   /* cannot change a result, and so may stand in the start-up file */
     bool checks_previous; /* so it does not count as the previous command itself */

@@ -17,9 +17,16 @@ typedef struct Evaluation {
 
 /* Evaluates `text` for every row of the table. `cell` is what a full stop stands for, or NULL.
  * The text is compiled to steps on blocks of rows, which run on all threads: time is linear in
- * rows times terms, and no memory but the result's grows with the rows. */
+ * rows times terms, and only the result, and each rank, lag or rolling mean, takes a column's
+ * memory. */
 MUST_CHECK Status expression_evaluate(const Names *names, const char *text, const Column *cell,
                                       Arena *arena, Evaluation *evaluation, Task *task);
+
+/* An expression that has been evaluated, with the names of the columns in place of each pattern or
+ * span, and the order of dates given, so that it means the same in another table. `read` receives
+ * all that it mentions. A lack of memory is left marked in the arena. */
+const char *expression_spell_out(const Names *names, const char *text, const Column *cell,
+                                 Arena *arena, ColumnList *read);
 
 typedef enum Relation {
     RELATION_NONE,

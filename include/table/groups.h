@@ -1,6 +1,7 @@
 /* A column's distinct values as numbered groups. */
 #pragma once
 
+#include "base/task.h"
 #include "table/table.h"
 
 enum {
@@ -22,3 +23,18 @@ typedef struct Groups {
  * distinct texts. */
 MUST_CHECK Status groups_build(const Column *column, RowSet rows, Arena *arena, Groups *groups,
                                Error *error);
+
+/* The same groups, without their names. */
+typedef struct Numbering {
+    size_t count;
+    int32_t *members;
+    uint32_t *examples; /* for each group, the position in the table of one of its rows */
+} Numbering;
+
+MUST_CHECK Status groups_number(const Column *column, RowSet rows, Arena *arena,
+                                Numbering *numbering, Error *error);
+
+/* Each combination of values is a group, in order of the first column, then of the second. A row
+ * that lacks any of them is in none. */
+MUST_CHECK Status groups_number_by_several(const ColumnList *columns, RowSet rows, Arena *arena,
+                                           Numbering *numbering, Task *task);

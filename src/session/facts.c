@@ -15,12 +15,29 @@ static const char **copy_texts(const char *const *texts, size_t count, Arena *ar
     return copies;
 }
 
+static TextList copy_list(TextList list, Arena *arena) {
+    const char **items = copy_texts(list.items, list.count, arena);
+    return (TextList){items != NULL ? list.count : 0, items};
+}
+
+static const void *const *copy_filters(const void *const *filters, Arena *arena) {
+    size_t count = 0;
+    while (filters != NULL && filters[count] != NULL) {
+        count++;
+    }
+    return count > 0 ? ARENA_COPY(arena, const void *, filters, count + 1) : NULL;
+}
+
 Facts facts_copy(const Facts *facts, Arena *arena) {
     Facts copy = *facts;
     copy.marked_line = line_copy(&facts->marked_line, arena);
     copy.anchors = copy_texts(facts->anchors, facts->anchor_count, arena);
     copy.warnings = copy_texts(facts->warnings, facts->warning_count, arena);
     copy.read.ids = ARENA_COPY(arena, ColumnId, facts->read.ids, facts->read.count);
+    copy.reshaped_filters = copy_filters(facts->reshaped_filters, arena);
+    copy.repeat =
+        (Repeat){copy_list(facts->repeat.statements, arena), copy_list(facts->repeat.reads, arena),
+                 copy_list(facts->repeat.makes, arena)};
 
     copy.arguments = ARENA_ARRAY(arena, FactArgument, facts->argument_count);
     for (size_t index = 0; copy.arguments != NULL && index < facts->argument_count; index++) {
@@ -35,6 +52,13 @@ Facts facts_copy(const Facts *facts, Arena *arena) {
         copy.features[index].name = arena_text(arena, facts->features[index].name);
     }
     return copy;
+}
+
+bool facts_take_filter(const Facts *reshaping, const Facts *earlier, size_t *taken) {
+    const bool is_next = earlier->filter != NULL && reshaping->reshaped_filters != NULL &&
+                         reshaping->reshaped_filters[*taken] == earlier->filter;
+    *taken += is_next;
+    return is_next;
 }
 
 const char *facts_argument(const Facts *facts, const char *name) {

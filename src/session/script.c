@@ -121,7 +121,7 @@ static void add_command(Draft *draft, const Step *step) {
 static void add_steps(Draft *draft, const History *history) {
     for (size_t index = 0; index < history->count; index++) {
         const Step *step = &history->steps[index];
-        if (index > 0 && step->dataset != step[-1].dataset) {
+        if (index > 0 && step->origin != step[-1].origin) {
             draft->recipe = 0;
         }
         if (draft->has_parts && (index == 0 || step->facts.opens_table)) {

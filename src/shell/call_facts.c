@@ -1,6 +1,7 @@
 #include "call_facts.h"
 
 #include "base/macros.h"
+#include "call_repeat.h"
 
 #include <xxhash.h>
 
@@ -72,6 +73,16 @@ static bool was_in_force(const Kept *kept, const Kept *before) {
     return before != NULL;
 }
 
+static const void *const *list_filters(const Kept *kept, Arena *arena) {
+    const void **filters = NULL;
+    size_t count = 0;
+    for (; kept->previous != NULL; kept = kept->previous) {
+        ARENA_APPEND(arena, filters, count, kept);
+    }
+    ARENA_APPEND(arena, filters, count, NULL);
+    return filters;
+}
+
 Facts call_facts(const Call *call) {
     const State *before = call->session->state->real ?: call->session->state;
     const State *after = call->state->real ?: call->state;
@@ -86,15 +97,20 @@ Facts call_facts(const Call *call) {
     }
 
     facts.opens_table =
-        before->dataset == NULL || before->dataset->serial != after->dataset->serial;
+        before->dataset == NULL || before->dataset->origin != after->dataset->origin;
+    facts.reshapes = !facts.opens_table && before->dataset->serial != after->dataset->serial;
+    facts.reshaped_filters = facts.reshapes ? list_filters(before->kept, call->arena) : NULL;
     facts.rows = (facts.opens_table ? after : before)->kept->fingerprint;
     if (after->kept->previous != NULL && !was_in_force(after->kept, before->kept)) {
         facts.filter = after->kept;
     }
     if (call->result != NULL) {
         note_result(call->result, &facts, call->arena);
-    } else if (!facts.opens_table && after->dataset != before->dataset) {
+    } else if (!facts.opens_table && !facts.reshapes && after->dataset != before->dataset) {
         note_columns(&after->dataset->table, &facts, call->arena);
+    }
+    if (!facts.opens_table) {
+        call_note_repeat(call, before, after, &facts.repeat);
     }
     return facts;
 }

@@ -9,8 +9,10 @@
 /* What is known while the steps are walked from the latest to the first. */
 typedef struct Walk {
     const State *state;
-    const Kept *kept; /* the latest filter in force that no later step accounts for */
-    bool *needed;     /* by serial: it made a column of the table, or one that a later entry read */
+    const Kept *kept;       /* the latest filter in force that no later step accounts for */
+    const Facts *reshaping; /* the earliest so far */
+    size_t filters_told;    /* of those in force at that step */
+    bool *needed; /* by serial: it made a column of the table, or one that a later entry read */
 } Walk;
 
 static void need_column(Walk *walk, ColumnId id) {
@@ -30,6 +32,13 @@ static bool is_needed(const Walk *walk, const Facts *facts) {
 
 static bool still_holds(Walk *walk, Entry *entry) {
     const Step *step = entry->step;
+    if (step->facts.reshapes) {
+        walk->reshaping = &step->facts;
+        walk->filters_told = 0;
+    }
+    if (walk->reshaping != NULL && step->facts.filter != NULL) {
+        return facts_take_filter(walk->reshaping, &step->facts, &walk->filters_told);
+    }
     if (step->result_serial != 0) {
         const Result *found = results_by_serial(walk->state, step->result_serial);
         const bool fresh = found != NULL && results_staleness(walk->state, found) == NULL;
@@ -49,7 +58,7 @@ Account account_take(const History *history, size_t step_count, const State *sta
                      const Language *language, Arena *arena) {
     Account account = {arena, history, step_count, state, language};
     Entry *entries = ARENA_ARRAY(arena, Entry, step_count + 1);
-    Walk walk = {state, state->kept, ARENA_ARRAY(arena, bool, state->serials + 1)};
+    Walk walk = {state, state->kept, .needed = ARENA_ARRAY(arena, bool, state->serials + 1)};
     if (entries == NULL || walk.needed == NULL) {
         return account;
     }
@@ -60,7 +69,7 @@ Account account_take(const History *history, size_t step_count, const State *sta
     for (size_t index = step_count; index-- > 0;) {
         const Step *step = &history->steps[index];
         Entry entry = {step, command_find(language, step->verb)};
-        if (step->twin || step->dataset != state->dataset->serial ||
+        if (step->twin || step->origin != state->dataset->origin ||
             history_is_superseded(history, index) || !still_holds(&walk, &entry)) {
             continue;
         }

@@ -76,7 +76,7 @@ static bool is_told_elsewhere(const Account *account, const Step *step) {
 }
 
 static bool is_untold(const Account *account, const Step *step) {
-    return step->dataset == account->state->dataset->serial && !step->twin &&
+    return step->origin == account->state->dataset->origin && !step->twin &&
            !history_is_superseded(account->history, (size_t)(step - account->history->steps)) &&
            !is_told_elsewhere(account, step);
 }

@@ -84,7 +84,7 @@ static bool was_once_made(const Account *account, Check check) {
     for (size_t index = 0; index < account->step_count; index++) {
         const Step *step = &account->history->steps[index];
         made |= (step->facts.checks & check) && !step->twin &&
-                step->dataset == account->state->dataset->serial;
+                step->origin == account->state->dataset->origin;
     }
     return made;
 }

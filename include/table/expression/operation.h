@@ -8,6 +8,11 @@ typedef enum Operation {
     OPERATION_CODES,
     OPERATION_ROW,
 
+    /* A whole column at a time */
+    OPERATION_RANK,
+    OPERATION_LAG,
+    OPERATION_ROLLING_MEAN,
+
     /* One row at a time */
     OPERATION_WIDE_MEDIAN,
     OPERATION_IN_NUMBERS,
@@ -16,6 +21,7 @@ typedef enum Operation {
     OPERATION_CONTAINS,
     OPERATION_STARTS_WITH,
     OPERATION_ENDS_WITH,
+    OPERATION_DAYS,
     OPERATION_READ_NUMBER,
 
     /* From here on in the vector kernel: first those that can do without an operand */

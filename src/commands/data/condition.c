@@ -30,8 +30,12 @@ static const char *say_truth(const Speaker *speaker, const Node *node, bool nega
 
 /* ---- Values */
 
-/* The words before a function's first operand, and between that and a second. */
-static const char *const functions[][2] = {
+/* The words before each of a function's operands. */
+static const char *const functions[][3] = {
+    [OPERATION_RANK] = {"the rank of ", " within "},
+    [OPERATION_LAG] = {"the value of ", " at lag ", " within "},
+    [OPERATION_ROLLING_MEAN] = {"the rolling mean of ", " over a window of ", " within "},
+    [OPERATION_DAYS] = {"the days from 1970 to "},
     [OPERATION_READ_NUMBER] = {"the number in "},
     [OPERATION_NEGATE] = {"minus "},
     [OPERATION_SUBTRACT] = {"", " minus "},
@@ -134,9 +138,12 @@ static const char *say_value(const Speaker *speaker, const Node *node) {
     if (words[0] == NULL) {
         return arena_format(arena, "1 if %s, and otherwise 0", say_truth(speaker, node, false, 1));
     }
-    return arena_format(arena, "%s%s%s%s", words[0], say_operand(speaker, operands[0]),
-                        node->count > 1 ? words[1] : "",
-                        node->count > 1 ? say_operand(speaker, operands[1]) : "");
+    const char *said = "";
+    for (size_t index = 0; index < node->count; index++) {
+        said = arena_format(arena, "%s%s%s", said, words[index],
+                            say_operand(speaker, operands[index]));
+    }
+    return said;
 }
 
 /* ---- Comparisons */

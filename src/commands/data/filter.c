@@ -136,5 +136,6 @@ const Command command_filter = {
             {0},
         },
     .needs_real_data = true,
+    .prepares = true,
     .run = run,
 };

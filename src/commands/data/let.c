@@ -56,5 +56,6 @@ const Command command_let = {
             {0},
         },
     .needs_real_data = true,
+    .prepares = true,
     .run = run,
 };

@@ -154,5 +154,6 @@ const Command command_levels = {
             {0},
         },
     .needs_real_data = true,
+    .prepares = true,
     .run = run,
 };

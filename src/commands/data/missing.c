@@ -194,5 +194,6 @@ const Command command_missing = {
             {0},
         },
     .needs_real_data = true,
+    .prepares = true,
     .run = run,
 };

@@ -114,5 +114,6 @@ const Command command_recode = {
             {0},
         },
     .needs_real_data = true,
+    .prepares = true,
     .run = run,
 };

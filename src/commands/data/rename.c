@@ -72,5 +72,6 @@ const Command command_rename = {
             {0},
         },
     .needs_real_data = true,
+    .prepares = true,
     .run = run,
 };

@@ -224,6 +224,7 @@ const Command command_score = {
             {0},
         },
     .needs_real_data = true,
+    .prepares = true,
     .role = ROLE_SCORING,
     .run = run,
 };

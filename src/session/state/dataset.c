@@ -52,7 +52,8 @@ static Column **identify(State *state, const ColumnList *list, uint64_t maker) {
     return columns;
 }
 
-void state_open(State *state, const char *name, const Table *table, const char *label) {
+static void start_again(State *state, uint64_t origin, const char *name, const Table *table,
+                        const char *label) {
     SCRATCH(scratch);
     const RowSet rows = table_all_rows(scratch, table);
     if (rows.rows == NULL) {
@@ -60,6 +61,7 @@ void state_open(State *state, const char *name, const Table *table, const char *
         return;
     }
     Dataset draft = {.serial = ++state->serials, .name = name, .table = *table, .label = label};
+    draft.origin = origin ?: draft.serial;
     Column **columns =
         identify(state, &(ColumnList){table->column_count, table->columns}, draft.serial);
     if (columns == NULL) {
@@ -79,6 +81,14 @@ void state_open(State *state, const char *name, const Table *table, const char *
     state->pinned_features = 0;
     state->advised_features = 0;
     state->real = NULL;
+}
+
+void state_open(State *state, const char *name, const Table *table, const char *label) {
+    start_again(state, 0, name, table, label);
+}
+
+void state_reshape(State *state, const char *name, const Table *table, const char *label) {
+    start_again(state, state->dataset->origin, name, table, label);
 }
 
 void state_set_label(State *state, const Column *column) {

@@ -2,6 +2,7 @@
 #include "session/state.h"
 
 #include "session/results.h"
+#include "table/expression.h"
 #include "table/selection.h"
 
 #include <inttypes.h>
@@ -43,6 +44,17 @@ Status state_select_columns(const State *state, const char *text, Arena *arena, 
     const Table table = state_table(state, arena);
     TRY(arena_check(arena, error));
     return selection_parse(&table, text, arena, columns, error);
+}
+
+const char *state_spell_expression(const State *state, const char *text, const Column *cell,
+                                   Arena *arena, ColumnList *read) {
+    const Table table = state_table(state, arena);
+    Names names;
+    Error no_memory;
+    *read = (ColumnList){0};
+    return names_index(&table, arena, &names, &no_memory) == STATUS_OK
+               ? expression_spell_out(&names, text, cell, arena, read)
+               : text;
 }
 
 const Column *state_label(const State *state) {

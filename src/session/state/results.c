@@ -80,7 +80,9 @@ static bool built_on(const Result *result, const Result *other) {
 
 const char *results_staleness(const State *state, const Result *result) {
     if (result->dataset != state->dataset->serial) {
-        return "another table was opened";
+        return result->dataset >= state->dataset->origin && result->dataset < state->dataset->serial
+                   ? "the table was reshaped"
+                   : "another table was opened";
     }
     if (result->twin != (state->real != NULL)) {
         return "twin data were swapped in";

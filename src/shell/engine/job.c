@@ -220,7 +220,7 @@ static Status record_step(const Call *call, Session *session) {
         .line = arguments_line(&call->arguments, call->arena),
         .result_name = call->result != NULL ? call->result->name : "",
         .result_serial = call->result != NULL ? call->result->serial : 0,
-        .dataset = call->state->dataset != NULL ? call->state->dataset->serial : 0,
+        .origin = call->state->dataset != NULL ? call->state->dataset->origin : 0,
         .twin = call->state->real != NULL,
         .changes = command->effect == EFFECT_CHANGES,
         .live = call->live,

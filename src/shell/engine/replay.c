@@ -6,7 +6,7 @@ static void extend_recipe(Call *call) {
     const State *before = call->session->state;
     State *state = call->state;
     const bool continues = before->dataset != NULL && state->dataset != NULL &&
-                           before->dataset->serial == state->dataset->serial;
+                           before->dataset->origin == state->dataset->origin;
     state->recipe =
         fingerprint_extend_recipe(continues ? before->recipe : 0, call->arguments.statement);
     state->departs = call->departs || (continues && before->departs);

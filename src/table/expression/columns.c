@@ -99,6 +99,8 @@ static Status read_columns(Parser *parser, const char *start, const char *end, R
     }
     TRY(require_no_product(parser, start, end));
     reading->columns = selection.list;
+    ARENA_APPEND(parser->arena, parser->program->decisions, parser->program->decision_count,
+                 (Decision){start, end, selection.list});
     return parser_resume(parser, end);
 }
 

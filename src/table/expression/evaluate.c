@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "num/matrix.h"
 #include "num/quantile.h"
+#include "table/dates.h"
 #include "table/dictionary.h"
 #include "table/lineage.h"
 
@@ -78,6 +79,9 @@ static double apply_to_texts(const Instruction *instruction, const char *first, 
     case OPERATION_ENDS_WITH:
         return strlen(first) >= strlen(last) &&
                text_equal(first + strlen(first) - strlen(last), last);
+    case OPERATION_DAYS:
+        number = dates_days(first, (DateOrder)instruction->constant);
+        return isnan(number) ? HUGE_VAL : number;
     default:
         return number_parse(first, strlen(first), &number) ? number : HUGE_VAL;
     }
@@ -168,6 +172,62 @@ static Status run_program(Run *run, Task *task) {
     return parallel_blocks(task, run->table->rows, blocks * run->block_rows, run_range, run);
 }
 
+/* Where the operand that ends before `end` begins. */
+static size_t operand_start(const Instruction *steps, size_t end) {
+    for (size_t wanted = 1; wanted > 0; wanted += steps[end].arity - 1) {
+        end--;
+    }
+    return end;
+}
+
+/* Takes the last operand off `done`, and computes it for every row. */
+static Status pop_operand(Run *run, Program *done, Arena *arena, const double **values,
+                          Task *task) {
+    const size_t start = operand_start(done->instructions, done->length);
+    Program operand = *done;
+    operand.instructions += start;
+    operand.length -= start;
+    done->length = start;
+
+    Run part = {.program = &operand, .table = run->table, .kernels = run->kernels};
+    *values = part.results = ARENA_ARRAY(arena, double, run->table->rows);
+    TRY(arena_check(arena, &task->error));
+    TRY(run_program(&part, task));
+    run->undefined += part.undefined;
+    return STATUS_OK;
+}
+
+/* Computes each step that reads whole columns, innermost first, and leaves in its place and that of
+ * its operands the loading of a column. */
+static Status settle_whole_columns(Run *run, Program *program, Arena *arena, Task *task) {
+    Program done = *program;
+    done.length = 0;
+    for (size_t index = 0; index < program->length; index++) {
+        Instruction step = program->instructions[index];
+        if (step.operation >= OPERATION_RANK && step.operation <= OPERATION_ROLLING_MEAN) {
+            SCRATCH(scratch);
+            const bool reaches = step.operation != OPERATION_RANK;
+            const double *series = NULL;
+            const double *values;
+            if (step.arity > 1U + reaches) {
+                TRY(pop_operand(run, &done, scratch, &series, task));
+            }
+            const double reach = reaches ? done.instructions[--done.length].constant : 0;
+            TRY(pop_operand(run, &done, scratch, &values, task));
+
+            const size_t rows = run->table->rows;
+            double *results = ARENA_ARRAY(arena, double, rows);
+            const Column *column = column_of_numbers(arena, "", results, rows);
+            TRY(arena_check(arena, &task->error));
+            TRY(program_along_rows(step.operation, values, reach, series, rows, results, task));
+            step = (Instruction){.operation = OPERATION_NUMBERS, .column = column};
+        }
+        done.instructions[done.length++] = step;
+    }
+    *program = done;
+    return STATUS_OK;
+}
+
 /* Turns positions among the program's texts into a column's codes and levels. */
 static Status keep_texts(const Run *run, Arena *arena, Column *column, Error *error) {
     const Program *program = run->program;
@@ -197,18 +257,12 @@ static Status keep_texts(const Run *run, Arena *arena, Column *column, Error *er
 }
 
 static void keep_findings(const Program *program, Arena *arena, Evaluation *evaluation) {
-    const Column **read = NULL;
-    for (size_t step = 0; step < program->length; step++) {
-        if (program->instructions[step].column != NULL) {
-            ARENA_APPEND(arena, read, evaluation->read.count, program->instructions[step].column);
-        }
-    }
     const char **doubts = NULL;
     for (size_t index = 0; index < program->doubt_count; index++) {
         ARENA_APPEND(arena, doubts, evaluation->doubt_count,
                      arena_text(arena, program->doubts[index]));
     }
-    evaluation->read.columns = read;
+    evaluation->read = program_columns(program, arena);
     evaluation->doubts = doubts;
     if (evaluation->column != NULL) {
         evaluation->column->lineage = lineage_of(arena, &evaluation->read);
@@ -233,6 +287,7 @@ Status expression_evaluate(const Names *names, const char *text, const Column *c
     TRY(arena_check(scratch, &task->error));
     TRY(arena_check(arena, &task->error));
 
+    TRY(settle_whole_columns(&run, &program, scratch, task));
     TRY(run_program(&run, task));
     evaluation->undefined = run.undefined;
     return program.gives_text ? keep_texts(&run, arena, evaluation->column, &task->error)

@@ -1,7 +1,9 @@
 #include "parser.h"
 
+#include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "table/dates.h"
 
 #include <string.h>
 
@@ -49,6 +51,11 @@ static const Function functions[] = {
     {"contains", OPERATION_CONTAINS, TAKES_TEXTS, 2, 2, "text, part"},
     {"starts_with", OPERATION_STARTS_WITH, TAKES_TEXTS, 2, 2, "text, start"},
     {"ends_with", OPERATION_ENDS_WITH, TAKES_TEXTS, 2, 2, "text, ending"},
+    {"days", OPERATION_DAYS, TAKES_TEXTS, 1, 2, "date) or days(date, \"dmy\""},
+    {"rank", OPERATION_RANK, TAKES_ANYTHING, 1, 2, "x) or rank(x, group"},
+    {"lag", OPERATION_LAG, TAKES_ANYTHING, 1, 3, "x, n) or lag(x, n, group"},
+    {"rolling_mean", OPERATION_ROLLING_MEAN, TAKES_ANYTHING, 2, 3,
+     "x, n) or rolling_mean(x, n, group"},
 };
 
 typedef struct Arguments {
@@ -56,6 +63,8 @@ typedef struct Arguments {
     size_t count;
     TermType type;        /* of the alternatives so far */
     const Column *column; /* if the last one is just a column */
+    Term leading[2];
+    const char *closing; /* bracket, in the source */
 } Arguments;
 
 static Status find_function(const Parser *parser, const char *name, const Function **function) {
@@ -82,6 +91,9 @@ static Status fail_with_usage(const Parser *parser, const Function *function, co
 static Status accept_argument(Parser *parser, Arguments *arguments, const Term *term) {
     const Function *function = arguments->function;
     const bool condition = function->operation == OPERATION_IF && arguments->count == 0;
+    if (arguments->count < COUNT_OF(arguments->leading)) {
+        arguments->leading[arguments->count] = *term;
+    }
     arguments->count++;
     arguments->column = term->column;
 
@@ -128,6 +140,65 @@ static Status parse_argument(Parser *parser, Arguments *arguments) {
     return parsed ? accept_argument(parser, arguments, &term) : STATUS_FAILED;
 }
 
+/* The order of day and month leaves no step behind. Where it is not given, all the texts that the
+ * date could be decide it. */
+static Status finish_days(Parser *parser, const Arguments *arguments, Term *term) {
+    Program *program = parser->program;
+    const Term *date = &arguments->leading[0];
+    const Term *named = &arguments->leading[1];
+    DateOrder order = dates_order_named(named->literal ?: "");
+    if (arguments->count == 2 && order == DATE_ORDER_UNKNOWN) {
+        return fail_with_usage(parser, arguments->function, "knows the orders dmy, mdy and ymd");
+    }
+    if (arguments->count == 2) {
+        program->length = named->step;
+    } else if (date->column != NULL) {
+        TRY(dates_find_order(date->column->levels, date->column->level_count,
+                             names_quote(parser->arena, date->column->name), &order,
+                             parser->error));
+    } else if (date->literal != NULL) {
+        TRY(dates_find_order(&date->literal, 1, "DATE", &order, parser->error));
+    } else {
+        TRY(dates_find_order(program->texts, program->text_count, "DATE", &order, parser->error));
+    }
+    if (arguments->count == 1 && order != DATE_YEAR_FIRST) {
+        const Decision decision = {arguments->closing, arguments->closing,
+                                   .text = order == DATE_DAY_FIRST ? ", \"dmy\"" : ", \"mdy\""};
+        ARENA_APPEND(parser->arena, program->decisions, program->decision_count, decision);
+    }
+    term_emit(parser, (Instruction){.operation = OPERATION_DAYS, .arity = 1, .constant = order});
+    *term = (Term){.type = TERM_NUMBER};
+    return STATUS_OK;
+}
+
+static Status require_reach(const Parser *parser, const Function *function, const Term *reach) {
+    const double count = reach->literal != NULL && reach->type == TERM_NUMBER
+                             ? parser->program->instructions[reach->step].constant
+                             : (double)NAN;
+    if (count != trunc(count) || fabs(count) > (double)LIMIT_ROWS ||
+        (function->operation == OPERATION_ROLLING_MEAN && count < 1)) {
+        return fail_with_usage(parser, function, "needs a whole number of rows as its n");
+    }
+    return STATUS_OK;
+}
+
+static Status finish_along_rows(Parser *parser, Arguments *arguments, Term *term) {
+    const Function *function = arguments->function;
+    const Term *values = &arguments->leading[0];
+    if (function->operation != OPERATION_LAG) {
+        TRY(term_require_number(parser, values, function->name));
+    } else if (arguments->count == 1) {
+        arguments->leading[arguments->count++] = term_of_number(parser, 1, "1");
+        TRY(arena_check(parser->arena, parser->error));
+    }
+    if (function->operation != OPERATION_RANK) {
+        TRY(require_reach(parser, function, &arguments->leading[1]));
+    }
+    *term = term_apply(parser, function->operation, arguments->count);
+    term->type = values->type;
+    return STATUS_OK;
+}
+
 Status parse_call(Parser *parser, const char *name, Term *term) {
     Arguments arguments = {.type = TERM_MISSING};
     TRY(find_function(parser, name, &arguments.function));
@@ -139,12 +210,20 @@ Status parse_call(Parser *parser, const char *name, Term *term) {
     do {
         TRY(parse_argument(parser, &arguments));
     } while (parser_at(parser, ","));
+    arguments.closing = parser->token.start;
     TRY(parser_expect(parser, ")"));
     if (arguments.count < function->least ||
         (function->most != ACROSS && arguments.count > function->most)) {
         return fail_with_usage(parser, function, "was given the wrong number of values");
     }
 
+    TRY(arena_check(parser->arena, parser->error));
+    if (function->operation == OPERATION_DAYS) {
+        return finish_days(parser, &arguments, term);
+    }
+    if (function->operation >= OPERATION_RANK && function->operation <= OPERATION_ROLLING_MEAN) {
+        return finish_along_rows(parser, &arguments, term);
+    }
     if (function->most == ACROSS && function->takes == TAKES_NUMBERS && arguments.count == 1 &&
         arguments.column != NULL) {
         term_doubt(parser, arena_format(parser->arena,

@@ -18,11 +18,19 @@ enum {
 typedef struct Instruction {
     Operation operation;
     size_t arity;
-    double constant; /* for codes: the position of the column's levels in `texts` */
+    double constant; /* for codes: the position of the levels in `texts`; for days: a DateOrder */
     const Column *column;
     const void *members; /* sorted numbers or texts, for `in` */
     size_t member_count;
 } Instruction;
+
+/* A part of the source whose meaning the table decided: COLS, or the order of a date's parts. */
+typedef struct Decision {
+    const char *start;
+    const char *end;
+    ColumnList columns;
+    const char *text; /* what says so outright, if there are no columns */
+} Decision;
 
 typedef struct Program {
     Instruction *instructions;
@@ -33,10 +41,21 @@ typedef struct Program {
 
     const char **doubts;
     size_t doubt_count;
+    Decision *decisions;
+    size_t decision_count;
 } Program;
 
 MUST_CHECK Status program_compile(const Names *names, const char *text, const Column *cell,
                                   Arena *arena, Program *program, Error *error);
+
+/* The columns that its steps load. A lack of memory is left marked in the arena. */
+ColumnList program_columns(const Program *program, Arena *arena);
+
+/* Does a step that reads whole columns. `reach` is the n of a lag or a rolling mean. The rows of
+ * each value of `series`, unless that is NULL, are taken apart. */
+MUST_CHECK Status program_along_rows(Operation operation, const double *values, double reach,
+                                     const double *series, size_t rows, double *results,
+                                     Task *task);
 
 /* The order of an instruction's `members`, if they are texts. */
 static inline int program_compare_texts(const void *first, const void *second) {

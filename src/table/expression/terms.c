@@ -69,6 +69,11 @@ Status term_require_number(const Parser *parser, const Term *term, const char *u
     }
     if (term->column != NULL) {
         const char *name = names_quote(parser->arena, term->column->name);
+        if (term->column->type == COLUMN_DATE) {
+            return FAIL(parser->error,
+                        "%s needs numbers, but %s holds dates. Count them as days(%s).", user, name,
+                        name);
+        }
         return FAIL(parser->error,
                     "%s needs numbers, but %s holds text. Turn its answers into numbers with "
                     "levels, or read its digits with number(%s).",
@@ -162,7 +167,7 @@ static Status require_ordered_dates(const Parser *parser, const Column *column) 
         if (!sortable || strpbrk(text, "Mm") != NULL) {
             return FAIL(parser->error,
                         "%s holds dates such as %.200s, which cannot be put in order. Only dates "
-                        "written year first, as in 2024-03-31, can.",
+                        "written year first, as in 2024-03-31, can. Compare them through days().",
                         names_quote(parser->arena, column->name), text);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "flag.h"
+#include "table/dates.h"
 
 #include <string.h>
 #include <strings.h>
@@ -258,19 +259,6 @@ bool cell_is_refusal(const char *text) {
     return false;
 }
 
-static bool is_month(const char *word, size_t length) {
-    static const char *const months[] = {
-        "january", "february", "march",     "april",   "may",      "june",
-        "july",    "august",   "september", "october", "november", "december",
-    };
-    for (size_t month = 0; length >= 3 && month < COUNT_OF(months); month++) {
-        if ((word[0] | ' ') == months[month][0] && strncasecmp(word, months[month], length) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* "3 May 2024" has the shape "9 M Y". Other words become "a", and other numbers "n". */
 static void find_shape(const char *text, char *shape) {
     while (*text != '\0') {
@@ -283,7 +271,7 @@ static void find_shape(const char *text, char *shape) {
             while (is_letter(text[length])) {
                 length++;
             }
-            *shape++ = is_month(text, length) ? 'M' : 'a';
+            *shape++ = dates_month_named(text, length) > 0 ? 'M' : 'a';
         } else {
             *shape++ = text[length++];
         }
@@ -298,7 +286,8 @@ bool cell_is_date(const char *text) {
         "9 M Y", "9-M-Y", "9-M-9", "9MY",   "M 9, Y", "M 9 Y", "M Y",   "Y-9",   "",
     };
     char shape[LONGEST_DATE + 1] = "";
-    const bool may_start = is_digit(*text) || (strnlen(text, 3) == 3 && is_month(text, 3));
+    const bool may_start =
+        is_digit(*text) || (strnlen(text, 3) == 3 && dates_month_named(text, 3) > 0);
     if (!may_start || strlen(text) > LONGEST_DATE) {
         return false;
     }

@@ -1,0 +1,37 @@
+/* What the commands that make a new table from the present one share. */
+#pragma once
+
+#include "shell/call.h"
+#include "table/reshape.h"
+
+/* A table in the making, and the present columns that go into it. */
+typedef struct Reshaped {
+    size_t rows;
+    Column **columns;
+    size_t count;
+    const Column **read;
+    size_t read_count;
+    const Column *label; /* one of the new columns, or NULL */
+} Reshaped;
+
+/* These leave a lack of memory marked in the call's arena. */
+void reshaping_add(Call *call, Reshaped *reshaped, Column *column);
+void reshaping_note_read(Call *call, Reshaped *reshaped, const ColumnList *columns);
+
+/* Begins a table with a row for each combination of the keys among the kept rows. */
+MUST_CHECK Status reshaping_begin(Call *call, const ColumnList *keys, Arena *arena,
+                                  Numbering *groups, Reshaped *reshaped);
+
+/* How many of the kept rows are in none of the groups, which draws a warning. */
+size_t reshaping_warn_ungrouped(Call *call, const ColumnList *keys, const Numbering *groups);
+
+/* Fails if a table of this size is beyond the limits. */
+MUST_CHECK Status reshaping_require_room(Call *call, size_t rows, size_t columns, const char *cure);
+
+/* Warns if values that name people are to become the names of columns. */
+void reshaping_warn_of_names(Call *call, const Column *source, const char *const *names,
+                             size_t count);
+
+/* Puts the table in the present one's place, whose name it takes with `how` after it. Reports the
+ * keys rows and names. */
+MUST_CHECK Status reshaping_finish(Call *call, const Reshaped *reshaped, const char *how);

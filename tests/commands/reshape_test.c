@@ -1,0 +1,142 @@
+#include "support/lab.h"
+
+#include <string.h>
+
+/* Every cell of the pandas table in `expected` must be what `commands` leave. */
+static void assert_as_pandas(const char *commands, const char *expected) {
+    const char *ledger = lab_fixture("reshape/ledger.csv");
+    json_t *ours = lab_at(lab_json("open %s; %s n=999", ledger, commands), "rows");
+    json_t *theirs =
+        lab_at(lab_json("open %s header=yes; rows n=999",
+                        lab_fixture(arena_format(lab_arena(), "reshape/%s.csv", expected))),
+               "rows");
+    assert_int_equal(json_array_size(ours), json_array_size(theirs));
+
+    for (size_t row = 0; row < json_array_size(theirs); row++) {
+        const char *name;
+        json_t *cell;
+        assert_int_equal(json_object_size(json_array_get(ours, row)),
+                         json_object_size(json_array_get(theirs, row)));
+        json_object_foreach(json_array_get(theirs, row), name, cell) {
+            const json_t *found = json_object_get(json_array_get(ours, row), name);
+            assert_non_null(found);
+            if (json_is_number(cell)) {
+                assert_true(json_is_number(found));
+                assert_near(json_number_value(found), json_number_value(cell), 1e-10);
+            } else {
+                assert_true(json_equal(found, cell));
+            }
+        }
+    }
+}
+
+#define STATISTICS                                                                                 \
+    " sum=amount mean=amount,items median=amount min=amount max=date first=shop last=amount "      \
+    "distinct=shop,items; rows"
+
+TEST(groups_are_summarised_as_by_pandas) {
+    assert_as_pandas("group customer" STATISTICS, "by_customer");
+    assert_as_pandas("group shop customer" STATISTICS, "by_shop_and_customer");
+}
+
+TEST(tables_are_pivoted_and_transposed_as_by_pandas) {
+    assert_as_pandas("pivot customer names=shop values=items combine=mean; rows", "wide");
+    assert_as_pandas("pivot customer names=shop; rows", "counts");
+    assert_as_pandas("pivot customer names=shop values=items combine=mean; transpose; rows",
+                     "transposed");
+}
+
+TEST(dates_ranks_lags_and_rolling_means_are_those_of_pandas) {
+    assert_as_pandas("let a = days(date); let b = rank(items); let c = lag(amount, 2); "
+                     "let d = rolling_mean(amount, 5); let e = rank(amount, shop); "
+                     "let f = lag(amount, -1, shop); let g = rolling_mean(amount, 3, shop); "
+                     "let h = rank(rolling_mean(abs(items - lag(items)), 4)); "
+                     "let i = lag(shop); rows a:i",
+                     "along_rows");
+}
+
+TEST(dates_are_read_in_their_usual_forms) {
+    /* 2024-03-31 is 54 years, 13 leap days and 90 days on. */
+    static const char *const forms[] = {
+        "2024-03-31",         "31/03/2024",   "3/31/2024",  "31.3.2024",
+        "31 March 2024",      "Mar 31, 2024", "31MAR2024",  "31-Mar-24",
+        "20240331",           "45382",        "1711843200", "2024-03-31T02:00:00+02:00",
+        "3/31/2024 12:00 AM",
+    };
+    lab_write("one.csv", "x\n1\n");
+    for (size_t index = 0; index < sizeof forms / sizeof *forms; index++) {
+        json_t *shown = lab_json("open one.csv; let d = days(\"%s\"); rows d", forms[index]);
+        assert_near(lab_number(shown, "rows.0.d"), 54 * 365 + 13 + 90, 0);
+    }
+}
+
+TEST(an_unclear_order_of_day_and_month_is_never_guessed) {
+    lab_write("unclear.csv", "date,x\n01/02/1970,1\n03/01/1970,2\n");
+    assert_contains(lab_error("open unclear.csv; let d = days(date)"), "days(date, \"dmy\")");
+    assert_string_equal(
+        lab_dump(lab_json("open unclear.csv; let d = days(date, \"dmy\"); rows d"), "rows"),
+        "[{\"d\":31},{\"d\":2}]");
+
+    lab_write("clear.csv", "date,x\n01/02/1970,1\n13/01/1970,1\n30/02/1970,1\n");
+    assert_near(lab_number(lab_json("open clear.csv; let d = days(date)"), "undefined"), 1, 0);
+    assert_string_equal(
+        lab_string(lab_json("open clear.csv; group x max=date; rows"), "rows.0.date_max"),
+        "01/02/1970");
+}
+
+TEST(a_wild_value_spoils_only_its_own_windows) {
+    lab_write("wild.csv", "x\n1\n1e30\n1\n2\n3\n");
+    json_t *shown = lab_json("open wild.csv; let m = rolling_mean(x, 2); rows m");
+    assert_near(lab_number(shown, "rows.3.m"), 1.5, 0);
+    assert_contains(lab_error("open wild.csv; let m = lag(x, x)"), "whole number of rows");
+    assert_contains(lab_error("open wild.csv; let m = rolling_mean(x, 0)"), "whole number of rows");
+}
+
+TEST(keys_are_in_natural_order_and_are_no_features) {
+    lab_write("keys.csv", "k,f,x\nc10,2.5,1\nc9,1e9,2\nb20,2.5,4\nc9,-1,8\n");
+    assert_string_equal(lab_dump(lab_json("open keys.csv; group k; rows k"), "rows"),
+                        "[{\"k\":\"b20\"},{\"k\":\"c9\"},{\"k\":\"c10\"}]");
+    assert_string_equal(lab_dump(lab_json("open keys.csv; group f sum=x; rows x_sum"), "rows"),
+                        "[{\"x_sum\":8},{\"x_sum\":5},{\"x_sum\":2}]");
+    assert_string_equal(lab_dump(lab_json("open keys.csv; group f sum=x; correlate"), "names"),
+                        "[\"n\",\"x_sum\"]");
+}
+
+TEST(what_cannot_be_reshaped_is_told_with_its_cure) {
+    const char *open = "open sample:penguins";
+    assert_contains(lab_error("%s; group species sum=island", open), "has no sum");
+    assert_contains(lab_error("%s; pivot island names=species values=sex", open), "combine=sum");
+    assert_contains(lab_error("%s; pivot island names=island", open), "both the rows");
+    assert_contains(lab_error("%s; transpose species", open), "holds text");
+    assert_contains(lab_error("%s; pca; group species; kmeans on=pca", open), "was reshaped");
+}
+
+TEST(names_that_collide_are_numbered) {
+    lab_write("genes.csv", "gene,a,b\nX,1,2\nX,3,4\nX_2,5,6\nid,7,8\n");
+    assert_string_equal(lab_dump(lab_json("open genes.csv; transpose"), "names"),
+                        "[\"id\",\"X\",\"X_3\",\"X_2\",\"id_2\"]");
+}
+
+TEST(reshaping_is_undone_replayed_and_written_up) {
+    const char *steps = "open sample:penguins; filter body_mass_g > 4007; filter off; "
+                        "filter sex == \"male\"; let kg = body_mass_g / 1000; let idle = 1; "
+                        "group species island mean=kg,bill_length_mm; filter n > 3";
+    assert_near(lab_number(lab_json("%s; undo; undo; filter back", steps), "rows"), 344, 0);
+
+    json_t *fit = lab_json("%s; kmeans k=2", steps);
+    const char *methods = lab_text("%s; kmeans k=2; save s.aster; methods", steps);
+    assert_string_equal(lab_dump(lab_json("source s.aster; kmeans k=2"), "sizes"),
+                        lab_dump(fit, "sizes"));
+    methods = strstr(methods, "The penguins data set");
+    assert_contains(methods, "\"male\"");
+    assert_contains(methods, "aggregated");
+    assert_contains(methods, "computed");
+    assert_lacks(methods, "4007");
+    assert_lacks(methods, "idle");
+}
+
+TEST(rows_follow_the_sort_and_give_long_text_whole) {
+    lab_write("notes.csv", "x,note\n2,short\n1,a remark that is far too long for any one cell\n");
+    assert_contains(lab_text("open notes.csv; sort x; rows n=1"),
+                    "Row 2. x: 1; note: a remark that is far too long for any one cell");
+}
