@@ -15,6 +15,7 @@ typedef struct Judged {
     Clustering clustering;          /* row for row with the space */
     const char *const *group_names; /* by label, from "noise" on */
     bool refittable;                /* the result's Clusterer made these labels from this space */
+    const uint32_t *repeats;        /* after judged_repeat_rows, the former row of each; or NULL */
 } Judged;
 
 /* Finds what `option` names, or without a value the latest clustering, and pins that name. A result
@@ -28,6 +29,10 @@ MUST_CHECK Status judged_place(Call *call, Judged *judged);
 
 /* Gives placed groups another space, in which they cannot be refitted. */
 MUST_CHECK Status judged_move(Call *call, Judged *judged, const Space *space);
+
+/* Under frequency weights, gives placed groups a space with a row for each observation, so that
+ * they can be resampled one by one. Any other space stays. */
+MUST_CHECK Status judged_repeat_rows(Call *call, Judged *judged);
 
 /* Finds and places them, for the option of=. */
 MUST_CHECK Status judged_take(Call *call, Judged *judged);

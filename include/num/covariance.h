@@ -41,3 +41,12 @@ double covariance_size(const Sample *sample);
  * score of the completed row is then the best linear guess of the score that it would have had. */
 MUST_CHECK Status covariance_fill_gaps(const Matrix *covariance, const double *means,
                                        const Matrix *matrix, Task *task);
+
+/* The sample's matrix with each column's mean in its gaps; itself if it has none. */
+MUST_CHECK Status covariance_fill_with_means(const Sample *sample, Arena *arena, Matrix *filled,
+                                             Task *task);
+
+/* The sample's matrix with its gaps filled by regression, for a drawing; itself if it has none.
+ * Indicators, and columns without the covariances for that, get their means. */
+MUST_CHECK Status covariance_complete(const Sample *sample, Arena *arena, Matrix *completed,
+                                      Task *task);

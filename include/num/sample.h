@@ -93,3 +93,11 @@ size_t sample_feature_count(const Sample *sample);
 /* Of rows or distances. The rows may repeat. Shares `columns`, and allocates the rest as
  * arena_allocate does. */
 Sample sample_take_rows(Arena *arena, const Sample *sample, const uint32_t *rows, size_t count);
+
+/* Only their weights; NULL if the sample has none. */
+const double *sample_take_weights(Arena *arena, const Sample *sample, const uint32_t *rows,
+                                  size_t count);
+
+/* `count` rows in rising order, each as often as its share of the weight asks, to within 1. If the
+ * count is the total of frequency weights, they are the expanded table. Check the arena. */
+uint32_t *sample_spread_rows(Arena *arena, const Sample *sample, size_t count);

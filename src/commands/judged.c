@@ -1,6 +1,7 @@
 #include "commands/judged.h"
 
 #include "base/limits.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "session/retell.h"
 #include "session/script.h"
@@ -224,6 +225,34 @@ Status judged_place(Call *call, Judged *judged) {
     }
     call_note_space(call, &judged->space);
     return STATUS_OK;
+}
+
+Status judged_repeat_rows(Call *call, Judged *judged) {
+    Space *space = &judged->space;
+    if (!sample_is_counted(&space->sample)) {
+        return STATUS_OK;
+    }
+    const size_t count = (size_t)sample_total(&space->sample);
+    if (count > LIMIT_ROWS) {
+        return FAIL(call->error,
+                    "The weights count %s observations, and %s can resample at most %s.",
+                    number_grouped(count).text, call->arguments.command->name,
+                    number_grouped(LIMIT_ROWS).text);
+    }
+    TRY(memory_require(
+        3.0 * sizeof(double) * (double)count * (double)(space->sample.matrix.columns + 1),
+        "Repeating the rows by their weights", "Keep fewer rows with filter.", call->error));
+    uint32_t *positions = ARENA_ARRAY(call->arena, uint32_t, count);
+    judged->repeats = sample_spread_rows(call->arena, &space->sample, count);
+    TRY(arena_check(call->arena, call->error));
+
+    for (size_t row = 0; row < count; row++) {
+        positions[row] = space->rows[judged->repeats[row]];
+    }
+    space->rows = positions;
+    space->sample.weights = NULL;
+    space->sample = sample_take_rows(call->arena, &space->sample, judged->repeats, count);
+    return label_space(call, judged);
 }
 
 Status judged_take(Call *call, Judged *judged) {

@@ -94,16 +94,36 @@ static Matrix take_both_margins(Arena *arena, const Matrix *distances, const uin
     return taken;
 }
 
+const double *sample_take_weights(Arena *arena, const Sample *sample, const uint32_t *rows,
+                                  size_t count) {
+    double *weights = sample->weights != NULL ? ARENA_ARRAY(arena, double, count) : NULL;
+    for (size_t index = 0; weights != NULL && index < count; index++) {
+        weights[index] = sample->weights[rows[index]];
+    }
+    return weights;
+}
+
+/* Systematic sampling: a row is taken once for each of the evenly spaced marks within its weight.
+ */
+uint32_t *sample_spread_rows(Arena *arena, const Sample *sample, size_t count) {
+    uint32_t *rows = ARENA_ARRAY(arena, uint32_t, count);
+    const double step = sample_total(sample) / (double)count;
+    size_t row = 0;
+    double reached = sample_weight(sample, 0);
+    for (size_t index = 0; rows != NULL && index < count; index++) {
+        while (reached < ((double)index + 0.5) * step && row + 1 < sample->matrix.rows) {
+            reached += sample_weight(sample, ++row);
+        }
+        rows[index] = (uint32_t)row;
+    }
+    return rows;
+}
+
 Sample sample_take_rows(Arena *arena, const Sample *sample, const uint32_t *rows, size_t count) {
     Sample taken = *sample;
     taken.matrix = sample->holds == HOLDS_DISTANCES
                        ? take_both_margins(arena, &sample->matrix, rows, count)
                        : matrix_take_rows(arena, &sample->matrix, rows, count);
-
-    double *weights = sample->weights != NULL ? ARENA_ARRAY(arena, double, count) : NULL;
-    for (size_t index = 0; weights != NULL && index < count; index++) {
-        weights[index] = sample->weights[rows[index]];
-    }
-    taken.weights = weights;
+    taken.weights = sample_take_weights(arena, sample, rows, count);
     return taken;
 }

@@ -3,6 +3,7 @@
 
 #include "learn/method.h"
 
-/* The rows' squared distances from their clusters' means, without the noise. Linear time. */
-MUST_CHECK Status inertia_measure(const Matrix *matrix, const Clustering *clustering,
+/* The cells' weighted squared distances from their clusters' means, without the noise. Linear time.
+ */
+MUST_CHECK Status inertia_measure(const Sample *sample, const Clustering *clustering,
                                   double *inertia, Error *error);

@@ -8,6 +8,11 @@ enum {
     KMEANS_FEW_STARTS = 10, /* those of a large table, and of a resample or a twin */
 };
 
+typedef enum KmeansInit {
+    KMEANS_PLUS_PLUS,
+    KMEANS_RANDOM,
+} KmeansInit;
+
 typedef struct KmeansOptions {
     size_t clusters;
     size_t starts;
@@ -15,6 +20,7 @@ typedef struct KmeansOptions {
     /* A start ends when the centroids' squared movement is at most this times the columns' mean
      * variance, as in scikit-learn, or when no row changes its cluster. */
     double tolerance;
+    KmeansInit init;
 } KmeansOptions;
 
 typedef struct Kmeans {
@@ -46,6 +52,11 @@ size_t kmeans_usual_starts(size_t rows, size_t columns);
 MUST_CHECK Status kmeans_fit(const KmeansOptions *options, const Matrix *matrix, uint64_t seed,
                              Arena *arena, Kmeans *fit, Task *task);
 
+/* The same with weights and missing cells. The inertia is the weighted sum of squares of the cells
+ * that are there, as in k-POD (Chi, Chi and Baraniuk, 2016). */
+MUST_CHECK Status kmeans_fit_sample(const KmeansOptions *options, const Sample *sample,
+                                    uint64_t seed, Arena *arena, Kmeans *fit, Task *task);
+
 typedef enum KmeansStage {
     KMEANS_PLACED,
     KMEANS_ASSIGNED,
@@ -56,6 +67,7 @@ typedef enum KmeansStage {
 /* One start, caught in the act. Its clusters keep the numbers that their centroids were placed
  * with, whatever their sizes. */
 typedef struct KmeansStep {
+    KmeansInit init;
     KmeansStage stage;
     size_t step;           /* less than was asked for, if the start finished sooner */
     Clustering clustering; /* no row has a cluster yet while the stage is KMEANS_PLACED */
@@ -67,7 +79,7 @@ typedef struct KmeansStep {
 
 /* Runs the first start of kmeans_fit for `steps` half-steps, from 1: the first places the
  * centroids, and the rest assign the rows and move the centroids in turn. */
-MUST_CHECK Status kmeans_step(const KmeansOptions *options, const Matrix *matrix, uint64_t seed,
+MUST_CHECK Status kmeans_step(const KmeansOptions *options, const Sample *sample, uint64_t seed,
                               size_t steps, Arena *arena, KmeansStep *step, Task *task);
 
 /* These keep the pointer that they are given. The model labels rows by their nearest centroid,

@@ -10,3 +10,11 @@
 MUST_CHECK Status labels_normalise(int32_t *labels, size_t rows, size_t highest,
                                    int32_t *renumbered, Arena *arena, Clustering *clustering,
                                    Error *error);
+
+/* The same, by falling weight. The sizes still count rows. `weights` may be NULL. */
+MUST_CHECK Status labels_normalise_weighted(int32_t *labels, const double *weights, size_t rows,
+                                            size_t highest, int32_t *renumbered, Arena *arena,
+                                            Clustering *clustering, Error *error);
+
+/* The weight of each label's rows, from the noise on. Check the arena before use. */
+double *labels_totals(const Clustering *clustering, const Sample *sample, Arena *arena);

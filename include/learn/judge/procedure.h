@@ -27,6 +27,9 @@ typedef struct Solution {
 MUST_CHECK Status procedure_reduce(const Procedure *procedure, const Sample *features,
                                    uint64_t seed, Arena *arena, Matrix *space, Task *task);
 
+/* That space with its rows' weights, and the features' gaps if it is they. */
+Sample procedure_space(const Procedure *procedure, const Sample *features, Matrix space);
+
 /* Reduces and clusters features that are already scaled. */
 MUST_CHECK Status procedure_fit(const Procedure *procedure, const Sample *features, uint64_t seed,
                                 Arena *arena, Matrix *space, Clustering *clustering, Task *task);

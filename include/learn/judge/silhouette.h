@@ -16,6 +16,11 @@ typedef struct SilhouetteOptions {
     size_t exact_rows;
     uint64_t seed;
     bool keeps_rows; /* fills `widths` and `neighbours` */
+
+    /* Or NULL. Means of distances and of widths are then weighted. A row is at 0 from its own
+     * repeats under frequency weights, and is left out whole under sampling weights. */
+    const double *weights;
+    WeightKind weight_kind;
 } SilhouetteOptions;
 
 /* Noise is neither scored nor a neighbour, and a row that is alone in its cluster scores 0. With

@@ -16,8 +16,10 @@ typedef struct TwinModel {
 
 /* A Gaussian copula, after Ruscio's comparison data. The normal correlations start at those of the
  * normal scores, and are adjusted until the twins' Pearson correlations match the real ones.
- * Costs a few dozen times rows * columns^2 + columns^3. Needs at least two rows, without weights.
- */
+ * Costs a few dozen times rows * columns^2 + columns^3. Needs at least two rows.
+ *
+ * Under weights it copies the weighted marginals and correlations, and a twin's rows have the real
+ * weights in turn, which then bear no relation to their values. */
 MUST_CHECK Status twin_fit(const Sample *sample, uint64_t seed, Arena *arena, TwinModel *model,
                            Task *task);
 

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "learn/cluster/labels.h"
 #include "num/distinct.h"
 #include "session/space.h"
 #include "writeup/prose.h"
@@ -68,6 +69,34 @@ static const char *size_words(const Clustering *clustering, Arena *arena) {
                         text_count(arena, sizes[0], "row"), 100 * (double)sizes[0] / (double)rows);
 }
 
+/* Under frequency weights, a cluster's size is that of the expanded table. */
+static size_t *count_observations(const Clustering *clustering, const Sample *sample,
+                                  Arena *arena) {
+    if (!sample_is_counted(sample)) {
+        return clustering->sizes;
+    }
+    const double *totals = labels_totals(clustering, sample, arena);
+    size_t *sizes = ARENA_ARRAY(arena, size_t, clustering->clusters + 1);
+    for (size_t label = 0; totals != NULL && sizes != NULL && label <= clustering->clusters;
+         label++) {
+        sizes[label] = (size_t)totals[label];
+    }
+    return sizes ?: clustering->sizes;
+}
+
+/* What follows the sizes under sampling weights: " (weighted, 61.0% and 39.0%)". */
+static const char *share_words(const double *totals, size_t clusters, double total, Arena *arena) {
+    const char *shares[SIZES_IN_WORDS];
+    if (totals == NULL || clusters < 2 || clusters > SIZES_IN_WORDS) {
+        return "";
+    }
+    for (size_t label = 1; label <= clusters; label++) {
+        shares[label - 1] = arena_format(arena, "%.1f%%", 100 * totals[label] / total);
+    }
+    return arena_format(arena, " (weighted, %s)",
+                        text_list(arena, shares, clusters, "and", clusters));
+}
+
 Status clustering_keep(Call *call, const Space *space, Clustering clustering, Clusterer clusterer,
                        Result **result) {
     TRY(call_begin_result(call, space, result));
@@ -75,7 +104,17 @@ Status clustering_keep(Call *call, const Space *space, Clustering clustering, Cl
     (*result)->as.partition.clusterer = clusterer;
     (*result)->plots = clustering_plots;
 
-    const char *sizes = size_words(&clustering, call->arena);
+    const Sample *sample = &space->sample;
+    const double *totals =
+        sample->weights != NULL ? labels_totals(&clustering, sample, call->arena) : NULL;
+    clustering.sizes = count_observations(&clustering, sample, call->arena);
+    const char *sizes =
+        arena_format(call->arena, "%s%s", size_words(&clustering, call->arena),
+                     share_words(sample_is_counted(sample) ? NULL : totals, clustering.clusters,
+                                 sample_total(sample), call->arena));
+    if (totals != NULL) {
+        report_numbers(call->report, "weighted_sizes", totals + 1, clustering.clusters);
+    }
     report_count(call->report, "clusters", clustering.clusters);
     report_sizes(call->report, "sizes", clustering.sizes + 1, clustering.clusters);
     report_count(call->report, "noise", clustering.sizes[0]);
@@ -102,16 +141,20 @@ static const char *mention_label(const Call *call, size_t label) {
 
 void clustering_report_sizes(Call *call, const Clustering *clustering, const SizeColumn *columns,
                              size_t count) {
-    size_t rows = 0;
-    for (size_t label = 0; label <= clustering->clusters; label++) {
-        rows += clustering->sizes[label];
+    const Sample *sample = &call->result->space.sample;
+    const size_t *sizes = count_observations(clustering, sample, call->arena);
+    const double *totals = labels_totals(clustering, sample, call->arena);
+    const double total = sample_total(sample);
+    const bool is_sampled = sample->weights != NULL && !sample_is_counted(sample);
+    if (totals == NULL) {
+        return;
     }
 
     Grid *grid = report_grid(call->report, "sizes", NULL);
     grid_caption(grid, "Sizes of the clusters", NULL);
     grid_column(grid, "cluster", GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
-    grid_column(grid, "share", GRID_PERCENT, 1);
+    grid_column(grid, is_sampled ? "weighted share" : "share", GRID_PERCENT, 1);
     for (size_t column = 0; column < count; column++) {
         grid_column(grid, columns[column].heading, columns[column].format,
                     columns[column].decimals);
@@ -123,8 +166,8 @@ void clustering_report_sizes(Call *call, const Clustering *clustering, const Siz
     for (size_t line = 1; line <= lines; line++) {
         const size_t label = line % (clustering->clusters + 1);
         grid_text(grid, label > 0 ? mention_label(call, label) : "noise");
-        grid_number(grid, (double)clustering->sizes[label]);
-        grid_number(grid, (double)clustering->sizes[label] / (double)rows);
+        grid_number(grid, (double)sizes[label]);
+        grid_number(grid, totals[label] / total);
         for (size_t column = 0; column < count; column++) {
             grid_number(grid, label > 0 ? columns[column].values[label - 1] : (double)NAN);
         }
@@ -138,18 +181,25 @@ void clustering_report_sizes(Call *call, const Clustering *clustering, const Siz
 /* A direction has no units to go back to, so each cluster gets the mean of its rows as they were.
  */
 static void average_members(const Features *features, const Clustering *clustering,
-                            const Matrix *means) {
-    for (size_t column = 0; column < means->columns; column++) {
+                            const Matrix *means, Arena *arena) {
+    double *totals = ARENA_ARRAY(arena, double, means->rows);
+    for (size_t column = 0; totals != NULL && column < means->columns; column++) {
         const double *numbers = features->columns.columns[column]->numbers;
+        const double fill = features->fills != NULL ? features->fills[column] : (double)NAN;
         for (size_t cluster = 0; cluster < means->rows; cluster++) {
-            matrix_row(means, cluster)[column] =
-                clustering->sizes[cluster + 1] > 0 ? 0 : (double)NAN;
+            matrix_row(means, cluster)[column] = totals[cluster] = 0;
         }
         for (size_t row = 0; row < features->sample.matrix.rows; row++) {
-            const size_t label = (size_t)clustering->labels[row];
-            const double value = numbers[features->rows[row]];
-            matrix_row(means, label - 1)[column] +=
-                (isnan(value) ? features->fills[column] : value) / (double)clustering->sizes[label];
+            const size_t cluster = (size_t)clustering->labels[row] - 1;
+            const double value =
+                isnan(numbers[features->rows[row]]) ? fill : numbers[features->rows[row]];
+            if (!isnan(value)) {
+                matrix_row(means, cluster)[column] += sample_weight(&features->sample, row) * value;
+                totals[cluster] += sample_weight(&features->sample, row);
+            }
+        }
+        for (size_t cluster = 0; cluster < means->rows; cluster++) {
+            matrix_row(means, cluster)[column] /= totals[cluster];
         }
     }
 }
@@ -161,7 +211,7 @@ static const char *restore_units(const Call *call, const Features *features,
         if (call->result == NULL || !result_is_clustering(call->result)) {
             return ", among rows of length 1";
         }
-        average_members(features, result_clustering(call->result), centres);
+        average_members(features, result_clustering(call->result), centres, call->arena);
         return ", as the means of their rows before scaling";
     }
     for (size_t cell = 0; cell < centres->rows * centres->columns; cell++) {

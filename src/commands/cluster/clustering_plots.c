@@ -7,6 +7,7 @@
 #include "learn/judge/silhouette.h"
 #include "learn/reduce/pca.h"
 #include "num/algebra.h"
+#include "num/covariance.h"
 #include "plot/charts.h"
 #include "session/space.h"
 
@@ -123,13 +124,16 @@ static Status project_rows(const Result *result, Arena *arena, void *value, Task
     Projected *projected = value;
     const ClusterMap *map = &projected->map;
     *projected = (Projected){.titles = {NULL, "cluster"}};
-    TRY(map_by_default(&result->space, arena, &projected->map, projected->titles, task));
+    SCRATCH(scratch);
+    Space space = result->space;
+    TRY(covariance_complete(&result->space.sample, scratch, &space.sample.matrix, task));
+    TRY(map_by_default(&space, arena, &projected->map, projected->titles, task));
 
     const Matrix both = {2, map->weights.columns, map->weights.values};
     const Matrix weights = matrix_transpose(arena, &both);
     TRY(arena_check(arena, &task->error));
-    TRY(algebra_project(&result->space.sample.matrix, NULL, &weights, arena,
-                        &projected->coordinates, task));
+    TRY(algebra_project(&space.sample.matrix, NULL, &weights, arena, &projected->coordinates,
+                        task));
 
     for (size_t row = 0; row < projected->coordinates.rows; row++) {
         double *place = matrix_row(&projected->coordinates, row);
@@ -193,6 +197,9 @@ Status clustering_draw_rows(const PlotRequest *request, const PlotGroups *groups
         arena_format(figure->arena, "%s: %s on %s", request->result->name,
                      text_count(figure->arena, groups->count, "cluster"), space->description);
     map_chosen_axes(request, space, map);
+    if (space->sample.has_missing) {
+        figure_add_note(figure, "missing values are drawn at their best guess");
+    }
 
     const Scatter scatter = {
         .count = projected.coordinates.rows,
@@ -236,6 +243,8 @@ void clustering_chart_silhouette(const Silhouette *silhouette, const Space *spac
 
 static Status score_rows(const Result *result, Arena *arena, void *silhouette, Task *task) {
     const SilhouetteOptions options = {.metric = result_partition(result)->clusterer.metric,
+                                       .weights = result->space.sample.weights,
+                                       .weight_kind = result->space.sample.weight_kind,
                                        .seed = USUAL_SEED,
                                        .keeps_rows = true};
     return silhouette_score(&result->space.sample.matrix, result_clustering(result), 1, &options,

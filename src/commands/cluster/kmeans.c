@@ -17,6 +17,7 @@ static Status read_options(Call *call, const Space *space, Clusterer *clusterer)
         .starts = call_size(call, "n_init"),
         .max_iterations = call_size(call, "max_iter"),
         .tolerance = call_number(call, "tol"),
+        .init = (KmeansInit)call_choice(call, "init"),
     };
     TRY(clustering_require_distinct(call, space, options.clusters));
     *clusterer = kmeans_clusterer(ARENA_COPY(call->arena, KmeansOptions, &options, 1));
@@ -43,16 +44,30 @@ static Status draw_scatter(const PlotRequest *request, Figure *figure) {
 static const PlotKind plots[] = {{"scatter", draw_scatter}, CLUSTERING_JUDGING_PLOTS, {0}};
 
 static void write_up(Call *call, const Space *space, const KmeansOptions *options) {
+    const bool at_random = options->init == KMEANS_RANDOM;
     report_prose(
         call->report, PROSE_ANALYSIS,
-        "The rows were divided into %s by k-means (Lloyd, 1982)%s%s. The best of %s (Arthur & "
-        "Vassilvitskii, 2007) was kept, with seed %s.",
+        "The rows were divided into %s by k-means (Lloyd, 1982)%s%s. The best of %s%s was kept, "
+        "with seed %s.",
         prose_count(call->arena, options->clusters, "cluster"),
         space->on != NULL ? " applied to " : "",
         space->on != NULL ? prose_space(call->arena, space) : "",
-        prose_count(call->arena, options->starts, "k-means++ start"), call_text(call, "seed"));
+        prose_count(call->arena, options->starts, at_random ? "random start" : "k-means++ start"),
+        at_random ? "" : " (Arthur & Vassilvitskii, 2007)", call_text(call, "seed"));
     report_cite(call->report, "Lloyd, S. P. (1982). Least squares quantization in PCM. *IEEE "
                               "Transactions on Information Theory, 28*(2), 129-137.");
+    if (space->sample.has_missing) {
+        report_prose(call->report, PROSE_ANALYSIS,
+                     "Distances and centroids used only the values that were present, which "
+                     "minimises the criterion of k-POD (Chi et al., 2016).");
+        report_cite(call->report,
+                    "Chi, J. T., Chi, E. C., & Baraniuk, R. G. (2016). k-POD: A method "
+                    "for k-means clustering of missing data. *The American "
+                    "Statistician, 70*(1), 91-99.");
+    }
+    if (at_random) {
+        return;
+    }
     report_cite(call->report,
                 "Arthur, D., & Vassilvitskii, S. (2007). k-means++: The advantages of careful "
                 "seeding. In *Proceedings of the Eighteenth Annual ACM-SIAM Symposium on Discrete "
@@ -111,7 +126,7 @@ static Status run(Call *call) {
 
     Kmeans *fit = ARENA_NEW(call->arena, Kmeans);
     TRY(arena_check(call->arena, call->error));
-    TRY(kmeans_fit(options, &space.sample.matrix, call_seed(call), call->arena, fit, call->task));
+    TRY(kmeans_fit_sample(options, &space.sample, call_seed(call), call->arena, fit, call->task));
 
     Result *result;
     write_up(call, &space, options);
@@ -139,6 +154,8 @@ const Command command_kmeans = {
              .most = LIMIT_CLUSTERS},
             {"step", OPTION_INTEGER, "Pause after this many steps of one start; 0 runs to the end",
              "0", .most = 1000000},
+            {"init", OPTION_CHOICE, "Start from far-apart rows, or from any", "k-means++",
+             .choices = CHOICES("k-means++", "random")},
             {"n_init", OPTION_INTEGER,
              "How many starts to try; by default 10 to 1000, by the table's size", .least = 1,
              .most = LIMIT_REPLICATES},
@@ -150,6 +167,7 @@ const Command command_kmeans = {
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_MISSING | TAKES_WEIGHTS,
     .run = run,
     .model = &kmeans_model_type,
     .clusterer = make_clusterer,

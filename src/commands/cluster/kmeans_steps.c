@@ -7,8 +7,8 @@ static const char *describe_step(const KmeansStep *step, Arena *arena) {
     const size_t clusters = step->clustering.clusters;
     switch (step->stage) {
     case KMEANS_PLACED:
-        return arena_format(arena, "place %s on far-apart rows",
-                            text_count(arena, clusters, "centroid"));
+        return arena_format(arena, "place %s on %s rows", text_count(arena, clusters, "centroid"),
+                            step->init == KMEANS_RANDOM ? "random" : "far-apart");
     case KMEANS_ASSIGNED:
         if (step->step == 2) {
             return "give each row to its nearest centroid";
@@ -54,8 +54,8 @@ Status kmeans_steps_run(Call *call, const Space *space, const KmeansOptions *opt
     static const char *const stages[] = {"placed", "assigned", "moved", "finished"};
     KmeansStep *step = ARENA_NEW(call->arena, KmeansStep);
     TRY(arena_check(call->arena, call->error));
-    TRY(kmeans_step(options, &space->sample.matrix, call_seed(call), call_size(call, "step"),
-                    call->arena, step, call->task));
+    TRY(kmeans_step(options, &space->sample, call_seed(call), call_size(call, "step"), call->arena,
+                    step, call->task));
     call_settle_number(call, "step", (double)step->step);
 
     Result *result;

@@ -142,8 +142,11 @@ static Status run(Call *call) {
     TRY(judged_take(call, &model->judged));
 
     model->metric = choose_metric(call, judged);
-    const SilhouetteOptions options = {
-        .metric = model->metric, .seed = call_seed(call), .keeps_rows = true};
+    const SilhouetteOptions options = {.metric = model->metric,
+                                       .seed = call_seed(call),
+                                       .keeps_rows = true,
+                                       .weights = judged->space.sample.weights,
+                                       .weight_kind = judged->space.sample.weight_kind};
     TRY(silhouette_score(&judged->space.sample.matrix, &judged->clustering, 1, &options,
                          call->arena, &model->silhouette, call->task));
 
@@ -189,5 +192,6 @@ const Command command_silhouette = {
             {0},
         },
     .checks = CHECK_SILHOUETTE,
+    .takes = TAKES_WEIGHTS,
     .run = run,
 };

@@ -42,6 +42,12 @@ Status solution_of_judged(Call *call, const Judged *judged, Solution *solution) 
     }
 
     solution->features = origin->sample;
+    if (judged->repeats != NULL && origin != &judged->space) {
+        solution->features.weights = NULL;
+        solution->features = sample_take_rows(call->arena, &solution->features, judged->repeats,
+                                              judged->space.sample.matrix.rows);
+        TRY(arena_check(call->arena, call->error));
+    }
     solution->procedure.scale = origin->on == NULL ? origin->features->scaling.kind : SCALE_NONE;
     solution->procedure.reducers = reducers;
     solution->procedure.reducer_count = count;

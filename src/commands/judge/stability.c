@@ -59,12 +59,16 @@ static Status choose_rivals(Call *call, StabilityStudy *study, StabilityOptions 
     const size_t most = call_has(call, "runs") ? call_size(call, "runs") : COUNT_OF(rivals);
     const Result *own = study->judged.result;
     for (size_t index = 0; index < COUNT_OF(rivals) && options->runs < most; index++) {
-        if (own == NULL || !text_equal(own->verb, rivals[index])) {
+        const Command *rival = command_find(call->language, rivals[index]);
+        const bool suits = sample_require(&study->judged.space.sample, rival->takes, rival->name,
+                                          call->error) == STATUS_OK;
+        if (suits && (own == NULL || !text_equal(own->verb, rivals[index]))) {
             TRY(add_rival(call, study, rivals[index], &methods[options->runs]));
             study->run_names[options->runs++] = rivals[index];
         }
     }
-    return STATUS_OK;
+    /* The last refusal says why there is none. */
+    return options->runs > 0 ? STATUS_OK : STATUS_FAILED;
 }
 
 static size_t usual_runs(const Solution *solution, StabilityKind kind) {
@@ -310,6 +314,11 @@ static void report_study(Call *call, const StabilityStudy *study, const Solution
                     "by=bootstrap.",
                     study->judged.result->verb);
     }
+    if (solution->features.weights != NULL) {
+        const char *words = "Each repetition used the weights, but agreement counts each row once.";
+        report_aside(report, "%s", words);
+        report_prose(report, PROSE_ANALYSIS, "%s", words);
+    }
     if (thinned) {
         report_aside(report, "Runs had fewer rows than the data, to save time, which understates "
                              "stability. rows= sets how many.");
@@ -322,6 +331,7 @@ static Status study_clusters(Call *call) {
     StabilityStudy *study = ARENA_NEW(call->arena, StabilityStudy);
     TRY(arena_check(call->arena, call->error));
     TRY(judged_take(call, &study->judged));
+    TRY(judged_repeat_rows(call, &study->judged));
     /* A column of the data has no method of its own to run again. */
     const bool needs_rivals = call_has(call, "method") || study->judged.result == NULL;
     if (needs_rivals && !call_given(call, "by")) {
@@ -396,6 +406,7 @@ const Command command_stability = {
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_MISSING | TAKES_WEIGHTS,
     .only_refits = true,
     .run = run,
 };

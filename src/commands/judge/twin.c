@@ -118,6 +118,11 @@ static Status swap_columns(Call *call, const Features *features) {
         return FAIL(call->error, "Twins need at least %d complete rows, and there are %zu.",
                     FEWEST_ROWS, features->sample.matrix.rows);
     }
+    if (sample_is_counted(&features->sample)) {
+        return FAIL(call->error,
+                    "With frequency weights the table has too few rows to hold a twin, "
+                    "whose observations all differ. stability makes twins of its own.");
+    }
     SCRATCH(scratch);
     Sample raw = features->sample;
     Sample twin;
@@ -247,5 +252,6 @@ const Command command_twin = {
             OPTION_SEED,
             {0},
         },
+    .takes = TAKES_MISSING | TAKES_WEIGHTS,
     .run = run,
 };

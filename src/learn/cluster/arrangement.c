@@ -3,13 +3,16 @@
 #include "base/random.h"
 #include "base/sort.h"
 
+#include <math.h>
+
 /* A sum with fixed, random weights. It tells sequences apart as a hash would, but the last bits of
  * a scaling do not change its place among others. */
 static double weighted_sum(const double *values, const uint32_t *order, size_t count) {
     Random random = random_stream(0, 0);
     double sum = 0;
     for (size_t index = 0; index < count; index++) {
-        sum += random_uniform(&random) * values[order[index]];
+        const double term = random_uniform(&random) * values[order[index]];
+        sum += isnan(term) ? 0 : term;
     }
     return sum;
 }

@@ -6,7 +6,23 @@
 
 Status labels_normalise(int32_t *labels, size_t rows, size_t highest, int32_t *renumbered,
                         Arena *arena, Clustering *clustering, Error *error) {
+    return labels_normalise_weighted(labels, NULL, rows, highest, renumbered, arena, clustering,
+                                     error);
+}
+
+double *labels_totals(const Clustering *clustering, const Sample *sample, Arena *arena) {
+    double *totals = ARENA_ARRAY(arena, double, clustering->clusters + 1);
+    for (size_t row = 0; totals != NULL && row < sample->matrix.rows; row++) {
+        totals[clustering->labels[row]] += sample_weight(sample, row);
+    }
+    return totals;
+}
+
+Status labels_normalise_weighted(int32_t *labels, const double *weights, size_t rows,
+                                 size_t highest, int32_t *renumbered, Arena *arena,
+                                 Clustering *clustering, Error *error) {
     SCRATCH(scratch);
+    double *totals = ARENA_ARRAY(scratch, double, highest + 1);
     size_t *counts = ARENA_ARRAY(scratch, size_t, highest + 1);
     uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * highest);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, 2 * highest);
@@ -15,12 +31,13 @@ Status labels_normalise(int32_t *labels, size_t rows, size_t highest, int32_t *r
 
     size_t clusters = 0;
     for (size_t row = 0; row < rows; row++) {
+        totals[labels[row]] += weights != NULL ? weights[row] : 1;
         if (counts[labels[row]]++ == 0 && labels[row] != 0) {
             order[clusters++] = (uint32_t)labels[row];
         }
     }
     for (size_t index = 0; index < clusters; index++) {
-        keys[index] = rows - counts[order[index]];
+        keys[index] = sort_key(-totals[order[index]]);
     }
     sort_pairs(keys, order, clusters, keys + highest, order + highest);
 

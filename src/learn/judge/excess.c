@@ -56,7 +56,8 @@ static Status log_looseness(const Contest *contest, const Sample *features, uint
         TRY(procedure_fit(contest->procedure, &data, seed, arena, &space, &clustering, task));
         looseness = clustering.criterion;
         if (isnan(looseness)) {
-            TRY(inertia_measure(&space, &clustering, &looseness, &task->error));
+            const Sample reduced = procedure_space(contest->procedure, &data, space);
+            TRY(inertia_measure(&reduced, &clustering, &looseness, &task->error));
         }
     }
     *logarithm = kind == LOOSENESS_LIKELIHOOD ? looseness / (double)data.matrix.rows

@@ -14,6 +14,13 @@ enum {
 };
 
 /* Coordinates are complete numbers, whatever they were made from; the rows keep their weights. */
+Sample procedure_space(const Procedure *procedure, const Sample *features, Matrix space) {
+    return procedure->reducer_count == 0 ? *features
+                                         : (Sample){.matrix = space,
+                                                    .weights = features->weights,
+                                                    .weight_kind = features->weight_kind};
+}
+
 static Status reduce(const Procedure *procedure, const Sample *features, uint64_t seed,
                      Arena *arena, Sample *reduced, Task *task) {
     *reduced = *features;
@@ -22,7 +29,7 @@ static Status reduce(const Procedure *procedure, const Sample *features, uint64_
         Matrix coordinates;
         TRY(sample_require(reduced, reducer->takes, "the reduction", &task->error));
         TRY(reducer->fit(reducer->options, reduced, seed, arena, &coordinates, task));
-        *reduced = (Sample){.matrix = coordinates, .weights = features->weights};
+        *reduced = procedure_space(procedure, features, coordinates);
     }
     return STATUS_OK;
 }

@@ -81,7 +81,6 @@ static Status fit_together(const Sweep *sweep, Task *task) {
 Status sweep_run(const Sample *sample, const SweepFit *fits, size_t count, SweepScore *scores,
                  Task *task) {
     const Matrix *matrix = &sample->matrix;
-    TRY(sample_require(sample, TAKES_NO_MORE, "a sweep", &task->error));
     TRY(memory_require(8.0 * (double)count * (double)matrix->rows, "The sweep",
                        "Try fewer values, or keep fewer rows.", &task->error));
     SCRATCH(scratch);
@@ -89,7 +88,10 @@ Status sweep_run(const Sample *sample, const SweepFit *fits, size_t count, Sweep
     Silhouette *silhouettes = ARENA_ARRAY(scratch, Silhouette, count);
     TRY(arena_check(scratch, &task->error));
 
-    const SilhouetteOptions options = {.metric = fits[0].clusterer.metric, .seed = fits[0].seed};
+    const SilhouetteOptions options = {.metric = fits[0].clusterer.metric,
+                                       .seed = fits[0].seed,
+                                       .weights = sample->weights,
+                                       .weight_kind = sample->weight_kind};
     TRY(fits[0].clusterer.fit_series != NULL ? fit_together(&sweep, task)
                                              : fit_apart(&sweep, task));
     TRY(silhouette_score(matrix, sweep.clusterings, count, &options, scratch, silhouettes, task));
@@ -105,7 +107,7 @@ Status sweep_run(const Sample *sample, const SweepFit *fits, size_t count, Sweep
             .sampled = silhouettes[fit].sampled,
         };
         TRY(task_check(task));
-        TRY(inertia_measure(matrix, clustering, &scores[fit].inertia, &task->error));
+        TRY(inertia_measure(sample, clustering, &scores[fit].inertia, &task->error));
     }
     return STATUS_OK;
 }

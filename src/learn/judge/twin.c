@@ -77,8 +77,8 @@ static Status rank_column(void *context, size_t column, Task *task) {
 static Status add_correlations(const Matrix *sum, double factor, const Sample *data, Task *task) {
     SCRATCH(scratch);
     Matrix correlations;
-    if (data->has_missing) {
-        TRY(correlation_matrix(&data->matrix, CORRELATION_PEARSON, scratch, &correlations, task));
+    if (!sample_is_plain(data)) {
+        TRY(correlation_pairwise(data, CORRELATION_PEARSON, scratch, &correlations, task));
     } else {
         TRY(algebra_covariance(&data->matrix, NULL, scratch, &correlations, task));
         correlation_from_covariance(&correlations);
@@ -132,6 +132,7 @@ static Status adjust(const TwinModel *model, const Matrix *normal, const Matrix 
         SCRATCH(drawn);
         Sample twin;
         TRY(twin_draw(model, random_derive(seed, index), drawn, &twin, task));
+        twin.weights = NULL;
         TRY(add_correlations(&reached, 1 / (double)twins, &twin, task));
     }
     for (size_t cell = 0; cell < normal->rows * normal->columns; cell++) {
@@ -156,31 +157,40 @@ static Status start_model(const Sample *sample, const TwinModel *model, const Ma
 }
 
 Status twin_fit(const Sample *sample, uint64_t seed, Arena *arena, TwinModel *model, Task *task) {
-    const Matrix *real = &sample->matrix;
-    const size_t columns = real->columns;
-    TRY(sample_require(sample, TAKES_MISSING, "a twin", &task->error));
+    const size_t rows = sample->matrix.rows;
+    const size_t columns = sample->matrix.columns;
+    TRY(sample_require(sample, TAKES_MISSING | TAKES_WEIGHTS, "a twin", &task->error));
     if (columns > TWIN_MOST_COLUMNS) {
         return FAIL(&task->error,
                     "Twins can copy the correlations of at most %d features, and there are %zu. "
                     "Choose fewer with `use`.",
                     TWIN_MOST_COLUMNS, columns);
     }
-    TRY(memory_require(4.0 * sizeof(double) * (double)real->rows * (double)columns, "Making twins",
+    TRY(memory_require(4.0 * sizeof(double) * (double)rows * (double)columns, "Making twins",
                        "Keep fewer rows with `filter`.", &task->error));
 
-    *model = (TwinModel){.real = *sample,
-                         .sorted = matrix_create(arena, columns, real->rows),
+    SCRATCH(scratch);
+    Sample spread = *sample;
+    if (sample->weights != NULL) {
+        const uint32_t *taken = sample_spread_rows(scratch, sample, rows);
+        TRY(arena_check(scratch, &task->error));
+        spread.matrix = matrix_take_rows(scratch, &sample->matrix, taken, rows);
+        spread.weights = ARENA_COPY(arena, double, sample->weights, rows);
+        TRY(arena_check(scratch, &task->error));
+    }
+
+    *model = (TwinModel){.real = spread,
+                         .sorted = matrix_create(arena, columns, rows),
                          .mixing = matrix_create(arena, columns, columns)};
     const bool needs_rows = sample->has_missing || sample_has_nominal(sample);
-    model->real.matrix.values = needs_rows ? matrix_copy(arena, real).values : NULL;
+    model->real.matrix.values = needs_rows ? matrix_copy(arena, &spread.matrix).values : NULL;
     TRY(arena_check(arena, &task->error));
-    SCRATCH(scratch);
     const Matrix normal = matrix_create(scratch, columns, columns);
     const Matrix observed = matrix_create(scratch, columns, columns);
     TRY(arena_check(scratch, &task->error));
 
     task_stage(task, "copying the correlations");
-    TRY(start_model(sample, model, &normal, task));
+    TRY(start_model(&spread, model, &normal, task));
     TRY(add_correlations(&observed, 1, sample, task));
     for (size_t round = 0; round < ADJUSTMENTS; round++) {
         TRY(task_progress(task, round, ADJUSTMENTS));
@@ -284,6 +294,7 @@ Status twin_draw(const TwinModel *model, uint64_t seed, Arena *arena, Sample *tw
     const size_t block_rows = size_max(BLOCK_FEWEST_ROWS, BLOCK_CELLS / columns);
     *twin = model->real;
     twin->matrix = matrix_create(arena, rows, columns);
+    twin->weights = twin->weights != NULL ? ARENA_COPY(arena, double, twin->weights, rows) : NULL;
     TRY(arena_check(arena, &task->error));
 
     SCRATCH(scratch);

@@ -166,3 +166,38 @@ Status covariance_correlate(const Sample *sample, CorrelationMethod method, Aren
     TRY(correlation_pairwise(sample, method, arena, &correlations->matrix, task));
     return require_overlap(&correlations->matrix, &task->error);
 }
+
+Status covariance_fill_with_means(const Sample *sample, Arena *arena, Matrix *filled, Task *task) {
+    *filled = sample->matrix;
+    if (!sample->has_missing) {
+        return STATUS_OK;
+    }
+    Sample numbers = *sample;
+    numbers.columns = NULL;
+    Scaling centring;
+    *filled = matrix_copy(arena, &sample->matrix);
+    TRY(scaling_fit(&numbers, SCALE_CENTER, arena, &centring, task));
+    for (size_t row = 0; row < filled->rows; row++) {
+        double *values = matrix_row(filled, row);
+        for (size_t column = 0; column < filled->columns; column++) {
+            values[column] = isnan(values[column]) ? centring.offsets[column] : values[column];
+        }
+    }
+    return STATUS_OK;
+}
+
+Status covariance_complete(const Sample *sample, Arena *arena, Matrix *completed, Task *task) {
+    SCRATCH(scratch);
+    Covariance covariance;
+    const bool may_regress = sample->has_missing && !sample_has_nominal(sample) &&
+                             sample->matrix.columns <= MOST_EM_COLUMNS;
+    const Status status =
+        may_regress ? covariance_of_sample(sample, scratch, &covariance, task) : STATUS_FAILED;
+    if (status != STATUS_OK) {
+        return status == STATUS_FAILED ? covariance_fill_with_means(sample, arena, completed, task)
+                                       : status;
+    }
+    *completed = matrix_copy(arena, &sample->matrix);
+    TRY(arena_check(arena, &task->error));
+    return covariance_fill_gaps(&covariance.matrix, covariance.means, completed, task);
+}

@@ -79,7 +79,8 @@ static void check_slow_convergence(void) {
     /* The start's own last labels, rather than those assigned afresh for the fit. */
     Task task = task_start(1, NULL);
     KmeansStep last;
-    assert_ok(kmeans_step(&options, &matrix, 42, 100000, arena, &last, &task), &task.error);
+    assert_ok(kmeans_step(&options, SAMPLE_OF(matrix), 42, 100000, arena, &last, &task),
+              &task.error);
     for (size_t row = 0; row < matrix.rows; row++) {
         const double *own = matrix_row(&fit.centroids, (size_t)fit.clustering.labels[row] - 1);
         const size_t stepped = (size_t)last.clustering.labels[row] - 1;
@@ -168,7 +169,8 @@ TEST(steps_lower_the_inertia_and_end_where_one_start_does) {
     KmeansStep step = {0};
     double previous = INFINITY;
     for (size_t count = 1; step.stage != KMEANS_FINISHED; count++) {
-        assert_ok(kmeans_step(&options, &matrix, 42, count, arena, &step, &task), &task.error);
+        assert_ok(kmeans_step(&options, SAMPLE_OF(matrix), 42, count, arena, &step, &task),
+                  &task.error);
         assert_int_equal(step.step, count);
         assert_int_equal(step.stage == KMEANS_ASSIGNED, count % 2 == 0);
         assert_int_equal(step.clustering.sizes[0], count == 1 ? 200 : 0);
@@ -199,7 +201,7 @@ TEST(the_inertia_of_any_clustering_leaves_out_noise) {
     const Clustering clustering = {.labels = (int32_t[]){1, 1, 0, 2, 2}, .clusters = 2};
     Error error;
     double inertia;
-    assert_ok(inertia_measure(&matrix, &clustering, &inertia, &error), &error);
+    assert_ok(inertia_measure(SAMPLE_OF(matrix), &clustering, &inertia, &error), &error);
     assert_near(inertia, 2 + 18, 1e-12);
 }
 

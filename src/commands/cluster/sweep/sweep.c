@@ -272,5 +272,6 @@ const Command command_sweep = {
         },
     .passes_options = true,
     .role = ROLE_TEST,
+    .takes = TAKES_WEIGHTS,
     .run = run,
 };

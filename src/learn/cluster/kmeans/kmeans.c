@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "learn/cluster/labels.h"
 #include "lloyd.h"
+#include "num/covariance.h"
 #include "relocation.h"
 #include "seeding.h"
 #include "transfers.h"
@@ -38,6 +39,7 @@ typedef struct Start {
 typedef struct Problem {
     const KmeansOptions *options;
     uint64_t seed;
+    const Sample *sample;
     Points points;
     double total;
     double least_shift;
@@ -61,13 +63,13 @@ static Status measure_total(Problem *problem, Task *task) {
     lloyd_move(lloyd);
     TRY(lloyd_measure(lloyd, &problem->total, NULL, task));
 
-    const double cells = (double)problem->points.rows * (double)problem->points.columns;
+    const double cells = sample_total(problem->sample) * (double)problem->points.columns;
     problem->least_shift = problem->options->tolerance * problem->total / cells;
     return STATUS_OK;
 }
 
-static Status prepare(Problem *problem, const Matrix *matrix, size_t starts, Arena *arena,
-                      Task *task) {
+static Status prepare(Problem *problem, size_t starts, Arena *arena, Task *task) {
+    const Matrix *matrix = &problem->sample->matrix;
     if (matrix->rows == 0 || problem->options->clusters == 0 || starts == 0) {
         return FAIL(&task->error, "k-means needs at least one row, one cluster and one start.");
     }
@@ -78,17 +80,22 @@ static Status prepare(Problem *problem, const Matrix *matrix, size_t starts, Are
     TRY(memory_require(bytes, "k-means", "Keep fewer rows or columns, or lower n_init.",
                        &task->error));
 
+    Matrix filled;
     Matrix checked;
-    TRY(metric_prepare(METRIC_EUCLIDEAN, matrix, arena, &checked, &task->error));
+    TRY(covariance_fill_with_means(problem->sample, arena, &filled, task));
+    TRY(metric_prepare(METRIC_EUCLIDEAN, &filled, arena, &checked, &task->error));
     TRY(points_pack(&checked, METRIC_EUCLIDEAN, arena, &problem->points, task));
 
     problem->workspaces = ARENA_ARRAY(arena, Workspace, workers);
     problem->workspace_count = workers;
     problem->starts = ARENA_ARRAY(arena, Start, starts);
+    const float *weights = seeding_weigh(problem->sample, &problem->points, arena);
     TRY(arena_check(arena, &task->error));
     for (size_t worker = 0; worker < workers; worker++) {
-        problem->workspaces[worker].seeding = seeding_create(&problem->points, clusters, arena);
-        problem->workspaces[worker].lloyd = lloyd_create(&problem->points, clusters, arena);
+        problem->workspaces[worker].seeding =
+            seeding_create(&problem->points, weights, clusters, arena);
+        problem->workspaces[worker].lloyd =
+            lloyd_create(problem->sample, &problem->points, clusters, arena);
     }
     for (size_t start = 0; start < starts; start++) {
         problem->starts[start].centroids = matrix_create(arena, clusters, matrix->columns);
@@ -100,7 +107,11 @@ static Status prepare(Problem *problem, const Matrix *matrix, size_t starts, Are
 static Status place_centroids(const Problem *problem, size_t index, Workspace *workspace,
                               Task *task) {
     Random random = random_stream(problem->seed, index);
-    TRY(seeding_run(&workspace->seeding, &random, task));
+    if (problem->options->init == KMEANS_RANDOM) {
+        seeding_draw_at_random(&workspace->seeding, &random);
+    } else {
+        TRY(seeding_run(&workspace->seeding, &random, task));
+    }
     lloyd_start_at_rows(&workspace->lloyd, workspace->seeding.chosen, workspace->seeding.placed);
     return STATUS_OK;
 }
@@ -298,7 +309,8 @@ static Status report_start(const Problem *problem, const Start *start, Arena *ar
     for (size_t row = 0; row < rows; row++) {
         labels[row] = lloyd->labels[row] + 1;
     }
-    TRY(labels_normalise(labels, rows, clusters, numbers, arena, &fit->clustering, &task->error));
+    TRY(labels_normalise_weighted(labels, problem->sample->weights, rows, clusters, numbers, arena,
+                                  &fit->clustering, &task->error));
     for (size_t cluster = 0; cluster < clusters; cluster++) {
         if (numbers[cluster + 1] == 0) {
             continue;
@@ -319,11 +331,11 @@ static Status report_start(const Problem *problem, const Start *start, Arena *ar
     return STATUS_OK;
 }
 
-static Status search(const KmeansOptions *options, const Matrix *matrix, bool refines,
+static Status search(const KmeansOptions *options, const Sample *sample, bool refines,
                      uint64_t seed, Arena *arena, Kmeans *fit, Task *task) {
     SCRATCH(scratch);
-    Problem problem = {.options = options, .seed = seed};
-    TRY(prepare(&problem, matrix, options->starts, scratch, task));
+    Problem problem = {.options = options, .seed = seed, .sample = sample};
+    TRY(prepare(&problem, options->starts, scratch, task));
     TRY(parallel_each_staged(task, "trying starts", options->starts, run_start, &problem));
 
     const Start *best = &problem.starts[options->starts - 1];
@@ -347,15 +359,25 @@ static Status search(const KmeansOptions *options, const Matrix *matrix, bool re
 
 Status kmeans_fit(const KmeansOptions *options, const Matrix *matrix, uint64_t seed, Arena *arena,
                   Kmeans *fit, Task *task) {
+    return kmeans_fit_sample(options, SAMPLE_OF(*matrix), seed, arena, fit, task);
+}
+
+Status kmeans_fit_sample(const KmeansOptions *options, const Sample *sample, uint64_t seed,
+                         Arena *arena, Kmeans *fit, Task *task) {
+    const Matrix *matrix = &sample->matrix;
     const size_t usual_starts = kmeans_usual_starts(matrix->rows, matrix->columns);
     if (size_min(options->starts, usual_starts) <= KMEANS_FEW_STARTS) {
-        return search(options, matrix, false, seed, arena, fit, task);
+        return search(options, sample, false, seed, arena, fit, task);
     }
 
     SCRATCH(scratch);
     Arrangement arrangement;
     TRY(arrangement_make(matrix, scratch, &arrangement, task));
-    TRY(search(options, &arrangement.matrix, true, seed, arena, fit, task));
+    Sample arranged = *sample;
+    arranged.matrix = arrangement.matrix;
+    arranged.weights = sample_take_weights(scratch, sample, arrangement.rows, matrix->rows);
+    TRY(arena_check(scratch, &task->error));
+    TRY(search(options, &arranged, true, seed, arena, fit, task));
     TRY(arrangement_restore_labels(&arrangement, fit->clustering.labels, &task->error));
     TRY(arrangement_restore_columns(&arrangement, &fit->centroids, &task->error));
     return arrangement_restore_columns(&arrangement, &fit->assigners, &task->error);
@@ -384,15 +406,15 @@ static Status report_step(Lloyd *lloyd, Arena *arena, KmeansStep *step, Task *ta
     return lloyd_measure(lloyd, &clustering->criterion, NULL, task);
 }
 
-Status kmeans_step(const KmeansOptions *options, const Matrix *matrix, uint64_t seed, size_t steps,
+Status kmeans_step(const KmeansOptions *options, const Sample *sample, uint64_t seed, size_t steps,
                    Arena *arena, KmeansStep *step, Task *task) {
     SCRATCH(scratch);
-    Problem problem = {.options = options, .seed = seed};
-    TRY(prepare(&problem, matrix, 1, scratch, task));
+    Problem problem = {.options = options, .seed = seed, .sample = sample};
+    TRY(prepare(&problem, 1, scratch, task));
     Lloyd *lloyd = &problem.workspaces[0].lloyd;
     TRY(place_centroids(&problem, 0, &problem.workspaces[0], task));
 
-    *step = (KmeansStep){.stage = KMEANS_PLACED, .step = 1};
+    *step = (KmeansStep){.init = options->init, .stage = KMEANS_PLACED, .step = 1};
     step->previous_centroids = matrix_copy(arena, &lloyd->centroids.exact);
     TRY(arena_check(arena, &task->error));
 
@@ -417,7 +439,7 @@ Status kmeans_step(const KmeansOptions *options, const Matrix *matrix, uint64_t 
 static Status fit_clustering(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                              Clustering *clustering, Task *task) {
     Kmeans fit;
-    TRY(kmeans_fit(options, &sample->matrix, seed, arena, &fit, task));
+    TRY(kmeans_fit_sample(options, sample, seed, arena, &fit, task));
     *clustering = fit.clustering;
     return STATUS_OK;
 }
@@ -447,8 +469,14 @@ static Status label_rows(const void *model, const Matrix *matrix, int32_t *label
     Points frame;
     Points points;
     TRY(points_pack(centroids, METRIC_EUCLIDEAN, scratch, &frame, task));
-    TRY(points_pack_like(&frame, matrix, scratch, &points, task));
-    Lloyd lloyd = lloyd_create(&points, centroids->rows, scratch);
+    Sample sample = {.matrix = *matrix};
+    for (size_t cell = 0; cell < matrix->rows * matrix->columns; cell++) {
+        sample.has_missing |= isnan(matrix->values[cell]) != 0;
+    }
+    Matrix filled;
+    TRY(covariance_fill_with_means(&sample, scratch, &filled, task));
+    TRY(points_pack_like(&frame, &filled, scratch, &points, task));
+    Lloyd lloyd = lloyd_create(&sample, &points, centroids->rows, scratch);
     TRY(arena_check(scratch, &task->error));
 
     lloyd_start(&lloyd, centroids);

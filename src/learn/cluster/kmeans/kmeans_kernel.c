@@ -48,8 +48,11 @@ VECTOR_INLINE void survey_tile(const Survey *survey, const TileQueries *newest,
 
         VECTOR_UNROLL
         for (size_t trial = 0; trial < TILE_ROWS; trial++) {
-            potentials[trial][(first_part + vector) % VECTOR_PARTS] +=
-                magnitudes_min(closest, tile.surrogates[trial][vector]);
+            Floats left = magnitudes_min(closest, tile.surrogates[trial][vector]);
+            if (survey->row_weights != NULL) {
+                left *= floats_load(survey->row_weights + first + vector * FLOAT_LANES);
+            }
+            potentials[trial][(first_part + vector) % VECTOR_PARTS] += left;
         }
     }
 }
@@ -218,13 +221,14 @@ static int32_t settle(const Matrix *centroids, const double *row) {
 }
 
 VECTOR_INLINE void add_to_sum(const Tally *tally, const Matrix *anchors, int32_t label,
-                              const double *row, double sign) {
+                              const double *row, double weight) {
     const size_t columns = anchors->columns;
     const double *anchor = matrix_row(anchors, (size_t)label);
     double *sum = tally->sums + (size_t)label * columns;
+    tally->masses[label] += weight;
 #pragma omp simd
     for (size_t column = 0; column < columns; column++) {
-        sum[column] += sign * (row[column] - anchor[column]);
+        sum[column] += weight * (row[column] - anchor[column]);
     }
 }
 
@@ -240,12 +244,13 @@ VECTOR_INLINE bool move_row(const Assignment *assignment, size_t row, int32_t la
         return false;
     }
 
+    const double weight = sample_weight(assignment->sample, row);
     if (old_label >= 0) {
         tally->counts[old_label]--;
-        add_to_sum(tally, assignment->anchors, old_label, values, -1);
+        add_to_sum(tally, assignment->anchors, old_label, values, -weight);
     }
     tally->counts[label]++;
-    add_to_sum(tally, assignment->anchors, label, values, 1);
+    add_to_sum(tally, assignment->anchors, label, values, weight);
     assignment->labels[row] = label;
     return true;
 }

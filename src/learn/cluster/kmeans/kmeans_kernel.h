@@ -2,6 +2,7 @@
 #pragma once
 
 #include "num/points.h"
+#include "num/sample.h"
 
 enum {
     KMEANS_TRIALS = 4,      /* candidates for the next centroid that one pass weighs */
@@ -16,12 +17,16 @@ typedef struct Survey {
     size_t newest;  /* the row of the centroid that `closest` may not know yet */
     const size_t *candidates; /* KMEANS_TRIALS rows */
     float *potentials; /* by block, then candidate: the sum of `closest` if that one were added */
+    const float
+        *row_weights; /* by which those sums count each row; padded like the points, or NULL */
 } Survey;
 
-/* The rows in each cluster, as a count and a sum of their differences from the cluster's anchor. */
+/* The rows in each cluster, as a count and a weighted sum of their differences from its anchor. */
 typedef struct Tally {
     size_t *counts;
     double *sums;
+    double
+        *masses; /* their weight; where cells are missing, for each column that of those it has */
 } Tally;
 
 typedef struct Assignment {
@@ -35,7 +40,8 @@ typedef struct Assignment {
      * row's expiry is the drift at which to look at it again. Both are in packed units. */
     double drift;
     float *expiries;
-    float *spare; /* room to pack KMEANS_BATCH rows */
+    float *spare;         /* room to pack KMEANS_BATCH rows */
+    const Sample *sample; /* the points, with their weights and gaps */
 } Assignment;
 
 /* `begin` is a multiple of KMEANS_SEED_BLOCK for the first, and of KMEANS_BATCH for the second. */

@@ -2,7 +2,9 @@
 
 #include "base/macros.h"
 #include "base/parallel.h"
+#include "gaps_kernel.h"
 
+#include <float.h>
 #include <string.h>
 
 enum {
@@ -19,11 +21,17 @@ typedef struct LloydChunk {
     size_t changed;
 } LloydChunk;
 
-Lloyd lloyd_create(const Points *points, size_t clusters, Arena *arena) {
+static size_t masses_of_a_cluster(const Sample *sample) {
+    return sample->has_missing ? sample->matrix.columns : 1;
+}
+
+Lloyd lloyd_create(const Sample *sample, const Points *points, size_t clusters, Arena *arena) {
     const size_t columns = points->columns;
     const size_t wanted_rows = size_max(size_max(FEWEST_CHUNK_ROWS, ROWS_PER_SUM * clusters),
                                         size_blocks(points->rows, MOST_CHUNKS));
     Lloyd lloyd = {
+        .sample = sample,
+        .least_mass = 64 * DBL_EPSILON * sample_total(sample),
         .points = points,
         .kernels = KERNEL_CHOOSE(kmeans_kernels),
         .centroids = *points,
@@ -38,6 +46,10 @@ Lloyd lloyd_create(const Points *points, size_t clusters, Arena *arena) {
     lloyd.centroids.exact = matrix_create(arena, clusters, columns);
     lloyd.centroids.values = ARENA_ARRAY(arena, float, padded *columns);
     lloyd.centroids.norms = ARENA_ARRAY(arena, float, padded);
+    if (sample->has_missing) {
+        lloyd.panels =
+            matrix_create(arena, size_blocks(clusters, GAPS_PANEL) * GAPS_PANEL, columns).values;
+    }
 
     lloyd.chunk_count = size_blocks(points->rows, lloyd.chunk_rows);
     lloyd.chunks = ARENA_ARRAY(arena, LloydChunk, lloyd.chunk_count);
@@ -45,6 +57,7 @@ Lloyd lloyd_create(const Points *points, size_t clusters, Arena *arena) {
         lloyd.chunks[chunk] = (LloydChunk){
             .tally.counts = ARENA_ARRAY(arena, size_t, clusters),
             .tally.sums = matrix_create(arena, clusters, columns).values,
+            .tally.masses = matrix_create(arena, clusters, masses_of_a_cluster(sample)).values,
             .spare = arena_allocate(arena, KMEANS_BATCH, columns * sizeof(float)),
             .within = ARENA_ARRAY(arena, double, clusters),
         };
@@ -56,6 +69,12 @@ static void pack_centroid(Lloyd *lloyd, size_t cluster) {
     const Points *centroids = &lloyd->centroids;
     centroids->norms[cluster] = points_pack_row(
         lloyd->points, matrix_row(&centroids->exact, cluster), points_at(centroids, cluster));
+
+    for (size_t column = 0; lloyd->panels != NULL && column < centroids->columns; column++) {
+        const size_t line = cluster / GAPS_PANEL * centroids->columns + column;
+        lloyd->panels[line * GAPS_PANEL + cluster % GAPS_PANEL] =
+            matrix_row(&centroids->exact, cluster)[column];
+    }
 }
 
 /* Puts a centroid that has no rows at `position`. */
@@ -65,10 +84,12 @@ static void place(Lloyd *lloyd, size_t cluster, const double *position) {
     memcpy(matrix_row(&lloyd->centroids.exact, cluster), position, columns * sizeof *position);
     pack_centroid(lloyd, cluster);
 
+    const size_t masses = masses_of_a_cluster(lloyd->sample);
     for (size_t chunk = 0; chunk < lloyd->chunk_count; chunk++) {
         const Tally *tally = &lloyd->chunks[chunk].tally;
         tally->counts[cluster] = 0;
         memset(tally->sums + cluster * columns, 0, columns * sizeof *tally->sums);
+        memset(tally->masses + cluster * masses, 0, masses * sizeof *tally->masses);
     }
 }
 
@@ -103,16 +124,21 @@ void lloyd_start(Lloyd *lloyd, const Matrix *centroids) {
 static Status assign_chunk(void *context, size_t begin, size_t end, Task *task) {
     const Lloyd *lloyd = context;
     LloydChunk *chunk = &lloyd->chunks[begin / lloyd->chunk_rows];
-    const Assignment assignment = {lloyd->points, &lloyd->centroids, &lloyd->anchors, lloyd->labels,
-                                   lloyd->drift,  lloyd->expiries,   chunk->spare};
+    const Assignment assignment = {lloyd->points, &lloyd->centroids, &lloyd->anchors,
+                                   lloyd->labels, lloyd->drift,      lloyd->expiries,
+                                   chunk->spare,  lloyd->sample};
     const size_t block_work = KMEANS_BATCH * lloyd->clusters * lloyd->points->columns;
     const size_t stride = size_blocks(WORK_BETWEEN_CHECKS, block_work) * KMEANS_BATCH;
 
     chunk->changed = 0;
     for (size_t first = begin; first < end; first += stride) {
         TRY(task_check(task));
-        chunk->changed += lloyd->kernels->assign(&assignment, first, size_min(first + stride, end),
-                                                 &chunk->tally);
+        const size_t last = size_min(first + stride, end);
+        chunk->changed +=
+            lloyd->panels == NULL
+                ? lloyd->kernels->assign(&assignment, first, last, &chunk->tally)
+                : KERNEL_CHOOSE(gaps_kernels)
+                      ->assign(&assignment, lloyd->panels, first, last, &chunk->tally);
     }
     return STATUS_OK;
 }
@@ -134,10 +160,28 @@ size_t lloyd_size(const Lloyd *lloyd, size_t cluster) {
     return size;
 }
 
+double lloyd_mass(const Lloyd *lloyd, size_t cluster, size_t column) {
+    const size_t place =
+        lloyd->sample->has_missing ? cluster * lloyd->points->columns + column : cluster;
+    double mass = 0;
+    for (size_t chunk = 0; chunk < lloyd->chunk_count; chunk++) {
+        mass += lloyd->chunks[chunk].tally.masses[place];
+    }
+    return mass > lloyd->least_mass ? mass : 0;
+}
+
 static inline double row_squared_distance(const Lloyd *lloyd, size_t row) {
     const double *centroid = matrix_row(&lloyd->centroids.exact, (size_t)lloyd->labels[row]);
-    return metric_squared_distance(matrix_row(&lloyd->points->exact, row), centroid,
-                                   lloyd->points->columns);
+    const double *values = matrix_row(&lloyd->sample->matrix, row);
+    if (!lloyd->sample->has_missing) {
+        return metric_squared_distance(values, centroid, lloyd->points->columns);
+    }
+    double squares = 0;
+    for (size_t column = 0; column < lloyd->points->columns; column++) {
+        const double difference = values[column] - centroid[column];
+        squares += isnan(difference) ? 0 : difference * difference;
+    }
+    return squares;
 }
 
 static size_t first_empty_cluster(const Lloyd *lloyd) {
@@ -187,17 +231,19 @@ double lloyd_move(Lloyd *lloyd) {
     double second_longest = 0;
 
     for (size_t cluster = 0; cluster < lloyd->clusters; cluster++) {
-        const double size = (double)size_max(lloyd_size(lloyd, cluster), 1);
         const double *anchor = matrix_row(&lloyd->anchors, cluster);
         double *centroid = matrix_row(&lloyd->centroids.exact, cluster);
 
         double shift = 0;
+        double mass = 0;
         for (size_t column = 0; column < columns; column++) {
+            mass = column == 0 || lloyd->sample->has_missing ? lloyd_mass(lloyd, cluster, column)
+                                                             : mass;
             double sum = 0;
             for (size_t chunk = 0; chunk < lloyd->chunk_count; chunk++) {
                 sum += lloyd->chunks[chunk].tally.sums[cluster * columns + column];
             }
-            const double mean = anchor[column] + sum / size;
+            const double mean = anchor[column] + (mass > 0 ? sum / mass : 0);
             shift += (mean - centroid[column]) * (mean - centroid[column]);
             centroid[column] = mean;
         }
@@ -217,7 +263,8 @@ static Status measure_chunk(void *context, size_t begin, size_t end, UNUSED Task
 
     memset(within, 0, lloyd->clusters * sizeof *within);
     for (size_t row = begin; row < end; row++) {
-        within[lloyd->labels[row]] += row_squared_distance(lloyd, row);
+        within[lloyd->labels[row]] +=
+            sample_weight(lloyd->sample, row) * row_squared_distance(lloyd, row);
     }
     return STATUS_OK;
 }

@@ -4,7 +4,8 @@
 #include "kmeans_kernel.h"
 
 typedef struct Lloyd {
-    const Points *points;
+    const Sample *sample;
+    const Points *points; /* the same rows, with something typical in place of a missing cell */
     const KmeansKernels *kernels;
     size_t clusters;
     Points centroids; /* whose `exact` has them in double precision */
@@ -12,6 +13,8 @@ typedef struct Lloyd {
     size_t changed;   /* rows, in the latest assignment */
     double drift;     /* these two are those of an Assignment */
     float *expiries;
+    double *panels;    /* the centroids as gaps_kernel.h takes them, if cells are missing */
+    double least_mass; /* less is what rounding leaves of rows that came and went */
 
     /* Sums are kept as differences from where each centroid started, which loses no digits to an
      * offset. Each chunk of rows has its own, so that threads can share a start. */
@@ -22,7 +25,7 @@ typedef struct Lloyd {
 } Lloyd;
 
 /* With room for `clusters` centroids. Allocates as arena_allocate does: check the arena. */
-Lloyd lloyd_create(const Points *points, size_t clusters, Arena *arena);
+Lloyd lloyd_create(const Sample *sample, const Points *points, size_t clusters, Arena *arena);
 
 /* Starts afresh with no row assigned: from the first `count` of `rows`, or from `centroids`. */
 void lloyd_start_at_rows(Lloyd *lloyd, const size_t *rows, size_t count);
@@ -37,7 +40,10 @@ MUST_CHECK Status lloyd_assign_to_all(Lloyd *lloyd, Task *task);
 /* Moves each centroid to the mean of its rows, and returns the sum of their squared shifts. */
 double lloyd_move(Lloyd *lloyd);
 
-/* The rows' squared distances from their centroids: in all, and unless NULL by cluster. */
+/* The rows' weighted squared distances from their centroids: in all, and unless NULL by cluster. */
 MUST_CHECK Status lloyd_measure(Lloyd *lloyd, double *inertia, double *within, Task *task);
 
 size_t lloyd_size(const Lloyd *lloyd, size_t cluster);
+
+/* The weight of a cluster's rows that have a value in the column. */
+double lloyd_mass(const Lloyd *lloyd, size_t cluster, size_t column);

@@ -24,11 +24,27 @@ static size_t block_count(const Points *points) {
     return size_blocks(points->rows, KMEANS_SEED_BLOCK);
 }
 
-Seeding seeding_create(const Points *points, size_t clusters, Arena *arena) {
+/* In units of the largest, and never so small that a row would vanish in single precision. */
+const float *seeding_weigh(const Sample *sample, const Points *points, Arena *arena) {
+    float *weights =
+        sample->weights != NULL ? ARENA_ARRAY(arena, float, points->padded_rows) : NULL;
+    double largest = 0;
+    for (size_t row = 0; weights != NULL && row < points->rows; row++) {
+        largest = fmax(largest, sample->weights[row]);
+    }
+    for (size_t row = 0; weights != NULL && row < points->rows; row++) {
+        weights[row] = fmaxf((float)(sample->weights[row] / largest), FLT_EPSILON);
+    }
+    return weights;
+}
+
+Seeding seeding_create(const Points *points, const float *row_weights, size_t clusters,
+                       Arena *arena) {
     /* scikit-learn's 2 + ln k, rounded up to what a pass weighs anyway. */
     const size_t passes = size_blocks(2 + (size_t)real_log((double)clusters), KMEANS_TRIALS);
     return (Seeding){
         .points = points,
+        .row_weights = row_weights,
         .clusters = clusters,
         .trials = size_min(passes * KMEANS_TRIALS, MOST_TRIALS),
         .closest = ARENA_ARRAY(arena, float, points->padded_rows),
@@ -45,6 +61,10 @@ static float exact_closest(const Points *points, size_t row, size_t centroid, fl
     return packed < closest ? packed : closest;
 }
 
+static float weight_of(const Survey *survey, size_t row) {
+    return survey->row_weights != NULL ? survey->row_weights[row] : 1;
+}
+
 /* The kernel's survey, for rows that single precision cannot tell apart. */
 static void survey_exactly(const Survey *survey, size_t begin, size_t end) {
     const Points *points = survey->points;
@@ -57,7 +77,8 @@ static void survey_exactly(const Survey *survey, size_t begin, size_t end) {
         const float closest = exact_closest(points, row, survey->newest, survey->closest[row]);
         survey->closest[row] = closest;
         for (size_t trial = 0; trial < KMEANS_TRIALS; trial++) {
-            sums[trial] += exact_closest(points, row, survey->candidates[trial], closest);
+            sums[trial] += weight_of(survey, row) *
+                           exact_closest(points, row, survey->candidates[trial], closest);
         }
     }
 }
@@ -96,8 +117,11 @@ static size_t draw_row(const Seeding *seeding, const Pass *pass, double potentia
     const size_t count = size_min(KMEANS_SEED_BLOCK, points->rows - begin);
 
     pass->run(&pass->survey, begin, begin + count);
-    const float *closest = seeding->closest + begin;
-    return begin + pick_weighted(closest, count, sum_of(closest, count), random_uniform(random));
+    float chances[KMEANS_SEED_BLOCK];
+    for (size_t index = 0; index < count; index++) {
+        chances[index] = weight_of(&pass->survey, begin + index) * seeding->closest[begin + index];
+    }
+    return begin + pick_weighted(chances, count, sum_of(chances, count), random_uniform(random));
 }
 
 /* Places a centroid on the candidate that leaves the least potential. */
@@ -146,7 +170,9 @@ static Status place_all(Seeding *seeding, void (*run)(const Survey *, size_t, si
     for (size_t trial = 0; trial < MOST_TRIALS; trial++) {
         candidates[trial] = first;
     }
-    Pass pass = {{points, seeding->closest, first, candidates, seeding->potentials}, run};
+    Pass pass = {
+        {points, seeding->closest, first, candidates, seeding->potentials, seeding->row_weights},
+        run};
     double potential;
     seeding->placed = 0;
     TRY(place_best(seeding, &pass, candidates, KMEANS_TRIALS, &potential, task));
@@ -168,4 +194,17 @@ Status seeding_run(Seeding *seeding, Random *random, Task *task) {
         TRY(place_all(seeding, survey_exactly, 0, random, task));
     }
     return STATUS_OK;
+}
+
+/* Floyd's sampling: a row that was drawn before gives way to the last that could have been. */
+void seeding_draw_at_random(Seeding *seeding, Random *random) {
+    const size_t passed = seeding->points->rows - seeding->clusters;
+    for (seeding->placed = 0; seeding->placed < seeding->clusters; seeding->placed++) {
+        const size_t last = passed + seeding->placed;
+        size_t row = random_below(random, last + 1);
+        for (size_t earlier = 0; earlier < seeding->placed; earlier++) {
+            row = seeding->chosen[earlier] == row ? last : row;
+        }
+        seeding->chosen[seeding->placed] = row;
+    }
 }

@@ -1,13 +1,16 @@
 /* Greedy k-means++ (Arthur and Vassilvitskii, 2007): each centroid after the first is the best of
- * a few rows, drawn in proportion to their squared distance from the centroids so far. */
+ * a few rows, drawn in proportion to their weight and their squared distance from the centroids so
+ * far. */
 #pragma once
 
 #include "base/random.h"
 #include "num/points.h"
+#include "num/sample.h"
 
 /* Room for placing centroids, which one start after another can use. */
 typedef struct Seeding {
     const Points *points;
+    const float *row_weights; /* as seeding_weigh gives them */
     size_t clusters;
     size_t trials;
     float *closest;
@@ -17,8 +20,15 @@ typedef struct Seeding {
     size_t placed;  /* less than `clusters` only if there are no more distinct rows */
 } Seeding;
 
+/* The sample's weights for a Seeding, or NULL if it has none. Check the arena before use. */
+const float *seeding_weigh(const Sample *sample, const Points *points, Arena *arena);
+
 /* Allocates as arena_allocate does: check the arena before use. */
-Seeding seeding_create(const Points *points, size_t clusters, Arena *arena);
+Seeding seeding_create(const Points *points, const float *row_weights, size_t clusters,
+                       Arena *arena);
 
 /* Sets `chosen` and `placed`, in one or two passes over the rows for each centroid. */
 MUST_CHECK Status seeding_run(Seeding *seeding, Random *random, Task *task);
+
+/* Forgy's (1965) start instead: different rows, each as likely as any other. */
+void seeding_draw_at_random(Seeding *seeding, Random *random);

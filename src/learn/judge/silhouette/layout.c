@@ -129,6 +129,11 @@ Status silhouette_lay_out(const Matrix *matrix, const Clustering *clusterings, s
     TRY(sort_by_labels(clusterings, count, rows, order, task));
     TRY(task_check(task));
     TRY(find_runs(clusterings, count, order, rows, arena, layout, &task->error));
+    float *weights = options->weights != NULL ? ARENA_ARRAY(arena, float, rows) : NULL;
+    for (size_t index = 0; weights != NULL && index < rows; index++) {
+        weights[index] = (float)options->weights[order[index]];
+    }
+    layout->runs.weights = weights;
 
     SCRATCH(scratch);
     Matrix prepared;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "layout.h"
+#include "learn/cluster/labels.h"
 
 #include <string.h>
 
@@ -23,6 +24,8 @@ static const char *const STAGE = "measuring silhouettes";
 typedef struct Scoring {
     const Clustering *clusterings;
     size_t count;
+    Sample rows;           /* only their number and weights */
+    const double **totals; /* by clustering, then label */
     SilhouetteLayout layout;
     const SilhouetteKernels *kernels;
     bool keeps_sums;
@@ -52,19 +55,23 @@ static bool score_query(const Scoring *scoring, size_t index, size_t query, cons
     size_t neighbour = 0;
     double between = (double)INFINITY;
     for (size_t label = 1; own != 0 && label <= clustering->clusters; label++) {
-        const double size = (double)clustering->sizes[label];
+        const double size = scoring->totals[index][label];
         if (label != own && size > 0 && sums[label * SILHOUETTE_BLOCK] / size < between) {
             between = sums[label * SILHOUETTE_BLOCK] / size;
             neighbour = label;
         }
     }
     scoring->neighbours[place] = (int32_t)neighbour;
-    if (neighbour == 0 || clustering->sizes[own] == 1) {
+    const double itself = sample_is_counted(&scoring->rows)
+                              ? 1
+                              : sample_weight(&scoring->rows, layout->query_rows[query]);
+    const double others = scoring->totals[index][own] - itself;
+    if (neighbour == 0 || others <= 0) {
         scoring->widths[place] = neighbour == 0 ? (double)NAN : 0;
         return true;
     }
 
-    const double within = sums[own * SILHOUETTE_BLOCK] / (double)(clustering->sizes[own] - 1);
+    const double within = sums[own * SILHOUETTE_BLOCK] / others;
     const double larger = fmax(within, between);
     scoring->widths[place] = larger > 0 ? (between - within) / larger : 0;
     return !is_too_fine(&layout->queries.points, query, larger);
@@ -171,7 +178,7 @@ static Status summarise(const Scoring *scoring, size_t index, Arena *arena, Silh
     const size_t queries = scoring->layout.queries.points.rows;
 
     SCRATCH(scratch);
-    size_t *counts = ARENA_ARRAY(scratch, size_t, clustering->clusters);
+    double *counts = ARENA_ARRAY(scratch, double, clustering->clusters);
     *silhouette = (Silhouette){.sampled = queries < rows,
                                .by_cluster = ARENA_ARRAY(arena, double, clustering->clusters)};
     TRY(arena_check(scratch, error));
@@ -179,27 +186,31 @@ static Status summarise(const Scoring *scoring, size_t index, Arena *arena, Silh
 
     double sum = 0;
     double squares = 0;
+    double total = 0;
     for (size_t query = 0; query < queries; query++) {
         const double width = scoring->widths[index * queries + query];
         if (!isnan(width)) {
             const int32_t cluster = clustering->labels[scoring->layout.query_rows[query]] - 1;
-            silhouette->by_cluster[cluster] += width;
-            counts[cluster]++;
+            const double weight = sample_weight(&scoring->rows, scoring->layout.query_rows[query]);
+            silhouette->by_cluster[cluster] += weight * width;
+            counts[cluster] += weight;
+            total += weight;
             silhouette->scored_rows++;
             silhouette->negatives += width < 0;
-            sum += width;
-            squares += width * width;
+            sum += weight * width;
+            squares += weight * width * width;
         }
     }
     for (size_t cluster = 0; cluster < clustering->clusters; cluster++) {
         double *mean = &silhouette->by_cluster[cluster];
-        *mean = counts[cluster] > 0 ? *mean / (double)counts[cluster] : (double)NAN;
+        *mean = counts[cluster] > 0 ? *mean / counts[cluster] : (double)NAN;
     }
 
     const double scored = (double)silhouette->scored_rows;
-    silhouette->mean = scored > 0 ? sum / scored : (double)NAN;
+    silhouette->mean = scored > 0 ? sum / total : (double)NAN;
     if (silhouette->sampled && scored > 1) {
-        const double variance = fmax(squares - sum * silhouette->mean, 0) / (scored - 1);
+        const double variance =
+            fmax(squares - sum * silhouette->mean, 0) * (scored / total) / (scored - 1);
         const double unsampled_share = 1 - (double)queries / (double)rows;
         silhouette->margin = NORMAL_975 * sqrt(variance / scored * unsampled_share);
     }
@@ -236,7 +247,17 @@ Status silhouette_score(const Matrix *matrix, const Clustering *clusterings, siz
                         Task *task) {
     SCRATCH(scratch);
     Scoring scoring = {
-        .clusterings = clusterings, .count = count, .kernels = KERNEL_CHOOSE(silhouette_kernels)};
+        .clusterings = clusterings,
+        .count = count,
+        .kernels = KERNEL_CHOOSE(silhouette_kernels),
+        .rows = {.matrix.rows = matrix->rows,
+                 .weights = options->weights,
+                 .weight_kind = options->weight_kind},
+        .totals = ARENA_ARRAY(scratch, const double *, count),
+    };
+    for (size_t index = 0; scoring.totals != NULL && index < count; index++) {
+        scoring.totals[index] = labels_totals(&clusterings[index], &scoring.rows, scratch);
+    }
     TRY(require_memory((double)matrix->rows * (double)(16 * (matrix->columns + count) + 32), task));
     TRY(silhouette_lay_out(matrix, clusterings, count, options, scratch, &scoring.layout, task));
     TRY(score_queries(&scoring, scratch, task));

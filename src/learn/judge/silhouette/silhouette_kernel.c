@@ -97,9 +97,10 @@ static void credit_runs(const Runs *runs, size_t block, Floats (*lines)[BLOCK_VE
     for (size_t run = runs->firsts[block]; run < runs->firsts[block + 1]; run++) {
         Floats totals[BLOCK_VECTORS] = {0};
         for (size_t row = runs->starts[run]; row < runs->starts[run + 1]; row++) {
+            const float weight = runs->weights != NULL ? runs->weights[row] : 1;
             VECTOR_UNROLL
             for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
-                totals[vector] += lines[row % SILHOUETTE_BLOCK][vector];
+                totals[vector] += weight * lines[row % SILHOUETTE_BLOCK][vector];
             }
         }
         float values[SILHOUETTE_BLOCK];

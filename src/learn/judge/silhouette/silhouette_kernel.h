@@ -20,6 +20,7 @@ typedef struct Runs {
     uint32_t *starts; /* count + 1 of them */
     uint32_t *slots;  /* by run, then clustering: which of the sums its distances belong to */
     uint32_t *firsts; /* each block's first run, and then the count */
+    float *weights;   /* of each row, or NULL */
 } Runs;
 
 /* Sums are by slot, then by the SILHOUETTE_BLOCK rows of a block, and in packed units. */
