@@ -59,5 +59,8 @@ Space space_of_result(const Result *result, Arena *arena);
 const char *space_mention(const Space *space, size_t column, Arena *arena);
 const char *const *space_mentions(const Space *space, Arena *arena);
 
+/* What follows a mention of rows that count: ", weighted by w", or "" without weights. */
+const char *space_weight_words(const Weighting *weighting, RowSet rows, Arena *arena);
+
 /* "342 of 344 rows (2 have missing values)". */
 const char *space_rows_words(const State *state, const Space *space, Arena *arena);

@@ -106,6 +106,9 @@ MUST_CHECK Status call_space_for(Call *call, const Call *method, Space *space);
 /* Fails, naming the command, if a sample that was found some other way has more than it takes. */
 MUST_CHECK Status call_require_sample(const Call *call, const Sample *sample);
 
+/* Warns if the rows have weights. call_run does so for every analysis that does not take them. */
+void call_warn_of_unused_weights(Call *call);
+
 /* How the clustering command of `method`, a nested call, fits data like `space`, if it can. */
 MUST_CHECK Status call_clusterer(Call *method, const Space *space, Clusterer *clusterer);
 

@@ -194,7 +194,8 @@ static void advise_on_labels(const State *state, const Column *subject, ColumnLi
 static Status advise_on_lost_rows(const State *state, const ColumnList *columns,
                                   const Features *features, Report *report, Task *task) {
     const RowSet rows = state->kept->rows;
-    if (features->missing != MISSING_DROP || 2 * features->incomplete_rows <= rows.count) {
+    if (state->choice.preparation.missing != MISSING_DROP ||
+        10 * features->incomplete_rows <= rows.count - features->weightless_rows) {
         return STATUS_OK;
     }
     SCRATCH(scratch);
@@ -202,8 +203,16 @@ static Status advise_on_lost_rows(const State *state, const ColumnList *columns,
     TRY(arena_check(scratch, &task->error));
     Rescue rescue;
     TRY(screening_rescue(&varying, rows, scratch, &rescue, task));
-    if (2 * features->sample.matrix.rows >= rescue.answered) {
+    if (10 * rescue.complete >= 9 * rescue.answered) {
         return STATUS_OK; /* The rows that are lost hold nothing to win back. */
+    }
+    if (2 * rescue.complete >= rescue.answered) {
+        report_warn(report,
+                    "Missing values cost %s of %s. To keep them, with the values that they have, "
+                    "run: use missing=keep",
+                    number_grouped(features->incomplete_rows).text,
+                    text_count(scratch, rows.count - features->weightless_rows, "row"));
+        return STATUS_OK;
     }
 
     const char *names = column_list_text(scratch, &rescue.sparse);
@@ -212,12 +221,30 @@ static Status advise_on_lost_rows(const State *state, const ColumnList *columns,
         means = arena_format(scratch, "leave out %s%s", names,
                              rescue.needs_filling ? ", and fill the other gaps" : "");
     }
-    report_warn(
-        report, "Most rows are lost to missing values: only %s of %s are complete. To %s, run: %s",
-        number_grouped(features->sample.matrix.rows).text, number_grouped(rows.count).text, means,
-        spell_use(state, &rescue.kept, rescue.needs_filling ? MISSING_MEDIAN : MISSING_DROP,
-                  scratch));
+    report_warn(report,
+                "Most rows are lost to missing values: only %s of %s are complete. use "
+                "missing=keep would keep them, with the values that they have. To %s, run: %s",
+                number_grouped(features->sample.matrix.rows).text, number_grouped(rows.count).text,
+                means,
+                spell_use(state, &rescue.kept, rescue.needs_filling ? MISSING_MEDIAN : MISSING_DROP,
+                          scratch));
     return STATUS_OK;
+}
+
+static void advise_on_unused_weight(const State *state, Report *report) {
+    SCRATCH(scratch);
+    const Table *table = &state->dataset->table;
+    for (size_t position = 0;
+         state->choice.preparation.weighting.column == NULL && position < table->column_count;
+         position++) {
+        if (table->columns[position]->is_weight) {
+            const char *name = names_quote(scratch, table->columns[position]->name);
+            report_warn(report,
+                        "The file weights its rows by %s, but this analysis does not. To weight "
+                        "them, run: use weight=%s",
+                        name, name);
+        }
+    }
 }
 
 static void advise_on_skew(const Screening *screening, Report *report) {
@@ -255,6 +282,7 @@ Status advice_on_features(State *state, const ColumnList *columns, const Feature
     }
     TRY(advise_on_lost_rows(state, &measurements, features, report, task));
     advise_on_skew(&screening, report);
+    advise_on_unused_weight(state, report);
     return arena_check(scratch, &task->error);
 }
 

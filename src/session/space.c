@@ -340,15 +340,15 @@ const char *const *space_mentions(const Space *space, Arena *arena) {
     return mentions ?: space->names;
 }
 
-static const char *weight_words(const Space *space, Arena *arena) {
-    if (space->sample.weights == NULL) {
+const char *space_weight_words(const Weighting *weighting, RowSet rows, Arena *arena) {
+    if (weighting->column == NULL) {
         return "";
     }
-    const char *name = mention_column(arena, space->features->weighting.column);
-    return sample_is_counted(&space->sample)
-               ? arena_format(arena, ", counted by %s as %s,", name,
-                              number_grouped((size_t)sample_total(&space->sample)).text)
-               : arena_format(arena, ", weighted by %s,", name);
+    const char *name = mention_column(arena, weighting->column);
+    return weighting->kind == WEIGHTS_FREQUENCY
+               ? arena_format(arena, ", which %s counts as %s", name,
+                              number_grouped(weights_count(weighting, rows)).text)
+               : arena_format(arena, ", weighted by %s", name);
 }
 
 const char *space_rows_words(const State *state, const Space *space, Arena *arena) {
@@ -391,7 +391,12 @@ const char *space_rows_words(const State *state, const Space *space, Arena *aren
     }
 
     const char *rows = text_count(arena, total, "row");
-    const char *weighted = weight_words(space, arena);
+    const char *weighted =
+        space->sample.weights == NULL
+            ? ""
+            : arena_format(
+                  arena, "%s,",
+                  space_weight_words(&features->weighting, (RowSet){used, space->rows}, arena));
     if (count == 0) {
         return arena_format(arena, "all %s%s", rows, weighted);
     }

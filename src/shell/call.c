@@ -209,9 +209,19 @@ static Status take_result(Call *call) {
     return STATUS_OK;
 }
 
+/* One that reads a sample refuses weights that it cannot use, but some read only columns. */
+static bool overlooks_weights(const Command *command) {
+    const bool summarises = command->menu == MENU_REDUCE || command->menu == MENU_CLUSTER ||
+                            command->menu == MENU_JUDGE || command->role != ROLE_USUAL;
+    return summarises && !(command->takes & TAKES_WEIGHTS);
+}
+
 Status call_run(Call *call) {
     TRY(call_check(call));
     TRY(call->arguments.command->run(call));
+    if (overlooks_weights(call->arguments.command)) {
+        call_warn_of_unused_weights(call);
+    }
     TRY(arena_check(call->arena, call->error));
 
     /* Later warnings are about names, files and replays, and not about what was found. */

@@ -90,6 +90,14 @@ Status call_require_sample(const Call *call, const Sample *sample) {
     return sample_require(sample, command->takes, command->name, call->error);
 }
 
+void call_warn_of_unused_weights(Call *call) {
+    const Column *weight = call->state->choice.preparation.weighting.column;
+    if (weight != NULL) {
+        report_warn(call->report, "%s cannot use the weights in %s, and counted each row once.",
+                    call->arguments.command->name, mention_column(call->arena, weight));
+    }
+}
+
 Status call_clusterer(Call *method, const Space *space, Clusterer *clusterer) {
     TRY(call_require_sample(method, &space->sample));
     TRY(method->arguments.command->clusterer(method, space, clusterer));

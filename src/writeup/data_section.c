@@ -6,6 +6,7 @@
 #include "session/privacy.h"
 #include "session/retell.h"
 #include "session/space.h"
+#include "table/features/shape.h"
 #include "table/personal.h"
 #include "table/summary.h"
 #include "writeup/prose.h"
@@ -50,8 +51,12 @@ static void add_row_table(const Outline *outline, const Writeup *writeup) {
     }
     for (size_t set = 0; set < writeup->feature_set_count; set++) {
         const Features *features = writeup->feature_sets[set];
-        const char *words =
-            features->fills != NULL ? "With missing values filled in" : "Complete on the features";
+        const char *words = features->fills != NULL        ? "With missing values filled in"
+                            : features->sample.has_missing ? "With any value on the features"
+                                                           : "Complete on the features";
+        if (features->weightless_rows > 0) {
+            words = arena_format(arena, "%s, and with a weight", words);
+        }
         add_stage(grid,
                   writeup->feature_set_count > 1
                       ? arena_format(arena, "%s (Analysis %zu)", words, set + 1)
@@ -94,19 +99,41 @@ static ColumnList features_used(const Outline *outline, const Writeup *writeup) 
     return (ColumnList){used.count, columns};
 }
 
+static Status summarise(const ColumnList *columns, RowSet rows, const Weighting *weighting,
+                        Arena *arena, const Summary **summaries, Task *task) {
+    if (weighting->column == NULL) {
+        return summary_each(columns, rows, arena, summaries, task);
+    }
+    Summary *weighted = ARENA_ARRAY(arena, Summary, columns->count);
+    TRY(weights_select_rows(weighting, rows, arena, &rows, &task->error));
+    for (size_t index = 0; index < columns->count; index++) {
+        Shape shape;
+        TRY(shape_weighted(columns->columns[index], rows, weighting, &weighted[index], &shape,
+                           &task->error));
+        TRY(task_check(task));
+    }
+    *summaries = weighted;
+    return STATUS_OK;
+}
+
 static Status add_feature_table(const Outline *outline, const Writeup *writeup) {
     SCRATCH(scratch);
     Call *call = outline->call;
     const ColumnList columns = features_used(outline, writeup);
     const Summary *summaries;
-    if (columns.count == 0) {
+    if (columns.count == 0 || outline->account.state->dataset->holds != HOLDS_ROWS) {
         return STATUS_OK;
     }
-    TRY(summary_each(&columns, outline->account.state->kept->rows, scratch, &summaries,
-                     call->task));
+    const State *state = outline->account.state;
+    const Weighting *weighting = writeup->feature_set_count > 0
+                                     ? &writeup->feature_sets[0]->weighting
+                                     : &state->choice.preparation.weighting;
+    TRY(summarise(&columns, state->kept->rows, weighting, scratch, &summaries, call->task));
 
     Grid *grid = report_grid(&(Report){.arena = scratch}, "features",
-                             "Descriptive statistics of the features, before scaling");
+                             weighting->column != NULL
+                                 ? "Weighted descriptive statistics of the features, before scaling"
+                                 : "Descriptive statistics of the features, before scaling");
     grid_column(grid, "feature", GRID_TEXT, 0);
     grid_column(grid, "n", GRID_COUNT, 0);
     grid_column(grid, "missing", GRID_COUNT, 0);

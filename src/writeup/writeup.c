@@ -5,6 +5,7 @@
 #include "caveats.h"
 #include "checks.h"
 #include "directions.h"
+#include "sample_words.h"
 #include "session/results.h"
 #include "session/retell.h"
 #include "session/space.h"
@@ -136,21 +137,6 @@ static Sentences gather(const Account *account, ProseSection section) {
 
 /* ---- Method */
 
-static const char *describe_missing(const Features *features, Arena *arena) {
-    const char *rows = prose_count(arena, features->incomplete_rows, "row");
-    const NumberText left = number_grouped(features->sample.matrix.rows);
-    if (features->incomplete_rows == 0) {
-        return arena_format(arena, "No value was missing (N = %s).", left.text);
-    }
-    if (features->fills != NULL) {
-        return arena_format(
-            arena, "In %s, missing values were replaced by the %s of the feature (N = %s).", rows,
-            space_missing_names[features->missing], left.text);
-    }
-    return arena_format(arena, "Listwise deletion removed %s with a missing value, leaving N = %s.",
-                        rows, left.text);
-}
-
 static const char *describe_transform(const Features *features, Arena *arena) {
     const bool filled = features->fills != NULL && features->incomplete_rows > 0;
     const char *subject = filled ? "Once missing values had been filled in, each" : "Each";
@@ -162,7 +148,8 @@ static const char *describe_transform(const Features *features, Arena *arena) {
     size_t count = 0;
     bool has_signs = false;
     for (size_t column = 0; column < features->sample.matrix.columns; column++) {
-        if (!transform_is_plain_log(&features->transform, column)) {
+        if (transform_changes(&features->transform, column) &&
+            !transform_is_plain_log(&features->transform, column)) {
             ARENA_APPEND(arena, shifted, count, features->names[column]);
             has_signs |= features->extents[column].min < 0;
         }
@@ -204,7 +191,10 @@ static void describe_features(Sentences *sentences, const Features *features, co
         add(sentences, arena_format(arena, "For lack of any variation, %s could not be used.",
                                     prose_columns(arena, &features->constants)));
     }
-    add(sentences, describe_missing(features, arena));
+    add(sentences, sample_words_missing(features, arena));
+    if (features->sample.weights != NULL) {
+        add(sentences, sample_words_weights(features, arena));
+    }
 }
 
 /* For each entry, its set of features. They come from the results, since a choice that no analysis

@@ -1,6 +1,7 @@
 /* The shape of one column's distribution among some rows. */
 #pragma once
 
+#include "table/features/weights.h"
 #include "table/summary.h"
 
 /* A figure that is undefined is NaN. */
@@ -13,3 +14,8 @@ typedef struct Shape {
 /* `summary` is summary_of the same column and rows. Exact, in two more passes over them. */
 MUST_CHECK Status shape_of(const Column *column, RowSet rows, const Summary *summary, Shape *shape,
                            Error *error);
+
+/* Both with weights, among rows that count. They are those of the table that frequency weights
+ * stand for; sampling weights change all but the counts. The summary has no bins. */
+MUST_CHECK Status shape_weighted(const Column *column, RowSet rows, const Weighting *weighting,
+                                 Summary *summary, Shape *shape, Error *error);

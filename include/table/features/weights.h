@@ -14,6 +14,14 @@ typedef struct Weighting {
 MUST_CHECK Status weights_select_rows(const Weighting *weighting, RowSet rows, Arena *arena,
                                       RowSet *counted, Error *error);
 
+/* How many observations a row that counts stands for, and how many such rows do together. */
+static inline size_t weights_repeats(const Weighting *weighting, size_t row) {
+    const bool are_counts = weighting->column != NULL && weighting->kind == WEIGHTS_FREQUENCY;
+    return are_counts ? (size_t)weighting->column->numbers[row] : 1;
+}
+
+size_t weights_count(const Weighting *weighting, RowSet rows);
+
 /* Gives a sample the weights of its `rows` of the table, which must count. Sampling weights are
  * rescaled to sum to their number. Check the arena afterwards. */
 void weights_give(const Weighting *weighting, const uint32_t *rows, Sample *sample, Arena *arena);

@@ -1,5 +1,6 @@
 #include "base/limits.h"
 #include "base/text.h"
+#include "session/space.h"
 #include "shell/call.h"
 #include "table/groups.h"
 #include "table/selection.h"
@@ -8,14 +9,48 @@ enum {
     ROWS_SHOWN = 40,
 };
 
-static void report_frequencies(Call *call, const Column *column, const Groups *groups) {
-    const size_t present = call_rows(call).count - groups->missing;
-    report_sizes(call->report, "table", groups->sizes, groups->count);
-    report_count(call->report, "missing", groups->missing);
+/* The rows that count, and what each counts for. */
+typedef struct Counted {
+    RowSet rows;
+    Sample sample; /* only its weights */
+    size_t total;
+    const char *note;
+} Counted;
+
+static Status take_rows(Call *call, Arena *arena, Counted *counted) {
+    const Weighting *weighting = &call->state->choice.preparation.weighting;
+    TRY(weights_select_rows(weighting, call_rows(call), arena, &counted->rows, call->error));
+    counted->sample = (Sample){.matrix.rows = counted->rows.count};
+    weights_give(weighting, counted->rows.rows, &counted->sample, arena);
+    counted->total = weights_count(weighting, counted->rows);
+    counted->note =
+        weighting->column == NULL
+            ? NULL
+            : arena_format(arena, "Used %s%s.", text_count(arena, counted->rows.count, "row"),
+                           space_weight_words(weighting, counted->rows, arena));
+    return arena_check(arena, call->error);
+}
+
+static Status report_frequencies(Call *call, const Column *column, const Groups *groups,
+                                 const Counted *counted) {
+    SCRATCH(scratch);
+    double *sizes = ARENA_ARRAY(scratch, double, groups->count);
+    TRY(arena_check(scratch, call->error));
+    double answered = 0;
+    for (size_t index = 0; index < counted->rows.count; index++) {
+        if (groups->members[index] != GROUP_MISSING) {
+            sizes[groups->members[index]] += sample_weight(&counted->sample, index);
+            answered += sample_weight(&counted->sample, index);
+        }
+    }
+    const size_t present = (size_t)round(answered);
+    report_numbers(call->report, "table", sizes, groups->count);
+    report_count(call->report, "missing", counted->total - present);
     report_say(call->report, "%s has %s in %s, and is missing in %s.",
                names_quote(call->arena, column->name),
                text_count(call->arena, groups->count, "different value"),
-               text_count(call->arena, present, "row"), number_grouped(groups->missing).text);
+               text_count(call->arena, present, "row"),
+               number_grouped(counted->total - present).text);
 
     const bool labelled = column->label_count > 0;
     Grid *grid = report_grid(call->report, "table", NULL);
@@ -33,9 +68,10 @@ static void report_frequencies(Call *call, const Column *column, const Groups *g
         if (labelled) {
             grid_number(grid, groups->values[group]);
         }
-        grid_number(grid, (double)groups->sizes[group]);
-        grid_number(grid, (double)groups->sizes[group] / (double)present);
+        grid_number(grid, sizes[group]);
+        grid_number(grid, sizes[group] / answered);
     }
+    return STATUS_OK;
 }
 
 /* `counts` has a last row and a last column of totals. */
@@ -55,9 +91,9 @@ static void show_crossed(Call *call, const char *heading, const Groups *down, co
 }
 
 static Status report_crossed(Call *call, const Column *first, const Groups *down,
-                             const Column *second) {
+                             const Column *second, const Counted *all) {
     SCRATCH(scratch);
-    const RowSet rows = call_rows(call);
+    const RowSet rows = all->rows;
     Groups across;
     TRY(groups_build(second, rows, scratch, &across, call->error));
     if (across.count > LIMIT_CROSS_COLUMNS || down->count * across.count > LIMIT_CROSS_CELLS) {
@@ -72,11 +108,12 @@ static Status report_crossed(Call *call, const Column *first, const Groups *down
     const Matrix framed = matrix_create(scratch, down->count + 1, across.count + 1);
     TRY(arena_check(scratch, call->error));
 
-    size_t counted = 0;
+    double answered = 0;
     for (size_t index = 0; index < rows.count; index++) {
         if (down->members[index] != GROUP_MISSING && across.members[index] != GROUP_MISSING) {
-            matrix_row(&counts, (size_t)down->members[index])[across.members[index]]++;
-            counted++;
+            matrix_row(&counts, (size_t)down->members[index])[across.members[index]] +=
+                sample_weight(&all->sample, index);
+            answered += sample_weight(&all->sample, index);
         }
     }
     for (size_t row = 0; row < counts.rows; row++) {
@@ -87,14 +124,15 @@ static Status report_crossed(Call *call, const Column *first, const Groups *down
             matrix_row(&framed, counts.rows)[column] += count;
         }
     }
-    matrix_row(&framed, counts.rows)[counts.columns] = (double)counted;
+    matrix_row(&framed, counts.rows)[counts.columns] = answered;
+    const size_t counted = (size_t)round(answered);
 
     report_matrix(call->report, "table", &counts);
     report_texts(call->report, "across", across.names, across.count);
-    report_count(call->report, "missing", rows.count - counted);
+    report_count(call->report, "missing", all->total - counted);
     report_say(call->report, "%s down and %s across, in %s; %s left out for a missing value.",
                names_quote(scratch, first->name), names_quote(scratch, second->name),
-               text_count(scratch, counted, "row"), number_grouped(rows.count - counted).text);
+               text_count(scratch, counted, "row"), number_grouped(all->total - counted).text);
     show_crossed(call, mention_column(scratch, first), down, &across, &framed);
     return STATUS_OK;
 }
@@ -106,13 +144,16 @@ static Status run(Call *call) {
     Groups groups;
     TRY(call_column(call, "column", &first));
     TRY(call_column(call, "across", &second));
-    TRY(groups_build(first, call_rows(call), scratch, &groups, call->error));
+    Counted counted;
+    TRY(take_rows(call, scratch, &counted));
+    TRY(groups_build(first, counted.rows, scratch, &groups, call->error));
 
     report_texts(call->report, "values", groups.names, groups.count);
-    if (second != NULL) {
-        return report_crossed(call, first, &groups, second);
+    TRY(second != NULL ? report_crossed(call, first, &groups, second, &counted)
+                       : report_frequencies(call, first, &groups, &counted));
+    if (counted.note != NULL) {
+        report_aside(call->report, "%s", counted.note);
     }
-    report_frequencies(call, first, &groups);
     return STATUS_OK;
 }
 
@@ -130,6 +171,7 @@ const Command command_count = {
             {"across", OPTION_COLUMN, "A second column, for a cross-table", .positional = true},
             {0},
         },
+    .takes = TAKES_WEIGHTS,
     .effect = EFFECT_LOOKS,
     .role = ROLE_COUNTING,
     .run = run,

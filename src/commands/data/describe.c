@@ -1,6 +1,7 @@
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "describe_gaps.h"
 #include "session/advice.h"
 #include "session/space.h"
 #include "shell/call.h"
@@ -18,7 +19,8 @@ enum {
 
 typedef struct Survey {
     ColumnList columns;
-    RowSet rows;
+    RowSet rows; /* those that count */
+    const Weighting *weighting;
     Summary *summaries;
     Shape *shapes;
     MissingCodes *suspects;
@@ -28,10 +30,15 @@ static Status survey_column(void *context, size_t index, Task *task) {
     const Survey *survey = context;
     const Column *column = survey->columns.columns[index];
     survey->summaries[index] = summary_of(column, survey->rows);
-    TRY(shape_of(column, survey->rows, &survey->summaries[index], &survey->shapes[index],
-                 &task->error));
-    survey->suspects[index] =
-        missing_codes_suspect(column, survey->rows, &survey->summaries[index]);
+    Summary *summary = &survey->summaries[index];
+    Shape *shape = &survey->shapes[index];
+    survey->suspects[index] = missing_codes_suspect(column, survey->rows, summary);
+
+    const Column *weight = survey->weighting->column;
+    TRY(weight == NULL || weight == column
+            ? shape_of(column, survey->rows, summary, shape, &task->error)
+            : shape_weighted(column, survey->rows, survey->weighting, summary, shape,
+                             &task->error));
     return task_check(task);
 }
 
@@ -198,12 +205,14 @@ static void warn_of_oddities(Call *call, const Survey *survey) {
 
 static Status run(Call *call) {
     const Table *table = &call->state->dataset->table;
-    Survey survey = {.columns = {table->column_count, table->columns}, .rows = call_rows(call)};
+    Survey survey = {.columns = {table->column_count, table->columns},
+                     .weighting = &call->state->choice.preparation.weighting};
     if (call_has(call, "columns")) {
         TRY(call_columns(call, "columns", &survey.columns));
     }
     const size_t count = survey.columns.count;
     SCRATCH(scratch);
+    TRY(weights_select_rows(survey.weighting, call_rows(call), scratch, &survey.rows, call->error));
     survey.summaries = ARENA_ARRAY(scratch, Summary, count);
     survey.shapes = ARENA_ARRAY(scratch, Shape, count);
     survey.suspects = ARENA_ARRAY(scratch, MissingCodes, count);
@@ -221,11 +230,13 @@ static Status run(Call *call) {
     }
     report_value(call->report, value_list(call->arena, "columns", records, count));
     report_count(call->report, "rows", survey.rows.count);
-    report_say(call->report, "%s over %s%s.", text_count(scratch, count, "column"),
+    report_say(call->report, "%s over %s%s%s.", text_count(scratch, count, "column"),
                text_count(scratch, survey.rows.count, "row"),
-               survey.rows.count < table->rows ? " that the filter keeps" : "");
+               call_rows(call).count < table->rows ? " that the filter keeps" : "",
+               space_weight_words(survey.weighting, survey.rows, scratch));
     show_table(call, &survey);
     show_shapes(call, &survey);
+    TRY(describe_gaps(call, &survey.columns, survey.summaries, survey.rows));
     advice_on_refusals(call->state, &survey.columns, call->report);
     warn_of_oddities(call, &survey);
     return STATUS_OK;
@@ -235,19 +246,22 @@ const Command command_describe = {
     .name = "describe",
     .menu = MENU_DATA,
     .summary = "Summarise columns, and spot odd codes",
-    .help = "Gives each column's count, missing values, mean, SD (with divisor n - 1), range and "
-            "quartiles (as in R and NumPy) over the kept rows, and its skew and excess kurtosis "
-            "(G1 and G2, as in SPSS and pandas). It points out stray words, and numbers that look "
-            "like codes for "
-            "a missing answer, such as -99 or a rare 0 among answers from 1 to 7.",
+    .help =
+        "Gives each column's count, missing values, mean, SD (with divisor n - 1), range and "
+        "quartiles (as in R and NumPy) over the kept rows, and its skew and excess kurtosis "
+        "(G1 and G2, as in SPSS and pandas). It lists the commonest patterns of missing values, "
+        "and follows the weights of use. It points out stray words, and numbers that look "
+        "like codes for "
+        "a missing answer, such as -99 or a rare 0 among answers from 1 to 7.",
     .example = "describe; describe bill_*",
-    .keys = "columns, rows",
+    .keys = "columns, rows, complete, patterns",
     .options =
         (const Option[]){
             {"columns", OPTION_COLUMNS, "The columns, if not all of the data's",
              .positional = true},
             {0},
         },
+    .takes = TAKES_WEIGHTS,
     .effect = EFFECT_LOOKS,
     .run = run,
 };

@@ -158,5 +158,6 @@ const Command command_name = {
             {0},
         },
     .needs_real_data = true,
+    .takes = TAKES_WEIGHTS,
     .run = run,
 };

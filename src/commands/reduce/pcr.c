@@ -127,6 +127,13 @@ static Status take_space(Call *call, const Column *target, Space *space) {
     for (size_t index = 0; index < chosen.count; index++) {
         const Result *owner = results_owner(call->state, chosen.columns[index]);
         TRY(owner != NULL ? results_require_fresh(call->state, owner, call->error) : STATUS_OK);
+        if (chosen.columns[index] != target &&
+            features_is_nominal(&preparation, chosen.columns[index])) {
+            return FAIL(call->error,
+                        "pcr needs numbers, but the feature %s holds %s. Choose again with use.",
+                        chosen.columns[index]->name,
+                        chosen.columns[index]->numbers == NULL ? "text" : "categories");
+        }
         if (chosen.columns[index] != target) {
             columns[others.count++] = chosen.columns[index];
             arena_hold(call->arena, chosen.columns[index]->arena);
@@ -145,6 +152,7 @@ static Status take_space(Call *call, const Column *target, Space *space) {
     }
 
     TRY(features_build(&others, known, preparation, call->arena, features, call->task));
+    TRY(call_require_sample(call, &features->sample));
     *space = space_of_features(features, call->arena);
     space->description = description ?: space->description;
     call_note_space(call, space);

@@ -195,3 +195,34 @@ Status shape_of(const Column *column, RowSet rows, const Summary *summary, Shape
     set_moments(&moments, summary, shape);
     return STATUS_OK;
 }
+
+Status shape_weighted(const Column *column, RowSet rows, const Weighting *weighting,
+                      Summary *summary, Shape *shape, Error *error) {
+    *summary = summary_extent(column, rows);
+    *shape = (Shape){{NAN, NAN, NAN}, NAN, NAN};
+    summary->mean = summary->sd = NAN;
+    summary->missing = 0;
+    for (size_t index = 0; index < rows.count; index++) {
+        const uint32_t row = rows.rows[index];
+        summary->missing += column_is_missing(column, row) ? weights_repeats(weighting, row) : 0;
+    }
+    summary->count = weights_count(weighting, rows) - summary->missing;
+    if (column->numbers == NULL || summary->count == 0) {
+        return STATUS_OK;
+    }
+
+    SCRATCH(scratch);
+    Observed observed;
+    TRY(weights_observe(weighting, column, rows, scratch, &observed, error));
+    summary->mean = observed_mean(&observed);
+    summary->sd = observed_sd(&observed);
+    Moments moments = {.mean = summary->mean, .factor = 1 / summary->sd};
+    for (size_t rank = 0; rank < observed.count; rank++) {
+        moments_add(&moments, observed.values[rank], observed.weights[rank]);
+    }
+    set_moments(&moments, summary, shape);
+    for (size_t quartile = 0; quartile < QUARTILES; quartile++) {
+        shape->quartiles[quartile] = observed_quantile(&observed, (double)(quartile + 1) / 4);
+    }
+    return STATUS_OK;
+}

@@ -3,8 +3,8 @@
 #include "base/sort.h"
 #include "num/observed.h"
 
-/* Beyond this, a sum of counts is no longer exact. */
-static const double largest_count = 0x1p53;
+/* More than there are people, and few enough for any table's total to fit in 64 bits. */
+static const double largest_count = 1e10;
 
 static Status check_weight(const Weighting *weighting, size_t row, Error *error) {
     const double weight = weighting->column->numbers[row];
@@ -17,7 +17,8 @@ static Status check_weight(const Weighting *weighting, size_t row, Error *error)
     if (weighting->kind == WEIGHTS_FREQUENCY &&
         (weight > floor(weight) || weight > largest_count)) {
         return FAIL(error,
-                    "Frequency weights count repeated rows, but %s holds %s. For survey weights, "
+                    "Frequency weights count repeated rows, in whole numbers up to 10^10, but %s "
+                    "holds %s. For survey weights, "
                     "use weights=sampling.",
                     weighting->column->name, number_exact(weight).text);
     }
@@ -52,6 +53,14 @@ Status weights_select_rows(const Weighting *weighting, RowSet rows, Arena *arena
                     column->name);
     }
     return STATUS_OK;
+}
+
+size_t weights_count(const Weighting *weighting, RowSet rows) {
+    size_t count = 0;
+    for (size_t index = 0; index < rows.count; index++) {
+        count += weights_repeats(weighting, rows.rows[index]);
+    }
+    return count;
 }
 
 /* Weights are first taken in units of the largest, so that their sum stays representable, and so

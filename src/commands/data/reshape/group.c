@@ -63,6 +63,7 @@ static Status run(Call *call) {
         reshaping_note_read(call, &reshaped, &(ColumnList){1, &plan.aggregates[index].source});
     }
     tell(call, &keys, &groups, &plan);
+    call_warn_of_unused_weights(call);
     return reshaping_finish(call, &reshaped,
                             arena_format(scratch, "by %s", column_list_text(scratch, &keys)));
 }

@@ -194,8 +194,9 @@ static void take_weight(const Reader *reader, double index, size_t variables, Dr
         draft->is_weight = true;
         reader_warn(reader,
                     "The file weights its rows by %s. That column is no default feature, and the "
-                    "analyses here are not weighted.",
-                    draft->name);
+                    "analyses here are not weighted until you run use weight=%s; if it counts "
+                    "repeated rows, add weights=frequency.",
+                    draft->name, draft->name);
     }
 }
 
