@@ -185,9 +185,7 @@ static Status admit_feature(Call *call, const Column *column, Preparation prepar
     return owner != NULL ? results_require_fresh(call->state, owner, call->error) : STATUS_OK;
 }
 
-static Status find_features(Call *call, Preparation preparation, Space *space) {
-    ColumnList columns;
-    TRY(call_feature_columns(call, &columns));
+static Status find_features(Call *call, ColumnList columns, Preparation preparation, Space *space) {
     for (size_t index = 0; index < columns.count; index++) {
         TRY(admit_feature(call, columns.columns[index], preparation));
     }
@@ -210,6 +208,13 @@ Status call_space(Call *call, Space *space) {
     return call_space_for(call, call, space);
 }
 
+Status call_space_of(Call *call, const ColumnList *columns, Space *space) {
+    TRY(find_features(call, *columns, preparation_for(call), space));
+    TRY(call_require_sample(call, &space->sample));
+    call_note_space(call, space);
+    return arena_check(call->arena, call->error);
+}
+
 Status call_space_for(Call *call, const Call *method, Space *space) {
     const Result *on = NULL;
     if (command_option(call->arguments.command, "on") != NULL) {
@@ -217,7 +222,9 @@ Status call_space_for(Call *call, const Call *method, Space *space) {
     }
 
     if (on == NULL) {
-        TRY(find_features(call, preparation_for(method), space));
+        ColumnList columns;
+        TRY(call_feature_columns(call, &columns));
+        TRY(find_features(call, columns, preparation_for(method), space));
     } else if (measures_by(method, gower)) {
         return FAIL(call->error, "Gower distance is for the table's own columns. Leave out on=, or "
                                  "choose metric=manhattan.");

@@ -1,5 +1,5 @@
 /* What a bifactor solution says of a total score and its subscales (Rodriguez, Reise and Haviland,
- * 2016). Each item counts in the direction of its general loading. */
+ * 2016). Each item counts in the direction of its key on the general factor. */
 #pragma once
 
 #include "base/error.h"
@@ -15,5 +15,6 @@ typedef struct BifactorScale {
 } BifactorScale;
 
 /* Fills a scale for each of the uncorrelated factors: the total for the first, which is general,
- * and for each other the items that are at home on it. */
-MUST_CHECK Status bifactor_scales(const Matrix *loadings, BifactorScale *scales, Error *error);
+ * and for each other the items that have a key on it, as in a Structure. */
+MUST_CHECK Status bifactor_scales(const Matrix *loadings, const Matrix *keys, BifactorScale *scales,
+                                  Error *error);

@@ -45,6 +45,10 @@ MUST_CHECK Status components_fit(const Matrix *matrix, ComponentOptions options,
 MUST_CHECK Status components_fit_sample(const Sample *sample, ComponentOptions options,
                                         Arena *arena, Components *components, Task *task);
 
+/* The pattern alone, for `options` that point to ComponentOptions. Z-scores are made afresh. */
+MUST_CHECK Status components_refit_loadings(const void *options, const Sample *sample, Arena *arena,
+                                            Matrix *loadings, Task *task);
+
 /* The options must outlive their reducer. */
 Reducer components_reducer(const ComponentOptions *options);
 

@@ -46,5 +46,9 @@ MUST_CHECK Status factor_solve(const Invertible *source, FactorOptions options, 
 /* The most factors that so many features can pin down (Ledermann, 1937). */
 size_t factor_most_identified(size_t features);
 
+/* The pattern alone, for `options` that point to FactorOptions. */
+MUST_CHECK Status factor_refit_loadings(const void *options, const Sample *sample, Arena *arena,
+                                        Matrix *loadings, Task *task);
+
 /* The options must outlive their reducer. */
 Reducer factor_reducer(const FactorOptions *options);

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "commands/circular.h"
+#include "commands/congruences.h"
 #include "crossed.h"
 #include "writeup/prose.h"
 
@@ -128,7 +129,7 @@ static bool report_circularity(Call *call, const Judged *first, const Judged *se
     return reason != NULL;
 }
 
-static Status run(Call *call) {
+static Status compare_groups(Call *call) {
     Comparison *comparison = ARENA_NEW(call->arena, Comparison);
     TRY(arena_check(call->arena, call->error));
     CrossedSide *sides = comparison->crossed.sides;
@@ -163,21 +164,26 @@ static Status run(Call *call) {
     return STATUS_OK;
 }
 
+static Status run(Call *call) {
+    return congruences_are_asked(call) ? congruences_compare(call) : compare_groups(call);
+}
+
 const Command command_compare = {
     .name = "compare",
     .menu = MENU_JUDGE,
     .topic = {.heading = "Agreement"},
-    .summary = "How far two groupings agree",
+    .summary = "How far two groupings, or loadings, agree",
     .help = "Crosses two clusterings or columns of labels, and gives the adjusted Rand index (ARI) "
             "and the adjusted mutual information (AMI). Both are 1 when the rows are divided in "
             "the same way, whatever the groups are called, and about 0 for unrelated divisions. "
-            "Labels that went into the clustering are flagged as circular.",
+            "Labels that went into the clustering are flagged as circular. For two results of "
+            "factor or pca, it gives Tucker's congruence between their loadings.",
     .example = "kmeans k=3; compare kmeans species",
-    .keys = "ari, ami, table, row_names, column_names, rows, matched, circular",
+    .keys = "ari, ami, table, row_names, column_names, rows, matched, circular, congruence",
     .options =
         (const Option[]){
-            {"first", OPTION_GROUPS, "A clustering or a column of labels", .positional = true,
-             .required = true},
+            {"first", OPTION_GROUPS, "A clustering, a column of labels, or a result with loadings",
+             .positional = true, .required = true},
             {"second", OPTION_GROUPS, "Another; if left out, the latest clustering",
              .positional = true},
             OPTION_NOISE,

@@ -2,9 +2,11 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "commands/congruences.h"
 #include "correlations.h"
 #include "factors/bifactor_words.h"
 #include "factors/fit_words.h"
+#include "learn/reduce/confirmatory.h"
 #include "loadings.h"
 #include "scree.h"
 #include "session/space.h"
@@ -203,6 +205,7 @@ static void say_finding(Call *call, const FactorDetail *model) {
 static void report_fit(Call *call, const Space *space, const FactorDetail *model) {
     const ModelFit *fit = &model->factors.fit;
     fit_words_report_values(call->report, fit);
+    report_number(call->report, "bic", fit->bic);
     if (isnan(fit->p)) {
         if (fit->degrees == 0) {
             report_aside(call->report, "With no degrees of freedom, the fit cannot be tested.");
@@ -246,7 +249,9 @@ static Status report_factors(Call *call, const Space *space, const FactorDetail 
     say_finding(call, model);
     report_fit(call, space, model);
     if (loadings_have_general(&model->loadings)) {
-        TRY(bifactor_words_report(call, &rotation->pattern,
+        const Structure simple = confirmatory_simplify(&rotation->pattern, true, call->arena);
+        TRY(arena_check(call->arena, call->error));
+        TRY(bifactor_words_report(call, &rotation->pattern, &simple.keys,
                                   loadings_mentions(call->result, call->arena)));
         warn_of_thin_groups(call, &rotation->pattern);
     }
@@ -310,8 +315,7 @@ static Status run(Call *call) {
     FactorOptions *options = &model->options;
     const bool advised = !call_has(call, "n");
     TRY(take_options(call, &space, options));
-    TRY(factor_fit(&space.sample, space.names, *options, call->arena, &model->factors,
-                   call->task));
+    TRY(factor_fit(&space.sample, space.names, *options, call->arena, &model->factors, call->task));
 
     double *shares = ARENA_ARRAY(call->arena, double, options->count);
     TRY(arena_check(call->arena, call->error));
@@ -339,6 +343,12 @@ static Status run(Call *call) {
                      loadings_have_general(&model->loadings) ? "group " : "");
     }
     return STATUS_OK;
+}
+
+static Status study_stability(Call *call, const Result *subject) {
+    const FactorDetail *model = RESULT_DETAIL(subject, FactorDetail);
+    return congruences_study(call, subject,
+                             (LoadingsMethod){factor_refit_loadings, &model->options});
 }
 
 const Command command_factor = {
@@ -375,5 +385,6 @@ const Command command_factor = {
     .role = ROLE_FACTORING,
     .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_CORRELATIONS,
     .run = run,
+    .stability = study_stability,
     .model = &projection_model_type,
 };

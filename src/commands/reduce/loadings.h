@@ -15,6 +15,11 @@ typedef struct Loadings {
     RotationKind rotation;
 } Loadings;
 
+/* False for NULL. */
+static inline bool loadings_are_in(const Result *result) {
+    return RESULT_DETAIL(result, Loadings) != NULL;
+}
+
 static inline bool loadings_have_general(const Loadings *loadings) {
     return loadings->rotation == ROTATION_BIFACTOR;
 }

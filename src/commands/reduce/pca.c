@@ -1,5 +1,6 @@
 #include "base/macros.h"
 #include "base/text.h"
+#include "commands/congruences.h"
 #include "correlations.h"
 #include "learn/reduce/components.h"
 #include "loadings.h"
@@ -277,6 +278,12 @@ static Status run(Call *call) {
     return STATUS_OK;
 }
 
+static Status study_stability(Call *call, const Result *subject) {
+    const PcaDetail *model = RESULT_DETAIL(subject, PcaDetail);
+    return congruences_study(call, subject,
+                             (LoadingsMethod){components_refit_loadings, &model->options});
+}
+
 const Command command_pca = {
     .name = "pca",
     .menu = MENU_REDUCE,
@@ -312,5 +319,6 @@ const Command command_pca = {
     .role = ROLE_FACTORING,
     .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_CORRELATIONS,
     .run = run,
+    .stability = study_stability,
     .model = &projection_model_type,
 };

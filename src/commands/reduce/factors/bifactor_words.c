@@ -88,7 +88,8 @@ static void report_table(Call *call, const BifactorScale *scales, const char *co
     }
 }
 
-Status bifactor_words_report(Call *call, const Matrix *loadings, const char *const *names) {
+Status bifactor_words_report(Call *call, const Matrix *loadings, const Matrix *keys,
+                             const char *const *names) {
     const size_t count = loadings->columns;
     Report *report = call->report;
     SCRATCH(scratch);
@@ -96,7 +97,7 @@ Status bifactor_words_report(Call *call, const Matrix *loadings, const char *con
     double *own = ARENA_ARRAY(call->arena, double, count - 1);
     TRY(arena_check(scratch, call->error));
     TRY(arena_check(call->arena, call->error));
-    TRY(bifactor_scales(loadings, scales, call->error));
+    TRY(bifactor_scales(loadings, keys, scales, call->error));
 
     for (size_t factor = 1; factor < count; factor++) {
         own[factor - 1] = scales[factor].own;

@@ -30,7 +30,6 @@ void fit_words_report_values(Report *report, const ModelFit *fit) {
     report_numbers(report, "rmsea_interval", (const double[]){fit->rmsea_low, fit->rmsea_high}, 2);
     report_number(report, "cfi", fit->cfi);
     report_number(report, "tli", fit->tli);
-    report_number(report, "bic", fit->bic);
 }
 
 const char *fit_words_indices(const ModelFit *fit, Arena *arena) {

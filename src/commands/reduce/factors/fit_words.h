@@ -8,7 +8,7 @@
 /* "maximum likelihood (Jöreskog, 1967)", which it also cites. */
 const char *fit_words_extraction(Report *report, ExtractionMethod method);
 
-/* Gives the keys chi_square, df, p, rmsea, rmsea_interval, cfi, tli and bic. */
+/* Gives the keys chi_square, df, p, rmsea, rmsea_interval, cfi and tli. */
 void fit_words_report_values(Report *report, const ModelFit *fit);
 
 /* "chi-square(24) = 85.31, p < .001, RMSEA = .092, 90% CI [.071, .114], CFI = .931, TLI = .896". */

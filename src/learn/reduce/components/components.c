@@ -3,6 +3,7 @@
 #include "base/elementary.h"
 #include "base/macros.h"
 #include "num/algebra.h"
+#include "num/scaling.h"
 
 #include <math.h>
 
@@ -154,6 +155,25 @@ static Status refit(const void *options, const Sample *sample, UNUSED uint64_t s
     TRY(components_fit_sample(sample, *(const ComponentOptions *)options, scratch, &components,
                               task));
     return projection_apply(&components.projection, &sample->matrix, arena, coordinates, task);
+}
+
+Status components_refit_loadings(const void *options, const Sample *sample, Arena *arena,
+                                 Matrix *loadings, Task *task) {
+    const ComponentOptions *chosen = options;
+    SCRATCH(scratch);
+    Sample scaled = *sample;
+    if (chosen->of_scores && sample_is_plain(sample)) {
+        Scaling scaling;
+        scaled.matrix = matrix_create(scratch, sample->matrix.rows, sample->matrix.columns);
+        TRY(arena_check(scratch, &task->error));
+        TRY(scaling_fit(sample, SCALE_Z, scratch, &scaling, task));
+        TRY(scaling_apply(&scaling, &sample->matrix, &scaled.matrix, task));
+    }
+
+    Components components;
+    TRY(components_fit_sample(&scaled, *chosen, arena, &components, task));
+    *loadings = components.pattern;
+    return STATUS_OK;
 }
 
 Reducer components_reducer(const ComponentOptions *options) {

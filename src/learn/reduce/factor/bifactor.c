@@ -1,13 +1,13 @@
 #include "learn/reduce/bifactor.h"
 
 #include "base/elementary.h"
-#include "learn/reduce/simple_structure.h"
 #include "num/algebra.h"
 
 #include <math.h>
 
 /* `sums` holds zeros, and gets the loadings of the scale's sum. */
-static BifactorScale measure_scale(const Matrix *loadings, size_t factor, double *sums) {
+static BifactorScale measure_scale(const Matrix *loadings, const Matrix *keys, size_t factor,
+                                   double *sums) {
     const size_t factors = loadings->columns;
     size_t items = 0;
     double unique = 0;
@@ -15,8 +15,8 @@ static BifactorScale measure_scale(const Matrix *loadings, size_t factor, double
     for (size_t item = 0; item < loadings->rows; item++) {
         const double *values = matrix_row(loadings, item);
         squares += real_square(values[factor]);
-        if (factor == 0 || simple_structure_home(loadings, item, true) == factor) {
-            algebra_add_multiple(sums, copysign(1, values[0]), values, factors);
+        if (matrix_row(keys, item)[factor] != 0) {
+            algebra_add_multiple(sums, matrix_row(keys, item)[0], values, factors);
             unique += 1 - algebra_dot(values, values, factors);
             items++;
         }
@@ -34,13 +34,14 @@ static BifactorScale measure_scale(const Matrix *loadings, size_t factor, double
     };
 }
 
-Status bifactor_scales(const Matrix *loadings, BifactorScale *scales, Error *error) {
+Status bifactor_scales(const Matrix *loadings, const Matrix *keys, BifactorScale *scales,
+                       Error *error) {
     SCRATCH(scratch);
     const Matrix sums = matrix_create(scratch, loadings->columns, loadings->columns);
     TRY(arena_check(scratch, error));
 
     for (size_t factor = 0; factor < loadings->columns; factor++) {
-        scales[factor] = measure_scale(loadings, factor, matrix_row(&sums, factor));
+        scales[factor] = measure_scale(loadings, keys, factor, matrix_row(&sums, factor));
     }
     return STATUS_OK;
 }

@@ -236,6 +236,14 @@ static Status refit(const void *options, const Sample *sample, UNUSED uint64_t s
     return projection_apply(&factors.projection, matrix, arena, coordinates, task);
 }
 
+Status factor_refit_loadings(const void *options, const Sample *sample, Arena *arena,
+                             Matrix *loadings, Task *task) {
+    Factors factors;
+    TRY(factor_fit(sample, NULL, *(const FactorOptions *)options, arena, &factors, task));
+    *loadings = factors.rotation.pattern;
+    return STATUS_OK;
+}
+
 Reducer factor_reducer(const FactorOptions *options) {
     return (Reducer){.fit = refit, .options = options};
 }
