@@ -6,6 +6,7 @@
 #include "session/view.h"
 
 typedef struct Call Call;
+typedef struct NumberList NumberList;
 
 typedef enum OptionType {
     OPTION_INTEGER,
@@ -119,6 +120,11 @@ typedef struct Command {
     /* For a clustering method: how the call's options fit data like `space`. With this, sweep and
      * the judges serve it. The options must live in the call's arena. */
     Status (*clusterer)(Call *call, const Space *space, Clusterer *clusterer);
+
+    /* For any other method that can be tried at several sizes: all that `sweep` does. `call` is
+     * sweep's own, and `method` a nested one with the options. `sizes` are for its first option,
+     * and empty if none were given. This reports, and begins a result on the space. */
+    Status (*sweep)(Call *call, Call *method, const Space *space, const NumberList *sizes);
 
     /* For any other method whose results can be resampled: all that `stability of=RESULT` does.
      * `call` is stability's own, with runs= (to settle, if it has no value) and seed=. `subject`

@@ -39,9 +39,20 @@ typedef struct Factors {
 MUST_CHECK Status factor_fit(const Sample *sample, const char *const *names, FactorOptions options,
                              Arena *arena, Factors *factors, Task *task);
 
-/* The same for correlations that are at hand. */
-MUST_CHECK Status factor_solve(const Invertible *source, FactorOptions options, Arena *arena,
-                               Factors *factors, Task *task);
+/* Its first step: the correlations, if they can be factored. */
+MUST_CHECK Status factor_correlate(const Sample *sample, CorrelationMethod method,
+                                   const char *const *names, Arena *arena, Invertible *source,
+                                   Task *task);
+
+typedef struct FactorTrial {
+    ModelFit fit;
+    bool converged;
+    bool has_heywood;
+} FactorTrial;
+
+/* How well so many factors would fit, which no rotation changes. */
+MUST_CHECK Status factor_try(const Invertible *source, size_t count, ExtractionMethod method,
+                             FactorTrial *trial, Task *task);
 
 /* The most factors that so many features can pin down (Ledermann, 1937). */
 size_t factor_most_identified(size_t features);

@@ -1,4 +1,5 @@
-/* Horn's (1965) parallel analysis: how many components are stronger than those of noise? */
+/* Horn's (1965) parallel analysis: how many components, or common factors, are stronger than those
+ * of noise? */
 #pragma once
 
 #include "base/task.h"
@@ -8,6 +9,7 @@ typedef struct HornOptions {
     size_t runs;
     double share; /* of the runs that a component must beat, such as 0.95 */
     uint64_t seed;
+    CorrelationMethod correlation;
 } HornOptions;
 
 /* Eigenvalues of correlation matrices, from the largest down. */
@@ -27,3 +29,10 @@ typedef struct Horn {
  */
 MUST_CHECK Status horn_analyse(const Sample *sample, HornOptions options, Arena *arena, Horn *horn,
                                Task *task);
+
+/* The same for the components, and for the common factors too: for those, the diagonal holds the
+ * communalities of a single factor, as in R's psych. A run costs columns^3. Polychoric noise is
+ * made of each column's own answers, drawn independently, so a run also costs rows * columns^2.
+ * Either result may be NULL. */
+MUST_CHECK Status horn_analyse_factors(const Sample *sample, HornOptions options, Arena *arena,
+                                       Horn *components, Horn *factors, Task *task);

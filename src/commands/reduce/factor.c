@@ -6,6 +6,7 @@
 #include "correlations.h"
 #include "factors/bifactor_words.h"
 #include "factors/fit_words.h"
+#include "factors/retention.h"
 #include "learn/reduce/confirmatory.h"
 #include "loadings.h"
 #include "scree.h"
@@ -71,7 +72,7 @@ static Status choose_count(Call *call, const Space *space, size_t *count) {
 
     SCRATCH(scratch);
     Horn horn;
-    const HornOptions options = {.runs = 100, .share = 0.95, .seed = call_seed(call)};
+    const HornOptions options = scree_usual_horn(call_seed(call));
     TRY(horn_analyse(&space->sample, options, scratch, &horn, call->task));
     *count = size_max(horn.components, 1);
     call->facts.checks |= CHECK_DIMENSIONS;
@@ -385,6 +386,7 @@ const Command command_factor = {
     .role = ROLE_FACTORING,
     .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_CORRELATIONS,
     .run = run,
+    .sweep = retention_sweep,
     .stability = study_stability,
     .model = &projection_model_type,
 };

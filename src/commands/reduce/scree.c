@@ -2,7 +2,11 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "correlations.h"
 #include "plot/figure.h"
+#include "writeup/prose.h"
+
+#include <inttypes.h>
 
 enum {
     /* A longer tail would squeeze the elbow into the corner. */
@@ -27,6 +31,23 @@ void scree_cite_horn(Report *report) {
                         "factor analysis. *Psychometrika, 30*(2), 179-185.");
 }
 
+void scree_describe_horn(Call *call, HornOptions options, const char *what) {
+    const double percentile = 100 * options.share;
+    const bool is_whole = fabs(percentile - round(percentile)) < 1e-9;
+    report_prose(call->report, PROSE_ANALYSIS,
+                 "In a parallel analysis (Horn, 1965) of the %s, the eigenvalues of the %s "
+                 "were compared with the %s quantile of those from %s of %s, simulated with seed "
+                 "%" PRIu64 ".",
+                 correlations_cite(call, options.correlation), what,
+                 number_bounded(options.share, is_whole ? 2 : 4).text,
+                 prose_count(call->arena, options.runs, "set"),
+                 options.correlation == CORRELATION_POLYCHORIC
+                     ? "independent answers with the same distributions"
+                     : "uncorrelated normal data",
+                 options.seed);
+    scree_cite_horn(call->report);
+}
+
 Status scree_draw(const Scree *scree, Figure *figure, Error *error) {
     const size_t wanted = scree->kept < scree->count ? scree->kept + SHOWN_PAST_KEPT : 0;
     const size_t shown = size_min(scree->count, size_max(USUALLY_SHOWN, wanted));
@@ -37,7 +58,7 @@ Status scree_draw(const Scree *scree, Figure *figure, Error *error) {
         cumulative[axis] = before + 100 * (scree->eigenvalues[axis] / scree->total);
     }
 
-    const PlotAxis across = {.label = "component", .whole = true};
+    const PlotAxis across = {.label = scree->noun ?: "component", .whole = true};
     Figure sizes = {.arena = figure->arena, .x = across, .y = {"eigenvalue", .from_zero = true}};
     Figure shares = {.arena = figure->arena, .x = across, .y = {"cumulative %", 0, 100}};
     mark_kept(scree, &sizes);
@@ -57,8 +78,8 @@ Status scree_draw(const Scree *scree, Figure *figure, Error *error) {
     figure_add_panel(figure, &sizes);
     figure_add_panel(figure, &shares);
     if (shown < scree->count) {
-        figure_add_note(figure, arena_format(figure->arena, "the first %zu of %zu components",
-                                             shown, scree->count));
+        figure_add_note(figure, arena_format(figure->arena, "the first %zu of %zu %ss", shown,
+                                             scree->count, across.label));
     }
     return STATUS_OK;
 }

@@ -77,6 +77,7 @@ Status congruence_measure(const Matrix *first, const Matrix *second, Arena *aren
 typedef struct Resampling {
     const Sample *sample;
     LoadingsMethod method;
+    size_t observations;
     Matrix whole;
     Matrix sizes; /* a row for each resample that could be fitted */
 } Resampling;
@@ -87,7 +88,10 @@ static Status run_resample(const void *context, UNUSED size_t index, uint64_t se
     const Resampling *work = context;
     double *sizes = record;
     Random random = random_stream(seed, 0);
-    const Sample resample = draw_bootstrap(scratch, &random, work->sample);
+    const Sample resample = draw_observations(
+        scratch, work->sample,
+        draw_with_repeats(scratch, &random, work->observations, work->observations),
+        work->observations);
     TRY(arena_check(scratch, &task->error));
 
     Matrix loadings;
@@ -117,6 +121,7 @@ Status congruence_resample(const Sample *sample, LoadingsMethod method, size_t r
                            Arena *arena, CongruenceStudy *study, Task *task) {
     SCRATCH(scratch);
     Resampling work = {sample, method};
+    TRY(draw_count_observations(sample, &work.observations, &task->error));
     TRY(method.fit(method.options, sample, scratch, &work.whole, task));
     work.sizes = matrix_create(scratch, runs, work.whole.columns);
     work.sizes.rows = 0;

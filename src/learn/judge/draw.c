@@ -1,5 +1,8 @@
 #include "learn/judge/draw.h"
 
+#include "base/limits.h"
+#include "base/number.h"
+
 enum {
     USUAL_COPIES = 4,
 };
@@ -41,6 +44,42 @@ uint32_t *draw_with_repeats(Arena *arena, Random *random, size_t rows, size_t co
         next += copies[row];
     }
     return drawn;
+}
+
+Status draw_count_observations(const Sample *sample, size_t *count, Error *error) {
+    const double total =
+        sample_is_counted(sample) ? sample_total(sample) : (double)sample->matrix.rows;
+    if (total > (double)LIMIT_ROWS) {
+        return FAIL(error,
+                    "The frequencies add up to more than the %s observations that can be "
+                    "resampled. If they are sampling weights, say so with use weights=sampling.",
+                    number_grouped(LIMIT_ROWS).text);
+    }
+    *count = (size_t)total;
+    return STATUS_OK;
+}
+
+Sample draw_observations(Arena *arena, const Sample *sample, const uint32_t *drawn, size_t count) {
+    if (!sample_is_counted(sample)) {
+        return drawn != NULL ? sample_take_rows(arena, sample, drawn, count) : (Sample){0};
+    }
+    uint32_t *rows = ARENA_ARRAY(arena, uint32_t, sample->matrix.rows);
+    double *counts = ARENA_ARRAY(arena, double, sample->matrix.rows);
+    if (drawn == NULL || rows == NULL || counts == NULL) {
+        return (Sample){0};
+    }
+
+    size_t taken = 0;
+    for (size_t row = 0, end = 0, next = 0; row < sample->matrix.rows; row++) {
+        for (end += (size_t)sample->weights[row]; next < count && drawn[next] < end; next++) {
+            counts[taken]++;
+        }
+        rows[taken] = (uint32_t)row;
+        taken += counts[taken] > 0;
+    }
+    Sample resample = sample_take_rows(arena, sample, rows, taken);
+    resample.weights = counts;
+    return resample;
 }
 
 int32_t *draw_labels(Arena *arena, const int32_t *labels, const uint32_t *rows, size_t count) {

@@ -3,12 +3,13 @@
 #include "base/macros.h"
 #include "num/vector.h"
 
-/* A tile of sums stays in registers: PANEL_VECTORS wide and STRIP high. */
+/* A tile of sums stays in registers: PANEL_VECTORS wide and STRIP high. Of 16 registers that
+ * leaves 7, for a row of the panel, a factor and a product, which is not fused. */
 #define PANEL_VECTORS ((size_t)3)
 #define PANEL (PANEL_VECTORS * DOUBLE_LANES)
-#define STRIP (DOUBLE_LANES > 2 ? DOUBLE_LANES : 3)
+#define STRIP (DOUBLE_LANES > 4 ? DOUBLE_LANES : 3)
 
-#define PROJECTED_ROWS ((size_t)4)
+#define PROJECTED_ROWS ((size_t)(DOUBLE_LANES > 4 ? 4 : 3))
 
 static void pack(const Window *window, double *panels) {
     const size_t whole = window->columns / PANEL * PANEL;
@@ -152,8 +153,11 @@ static void project(const Window *window, const Matrix *weights, const Matrix *p
                 project_tile(rows, window->centre, weights, left, PANEL_VECTORS, products);
             }
             for (size_t row = 0; row < size_min(PROJECTED_ROWS, end - top); row++) {
-                memcpy(matrix_row(product, top + row) + left, products[row],
-                       width * sizeof(double));
+                double *target = matrix_row(product, top + row) + left;
+#pragma omp simd
+                for (size_t column = 0; column < width; column++) {
+                    target[column] = products[row][column];
+                }
             }
         }
     }

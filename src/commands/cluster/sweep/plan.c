@@ -19,7 +19,7 @@ static Status find_method(Call *call, const Command **method) {
     size_t count = 0;
     Nearest nearest = {.word = name};
     for (const Command *const *command = call->language->commands; *command != NULL; command++) {
-        if ((*command)->clusterer != NULL) {
+        if ((*command)->clusterer != NULL || (*command)->sweep != NULL) {
             text_offer(&nearest, (*command)->name);
             ARENA_APPEND(call->arena, names, count, (*command)->name);
         }
@@ -190,5 +190,33 @@ Status sweep_plan(Call *call, SweepPlan *plan) {
         plan->fits[index].seed = call_seed(&inner);
     }
     pin_defaults(call, &inner);
+    return STATUS_OK;
+}
+
+Status sweep_hand_over(Call *call, const Command *method) {
+    SweepPlan plan = {.method = method};
+    Words words = {0};
+    const char *range;
+    TRY(find_range(call, &plan, &range, &words));
+    if (plan.option != NULL && plan.option != &method->options[0]) {
+        return FAIL(call->error, "sweep %s takes a range only for %s=.", method->name,
+                    method->options[0].name);
+    }
+
+    Call inner;
+    TRY(plan.option != NULL ? read_values(call, &plan, range, &words) : STATUS_OK);
+    for (size_t index = 0; index < plan.values.count; index++) {
+        TRY(nest_value(call, &plan, &words, index, &inner));
+    }
+    TRY(plan.option == NULL ? nest_method(call, method, &words, "", &inner) : STATUS_OK);
+    if (plan.option == NULL && call_has(&inner, method->options[0].name)) {
+        plan.values =
+            (NumberList){1, &arguments_find(&inner.arguments, method->options[0].name)->number};
+    }
+    TRY(call_space_for(call, &inner, &plan.space));
+    TRY(method->sweep(call, &inner, &plan.space, &plan.values));
+    pin_defaults(call, &inner);
+    call->facts.compared = method->name;
+    call->facts.varied = method->options[0].name;
     return STATUS_OK;
 }

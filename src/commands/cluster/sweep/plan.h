@@ -15,3 +15,6 @@ typedef struct SweepPlan {
 /* Leaves out, with a warning, any k above the number of distinct rows. The method's defaults are
  * added to the call's words, so that the script spells them out. */
 MUST_CHECK Status sweep_plan(Call *call, SweepPlan *plan);
+
+/* The whole sweep of a method that has its own. */
+MUST_CHECK Status sweep_hand_over(Call *call, const Command *method);

@@ -232,6 +232,10 @@ static Status build_model(Call *call, const SweepPlan *plan, const SweepScore *s
 }
 
 static Status run(Call *call) {
+    const Command *method = command_find(call->language, call_text(call, "method"));
+    if (method != NULL && method->sweep != NULL) {
+        return sweep_hand_over(call, method);
+    }
     SweepPlan plan;
     TRY(sweep_plan(call, &plan));
 
@@ -258,18 +262,23 @@ const Command command_sweep = {
     .summary = "Try a method over a range of values",
     .help = "Fits a clustering method at each value of k, or of any one of its numeric options, "
             "such as eps=0.2..1..0.1, and compares the fits by inertia, silhouette and BIC. Other "
-            "options are passed to the method. The value that it suggests is only a guide.",
+            "options are passed to the method. The value that it suggests is only a guide. sweep "
+            "factor n=1..8 "
+            "sets the fit of each number of factors beside parallel analysis and Velicer's MAP.",
     .example = "sweep kmeans k=1..10",
-    .keys = "k, silhouette, inertia, bic, cost, clusters, noise, option, suggested, collapsed",
+    .keys = "k, silhouette, inertia, bic, cost, clusters, noise, option, suggested, collapsed, "
+            "chi_square, df, rmsea, tli, map, components, factors",
     .options =
         (const Option[]){
-            {"method", OPTION_COMMAND, "The clustering method", "kmeans", .positional = true},
+            {"method", OPTION_COMMAND, "The clustering method, or factor", "kmeans",
+             .positional = true},
             {"k", OPTION_NUMBERS, "The numbers of clusters to try; 1..10 if nothing has a range",
              .least = 1, .most = LIMIT_CLUSTERS},
             OPTION_ON,
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_CORRELATIONS,
     .passes_options = true,
     .role = ROLE_TEST,
     .takes = TAKES_WEIGHTS,

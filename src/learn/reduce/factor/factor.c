@@ -132,7 +132,6 @@ static Status extract(Factors *factors, ExtractionMethod method, const Matrix *i
     }
     TRY(extraction_search(&factors->source.correlations, method, unique, loadings,
                           &factors->converged, task));
-    TRY(require_every_factor(loadings, &task->error));
 
     for (size_t feature = 0; feature < features; feature++) {
         const double *values = matrix_row(loadings, feature);
@@ -179,29 +178,51 @@ size_t factor_most_identified(size_t features) {
     return (size_t)((double)features + (1 - sqrt(8 * (double)features + 1)) / 2);
 }
 
+static Status require_fewer(size_t count, size_t features, Error *error) {
+    if (count < features) {
+        return STATUS_OK;
+    }
+    return FAIL(error,
+                "There must be fewer factors than features, so with %zu features n can be at most "
+                "%zu.",
+                features, features - 1);
+}
+
+Status factor_correlate(const Sample *sample, CorrelationMethod method, const char *const *names,
+                        Arena *arena, Invertible *source, Task *task) {
+    if (sample->matrix.columns < 3) {
+        return FAIL(&task->error,
+                    "Factor analysis needs at least 3 features, but has %zu. Choose more with use.",
+                    sample->matrix.columns);
+    }
+    return invertible_correlations(sample, method, "Factor analysis (and its KMO)", names, arena,
+                                   source, task);
+}
+
+Status factor_try(const Invertible *source, size_t count, ExtractionMethod method,
+                  FactorTrial *trial, Task *task) {
+    const size_t features = source->correlations.rows;
+    TRY(require_fewer(count, features, &task->error));
+    SCRATCH(scratch);
+    Factors factors = {.source = *source};
+    Matrix inverse;
+    const Matrix loadings = matrix_create(scratch, features, count);
+    TRY(arena_check(scratch, &task->error));
+    TRY(invert(&source->correlations, scratch, &inverse, task));
+    TRY(extract(&factors, method, &inverse, &loadings, scratch, task));
+
+    *trial = (FactorTrial){factors.fit, factors.converged, false};
+    for (size_t feature = 0; feature < features; feature++) {
+        trial->has_heywood |= factors.heywood[feature];
+    }
+    return STATUS_OK;
+}
+
 Status factor_fit(const Sample *sample, const char *const *names, FactorOptions options,
                   Arena *arena, Factors *factors, Task *task) {
     const size_t features = sample->matrix.columns;
-    if (features < 3) {
-        return FAIL(&task->error,
-                    "Factor analysis needs at least 3 features, but has %zu. Choose more with use.",
-                    features);
-    }
-    TRY(invertible_correlations(sample, options.correlation, "Factor analysis (and its KMO)", names,
-                                arena, &factors->source, task));
-    return factor_solve(&factors->source, options, arena, factors, task);
-}
-
-Status factor_solve(const Invertible *source, FactorOptions options, Arena *arena, Factors *factors,
-                    Task *task) {
-    const size_t features = source->correlations.rows;
-    factors->source = *source;
-    if (options.count >= features) {
-        return FAIL(&task->error,
-                    "There must be fewer factors than features, so with %zu features n can be at "
-                    "most %zu.",
-                    features, features - 1);
-    }
+    TRY(factor_correlate(sample, options.correlation, names, arena, &factors->source, task));
+    TRY(require_fewer(options.count, features, &task->error));
 
     SCRATCH(scratch);
     Matrix inverse;
@@ -213,6 +234,7 @@ Status factor_solve(const Invertible *source, FactorOptions options, Arena *aren
 
     factors->adequacy = measure_adequacy(&factors->source, &inverse, feature_kmo);
     TRY(extract(factors, options.extraction, &inverse, &loadings, arena, task));
+    TRY(require_every_factor(&loadings, &task->error));
     TRY(rotation_fit(&loadings, options.rotation, arena, &factors->rotation, task));
     return find_score_weights(factors, &inverse, arena, &task->error);
 }
