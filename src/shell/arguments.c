@@ -86,8 +86,21 @@ static Status check_stands_alone(const Parser *parser, const char *typed, bool n
                 typed);
 }
 
-static Status take_named(const Parser *parser, const Word *word) {
+static bool has_plain_word(const Words *words) {
+    bool found = false;
+    for (size_t index = 0; index < words->count; index++) {
+        found |= words->items[index].name == NULL;
+    }
+    return found;
+}
+
+/* In `sweep factor method=ml`, sweep has its own method, so the other is factor's. */
+static Status take_named(const Parser *parser, const Words *words, const Word *word) {
     const Option *option = find_option(parser->command, word->name);
+    if (option != NULL && option->positional && parser->command->passes_options &&
+        has_plain_word(words)) {
+        option = NULL;
+    }
     TRY(check_stands_alone(parser, word->typed, option == NULL || !option->positional));
     if (option == NULL && parser->command->passes_options) {
         Words *passed = &parser->arguments->passed;
@@ -241,7 +254,7 @@ Status arguments_parse(const Language *language, const char *statement, const ch
         if (word->name != NULL && is_fingerprint(&parser, word)) {
             take_fingerprint(&parser, rest, word);
         } else if (word->name != NULL) {
-            TRY(take_named(&parser, word));
+            TRY(take_named(&parser, &words, word));
         }
     }
     TRY(take_plain(&parser, &words));

@@ -66,7 +66,10 @@ const char *const *loadings_mentions(const Result *result, Arena *arena) {
     const size_t count = result_reduction(result)->coordinates.columns;
     const char **mentions = ARENA_ARRAY(arena, const char *, count);
     for (size_t axis = 0; mentions != NULL && axis < count; axis++) {
-        mentions[axis] = result_mention_axis(result, axis, arena);
+        const char *name = result_reduction(result)->coordinate_names[axis];
+        mentions[axis] = text_equal(name, result->columns[axis]->name)
+                             ? result_mention_axis(result, axis, arena)
+                             : mention_text(arena, name);
     }
     return mentions ?: result_reduction(result)->coordinate_names;
 }

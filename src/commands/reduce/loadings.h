@@ -57,7 +57,7 @@ MUST_CHECK Status loadings_begin_result(Call *call, const Space *space, const Lo
 void loadings_report_rotation(Call *call, RotationOptions options, const Matrix *correlations,
                               bool converged);
 
-/* As mentions, so that tables follow the names that the result's columns are given later. */
+/* The names that its columns were given, or else mentions, which follow those given later. */
 const char *const *loadings_mentions(const Result *result, Arena *arena);
 
 /* "A4 .81, A2 .77, A1 -.60": the features that load most on a column. */

@@ -32,7 +32,10 @@ static const Legend scree_legend = {
 static const PlotKind plots[] = {{"scree", draw_scree, &scree_legend}, {0}};
 
 static void report_table(Call *call, const Horn *horn, const char *noun) {
-    Grid *grid = report_grid(call->report, "eigenvalues", "Eigenvalues of the correlation matrix");
+    Grid *grid =
+        report_grid(call->report, "eigenvalues",
+                    text_equal(noun, "factor") ? "Eigenvalues of the reduced correlation matrix"
+                                               : "Eigenvalues of the correlation matrix");
     grid_caption(grid, "Eigenvalues of the data and of random noise",
                  arena_format(call->arena,
                               "A %s is kept if its eigenvalue passes the limit that noise reaches.",

@@ -281,6 +281,5 @@ const Command command_sweep = {
     .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_CORRELATIONS,
     .passes_options = true,
     .role = ROLE_TEST,
-    .takes = TAKES_WEIGHTS,
     .run = run,
 };

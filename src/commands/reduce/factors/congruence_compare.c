@@ -117,9 +117,9 @@ static void say_finding(Call *call, const Result *const solutions[2], const Like
     }
 
     const char *range = congruence_words_range(least, most, arena);
-    report_say(call->report, "%s has an equal in %s for %zu of its %s: congruence is %s.",
-               solutions[0]->name, solutions[1]->name, equal,
-               text_count(arena, congruence->table.rows, noun), range);
+    report_say(call->report, "Of the %s of %s, %zu come%s out the same in %s: congruence is %s.",
+               text_count(arena, congruence->table.rows, noun), solutions[0]->name, equal,
+               equal == 1 ? "s" : "", solutions[1]->name, range);
     report_prose(call->report, PROSE_ANALYSIS,
                  "The %ss of %s were matched with those of %s, without further rotation, and their "
                  "loadings on %s were compared by %s.",

@@ -147,6 +147,7 @@ static Status find_item(Call *call, const Result *solution, size_t feature, cons
 
 static Status add_solution(Call *call, Draft *draft, const Result *solution) {
     const Loadings *loadings = RESULT_DETAIL(solution, Loadings);
+    const char *const *names = loadings_mentions(solution, call->arena);
     const Structure simple =
         confirmatory_simplify(&loadings->values, loadings_have_general(loadings), call->arena);
     TRY(arena_check(call->arena, call->error));
@@ -160,7 +161,7 @@ static Status add_solution(Call *call, Draft *draft, const Result *solution) {
 
     for (size_t factor = 0; factor < simple.keys.columns; factor++) {
         const size_t earlier = draft->member_count;
-        const char *name = result_mention_axis(solution, factor, call->arena);
+        const char *name = names[factor];
         add_factor(call, draft, name);
         for (size_t feature = 0; feature < simple.keys.rows; feature++) {
             const double key = matrix_row(&simple.keys, feature)[factor];
