@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/task.h"
-#include "num/matrix.h"
+#include "num/metric.h"
 
 struct json_t;
 
@@ -34,6 +34,7 @@ typedef struct ModelField {
     const char *const *choices; /* up to NULL */
     bool optional;              /* its values may be NULL */
     bool nonnegative;
+    bool may_miss; /* cells may be NaN, which is written as null */
 } ModelField;
 
 typedef struct Model {
@@ -74,6 +75,10 @@ const char *model_saved_type(const struct json_t *json);
 /* Trusts nothing in `json`, and keeps no pointer into it. */
 MUST_CHECK Status model_read(const ModelType *type, const struct json_t *json, Arena *arena,
                              Model *model, Task *task);
+
+/* For a type's `complete`: fails if `rows` have missing cells that the metric cannot pass over. */
+MUST_CHECK Status model_check_rows(Metric metric, const Matrix *rows, const char *field,
+                                   Error *error);
 
 /* `return MODEL_DAMAGED(error, "weights", "must not be zero")`, as for FAIL. */
 #define MODEL_DAMAGED(error, field, format, ...)                                                   \

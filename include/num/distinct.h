@@ -12,6 +12,9 @@ typedef struct Distinct {
     uint32_t *members; /* original rows, rising within each distinct row */
 } Distinct;
 
+/* A missing cell equals another. */
+bool distinct_rows_equal(const double *first, const double *second, size_t columns);
+
 /* By hashing, in linear time. */
 MUST_CHECK Status distinct_find(const Matrix *matrix, Arena *arena, Distinct *distinct, Task *task);
 

@@ -3,7 +3,9 @@
  * Boxes prune in double precision, the tile screens in single, and whatever passes is measured by
  * metric_surrogate, so every search is exact. In a few dimensions a query takes about log n steps;
  * in many, where boxes prune little, it runs at the speed of a plain scan. A row's place in the
- * tree's own order is its position. */
+ * tree's own order is its position.
+ *
+ * Under a general metric the tree is one leaf, which every search measures in full. */
 #pragma once
 
 #include "num/points.h"
@@ -34,7 +36,8 @@ typedef struct KdTree {
     float *weights;  /* by position, or NULL */
 } KdTree;
 
-/* Takes rows from metric_prepare, at least one, and copies them. Time n log n. */
+/* Takes rows from metric_prepare, at least one, and copies them unless the metric is general.
+ * Time n log n. */
 MUST_CHECK Status kdtree_build(const Matrix *prepared, Metric metric, Arena *arena, KdTree *tree,
                                Task *task);
 

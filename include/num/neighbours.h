@@ -31,6 +31,7 @@ MUST_CHECK Status neighbours_find(const Matrix *matrix, const NeighbourOptions *
 MUST_CHECK Status neighbours_in_tree(const KdTree *tree, size_t k, uint32_t *positions,
                                      double *surrogates, Task *task);
 
-/* For each row of `queries`, its k nearest rows of `matrix`, exactly; k is at most their number. */
+/* For each row of `queries`, its k nearest rows of `matrix`, exactly; k is at most their number.
+ * The queries may have missing cells under any metric. */
 MUST_CHECK Status neighbours_query(const Matrix *matrix, const Matrix *queries, Metric metric,
                                    size_t k, Arena *arena, Neighbours *neighbours, Task *task);

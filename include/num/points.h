@@ -3,7 +3,10 @@
  * A packed value is (value - centre) * scale. The centre is a typical row, so that an offset loses
  * no precision, and the scale is a power of two that brings every value within 1 of zero. Rows are
  * stored in blocks of POINTS_BLOCK, each block column by column, so a vector holds one column of
- * neighbouring rows. */
+ * neighbouring rows.
+ *
+ * Under a general metric nothing is packed: the scale is 1, the norms are 0, and distances come
+ * from `exact`, by points_measure_block. */
 #pragma once
 
 #include "base/task.h"
@@ -27,6 +30,7 @@ typedef struct Points {
     float *values;          /* zero in the padding */
     float *norms; /* each row's packed surrogate from the centre; infinite in the padding */
     float largest_norm;
+    const double *panels; /* `exact` in blocks, as num/panel.h has them; or NULL */
 } Points;
 
 /* Packs rows that have been through metric_prepare (which Euclidean and Manhattan rows may skip).
@@ -41,6 +45,17 @@ MUST_CHECK Status points_pack_like(const Points *model, const Matrix *prepared, 
 /* Packs one row at packed[0], packed[POINTS_BLOCK] ... and returns its norm. Values that would
  * overflow, some 1e15 times the extent of the points away, are drawn in to that distance. */
 float points_pack_row(const Points *points, const double *row, float *packed);
+
+/* For a general metric: the distances of the POINTS_BLOCK queries from `first` on to each of the
+ * points from `begin` to before `end`, POINTS_BLOCK to a point. The queries need points_lay_panels.
+ */
+static inline void points_measure_block(const Points *points, const Points *queries, size_t first,
+                                        size_t begin, size_t end, double *distances) {
+    metric_measure_panel(points->metric, queries->panels + first * queries->columns, &points->exact,
+                         begin, end, distances);
+}
+
+MUST_CHECK Status points_lay_panels(Points *points, Arena *arena, Task *task);
 
 /* A row's first value; its next is POINTS_BLOCK floats further on. */
 static inline float *points_at(const Points *points, size_t row) {

@@ -14,7 +14,8 @@ typedef enum ScaleKind {
     SCALE_NONE,
     /* So that Manhattan distance is Gower's (1971): a number is divided by its range and an
      * indicator by 2, whence rows differ by at most 1 on any feature; then all by the number of
-     * features. */
+     * features. With missing cells that number differs from pair to pair, so numbers are instead
+     * moved to run from 1 to 2, by which METRIC_GOWER counts them. */
     SCALE_GOWER,
 } ScaleKind;
 

@@ -23,9 +23,18 @@ VECTOR_INLINE Doubles exact_add_term(Doubles surrogate, Doubles difference, Metr
            (metric == METRIC_MANHATTAN ? doubles_abs(difference) : difference * difference);
 }
 
+/* exact_tile's part for general metrics, in metric_kernel.c. */
+void KERNEL_NAME(exact_general_tile)(const double *const rows[EXACT_ROWS], const double *lanes,
+                                     size_t columns, Metric metric, ExactTile *tile);
+
 /* `lanes` points into a panel, at the first lane wanted. Give a constant for the metric. */
 VECTOR_INLINE ExactTile exact_tile(const double *const rows[EXACT_ROWS], const double *lanes,
                                    size_t columns, Metric metric) {
+    if (metric_is_general(metric)) {
+        ExactTile general;
+        KERNEL_NAME(exact_general_tile)(rows, lanes, columns, metric, &general);
+        return general;
+    }
     ExactTile tile = {0};
     for (size_t column = 0; column < columns; column++, lanes += PANEL_LANES) {
         VECTOR_UNROLL
@@ -52,14 +61,15 @@ VECTOR_INLINE void exact_rows(const Matrix *matrix, size_t first, size_t end,
 
 /* As metric_from_surrogate. */
 VECTOR_INLINE Doubles exact_distances(Doubles surrogates, Metric metric) {
-    return metric == METRIC_EUCLIDEAN   ? doubles_sqrt(surrogates)
-           : metric == METRIC_MANHATTAN ? surrogates
-                                        : surrogates * 0.5;
+    return metric == METRIC_EUCLIDEAN        ? doubles_sqrt(surrogates)
+           : metric_is_own_surrogate(metric) ? surrogates
+                                             : surrogates * 0.5;
 }
 
-/* Calls an inline function, whose last parameter is the metric, with a constant for it. Cosine and
- * correlation distances are alike once the rows are prepared. */
+/* Calls an inline function, whose last parameter is the metric, with a constant for a
+ * geometric one. Cosine and correlation distances are alike once the rows are prepared. */
 #define EXACT_SPECIALISE(metric, function, ...)                                                    \
-    ((metric) == METRIC_EUCLIDEAN   ? function(__VA_ARGS__, METRIC_EUCLIDEAN)                      \
+    (metric_is_general(metric)      ? function(__VA_ARGS__, metric)                                \
+     : (metric) == METRIC_EUCLIDEAN ? function(__VA_ARGS__, METRIC_EUCLIDEAN)                      \
      : (metric) == METRIC_MANHATTAN ? function(__VA_ARGS__, METRIC_MANHATTAN)                      \
                                     : function(__VA_ARGS__, METRIC_COSINE))

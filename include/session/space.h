@@ -45,6 +45,22 @@ uint64_t space_features_key(const State *state, const ColumnList *columns, Prepa
 /* A column for each of the state's present features, with text in place of its indicators. */
 ColumnList space_source_columns(const State *state, const Features *features, Arena *arena);
 
+/* One name for each feature, where the space has one for each indicator. Check the arena. */
+const char *const *space_feature_names(const Space *space, Arena *arena);
+
+/* A chosen metric is one of metric_names. Gower's and Jaccard's suit only features that were
+ * prepared for them. */
+Metric space_usual_metric(const Space *space);
+bool space_suits_metric(const Space *space, Metric chosen);
+
+/* What the methods are given for a chosen metric, with regard to missing cells; and the way back.
+ */
+Metric space_metric(const Space *space, Metric chosen);
+Metric space_chosen_metric(const Space *space, Metric metric);
+
+/* "Euclidean", "Gower" and so on, for what the methods were given. */
+const char *space_metric_word(const Space *space, Metric metric);
+
 /* Whether undoing the scaling of a column of the space gives the data's own units. */
 bool space_is_linear(const Space *space);
 
@@ -54,6 +70,9 @@ const char *space_marked_title(const Space *space, size_t column, Arena *arena);
 
 Space space_of_features(const Features *features, Arena *arena);
 Space space_of_result(const Result *result, Arena *arena);
+
+/* For a table of distances: those among the kept rows, whatever `use` chose. */
+MUST_CHECK Status space_of_distances(State *state, Arena *arena, Space *space, Task *task);
 
 /* The names of its columns as mentions, for what a report says of them. Check the arena. */
 const char *space_mention(const Space *space, size_t column, Arena *arena);

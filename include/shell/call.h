@@ -115,8 +115,9 @@ void call_warn_of_unused_weights(Call *call);
 /* How the clustering command of `method`, a nested call, fits data like `space`, if it can. */
 MUST_CHECK Status call_clusterer(Call *method, const Space *space, Clusterer *clusterer);
 
-/* The option metric=, by which to measure in that space: Gower's distance is Manhattan there. */
-Metric call_metric(const Call *call);
+/* The option metric=, as the methods are to measure in that space. Unless it was typed it is pinned
+ * as space_usual_metric. Fails if it does not suit the space, and warns where it is undefined. */
+MUST_CHECK Status call_metric(Call *call, const Space *space, Metric *metric);
 
 /* The ways to analyse text features, such as "kmedoids metric=gower". */
 const char *call_text_methods(const Call *call);

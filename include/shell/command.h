@@ -59,6 +59,13 @@ typedef struct Option {
     { .name = "of", .type = OPTION_GROUPS, .help = "A clustering or a column of labels" }
 #define OPTION_NOISE                                                                               \
     { .name = "noise", .type = OPTION_TEXT, .help = "The label that means no group" }
+/* Goes with `.takes = TAKES_METRIC`, and is read by call_metric. */
+#define OPTION_METRIC                                                                              \
+    {                                                                                              \
+        .name = "metric", .type = OPTION_CHOICE, .fallback = "euclidean", .choices = metric_names, \
+        .help = "How rows are compared; unless typed, gower where there are categories"            \
+    }
+#define TAKES_METRIC (TAKES_MISSING | TAKES_DISTANCES)
 #define OPTION_SEED                                                                                \
     {                                                                                              \
         .name = "seed", .type = OPTION_INTEGER, .fallback = "42", .most = 4294967295.0,            \

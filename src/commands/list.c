@@ -9,7 +9,8 @@
     X(rows) X(group) X(pivot) X(transpose)                                                         \
     X(missing) X(levels) X(score) X(rename) X(drop) X(join) X(split) X(correlate) X(export)        \
                                                                                                    \
-    X(pca) X(parallel) X(factor) X(confirm) X(ica) X(umap) X(tsne) X(select) X(pcr) X(network)                \
+    X(pca) X(parallel) X(factor) X(confirm) X(ica) X(mca) X(mds) X(umap) X(tsne) X(select)         \
+    X(pcr) X(network)                                                                              \
                                                                                                    \
     X(kmeans) X(kmedoids) X(hclust) X(dbscan) X(hdbscan) X(leiden) X(gmm) X(discover) X(sweep) X(outliers)   \
     X(nearest)                                                                                     \

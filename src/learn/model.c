@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <jansson.h>
+#include <math.h>
 
 #define UNKNOWN SIZE_MAX
 
@@ -38,22 +39,26 @@ static json_t *append(json_t *list, json_t *item) {
     return list;
 }
 
-static json_t *write_list(ModelFieldKind kind, const void *items, size_t count) {
+static json_t *write_number(const ModelField *field, double number) {
+    return field->may_miss && isnan(number) ? json_null() : json_real(number);
+}
+
+static json_t *write_list(const ModelField *field, const void *items, size_t count) {
     json_t *list = json_array();
     for (size_t index = 0; list != NULL && index < count; index++) {
-        list = append(list, kind == MODEL_LABELS ? json_integer(((const int32_t *)items)[index])
-                                                 : json_real(((const double *)items)[index]));
+        list = append(list, field->kind == MODEL_LABELS
+                                ? json_integer(((const int32_t *)items)[index])
+                                : write_number(field, ((const double *)items)[index]));
     }
     return list;
 }
 
-static json_t *write_matrix(const Matrix *matrix, Task *task) {
+static json_t *write_matrix(const ModelField *field, const Matrix *matrix, Task *task) {
     json_t *rows = json_array();
     for (size_t row = 0; rows != NULL && row < matrix->rows; row++) {
-        rows =
-            append(rows, task_check(task) == STATUS_OK
-                             ? write_list(MODEL_NUMBERS, matrix_row(matrix, row), matrix->columns)
-                             : NULL);
+        rows = append(rows, task_check(task) == STATUS_OK
+                                ? write_list(field, matrix_row(matrix, row), matrix->columns)
+                                : NULL);
     }
     return rows;
 }
@@ -70,13 +75,13 @@ static json_t *write_field(const ModelField *field, const void *member, size_t *
         }
         extents[field->length] = matrix->rows;
         extents[field->columns] = matrix->columns;
-        return write_matrix(matrix, task);
+        return write_matrix(field, matrix, task);
     }
     const void *items = *(const void *const *)member;
     if (items == NULL) {
         return field->optional ? json_null() : json_array();
     }
-    return write_list(field->kind, items, extents[field->length]);
+    return write_list(field, items, extents[field->length]);
 }
 
 Status model_write(const Model *model, json_t **json, Task *task) {
@@ -140,7 +145,9 @@ static Status read_numbers(const json_t *list, const ModelField *field, double *
     for (size_t index = 0; index < json_array_size(list); index++) {
         const json_t *item = json_array_get(list, index);
         numbers[index] = json_number_value(item);
-        if (!json_is_number(item) || (field->nonnegative && numbers[index] < 0)) {
+        if (field->may_miss && json_is_null(item)) {
+            numbers[index] = (double)NAN;
+        } else if (!json_is_number(item) || (field->nonnegative && numbers[index] < 0)) {
             return MODEL_DAMAGED(error, field->name, "needs numbers%s",
                                  field->nonnegative ? " from 0 up" : "");
         }
@@ -243,4 +250,10 @@ Status model_read(const ModelType *type, const json_t *json, Arena *arena, Model
     }
     *model = (Model){type, parameters, inputs, outputs};
     return STATUS_OK;
+}
+
+Status model_check_rows(Metric metric, const Matrix *rows, const char *field, Error *error) {
+    return metric != METRIC_PRECOMPUTED && metric_for_rows(metric, rows) == metric
+               ? STATUS_OK
+               : MODEL_DAMAGED(error, field, "does not suit its metric");
 }

@@ -17,9 +17,9 @@ static uint32_t hash_row(const double *row, size_t columns) {
     return (uint32_t)((hash * 0x9E3779B97F4A7C15U) >> 32);
 }
 
-static bool rows_equal(const Matrix *matrix, size_t first, size_t second) {
-    for (size_t column = 0; column < matrix->columns; column++) {
-        if (matrix_row(matrix, first)[column] != matrix_row(matrix, second)[column]) {
+bool distinct_rows_equal(const double *first, const double *second, size_t columns) {
+    for (size_t column = 0; column < columns; column++) {
+        if (sort_key(first[column]) != sort_key(second[column])) {
             return false;
         }
     }
@@ -48,8 +48,10 @@ static Status number_rows(const Matrix *matrix, uint32_t *of_row, uint32_t *firs
         __builtin_prefetch(slots + (hashes[row + LOOK_AHEAD] & mask));
 
         size_t slot = hashes[row] & mask;
-        while (slots[slot] != 0 && (hashes[slots[slot] - 1] != hashes[row] ||
-                                    !rows_equal(matrix, slots[slot] - 1, row))) {
+        while (slots[slot] != 0 &&
+               (hashes[slots[slot] - 1] != hashes[row] ||
+                !distinct_rows_equal(matrix_row(matrix, slots[slot] - 1), matrix_row(matrix, row),
+                                     matrix->columns))) {
             slot = (slot + 1) & mask;
         }
         if (slots[slot] == 0) {

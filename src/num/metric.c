@@ -1,6 +1,18 @@
 #include "num/metric.h"
 
-const char *const metric_names[] = {"euclidean", "manhattan", "cosine", "correlation", NULL};
+#include "metric_kernel.h"
+#include "num/sample.h"
+
+#include <string.h>
+
+#define CHOSEN_NAMES                                                                               \
+    "euclidean", "manhattan", "cosine", "correlation", "gower", "jaccard", "precomputed"
+
+const char *const metric_names[] = {CHOSEN_NAMES, NULL};
+const char *const metric_saved_names[] = {
+    CHOSEN_NAMES,    "shared_euclidean",   "shared_manhattan",
+    "shared_cosine", "shared_correlation", NULL,
+};
 
 /* Squares of values between these, summed over any table, stay well inside a double's range. */
 static const double largest_safe = 1e140;
@@ -42,6 +54,78 @@ static void normalise_row(const double *row, size_t columns, bool centres, doubl
     }
 }
 
+/* The distance across the box that holds the rows. */
+static double diameter(Metric metric, const Matrix *matrix, double *lows, double *highs) {
+    for (size_t column = 0; column < matrix->columns; column++) {
+        lows[column] = (double)INFINITY;
+        highs[column] = -(double)INFINITY;
+    }
+    for (size_t row = 0; row < matrix->rows; row++) {
+        const double *values = matrix_row(matrix, row);
+        for (size_t column = 0; column < matrix->columns; column++) {
+            lows[column] = values[column] < lows[column] ? values[column] : lows[column];
+            highs[column] = values[column] > highs[column] ? values[column] : highs[column];
+        }
+    }
+    for (size_t column = 0; column < matrix->columns; column++) {
+        if (lows[column] > highs[column]) {
+            lows[column] = highs[column] = 0;
+        }
+    }
+    return metric_distance(metric, lows, highs, matrix->columns);
+}
+
+/* So that copies of a row stay equal when it is added to them. */
+static size_t first_copy(const Matrix *distances, size_t row) {
+    const double *values = matrix_row(distances, row);
+    size_t other = 0;
+    while (other < row && (values[other] > 0 || memcmp(values, matrix_row(distances, other),
+                                                       distances->columns * sizeof *values) != 0)) {
+        other++;
+    }
+    return other;
+}
+
+/* Changes no distance, but keeps a large offset out of the sums of squares. */
+static void shift_to_first_answer(double *row, size_t columns) {
+    double origin = (double)NAN;
+    for (size_t column = 0; column < columns; column++) {
+        origin = isnan(origin) ? row[column] : origin;
+        row[column] -= origin;
+    }
+}
+
+static Status prepare_general(Metric metric, const Matrix *matrix, Arena *arena, Matrix *prepared,
+                              Error *error) {
+    const size_t columns = matrix->columns;
+    if (metric == METRIC_PRECOMPUTED && matrix->rows != columns) {
+        return FAIL(error, "metric=precomputed needs a table of distances, which is square.");
+    }
+    SCRATCH(scratch);
+    double *corners = ARENA_ARRAY(scratch, double, 2 * columns);
+    *prepared = matrix_create(arena, matrix->rows, columns + 1);
+    TRY(arena_check(scratch, error));
+    TRY(arena_check(arena, error));
+
+    /* As in SciPy, two rows with nothing present are alike by Jaccard's distance. */
+    double farthest = metric == METRIC_JACCARD ? 0 : 1;
+    if (metric == METRIC_SHARED_EUCLIDEAN || metric == METRIC_SHARED_MANHATTAN) {
+        farthest = diameter(metric_unshared(metric), matrix, corners, corners + columns);
+    }
+    for (size_t row = 0; row < matrix->rows; row++) {
+        double *cells = matrix_row(prepared, row);
+        memcpy(cells, matrix_row(matrix, row), columns * sizeof *cells);
+        for (size_t column = 0; metric == METRIC_JACCARD && column < columns; column++) {
+            cells[column] = isnan(cells[column]) ? cells[column] : cells[column] != 0;
+        }
+        if (metric == METRIC_SHARED_CORRELATION) {
+            shift_to_first_answer(cells, columns);
+        }
+        cells[columns] = metric == METRIC_PRECOMPUTED ? (double)first_copy(matrix, row) : farthest;
+    }
+    return STATUS_OK;
+}
+
 Status metric_prepare(Metric metric, const Matrix *matrix, Arena *arena, Matrix *prepared,
                       Error *error) {
     const double largest = largest_magnitude(matrix->values, matrix->rows * matrix->columns);
@@ -55,6 +139,9 @@ Status metric_prepare(Metric metric, const Matrix *matrix, Arena *arena, Matrix 
         *prepared = *matrix;
         return STATUS_OK;
     }
+    if (metric_is_general(metric)) {
+        return prepare_general(metric, matrix, arena, prepared, error);
+    }
 
     const Matrix units = matrix_create(arena, matrix->rows, matrix->columns + 1);
     TRY(arena_check(arena, error));
@@ -64,4 +151,30 @@ Status metric_prepare(Metric metric, const Matrix *matrix, Arena *arena, Matrix 
     }
     *prepared = units;
     return STATUS_OK;
+}
+
+Metric metric_for_rows(Metric metric, const Matrix *matrix) {
+    for (size_t cell = 0; cell < matrix->rows * matrix->columns; cell++) {
+        if (isnan(matrix->values[cell])) {
+            return metric_shared(metric);
+        }
+    }
+    return metric;
+}
+
+Matrix metric_take_rows(Metric metric, Arena *arena, const Matrix *matrix, const uint32_t *rows,
+                        size_t count) {
+    const Sample sample = {.matrix = *matrix,
+                           .holds = metric == METRIC_PRECOMPUTED ? HOLDS_DISTANCES : HOLDS_ROWS};
+    return sample_take_rows(arena, &sample, rows, count).matrix;
+}
+
+void metric_measure_panel(Metric metric, const double *panel, const Matrix *prepared, size_t begin,
+                          size_t end, double *distances) {
+    KERNEL_CHOOSE(metric_kernels)->panel(metric, panel, prepared, begin, end, distances);
+}
+
+double metric_general_distance(Metric metric, const double *first, const double *second,
+                               size_t columns) {
+    return KERNEL_CHOOSE(metric_kernels)->pair(metric, first, second, columns);
 }

@@ -10,8 +10,15 @@ const char *sample_holds_words(Holds holds) {
 }
 
 Status sample_require(const Sample *sample, Takes takes, const char *method, Error *error) {
-    if ((sample->holds == HOLDS_CORRELATIONS && !(takes & TAKES_CORRELATIONS)) ||
-        (sample->holds == HOLDS_DISTANCES && !(takes & TAKES_DISTANCES))) {
+    if (sample->holds == HOLDS_DISTANCES && !(takes & TAKES_DISTANCES)) {
+        return FAIL(
+            error,
+            "This is a table of distances, and %s needs features for each observation. Make "
+            "some with mds, and analyse them with on=mds; or, if these rows are "
+            "observations, open it with holds=rows.",
+            method);
+    }
+    if (sample->holds == HOLDS_CORRELATIONS && !(takes & TAKES_CORRELATIONS)) {
         return FAIL(error,
                     "This is a table of %s, and %s needs a row for each observation. Open the data "
                     "that it was computed from; or, if its rows are observations, open it with "

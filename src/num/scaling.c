@@ -309,7 +309,10 @@ static void mind_kinds(const Fit *fit) {
     const double features = (double)sample_feature_count(fit->sample);
     for (size_t column = 0; column < fit->sample->matrix.columns; column++) {
         const bool is_nominal = sample_kind(fit->sample, column) == FEATURE_NOMINAL;
-        if (fit->kind == SCALE_GOWER) {
+        if (fit->kind == SCALE_GOWER && fit->sample->has_missing) {
+            fit->offsets[column] -= is_nominal ? 0 : fit->divisors[column];
+            fit->divisors[column] *= is_nominal ? 2 : 1;
+        } else if (fit->kind == SCALE_GOWER) {
             fit->divisors[column] *= is_nominal ? 2 * features : features;
         } else if (is_nominal) {
             fit->offsets[column] = 0;

@@ -2,8 +2,10 @@
 
 #include "base/text.h"
 #include "table/features/bookkeeping.h"
+#include "table/features/distances.h"
 #include "table/names.h"
 
+#include <string.h>
 #include <xxhash.h>
 
 /* Past this many names, spans are easier to read. */
@@ -223,7 +225,9 @@ static Status build_features(State *state, const ColumnList *columns, Preparatio
                                      task));
         features->sample.observations = dataset->sample_size;
     } else {
-        TRY(features_build(&kept, state->kept->rows, preparation, arena, features, task));
+        TRY(state->dataset->holds == HOLDS_DISTANCES
+                ? distances_build(&kept, state->kept->rows, arena, features, task)
+                : features_build(&kept, state->kept->rows, preparation, arena, features, task));
     }
     state->features = features;
     return STATUS_OK;
@@ -242,6 +246,9 @@ Status space_features(State *state, const ColumnList *columns, Preparation prepa
 
 static const char *describe_features(const Features *features, Arena *arena) {
     const Sample *sample = &features->sample;
+    if (sample->holds == HOLDS_DISTANCES) {
+        return "the table's distances";
+    }
     const size_t count = sample_feature_count(sample);
     const char *words =
         space_preparation_words(features->transform.kind, features->scaling.kind, arena);
@@ -266,6 +273,15 @@ Space space_of_features(const Features *features, Arena *arena) {
         .description = describe_features(features, arena),
         .features = features,
     };
+}
+
+Status space_of_distances(State *state, Arena *arena, Space *space, Task *task) {
+    ColumnList columns;
+    const Features *features;
+    TRY(distances_columns(&state->dataset->table, arena, &columns, &task->error));
+    TRY(space_features(state, &columns, (Preparation){0}, &features, task));
+    *space = space_of_features(features, arena);
+    return STATUS_OK;
 }
 
 Space space_of_result(const Result *result, Arena *arena) {
@@ -294,6 +310,65 @@ ColumnList space_source_columns(const State *state, const Features *features, Ar
                      column->level != NULL ? state_find_variable(state, column->variable) : column);
     }
     return (ColumnList){count, sources};
+}
+
+const char *const *space_feature_names(const Space *space, Arena *arena) {
+    const char **names = NULL;
+    size_t count = 0;
+    for (size_t column = 0; column < space->sample.matrix.columns;
+         column = sample_feature_end(&space->sample, column)) {
+        const char *name = space->names[column];
+        if (sample_kind(&space->sample, column) == FEATURE_NOMINAL) {
+            const char *level = space->features->columns.columns[column]->level;
+            name = arena_format(arena, "%.*s", (int)(strlen(name) - strlen(level) - 1), name);
+        }
+        ARENA_APPEND(arena, names, count, name);
+    }
+    return names;
+}
+
+static bool is_gower_coded(const Space *space) {
+    return space->on == NULL && space->features != NULL &&
+           space->features->scaling.kind == SCALE_GOWER;
+}
+
+Metric space_usual_metric(const Space *space) {
+    return space->sample.holds == HOLDS_DISTANCES ? METRIC_PRECOMPUTED
+           : is_gower_coded(space)                ? METRIC_GOWER
+                                                  : METRIC_EUCLIDEAN;
+}
+
+bool space_suits_metric(const Space *space, Metric chosen) {
+    if (chosen == METRIC_JACCARD) {
+        return space->on == NULL && space->features->scaling.kind == SCALE_NONE &&
+               space->features->transform.kind == TRANSFORM_NONE;
+    }
+    return chosen != METRIC_GOWER || is_gower_coded(space);
+}
+
+Metric space_metric(const Space *space, Metric chosen) {
+    if (space->sample.has_missing) {
+        return metric_shared(chosen);
+    }
+    return chosen == METRIC_GOWER ? METRIC_MANHATTAN : chosen;
+}
+
+Metric space_chosen_metric(const Space *space, Metric metric) {
+    return metric == METRIC_MANHATTAN && is_gower_coded(space) ? METRIC_GOWER
+                                                               : metric_unshared(metric);
+}
+
+const char *space_metric_word(const Space *space, Metric metric) {
+    static const char *const words[] = {
+        [METRIC_EUCLIDEAN] = "Euclidean",
+        [METRIC_MANHATTAN] = "Manhattan",
+        [METRIC_COSINE] = "cosine",
+        [METRIC_CORRELATION] = "correlation",
+        [METRIC_GOWER] = "Gower",
+        [METRIC_JACCARD] = "Jaccard",
+        [METRIC_PRECOMPUTED] = "precomputed",
+    };
+    return words[space_chosen_metric(space, metric)];
 }
 
 bool space_is_linear(const Space *space) {

@@ -69,6 +69,15 @@ static Status check_files(const Call *call) {
     return STATUS_OK;
 }
 
+/* Whether there is a table of distances but the call reads only a result that was made from it. */
+static bool reads_result_of_distances(const Call *call) {
+    const Command *command = call->arguments.command;
+    const Dataset *dataset = call->state->dataset;
+    return dataset != NULL && dataset->holds == HOLDS_DISTANCES &&
+           (command_takes(command, OPTION_GROUPS) ||
+            (command_option(command, "on") != NULL && call_has(call, "on")));
+}
+
 Status call_check(const Call *call) {
     const Command *command = call->arguments.command;
     if (call->state->dataset == NULL && !command->works_without_data) {
@@ -82,8 +91,9 @@ Status call_check(const Call *call) {
                     "Twin data are standing in for the real ones. Run twin off before %s.",
                     command->name);
     }
-    if (command->menu == MENU_REDUCE || command->menu == MENU_CLUSTER ||
-        command->menu == MENU_JUDGE) {
+    if ((command->menu == MENU_REDUCE || command->menu == MENU_CLUSTER ||
+         command->menu == MENU_JUDGE) &&
+        !reads_result_of_distances(call)) {
         TRY(call_require_rows(call));
     }
     TRY(check_result_name(call));

@@ -2,6 +2,7 @@
 #include "call_space.h"
 
 #include "base/text.h"
+#include "call_metric.h"
 #include "session/advice.h"
 #include "session/privacy.h"
 #include "session/space.h"
@@ -12,8 +13,6 @@
 enum {
     NAMES_SHOWN = 6,
 };
-
-static const char gower[] = "gower";
 
 static const char *list_names(Call *call, const ColumnList *columns) {
     const char **names = column_list_names(call->arena, columns);
@@ -120,56 +119,6 @@ Status call_feature_columns(Call *call, ColumnList *columns) {
     return STATUS_OK;
 }
 
-static bool measures_by(const Call *call, const char *name) {
-    const Option *metric = command_option(call->arguments.command, "metric");
-    return metric != NULL && call_has(call, "metric") &&
-           text_equal(metric->choices[call_choice(call, "metric")], name);
-}
-
-Metric call_metric(const Call *call) {
-    return measures_by(call, gower) ? METRIC_MANHATTAN : (Metric)call_choice(call, "metric");
-}
-
-const char *call_text_methods(const Call *call) {
-    const char **names = NULL;
-    size_t count = 0;
-    for (const Command *const *command = call->language->commands; *command != NULL; command++) {
-        const Option *metric = command_option(*command, "metric");
-        for (size_t index = 0; metric != NULL && metric->choices[index] != NULL; index++) {
-            if (text_equal(metric->choices[index], gower)) {
-                ARENA_APPEND(call->arena, names, count, (*command)->name);
-            }
-        }
-    }
-    const char *by_distance = arena_format(
-        call->arena, "%s metric=%s", text_list(call->arena, names, count, "or", count), gower);
-
-    const char **ways = NULL;
-    size_t way_count = 0;
-    for (const Command *const *command = call->language->commands; *command != NULL; command++) {
-        if (((*command)->takes & TAKES_NOMINAL) && (*command)->menu != MENU_JUDGE) {
-            ARENA_APPEND(call->arena, ways, way_count, (*command)->name);
-        }
-    }
-    ARENA_APPEND(call->arena, ways, way_count, by_distance);
-    return text_list(call->arena, ways, way_count, "or", way_count);
-}
-
-/* Gower's distance has a scaling of its own. Cosine distance compares the directions of rows, which
- * z-scores would turn. */
-static Preparation preparation_for(const Call *method) {
-    Preparation preparation = method->state->choice.preparation;
-    preparation.takes = method->arguments.command->takes;
-    if (measures_by(method, gower)) {
-        preparation.scale = SCALE_GOWER;
-        preparation.takes |= TAKES_NOMINAL;
-    } else if (preparation.scale == SCALE_AUTO &&
-               measures_by(method, metric_names[METRIC_COSINE])) {
-        preparation.scale = SCALE_NONE;
-    }
-    return preparation;
-}
-
 static Status admit_feature(Call *call, const Column *column, Preparation preparation) {
     if (features_is_nominal(&preparation, column) && !(preparation.takes & TAKES_NOMINAL)) {
         return FAIL(call->error,
@@ -185,7 +134,10 @@ static Status admit_feature(Call *call, const Column *column, Preparation prepar
     return owner != NULL ? results_require_fresh(call->state, owner, call->error) : STATUS_OK;
 }
 
-static Status find_features(Call *call, ColumnList columns, Preparation preparation, Space *space) {
+static Status find_features(Call *call, const Call *method, ColumnList columns, Space *space) {
+    Preparation preparation = method->state->choice.preparation;
+    preparation.takes = method->arguments.command->takes;
+    call_prepare_for_metric(method, &columns, &preparation);
     for (size_t index = 0; index < columns.count; index++) {
         TRY(admit_feature(call, columns.columns[index], preparation));
     }
@@ -209,7 +161,7 @@ Status call_space(Call *call, Space *space) {
 }
 
 Status call_space_of(Call *call, const ColumnList *columns, Space *space) {
-    TRY(find_features(call, *columns, preparation_for(call), space));
+    TRY(find_features(call, call, *columns, space));
     TRY(call_require_sample(call, &space->sample));
     call_note_space(call, space);
     return arena_check(call->arena, call->error);
@@ -221,13 +173,12 @@ Status call_space_for(Call *call, const Call *method, Space *space) {
         TRY(call_fresh_result(call, "on", &on));
     }
 
-    if (on == NULL) {
+    if (on == NULL && call->state->dataset->holds == HOLDS_DISTANCES) {
+        TRY(space_of_distances(call->state, call->arena, space, call->task));
+    } else if (on == NULL) {
         ColumnList columns;
         TRY(call_feature_columns(call, &columns));
-        TRY(find_features(call, columns, preparation_for(method), space));
-    } else if (measures_by(method, gower)) {
-        return FAIL(call->error, "Gower distance is for the table's own columns. Leave out on=, or "
-                                 "choose metric=manhattan.");
+        TRY(find_features(call, method, columns, space));
     } else if (on->space.sample.holds == HOLDS_CORRELATIONS) {
         return FAIL(call->error,
                     "%s was made from a table of correlations, so it has no scores "

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "session/space.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -109,17 +110,10 @@ const char *prose_space(Arena *arena, const Space *space) {
 }
 
 const char *prose_distances(Arena *arena, const Space *space, Metric metric) {
-    static const char *const words[] = {
-        [METRIC_EUCLIDEAN] = "Euclidean",
-        [METRIC_MANHATTAN] = "Manhattan",
-        [METRIC_COSINE] = "cosine",
-        [METRIC_CORRELATION] = "correlation",
-    };
+    const char *word = space_metric_word(space, metric);
     if (space->on != NULL) {
-        return arena_format(arena, "%s distances between %s", words[metric],
-                            prose_space(arena, space));
+        return arena_format(arena, "%s distances between %s", word, prose_space(arena, space));
     }
-    const bool gower = space->features != NULL && space->features->scaling.kind == SCALE_GOWER &&
-                       metric == METRIC_MANHATTAN;
-    return arena_format(arena, "%s distances", gower ? "Gower" : words[metric]);
+    return arena_format(arena, "%s distances%s", word,
+                        space->sample.has_missing ? " over the features that both rows had" : "");
 }

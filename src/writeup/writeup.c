@@ -176,6 +176,10 @@ static void describe_features(Sentences *sentences, const Features *features, co
         [SCALE_GOWER] = "Numbers were scaled by their range, and each category had an indicator.",
     };
     Arena *arena = sentences->account->arena;
+    if (features->sample.holds == HOLDS_DISTANCES) {
+        add(sentences, arena_format(arena, "%s used the distances as they were given.", subject));
+        return;
+    }
     const size_t count = features->sample.matrix.columns;
     add(sentences,
         arena_format(arena, "%s used %s: %s.", subject, prose_count(arena, count, "feature"),

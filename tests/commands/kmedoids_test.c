@@ -51,7 +51,8 @@ TEST(applying_a_gower_fit_to_its_own_rows_repeats_it) {
 }
 
 TEST(text_needs_gower_and_gower_needs_columns) {
-    assert_contains(lab_error("%s; use a site; kmedoids k=3", open_rows()), "metric=gower");
+    assert_contains(lab_error("%s; use a site; kmedoids k=3 metric=euclidean", open_rows()),
+                    "metric=gower");
     assert_contains(lab_error("%s; pca; kmedoids k=3 metric=gower on=pca", open_rows()),
                     "Leave out on=");
 }

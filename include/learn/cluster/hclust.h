@@ -20,12 +20,14 @@ typedef struct HclustOptions {
     double height;
 } HclustOptions;
 
-/* Refuses Ward's linkage with any metric but the Euclidean. */
+/* Ward's linkage needs Euclidean distances, and takes precomputed ones to be such. */
+bool hclust_allows_ward(Metric metric);
 MUST_CHECK Status hclust_check(const HclustOptions *options, Error *error);
 
 /* The exact tree, with SciPy's heights; Ward's are those of R's ward.D2.
  * Ward and single linkage take about n log n time in a few dimensions, the others n^2.
- * Memory is linear in the rows, or a matrix of at most 580 MB for average and complete linkage. */
+ * Memory is linear in the rows, or a matrix of at most 580 MB for average and complete linkage.
+ * Under a general metric, Ward's linkage takes n^2 time and memory. */
 MUST_CHECK Status hclust_build(const Matrix *matrix, const HclustOptions *options, Arena *arena,
                                Dendrogram *tree, Task *task);
 

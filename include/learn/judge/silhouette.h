@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct SilhouetteOptions {
-    Metric metric;
+    Metric metric; /* over the shared cells, if any are missing */
     /* Above this many rows a random sample of them is scored, each against all rows, with about as
      * many pairs in all. 0 means SILHOUETTE_EXACT_ROWS. */
     size_t exact_rows;

@@ -6,7 +6,7 @@
 typedef struct Projection {
     const double *means; /* NULL for zeros */
     Matrix weights;      /* features by coordinates */
-    Matrix covariance;   /* of the features, by which missing cells are filled in; or empty */
+    Matrix covariance;   /* of the features, to fill in missing cells; or empty, for the means */
 } Projection;
 
 MUST_CHECK Status projection_apply(const Projection *projection, const Matrix *matrix, Arena *arena,

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "commands/profiles.h"
 #include "learn/judge/silhouette.h"
+#include "learn/reduce/mds.h"
 #include "learn/reduce/pca.h"
 #include "num/algebra.h"
 #include "num/covariance.h"
@@ -120,8 +121,28 @@ typedef struct Projected {
     Matrix coordinates;
 } Projected;
 
+/* Rows that have no position of their own are placed by their distances, on axes that are no sums
+ * of columns. */
+static Status sketch_rows(const Result *result, Arena *arena, Projected *projected, Task *task) {
+    const Space *space = &result->space;
+    const Metric chosen =
+        result_is_clustering(result)
+            ? space_chosen_metric(space, result_partition(result)->clusterer.metric)
+            : space_usual_metric(space);
+    *projected = (Projected){
+        .map.weights = matrix_create(arena, MOST_AXES, space->sample.matrix.columns),
+        .titles = {"principal coordinate 1", "principal coordinate 2"},
+    };
+    return mds_sketch(&space->sample.matrix, space_metric(space, chosen), 2, arena,
+                      &projected->coordinates, task);
+}
+
 static Status project_rows(const Result *result, Arena *arena, void *value, Task *task) {
     Projected *projected = value;
+    const Sample *sample = &result->space.sample;
+    if (sample->holds == HOLDS_DISTANCES || (sample->has_missing && sample_has_nominal(sample))) {
+        return sketch_rows(result, arena, projected, task);
+    }
     const ClusterMap *map = &projected->map;
     *projected = (Projected){.titles = {NULL, "cluster"}};
     SCRATCH(scratch);
@@ -145,7 +166,7 @@ static Status project_rows(const Result *result, Arena *arena, void *value, Task
 
 /* With a single column, the clusters are spread upwards by their numbers. */
 static PlotSeries heights_of(const Projected *projected, const PlotGroups *groups, Arena *arena) {
-    if (projected->map.axes > 1 || groups->labels == NULL) {
+    if (projected->map.axes != 1 || groups->labels == NULL) {
         return (PlotSeries){projected->coordinates.values + 1, 2};
     }
     double *heights = ARENA_ARRAY(arena, double, projected->coordinates.rows);
@@ -263,6 +284,8 @@ Status clustering_draw_silhouette(const PlotRequest *request, Figure *figure) {
 }
 
 static Status measure_profile(const Result *result, Arena *arena, void *profile, Task *task) {
+    TRY(sample_require(&result->space.features->sample, TAKES_MISSING | TAKES_WEIGHTS, "a profile",
+                       &task->error));
     const RowSet rows = {result->space.sample.matrix.rows, result->space.rows};
     return profile_measure(&result->space.features->columns, rows, result_clustering(result), arena,
                            profile, task);

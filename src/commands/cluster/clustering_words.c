@@ -1,14 +1,14 @@
 /* Phrases that the reports and plots of clusterings share. */
 #include "commands/clustering.h"
 
+#include "session/space.h"
+
 const char *clustering_distance_words(const Space *space, Metric metric, Arena *arena) {
-    static const char *const words[] = {
-        [METRIC_EUCLIDEAN] = "Euclidean",
-        [METRIC_MANHATTAN] = "Manhattan",
-        [METRIC_COSINE] = "cosine",
-        [METRIC_CORRELATION] = "correlation",
-    };
-    return arena_format(arena, "%s distances on %s", words[metric], space->description);
+    if (metric == METRIC_PRECOMPUTED) {
+        return space->description;
+    }
+    return arena_format(arena, "%s distances on %s", space_metric_word(space, metric),
+                        space->description);
 }
 
 void clustering_cite_silhouette(Report *report) {

@@ -16,7 +16,7 @@ static Status read_options(Call *call, const Space *space, DbscanOptions **optio
     TRY(arena_check(call->arena, call->error));
     (*options)->eps = call_has(call, "eps") ? call_number(call, "eps") : 0;
     (*options)->min_samples = call_size(call, "min_samples");
-    return distances_metric(call, space, &(*options)->metric);
+    return call_metric(call, space, &(*options)->metric);
 }
 
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
@@ -207,6 +207,7 @@ const Command command_dbscan = {
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_METRIC,
     .run = run,
     .model = &nearest_neighbour_model_type,
     .clusterer = make_clusterer,

@@ -1,50 +1,13 @@
 #include "distances.h"
 
 #include "base/text.h"
+#include "num/distinct.h"
 
 #include <float.h>
 
 /* Measurements that are merely rounded stay below these; answers on short scales do not. */
 static const double many_repeats = 0.1;
 static const double many_ties = 0.25;
-
-static size_t count_directionless(const Matrix *matrix, Metric metric) {
-    size_t count = 0;
-    for (size_t row = 0; row < matrix->rows; row++) {
-        const double *values = matrix_row(matrix, row);
-        const double level = metric == METRIC_CORRELATION ? values[0] : 0;
-        size_t column = 0;
-        while (column < matrix->columns && values[column] == level) {
-            column++;
-        }
-        count += column == matrix->columns;
-    }
-    return count;
-}
-
-Status distances_metric(Call *call, const Space *space, Metric *metric) {
-    *metric = (Metric)call_choice(call, "metric");
-    if (*metric == METRIC_EUCLIDEAN || *metric == METRIC_MANHATTAN) {
-        return STATUS_OK;
-    }
-
-    const size_t least = *metric == METRIC_COSINE ? 2 : 3;
-    if (space->sample.matrix.columns < least) {
-        return FAIL(call->error,
-                    "metric=%s compares the shapes of rows, which takes at least %zu features. Use "
-                    "more features, or metric=euclidean.",
-                    metric_names[*metric], least);
-    }
-    const size_t count = count_directionless(&space->sample.matrix, *metric);
-    if (count > 0) {
-        report_warn(call->report,
-                    "The %s distance is undefined for %s whose values are all %s. Such rows were "
-                    "put at 0 from each other and at 1 from the rest.",
-                    metric_names[*metric], text_count(call->arena, count, "row"),
-                    *metric == METRIC_COSINE ? "zero" : "equal");
-    }
-    return STATUS_OK;
-}
 
 /* So that a saved model holds no row that it does not need. */
 static Status keep_eligible(NearestNeighbour *rule, const bool *eligible, Arena *arena,
@@ -69,6 +32,9 @@ static Status keep_eligible(NearestNeighbour *rule, const bool *eligible, Arena 
 
 Status distances_keep_model(Result *result, const bool *eligible, const double *radii,
                             Error *error) {
+    if (result->space.sample.holds == HOLDS_DISTANCES) {
+        return STATUS_OK;
+    }
     const size_t clusters = result_clustering(result)->clusters;
     NearestNeighbour *rule = ARENA_NEW(result->arena, NearestNeighbour);
     double *finite = radii != NULL ? ARENA_ARRAY(result->arena, double, clusters) : NULL;
@@ -114,7 +80,7 @@ static size_t count_single_patterns(const Matrix *matrix, const Clustering *clus
         const double *values = matrix_row(matrix, row);
         firsts[label] = firsts[label] ?: values;
         if (label != 0 && !varies[label] &&
-            metric_surrogate(METRIC_MANHATTAN, firsts[label], values, matrix->columns) > 0) {
+            !distinct_rows_equal(firsts[label], values, matrix->columns)) {
             varies[label] = true;
             count--;
         }

@@ -5,18 +5,9 @@
 #include "learn/cluster/dendrogram.h"
 #include "learn/cluster/nearest_neighbour.h"
 
-#define OPTION_METRIC                                                                              \
-    {                                                                                              \
-        .name = "metric", .type = OPTION_CHOICE, .fallback = "euclidean", .choices = metric_names, \
-        .help = "How the distance between two rows is measured"                                    \
-    }
-
-/* The call's metric=. Fails if there are too few columns for it to mean anything, and warns of rows
- * that have no direction for it to compare. */
-MUST_CHECK Status distances_metric(Call *call, const Space *space, Metric *metric);
-
 /* Gives a clustering the nearest-neighbour rule as its model, on the rows that are `eligible`, or
- * all for NULL. `radii` go from cluster 1, and may be NULL. Both are copied. */
+ * all for NULL. `radii` go from cluster 1, and may be NULL. Both are copied.
+ * A table of distances gives no model. */
 MUST_CHECK Status distances_keep_model(Result *result, const bool *eligible, const double *radii,
                                        Error *error);
 

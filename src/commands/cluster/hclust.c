@@ -6,6 +6,7 @@
 #include "commands/scatter.h"
 #include "distances.h"
 #include "plot/charts.h"
+#include "session/space.h"
 #include "writeup/prose.h"
 
 enum {
@@ -27,10 +28,14 @@ static const char *const linkage_words[] = {
 };
 
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
-    HclustOptions options = {.linkage = (Linkage)call_choice(call, "linkage")};
-    options.metric = (Metric)call_choice(call, "metric");
+    HclustOptions options = {0};
+    TRY(call_metric(call, space, &options.metric));
+    const Metric chosen = space_chosen_metric(space, options.metric);
+    if (!call_given(call, "linkage") && (chosen == METRIC_GOWER || chosen == METRIC_JACCARD)) {
+        call_settle_text(call, "linkage", "average");
+    }
+    options.linkage = (Linkage)call_choice(call, "linkage");
     TRY(hclust_check(&options, call->error));
-    TRY(distances_metric(call, space, &options.metric));
 
     if (call_has(call, "height")) {
         options.height = call_number(call, "height");
@@ -139,7 +144,7 @@ static Status cut_tree(Call *call, HclustDetail *model, Clustering *clustering) 
                     "k=%zu asks for more clusters than the %s that %s distance tells apart. Try "
                     "k=%zu or fewer.",
                     k, text_count(call->arena, tree->distinct, "distinct row"),
-                    metric_names[model->options.metric], tree->distinct);
+                    call_text(call, "metric"), tree->distinct);
     }
     TRY(hclust_cut(tree, &model->options, call->arena, clustering, call->error));
 
@@ -220,8 +225,10 @@ static void report_tree(Call *call, const HclustDetail *model, const Clustering 
     }
     if (k > 1 && model->options.linkage != LINKAGE_WARD &&
         clustering->sizes[1] * 100 > tree->leaves * 95) {
-        report_aside(report, "One cluster holds nearly every row, so this cut only splits off "
-                             "stragglers. linkage=ward gives more even sizes.");
+        report_aside(report,
+                     "One cluster holds nearly every row, so this cut only splits off "
+                     "stragglers. linkage=%s gives more even sizes.",
+                     hclust_allows_ward(model->options.metric) ? "ward" : "complete");
     }
 }
 
@@ -265,13 +272,15 @@ const Command command_hclust = {
             {"k", OPTION_INTEGER, "How many clusters to cut the tree into", "2", .least = 1,
              .most = LIMIT_CLUSTERS, .excludes = "height"},
             {"height", OPTION_NUMBER, "Cut at this height instead", .excludes = "k"},
-            {"linkage", OPTION_CHOICE, "How the distance between two clusters is measured", "ward",
+            {"linkage", OPTION_CHOICE,
+             "How two clusters are compared; unless typed, average under gower and jaccard", "ward",
              .choices = CHOICES("ward", "average", "complete", "single")},
             OPTION_METRIC,
             OPTION_ON,
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_METRIC,
     .run = run,
     .model = &nearest_neighbour_model_type,
     .clusterer = make_clusterer,

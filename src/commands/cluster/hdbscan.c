@@ -24,7 +24,7 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
         return FAIL(call->error, "%s=%zu is more than the %s in use. Lower it.", source,
                     options.min_samples, text_count(call->arena, space->sample.matrix.rows, "row"));
     }
-    TRY(distances_metric(call, space, &options.metric));
+    TRY(call_metric(call, space, &options.metric));
     const HdbscanOptions *kept = ARENA_COPY(call->arena, HdbscanOptions, &options, 1);
     TRY(arena_check(call->arena, call->error));
     *clusterer = hdbscan_clusterer(kept);
@@ -162,6 +162,7 @@ const Command command_hdbscan = {
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_METRIC,
     .run = run,
     .model = &nearest_neighbour_model_type,
     .clusterer = make_clusterer,

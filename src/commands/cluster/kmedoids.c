@@ -16,13 +16,13 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
             kmedoids_usual_starts(space->sample.matrix.rows, space->sample.matrix.columns);
         call_settle_number(call, "n_init", (double)starts);
     }
-    const KmedoidsOptions options = {
+    KmedoidsOptions options = {
         .clusters = call_size(call, "k"),
-        .metric = call_metric(call),
         .starts = call_size(call, "n_init"),
         .max_passes = call_size(call, "max_iter"),
         .sample_rows = call_size(call, "sample"),
     };
+    TRY(call_metric(call, space, &options.metric));
     TRY(clustering_require_distinct(call, space, options.clusters));
     const KmedoidsOptions *kept = ARENA_COPY(call->arena, KmedoidsOptions, &options, 1);
     TRY(arena_check(call->arena, call->error));
@@ -120,25 +120,20 @@ static void report_fit(Call *call, const Space *space, const Kmedoids *fit) {
 
 static void write_up(Call *call, const Space *space, const KmedoidsOptions *options,
                      const Kmedoids *fit) {
-    const bool gower = is_gower(space);
     const char *sampling = fit->searched_rows == space->sample.matrix.rows
                                ? ""
                                : arena_format(call->arena, ", each on a random sample of %s,",
                                               text_count(call->arena, fit->searched_rows, "row"));
     report_prose(call->report, PROSE_ANALYSIS,
-                 "The rows were divided into %s by k-medoids on %s%s, using the FasterPAM "
+                 "The rows were divided into %s by k-medoids on %s, using the FasterPAM "
                  "algorithm (Schubert & Rousseeuw, 2021). The best of %s%s was kept, with seed %s.",
                  prose_count(call->arena, options->clusters, "cluster"),
                  prose_distances(call->arena, space, options->metric),
-                 gower ? " (Gower, 1971)" : "", prose_count(call->arena, options->starts, "start"),
-                 sampling, call_text(call, "seed"));
+                 prose_count(call->arena, options->starts, "start"), sampling,
+                 call_text(call, "seed"));
     report_cite(call->report, "Schubert, E., & Rousseeuw, P. J. (2021). Fast and eager k-medoids "
                               "clustering: O(k) runtime improvement of the PAM, CLARA, and CLARANS "
                               "algorithms. *Information Systems, 101*, Article 101804.");
-    if (gower) {
-        report_cite(call->report, "Gower, J. C. (1971). A general coefficient of similarity and "
-                                  "some of its properties. *Biometrics, 27*(4), 857-871.");
-    }
 }
 
 static Status run(Call *call) {
@@ -163,10 +158,13 @@ static Status run(Call *call) {
     TRY(clustering_keep(call, &space, fit->clustering, clusterer, &result));
     RESULT_KEEP(result, Kmedoids, fit);
     result->plots = plots;
-    result->model = kmedoids_model(&fit->medoids);
+    const bool has_features = space.sample.holds == HOLDS_ROWS;
+    result->model = has_features ? kmedoids_model(&fit->medoids) : (Model){0};
 
     report_fit(call, &space, fit);
-    const ColumnList columns = space_source_columns(call->state, space.features, call->arena);
+    const ColumnList columns = space.features->sample.holds == HOLDS_ROWS
+                                   ? space_source_columns(call->state, space.features, call->arena)
+                                   : (ColumnList){0};
     TRY(report_medoids(call, &space, &columns, fit));
     clustering_report_sizes(call, &fit->clustering,
                             &(SizeColumn){"cost", GRID_BRIEF, 0, fit->costs}, 1);
@@ -179,17 +177,15 @@ const Command command_kmedoids = {
     .topic = {.heading = "k-medoids clustering", .method = "k-medoids"},
     .summary = "Clusters around k typical rows",
     .help = "Picks k real rows, the medoids, so that all rows are as near as can be to one of "
-            "them. Outliers sway it less than k-means, and it takes other distances: with "
-            "metric=gower, the features that use chose may include text columns.",
+            "them. Outliers sway it less than k-means, and it takes any distance, such as "
+            "Gower's for features that include categories.",
     .example = "use bill_length_mm body_mass_g island sex; kmedoids k=3 metric=gower",
     .keys = "cost, sizes, medoids, sampled",
     .options =
         (const Option[]){
             {"k", OPTION_INTEGER, "How many clusters to look for", "8", .least = 1,
              .most = LIMIT_CLUSTERS},
-            {"metric", OPTION_CHOICE, "How distance is measured; gower suits mixed columns",
-             "euclidean",
-             .choices = CHOICES("euclidean", "manhattan", "cosine", "correlation", "gower")},
+            OPTION_METRIC,
             {"n_init", OPTION_INTEGER,
              "How many starts to try; by default 10 to 100, by the table's size", .least = 1,
              .most = LIMIT_REPLICATES},
@@ -202,6 +198,7 @@ const Command command_kmedoids = {
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_METRIC,
     .run = run,
     .model = &kmedoids_model_type,
     .clusterer = make_clusterer,

@@ -17,7 +17,7 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
         .neighbours = call_size(call, "n_neighbors"),
         .exact = graphs_want_exact(call),
     };
-    TRY(distances_metric(call, space, &options.metric));
+    TRY(call_metric(call, space, &options.metric));
     const LeidenOptions *kept = ARENA_COPY(call->arena, LeidenOptions, &options, 1);
     TRY(arena_check(call->arena, call->error));
     *clusterer = leiden_clusterer(kept);
@@ -137,6 +137,7 @@ const Command command_leiden = {
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_METRIC,
     .run = run,
     .model = &nearest_neighbour_model_type,
     .clusterer = make_clusterer,

@@ -174,8 +174,11 @@ static const char *name_row(Call *call, const Matches *matches, size_t position)
 
 static void list_matches(Call *call, const Space *space, const Matches *matches) {
     const Column *label = state_label(call->state);
-    const ColumnList *features = &space->features->columns;
-    const size_t shown = features->count <= MOST_FEATURES_SHOWN ? features->count : 0;
+    const ColumnList sources = space_source_columns(call->state, space->features, call->arena);
+    const ColumnList *features = &sources;
+    const bool has_features = space->features->sample.holds == HOLDS_ROWS;
+    const size_t shown =
+        has_features && features->count <= MOST_FEATURES_SHOWN ? features->count : 0;
 
     Grid *grid = report_grid(call->report, "nearest", NULL);
     grid_column(grid, "row", GRID_EXACT, 0);
@@ -184,9 +187,10 @@ static void list_matches(Call *call, const Space *space, const Matches *matches)
     }
     grid_column(grid, "distance", GRID_BRIEF, 0);
     for (size_t column = 0; column < shown; column++) {
-        grid_column(grid, mention_column(call->arena, features->columns[column]), GRID_BRIEF, 0);
+        grid_column(grid, mention_column(call->arena, features->columns[column]),
+                    features->columns[column]->numbers != NULL ? GRID_BRIEF : GRID_TEXT, 0);
     }
-    if (shown == 0) {
+    if (has_features && shown == 0) {
         grid_column(grid, "differs most on", GRID_TEXT, 0);
     }
 
@@ -198,9 +202,14 @@ static void list_matches(Call *call, const Space *space, const Matches *matches)
         }
         grid_number(grid, rank > 0 ? matches->distances[rank] : (double)NAN);
         for (size_t column = 0; column < shown; column++) {
-            grid_number(grid, features->columns[column]->numbers[position]);
+            const Column *feature = features->columns[column];
+            if (feature->numbers != NULL) {
+                grid_number(grid, feature->numbers[position]);
+            } else {
+                grid_text(grid, feature->levels[feature->codes[position]]);
+            }
         }
-        if (shown == 0) {
+        if (has_features && shown == 0) {
             grid_text(grid,
                       widest_difference(space, matches->rows[0], matches->rows[rank], call->arena));
         }
@@ -232,7 +241,7 @@ static Status run(Call *call) {
     uint32_t row;
     bool by_name;
     TRY(call_space(call, &space));
-    TRY(distances_metric(call, &space, &metric));
+    TRY(call_metric(call, &space, &metric));
     TRY(find_row(call, &space, &row, &by_name));
     if (space.sample.matrix.rows < 2) {
         return FAIL(call->error, "There is no other row to compare with. Keep more rows.");
@@ -287,5 +296,6 @@ const Command command_nearest = {
             {0},
         },
     .role = ROLE_LOOKUP,
+    .takes = TAKES_METRIC,
     .run = run,
 };

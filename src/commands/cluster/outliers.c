@@ -100,7 +100,7 @@ static Status run_local(Call *call, const Space *space, OutlierDetail *model) {
     call_settle_number(call, "n_neighbors", (double)k);
 
     LocalOptions options = {.k = k, .seed = call_seed(call)};
-    TRY(distances_metric(call, space, &options.metric));
+    TRY(call_metric(call, space, &options.metric));
     TRY(outliers_local(&space->sample.matrix, &options, call_size(call, "n"), call->arena,
                        &model->outliers, call->task));
 
@@ -155,13 +155,32 @@ static Status choose_threshold(Call *call, size_t rows, OutlierDetail *model) {
     return STATUS_OK;
 }
 
-static Status run(Call *call) {
-    const Method method = (Method)call_choice(call, "method");
-    if (method != METHOD_LOF && call_choice(call, "metric") != METRIC_EUCLIDEAN) {
-        return FAIL(call->error, "Only method=lof takes a metric. Choose that, or leave it out.");
+/* Only the local outlier factor works from distances, so it serves whatever needs them. */
+static Status choose_method(Call *call, const Space *space, Method *method) {
+    const Metric chosen = call_given(call, "metric") ? (Metric)call_choice(call, "metric")
+                                                     : space_usual_metric(space);
+    if (!call_given(call, "method") && metric_is_general(chosen)) {
+        call_settle_text(call, "method", "lof");
     }
+    *method = (Method)call_choice(call, "method");
+    if (*method == METHOD_LOF) {
+        return STATUS_OK;
+    }
+    TRY(sample_require(&space->sample, TAKES_NO_MORE,
+                       arena_format(call->arena, "outliers method=%s", call_text(call, "method")),
+                       call->error));
+    if (chosen != METRIC_EUCLIDEAN) {
+        return FAIL(call->error, "Only method=lof takes %s. Choose that, or leave it out.",
+                    call_given(call, "metric") ? "a metric" : "categories");
+    }
+    return STATUS_OK;
+}
+
+static Status run(Call *call) {
     Space space;
+    Method method;
     TRY(call_space(call, &space));
+    TRY(choose_method(call, &space, &method));
     if (space.sample.matrix.rows < 3) {
         return FAIL(call->error, "A row can only stand out among 3 or more, and there %s.",
                     space.sample.matrix.rows == 1 ? "is 1" : "are 2");
@@ -227,5 +246,6 @@ const Command command_outliers = {
             {0},
         },
     .checks = CHECK_OUTLIERS,
+    .takes = TAKES_METRIC,
     .run = run,
 };

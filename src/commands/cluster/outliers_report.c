@@ -121,17 +121,22 @@ static Status list_rows(Call *call, const Space *space, const OutlierDetail *mod
     double *scores = ARENA_ARRAY(scratch, double, count);
     TRY(arena_check(scratch, call->error));
 
-    Grid *grid =
-        report_grid(call->report, "outliers",
-                    arena_format(call->arena, "The most unusual rows, with what is high or low %s",
-                                 model->baseline));
+    const bool has_features = space->sample.holds == HOLDS_ROWS;
+    Grid *grid = report_grid(
+        call->report, "outliers",
+        !has_features
+            ? "The most unusual rows"
+            : arena_format(call->arena, "The most unusual rows, with what is high or low %s",
+                           model->baseline));
     grid_mark_personal(grid);
     grid_column(grid, "row", GRID_EXACT, 0);
     if (label != NULL) {
         grid_column(grid, mention_column(scratch, label), GRID_TEXT, 0);
     }
     grid_column(grid, "score", GRID_FIXED, 2);
-    grid_column(grid, "stands out by", GRID_TEXT, 0);
+    if (has_features) {
+        grid_column(grid, "stands out by", GRID_TEXT, 0);
+    }
 
     for (size_t rank = 0; rank < count; rank++) {
         const size_t position = space->rows[outliers->top[rank]];
@@ -142,7 +147,9 @@ static Status list_rows(Call *call, const Space *space, const OutlierDetail *mod
             grid_text(grid, state_row_name(call->state, position, scratch));
         }
         grid_number(grid, scores[rank]);
-        grid_text(grid, describe_reasons(space, outliers, rank, scratch));
+        if (has_features) {
+            grid_text(grid, describe_reasons(space, outliers, rank, scratch));
+        }
     }
     report_sizes(call->report, "rows", numbers, count);
     report_numbers(call->report, "scores", scores, count);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "commands/clustering.h"
 #include "commands/judged.h"
+#include "session/space.h"
 #include "writeup/prose.h"
 
 enum {
@@ -27,15 +28,23 @@ static Status draw_widths(const PlotRequest *request, Figure *figure) {
 static const PlotKind plots[] = {{"silhouette", draw_widths, &clustering_silhouette_legend}, {0}};
 
 /* A clustering is judged by its own distance, unless the user or another space says otherwise. */
-static Metric choose_metric(Call *call, const Judged *judged) {
-    if (call_has(call, "metric")) {
-        return (Metric)call_choice(call, "metric");
+static Status choose_metric(Call *call, Judged *judged, Metric *metric) {
+    const Space *space = &judged->space;
+    const bool in_own_space = judged->result != NULL && !call_has(call, "on");
+    if (in_own_space && !call_given(call, "metric")) {
+        const Metric own =
+            space_chosen_metric(space, result_partition(judged->result)->clusterer.metric);
+        call_settle_text(call, "metric", metric_names[own]);
+        *metric = space_metric(space, own);
+        return STATUS_OK;
     }
-    const bool inherits = judged->result != NULL && !call_has(call, "on");
-    const Metric metric =
-        inherits ? result_partition(judged->result)->clusterer.metric : METRIC_EUCLIDEAN;
-    call_settle_text(call, "metric", metric_names[metric]);
-    return metric;
+    if (in_own_space && !space_suits_metric(space, (Metric)call_choice(call, "metric"))) {
+        Space prepared;
+        TRY(call_space(call, &prepared));
+        TRY(judged_move(call, judged, &prepared));
+        call_note_space(call, space);
+    }
+    return call_metric(call, space, metric);
 }
 
 static Status add_columns(Result *result, const Silhouette *silhouette, Error *error) {
@@ -141,7 +150,7 @@ static Status run(Call *call) {
     const Judged *judged = &model->judged;
     TRY(judged_take(call, &model->judged));
 
-    model->metric = choose_metric(call, judged);
+    TRY(choose_metric(call, &model->judged, &model->metric));
     const SilhouetteOptions options = {.metric = model->metric,
                                        .seed = call_seed(call),
                                        .keeps_rows = true,
@@ -192,6 +201,6 @@ const Command command_silhouette = {
             {0},
         },
     .checks = CHECK_SILHOUETTE,
-    .takes = TAKES_WEIGHTS,
+    .takes = TAKES_METRIC | TAKES_WEIGHTS,
     .run = run,
 };

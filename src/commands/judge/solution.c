@@ -28,9 +28,11 @@ Status solution_of_judged(Call *call, const Judged *judged, Solution *solution) 
         return STATUS_OK;
     }
 
+    /* Distances have no twins, so coordinates that were made from them count as the features. */
     size_t count = 0;
     const Space *origin = &judged->space;
-    for (; origin->on != NULL && result_reduction(origin->on)->reducer.fit != NULL;
+    for (; origin->on != NULL && result_reduction(origin->on)->reducer.fit != NULL &&
+           origin->on->space.sample.holds == HOLDS_ROWS;
          origin = &origin->on->space) {
         count++;
     }

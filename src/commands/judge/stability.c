@@ -121,7 +121,7 @@ static Status plan(Call *call, StabilityStudy *study, const Solution *solution,
 static Status study_twin(Call *call, StabilityStudy *study, const Solution *solution,
                          StabilityOptions options) {
     const Procedure *procedure = &solution->procedure;
-    if (study->kind == STABILITY_BY_METHOD ||
+    if (study->kind == STABILITY_BY_METHOD || solution->features.holds == HOLDS_DISTANCES ||
         solution->features.matrix.columns > TWIN_MOST_COLUMNS) {
         return STATUS_OK;
     }

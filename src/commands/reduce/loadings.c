@@ -99,7 +99,7 @@ Status loadings_begin_result(Call *call, const Space *space, const Loadings *loa
     if (has_rows) {
         (*result)->model = projection_model(projection);
     }
-    if (space->sample.has_missing) {
+    if (projection->covariance.rows > 0 && space->sample.has_missing) {
         report_prose(call->report, PROSE_ANALYSIS,
                      "For the scores alone, each missing value was replaced by its regression on "
                      "the other values in its row.");

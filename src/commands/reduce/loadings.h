@@ -80,6 +80,10 @@ const char *loadings_axis_title(const Loadings *loadings, size_t column, const c
 
 /* ---- Plots. In the first three, x= and y= may name the components to show. */
 
+/* Which component a column is. Leaves `component` as it is for NULL. */
+MUST_CHECK Status loadings_find_component(const PlotRequest *request, const Column *column,
+                                          size_t *component);
+
 MUST_CHECK Status loadings_draw_bars(const PlotRequest *request, Figure *figure);
 MUST_CHECK Status loadings_draw_biplot(const PlotRequest *request, Figure *figure);
 MUST_CHECK Status loadings_draw_scores(const PlotRequest *request, Figure *figure);

@@ -15,8 +15,8 @@ enum {
 /* The share of the way to the farthest point that the longest arrow reaches. */
 static const double arrow_reach = 0.85;
 
-/* Leaves `component` as it is if no column was asked for. */
-static Status find_component(const PlotRequest *request, const Column *column, size_t *component) {
+Status loadings_find_component(const PlotRequest *request, const Column *column,
+                               size_t *component) {
     const Result *result = request->result;
     for (size_t index = 0; column != NULL && index < result_reduction(result)->coordinates.columns;
          index++) {
@@ -67,8 +67,8 @@ Status loadings_draw_bars(const PlotRequest *request, Figure *figure) {
     size_t components[BAR_PANELS] = {0, 1, 2, 3, 4};
     size_t count = size_min(BAR_PANELS, loadings->values.columns);
     if (request->x != NULL || request->y != NULL) {
-        TRY(find_component(request, request->x, &components[0]));
-        TRY(find_component(request, request->y, &components[1]));
+        TRY(loadings_find_component(request, request->x, &components[0]));
+        TRY(loadings_find_component(request, request->y, &components[1]));
         count = request->y != NULL ? 2 : 1;
     } else {
         note_first(loadings, count, figure);
@@ -169,8 +169,8 @@ Status loadings_draw_biplot(const PlotRequest *request, Figure *figure) {
                     loadings->noun, result->name);
     }
     size_t components[2] = {0, 1};
-    TRY(find_component(request, request->x, &components[0]));
-    TRY(find_component(request, request->y, &components[1]));
+    TRY(loadings_find_component(request, request->x, &components[0]));
+    TRY(loadings_find_component(request, request->y, &components[1]));
 
     PlotRequest flat = *request;
     flat.x = result->columns[components[0]];

@@ -30,11 +30,11 @@ static const Legend scatter_legend = {
 
 static const PlotKind plots[] = {{"scatter", draw_map, &scatter_legend}, {0}};
 
-Status map_count_rows(Call *call, const Space *space, size_t *distinct_rows) {
+Status map_count_rows(Call *call, const Space *space, Metric *metric, size_t *distinct_rows) {
     SCRATCH(scratch);
     Distinct distinct;
-    const Metric metric = (Metric)call_choice(call, "metric");
-    TRY(embedding_rows(&space->sample.matrix, metric, scratch, &distinct, call->task));
+    TRY(call_metric(call, space, metric));
+    TRY(embedding_rows(&space->sample.matrix, *metric, scratch, &distinct, call->task));
     *distinct_rows = distinct.matrix.rows;
     return STATUS_OK;
 }

@@ -4,12 +4,6 @@
 #include "commands/graphs.h"
 #include "num/metric.h"
 
-#define MAP_OPTION_METRIC                                                                          \
-    {                                                                                              \
-        "metric", OPTION_CHOICE, "How the distance between rows is measured", "euclidean",         \
-            .choices = metric_names                                                                \
-    }
-
 #define MAP_KEYS                                                                                   \
     "trustworthiness, trustworthiness_neighbors, trustworthiness_rows, distinct_rows, "            \
     "approximate_neighbors"
@@ -25,7 +19,8 @@ typedef struct Map {
 } Map;
 
 /* Identical rows are embedded once, so limits on options go by this count. */
-MUST_CHECK Status map_count_rows(Call *call, const Space *space, size_t *distinct_rows);
+MUST_CHECK Status map_count_rows(Call *call, const Space *space, Metric *metric,
+                                 size_t *distinct_rows);
 
 /* Makes the result, with `map` as a detail, and reports its trustworthiness. The map must live in
  * the call's arena. */

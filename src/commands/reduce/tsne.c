@@ -9,10 +9,10 @@ typedef struct TsneDetail {
     TsneOptions options;
 } TsneDetail;
 
-static Status read_options(Call *call, size_t rows, TsneOptions *options) {
+static Status read_options(Call *call, Metric metric, size_t rows, TsneOptions *options) {
     *options = (TsneOptions){
         .perplexity = call_number(call, "perplexity"),
-        .metric = (Metric)call_choice(call, "metric"),
+        .metric = metric,
         .exact = graphs_want_exact(call),
         .exaggeration = call_number(call, "early_exaggeration"),
         .learning_rate = call_has(call, "learning_rate") ? call_number(call, "learning_rate") : 0,
@@ -49,15 +49,16 @@ static void describe(Call *call, const TsneOptions *options, const Tsne *tsne) {
         "same rows at the same perplexity.",
         number_fixed(tsne->divergence, 3).text);
 
-    report_prose(report, PROSE_ANALYSIS,
-                 "The rows were mapped to two dimensions by t-SNE (van der Maaten & Hinton, 2008) "
-                 "on %s, with a perplexity of %s over %zu %s neighbours, %s iterations from the "
-                 "first two principal components, and seed %s%s.",
-                 prose_distances(call->arena, &call->space, options->metric),
-                 number_exact(options->perplexity).text, tsne->neighbours,
-                 tsne->approximate ? "approximate" : "nearest",
-                 number_grouped(options->iterations).text, call_text(call, "seed"),
-                 tsne->on_mesh ? "; repulsion was interpolated on a mesh" : "");
+    report_prose(
+        report, PROSE_ANALYSIS,
+        "The rows were mapped to two dimensions by t-SNE (van der Maaten & Hinton, 2008) "
+        "on %s, with a perplexity of %s over %zu %s neighbours, %s iterations from the "
+        "first two principal %s, and seed %s%s.",
+        prose_distances(call->arena, &call->space, options->metric),
+        number_exact(options->perplexity).text, tsne->neighbours,
+        tsne->approximate ? "approximate" : "nearest", number_grouped(options->iterations).text,
+        metric_is_general(options->metric) ? "coordinates" : "components", call_text(call, "seed"),
+        tsne->on_mesh ? "; repulsion was interpolated on a mesh" : "");
     report_prose(report, PROSE_RESULTS, "The final Kullback-Leibler divergence was %s.",
                  number_fixed(tsne->divergence, 3).text);
     report_cite(report, "van der Maaten, L., & Hinton, G. (2008). Visualizing data using t-SNE. "
@@ -66,13 +67,14 @@ static void describe(Call *call, const TsneOptions *options, const Tsne *tsne) {
 
 static Status run(Call *call) {
     Space space;
+    Metric metric;
     size_t rows;
     TRY(call_space(call, &space));
-    TRY(map_count_rows(call, &space, &rows));
+    TRY(map_count_rows(call, &space, &metric, &rows));
     TsneDetail *model = ARENA_NEW(call->arena, TsneDetail);
     TRY(arena_check(call->arena, call->error));
     TsneOptions *options = &model->options;
-    TRY(read_options(call, rows, options));
+    TRY(read_options(call, metric, rows, options));
 
     Tsne tsne;
     TRY(tsne_fit(&space.sample.matrix, options, call_seed(call), call->arena, &tsne, call->task));
@@ -110,7 +112,7 @@ const Command command_tsne = {
              .least = 1, .step = 5},
             {"n", OPTION_INTEGER, "How many dimensions; only 2, where umap takes others", "2",
              .least = 1},
-            MAP_OPTION_METRIC,
+            OPTION_METRIC,
             {"max_iter", OPTION_INTEGER, "Iterations, of which the first 250 are exaggerated",
              "1000", .least = TSNE_EXAGGERATED_ITERATIONS, .most = 100000, .step = 250},
             {"early_exaggeration", OPTION_NUMBER, "How much harder neighbours pull at first", "12",
@@ -123,5 +125,6 @@ const Command command_tsne = {
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_METRIC,
     .run = run,
 };

@@ -11,11 +11,11 @@ typedef struct UmapDetail {
     Arena *graph_arena; /* its own, so that a later result can hold the graph and nothing else */
 } UmapDetail;
 
-static Status read_options(Call *call, size_t rows, UmapOptions *options) {
+static Status read_options(Call *call, Metric metric, size_t rows, UmapOptions *options) {
     *options = (UmapOptions){
         .dimensions = call_size(call, "n"),
         .neighbours = call_size(call, "n_neighbors"),
-        .metric = (Metric)call_choice(call, "metric"),
+        .metric = metric,
         .exact = graphs_want_exact(call),
         .min_dist = call_number(call, "min_dist"),
         .spread = call_number(call, "spread"),
@@ -91,13 +91,14 @@ static void describe(Call *call, const UmapDetail *model) {
 
 static Status run(Call *call) {
     Space space;
+    Metric metric;
     size_t rows;
     TRY(call_space(call, &space));
-    TRY(map_count_rows(call, &space, &rows));
+    TRY(map_count_rows(call, &space, &metric, &rows));
     UmapDetail *model = ARENA_NEW(call->arena, UmapDetail);
     TRY(arena_check(call->arena, call->error));
     UmapOptions *options = &model->options;
-    TRY(read_options(call, rows, options));
+    TRY(read_options(call, metric, rows, options));
 
     TRY(find_graph(call, &space, model));
     if (model->graph.neighbours < options->neighbours) {
@@ -145,7 +146,7 @@ const Command command_umap = {
              .most = 100, .step = 0.1},
             {"n", OPTION_INTEGER, "How many dimensions; more than 3 are for clustering on=", "2",
              .least = 1, .most = UMAP_MOST_DIMENSIONS},
-            MAP_OPTION_METRIC,
+            OPTION_METRIC,
             {"spread", OPTION_NUMBER, "The scale of the map", "1", .least = 0.01, .most = 100},
             {"n_epochs", OPTION_INTEGER,
              "Rounds of layout; by default 500, or 200 above 10,000 rows", .least = 1,
@@ -160,5 +161,6 @@ const Command command_umap = {
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_METRIC,
     .run = run,
 };

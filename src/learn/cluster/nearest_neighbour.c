@@ -1,5 +1,6 @@
 #include "learn/cluster/nearest_neighbour.h"
 
+#include "base/macros.h"
 #include "num/neighbours.h"
 
 #include <string.h>
@@ -24,14 +25,20 @@ static Status label_rows(const void *parameters, const Matrix *matrix, int32_t *
     return STATUS_OK;
 }
 
+static Status check_rows(void *parameters, UNUSED size_t inputs, UNUSED Arena *arena, Task *task) {
+    const NearestNeighbour *rule = parameters;
+    return model_check_rows(rule->metric, &rule->rows, "rows", &task->error);
+}
+
 const ModelType nearest_neighbour_model_type = {
     .name = "nearest_neighbor",
     .size = sizeof(NearestNeighbour),
     .fields =
         (const ModelField[]){
-            {"metric", MODEL_CHOICE, offsetof(NearestNeighbour, metric), .choices = metric_names},
+            {"metric", MODEL_CHOICE, offsetof(NearestNeighbour, metric),
+             .choices = metric_saved_names},
             {"rows", MODEL_MATRIX, offsetof(NearestNeighbour, rows), .length = MODEL_ROWS,
-             .columns = MODEL_INPUTS},
+             .columns = MODEL_INPUTS, .may_miss = true},
             {"labels", MODEL_LABELS, offsetof(NearestNeighbour, labels), .length = MODEL_ROWS},
             {"radii", MODEL_NUMBERS, offsetof(NearestNeighbour, radii), .length = MODEL_OUTPUTS,
              .optional = true, .nonnegative = true},
@@ -39,6 +46,7 @@ const ModelType nearest_neighbour_model_type = {
         },
     .holds_rows = true,
     .label = label_rows,
+    .complete = check_rows,
 };
 
 Model nearest_neighbour_model(const NearestNeighbour *rule, size_t clusters) {

@@ -240,9 +240,11 @@ Status unique_points_core_surrogates(const UniquePoints *unique, size_t min_samp
                                      Task *task) {
     SCRATCH(scratch);
 
+    const bool general = metric_is_general(unique->tree.points.metric);
+
     /* A shell takes several walks, which pays only where boxes hold whole parts of a ball. */
     const bool by_shells =
-        min_samples >= SHELL_SAMPLES && unique->tree.points.columns <= SHELL_COLUMNS;
+        !general && min_samples >= SHELL_SAMPLES && unique->tree.points.columns <= SHELL_COLUMNS;
     CoreSearch search = {
         .unique = unique,
         .chosen = chosen,
@@ -259,7 +261,7 @@ Status unique_points_core_surrogates(const UniquePoints *unique, size_t min_samp
         surrogates[item] = (double)NAN;
     }
 
-    if (min_samples >= SCOUTED_SAMPLES) {
+    if (min_samples >= SCOUTED_SAMPLES && !general) {
         TRY(run_pass(&search, PASS_SCOUTS, task));
         for (size_t attempt = 0; attempt < (by_shells ? SHELL_ATTEMPTS : 1); attempt++) {
             TRY(run_pass(&search, by_shells ? PASS_SHELL : PASS_GUIDED, task));

@@ -2,7 +2,7 @@
 
 #include "base/macros.h"
 #include "base/parallel.h"
-#include "kdtree_kernel.h"
+#include "exhaustive.h"
 #include "num/shortlist.h"
 
 enum {
@@ -25,7 +25,9 @@ typedef struct Nearest {
 
 static Status run_packet(const Search *search, Packet *packet, Task *task) {
     const KdJob *job = search->job;
-    TRY(search->kernels->walk(search->tree, job, packet, task));
+    TRY(metric_is_general(search->tree->points.metric)
+            ? exhaustive_walk(search->tree, job, packet, task)
+            : search->kernels->walk(search->tree, job, packet, task));
     for (size_t index = 0; job->finish != NULL && index < packet->count; index++) {
         job->finish(job->context, &packet->queries[index]);
     }

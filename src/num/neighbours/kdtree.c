@@ -175,7 +175,7 @@ static float largest_in(const KdNode *node, const float *values) {
 
 Status kdtree_build(const Matrix *prepared, Metric metric, Arena *arena, KdTree *tree, Task *task) {
     SCRATCH(scratch);
-    const size_t size = leaf_size(prepared->columns);
+    const size_t size = metric_is_general(metric) ? prepared->rows : leaf_size(prepared->columns);
     const size_t leaves = size_blocks(prepared->rows, size);
     *tree = (KdTree){
         .rows = ARENA_ARRAY(arena, uint32_t, prepared->rows),
@@ -183,6 +183,15 @@ Status kdtree_build(const Matrix *prepared, Metric metric, Arena *arena, KdTree 
         .nodes = ARENA_ARRAY(arena, KdNode, 2 * leaves),
         .boxes = ARENA_ARRAY(arena, double, 4 * leaves * prepared->columns),
     };
+    TRY(arena_check(arena, &task->error));
+    lay_out(tree, prepared->rows, size);
+    for (size_t row = 0; row < prepared->rows; row++) {
+        tree->rows[row] = (uint32_t)row;
+    }
+    if (metric_is_general(metric)) {
+        return points_pack(prepared, metric, arena, &tree->points, task);
+    }
+
     Build build = {
         .matrix = prepared,
         .tree = tree,
@@ -191,11 +200,6 @@ Status kdtree_build(const Matrix *prepared, Metric metric, Arena *arena, KdTree 
     };
     TRY(arena_check(arena, &task->error));
     TRY(arena_check(scratch, &task->error));
-
-    lay_out(tree, prepared->rows, size);
-    for (size_t row = 0; row < prepared->rows; row++) {
-        tree->rows[row] = (uint32_t)row;
-    }
     for (build.first_node = KD_ROOT; build.first_node < leaves; build.first_node *= 2) {
         const size_t count = size_min(build.first_node, leaves - build.first_node);
         const size_t block = size_blocks(BLOCK_ROWS * build.first_node, prepared->rows);

@@ -36,11 +36,15 @@ static Status create_lists(size_t rows, size_t k, Arena *arena, Neighbours *list
     return arena_check(arena, error);
 }
 
+static bool suits_scan(Metric metric, size_t columns, size_t k) {
+    return columns > MOST_TREE_COLUMNS && k > 0 && !metric_is_general(metric);
+}
+
 /* Fills `found` with surrogates, for rows that are all different. */
 static Status search_distinct(const Matrix *rows, const NeighbourOptions *options,
                               Neighbours *found, Task *task) {
     SCRATCH(scratch);
-    if (rows->columns > MOST_TREE_COLUMNS && found->k > 0) {
+    if (suits_scan(options->metric, rows->columns, found->k)) {
         const double rows_squared = (double)rows->rows * (double)rows->rows;
         found->approximate =
             options->may_approximate && rows_squared * (double)rows->columns > most_exact_work;
@@ -57,7 +61,7 @@ static Status search_distinct(const Matrix *rows, const NeighbourOptions *option
 
 Status neighbours_in_tree(const KdTree *tree, size_t k, uint32_t *positions, double *surrogates,
                           Task *task) {
-    if (tree->points.columns > MOST_TREE_COLUMNS && k > 0) {
+    if (suits_scan(tree->points.metric, tree->points.columns, k)) {
         return scan_neighbours(&tree->points, k, false, positions, surrogates, task);
     }
 
@@ -149,6 +153,7 @@ Status neighbours_query(const Matrix *matrix, const Matrix *queries, Metric metr
     SCRATCH(scratch);
     Matrix prepared;
     Matrix prepared_queries;
+    metric = metric_for_rows(metric, queries);
     TRY(check_count(k, matrix->rows, &task->error));
     TRY(metric_prepare(metric, matrix, scratch, &prepared, &task->error));
     TRY(metric_prepare(metric, queries, scratch, &prepared_queries, &task->error));

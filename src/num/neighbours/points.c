@@ -3,6 +3,9 @@
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "num/panel.h"
+
+_Static_assert((int)POINTS_BLOCK == (int)PANEL_LANES, "a block of points is a panel");
 
 enum {
     CENTRE_SAMPLE = 127,
@@ -71,12 +74,16 @@ Status points_pack_like(const Points *model, const Matrix *prepared, Arena *aren
     packed.rows = prepared->rows;
     packed.padded_rows = size_blocks(prepared->rows, POINTS_PADDING) * POINTS_PADDING;
     packed.exact = *prepared;
-    packed.values = arena_allocate(arena, packed.padded_rows, packed.columns * sizeof(float));
+    packed.panels = NULL;
+    const size_t packed_columns = metric_is_general(model->metric) ? 0 : packed.columns;
+    packed.values = arena_allocate(arena, packed.padded_rows, packed_columns * sizeof(float));
     packed.norms = ARENA_ARRAY(arena, float, packed.padded_rows);
     TRY(arena_check(arena, &task->error));
 
     const size_t blocks = size_blocks(BLOCK_VALUES, POINTS_BLOCK * size_max(packed.columns, 1));
-    TRY(parallel_blocks(task, packed.rows, blocks * POINTS_BLOCK, pack_range, &packed));
+    if (packed_columns > 0) {
+        TRY(parallel_blocks(task, packed.rows, blocks * POINTS_BLOCK, pack_range, &packed));
+    }
 
     packed.largest_norm = 0;
     for (size_t row = 0; row < packed.rows; row++) {
@@ -93,6 +100,11 @@ Status points_pack_like(const Points *model, const Matrix *prepared, Arena *aren
 
 Status points_pack(const Matrix *prepared, Metric metric, Arena *arena, Points *points,
                    Task *task) {
+    if (metric_is_general(metric)) {
+        const Points model = {
+            .columns = prepared->columns, .metric = metric, .scale = 1, .surrogate_scale = 1};
+        return points_pack_like(&model, prepared, arena, points, task);
+    }
     double *centre = ARENA_ARRAY(arena, double, prepared->columns);
     TRY(arena_check(arena, &task->error));
     for (size_t column = 0; column < prepared->columns; column++) {
@@ -108,4 +120,16 @@ Status points_pack(const Matrix *prepared, Metric metric, Arena *arena, Points *
         .surrogate_scale = metric == METRIC_MANHATTAN ? scale : scale * scale,
     };
     return points_pack_like(&model, prepared, arena, points, task);
+}
+
+Status points_lay_panels(Points *points, Arena *arena, Task *task) {
+    const Matrix panels = matrix_create(arena, points->padded_rows, points->columns);
+    TRY(arena_check(arena, &task->error));
+    for (size_t row = 0; row < points->rows; row++) {
+        TRY(task_check(task));
+        panel_set(matrix_row(&panels, row - row % POINTS_BLOCK), row % POINTS_BLOCK,
+                  matrix_row(&points->exact, row), points->columns);
+    }
+    points->panels = panels.values;
+    return STATUS_OK;
 }

@@ -272,11 +272,13 @@ static Status fail_without_measurements(const Roles *roles, RowSet rows, Error *
     }
     if (count == 0) {
         return FAIL(error, "No column holds numbers that vary, so there is nothing to analyse. "
-                           "Turn text answers into numbers with levels.");
+                           "To analyse text as categories, name it with use. Answers that have an "
+                           "order can become numbers with levels.");
     }
     return FAIL(error,
                 "The only numbers that vary are labels or bookkeeping (%s), so there is nothing to "
-                "analyse. Turn text answers into numbers with levels, or name columns with use.",
+                "analyse. Name columns with use, which takes text as categories. Answers that have "
+                "an order can become numbers with levels.",
                 column_list_text(scratch, &(ColumnList){count, others}));
 }
 

@@ -278,7 +278,7 @@ const Command command_sweep = {
             OPTION_AS,
             {0},
         },
-    .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_CORRELATIONS,
+    .takes = TAKES_METRIC | TAKES_WEIGHTS | TAKES_CORRELATIONS,
     .passes_options = true,
     .role = ROLE_TEST,
     .run = run,

@@ -47,7 +47,7 @@ Status leiden_graph(const Matrix *matrix, const LeidenOptions *options, Arena *a
         return FAIL(&task->error,
                     "A graph of neighbours needs at least %d distinct rows, and these data have "
                     "%zu under the %s metric. Keep more rows or features.",
-                    FEWEST_ROWS, points, metric_names[options->metric]);
+                    FEWEST_ROWS, points, metric_names[metric_unshared(options->metric)]);
     }
     *graph = (LeidenGraph){
         .rows = matrix->rows,

@@ -283,6 +283,8 @@ Status links_agglomerated(UniquePoints *unique, Linkage linkage, Link *links, Ta
     SCRATCH(scratch);
     const size_t count = unique->count;
     const Points *points = &unique->tree.points;
+    /* Only geometric distances have centroids, without which Ward's linkage needs the matrix. */
+    const size_t ward_clusters = metric_is_general(points->metric) ? count : 1;
     const Agglomeration all = {
         .unique = unique,
         .linkage = linkage,
@@ -298,7 +300,7 @@ Status links_agglomerated(UniquePoints *unique, Linkage linkage, Link *links, Ta
     Rounds rounds = {
         .all = all,
         .remaining = count,
-        .target = linkage == LINKAGE_WARD ? 1 : matrix_clusters(points),
+        .target = linkage == LINKAGE_WARD ? ward_clusters : matrix_clusters(points),
         .point_limit = FIRST_POINT_LIMIT,
         .searched = ARENA_ARRAY(scratch, uint32_t, count),
         .keys = ARENA_ARRAY(scratch, uint64_t, 2 * count),

@@ -98,8 +98,8 @@ MUST_CHECK Status full_search_run(Agglomeration *all, Task *task);
 
 /* ---- dissimilarity_matrix.c */
 
-/* Finishes average or complete linkage on a matrix of the dissimilarities between the live
- * clusters, and fills one link fewer than there are of them. `heights` holds by cluster the height
- * at which it was made. */
+/* Finishes average or complete linkage, or does all of Ward's, on a matrix of the dissimilarities
+ * between the live clusters, and fills one link fewer than there are of them. `heights` holds by
+ * cluster the height at which it was made. */
 MUST_CHECK Status dissimilarity_matrix_finish(const Agglomeration *all, const double *heights,
                                               Link *links, Task *task);

@@ -17,6 +17,7 @@ enum {
 
 typedef struct DissimilarityMatrix {
     Pairwise pairs;
+    Linkage linkage;
     double *dissimilarities; /* the upper triangle, by rows */
     uint32_t *live;          /* rising */
     size_t live_count;
@@ -69,6 +70,10 @@ static Status measure_block(void *context, size_t index, Task *task) {
             double *row = row_of(matrix, cluster);
             for (size_t other = size_max(from, cluster + 1); other < to; other++) {
                 row[other] = pairwise_dissimilarity(&block, cluster, other);
+                if (matrix->linkage == LINKAGE_WARD) {
+                    row[other] = ward_dissimilarity(matrix->sizes[cluster], matrix->sizes[other],
+                                                    row[other] * row[other]);
+                }
                 offer(matrix, cluster, other, row[other]);
             }
         }
@@ -104,10 +109,21 @@ static void search_row(const DissimilarityMatrix *matrix, uint32_t cluster) {
 }
 
 /* The update of Lance and Williams. The mean is written so that it never falls below both parts. */
-static void blend(const DissimilarityMatrix *matrix, double *dissimilarity, double second,
-                  double share) {
-    *dissimilarity = matrix->pairs.greatest ? (second > *dissimilarity ? second : *dissimilarity)
-                                            : *dissimilarity + share * (second - *dissimilarity);
+static inline void blend(const Merger *merger, uint32_t other, double *dissimilarity, double second,
+                         double share) {
+    const DissimilarityMatrix *matrix = merger->matrix;
+    const double first = *dissimilarity;
+    if (matrix->linkage == LINKAGE_WARD) {
+        const double *sizes = matrix->sizes;
+        const double between = row_of(matrix, merger->kept)[merger->gone];
+        *dissimilarity = (sizes[merger->kept] * first + sizes[merger->gone] * second +
+                          sizes[other] * (first + second - between)) /
+                         (sizes[merger->kept] + sizes[merger->gone] + sizes[other]);
+    } else if (matrix->linkage == LINKAGE_COMPLETE) {
+        *dissimilarity = second > first ? second : first;
+    } else {
+        *dissimilarity = first + share * (second - first);
+    }
 }
 
 static Status update_dissimilarities(void *context, size_t begin, size_t end, UNUSED Task *task) {
@@ -125,14 +141,15 @@ static Status update_dissimilarities(void *context, size_t begin, size_t end, UN
 
         const uint32_t other = matrix->live[place];
         if (other != kept) {
-            blend(matrix, dissimilarity_at(matrix, kept, other), row_of(matrix, other)[gone],
+            blend(merger, other, dissimilarity_at(matrix, kept, other), row_of(matrix, other)[gone],
                   share);
         }
     }
     double *first = row_of(matrix, kept);
     const double *second = row_of(matrix, gone);
     for (; place < end; place++) {
-        blend(matrix, first + matrix->live[place], second[matrix->live[place]], share);
+        const uint32_t other = matrix->live[place];
+        blend(merger, other, first + other, second[other], share);
     }
     return STATUS_OK;
 }
@@ -151,8 +168,9 @@ static Status merge(DissimilarityMatrix *matrix, uint32_t kept, uint32_t gone, L
     TRY(parallel_blocks(task, count, BLOCK_CLUSTERS, update_dissimilarities, &merger));
     matrix->sizes[kept] += matrix->sizes[gone];
     matrix->sizes[gone] = 0;
-    matrix->heights[kept] =
-        fmax(matrix->bounds[kept], fmax(matrix->heights[kept], matrix->heights[gone]));
+    const double least = matrix->bounds[kept];
+    matrix->heights[kept] = fmax(matrix->linkage == LINKAGE_WARD ? sqrt(2 * fmax(least, 0)) : least,
+                                 fmax(matrix->heights[kept], matrix->heights[gone]));
     matrix->bounds[gone] = (double)INFINITY;
     replay_matches(matrix, gone);
     *link = (Link){matrix->names[kept], matrix->names[gone], matrix->heights[kept]};
@@ -184,9 +202,13 @@ Status dissimilarity_matrix_finish(const Agglomeration *all, const double *heigh
     const size_t count = all->live_count;
     const size_t places = count * (count - 1) / 2 + 1;
     TRY(memory_require((double)places * sizeof(double), "This linkage",
-                       "Use linkage=ward or linkage=single, which need less.", &task->error));
+                       all->linkage == LINKAGE_WARD
+                           ? "Use linkage=average, which needs less."
+                           : "Use linkage=ward or linkage=single, which need less.",
+                       &task->error));
 
     DissimilarityMatrix matrix = {
+        .linkage = all->linkage,
         .dissimilarities = ARENA_ARRAY(scratch, double, places),
         .live = sets_create(scratch, count),
         .live_count = count,

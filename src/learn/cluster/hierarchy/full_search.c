@@ -1,7 +1,7 @@
 /* New candidates for the clusters that have run out of them. Ward's dissimilarity follows from
  * centroids and sizes, so a tree of centroids finds the nearest. The other linkages measure pairs
- * of points, except where the centroids are too far apart: a distance is convex, so theirs is at
- * most the dissimilarity. */
+ * of points, except where the centroids are too far apart: a geometric distance is convex, so
+ * theirs is at most the dissimilarity. */
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "num/shortlist.h"
@@ -94,6 +94,9 @@ static void box_runs(const FullSearch *search) {
 /* `corner` has room for a row. */
 static bool reaches_run(const FullSearch *search, const PairwiseBlock *block, size_t run,
                         double *corner) {
+    if (metric_is_general(search->pairs.metric)) {
+        return true;
+    }
     const size_t columns = search->lows.columns;
     const double *low = matrix_row(&search->lows, run);
     const double *high = matrix_row(&search->highs, run);

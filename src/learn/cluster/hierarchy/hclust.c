@@ -3,12 +3,15 @@
 #include "base/macros.h"
 #include "links.h"
 
+bool hclust_allows_ward(Metric metric) {
+    return metric_unshared(metric) == METRIC_EUCLIDEAN || metric == METRIC_PRECOMPUTED;
+}
+
 Status hclust_check(const HclustOptions *options, Error *error) {
-    if (options->linkage == LINKAGE_WARD && options->metric != METRIC_EUCLIDEAN) {
+    if (options->linkage == LINKAGE_WARD && !hclust_allows_ward(options->metric)) {
         return FAIL(error,
                     "Ward's linkage minimises variance, which only Euclidean distances measure. "
-                    "For metric=%s choose linkage=average or linkage=complete.",
-                    metric_names[options->metric]);
+                    "For this metric choose linkage=average or linkage=complete.");
     }
     return STATUS_OK;
 }

@@ -58,6 +58,9 @@ static void surrogates_to_distances(PairwiseBlock *block, size_t to) {
 /* Along the columns, since these rows are too few and too scattered to be worth a panel. */
 VECTOR_INLINE double surrogate_between(const double *first, const double *second, size_t columns,
                                        Metric metric) {
+    if (metric_is_general(metric)) {
+        return metric_general_distance(metric, first, second, columns);
+    }
     Doubles surrogates[VECTOR_PARTS] = {0};
     size_t column = 0;
     for (; column + DOUBLE_SPAN <= columns; column += DOUBLE_SPAN) {

@@ -8,6 +8,7 @@
 #include "pam.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LEAST_ROWS_PER_MEDOID = 5, /* in a sample */
@@ -261,14 +262,35 @@ Clusterer kmedoids_clusterer(const KmedoidsOptions *options) {
     };
 }
 
+/* Without the column that metric_prepare may add. */
+static size_t count_inputs(const Medoids *medoids) {
+    const bool plain = medoids->metric == METRIC_EUCLIDEAN || medoids->metric == METRIC_MANHATTAN;
+    return medoids->prepared.columns - !plain;
+}
+
+/* For new rows with missing cells, when the fit's own had none. */
+static Status prepare_again(const Medoids *medoids, Metric metric, Arena *arena, Matrix *prepared,
+                            Error *error) {
+    const Matrix rows = matrix_create(arena, medoids->prepared.rows, count_inputs(medoids));
+    TRY(arena_check(arena, error));
+    for (size_t row = 0; row < rows.rows; row++) {
+        memcpy(matrix_row(&rows, row), matrix_row(&medoids->prepared, row),
+               rows.columns * sizeof(double));
+    }
+    return metric_prepare(metric, &rows, arena, prepared, error);
+}
+
 static Status label_rows(const void *model, const Matrix *matrix, int32_t *labels, Task *task) {
     const Medoids *medoids = model;
     SCRATCH(scratch);
     Matrix prepared;
-    TRY(metric_prepare(medoids->metric, matrix, scratch, &prepared, &task->error));
-    const Offer offer = {&prepared, medoids->prepared, medoids->metric,
-                         ARENA_ARRAY(scratch, double, matrix->rows), labels};
+    Offer offer = {&prepared, medoids->prepared, metric_for_rows(medoids->metric, matrix),
+                   ARENA_ARRAY(scratch, double, matrix->rows), labels};
     TRY(arena_check(scratch, &task->error));
+    TRY(metric_prepare(offer.metric, matrix, scratch, &prepared, &task->error));
+    if (offer.metric != medoids->metric) {
+        TRY(prepare_again(medoids, offer.metric, scratch, &offer.medoids, &task->error));
+    }
 
     double cost;
     TRY(make_offer(offer, true, &cost, task));
@@ -278,16 +300,16 @@ static Status label_rows(const void *model, const Matrix *matrix, int32_t *label
     return STATUS_OK;
 }
 
-/* Without the column that metric_prepare adds for angles. */
-static size_t count_inputs(const Medoids *medoids) {
-    const bool angular = medoids->metric == METRIC_COSINE || medoids->metric == METRIC_CORRELATION;
-    return medoids->prepared.columns - angular;
-}
-
 static Status check_width(void *parameters, size_t inputs, UNUSED Arena *arena, Task *task) {
-    return count_inputs(parameters) == inputs
-               ? STATUS_OK
-               : MODEL_DAMAGED(&task->error, "medoids", "does not suit its inputs and metric");
+    const Medoids *medoids = parameters;
+    const Matrix *rows = &medoids->prepared;
+    TRY(model_check_rows(medoids->metric, rows, "medoids", &task->error));
+    bool suits = count_inputs(medoids) == inputs;
+    for (size_t row = 0; suits && inputs < rows->columns && row < rows->rows; row++) {
+        suits = !isnan(matrix_row(rows, row)[inputs]);
+    }
+    return suits ? STATUS_OK
+                 : MODEL_DAMAGED(&task->error, "medoids", "does not suit its inputs and metric");
 }
 
 const ModelType kmedoids_model_type = {
@@ -295,9 +317,9 @@ const ModelType kmedoids_model_type = {
     .size = sizeof(Medoids),
     .fields =
         (const ModelField[]){
-            {"metric", MODEL_CHOICE, offsetof(Medoids, metric), .choices = metric_names},
+            {"metric", MODEL_CHOICE, offsetof(Medoids, metric), .choices = metric_saved_names},
             {"medoids", MODEL_MATRIX, offsetof(Medoids, prepared), .length = MODEL_OUTPUTS,
-             .columns = MODEL_WIDTH},
+             .columns = MODEL_WIDTH, .may_miss = true},
             {"labels", MODEL_LABELS, offsetof(Medoids, labels), .length = MODEL_OUTPUTS},
             {0},
         },

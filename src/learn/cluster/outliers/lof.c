@@ -1,37 +1,31 @@
 #include "learn/cluster/outliers.h"
 
 #include "base/macros.h"
+#include "learn/reduce/embedding.h"
+#include "learn/reduce/mds.h"
 #include "null_scores.h"
-#include "num/distinct.h"
 #include "num/neighbours.h"
 
 enum {
     NARROW_COLUMNS = 4,
     MOST_NARROW_ROWS = 50000,
+    MOST_SKETCH_COLUMNS = 50,
 };
 
 /* Replaces each k-distance of zero by the distance to the nearest different row. */
 static Status widen_piles(const Matrix *matrix, Metric metric, double *radii, Task *task) {
     SCRATCH(scratch);
-    Matrix prepared;
     Distinct distinct;
-    TRY(metric_prepare(metric, matrix, scratch, &prepared, &task->error));
-    TRY(distinct_find(&prepared, scratch, &distinct, task));
+    TRY(embedding_rows(matrix, metric, scratch, &distinct, task));
     if (distinct.matrix.rows == 1) {
         return STATUS_OK;
     }
 
-    /* The rows are prepared already, so only their surrogates are wanted. */
-    const NeighbourOptions options = {
-        .k = 1, .metric = metric == METRIC_MANHATTAN ? metric : METRIC_EUCLIDEAN};
+    const NeighbourOptions options = {.k = 1, .metric = metric};
     Neighbours nearest;
     TRY(neighbours_find(&distinct.matrix, &options, scratch, &nearest, task));
     for (size_t row = 0; row < matrix->rows; row++) {
-        if (radii[row] == 0) {
-            const double distance = nearest.distances[distinct.of_row[row]];
-            radii[row] =
-                metric_from_surrogate(metric, metric_to_surrogate(options.metric, distance));
-        }
+        radii[row] = radii[row] > 0 ? radii[row] : nearest.distances[distinct.of_row[row]];
     }
     return STATUS_OK;
 }
@@ -94,6 +88,22 @@ static Status simulate_threshold(const Matrix *matrix, const LocalOptions *optio
                              threshold, task);
 }
 
+/* Normal data have no gaps or categories, so a general metric's rows are first given coordinates.
+ */
+static Status find_threshold(const Matrix *matrix, const LocalOptions *options, double *threshold,
+                             Task *task) {
+    if (!metric_is_general(options->metric)) {
+        return simulate_threshold(matrix, options, threshold, task);
+    }
+    SCRATCH(scratch);
+    Matrix places;
+    LocalOptions euclidean = *options;
+    euclidean.metric = METRIC_EUCLIDEAN;
+    TRY(mds_sketch(matrix, options->metric, size_min(matrix->columns, MOST_SKETCH_COLUMNS), scratch,
+                   &places, task));
+    return simulate_threshold(&places, &euclidean, threshold, task);
+}
+
 Status outliers_local(const Matrix *matrix, const LocalOptions *options, size_t listed,
                       Arena *arena, Outliers *outliers, Task *task) {
     SCRATCH(scratch);
@@ -103,7 +113,7 @@ Status outliers_local(const Matrix *matrix, const LocalOptions *options, size_t 
 
     Neighbours neighbours;
     TRY(find_factors(matrix, options, scratch, &neighbours, outliers->scores, task));
-    TRY(simulate_threshold(matrix, options, &outliers->threshold, task));
+    TRY(find_threshold(matrix, options, &outliers->threshold, task));
     TRY(outliers_rank(matrix, listed, arena, outliers, &task->error));
 
     for (size_t rank = 0; rank < outliers->blame.rows; rank++) {
@@ -112,7 +122,8 @@ Status outliers_local(const Matrix *matrix, const LocalOptions *options, size_t 
         for (size_t place = row * k; place < (row + 1) * k; place++) {
             const double *other = matrix_row(matrix, neighbours.indices[place]);
             for (size_t column = 0; column < matrix->columns; column++) {
-                blame[column] += (matrix_row(matrix, row)[column] - other[column]) / (double)k;
+                const double difference = matrix_row(matrix, row)[column] - other[column];
+                blame[column] += isnan(difference) ? 0 : difference / (double)k;
             }
         }
     }

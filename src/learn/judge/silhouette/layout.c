@@ -98,12 +98,16 @@ static Status keep_remainders(void *context, size_t begin, size_t end, UNUSED Ta
 static Status pack_split(const Matrix *prepared, const uint32_t *rows, size_t count, Metric metric,
                          const Points *model, Arena *arena, SplitPoints *split, Task *task) {
     SCRATCH(scratch);
+    const bool general = metric_is_general(metric);
     Matrix taken;
-    TRY(matrix_take_rows_large(prepared, rows, count, scratch, &taken, task));
+    TRY(matrix_take_rows_large(prepared, rows, count, general ? arena : scratch, &taken, task));
 
     Points *points = &split->points;
     TRY(model == NULL ? points_pack(&taken, metric, arena, points, task)
                       : points_pack_like(model, &taken, arena, points, task));
+    if (general) {
+        return points_lay_panels(points, arena, task);
+    }
     points->exact = (Matrix){0};
     split->remainders = arena_allocate(arena, points->padded_rows, taken.columns * sizeof(float));
     TRY(arena_check(arena, &task->error));
@@ -136,9 +140,10 @@ Status silhouette_lay_out(const Matrix *matrix, const Clustering *clusterings, s
     layout->runs.weights = weights;
 
     SCRATCH(scratch);
+    const Metric metric = metric_for_rows(options->metric, matrix);
     Matrix prepared;
-    TRY(metric_prepare(options->metric, matrix, scratch, &prepared, &task->error));
-    TRY(pack_split(&prepared, order, rows, options->metric, NULL, arena, &layout->targets, task));
+    TRY(metric_prepare(metric, matrix, scratch, &prepared, &task->error));
+    TRY(pack_split(&prepared, order, rows, metric, NULL, arena, &layout->targets, task));
 
     const size_t sampled = sample_size(rows, options);
     if (sampled == rows) {
@@ -152,6 +157,6 @@ Status silhouette_lay_out(const Matrix *matrix, const Clustering *clusterings, s
     for (size_t query = 0; query < sampled; query++) {
         layout->query_rows[query] = order[layout->query_rows[query]];
     }
-    return pack_split(&prepared, layout->query_rows, sampled, options->metric,
-                      &layout->targets.points, arena, &layout->queries, task);
+    return pack_split(&prepared, layout->query_rows, sampled, metric, &layout->targets.points,
+                      arena, &layout->queries, task);
 }

@@ -91,6 +91,26 @@ VECTOR_INLINE void measure(const BlockPair *pair, bool precise, Distances *dista
     }
 }
 
+static void measure_general(const BlockPair *pair, Distances *distances) {
+    const Points *targets = &pair->targets->points;
+    const size_t begin = pair->target_block * SILHOUETTE_BLOCK;
+    const size_t end = size_min(begin + SILHOUETTE_BLOCK, targets->rows);
+    float *by_target = (float *)distances->by_target;
+    float *by_query = (float *)distances->by_query;
+
+    for (size_t first = 0; first < SILHOUETTE_BLOCK; first += POINTS_BLOCK) {
+        double found[SILHOUETTE_BLOCK * POINTS_BLOCK] = {0};
+        points_measure_block(targets, &pair->queries->points,
+                             pair->query_block * SILHOUETTE_BLOCK + first, begin, end, found);
+        for (size_t cell = 0; cell < COUNT_OF(found); cell++) {
+            const size_t target = cell / POINTS_BLOCK;
+            const size_t query = first + cell % POINTS_BLOCK;
+            by_target[target * SILHOUETTE_BLOCK + query] = (float)found[cell];
+            by_query[query * SILHOUETTE_BLOCK + target] = (float)found[cell];
+        }
+    }
+}
+
 /* Adds up the lines of each of a block's runs, and credits that to the run's slots. */
 static void credit_runs(const Runs *runs, size_t block, Floats (*lines)[BLOCK_VECTORS],
                         double share, double *sums) {
@@ -124,14 +144,16 @@ static void credit_runs(const Runs *runs, size_t block, Floats (*lines)[BLOCK_VE
 
 static void add_distances(const BlockPair *pair) {
     Distances distances;
-    if (pair->precise) {
+    const Metric metric = pair->targets->points.metric;
+    if (metric_is_general(metric)) {
+        measure_general(pair, &distances);
+    } else if (pair->precise) {
         measure(pair, true, &distances);
     } else {
         measure(pair, false, &distances);
     }
 
-    const Metric metric = pair->targets->points.metric;
-    const double share = metric == METRIC_EUCLIDEAN || metric == METRIC_MANHATTAN ? 1 : 0.5;
+    const double share = metric == METRIC_COSINE || metric == METRIC_CORRELATION ? 0.5 : 1;
     credit_runs(pair->runs, pair->target_block, distances.by_target, share, pair->query_sums);
     if (pair->target_sums != NULL) {
         credit_runs(pair->runs, pair->query_block, distances.by_query, share, pair->target_sums);

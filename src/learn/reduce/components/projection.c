@@ -3,7 +3,29 @@
 #include "num/algebra.h"
 #include "num/covariance.h"
 
+#include <string.h>
+
 static const double tie_tolerance = 1e-9;
+
+/* A missing cell made its row's coordinates NaN. At its column's mean it adds nothing to them. */
+static Status project_incomplete(const Projection *projection, const Matrix *matrix,
+                                 const Matrix *coordinates, Task *task) {
+    for (size_t row = 0; row < matrix->rows && coordinates->columns > 0; row++) {
+        double *place = matrix_row(coordinates, row);
+        if (!isnan(place[0])) {
+            continue;
+        }
+        TRY(task_check(task));
+        memset(place, 0, coordinates->columns * sizeof *place);
+        for (size_t column = 0; column < matrix->columns; column++) {
+            const double mean = projection->means != NULL ? projection->means[column] : 0;
+            const double deviation = matrix_row(matrix, row)[column] - mean;
+            algebra_add_multiple(place, isnan(deviation) ? 0 : deviation,
+                                 matrix_row(&projection->weights, column), coordinates->columns);
+        }
+    }
+    return STATUS_OK;
+}
 
 Status projection_apply(const Projection *projection, const Matrix *matrix, Arena *arena,
                         Matrix *coordinates, Task *task) {
@@ -14,8 +36,9 @@ Status projection_apply(const Projection *projection, const Matrix *matrix, Aren
         TRY(arena_check(scratch, &task->error));
         TRY(covariance_fill_gaps(&projection->covariance, projection->means, &completed, task));
     }
-    return algebra_project(&completed, projection->means, &projection->weights, arena, coordinates,
-                           task);
+    TRY(algebra_project(&completed, projection->means, &projection->weights, arena, coordinates,
+                        task));
+    return project_incomplete(projection, &completed, coordinates, task);
 }
 
 static Status place(const void *model, const Matrix *matrix, Arena *arena, Matrix *coordinates,

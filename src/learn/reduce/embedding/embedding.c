@@ -18,6 +18,6 @@ Status embedding_rows(const Matrix *matrix, Metric metric, Arena *arena, Distinc
         firsts[index] = distinct_first(distinct, index);
     }
     distinct->matrix =
-        count == matrix->rows ? *matrix : matrix_take_rows(arena, matrix, firsts, count);
+        count == matrix->rows ? *matrix : metric_take_rows(metric, arena, matrix, firsts, count);
     return arena_check(arena, &task->error);
 }

@@ -11,7 +11,8 @@ Status layout_find_rows(const Matrix *matrix, Metric metric, const char *method,
         return FAIL(&task->error,
                     "%s needs at least %d distinct rows, and these data have %zu under the %s "
                     "metric. Keep more rows or features, or look at these with plot.",
-                    method, FEWEST_ROWS, distinct->matrix.rows, metric_names[metric]);
+                    method, FEWEST_ROWS, distinct->matrix.rows,
+                    metric_names[metric_unshared(metric)]);
     }
     return STATUS_OK;
 }

@@ -122,6 +122,9 @@ Status trust_measure(const Matrix *matrix, Metric metric, const Matrix *map, uin
     TRY(arena_check(scratch, &task->error));
     TRY(points_pack(&prepared, metric, scratch, &audit.points, task));
     TRY(points_pack_like(&audit.points, &sample, scratch, &audit.queries, task));
+    if (metric_is_general(metric)) {
+        TRY(points_lay_panels(&audit.queries, scratch, task));
+    }
 
     find_runs(&prepared, audit.runs);
     TRY(find_rivals(&audit, map, task));

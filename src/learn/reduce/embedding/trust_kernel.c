@@ -78,6 +78,19 @@ static void fill_surrogates(const Points *points, const Points *queries, size_t 
     }
 }
 
+static void fill_general(const Points *points, const Points *queries, size_t first, size_t begin,
+                         size_t count, float (*surrogates)[RUN]) {
+    double distances[RUN * POINTS_BLOCK];
+    const size_t end = size_max(begin, size_min(begin + count, points->rows));
+    points_measure_block(points, queries, first, begin, end, distances);
+    for (size_t query = 0; query < POINTS_BLOCK; query++) {
+        for (size_t place = 0; place < count; place++) {
+            surrogates[query][place] =
+                begin + place < end ? (float)distances[place * POINTS_BLOCK + query] : INFINITY;
+        }
+    }
+}
+
 static void count_nearer(const Points *points, const uint32_t *runs, const Points *queries,
                          size_t first, const Rival *rivals, size_t k, size_t begin, size_t end,
                          uint32_t *nearer) {
@@ -85,7 +98,11 @@ static void count_nearer(const Points *points, const uint32_t *runs, const Point
 
     for (size_t start = begin; start < end; start += RUN) {
         const size_t count = size_min(RUN, end - start);
-        fill_surrogates(points, queries, first, start, count, surrogates);
+        if (metric_is_general(points->metric)) {
+            fill_general(points, queries, first, start, count, surrogates);
+        } else {
+            fill_surrogates(points, queries, first, start, count, surrogates);
+        }
 
         for (size_t query = first; query < size_min(first + POINTS_BLOCK, queries->rows); query++) {
             const Line line = {

@@ -7,7 +7,7 @@
 #include "descent.h"
 #include "edges.h"
 #include "learn/reduce/affinity.h"
-#include "learn/reduce/pca.h"
+#include "learn/reduce/mds.h"
 
 enum {
     BYTES_PER_NEIGHBOUR = 40,
@@ -22,10 +22,7 @@ double tsne_default_perplexity(size_t distinct_rows) {
 
 static Status find_start(const Matrix *rows, Metric metric, uint64_t seed, Arena *arena,
                          Matrix *start, Task *task) {
-    SCRATCH(scratch);
-    Matrix prepared;
-    TRY(metric_prepare(metric, rows, scratch, &prepared, &task->error));
-    TRY(pca_scores(&prepared, 2, arena, start, NULL, task));
+    TRY(mds_sketch(rows, metric, 2, arena, start, task));
 
     double variance = 0;
     for (size_t row = 0; row < start->rows; row++) {

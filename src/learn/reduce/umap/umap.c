@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "descent.h"
 #include "learn/reduce/affinity.h"
-#include "learn/reduce/pca.h"
+#include "learn/reduce/mds.h"
 #include "spectral.h"
 
 #include <string.h>
@@ -23,14 +23,6 @@ typedef struct UmapParts {
     Pieces pieces;
     Matrix components; /* the leading principal ones, which guide the start */
 } UmapParts;
-
-static Status find_components(const Matrix *matrix, Metric metric, size_t count, Arena *arena,
-                              Matrix *components, Task *task) {
-    SCRATCH(scratch);
-    Matrix prepared;
-    TRY(metric_prepare(metric, matrix, scratch, &prepared, &task->error));
-    return pca_scores(&prepared, count, arena, components, NULL, task);
-}
 
 Status umap_graph(const Matrix *matrix, const UmapOptions *options, Arena *arena, UmapGraph *graph,
                   Task *task) {
@@ -52,8 +44,8 @@ Status umap_graph(const Matrix *matrix, const UmapOptions *options, Arena *arena
     TRY(neighbours_find(rows, &search, scratch, &nearest, task));
     TRY(affinity_fuzzy(&nearest, arena, &parts->graph, task));
     TRY(graph_pieces(&parts->graph, arena, &parts->pieces, task));
-    TRY(find_components(rows, options->metric, SPECTRAL_MOST_DIMENSIONS, arena, &parts->components,
-                        task));
+    TRY(mds_sketch(rows, options->metric, SPECTRAL_MOST_DIMENSIONS, arena, &parts->components,
+                   task));
 
     *graph = (UmapGraph){
         .distinct_rows = rows->rows,
@@ -86,8 +78,7 @@ static Status find_start(const UmapGraph *graph, size_t dimensions, uint64_t see
 
     *start = spectral;
     if (dimensions > spectral.columns) {
-        TRY(find_components(&parts->distinct.matrix, graph->metric, dimensions, arena, start,
-                            task));
+        TRY(mds_sketch(&parts->distinct.matrix, graph->metric, dimensions, arena, start, task));
         copy_first_columns(&spectral, start);
     }
     return STATUS_OK;
