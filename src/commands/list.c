@@ -15,7 +15,7 @@
     X(kmeans) X(kmedoids) X(hclust) X(dbscan) X(hdbscan) X(leiden) X(gmm) X(discover) X(sweep) X(outliers)   \
     X(nearest)                                                                                     \
                                                                                                    \
-    X(verdict) X(silhouette) X(profile) X(stability) X(compare) X(apply) X(outcome) X(twin)        \
+    X(verdict) X(silhouette) X(profile) X(stability) X(compare) X(apply) X(outcome) X(predictors) X(twin)        \
     X(taxometric) X(name)                                                                          \
                                                                                                    \
     X(plot) X(zoom) X(mark) X(sort) X(figure) X(methods) X(report)                                         \

@@ -41,6 +41,7 @@ SCRIPTS = {
     "compare": [f"{CLUSTERED}; compare kmeans group"],
     "apply": [f"{CLUSTERED}; filter x1 != 2; apply kmeans"],
     "outcome": [f"{CLUSTERED}; outcome target", f"{CLUSTERED}; outcome group"],
+    "predictors": [f"{CLUSTERED}; predictors target group"],
     "name": [f"{CLUSTERED}; name 1 first"],
     "plot": [
         "plot scatter x1 x2 color=target",

@@ -56,7 +56,17 @@ const char *circular_with_groups(Call *call, const Judged *judged, const Column 
                : NULL;
 }
 
-/* The features with the column after them, in the rows where it has a value. */
+static bool is_complete(const Sample *sample, size_t row) {
+    const double *values = matrix_row(&sample->matrix, row);
+    for (size_t column = 0; sample->has_missing && column < sample->matrix.columns; column++) {
+        if (isnan(values[column])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The features with the column after them, in the rows where all have a value. */
 static Status join_column(const Features *features, const Column *column, Arena *arena,
                           Matrix *joined, Task *task) {
     const size_t count = features->sample.matrix.columns;
@@ -66,7 +76,8 @@ static Status join_column(const Features *features, const Column *column, Arena 
 
     for (size_t row = 0; row < features->sample.matrix.rows; row++) {
         TRY(task_check(task));
-        if (!column_is_missing(column, features->rows[row])) {
+        if (!column_is_missing(column, features->rows[row]) &&
+            is_complete(&features->sample, row)) {
             double *values = matrix_row(joined, joined->rows++);
             memcpy(values, matrix_row(&features->sample.matrix, row), count * sizeof *values);
             values[count] = column->numbers[features->rows[row]];

@@ -23,7 +23,7 @@ static Status draw_table(const PlotRequest *request, Figure *figure) {
     if (comparison->circular) {
         figure_add_note(figure, "circular: one of these built the other");
     }
-    return crossed_draw(request, &comparison->crossed, false, figure);
+    return crossed_draw(request, &comparison->crossed, NULL, figure);
 }
 
 static const Legend table_legend = {
@@ -78,7 +78,8 @@ static void report_comparison(Call *call, const Comparison *comparison) {
     report_say(report, "With the groups paired as well as can be, %s of %s (%.1f%%) match.",
                number_grouped(comparison->kept).text, text_count(call->arena, table->total, "row"),
                100 * (double)comparison->kept / (double)table->total);
-    crossed_report(call, &comparison->crossed);
+    crossed_record(call, &comparison->crossed, call->report);
+    crossed_tabulate(call, &comparison->crossed);
     if (table->first_sizes[0] + table->second_sizes[0] > 0) {
         report_aside(report, "Noise counts as one more group here.");
     }

@@ -109,7 +109,21 @@ static Grid *begin_grid(Report *report, const Judged *down, const Judged *across
     return grid;
 }
 
-void crossed_report(Call *call, const Crossed *crossed) {
+void crossed_record(Call *call, const Crossed *crossed, Report *values) {
+    const Matrix *counts = &crossed->counts;
+    const char **row_names = crossed_names(call->state, &crossed->sides[0], call->arena);
+    const char **column_names = crossed_names(call->state, &crossed->sides[1], call->arena);
+    report_count(values, "rows", crossed->table.total);
+    if (counts->values == NULL || row_names == NULL || column_names == NULL) {
+        report_text(values, "table", NULL);
+        return;
+    }
+    report_matrix(values, "table", counts);
+    report_texts(values, "row_names", row_names, counts->rows);
+    report_texts(values, "column_names", column_names, counts->columns);
+}
+
+void crossed_tabulate(Call *call, const Crossed *crossed) {
     const Matrix *counts = &crossed->counts;
     const CrossedSide *sides = crossed->sides;
     const char **row_names = crossed_names(call->state, &sides[0], call->arena);
@@ -117,16 +131,11 @@ void crossed_report(Call *call, const Crossed *crossed) {
     if (row_names == NULL || column_names == NULL) {
         return;
     }
-    report_count(call->report, "rows", crossed->table.total);
     if (counts->values == NULL) {
-        report_text(call->report, "table", NULL);
         report_aside(call->report, "The table, %zu by %zu, is too large to show.", sides[0].count,
                      sides[1].count);
         return;
     }
-    report_matrix(call->report, "table", counts);
-    report_texts(call->report, "row_names", row_names, counts->rows);
-    report_texts(call->report, "column_names", column_names, counts->columns);
 
     Grid *grid = begin_grid(call->report, &sides[0].judged, &sides[1].judged);
     for (size_t column = 0; column < counts->columns; column++) {
@@ -147,21 +156,21 @@ void crossed_report(Call *call, const Crossed *crossed) {
     }
 }
 
-Status crossed_draw(const PlotRequest *request, const Crossed *crossed, bool as_shares,
+Status crossed_draw(const PlotRequest *request, const Crossed *crossed, const Matrix *shares,
                     Figure *figure) {
+    const bool as_shares = shares != NULL;
     const CrossedSide *sides = crossed->sides;
     if (crossed->counts.values == NULL) {
         figure_add_note(figure, "There are too many groups to draw");
         return STATUS_OK;
     }
-    const Matrix cells = matrix_copy(figure->arena, &crossed->counts);
+    const Matrix cells = matrix_copy(figure->arena, shares ?: &crossed->counts);
     const char **row_names = crossed_names(request->state, &sides[0], figure->arena);
     const char **column_names = crossed_names(request->state, &sides[1], figure->arena);
     TRY(arena_check(figure->arena, &request->task->error));
 
     for (size_t cell = 0; as_shares && cell < cells.rows * cells.columns; cell++) {
-        const size_t label = sides[0].labels[cell / cells.columns];
-        cells.values[cell] *= 100 / (double)crossed->table.first_sizes[label];
+        cells.values[cell] *= 100;
     }
     figure->y.label = judged_present_name(request->state, &sides[0].judged, figure->arena);
     figure->x.label = judged_present_name(request->state, &sides[1].judged, figure->arena);

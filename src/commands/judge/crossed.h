@@ -26,9 +26,10 @@ MUST_CHECK Status crossed_label(Call *call, CrossedSide *side);
 /* Crosses two labelled sides, over the rows that have both. Fails if there are none. */
 MUST_CHECK Status crossed_build(Call *call, Crossed *crossed);
 
-/* Sets the key `table`, and adds the grid of that name. */
-void crossed_report(Call *call, const Crossed *crossed);
+/* These set the key `table` and its companions in `values`, and add the grid of that name. */
+void crossed_record(Call *call, const Crossed *crossed, Report *values);
+void crossed_tabulate(Call *call, const Crossed *crossed);
 
-/* A heat map of the counts, or of their shares of each row. */
-MUST_CHECK Status crossed_draw(const PlotRequest *request, const Crossed *crossed, bool as_shares,
-                               Figure *figure);
+/* A heat map of the counts, or unless it is NULL of their `shares` of each row. */
+MUST_CHECK Status crossed_draw(const PlotRequest *request, const Crossed *crossed,
+                               const Matrix *shares, Figure *figure);

@@ -119,8 +119,8 @@ TEST(welchs_test_and_chi_square_are_those_of_r) {
     const double *expected = fixture_matrix(arena, "judge/tests.csv").values;
     Welch welch;
     Error error;
-    assert_ok(outcome_welch(matrix_take_column(arena, &data, 2), labels_of(arena, &data, 0),
-                            data.rows, 4, arena, &welch, &error),
+    const Membership groups = {data.rows, 4, labels_of(arena, &data, 0)};
+    assert_ok(outcome_welch(&groups, matrix_take_column(arena, &data, 2), arena, &welch, &error),
               &error);
 
     assert_near(welch.statistic, expected[0], 1e-9);
@@ -130,8 +130,10 @@ TEST(welchs_test_and_chi_square_are_those_of_r) {
     assert_near(welch.groups[1].low, expected[4], 1e-10);
     assert_near(welch.groups[1].high, expected[5], 1e-10);
 
-    const CrossTable table = fixture_table(arena);
-    const ChiSquare test = outcome_chi_square(&table);
+    ChiSquare test;
+    assert_ok(outcome_chi_square(&groups, labels_of(arena, &data, 1),
+                                 fixture_table(arena).second_groups, arena, &test, &error),
+              &error);
     assert_near(test.statistic, expected[6], 1e-9);
     assert_near(test.p / expected[7], 1, 1e-8);
     assert_near(test.cramers_v, expected[8], 1e-12);
@@ -143,7 +145,7 @@ TEST(a_group_without_spread_leaves_welchs_test_undefined) {
     const int32_t labels[] = {1, 1, 1, 2, 2, 2, 3, 3};
     Welch welch;
     Error error;
-    assert_ok(outcome_welch(values, labels, 8, 3, arena, &welch, &error), &error);
+    assert_ok(outcome_welch(&(Membership){8, 3, labels}, values, arena, &welch, &error), &error);
 
     assert_true(welch.has_constant_group && isnan(welch.p));
     assert_int_equal(welch.compared, 2);
