@@ -28,7 +28,8 @@ MAKEFLAGS += --no-print-directory
 CLANG := $(findstring clang,$(CC))
 SETUP := .ci/setup build $(CLANG)
 
-PACKAGES := ncursesw readline sleef libRmath zlib libzip expat pangocairo jansson libxxhash
+PACKAGES := ncursesw readline sleef libRmath zlib libzip expat pangocairo jansson libxxhash \
+	liblzma freexl
 package_flags = $(shell pkg-config $(1) 2>/dev/null)
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 
@@ -46,7 +47,7 @@ PACKAGE_LIBRARIES := $(call package_flags,--libs $(PACKAGES))
 # objects that we need from its archive. They name six of ARPACK's routines, which we never reach.
 ARPACK := dnaupd_ dneupd_ dsaupd_ dseupd_ dsortc_ dsortr_
 IGRAPH := -l:libigraph.a $(ARPACK:%=-Wl,--defsym=%=main)
-LIBRARIES = $(PACKAGE_LIBRARIES) $(IGRAPH) -lcsv -lreadstat -lunistring -lm
+LIBRARIES = $(PACKAGE_LIBRARIES) $(IGRAPH) -lcsv -lbz2 -lreadstat -lunistring -lm
 MPI_CFLAGS ?= $(patsubst -I%,-isystem %,$(call package_flags,--cflags ompi-c))
 MPI_LIBS ?= $(call package_flags,--libs ompi-c)
 

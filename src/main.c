@@ -56,6 +56,9 @@ static void take_flag(Invocation *invocation, int flag) {
     case FLAG_JSON:
         launch->json = true;
         break;
+    case FLAG_QUIET:
+        launch->quiet = true;
+        break;
     case FLAG_ASCII:
         launch->settings.ascii = launch->ascii_named = true;
         break;

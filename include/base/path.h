@@ -18,6 +18,10 @@ const char *path_working_folder(Arena *arena);
  * the home folder. */
 const char *path_relative(Arena *arena, const char *folder, const char *path);
 
+/* The file that a write to `path` reaches, for a message: from the working folder if it is within
+ * that, and otherwise in full. */
+const char *path_shown(Arena *arena, const char *path);
+
 /* Whether that way would show whose files these are: it leads into a user's folder, or through the
  * top two levels of the file system. */
 bool path_shows_owner(Arena *arena, const char *folder, const char *path);

@@ -12,6 +12,7 @@ typedef struct EngineOptions {
     const char *const *variables; /* "NAME=VALUE", up to NULL; may be NULL */
     bool draws_view;              /* every outcome brings the figure of the current view */
     bool asks_before_replacing;   /* a typed command does not replace a file unless confirmed */
+    bool lends_output;            /* a command may write a table to standard output */
 } EngineOptions;
 
 typedef struct Submission {

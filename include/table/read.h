@@ -1,4 +1,4 @@
-/* Reading a table from delimited text (also gzipped), Excel, SPSS or Stata. */
+/* Reading a table from text, a workbook, or the file of a statistical package or a language. */
 #pragma once
 
 #include "base/file.h"
@@ -8,8 +8,16 @@
 typedef enum FileFormat {
     FORMAT_DELIMITED,
     FORMAT_EXCEL,
+    FORMAT_OLD_EXCEL,
+    FORMAT_OPEN_DOCUMENT,
     FORMAT_SPSS,
     FORMAT_STATA,
+    FORMAT_SAS,
+    FORMAT_SAS_TRANSPORT,
+    FORMAT_JSON_LINES,
+    FORMAT_NUMPY,
+    FORMAT_PARQUET,
+    FORMAT_R,
     FORMAT_TRIANGLE, /* lines with one number more each */
 } FileFormat;
 
@@ -108,6 +116,10 @@ MUST_CHECK Status read_file(const char *path, const ReadOptions *options, Arena 
 /* The same from memory. `name` stands for the file in messages. */
 MUST_CHECK Status read_bytes(const char *name, Bytes bytes, const ReadOptions *options,
                              Arena *arena, Reading *reading, Task *task);
+
+/* What a report calls it, such as "SPSS file". */
+const char *read_format_name(FileFormat format);
+bool read_format_has_sheets(FileFormat format);
 
 /* "comma", "semicolon", "tab", "bar", "space", or NULL for a delimiter without a name. */
 const char *read_delimiter_name(char delimiter);

@@ -1,4 +1,4 @@
-/* Writing a table as CSV, TSV, SPSS or Stata, whole or not at all. */
+/* Writing a table as CSV, TSV, Parquet, SPSS or Stata, whole or not at all. */
 #pragma once
 
 #include "base/task.h"
@@ -14,7 +14,8 @@ typedef struct Adjustments {
 } Adjustments;
 
 /* Writes these rows of the columns, in the format that the path's ending names: .tsv, .sav, .zsav,
- * .dta, and otherwise CSV. Numbers read back exactly. In CSV and TSV, text that a spreadsheet would
- * run is guarded as table/formula.h says, and blocks of rows are formatted on all threads. */
+ * .dta, .parquet, and otherwise CSV; .gz packs CSV or TSV, and "-" is CSV on standard output.
+ * Numbers read back exactly. In CSV and TSV, text that a spreadsheet would run is guarded as
+ * table/formula.h says, and blocks of rows are formatted on all threads. */
 MUST_CHECK Status write_table(const char *path, const ColumnList *columns, RowSet rows,
                               Arena *arena, Adjustments *adjustments, Task *task);

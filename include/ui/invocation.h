@@ -14,6 +14,7 @@ typedef enum FlagName {
     FLAG_BATCH,
     FLAG_REPL,
     FLAG_JSON,
+    FLAG_QUIET,
     FLAG_ASCII,
     FLAG_NO_COLOR,
     FLAG_THREADS,

@@ -16,6 +16,7 @@ typedef struct Launch {
     bool ascii_named;             /* by a flag, which outranks the start-up file */
     bool color_named;
     bool json;
+    bool quiet;
     const char *commands; /* to run first, or NULL */
     const char *file;     /* a script, "-", or data to open first; or NULL */
 } Launch;

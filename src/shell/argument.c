@@ -207,15 +207,23 @@ static const char *backtick_names(const char *typed, Arena *arena) {
     return buffer_keep(text, arena);
 }
 
+static bool has_allowed_ending(const Option *option, const char *name) {
+    const char *const *ending = option->choices;
+    while (*ending != NULL && !text_ends_with(name, *ending)) {
+        ending++;
+    }
+    return *ending != NULL;
+}
+
 static Status parse_file(const Option *option, const char *folder, Arena *arena, Argument *argument,
                          Error *error) {
     const char *name = argument->text;
     if (option->type == OPTION_OUTPUT_FILE) {
-        bool fits = false;
-        for (const char *const *extension = option->choices; *extension != NULL; extension++) {
-            fits |= text_ends_with(name, *extension);
+        /* Standard output takes CSV. */
+        if (text_equal(name, "-") && has_allowed_ending(option, ".csv")) {
+            return STATUS_OK;
         }
-        if (!fits) {
+        if (!has_allowed_ending(option, name)) {
             return FAIL(error,
                         "The name %.200s must end in %s, so that no other kind of file is "
                         "overwritten.",

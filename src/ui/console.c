@@ -22,9 +22,11 @@ bool console_start(Console *console, const Launch *launch, Confirm *confirm) {
         .settings = launch->settings,
         .variables = launch->variables,
         .asks_before_replacing = confirm != NULL,
+        .lends_output = !launch->json,
     };
     Error error;
-    *console = (Console){.json = launch->json, .confirm = confirm, .watched = -1};
+    *console =
+        (Console){.json = launch->json, .quiet = launch->quiet, .confirm = confirm, .watched = -1};
     if (engine_create(launch->language, &options, &console->engine, &error) != STATUS_OK) {
         print_failure("asterism", 0, error.message);
         return false;
@@ -40,6 +42,8 @@ static void show_outcome(Console *console, const Outcome *outcome) {
     }
     if (console->json) {
         json_print_outcome(stdout, outcome, settings);
+    } else if (outcome->status == STATUS_OK && console->quiet) {
+        print_warnings(outcome);
     } else if (outcome->status == STATUS_OK) {
         print_outcome(outcome, settings, outcome->origin != NULL && !outcome->narrates);
     }
@@ -61,7 +65,7 @@ static void show_outcome(Console *console, const Outcome *outcome) {
 
 static bool show_progress(Console *console) {
     Progress progress;
-    if (!isatty(STDERR_FILENO) || !engine_progress(console->engine, &progress)) {
+    if (console->quiet || !isatty(STDERR_FILENO) || !engine_progress(console->engine, &progress)) {
         return false;
     }
     BUFFER(bar);

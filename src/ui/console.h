@@ -11,6 +11,7 @@ typedef bool Confirm(Console *console, const char *question);
 struct Console {
     Engine *engine;
     bool json;
+    bool quiet;
     void (*after_each)(Console *console, const Outcome *outcome); /* may be NULL */
     Confirm *confirm;                                             /* may be NULL */
     int watched; /* a terminal whose hanging up ends the run, or -1 */

@@ -16,6 +16,7 @@ const Flag invocation_flags[FLAGS] = {
     [FLAG_BATCH] = {"--batch", NULL, "run a script and exit"},
     [FLAG_REPL] = {"--repl", NULL, "use line mode"},
     [FLAG_JSON] = {"--json", NULL, "one JSON object for each command"},
+    [FLAG_QUIET] = {"--quiet", NULL, "print only warnings and errors, on standard error"},
     [FLAG_ASCII] = {"--ascii", NULL, "no braille or other Unicode"},
     [FLAG_NO_COLOR] = {"--no-color", NULL, "no colour; setting NO_COLOR does the same"},
     [FLAG_THREADS] = {"--threads", "N", "how many threads to use, if not all the cores available"},

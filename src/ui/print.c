@@ -89,6 +89,14 @@ void print_failure(const char *origin, size_t line_number, const char *message) 
     fprintf(stderr, "%s\n", text->failed ? OUT_OF_MEMORY : buffer_text(text));
 }
 
+void print_warnings(const Outcome *outcome) {
+    SCRATCH(scratch);
+    for (size_t index = 0; index < outcome->report->warning_count; index++) {
+        print_failure(outcome->origin, outcome->line_number,
+                      arena_format(scratch, "Warning: %s", outcome->report->warnings[index]));
+    }
+}
+
 void print_outcome(const Outcome *outcome, const Settings *settings, bool echo) {
     const Report *report = outcome->report;
     const size_t width = first_given(terminal_size().ws_col, PIPED_TEXT_WIDTH);

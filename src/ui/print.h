@@ -11,3 +11,6 @@ void print_outcome(const Outcome *outcome, const Settings *settings, bool echo);
 void print_failure(const char *origin, size_t line_number, const char *message);
 
 void print_figure(Buffer *text, const Block *block, const Settings *settings);
+
+/* Its warnings alone, on standard error. */
+void print_warnings(const Outcome *outcome);

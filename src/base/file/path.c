@@ -72,6 +72,12 @@ const char *path_working_folder(Arena *arena) {
     return realpath(".", real) != NULL ? arena_text(arena, real) : "/";
 }
 
+const char *path_shown(Arena *arena, const char *path) {
+    const char *target = path_follow_links(arena, path);
+    const char *here = join(arena, path_working_folder(arena), "");
+    return text_starts_with(target, here) ? target + strlen(here) : target;
+}
+
 /* The length of the home folder's name and its slash, if `path` begins with them; otherwise 0. */
 static size_t home_length(Arena *arena, const char *path) {
     char real[PATH_MAX];

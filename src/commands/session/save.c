@@ -19,7 +19,7 @@ static Status run(Call *call) {
     report_text(call->report, "file", path);
     report_count(call->report, "lines", count);
     report_say(call->report, "Saved %s to %s.", text_count(call->arena, count, "command"),
-               path_name(path));
+               path_shown(call->arena, path));
     call->request = REQUEST_SAVED;
     return STATUS_OK;
 }

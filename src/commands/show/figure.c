@@ -82,9 +82,10 @@ static Status run(Call *call) {
     report_text(call->report, "file", path);
     report_count(call->report, "bytes", bytes->length);
     if (figure->title != NULL) {
-        report_say(call->report, "Wrote \"%s\" to %s.", figure->title, path_name(path));
+        report_say(call->report, "Wrote \"%s\" to %s.", figure->title,
+                   path_shown(call->arena, path));
     } else {
-        report_say(call->report, "Wrote the plot to %s.", path_name(path));
+        report_say(call->report, "Wrote the plot to %s.", path_shown(call->arena, path));
     }
     return STATUS_OK;
 }

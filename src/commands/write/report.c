@@ -106,7 +106,7 @@ static Status run(Call *call) {
     report_text(call->report, "file", path);
     report_count(call->report, "figures", manuscript.figure_count);
     report_count(call->report, "tables", manuscript.table_count);
-    report_say(call->report, "Wrote %s, with %s and %s.", name,
+    report_say(call->report, "Wrote %s, with %s and %s.", path_shown(call->arena, path),
                text_count(scratch, manuscript.table_count, "table"),
                text_count(scratch, manuscript.figure_count, "figure"));
     if (tables > 1) {

@@ -94,6 +94,15 @@ static void report_backups(const OutputGuard *guard, const char *output, Report 
     report_texts(report, "backups", guard->backups, guard->backup_count);
 }
 
+static bool writes_standard_output(const Arguments *arguments) {
+    for (size_t index = 0; index < command_option_count(arguments->command); index++) {
+        if (arguments->command->options[index].type == OPTION_OUTPUT_FILE) {
+            return text_equal(arguments->values[index].text ?: "", "-");
+        }
+    }
+    return false;
+}
+
 static Status run_statement(Job *job) {
     Call *call = &job->call;
     const char *filled;
@@ -116,8 +125,13 @@ static Status run_statement(Job *job) {
         return FAIL(call->error, "%s exists already, and was left as it is.", path_name(output));
     }
 
-    if (job->recovers && (output != NULL || call->arguments.command->checks_previous)) {
+    const bool is_piped = writes_standard_output(&call->arguments);
+    if (job->recovers && (output != NULL || is_piped || call->arguments.command->checks_previous)) {
         report_aside(call->report, "Not run again.");
+    } else if (is_piped && !job->options->lends_output) {
+        return FAIL(call->error,
+                    "- stands for standard output, which the full screen and --json need for "
+                    "themselves. Name a file, or run: asterism --quiet -c '...; export -'");
     } else {
         TRY(call_run(call));
         report_backups(&job->guard, output, call->report);

@@ -8,6 +8,7 @@
 #include "types/quoted.h"
 #include "types/strays.h"
 #include "types/typing.h"
+#include "types/vectors.h"
 
 static bool is_empty(const Draft *draft, size_t rows) {
     for (size_t row = 0; draft->words.count > 0 && row < rows; row++) {
@@ -245,6 +246,7 @@ static Status publish(const Reader *reader, Drafts *drafts) {
 }
 
 Status assemble_table(const Reader *reader, Drafts *drafts) {
+    TRY(vectors_finish(reader, drafts));
     drop_empty_columns(reader, drafts);
     if (drafts->rows == 0 || drafts->count == 0) {
         return reader_fail_no_rows(reader);

@@ -31,26 +31,48 @@ Status drafts_require(const Reader *reader, size_t count, size_t rows) {
                           "Split it, or leave some of its columns out.", &reader->task->error);
 }
 
+static Status add_drafts(const Reader *reader, size_t count, Drafts *drafts) {
+    double *cells = ARENA_ARRAY(reader->arena, double, count * drafts->stride);
+    TRY(arena_check(reader->arena, &reader->task->error));
+    Draft *items = reallocarray(drafts->items, drafts->count + count + 1, sizeof *items);
+    if (items == NULL) {
+        return reader_fail_memory(reader);
+    }
+    drafts->items = items;
+    for (size_t index = 0; index < count; index++) {
+        items[drafts->count++] = (Draft){.name = "",
+                                         .cells = cells + index * drafts->stride,
+                                         .words.arena = drafts->word_arenas};
+    }
+    items[drafts->count] = (Draft){0};
+    return STATUS_OK;
+}
+
 Status drafts_create(const Reader *reader, size_t count, size_t rows, Drafts *drafts) {
-    Error *error = &reader->task->error;
     TRY(drafts_require(reader, count, rows));
 
     /* An odd number of cache lines apart, so that a row's cells do not share a cache set. */
-    const size_t stride = (size_blocks(rows, LINE_CELLS) | 1) * LINE_CELLS;
-    double *cells = ARENA_ARRAY(reader->arena, double, count *stride);
-    TRY(arena_check(reader->arena, error));
-    drafts->items = calloc(count + 1, sizeof *drafts->items);
-    drafts->lines = calloc(stride, sizeof *drafts->lines);
+    drafts->stride = (size_blocks(rows, LINE_CELLS) | 1) * LINE_CELLS;
+    drafts->lines = calloc(drafts->stride, sizeof *drafts->lines);
     drafts->word_arenas = calloc(reader->task->threads, sizeof *drafts->word_arenas);
-    if (drafts->items == NULL || drafts->lines == NULL || drafts->word_arenas == NULL) {
+    if (drafts->lines == NULL || drafts->word_arenas == NULL) {
         return reader_fail_memory(reader);
     }
-
-    drafts->count = count;
     drafts->thread_count = reader->task->threads;
-    for (size_t index = 0; index < count; index++) {
-        drafts->items[index] = (Draft){
-            .name = "", .cells = cells + index * stride, .words.arena = drafts->word_arenas};
+    return add_drafts(reader, count, drafts);
+}
+
+Status drafts_append(const Reader *reader, size_t count, size_t blank_rows, Drafts *drafts) {
+    TRY(drafts_require(reader, count, size_min(drafts->stride, LIMIT_ROWS)));
+    if (drafts->count + count > 2 * LIMIT_COLUMNS) { /* lists will give up their own drafts */
+        return reader_fail_limit(reader, LIMIT_COLUMNS, "columns");
+    }
+    TRY(add_drafts(reader, count, drafts));
+    for (size_t index = drafts->count - count; index < drafts->count; index++) {
+        for (size_t row = 0; row < blank_rows; row++) {
+            drafts->items[index].cells[row] = draft_word_cell(0);
+        }
+        TRY(task_check(reader->task));
     }
     return STATUS_OK;
 }
@@ -65,6 +87,11 @@ void drafts_free(Drafts *drafts) {
     free(drafts->items);
     free(drafts->lines);
     free(drafts->word_arenas);
+}
+
+bool draft_is_kept_as_text(const Reader *reader, const char *name) {
+    const Texts *names = &reader->options->text_columns;
+    return text_is_among_ignoring_case(name, names->items, names->count);
 }
 
 bool drafts_are_export(const Reader *reader, const Drafts *drafts) {

@@ -36,6 +36,13 @@ typedef struct WordCounts {
     WordCount *items;
 } WordCounts;
 
+/* Where the numbers of a draft's lists go: to `length` drafts from the one at `first`. */
+typedef struct Spread {
+    size_t first;
+    size_t length; /* 0 for a draft without lists */
+    size_t line;   /* of the first list */
+} Spread;
+
 typedef struct Draft {
     const char *name;
     const char *description;
@@ -48,6 +55,9 @@ typedef struct Draft {
     const TextLabel *text_labels;
     size_t text_label_count;
     bool is_weight;
+    bool is_ordered;
+    Spread spread;
+    bool is_element; /* of another draft's lists */
 
     double *cells;
     Dictionary words;
@@ -80,6 +90,7 @@ struct Drafts {
     size_t count;
     Draft *items;
     size_t rows;
+    size_t stride;      /* the room in each draft */
     uint32_t *lines;    /* of each row, in the file */
     Arena *word_arenas; /* one for each thread, which the table's arena adopts */
     size_t thread_count;
@@ -121,7 +132,14 @@ MUST_CHECK Status drafts_require(const Reader *reader, size_t count, size_t rows
 
 /* Makes room for `rows` cells in each of `count` drafts, in the reader's arena. */
 MUST_CHECK Status drafts_create(const Reader *reader, size_t count, size_t rows, Drafts *drafts);
+
+/* Adds `count` drafts, whose first `blank_rows` are blank. The drafts may move, but no cells do. */
+MUST_CHECK Status drafts_append(const Reader *reader, size_t count, size_t blank_rows,
+                                Drafts *drafts);
 void drafts_free(Drafts *drafts);
+
+/* True if text= names it. */
+bool draft_is_kept_as_text(const Reader *reader, const char *name);
 
 /* True if the text has the form in which export writes it. */
 bool drafts_are_export(const Reader *reader, const Drafts *drafts);

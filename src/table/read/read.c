@@ -8,45 +8,74 @@
 #include "delimited/triangle.h"
 #include "labelled/labelled.h"
 #include "signature.h"
+#include "typed/formats.h"
 #include "unpack.h"
-#include "workbook/workbook.h"
+#include "workbook/formats.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static Status check_options(const Reader *reader, FileFormat format) {
-    const ReadOptions *options = reader->options;
-    const bool is_labelled = format == FORMAT_SPSS || format == FORMAT_STATA;
-    if (options->sheet != NULL && format != FORMAT_EXCEL) {
-        return FAIL(&reader->task->error,
-                    "%s is not a workbook, so it has no sheets. Leave sheet= out.", reader->name);
-    }
-    if (is_labelled && (options->skip.count > 0 || options->footer.count > 0 ||
-                        (options->header.known && options->header.count != 1))) {
-        return FAIL(&reader->task->error,
-                    "%s says itself where its data are. Leave skip=, header= and footer= out.",
-                    reader->name);
-    }
-    return STATUS_OK;
-}
-
-static Status read_format(const Reader *reader, const Source *source, FileFormat format) {
-    if (format == FORMAT_TRIANGLE) {
-        return triangle_read(reader, source);
-    }
-    if (format != FORMAT_DELIMITED) {
-        return format == FORMAT_EXCEL ? workbook_read(reader, source)
-                                      : labelled_read(reader, source);
-    }
+static Status read_text(const Reader *reader, const Source *source) {
     SPOOL(converted);
     Source text = *source;
     if (reader->options->encoding != NULL) {
         TRY(encoding_convert(reader, source, converted));
         TRY(spool_finish(reader, converted, &text));
     }
-    return delimited_read(reader, &text, NULL);
+    return reader->reading->format == FORMAT_JSON_LINES ? json_lines_read(reader, &text)
+                                                        : delimited_read(reader, &text, NULL);
+}
+
+typedef enum Arrangement {
+    ARRANGED_FREELY,
+    ARRANGED_IN_SHEETS,
+    ARRANGED_BY_FORMAT, /* so it has no title, header or footer to be found */
+} Arrangement;
+
+static const struct {
+    const char *name;
+    Status (*read)(const Reader *reader, const Source *source);
+    Arrangement arrangement;
+} formats[] = {
+    [FORMAT_DELIMITED] = {"Delimited text", read_text, ARRANGED_FREELY},
+    [FORMAT_TRIANGLE] = {"Read as a triangle of numbers", triangle_read, ARRANGED_FREELY},
+    [FORMAT_EXCEL] = {"Excel", xlsx_read, ARRANGED_IN_SHEETS},
+    [FORMAT_OLD_EXCEL] = {"Excel 97-2003", xls_read, ARRANGED_IN_SHEETS},
+    [FORMAT_OPEN_DOCUMENT] = {"OpenDocument", ods_read, ARRANGED_IN_SHEETS},
+    [FORMAT_SPSS] = {"SPSS file", labelled_read, ARRANGED_BY_FORMAT},
+    [FORMAT_STATA] = {"Stata file", labelled_read, ARRANGED_BY_FORMAT},
+    [FORMAT_SAS] = {"SAS data set", labelled_read, ARRANGED_BY_FORMAT},
+    [FORMAT_SAS_TRANSPORT] = {"SAS transport file", labelled_read, ARRANGED_BY_FORMAT},
+    [FORMAT_JSON_LINES] = {"JSON lines", read_text, ARRANGED_BY_FORMAT},
+    [FORMAT_NUMPY] = {"NumPy array", numpy_read, ARRANGED_BY_FORMAT},
+    [FORMAT_PARQUET] = {"Parquet file", parquet_read, ARRANGED_BY_FORMAT},
+    [FORMAT_R] = {"R data", rds_read, ARRANGED_BY_FORMAT},
+};
+
+const char *read_format_name(FileFormat format) {
+    return formats[format].name;
+}
+
+bool read_format_has_sheets(FileFormat format) {
+    return formats[format].arrangement == ARRANGED_IN_SHEETS;
+}
+
+static Status check_options(const Reader *reader, FileFormat format) {
+    const ReadOptions *options = reader->options;
+    if (options->sheet != NULL && !read_format_has_sheets(format)) {
+        return FAIL(&reader->task->error,
+                    "%s is not a workbook, so it has no sheets. Leave sheet= out.", reader->name);
+    }
+    if (formats[format].arrangement == ARRANGED_BY_FORMAT &&
+        (options->skip.count > 0 || options->footer.count > 0 ||
+         (options->header.known && options->header.count != 1))) {
+        return FAIL(&reader->task->error,
+                    "%s says itself where its data are. Leave skip=, header= and footer= out.",
+                    reader->name);
+    }
+    return STATUS_OK;
 }
 
 static Status fetch_start(const Reader *reader, const Source *source, Window *start) {
@@ -61,8 +90,9 @@ static Status read_source(const Reader *reader, const Source *stored) {
     *reading = (Reading){.decided = *reader->options};
 
     TRY(fetch_start(reader, &source, start));
-    if (signature_is_gzip(start->text)) {
-        TRY(unpack_gzip(reader, stored, unpacked));
+    const Unpack unpack = unpack_for((Bytes){start->text, size_min(source.size, SIGNATURE_SIZE)});
+    if (unpack != NULL) {
+        TRY(unpack(reader, stored, unpacked));
         TRY(spool_finish(reader, unpacked, &source));
         TRY(fetch_start(reader, &source, start));
     }
@@ -80,7 +110,7 @@ static Status read_source(const Reader *reader, const Source *stored) {
     /* Last unless it has a say, so that a refusal does not wait for a pass over the whole file. */
     const bool is_saved = reader->options->checksum != 0;
     TRY(is_saved ? source_checksum(reader, stored, &reading->checksum) : STATUS_OK);
-    TRY(read_format(reader, &source, reading->format));
+    TRY(formats[reading->format].read(reader, &source));
     TRY(is_saved ? STATUS_OK : source_checksum(reader, stored, &reading->checksum));
     return arena_check(reader->arena, &reader->task->error);
 }

@@ -23,7 +23,8 @@ void reader_warn(const Reader *reader, const char *format, ...) {
 }
 
 const char *reader_place(const Reader *reader) {
-    return reader->reading->format == FORMAT_DELIMITED ? "line" : "row";
+    const FileFormat format = reader->reading->format;
+    return format == FORMAT_DELIMITED || format == FORMAT_JSON_LINES ? "line" : "row";
 }
 
 Status reader_fail_damaged(const Reader *reader, const char *cause) {
@@ -42,6 +43,10 @@ Status reader_fail_long_cell(const Reader *reader, size_t line) {
                 "A cell on line %zu of %s is over the limit of %zu MB. Shorten it, or look there "
                 "for a quote that is not closed.",
                 line, reader->name, LIMIT_CELL_BYTES >> 20);
+}
+
+Status reader_fail_large_cell(const Reader *reader) {
+    return reader_fail_limit(reader, LIMIT_CELL_BYTES >> 20, "MB in one cell");
 }
 
 Status reader_fail_unpacked_size(const Reader *reader) {

@@ -21,6 +21,7 @@ const char *reader_place(const Reader *reader);
 MUST_CHECK Status reader_fail_damaged(const Reader *reader, const char *cause);
 MUST_CHECK Status reader_fail_limit(const Reader *reader, size_t limit, const char *things);
 MUST_CHECK Status reader_fail_long_cell(const Reader *reader, size_t line);
+MUST_CHECK Status reader_fail_large_cell(const Reader *reader);
 MUST_CHECK Status reader_fail_unpacked_size(const Reader *reader);
 MUST_CHECK Status reader_fail_memory(const Reader *reader);
 MUST_CHECK Status reader_fail_changed(const Reader *reader);

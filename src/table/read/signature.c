@@ -15,10 +15,8 @@ enum {
 
 #define CURE_PANDAS(call)                                                                          \
     "Convert it to CSV, for instance in Python with pandas." call " and to_csv."
-#define CURE_R(call) "Convert it to CSV in R, with " call " and write.csv."
+#define CURE_R(call) "In R, read it with " call ", and save its table with saveRDS(table, file)."
 #define CURE_UNPACK(program) "Unpack it with " program ", and open the file that it holds."
-#define CURE_SAS "Export it as CSV from SAS, or in R with the package haven."
-#define CURE_PASSWORD "Open it with its password, and save a copy that has none."
 #define CURE_IMAGE "Open the file that holds the data themselves, as CSV or .xlsx."
 
 #define AT(place, literal) .offset = (place), .bytes = (literal), .size = sizeof(literal) - 1
@@ -34,6 +32,9 @@ typedef struct Signature {
 } Signature;
 
 static const Signature signatures[] = {
+    {AT(30, "mimetypeapplication/vnd.oasis.opendocument.spreadsheet"),
+     .format = FORMAT_OPEN_DOCUMENT},
+    {AT(0, "PK\x03\x04"), .format = FORMAT_OPEN_DOCUMENT, .ending = ".ods"},
     {AT(0, "PK\x03\x04"), .format = FORMAT_EXCEL},
     {AT(0, "$FL2"), .format = FORMAT_SPSS},
     {AT(0, "$FL3"), .format = FORMAT_SPSS},
@@ -42,26 +43,30 @@ static const Signature signatures[] = {
      .cure = "Save it for an earlier version, or as CSV."},
     {AT(0, "<stata_dta>"), .format = FORMAT_STATA},
 
-    {AT(0, "\xd0\xcf\x11\xe0"), .what = "a workbook with a password, or an old .xls one",
-     .cure = "Open it in a spreadsheet, and save it as .xlsx without a password.",
-     .ending = ".xlsx"},
     {AT(0, "\xd0\xcf\x11\xe0"), .what = "a Word document", .cure = CURE_DOCUMENT, .ending = ".doc"},
-    {AT(0, "\xd0\xcf\x11\xe0"), .what = "an old .xls workbook, or one with a password",
-     .cure = CURE_SPREADSHEET},
+    {AT(0, "\xd0\xcf\x11\xe0"), .format = FORMAT_OLD_EXCEL},
+    {AT(0, "\x09\0\x04\0"), .what = "a worksheet from before Excel 5", .cure = CURE_SPREADSHEET},
+    {AT(0, "\x09\x02\x06\0"), .what = "a worksheet from before Excel 5", .cure = CURE_SPREADSHEET},
+    {AT(0, "\x09\x04\x06\0"), .what = "a worksheet from before Excel 5", .cure = CURE_SPREADSHEET},
     {AT(8, "ENCRYPTEDSAV"), .what = "an SPSS file with a password", .cure = CURE_PASSWORD},
     {AT(40, "ASCII SPSS PORT FILE"), .what = "an SPSS portable file (.por)",
      .cure = "Open it in SPSS or PSPP, and save it as .sav."},
-    {AT(12, "\xc2\xea\x81\x60"), .what = "a SAS data set", .cure = CURE_SAS},
-    {AT(0, "HEADER RECORD*******LIB"), .what = "a SAS transport file (.xpt)", .cure = CURE_SAS},
+    {AT(12, "\xc2\xea\x81\x60"), .format = FORMAT_SAS},
+    {AT(12, "\xc2\xea\x81\x63"), .what = "a SAS catalogue of formats",
+     .cure = "Open the .sas7bdat file that it belongs to."},
+    {AT(0, "**COMPRESSED** **"), .what = "a SAS file from PROC CPORT",
+     .cure = "Restore it in SAS with PROC CIMPORT, and open the .sas7bdat file."},
+    {AT(0, "HEADER RECORD*******LIB"), .format = FORMAT_SAS_TRANSPORT},
 
-    {AT(0, "PAR1\x15"), .what = "a Parquet file", .cure = CURE_PANDAS("read_parquet")},
+    {AT(0, "PAR1\x15"), .format = FORMAT_PARQUET},
+    {AT(0, "PAR1"), .format = FORMAT_PARQUET, .ending = ".parquet"},
     {AT(0, "ARROW1\0\0"), .what = "a Feather (Arrow) file", .cure = CURE_PANDAS("read_feather")},
     {AT(0, "FEA1\0\0\0\0"), .what = "a Feather (Arrow) file", .cure = CURE_PANDAS("read_feather")},
     {AT(0, "\xff\xff\xff\xff"), .what = "an Arrow stream",
      .cure = "Convert it to CSV, for instance in Python with pyarrow.ipc.open_stream."},
     {AT(0, "ORC"), .what = "an ORC file", .cure = CURE_PANDAS("read_orc"), .ending = ".orc"},
     {AT(0, "Obj\x01"), .what = "an Avro file", .cure = CURE_ITS_PROGRAM},
-    {AT(0, "\x93NUMPY"), .what = "a NumPy file", .cure = CURE_NUMPY},
+    {AT(0, "\x93NUMPY"), .format = FORMAT_NUMPY},
     {AT(0, "\x80\x02"), .what = "a Python pickle", .cure = CURE_PANDAS("read_pickle")},
     {AT(0, "\x80\x03"), .what = "a Python pickle", .cure = CURE_PANDAS("read_pickle")},
     {AT(0, "\x80\x04"), .what = "a Python pickle", .cure = CURE_PANDAS("read_pickle")},
@@ -70,8 +75,10 @@ static const Signature signatures[] = {
     {AT(0, "RDX3\n"), .what = "an R data file (.RData)", .cure = CURE_R("load")},
     {AT(0, "RDA2\nA\n"), .what = "an R data file (.RData)", .cure = CURE_R("load")},
     {AT(0, "RDA3\nA\n"), .what = "an R data file (.RData)", .cure = CURE_R("load")},
-    {AT(0, "X\n\0\0\0"), .what = "an R data file (.rds)", .cure = CURE_R("readRDS")},
-    {AT(0, "A\n"), .what = "an R data file (.rds)", .cure = CURE_R("readRDS"), .ending = ".rds"},
+    {AT(0, "X\n\0\0\0"), .format = FORMAT_R},
+    {AT(0, "B\n"), .what = "an .rds file in its machine's byte order", .cure = CURE_R("readRDS"),
+     .ending = ".rds"},
+    {AT(0, "A\n"), .what = "an .rds file in ASCII", .cure = CURE_R("readRDS"), .ending = ".rds"},
     {AT(0, "MATLAB 5.0 MAT"), .what = "a MATLAB file",
      .cure = "Save its table as CSV, with writetable or writematrix in MATLAB."},
     {AT(0, "MATLAB 7.3 MAT"), .what = "a MATLAB file",
@@ -94,10 +101,10 @@ static const Signature signatures[] = {
     {AT(8, "WEBPVP8"), .what = "a WebP image", .cure = CURE_IMAGE},
 
     {AT(0, "\x1f\x8b"), .what = "a gzip archive inside another", .cure = CURE_UNPACK("gunzip")},
-    {AT(0, "\3757zXZ"), .what = "an xz archive", .cure = CURE_UNPACK("unxz")},
+    {AT(0, "\3757zXZ"), .what = "an xz archive inside another", .cure = CURE_UNPACK("unxz")},
     {AT(0, "\x28\xb5\x2f\xfd"), .what = "a zstd archive", .cure = CURE_UNPACK("unzstd")},
     {AT(0, "\x04\x22\x4d\x18"), .what = "an LZ4 archive", .cure = CURE_UNPACK("unlz4")},
-    {AT(4, "1AY&SY"), .what = "a bzip2 archive", .cure = CURE_UNPACK("bunzip2")},
+    {AT(4, "1AY&SY"), .what = "a bzip2 archive inside another", .cure = CURE_UNPACK("bunzip2")},
     {AT(0, "7z\xbc\xaf"), .what = "a 7-Zip archive", .cure = CURE_UNPACK("7z")},
     {AT(0, "Rar!\x1a"), .what = "a RAR archive", .cure = CURE_UNPACK("unrar")},
     {AT(257, "ustar\0"), .what = "a tar archive", .cure = CURE_UNPACK("tar")},
@@ -164,6 +171,17 @@ static bool is_json(const char *text, const char *name) {
            text_ends_with(name, ".jsonl");
 }
 
+/* Without its ending, it is known by an object on the first line and another on the next. */
+static bool is_json_lines(const char *text, const char *name) {
+    const char *next = skip_space(text + strcspn(text, "\n"));
+    const bool may_go_on =
+        *next == '\0' && strlen(text) > SIGNATURE_SIZE / 2 && !text_ends_with(name, ".json");
+    if (text_ends_with(name, ".jsonl") || text_ends_with(name, ".ndjson")) {
+        return *text == '{' || *text == '[';
+    }
+    return *text == '{' && text[1 + strspn(text + 1, " ")] == '"' && (*next == '{' || may_go_on);
+}
+
 /* It has no zero, and its surrogates come in pairs. */
 static bool may_be_utf16(const char *bytes, size_t size, bool is_swapped) {
     uint16_t units[JUDGED_BYTES / 2 + 1] = {0};
@@ -191,9 +209,12 @@ static bool is_binary(Bytes start) {
            !may_be_utf16(start.data, size, false) && !may_be_utf16(start.data, size, true);
 }
 
-static Status refuse_other_text(const Reader *reader, const char *text) {
+static const char *first_word(const char *text) {
     static const char order_mark[] = "\xef\xbb\xbf";
-    text = skip_space(text + (text_starts_with(text, order_mark) ? strlen(order_mark) : 0));
+    return skip_space(text + (text_starts_with(text, order_mark) ? strlen(order_mark) : 0));
+}
+
+static Status refuse_other_text(const Reader *reader, const char *text) {
     for (size_t index = 0; index < COUNT_OF(openings); index++) {
         if (starts_with_word(text, openings[index].word)) {
             return signature_refuse(reader, openings[index].what, openings[index].cure);
@@ -204,12 +225,13 @@ static Status refuse_other_text(const Reader *reader, const char *text) {
             reader, "an ARFF file",
             "Save it as CSV in Weka, or in R with foreign::read.arff and write.csv.");
     }
-    return is_json(text, reader->name) ? signature_refuse(reader, "JSON", CURE_PANDAS("read_json"))
+    return is_json(text, reader->name) ? signature_refuse(reader, "JSON in one piece", CURE_JSON)
                                        : STATUS_OK;
 }
 
 static Status refuse_wrong_ending(const Reader *reader) {
-    static const char *const endings[] = {".xlsx", ".sav", ".zsav", ".dta"};
+    static const char *const endings[] = {".xlsx", ".sav",     ".zsav", ".dta",      ".ods",
+                                          ".npy",  ".parquet", ".rds",  ".sas7bdat", ".xpt"};
     for (size_t index = 0; index < COUNT_OF(endings); index++) {
         if (text_ends_with(reader->name, endings[index])) {
             return FAIL(&reader->task->error,
@@ -219,10 +241,6 @@ static Status refuse_wrong_ending(const Reader *reader) {
         }
     }
     return STATUS_OK;
-}
-
-bool signature_is_gzip(const char *start) {
-    return text_starts_with(start, "\x1f\x8b");
 }
 
 bool signature_is_text(Bytes start) {
@@ -245,9 +263,14 @@ Status signature_recognise(const Reader *reader, Bytes start, FileFormat *format
         return STATUS_OK;
     }
 
+    if (is_json_lines(first_word(start.data), reader->name)) {
+        *format = FORMAT_JSON_LINES;
+        return STATUS_OK;
+    }
+
     /* Whoever says where the table starts knows what is above it. */
     if (!reader->options->skip.known) {
-        TRY(refuse_other_text(reader, start.data));
+        TRY(refuse_other_text(reader, first_word(start.data)));
     }
     TRY(refuse_wrong_ending(reader));
     if (reader->options->encoding == NULL && is_binary(start)) {

@@ -10,10 +10,13 @@ enum {
 /* Ways out that several formats share. */
 #define CURE_SPREADSHEET "Open it in a spreadsheet, and save it as .xlsx or CSV."
 #define CURE_DOCUMENT "Copy its table into a spreadsheet, and save that as .xlsx or CSV."
-#define CURE_NUMPY "Save its array as CSV, with numpy.savetxt in Python."
+#define CURE_NUMPY "Unpack it with unzip, and open one of the .npy files that it holds."
+#define CURE_JSON                                                                                  \
+    "Save it as .jsonl, with an object on each line: by jq -c '.[]', or in Python by "             \
+    "pandas.read_json and to_json(orient='records', lines=True)."
+#define CURE_PASSWORD "Open it with its password, and save a copy that has none."
 #define CURE_ITS_PROGRAM "Export it as CSV from the program that made it."
 
-bool signature_is_gzip(const char *start);
 bool signature_is_text(Bytes start);
 
 /* Fails for a format that cannot be read, and for text under another format's ending. */

@@ -46,8 +46,7 @@ static Status copy_bytes(const Reader *reader, const Source *source, size_t offs
     return STATUS_OK;
 }
 
-Status source_fetch(const Reader *reader, const Source *source, size_t offset, size_t size,
-                    Window *window) {
+Status window_reserve(const Reader *reader, size_t size, Window *window) {
     if (size >= window->capacity) {
         arena_clear(&window->arena);
         window->text = ARENA_ARRAY(&window->arena, char, size + size / 8 + 1);
@@ -55,6 +54,12 @@ Status source_fetch(const Reader *reader, const Source *source, size_t offset, s
         TRY(arena_check(&window->arena, &reader->task->error));
     }
     window->text[size] = '\0';
+    return STATUS_OK;
+}
+
+Status source_fetch(const Reader *reader, const Source *source, size_t offset, size_t size,
+                    Window *window) {
+    TRY(window_reserve(reader, size, window));
     return copy_bytes(reader, source, offset, size, window->text);
 }
 

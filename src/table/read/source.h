@@ -24,6 +24,9 @@ typedef struct Window {
 
 void window_free(Window *window);
 
+/* Makes room for `size` bytes, and puts a zero byte after them. */
+MUST_CHECK Status window_reserve(const Reader *reader, size_t size, Window *window);
+
 /* Copies bytes to the start of the window, and puts a zero byte after them. */
 MUST_CHECK Status source_fetch(const Reader *reader, const Source *source, size_t offset,
                                size_t size, Window *window);

@@ -2,9 +2,12 @@
 
 #include "base/limits.h"
 #include "base/macros.h"
+#include "signature.h"
 
+#include <bzlib.h>
 #include <endian.h>
 #include <errno.h>
+#include <lzma.h>
 #include <math.h>
 #include <poll.h>
 #include <string.h>
@@ -65,9 +68,12 @@ static Status fail_to_inflate(const Reader *reader, int outcome, const Spool *by
     if (outcome == Z_MEM_ERROR) {
         return reader_fail_memory(reader);
     }
-    return reader_fail_damaged(reader, arena_format(reader->arena, "the archive %s after line %zu",
-                                                    outcome == Z_BUF_ERROR ? "ends" : "is corrupt",
-                                                    spool_lines(bytes)));
+    const char *fault = outcome == Z_BUF_ERROR ? "the archive ends" : "the archive is corrupt";
+    const bool has_lines = !bytes->is_binary && signature_is_text((Bytes){buffer_text(&bytes->held),
+                                                                          bytes->held.length});
+    return reader_fail_damaged(reader, has_lines ? arena_format(reader->arena, "%s after line %zu",
+                                                                fault, spool_lines(bytes))
+                                                 : fault);
 }
 
 static Status fail_after_end(const Reader *reader, const Spool *bytes) {
@@ -131,7 +137,7 @@ static Status inflate_all(const Reader *reader, const Source *source, z_stream *
     }
 }
 
-Status unpack_gzip(const Reader *reader, const Source *source, Spool *bytes) {
+static Status unpack_gzip(const Reader *reader, const Source *source, Spool *bytes) {
     z_stream stream = {0};
     if (inflateInit2(&stream, GZIP_WINDOW) != Z_OK) {
         return reader_fail_memory(reader);
@@ -140,4 +146,109 @@ Status unpack_gzip(const Reader *reader, const Source *source, Spool *bytes) {
     const Status status = inflate_all(reader, source, &stream, bytes);
     inflateEnd(&stream);
     return status;
+}
+
+/* ---- xz and bzip2, whose outcomes are told as zlib's */
+
+typedef struct Flow {
+    char *input;
+    size_t input_size;
+    bool is_last; /* no input follows this */
+    char output[PIECE];
+    size_t output_size;
+} Flow;
+
+/* Takes what input it can, and fills the output. Z_STREAM_END is for the last archive's end. */
+typedef int (*Decode)(void *stream, Flow *flow);
+
+static Status decode_all(const Reader *reader, const Source *source, Decode decode, void *stream,
+                         Spool *bytes) {
+    WINDOW(window);
+    Flow flow = {0};
+    task_stage(reader->task, "unpacking");
+    for (size_t fetched = 0;;) {
+        if (flow.input_size == 0) {
+            flow.input_size = size_min(source->size - fetched, PIECE);
+            TRY(source_fetch(reader, source, fetched, flow.input_size, window));
+            flow.input = window->text;
+            fetched += flow.input_size;
+            flow.is_last = fetched == source->size;
+        }
+        const int outcome = decode(stream, &flow);
+        TRY(spool_append(reader, bytes, flow.output, flow.output_size));
+        if (outcome != Z_OK) {
+            return outcome == Z_STREAM_END ? STATUS_OK : fail_to_inflate(reader, outcome, bytes);
+        }
+        TRY(task_progress(reader->task, fetched - flow.input_size, source->size));
+    }
+}
+
+static void advance(Flow *flow, size_t input_left, size_t room_left) {
+    flow->input += flow->input_size - input_left;
+    flow->input_size = input_left;
+    flow->output_size = PIECE - room_left;
+}
+
+static int decode_xz(void *context, Flow *flow) {
+    lzma_stream *stream = context;
+    stream->next_in = (const uint8_t *)flow->input;
+    stream->avail_in = flow->input_size;
+    stream->next_out = (uint8_t *)flow->output;
+    stream->avail_out = PIECE;
+    const lzma_ret outcome = lzma_code(stream, flow->is_last ? LZMA_FINISH : LZMA_RUN);
+    advance(flow, stream->avail_in, stream->avail_out);
+    return outcome == LZMA_OK           ? Z_OK
+           : outcome == LZMA_STREAM_END ? Z_STREAM_END
+           : outcome == LZMA_BUF_ERROR  ? Z_BUF_ERROR
+           : outcome == LZMA_MEM_ERROR  ? Z_MEM_ERROR
+                                        : Z_DATA_ERROR;
+}
+
+static Status unpack_xz(const Reader *reader, const Source *source, Spool *bytes) {
+    lzma_stream stream __attribute__((cleanup(lzma_end))) = LZMA_STREAM_INIT;
+    return lzma_stream_decoder(&stream, UINT64_MAX, LZMA_CONCATENATED) == LZMA_OK
+               ? decode_all(reader, source, decode_xz, &stream, bytes)
+               : reader_fail_memory(reader);
+}
+
+static int decode_bzip2(void *context, Flow *flow) {
+    bz_stream *stream = context;
+    flow->output_size = 0;
+    if (stream->state == NULL && BZ2_bzDecompressInit(stream, 0, 0) != BZ_OK) {
+        return Z_MEM_ERROR;
+    }
+    stream->next_in = flow->input;
+    stream->avail_in = (unsigned)flow->input_size;
+    stream->next_out = flow->output;
+    stream->avail_out = PIECE;
+    const int outcome = BZ2_bzDecompress(stream);
+    advance(flow, stream->avail_in, stream->avail_out);
+
+    const bool is_spent = flow->is_last && flow->input_size == 0;
+    if (outcome == BZ_STREAM_END) {
+        BZ2_bzDecompressEnd(stream); /* another may be joined to it */
+        return is_spent ? Z_STREAM_END : Z_OK;
+    }
+    if (outcome == BZ_OK) {
+        return is_spent && flow->output_size == 0 ? Z_BUF_ERROR : Z_OK;
+    }
+    return outcome == BZ_MEM_ERROR ? Z_MEM_ERROR : Z_DATA_ERROR;
+}
+
+static Status unpack_bzip2(const Reader *reader, const Source *source, Spool *bytes) {
+    bz_stream stream = {0};
+    const Status status = decode_all(reader, source, decode_bzip2, &stream, bytes);
+    BZ2_bzDecompressEnd(&stream);
+    return status;
+}
+
+static bool has_at(Bytes start, size_t offset, const char *mark) {
+    return start.size > offset && strncmp(start.data + offset, mark, strlen(mark)) == 0;
+}
+
+Unpack unpack_for(Bytes start) {
+    return has_at(start, 0, "\x1f\x8b")                            ? unpack_gzip
+           : has_at(start, 0, "\3757zXZ")                          ? unpack_xz
+           : has_at(start, 0, "BZh") && has_at(start, 4, "1AY&SY") ? unpack_bzip2
+                                                                   : NULL;
 }

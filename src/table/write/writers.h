@@ -20,7 +20,8 @@ typedef enum Package {
     PACKAGE_STATA,
 } Package;
 
-MUST_CHECK Status write_delimited(const Writing *writing, char delimiter);
+MUST_CHECK Status write_delimited(const Writing *writing, char delimiter, bool is_gzipped);
+MUST_CHECK Status write_parquet(const Writing *writing);
 MUST_CHECK Status write_labelled(const Writing *writing, Package package);
 
 /* A distinct name that the package allows for each column, in the writing's arena. Names that are

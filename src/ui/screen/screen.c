@@ -237,7 +237,7 @@ ExitStatus screen_run(const Launch *launch) {
     FILE *keyboard = isatty(STDIN_FILENO) ? stdin : piped ? fopen("/dev/tty", "re") : NULL;
     ExitStatus status;
 
-    if (keyboard != NULL && isatty(STDOUT_FILENO) && !launch->json) {
+    if (keyboard != NULL && isatty(STDOUT_FILENO) && !launch->json && !launch->quiet) {
         status = run_on(launch, keyboard);
     } else if (launch->file != NULL) {
         status = batch_show(launch);

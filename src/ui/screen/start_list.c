@@ -61,8 +61,10 @@ static void add_lessons(List *list) {
 }
 
 static int can_be_opened(const struct dirent *entry) {
-    static const char *const extensions[] = {".csv", ".tsv", ".tab",  ".txt",  ".dat",  ".gz",
-                                             ".sav", ".dta", ".zsav", ".xlsx", ".aster"};
+    static const char *const extensions[] = {
+        ".csv",   ".tsv",    ".tab",  ".txt",      ".dat", ".gz",   ".xz",      ".bz2",
+        ".jsonl", ".ndjson", ".xlsx", ".xls",      ".ods", ".npy",  ".parquet", ".rds",
+        ".sav",   ".zsav",   ".dta",  ".sas7bdat", ".xpt", ".aster"};
     bool known = false;
     for (size_t index = 0; index < COUNT_OF(extensions); index++) {
         known |= text_ends_with(entry->d_name, extensions[index]);

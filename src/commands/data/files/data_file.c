@@ -148,10 +148,10 @@ static void pin_decisions(Call *call, const Reading *reading) {
                          name != NULL ? name : arena_slice(call->arena, &decided->delimiter, 1));
         call_settle_text(call, "decimal", decimal_name(decided->decimal));
     }
-    if (reading->format == FORMAT_EXCEL) {
+    if (read_format_has_sheets(reading->format)) {
         call_settle_text(call, "sheet", decided->sheet);
     }
-    if (reading->format == FORMAT_DELIMITED || reading->format == FORMAT_EXCEL) {
+    if (reading->format == FORMAT_DELIMITED || read_format_has_sheets(reading->format)) {
         call_settle_text(call, "header", arena_format(call->arena, "%zu", decided->header.count));
         call_settle_number(call, "skip", (double)decided->skip.count);
     }
@@ -202,7 +202,7 @@ static void mark_people(Call *call, const Reading *reading) {
     mark_items(call, "missing", false, reading);
     mark_items(call, "words", true, reading);
     const char *sheet = reading->decided.sheet;
-    if (reading->format == FORMAT_EXCEL && personal_text(sheet)) {
+    if (read_format_has_sheets(reading->format) && personal_text(sheet)) {
         call_mark_option(call, "sheet",
                          script_quote(call->arena, mention_value(call->arena, 0, sheet, "")));
     }
@@ -256,15 +256,13 @@ Status data_file_read(Call *call, DataFile *file) {
 
 static const char *describe_format(Call *call, const Reading *reading) {
     const ReadOptions *decided = &reading->decided;
-    if (reading->format == FORMAT_EXCEL) {
-        return arena_format(call->arena, "Excel, sheet %s%s.", decided->sheet,
+    if (read_format_has_sheets(reading->format)) {
+        return arena_format(call->arena, "%s, sheet %s%s.", read_format_name(reading->format),
+                            decided->sheet,
                             decided->decimal == DECIMAL_COMMA ? ", decimal comma" : "");
     }
-    if (reading->format == FORMAT_TRIANGLE) {
-        return "Read as a triangle of numbers.";
-    }
     if (reading->format != FORMAT_DELIMITED) {
-        return reading->format == FORMAT_SPSS ? "SPSS file." : "Stata file.";
+        return arena_format(call->arena, "%s.", read_format_name(reading->format));
     }
     const char *name = read_delimiter_name(decided->delimiter);
     const char *delimiter =

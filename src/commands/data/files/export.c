@@ -183,7 +183,8 @@ static Status run(Call *call) {
     report_text(call->report, "file", path);
     report_say(call->report, "Wrote %s and %s to %s%s%s.",
                text_count(call->arena, rows.count, "row"),
-               text_count(call->arena, columns.count, "column"), path_name(path),
+               text_count(call->arena, columns.count, "column"),
+               text_equal(path, "-") ? "standard output" : path_shown(call->arena, path),
                title != NULL ? ": " : "", title != NULL ? title : "");
     report_adjustments(call, &adjustments);
     return STATUS_OK;
@@ -202,8 +203,10 @@ const Command command_export = {
     .keys = "rows, names, file",
     .options =
         (const Option[]){
-            {"file", OPTION_OUTPUT_FILE, "Where to write", .positional = true, .required = true,
-             .choices = CHOICES(".csv", ".tsv", ".sav", ".zsav", ".dta")},
+            {"file", OPTION_OUTPUT_FILE, "Where to write; - is CSV on standard output",
+             .positional = true, .required = true,
+             .choices = CHOICES(".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".sav", ".zsav",
+                                ".dta")},
             {"columns", OPTION_COLUMNS, "The columns, if not all", .positional = true,
              .excludes = "of"},
             {"rows", OPTION_CHOICE, "The rows that the filter keeps, or all", "kept",

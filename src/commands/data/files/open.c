@@ -184,11 +184,14 @@ const Command command_open = {
     .name = "open",
     .menu = MENU_DATA,
     .summary = "Open a data file or a sample",
-    .help =
-        "Reads delimited text (also gzipped, or from a pipe), Excel .xlsx, SPSS .sav and .zsav, "
-        "Stata .dta, or a built-in sample. It works out the delimiter, the decimal mark, the "
-        "header and each column's type, says what it decided, and pins that in the script. An "
-        "option overrides each decision. Results on the previous table become stale.",
+    .help = "Reads delimited text, JSON lines, workbooks (.xlsx, .xls, .ods), Parquet, NumPy .npy, "
+            "R .rds, "
+            "SPSS .sav and .zsav, Stata .dta, SAS .sas7bdat and .xpt, or a built-in sample; also "
+            "packed or from a pipe. "
+            "A cell that holds a list of numbers becomes the columns NAME.1, NAME.2 and so on. It "
+            "works out the delimiter, the decimal mark, the "
+            "header and each column's type, says what it decided, and pins that in the script. An "
+            "option overrides each decision. Results on the previous table become stale.",
     .example = "open sample:iris",
     .keys = "rows, names, types, notes, checksum, holds, n",
     .options =

@@ -4,10 +4,11 @@
 #include "base/text.h"
 
 #include <math.h>
+#include <string.h>
 #include <time.h>
 
 #define SPSS_ORIGIN (-141428 * SECONDS_PER_DAY) /* 14 October 1582 */
-#define STATA_ORIGIN (-3653 * SECONDS_PER_DAY)  /* 1 January 1960 */
+#define STATA_ORIGIN (-3653 * SECONDS_PER_DAY)  /* 1 January 1960, which is SAS's too */
 
 enum {
     STATA_FIRST_YEAR = 1960,
@@ -31,6 +32,10 @@ static double from_duration(double value) {
 
 static double from_spss_seconds(double value) {
     return SPSS_ORIGIN + value;
+}
+
+static double from_sas_seconds(double value) {
+    return STATA_ORIGIN + value;
 }
 
 static double from_milliseconds(double value) {
@@ -115,6 +120,65 @@ const Calendar *calendar_of_format(const char *format) {
     for (size_t index = 0; index < COUNT_OF(calendars); index++) {
         if (text_starts_with(without_alignment(format), calendars[index].format)) {
             return &calendars[index];
+        }
+    }
+    return NULL;
+}
+
+/* By how their names start, the longer before the shorter. */
+static const Calendar sas_calendars[] = {
+    {"DATETIME", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"DATEAMPM", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"MDYAMPM", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"NLDATM", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"EURDFDT", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"DTDATE", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"DTMONYY", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"DTWKDATX", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"DTYEAR", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"DTYYQC", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"E8601DT", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"E8601DN", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"E8601DZ", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"B8601DT", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"B8601DN", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"B8601DZ", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"IS8601DT", from_sas_seconds, MOMENT_DATE_AND_TIME},
+
+    {"DATE", from_days, MOMENT_DATE},
+    {"DDMMYY", from_days, MOMENT_DATE},
+    {"MMDDYY", from_days, MOMENT_DATE},
+    {"MMYY", from_days, MOMENT_DATE},
+    {"YYMM", from_days, MOMENT_DATE},
+    {"YYMON", from_days, MOMENT_DATE},
+    {"YYQ", from_days, MOMENT_DATE},
+    {"MONYY", from_days, MOMENT_DATE},
+    {"WEEKDAT", from_days, MOMENT_DATE},
+    {"WORDDAT", from_days, MOMENT_DATE},
+    {"JULIAN", from_days, MOMENT_DATE},
+    {"NLDATE", from_days, MOMENT_DATE},
+    {"EURDF", from_days, MOMENT_DATE},
+    {"E8601DA", from_days, MOMENT_DATE},
+    {"B8601DA", from_days, MOMENT_DATE},
+    {"IS8601DA", from_days, MOMENT_DATE},
+
+    {"TIME", from_duration, MOMENT_DURATION},
+    {"TOD", from_duration, MOMENT_DURATION},
+    {"HHMM", from_duration, MOMENT_DURATION},
+    {"MMSS", from_duration, MOMENT_DURATION},
+    {"E8601TM", from_duration, MOMENT_DURATION},
+    {"B8601TM", from_duration, MOMENT_DURATION},
+    {"IS8601TM", from_duration, MOMENT_DURATION},
+};
+
+const Calendar *calendar_of_sas_format(const char *format) {
+    for (size_t index = 0; index < COUNT_OF(sas_calendars); index++) {
+        const char *start = sas_calendars[index].format;
+        /* A user's own format, such as TIMEPOINT, goes on for longer than TIMEAMPM or DDMMYYS. */
+        if (strncasecmp(format, start, strlen(start)) == 0 &&
+            (strcspn(format + strlen(start), "0123456789.") <= 2 ||
+             strstr(format, "AMPM") != NULL)) {
+            return &sas_calendars[index];
         }
     }
     return NULL;

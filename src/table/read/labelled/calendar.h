@@ -1,4 +1,4 @@
-/* The display formats by which SPSS and Stata make numbers into dates and times. */
+/* The display formats by which SPSS, Stata and SAS make numbers into dates and times. */
 #pragma once
 
 #include "../moment.h"
@@ -7,6 +7,7 @@ typedef struct Calendar Calendar;
 
 /* NULL for a format of plain numbers. Stata's years are such, being stored as they are written. */
 const Calendar *calendar_of_format(const char *format);
+const Calendar *calendar_of_sas_format(const char *format);
 
 /* Stata's business days, which mean nothing without a file of their own. */
 bool calendar_is_private(const char *format);

@@ -1,25 +1,18 @@
 #include "labelled.h"
 
 #include "../assemble.h"
+#include "../transcript.h"
 #include "../types/cell.h"
-#include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "transcript.h"
+#include "transcribe.h"
 
 #include <stdlib.h>
 #include <unistr.h>
 
 enum {
     CHECK_INTERVAL = 1 << 16,
-    WINDOW_BYTES = 2 * LIMIT_CELL_BYTES, /* more than any entry of a sound file */
 };
-
-typedef struct Entry {
-    Tag tag;
-    double number;
-    const char *texts[3];
-} Entry;
 
 typedef struct LabelSet {
     ValueLabel *labels;
@@ -30,12 +23,7 @@ typedef struct LabelSet {
 
 typedef struct Replay {
     const Reader *reader;
-    Source transcript;
-    Window *window;
-    size_t window_start;
-    size_t window_size;
-    size_t position; /* in the window */
-    Status status;   /* of fetching the window */
+    Transcript *transcript;
     size_t counts[TAGS];
     bool has_wide_characters; /* in a text that is sound UTF-8 */
 
@@ -43,53 +31,6 @@ typedef struct Replay {
     LabelSet *sets;      /* by the code of their name */
     uint32_t *set_codes; /* by variable */
 } Replay;
-
-/* The child may have written anything before it died. False if the window has no whole entry. */
-static bool take_entry(Replay *replay, Entry *entry) {
-    static const size_t text_counts[TAGS] = {
-        [TAG_NUMERIC_VARIABLE] = 3, [TAG_STRING_VARIABLE] = 3, [TAG_TEXT] = 1,
-        [TAG_VALUE_LABEL] = 2,      [TAG_FAILURE] = 1,         [TAG_REFUSAL] = 1,
-        [TAG_TEXT_LABEL] = 3,       [TAG_WARNING] = 1,
-    };
-    const char *bytes = replay->window->text;
-    const size_t size = replay->window_size;
-    size_t position = replay->position;
-    if (position == size || (unsigned char)bytes[position] >= TAGS) {
-        return false;
-    }
-    *entry = (Entry){.tag = (Tag)bytes[position++], .texts = {"", "", ""}};
-
-    if (entry->tag == TAG_NUMBER || entry->tag == TAG_VALUE_LABEL || entry->tag == TAG_WEIGHT) {
-        if (size - position < sizeof entry->number) {
-            return false;
-        }
-        memcpy(&entry->number, bytes + position, sizeof entry->number);
-        position += sizeof entry->number;
-    }
-    for (size_t index = 0; index < text_counts[entry->tag]; index++) {
-        const size_t length = strlen(bytes + position);
-        if (position + length == size) {
-            return false;
-        }
-        entry->texts[index] = bytes + position;
-        position += length + 1;
-    }
-    replay->position = position;
-    return true;
-}
-
-/* The entry's texts last until the next call. */
-static bool next_entry(Replay *replay, Entry *entry) {
-    if (take_entry(replay, entry)) {
-        return true;
-    }
-    replay->window_start += replay->position;
-    replay->window_size = size_min(replay->transcript.size - replay->window_start, WINDOW_BYTES);
-    replay->position = 0;
-    replay->status = source_fetch(replay->reader, &replay->transcript, replay->window_start,
-                                  replay->window_size, replay->window);
-    return replay->status == STATUS_OK && take_entry(replay, entry);
-}
 
 static void judge_encoding(Replay *replay, const Entry *entry) {
     for (size_t index = 0; index < COUNT_OF(entry->texts); index++) {
@@ -107,7 +48,7 @@ static void judge_encoding(Replay *replay, const Entry *entry) {
 
 static Status count_entries(Replay *replay) {
     const Reader *reader = replay->reader;
-    for (Entry entry; next_entry(replay, &entry);) {
+    for (Entry entry; transcript_next(replay->reader, replay->transcript, &entry);) {
         if (entry.tag == TAG_FAILURE) {
             return reader_fail_damaged(reader, entry.texts[0]);
         }
@@ -119,35 +60,32 @@ static Status count_entries(Replay *replay) {
             TRY(task_check(reader->task));
         }
     }
-    TRY(replay->status);
+    TRY(replay->transcript->status);
     return replay->counts[TAG_END] == 1 || replay->counts[TAG_BAD_ENCODING] > 0
                ? STATUS_OK
                : reader_fail_damaged(reader, "reading it broke off");
 }
 
 /* Makes the transcript as `reader` has the file read, and counts its entries. */
-static Status survey(const Reader *reader, const Source *source, Spool *transcript,
-                     Replay *replay) {
+static Status survey(const Reader *reader, const Source *source, Replay *replay) {
     *replay = (Replay){
-        .reader = replay->reader, .window = replay->window, .set_names = replay->set_names};
-    spool_clear(transcript);
-    TRY(transcript_make(reader, source, transcript));
-    TRY(spool_finish(reader, transcript, &replay->transcript));
+        .reader = replay->reader, .transcript = replay->transcript, .set_names = replay->set_names};
+    TRY(transcribe_file(reader, source, replay->transcript));
     return count_entries(replay);
 }
 
-/* Before version 14, Stata declared no encoding, and wrote in that of the system. */
-static Status survey_as_text(const Source *source, Spool *transcript, Replay *replay) {
+/* SAS's transport files, and Stata's before version 14, declare no encoding. */
+static Status survey_as_text(const Source *source, Replay *replay) {
     const Reader *reader = replay->reader;
     const size_t *counts = replay->counts;
-    TRY(survey(reader, source, transcript, replay));
+    TRY(survey(reader, source, replay));
     if (counts[TAG_BAD_ENCODING] > 0 && counts[TAG_UNDECLARED_ENCODING] > 0 &&
         !replay->has_wide_characters) {
         ReadOptions options = *reader->options;
         Reader western = *reader;
         options.encoding = "windows-1252";
         western.options = &options;
-        TRY(survey(&western, source, transcript, replay));
+        TRY(survey(&western, source, replay));
         reader_warn(reader, "The file declares no encoding, so its text was read as windows-1252. "
                             "If letters look wrong, name another with encoding=.");
     }
@@ -237,8 +175,8 @@ static void attach_labels(const Replay *replay, Drafts *drafts) {
 static Status fill(Replay *replay, Drafts *drafts) {
     size_t variables = 0;
     size_t cells = 0;
-    replay->window_start = replay->window_size = replay->position = 0;
-    for (Entry entry; next_entry(replay, &entry);) {
+    transcript_rewind(replay->transcript);
+    for (Entry entry; transcript_next(replay->reader, replay->transcript, &entry);) {
         if (entry.tag == TAG_NUMERIC_VARIABLE || entry.tag == TAG_STRING_VARIABLE) {
             take_variable(replay, &entry, variables, &drafts->items[variables]);
             variables++;
@@ -257,18 +195,17 @@ static Status fill(Replay *replay, Drafts *drafts) {
             }
         }
     }
-    TRY(replay->status);
+    TRY(replay->transcript->status);
     attach_labels(replay, drafts);
     return arena_check(drafts->word_arenas, &replay->reader->task->error);
 }
 
 static Status read_drafts(const Reader *reader, const Source *source, Drafts *drafts) {
     SCRATCH(scratch);
-    SPOOL(transcript);
-    WINDOW(window);
+    TRANSCRIPT(transcript);
     DICTIONARY(set_names, scratch);
-    Replay replay = {.reader = reader, .window = window, .set_names = set_names};
-    TRY(survey_as_text(source, transcript, &replay));
+    Replay replay = {.reader = reader, .transcript = transcript, .set_names = set_names};
+    TRY(survey_as_text(source, &replay));
 
     const size_t *counts = replay.counts;
     const size_t variables = counts[TAG_NUMERIC_VARIABLE] + counts[TAG_STRING_VARIABLE];

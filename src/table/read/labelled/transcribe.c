@@ -4,8 +4,8 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "calendar.h"
+#include "sas_transport.h"
 #include "spss_dictionary.h"
-#include "transcript.h"
 
 #include <readstat.h>
 #include <stdlib.h>
@@ -32,19 +32,6 @@ typedef struct Scribe {
     bool has_long_texts;
 } Scribe;
 
-static void put_tag(const Scribe *scribe, Tag tag) {
-    putc_unlocked((int)tag, scribe->stream);
-}
-
-static void put_text(const Scribe *scribe, const char *text) {
-    fputs_unlocked(text != NULL ? text : "", scribe->stream);
-    putc_unlocked('\0', scribe->stream);
-}
-
-static void put_number(const Scribe *scribe, double number) {
-    fwrite_unlocked(&number, sizeof number, 1, scribe->stream);
-}
-
 /* A float stands for the shortest decimal that gives it, so that 5.1 equals 5.1. */
 static double number_of(readstat_value_t value) {
     const double number = readstat_double_value(value);
@@ -64,8 +51,12 @@ static int carry_on(const Scribe *scribe) {
     return scribe->status == STATUS_OK ? READSTAT_HANDLER_OK : READSTAT_HANDLER_ABORT;
 }
 
+static FileFormat format_of(const Scribe *scribe) {
+    return scribe->reader->reading->format;
+}
+
 static bool is_stata(const Scribe *scribe) {
-    return scribe->reader->reading->format == FORMAT_STATA;
+    return format_of(scribe) == FORMAT_STATA;
 }
 
 /* A file need not know its rows, and then says -1. One that claims more cells than its bytes could
@@ -78,8 +69,10 @@ static int on_metadata(readstat_metadata_t *metadata, void *context) {
         scribe->status = drafts_require(scribe->reader, (size_t)variables, (size_t)rows);
     }
     scribe->version = readstat_get_file_format_version(metadata);
-    if (is_stata(scribe) && scribe->version < STATA_UNICODE_FORMAT && scribe->encoding == NULL) {
-        put_tag(scribe, TAG_UNDECLARED_ENCODING);
+    const bool declares_none = format_of(scribe) == FORMAT_SAS_TRANSPORT ||
+                               (is_stata(scribe) && scribe->version < STATA_UNICODE_FORMAT);
+    if (declares_none && scribe->encoding == NULL) {
+        transcript_put_tag(scribe->stream, TAG_UNDECLARED_ENCODING);
     }
     return carry_on(scribe);
 }
@@ -94,7 +87,9 @@ static int on_variable(UNUSED int index, readstat_variable_t *variable, const ch
     Scribe *scribe = context;
     const char *name = readstat_variable_get_name(variable);
     const char *format = readstat_variable_get_format(variable) ?: "";
-    const Calendar *calendar = calendar_of_format(format);
+    const bool is_sas =
+        format_of(scribe) == FORMAT_SAS || format_of(scribe) == FORMAT_SAS_TRANSPORT;
+    const Calendar *calendar = is_sas ? calendar_of_sas_format(format) : calendar_of_format(format);
     ARENA_APPEND(scribe->arena, scribe->calendars, scribe->variable_count, calendar);
 
     /* ReadStat would look them up as in the narrower format, and give them all as empty. */
@@ -110,24 +105,28 @@ static int on_variable(UNUSED int index, readstat_variable_t *variable, const ch
     }
 
     const bool is_string = readstat_variable_get_type_class(variable) == READSTAT_TYPE_CLASS_STRING;
-    put_tag(scribe, is_string || calendar != NULL ? TAG_STRING_VARIABLE : TAG_NUMERIC_VARIABLE);
-    put_text(scribe, name);
-    put_text(scribe, readstat_variable_get_label(variable));
-    put_text(scribe, labels);
+    transcript_put_tag(scribe->stream,
+                       is_string || calendar != NULL ? TAG_STRING_VARIABLE : TAG_NUMERIC_VARIABLE);
+    transcript_put_text(scribe->stream, name);
+    transcript_put_text(scribe->stream, readstat_variable_get_label(variable));
+    transcript_put_text(scribe->stream, labels);
     if (calendar_is_private(format)) {
-        put_tag(scribe, TAG_WARNING);
-        put_text(scribe, arena_format(scribe->arena,
-                                      "%s counts the days of a business calendar, and was read as "
-                                      "numbers. For dates, convert it in Stata with dofb().",
-                                      name));
+        transcript_put_tag(scribe->stream, TAG_WARNING);
+        transcript_put_text(
+            scribe->stream,
+            arena_format(scribe->arena,
+                         "%s counts the days of a business calendar, and was read as "
+                         "numbers. For dates, convert it in Stata with dofb().",
+                         name));
     }
     scribe->status = arena_check(scribe->arena, &scribe->reader->task->error);
     return carry_on(scribe);
 }
 
 static int on_weight(readstat_variable_t *variable, void *context) {
-    put_tag(context, TAG_WEIGHT);
-    put_number(context, readstat_variable_get_index(variable));
+    const Scribe *scribe = context;
+    transcript_put_tag(scribe->stream, TAG_WEIGHT);
+    transcript_put_number(scribe->stream, readstat_variable_get_index(variable));
     return READSTAT_HANDLER_OK;
 }
 
@@ -144,24 +143,23 @@ static bool is_in_open_range(readstat_value_t value, const readstat_variable_t *
 /* ReadStat converts every other text, but not these. */
 static void put_long_text(const Scribe *scribe, const char *text) {
     uint8_t *converted = u8_strconv_from_encoding(text, scribe->encoding, iconveh_error);
-    put_text(scribe, (const char *)converted);
+    transcript_put_text(scribe->stream, (const char *)converted);
     if (converted == NULL) {
-        put_tag(scribe, TAG_BAD_ENCODING);
+        transcript_put_tag(scribe->stream, TAG_BAD_ENCODING);
     }
     free(converted);
 }
 
 static void put_string(Scribe *scribe, const readstat_variable_t *variable, const char *text) {
     if (strlen(text) > LIMIT_CELL_BYTES) {
-        scribe->status =
-            reader_fail_limit(scribe->reader, LIMIT_CELL_BYTES >> 20, "MB in one cell");
+        scribe->status = reader_fail_large_cell(scribe->reader);
         return;
     }
-    put_tag(scribe, TAG_TEXT);
+    transcript_put_tag(scribe->stream, TAG_TEXT);
     if (scribe->encoding != NULL && is_long_text(scribe, variable)) {
         put_long_text(scribe, text);
     } else {
-        put_text(scribe, text);
+        transcript_put_text(scribe->stream, text);
     }
 }
 
@@ -174,15 +172,16 @@ static int on_value(UNUSED int row, readstat_variable_t *variable, readstat_valu
     if (readstat_value_is_missing(value, variable) || is_in_open_range(value, variable)) {
         const bool is_plain =
             readstat_value_is_system_missing(value) && !readstat_value_is_tagged_missing(value);
-        put_tag(scribe, is_plain ? TAG_BLANK : TAG_DECLARED_MISSING);
+        transcript_put_tag(scribe->stream, is_plain ? TAG_BLANK : TAG_DECLARED_MISSING);
     } else if (readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING) {
         put_string(scribe, variable, readstat_string_value(value) ?: "");
     } else if (calendar != NULL) {
-        put_tag(scribe, TAG_TEXT);
-        put_text(scribe, calendar_text(calendar, readstat_double_value(value)).text);
+        transcript_put_tag(scribe->stream, TAG_TEXT);
+        transcript_put_text(scribe->stream,
+                            calendar_text(calendar, readstat_double_value(value)).text);
     } else {
-        put_tag(scribe, TAG_NUMBER);
-        put_number(scribe, number_of(value));
+        transcript_put_tag(scribe->stream, TAG_NUMBER);
+        transcript_put_number(scribe->stream, number_of(value));
     }
     return carry_on(scribe);
 }
@@ -190,16 +189,16 @@ static int on_value(UNUSED int row, readstat_variable_t *variable, readstat_valu
 static int on_label(const char *set, readstat_value_t value, const char *label, void *context) {
     const Scribe *scribe = context;
     if (readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING) {
-        put_tag(scribe, TAG_TEXT_LABEL);
-        put_text(scribe, set);
-        put_text(scribe, label);
-        put_text(scribe, readstat_string_value(value));
+        transcript_put_tag(scribe->stream, TAG_TEXT_LABEL);
+        transcript_put_text(scribe->stream, set);
+        transcript_put_text(scribe->stream, label);
+        transcript_put_text(scribe->stream, readstat_string_value(value));
     } else if (!readstat_value_is_system_missing(value) &&
                !readstat_value_is_tagged_missing(value)) {
-        put_tag(scribe, TAG_VALUE_LABEL);
-        put_number(scribe, readstat_double_value(value));
-        put_text(scribe, set);
-        put_text(scribe, label);
+        transcript_put_tag(scribe->stream, TAG_VALUE_LABEL);
+        transcript_put_number(scribe->stream, readstat_double_value(value));
+        transcript_put_text(scribe->stream, set);
+        transcript_put_text(scribe->stream, label);
     }
     return READSTAT_HANDLER_OK;
 }
@@ -226,11 +225,13 @@ static readstat_off_t seek_bytes(readstat_off_t offset, readstat_io_flags_t when
 static ssize_t read_some_bytes(void *room, size_t size, void *context) {
     Scribe *scribe = context;
     const size_t offset = scribe->input.position;
-    size = byte_stream_read(&scribe->input, room, size);
-    if (!is_stata(scribe)) {
-        spss_dictionary_amend(&scribe->dictionary, offset, room, size);
+    const size_t count = byte_stream_read(&scribe->input, room, size);
+    if (format_of(scribe) == FORMAT_SPSS) {
+        spss_dictionary_amend(&scribe->dictionary, offset, room, count);
+    } else if (format_of(scribe) == FORMAT_SAS_TRANSPORT && count < size) {
+        scribe->input.status = sas_transport_check_rest(scribe->reader, room, count);
     }
-    return scribe->input.status == STATUS_OK ? (ssize_t)size : -1;
+    return scribe->input.status == STATUS_OK ? (ssize_t)count : -1;
 }
 
 static readstat_error_t ignore_progress(long size, readstat_progress_handler handler,
@@ -240,6 +241,12 @@ static readstat_error_t ignore_progress(long size, readstat_progress_handler han
 }
 
 static readstat_error_t parse(Scribe *scribe) {
+    static readstat_error_t (*const parsers[])(readstat_parser_t *, const char *, void *) = {
+        [FORMAT_SPSS] = readstat_parse_sav,
+        [FORMAT_STATA] = readstat_parse_dta,
+        [FORMAT_SAS] = readstat_parse_sas7bdat,
+        [FORMAT_SAS_TRANSPORT] = readstat_parse_xport,
+    };
     readstat_parser_t *parser = readstat_parser_init();
     if (parser == NULL) {
         return READSTAT_ERROR_MALLOC;
@@ -260,8 +267,7 @@ static readstat_error_t parse(Scribe *scribe) {
     } else if (is_stata(scribe)) {
         readstat_set_handler_character_encoding(parser, NULL);
     }
-    const readstat_error_t outcome = is_stata(scribe) ? readstat_parse_dta(parser, "", scribe)
-                                                      : readstat_parse_sav(parser, "", scribe);
+    const readstat_error_t outcome = parsers[format_of(scribe)](parser, "", scribe);
     readstat_parser_free(parser);
     return outcome;
 }
@@ -269,24 +275,33 @@ static readstat_error_t parse(Scribe *scribe) {
 static void put_outcome(const Scribe *scribe, readstat_error_t outcome) {
     const Reader *reader = scribe->reader;
     if (scribe->status != STATUS_OK || scribe->input.status != STATUS_OK) {
-        put_tag(scribe, TAG_REFUSAL);
-        put_text(scribe, reader->task->error.message);
+        transcript_put_tag(scribe->stream, TAG_REFUSAL);
+        transcript_put_text(scribe->stream, reader->task->error.message);
     } else if (outcome == READSTAT_OK) {
-        put_tag(scribe, TAG_END);
+        transcript_put_tag(scribe->stream, TAG_END);
     } else if (outcome == READSTAT_ERROR_CONVERT_BAD_STRING ||
                outcome == READSTAT_ERROR_UNSUPPORTED_CHARSET) {
-        put_tag(scribe, TAG_BAD_ENCODING);
+        transcript_put_tag(scribe->stream, TAG_BAD_ENCODING);
     } else {
         /* ReadStat loses its place at a long text that is binary. */
         const bool may_be_binary = scribe->has_long_texts && outcome == READSTAT_ERROR_PARSE;
-        put_tag(scribe, TAG_FAILURE);
-        put_text(scribe, may_be_binary
-                             ? "or else a strL column holds binary data, and must be dropped"
-                             : readstat_error_message(outcome));
+        transcript_put_tag(scribe->stream, TAG_FAILURE);
+        transcript_put_text(scribe->stream,
+                            may_be_binary
+                                ? "or else a strL column holds binary data, and must be dropped"
+                                : readstat_error_message(outcome));
     }
 }
 
-void transcribe_file(const Reader *reader, const Source *source, FILE *stream) {
+typedef struct Original {
+    const Reader *reader;
+    const Source *source;
+} Original;
+
+static void transcribe_in_child(const void *context, int file, FILE *stream) {
+    const Original *original = context;
+    const Reader *reader = original->reader;
+    const Source *source = &(Source){original->source->data, file, original->source->size};
     SCRATCH(scratch);
     WINDOW(window);
     Scribe scribe = {
@@ -296,10 +311,19 @@ void transcribe_file(const Reader *reader, const Source *source, FILE *stream) {
         .arena = scratch,
         .encoding = reader->options->encoding,
     };
-    if (!is_stata(&scribe)) {
+    if (format_of(&scribe) == FORMAT_SPSS) {
         scribe.dictionary = spss_dictionary_scan(&scribe.input, scratch);
         scribe.encoding = scribe.encoding ?: scribe.dictionary.encoding;
     }
     scribe.status = arena_check(scratch, &reader->task->error);
     put_outcome(&scribe, scribe.status == STATUS_OK ? parse(&scribe) : READSTAT_ERROR_MALLOC);
+}
+
+Status transcribe_file(const Reader *reader, const Source *source, Transcript *transcript) {
+    const ChildWork work = {transcribe_in_child, &(Original){reader, source}, source->descriptor,
+                            source->size};
+    if (reader->reading->format == FORMAT_SAS_TRANSPORT) {
+        TRY(sas_transport_check(reader, source));
+    }
+    return transcript_make(reader, &work, transcript);
 }

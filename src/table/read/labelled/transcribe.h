@@ -1,8 +1,7 @@
-/* The child's side of transcript.h. */
+/* ReadStat's account of an SPSS, Stata or SAS file. */
 #pragma once
 
-#include "../source.h"
+#include "../transcript.h"
 
-#include <stdio.h>
-
-void transcribe_file(const Reader *reader, const Source *source, FILE *stream);
+MUST_CHECK Status transcribe_file(const Reader *reader, const Source *source,
+                                  Transcript *transcript);

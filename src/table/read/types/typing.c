@@ -286,6 +286,7 @@ Status typing_finish(const Reader *reader, const Drafts *drafts, Draft *draft) {
         draft->column.labels = draft->labels;
         draft->column.label_count = draft->label_count;
         draft->column.is_weight = draft->is_weight;
+        draft->column.is_ordered = draft->is_ordered;
     }
     dictionary_free(&draft->words);
     return identity_by_values(drafts, draft, &reader->task->error);

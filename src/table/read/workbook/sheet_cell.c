@@ -50,7 +50,7 @@ void sheet_cell_unescape(Buffer *decoded, const char *text) {
 }
 
 /* Digits alone read the same however they are stored, so they need no mark. */
-static void add_quoted(Buffer *line, const char *text) {
+void sheet_cell_add_plain_text(Buffer *line, const char *text) {
     static const char marked_quote[] = {'"', SHEET_TEXT, '\0'};
     static const char line_break[] = {SHEET_BREAK, '\0'};
     buffer_add(line, text[strspn(text, "0123456789")] == '\0' ? "\"" : marked_quote);
@@ -68,12 +68,12 @@ static void add_quoted(Buffer *line, const char *text) {
 
 void sheet_cell_add_text(Buffer *line, const char *text) {
     if (strstr(text, "_x") == NULL) {
-        add_quoted(line, text);
+        sheet_cell_add_plain_text(line, text);
         return;
     }
     BUFFER(decoded);
     sheet_cell_unescape(decoded, text);
-    add_quoted(line, buffer_text(decoded));
+    sheet_cell_add_plain_text(line, buffer_text(decoded));
     line->failed |= decoded->failed;
 }
 

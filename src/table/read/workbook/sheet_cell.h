@@ -16,7 +16,8 @@ typedef enum NumberStyle {
 void sheet_cell_unescape(Buffer *decoded, const char *text);
 
 /* These append a field to the line. */
-void sheet_cell_add_text(Buffer *line, const char *text);
+void sheet_cell_add_text(Buffer *line, const char *text); /* with escapes */
+void sheet_cell_add_plain_text(Buffer *line, const char *text);
 void sheet_cell_add_number(Buffer *line, double number, NumberStyle style, bool counts_from_1904);
 
 /* For a date that is stored in ISO 8601, which comes out as one that is stored as a number does. */

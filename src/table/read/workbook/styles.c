@@ -31,6 +31,16 @@ static const struct {
     {79, 79, STYLE_ELAPSED}, {80, 80, STYLE_CLOCK}, {81, 81, STYLE_DATE},
 };
 
+NumberStyle *styles_built_in(Arena *arena) {
+    NumberStyle *formats = ARENA_ARRAY(arena, NumberStyle, FORMAT_IDS);
+    for (size_t index = 0; formats != NULL && index < COUNT_OF(built_in_formats); index++) {
+        for (size_t id = built_in_formats[index].first; id <= built_in_formats[index].last; id++) {
+            formats[id] = built_in_formats[index].style;
+        }
+    }
+    return formats;
+}
+
 /* The length of the code's next token. Quotes, brackets and escapes hold no placeholders. */
 static size_t token_length(const char *code) {
     if (*code == '"' || *code == '[') {
@@ -41,7 +51,7 @@ static size_t token_length(const char *code) {
 }
 
 /* An m is a month unless hours or seconds make it a minute. */
-static NumberStyle style_of_code(const char *code) {
+NumberStyle styles_of_code(const char *code) {
     NumberStyle style = STYLE_PLAIN;
     bool has_day = false;
     bool has_month = false;
@@ -73,7 +83,7 @@ static Status start_element(XmlWalk *walk, const char *name, const char **attrib
 
     follow_section(styles, name, true);
     if (styles->in_formats && text_equal(name, "numFmt") && id < FORMAT_IDS) {
-        styles->formats[id] = style_of_code(xml_attribute(attributes, "formatCode"));
+        styles->formats[id] = styles_of_code(xml_attribute(attributes, "formatCode"));
     } else if (styles->in_cell_styles && text_equal(name, "xf")) {
         ARENA_APPEND(styles->arena, parts->styles, parts->style_count,
                      id < FORMAT_IDS ? styles->formats[id] : STYLE_PLAIN);
@@ -88,14 +98,8 @@ static Status end_element(XmlWalk *walk, const char *name) {
 
 Status styles_read(const Reader *reader, const XmlInput *input, Arena *arena, SharedParts *parts) {
     SCRATCH(scratch);
-    Styles styles = {
-        .arena = arena, .parts = parts, .formats = ARENA_ARRAY(scratch, NumberStyle, FORMAT_IDS)};
+    Styles styles = {.arena = arena, .parts = parts, .formats = styles_built_in(scratch)};
     TRY(arena_check(scratch, &reader->task->error));
-    for (size_t index = 0; index < COUNT_OF(built_in_formats); index++) {
-        for (size_t id = built_in_formats[index].first; id <= built_in_formats[index].last; id++) {
-            styles.formats[id] = built_in_formats[index].style;
-        }
-    }
     XmlWalk walk = {
         .reader = reader, .context = &styles, .on_start = start_element, .on_end = end_element};
     return xml_walk(&walk, input);

@@ -1,16 +1,13 @@
 #include "worksheet.h"
 
-#include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Excel's own limits. */
 enum {
-    MOST_ROWS = 1 << 20,
-    MOST_COLUMNS = 1 << 14,
+    MOST_ROWS = 1 << 20, /* Excel's own limit */
 };
 
 typedef enum StoredAs {
@@ -25,10 +22,9 @@ typedef enum StoredAs {
 typedef struct Conversion {
     const SharedParts *parts;
     Worksheet *sheet;
-    Buffer *line;
+    SheetWriter writer;
     size_t row; /* from 1; so is `column` */
     size_t column;
-    size_t written; /* the last column on the line */
     bool is_row_hidden;
     bool is_past_rows; /* drawings further down have elements called row and col too */
     StoredAs stored;
@@ -81,26 +77,19 @@ Status worksheet_read_strings(const Reader *reader, const XmlInput *input, Arena
     return xml_walk(&walk, input);
 }
 
-static Status end_rows_before(const Reader *reader, Conversion *conversion, size_t row) {
+static Status start_row(const Reader *reader, Conversion *conversion, size_t row) {
     if (row <= conversion->row || row > MOST_ROWS) {
         return reader_fail_damaged(reader, "its rows are out of order");
     }
-    Buffer *line = conversion->line;
-    buffer_repeat(line, "\n", row - size_max(conversion->row, 1));
-    TRY(buffer_check(line, &reader->task->error));
-    TRY(spool_append(reader, conversion->sheet->text, buffer_text(line), line->length));
-    buffer_truncate(line, 0);
-
     conversion->row = row;
     conversion->column = 0;
-    conversion->written = 0;
     return STATUS_OK;
 }
 
 /* Takes the letters of a reference such as AB12. 0 if there are none. */
 static size_t take_column(const char **reference) {
     size_t column = 0;
-    for (; **reference >= 'A' && **reference <= 'Z' && column <= MOST_COLUMNS; ++*reference) {
+    for (; **reference >= 'A' && **reference <= 'Z' && column <= SHEET_COLUMNS; ++*reference) {
         column = 26 * column + (size_t)(**reference - 'A' + 1);
     }
     return column;
@@ -115,7 +104,7 @@ static bool parse_range(const char *reference, CellRange *range) {
     const size_t right = take_column(&reference);
     const size_t bottom = strtoul(reference, &end, 10);
     *range = (CellRange){(uint32_t)top, (uint32_t)left, (uint32_t)bottom, (uint32_t)right};
-    return left > 0 && left <= right && right <= MOST_COLUMNS && top > 0 && top <= bottom &&
+    return left > 0 && left <= right && right <= SHEET_COLUMNS && top > 0 && top <= bottom &&
            bottom <= MOST_ROWS;
 }
 
@@ -131,7 +120,7 @@ static StoredAs stored_as(const char *type) {
 static Status start_cell(const Reader *reader, Conversion *conversion, const char **attributes) {
     size_t column = take_column(&(const char *){xml_attribute(attributes, "r")});
     column = column > 0 ? column : conversion->column + 1;
-    if (conversion->row == 0 || column <= conversion->column || column > MOST_COLUMNS) {
+    if (conversion->row == 0 || column <= conversion->column || column > SHEET_COLUMNS) {
         return reader_fail_damaged(reader, "its cells are out of order");
     }
     const SharedParts *parts = conversion->parts;
@@ -156,7 +145,8 @@ static void start_formula(Conversion *conversion, const char **attributes) {
 }
 
 static void note_hidden_columns(Worksheet *sheet, const char **attributes) {
-    const size_t last = size_min(strtoul(xml_attribute(attributes, "max"), NULL, 10), MOST_COLUMNS);
+    const size_t last =
+        size_min(strtoul(xml_attribute(attributes, "max"), NULL, 10), SHEET_COLUMNS);
     for (size_t column = strtoul(xml_attribute(attributes, "min"), NULL, 10); column <= last;
          column++) {
         sheet->columns[column].is_hidden = true;
@@ -186,8 +176,8 @@ static Status start_element(XmlWalk *walk, const char *name, const char **attrib
     if (name[0] == 'r' && text_equal(name, "row")) {
         const char *number = xml_attribute(attributes, "r");
         conversion->is_row_hidden = xml_flag(attributes, "hidden", false);
-        return end_rows_before(walk->reader, conversion,
-                               *number != '\0' ? strtoul(number, NULL, 10) : conversion->row + 1);
+        return start_row(walk->reader, conversion,
+                         *number != '\0' ? strtoul(number, NULL, 10) : conversion->row + 1);
     }
 
     if (is_letter_named(name, 'f')) {
@@ -204,7 +194,7 @@ static Status start_element(XmlWalk *walk, const char *name, const char **attrib
 static Status add_value(const Reader *reader, const Conversion *conversion, const Buffer *value) {
     const char *text = buffer_text(value);
     const SharedParts *parts = conversion->parts;
-    Buffer *line = conversion->line;
+    Buffer *line = conversion->writer.line;
     double number = 0;
     const bool is_number =
         conversion->stored != STORED_TEXT && number_parse(text, value->length, &number);
@@ -252,23 +242,14 @@ static bool judge_formula(const Conversion *conversion, const char *value) {
 }
 
 static Status end_cell(const Reader *reader, Conversion *conversion, const Buffer *value) {
-    Worksheet *sheet = conversion->sheet;
-    if (conversion->column <= conversion->written ||
+    SheetWriter *writer = &conversion->writer;
+    if (conversion->column == 0 ||
+        (conversion->row == writer->row && conversion->column <= writer->column) ||
         !(conversion->has_formula ? judge_formula(conversion, buffer_text(value))
                                   : value->length > 0)) {
         return STATUS_OK;
     }
-
-    sheet->filled_rows += conversion->written == 0;
-    sheet->hidden_rows += conversion->written == 0 && conversion->is_row_hidden;
-    sheet->columns[conversion->column].is_filled = true;
-    sheet->shape.width = size_max(sheet->shape.width, conversion->column);
-
-    buffer_repeat(conversion->line, ",", conversion->column - size_max(conversion->written, 1));
-    conversion->written = conversion->column;
-    if (conversion->line->length > LIMIT_LINE_BYTES) {
-        return reader_fail_limit(reader, LIMIT_LINE_BYTES >> 20, "MB in one row");
-    }
+    TRY(sheet_start_cell(writer, conversion->row, conversion->column, conversion->is_row_hidden));
     return add_value(reader, conversion, value);
 }
 
@@ -282,26 +263,13 @@ static Status end_element(XmlWalk *walk, const char *name) {
     return STATUS_OK;
 }
 
-/* Only what was learnt about the formulas outlasts an earlier conversion. */
-static Status start_afresh(const Reader *reader, Worksheet *sheet) {
-    SheetColumn *columns = ARENA_ARRAY(sheet->arena, SheetColumn, MOST_COLUMNS + 1);
-    TRY(arena_check(sheet->arena, &reader->task->error));
-    for (size_t column = 1; column <= sheet->shape.width; column++) {
-        columns[column].has_results = sheet->columns[column].has_results;
-    }
-    spool_clear(sheet->text);
-    *sheet = (Worksheet){.text = sheet->text, .arena = sheet->arena, .columns = columns};
-    return STATUS_OK;
-}
-
 Status worksheet_convert(const Reader *reader, const XmlInput *input, const SharedParts *parts,
                          Worksheet *sheet) {
     BUFFER(value);
     BUFFER(line);
-    Conversion conversion = {.parts = parts, .sheet = sheet, .line = line};
+    Conversion conversion = {.parts = parts, .sheet = sheet, .writer = {reader, sheet, line}};
     XmlWalk walk = {reader, &conversion, start_element, end_element, value, false};
-    TRY(start_afresh(reader, sheet));
+    TRY(sheet_begin(&conversion.writer));
     TRY(xml_walk(&walk, input));
-    TRY(buffer_check(line, &reader->task->error));
-    return spool_append(reader, sheet->text, buffer_text(line), line->length);
+    return sheet_end(&conversion.writer);
 }

@@ -74,10 +74,9 @@ static void on_text(void *context, const char *text, int length) {
     XmlWalk *walk = parse->walk;
     if (parse->status == STATUS_OK && walk->is_collecting) {
         buffer_append(walk->text, text, (size_t)length);
-        settle(parse,
-               walk->text->length > LIMIT_CELL_BYTES
-                   ? reader_fail_limit(walk->reader, LIMIT_CELL_BYTES >> 20, "MB in one cell")
-                   : buffer_check(walk->text, &walk->reader->task->error));
+        settle(parse, walk->text->length > LIMIT_CELL_BYTES
+                          ? reader_fail_large_cell(walk->reader)
+                          : buffer_check(walk->text, &walk->reader->task->error));
     }
 }
 
@@ -111,7 +110,7 @@ static Status feed(Parse *parse, const XmlInput *input) {
         done += size;
         last_element = parse->has_moved ? done : last_element;
         if (done - last_element > 8 * LIMIT_CELL_BYTES) {
-            return reader_fail_limit(reader, LIMIT_CELL_BYTES >> 20, "MB in one cell");
+            return reader_fail_large_cell(reader);
         }
         if (done > LIMIT_UNPACKED_BYTES) {
             return reader_fail_unpacked_size(reader);

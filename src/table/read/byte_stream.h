@@ -1,7 +1,7 @@
 /* A source that is read a few bytes at a time, as ReadStat does. */
 #pragma once
 
-#include "../source.h"
+#include "source.h"
 
 /* Start with the first three members. */
 typedef struct ByteStream {

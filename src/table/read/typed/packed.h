@@ -1,0 +1,30 @@
+/* Binary numbers of any width and byte order, as cells. */
+#pragma once
+
+#include "../draft.h"
+
+typedef enum PackedKind {
+    PACKED_SIGNED,
+    PACKED_UNSIGNED,
+    PACKED_FLOAT,
+} PackedKind;
+
+typedef struct PackedType {
+    PackedKind kind;
+    size_t size;     /* 1, 2, 4 or 8; a float may also be a long double, but not 1 */
+    bool is_swapped; /* from this machine's order */
+} PackedType;
+
+/* `count` numbers, each `stride` bytes after the last. */
+typedef struct PackedRun {
+    PackedType type;
+    const char *bytes;
+    size_t stride;
+    size_t count;
+} PackedRun;
+
+/* Sets the cells, on any thread. False if some need a word (typed.h), and so packed_set. */
+bool packed_set_plain(const PackedRun *run, double *cells);
+
+/* Sets the draft's cells from `first_row`, with words where they are needed. */
+void packed_set(const PackedRun *run, Draft *draft, size_t first_row);

@@ -1,0 +1,271 @@
+#include "parquet_scan.h"
+
+#include "../../outside/child.h"
+#include "../../outside/duckdb.h"
+#include "base/limits.h"
+#include "base/macros.h"
+#include "base/text.h"
+#include "typed.h"
+
+#include <inttypes.h>
+
+enum {
+    LIST_BYTES = 256 << 10, /* in a message, so that it is turned within a cache */
+};
+
+/* What a column is fetched as. */
+typedef enum Form {
+    FORM_NUMBERS,
+    FORM_WHOLE_NUMBERS, /* of 64 bits */
+    FORM_DIGITS,        /* of wider ones */
+    FORM_TEXTS,
+    FORM_FLOAT_LISTS,
+    FORM_LISTS,
+} Form;
+
+typedef struct Scan {
+    const Reader *reader;
+    FILE *stream;
+    Arena *arena;
+    Duckdb duckdb;
+    const char *table; /* as SQL names the file */
+    Form *forms;
+    size_t count;
+    Buffer *query;
+} Scan;
+
+static const PackedType doubles = {PACKED_FLOAT, sizeof(double)};
+
+static void send(const Scan *scan, Message message, const void *bytes) {
+    fwrite_unlocked(&message, sizeof message, 1, scan->stream);
+    fwrite_unlocked(bytes, 1, message.size, scan->stream);
+}
+
+static void send_text(const Scan *scan, MessageKind kind, size_t column, const char *text) {
+    send(scan, (Message){.kind = kind, .column = column, .size = strlen(text)}, text);
+}
+
+static void *data_of(const Scan *scan, void *chunk, size_t column) {
+    return scan->duckdb.vector_get_data(scan->duckdb.data_chunk_get_vector(chunk, column));
+}
+
+static bool is_number_type(const char *type, size_t length) {
+    static const char *const types[] = {"TINYINT",   "SMALLINT", "INTEGER", "BIGINT", "UTINYINT",
+                                        "USMALLINT", "UINTEGER", "UBIGINT", "FLOAT",  "DOUBLE"};
+    SCRATCH(scratch);
+    const char *name = arena_slice(scratch, type, length);
+    return text_is_among(name, types, COUNT_OF(types)) ||
+           (text_starts_with(name, "DECIMAL(") && text_ends_with(name, ")"));
+}
+
+static Form form_of(const char *type) {
+    const size_t length = strlen(type);
+    if (text_equal(type, "BIGINT") || text_equal(type, "UBIGINT")) {
+        return *type == 'U' ? FORM_DIGITS : FORM_WHOLE_NUMBERS;
+    }
+    if (text_ends_with(type, "[]") && is_number_type(type, length - strlen("[]"))) {
+        return text_equal(type, "FLOAT[]") ? FORM_FLOAT_LISTS : FORM_LISTS;
+    }
+    return is_number_type(type, length) ? FORM_NUMBERS : FORM_TEXTS;
+}
+
+/* Columns go by position, so nothing from the file becomes SQL. Times with a zone are in UTC. */
+static void add_column(Scan *scan, const char *name, const char *type) {
+    static const char *const casts[] = {
+        [FORM_NUMBERS] = "DOUBLE", [FORM_WHOLE_NUMBERS] = "BIGINT", [FORM_DIGITS] = "VARCHAR",
+        [FORM_TEXTS] = "VARCHAR",  [FORM_FLOAT_LISTS] = "FLOAT[]",  [FORM_LISTS] = "DOUBLE[]",
+    };
+    const bool keeps_list = text_ends_with(type, "[]") && draft_is_kept_as_text(scan->reader, name);
+    const Form form = keeps_list ? FORM_TEXTS : form_of(type);
+    const size_t position = scan->count + 1;
+    buffer_add(scan->query, position > 1 ? ", " : "SELECT ");
+    if (text_equal(type, "BOOLEAN")) {
+        buffer_format(scan->query, "upper(#%zu::VARCHAR)", position);
+    } else if (text_starts_with(type, "TIMESTAMP") && !text_ends_with(type, "]")) {
+        buffer_format(scan->query, "make_timestamp(epoch_us(#%zu))::VARCHAR", position);
+    } else {
+        buffer_format(scan->query, "#%zu::%s", position, casts[form]);
+    }
+    send_text(scan, form == FORM_TEXTS ? MESSAGE_TEXT_NAME : MESSAGE_NAME, scan->count,
+              text_equal(name, "__index_level_0__") ? "rownames" : name);
+    ARENA_APPEND(scan->arena, scan->forms, scan->count, form);
+}
+
+static Status send_shape(const Scan *scan, Error *error) {
+    DuckResult result;
+    void *chunk = NULL;
+    const char *query = arena_format(
+        scan->arena, "SELECT (SELECT count(*) FROM %s), count(*) FROM (DESCRIBE FROM %s)",
+        scan->table, scan->table);
+    TRY(duckdb_run(&scan->duckdb, query, &result, error));
+    TRY(duckdb_next(&scan->duckdb, &result, &chunk, error));
+    const size_t *rows = data_of(scan, chunk, 0);
+    const size_t *columns = data_of(scan, chunk, 1);
+    send(scan, (Message){.kind = MESSAGE_SHAPE, .column = *columns, .rows = *rows}, "");
+    return STATUS_OK;
+}
+
+static const char *text_at(const Scan *scan, void *chunk, size_t column, size_t row) {
+    const DuckText *texts = data_of(scan, chunk, column);
+    return arena_slice(scan->arena, duckdb_text(&texts[row]), texts[row].length);
+}
+
+static Status send_names(Scan *scan, Error *error) {
+    DuckResult result;
+    void *chunk = NULL;
+    const char *query = arena_format(
+        scan->arena, "SELECT column_name, column_type FROM (DESCRIBE FROM %s)", scan->table);
+    TRY(duckdb_run(&scan->duckdb, query, &result, error));
+    do {
+        TRY(duckdb_next(&scan->duckdb, &result, &chunk, error));
+        for (size_t row = 0; row < scan->duckdb.data_chunk_get_size(chunk); row++) {
+            add_column(scan, text_at(scan, chunk, 0, row), text_at(scan, chunk, 1, row));
+        }
+    } while (chunk != NULL);
+    buffer_format(scan->query, " FROM %s", scan->table);
+    TRY(arena_check(scan->arena, error));
+    return buffer_check(scan->query, error);
+}
+
+/* Writes NaN over the vector's missing floats, from `begin` to `end`. */
+static void blank_floats(const Scan *scan, void *vector, size_t size, size_t begin, size_t end) {
+    const uint64_t *validity = scan->duckdb.vector_get_validity(vector);
+    char *bytes = scan->duckdb.vector_get_data(vector);
+    for (size_t index = begin; validity != NULL && index < end; index++) {
+        if (!duckdb_is_valid(validity, index)) {
+            memset(bytes + index * size, 0xff, size);
+        }
+    }
+}
+
+static void send_numbers(const Scan *scan, void *vector, Message message) {
+    blank_floats(scan, vector, sizeof(double), 0, message.rows);
+    message.kind = MESSAGE_NUMBERS;
+    message.type = doubles;
+    message.size = message.rows * sizeof(double);
+    send(scan, message, scan->duckdb.vector_get_data(vector));
+}
+
+/* They are doubles with NaN for the missing, except that each large one follows as it is. */
+static void send_whole_numbers(const Scan *scan, void *vector, Message message) {
+    SCRATCH(scratch);
+    const uint64_t *validity = scan->duckdb.vector_get_validity(vector);
+    const int64_t *values = scan->duckdb.vector_get_data(vector);
+    double *numbers = ARENA_ARRAY(scratch, double, message.rows);
+    for (size_t row = 0; row < message.rows; row++) {
+        numbers[row] = duckdb_is_valid(validity, row) ? (double)values[row] : (double)NAN;
+    }
+    message.kind = MESSAGE_NUMBERS;
+    for (size_t begin = 0, end; begin < message.rows; begin = end) {
+        const bool is_large = fabs(numbers[begin]) > (double)TYPED_LARGEST_WHOLE;
+        for (end = begin + 1; end < message.rows &&
+                              (fabs(numbers[end]) > (double)TYPED_LARGEST_WHOLE) == is_large;) {
+            end++;
+        }
+        Message run = message;
+        run.first_row += begin;
+        run.rows = end - begin;
+        run.type = is_large ? (PackedType){PACKED_SIGNED, sizeof(int64_t)} : doubles;
+        run.size = run.rows * run.type.size;
+        send(scan, run, is_large ? (const void *)&values[begin] : &numbers[begin]);
+    }
+}
+
+static void send_texts(const Scan *scan, void *vector, Message message) {
+    const uint64_t *validity = scan->duckdb.vector_get_validity(vector);
+    const DuckText *texts = scan->duckdb.vector_get_data(vector);
+    message.kind = MESSAGE_TEXTS;
+    for (size_t row = 0; row < message.rows; row++) {
+        message.size += sizeof(uint32_t) + (duckdb_is_valid(validity, row) ? texts[row].length : 0);
+    }
+    fwrite_unlocked(&message, sizeof message, 1, scan->stream);
+    for (size_t row = 0; row < message.rows; row++) {
+        const DuckText *text = duckdb_is_valid(validity, row) ? &texts[row] : &(DuckText){0};
+        fwrite_unlocked(&text->length, sizeof text->length, 1, scan->stream);
+        fwrite_unlocked(duckdb_text(text), 1, text->length, scan->stream);
+    }
+}
+
+/* A message for each run of lists that have one length and follow each other in memory. */
+static void send_lists(const Scan *scan, void *vector, size_t size, Message message) {
+    const uint64_t *validity = scan->duckdb.vector_get_validity(vector);
+    const DuckList *lists = scan->duckdb.vector_get_data(vector);
+    void *elements = scan->duckdb.list_vector_get_child(vector);
+    message.kind = MESSAGE_LISTS;
+    message.type = (PackedType){PACKED_FLOAT, size};
+    for (size_t begin = 0, end; begin < message.rows; begin = end) {
+        const DuckList first = duckdb_is_valid(validity, begin) ? lists[begin] : (DuckList){0};
+        size_t next = first.offset + first.length;
+        for (end = begin + 1; end < message.rows && (next - first.offset) * size < LIST_BYTES &&
+                              duckdb_is_valid(validity, end) && lists[end].offset == next &&
+                              lists[end].length == first.length;
+             end++) {
+            next += first.length;
+        }
+        blank_floats(scan, elements, size, first.offset, next);
+        Message run = message;
+        run.first_row += begin;
+        run.rows = end - begin;
+        run.length = first.length;
+        run.size = (next - first.offset) * size;
+        const char *bytes = scan->duckdb.vector_get_data(elements);
+        send(scan, run, run.size > 0 ? bytes + first.offset * size : "");
+    }
+}
+
+static void send_column(const Scan *scan, void *chunk, Message message) {
+    void *vector = scan->duckdb.data_chunk_get_vector(chunk, message.column);
+    const Form form = scan->forms[message.column];
+    if (form == FORM_NUMBERS) {
+        send_numbers(scan, vector, message);
+    } else if (form == FORM_WHOLE_NUMBERS) {
+        send_whole_numbers(scan, vector, message);
+    } else if (form == FORM_TEXTS || form == FORM_DIGITS) {
+        send_texts(scan, vector, message);
+    } else {
+        send_lists(scan, vector, form == FORM_LISTS ? sizeof(double) : sizeof(float), message);
+    }
+}
+
+static Status send_table(Scan *scan, Error *error) {
+    DuckResult result;
+    void *chunk = NULL;
+    TRY(send_shape(scan, error));
+    TRY(send_names(scan, error));
+    TRY(duckdb_run(&scan->duckdb, buffer_text(scan->query), &result, error));
+    for (size_t first_row = 0;;) {
+        TRY(duckdb_next(&scan->duckdb, &result, &chunk, error));
+        if (chunk == NULL) {
+            send(scan, (Message){.kind = MESSAGE_END, .first_row = first_row}, "");
+            return STATUS_OK;
+        }
+        const size_t rows = scan->duckdb.data_chunk_get_size(chunk);
+        for (size_t column = 0; column < scan->count; column++) {
+            send_column(scan, chunk,
+                        (Message){.column = column, .first_row = first_row, .rows = rows});
+        }
+        first_row += rows;
+    }
+}
+
+void parquet_scan(const void *context, int file, FILE *stream) {
+    SCRATCH(scratch);
+    BUFFER(query);
+    const ParquetFile *parquet = context;
+    const Source *source = parquet->source;
+    const ChildPath path =
+        child_path(source->data != NULL ? child_file_of(source->data, source->size) : file);
+    Scan scan = {
+        .reader = parquet->reader,
+        .stream = stream,
+        .arena = scratch,
+        .table = arena_format(scratch, "read_parquet('%s')", path.text),
+        .query = query,
+    };
+    Error error;
+    if (duckdb_start(&scan.duckdb, parquet->reader->task->threads, &error) != STATUS_OK) {
+        send_text(&scan, MESSAGE_REFUSAL, 0, error.message);
+    } else if (send_table(&scan, &error) != STATUS_OK) {
+        send_text(&scan, MESSAGE_DAMAGE, 0, error.message);
+    }
+}
