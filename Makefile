@@ -10,7 +10,7 @@
 # make setup     installs what the build needs
 # make docs      rewrites docs/commands.md from the commands' declarations
 #
-# docs/install.md describes make install, uninstall, deb, dist and mpi, and their tests.
+# docs/install.md describes make install, uninstall, deb, dist, duckdb and mpi, and their tests.
 # Each tests/*/rules.mk begins with its own targets, such as width, calibrate and fuzz.
 
 BUILD ?= build

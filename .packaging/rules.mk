@@ -1,4 +1,4 @@
-# make install, uninstall, deb, dist and docs: see docs/install.md.
+# make install, uninstall, deb, dist, duckdb and docs: see docs/install.md.
 
 PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/.*ASTERISM_VERSION "\(.*\)"/\1/p' include/base/version.h)
@@ -25,6 +25,17 @@ docs: $(REFERENCE)/commands.md
 	cp $< docs/commands.md
 
 check: $(if $(filter tests/manual/%,$(TEST_SCRIPTS)),$(DOCUMENTS))
+
+# ---- DuckDB's library, which only Parquet needs
+
+.PHONY: duckdb
+duckdb: $(BUILD)/duckdb/lib/libduckdb.so
+	@echo 'To use it: export ASTERISM_DUCKDB=$(abspath $<)'
+
+$(BUILD)/duckdb/lib/libduckdb.so:
+	@command -v micromamba >/dev/null || \
+		{ echo 'It is installed with micromamba, which was not found. See docs/install.md.' >&2; exit 1; }
+	micromamba create -q -y -p $(abspath $(BUILD)/duckdb) -c conda-forge libduckdb
 
 # ---- Installing
 

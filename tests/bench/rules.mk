@@ -3,6 +3,7 @@
 ASTERISM_PEERS ?= $(BUILD)/bench/peers/main
 ASTERISM_PEERS_HDBSCAN ?= $(BUILD)/bench/peers/hdbscan
 ASTERISM_PEERS_R ?= $(BUILD)/bench/peers/r
+bench: export ASTERISM_DUCKDB ?= $(abspath $(BUILD))/duckdb/lib/libduckdb.so
 export ASTERISM_PEERS ASTERISM_PEERS_HDBSCAN ASTERISM_PEERS_R
 
 $(BUILD)/bench/peers/%/conda-meta/history: tests/bench/peers/%.txt
@@ -10,7 +11,7 @@ $(BUILD)/bench/peers/%/conda-meta/history: tests/bench/peers/%.txt
 		{ echo 'The peers are installed with micromamba, which was not found.' >&2; exit 1; }
 	micromamba create -q -y -p $(abspath $(BUILD)/bench/peers/$*) -c conda-forge -f $<
 
-bench: $(BUILD)/asterism \
+bench: $(BUILD)/asterism $(if $(ASTERISM_DUCKDB),,$(BUILD)/duckdb/lib/libduckdb.so) \
 	$(addsuffix /conda-meta/history,$(ASTERISM_PEERS) $(ASTERISM_PEERS_HDBSCAN) $(ASTERISM_PEERS_R))
 	@.ci/setup bench
 	@$(ASTERISM_PEERS)/bin/python -B tests/bench/run.py --build $(BUILD) --only '$(ONLY)' \

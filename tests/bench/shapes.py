@@ -64,6 +64,15 @@ def million(random, rows):
     return blobs(random, rows, varied("million", 10, 5, 15), 12, 1.5)
 
 
+def embeddings(random, rows):
+    """Rows of unit length: 60 overlapping topics in 24 dimensions, turned into many, with noise."""
+    columns = varied("embeddings", 384, 256, 512)
+    axes = np.linalg.qr(random.normal(size=(columns, 24)))[0]
+    values = blobs(random, rows, 24, 60, 1.0) @ axes.T
+    values += random.normal(scale=0.1, size=(rows, columns))
+    return values / np.linalg.norm(values, axis=1, keepdims=True)
+
+
 # name: rows, how to draw them, and the scale= of `use`
 RECIPES = {
     "class": (1000, items, "z"),
@@ -72,6 +81,7 @@ RECIPES = {
     "pixels": (70000, pixels, "none"),
     "images": (70000, images, "none"),
     "million": (1000000, million, "none"),
+    "embeddings": (200000, embeddings, "none"),
     "wide": (200, lambda random, rows: random.normal(size=(rows, 20000)), "none"),
     "plane": (500000, lambda random, rows: blobs(random, rows, 2, 12, 4), "none"),
 }

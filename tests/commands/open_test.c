@@ -161,6 +161,6 @@ TEST(what_is_no_data_file_is_named) {
     assert_contains(lab_error("open emty.csv"), "Did you mean empty.csv?");
     assert_contains(lab_error("open empty.csv"), "is empty");
     assert_contains(lab_error("open ."), "is a folder");
-    assert_contains(lab_error("open old.xls"), "old .xls workbook");
+    assert_contains(lab_error("open old.xls"), "damaged or cut off");
     assert_contains(lab_error("open fake.sav"), "wrong ending");
 }

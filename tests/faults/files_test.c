@@ -6,7 +6,7 @@
 #include "base/macros.h"
 #include "table/read/delimited/delimited.h"
 #include "table/read/labelled/labelled.h"
-#include "table/read/workbook/workbook.h"
+#include "table/read/workbook/formats.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -204,7 +204,7 @@ static Status read_as(FileFormat format, const Source *source, Task *task) {
     Reading reading = {.format = format};
     const Reader reader = {"data", &(ReadOptions){0}, scratch, &reading, task};
     return format == FORMAT_DELIMITED ? delimited_read(&reader, source, NULL)
-           : format == FORMAT_EXCEL   ? workbook_read(&reader, source)
+           : format == FORMAT_EXCEL   ? xlsx_read(&reader, source)
                                       : labelled_read(&reader, source);
 }
 
@@ -223,6 +223,9 @@ TEST(a_file_may_vanish_while_it_is_read_but_not_shrink) {
                                  [FORMAT_SPSS] = "going.sav",
                                  [FORMAT_STATA] = "going.dta"};
     for (FileFormat format = 0; format < COUNT_OF(names); format++) {
+        if (names[format] == NULL) {
+            continue;
+        }
         const int file = open(lab_path(names[format]), O_RDWR);
         const Source source = {.descriptor = file, .size = (size_t)lseek(file, 0, SEEK_END)};
         assert_int_equal(unlink(lab_path(names[format])), 0);
@@ -253,7 +256,12 @@ TEST(a_disk_that_fills_while_a_file_is_unpacked_leaves_the_results) {
 }
 
 TEST(a_damaged_file_cannot_take_the_work_down) {
-    static const char *const names[] = {"people.sav", "people.zsav", "people.dta", "people.xlsx"};
+    static const char *const names[] = {
+        "files/people.sav",      "files/people.zsav",       "files/people.dta",
+        "files/people.xlsx",     "formats/trial.xls",       "formats/trial.ods",
+        "formats/people.xpt",    "formats/people.sas7bdat", "formats/kinds.rds",
+        "formats/people_xz.rds", "formats/records.npy",     "formats/pandas.jsonl",
+        "formats/types.parquet"};
     const size_t turns = strtoul(getenv("DAMAGES") ?: "15", NULL, 10);
     Engine *engine = sitting_start(1);
     sitting_run(engine, work);
@@ -262,12 +270,11 @@ TEST(a_damaged_file_cannot_take_the_work_down) {
     for (size_t turn = 0; turn < turns * COUNT_OF(names); turn++) {
         SCRATCH(scratch);
         Random random = random_stream(1, turn);
-        const char *name = names[turn % COUNT_OF(names)];
+        const char *fixture = names[turn % COUNT_OF(names)];
+        const char *name = strchr(fixture, '/') + 1;
         Bytes whole;
         Error error;
-        assert_ok(file_read(lab_fixture(arena_format(scratch, "files/%s", name)), SIZE_MAX, scratch,
-                            &whole, &error),
-                  &error);
+        assert_ok(file_read(lab_fixture(fixture), SIZE_MAX, scratch, &whole, &error), &error);
         char *damaged = ARENA_COPY(scratch, char, whole.data, whole.size);
         for (size_t wound = random_below(&random, 4); wound < 4; wound++) {
             damaged[random_below(&random, whole.size)] = (char)random_below(&random, 256);
@@ -279,7 +286,7 @@ TEST(a_damaged_file_cannot_take_the_work_down) {
         if (ending.status == STATUS_OK) {
             sitting_run(engine, "describe; undo");
         } else {
-            assert_contains(ending.error.message, "people");
+            assert_contains(ending.error.message, name);
         }
         assert_int_equal(sitting_state_fingerprint(engine), before);
     }

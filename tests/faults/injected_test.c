@@ -36,6 +36,7 @@ static const char *const more_examples[] = {
     "pca rotate=oblimin n=2; export a.tsv of=pca; kmeans k=2 on=pca; report a.md",
     "pca; open a.dta; describe; report two.html",
     "open a.csv encoding=latin1; open packed.gz; export a.zsav",
+    "export a.csv.gz; open lists.jsonl; open lists.csv",
     "pca; figure a.txt; figure a.svg; plot histogram; plot box; plot pairs",
     "filter off; taxometric samples=2; kmeans k=2; verdict twins=19 runs=5",
     "discover; verdict; plot gap",
@@ -216,6 +217,8 @@ static void try_examples(Fault fault) {
     gzFile packed = gzopen(lab_path("packed.gz"), "w");
     gzputs(packed, "x,y\n1,a\n2,b\n");
     gzclose(packed);
+    lab_write("lists.csv", "x;v\n1;[0.5, 2]\n2;[3, 4]\n");
+    lab_write("lists.jsonl", "{\"x\":NaN,\"v\":[1,2]}\n{\"x\":\"a\",\"w\":{\"t\":[\"b\"]}}\n");
 
     *tally = (Tally){0};
     for (const Command *const *command = commands_language()->commands; *command; command++) {

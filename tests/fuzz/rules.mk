@@ -15,7 +15,7 @@ fuzz:
 	@$(MAKE) -j$(JOBS) fuzzers BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_FLAGS)'
 	@for name in $(call pick,$(FUZZERS)); do \
 		mkdir -p $(BUILD)/fuzz/corpus/$$name && \
-		$(BUILD)/fuzz/$$name -max_total_time=$(or $(SECONDS),600) -max_len=2048 -timeout=25 \
+		$(BUILD)/fuzz/$$name -max_total_time=$(or $(SECONDS),600) -max_len=3072 -timeout=25 \
 			-verbosity=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/$$name- \
 			$(BUILD)/fuzz/corpus/$$name tests/fuzz/seeds/$$name || exit 1; \
 	done

@@ -11,6 +11,7 @@
 
 typedef int Entry(const uint8_t *data, size_t size);
 Entry fuzz_command, fuzz_delimited, fuzz_expression, fuzz_journal, fuzz_worksheet;
+Entry fuzz_json_lines, fuzz_numpy, fuzz_ods, fuzz_rds, fuzz_xls;
 
 static void replay(const char *name, Entry *entry) {
     glob_t seeds;
@@ -45,4 +46,15 @@ TEST(any_text_is_a_journal_and_a_lesson) {
 
 TEST(worksheets_give_a_table_or_an_error) {
     replay("worksheet", fuzz_worksheet);
+}
+
+TEST(typed_files_give_a_sound_table_or_an_error) {
+    replay("json_lines", fuzz_json_lines);
+    replay("numpy", fuzz_numpy);
+    replay("rds", fuzz_rds);
+}
+
+TEST(other_workbooks_give_a_sheet_or_an_error) {
+    replay("ods", fuzz_ods);
+    replay("xls", fuzz_xls);
 }

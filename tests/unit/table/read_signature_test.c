@@ -15,14 +15,13 @@ TEST(a_format_that_cannot_be_read_is_named_with_the_way_out) {
         const char *way_out;
     } files[] = {
         {BYTES("ARROW1\0\0\xff\xff\xff\xff"), "Feather", "read_feather"},
-        {BYTES("PAR1\x15\x04\x15"), "Parquet", "read_parquet"},
-        {BYTES("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), ".xls", "save it as .xlsx"},
-        {BYTES("X\n\0\0\0\3\0\4\3\1"), ".rds", "readRDS"},
-        {BYTES("\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x60"), "SAS", "haven"},
+        {BYTES("\x09\x04\x06\0\0\0\x10\0"), "before Excel 5", "save it as .xlsx"},
+        {BYTES("RDX3\nX\n\0\0\0\3"), ".RData", "saveRDS"},
+        {BYTES("\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x63"), "SAS catalogue", ".sas7bdat"},
         {BYTES("\x89HDF\r\n\x1a\n"), "HDF5", "as CSV"},
         {BYTES("\x80\x05\x95\x10"), "pickle", "read_pickle"},
         {BYTES("SQLite format 3\0\x10"), "SQLite", "sqlite3 -csv"},
-        {BYTES("BZh41AY&SY"), "bzip2", "bunzip2"},
+        {BYTES("\x28\xb5\x2f\xfd"), "zstd", "unzstd"},
         {BYTES("\x1c\0\0\0\0\0\0\0ENCRYPTEDSAV"), "SPSS file with a password", "copy"},
         {BYTES("\xef\xbb\xbf[\n  {\n    \"a\": 1,\n"), "JSON", "read_json"},
         {BYTES("\n<HTML><table>"), "web page", "spreadsheet"},
