@@ -4,6 +4,7 @@
 #pragma once
 
 #include "learn/judge/gap.h"
+#include "learn/judge/plain.h"
 
 enum {
     DISCOVER_MOST_ROWS =
@@ -26,12 +27,13 @@ typedef struct Discovery {
     bool coarse;           /* as in Discreteness */
     bool only_coarse;      /* there were gaps, but twins had them too */
 
+    PlainRows plain;             /* what the gap test read */
     size_t rows;                 /* that were searched */
     size_t tried;                /* clusterings */
     bool used[DISCOVER_SOURCES]; /* which methods proposed the boundaries */
 } Discovery;
 
-/* `sample` is complete and unweighted. Costs a few dozen small fits for each group that is found,
+/* Costs a few dozen small fits for each group that is found,
  * and then a gap test and a search for neighbours on all the rows. */
 MUST_CHECK Status discover_groups(const Sample *sample, Arena *arena, Discovery *discovery,
                                   Task *task);

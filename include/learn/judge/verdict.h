@@ -5,6 +5,7 @@
 
 #include "learn/judge/excess.h"
 #include "learn/judge/gap.h"
+#include "learn/judge/plain.h"
 #include "learn/judge/stability.h"
 
 #define VERDICT_LEVEL_ONLY 0.8
@@ -54,6 +55,7 @@ typedef struct Verdict {
     Doubt doubt;
     bool close; /* a slightly different sample or seed could give another word */
 
+    PlainRows plain; /* what the gap test read */
     Discreteness discreteness;
     Gaps gaps;
     size_t copied; /* the first column of a category that the clusters copy, or VERDICT_NO_COPY */

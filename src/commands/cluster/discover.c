@@ -36,7 +36,8 @@ static const char *source_words(const Discovery *discovery, Arena *arena) {
 }
 
 static void describe_search(Call *call, const Space *space, const Discovery *discovery) {
-    const bool thinned = discovery->rows + discovery->gaps.copies < space->sample.matrix.rows;
+    const bool thinned =
+        discovery->rows + discovery->gaps.copies < discovery->plain.sample.matrix.rows;
     report_prose(
         call->report, PROSE_ANALYSIS,
         "Groups were sought in %s with no method or number given. K-means, Ward's method, "
@@ -49,6 +50,7 @@ static void describe_search(Call *call, const Space *space, const Discovery *dis
                 : "",
         gap_limits.discovery_toll);
     gaps_write_up(call, &discovery->gaps, discovery->coarse);
+    gaps_describe_rows(call, &space->sample, &discovery->plain);
     if (thinned) {
         report_aside(
             call->report,
@@ -92,7 +94,7 @@ static void report_groups(Call *call, const Discovery *discovery) {
 }
 
 static Status report_none(Call *call, const Space *space, const Discovery *discovery) {
-    const Matrix *rows = &space->sample.matrix;
+    const Matrix *rows = &discovery->plain.sample.matrix;
     report_say(call->report,
                "None of %s had a gap%s. Groups that overlap leave none, so this does not prove a "
                "continuum.",
@@ -104,7 +106,8 @@ static Status report_none(Call *call, const Space *space, const Discovery *disco
                  "No gap was confirmed at the stricter level of the search, so it found no "
                  "distinct groups. This does not prove a "
                  "continuum, as groups that overlap leave no gap.");
-    if (rows->columns < 2 || space->on != NULL) {
+    if (rows->columns < 2 || space->on != NULL || space->sample.holds == HOLDS_DISTANCES ||
+        sample_has_nominal(&space->sample)) {
         return STATUS_OK;
     }
 
@@ -141,7 +144,14 @@ static Status check_space(Call *call, const Space *space) {
                     "the features, or on their pca.",
                     map->topic.method, map->name);
     }
-    if (space->sample.matrix.rows < 2 * gap_limits.fewest_rows) {
+    const double rows = sample_effective_size(&space->sample);
+    if (space->sample.weights != NULL && rows < 2 * (double)gap_limits.fewest_rows) {
+        return FAIL(call->error,
+                    "Two groups need at least %zu rows, and with these weights the rows are worth "
+                    "%.0f. Trim the largest weights, or do without them.",
+                    2 * gap_limits.fewest_rows, floor(rows));
+    }
+    if (rows < 2 * (double)gap_limits.fewest_rows) {
         return FAIL(call->error,
                     "Two groups need at least %zu rows, and there are %zu. Keep more rows, or use "
                     "features with fewer missing values.",
@@ -196,6 +206,7 @@ const Command command_discover = {
     .keys = "groups, clusters, sizes, noise, components",
     .options = (const Option[]){OPTION_ON, OPTION_AS, {0}},
     .checks = CHECK_GAPS,
+    .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_DISTANCES | TAKES_NOMINAL,
     .run = run,
     .model = &nearest_neighbour_model_type,
 };

@@ -116,6 +116,39 @@ void gaps_write_up(Call *call, const Gaps *gaps, bool coarse) {
                  "thresholds are asterism's own and have not been peer reviewed.");
 }
 
+void gaps_describe_rows(Call *call, const Sample *sample, const PlainRows *plain) {
+    if (sample->holds == HOLDS_DISTANCES) {
+        const char *dimensions = text_count(call->arena, plain->filled.columns, "dimension");
+        report_prose(call->report, PROSE_ANALYSIS,
+                     "The gap test read the distances as %s, by classical scaling.", dimensions);
+        report_aside(call->report,
+                     "The distances were scaled into %s. If categories went into them, a gap may "
+                     "come from that coding alone.",
+                     dimensions);
+    }
+    if (sample->has_missing) {
+        report_prose(
+            call->report, PROSE_ANALYSIS,
+            "For the gap test, a missing value was taken from a similar row, chosen without "
+            "regard to the clusters (Andridge & Little, 2010).");
+        report_cite(
+            call->report,
+            "Andridge, R. R., & Little, R. J. A. (2010). A review of hot deck imputation for "
+            "survey non-response. *International Statistical Review, 78*(1), 40-64.");
+        report_aside(call->report, "The gap test filled missing cells from similar rows.");
+    }
+    if (plain->rows != NULL && !sample_is_counted(sample)) {
+        const NumberText count = number_grouped(plain->sample.matrix.rows);
+        report_prose(
+            call->report, PROSE_ANALYSIS,
+            "The gap test read %s rows, drawn with chances in proportion to their weights.",
+            count.text);
+        report_aside(call->report,
+                     "The gap test read %s rows, drawn in proportion to their weights.",
+                     count.text);
+    }
+}
+
 /* The three windows that were counted stand out from the rest. */
 static void add_profile(Figure *panel, const GapPair *pair) {
     const double step = 1.0 / GAP_STEPS;

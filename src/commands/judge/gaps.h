@@ -2,6 +2,7 @@
 #pragma once
 
 #include "learn/judge/gap.h"
+#include "learn/judge/plain.h"
 #include "plot/figure.h"
 #include "shell/call.h"
 
@@ -16,6 +17,9 @@ const char *gaps_count_words(const GapPair *pair, Arena *arena);
 
 /* The sentences that describe the test in a paper, with their references. */
 void gaps_write_up(Call *call, const Gaps *gaps, bool coarse);
+
+/* Tells how the test read distances, missing cells or sampling weights, if the sample has any. */
+void gaps_describe_rows(Call *call, const Sample *sample, const PlainRows *plain);
 
 /* A panel for each pair, or for the shallowest of many. */
 MUST_CHECK Status gaps_draw(const Gaps *gaps, const PlotGroups *groups, const char *name,

@@ -159,7 +159,8 @@ static Status jitter_rows(void *context, size_t begin, size_t end, Task *task) {
         for (size_t row = begin; column->step_count > 0 && row < end; row++) {
             double *value = matrix_row(&jitter->matrix, row) + index;
             const ScaleStep *step = &column->steps[step_at(column, *value)];
-            *value = step->low + random_uniform(&random) * (step->high - step->low);
+            const double moved = step->low + random_uniform(&random) * (step->high - step->low);
+            *value = isnan(*value) ? *value : moved;
         }
     }
     return task_check(task);

@@ -23,9 +23,11 @@ typedef struct Contest {
     double real; /* the logarithm of the real data's looseness */
 } Contest;
 
-static Status neighbour_spread(const Matrix *space, double *spread, Task *task) {
+static Status neighbour_spread(const Sample *sample, double *spread, Task *task) {
     SCRATCH(scratch);
-    const NeighbourOptions options = {.k = NEIGHBOUR, .metric = METRIC_EUCLIDEAN};
+    const Matrix *space = &sample->matrix;
+    const NeighbourOptions options = {
+        .k = NEIGHBOUR, .metric = sample->has_missing ? METRIC_SHARED_EUCLIDEAN : METRIC_EUCLIDEAN};
     Neighbours neighbours;
     TRY(neighbours_find(space, &options, scratch, &neighbours, task));
 
@@ -50,7 +52,8 @@ static Status log_looseness(const Contest *contest, const Sample *features, uint
     double looseness;
     if (kind == LOOSENESS_NEIGHBOURS) {
         TRY(procedure_reduce(contest->procedure, &data, seed, arena, &space, task));
-        TRY(neighbour_spread(&space, &looseness, task));
+        const Sample reduced = procedure_space(contest->procedure, &data, space);
+        TRY(neighbour_spread(&reduced, &looseness, task));
     } else {
         Clustering clustering;
         TRY(procedure_fit(contest->procedure, &data, seed, arena, &space, &clustering, task));

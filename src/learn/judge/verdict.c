@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/random.h"
 #include "learn/judge/discover.h"
+#include "learn/judge/draw.h"
 #include "learn/reduce/pca.h"
 #include "likeness.h"
 
@@ -50,9 +51,11 @@ static bool has_shape(const Solution *solution, ClusterShape shape) {
     return clusterer != NULL && clusterer->shape == shape;
 }
 
-/* A search for groups confirmed its own gaps, and is too dear to run on every twin. */
+/* A search for groups confirmed its own gaps, and is too dear to run on every twin. Distances have
+ * no twins. */
 static bool can_refit(const Solution *solution) {
-    return solution->procedure.clusterer != NULL && !has_shape(solution, CLUSTER_ANY);
+    return solution->procedure.clusterer != NULL && !has_shape(solution, CLUSTER_ANY) &&
+           solution->features.holds == HOLDS_ROWS;
 }
 
 static size_t rows_in_a_refit(const Solution *solution, size_t most_rows) {
@@ -87,19 +90,25 @@ VerdictOptions verdict_defaults(const Solution *solution, size_t most_rows, uint
 }
 
 Status verdict_narrow(Solution *solution, Arena *arena, Task *task) {
-    if (solution->features.matrix.columns <= TWIN_MOST_COLUMNS) {
+    Sample *features = &solution->features;
+    if (features->matrix.columns <= TWIN_MOST_COLUMNS || features->holds == HOLDS_DISTANCES) {
         return STATUS_OK;
     }
+    PlainRows plain;
     Matrix reduced;
-    TRY(procedure_reduce(&solution->procedure, &solution->features, 0, arena, &reduced, task));
-    solution->features = (Sample){.matrix = reduced};
+    TRY(plain_rows_draw(features, arena, &plain, task));
+    features->matrix = plain.filled;
+    features->has_missing = false;
+    TRY(procedure_reduce(&solution->procedure, features, 0, arena, &reduced, task));
+    features->matrix = reduced;
+    features->columns = NULL;
     solution->procedure =
         (Procedure){.scale = SCALE_NONE, .clusterer = solution->procedure.clusterer};
     if (reduced.columns <= TWIN_MOST_COLUMNS) {
         return STATUS_OK;
     }
-    return pca_scores(&reduced, size_min(NARROW_COMPONENTS, reduced.rows), arena,
-                      &solution->features.matrix, NULL, task);
+    return pca_scores(&reduced, size_min(NARROW_COMPONENTS, reduced.rows), arena, &features->matrix,
+                      NULL, task);
 }
 
 static Status face_twins(const Solution *solution, const VerdictOptions *options, Arena *arena,
@@ -226,30 +235,43 @@ static Status find_gaps(const Solution *solution, const VerdictOptions *options,
     return STATUS_OK;
 }
 
+static Status make_plain(const Solution *solution, Arena *arena, PlainRows *rows, Solution *plain,
+                         Task *task) {
+    TRY(plain_rows_draw(&solution->features, arena, rows, task));
+    *plain = *solution;
+    plain->features = rows->sample;
+    if (rows->rows != NULL) {
+        plain->labels = draw_labels(arena, solution->labels, rows->rows, rows->sample.matrix.rows);
+    }
+    return arena_check(arena, &task->error);
+}
+
 Status verdict_reach(const Solution *solution, const VerdictOptions *options, Arena *arena,
                      Verdict *verdict, Task *task) {
     *verdict = (Verdict){VERDICT_UNDECIDED, .copied = VERDICT_NO_COPY, .level_ari = (double)NAN};
-    TRY(find_gaps(solution, options, arena, verdict, task));
+    Solution plain;
+    TRY(make_plain(solution, arena, &verdict->plain, &plain, task));
+    TRY(find_gaps(&plain, options, arena, verdict, task));
     if (verdict_is_withheld(verdict)) {
         return STATUS_OK;
     }
 
     if (!options->claim_only) {
-        TRY(likeness_to_category(solution, &verdict->discreteness, &verdict->copied, task));
+        TRY(likeness_to_category(&plain, &verdict->discreteness, &verdict->copied, task));
     }
     /* Categories lie apart by their coding, so a gap between them shows nothing. */
     const bool by_coding = verdict->copied != VERDICT_NO_COPY &&
-                           sample_kind(&solution->features, verdict->copied) == FEATURE_NOMINAL;
+                           sample_kind(&plain.features, verdict->copied) == FEATURE_NOMINAL;
     const bool has_gaps = verdict->gaps.set_count > 1;
 
     if (!options->claim_only) {
         task_announce(task, has_gaps && !by_coding ? "Gap found" : "No gap found");
-        TRY(likeness_to_slices(solution, &verdict->level_ari, task));
+        TRY(likeness_to_slices(&plain, &verdict->level_ari, task));
         if (can_refit(solution)) {
             TRY(refit(solution, options, arena, verdict, task));
         }
         if (!has_gaps) {
-            TRY(search_for_groups(solution, verdict, task));
+            TRY(search_for_groups(&plain, verdict, task));
         }
     }
 

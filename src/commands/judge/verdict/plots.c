@@ -48,21 +48,25 @@ static Status place_on_components(const Matrix *real, const Matrix *twin, Arena 
 }
 
 Status verdict_place_twin(Call *call, const Solution *solution, Hearing *hearing) {
-    const Matrix *real = &solution->features.matrix;
+    const Matrix *real = &hearing->verdict.plain.filled;
+    const bool from_distances = solution->features.holds == HOLDS_DISTANCES;
     SCRATCH(scratch);
     Solution repeated = *solution;
     repeated.procedure.clusterer = hearing->verdict.refitted ? solution->procedure.clusterer : NULL;
+    repeated.features = from_distances ? hearing->verdict.plain.sample : solution->features;
     Solution twin;
+    PlainRows plain_twin;
     TRY(solution_twin(&repeated, procedure_affordable_rows(&repeated.procedure, real->columns),
                       hearing->options.seed, scratch, &twin, call->task));
+    TRY(plain_rows_draw(&twin.features, scratch, &plain_twin, call->task));
     hearing->twin_clusters = twin.clusters;
     if (twin.labels != NULL) {
         hearing->twin_labels =
             ARENA_COPY(call->arena, int32_t, twin.labels, twin.features.matrix.rows);
     }
 
-    if (real->columns > 2) {
-        TRY(place_on_components(real, &twin.features.matrix, call->arena, hearing, call->task));
+    if (real->columns > 2 || from_distances) {
+        TRY(place_on_components(real, &plain_twin.filled, call->arena, hearing, call->task));
     }
     if (hearing->axis_titles[0] == NULL) {
         const Space *space = &hearing->judged.space;
@@ -71,7 +75,7 @@ Status verdict_place_twin(Call *call, const Solution *solution, Hearing *hearing
                                  : *space;
         const char *units = solution->procedure.scale == SCALE_NONE ? "" : " (scaled)";
         hearing->real_places = first_two_columns(real, call->arena);
-        hearing->twin_places = first_two_columns(&twin.features.matrix, call->arena);
+        hearing->twin_places = first_two_columns(&plain_twin.filled, call->arena);
         for (size_t axis = 0; axis < size_min(real->columns, 2); axis++) {
             hearing->axis_titles[axis] = arena_format(
                 call->arena, "%s%s", space_marked_title(&origin, axis, call->arena), units);

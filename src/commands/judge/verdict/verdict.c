@@ -74,6 +74,7 @@ static Status take_solution(Call *call, Hearing *hearing, Solution *solution) {
         arena_hold(call->arena, map->arena);
         TRY(judged_move(call, judged, &map->space));
     }
+    TRY(judged_repeat_rows(call, judged));
     TRY(solution_of_judged(call, judged, solution));
     return verdict_narrow(solution, call->arena, call->task);
 }
@@ -115,6 +116,9 @@ static Status run(Call *call) {
     }
     TRY(arena_check(call->arena, call->error));
     verdict_write_up(call, hearing);
+    if (!verdict_is_withheld(verdict)) {
+        gaps_describe_rows(call, &solution.features, &verdict->plain);
+    }
     call_settle_number(call, "twins", (double)hearing->options.twins);
     call_settle_number(call, "runs", (double)hearing->options.bootstraps);
 
@@ -157,5 +161,6 @@ const Command command_verdict = {
             {0},
         },
     .role = ROLE_VERDICT,
+    .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_DISTANCES | TAKES_NOMINAL,
     .run = run,
 };

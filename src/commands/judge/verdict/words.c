@@ -365,8 +365,9 @@ bool verdict_follows_density(const Hearing *hearing) {
 const char *verdict_thinning_words(const Hearing *hearing, Arena *arena) {
     const Verdict *verdict = &hearing->verdict;
     const size_t resampled = verdict_follows_density(hearing) ? 0 : verdict->stability.run_rows;
+    const size_t counted = verdict->gaps.rows + verdict->gaps.copies;
     const size_t used[] = {verdict->excess.rows, resampled,
-                           verdict->gaps.rows + verdict->gaps.copies};
+                           counted < verdict->plain.sample.matrix.rows ? counted : 0};
     const char *const uses[] = {"each twin", "each resample", "the gap test"};
     const char *parts[COUNT_OF(used)];
     size_t count = 0;

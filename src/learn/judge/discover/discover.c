@@ -254,29 +254,53 @@ static Status search_rows(const Sample *sample, const Discreteness *discreteness
     return choose_stage(sample, &search, arena, task);
 }
 
-Status discover_groups(const Sample *sample, Arena *arena, Discovery *discovery, Task *task) {
+/* Labels the rows of `filled`, given those of the plain rows that were drawn from it. A row that
+ * was drawn is its own nearest. */
+static Status label_undrawn(const PlainRows *plain, const int32_t *labels, Arena *arena,
+                            int32_t **all, Task *task) {
+    const Matrix *drawn = &plain->sample.matrix;
     SCRATCH(scratch);
-    Solution distinct = {.features = *sample};
-    Discreteness discreteness;
-    const uint32_t *of_row;
-    TRY(discreteness_measure(sample, scratch, &discreteness, task));
-    TRY(gap_drop_copies(&distinct, &discreteness, scratch, &of_row, task));
-    TRY(search_rows(&distinct.features, &discreteness, arena, discovery, task));
-    if (of_row == NULL) {
-        return STATUS_OK;
-    }
+    Neighbours nearest;
+    TRY(neighbours_query(drawn, &plain->filled, METRIC_EUCLIDEAN, 1, scratch, &nearest, task));
+    *all = draw_labels(arena, labels, nearest.indices, plain->filled.rows);
+    return arena_check(arena, &task->error);
+}
 
-    /* Copies join their originals. The gaps name the groups, so these keep their numbers. */
-    const size_t rows = sample->matrix.rows;
+/* The gaps name the groups, so these keep their numbers. */
+static Status label_every_row(const uint32_t *of_row, Arena *arena, Discovery *discovery,
+                              Task *task) {
+    const PlainRows *plain = &discovery->plain;
     Clustering *clustering = &discovery->clustering;
-    clustering->labels = draw_labels(arena, clustering->labels, of_row, rows);
+    if (of_row != NULL) {
+        clustering->labels =
+            draw_labels(arena, clustering->labels, of_row, plain->sample.matrix.rows);
+    }
     clustering->sizes = ARENA_ARRAY(arena, size_t, clustering->clusters + 1);
     TRY(arena_check(arena, &task->error));
-    for (size_t row = 0; row < rows; row++) {
+    if (plain->rows != NULL) {
+        TRY(label_undrawn(plain, clustering->labels, arena, &clustering->labels, task));
+    }
+    for (size_t row = 0; row < plain->filled.rows; row++) {
         clustering->sizes[clustering->labels[row]]++;
     }
-    discovery->gaps.copies = rows - distinct.features.matrix.rows;
     return STATUS_OK;
+}
+
+Status discover_groups(const Sample *sample, Arena *arena, Discovery *discovery, Task *task) {
+    PlainRows plain;
+    TRY(plain_rows_draw(sample, arena, &plain, task));
+
+    SCRATCH(scratch);
+    Solution distinct = {.features = plain.sample};
+    Discreteness discreteness;
+    const uint32_t *of_row;
+    TRY(discreteness_measure(&plain.sample, scratch, &discreteness, task));
+    TRY(gap_drop_copies(&distinct, &discreteness, scratch, &of_row, task));
+    TRY(search_rows(&distinct.features, &discreteness, arena, discovery, task));
+
+    discovery->plain = plain;
+    discovery->gaps.copies = plain.sample.matrix.rows - distinct.features.matrix.rows;
+    return label_every_row(of_row, arena, discovery, task);
 }
 
 static Status fit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
