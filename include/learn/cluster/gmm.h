@@ -1,6 +1,6 @@
 /* Gaussian mixtures, as a family for learn/cluster/latent.h. A fit is degenerate if a component has
  * collapsed. With fewer distinct rows than components there are only as many components. Without a
- * ridge, a singular covariance fails.
+ * ridge, a singular covariance fails. A row with missing cells counts by the density of the others.
  *
  * An iteration takes time rows * components * columns^2, or * columns without correlations. */
 #pragma once
@@ -18,6 +18,10 @@ typedef enum GmmShape {
     GMM_TIED,      /* all share one */
     GMM_DIAGONAL,  /* each has a variance for every column, and no correlations */
     GMM_SPHERICAL, /* each has one variance */
+
+    GMM_TIED_DIAGONAL,    /* all share their variances, and have no correlations */
+    GMM_TIED_VARIANCES,   /* all share their variances, and each has its own covariances */
+    GMM_TIED_COVARIANCES, /* the other way round */
 } GmmShape;
 
 /* In the order of GmmShape, and ended by NULL. */
@@ -40,7 +44,7 @@ typedef struct Mixture {
     size_t columns;
     double *weights;
     Matrix means;
-    /* A row for each component: its matrix if the shape is full or tied, or else its variances. */
+    /* A row for each component: its matrix if the shape has correlations, or else its variances. */
     Matrix covariances;
 
     /* Derived from the above, for densities. */
@@ -55,8 +59,19 @@ typedef struct Mixture {
 size_t gmm_usual_starts(GmmShape shape, size_t rows, size_t columns);
 
 static inline bool gmm_has_correlations(GmmShape shape) {
-    return shape == GMM_FULL || shape == GMM_TIED;
+    return shape != GMM_DIAGONAL && shape != GMM_SPHERICAL && shape != GMM_TIED_DIAGONAL;
 }
+
+static inline bool gmm_ties_variances(GmmShape shape) {
+    return shape == GMM_TIED || shape == GMM_TIED_DIAGONAL || shape == GMM_TIED_VARIANCES;
+}
+
+/* Those between different columns. */
+static inline bool gmm_ties_covariances(GmmShape shape) {
+    return shape == GMM_TIED || shape == GMM_TIED_DIAGONAL || shape == GMM_TIED_COVARIANCES;
+}
+
+double mixture_variance(const Mixture *mixture, size_t component, size_t column);
 
 /* The covariance of two weighted sums of the columns, within a component. */
 double mixture_covariance_along(const Mixture *mixture, size_t component, const double *first,

@@ -133,7 +133,7 @@ Status em_climb(const EmModel *model, void *workspace, EmLimits limits, EmRun *r
         const bool leaps = !steep && run->iterations + LEAP_ITERATIONS <= limits.iterations;
         TRY(leaps ? iterate_with_leap(&climb, task) : iterate_plainly(&climb, task));
 
-        const double gain = fabs(run->score.log_likelihood - before) / (double)model->rows;
+        const double gain = fabs(run->score.log_likelihood - before) / model->weight;
         small_gains = gain < limits.tolerance ? small_gains + 1 : 0;
         run->converged = small_gains >= confirmations;
         steep = steep && gain >= STEEP_GAIN;

@@ -21,7 +21,8 @@ typedef struct EmScore {
 /* The functions are called from several threads at once, each with a workspace of its own. */
 typedef struct EmModel {
     const void *context;
-    size_t rows;
+    size_t rows;   /* that an iteration passes over */
+    double weight; /* of all those together */
     size_t parameter_count;
     const double *units; /* by parameter: about how large a notable change in it is */
 
@@ -75,6 +76,12 @@ typedef struct EmFit {
     EmRun best;
     size_t degenerate_starts; /* those that were likelier, and were set aside */
 } EmFit;
+
+/* The rows on which to sift the starts of a model with so many `means` in all its classes: one at
+ * random from each of `count` equal stretches. There are none where that would spare little.
+ * Allocates as arena_allocate does. */
+const uint32_t *em_sifting_rows(const EmOptions *options, size_t rows, size_t means, uint64_t seed,
+                                Arena *arena, size_t *count);
 
 /* Gives every start a short run, and takes the best on to the end (Biernacki et al., 2003). With
  * enough starts, it then tries variations of the winner for as long as they better it. The effort

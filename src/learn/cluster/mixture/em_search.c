@@ -22,7 +22,14 @@ enum {
 
     MOST_VAIN_TURNS = 4,
     TURNS_PER_VAIN_TURN = 4,
-    SHARED_ROWS = 8192, /* with so many, the threads share each run rather than take one each */
+    SHARED_ROWS = 8192,  /* with so many, the threads can share a run rather than take one each */
+    RUNS_PER_THREAD = 4, /* with so many, they end close together without sharing */
+
+    /* Starts are sifted on a sample where that spares two thirds of the rows. */
+    FEWEST_SAMPLE_ROWS = 2500,
+    SAMPLE_ROWS_PER_MEAN = 10,
+    SAMPLE_SAVING = 3,
+    FEWEST_SIFTED_STARTS = 10,
 };
 
 /* Fits this close in log-likelihood count as the same. */
@@ -83,7 +90,7 @@ static Status climb(void *context, size_t index, Task *task) {
 }
 
 static Status run_round(Round *round, size_t count, const char *stage, Task *task) {
-    if (round->field->model->rows < SHARED_ROWS) {
+    if (round->field->model->rows < SHARED_ROWS || count >= RUNS_PER_THREAD * task->threads) {
         return parallel_each_staged(task, stage, count, climb, round);
     }
     task_stage(task, stage);
@@ -135,7 +142,7 @@ static Status advance(const Field *field, size_t leaders, EmLimits limits, const
 }
 
 static double agreement(const Field *field) {
-    return fmax(AGREEMENT, field->options.tolerance * (double)field->model->rows);
+    return fmax(AGREEMENT, field->options.tolerance * field->model->weight);
 }
 
 /* Each of a ranked field's runs takes the place of those that agree with it. */
@@ -179,6 +186,23 @@ static Status compete_afresh(Field *field, size_t count, size_t finalists, Arena
 
 static size_t share_of(size_t starts, size_t divisor) {
     return size_max(FEWEST_FINALISTS, starts / divisor);
+}
+
+const uint32_t *em_sifting_rows(const EmOptions *options, size_t rows, size_t means, uint64_t seed,
+                                Arena *arena, size_t *count) {
+    *count = size_max(FEWEST_SAMPLE_ROWS, SAMPLE_ROWS_PER_MEAN * means);
+    if (options->starts < FEWEST_SIFTED_STARTS || rows < SAMPLE_SAVING * *count) {
+        *count = 0;
+        return NULL;
+    }
+    uint32_t *chosen = ARENA_ARRAY(arena, uint32_t, *count);
+    Random random = random_stream(seed, 0);
+    for (size_t index = 0; chosen != NULL && index < *count; index++) {
+        const size_t first = index * rows / *count;
+        const size_t end = (index + 1) * rows / *count;
+        chosen[index] = (uint32_t)(first + random_below(&random, end - first));
+    }
+    return chosen;
 }
 
 /* The sample's best fits compete on all the rows, with the first start, which has seen them all. */

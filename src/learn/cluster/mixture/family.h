@@ -28,6 +28,21 @@ typedef struct LatentFamily {
                    const Matrix *rows, Task *task);
 } LatentFamily;
 
+static inline double latent_row_weight(const Sample *sample, size_t row) {
+    return sample->weights != NULL ? sample->weights[row] : 1;
+}
+
+/* One of `count` outcomes, from 0. */
+static inline uint32_t latent_draw(const double *probabilities, size_t count, Random *random) {
+    double rest = random_uniform(random);
+    uint32_t outcome = 0;
+    for (size_t index = 0; index + 1 < count; index++) {
+        rest -= probabilities[index];
+        outcome += rest >= 0;
+    }
+    return outcome;
+}
+
 /* With one class there is one maximum, and one start will do. */
 static inline EmOptions latent_effort(const LatentOptions *options) {
     return (EmOptions){options->classes == 1 ? 1 : options->starts, options->max_iterations,

@@ -14,10 +14,6 @@ enum {
 
 static const double REFIT_TOLERANCE = 1e-5;
 
-static double row_weight(const Sample *sample, size_t row) {
-    return sample->weights != NULL ? sample->weights[row] : 1;
-}
-
 static void set_likelihood(LatentFit *fit, double in_sample_units) {
     const double parameters = (double)fit->parameters;
     fit->log_likelihood = in_sample_units + fit->change_of_units;
@@ -42,7 +38,7 @@ Status latent_maximise(const LatentOptions *options, const Sample *sample, uint6
         fit->smallest = fmin(fit->smallest, fit->weights[class]);
     }
     for (size_t row = 0; row < sample->matrix.rows; row++) {
-        fit->rows += row_weight(sample, row);
+        fit->rows += latent_row_weight(sample, row);
     }
 
     set_likelihood(fit, search.best.score.log_likelihood);
@@ -88,7 +84,7 @@ static double relative_entropy(const LatentFit *fit, const Sample *sample) {
         const double *shares = matrix_row(&fit->probabilities, row);
         for (size_t class = 0; class < fit->classes; class ++) {
             const double share = shares[class];
-            entropy -= share > 0 ? row_weight(sample, row) * share * real_log(share) : 0;
+            entropy -= share > 0 ? latent_row_weight(sample, row) * share * real_log(share) : 0;
         }
     }
     return 1 - entropy / (fit->rows * real_log((double)fit->classes));
@@ -111,15 +107,6 @@ Status latent_score_rows(const LatentFit *fit, const Sample *sample, double *log
     return fit->family->score(fit->model.parameters, sample, scores, task);
 }
 
-static uint32_t draw_class(const LatentFit *fit, Random *random) {
-    double rest = random_uniform(random);
-    uint32_t class = 0;
-    for (; class + 1 < fit->classes && rest >= fit->weights[class]; class ++) {
-        rest -= fit->weights[class];
-    }
-    return class;
-}
-
 Status latent_simulate(const LatentFit *fit, const Sample *like, uint64_t seed, Arena *arena,
                        Sample *drawn, Task *task) {
     const size_t rows = like->matrix.rows;
@@ -132,7 +119,7 @@ Status latent_simulate(const LatentFit *fit, const Sample *like, uint64_t seed, 
 
     Random random = random_stream(seed, 0);
     for (size_t row = 0; row < rows; row++) {
-        classes[row] = draw_class(fit, &random);
+        classes[row] = latent_draw(fit->weights, fit->classes, &random);
     }
     TRY(fit->family->draw(fit->model.parameters, classes, &random, &drawn->matrix, task));
     for (size_t cell = 0; like->has_missing && cell < rows * like->matrix.columns; cell++) {

@@ -47,8 +47,12 @@ static Status start_from_guess(GmmWorkspace *workspace, const Kmeans *guess, Tas
     Mixture *mixture = &workspace->mixture;
     memcpy(mixture->means.values, guess->centroids.values,
            mixture->components * mixture->columns * sizeof(double));
-    TRY(mixture_sum_labelled(&workspace->pass, mixture, guess->clustering.labels, task));
-    return mixture_maximise(&workspace->pass, &workspace->model->ridges, mixture, task);
+    return gmm_fit_labelled(workspace->model, guess->clustering.labels, mixture, task);
+}
+
+/* A component can then not be widened or narrowed on its own. */
+static bool has_ties(const Mixture *mixture) {
+    return gmm_ties_variances(mixture->shape) || gmm_ties_covariances(mixture->shape);
 }
 
 static double random_between(Random *random, double least, double most) {
@@ -83,7 +87,7 @@ static void move_towards_row(const Matrix *matrix, const double *origin, double 
 static void start_from_rows(const GmmWorkspace *workspace, StartKind kind, Random *random) {
     const GmmModel *model = workspace->model;
     const Mixture *mixture = &workspace->mixture;
-    const bool nests = kind == START_NESTED && mixture->shape != GMM_TIED;
+    const bool nests = kind == START_NESTED && !has_ties(mixture);
 
     /* The more columns, the more a random row or factor changes the densities. */
     const double reach = fmin(1, 2 / sqrt((double)mixture->columns));
@@ -92,7 +96,7 @@ static void start_from_rows(const GmmWorkspace *workspace, StartKind kind, Rando
     for (size_t component = 0; component < mixture->components; component++) {
         const double factor = nests ? 1 + reach * random_between(random, -0.9, 0.6) : common;
         mixture->weights[component] = 1 / (double)mixture->components;
-        move_towards_row(&model->matrix, model->whole->means.values, share, random,
+        move_towards_row(&model->filled.matrix, model->whole->means.values, share, random,
                          matrix_row(&mixture->means, component));
         copy_covariance(model->whole, 0, factor, mixture, component);
         if (kind == START_UPRIGHT && gmm_has_correlations(mixture->shape)) {
@@ -110,7 +114,7 @@ Status gmm_start(void *context, size_t index, uint64_t seed, double *parameters,
     if (index == 0 && model->guess != NULL) {
         guess = *model->guess;
     } else if (kind == START_KMEANS) {
-        TRY(gmm_guess(&model->matrix, model->components, 1, seed, scratch, &guess, task));
+        TRY(gmm_guess(&model->filled.matrix, model->components, 1, seed, scratch, &guess, task));
     }
 
     /* A sample may have too few distinct rows for k-means. */
@@ -154,7 +158,7 @@ static void blur(const GmmModel *model, const Mixture *mixture, Random *random) 
     const double amount = random_between(random, 0, 0.6);
     for (size_t component = 0; component < mixture->components; component++) {
         double *mean = matrix_row(&mixture->means, component);
-        move_towards_row(&model->matrix, mean, amount / 2, random, mean);
+        move_towards_row(&model->filled.matrix, mean, amount / 2, random, mean);
         algebra_add_multiple(matrix_row(&mixture->covariances, component), amount * amount,
                              model->whole->covariances.values, mixture->covariances.columns);
     }
@@ -186,8 +190,8 @@ static Status relocate(const GmmModel *model, const Mixture *mixture, Variation 
     }
 
     const double factor = small ? random_between(random, 0.1, 0.7) : 2;
-    copy_covariance(mixture, host, mixture->shape == GMM_TIED ? 1 : factor, mixture, moved);
-    move_towards_row(&model->matrix, matrix_row(&mixture->means, host), small ? 1 : 0.3, random,
+    copy_covariance(mixture, host, has_ties(mixture) ? 1 : factor, mixture, moved);
+    move_towards_row(&model->filled.matrix, matrix_row(&mixture->means, host), small ? 1 : 0.3, random,
                      matrix_row(&mixture->means, moved));
     return STATUS_OK;
 }

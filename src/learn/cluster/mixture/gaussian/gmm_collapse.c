@@ -62,9 +62,9 @@ static double narrowness(const Mixture *mixture, size_t component, size_t other)
  * them is a maximum too (McLachlan & Peel, 2000, 3.10). A few rows far from all others are real. */
 static bool is_spurious(const GmmModel *model, const Mixture *mixture, size_t component) {
     const double columns = (double)mixture->columns;
-    const double spanned = mixture->shape == GMM_FULL ? columns : 1;
-    const double rows = mixture->weights[component] * (double)model->matrix.rows;
-    if (mixture->shape == GMM_TIED || rows >= 2 * spanned + FEW_ROWS) {
+    const double spanned = gmm_has_correlations(mixture->shape) ? columns : 1;
+    const double rows = mixture->weights[component] * model->rows.total_weight;
+    if (rows >= 2 * spanned + FEW_ROWS) {
         return false;
     }
     const double *mean = matrix_row(&mixture->means, component);
@@ -87,7 +87,7 @@ bool gmm_model_is_redundant(const GmmModel *model, const Mixture *mixture, size_
             return true;
         }
     }
-    return mixture->weights[component] * (double)model->matrix.rows < 0.5;
+    return mixture->weights[component] * model->rows.total_weight < 0.5;
 }
 
 bool gmm_model_has_collapsed(const GmmModel *model, const Mixture *mixture, size_t component) {

@@ -13,13 +13,6 @@
 enum {
     FEWEST_USUAL_STARTS = 20,
     MOST_USUAL_STARTS = 1000,
-    FIRST_GUESS_STARTS = 10,
-
-    /* Starts are sifted on a sample where that spares two thirds of the rows. */
-    FEWEST_SAMPLE_ROWS = 2500,
-    SAMPLE_ROWS_PER_MEAN = 10, /* for each component and column */
-    SAMPLE_SAVING = 3,
-    FEWEST_SIFTED_STARTS = 10,
 };
 
 /* The usual starts, times the root of one component's work in one iteration. */
@@ -37,50 +30,36 @@ static Status check_size(GmmShape shape, size_t components, const Matrix *matrix
     if (gmm_has_correlations(shape) && columns > GMM_MOST_CORRELATED_COLUMNS) {
         return FAIL(error,
                     "A mixture with correlations takes at most %d features, and there are %zu. "
-                    "Try covariance=diag, or run pca first and add on=pca.",
+                    "Try covariance=diag (in lpa, covariances=zero), or run pca first and add on=pca.",
                     GMM_MOST_CORRELATED_COLUMNS, columns);
     }
     const size_t cells = gmm_has_correlations(shape) ? columns * columns : columns;
     const double bytes = 8.0 * (double)size_min(components, matrix->rows) *
                          (12.0 * (double)cells + (double)matrix->rows);
     return memory_require(bytes, "The mixture",
-                          "Try covariance=diag, a lower k, or fewer rows or columns.", error);
-}
-
-/* One random row from each of `count` equal stretches. Allocates as arena_allocate does. */
-static Matrix draw_sample(const Matrix *matrix, size_t count, uint64_t seed, Arena *arena) {
-    const Matrix sample = matrix_create(arena, count, matrix->columns);
-    Random random = random_stream(seed, 0);
-    for (size_t index = 0; sample.values != NULL && index < count; index++) {
-        const size_t first = index * matrix->rows / count;
-        const size_t row =
-            first + random_below(&random, (index + 1) * matrix->rows / count - first);
-        memcpy(matrix_row(&sample, index), matrix_row(matrix, row),
-               matrix->columns * sizeof(double));
-    }
-    return sample;
+                          "Try a model without covariances, a lower k, or fewer rows or columns.", error);
 }
 
 static Status search(const GmmModel *model, const EmOptions *options, uint64_t seed, Arena *arena,
                      EmFit *fit, Task *task) {
     const EmModel whole = gmm_model_for_em(model);
-    const size_t sample_rows = size_max(
-        FEWEST_SAMPLE_ROWS, SAMPLE_ROWS_PER_MEAN * model->components * model->matrix.columns);
-    if (options->starts < FEWEST_SIFTED_STARTS || whole.rows < SAMPLE_SAVING * sample_rows) {
+    const size_t means = model->components * model->rows.matrix.columns;
+    size_t count;
+    const uint32_t *rows = em_sifting_rows(options, whole.rows, means, seed, arena, &count);
+    TRY(arena_check(arena, &task->error));
+    if (count == 0) {
         return em_search(&whole, NULL, options, seed, arena, fit, task);
     }
 
-    GmmModel thinned = *model;
-    thinned.matrix = draw_sample(&model->matrix, sample_rows, seed, arena);
-    thinned.guess = NULL;
-    TRY(arena_check(arena, &task->error));
+    GmmModel thinned;
+    TRY(gmm_model_thin(model, rows, count, arena, &thinned, task));
     const EmModel sample = gmm_model_for_em(&thinned);
     return em_search(&whole, &sample, options, seed, arena, fit, task);
 }
 
 static Status read_mixture(const GmmModel *model, const EmRun *run, Arena *arena, Mixture *mixture,
                            Task *task) {
-    *mixture = mixture_create(model->shape, model->components, model->matrix.columns, arena);
+    *mixture = mixture_create(model->shape, model->components, model->rows.matrix.columns, arena);
     TRY(arena_check(arena, &task->error));
 
     bool singular;
@@ -98,20 +77,21 @@ static Status read_mixture(const GmmModel *model, const EmRun *run, Arena *arena
 static size_t count_parameters(const Mixture *mixture) {
     const size_t k = mixture->components;
     const size_t d = mixture->columns;
-    const size_t covariances[] = {
-        [GMM_FULL] = k * d * (d + 1) / 2,
-        [GMM_TIED] = d * (d + 1) / 2,
-        [GMM_DIAGONAL] = k * d,
-        [GMM_SPHERICAL] = k,
-    };
-    return (k - 1) + k * d + covariances[mixture->shape];
+    const GmmShape shape = mixture->shape;
+    const size_t variances = shape == GMM_SPHERICAL ? 1 : d;
+    const size_t covariances = gmm_has_correlations(shape) ? d * (d - 1) / 2 : 0;
+    return (k - 1) + k * d + (gmm_ties_variances(shape) ? 1 : k) * variances +
+           (gmm_ties_covariances(shape) ? 1 : k) * covariances;
 }
 
-static double change_of_units(const Sample *sample, const double *divisors) {
-    const Matrix *matrix = &sample->matrix;
+static double change_of_units(const MixtureRows *rows, const double *divisors) {
     double change = 0;
-    for (size_t column = 0; divisors != NULL && column < matrix->columns; column++) {
-        change -= (double)matrix->rows * real_log(divisors[column]);
+    for (size_t column = 0; divisors != NULL && column < rows->matrix.columns; column++) {
+        double observed = rows->total_weight;
+        for (size_t row = 0; rows->missing != NULL && row < rows->matrix.rows; row++) {
+            observed -= isnan(matrix_row(&rows->matrix, row)[column]) ? rows->weights[row] : 0;
+        }
+        change -= observed * real_log(divisors[column]);
     }
     return change;
 }
@@ -126,11 +106,8 @@ static Status maximise(const LatentOptions *options, const Sample *sample, uint6
     TRY(arena_check(arena, &task->error));
 
     SCRATCH(scratch);
-    Kmeans guess;
     GmmModel model;
-    TRY(gmm_guess(matrix, options->classes, options->classes == 1 ? 1 : FIRST_GUESS_STARTS,
-                  random_derive(seed, 0), scratch, &guess, task));
-    TRY(gmm_model_create(form, effort.starts, matrix, &guess, scratch, &model, task));
+    TRY(gmm_model_create(options, sample, seed, scratch, &model, task));
     TRY(search(&model, &effort, seed, scratch, outcome, task));
     TRY(read_mixture(&model, &outcome->best, arena, mixture, task));
 
@@ -141,14 +118,16 @@ static Status maximise(const LatentOptions *options, const Sample *sample, uint6
     fit->model = (Model){&mixture_model_type, mixture, mixture->columns, mixture->components};
     fit->weights = mixture->weights;
     fit->parameters = count_parameters(mixture);
-    fit->change_of_units = change_of_units(sample, form->divisors);
+    fit->change_of_units = change_of_units(&model.rows, form->divisors);
     return STATUS_OK;
 }
 
 static Status score_rows(const void *mixture, const Sample *sample, RowScores scores, Task *task) {
     SCRATCH(scratch);
+    MixtureRows rows;
     MixturePass pass;
-    TRY(mixture_pass_create(mixture, &sample->matrix, scratch, &pass, task));
+    TRY(mixture_rows_create(sample, scratch, &rows, task));
+    TRY(mixture_pass_create(mixture, &rows, scratch, &pass, task));
     return mixture_score(&pass, mixture, scores, task);
 }
 
@@ -205,7 +184,7 @@ const LatentFamily gmm_family = {
 static Status label_rows(const void *mixture, const Matrix *matrix, int32_t *labels, Task *task) {
     RowScores scores = {0};
     scores.labels = labels;
-    return score_rows(mixture, SAMPLE_OF(*matrix), scores, task);
+    return score_rows(mixture, &(Sample){*matrix, .has_missing = true}, scores, task);
 }
 
 static Status derive_densities(void *parameters, size_t inputs, Arena *arena, Task *task) {
@@ -226,7 +205,7 @@ static Status derive_densities(void *parameters, size_t inputs, Arena *arena, Ta
                     : STATUS_OK;
 }
 
-const char *const gmm_shape_names[] = {"full", "tied", "diag", "spherical", NULL};
+const char *const gmm_shape_names[] = {"full", "tied", "diag", "spherical", "tied_diag", "tied_variances", "tied_covariances", NULL};
 
 const ModelType mixture_model_type = {
     .name = "gaussian_mixture",

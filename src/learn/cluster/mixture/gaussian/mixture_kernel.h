@@ -5,21 +5,25 @@
 #include "num/kernel.h"
 
 enum {
-    MIXTURE_TILE = 96,                       /* rows */
+    MIXTURE_TILE = 192,                      /* rows */
     MIXTURE_PADDING = KERNEL_MOST_LANES / 2, /* columns are padded to a multiple of this */
 };
 
 /* Some rows and the room to work on them. Padding holds zeros. */
 typedef struct MixtureTile {
-    const double *rows; /* in the matrix */
     size_t count;
-    size_t stride;            /* the columns, with padding */
-    double *by_column;        /* columns by MIXTURE_TILE */
-    double *deviations;       /* of some of those from one component's mean; as large */
-    double *gathered;         /* deviations again, but MIXTURE_TILE by stride */
-    double *weighted;         /* the same, times their responsibilities */
-    double *responsibilities; /* components by MIXTURE_TILE */
+    const double *rows;       /* as in a matrix */
+    const double *by_column;  /* columns by MIXTURE_TILE */
+    const double *weights;    /* by row */
+    bool has_weights;         /* other than 1 */
+    double *responsibilities; /* components by MIXTURE_TILE, times the rows' weights */
     double *peaks;            /* by row: the highest weighted log density */
+
+    /* For shapes with correlations. */
+    size_t stride;      /* the columns, with padding */
+    double *deviations; /* of some of `by_column` from one component's mean */
+    double *gathered;   /* deviations again, but MIXTURE_TILE by stride */
+    double *weighted;   /* the same, times their responsibilities */
 } MixtureTile;
 
 /* Sums over the rows, weighted by responsibility, of deviations from the present means. */

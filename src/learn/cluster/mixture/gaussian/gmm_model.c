@@ -11,6 +11,7 @@
 
 enum {
     SPACING_ROWS = 256,
+    FIRST_GUESS_STARTS = 10,
 };
 
 /* A larger ridge is the user's own remedy for a collapse, and no sign of one. */
@@ -54,7 +55,7 @@ static double packed_width(const Matrix *matrix, size_t column) {
 
 /* Half a column's width for a mean, and the product of two for a covariance. */
 static Status find_units(GmmModel *model, const double *widths, Arena *arena, Error *error) {
-    const size_t columns = model->matrix.columns;
+    const size_t columns = model->rows.matrix.columns;
     SCRATCH(scratch);
     const Mixture units = mixture_create(model->shape, model->components, columns, scratch);
     double *parameters = ARENA_ARRAY(arena, double, mixture_parameter_count(&units));
@@ -75,31 +76,11 @@ static Status find_units(GmmModel *model, const double *widths, Arena *arena, Er
     return STATUS_OK;
 }
 
-/* Leaves the covariance unfactored. */
-static Status fit_whole(const GmmModel *model, Arena *arena, Mixture *whole, Task *task) {
-    const Matrix *matrix = &model->matrix;
-    SCRATCH(scratch);
-    int32_t *labels = ARENA_ARRAY(scratch, int32_t, matrix->rows);
-    *whole = mixture_create(model->shape, 1, matrix->columns, arena);
-    TRY(arena_check(scratch, &task->error));
-    TRY(arena_check(arena, &task->error));
-    for (size_t row = 0; row < matrix->rows; row++) {
-        labels[row] = 1;
-    }
-
-    MixturePass pass;
-    TRY(algebra_means(matrix, whole->means.values, task));
-    TRY(mixture_pass_create(whole, matrix, scratch, &pass, task));
-    TRY(mixture_sum_labelled(&pass, whole, labels, task));
-    return mixture_maximise(&pass, &model->ridges, whole, task);
-}
-
-Status gmm_model_create(const GmmForm *form, size_t starts, const Matrix *matrix,
-                        const Kmeans *guess, Arena *arena, GmmModel *model, Task *task) {
+static Status find_scales(const GmmForm *form, GmmModel *model, Arena *arena, Task *task) {
+    const Matrix *matrix = &model->filled.matrix;
     double *widths = ARENA_ARRAY(arena, double, matrix->columns);
     double *ridges = ARENA_ARRAY(arena, double, matrix->columns);
     double *floors = ARENA_ARRAY(arena, double, matrix->columns);
-    Mixture *whole = ARENA_NEW(arena, Mixture);
     TRY(arena_check(arena, &task->error));
 
     for (size_t column = 0; column < matrix->columns; column++) {
@@ -109,20 +90,118 @@ Status gmm_model_create(const GmmForm *form, size_t starts, const Matrix *matrix
         ridges[column] = form->ridge * unit;
         floors[column] = fmin(form->ridge, HIGHEST_FLOOR) * unit;
     }
-    *model = (GmmModel){
-        .shape = form->shape,
-        .components = guess->centroids.rows,
-        .matrix = *matrix,
-        .ridges = {ridges, form->ridge > 0 ? GMM_ROUNDING_SHARE : 0},
-        .floors = floors,
-        .guess = guess,
-    };
-    TRY(find_units(model, widths, arena, &task->error));
-    if (starts == 1) {
+    model->ridges = (Ridges){ridges, form->ridge > 0 ? GMM_ROUNDING_SHARE : 0};
+    model->floors = floors;
+    return find_units(model, widths, arena, &task->error);
+}
+
+/* ---- The rows */
+
+/* Rows that lack the same cells share their algebra if they are neighbours. */
+static Status group_by_gaps(const Sample *sample, Arena *arena, Sample *grouped, Error *error) {
+    const Matrix *matrix = &sample->matrix;
+    SCRATCH(scratch);
+    uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * matrix->rows);
+    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, 2 * matrix->rows);
+    TRY(arena_check(scratch, error));
+
+    for (uint32_t row = 0; row < matrix->rows; row++) {
+        order[row] = row;
+        for (size_t column = 0; column < matrix->columns; column++) {
+            keys[row] += isnan(matrix_row(matrix, row)[column]) ? random_derive(0, column) : 0;
+        }
+    }
+    sort_pairs(keys, order, matrix->rows, keys + matrix->rows, order + matrix->rows);
+    *grouped = sample_take_rows(arena, sample, order, matrix->rows);
+    return arena_check(arena, error);
+}
+
+static void fill_with_mean(const Matrix *matrix, size_t column) {
+    double sum = 0;
+    double count = 0;
+    for (size_t row = 0; row < matrix->rows; row++) {
+        const double value = matrix_row(matrix, row)[column];
+        sum += isnan(value) ? 0 : value;
+        count += isnan(value) ? 0 : 1;
+    }
+    for (size_t row = 0; row < matrix->rows; row++) {
+        double *value = matrix_row(matrix, row) + column;
+        *value = isnan(*value) ? sum / fmax(count, 1) : *value;
+    }
+}
+
+static Status lay_out(const Sample *sample, Arena *arena, GmmModel *model, Task *task) {
+    if (!sample->has_missing) {
+        TRY(mixture_rows_create(sample, arena, &model->rows, task));
+        model->filled = model->rows;
         return STATUS_OK;
     }
-    model->whole = whole;
-    return fit_whole(model, arena, whole, task);
+    Sample grouped;
+    TRY(group_by_gaps(sample, arena, &grouped, &task->error));
+    TRY(mixture_rows_create(&grouped, arena, &model->rows, task));
+
+    const Sample filled = {matrix_copy(arena, &grouped.matrix), .weights = grouped.weights};
+    TRY(arena_check(arena, &task->error));
+    for (size_t column = 0; column < filled.matrix.columns; column++) {
+        TRY(task_check(task));
+        fill_with_mean(&filled.matrix, column);
+    }
+    return mixture_rows_create(&filled, arena, &model->filled, task);
+}
+
+Status gmm_fit_labelled(const GmmModel *model, const int32_t *labels, const Mixture *mixture,
+                        Task *task) {
+    SCRATCH(scratch);
+    MixturePass pass;
+    TRY(mixture_pass_create(mixture, &model->filled, scratch, &pass, task));
+    TRY(mixture_sum_labelled(&pass, mixture, labels, task));
+    return mixture_maximise(&pass, &model->ridges, mixture, task);
+}
+
+/* Leaves the covariance unfactored. */
+static Status fit_whole(GmmModel *model, Arena *arena, Task *task) {
+    const Matrix *matrix = &model->filled.matrix;
+    SCRATCH(scratch);
+    int32_t *labels = ARENA_ARRAY(scratch, int32_t, matrix->rows);
+    const Mixture whole = mixture_create(model->shape, 1, matrix->columns, arena);
+    model->whole = ARENA_COPY(arena, Mixture, &whole, 1);
+    TRY(arena_check(scratch, &task->error));
+    TRY(arena_check(arena, &task->error));
+    for (size_t row = 0; row < matrix->rows; row++) {
+        labels[row] = 1;
+    }
+
+    TRY(algebra_means(matrix, whole.means.values, task));
+    return gmm_fit_labelled(model, labels, &whole, task);
+}
+
+Status gmm_model_create(const LatentOptions *options, const Sample *sample, uint64_t seed,
+                        Arena *arena, GmmModel *model, Task *task) {
+    const GmmForm *form = options->form;
+    Kmeans *guess = ARENA_NEW(arena, Kmeans);
+    TRY(arena_check(arena, &task->error));
+
+    *model = (GmmModel){.shape = form->shape, .guess = guess};
+    TRY(lay_out(sample, arena, model, task));
+    TRY(gmm_guess(&model->filled.matrix, options->classes,
+                  options->classes == 1 ? 1 : FIRST_GUESS_STARTS, random_derive(seed, 0), arena,
+                  guess, task));
+    model->components = guess->centroids.rows;
+    TRY(find_scales(form, model, arena, task));
+    return latent_effort(options).starts > 1 ? fit_whole(model, arena, task) : STATUS_OK;
+}
+
+Status gmm_model_thin(const GmmModel *model, const uint32_t *rows, size_t count, Arena *arena,
+                      GmmModel *thinned, Task *task) {
+    const Sample all = {model->rows.matrix,
+                        .weights = model->rows.weighted ? model->rows.weights : NULL,
+                        .has_missing = model->rows.missing != NULL};
+    const Sample some = sample_take_rows(arena, &all, rows, count);
+    TRY(arena_check(arena, &task->error));
+
+    *thinned = *model;
+    thinned->guess = NULL;
+    return lay_out(&some, arena, thinned, task);
 }
 
 /* ---- Steps */
@@ -131,12 +210,12 @@ static Status prepare(const void *context, Arena *arena, void **made, Task *task
     const GmmModel *model = context;
     GmmWorkspace *workspace = ARENA_NEW(arena, GmmWorkspace);
     const Mixture mixture =
-        mixture_create(model->shape, model->components, model->matrix.columns, arena);
+        mixture_create(model->shape, model->components, model->rows.matrix.columns, arena);
     TRY(arena_check(arena, &task->error));
 
     *workspace = (GmmWorkspace){.model = model, .mixture = mixture};
     *made = workspace;
-    return mixture_pass_create(&mixture, &model->matrix, arena, &workspace->pass, task);
+    return mixture_pass_create(&mixture, &model->rows, arena, &workspace->pass, task);
 }
 
 static Status step(void *context, const double *from, double *to, EmScore *score, Task *task) {
@@ -164,11 +243,12 @@ static Status step(void *context, const double *from, double *to, EmScore *score
 }
 
 EmModel gmm_model_for_em(const GmmModel *model) {
-    const size_t columns = model->matrix.columns;
+    const size_t columns = model->rows.matrix.columns;
     const size_t cells = gmm_has_correlations(model->shape) ? columns * columns : columns;
     return (EmModel){
         .context = model,
-        .rows = model->matrix.rows,
+        .rows = model->rows.matrix.rows,
+        .weight = model->rows.total_weight,
         .parameter_count = model->components * (1 + columns + cells),
         .units = model->units,
         .prepare = prepare,

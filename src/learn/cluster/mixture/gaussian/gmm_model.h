@@ -2,7 +2,7 @@
  * the fits that do not count (gmm_collapse.c). */
 #pragma once
 
-#include "em.h"
+#include "../em.h"
 #include "learn/cluster/kmeans.h"
 #include "mixture.h"
 
@@ -15,7 +15,8 @@
 typedef struct GmmModel {
     GmmShape shape;
     size_t components;
-    Matrix matrix;
+    MixtureRows rows;
+    MixtureRows filled; /* the same, with its column's mean in each missing cell, for the starts */
     Ridges ridges;
     const double *floors; /* by column: the variance of a component that has collapsed */
     const double *units;  /* by parameter */
@@ -29,9 +30,13 @@ typedef struct GmmWorkspace {
     MixturePass pass;
 } GmmWorkspace;
 
-/* The model keeps the pointer to `guess`, and has as many components as that has clusters. */
-MUST_CHECK Status gmm_model_create(const GmmForm *form, size_t starts, const Matrix *matrix,
-                                   const Kmeans *guess, Arena *arena, GmmModel *model, Task *task);
+/* Has fewer components than the options ask for if the distinct rows are fewer. */
+MUST_CHECK Status gmm_model_create(const LatentOptions *options, const Sample *sample,
+                                   uint64_t seed, Arena *arena, GmmModel *model, Task *task);
+
+/* The same model on some of its rows. */
+MUST_CHECK Status gmm_model_thin(const GmmModel *model, const uint32_t *rows, size_t count,
+                                 Arena *arena, GmmModel *thinned, Task *task);
 
 /* Keeps the pointer that it is given. */
 EmModel gmm_model_for_em(const GmmModel *model);
@@ -45,6 +50,10 @@ bool gmm_model_is_redundant(const GmmModel *model, const Mixture *mixture, size_
 /* A rough k-means solution, with `starts` starts of its own. */
 MUST_CHECK Status gmm_guess(const Matrix *matrix, size_t components, size_t starts, uint64_t seed,
                             Arena *arena, Kmeans *guess, Task *task);
+
+/* Gives a mixture the moments of the filled rows, in the components that `labels` give them. */
+MUST_CHECK Status gmm_fit_labelled(const GmmModel *model, const int32_t *labels,
+                                   const Mixture *mixture, Task *task);
 
 /* An EmModel's `start` and `vary`, on a GmmWorkspace. */
 MUST_CHECK Status gmm_start(void *context, size_t index, uint64_t seed, double *parameters,

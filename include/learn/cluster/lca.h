@@ -1,0 +1,47 @@
+/* Latent classes of categorical items (Lazarsfeld & Henry, 1968; Goodman, 1974), as a family for
+ * learn/cluster/latent.h, which needs no form. Each class has a probability for every category, and
+ * within a class the items are independent. A nominal feature is one item, and so is any other
+ * column, whose distinct values are its categories. A missing cell, or a value that the fit never
+ * saw, is left out of its row's likelihood.
+ *
+ * An iteration takes time distinct rows * items * classes. */
+#pragma once
+
+#include "learn/cluster/latent.h"
+
+enum {
+    LCA_MOST_CATEGORIES = 200, /* of one item */
+};
+
+/* A row is in category c if it has values[c] in the column columns[c]. Whole numbers are kept as
+ * doubles, which a model can save. */
+typedef struct Codebook {
+    size_t categories;
+    const double *columns;
+    const double *values;
+    const double *item_of;
+
+    size_t items;
+    const size_t *firsts; /* item i has the categories from firsts[i] up to firsts[i + 1] */
+} Codebook;
+
+typedef struct LatentClasses {
+    Codebook codebook;
+    double *weights;
+    Matrix probabilities; /* classes by categories */
+} LatentClasses;
+
+extern const struct LatentFamily lca_family;
+extern const ModelType lca_model_type;
+
+/* Lists a column's distinct values from the lowest up, and returns their number. It stops at one
+ * more than LCA_MOST_CATEGORIES, and a fit to such a column fails. */
+size_t lca_list_values(const Matrix *matrix, size_t column,
+                       double values[static LCA_MOST_CATEGORIES + 1]);
+
+/* Hundreds for a small table, and fewer for the largest. */
+size_t lca_usual_starts(size_t rows, size_t items);
+
+static inline size_t codebook_size(const Codebook *codebook, size_t item) {
+    return codebook->firsts[item + 1] - codebook->firsts[item];
+}
