@@ -33,8 +33,8 @@ void clustering_report_sizes(Call *call, const Clustering *clustering, const Siz
 
 /* Adds a table of one position in the space for each cluster, in the data's own units, and sets the
  * key `name`, a string literal. The screen shows `title`, and a written report `caption`. */
-void clustering_report_centres(Call *call, const Space *space, const Matrix *centres,
-                               const char *name, const char *title, const char *caption);
+Grid *clustering_report_centres(Call *call, const Space *space, const Matrix *centres,
+                                const char *name, const char *title, const char *caption);
 
 /* ---- Plots. These four draw any result that is a clustering. */
 

@@ -115,6 +115,7 @@ typedef struct Command {
     Role role;
     unsigned checks;  /* those that every run counts as; a run adds others to its facts */
     bool only_refits; /* reads a clustering's sample through its method, so takes what that does */
+    bool reads_categories; /* in every feature, so their values reach it as they are */
     bool works_without_data;
     bool needs_real_data; /* refused while twin data stand in */
     bool prepares;        /* makes data from the table alone, so a saved model may run it again */

@@ -12,7 +12,7 @@
     X(pca) X(parallel) X(factor) X(confirm) X(ica) X(mca) X(mds) X(umap) X(tsne) X(select)         \
     X(pcr) X(network)                                                                              \
                                                                                                    \
-    X(kmeans) X(kmedoids) X(hclust) X(dbscan) X(hdbscan) X(leiden) X(gmm) X(discover) X(sweep) X(outliers)   \
+    X(kmeans) X(kmedoids) X(hclust) X(dbscan) X(hdbscan) X(leiden) X(gmm) X(lpa) X(lca) X(discover) X(sweep) X(outliers)   \
     X(nearest)                                                                                     \
                                                                                                    \
     X(verdict) X(silhouette) X(profile) X(stability) X(compare) X(apply) X(outcome) X(predictors) X(twin)        \

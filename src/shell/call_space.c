@@ -137,6 +137,10 @@ static Status admit_feature(Call *call, const Column *column, Preparation prepar
 static Status find_features(Call *call, const Call *method, ColumnList columns, Space *space) {
     Preparation preparation = method->state->choice.preparation;
     preparation.takes = method->arguments.command->takes;
+    if (method->arguments.command->reads_categories) {
+        preparation.scale = SCALE_NONE;
+        preparation.transform = TRANSFORM_NONE;
+    }
     call_prepare_for_metric(method, &columns, &preparation);
     for (size_t index = 0; index < columns.count; index++) {
         TRY(admit_feature(call, columns.columns[index], preparation));

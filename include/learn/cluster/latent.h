@@ -63,6 +63,28 @@ MUST_CHECK Status latent_score_rows(const LatentFit *fit, const Sample *sample,
 MUST_CHECK Status latent_simulate(const LatentFit *fit, const Sample *like, uint64_t seed,
                                   Arena *arena, Sample *drawn, Task *task);
 
+/* Whether a probability that shares out so many rows is 0 in all but name. */
+static inline bool latent_is_on_boundary(double probability, double rows) {
+    return probability * rows < 0.01;
+}
+
+enum {
+    LATENT_MOST_ERRORS = 1500, /* parameters, whose information is factored without a pause */
+};
+
+/* In the sample's units. A probability on the boundary is held fixed, and has NaN. */
+typedef struct LatentErrors {
+    bool found;  /* false where other estimates would fit as well */
+    bool robust; /* by the sandwich, as sampling weights demand */
+    const double *weights;
+    Matrix profiles;    /* for each class, of its means or its probabilities */
+    Matrix covariances; /* of a Gaussian mixture's */
+} LatentErrors;
+
+/* Standard errors from the observed information, for a fit to this sample. */
+MUST_CHECK Status latent_errors(const LatentFit *fit, const Sample *sample, Arena *arena,
+                                LatentErrors *errors, Task *task);
+
 /* Keeps the pointer that it is given. */
 Clusterer latent_clusterer(const LatentOptions *options);
 

@@ -11,6 +11,7 @@
 
 enum {
     LCA_MOST_CATEGORIES = 200, /* of one item */
+    LCA_MOST_PAIRED_ITEMS = 500,
 };
 
 /* A row is in category c if it has values[c] in the column columns[c]. Whole numbers are kept as
@@ -45,3 +46,23 @@ size_t lca_usual_starts(size_t rows, size_t items);
 static inline size_t codebook_size(const Codebook *codebook, size_t item) {
     return codebook->firsts[item + 1] - codebook->firsts[item];
 }
+
+static inline size_t codebook_pair_degrees(const Codebook *codebook, size_t first, size_t second) {
+    return (codebook_size(codebook, first) - 1) * (codebook_size(codebook, second) - 1);
+}
+
+typedef struct LcaMisfit {
+    double patterns; /* that the items allow */
+
+    /* Of the table of all those; NaN if any answer is missing. */
+    double g_squared;
+    double chi_square;
+
+    /* Bivariate residuals (Vermunt & Magidson, 2005): Pearson's statistic for the table of two
+     * items, over its degrees of freedom. Items by items, or empty above LCA_MOST_PAIRED_ITEMS. */
+    Matrix residuals;
+} LcaMisfit;
+
+/* For latent_fit's fit to this sample. Takes time rows * items^2. */
+MUST_CHECK Status lca_misfit(const LatentFit *fit, const Sample *sample, Arena *arena,
+                             LcaMisfit *misfit, Task *task);

@@ -233,11 +233,11 @@ static void caption_centres(const Call *call, const Space *space, const char *ca
     grid_allow_turning(grid, space->on != NULL ? space->on->topic.axis ?: "dimension" : "feature");
 }
 
-void clustering_report_centres(Call *call, const Space *space, const Matrix *centres,
-                               const char *name, const char *title, const char *caption) {
+Grid *clustering_report_centres(Call *call, const Space *space, const Matrix *centres,
+                                const char *name, const char *title, const char *caption) {
     const Matrix raw = matrix_copy(call->arena, centres);
     if (raw.values == NULL) {
-        return;
+        return NULL;
     }
     if (space->on == NULL) {
         title =
@@ -260,4 +260,5 @@ void clustering_report_centres(Call *call, const Space *space, const Matrix *cen
     if (raw.columns > CENTRE_COLUMNS_SHOWN) {
         grid_hide(grid);
     }
+    return grid;
 }

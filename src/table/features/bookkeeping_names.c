@@ -92,9 +92,10 @@ const NamingRule naming_rules[] = {
 
     /* The results in an export of this program's, and those that SPSS saves */
     {"kmeans kmedoids hclust dbscan hdbscan gmm kmeansold kmedoidsold hclustold dbscanold "
-     "hdbscanold gmmold leiden leidenold kmeanslabel kmeanscluster ",
+     "hdbscanold gmmold lpaold lcaold leiden leidenold kmeanslabel kmeanscluster ",
      ROLE_RESULT, FEW_CODES, .marks = TOOL_CLUSTERING},
-    {"pca# ica# umap# tsne# pca#old ica#old umap#old tsne#old gmmp# gmmp#old hdbscanstrength "
+    {"pca# ica# umap# tsne# pca#old ica#old umap#old tsne#old gmmp# gmmp#old lpap# lcap# "
+     "hdbscanstrength "
      "outliersflag silhouetteneighbour ",
      ROLE_RESULT, .marks = TOOL_ASTERISM, .spelled = "*.*"},
     {"factor# select# apply# factor#old ", ROLE_RESULT, .needs = TOOL_ASTERISM, .spelled = "*.*"},

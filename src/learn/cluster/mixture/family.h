@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "em.h"
-#include "learn/cluster/latent.h"
+#include "information.h"
 
 /* Where to put what a model says of each row. Any may be NULL. */
 typedef struct RowScores {
@@ -26,11 +26,9 @@ typedef struct LatentFamily {
     /* Fills each row from the class, counted from 0, that `classes` gives it. */
     Status (*draw)(const void *parameters, const uint32_t *classes, Random *random,
                    const Matrix *rows, Task *task);
-} LatentFamily;
 
-static inline double latent_row_weight(const Sample *sample, size_t row) {
-    return sample->weights != NULL ? sample->weights[row] : 1;
-}
+    Status (*describe)(const LatentFit *fit, Arena *arena, Likelihood *likelihood, Task *task);
+} LatentFamily;
 
 /* One of `count` outcomes, from 0. */
 static inline uint32_t latent_draw(const double *probabilities, size_t count, Random *random) {

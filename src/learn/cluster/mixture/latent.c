@@ -37,9 +37,7 @@ Status latent_maximise(const LatentOptions *options, const Sample *sample, uint6
     for (size_t class = 0; class < fit->classes; class ++) {
         fit->smallest = fmin(fit->smallest, fit->weights[class]);
     }
-    for (size_t row = 0; row < sample->matrix.rows; row++) {
-        fit->rows += latent_row_weight(sample, row);
-    }
+    fit->rows = sample_total(sample);
 
     set_likelihood(fit, search.best.score.log_likelihood);
     return STATUS_OK;
@@ -62,7 +60,8 @@ static Status classify(const Sample *sample, Arena *arena, LatentFit *fit, Task 
     const RowScores scores = {labels, fit->probabilities.values, NULL, &total};
     TRY(fit->family->score(fit->model.parameters, sample, scores, task));
     set_likelihood(fit, total);
-    TRY(labels_normalise(labels, rows, classes, numbers, arena, &fit->clustering, &task->error));
+    TRY(labels_normalise_weighted(labels, sample->weights, rows, classes, numbers, arena,
+                                  &fit->clustering, &task->error));
 
     size_t last = fit->clustering.clusters;
     for (uint32_t class = 0; class < classes; class ++) {
@@ -84,7 +83,7 @@ static double relative_entropy(const LatentFit *fit, const Sample *sample) {
         const double *shares = matrix_row(&fit->probabilities, row);
         for (size_t class = 0; class < fit->classes; class ++) {
             const double share = shares[class];
-            entropy -= share > 0 ? latent_row_weight(sample, row) * share * real_log(share) : 0;
+            entropy -= share > 0 ? sample_weight(sample, row) * share * real_log(share) : 0;
         }
     }
     return 1 - entropy / (fit->rows * real_log((double)fit->classes));

@@ -130,7 +130,8 @@ static Status code_rows(void *context, size_t begin, size_t end, UNUSED Task *ta
             const double value = codebook->values[category];
             for (size_t row = begin; row < end; row++) {
                 /* Without a branch, which could not be predicted. */
-                codes[row] ^= (uint8_t)((codes[row] ^ code) * (column[row * matrix.columns] == value));
+                codes[row] ^=
+                    (uint8_t)((codes[row] ^ code) * (column[row * matrix.columns] == value));
             }
         }
     }

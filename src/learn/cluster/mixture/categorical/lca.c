@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/memory.h"
+#include "lca_likelihood.h"
 #include "lca_model.h"
 #include "num/algebra.h"
 
@@ -48,9 +49,9 @@ static Status maximise(const LatentOptions *options, const Sample *sample, uint6
     TRY(arena_check(arena, &task->error));
     const Codebook *codebook = &classes->codebook;
     TRY(codebook_build(sample, arena, &classes->codebook, task));
-    TRY(memory_require(8.0 * (double)count * (double)(sample->matrix.rows + 32 * codebook->categories),
-                       "The latent class model", "Try a lower k, or fewer rows or items.",
-                       &task->error));
+    TRY(memory_require(
+        8.0 * (double)count * (double)(sample->matrix.rows + 32 * codebook->categories),
+        "The latent class model", "Try a lower k, or fewer rows or items.", &task->error));
     classes->weights = ARENA_ARRAY(arena, double, count);
     classes->probabilities = matrix_create(arena, count, codebook->categories);
     TRY(arena_check(arena, &task->error));
@@ -119,9 +120,9 @@ static Status reorder(const uint32_t *order, Arena *arena, LatentFit *fit, Task 
     const LatentClasses *found = fit->model.parameters;
     const LatentClasses ordered = {
         .codebook = found->codebook,
-        .weights = matrix_take_rows(arena, &(Matrix){fit->classes, 1, found->weights}, order,
-                                    fit->classes)
-                       .values,
+        .weights =
+            matrix_take_rows(arena, &(Matrix){fit->classes, 1, found->weights}, order, fit->classes)
+                .values,
         .probabilities = matrix_take_rows(arena, &found->probabilities, order, fit->classes),
     };
     fit->model.parameters = ARENA_COPY(arena, LatentClasses, &ordered, 1);
@@ -152,6 +153,7 @@ const LatentFamily lca_family = {
     .score = score_rows,
     .reorder = reorder,
     .draw = draw_rows,
+    .describe = lca_describe,
 };
 
 /* ---- The saved model */

@@ -18,7 +18,8 @@ static void expand(const Patterns *patterns, const Quad *by_category, Quad *by_c
             const Quad *probabilities = by_category + 1 + codebook->firsts[item];
             const size_t radix = answers_radix(patterns->answers, item);
             for (size_t code = radix; code-- > 0;) {
-                const Quad factor = code < codebook_size(codebook, item) ? probabilities[code] : ones;
+                const Quad factor =
+                    code < codebook_size(codebook, item) ? probabilities[code] : ones;
                 for (size_t cell = 0; cell < size; cell++) {
                     table[code * size + cell] = table[cell] * factor;
                 }
@@ -43,7 +44,9 @@ static void collapse(const Patterns *patterns, Quad *by_cell, Quad *by_category)
                 for (size_t cell = 0; cell < size; cell++) {
                     const Quad count = table[code * size + cell];
                     sum += count;
-                    table[cell] = code > 0 ? table[cell] + count : count;
+                    if (code > 0) {
+                        table[cell] += count;
+                    }
                 }
                 if (code < codebook_size(codebook, item)) {
                     counts[code] = sum;
@@ -56,8 +59,8 @@ static void collapse(const Patterns *patterns, Quad *by_cell, Quad *by_category)
 
 /* ---- Expectation */
 
-VECTOR_INLINE void multiply_block(const Patterns *patterns, const Quad *probabilities,
-                                  size_t first, Quad *joint) {
+VECTOR_INLINE void multiply_block(const Patterns *patterns, const Quad *probabilities, size_t first,
+                                  Quad *joint) {
     const uint8_t *cells = patterns->cells + first;
     Quad products[LCA_BLOCK];
     VECTOR_UNROLL

@@ -30,7 +30,8 @@ typedef struct LcaKernels {
     /* From probabilities by category to those by cell, with the weights in the first bundle's. */
     void (*expand)(const Patterns *patterns, const Quad *by_category, Quad *by_cell);
 
-    /* From counts by cell, which it spoils, to those by category. Takes one quad, as expand does. */
+    /* From counts by cell, which it spoils, to those by category. Takes one quad, as expand does.
+     */
     void (*collapse)(const Patterns *patterns, Quad *by_cell, Quad *by_category);
 
     /* Fills the tile, and returns its log-likelihood. */

@@ -15,11 +15,11 @@ typedef struct LcaPass {
     size_t chunk_patterns;
     size_t chunk_count;
 
-    double *probabilities; /* a table, which the caller fills */
-    double *counts;        /* a table for each chunk; after a pass, the first holds the totals */
+    double *probabilities;   /* a table, which the caller fills */
+    double *counts;          /* a table for each chunk; after a pass, the first holds the totals */
     double *log_likelihoods; /* by chunk */
-    Quad *by_cell;         /* the probabilities again */
-    Quad *spare;           /* for each worker: counts by cell, and a tile's probabilities */
+    Quad *by_cell;           /* the probabilities again */
+    Quad *spare;             /* for each worker: counts by cell, and a tile's probabilities */
 } LcaPass;
 
 /* Where a class's column begins in a table. Its lines are LCA_LANES apart. */

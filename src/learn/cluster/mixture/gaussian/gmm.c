@@ -4,6 +4,7 @@
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "gmm_likelihood.h"
 #include "gmm_model.h"
 #include "num/algebra.h"
 
@@ -28,16 +29,18 @@ size_t gmm_usual_starts(GmmShape shape, size_t rows, size_t columns) {
 static Status check_size(GmmShape shape, size_t components, const Matrix *matrix, Error *error) {
     const size_t columns = matrix->columns;
     if (gmm_has_correlations(shape) && columns > GMM_MOST_CORRELATED_COLUMNS) {
-        return FAIL(error,
-                    "A mixture with correlations takes at most %d features, and there are %zu. "
-                    "Try covariance=diag (in lpa, covariances=zero), or run pca first and add on=pca.",
-                    GMM_MOST_CORRELATED_COLUMNS, columns);
+        return FAIL(
+            error,
+            "A mixture with correlations takes at most %d features, and there are %zu. "
+            "Try covariance=diag (in lpa, covariances=zero), or run pca first and add on=pca.",
+            GMM_MOST_CORRELATED_COLUMNS, columns);
     }
     const size_t cells = gmm_has_correlations(shape) ? columns * columns : columns;
     const double bytes = 8.0 * (double)size_min(components, matrix->rows) *
                          (12.0 * (double)cells + (double)matrix->rows);
     return memory_require(bytes, "The mixture",
-                          "Try a model without covariances, a lower k, or fewer rows or columns.", error);
+                          "Try a model without covariances, a lower k, or fewer rows or columns.",
+                          error);
 }
 
 static Status search(const GmmModel *model, const EmOptions *options, uint64_t seed, Arena *arena,
@@ -179,6 +182,7 @@ const LatentFamily gmm_family = {
     .score = score_rows,
     .reorder = reorder,
     .draw = draw_rows,
+    .describe = gmm_describe,
 };
 
 static Status label_rows(const void *mixture, const Matrix *matrix, int32_t *labels, Task *task) {
@@ -205,7 +209,8 @@ static Status derive_densities(void *parameters, size_t inputs, Arena *arena, Ta
                     : STATUS_OK;
 }
 
-const char *const gmm_shape_names[] = {"full", "tied", "diag", "spherical", "tied_diag", "tied_variances", "tied_covariances", NULL};
+const char *const gmm_shape_names[] = {
+    "full", "tied", "diag", "spherical", "tied_diag", "tied_variances", "tied_covariances", NULL};
 
 const ModelType mixture_model_type = {
     .name = "gaussian_mixture",

@@ -191,8 +191,8 @@ static Status relocate(const GmmModel *model, const Mixture *mixture, Variation 
 
     const double factor = small ? random_between(random, 0.1, 0.7) : 2;
     copy_covariance(mixture, host, has_ties(mixture) ? 1 : factor, mixture, moved);
-    move_towards_row(&model->filled.matrix, matrix_row(&mixture->means, host), small ? 1 : 0.3, random,
-                     matrix_row(&mixture->means, moved));
+    move_towards_row(&model->filled.matrix, matrix_row(&mixture->means, host), small ? 1 : 0.3,
+                     random, matrix_row(&mixture->means, moved));
     return STATUS_OK;
 }
 

@@ -119,7 +119,8 @@ static Status factor_components(void *context, size_t begin, size_t end, Task *t
 }
 
 Status mixture_factor(Mixture *mixture, bool *singular, Task *task) {
-    TRY(parallel_blocks(task, mixture->components, mixture_block_of_components(mixture), factor_components, mixture));
+    TRY(parallel_blocks(task, mixture->components, mixture_block_of_components(mixture),
+                        factor_components, mixture));
     *singular = false;
     for (size_t component = 0; component < mixture->components; component++) {
         *singular |= !isfinite(mixture->log_scales[component]);

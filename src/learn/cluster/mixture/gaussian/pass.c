@@ -60,7 +60,7 @@ Status mixture_rows_create(const Sample *sample, Arena *arena, MixtureRows *rows
         for (size_t column = 0; column < matrix->columns; column++) {
             place[column * MIXTURE_TILE] = matrix_row(matrix, row)[column];
         }
-        weights[row] = latent_row_weight(sample, row);
+        weights[row] = sample_weight(sample, row);
         rows->total_weight += weights[row];
         TRY(lane == 0 ? task_check(task) : STATUS_OK);
     }
@@ -155,7 +155,8 @@ static void give_scores(const Sweep *sweep, size_t first, const MixtureTile *til
             const double share = shares[component * MIXTURE_TILE];
             likeliest = share > shares[likeliest * MIXTURE_TILE] ? component : likeliest;
             if (scores->probabilities != NULL) {
-                scores->probabilities[(first + row) * components + component] = share / tile->weights[row];
+                scores->probabilities[(first + row) * components + component] =
+                    share / tile->weights[row];
             }
         }
         if (scores->labels != NULL) {
