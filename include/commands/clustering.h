@@ -36,22 +36,24 @@ void clustering_report_sizes(Call *call, const Clustering *clustering, const Siz
 Grid *clustering_report_centres(Call *call, const Space *space, const Matrix *centres,
                                 const char *name, const char *title, const char *caption);
 
-/* ---- Plots. These four draw any result that is a clustering. */
+/* ---- Plots. These five draw any result that is a clustering. */
 
 Status clustering_draw_scatter(const PlotRequest *request, Figure *figure);
 Status clustering_draw_silhouette(const PlotRequest *request, Figure *figure);
 Status clustering_draw_profile(const PlotRequest *request, Figure *figure);
 Status clustering_draw_radar(const PlotRequest *request, Figure *figure);
+Status clustering_draw_markers(const PlotRequest *request, Figure *figure);
 
 extern const Legend clustering_silhouette_legend;
 extern const Legend clustering_profile_legend;
 
-/* The last three as entries, for a method's own list of plots. */
+/* The last four as entries, for a method's own list of plots. */
 /* clang-format off */
 #define CLUSTERING_JUDGING_PLOTS                                                                   \
     {"silhouette", clustering_draw_silhouette, &clustering_silhouette_legend},                     \
     {"profile", clustering_draw_profile, &clustering_profile_legend},                              \
-    {"radar", clustering_draw_radar}
+    {"radar", clustering_draw_radar},                                                              \
+    {"markers", clustering_draw_markers}
 /* clang-format on */
 
 extern const PlotKind clustering_plots[];

@@ -16,7 +16,7 @@
     X(nearest)                                                                                     \
                                                                                                    \
     X(verdict) X(silhouette) X(profile) X(stability) X(compare) X(apply) X(outcome) X(predictors) X(twin)        \
-    X(taxometric) X(name)                                                                          \
+    X(taxometric) X(examples) X(name)                                                              \
                                                                                                    \
     X(plot) X(zoom) X(mark) X(sort) X(figure) X(methods) X(report)                                         \
                                                                                                    \

@@ -65,8 +65,8 @@ Status column_require_numbers(const Column *column, Error *error) {
                     column->type == COLUMN_ID ? "IDs" : "dates");
     }
     return FAIL(error,
-                "%s holds text, not numbers. Leave it out, or turn its answers into numbers with "
-                "levels.",
+                "%s holds text, not numbers. Leave it out; or, if its answers have an order, turn "
+                "them into numbers with levels.",
                 name);
 }
 

@@ -29,6 +29,8 @@ SCRIPTS = {
     + [f"pca n={{half}} rotate={name}" for name in ("varimax", "oblimin")],
     "factor": ["factor", "factor n=2"],
     "ica": ["ica n=2"],
+    "mca": ["use x* group answer; mca"],
+    "mds": ["mds", "mds metric=manhattan"],
     "select": ["select n=2"],
     "pcr": ["pcr target"],
     "kmeans": ["kmeans k=3", "kmeans k=50 n_init=1"],
@@ -49,6 +51,7 @@ SCRIPTS = {
         "plot histogram x1",
         "plot box x*",
         "plot pairs",
+        "plot clustermap",
     ],
     "zoom": [f"{CLUSTERED}; zoom x=0,1 y=0,1"],
     "mark": ['mark where="x1 > 1" into=high'],
@@ -63,14 +66,14 @@ SCRIPTS = {
     "quit": [],
     **{
         name: [f"{CLUSTERED}; {name}"]
-        for name in ("verdict", "silhouette", "profile", "twin", "methods", "undo")
+        for name in ("verdict", "silhouette", "profile", "examples", "twin", "methods", "undo")
     },
 }
 
 # The powers of the rows and of the features that a method's time needs, where they are not 1.
 ROW_POWERS = dict.fromkeys("umap tsne hclust dbscan hdbscan leiden sweep outliers silhouette".split(), 2)
 FEATURE_POWERS = dict.fromkeys(
-    "correlate pca parallel factor ica select pcr network gmm outliers verdict stability twin "
+    "correlate pca parallel factor ica mca mds select pcr network gmm outliers verdict stability twin "
     "discover "
     "taxometric".split(),
     3,

@@ -28,14 +28,9 @@ static const char *const clusterings[] = {
 };
 
 static const char *const others[] = {
-    "pca n=2 rotate=varimax",
-    "factor n=2",
-    "ica n=2",
-    "umap n_epochs=30",
-    "tsne max_iter=250",
-    "outliers method=mahalanobis",
-    "outliers method=lof",
-    "outliers method=isolation",
+    "pca n=2 rotate=varimax",      "factor n=2",          "ica n=2",
+    "mds metric=manhattan",        "umap n_epochs=30",    "tsne max_iter=250",
+    "outliers method=mahalanobis", "outliers method=lof", "outliers method=isolation",
 };
 
 /* Commands whose answer is their report. */

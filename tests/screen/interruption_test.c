@@ -96,6 +96,7 @@ TEST(a_long_run_of_each_method_stops_with_earlier_results_intact) {
         "outliers method=lof",
         "umap n_epochs=5000",
         "tsne",
+        "mds metric=manhattan",
         "sweep kmeans k=2..60",
         "stability runs=1000",
         "verdict",

@@ -27,6 +27,7 @@ static const char *const analyses[] = {
     "gmm k=3",
     "kmedoids k=3",
     "outliers",
+    "mds",
     "kmeans k=3 step=2",
     "kmeans k=2",
     "silhouette",

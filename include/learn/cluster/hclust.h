@@ -36,5 +36,9 @@ MUST_CHECK Status hclust_build(const Matrix *matrix, const HclustOptions *option
 MUST_CHECK Status hclust_cut(const Dendrogram *tree, const HclustOptions *options, Arena *arena,
                              Clustering *clustering, Error *error);
 
+/* Fills `order` with the rows as the leaves of Ward's tree lie, so that like ones are neighbours.
+ */
+MUST_CHECK Status hclust_order(const Matrix *matrix, uint32_t *order, Task *task);
+
 /* Keeps `options`. */
 Clusterer hclust_clusterer(const HclustOptions *options);

@@ -11,6 +11,7 @@ typedef struct ProfileColumns {
     const double *const *values;
     size_t rows;
     const uint32_t *positions; /* of each labelled row in the columns */
+    const double *weights;     /* of each labelled row, or NULL */
 } ProfileColumns;
 
 typedef struct Profile {
@@ -26,3 +27,14 @@ typedef struct Profile {
 /* Rows labelled -1 and missing cells are passed over. */
 MUST_CHECK Status profile_fit(const ProfileColumns *columns, const Clustering *clustering,
                               Arena *arena, Profile *profile, Task *task);
+
+/* Cluster c, from 0, has the columns from starts[c] to before starts[c + 1]. */
+typedef struct Markers {
+    size_t *starts;
+    uint32_t *columns;
+} Markers;
+
+/* A column marks the one cluster in which it is highest. Each keeps its `most` with the highest z,
+ * from the highest down. */
+MUST_CHECK Status profile_markers(const Profile *profile, size_t most, Arena *arena,
+                                  Markers *markers, Error *error);

@@ -1,6 +1,7 @@
 #include "commands/clustering.h"
 
 #include "base/macros.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "learn/cluster/labels.h"
 #include "num/distinct.h"
@@ -11,6 +12,7 @@ enum {
     SIZES_IN_WORDS = 8,
     CLUSTERS_SHOWN = 20,
     CENTRE_COLUMNS_SHOWN = 8,
+    LEADING_COLUMNS = 6, /* of more than those */
 };
 
 Status clustering_count_distinct(const Space *space, size_t *count, Task *task) {
@@ -233,6 +235,52 @@ static void caption_centres(const Call *call, const Space *space, const char *ca
     grid_allow_turning(grid, space->on != NULL ? space->on->topic.axis ?: "dimension" : "feature");
 }
 
+/* The columns along which the centres lie furthest apart, as the method measured them. */
+static Status rank_columns(const Call *call, const Matrix *centres, uint32_t *order) {
+    SCRATCH(scratch);
+    const Clustering *clustering = call->result != NULL ? result_clustering(call->result) : NULL;
+    const bool has_sizes = clustering != NULL && clustering->clusters == centres->rows;
+    double *spreads = ARENA_ARRAY(scratch, double, centres->columns);
+    TRY(arena_check(scratch, call->error));
+
+    for (size_t column = 0; column < centres->columns; column++) {
+        double mean = 0;
+        double total = 0;
+        for (size_t cluster = 0; cluster < centres->rows; cluster++) {
+            const double size = has_sizes ? (double)clustering->sizes[cluster + 1] : 1;
+            const double deviation = matrix_row(centres, cluster)[column] - mean;
+            const double share = size > 0 ? size / (total + size) : 0;
+            spreads[column] += total * share * deviation * deviation;
+            mean += share * deviation;
+            total += size;
+        }
+    }
+    return sort_order_falling(spreads, centres->columns, order, call->error);
+}
+
+static void report_leading(Call *call, const Space *space, const Matrix *centres, const Matrix *raw,
+                           const char *title) {
+    uint32_t *order = ARENA_ARRAY(call->arena, uint32_t, centres->columns);
+    if (order == NULL || centres->rows < 2 || rank_columns(call, centres, order) != STATUS_OK) {
+        return;
+    }
+    Grid *grid = report_grid(call->report, "leading",
+                             arena_format(call->arena, "%s, on the %d of %s that differ most",
+                                          title, LEADING_COLUMNS,
+                                          text_count(call->arena, centres->columns, "column")));
+    grid_column(grid, "cluster", GRID_COUNT, 0);
+    for (size_t rank = 0; rank < LEADING_COLUMNS; rank++) {
+        grid_column(grid, space_mention(space, order[rank], call->arena), GRID_BRIEF, 0);
+    }
+    for (size_t cluster = 0; cluster < raw->rows; cluster++) {
+        grid_text(grid, mention_label(call, cluster + 1));
+        for (size_t rank = 0; rank < LEADING_COLUMNS; rank++) {
+            grid_number(grid, matrix_row(raw, cluster)[order[rank]]);
+        }
+    }
+    grid_show_at_most(grid, CLUSTERS_SHOWN);
+}
+
 Grid *clustering_report_centres(Call *call, const Space *space, const Matrix *centres,
                                 const char *name, const char *title, const char *caption) {
     const Matrix raw = matrix_copy(call->arena, centres);
@@ -259,6 +307,7 @@ Grid *clustering_report_centres(Call *call, const Space *space, const Matrix *ce
     grid_show_at_most(grid, CLUSTERS_SHOWN);
     if (raw.columns > CENTRE_COLUMNS_SHOWN) {
         grid_hide(grid);
+        report_leading(call, space, centres, &raw, title);
     }
     return grid;
 }

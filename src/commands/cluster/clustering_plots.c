@@ -287,8 +287,8 @@ static Status measure_profile(const Result *result, Arena *arena, void *profile,
     TRY(sample_require(&result->space.features->sample, TAKES_MISSING | TAKES_WEIGHTS, "a profile",
                        &task->error));
     const RowSet rows = {result->space.sample.matrix.rows, result->space.rows};
-    return profile_measure(&result->space.features->columns, rows, result_clustering(result), arena,
-                           profile, task);
+    return profile_measure(&result->space.features->columns, rows, result->space.sample.weights,
+                           result_clustering(result), arena, profile, task);
 }
 
 static Status draw_profile_as(const PlotRequest *request, ProfileChart chart, Figure *figure) {
@@ -296,7 +296,7 @@ static Status draw_profile_as(const PlotRequest *request, ProfileChart chart, Fi
     const PlotGroups groups = scatter_clusters(request->state, result, figure->arena);
     Profile profile;
     TRY(result_remember(result, measure_profile, &profile, sizeof profile, request->task));
-    return profile_chart(&profile, chart, groups.names, figure, &request->task->error);
+    return profile_chart(&profile, chart, groups.names, figure, request->task);
 }
 
 Status clustering_draw_profile(const PlotRequest *request, Figure *figure) {
@@ -305,4 +305,8 @@ Status clustering_draw_profile(const PlotRequest *request, Figure *figure) {
 
 Status clustering_draw_radar(const PlotRequest *request, Figure *figure) {
     return draw_profile_as(request, PROFILE_RADAR, figure);
+}
+
+Status clustering_draw_markers(const PlotRequest *request, Figure *figure) {
+    return draw_profile_as(request, PROFILE_MARKERS, figure);
 }

@@ -1,7 +1,8 @@
+#include "commands/rows.h"
+
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "shell/call.h"
 
 #include <string.h>
 
@@ -62,8 +63,8 @@ static bool fits_a_table(Call *call, const ColumnList *columns, RowSet rows) {
     return fits;
 }
 
-static void show_table(Call *call, const ColumnList *columns, RowSet rows) {
-    Grid *grid = report_grid(call->report, "rows", NULL);
+static void show_table(Call *call, const char *title, const ColumnList *columns, RowSet rows) {
+    Grid *grid = report_grid(call->report, "rows", title);
     grid_mark_personal(grid);
     grid_show_at_most(grid, rows.count);
     grid_column(grid, "row", GRID_COUNT, 0);
@@ -97,6 +98,17 @@ static void show_one_by_one(Call *call, const ColumnList *columns, RowSet rows) 
         report_aside(call->report, "There are %s; name those to see.",
                      text_count(call->arena, columns->count - shown, "more column"));
     }
+}
+
+void rows_show(Call *call, const char *title, const ColumnList *columns, RowSet rows) {
+    if (fits_a_table(call, columns, rows)) {
+        show_table(call, title, columns, rows);
+        return;
+    }
+    if (title != NULL) {
+        report_say(call->report, "%s:", title);
+    }
+    show_one_by_one(call, columns, rows);
 }
 
 static Status report_records(Call *call, const ColumnList *columns, RowSet rows) {
@@ -147,11 +159,7 @@ static Status run(Call *call) {
                    : "All",
                text_count(scratch, call_rows(call).count, "row"),
                sorted != NULL ? ", sorted by " : "", sorted ?: "");
-    if (fits_a_table(call, &columns, rows)) {
-        show_table(call, &columns, rows);
-    } else {
-        show_one_by_one(call, &columns, rows);
-    }
+    rows_show(call, NULL, &columns, rows);
     return STATUS_OK;
 }
 

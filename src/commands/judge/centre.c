@@ -51,7 +51,7 @@ static Status measure(const Result *result, ColumnList columns, Arena *arena, Mo
         members.labels[row] = members.labels[row] > 0 ? members.labels[row] : -1;
     }
     moments->columns = columns;
-    return profile_measure(&columns, rows, &members, arena, &moments->profile, task);
+    return profile_measure(&columns, rows, NULL, &members, arena, &moments->profile, task);
 }
 
 static Status measure_features(const Result *result, Arena *arena, void *moments, Task *task) {

@@ -14,6 +14,7 @@ enum {
     STRONGEST_NAMED = 3,
     COLUMNS_SHOWN = 6,
     FEATURES_SHOWN = 50,
+    LEADING_FEATURES = 24, /* of more than those */
     SQUARE_SHOWN = 10,
     MOST_SORTED = 20,
 };
@@ -248,7 +249,9 @@ static void report_sorted(Call *call, const char *title, const FeatureColumn *ex
 
     Grid *grid = report_grid(call->report, "sorted", title);
     grid_caption(grid, NULL, "Loadings of .30 or more in size are in bold.");
-    grid_show_at_most(grid, FEATURES_SHOWN);
+    if (values->rows > FEATURES_SHOWN) {
+        grid_hide(grid);
+    }
     grid_column(grid, "name", GRID_TEXT, 0);
     for (size_t column = 0; column < values->columns; column++) {
         grid_column(grid, names[column], GRID_BOUNDED, 2);
@@ -277,6 +280,41 @@ static void report_sorted(Call *call, const char *title, const FeatureColumn *ex
     report_texts(call->report, "cross_loadings", crossing, crossing_count);
 }
 
+/* Each of the first components brings its strongest features that none before it has. */
+static void report_leading(Call *call, const char *title) {
+    SCRATCH(scratch);
+    const Loadings *loadings = RESULT_DETAIL(call->result, Loadings);
+    const Matrix *values = &loadings->values;
+    const size_t columns = size_min(values->columns, COLUMNS_SHOWN);
+    const size_t each = LEADING_FEATURES / columns;
+    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, values->rows);
+    bool *taken = ARENA_ARRAY(scratch, bool, values->rows);
+    uint32_t rows[LEADING_FEATURES];
+    const char *features[LEADING_FEATURES];
+    size_t count = 0;
+
+    for (size_t column = 0; column < columns; column++) {
+        if (order == NULL || taken == NULL ||
+            loadings_rank(values, &column, 1, order, call->error) != STATUS_OK) {
+            return;
+        }
+        for (size_t rank = 0; count < (column + 1) * each; rank++) {
+            if (!taken[order[rank]]) {
+                taken[order[rank]] = true;
+                features[count] = space_mention(&call->result->space, order[rank], scratch);
+                rows[count++] = order[rank];
+            }
+        }
+    }
+    const Matrix leading = matrix_take_rows(scratch, values, rows, count);
+    title = arena_format(call->arena, "%s: the strongest %zu of %s on each %s", title, each,
+                         text_count(scratch, values->rows, "feature"), loadings->noun);
+    if (leading.values != NULL) {
+        fill_grid(report_grid(call->report, "leading", title), features,
+                  loadings_mentions(call->result, call->arena), &leading, columns, NULL);
+    }
+}
+
 void loadings_report(Call *call, const FeatureColumn *extra) {
     const Result *result = call->result;
     const Loadings *loadings = RESULT_DETAIL(result, Loadings);
@@ -290,11 +328,16 @@ void loadings_report(Call *call, const FeatureColumn *extra) {
     const char *const *features = space_mentions(&result->space, call->arena);
     const char *const *names = loadings_mentions(result, call->arena);
     fill_grid(grid, features, names, values, values->columns, extra);
-    if (loadings->rotation != ROTATION_NONE && loadings->bounded && values->columns > 1 &&
-        values->columns <= MOST_SORTED) {
+    const bool is_sorted = loadings->rotation != ROTATION_NONE && loadings->bounded &&
+                           values->columns > 1 && values->columns <= MOST_SORTED;
+    if (is_sorted) {
         grid_hide(grid);
         report_sorted(call, title, extra);
-    } else if (values->columns > COLUMNS_SHOWN) {
+    }
+    if (values->rows > FEATURES_SHOWN) {
+        grid_hide(grid);
+        report_leading(call, title);
+    } else if (!is_sorted && values->columns > COLUMNS_SHOWN) {
         grid_hide(grid);
         title = arena_format(call->arena, "%s on the first %d %ss", title, COLUMNS_SHOWN,
                              loadings->noun);

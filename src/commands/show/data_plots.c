@@ -1,6 +1,7 @@
 #include "commands/data_plots.h"
 
 #include "base/macros.h"
+#include "clustermap.h"
 #include "commands/scatter.h"
 #include "plot/charts.h"
 #include "table/features/bookkeeping.h"
@@ -288,10 +289,14 @@ static Status draw_pairs(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
+static Status draw_clustermap(const PlotRequest *request, Figure *figure) {
+    ColumnList columns;
+    bool named;
+    TRY(plotted_columns(request, NULL, figure->arena, &columns, &named));
+    return clustermap_draw(request, &columns, figure);
+}
+
 const PlotKind data_plots[] = {
-    {"scatter", draw_scatter},
-    {"histogram", draw_histogram},
-    {"box", draw_box},
-    {"pairs", draw_pairs},
-    {0},
+    {"scatter", draw_scatter}, {"histogram", draw_histogram},   {"box", draw_box},
+    {"pairs", draw_pairs},     {"clustermap", draw_clustermap}, {0},
 };

@@ -1,6 +1,8 @@
 #include "learn/judge/profile.h"
 
+#include "base/macros.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "num/scaling.h"
 
 #include <math.h>
@@ -70,6 +72,7 @@ static Status measure_column(void *context, size_t column, Task *task) {
     const double *numbers = job->columns->values[column];
     const size_t rows = job->columns->rows;
     const int32_t *labels = job->clustering->labels;
+    const double *weights = job->columns->weights;
 
     SCRATCH(scratch);
     double *values = ARENA_ARRAY(scratch, double, rows);
@@ -91,14 +94,16 @@ static Status measure_column(void *context, size_t column, Task *task) {
     for (size_t row = 0; row < rows; row++) {
         values[row] = (values[row] - origin) * (varies ? 1 / unit : 0);
         if (!isnan(values[row])) {
-            totals[labels[row]].count++;
-            totals[labels[row]].sum += values[row];
+            const double weight = weights != NULL ? weights[row] : 1;
+            totals[labels[row]].count += weight;
+            totals[labels[row]].sum += weight * values[row];
         }
     }
     for (size_t row = 0; row < rows; row++) {
         if (!isnan(values[row])) {
             const double deviation = values[row] - mean_of(totals[labels[row]]);
-            totals[labels[row]].squares += deviation * deviation;
+            totals[labels[row]].squares +=
+                (weights != NULL ? weights[row] : 1) * deviation * deviation;
         }
     }
     fill_column(job->profile, column, totals, origin, unit);
@@ -120,4 +125,43 @@ Status profile_fit(const ProfileColumns *columns, const Clustering *clustering, 
 
     Measuring job = {columns, clustering, profile};
     return parallel_each(task, columns->count, measure_column, &job);
+}
+
+Status profile_markers(const Profile *profile, size_t most, Arena *arena, Markers *markers,
+                       Error *error) {
+    SCRATCH(scratch);
+    const Matrix *z = &profile->z;
+    double *highest = ARENA_ARRAY(scratch, double, z->columns);
+    uint32_t *owners = ARENA_ARRAY(scratch, uint32_t, z->columns);
+    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, z->columns);
+    size_t *filled = ARENA_ARRAY(scratch, size_t, z->rows);
+    *markers = (Markers){ARENA_ARRAY(arena, size_t, z->rows + 1),
+                         ARENA_ARRAY(arena, uint32_t, z->columns)};
+    TRY(arena_check(scratch, error));
+    TRY(arena_check(arena, error));
+
+    for (uint32_t cluster = 0; cluster < z->rows; cluster++) {
+        for (size_t column = 0; column < z->columns; column++) {
+            if (matrix_row(z, cluster)[column] > highest[column]) {
+                highest[column] = matrix_row(z, cluster)[column];
+                owners[column] = cluster;
+            }
+        }
+    }
+    for (size_t column = 0; column < z->columns; column++) {
+        markers->starts[owners[column] + 1] += highest[column] > 0;
+    }
+    for (size_t cluster = 0; cluster < z->rows; cluster++) {
+        markers->starts[cluster + 1] =
+            markers->starts[cluster] + size_min(markers->starts[cluster + 1], most);
+    }
+
+    TRY(sort_order_falling(highest, z->columns, order, error));
+    for (size_t rank = 0; rank < z->columns && highest[order[rank]] > 0; rank++) {
+        const size_t owner = owners[order[rank]];
+        if (filled[owner] < most) {
+            markers->columns[markers->starts[owner] + filled[owner]++] = order[rank];
+        }
+    }
+    return STATUS_OK;
 }

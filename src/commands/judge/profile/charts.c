@@ -15,6 +15,8 @@ static const Room rooms[] = {
     [PROFILE_RAW_BARS] = {SIZE_MAX, 16, true},
     [PROFILE_HEAT_MAP] = {SIZE_MAX, SIZE_MAX},
     [PROFILE_RADAR] = {PALETTE_GROUPS, 16},
+    [PROFILE_MARKERS] = {SIZE_MAX, SIZE_MAX},
+    [PROFILE_CLUSTERED] = {SIZE_MAX, PROFILE_MOST_NARROW},
 };
 
 /* The columns that differ most between clusters, in their own order unless `ranked`. */
@@ -110,7 +112,11 @@ static void add_heat_map(const Profile *profile, const char *const *names, Figur
 }
 
 Status profile_chart(const Profile *profile, ProfileChart chart, const char *const *names,
-                     Figure *figure, Error *error) {
+                     Figure *figure, Task *task) {
+    Error *error = &task->error;
+    if (profile->z.columns == 0) {
+        return FAIL(error, "This profile has only text. Try plot words.");
+    }
     if (profile->z.rows == 0) {
         return FAIL(error, "Every row is noise, so there is no cluster to profile.");
     }
@@ -147,6 +153,11 @@ Status profile_chart(const Profile *profile, ProfileChart chart, const char *con
     case PROFILE_RADAR:
         chart_radar(figure, part.names, part.z.columns, part.z.values, names + 1, part.z.rows);
         break;
+    case PROFILE_MARKERS:
+        return profile_chart_markers(&part, names + 1, figure, task);
+    case PROFILE_CLUSTERED:
+        figure->x.label = "cluster";
+        return profile_chart_clustered(&part.z, names + 1, part.names, figure, task);
     }
     return arena_check(figure->arena, error);
 }

@@ -1,7 +1,7 @@
 #include "commands/profiles.h"
 
-Status profile_measure(const ColumnList *columns, RowSet rows, const Clustering *clustering,
-                       Arena *arena, Profile *profile, Task *task) {
+Status profile_measure(const ColumnList *columns, RowSet rows, const double *weights,
+                       const Clustering *clustering, Arena *arena, Profile *profile, Task *task) {
     const char **names = ARENA_ARRAY(arena, const char *, columns->count);
     const double **values = ARENA_ARRAY(arena, const double *, columns->count);
     TRY(arena_check(arena, &task->error));
@@ -10,6 +10,6 @@ Status profile_measure(const ColumnList *columns, RowSet rows, const Clustering 
         names[column] = arena_text(arena, columns->columns[column]->name);
         values[column] = columns->columns[column]->numbers;
     }
-    const ProfileColumns profiled = {columns->count, names, values, rows.count, rows.rows};
+    const ProfileColumns profiled = {columns->count, names, values, rows.count, rows.rows, weights};
     return profile_fit(&profiled, clustering, arena, profile, task);
 }

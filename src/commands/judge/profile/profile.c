@@ -2,30 +2,16 @@
 #include "base/text.h"
 #include "commands/circular.h"
 #include "commands/clustering.h"
-#include "commands/judged.h"
-#include "commands/profiles.h"
+#include "detail.h"
 #include "session/retell.h"
 #include "table/features/indicators.h"
 #include "table/personal.h"
 #include "table/selection.h"
+#include "table/vocabulary.h"
 
 enum {
-    TRAITS = 3, /* the most columns named as high, and as low */
-    CLUSTERS_IN_WORDS = 20,
-    CLUSTERS_ACROSS = 12,
-    COLUMNS_SHOWN = 50,
     CIRCULAR_NAMED = 6,
 };
-
-/* In SDs, as in Cohen's small and medium effects. */
-static const double SLIGHT = 0.2;
-static const double CLEAR = 0.5;
-
-typedef struct ProfileDetail {
-    Judged judged;
-    Profile profile;
-    const char **mentions; /* of its columns */
-} ProfileDetail;
 
 /* ---- Plots */
 
@@ -37,7 +23,7 @@ static Status draw_as(const PlotRequest *request, ProfileChart chart, Figure *fi
     profile.names =
         retell_texts(request->state, model->mentions, profile.means.columns, figure->arena);
     TRY(arena_check(figure->arena, &request->task->error));
-    return profile_chart(&profile, chart, groups.names, figure, &request->task->error);
+    return profile_chart(&profile, chart, groups.names, figure, request->task);
 }
 
 static Status draw_bars(const PlotRequest *request, Figure *figure) {
@@ -56,132 +42,45 @@ static Status draw_radar(const PlotRequest *request, Figure *figure) {
     return draw_as(request, PROFILE_RADAR, figure);
 }
 
-static const PlotKind plots[] = {
-    {"profile", draw_bars, &clustering_profile_legend},
-    {"raw", draw_raw},
-    {"heatmap", draw_heat_map},
-    {"radar", draw_radar},
-    {0},
+static Status draw_markers(const PlotRequest *request, Figure *figure) {
+    return draw_as(request, PROFILE_MARKERS, figure);
+}
+
+static Status draw_clustered(const PlotRequest *request, Figure *figure) {
+    return draw_as(request, PROFILE_CLUSTERED, figure);
+}
+
+static const Legend markers_legend = {
+    .caption = "Markers of the clusters",
+    .note = "Means are in standard deviations from the overall mean. Each variable is listed with "
+            "the cluster in which it is highest.",
 };
 
-/* ---- In words */
-
-/* Such as "high on a (+1.2) and b (+0.6)", for the z-scores of this sign; NULL if none stands out.
- */
-static const char *name_traits(const ProfileDetail *model, size_t cluster, double sign,
-                               Arena *arena) {
-    const Profile *profile = &model->profile;
-    const double *z = matrix_row(&profile->z, cluster);
-    size_t top[TRAITS + 1];
-    size_t count = 0;
-    size_t notable = 0;
-    for (size_t column = 0; column < profile->z.columns; column++) {
-        if (sign * z[column] >= SLIGHT) {
-            size_t place = count;
-            for (; place > 0 && sign * z[top[place - 1]] < sign * z[column]; place--) {
-                top[place] = top[place - 1];
-            }
-            top[place] = column;
-            count = size_min(count + 1, TRAITS);
-            notable += sign * z[column] >= CLEAR;
-        }
+/* The first is the main one. */
+static Status choose_plots(const ProfileDetail *model, Result *result, Error *error) {
+    const PlotKind bars = {"profile", draw_bars, &clustering_profile_legend};
+    const PlotKind markers = {"markers", draw_markers, &markers_legend};
+    const bool is_wide = profile_is_wide(&model->profile);
+    const PlotKind all[] = {
+        {"words", texts_draw},
+        is_wide ? markers : bars,
+        {"raw", draw_raw},
+        {"heatmap", draw_heat_map},
+        {"radar", draw_radar},
+        is_wide ? bars : markers,
+        {"clustermap", draw_clustered},
+        {0},
+    };
+    PlotKind *plots = ARENA_COPY(result->arena, PlotKind, all, COUNT_OF(all));
+    TRY(arena_check(result->arena, error));
+    if (model->profile.z.columns == 0) {
+        plots[1] = (PlotKind){0};
     }
-    if (count == 0) {
-        return NULL;
-    }
-
-    /* Slight differences are worth naming only where there are no clear ones. */
-    const char *items[TRAITS + 1];
-    count = notable > 0 ? size_min(notable, count) : count;
-    for (size_t index = 0; index < count; index++) {
-        items[index] =
-            arena_format(arena, "%s (%+.2f)", model->mentions[top[index]], z[top[index]]);
-    }
-    if (notable > count) {
-        items[count] = arena_format(arena, "%zu more", notable - count);
-        count++;
-    }
-    return arena_format(arena, "%s%s on %s", notable > 0 ? "" : "slightly ",
-                        sign > 0 ? "high" : "low", text_list(arena, items, count, "and", count));
+    result->plots = plots + (model->text_count == 0);
+    return STATUS_OK;
 }
 
-static void report_words(Call *call, const ProfileDetail *model) {
-    const Judged *judged = &model->judged;
-    const size_t clusters = judged->clustering.clusters;
-    for (size_t cluster = 0; cluster < size_min(clusters, CLUSTERS_IN_WORDS); cluster++) {
-        const char *high = name_traits(model, cluster, 1, call->arena);
-        const char *low = name_traits(model, cluster, -1, call->arena);
-        const char *traits = high != NULL ? high : low;
-        if (high != NULL && low != NULL) {
-            traits = arena_format(call->arena, "%s, and %s", high, low);
-        }
-        const char *group = judged_mention_group(call->arena, judged, cluster + 1,
-                                                 judged->group_names[cluster + 1]);
-        const char *subject =
-            arena_format(call->arena, "%s (%s)", group,
-                         text_count(call->arena, judged->clustering.sizes[cluster + 1], "row"));
-        traits = traits != NULL ? traits : "near the overall mean throughout";
-        report_say(call->report, "%s %s is %s.", judged->result != NULL ? "Cluster" : "Group",
-                   subject, traits);
-        if (clusters <= CLUSTERS_ACROSS) {
-            report_prose(
-                call->report, PROSE_ANALYSIS,
-                "Groups were described by their mean z scores, which are given in brackets.");
-            report_prose(call->report, PROSE_RESULTS, "%s (n = %s) was %s.",
-                         judged->result != NULL
-                             ? arena_format(call->arena, "Cluster %zu", cluster + 1)
-                             : arena_format(call->arena, "Group %s", group),
-                         number_grouped(judged->clustering.sizes[cluster + 1]).text, traits);
-        }
-    }
-    if (clusters > CLUSTERS_IN_WORDS) {
-        report_aside(call->report, "Export the table profile for all %zu clusters.", clusters);
-    }
-}
-
-/* ---- In tables, with a line for each column, since there are mostly more of those */
-
-static Grid *begin_grid(Report *report, const char *name, const char *title, const Judged *judged,
-                        GridFormat format) {
-    Grid *grid = report_grid(report, name, title);
-    grid_column(grid, "column", GRID_TEXT, 0);
-    for (size_t label = 1; label <= judged->clustering.clusters; label++) {
-        grid_column(grid,
-                    judged_mention_group(report->arena, judged, label, judged->group_names[label]),
-                    format, 2);
-    }
-    grid_show_at_most(grid, COLUMNS_SHOWN);
-    if (judged->clustering.clusters > CLUSTERS_ACROSS) {
-        grid_hide(grid);
-    }
-    return grid;
-}
-
-static void report_grids(Report *report, const ProfileDetail *model) {
-    const Profile *profile = &model->profile;
-    Grid *means = begin_grid(report, "profile", "Means", &model->judged, GRID_BRIEF);
-    grid_caption(means, "Means of each cluster",
-                 "Observed means of the rows assigned to each, in the variables' own units.");
-    grid_column(means, "overall", GRID_BRIEF, 0);
-    grid_column(means, "SD", GRID_BRIEF, 0);
-    Grid *z = begin_grid(report, "z", "In SDs from the overall mean", &model->judged, GRID_FIXED);
-    grid_caption(z, "Standardised means of each cluster",
-                 "In standard deviations from the overall mean. Variance explained is the share "
-                 "that lies between the clusters.");
-    grid_column(z, "variance explained", GRID_PERCENT, 0);
-
-    for (size_t column = 0; column < profile->means.columns; column++) {
-        grid_text(means, model->mentions[column]);
-        grid_text(z, model->mentions[column]);
-        for (size_t cluster = 0; cluster < profile->means.rows; cluster++) {
-            grid_number(means, matrix_row(&profile->means, cluster)[column]);
-            grid_number(z, matrix_row(&profile->z, cluster)[column]);
-        }
-        grid_number(means, profile->overall[column]);
-        grid_number(means, profile->sds[column]);
-        grid_number(z, profile->explained[column]);
-    }
-}
+/* ---- The report */
 
 static void report_values(Report *report, const ProfileDetail *model) {
     const Profile *profile = &model->profile;
@@ -190,6 +89,7 @@ static void report_values(Report *report, const ProfileDetail *model) {
     report_matrix(report, "means", &profile->means);
     report_matrix(report, "z", &profile->z);
     report_numbers(report, "overall", profile->overall, profile->means.columns);
+    report_numbers(report, "explained", profile->explained, profile->means.columns);
     report_texts(report, "groups", model->judged.group_names + 1, clustering->clusters);
     report_sizes(report, "sizes", clustering->sizes + 1, clustering->clusters);
 }
@@ -197,14 +97,29 @@ static void report_values(Report *report, const ProfileDetail *model) {
 /* ---- The command */
 
 /* Named columns need no features, so a plain column's groups then keep all their rows. */
-static Status find_rows(Call *call, bool names_columns, Judged *judged, RowSet *rows) {
+static Status find_rows(Call *call, bool names_columns, Judged *judged, RowSet *rows,
+                        const double **weights) {
     TRY(judged_find(call, "of", judged));
     if (names_columns && judged->result == NULL) {
-        *rows = call_rows(call);
+        const Weighting *weighting = &call->state->choice.preparation.weighting;
+        TRY(weights_select_rows(weighting, call_rows(call), call->arena, rows, call->error));
+        Sample weighed = {.matrix.rows = rows->count};
+        weights_give(weighting, rows->rows, &weighed, call->arena);
+        *weights = weighed.weights;
+        if (weighting->column != NULL) {
+            call->defaults_note = arena_format(call->arena, "Weighted by %s. %s",
+                                               mention_column(call->arena, weighting->column),
+                                               call->defaults_note ?: "");
+        }
         TRY(judged_labels(call, judged, *rows, &judged->clustering, &judged->group_names));
     } else {
         TRY(judged_place(call, judged));
         *rows = (RowSet){judged->space.sample.matrix.rows, judged->space.rows};
+        *weights = judged->space.sample.weights;
+    }
+    if (!names_columns) {
+        TRY(sample_require(&judged->space.features->sample, TAKES_MISSING | TAKES_WEIGHTS,
+                           "profile", call->error));
     }
 
     if (judged->clustering.clusters == 0) {
@@ -284,23 +199,67 @@ static void report_circular(Call *call, const Judged *judged, const ColumnList *
     }
 }
 
+/* Free text has no shares, unless its texts repeat as a form's answers do. */
+static bool has_shares(const Column *column) {
+    const size_t values = column->level_count - 1;
+    return values <= INDICATORS_MOST_VALUES && 2 * values <= column->rows;
+}
+
+static Status measure(Call *call, const ColumnList *columns, RowSet rows, const double *weights,
+                      ProfileDetail *model) {
+    SCRATCH(scratch);
+    const Column **shared = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < columns->count; index++) {
+        const Column *column = columns->columns[index];
+        const bool is_text = vocabulary_suits(column);
+        TRY(is_text ? texts_measure(call, column, rows, weights, model) : STATUS_OK);
+        if (!is_text || has_shares(column)) {
+            ARENA_APPEND(scratch, shared, count, column);
+        }
+    }
+
+    ColumnList numeric;
+    TRY(indicators_expand_nominal(&(ColumnList){count, shared}, &call->state->choice.preparation,
+                                  rows, scratch, &numeric, call->error));
+    ColumnId *nominals = ARENA_ARRAY(call->arena, ColumnId, numeric.count);
+    TRY(arena_check(scratch, call->error));
+    TRY(arena_check(call->arena, call->error));
+    for (size_t index = 0; index < numeric.count; index++) {
+        nominals[index] = numeric.columns[index]->level != NULL ? numeric.columns[index]->id : 0;
+    }
+    model->nominals = nominals;
+    model->mentions = mention_columns(call->arena, &numeric);
+    return profile_measure(&numeric, rows, weights, &model->judged.clustering, call->arena,
+                           &model->profile, call->task);
+}
+
+static void offer_texts(Call *call) {
+    const Table *table = &call->state->dataset->table;
+    for (size_t position = 0; position < table->column_count; position++) {
+        if (vocabulary_suits(table->columns[position])) {
+            report_aside(
+                call->report,
+                "For each cluster's own words, run profile %s; examples shows typical rows.",
+                names_quote(call->arena, table->columns[position]->name));
+            return;
+        }
+    }
+}
+
 static Status run(Call *call) {
     ProfileDetail *model = ARENA_NEW(call->arena, ProfileDetail);
     TRY(arena_check(call->arena, call->error));
     const Judged *judged = &model->judged;
     ColumnList named;
     RowSet rows;
+    const double *weights;
     TRY(take_named(call, &named));
-    TRY(find_rows(call, named.count > 0, &model->judged, &rows));
+    TRY(find_rows(call, named.count > 0, &model->judged, &rows, &weights));
 
-    SCRATCH(scratch);
-    ColumnList numeric;
     const ColumnList *columns = named.count > 0 ? &named : &judged->space.features->columns;
-    TRY(indicators_expand(columns, rows, scratch, &numeric, call->error));
     note_listed(call, columns);
-    model->mentions = mention_columns(call->arena, &numeric);
-    TRY(profile_measure(&numeric, rows, &judged->clustering, call->arena, &model->profile,
-                        call->task));
+    TRY(measure(call, columns, rows, weights, model));
 
     Result *result;
     TRY(call_begin_result(call, judged->space.features != NULL ? &judged->space : NULL, &result));
@@ -308,13 +267,22 @@ static Status run(Call *call) {
     for (size_t column = 0; column < named.count; column++) {
         result_add_read(result, named.columns[column]);
     }
+    if (weights != NULL && judged->space.features == NULL) {
+        result_add_read(result, call->state->choice.preparation.weighting.column);
+    }
     RESULT_KEEP(result, ProfileDetail, model);
-    result->plots = plots;
+    TRY(choose_plots(model, result, call->error));
 
     report_values(call->report, model);
-    report_words(call, model);
+    texts_report(call, model);
+    if (model->profile.z.columns > 0) {
+        traits_report(call, model);
+    }
     report_circular(call, judged, columns);
-    report_grids(call->report, model);
+    TRY(model->profile.z.columns > 0 ? tables_report(call, model) : STATUS_OK);
+    if (named.count == 0) {
+        offer_texts(call);
+    }
     if (named.count == 0 && judged->result != NULL) {
         report_aside(call->report, "Clusters always differ on the features that made them. To "
                                    "test them on another column, use outcome.");
@@ -329,10 +297,11 @@ const Command command_profile = {
     .summary = "What sets each cluster apart",
     .help = "Gives each cluster's size and its means beside the overall mean, in the data's own "
             "units and as z-scores, and names the columns that set it apart. It describes the "
-            "features unless you name other columns; for text it gives each value's share. "
-            "A pattern passes over names and IDs.",
+            "features unless you name other columns; for categories it gives shares, and for free "
+            "text the most distinctive words. Of many columns it shows those that differ most. A "
+            "pattern passes over names, IDs and free text.",
     .example = "kmeans k=3; profile",
-    .keys = "names, means, z, overall, groups, sizes, circular",
+    .keys = "names, means, z, overall, explained, markers, words, groups, sizes, circular",
     .options =
         (const Option[]){
             {"columns", OPTION_COLUMNS, "The columns to describe, if not the features",
@@ -342,6 +311,7 @@ const Command command_profile = {
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_METRIC | TAKES_WEIGHTS | TAKES_NOMINAL,
     .role = ROLE_DETAIL,
     .run = run,
 };

@@ -42,6 +42,26 @@ Status hclust_cut(const Dendrogram *tree, const HclustOptions *options, Arena *a
     return STATUS_OK;
 }
 
+Status hclust_order(const Matrix *matrix, uint32_t *order, Task *task) {
+    SCRATCH(scratch);
+    Dendrogram tree;
+    uint32_t *pending = ARENA_ARRAY(scratch, uint32_t, matrix->rows);
+    TRY(hclust_build(matrix, &(HclustOptions){.linkage = LINKAGE_WARD}, scratch, &tree, task));
+    TRY(arena_check(scratch, &task->error));
+
+    pending[0] = (uint32_t)(2 * tree.leaves - 2);
+    for (size_t count = 1; count > 0;) {
+        const uint32_t node = pending[--count];
+        if (node < tree.leaves) {
+            *order++ = node;
+        } else {
+            pending[count++] = tree.merges[node - tree.leaves].right;
+            pending[count++] = tree.merges[node - tree.leaves].left;
+        }
+    }
+    return STATUS_OK;
+}
+
 static bool same_tree(const HclustOptions *first, const HclustOptions *second) {
     return first->linkage == second->linkage && first->metric == second->metric;
 }
