@@ -200,14 +200,21 @@ TEST(rows_that_share_nothing_are_put_far_apart_with_a_warning) {
 
 TEST(a_table_of_distances_serves_each_analysis_or_is_declined_by_name) {
     static const char *const served[] = {
-        "mds",       "umap",    "tsne",  "kmedoids", "hclust",  "dbscan",
-        "hdbscan",   "leiden",  "sweep", "outliers", "nearest", "silhouette",
-        "stability", "compare", "name",  "outcome",  "examples"};
-    static const char *const arguments[][2] = {
-        {"sweep", "hclust k=2..3"}, {"nearest", "p1"},     {"stability", "runs=3"},
-        {"compare", "hclust kind"}, {"name", "1 first"},   {"outcome", "kind"},
-        {"predictors", "kind"},     {"pcr", "kind"},       {"apply", "hclust"},
-        {"tsne", "max_iter=250"},   {"umap", "n_epochs=9"}};
+        "mds",    "umap",    "tsne",     "kmedoids", "hclust",     "dbscan",    "hdbscan",
+        "leiden", "sweep",   "outliers", "nearest",  "silhouette", "stability", "compare",
+        "name",   "outcome", "examples", "discover", "verdict"};
+    static const char *const arguments[][2] = {{"sweep", "hclust k=2..3"},
+                                               {"nearest", "p1"},
+                                               {"stability", "runs=3"},
+                                               {"compare", "hclust kind"},
+                                               {"verdict", "twins=19 runs=5"},
+                                               {"name", "1 first"},
+                                               {"outcome", "kind"},
+                                               {"predictors", "kind"},
+                                               {"pcr", "kind"},
+                                               {"apply", "hclust"},
+                                               {"tsne", "max_iter=250"},
+                                               {"umap", "n_epochs=9"}};
 
     for (const Command *const *item = commands_language()->commands; *item != NULL; item++) {
         const Command *command = *item;

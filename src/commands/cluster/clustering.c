@@ -258,16 +258,17 @@ static Status rank_columns(const Call *call, const Matrix *centres, uint32_t *or
     return sort_order_falling(spreads, centres->columns, order, call->error);
 }
 
-static void report_leading(Call *call, const Space *space, const Matrix *centres, const Matrix *raw,
-                           const char *title) {
+static Grid *report_leading(Call *call, const Space *space, const Matrix *centres,
+                            const Matrix *raw, const char *title) {
     uint32_t *order = ARENA_ARRAY(call->arena, uint32_t, centres->columns);
     if (order == NULL || centres->rows < 2 || rank_columns(call, centres, order) != STATUS_OK) {
-        return;
+        return NULL;
     }
-    Grid *grid = report_grid(call->report, "leading",
-                             arena_format(call->arena, "%s, on the %d of %s that differ most",
-                                          title, LEADING_COLUMNS,
-                                          text_count(call->arena, centres->columns, "column")));
+    Grid *grid = report_grid(
+        call->report, "leading",
+        arena_format(call->arena, "%s, on the %d of %s that differ most", title, LEADING_COLUMNS,
+                     text_count(call->arena, centres->columns,
+                                space->on != NULL ? "coordinate" : "feature")));
     grid_column(grid, "cluster", GRID_COUNT, 0);
     for (size_t rank = 0; rank < LEADING_COLUMNS; rank++) {
         grid_column(grid, space_mention(space, order[rank], call->arena), GRID_BRIEF, 0);
@@ -279,6 +280,7 @@ static void report_leading(Call *call, const Space *space, const Matrix *centres
         }
     }
     grid_show_at_most(grid, CLUSTERS_SHOWN);
+    return grid;
 }
 
 Grid *clustering_report_centres(Call *call, const Space *space, const Matrix *centres,
@@ -307,7 +309,7 @@ Grid *clustering_report_centres(Call *call, const Space *space, const Matrix *ce
     grid_show_at_most(grid, CLUSTERS_SHOWN);
     if (raw.columns > CENTRE_COLUMNS_SHOWN) {
         grid_hide(grid);
-        report_leading(call, space, centres, &raw, title);
+        return report_leading(call, space, centres, &raw, title);
     }
     return grid;
 }
