@@ -32,7 +32,8 @@ void clustering_report_sizes(Call *call, const Clustering *clustering, const Siz
                              size_t count);
 
 /* Adds a table of one position in the space for each cluster, in the data's own units, and sets the
- * key `name`, a string literal. The screen shows `title`, and a written report `caption`. */
+ * key `name`, a string literal. The screen shows `title`, and a written report `caption`. Of many
+ * columns, a second table shows those that differ most. Gives the table that is shown. */
 Grid *clustering_report_centres(Call *call, const Space *space, const Matrix *centres,
                                 const char *name, const char *title, const char *caption);
 
