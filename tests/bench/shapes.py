@@ -78,6 +78,7 @@ RECIPES = {
     "class": (1000, items, "z"),
     "survey": (35000, items, "z"),
     "scores": (35000, scores, "z"),
+    "few_scores": (2000, scores, "z"),
     "pixels": (70000, pixels, "none"),
     "images": (70000, images, "none"),
     "million": (1000000, million, "none"),

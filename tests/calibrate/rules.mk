@@ -1,16 +1,20 @@
 # make calibrate [SEED=2042] [ROUNDS=30] [GROUPED_ROUNDS=100]: the tables of docs/verdict.md.
+# make calibrate-classes [SEED=2042] [RUNS=100]: the part of that which gives those of docs/classes.md.
 # make calibrate-rivals: other tests on the same real tables, with the R of make bench.
 
-.PHONY: calibrate calibrate-rivals
+.PHONY: calibrate calibrate-classes calibrate-rivals
 REAL_TABLES := $(BUILD)/calibrate/tables
 
 $(REAL_TABLES)/index: tests/calibrate/tables.R
 	@.ci/setup calibrate
 	@Rscript $< $(@D)
 
-calibrate: $(BUILD)/tests/calibrate/calibrate $(BUILD)/asterism $(REAL_TABLES)/index
+calibrate: calibrate-classes $(BUILD)/tests/calibrate/calibrate $(BUILD)/asterism $(REAL_TABLES)/index
 	@python3 -B tests/calibrate/real.py $(BUILD)/asterism $(REAL_TABLES)
 	@$< $(or $(SEED),2042) $(or $(ROUNDS),30) $(or $(GROUPED_ROUNDS),100)
+
+calibrate-classes: $(BUILD)/asterism
+	@python3 -B tests/calibrate/classes.py $< $(or $(RUNS),100) $(or $(SEED),2042)
 
 calibrate-rivals: $(REAL_TABLES)/index $(ASTERISM_PEERS_R)/conda-meta/history
 	@$(ASTERISM_PEERS_R)/bin/Rscript tests/calibrate/rivals.R $(REAL_TABLES)

@@ -24,6 +24,14 @@ typedef struct SweepScore {
 MUST_CHECK Status sweep_run(const Sample *sample, const SweepFit *fits, size_t count,
                             SweepScore *scores, Task *task);
 
+/* The second half of that, for clusterings that were fitted already. */
+MUST_CHECK Status sweep_score(const Sample *sample, const SweepFit *fits,
+                              const Clustering *clusterings, size_t count, SweepScore *scores,
+                              Task *task);
+
+/* What needs no distances; the rest is NaN. */
+SweepScore sweep_score_alone(const Clustering *clustering);
+
 /* The fit with the lowest criterion, or else the widest silhouette; `count` if none qualifies.
  * A degenerate fit never does, nor one that leaves most of the `rows` as noise. */
 size_t sweep_suggest(const SweepScore *scores, size_t count, size_t rows, bool by_criterion);

@@ -78,38 +78,50 @@ static Status fit_together(const Sweep *sweep, Task *task) {
                                                sweep->clusterings, task);
 }
 
-Status sweep_run(const Sample *sample, const SweepFit *fits, size_t count, SweepScore *scores,
-                 Task *task) {
-    const Matrix *matrix = &sample->matrix;
-    TRY(memory_require(8.0 * (double)count * (double)matrix->rows, "The sweep",
-                       "Try fewer values, or keep fewer rows.", &task->error));
+SweepScore sweep_score_alone(const Clustering *clustering) {
+    return (SweepScore){
+        .clusters = clustering->clusters,
+        .noise = clustering->sizes[0],
+        .criterion = clustering->degenerate ? (double)NAN : clustering->criterion,
+        .inertia = (double)NAN,
+        .silhouette = (double)NAN,
+        .degenerate = clustering->degenerate,
+    };
+}
+
+Status sweep_score(const Sample *sample, const SweepFit *fits, const Clustering *clusterings,
+                   size_t count, SweepScore *scores, Task *task) {
     SCRATCH(scratch);
-    Sweep sweep = {sample, fits, count, ARENA_ARRAY(scratch, Clustering, count), scratch};
     Silhouette *silhouettes = ARENA_ARRAY(scratch, Silhouette, count);
     TRY(arena_check(scratch, &task->error));
-
     const SilhouetteOptions options = {.metric = fits[0].clusterer.metric,
                                        .seed = fits[0].seed,
                                        .weights = sample->weights,
                                        .weight_kind = sample->weight_kind};
-    TRY(fits[0].clusterer.fit_series != NULL ? fit_together(&sweep, task)
-                                             : fit_apart(&sweep, task));
-    TRY(silhouette_score(matrix, sweep.clusterings, count, &options, scratch, silhouettes, task));
+    TRY(silhouette_score(&sample->matrix, clusterings, count, &options, scratch, silhouettes,
+                         task));
 
     for (size_t fit = 0; fit < count; fit++) {
-        const Clustering *clustering = &sweep.clusterings[fit];
-        scores[fit] = (SweepScore){
-            .clusters = clustering->clusters,
-            .noise = clustering->sizes[0],
-            .criterion = clustering->degenerate ? (double)NAN : clustering->criterion,
-            .degenerate = clustering->degenerate,
-            .silhouette = silhouettes[fit].mean,
-            .sampled = silhouettes[fit].sampled,
-        };
+        scores[fit] = sweep_score_alone(&clusterings[fit]);
+        scores[fit].silhouette = silhouettes[fit].mean;
+        scores[fit].sampled = silhouettes[fit].sampled;
         TRY(task_check(task));
-        TRY(inertia_measure(sample, clustering, &scores[fit].inertia, &task->error));
+        TRY(inertia_measure(sample, &clusterings[fit], &scores[fit].inertia, &task->error));
     }
     return STATUS_OK;
+}
+
+Status sweep_run(const Sample *sample, const SweepFit *fits, size_t count, SweepScore *scores,
+                 Task *task) {
+    TRY(memory_require(8.0 * (double)count * (double)sample->matrix.rows, "The sweep",
+                       "Try fewer values, or keep fewer rows.", &task->error));
+    SCRATCH(scratch);
+    Sweep sweep = {sample, fits, count, ARENA_ARRAY(scratch, Clustering, count), scratch};
+    TRY(arena_check(scratch, &task->error));
+
+    TRY(fits[0].clusterer.fit_series != NULL ? fit_together(&sweep, task)
+                                             : fit_apart(&sweep, task));
+    return sweep_score(sample, fits, sweep.clusterings, count, scores, task);
 }
 
 size_t sweep_suggest(const SweepScore *scores, size_t count, size_t rows, bool by_criterion) {

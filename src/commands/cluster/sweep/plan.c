@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "commands/clustering.h"
+#include "variants.h"
 
 #include <string.h>
 
@@ -124,14 +125,16 @@ static Status read_values(Call *call, SweepPlan *plan, const char *range, const 
     return STATUS_OK;
 }
 
-/* Once the method has settled those that the table's shape decides. */
-static void pin_defaults(Call *call, const Call *inner) {
+/* Once the method has settled those that the table's shape decides, unless they could differ from
+ * one variant to the next. */
+static void pin_defaults(Call *call, const SweepPlan *plan, const Call *inner) {
     const Command *method = inner->arguments.command;
     Words *passed = &call->arguments.passed;
     for (size_t index = 0; index < command_option_count(method); index++) {
         const Option *option = &method->options[index];
         const Argument *argument = &inner->arguments.values[index];
-        if (argument->given || argument->typed == NULL) {
+        if (argument->given || argument->typed == NULL ||
+            (plan->variants != NULL && option->fallback == NULL)) {
             continue;
         }
         if (text_equal(option->name, "k")) {
@@ -167,6 +170,30 @@ static Status stop_at_distinct_rows(Call *call, SweepPlan *plan) {
     return STATUS_OK;
 }
 
+/* Runs through the values once for each variant. */
+static Status plan_fits(Call *call, const Variants *variants, SweepPlan *plan) {
+    const size_t each = plan->values.count;
+    const size_t count = each * variants->count;
+    double *values = ARENA_ARRAY(call->arena, double, count);
+    const SweepVariant **chosen = ARENA_ARRAY(call->arena, const SweepVariant *, count);
+    plan->fits = ARENA_ARRAY(call->arena, SweepFit, count);
+    TRY(arena_check(call->arena, call->error));
+    plan->variants = variants->count > 1 ? chosen : NULL;
+    plan->varied = variants->count > 1 ? variants->varied : NULL;
+
+    Call inner;
+    for (size_t index = 0; index < count; index++) {
+        values[index] = plan->values.values[index % each];
+        chosen[index] = &variants->items[index / each];
+        TRY(nest_value(call, plan, &variants->words[index / each], index % each, &inner));
+        TRY(call_clusterer(&inner, &plan->space, &plan->fits[index].clusterer));
+        plan->fits[index].seed = call_seed(&inner);
+    }
+    plan->values = (NumberList){count, values};
+    pin_defaults(call, plan, &inner);
+    return STATUS_OK;
+}
+
 Status sweep_plan(Call *call, SweepPlan *plan) {
     *plan = (SweepPlan){0};
     Words words = {0};
@@ -176,21 +203,14 @@ Status sweep_plan(Call *call, SweepPlan *plan) {
     TRY(read_values(call, plan, range, &words));
 
     Call inner;
-    TRY(nest_value(call, plan, &words, 0, &inner));
+    Variants variants;
+    TRY(variants_list(call, plan->method, &words, plan->values.count, &variants));
+    TRY(nest_value(call, plan, &variants.words[0], 0, &inner));
     TRY(call_space_for(call, &inner, &plan->space));
     if (text_equal(plan->option->name, "k")) {
         TRY(stop_at_distinct_rows(call, plan));
     }
-
-    plan->fits = ARENA_ARRAY(call->arena, SweepFit, plan->values.count);
-    TRY(arena_check(call->arena, call->error));
-    for (size_t index = 0; index < plan->values.count; index++) {
-        TRY(nest_value(call, plan, &words, index, &inner));
-        TRY(call_clusterer(&inner, &plan->space, &plan->fits[index].clusterer));
-        plan->fits[index].seed = call_seed(&inner);
-    }
-    pin_defaults(call, &inner);
-    return STATUS_OK;
+    return plan_fits(call, &variants, plan);
 }
 
 Status sweep_hand_over(Call *call, const Command *method) {
@@ -215,7 +235,7 @@ Status sweep_hand_over(Call *call, const Command *method) {
     }
     TRY(call_space_for(call, &inner, &plan.space));
     TRY(method->sweep(call, &inner, &plan.space, &plan.values));
-    pin_defaults(call, &inner);
+    pin_defaults(call, &plan, &inner);
     call->facts.compared = method->name;
     call->facts.varied = method->options[0].name;
     return STATUS_OK;

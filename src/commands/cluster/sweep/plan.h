@@ -2,12 +2,15 @@
 #pragma once
 
 #include "learn/judge/sweep.h"
+#include "model.h"
 #include "shell/call.h"
 
 typedef struct SweepPlan {
     const Command *method;
-    const Option *option; /* the one with the range */
-    NumberList values;
+    const Option *option;          /* the one with the range */
+    NumberList values;             /* over again for each variant */
+    const SweepVariant **variants; /* by value; NULL if every option has one choice */
+    const char *varied;
     Space space;
     SweepFit *fits; /* by value; valid while the call runs */
 } SweepPlan;

@@ -21,7 +21,7 @@ static Status draw_curve(const PlotRequest *request, const double *measures, con
     return STATUS_OK;
 }
 
-static Status draw_elbow(const PlotRequest *request, Figure *figure) {
+Status sweep_draw_elbow(const PlotRequest *request, Figure *figure) {
     const SweepDetail *model = RESULT_DETAIL(request->result, SweepDetail);
     const bool own = model->criterion_name != NULL && !sweep_has_bic(model);
     figure->y.from_zero = true;
@@ -29,20 +29,24 @@ static Status draw_elbow(const PlotRequest *request, Figure *figure) {
                       own ? model->criterion_name : "inertia", "look for an elbow", figure);
 }
 
-static Status draw_silhouettes(const PlotRequest *request, Figure *figure) {
+Status sweep_draw_silhouettes(const PlotRequest *request, Figure *figure) {
     const SweepDetail *model = RESULT_DETAIL(request->result, SweepDetail);
     figure->y.from_zero = true;
     return draw_curve(request, model->silhouettes, "mean silhouette", "higher is better", figure);
 }
 
-static Status draw_bic(const PlotRequest *request, Figure *figure) {
-    const SweepDetail *model = RESULT_DETAIL(request->result, SweepDetail);
+void sweep_note_collapses(const SweepDetail *model, Figure *figure) {
     for (size_t index = 0; index < model->count; index++) {
         if (isnan(model->criteria[index])) {
             figure_add_note(figure, "collapsed fits are left out");
             break;
         }
     }
+}
+
+static Status draw_bic(const PlotRequest *request, Figure *figure) {
+    const SweepDetail *model = RESULT_DETAIL(request->result, SweepDetail);
+    sweep_note_collapses(model, figure);
     return draw_curve(request, model->criteria, "BIC", "lower is better", figure);
 }
 
@@ -76,15 +80,15 @@ static const Legend elbow_legend = {
 
 const PlotKind *sweep_plots(const SweepDetail *model) {
     static const PlotKind by_bic[] = {{"bic", draw_bic, &bic_legend},
-                                      {"silhouette", draw_silhouettes, &silhouette_legend},
-                                      {"elbow", draw_elbow, &elbow_legend},
+                                      {"silhouette", sweep_draw_silhouettes, &silhouette_legend},
+                                      {"elbow", sweep_draw_elbow, &elbow_legend},
                                       {0}};
-    static const PlotKind by_k[] = {{"elbow", draw_elbow, &elbow_legend},
-                                    {"silhouette", draw_silhouettes, &silhouette_legend},
+    static const PlotKind by_k[] = {{"elbow", sweep_draw_elbow, &elbow_legend},
+                                    {"silhouette", sweep_draw_silhouettes, &silhouette_legend},
                                     {0}};
-    static const PlotKind by_other[] = {{"silhouette", draw_silhouettes, &silhouette_legend},
+    static const PlotKind by_other[] = {{"silhouette", sweep_draw_silhouettes, &silhouette_legend},
                                         {"clusters", draw_clusters},
-                                        {"elbow", draw_elbow, &elbow_legend},
+                                        {"elbow", sweep_draw_elbow, &elbow_legend},
                                         {0}};
     if (sweep_has_bic(model)) {
         return by_bic;

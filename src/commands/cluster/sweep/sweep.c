@@ -2,8 +2,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "commands/clustering.h"
-#include "model.h"
-#include "plan.h"
+#include "fit_table.h"
 #include "writeup/prose.h"
 
 enum {
@@ -24,6 +23,17 @@ static void report_values(Report *report, const SweepDetail *model) {
         report_numbers(report, model->criterion_name, model->criteria, model->count);
     }
     report_number(report, "suggested", sweep_suggested_value(model));
+
+    const char **models = NULL;
+    size_t count = 0;
+    for (size_t index = 0; model->variants != NULL && index < model->count; index++) {
+        ARENA_APPEND(report->arena, models, count, model->variants[index]->words);
+    }
+    if (count > 0) {
+        report_texts(report, "models", models, count);
+        report_text(report, "suggested_model",
+                    model->suggested < count ? models[model->suggested] : NULL);
+    }
 }
 
 static const char *remark(const SweepDetail *model, const SweepScore *scores, size_t index) {
@@ -71,15 +81,19 @@ static void report_table(Report *report, const SweepDetail *model, const SweepSc
 
 static const char *values_tried(const SweepDetail *model, Arena *arena) {
     const char *values[VALUES_IN_WORDS];
-    if (model->count > VALUES_IN_WORDS) {
+    size_t count = 0;
+    for (size_t rank = 0; rank < model->count; rank++) {
+        const size_t index = model->order[rank];
+        if (sweep_same_variant(model, index, 0) && count++ < VALUES_IN_WORDS) {
+            values[count - 1] = arena_text(arena, number_exact(model->values[index]).text);
+        }
+    }
+    if (count > VALUES_IN_WORDS) {
         return arena_format(
             arena, "%s to %s (%zu values)", number_exact(model->values[model->order[0]]).text,
-            number_exact(model->values[model->order[model->count - 1]]).text, model->count);
+            number_exact(model->values[model->order[model->count - 1]]).text, count);
     }
-    for (size_t index = 0; index < model->count; index++) {
-        values[index] = arena_text(arena, number_exact(model->values[model->order[index]]).text);
-    }
-    return prose_list(arena, values, model->count);
+    return prose_list(arena, values, count);
 }
 
 /* What tells this sweep from another of its method, such as " (covariance = diag)"; or "". */
@@ -105,7 +119,9 @@ static const char *unusual_options(Call *call, const SweepDetail *model) {
 static void write_up_scores(Call *call, const SweepDetail *model) {
     const char *others[VALUES_IN_WORDS];
     size_t count = 0;
-    for (size_t rank = 0; model->count <= VALUES_IN_WORDS && rank < model->count; rank++) {
+    for (size_t rank = 0;
+         model->variants == NULL && model->count <= VALUES_IN_WORDS && rank < model->count;
+         rank++) {
         const size_t index = model->order[rank];
         const double score =
             sweep_has_bic(model) ? model->criteria[index] : model->silhouettes[index];
@@ -133,7 +149,9 @@ static void report_suggestion(Call *call, const SweepDetail *model) {
         return;
     }
 
-    const NumberText value = number_exact(sweep_suggested_value(model));
+    const char *value =
+        arena_format(call->arena, "%s%s", number_exact(sweep_suggested_value(model)).text,
+                     sweep_variant_words(model, model->suggested, call->arena));
     const double silhouette = model->silhouettes[model->suggested];
     const char *finding =
         sweep_has_bic(model)
@@ -141,12 +159,12 @@ static void report_suggestion(Call *call, const SweepDetail *model) {
                            number_fixed(model->criteria[model->suggested], 2).text)
             : arena_format(call->arena, "the highest mean silhouette, %s (%s)",
                            number_bounded(silhouette, 3).text, silhouette_reading(silhouette));
-    report_say(report, "%s=%s has %s.", name, value.text, finding);
+    report_say(report, "%s=%s has %s.", name, value, finding);
     report_say(report, "That is only a guide: some value always comes out best, even in data "
                        "without groups.");
     report_prose(report, PROSE_RESULTS, "Among the %s solutions tried%s, %s = %s had %s.",
-                 command_topic(model->method).method, unusual_options(call, model), name,
-                 value.text, finding);
+                 command_topic(model->method).method, unusual_options(call, model), name, value,
+                 finding);
     write_up_scores(call, model);
 }
 
@@ -160,7 +178,8 @@ static void report_collapses(Call *call, const SweepDetail *model, const SweepSc
             const double value = model->values[index];
             ARENA_APPEND(call->arena, collapsed, count, value);
             ARENA_APPEND(call->arena, texts, text_total,
-                         arena_text(call->arena, number_exact(value).text));
+                         arena_format(call->arena, "%s%s", number_exact(value).text,
+                                      sweep_variant_words(model, index, call->arena)));
         }
     }
     report_numbers(call->report, "collapsed", collapsed, count);
@@ -199,6 +218,20 @@ static void report_sweep(Call *call, const SweepPlan *plan, const SweepDetail *m
                  distances, sweep_has_bic(model) ? " A lower BIC is better." : "");
 }
 
+static void report_fit_table(Call *call, const SweepDetail *model, const SweepScore *scores,
+                             const FitTable *table) {
+    report_prose(
+        call->report, PROSE_ANALYSIS,
+        "To choose the number of classes, %s solutions%s with k = %s were compared by BIC, "
+        "with AIC, sample-size adjusted BIC and entropy beside it.",
+        command_topic(model->method).method, unusual_options(call, model),
+        values_tried(model, call->arena));
+    report_values(call->report, model);
+    report_suggestion(call, model);
+    report_collapses(call, model, scores);
+    fit_table_report(call, model, table);
+}
+
 /* ---- The command */
 
 static Status build_model(Call *call, const SweepPlan *plan, const SweepScore *scores,
@@ -210,6 +243,8 @@ static Status build_model(Call *call, const SweepPlan *plan, const SweepScore *s
         .criterion_name = plan->fits[0].clusterer.criterion_name,
         .count = count,
         .values = plan->values.values,
+        .variants = plan->variants,
+        .varied = plan->varied,
         .order = ARENA_ARRAY(call->arena, uint32_t, count),
         .clusters = ARENA_ARRAY(call->arena, double, count),
         .noise = ARENA_ARRAY(call->arena, double, count),
@@ -234,6 +269,7 @@ static Status build_model(Call *call, const SweepPlan *plan, const SweepScore *s
 static Status run(Call *call) {
     const Command *method = command_find(call->language, call_text(call, "method"));
     if (method != NULL && method->sweep != NULL) {
+        TRY(fit_table_refuse(call, &(SweepPlan){0}));
         return sweep_hand_over(call, method);
     }
     SweepPlan plan;
@@ -241,17 +277,29 @@ static Status run(Call *call) {
 
     SweepScore *scores = ARENA_ARRAY(call->arena, SweepScore, plan.values.count);
     SweepDetail *model = ARENA_NEW(call->arena, SweepDetail);
+    FitTable *table = fit_table_suits(&plan) ? ARENA_NEW(call->arena, FitTable) : NULL;
     TRY(arena_check(call->arena, call->error));
-    TRY(sweep_run(&plan.space.sample, plan.fits, plan.values.count, scores, call->task));
+    if (table != NULL) {
+        TRY(fit_table_build(call, &plan, scores, table));
+    } else {
+        TRY(fit_table_refuse(call, &plan));
+        TRY(sweep_run(&plan.space.sample, plan.fits, plan.values.count, scores, call->task));
+    }
     TRY(build_model(call, &plan, scores, model));
 
     Result *result;
     TRY(call_begin_result(call, &plan.space, &result));
     RESULT_KEEP(result, SweepDetail, model);
-    result->plots = sweep_plots(model);
     call->facts.compared = plan.method->name;
     call->facts.varied = plan.option->name;
-    report_sweep(call, &plan, model, scores);
+    if (table != NULL) {
+        RESULT_KEEP(result, FitTable, table);
+        result->plots = fit_table_plots(model, table);
+        report_fit_table(call, model, scores, table);
+    } else {
+        result->plots = sweep_plots(model);
+        report_sweep(call, &plan, model, scores);
+    }
     return STATUS_OK;
 }
 
@@ -260,20 +308,35 @@ const Command command_sweep = {
     .menu = MENU_CLUSTER,
     .topic = {.heading = "Comparison of solutions"},
     .summary = "Try a method over a range of values",
-    .help = "Fits a clustering method at each value of k, or of any one of its numeric options, "
-            "such as eps=0.2..1..0.1, and compares the fits by inertia, silhouette and BIC. Other "
-            "options are passed to the method. The value that it suggests is only a guide. sweep "
-            "factor n=1..8 "
-            "sets the fit of each number of factors beside parallel analysis and Velicer's MAP.",
+    .help =
+        "Fits a clustering method at each value of k, or of any one of its numeric options, "
+        "such as eps=0.2..1..0.1, and compares the fits by inertia, silhouette and BIC. Other "
+        "options are passed to the method. The value that it suggests is only a guide. sweep "
+        "factor n=1..8 sets the fit of each number of factors beside parallel analysis and "
+        "Velicer's MAP. For lca, lpa and gmm it gives the table of fit that papers report, also "
+        "across models, as with variances=equal,varying, and sets the classes against factor "
+        "models.",
     .example = "sweep kmeans k=1..10",
-    .keys = "k, silhouette, inertia, bic, cost, clusters, noise, option, suggested, collapsed, "
-            "chi_square, df, rmsea, tli, map, components, factors",
+    .keys =
+        "k, silhouette, inertia, bic, cost, clusters, noise, option, suggested, collapsed, "
+        "chi_square, df, rmsea, tli, map, components, factors, log_likelihood, parameters, aic, "
+        "sabic, entropy, smallest, replicated, blrt_p, blrt_ratio, blrt_draws, blrt_starts, "
+        "held_out, "
+        "twins_held_out, favours, lead, lead_error, twin_lead, models, suggested_model",
     .options =
         (const Option[]){
             {"method", OPTION_COMMAND, "The clustering method, or factor", "kmeans",
              .positional = true},
             {"k", OPTION_NUMBERS, "The numbers of clusters to try; 1..10 if nothing has a range",
              .least = 1, .most = LIMIT_CLUSTERS},
+            {"blrt", OPTION_CHOICE, "Test each number of classes against one fewer, by bootstrap",
+             .choices = CHOICES("yes", "no")},
+            {"draws", OPTION_INTEGER, "How many draws for that test; by default up to 99",
+             .least = BLRT_FEWEST_DRAWS, .most = LIMIT_REPLICATES, .step = 20},
+            {"draw_init", OPTION_INTEGER, "Its starts, for data and draws alike; by default 8",
+             .least = 1, .most = LIMIT_REPLICATES},
+            {"dimension", OPTION_CHOICE, "Set the classes against factor models; yes by default",
+             .choices = CHOICES("yes", "no")},
             OPTION_ON,
             OPTION_AS,
             {0},

@@ -105,6 +105,7 @@ static Status run(Call *call) {
         hearing->options.twins = verdict->excess.twins;
         hearing->options.bootstraps = verdict->stability.run_count;
     }
+    TRY(favours_judge(call, hearing->judged.result, &hearing->favouring));
     hearing->copied = mention_copied(call, hearing, &solution);
     report_values(call->report, verdict);
     verdict_explain(call, hearing);
@@ -140,11 +141,13 @@ const Command command_verdict = {
         "Asks whether there is a gap between the clusters, whether they repeat, and whether they "
         "beat group-free data. It answers separated, fewer, slices, shape, scale, unstable or "
         "undecided; only the first two are evidence of groups, and those do not depend on the "
-        "seed. The gap test and the thresholds are asterism's own, and have not been peer "
+        "seed. After lca, lpa or gmm it also says whether classes or a dimension better "
+        "describe the data, however much the classes overlap. The gap test and the thresholds are "
+        "asterism's own, and have not been peer "
         "reviewed.",
     .example = "kmeans k=2; verdict",
     .keys = "verdict, groups, reason, valley, jaccard, excess, p, level_ari, close, discovered, "
-            "twins, bootstraps",
+            "twins, bootstraps, favours, factors, lead, lead_error, twin_lead",
     .options =
         (const Option[]){
             {"twins", OPTION_INTEGER,

@@ -347,6 +347,7 @@ void verdict_explain(Call *call, const Hearing *hearing) {
                        : "%s was tested for gaps alone. stability asks whether it repeats.",
                    hearing->judged.name);
     }
+    favours_explain(call, hearing->judged.result, &hearing->favouring);
     if (verdict_is_about_level(hearing)) {
         report_say(call->report,
                    "The clusters differ mainly in level: ranking the rows on one overall score, "
