@@ -58,14 +58,15 @@ TEST(arrays_keep_their_unusual_values) {
     assert_contains(reading_said(&opened("infinite.npy", NULL)->warnings), "\"inf\" on row 3");
 }
 
-static Bytes array_of(const char *shape, const char *order, const void *values, size_t size) {
+static Bytes array_of(const char *type, const char *shape, const char *order, const void *values,
+                      size_t size) {
     enum {
         HEADER = 128
     };
     char *bytes = ARENA_ARRAY(lab_arena(), char, HEADER + size + 1);
     memcpy(bytes, "\x93NUMPY\1\0\x76\0", 10);
-    snprintf(bytes + 10, HEADER - 10, "{'descr': '<u4', 'fortran_order': %s, 'shape': %s}", order,
-             shape);
+    snprintf(bytes + 10, HEADER - 10, "{'descr': '%s', 'fortran_order': %s, 'shape': %s}", type,
+             order, shape);
     memcpy(bytes + HEADER, values, size);
     return (Bytes){bytes, HEADER + size};
 }
@@ -82,7 +83,7 @@ TEST(an_array_of_many_pieces_has_each_value_in_its_place) {
     for (int is_fortran = 0; is_fortran <= 1; is_fortran++) {
         Reading reading;
         Task task = task_start(2, NULL);
-        const Bytes array = array_of("(150001, 3)", is_fortran ? "True" : "False", values,
+        const Bytes array = array_of("<u4", "(150001, 3)", is_fortran ? "True" : "False", values,
                                      sizeof *values * ROWS * COLUMNS);
         assert_ok(read_bytes("a.npy", array, &(ReadOptions){0}, lab_arena(), &reading, &task),
                   &task.error);
@@ -96,17 +97,53 @@ TEST(an_array_of_many_pieces_has_each_value_in_its_place) {
     }
 }
 
+/* Neither side is a whole number of tiles. */
+static void check_tiles(void) {
+    enum {
+        ROWS = 70,
+        COLUMNS = 37,
+        CELLS = ROWS * COLUMNS
+    };
+    float floats[CELLS];
+    double doubles[CELLS];
+    for (int has_infinity = 0; has_infinity <= 1; has_infinity++) {
+        for (size_t index = 0; index < CELLS; index++) {
+            floats[index] = index == 40                   ? -NAN
+                            : index == 80 && has_infinity ? INFINITY
+                                                          : (float)index / 8;
+            doubles[index] = floats[index];
+        }
+        const Bytes arrays[] = {array_of("<f4", "(70, 37)", "False", floats, sizeof floats),
+                                array_of("<f8", "(70, 37)", "False", doubles, sizeof doubles)};
+        for (size_t array = 0; array < COUNT_OF(arrays); array++) {
+            Reading reading;
+            Task task = task_start(1, NULL);
+            assert_ok(
+                read_bytes("a.npy", arrays[array], &(ReadOptions){0}, lab_arena(), &reading, &task),
+                &task.error);
+            assert_int_equal(reading.warnings.count, has_infinity);
+            for (size_t index = 0; index < CELLS; index++) {
+                const double cell =
+                    reading.table.columns[index % COLUMNS]->numbers[index / COLUMNS];
+                assert_true(isfinite(doubles[index]) ? cell == doubles[index] : isnan(cell));
+            }
+        }
+    }
+}
+
 TEST(what_is_no_array_of_numbers_is_refused_with_the_cure) {
     assert_contains(refusal_of("pickled.npy"), "pickled Python objects, which are never loaded");
     assert_contains(refusal_of("words.npy"), "<U1, which are no numbers");
-    assert_contains(reading_error_of(array_of("(0, 3)", "False", "", 0), NULL), "has no rows");
-    assert_contains(reading_error_of(array_of("(4611686018427387904, 4)", "False", "", 0), NULL),
-                    "cut off");
-    const size_t size = sizeof(uint32_t) * (LIMIT_COLUMNS + 1);
+    assert_contains(reading_error_of(array_of("<u4", "(0, 3)", "False", "", 0), NULL),
+                    "has no rows");
     assert_contains(
-        reading_error_of(
-            array_of("(1, 100001)", "False", ARENA_ARRAY(lab_arena(), char, size), size), NULL),
-        "limit of 100,000 columns");
+        reading_error_of(array_of("<u4", "(4611686018427387904, 4)", "False", "", 0), NULL),
+        "cut off");
+    const size_t size = sizeof(uint32_t) * (LIMIT_COLUMNS + 1);
+    assert_contains(reading_error_of(array_of("<u4", "(1, 100001)", "False",
+                                              ARENA_ARRAY(lab_arena(), char, size), size),
+                                     NULL),
+                    "limit of 100,000 columns");
 }
 
 TEST(a_file_that_is_cut_off_says_so) {
@@ -158,6 +195,35 @@ TEST(lists_in_text_become_columns_in_their_place) {
         "v.1 number: 1.234 _ 3 | v.2 number: 2 _ -0.4 | x number: 0.5 1.5 2 | v.1_2 number: 7 8 9");
     assert_string_equal(reading_shown(reading_of("x,emb\n1,\"[1, 2]\"\n", &lists_as_text)),
                         "x number: 1 | emb text: [1, 2]");
+}
+
+TEST(long_lists_in_text_need_no_header_or_quotes) {
+    assert_reads("[0.5, 1, 2]\n\n[3, 4, 5]\n",
+                 "V1.1 number: 0.5 3 | V1.2 number: 1 4 | V1.3 number: 2 5");
+    assert_reads("v\n[0.5 1 2]\n[3 4 5]\n",
+                 "v.1 number: 0.5 3 | v.2 number: 1 4 | v.3 number: 2 5");
+    assert_contains(reading_error("[0.5, 1, 2]\n[3, 4]\n", NULL), "add text=V1 ");
+}
+
+TEST(lists_stay_with_their_rows_across_chunks_and_empty_lines) {
+    enum {
+        ROWS = 60000
+    };
+    BUFFER(text);
+    buffer_add(text, "x,v,note\n");
+    for (int row = 0; row < ROWS; row++) {
+        buffer_format(text, row % 7 == 6 ? "%d.5,,a\n,,\n" : "%d.5,\"[%d.5 1\n 2]\",b\n", row, row);
+    }
+    const Table *table = &reading_of(buffer_text(text), NULL)->table;
+    assert_int_equal(table->rows, ROWS);
+    for (size_t row = 0; row < ROWS; row++) {
+        const double first = table->columns[1]->numbers[row];
+        assert_true(row % 7 == 6 ? isnan(first) : first == table->columns[0]->numbers[row]);
+    }
+}
+
+TEST(tiles_of_floats_are_turned_alike_at_every_level) {
+    each_kernel_level(check_tiles);
 }
 
 TEST(intervals_footnotes_and_ticked_boxes_stay_text) {

@@ -1,6 +1,7 @@
 #include "delimited.h"
 
 #include "../assemble.h"
+#include "../types/vectors.h"
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
@@ -138,8 +139,32 @@ static Status refill_if_fixed(Filling *filling, Drafts *drafts, const Head *head
     return fill_drafts(filling, drafts);
 }
 
+/* Long lists are spread as they are read, since their text would take several times the memory. */
+static Status expect_lists(const Filling *filling, const Excerpt *excerpt, size_t data_line,
+                           Drafts *drafts) {
+    const Dialect *dialect = filling->dialect;
+    const Record *record = excerpt->records;
+    while (record < excerpt->records + excerpt->count && record->line < data_line) {
+        record++;
+    }
+    if (record == excerpt->records + excerpt->count || dialect->sheet != NULL ||
+        dialect->delimiter == ' ') {
+        return STATUS_OK;
+    }
+    for (size_t field = 0; field < size_min(record->extent, filling->width); field++) {
+        const char *cell = record->cells[field];
+        if (vectors_are_measures(cell) &&
+            vectors_are_wanted(filling->reader, &drafts->items[field])) {
+            TRY(vectors_expect(filling->reader, drafts, field, vectors_length(cell), record->line,
+                               filling->chunks.most_rows));
+        }
+    }
+    return STATUS_OK;
+}
+
 static Status read_body(const Reader *reader, const Source *source, const Head *head,
-                        Dialect *dialect, const Layout *layout, size_t offset) {
+                        const Excerpt *excerpt, Dialect *dialect, const Layout *layout,
+                        size_t offset) {
     SCRATCH(scratch);
     DRAFTS(drafts);
     Filling filling = {
@@ -155,11 +180,17 @@ static Status read_body(const Reader *reader, const Source *source, const Head *
         Draft *draft = &drafts->items[field];
         draft->field = field;
         layout_name(layout, field, reader->arena, &draft->name, &draft->description);
-        filling.targets[field] = draft;
+    }
+    TRY(expect_lists(&filling, excerpt, layout->data_line, drafts));
+    for (size_t field = 0; field < layout->width; field++) {
+        filling.targets[field] = &drafts->items[field];
     }
     TRY(fill_drafts(&filling, drafts));
     TRY(refill_if_fixed(&filling, drafts, head, scratch, dialect));
-    footer_remove(reader, drafts, dialect->sheet == NULL ? filling.is_short : NULL);
+    Drafts fields = *drafts; /* without the lists' elements, which no footer fills */
+    fields.count = layout->width;
+    footer_remove(reader, &fields, dialect->sheet == NULL ? filling.is_short : NULL);
+    drafts->rows = fields.rows;
     if (filling.long_row.line > 0 && drafts->rows > 0 &&
         filling.long_row.line <= drafts->lines[drafts->rows - 1]) {
         return fill_fail_long_row(reader, &filling, filling.long_row);
@@ -248,5 +279,5 @@ Status delimited_read(const Reader *reader, const Source *source, const SheetSha
     TRY(check_quotes_above(reader, source, &dialect, &head, offset));
     TRY(check_header(reader, &layout));
     report_layout(reader, &layout);
-    return read_body(reader, source, &head, &dialect, &layout, offset);
+    return read_body(reader, source, &head, &excerpt, &dialect, &layout, offset);
 }

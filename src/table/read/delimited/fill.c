@@ -1,6 +1,7 @@
 #include "fill.h"
 
 #include "../types/cell.h"
+#include "../types/vectors.h"
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/parallel.h"
@@ -70,6 +71,11 @@ static void take_word(void *field, size_t length, void *context) {
     if (index >= cursor->width) {
         cursor->extent = length > 0 ? index + 1 : cursor->extent;
     } else if (cursor->cells[index] != NULL) {
+        const Draft *target = cursor->pass->filling->targets[index];
+        if (length > 0 && *text == '[' && target->spread.length > 0) {
+            text = vectors_take(cursor->pass->drafts, target, text, cursor->row);
+            length = strlen(text);
+        }
         cursor->cells[index][cursor->row] =
             draft_word_cell(dictionary_add(cursor->words, text, length));
     }
@@ -255,6 +261,10 @@ static Status gather_fields(void *context, size_t begin, size_t end, Task *task)
         Draft *draft = pass->filling->targets[field];
         if (draft == NULL) {
             continue;
+        }
+        for (size_t element = 0; element < draft->spread.length; element++) {
+            close_gaps(pass, pass->drafts->items[draft->spread.first + element].cells,
+                       sizeof(double));
         }
         draft->words.arena = arena;
         TRY(gather_draft(pass, draft, task));

@@ -8,7 +8,8 @@
 #include "typed.h"
 
 enum {
-    PIECE_BYTES = 512 << 10,
+    PIECE_BYTES = 256 << 10,
+    ROW_MULTIPLE = 32, /* so that a piece fills whole cache lines of each column */
 };
 
 /* Where a column is within a row of its slab. */
@@ -28,6 +29,7 @@ typedef struct Array {
     size_t slab_columns;
     size_t row_bytes; /* in a slab */
     size_t piece_rows;
+    bool is_uniform; /* all its numbers are of one type, with nothing between them */
     Window *windows; /* by worker */
     atomic_bool needs_words;
 } Array;
@@ -86,15 +88,17 @@ static Status read_piece(Array *array, size_t piece, bool adds_words, Task *task
                      count * array->row_bytes, window));
 
     const size_t first = item_of_slab(array->header, slab) * array->slab_columns;
-    for (size_t column = first; column < first + array->slab_columns; column++) {
+    for (size_t column = first; column < first + array->slab_columns;) {
         const Place *place = &array->places[column];
         const PackedRun run = {place->type, window->text + place->offset, array->row_bytes, count};
+        const size_t alike = array->is_uniform && !adds_words ? array->slab_columns : 1;
         Draft *draft = &array->drafts->items[column];
         if (adds_words) {
             packed_set(&run, draft, first_row);
-        } else if (!packed_set_plain(&run, draft->cells + first_row)) {
+        } else if (!packed_set_plain_rows(&run, alike, draft, first_row)) {
             atomic_store(&array->needs_words, true);
         }
+        column += alike;
     }
     return STATUS_OK;
 }
@@ -165,7 +169,9 @@ Status numpy_read(const Reader *reader, const Source *source) {
         .slabs = slabs,
         .slab_columns = columns / slabs,
         .row_bytes = row_bytes,
-        .piece_rows = size_blocks(PIECE_BYTES, row_bytes),
+        .piece_rows = size_blocks(PIECE_BYTES, ROW_MULTIPLE * row_bytes) * ROW_MULTIPLE,
+        .is_uniform =
+            header.field_count == 1 && item_columns * header.fields->type.size == header.item_size,
         .windows = ARENA_ARRAY(scratch, Window, reader->task->threads),
     };
     TRY(arena_check(scratch, &reader->task->error));

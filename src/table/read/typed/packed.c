@@ -1,5 +1,7 @@
 #include "packed.h"
 
+#include "base/macros.h"
+#include "packed_kernel.h"
 #include "typed.h"
 
 #include <inttypes.h>
@@ -84,12 +86,42 @@ bool packed_set_plain(const PackedRun *run, double *cells) {
                                        {PACKED_SIGNED, 4}, {PACKED_SIGNED, 8}};
     const PackedType type = run->type;
 #pragma GCC unroll 6
-    for (size_t index = 0; index < sizeof usual / sizeof *usual; index++) {
+    for (size_t index = 0; index < COUNT_OF(usual); index++) {
         if (!type.is_swapped && type.kind == usual[index].kind && type.size == usual[index].size) {
             return convert(run, usual[index], cells);
         }
     }
     return convert(run, type, cells);
+}
+
+static PackedRun part_of(const PackedRun *first, size_t column, size_t begin, size_t end) {
+    return (PackedRun){first->type,
+                       first->bytes + begin * first->stride + column * first->type.size,
+                       first->stride, end - begin};
+}
+
+/* The kernel takes the whole tiles, from a row that starts a cache line. */
+bool packed_set_plain_rows(const PackedRun *first, size_t columns, const Draft *drafts,
+                           size_t first_row) {
+    const PackedType type = first->type;
+    const bool suits_kernel = type.kind == PACKED_FLOAT && !type.is_swapped &&
+                              first->count >= 2 * (size_t)PACKED_TILE &&
+                              (type.size == sizeof(float) || type.size == sizeof(double));
+    const size_t tiled_columns = suits_kernel ? columns - columns % PACKED_TILE : 0;
+    const size_t top = suits_kernel ? -first_row % PACKED_TILE : 0;
+    const size_t bottom = first->count - (first->count - top) % PACKED_TILE;
+    const PackedRun tiles = part_of(first, 0, top, bottom);
+    bool is_plain =
+        KERNEL_CHOOSE(packed_kernels)->turn(&tiles, tiled_columns, drafts, first_row + top);
+
+    for (size_t column = 0; column < columns; column++) {
+        double *cells = drafts[column].cells + first_row;
+        const PackedRun above = part_of(first, column, 0, column < tiled_columns ? top : bottom);
+        const PackedRun below = part_of(first, column, bottom, first->count);
+        is_plain &= above.count == 0 || packed_set_plain(&above, cells);
+        is_plain &= below.count == 0 || packed_set_plain(&below, cells + bottom);
+    }
+    return is_plain;
 }
 
 void packed_set(const PackedRun *run, Draft *draft, size_t first_row) {

@@ -26,5 +26,9 @@ typedef struct PackedRun {
 /* Sets the cells, on any thread. False if some need a word (typed.h), and so packed_set. */
 bool packed_set_plain(const PackedRun *run, double *cells);
 
+/* The same for `columns` drafts, whose numbers stand side by side from those of the first. */
+bool packed_set_plain_rows(const PackedRun *first, size_t columns, const Draft *drafts,
+                           size_t first_row);
+
 /* Sets the draft's cells from `first_row`, with words where they are needed. */
 void packed_set(const PackedRun *run, Draft *draft, size_t first_row);

@@ -64,9 +64,11 @@ static Status place_lists(const Receiving *receiving, const Message *message) {
     TRY(vectors_expect(receiving->reader, drafts, message->column, message->length,
                        message->first_row + 1, message->first_row));
     Draft *elements = &drafts->items[drafts->items[message->column].spread.first];
-    for (size_t element = 0; element < message->length; element++) {
-        const PackedRun run = {message->type, receiving->window->text + element * size,
-                               message->length * size, message->rows};
+    PackedRun run = {message->type, receiving->window->text, message->length * size, message->rows};
+    if (packed_set_plain_rows(&run, message->length, elements, message->first_row)) {
+        return STATUS_OK;
+    }
+    for (size_t element = 0; element < message->length; element++, run.bytes += size) {
         packed_set(&run, &elements[element], message->first_row);
     }
     return STATUS_OK;

@@ -10,7 +10,7 @@
 #include <inttypes.h>
 
 enum {
-    LIST_BYTES = 256 << 10, /* in a message, so that it is turned within a cache */
+    MESSAGE_ROWS = 128, /* of lists, so that they are turned within a cache */
 };
 
 /* What a column is fetched as. */
@@ -196,9 +196,9 @@ static void send_lists(const Scan *scan, void *vector, size_t size, Message mess
     for (size_t begin = 0, end; begin < message.rows; begin = end) {
         const DuckList first = duckdb_is_valid(validity, begin) ? lists[begin] : (DuckList){0};
         size_t next = first.offset + first.length;
-        for (end = begin + 1; end < message.rows && (next - first.offset) * size < LIST_BYTES &&
-                              duckdb_is_valid(validity, end) && lists[end].offset == next &&
-                              lists[end].length == first.length;
+        for (end = begin + 1;
+             end < message.rows && end % MESSAGE_ROWS != 0 && duckdb_is_valid(validity, end) &&
+             lists[end].offset == next && lists[end].length == first.length;
              end++) {
             next += first.length;
         }

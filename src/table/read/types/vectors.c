@@ -22,9 +22,19 @@ typedef struct Spreading {
     size_t *lengths; /* by row; 0 where missing */
 } Spreading;
 
+static const char *name_of(const Reader *reader, const Draft *draft) {
+    return *draft->name != '\0' ? draft->name
+                                : arena_format(reader->arena, "V%zu", draft->field + 1);
+}
+
+bool vectors_are_wanted(const Reader *reader, const Draft *draft) {
+    return reader->options->text_columns.count == 0 ||
+           !draft_is_kept_as_text(reader, name_of(reader, draft));
+}
+
 static const char *cure_for(const Reader *reader, const Draft *draft) {
     return arena_format(reader->arena, "Mend the file, or add text=%s to keep that column as text.",
-                        names_quote(reader->arena, draft->name));
+                        names_quote(reader->arena, name_of(reader, draft)));
 }
 
 static const char *describe_clash(const Reader *reader, const Draft *draft, Spread first,
@@ -33,8 +43,9 @@ static const char *describe_clash(const Reader *reader, const Draft *draft, Spre
     const char *place = reader_place(reader);
     return arena_format(
         arena, "The lists in column %s of %s differ in length: %s %zu has %s, but %s %zu has %s.",
-        draft->name, reader->name, place, first.line, text_count(arena, first.length, "number"),
-        place, line, length == no_list ? "no whole list" : number_grouped(length).text);
+        name_of(reader, draft), reader->name, place, first.line,
+        text_count(arena, first.length, "number"), place, line,
+        length == no_list ? "no whole list" : number_grouped(length).text);
 }
 
 static Status fail_ragged(const Reader *reader, const Draft *draft, Spread first, size_t length,
@@ -69,8 +80,9 @@ static bool parse_element(const char *text, size_t length, double *value) {
            cell_is_among(text, length, blanks, COUNT_OF(blanks));
 }
 
-/* The length of a list as Python, NumPy or JSON write it, or no_list. `elements` may be NULL. */
-static size_t parse_list(const char *text, const Draft *elements, size_t row) {
+/* The length of a list as Python, NumPy or JSON write it, or no_list. Its first `room` numbers go
+ * to a row of the elements. */
+static size_t parse_list(const char *text, const Draft *elements, size_t room, size_t row) {
     if (*text++ != '[') {
         return no_list;
     }
@@ -84,11 +96,27 @@ static size_t parse_list(const char *text, const Draft *elements, size_t row) {
         if (length == 0 || !parse_element(text, length, &value)) {
             return no_list;
         }
-        if (elements != NULL) {
+        if (count < room) {
             elements[count].cells[row] = value;
         }
         text += length;
     }
+}
+
+size_t vectors_length(const char *text) {
+    const size_t length = parse_list(text, NULL, 0, 0);
+    return length != no_list && length > 1 ? length : 0;
+}
+
+bool vectors_are_measures(const char *text) {
+    return vectors_length(text) > 2 && strchr(text, '.') != NULL;
+}
+
+const char *vectors_take(const Drafts *drafts, const Draft *draft, const char *text, size_t row) {
+    const Spread spread = draft->spread;
+    return parse_list(text, &drafts->items[spread.first], spread.length, row) == spread.length
+               ? "[]"
+               : text;
 }
 
 static size_t measure(const Reader *reader, const Draft *draft, size_t row) {
@@ -96,7 +124,8 @@ static size_t measure(const Reader *reader, const Draft *draft, size_t row) {
     if (word == NULL) {
         return no_list;
     }
-    return cell_is_missing(word, true, &reader->options->missing) ? 0 : parse_list(word, NULL, row);
+    return cell_is_missing(word, true, &reader->options->missing) ? 0
+                                                                  : parse_list(word, NULL, 0, 0);
 }
 
 static Status measure_rows(void *context, size_t begin, size_t end, UNUSED Task *task) {
@@ -113,7 +142,7 @@ static Status spread_rows(void *context, size_t begin, size_t end, UNUSED Task *
     const Draft *elements = &spreading->drafts->items[spread.first];
     for (size_t row = begin; row < end; row++) {
         if (spreading->lengths[row] > 0) {
-            parse_list(draft_word(spreading->draft, row), elements, row);
+            parse_list(draft_word(spreading->draft, row), elements, spread.length, row);
         }
         for (size_t element = spreading->lengths[row]; element < spread.length; element++) {
             elements[element].cells[row] = draft_word_cell(0);
@@ -130,7 +159,7 @@ static Status judge_misfit(const Reader *reader, const Drafts *drafts, const Dra
     const char *word = draft_word(draft, row) ?: "";
     const bool is_cut_off = *word == '[' && strpbrk(word, "])") == NULL;
     const bool are_measures = strchr(draft_word(draft, first_row), '.') != NULL;
-    if (are_measures && (is_cut_off || lengths[row] != no_list)) {
+    if (are_measures && (first.length > 2 || is_cut_off || lengths[row] != no_list)) {
         return fail_ragged(reader, draft, first, lengths[row], drafts->lines[row]);
     }
     if (lengths[row] != no_list || first.length > 2) {
@@ -146,7 +175,7 @@ static void warn_if_shortened(const Reader *reader, const Draft *draft, const ch
         reader_warn(reader,
                     "The lists in %s were shortened with ... when they were saved, so they were "
                     "kept as text. Save them again, after tolist() in Python.",
-                    draft->name);
+                    name_of(reader, draft));
     }
 }
 
@@ -177,20 +206,23 @@ static Status spread_text(const Reader *reader, Drafts *drafts, size_t index) {
     return parallel_blocks(reader->task, drafts->rows, BLOCK_ROWS, spread_rows, &spreading);
 }
 
-/* Where the file stores lists as lists, any other value among them would be lost. */
+/* Where lists were spread as they were read, any other value among them would be lost. */
 static Status refuse_other_values(const Reader *reader, const Drafts *drafts, const Draft *draft) {
     for (size_t row = 0; draft->plain_count + draft->words.count > 0 && row < drafts->rows; row++) {
-        if (measure(reader, draft, row) != 0) {
-            return fail_ragged(reader, draft, draft->spread, no_list, drafts->lines[row]);
+        const size_t length = measure(reader, draft, row);
+        if (length != 0) {
+            return fail_ragged(reader, draft, draft->spread,
+                               length == draft->spread.length ? no_list : length,
+                               drafts->lines[row]);
         }
     }
     return STATUS_OK;
 }
 
-static void name_elements(const Reader *reader, const Draft *draft, size_t index, Draft *elements) {
+static void name_elements(const Reader *reader, const Draft *draft, Draft *elements) {
     Arena *arena = reader->arena;
     const size_t length = draft->spread.length;
-    const char *stem = *draft->name != '\0' ? draft->name : arena_format(arena, "V%zu", index + 1);
+    const char *stem = name_of(reader, draft);
     for (size_t element = 0; element < length; element++) {
         elements[element].name = arena_format(arena, "%s.%zu", stem, element + 1);
         elements[element].description = draft->description;
@@ -210,7 +242,7 @@ static Status put_in_place(const Reader *reader, Drafts *drafts) {
         const Spread spread = draft->spread;
         if (spread.length > 0) {
             memcpy(&placed[count], &drafts->items[spread.first], spread.length * sizeof *placed);
-            name_elements(reader, draft, index, &placed[count]);
+            name_elements(reader, draft, &placed[count]);
             dictionary_free(&draft->words);
             count += spread.length;
         } else if (!draft->is_element) {
@@ -229,7 +261,7 @@ Status vectors_finish(const Reader *reader, Drafts *drafts) {
         const Draft *draft = &drafts->items[index];
         if (draft->spread.length > 0) {
             TRY(refuse_other_values(reader, drafts, draft));
-        } else if (draft->words.count > 0 && !draft_is_kept_as_text(reader, draft->name)) {
+        } else if (draft->words.count > 0 && vectors_are_wanted(reader, draft)) {
             TRY(spread_text(reader, drafts, index));
         }
         has_lists |= drafts->items[index].spread.length > 0;

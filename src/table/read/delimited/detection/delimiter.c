@@ -1,5 +1,6 @@
 #include "delimiter.h"
 
+#include "../../types/vectors.h"
 #include "base/macros.h"
 #include "base/text.h"
 
@@ -87,10 +88,24 @@ static bool has_doubled_tabs(const Excerpt *excerpt) {
     return extents_differ;
 }
 
+/* Then its commas or spaces are within one cell. */
+static bool is_second_line_a_list(const Head *head, Arena *arena) {
+    const size_t start = lines_skip(head->text, head->size, 1);
+    const char *line = head->text + start;
+    return start < head->size && *line == '[' &&
+           vectors_length(
+               arena_slice(arena, line, size_min(strcspn(line, "\r\n"), head->size - start))) > 0;
+}
+
 Status delimiter_detect(const Head *head, Arena *arena, Dialect *dialect, Error *error) {
     if (head->size > 5 && text_starts_with(head->text, "sep=") && head->text[4] != '"' &&
         strchr("\r\n", head->text[4]) == NULL && strchr("\r\n", head->text[5]) != NULL) {
         dialect->delimiter = head->text[4];
+        return STATUS_OK;
+    }
+
+    if (is_second_line_a_list(head, arena)) {
+        dialect->delimiter = '\t';
         return STATUS_OK;
     }
 

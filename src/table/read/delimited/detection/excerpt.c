@@ -1,6 +1,7 @@
 #include "excerpt.h"
 
 #include "../../types/cell.h"
+#include "../../types/vectors.h"
 #include "../lines.h"
 #include "base/limits.h"
 #include "base/macros.h"
@@ -133,7 +134,8 @@ CellKind record_kind(const Record *record, size_t column) {
     if (*text == '\0') {
         return CELL_BLANK;
     }
-    if (number_parse(text, strlen(text), &value) || cell_may_be_number(text, &evidence)) {
+    if (number_parse(text, strlen(text), &value) || cell_may_be_number(text, &evidence) ||
+        vectors_are_measures(text)) {
         return CELL_NUMBER;
     }
     if (cell_is_missing(text, true, &(Texts){0}) || cell_is_placeholder(text) ||
