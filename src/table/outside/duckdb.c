@@ -110,7 +110,7 @@ Status duckdb_run(const Duckdb *duckdb, const char *query, DuckResult *result, E
 
 Status duckdb_next(const Duckdb *duckdb, DuckResult *result, void **chunk, Error *error) {
     duckdb->destroy_data_chunk(chunk);
-    *chunk = duckdb->fetch_chunk(*result);
+    *chunk = duckdb->stream_fetch_chunk(*result);
     const char *message = *chunk == NULL ? duckdb->result_error(result) : NULL;
     return message == NULL ? STATUS_OK : fail_with(message, error);
 }

@@ -38,7 +38,7 @@ typedef struct DuckList {
     DECLARE(const char *, prepare_error, void *statement)                                          \
     DECLARE(int, execute_prepared_streaming, void *statement, DuckResult *result)                  \
     DECLARE(const char *, result_error, DuckResult *result)                                        \
-    DECLARE(void *, fetch_chunk, DuckResult result)                                                \
+    DECLARE(void *, stream_fetch_chunk, DuckResult result)                                         \
     DECLARE(void, destroy_data_chunk, void **chunk)                                                \
     DECLARE(uint64_t, data_chunk_get_size, void *chunk)                                            \
     DECLARE(void *, data_chunk_get_vector, void *chunk, uint64_t column)                           \

@@ -88,13 +88,18 @@ static bool has_doubled_tabs(const Excerpt *excerpt) {
     return extents_differ;
 }
 
-/* Then its commas or spaces are within one cell. */
-static bool is_second_line_a_list(const Head *head, Arena *arena) {
-    const size_t start = lines_skip(head->text, head->size, 1);
-    const char *line = head->text + start;
-    return start < head->size && *line == '[' &&
-           vectors_length(
-               arena_slice(arena, line, size_min(strcspn(line, "\r\n"), head->size - start))) > 0;
+/* Then its commas or spaces are within one cell. The first line may be a name. */
+static bool starts_with_lone_list(const Head *head, Arena *arena) {
+    for (size_t lines = 0; lines < 2; lines++) {
+        const size_t start = lines_skip(head->text, head->size, lines);
+        const char *line = head->text + start;
+        if (*line == '[' &&
+            vectors_length(arena_slice(arena, line,
+                                       size_min(strcspn(line, "\r\n"), head->size - start))) > 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 Status delimiter_detect(const Head *head, Arena *arena, Dialect *dialect, Error *error) {
@@ -104,7 +109,7 @@ Status delimiter_detect(const Head *head, Arena *arena, Dialect *dialect, Error 
         return STATUS_OK;
     }
 
-    if (is_second_line_a_list(head, arena)) {
+    if (starts_with_lone_list(head, arena)) {
         dialect->delimiter = '\t';
         return STATUS_OK;
     }
