@@ -89,6 +89,18 @@ void drafts_free(Drafts *drafts) {
     free(drafts->word_arenas);
 }
 
+static int compare_labels(const void *first, const void *second) {
+    const double difference =
+        ((const ValueLabel *)first)->value - ((const ValueLabel *)second)->value;
+    return (difference > 0) - (difference < 0);
+}
+
+void draft_sort_labels(ValueLabel *labels, size_t count) {
+    if (count > 1) {
+        qsort(labels, count, sizeof *labels, compare_labels);
+    }
+}
+
 bool draft_is_kept_as_text(const Reader *reader, const char *name) {
     const Texts *names = &reader->options->text_columns;
     return text_is_among_ignoring_case(name, names->items, names->count);

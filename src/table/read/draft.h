@@ -138,6 +138,9 @@ MUST_CHECK Status drafts_append(const Reader *reader, size_t count, size_t blank
                                 Drafts *drafts);
 void drafts_free(Drafts *drafts);
 
+/* By rising value, as a column needs them. */
+void draft_sort_labels(ValueLabel *labels, size_t count);
+
 /* True if text= names it. */
 bool draft_is_kept_as_text(const Reader *reader, const char *name);
 

@@ -283,10 +283,12 @@ TEST(a_transport_file_of_two_data_sets_is_refused) {
 }
 
 TEST(the_classes_of_r_keep_their_meaning) {
-    assert_opens("kinds.rds", "kind text: moss _ fern | grade number: 2 1 _ | mood number: 1 3 _ | "
-                              "ok text: TRUE _ FALSE | day date: 2004-02-29 _ 1970-01-02 | "
-                              "order id: 9007199254740993 _ -5 | latin text: été a b | "
-                              "emb.1 number: 0.5 _ 3 | emb.2 number: 1 _ 4");
+    assert_opens(
+        "kinds.rds",
+        "kind text: moss _ fern | grade number: 2 1 _ | mood number: 1 3 _ | "
+        "asked number: _ 2 _ | ok text: TRUE _ FALSE | day date: 2004-02-29 _ 1970-01-02 | "
+        "order id: 9007199254740993 _ -5 | latin text: été a b | "
+        "emb.1 number: 0.5 _ 3 | emb.2 number: 1 _ 4");
     const Column *const *columns = opened("kinds.rds", NULL)->table.columns;
     assert_true(columns[1]->is_ordered);
     assert_string_equal(column_value_label(columns[1], 2), "high");

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "transcribe.h"
 
-#include <stdlib.h>
 #include <unistr.h>
 
 enum {
@@ -149,18 +148,9 @@ static void take_cell(const Entry *entry, size_t row, Draft *draft) {
     }
 }
 
-static int compare_labels(const void *first, const void *second) {
-    const double difference =
-        ((const ValueLabel *)first)->value - ((const ValueLabel *)second)->value;
-    return (difference > 0) - (difference < 0);
-}
-
 static void attach_labels(const Replay *replay, Drafts *drafts) {
     for (size_t code = 1; code <= replay->set_names->count; code++) {
-        if (replay->sets[code].count > 1) {
-            qsort(replay->sets[code].labels, replay->sets[code].count, sizeof(ValueLabel),
-                  compare_labels);
-        }
+        draft_sort_labels(replay->sets[code].labels, replay->sets[code].count);
     }
     for (size_t index = 0; index < drafts->count; index++) {
         const LabelSet *set = &replay->sets[replay->set_codes[index]];

@@ -1,22 +1,10 @@
 /* R's .rds: a data frame or another list of columns, a matrix, a vector, or the result of dist. */
-#include "../moment.h"
-#include "../types/vectors.h"
+#include "../../types/vectors.h"
+#include "../formats.h"
+#include "../typed.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "formats.h"
-#include "rds_object.h"
-#include "typed.h"
-
-#include <stdlib.h>
-
-/* What a vector's numbers stand for. */
-typedef struct Meaning {
-    Texts levels; /* of a factor that becomes text */
-    bool is_factor;
-    MomentKind moment;
-    double seconds; /* in its unit */
-    bool is_wide;   /* they are the bits of 64-bit integers */
-} Meaning;
+#include "rds_column.h"
 
 static Status fail_no_table(const Reader *reader) {
     return FAIL(&reader->task->error,
@@ -54,121 +42,6 @@ static const RObject *axis_names(const RObject *matrix, size_t axis) {
     const RObject *names = rds_attribute(matrix, "dimnames");
     return names != NULL && names->type == R_LIST && axis < names->length ? names->items[axis]
                                                                           : NULL;
-}
-
-static int compare_labels(const void *first, const void *second) {
-    const double values[] = {((const ValueLabel *)first)->value,
-                             ((const ValueLabel *)second)->value};
-    return (values[0] > values[1]) - (values[0] < values[1]);
-}
-
-/* `values` is NULL for 1, 2, 3 and so on. */
-static Status label_numbers(RFile *file, const RObject *values, const RObject *names,
-                            Draft *draft) {
-    const Reader *reader = file->stream.reader;
-    const RObject counting = {R_DOUBLES, SIZE_MAX, .is_sequence = true, .start = 1, .step = 1};
-    Texts texts;
-    ValueLabel *labels = NULL;
-    TRY(rds_texts(file, names, reader->arena, &texts));
-    values = values ?: &counting;
-    rds_seek(file, values);
-    for (size_t index = 0; index < size_min(texts.count, values->length); index++) {
-        double value;
-        TRY(rds_take_number(file, values, index, &value));
-        if (isfinite(value)) {
-            ARENA_APPEND(reader->arena, labels, draft->label_count,
-                         (ValueLabel){value, texts.items[index]});
-        }
-    }
-    if (draft->label_count > 1) {
-        qsort(labels, draft->label_count, sizeof *labels, compare_labels);
-    }
-    draft->labels = labels;
-    return arena_check(reader->arena, &reader->task->error);
-}
-
-static bool has(const Texts *classes, const char *class) {
-    return text_is_among(class, classes->items, classes->count);
-}
-
-/* An ordered factor keeps its order, as numbers with labels. So do the labels of haven. */
-static Status find_meaning(RFile *file, const RObject *vector, Draft *draft, Meaning *meaning) {
-    const RObject *levels = rds_attribute(vector, "levels");
-    const RObject *labels = rds_attribute(vector, "labels");
-    Texts classes;
-    Texts description;
-    TRY(rds_texts(file, rds_attribute(vector, "class"), file->arena, &classes));
-    TRY(rds_texts(file, rds_attribute(vector, "label"), file->stream.reader->arena, &description));
-    draft->description = description.count == 1 ? description.items[0] : NULL;
-    draft->is_ordered =
-        has(&classes, "ordered") && !draft_is_kept_as_text(file->stream.reader, draft->name);
-
-    *meaning = (Meaning){
-        .is_factor = has(&classes, "factor") && !draft->is_ordered,
-        .moment = has(&classes, "Date")                            ? MOMENT_DATE
-                  : has(&classes, "POSIXct")                       ? MOMENT_DATE_AND_TIME
-                  : has(&classes, "hms") || has(&classes, "ITime") ? MOMENT_DURATION
-                                                                   : MOMENT_NONE,
-        .seconds = has(&classes, "Date") ? SECONDS_PER_DAY : 1,
-        .is_wide = has(&classes, "integer64"),
-    };
-    if (meaning->is_factor || meaning->moment != MOMENT_NONE || !rds_has_numbers(vector)) {
-        draft->declared = DECLARED_STRING;
-        return rds_texts(file, levels, file->arena, &meaning->levels);
-    }
-    if (draft->is_ordered) {
-        return label_numbers(file, NULL, levels, draft);
-    }
-    return rds_has_numbers(labels)
-               ? label_numbers(file, labels, rds_attribute(labels, "names"), draft)
-               : STATUS_OK;
-}
-
-static Status set_number(const Reader *reader, const Meaning *meaning, double number, Draft *draft,
-                         size_t row) {
-    NumberText moment;
-    const char *text = NULL;
-    int64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    if (meaning->is_factor) {
-        const bool has_level = number >= 1 && number <= (double)meaning->levels.count;
-        text = has_level ? meaning->levels.items[(size_t)number - 1] : "";
-    } else if (meaning->moment != MOMENT_NONE && moment_fits(number * meaning->seconds)) {
-        moment = moment_text(number * meaning->seconds, meaning->moment);
-        text = moment.text;
-    } else if (meaning->is_wide && bits != INT64_MIN) {
-        typed_set_whole(draft, row, bits);
-    } else {
-        typed_set_number(draft, row, meaning->is_wide ? (double)NAN : number);
-    }
-    return text != NULL ? typed_set_text(reader, draft, row, text, strlen(text)) : STATUS_OK;
-}
-
-/* Fills as many drafts as the vector has columns. A lone column of logicals is words, as in CSV. */
-static Status fill_columns(RFile *file, const RObject *vector, size_t rows, Draft *drafts) {
-    static const char *truths[] = {"FALSE", "TRUE"};
-    const Reader *reader = file->stream.reader;
-    const bool is_truth = vector->type == R_LOGICALS && vector->length == rows;
-    BUFFER(text);
-    Meaning meaning;
-    TRY(find_meaning(file, vector, drafts, &meaning));
-    if (is_truth) {
-        meaning = (Meaning){{COUNT_OF(truths), truths}, .is_factor = true};
-    }
-
-    rds_seek(file, vector);
-    for (size_t index = 0; index < vector->length; index++) {
-        Draft *draft = &drafts[index / rows];
-        double number;
-        if (rds_has_numbers(vector)) {
-            TRY(rds_take_number(file, vector, index, &number));
-            TRY(set_number(reader, &meaning, is_truth ? number + 1 : number, draft, index % rows));
-        } else {
-            TRY(rds_take_text(file, vector, index, text));
-            TRY(typed_set_text(reader, draft, index % rows, buffer_text(text), text->length));
-        }
-    }
-    return task_check(reader->task);
 }
 
 static Status set_list(RFile *file, const RObject *list, Drafts *drafts, size_t index, size_t row) {
@@ -215,7 +88,7 @@ static Status add_column(RFile *file, const RObject *column, const char *name, D
         return fill_lists(file, column, drafts, index);
     }
     if (is_vector(column) && column->length == rows) {
-        return fill_columns(file, column, rows, &drafts->items[index]);
+        return rds_fill_columns(file, column, rows, &drafts->items[index]);
     }
 
     size_t matrix_rows;
@@ -225,7 +98,7 @@ static Status add_column(RFile *file, const RObject *column, const char *name, D
         return fail_column(reader, name);
     }
     TRY(vectors_expect(reader, drafts, index, column->length / rows, 1, 0));
-    return fill_columns(file, column, rows, &drafts->items[index + 1]);
+    return rds_fill_columns(file, column, rows, &drafts->items[index + 1]);
 }
 
 /* Rows that are only numbered have no names. */
@@ -284,7 +157,7 @@ static Status read_matrix(RFile *file, const RObject *matrix, Drafts *drafts) {
     }
     const size_t first = drafts->count;
     TRY(add_named_drafts(file, matrix->length / rows, axis_names(matrix, 1), drafts));
-    return fill_columns(file, matrix, rows, &drafts->items[first]);
+    return rds_fill_columns(file, matrix, rows, &drafts->items[first]);
 }
 
 /* It stores what is below the diagonal, column by column. */

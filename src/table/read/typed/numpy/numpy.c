@@ -1,11 +1,11 @@
 /* NumPy's .npy. The first axis gives the rows, and the others the columns, as reshape(rows, -1)
  * would. Pieces that fit a cache are read and turned on all threads. */
+#include "../formats.h"
+#include "../typed.h"
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/parallel.h"
-#include "formats.h"
 #include "numpy_header.h"
-#include "typed.h"
 
 enum {
     PIECE_BYTES = 256 << 10,

@@ -1,6 +1,6 @@
 #include "rds_object.h"
 
-#include "../draft.h"
+#include "../../draft.h"
 #include "base/limits.h"
 #include "base/text.h"
 

@@ -1,8 +1,8 @@
 /* DuckDB's account of a Parquet file, as the messages that a child process sends. */
 #pragma once
 
-#include "../source.h"
-#include "packed.h"
+#include "../../source.h"
+#include "../packed.h"
 
 #include <stdio.h>
 

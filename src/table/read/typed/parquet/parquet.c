@@ -1,12 +1,12 @@
 /* Parquet: a child decodes it (parquet_scan.h) while its messages are placed here. The child may
  * have sent anything before it died, so each message is checked. */
-#include "../../outside/child.h"
-#include "../types/vectors.h"
+#include "../../../outside/child.h"
+#include "../../types/vectors.h"
+#include "../formats.h"
+#include "../typed.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "formats.h"
 #include "parquet_scan.h"
-#include "typed.h"
 
 #include <unistr.h>
 

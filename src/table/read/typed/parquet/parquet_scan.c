@@ -1,11 +1,11 @@
 #include "parquet_scan.h"
 
-#include "../../outside/child.h"
-#include "../../outside/duckdb.h"
+#include "../../../outside/child.h"
+#include "../../../outside/duckdb.h"
+#include "../typed.h"
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "typed.h"
 
 #include <inttypes.h>
 

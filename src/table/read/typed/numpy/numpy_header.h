@@ -2,8 +2,8 @@
  * (numpy.lib.format, versions 1 to 3). */
 #pragma once
 
-#include "../source.h"
-#include "packed.h"
+#include "../../source.h"
+#include "../packed.h"
 
 enum {
     NUMPY_MOST_AXES = 64,
