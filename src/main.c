@@ -154,6 +154,10 @@ int main(int count, char **words) {
     /* Each thread would reserve 64 MB of addresses for a heap of its own. */
     if (memory_address_limit() < SIZE_MAX) {
         mallopt(M_ARENA_MAX, 1);
+    } else {
+        /* Or each replicate would give its scratch memory back, only to fault it in again. */
+        mallopt(M_MMAP_THRESHOLD, 4 << 20);
+        mallopt(M_TRIM_THRESHOLD, 8 << 20);
     }
     ranks_start();
 

@@ -56,8 +56,9 @@ void chart_ellipse(Figure *figure, double x, double y, const double covariance[3
                    size_t group);
 
 /* Nodes joined by the non-zero entries of the symmetric count x count `weights`, placed by stress
- * majorisation, so that strongly joined nodes are close. */
-void chart_network(Figure *figure, const char *const *names, size_t count, const double *weights);
+ * majorisation, so that strongly joined nodes are close. `groups` may be NULL. */
+void chart_network(Figure *figure, const char *const *names, size_t count, const double *weights,
+                   const PlotGroups *groups);
 
 /* A panel for each pair of `columns`, with histograms on the diagonal. `points` gives all but x and
  * y. As with any points, the columns' values must live as long as the figure. */

@@ -14,6 +14,7 @@ typedef struct Topic {
     const char *heading; /* "Principal component analysis" */
     const char *method;  /* as in "the k-means solution" */
     const char *axis;    /* one of its coordinates, as in "two principal components" */
+    const char *flagged; /* the rows that its column NAME.flag marks, as in "flagged as outliers" */
 } Topic;
 
 /* The sample that an analysis read. */

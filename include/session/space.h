@@ -74,6 +74,9 @@ Space space_of_result(const Result *result, Arena *arena);
 /* For a table of distances: those among the kept rows, whatever `use` chose. */
 MUST_CHECK Status space_of_distances(State *state, Arena *arena, Space *space, Task *task);
 
+/* Its features, or the columns of the result that it is `on`. */
+ColumnList space_columns(const Space *space);
+
 /* The names of its columns as mentions, for what a report says of them. Check the arena. */
 const char *space_mention(const Space *space, size_t column, Arena *arena);
 const char *const *space_mentions(const Space *space, Arena *arena);

@@ -7,7 +7,7 @@
 #define EACH_COMMAND(X)                                                                            \
     X(open) X(simulate) X(describe) X(count) X(filter) X(use) X(label) X(let) X(recode)            \
     X(rows) X(group) X(pivot) X(transpose)                                                         \
-    X(missing) X(levels) X(score) X(rename) X(drop) X(join) X(split) X(correlate) X(export)        \
+    X(missing) X(levels) X(score) X(rename) X(drop) X(join) X(split) X(careless) X(correlate) X(export)        \
                                                                                                    \
     X(pca) X(parallel) X(factor) X(confirm) X(ica) X(mca) X(mds) X(umap) X(tsne) X(select)         \
     X(pcr) X(network)                                                                              \

@@ -398,7 +398,7 @@ const char *space_marked_title(const Space *space, size_t column, Arena *arena) 
     return by_length ? arena_format(arena, "%s / row length", title) : title;
 }
 
-static ColumnList space_columns(const Space *space) {
+ColumnList space_columns(const Space *space) {
     return space->on != NULL
                ? (ColumnList){result_reduction(space->on)->coordinates.columns, space->on->columns}
                : space->features->columns;

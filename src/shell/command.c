@@ -56,7 +56,7 @@ const char *command_menu_name(Menu menu) {
 Topic command_topic(const Command *command) {
     const Topic *own = &command->topic;
     return (Topic){own->heading ?: command->name, own->method ?: command->name,
-                   own->axis ?: "dimension"};
+                   own->axis ?: "dimension", own->flagged ?: "outliers"};
 }
 
 bool command_takes(const Command *command, OptionType type) {

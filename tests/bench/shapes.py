@@ -13,7 +13,9 @@ from pathlib import Path
 import numpy as np
 
 FASHION = Path("/usr/share/datasets/fashion-mnist")
+BFI = Path(__file__).parents[2] / "data/samples/bfi.csv"
 FEWEST_ROWS = 1000
+TOPICS = 60
 VARIANT = os.environ.get("VARY", "")
 
 
@@ -65,12 +67,21 @@ def million(random, rows):
 
 
 def embeddings(random, rows):
-    """Rows of unit length: 60 overlapping topics in 24 dimensions, turned into many, with noise."""
+    """Rows of unit length: overlapping topics in 24 dimensions, turned into many, with noise.
+
+    Row i is of topic i % TOPICS.
+    """
     columns = varied("embeddings", 384, 256, 512)
     axes = np.linalg.qr(random.normal(size=(columns, 24)))[0]
-    values = blobs(random, rows, 24, 60, 1.0) @ axes.T
+    centres = random.normal(size=(TOPICS, 24))
+    values = (centres[np.arange(rows) % TOPICS] + random.normal(size=(rows, 24))) @ axes.T
     values += random.normal(scale=0.1, size=(rows, columns))
     return values / np.linalg.norm(values, axis=1, keepdims=True)
+
+
+def bfi(random, rows):
+    answers = np.genfromtxt(BFI, delimiter=",", skip_header=1)[:, :25]
+    return random.permutation(answers[~np.isnan(answers).any(axis=1)])[:rows].astype(int)
 
 
 # name: rows, how to draw them, and the scale= of `use`
@@ -79,6 +90,9 @@ RECIPES = {
     "survey": (35000, items, "z"),
     "scores": (35000, scores, "z"),
     "few_scores": (2000, scores, "z"),
+
+
+    "bfi": (2436, bfi, "z"),
     "pixels": (70000, pixels, "none"),
     "images": (70000, images, "none"),
     "million": (1000000, million, "none"),

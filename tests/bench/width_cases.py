@@ -24,6 +24,7 @@ SCRIPTS = {
     "drop": ["drop x1"],
     "join": ['join "{table}" by=id'],
     "correlate": ["correlate x*", "correlate x* method=spearman", "correlate x* method=polychoric"],
+    "careless": ["careless x*"],
     "export": ["export t.csv", "export t.sav", "export t.dta"],
     "pca": ["pca", "pca n=2 step=rotated"]
     + [f"pca n={{half}} rotate={name}" for name in ("varimax", "oblimin")],
@@ -75,7 +76,7 @@ ROW_POWERS = dict.fromkeys("umap tsne hclust dbscan hdbscan leiden sweep outlier
 FEATURE_POWERS = dict.fromkeys(
     "correlate pca parallel factor ica mca mds select pcr network gmm outliers verdict stability twin "
     "discover "
-    "taxometric".split(),
+    "taxometric careless".split(),
     3,
 )
 

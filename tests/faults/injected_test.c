@@ -40,6 +40,7 @@ static const char *const more_examples[] = {
     "pca; figure a.txt; figure a.svg; plot histogram; plot box; plot pairs",
     "filter off; taxometric samples=2; kmeans k=2; verdict twins=19 runs=5",
     "discover; verdict; plot gap",
+    "network communities=bill*,flipper*; stability runs=10; correlate intervals=yes",
     "outliers method=mahalanobis; outliers method=isolation",
     "hclust k=2 linkage=average; hclust k=2 linkage=single; sweep gmm k=1..2",
     "kmeans k=2; stability by=bootstrap runs=3; stability by=method; outcome body_mass_g",

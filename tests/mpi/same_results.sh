@@ -5,6 +5,8 @@
 cat >script <<'END'
 open sample:penguins
 parallel runs=30
+network
+stability of=network runs=30
 sweep kmeans k=1..7
 sweep gmm k=2..2
 kmeans k=3

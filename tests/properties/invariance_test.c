@@ -43,6 +43,7 @@ static const char *const judges[] = {
     "sweep gmm k=1..3",
     "parallel",
     "network",
+    "stability of=network runs=20",
     "select n=2",
 };
 

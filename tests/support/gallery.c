@@ -256,7 +256,7 @@ static void consensus(Figure *figure) {
 
 static void network(Figure *figure) {
     chart_network(figure, item_names(12, figure->arena), 12,
-                  made_correlations(12, 4, figure->arena));
+                  made_correlations(12, 4, figure->arena), NULL);
 }
 
 /* Nodes are joined in the order in which they were made, which gives a balanced tree. */

@@ -41,6 +41,12 @@ typedef struct TaxometricFit {
     double ccfi; /* from 0, like the dimensional curve, to 1, like the categorical one */
 } TaxometricFit;
 
+/* The indicators' correlations within one of the supposed classes. */
+typedef struct TaxometricWithin {
+    double mean;
+    double largest;
+} TaxometricWithin;
+
 typedef struct Taxometric {
     size_t rows; /* used: a random sample of a very large matrix */
     size_t columns;
@@ -51,6 +57,7 @@ typedef struct Taxometric {
     bool *reversed;       /* indicators that run against the others, and were turned round */
     double mean_validity; /* the indicators' mean Cohen's d between the supposed classes */
     double mean_correlation;
+    TaxometricWithin within[2]; /* the lower class, and the higher */
 } Taxometric;
 
 /* How many of the fits exist: MAMBAC alone can work with two indicators. */

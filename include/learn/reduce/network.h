@@ -8,8 +8,7 @@ enum {
 };
 
 typedef struct Network {
-    Matrix weights;          /* partial correlations; symmetric, with zeros on the diagonal */
-    const double *strengths; /* each feature's sum of their sizes */
+    Matrix weights; /* partial correlations; symmetric, with zeros on the diagonal */
     size_t edges;
     size_t chosen; /* of the penalties, which fall from the largest correlation to 1% of it */
     double penalties[NETWORK_PENALTIES];
@@ -22,3 +21,12 @@ typedef struct Network {
  * over the features costs features * edges. */
 MUST_CHECK Status network_fit(const Invertible *source, double gamma, Arena *arena,
                               Network *network, Task *task);
+
+/* The same to about four decimals, on one thread and several times as fast, for resamples. */
+MUST_CHECK Status network_refit(const Invertible *source, double gamma, Arena *arena,
+                                Network *network, Task *task);
+
+/* Below this share of the largest penalty, the lasso lets in many false edges (Williams and Rast,
+ * 2020). */
+#define NETWORK_DENSE_SHARE 0.1
+bool network_is_dense(const Network *network);

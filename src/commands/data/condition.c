@@ -298,7 +298,8 @@ static Clause say_test(const Speaker *speaker, const Test *test) {
     if (owner != NULL && text_ends_with(column->name, ".flag") &&
         passes(test, 0) != passes(test, 1)) {
         return (Clause){"they were ",
-                        passes(test, 1) ? "flagged as outliers" : "not flagged as outliers"};
+                        arena_format(speaker->arena, "%sflagged as %s",
+                                     passes(test, 1) ? "" : "not ", owner->topic.flagged)};
     }
 
     const bool is_equality =

@@ -6,12 +6,15 @@
 #include "solution.h"
 #include "writeup/prose.h"
 
+#include <math.h>
+
 enum {
     ADVISED_ROWS = 300,
     NAMES_LISTED = 6,
 };
 
 static const double advised_validity = 1.25;
+static const double advised_within = 0.3;
 
 static const char *const method_names[] = {"MAMBAC", "MAXEIG", "L-Mode"};
 
@@ -153,6 +156,27 @@ static void report_cautions(Call *call, const Space *space, const Taxometric *ta
     }
 }
 
+static void report_within(Call *call, const Taxometric *taxometric) {
+    const TaxometricWithin *within = taxometric->within;
+    const double largest = fmax(within[0].largest, within[1].largest);
+    report_numbers(call->report, "within", (double[]){within[0].mean, within[1].mean}, 2);
+    report_number(call->report, "largest_within", largest);
+
+    const char *means = arena_format(call->arena, "%s in the higher class and %s in the lower",
+                                     number_bounded(within[1].mean, 2).text,
+                                     number_bounded(within[0].mean, 2).text);
+    report_aside(call->report, "The indicators' mean correlation is %s.", means);
+    report_prose(call->report, PROSE_RESULTS,
+                 "Within the supposed classes, the indicators' mean correlation was %s.", means);
+    if (largest > advised_within) {
+        report_warn(call->report,
+                    "Within a supposed class the indicators correlate at up to %s, above the %s "
+                    "that the method allows, so classes could be missed. Combine those that "
+                    "overlap with score.",
+                    number_bounded(largest, 2).text, number_bounded(advised_within, 2).text);
+    }
+}
+
 static void report_taxometric(Call *call, const Space *space, const Taxometric *taxometric) {
     Report *report = call->report;
     const double ccfi = taxometric->ccfi;
@@ -187,6 +211,7 @@ static void report_taxometric(Call *call, const Space *space, const Taxometric *
     report_prose(report, PROSE_RESULTS,
                  "By taxometric analysis the structure was %s, with a mean CCFI of %s.",
                  leaning(ccfi), number_bounded(ccfi, 2).text);
+    report_within(call, taxometric);
     report_cite(report, RUSCIO_2023);
 }
 
@@ -239,7 +264,7 @@ const Command command_taxometric = {
             "comparison curve fit index (CCFI) is under .45 for a dimension and over .55 for "
             "classes. It can see classes that overlap too much to leave a gap.",
     .example = "taxometric",
-    .keys = "ccfi, structure, methods, by_method, base_rate, validity",
+    .keys = "ccfi, structure, methods, by_method, base_rate, validity, within, largest_within",
     .options =
         (const Option[]){
             {"base_rate", OPTION_NUMBER, "The higher class's share of the rows, if not estimated",

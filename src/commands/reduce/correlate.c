@@ -2,6 +2,7 @@
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "correlate_tests.h"
 #include "correlations.h"
 #include "plot/figure.h"
 #include "session/retell.h"
@@ -23,6 +24,7 @@ typedef struct CorrelateDetail {
     const char *const *names; /* as mentions */
     CorrelationMethod method;
     Matrix correlations;
+    Pairs pairs; /* with intervals=yes */
 } CorrelateDetail;
 
 static Status draw_heat_map(const PlotRequest *request, Figure *figure) {
@@ -36,7 +38,23 @@ static Status draw_heat_map(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
+static Status draw_intervals(const PlotRequest *request, Figure *figure) {
+    const CorrelateDetail *model = RESULT_DETAIL(request->result, CorrelateDetail);
+    figure->title = "The strongest correlations, with 95% intervals";
+    figure->x.label = "r";
+    pairs_draw(&model->pairs,
+               retell_texts(request->state, model->names, model->correlations.rows, figure->arena),
+               figure);
+    return STATUS_OK;
+}
+
 static const PlotKind plots[] = {{"heatmap", draw_heat_map}, {0}};
+static const PlotKind tested_plots[] = {
+    {"heatmap", draw_heat_map}, {"intervals", draw_intervals}, {0}};
+
+static bool wants_intervals(const Call *call) {
+    return text_equal(call_text(call, "intervals"), "yes");
+}
 
 /* The kept rows that count, with NaN for what is missing. Gives how many are complete, and drops
  * the others unless `pairwise`. */
@@ -257,12 +275,15 @@ static void say_finding(Call *call, const CorrelateDetail *model) {
     }
 }
 
-static Status report_correlations(Call *call, const CorrelateDetail *model) {
+static Status report_correlations(Call *call, const Sample *sample, CorrelateDetail *model) {
     const Matrix *correlations = &model->correlations;
     const bool shown = correlations->rows <= SQUARE_SHOWN;
     say_finding(call, model);
     TRY(correlations_report_matrix(call, model->names, correlations, shown));
-    if (!shown) {
+    if (wants_intervals(call)) {
+        TRY(correlate_report_tests(call, sample, model->method, correlations, model->names,
+                                   &model->pairs));
+    } else if (!shown) {
         correlations_report_strongest(call, model->names, correlations, "r");
     }
     warn_of_undefined(call, model);
@@ -323,12 +344,14 @@ static Status run(Call *call) {
     TRY(correlations_take_method(call, "method", &matrix,
                                  retell_texts(call->state, model->names, matrix.columns, scratch),
                                  &model->method));
+    TRY(wants_intervals(call) ? correlate_require_testable(call, &sample, model->method)
+                              : STATUS_OK);
     GapTreatment gaps;
     TRY(correlate(call, &sample, model, &gaps));
 
     RESULT_KEEP(call->result, CorrelateDetail, model);
-    call->result->plots = plots;
-    TRY(report_correlations(call, model));
+    call->result->plots = wants_intervals(call) ? tested_plots : plots;
+    TRY(report_correlations(call, &sample, model));
     correlations_tell_basis(call, &sample, gaps);
     if (rows_note != NULL) {
         report_aside(call->report, "%s", rows_note);
@@ -346,7 +369,7 @@ const Command command_correlate = {
         "straight-line relations, and Spearman any steady rise or fall. Polychoric treats ratings "
         "as coarse readings of normal variables, and estimates the correlations of those.",
     .example = "correlate method=spearman",
-    .keys = "names, matrix",
+    .keys = "names, matrix, ci_low, ci_high, n, p, p_holm",
     .options =
         (const Option[]){
             OPTION_CORRELATION("method"),
@@ -354,6 +377,8 @@ const Command command_correlate = {
             {"missing", OPTION_CHOICE,
              "Complete rows, all that each pair has, or maximum likelihood", "complete",
              .choices = CHOICES("complete", "pairwise", "em")},
+            {"intervals", OPTION_CHOICE, "Give each pair's 95% interval and p-value", "no",
+             .choices = CHOICES("no", "yes")},
             OPTION_ON,
             OPTION_AS,
             {0},

@@ -189,7 +189,8 @@ static void add_edges(Figure *figure, const Network *network, Arena *scratch) {
     }
 }
 
-void chart_network(Figure *figure, const char *const *names, size_t count, const double *weights) {
+void chart_network(Figure *figure, const char *const *names, size_t count, const double *weights,
+                   const PlotGroups *groups) {
     SCRATCH(scratch);
     Network network = {.count = count,
                        .weights = weights,
@@ -208,8 +209,11 @@ void chart_network(Figure *figure, const char *const *names, size_t count, const
     add_edges(figure, &network, scratch);
     figure->edge_count = was_empty ? figure->layer_count : 0;
 
-    const PlotPoints nodes = {
-        .count = count, .x = {network.x, 1}, .y = {network.y, 1}, .ink = INK_TEXT};
+    const PlotPoints nodes = {.count = count,
+                              .x = {network.x, 1},
+                              .y = {network.y, 1},
+                              .groups = groups != NULL ? *groups : (PlotGroups){0},
+                              .ink = INK_TEXT};
     figure_add_points(figure, &nodes);
     for (size_t node = 0; node < count; node++) {
         figure_add_text(figure,

@@ -95,8 +95,8 @@ const NamingRule naming_rules[] = {
      "hdbscanold gmmold lpaold lcaold leiden leidenold kmeanslabel kmeanscluster ",
      ROLE_RESULT, FEW_CODES, .marks = TOOL_CLUSTERING},
     {"pca# ica# umap# tsne# pca#old ica#old umap#old tsne#old gmmp# gmmp#old lpap# lcap# "
-     "hdbscanstrength "
-     "outliersflag silhouetteneighbour ",
+     "hdbscanstrength outliersflag silhouetteneighbour carelesslongstring carelessirv "
+     "carelessevenodd carelessmahalanobis carelessrandom carelessflag ",
      ROLE_RESULT, .marks = TOOL_ASTERISM, .spelled = "*.*"},
     {"factor# select# apply# factor#old ", ROLE_RESULT, .needs = TOOL_ASTERISM, .spelled = "*.*"},
     {"outliers pcr apply ", ROLE_RESULT, .needs = TOOL_ASTERISM, .spelled = "[a-z]*"},

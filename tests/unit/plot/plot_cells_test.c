@@ -123,7 +123,7 @@ static Figure awkward_figure(size_t kind, const double *values, size_t count, Ar
         chart_silhouette(&figure, values, count, &groups);
         break;
     case 9:
-        chart_network(&figure, names, count / 2, values);
+        chart_network(&figure, names, count / 2, values, NULL);
         break;
     default:
         chart_pairs(&figure, (const PlotSeries[]){series, series}, names, 2, &points);

@@ -140,7 +140,7 @@ TEST(a_network_keeps_communities_together) {
         }
     }
     Figure figure = {.arena = arena};
-    chart_network(&figure, names, NODES, &weights[0][0]);
+    chart_network(&figure, names, NODES, &weights[0][0], NULL);
 
     const PlotPoints *nodes = figure_points(&figure);
     Range within = RANGE_EMPTY;

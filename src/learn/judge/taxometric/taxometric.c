@@ -9,6 +9,7 @@
 #include "learn/reduce/pca.h"
 #include "learn/replicate.h"
 #include "num/algebra.h"
+#include "num/correlation.h"
 #include "num/scaling.h"
 
 #include <math.h>
@@ -99,6 +100,27 @@ static Status measure_validity(const Matrix classes[2], Taxometric *taxometric, 
     return STATUS_OK;
 }
 
+/* An indicator that is constant within the class has no correlations there. */
+static Status measure_within(const Matrix *class, TaxometricWithin *within, Task *task) {
+    SCRATCH(scratch);
+    Matrix correlations;
+    TRY(correlation_matrix(class, CORRELATION_PEARSON, scratch, &correlations, task));
+
+    double sum = 0;
+    double pairs = 0;
+    within->largest = (double)NAN;
+    for (size_t row = 0; row < correlations.rows; row++) {
+        for (size_t column = 0; column < row; column++) {
+            const double correlation = matrix_row(&correlations, row)[column];
+            sum += isnan(correlation) ? 0 : correlation;
+            pairs += isnan(correlation) ? 0 : 1;
+            within->largest = fmax(within->largest, correlation);
+        }
+    }
+    within->mean = sum / pairs;
+    return STATUS_OK;
+}
+
 static Status fit_comparison(const Matrix *indicators, uint64_t seed, Arena *arena,
                              Comparison *comparison, Task *task) {
     Taxometric *taxometric = comparison->taxometric;
@@ -122,6 +144,8 @@ static Status fit_comparison(const Matrix *indicators, uint64_t seed, Arena *are
                                matrix_take_rows(scratch, indicators, order + rows - high, high)};
     TRY(arena_check(scratch, &task->error));
     TRY(measure_validity(classes, taxometric, task));
+    TRY(measure_within(&classes[0], &taxometric->within[0], task));
+    TRY(measure_within(&classes[1], &taxometric->within[1], task));
 
     TRY(twin_fit(SAMPLE_OF(classes[0]), random_derive(seed, 0), arena, &comparison->classes[0],
                  task));

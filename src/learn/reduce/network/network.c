@@ -4,6 +4,7 @@
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "batch.h"
 #include "lasso.h"
 #include "num/algebra.h"
 
@@ -26,6 +27,10 @@ typedef struct Path {
     Network *network;
 } Path;
 
+static double edge_cost(const Invertible *source, double gamma) {
+    return real_log((double)source->rows) + 4 * gamma * real_log((double)source->correlations.rows);
+}
+
 static double extended_bic(const LassoSolver *solver, const Path *path) {
     const double rows = (double)path->source->rows;
     const double edges = (double)lasso_precision(solver);
@@ -35,7 +40,7 @@ static double extended_bic(const LassoSolver *solver, const Path *path) {
         return INFINITY;
     }
     return rows * (trace - algebra_cholesky_log_determinant(&solver->square)) +
-           edges * (real_log(rows) + 4 * path->gamma * real_log((double)solver->count));
+           edges * edge_cost(path->source, path->gamma);
 }
 
 /* The densest stretch takes longest, so it goes first. */
@@ -66,14 +71,23 @@ static void space_penalties(const Matrix *correlations, double *penalties) {
     }
 }
 
+static void keep_partial_correlations(const Matrix *precision, const Matrix *weights) {
+    correlation_from_covariance(precision);
+    for (size_t row = 0; row < weights->rows; row++) {
+        for (size_t column = 0; column < weights->rows; column++) {
+            matrix_row(weights, row)[column] =
+                row == column ? 0 : 0 - matrix_row(precision, row)[column];
+        }
+    }
+}
+
 Status network_fit(const Invertible *source, double gamma, Arena *arena, Network *network,
                    Task *task) {
     const size_t count = source->correlations.rows;
     const double solvers = (double)size_min(task->threads, NETWORK_PENALTIES / STRETCH);
     TRY(memory_require(solvers * (double)count * (double)count * LASSO_BYTES_PER_CELL, "A network",
                        "Choose fewer features with use.", &task->error));
-    double *strengths = ARENA_ARRAY(arena, double, count);
-    *network = (Network){.weights = matrix_create(arena, count, count), .strengths = strengths};
+    *network = (Network){.weights = matrix_create(arena, count, count)};
     TRY(arena_check(arena, &task->error));
 
     space_penalties(&source->correlations, network->penalties);
@@ -95,13 +109,25 @@ Status network_fit(const Invertible *source, double gamma, Arena *arena, Network
                                   "repeat others.");
     }
 
-    correlation_from_covariance(&solver.square);
-    for (size_t row = 0; row < count; row++) {
-        for (size_t column = 0; column < count; column++) {
-            const double weight = row == column ? 0 : 0 - matrix_row(&solver.square, row)[column];
-            matrix_row(&network->weights, row)[column] = weight;
-            strengths[row] += fabs(weight);
-        }
-    }
+    keep_partial_correlations(&solver.square, &network->weights);
     return STATUS_OK;
+}
+
+Status network_refit(const Invertible *source, double gamma, Arena *arena, Network *network,
+                     Task *task) {
+    const size_t count = source->correlations.rows;
+    *network = (Network){.weights = matrix_create(arena, count, count)};
+    TRY(arena_check(arena, &task->error));
+
+    space_penalties(&source->correlations, network->penalties);
+    TRY(batch_follow_path(source, edge_cost(source, gamma), network, task));
+    if (!network->converged) {
+        return network_fit(source, gamma, arena, network, task);
+    }
+    keep_partial_correlations(&network->weights, &network->weights);
+    return STATUS_OK;
+}
+
+bool network_is_dense(const Network *network) {
+    return network->penalties[network->chosen] < NETWORK_DENSE_SHARE * network->penalties[0];
 }
