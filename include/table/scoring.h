@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/task.h"
+#include "num/matrix.h"
 #include "table/table.h"
 
 typedef enum ScoreRule {
@@ -40,3 +41,9 @@ typedef struct Scoring {
  * cells. */
 MUST_CHECK Status scoring_run(const ScoringKey *key, RowSet rows, Arena *arena, Scoring *scoring,
                               Task *task);
+
+/* Replaces alpha and the item analysis by those that follow from the covariances and the means of
+ * the items as they were answered. */
+MUST_CHECK Status scoring_analyse(const ScoringKey *key, const Matrix *covariance,
+                                  const double *means, Arena *arena, Scoring *scoring,
+                                  Error *error);

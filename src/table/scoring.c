@@ -155,3 +155,26 @@ Status scoring_run(const ScoringKey *key, RowSet rows, Arena *arena, Scoring *sc
     };
     return STATUS_OK;
 }
+
+Status scoring_analyse(const ScoringKey *key, const Matrix *covariance, const double *means,
+                       Arena *arena, Scoring *scoring, Error *error) {
+    const size_t count = key->items.count;
+    SCRATCH(scratch);
+    const Work work = {.key = key, .moments = ARENA_ARRAY(scratch, Moments, count + 1)};
+    ItemAnalysis *analyses = ARENA_ARRAY(arena, ItemAnalysis, count);
+    TRY(arena_check(scratch, error));
+    TRY(arena_check(arena, error));
+
+    for (size_t item = 0; item < count; item++) {
+        const double *values = matrix_row(covariance, item);
+        double with_total = 0;
+        for (size_t other = 0; other < count; other++) {
+            with_total += key->reversed[other] ? -values[other] : values[other];
+        }
+        work.moments[item] = (Moments){means[item], values[item], with_total};
+        work.moments[count].variance += key->reversed[item] ? -with_total : with_total;
+    }
+    scoring->alpha = analyse_items(&work, analyses);
+    scoring->items = analyses;
+    return STATUS_OK;
+}

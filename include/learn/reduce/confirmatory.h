@@ -38,6 +38,8 @@ typedef struct Confirmation {
     Matrix correlations; /* among the factors */
     Matrix correlation_errors;
     double *unique; /* not bounded, so a Heywood case is negative */
+    double *omegas; /* of the keyed sum of each factor's items; NaN if it shares any */
+    double *omega_errors;
     Matrix residuals;
     Misfits pairs;          /* by falling size */
     Misfits cross_loadings; /* by falling index */

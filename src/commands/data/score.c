@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "score_key.h"
+#include "score_reliability.h"
 #include "table/summary.h"
 #include "writeup/prose.h"
 
@@ -12,7 +13,7 @@ enum {
 static const double usual_least_alpha = 0.695; /* which rounds to .70 */
 
 static void report_items(Call *call, const Column *column, const ScoringKey *key,
-                         const Scoring *scoring) {
+                         const Scoring *scoring, const ScoreReliability *reliability) {
     SCRATCH(scratch);
     double *correlations = NULL;
     double *alphas = NULL;
@@ -22,8 +23,8 @@ static void report_items(Call *call, const Column *column, const ScoringKey *key
     grid_caption(grid,
                  arena_format(call->arena, "Item statistics, for the %s score",
                               editing_mention(call, column)),
-                 arena_format(call->arena, "From the %s that had every answer.",
-                              text_count(scratch, scoring->complete_rows, "row")));
+                 arena_format(call->arena, "From the %s that had %s.",
+                              text_count(scratch, reliability->rows, "row"), reliability->answers));
     grid_column(grid, "item", GRID_TEXT, 0);
     grid_column(grid, "mean", GRID_FIXED, 2);
     grid_column(grid, "SD", GRID_FIXED, 2);
@@ -105,28 +106,24 @@ static const char *describe_reversal(const ScoringKey *key, Arena *arena) {
 }
 
 static void write_up(Call *call, const Column *column, const ScoringKey *key, double alpha,
-                     const Summary *summary) {
+                     const ScoreReliability *reliability, const Summary *summary) {
     SCRATCH(scratch);
     Report *report = call->report;
     const bool partial = key->least_answered < key->items.count;
     const char *sum = partial ? "prorated sum" : "sum";
-    report_prose(
-        report, PROSE_MEASURES, "The %s score was the %s of %s%s%s (n = %s, M = %s, SD = %s%s%s).",
-        editing_mention(call, column), key->rule == SCORE_MEAN ? "mean" : sum,
-        prose_columns(scratch, &key->items), describe_reversal(key, scratch),
-        partial ? arena_format(scratch, ", given at least %s",
-                               prose_count(scratch, key->least_answered, "answer"))
-                : "",
-        number_grouped(summary->count).text, number_fixed(summary->mean, 2).text,
-        number_fixed(summary->sd, 2).text,
-        isnan(alpha) ? "" : ", alpha = ", isnan(alpha) ? "" : number_bounded(alpha, 2).text);
-    if (!isnan(alpha)) {
-        report_prose(report, PROSE_MEASURES,
-                     "Reliability is given as Cronbach's (1951) alpha, from the rows that had "
-                     "every answer.");
-        report_cite(report, "Cronbach, L. J. (1951). Coefficient alpha and the internal structure "
-                            "of tests. *Psychometrika, 16*(3), 297-334.");
-    }
+    report_prose(report, PROSE_MEASURES,
+                 "The %s score was the %s of %s%s%s (n = %s, M = %s, SD = %s%s%s).",
+                 editing_mention(call, column), key->rule == SCORE_MEAN ? "mean" : sum,
+                 prose_columns(scratch, &key->items), describe_reversal(key, scratch),
+                 partial ? arena_format(scratch, ", given at least %s",
+                                        prose_count(scratch, key->least_answered, "answer"))
+                         : "",
+                 number_grouped(summary->count).text, number_fixed(summary->mean, 2).text,
+                 number_fixed(summary->sd, 2).text, isnan(alpha) ? "" : ", ",
+                 score_reliability_figures(alpha, reliability, scratch));
+}
+
+static void caution_if_low(Report *report, double alpha) {
     if (alpha < usual_least_alpha) {
         report_prose(report, PROSE_MEASURES,
                      "An alpha below .70 is low by convention, so such a score should be read with "
@@ -134,33 +131,50 @@ static void write_up(Call *call, const Column *column, const ScoringKey *key, do
     }
 }
 
-static void report_score(Call *call, const char *deed, const Column *column, const ScoringKey *key,
-                         const Scoring *scoring) {
+/* With the mean and the SD under the weights in use. */
+static Status summarise(Call *call, const Column *column, Summary *summary) {
+    const Weighting *weighting = &call->state->choice.preparation.weighting;
+    *summary = summary_of(column, call_rows(call));
+    if (weighting->column == NULL) {
+        return STATUS_OK;
+    }
+    SCRATCH(scratch);
+    RowSet rows;
+    Observed observed;
+    TRY(weights_select_rows(weighting, call_rows(call), scratch, &rows, call->error));
+    TRY(weights_observe(weighting, column, rows, scratch, &observed, call->error));
+    summary->mean = observed.count > 0 ? observed_mean(&observed) : (double)NAN;
+    summary->sd = observed.count > 0 ? observed_sd(&observed) : (double)NAN;
+    return STATUS_OK;
+}
+
+static Status report_score(Call *call, const char *deed, const Column *column,
+                           const ScoringKey *key, const Scoring *scoring,
+                           const ScoreReliability *reliability) {
     Report *report = call->report;
-    const Summary summary = summary_of(column, call_rows(call));
+    Summary summary;
+    TRY(summarise(call, column, &summary));
     const char *moments =
         arena_format(call->arena, "M = %s, SD = %s", number_fixed(summary.mean, 2).text,
                      number_fixed(summary.sd, 2).text);
-    const char *alpha = isnan(scoring->alpha)
-                            ? ""
-                            : arena_format(call->arena, ", Cronbach's alpha = %s",
-                                           number_bounded(scoring->alpha, 2).text);
 
-    report_number(report, "alpha", scoring->alpha);
     report_number(report, "mean", summary.mean);
     report_number(report, "sd", summary.sd);
     report_count(report, "rows", summary.count);
     report_count(report, "missing", summary.missing);
     report_count(report, "complete", scoring->complete_rows);
-    report_say(report, "%s %s, %s: %s%s.", deed, names_quote(call->arena, column->name),
-               column->description, moments, alpha);
+    report_say(report, "%s %s, %s: %s.", deed, names_quote(call->arena, column->name),
+               column->description, moments);
+    write_up(call, column, key, scoring->alpha, reliability, &summary);
+    score_reliability_report(call, scoring->alpha, reliability);
+    caution_if_low(report, scoring->alpha);
     report_aside(report,
-                 "Scored %s of %s; %s had too few answers (min_items=%zu). Alpha and the table "
-                 "use the %s with every answer.",
+                 "Scored %s of %s; %s had too few answers (min_items=%zu). Reliability and the "
+                 "table use the %s with %s.",
                  number_grouped(summary.count).text,
                  text_count(call->arena, call_rows(call).count, "row"),
                  number_grouped(summary.missing).text, key->least_answered,
-                 number_grouped(scoring->complete_rows).text);
+                 number_grouped(reliability->rows).text, reliability->answers);
     if (key->rule == SCORE_SUM && scoring->partial_rows > 0) {
         report_warn(report, "In %s the sum is prorated: the mean of the answers given, times %zu.",
                     text_count(call->arena, scoring->partial_rows, "row"), key->items.count);
@@ -168,8 +182,7 @@ static void report_score(Call *call, const char *deed, const Column *column, con
     if (summary.count == 0) {
         report_warn(report, "No row has enough answers for a score. Lower min_items.");
     }
-
-    write_up(call, column, key, scoring->alpha, &summary);
+    return STATUS_OK;
 }
 
 static Status run(Call *call) {
@@ -182,6 +195,8 @@ static Status run(Call *call) {
 
     Scoring scoring;
     TRY(scoring_run(&key, call_rows(call), call->arena, &scoring, call->task));
+    ScoreReliability reliability;
+    TRY(score_reliability_measure(call, &key, &scoring, &reliability));
     Column *column =
         column_of_numbers(call->arena, name, scoring.scores, call->state->dataset->table.rows);
     Lineage *lineage = lineage_of(call->arena, &key.items);
@@ -197,8 +212,8 @@ static Status run(Call *call) {
     const char *deed;
     TRY(editing_put(call, column, &deed));
 
-    report_score(call, deed, column, &key, &scoring);
-    report_items(call, column, &key, &scoring);
+    TRY(report_score(call, deed, column, &key, &scoring, &reliability));
+    report_items(call, column, &key, &scoring, &reliability);
     warn_of_contrary_items(call, &key, &scoring);
     return STATUS_OK;
 }
@@ -206,13 +221,15 @@ static Status run(Call *call) {
 const Command command_score = {
     .name = "score",
     .menu = MENU_DATA,
-    .summary = "Add up items into a scale, with its alpha",
+    .summary = "Add up items into a scale, with its reliability",
     .help = "Makes a column of each row's sum or mean of the items, and reports Cronbach's alpha, "
+            "McDonald's omega, ordinal alpha, "
             "each item's correlation with the rest, and alpha if it were dropped. Reversal uses "
             "the declared range and leaves the items unchanged. With min_items, a sum over fewer "
             "answers is prorated.",
     .example = "open sample:bfi; score agreeable A1:A5 reverse=A1 range=1..6",
-    .keys = "alpha, mean, sd, rows, missing, complete, names, item_total, alpha_if_dropped",
+    .keys = "alpha, alpha_interval, omega, omega_interval, ordinal_alpha, mean, sd, rows, missing, "
+            "complete, names, item_total, alpha_if_dropped",
     .options =
         (const Option[]){
             {"name", OPTION_TEXT, "The new column", .positional = true, .required = true},
@@ -225,6 +242,7 @@ const Command command_score = {
         },
     .needs_real_data = true,
     .prepares = true,
+    .takes = TAKES_MISSING | TAKES_WEIGHTS,
     .role = ROLE_SCORING,
     .run = run,
 };

@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "num/distinct.h"
 #include "num/quantile.h"
-#include "row_order.h"
 #include "table/features/indicators.h"
+#include "table/features/row_order.h"
 #include "table/selection.h"
 #include "table/summary.h"
 

@@ -1,4 +1,4 @@
-#include "row_order.h"
+#include "table/features/row_order.h"
 
 #include "base/macros.h"
 #include "base/parallel.h"

@@ -116,6 +116,7 @@ void confirmed_report_tables(Call *call, const Confirmed *confirmed) {
     report_texts(report, "names", items, fit->loadings.rows);
     report_texts(report, "factors", scales->names, fit->loadings.columns);
     report_matrix(report, "loadings", &fit->loadings);
+    report_numbers(report, "omegas", fit->omegas, fit->loadings.columns);
     report_matrix(report, "errors", &fit->loading_errors);
     report_matrix(report, "correlations", &fit->correlations);
     report_matrix(report, "correlation_errors", &fit->correlation_errors);

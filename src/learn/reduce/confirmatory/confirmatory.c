@@ -157,6 +157,8 @@ static Status standardise(const Likelihood *likelihood, Arena *arena, Confirmati
     confirmation->correlations = matrix_copy(arena, &estimate->correlations);
     confirmation->correlation_errors = matrix_create(arena, factors, factors);
     confirmation->unique = ARENA_ARRAY(arena, double, items);
+    confirmation->omegas = ARENA_ARRAY(arena, double, factors);
+    confirmation->omega_errors = ARENA_ARRAY(arena, double, factors);
     confirmation->residuals = matrix_copy(arena, likelihood->observed);
     TRY(arena_check(scratch, error));
     TRY(arena_check(arena, error));

@@ -4,6 +4,7 @@
 #include "num/algebra.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A parameter with less than this share of its curvature to itself follows from the others. */
 static const double least_own_share = 1e-8;
@@ -34,6 +35,15 @@ static double quadratic_form(const Inference *inference) {
     return algebra_dot(inference->image, inference->image, inference->likelihood->count);
 }
 
+static void clear_vector(const Inference *inference) {
+    memset(inference->vector, 0, inference->likelihood->count * sizeof(double));
+}
+
+/* By the delta method, of the estimate whose gradient the vector is. */
+static double standard_error(const Inference *inference) {
+    return sqrt(2 * quadratic_form(inference) / inference->rows);
+}
+
 static bool is_same(Parameter first, Parameter second) {
     return first.a == second.a && first.b == second.b;
 }
@@ -42,11 +52,12 @@ static double correlation_error(const Inference *inference, Parameter own) {
     for (size_t index = 0; index < inference->likelihood->count; index++) {
         inference->vector[index] = is_same(inference->likelihood->parameters[index], own);
     }
-    return sqrt(2 * quadratic_form(inference) / inference->rows);
+    return standard_error(inference);
 }
 
-/* By the delta method: a loading is divided by its item's fitted SD, which is an estimate too. */
-static double loading_error(const Inference *inference, size_t item, size_t factor) {
+/* Adds a multiple of a standardised loading's gradient to the vector. The loading is divided by its
+ * item's fitted SD, which is an estimate too. */
+static void add_gradient(const Inference *inference, size_t item, size_t factor, double multiple) {
     const Estimate *estimate = &inference->likelihood->estimate;
     const Parameter own = parameter_of_loading(&estimate->loadings, item, factor);
     const double *basis = matrix_row(&estimate->basis, item);
@@ -55,10 +66,45 @@ static double loading_error(const Inference *inference, size_t item, size_t fact
 
     for (size_t index = 0; index < inference->likelihood->count; index++) {
         const Parameter parameter = inference->likelihood->parameters[index];
-        inference->vector[index] =
-            is_same(parameter, own) - loading * basis[parameter.a] * basis[parameter.b] / variance;
+        inference->vector[index] += multiple / sqrt(variance) *
+                                    (is_same(parameter, own) -
+                                     loading * basis[parameter.a] * basis[parameter.b] / variance);
     }
-    return sqrt(2 * quadratic_form(inference) / (variance * inference->rows));
+}
+
+static double loading_error(const Inference *inference, size_t item, size_t factor) {
+    clear_vector(inference);
+    add_gradient(inference, item, factor, 1);
+    return standard_error(inference);
+}
+
+static void find_omega(const Inference *inference, const Matrix *keys, size_t factor,
+                       const Confirmation *confirmation) {
+    const Matrix *loadings = &confirmation->loadings;
+    double sum = 0;
+    double unique = 0;
+    for (size_t item = 0; item < keys->rows; item++) {
+        const double *own = matrix_row(keys, item);
+        if (own[factor] != 0) {
+            const bool is_shared = algebra_dot(own, own, keys->columns) > 1;
+            sum += is_shared ? (double)NAN : own[factor] * matrix_row(loadings, item)[factor];
+            unique += confirmation->unique[item];
+        }
+    }
+
+    const double variance = sum * sum + unique;
+    clear_vector(inference);
+    for (size_t item = 0; item < keys->rows; item++) {
+        const double key = matrix_row(keys, item)[factor];
+        if (key != 0) {
+            const double slope =
+                2 * sum * (key * unique + sum * matrix_row(loadings, item)[factor]);
+            add_gradient(inference, item, factor, slope / real_square(variance));
+        }
+    }
+    confirmation->omegas[factor] = sum * sum / variance;
+    confirmation->omega_errors[factor] =
+        inference->is_identified ? standard_error(inference) : (double)NAN;
 }
 
 static Status find_errors(const Inference *inference, const Structure *structure,
@@ -71,6 +117,7 @@ static Status find_errors(const Inference *inference, const Structure *structure
                 has_error ? loading_error(inference, item, factor) : (double)NAN;
             TRY(task_check(task));
         }
+        find_omega(inference, keys, factor, confirmation);
         for (size_t other = 0; other <= factor; other++) {
             const double error =
                 inference->is_identified && !structure->is_bifactor && other < factor
