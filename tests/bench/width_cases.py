@@ -28,7 +28,8 @@ SCRIPTS = {
     "export": ["export t.csv", "export t.sav", "export t.dta"],
     "pca": ["pca", "pca n=2 step=rotated"]
     + [f"pca n={{half}} rotate={name}" for name in ("varimax", "oblimin")],
-    "factor": ["factor", "factor n=2"],
+    "factor": ["factor", "factor n=2", "factor n=2 method=ml rotate=geomin"],
+    "confirm": ["confirm x*"],
     "ica": ["ica n=2"],
     "mca": ["use x* group answer; mca"],
     "mds": ["mds", "mds metric=manhattan"],
@@ -75,7 +76,7 @@ SCRIPTS = {
 ROW_POWERS = dict.fromkeys("umap tsne hclust dbscan hdbscan leiden sweep outliers silhouette".split(), 2)
 FEATURE_POWERS = dict.fromkeys(
     "correlate pca parallel factor ica mca mds select pcr network gmm outliers verdict stability twin "
-    "discover "
+    "discover confirm "
     "taxometric careless".split(),
     3,
 )

@@ -28,9 +28,16 @@ static const char *const clusterings[] = {
 };
 
 static const char *const others[] = {
-    "pca n=2 rotate=varimax",      "factor n=2",          "ica n=2",
-    "mds metric=manhattan",        "umap n_epochs=30",    "tsne max_iter=250",
-    "outliers method=mahalanobis", "outliers method=lof", "outliers method=isolation",
+    "factor n=2 method=ml rotate=promax",
+    "pca n=2 rotate=varimax",
+    "factor n=2",
+    "ica n=2",
+    "mds metric=manhattan",
+    "umap n_epochs=30",
+    "tsne max_iter=250",
+    "outliers method=mahalanobis",
+    "outliers method=lof",
+    "outliers method=isolation",
 };
 
 /* Commands whose answer is their report. */
@@ -42,6 +49,8 @@ static const char *const judges[] = {
     "discover",
     "sweep gmm k=1..3",
     "parallel",
+    "sweep factor n=1..2",
+    "confirm x*",
     "network",
     "stability of=network runs=20",
     "select n=2",
