@@ -48,3 +48,28 @@ TEST(the_true_group_is_not_a_feature) {
     assert_contains(lab_error("simulate factor p=2 k=3"), "at least 3");
     assert_contains(lab_error("simulate blobs n=2 k=3"), "every group");
 }
+
+TEST(coded_categories_are_nominal_and_are_not_transformed) {
+    lab_write("coded.csv", "code,word,x,same\n1,a,1,k\n2,b,5,k\n9,c,2,k\n2,b,3,k\n1,a,8,k\n");
+    const char *fit = "transform=log; kmedoids k=2 metric=gower";
+    assert_near(lab_number(lab_json("open coded.csv; use x categories=code %s", fit), "cost"),
+                lab_number(lab_json("open coded.csv; use x word %s", fit), "cost"), 1e-12);
+    assert_contains(
+        lab_error("open coded.csv; use x categories=code; rename code c; use scale=z; pca"),
+        "c holds categories");
+    lab_json("open coded.csv; use x categories=code; use categories=none; pca");
+    assert_contains(lab_dump(lab_json("open coded.csv; use word same"), "warnings"), "same");
+    assert_contains(lab_error("open sample:bfi; let n = row; use A1 categories=n"),
+                    "2,800 different values");
+}
+
+/* The SDs are 1.3, 129 and 10, but those of the logarithms are 0.60, 0.01 and 0.53. */
+TEST(top_keeps_the_most_variable_in_their_order) {
+    lab_write("spread.csv", "a,b,c,t\n1,10000,10,x\n2,10100,20,y\n3,10200,25,x\n4,10300,35,y\n");
+    assert_string_equal(lab_dump(lab_json("open spread.csv; use top=2"), "names"), "[\"b\",\"c\"]");
+    assert_string_equal(
+        lab_dump(lab_json("open spread.csv; use a:c t top=1 transform=log"), "names"),
+        "[\"a\",\"t\"]");
+    assert_string_equal(lab_dump(lab_json("open spread.csv; use a:c top=9"), "names"),
+                        "[\"a\",\"b\",\"c\"]");
+}
