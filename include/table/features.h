@@ -56,9 +56,10 @@ typedef struct Features {
 MUST_CHECK Status features_build(const ColumnList *columns, RowSet rows, Preparation preparation,
                                  Arena *arena, Features *features, Task *task);
 
-/* Of some columns of a table that holds correlations or covariances, which become correlations if
- * they are to be z-scored. The sample's rows are those variables' own. Keeps `columns`. */
-MUST_CHECK Status features_of_correlations(const Table *table, const ColumnList *columns,
+/* Of some columns of a table that was `opened` as correlations or covariances, which become
+ * correlations if they are to be z-scored. The sample's rows are those variables' own. Keeps
+ * `columns`. */
+MUST_CHECK Status features_of_correlations(const ColumnList *opened, const ColumnList *columns,
                                            ScaleKind scale, Arena *arena, Features *features,
                                            Task *task);
 

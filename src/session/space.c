@@ -221,7 +221,7 @@ static Status build_features(State *state, const ColumnList *columns, Preparatio
     TRY(arena_check(arena, &task->error));
     const Dataset *dataset = state->dataset;
     if (dataset->holds == HOLDS_CORRELATIONS) {
-        TRY(features_of_correlations(&dataset->table, &kept, preparation.scale, arena, features,
+        TRY(features_of_correlations(&dataset->original, &kept, preparation.scale, arena, features,
                                      task));
         features->sample.observations = dataset->sample_size;
     } else {

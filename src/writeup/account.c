@@ -135,8 +135,7 @@ bool account_same_features(const Features *first, const Features *second) {
                 first->sample.matrix.rows == second->sample.matrix.rows &&
                 first->scaling.kind == second->scaling.kind && first->missing == second->missing &&
                 first->transform.kind == second->transform.kind &&
-                first->weighting.column == second->weighting.column &&
-                first->weighting.kind == second->weighting.kind;
+                weights_equal(&first->weighting, &second->weighting);
     for (size_t column = 0; same && column < first->sample.matrix.columns; column++) {
         same = text_equal(first->names[column], second->names[column]);
     }

@@ -145,7 +145,11 @@ TEST(a_table_of_correlations_gives_what_its_rows_do) {
     assert_close(lab_at(of_table, "chi_square"), lab_at(of_rows, "chi_square"), 1e-5);
     assert_close(lab_at(lab_json("open r.csv; use x4 x2 x1; pca"), "eigenvalues"),
                  lab_at(on_survey("use x4 x2 x1; pca"), "eigenvalues"), 1e-10);
+    assert_close(lab_at(lab_json("open r.csv; drop x2; pca"), "eigenvalues"),
+                 lab_at(on_survey("use x1 x3:x5; pca"), "eigenvalues"), 1e-10);
     assert_contains(lab_error("open r.csv; network"), "n=");
+    assert_contains(lab_error("open r.csv; recode x2 = -.; pca"), "x2 is not one of");
+    assert_contains(lab_error("open r.csv; use weight=x1"), "use weight= needs a row");
 }
 
 TEST(describe_lists_the_patterns_of_gaps) {

@@ -75,7 +75,7 @@ static const struct {
     {"kmeans k=3 n_init=60", "sizes"},
     {"kmeans k=3 n_init=60", "centroids"},
     {"silhouette", "by_cluster"},
-    {"sweep kmeans k=2..3 n_init=60", "silhouette"},
+    {"sweep kmeans k=2..3", "silhouette"},
     {"pca n=2; kmeans k=3 on=pca n_init=60", "inertia"},
 };
 
@@ -121,7 +121,7 @@ static const char *const bystanders[] = {
     "set",    "bind",     "recover", "expect", "anchor",  "quit",
 };
 
-/* The example, with `options` for each use in it. */
+/* The example, with `options` for each choice of features or of a table in it. */
 static const char *with_options(const char *example, const char *options) {
     BUFFER(text);
     buffer_format(text,
@@ -132,6 +132,9 @@ static const char *with_options(const char *example, const char *options) {
         const int length = (int)strcspn(rest, ";");
         buffer_format(text, "; %.*s %s", length, rest,
                       text_starts_with(rest, "use ") ? options : "");
+        if (text_starts_with(rest, "open ") || text_starts_with(rest, "simulate ")) {
+            buffer_format(text, "; let w = 1 + row %% 3; use %s", options);
+        }
         rest += length;
     }
     return buffer_keep(text, lab_arena());

@@ -9,6 +9,12 @@ typedef struct Weighting {
     WeightKind kind;
 } Weighting;
 
+static inline bool weights_equal(const Weighting *first, const Weighting *second) {
+    return first->column == NULL || second->column == NULL
+               ? first->column == second->column
+               : first->column->id == second->column->id && first->kind == second->kind;
+}
+
 /* The rows that count: those whose weight is neither 0 nor missing. Fails if the weights are text,
  * one is negative, a frequency is no whole number, or no row is left. */
 MUST_CHECK Status weights_select_rows(const Weighting *weighting, RowSet rows, Arena *arena,

@@ -138,10 +138,12 @@ static Status read_weighting(Call *call, Weighting *weighting) {
                    : STATUS_OK;
     }
     TRY(call_column(call, "weight", &weighting->column));
-    if (results_owner(call->state, weighting->column) != NULL) {
-        return FAIL(call->error,
-                    "%s belongs to a result. To weight the rows by it, copy it first with let.",
-                    weighting->column->name);
+    const Table *data = &call->state->dataset->table;
+    if (table_position(data, weighting->column->name) == data->column_count) {
+        return FAIL(
+            call->error,
+            "%s is no column of the data. To weight the rows by it, copy it first with let.",
+            weighting->column->name);
     }
     if (!call_has(call, "weights")) {
         call_settle_text(call, "weights", space_weight_names[WEIGHTS_SAMPLING]);
@@ -209,6 +211,16 @@ static Status read_choice(Call *call, Preparation *preparation, ColumnList *colu
     return arena_check(call->arena, call->error);
 }
 
+static Status require_rows_to_prepare(Call *call, const Preparation *preparation) {
+    const Sample table = {.holds = call->state->dataset->holds};
+    const char *option = preparation->weighting.column != NULL      ? "use weight="
+                         : preparation->category_count > 0          ? "use categories="
+                         : preparation->transform != TRANSFORM_NONE ? "use transform="
+                         : call_has(call, "top")                    ? "use top="
+                                                                    : NULL;
+    return option != NULL ? sample_require(&table, TAKES_NO_MORE, option, call->error) : STATUS_OK;
+}
+
 static Status keep_most_variable(Call *call, const Preparation *preparation, ColumnList *columns) {
     const ColumnList all = *columns;
     TRY(variable_columns(&all, call_rows(call), preparation, call_size(call, "top"), call->arena,
@@ -221,6 +233,7 @@ static Status run(Call *call) {
     Preparation preparation;
     ColumnList columns;
     TRY(read_choice(call, &preparation, &columns));
+    TRY(require_rows_to_prepare(call, &preparation));
     const bool by_default = !call_has(call, "columns") && call->state->choice.names == NULL;
     const char *left_out = by_default ? advice_on_left_out(call->state, call->report) : "";
     call_settle_columns(call, "columns", &columns);

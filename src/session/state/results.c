@@ -184,8 +184,7 @@ static bool ask_the_same(const Result *first, const Result *second) {
             (features->scaling.kind == others->scaling.kind &&
              features->transform.kind == others->transform.kind &&
              features->missing == others->missing &&
-             features->weighting.column == others->weighting.column &&
-             features->weighting.kind == others->weighting.kind));
+             weights_equal(&features->weighting, &others->weighting)));
 }
 
 static bool is_worth_keeping(const ResultEntry *entry, const Result *next) {

@@ -6,6 +6,9 @@
 /* More than there are people, and few enough for any table's total to fit in 64 bits. */
 static const double largest_count = 1e10;
 
+/* A weight stays this share of the largest, so that its products do not round to 0. */
+static const double least_share = 1e-30;
+
 static Status check_weight(const Weighting *weighting, size_t row, Error *error) {
     const double weight = weighting->column->numbers[row];
     if (weight < 0) {
@@ -72,7 +75,7 @@ static void rescale_to_count(double *weights, size_t count) {
     }
     double total = 0;
     for (size_t index = 0; index < count; index++) {
-        weights[index] /= largest;
+        weights[index] = fmax(weights[index] / largest, least_share);
         total += weights[index];
     }
     for (size_t index = 0; index < count; index++) {

@@ -5,6 +5,11 @@
 
 #define PANEL_VECTORS (GAPS_PANEL / DOUBLE_LANES)
 
+enum {
+    ROWS_AHEAD = 16,
+    FETCHED_COLUMNS = 64,
+};
+
 /* So that rounding an expiry to single precision never puts it off. */
 static const double early = 1 - 1e-6;
 
@@ -14,20 +19,32 @@ typedef struct Nearest {
     double second;
 } Nearest;
 
+VECTOR_INLINE void add_column(Doubles sums[PANEL_VECTORS], double value, const double *centroids) {
+    VECTOR_UNROLL
+    for (size_t part = 0; part < PANEL_VECTORS; part++) {
+        const Doubles difference = value - doubles_load(centroids + part * DOUBLE_LANES);
+        const Doubles square = difference * difference;
+        sums[part] += (Doubles)((Longs)square & (square >= 0)); /* which NaN is not */
+    }
+}
+
+/* Even and odd columns have sums of their own, so that no addition waits for the last. */
 VECTOR_INLINE void measure_panel(const double *values, size_t columns, const double *panel,
                                  double *squares) {
-    Doubles sums[PANEL_VECTORS] = {0};
-    for (size_t column = 0; column < columns; column++) {
-        const Doubles value = doubles_splat(values[column]);
-        const Longs present = (Longs){0} - (isnan(values[column]) ? 0 : 1);
-        VECTOR_UNROLL
-        for (size_t part = 0; part < PANEL_VECTORS; part++) {
-            const Doubles difference =
-                value - doubles_load(panel + column * GAPS_PANEL + part * DOUBLE_LANES);
-            sums[part] += (Doubles)((Longs)(difference * difference) & present);
-        }
+    Doubles even[PANEL_VECTORS] = {0};
+    Doubles odd[PANEL_VECTORS] = {0};
+    size_t column = 0;
+    for (; column + 1 < columns; column += 2) {
+        add_column(even, values[column], panel + column * GAPS_PANEL);
+        add_column(odd, values[column + 1], panel + (column + 1) * GAPS_PANEL);
     }
-    memcpy(squares, sums, sizeof sums);
+    if (column < columns) {
+        add_column(even, values[column], panel + column * GAPS_PANEL);
+    }
+    VECTOR_UNROLL
+    for (size_t part = 0; part < PANEL_VECTORS; part++) {
+        doubles_store(squares + part * DOUBLE_LANES, even[part] + odd[part]);
+    }
 }
 
 VECTOR_INLINE Nearest find_nearest(const double *values, size_t columns, const double *panels,
@@ -61,12 +78,23 @@ VECTOR_INLINE void add_to_tally(const Tally *tally, const Matrix *anchors, int32
     }
 }
 
+VECTOR_INLINE void fetch_row(const Matrix *matrix, size_t row) {
+    for (size_t column = 0; column < size_min(matrix->columns, FETCHED_COLUMNS);
+         column += DOUBLE_SPAN) {
+        __builtin_prefetch(matrix_row(matrix, row) + column);
+    }
+}
+
 /* Hamerly's bound holds here too, since a centroid moves no further in some columns than in all. */
 static size_t assign_rows(const Assignment *assignment, const double *panels, size_t begin,
                           size_t end, const Tally *tally) {
     const Sample *sample = assignment->sample;
     size_t changed = 0;
     for (size_t row = begin; row < end; row++) {
+        const size_t later = size_min(row + ROWS_AHEAD, end - 1);
+        if ((double)assignment->expiries[later] <= assignment->drift) {
+            fetch_row(&sample->matrix, later);
+        }
         if ((double)assignment->expiries[row] > assignment->drift) {
             continue;
         }

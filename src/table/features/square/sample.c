@@ -3,24 +3,24 @@
 
 #include "num/correlation.h"
 
-/* The matrix's row for a column: its place among the table's columns of numbers. */
-static Status find_row(const Table *table, const Column *column, uint32_t *row, Error *error) {
+/* The matrix's row for a column: its place among the numbers that the table was opened with. */
+static Status find_row(const ColumnList *opened, const Column *column, uint32_t *row,
+                       Error *error) {
     *row = 0;
-    for (size_t position = 0; position < table->column_count; position++) {
-        if (table->columns[position] == column && column->type == COLUMN_NUMBER &&
-            *row < table->rows) {
+    for (size_t position = 0; position < opened->count; position++) {
+        if (opened->columns[position]->id == column->id && column->type == COLUMN_NUMBER) {
             return STATUS_OK;
         }
-        *row += table->columns[position]->type == COLUMN_NUMBER;
+        *row += opened->columns[position]->type == COLUMN_NUMBER;
     }
     return FAIL(error,
-                "%s is not one of the variables that this table correlates. Choose among "
-                "those with use.",
+                "%s is not one of this table's variables as it was opened. Choose among those with "
+                "use.",
                 column->name);
 }
 
-Status features_of_correlations(const Table *table, const ColumnList *columns, ScaleKind scale,
-                                Arena *arena, Features *features, Task *task) {
+Status features_of_correlations(const ColumnList *opened, const ColumnList *columns,
+                                ScaleKind scale, Arena *arena, Features *features, Task *task) {
     const size_t count = columns->count;
     uint32_t *rows = ARENA_ARRAY(arena, uint32_t, count);
     Summary *extents = ARENA_ARRAY(arena, Summary, count);
@@ -37,7 +37,7 @@ Status features_of_correlations(const Table *table, const ColumnList *columns, S
 
     const Matrix *matrix = &features->sample.matrix;
     for (size_t index = 0; index < count; index++) {
-        TRY(find_row(table, columns->columns[index], &rows[index], &task->error));
+        TRY(find_row(opened, columns->columns[index], &rows[index], &task->error));
     }
     for (size_t row = 0; row < count; row++) {
         for (size_t column = 0; column < count; column++) {
