@@ -208,7 +208,11 @@ void text_offer(Nearest *nearest, const char *candidate) {
     if (strlen(nearest->word) > 2 && strcasestr(candidate, nearest->word) != NULL) {
         distance = size_min(distance, 3);
     }
-    if (nearest->best == NULL || distance < nearest->distance) {
+    /* Of two as near, the one that starts as the word does: first letters are seldom mistyped. */
+    const bool starts_better = nearest->best != NULL && distance == nearest->distance &&
+                               candidate[0] == nearest->word[0] &&
+                               nearest->best[0] != nearest->word[0];
+    if (nearest->best == NULL || distance < nearest->distance || starts_better) {
         nearest->best = candidate;
         nearest->distance = distance;
     }

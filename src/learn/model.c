@@ -158,7 +158,7 @@ static Status read_numbers(const json_t *list, const ModelField *field, double *
 static Status read_matrix(const json_t *rows, const ModelField *field, Matrix *matrix,
                           Reading *reading) {
     Error *error = &reading->task->error;
-    if (field->optional && (rows == NULL || json_is_null(rows))) {
+    if (field->optional && json_is_null(rows)) {
         return STATUS_OK;
     }
     const size_t count = json_array_size(rows);

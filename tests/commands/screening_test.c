@@ -106,6 +106,12 @@ static json_t *assert_cured(const char *start, const char *trouble, const char *
 
     assert_lacks(lab_dump(lab_json("%s; pca; kmeans k=2", start), ""), "run: ");
     json_t *after = lab_json("%s; pca; %s; pca", start, commands);
+
+    /* Codes that became missing may cost rows, which is a trouble of its own. */
+    if (strstr(lab_dump(after, ""), "run: use missing=keep") != NULL) {
+        assert_contains(commands, "codes=");
+        after = lab_json("%s; pca; %s; use missing=keep; pca", start, commands);
+    }
     assert_lacks(lab_dump(after, ""), "run: ");
     return after;
 }
@@ -184,7 +190,7 @@ TEST(a_labelled_refusal_is_pointed_out) {
 
 TEST(clean_data_draw_no_warning) {
     static const char *const starts[] = {"penguins",  "iris",     "wine",
-                                         "usarrests", "distress", "bfi; use A1:O5"};
+                                         "usarrests", "distress", "bfi; use A1:O5 missing=keep"};
     for (size_t index = 0; index < COUNT_OF(starts); index++) {
         assert_lacks(lab_dump(lab_json("open sample:%s; pca", starts[index]), ""), "run: ");
     }

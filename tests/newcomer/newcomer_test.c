@@ -89,19 +89,22 @@ TEST(it_is_written_up_in_its_own_words) {
 #define MIXED "open sample:penguins; use bill_length_mm body_mass_g sex"
 
 TEST(a_method_gets_the_text_and_missing_cells_that_it_declares) {
-    json_t *kept = lab_json(MIXED "; blanks");
-    assert_string_equal(lab_dump(kept, "sizes"), "[333,11]");
+    json_t *kept = lab_json(MIXED " missing=keep; blanks");
+    assert_string_equal(lab_dump(kept, "sizes"), "[333,9]");
+    assert_string_equal(lab_dump(lab_json(MIXED "; blanks"), "sizes"), "[333]");
     assert_string_equal(lab_dump(kept, "nominal"), "true");
     assert_string_equal(lab_dump(lab_json(MIXED " missing=mean; blanks"), "sizes"), "[344]");
     assert_contains(lab_error(MIXED "; bands"), "bands needs numbers");
     assert_near(lab_number(lab_json("open sample:penguins; blanks; bands"), "rows_used"), 342, 0);
 }
 
-TEST(its_resamples_keep_their_missing_cells_and_other_readers_refuse_them) {
-    assert_near(lab_number(lab_json(MIXED "; blanks; stability by=bootstrap"), "mean_ari"), 1, 0);
-    assert_contains(lab_error(MIXED "; blanks; silhouette"), "silhouette needs complete rows");
-    assert_contains(lab_error(MIXED "; blanks; verdict"), "verdict needs complete rows");
-    assert_contains(lab_error(MIXED "; blanks; stability method=gmm"), "gmm needs complete rows");
+TEST(its_resamples_keep_their_missing_cells_and_a_method_that_needs_them_all_refuses) {
+    assert_near(
+        lab_number(lab_json(MIXED " missing=keep; blanks; stability by=bootstrap"), "mean_ari"), 1,
+        0);
+    assert_contains(
+        lab_error("open sample:bfi; use A1:A5 missing=keep; blanks; stability method=bands"),
+        "bands needs complete rows");
 }
 
 TEST(the_screen_lists_completes_and_steps_it) {

@@ -331,11 +331,6 @@ static Status scale_and_count(const Draft *draft, Features *features, Task *task
     return STATUS_OK;
 }
 
-bool features_is_nominal(const Preparation *preparation, const Column *column) {
-    return column->numbers == NULL ||
-           text_is_among(column->name, preparation->categories, preparation->category_count);
-}
-
 Status features_build(const ColumnList *columns, RowSet rows, Preparation preparation, Arena *arena,
                       Features *features, Task *task) {
     SCRATCH(scratch);

@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool features_is_nominal(const Preparation *preparation, const Column *column) {
+    return column->numbers == NULL ||
+           text_is_among(column->name, preparation->categories, preparation->category_count);
+}
+
 double indicators_number(const Column *source, const char *level) {
     for (size_t index = 0; index < source->label_count; index++) {
         if (text_equal(source->labels[index].text, level)) {

@@ -84,11 +84,30 @@ TEST(a_twin_lacks_the_cells_that_the_real_rows_lack) {
     check_twin(true);
 }
 
-TEST(weights_are_refused_rather_than_ignored) {
+/* The values 0 and 1 fill half of the rows each, but 1 has three quarters of the weight. */
+TEST(a_twin_has_the_weighted_marginals_and_weights_that_bear_on_no_value) {
+    enum {
+        COUNT = 2000
+    };
     SCRATCH(scratch);
-    const Sample real = {.matrix = {2, 1, (double[]){1, 2}}, .weights = (const double[]){1, 2}};
+    double *weights = ARENA_ARRAY(scratch, double, COUNT);
+    const Sample real = {.matrix = matrix_create(scratch, COUNT, 1), .weights = weights};
+    for (size_t row = 0; row < COUNT; row++) {
+        real.matrix.values[row] = 2 * row >= COUNT;
+        weights[row] = 0.5 + real.matrix.values[row];
+    }
     Task task = task_start(1, NULL);
     TwinModel model;
-    assert_int_equal(twin_fit(&real, 1, scratch, &model, &task), STATUS_FAILED);
-    assert_contains(task.error.message, "weights");
+    Sample twin;
+    assert_ok(twin_fit(&real, 1, scratch, &model, &task), &task.error);
+    assert_ok(twin_draw(&model, 2, scratch, &twin, &task), &task.error);
+
+    double plain = 0;
+    double weighted = 0;
+    for (size_t row = 0; row < COUNT; row++) {
+        plain += twin.matrix.values[row] / COUNT;
+        weighted += twin.weights[row] * twin.matrix.values[row] / COUNT;
+    }
+    assert_near(plain, 0.75, 1e-9);
+    assert_near(weighted, 0.75, 0.02);
 }
