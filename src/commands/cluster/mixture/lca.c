@@ -123,7 +123,7 @@ const Command command_lca = {
         "Gives each class's share and probabilities with standard errors, and each row's "
         "probabilities. With use missing=keep, every answer counts. Compare values of k with "
         "sweep lca.",
-    .example = "use species island sex year; lca k=2",
+    .example = "use species island sex; lca k=2",
     .keys = LATENT_KEYS ", weights_se, names, probabilities, probabilities_se, items, "
                         "bivariate_residuals, g_squared, chi_square, df, boundary, identified",
     .options =
