@@ -15,7 +15,10 @@ typedef struct Judged {
     Clustering clustering;          /* row for row with the space */
     const char *const *group_names; /* by label, from "noise" on */
     bool refittable;                /* the result's Clusterer made these labels from this space */
-    const uint32_t *repeats;        /* after judged_repeat_rows, the former row of each; or NULL */
+
+    /* Set if judged_repeat_rows repeated any: the space before that, and each row's place in it. */
+    Space counted;
+    const uint32_t *repeats;
 } Judged;
 
 /* Finds what `option` names, or without a value the latest clustering, and pins that name. A result
@@ -33,6 +36,11 @@ MUST_CHECK Status judged_move(Call *call, Judged *judged, const Space *space);
 /* Under frequency weights, gives placed groups a space with a row for each observation, so that
  * they can be resampled one by one. Any other space stays. */
 MUST_CHECK Status judged_repeat_rows(Call *call, Judged *judged);
+
+/* The space for a result, in which no row of the table stands twice. */
+static inline const Space *judged_result_space(const Judged *judged) {
+    return judged->repeats != NULL ? &judged->counted : &judged->space;
+}
 
 /* Finds and places them, for the option of=. */
 MUST_CHECK Status judged_take(Call *call, Judged *judged);

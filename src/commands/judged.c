@@ -249,6 +249,7 @@ Status judged_repeat_rows(Call *call, Judged *judged) {
     for (size_t row = 0; row < count; row++) {
         positions[row] = space->rows[judged->repeats[row]];
     }
+    judged->counted = *space;
     space->rows = positions;
     space->sample.weights = NULL;
     space->sample = sample_take_rows(call->arena, &space->sample, judged->repeats, count);

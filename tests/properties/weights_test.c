@@ -76,13 +76,14 @@ static const struct {
     {"kmeans k=3 n_init=60", "centroids"},
     {"silhouette", "by_cluster"},
     {"sweep kmeans k=2..3", "silhouette"},
+    {"stability runs=3", "jaccard"},
     {"pca n=2; kmeans k=3 on=pca n_init=60", "inertia"},
 };
 
-static json_t *last_answers(const char *start, const char *preparation, size_t count) {
+static json_t *all_answers(const char *start, const char *preparation) {
     BUFFER(script);
     buffer_format(script, "%s %s", start, preparation);
-    for (size_t index = 0; index < count; index++) {
+    for (size_t index = 0; index < COUNT_OF(answers); index++) {
         buffer_format(script, "; %s", answers[index].command);
     }
     const Run run = LAB_CALL("--json", "-c", buffer_text(script));
@@ -99,10 +100,9 @@ TEST(frequency_weights_equal_the_expanded_table) {
     };
     write_tables();
     for (size_t index = 0; index < COUNT_OF(preparations); index++) {
-        json_t *found = last_answers("open counted.csv; use a:d weight=w weights=frequency",
-                                     preparations[index], COUNT_OF(answers));
-        json_t *expected =
-            last_answers("open expanded.csv; use a:d", preparations[index], COUNT_OF(answers));
+        json_t *found = all_answers("open counted.csv; use a:d weight=w weights=frequency",
+                                    preparations[index]);
+        json_t *expected = all_answers("open expanded.csv; use a:d", preparations[index]);
         for (size_t answer = 0, place = 2; answer < COUNT_OF(answers); answer++, place++) {
             place += strchr(answers[answer].command, ';') != NULL;
             assert_same(lab_at(json_array_get(found, place), answers[answer].key),

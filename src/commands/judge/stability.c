@@ -327,6 +327,29 @@ static void report_study(Call *call, const StabilityStudy *study, const Solution
                  call->result->name);
 }
 
+/* A row that stands for several observations gets the mean of theirs. */
+static Status add_column(const StabilityStudy *study, Result *result, Error *error) {
+    const Judged *judged = &study->judged;
+    const size_t rows = result->space.sample.matrix.rows;
+    SCRATCH(scratch);
+    double *shares = ARENA_ARRAY(scratch, double, rows);
+    double *counts = ARENA_ARRAY(scratch, double, rows);
+    TRY(arena_check(scratch, error));
+
+    for (size_t index = 0; index < judged->space.sample.matrix.rows; index++) {
+        const size_t row = judged->repeats != NULL ? judged->repeats[index] : index;
+        if (!isnan(study->real.row_stability[index])) {
+            shares[row] += study->real.row_stability[index];
+            counts[row]++;
+        }
+    }
+    for (size_t row = 0; row < rows; row++) {
+        shares[row] = counts[row] > 0 ? shares[row] / counts[row] : (double)NAN;
+    }
+    result_add_column(result, NULL, shares, 1);
+    return STATUS_OK;
+}
+
 static Status study_clusters(Call *call) {
     StabilityStudy *study = ARENA_NEW(call->arena, StabilityStudy);
     TRY(arena_check(call->arena, call->error));
@@ -365,9 +388,9 @@ static Status study_clusters(Call *call) {
     TRY(study_twin(call, study, &solution, options));
 
     Result *result;
-    TRY(call_begin_result(call, &study->judged.space, &result));
+    TRY(call_begin_result(call, judged_result_space(&study->judged), &result));
     judged_attach(&study->judged, result);
-    result_add_column(result, NULL, study->real.row_stability, 1);
+    TRY(add_column(study, result, call->error));
     RESULT_KEEP(result, StabilityStudy, study);
     result->plots = stability_plots;
     report_study(call, study, &solution, &options);

@@ -124,7 +124,7 @@ static Status run(Call *call) {
     call_settle_number(call, "runs", (double)hearing->options.bootstraps);
 
     Result *result;
-    TRY(call_begin_result(call, &hearing->judged.space, &result));
+    TRY(call_begin_result(call, judged_result_space(&hearing->judged), &result));
     judged_attach(&hearing->judged, result);
     result->as.judgement.confirms_groups = verdict->word == VERDICT_SEPARATED;
     RESULT_KEEP(result, Hearing, hearing);
