@@ -90,8 +90,6 @@ RECIPES = {
     "survey": (35000, items, "z"),
     "scores": (35000, scores, "z"),
     "few_scores": (2000, scores, "z"),
-
-
     "bfi": (2436, bfi, "z"),
     "pixels": (70000, pixels, "none"),
     "images": (70000, images, "none"),

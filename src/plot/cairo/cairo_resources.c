@@ -7,9 +7,10 @@
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
 
-/* Fontconfig keeps its configuration for good, by offsets that the leak checker cannot follow. */
+/* Fontconfig keeps its configuration for good, by offsets that the leak checker cannot follow. And
+ * libigraph 0.10.2 forgets a list or two when it is refused memory. */
 const char *__lsan_default_suppressions(void) {
-    return "leak:libfontconfig";
+    return "leak:libfontconfig\nleak:igraph_vector_int_list_init\nleak:igraph_vector_int_reserve";
 }
 #endif
 

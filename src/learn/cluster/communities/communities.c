@@ -94,6 +94,21 @@ static Status lay_out(Search *search, Arena *arena) {
     return STATUS_OK;
 }
 
+/* Version 0.10.2 builds each coarser graph in a place that is already due to be freed on failure, and
+ * so frees part of it twice if memory runs out. The linker's --wrap has it built elsewhere first. */
+__typeof__(igraph_create) create_in_place __asm__("__real_igraph_create");
+__typeof__(igraph_create) create_aside __asm__("__wrap_igraph_create");
+
+igraph_error_t create_aside(igraph_t *graph, const igraph_vector_int_t *ends,
+                            igraph_integer_t points, igraph_bool_t directed) {
+    igraph_t made;
+    const igraph_error_t code = create_in_place(&made, ends, points, directed);
+    if (code == IGRAPH_SUCCESS) {
+        *graph = made;
+    }
+    return code;
+}
+
 /* The library returns at once from the function that asks, without freeing what that holds. */
 static igraph_error_t check_for_cancel(UNUSED void *data) {
     if (task_check(running->task) == STATUS_OK) {
@@ -174,7 +189,7 @@ static Status run_search(Search *search, int32_t *labels) {
     igraph_set_interruption_handler(check_for_cancel);
 
     const igraph_integer_t points = (igraph_integer_t)search->graph->points;
-    TRY(check(igraph_create(&search->network, &search->ends, points, IGRAPH_UNDIRECTED),
+    TRY(check(create_in_place(&search->network, &search->ends, points, IGRAPH_UNDIRECTED),
               search->task));
     Status status = check(igraph_vector_int_init(&search->membership, points), search->task);
     if (status == STATUS_OK) {
