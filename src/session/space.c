@@ -3,7 +3,9 @@
 #include "base/text.h"
 #include "table/features/bookkeeping.h"
 #include "table/features/distances.h"
+#include "table/features/indicators.h"
 #include "table/names.h"
+#include "table/personal.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -49,6 +51,22 @@ static ColumnList numeric_columns(const Table *table, Arena *arena) {
     return (ColumnList){count, columns};
 }
 
+/* What a table without measurements has in their place. */
+static ColumnList text_categories(const State *state, Arena *arena) {
+    const Table *table = &state->dataset->table;
+    const Column **columns = NULL;
+    size_t count = 0;
+    for (size_t position = 0; position < table->column_count; position++) {
+        const Column *column = table->columns[position];
+        if (column->type == COLUMN_TEXT && column->level_count > 2 &&
+            column->level_count <= INDICATORS_MOST_VALUES + 1 && state->kept->rows.count > 1 &&
+            !personal_column(column)) {
+            ARENA_APPEND(arena, columns, count, column);
+        }
+    }
+    return (ColumnList){count, columns};
+}
+
 Status space_feature_columns(const State *state, Arena *arena, ColumnList *columns, Error *error) {
     const FeatureChoice *choice = &state->choice;
     if (choice->names == NULL && state->dataset->holds == HOLDS_CORRELATIONS) {
@@ -57,9 +75,11 @@ Status space_feature_columns(const State *state, Arena *arena, ColumnList *colum
     }
     if (choice->names == NULL) {
         Roles roles;
-        TRY(bookkeeping_sort(&state->dataset->table, state->kept->rows, arena, &roles, error));
-        *columns = roles.columns[ROLE_MEASUREMENT];
-        return STATUS_OK;
+        const Status status =
+            bookkeeping_sort(&state->dataset->table, state->kept->rows, arena, &roles, error);
+        *columns = status == STATUS_OK ? roles.columns[ROLE_MEASUREMENT]
+                                       : text_categories(state, arena);
+        return columns->count > 0 ? arena_check(arena, error) : status;
     }
     if (choice->count == 0) {
         return FAIL(error, "All the chosen features have been dropped. Choose others with use.");

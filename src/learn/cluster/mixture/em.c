@@ -27,6 +27,7 @@ EmRun em_begin(double *parameters) {
     return (EmRun){
         .parameters = parameters,
         .score = {EM_SOUND, -(double)INFINITY},
+        .latest_gain = (double)INFINITY,
         .longest_leap = LEAP_GROWTH,
         .starts = 1,
     };
@@ -126,6 +127,7 @@ Status em_climb(const EmModel *model, void *workspace, EmLimits limits, EmRun *r
 
     /* One small gain may be a leap that failed on a ridge. A loose tolerance allows no leaps. */
     const size_t confirmations = limits.tolerance < STEEP_GAIN ? CONFIRMATIONS : 1;
+    const double at_first = run->score.log_likelihood;
     bool steep = true;
     size_t small_gains = 0;
     while (em_can_climb(run, limits)) {
@@ -138,5 +140,6 @@ Status em_climb(const EmModel *model, void *workspace, EmLimits limits, EmRun *r
         run->converged = small_gains >= confirmations;
         steep = steep && gain >= STEEP_GAIN;
     }
+    run->latest_gain = fabs(run->score.log_likelihood - at_first);
     return STATUS_OK;
 }

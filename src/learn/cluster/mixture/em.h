@@ -46,6 +46,7 @@ typedef struct EmRun {
     EmScore score; /* of the parameters one iteration earlier */
     size_t iterations;
     bool converged;
+    double latest_gain; /* since it was last taken up */
     double longest_leap;
     size_t starts; /* how many have led here */
 } EmRun;

@@ -35,6 +35,10 @@ enum {
 /* Fits this close in log-likelihood count as the same. */
 static const double AGREEMENT = 0.01;
 
+/* A run is left while it trails the best by more than so many times what it gained in the later half
+ * of its iterations. */
+static const double HOPELESS = 4;
+
 /* A sample's maxima are only roughly where the whole table's are. */
 static const double SAMPLE_TOLERANCE = 1e-6;
 
@@ -119,6 +123,12 @@ static void rank(const Field *field) {
     }
 }
 
+static bool is_hopeless(const Field *field, const EmRun *run) {
+    const EmScore best = field->runs[0].score;
+    return best.health == run->score.health &&
+           best.log_likelihood - run->score.log_likelihood > HOPELESS * run->latest_gain;
+}
+
 /* Until the best `leaders` runs have all reached the limits. One that degenerates on the way falls
  * behind, and the next takes its place. */
 static Status advance(const Field *field, size_t leaders, EmLimits limits, const char *stage,
@@ -130,8 +140,9 @@ static Status advance(const Field *field, size_t leaders, EmLimits limits, const
     for (;;) {
         size_t count = 0;
         for (size_t index = 0; index < size_min(leaders, field->count); index++) {
-            round.runs[count] = &field->runs[index];
-            count += em_can_climb(&field->runs[index], limits);
+            EmRun *run = &field->runs[index];
+            round.runs[count] = run;
+            count += em_can_climb(run, limits) && !is_hopeless(field, run);
         }
         if (count == 0) {
             return STATUS_OK;
@@ -159,17 +170,18 @@ static void merge_equals(Field *field) {
     field->count = kept;
 }
 
-/* Halves the runs and doubles their iterations, until only the finalists are left to finish. */
+/* Doubles the runs' iterations again and again, and halves the runs until the finalists are left. */
 static Status compete(Field *field, size_t finalists, Task *task) {
     const EmOptions *options = &field->options;
     EmLimits limits = {.tolerance = options->tolerance};
-    size_t iterations = SHORT_RUN;
-    for (size_t leaders = field->count; leaders > finalists; leaders /= 2, iterations *= 2) {
+    size_t iterations = field->count > 1 ? SHORT_RUN : options->max_iterations;
+    for (size_t leaders = field->count; limits.iterations < options->max_iterations;
+         leaders = size_max(finalists, leaders / 2), iterations *= 2) {
         limits.iterations = size_min(iterations, options->max_iterations);
-        TRY(advance(field, leaders, limits, "trying starts", task));
+        TRY(advance(field, leaders, limits,
+                    leaders > finalists ? "trying starts" : "finishing the best starts", task));
     }
-    limits.iterations = options->max_iterations;
-    return advance(field, finalists, limits, "finishing the best starts", task);
+    return STATUS_OK;
 }
 
 static Status compete_afresh(Field *field, size_t count, size_t finalists, Arena *arena,

@@ -5,10 +5,12 @@
 
 #include <float.h>
 
-/* Sums of BLOCK_HEIGHT by BLOCK_VECTORS vectors fill twelve of the sixteen registers. */
+/* Sums of BLOCK_HEIGHT by BLOCK_VECTORS vectors leave registers for their factors and a product. */
 enum {
     BLOCK_HEIGHT = 4,
-    BLOCK_VECTORS = 3,
+    BLOCK_VECTORS = 2,
+    UPRIGHT_VECTORS = 4,
+    NARROW_COLUMNS = 16, /* up to so many, it costs more to gather rows than to pass over them all */
 };
 
 #define BLOCK_WIDTH (BLOCK_VECTORS * DOUBLE_LANES)
@@ -18,24 +20,75 @@ static const double NEGLIGIBLE = 1e-17;
 
 /* ---- Expectation, with rows in lanes */
 
-/* Adds the squares of `height` whitened coordinates, from `first` on, to `squares`. */
-VECTOR_INLINE void add_whitened(const double *whitener, size_t columns, size_t first, size_t height,
-                                const double *deviations, Doubles *squares) {
-    Doubles sums[BLOCK_HEIGHT][BLOCK_VECTORS] = {0};
-    for (size_t column = 0; column < first + height; column++) {
-        VECTOR_UNROLL
-        for (size_t line = 0; line < height; line++) {
-            const Doubles weight = doubles_splat(whitener[(first + line) * columns + column]);
+/* A tile is read in whole spans, of which the last may reach into the padding. */
+VECTOR_INLINE size_t spanned_rows(const MixtureTile *tile) {
+    return size_blocks(tile->count, DOUBLE_SPAN) * DOUBLE_SPAN;
+}
+
+VECTOR_INLINE void store_densities(double log_scale, const Doubles *squares, size_t vectors,
+                                   double *densities) {
+    VECTOR_UNROLL
+    for (size_t vector = 0; vector < vectors; vector++) {
+        const Doubles finite = doubles_min(squares[vector], doubles_splat(DBL_MAX));
+        doubles_store(densities + vector * DOUBLE_LANES, log_scale - 0.5 * finite);
+    }
+}
+
+static void measure_upright(const Mixture *mixture, size_t component, const MixtureTile *tile) {
+    const size_t rows = spanned_rows(tile);
+    const size_t columns = mixture->columns;
+    const double *mean = matrix_row(&mixture->means, component);
+    const double *whitener = matrix_row(&mixture->whiteners, component);
+    const double log_scale = mixture->log_scales[component];
+    const double *by_column = tile->by_column;
+    double *densities = tile->responsibilities + component * MIXTURE_TILE;
+    for (size_t row = 0; row < rows; row += UPRIGHT_VECTORS * DOUBLE_LANES) {
+        Doubles squares[UPRIGHT_VECTORS] = {0};
+        for (size_t column = 0; column < columns; column++) {
+            const double *values = by_column + column * MIXTURE_TILE + row;
             VECTOR_UNROLL
-            for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
-                const double *values = deviations + column * BLOCK_WIDTH + vector * DOUBLE_LANES;
-                sums[line][vector] += weight * doubles_load(values);
+            for (size_t vector = 0; vector < UPRIGHT_VECTORS; vector++) {
+                const Doubles whitened =
+                    (mean[column] - doubles_load(values + vector * DOUBLE_LANES)) * whitener[column];
+                squares[vector] += whitened * whitened;
             }
         }
+        store_densities(log_scale, squares, UPRIGHT_VECTORS, densities + row);
+    }
+}
+
+/* Adds one column's part to the whitened coordinates from `line` up to `height`. */
+VECTOR_INLINE void add_column(const double *weights, size_t columns, size_t line, size_t height,
+                              const Doubles *deviations, Doubles sums[][BLOCK_VECTORS]) {
+    VECTOR_UNROLL
+    for (; line < height; line++) {
+        VECTOR_UNROLL
+        for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
+            sums[line][vector] += weights[line * columns] * deviations[vector];
+        }
+    }
+}
+
+/* Adds the squares of `height` whitened coordinates, from `first` on, to `squares`. */
+VECTOR_INLINE void add_whitened(const double *whitener, size_t columns, size_t first, size_t height,
+                                const double *mean, const double *values, Doubles *kept,
+                                Doubles *squares) {
+    const double *weights = whitener + first * columns;
+    Doubles sums[BLOCK_HEIGHT][BLOCK_VECTORS] = {0};
+    for (size_t column = 0; column < first; column++) {
+        add_column(weights + column, columns, 0, height, kept + column * BLOCK_VECTORS, sums);
     }
 
     VECTOR_UNROLL
     for (size_t line = 0; line < height; line++) {
+        const size_t column = first + line;
+        Doubles deviations[BLOCK_VECTORS];
+        VECTOR_UNROLL
+        for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
+            kept[column * BLOCK_VECTORS + vector] = deviations[vector] =
+                mean[column] - doubles_load(values + column * MIXTURE_TILE + vector * DOUBLE_LANES);
+        }
+        add_column(weights + column, columns, line, height, deviations, sums);
         VECTOR_UNROLL
         for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
             squares[vector] += sums[line][vector] * sums[line][vector];
@@ -43,69 +96,35 @@ VECTOR_INLINE void add_whitened(const double *whitener, size_t columns, size_t f
     }
 }
 
-/* These two give the squared Mahalanobis distances of BLOCK_WIDTH rows from a component. */
-VECTOR_INLINE void measure_upright(const Mixture *mixture, size_t component,
-                                   const MixtureTile *tile, size_t first_row, Doubles *squares) {
-    const double *mean = matrix_row(&mixture->means, component);
-    const double *whitener = matrix_row(&mixture->whiteners, component);
-    for (size_t column = 0; column < mixture->columns; column++) {
-        const double *values = tile->by_column + column * MIXTURE_TILE + first_row;
-        VECTOR_UNROLL
-        for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
-            const Doubles whitened =
-                (doubles_load(values + vector * DOUBLE_LANES) - mean[column]) * whitener[column];
-            squares[vector] += whitened * whitened;
-        }
-    }
-}
-
-VECTOR_INLINE void measure_correlated(const Mixture *mixture, size_t component,
-                                      const MixtureTile *tile, size_t first_row, Doubles *squares) {
+static void measure_correlated(const Mixture *mixture, size_t component, const MixtureTile *tile) {
+    const size_t rows = spanned_rows(tile);
     const size_t columns = mixture->columns;
     const double *mean = matrix_row(&mixture->means, component);
     const double *whitener = matrix_row(&mixture->whiteners, component);
-    double *deviations = tile->deviations;
-    for (size_t column = 0; column < columns; column++) {
-        const double *values = tile->by_column + column * MIXTURE_TILE + first_row;
-        const Doubles centre = doubles_splat(mean[column]);
-        VECTOR_UNROLL
-        for (size_t lane = 0; lane < BLOCK_WIDTH; lane += DOUBLE_LANES) {
-            doubles_store(deviations + column * BLOCK_WIDTH + lane,
-                          doubles_load(values + lane) - centre);
+    const double log_scale = mixture->log_scales[component];
+    const double *values = tile->by_column;
+    Doubles *kept = (Doubles *)(void *)tile->deviations;
+    double *densities = tile->responsibilities + component * MIXTURE_TILE;
+    for (size_t row = 0; row < rows; row += BLOCK_WIDTH) {
+        Doubles squares[BLOCK_VECTORS] = {0};
+
+        /* The odd coordinates go first, where the triangle is narrowest. */
+        size_t first = 0;
+        for (; first < columns % BLOCK_HEIGHT; first++) {
+            add_whitened(whitener, columns, first, 1, mean, values + row, kept, squares);
         }
+        for (; first < columns; first += BLOCK_HEIGHT) {
+            add_whitened(whitener, columns, first, BLOCK_HEIGHT, mean, values + row, kept, squares);
+        }
+        store_densities(log_scale, squares, BLOCK_VECTORS, densities + row);
     }
-
-    /* The odd coordinates go first, where the triangle is narrowest. */
-    size_t first = 0;
-    for (; first < columns % BLOCK_HEIGHT; first++) {
-        add_whitened(whitener, columns, first, 1, deviations, squares);
-    }
-    for (; first < columns; first += BLOCK_HEIGHT) {
-        add_whitened(whitener, columns, first, BLOCK_HEIGHT, deviations, squares);
-    }
-}
-
-/* A tile is read in whole spans, of which the last may reach into the padding. */
-VECTOR_INLINE size_t spanned_rows(const MixtureTile *tile) {
-    return size_blocks(tile->count, DOUBLE_SPAN) * DOUBLE_SPAN;
 }
 
 static void find_log_densities(const Mixture *mixture, size_t component, const MixtureTile *tile) {
-    for (size_t row = 0; row < spanned_rows(tile); row += BLOCK_WIDTH) {
-        Doubles squares[BLOCK_VECTORS] = {0};
-        if (gmm_has_correlations(mixture->shape)) {
-            measure_correlated(mixture, component, tile, row, squares);
-        } else {
-            measure_upright(mixture, component, tile, row, squares);
-        }
-
-        double *densities = tile->responsibilities + component * MIXTURE_TILE + row;
-        VECTOR_UNROLL
-        for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
-            const Doubles finite = doubles_min(squares[vector], doubles_splat(DBL_MAX));
-            doubles_store(densities + vector * DOUBLE_LANES,
-                          mixture->log_scales[component] - 0.5 * finite);
-        }
+    if (gmm_has_correlations(mixture->shape)) {
+        measure_correlated(mixture, component, tile);
+    } else {
+        measure_upright(mixture, component, tile);
     }
 }
 
@@ -174,7 +193,7 @@ static double share_out(const Mixture *mixture, const MixtureTile *tile) {
     return sum_log_likelihoods(tile, totals);
 }
 
-/* ---- Moments without correlations, with rows in lanes */
+/* ---- Moments, with rows in lanes */
 
 /* For `count` columns from `first`. */
 VECTOR_INLINE void add_squares(const MixtureTile *tile, const double *responsibilities,
@@ -204,24 +223,9 @@ VECTOR_INLINE void add_squares(const MixtureTile *tile, const double *responsibi
 }
 
 static void add_upright_moments(const Mixture *mixture, size_t component, const MixtureTile *tile,
-                                const Moments *moments) {
+                                double *firsts, double *squares) {
     const double *responsibilities = tile->responsibilities + component * MIXTURE_TILE;
-    Doubles weights[VECTOR_PARTS] = {0};
-    for (size_t row = 0; row < spanned_rows(tile); row += DOUBLE_SPAN) {
-        VECTOR_UNROLL
-        for (size_t part = 0; part < VECTOR_PARTS; part++) {
-            weights[part] += doubles_load(responsibilities + row + part * DOUBLE_LANES);
-        }
-    }
-    const double weight = doubles_total(weights);
-    if (weight <= NEGLIGIBLE) {
-        return;
-    }
-    moments->weights[component] += weight;
-
     const double *mean = matrix_row(&mixture->means, component);
-    double *firsts = moments->firsts + component * tile->stride;
-    double *squares = moments->seconds + component * tile->stride;
     size_t column = 0;
     for (; column + 2 <= mixture->columns; column += 2) {
         add_squares(tile, responsibilities, mean, column, 2, firsts, squares);
@@ -231,12 +235,72 @@ static void add_upright_moments(const Mixture *mixture, size_t component, const 
     }
 }
 
-/* ---- Moments with correlations, with columns in lanes */
+/* Adds the products of one weighted column with `count` plain ones. */
+VECTOR_INLINE void add_row_products(const double *weighted, const double *plain, size_t rows,
+                                    size_t count, double *seconds) {
+    Doubles sums[BLOCK_HEIGHT][VECTOR_PARTS] = {0};
+    for (size_t row = 0; row < rows; row += DOUBLE_SPAN) {
+        VECTOR_UNROLL
+        for (size_t part = 0; part < VECTOR_PARTS; part++) {
+            const size_t lane = row + part * DOUBLE_LANES;
+            const Doubles factor = doubles_load(weighted + lane);
+            VECTOR_UNROLL
+            for (size_t index = 0; index < count; index++) {
+                sums[index][part] += factor * doubles_load(plain + index * MIXTURE_TILE + lane);
+            }
+        }
+    }
+    VECTOR_UNROLL
+    for (size_t index = 0; index < count; index++) {
+        seconds[index] += doubles_total(sums[index]);
+    }
+}
 
-/* Writes out the deviations of the rows that matter to a component, plain and weighted, and adds
- * up their weight. Returns how many there are. */
-static size_t gather_rows(const Mixture *mixture, size_t component, const MixtureTile *tile,
-                          double *weight) {
+static void add_narrow_moments(const Mixture *mixture, size_t component, const MixtureTile *tile,
+                               double *firsts, double *seconds) {
+    const size_t rows = spanned_rows(tile);
+    const double *responsibilities = tile->responsibilities + component * MIXTURE_TILE;
+    double *plain = tile->deviations;
+    double *weighted = tile->weighted;
+    for (size_t line = 0; line < mixture->columns; line++, seconds += tile->stride) {
+        const double mean = matrix_row(&mixture->means, component)[line];
+        const double *values = tile->by_column + line * MIXTURE_TILE;
+        Doubles sums[2][VECTOR_PARTS] = {0};
+        for (size_t row = 0; row < rows; row += DOUBLE_SPAN) {
+            VECTOR_UNROLL
+            for (size_t part = 0; part < VECTOR_PARTS; part++) {
+                const size_t lane = row + part * DOUBLE_LANES;
+                const Doubles deviation = doubles_load(values + lane) - mean;
+                const Doubles product = deviation * doubles_load(responsibilities + lane);
+                doubles_store(plain + line * MIXTURE_TILE + lane, deviation);
+                doubles_store(weighted + lane, product);
+                sums[0][part] += product;
+                sums[1][part] += product * deviation;
+            }
+        }
+        firsts[line] += doubles_total(sums[0]);
+        seconds[line] += doubles_total(sums[1]);
+
+        size_t column = 0;
+        for (; column + BLOCK_HEIGHT <= line; column += BLOCK_HEIGHT) {
+            add_row_products(weighted, plain + column * MIXTURE_TILE, rows, BLOCK_HEIGHT,
+                             seconds + column);
+        }
+        if (line - column == 3) {
+            add_row_products(weighted, plain + column * MIXTURE_TILE, rows, 3, seconds + column);
+        } else if (line - column == 2) {
+            add_row_products(weighted, plain + column * MIXTURE_TILE, rows, 2, seconds + column);
+        } else if (line - column == 1) {
+            add_row_products(weighted, plain + column * MIXTURE_TILE, rows, 1, seconds + column);
+        }
+    }
+}
+
+/* ---- Moments of many correlated columns, with those in lanes */
+
+/* Writes out the deviations of the rows that matter to a component, plain and weighted, and
+ * returns how many there are. */
+static size_t gather_rows(const Mixture *mixture, size_t component, const MixtureTile *tile) {
     const double *responsibilities = tile->responsibilities + component * MIXTURE_TILE;
     uint8_t members[MIXTURE_TILE] = {0};
     size_t count = 0;
@@ -248,7 +312,6 @@ static size_t gather_rows(const Mixture *mixture, size_t component, const Mixtur
     const size_t columns = mixture->columns;
     const size_t stride = tile->stride;
     const double *mean = matrix_row(&mixture->means, component);
-    double total = 0;
     for (size_t index = 0; index < count; index++) {
         const double responsibility = responsibilities[members[index]];
         const double *values = tile->rows + members[index] * columns;
@@ -266,9 +329,7 @@ static size_t gather_rows(const Mixture *mixture, size_t component, const Mixtur
             plain[column] = deviation;
             weighted[column] = deviation * responsibility;
         }
-        total += responsibility;
     }
-    *weight += total;
     return count;
 }
 
@@ -303,12 +364,10 @@ static void add_triangle(const MixtureTile *tile, size_t count, size_t columns, 
     for (size_t line = 0; line < columns; line += BLOCK_HEIGHT) {
         const size_t end = size_min(line + BLOCK_HEIGHT, columns);
         size_t column = 0;
-        for (; column + 2 * DOUBLE_LANES < end; column += BLOCK_WIDTH) {
+        for (; column + DOUBLE_LANES < end; column += BLOCK_WIDTH) {
             add_products(tile, count, line, column, BLOCK_VECTORS, seconds);
         }
-        if (column + DOUBLE_LANES < end) {
-            add_products(tile, count, line, column, 2, seconds);
-        } else if (column < end) {
+        if (column < end) {
             add_products(tile, count, line, column, 1, seconds);
         }
     }
@@ -326,16 +385,34 @@ static void add_columns(const MixtureTile *tile, size_t count, size_t columns, d
 
 static void add_moments(const Mixture *mixture, size_t component, const MixtureTile *tile,
                         const Moments *moments) {
-    if (!gmm_has_correlations(mixture->shape)) {
-        add_upright_moments(mixture, component, tile, moments);
+    const double *responsibilities = tile->responsibilities + component * MIXTURE_TILE;
+    Doubles weights[VECTOR_PARTS] = {0};
+    for (size_t row = 0; row < spanned_rows(tile); row += DOUBLE_SPAN) {
+        VECTOR_UNROLL
+        for (size_t part = 0; part < VECTOR_PARTS; part++) {
+            weights[part] += doubles_load(responsibilities + row + part * DOUBLE_LANES);
+        }
+    }
+    const double weight = doubles_total(weights);
+    if (weight <= NEGLIGIBLE) {
         return;
     }
+    moments->weights[component] += weight;
+
     const size_t stride = tile->stride;
-    const size_t count = gather_rows(mixture, component, tile, &moments->weights[component]);
-    if (count > 0) {
-        add_columns(tile, count, mixture->columns, moments->firsts + component * stride);
-        add_triangle(tile, count, mixture->columns, moments->seconds + component * stride * stride);
+    double *firsts = moments->firsts + component * stride;
+    if (!gmm_has_correlations(mixture->shape)) {
+        add_upright_moments(mixture, component, tile, firsts, moments->seconds + component * stride);
+        return;
     }
+    double *seconds = moments->seconds + component * stride * stride;
+    if (mixture->columns <= NARROW_COLUMNS) {
+        add_narrow_moments(mixture, component, tile, firsts, seconds);
+        return;
+    }
+    const size_t count = gather_rows(mixture, component, tile);
+    add_columns(tile, count, mixture->columns, firsts);
+    add_triangle(tile, count, mixture->columns, seconds);
 }
 
 const MixtureKernels KERNEL_NAME(mixture_kernels) = {

@@ -1,0 +1,144 @@
+#include "support/expected.h"
+
+#include <math.h>
+
+static const char *open_answers(void) {
+    return arena_format(lab_arena(), "open \"%s\"", lab_fixture("latent/answers.csv"));
+}
+
+static json_t *expected(const char *name) {
+    return lab_at(expected_value("latent/fits.json", "lca"), name);
+}
+
+/* The fixture lists the two weights, and then each class's 18 probabilities. */
+static void assert_estimates(json_t *fit, const char *suffix, json_t *values, double tolerance) {
+    for (size_t index = 0; index < 38; index++) {
+        const char *path = index < 2 ? arena_format(lab_arena(), "weights%s.%zu", suffix, index)
+                                     : arena_format(lab_arena(), "probabilities%s.%zu.%zu", suffix,
+                                                    (index - 2) / 18, (index - 2) % 18);
+        assert_near(lab_number(fit, path), json_number_value(json_array_get(values, index)),
+                    tolerance);
+    }
+}
+
+static void assert_keys(json_t *fit, json_t *theirs, const char *const *keys, double tolerance) {
+    for (; *keys != NULL; keys++) {
+        assert_near(lab_number(fit, *keys), lab_number(theirs, *keys), tolerance);
+    }
+}
+
+static const char *const criteria[] = {"log_likelihood", "parameters", "aic", "bic", NULL};
+
+TEST(codes_and_text_give_the_fit_of_polca) {
+    json_t *fit = lab_json("%s; use q1:q6; lca k=2", open_answers());
+    assert_keys(fit, expected("two"), criteria, 1e-4);
+    assert_keys(fit, expected("two"), (const char *[]){"g_squared", "chi_square", NULL}, 0.05);
+    assert_estimates(fit, "", expected("two.estimates"), 2e-4);
+    assert_near(lab_number(fit, "bivariate_residuals.2.4"),
+                json_number_value(expected("residual_q3_q5")), 1e-3);
+    assert_near(lab_number(fit, "sabic"),
+                25 * log(502.0 / 24) - 2 * lab_number(fit, "log_likelihood"), 1e-9);
+    assert_string_equal(lab_string(fit, "names.4"), "q3=agree");
+
+    json_t *named = lab_json("%s; use q1:q6 categories=q1,q5 scale=z; lca k=2", open_answers());
+    assert_keys(named, fit, criteria, 1e-4);
+}
+
+TEST(more_classes_than_there_are_reach_the_best_of_polcas_starts) {
+    for (int seed = 0; seed < 3; seed++) {
+        json_t *fit = lab_json("%s; use q1:q6; lca k=3 seed=%d", open_answers(), seed);
+        assert_true(lab_number(fit, "log_likelihood") >
+                    lab_number(expected("three"), "log_likelihood") - 1e-3);
+    }
+}
+
+TEST(every_answer_counts_when_gaps_are_kept) {
+    json_t *fit = lab_json("%s; use g1:g6 missing=keep; lca k=2", open_answers());
+    assert_true(lab_number(fit, "rows_used") == 500);
+    assert_keys(fit, expected("gaps"), criteria, 1e-4);
+    assert_estimates(fit, "", expected("gaps.estimates"), 2e-4);
+    assert_contains(lab_error("%s; use g1:g2 g4:g6 missing=mean; lca", open_answers()),
+                    "missing=keep");
+}
+
+TEST(standard_errors_are_those_of_the_observed_information_or_the_sandwich) {
+    static const char *const cases[][2] = {
+        {"q1:q6", "direct"},
+        {"g1:g6 missing=keep", "direct_gaps"},
+        {"g1:g6 missing=keep weight=weight", "direct_weighted"},
+    };
+    for (size_t index = 0; index < 3; index++) {
+        json_t *fit = lab_json("%s; use %s; lca k=2", open_answers(), cases[index][0]);
+        json_t *theirs = expected(cases[index][1]);
+        assert_near(lab_number(fit, "log_likelihood"), lab_number(theirs, "log_likelihood"), 1e-4);
+        assert_estimates(fit, "", lab_at(theirs, "estimates"), 2e-4);
+        assert_estimates(fit, "_se", lab_at(theirs, "errors"), 1e-4);
+    }
+}
+
+TEST(counted_patterns_are_the_rows_that_they_stand_for) {
+    json_t *fit =
+        lab_json("%s; group q1:q6; use q1:q6 weight=n weights=frequency; lca k=2", open_answers());
+    assert_keys(fit, expected("two"), criteria, 1e-4);
+    assert_estimates(fit, "_se", expected("direct.errors"), 1e-4);
+    json_t *rows = lab_json("%s; use q1:q6; lca k=2", open_answers());
+    assert_keys(fit, rows, (const char *[]){"entropy", "average_probabilities.1.0", NULL}, 1e-4);
+}
+
+TEST(too_many_parameters_and_the_boundary_are_named) {
+    json_t *fit = lab_json("%s; use q1 q2; lca k=2", open_answers());
+    assert_contains(lab_dump(fit, "warnings"), "Too many parameters: 5, where the 4 possible");
+    assert_false(json_is_true(lab_at(fit, "identified")));
+
+    lab_write("pure.csv", "a,b,c\nyes,yes,yes\nyes,yes,yes\nyes,yes,yes\nno,no,no\n");
+    fit = lab_json("open pure.csv; lca k=2");
+    assert_near(lab_number(fit, "log_likelihood"), 3 * log(0.75) + log(0.25), 1e-6);
+    assert_near(lab_number(fit, "weights_se.0"), sqrt(0.75 * 0.25 / 4), 1e-5);
+    assert_true(lab_number(fit, "boundary") == 6);
+    assert_contains(lab_dump(fit, "warnings"), "boundary solution");
+    assert_contains(lab_error("open pure.csv; lca k=3"), "2 distinct rows");
+}
+
+TEST(bad_items_and_rows_are_left_out_or_refused) {
+    lab_write("odd.csv", "a,b,same\n1,x,1\n1,x,1\n2,y,1\n2,x,1\n,,\n1,,1\n");
+    json_t *fit = lab_json("open odd.csv; use * missing=keep; lca k=1");
+    assert_contains(lab_dump(fit, "warnings"), "constant among these rows: same");
+    assert_true(lab_number(fit, "rows_used") == 5);
+    assert_near(lab_number(fit, "log_likelihood"),
+                3 * log(0.6) + 2 * log(0.4) + 3 * log(0.75) + log(0.25), 1e-8);
+
+    const Matrix measured = made_blobs(lab_arena(), 300, 2, 1, 0, 1);
+    lab_write_matrix("measured.csv", &measured);
+    assert_contains(lab_error("open measured.csv; lca"), "x1 has over 200 different values");
+}
+
+/* A row's probability is 2^-1500 in a single class, which no double holds. */
+TEST(a_product_over_many_items_does_not_underflow) {
+    const Matrix answers = matrix_create(lab_arena(), 4, 1500);
+    for (size_t cell = 0; cell < 6000; cell++) {
+        answers.values[cell] = cell < 3000;
+    }
+    lab_write_matrix("long.csv", &answers);
+    assert_near(lab_number(lab_json("open long.csv; use *; lca k=1 se=no"), "log_likelihood"),
+                6000 * log(0.5), 1e-6);
+    assert_near(lab_number(lab_json("open long.csv; use *; lca k=2 n_init=2"), "log_likelihood"),
+                4 * log(0.5), 1e-5);
+}
+
+TEST(apply_repeats_the_labels_and_passes_over_a_new_answer) {
+    const char *fit = arena_format(lab_arena(), "%s; use g1:g6 missing=keep; lca", open_answers());
+    assert_string_equal(lab_dump(lab_json("%s; apply lca", fit), "sizes"),
+                        lab_dump(lab_json("%s", fit), "sizes"));
+
+    lab_write("new.csv", "g1,g2,g3,g4,g5,g6\n1,1,agree,1,1,7\n2,2,never,3,4,4\n1,1,agree,1,1,1\n");
+    assert_string_equal(lab_dump(lab_json("%s; open new.csv; apply lca", fit), "sizes"), "[2,1]");
+}
+
+TEST(the_plot_and_the_write_up_tell_the_model) {
+    const char *text =
+        lab_text("%s; use g1:g6 missing=keep weight=weight; lca; plot; methods", open_answers());
+    assert_contains(text, "with 95% intervals");
+    assert_contains(text, "g3=oppose");
+    assert_contains(text, "full-information");
+    assert_contains(text, "sandwich");
+}
