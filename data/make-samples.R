@@ -75,3 +75,22 @@ answers <- sapply(scales, function(scale) {
 })
 colnames(answers) <- paste0(scales, 1:14)
 keep(answers, "distress")
+
+# ---- habits: three latent classes, which age predicts and which differ in well-being
+
+set.seed(9)
+people <- 1200
+age <- sample(18:70, people, replace = TRUE)
+odds <- cbind(1, exp(-0.4 + 0.03 * (age - 44)), exp(-0.9 - 0.04 * (age - 44)))
+class <- apply(odds, 1, function(row) sample(3, 1, prob = row))
+
+# The chance of a yes in each class: the active, the sedentary, and those who go out.
+chances <- rbind(
+  exercises = c(0.85, 0.15, 0.60), walks = c(0.80, 0.25, 0.55), vegetables = c(0.85, 0.35, 0.25),
+  sleeps_well = c(0.80, 0.55, 0.15), snacks = c(0.20, 0.80, 0.65), screens = c(0.25, 0.85, 0.35),
+  smokes = c(0.05, 0.20, 0.70), drinks = c(0.20, 0.20, 0.90), goes_out = c(0.40, 0.10, 0.90)
+)
+habits <- apply(chances, 1, function(chance) ifelse(runif(people) < chance[class], "yes", "no"))
+habits[runif(length(habits)) < 0.03] <- NA
+wellbeing <- round(c(62, 52, 55)[class] + rnorm(people, sd = 10))
+keep(data.frame(age, habits, wellbeing), "habits")

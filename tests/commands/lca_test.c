@@ -30,7 +30,7 @@ static void assert_keys(json_t *fit, json_t *theirs, const char *const *keys, do
 static const char *const criteria[] = {"log_likelihood", "parameters", "aic", "bic", NULL};
 
 TEST(codes_and_text_give_the_fit_of_polca) {
-    json_t *fit = lab_json("%s; use q1:q6; lca k=2", open_answers());
+    json_t *fit = lab_json("%s; use q1 q2 q3 q4:q6; lca k=2", open_answers());
     assert_keys(fit, expected("two"), criteria, 1e-4);
     assert_keys(fit, expected("two"), (const char *[]){"g_squared", "chi_square", NULL}, 0.05);
     assert_estimates(fit, "", expected("two.estimates"), 2e-4);
@@ -40,20 +40,20 @@ TEST(codes_and_text_give_the_fit_of_polca) {
                 25 * log(502.0 / 24) - 2 * lab_number(fit, "log_likelihood"), 1e-9);
     assert_string_equal(lab_string(fit, "names.4"), "q3=agree");
 
-    json_t *named = lab_json("%s; use q1:q6 categories=q1,q5 scale=z; lca k=2", open_answers());
+    json_t *named = lab_json("%s; use q1 q2 q3 q4:q6 categories=q1,q5 scale=z; lca k=2", open_answers());
     assert_keys(named, fit, criteria, 1e-4);
 }
 
 TEST(more_classes_than_there_are_reach_the_best_of_polcas_starts) {
     for (int seed = 0; seed < 3; seed++) {
-        json_t *fit = lab_json("%s; use q1:q6; lca k=3 seed=%d", open_answers(), seed);
+        json_t *fit = lab_json("%s; use q1 q2 q3 q4:q6; lca k=3 seed=%d", open_answers(), seed);
         assert_true(lab_number(fit, "log_likelihood") >
                     lab_number(expected("three"), "log_likelihood") - 1e-3);
     }
 }
 
 TEST(every_answer_counts_when_gaps_are_kept) {
-    json_t *fit = lab_json("%s; use g1:g6 missing=keep; lca k=2", open_answers());
+    json_t *fit = lab_json("%s; use g1 g2 g3 g4:g6 missing=keep; lca k=2", open_answers());
     assert_true(lab_number(fit, "rows_used") == 500);
     assert_keys(fit, expected("gaps"), criteria, 1e-4);
     assert_estimates(fit, "", expected("gaps.estimates"), 2e-4);
@@ -63,9 +63,9 @@ TEST(every_answer_counts_when_gaps_are_kept) {
 
 TEST(standard_errors_are_those_of_the_observed_information_or_the_sandwich) {
     static const char *const cases[][2] = {
-        {"q1:q6", "direct"},
-        {"g1:g6 missing=keep", "direct_gaps"},
-        {"g1:g6 missing=keep weight=weight", "direct_weighted"},
+        {"q1 q2 q3 q4:q6", "direct"},
+        {"g1 g2 g3 g4:g6 missing=keep", "direct_gaps"},
+        {"g1 g2 g3 g4:g6 missing=keep weight=weight", "direct_weighted"},
     };
     for (size_t index = 0; index < 3; index++) {
         json_t *fit = lab_json("%s; use %s; lca k=2", open_answers(), cases[index][0]);
@@ -78,10 +78,10 @@ TEST(standard_errors_are_those_of_the_observed_information_or_the_sandwich) {
 
 TEST(counted_patterns_are_the_rows_that_they_stand_for) {
     json_t *fit =
-        lab_json("%s; group q1:q6; use q1:q6 weight=n weights=frequency; lca k=2", open_answers());
+        lab_json("%s; group q1 q2 q3 q4:q6; use q1 q2 q3 q4:q6 weight=n weights=frequency; lca k=2", open_answers());
     assert_keys(fit, expected("two"), criteria, 1e-4);
     assert_estimates(fit, "_se", expected("direct.errors"), 1e-4);
-    json_t *rows = lab_json("%s; use q1:q6; lca k=2", open_answers());
+    json_t *rows = lab_json("%s; use q1 q2 q3 q4:q6; lca k=2", open_answers());
     assert_keys(fit, rows, (const char *[]){"entropy", "average_probabilities.1.0", NULL}, 1e-4);
 }
 
@@ -101,7 +101,7 @@ TEST(too_many_parameters_and_the_boundary_are_named) {
 
 TEST(bad_items_and_rows_are_left_out_or_refused) {
     lab_write("odd.csv", "a,b,same\n1,x,1\n1,x,1\n2,y,1\n2,x,1\n,,\n1,,1\n");
-    json_t *fit = lab_json("open odd.csv; use * missing=keep; lca k=1");
+    json_t *fit = lab_json("open odd.csv; use a b same missing=keep; lca k=1");
     assert_contains(lab_dump(fit, "warnings"), "constant among these rows: same");
     assert_true(lab_number(fit, "rows_used") == 5);
     assert_near(lab_number(fit, "log_likelihood"),
@@ -126,7 +126,7 @@ TEST(a_product_over_many_items_does_not_underflow) {
 }
 
 TEST(apply_repeats_the_labels_and_passes_over_a_new_answer) {
-    const char *fit = arena_format(lab_arena(), "%s; use g1:g6 missing=keep; lca", open_answers());
+    const char *fit = arena_format(lab_arena(), "%s; use g1 g2 g3 g4:g6 missing=keep; lca", open_answers());
     assert_string_equal(lab_dump(lab_json("%s; apply lca", fit), "sizes"),
                         lab_dump(lab_json("%s", fit), "sizes"));
 
@@ -136,7 +136,7 @@ TEST(apply_repeats_the_labels_and_passes_over_a_new_answer) {
 
 TEST(the_plot_and_the_write_up_tell_the_model) {
     const char *text =
-        lab_text("%s; use g1:g6 missing=keep weight=weight; lca; plot; methods", open_answers());
+        lab_text("%s; use g1 g2 g3 g4:g6 missing=keep weight=weight; lca; plot; methods", open_answers());
     assert_contains(text, "with 95% intervals");
     assert_contains(text, "g3=oppose");
     assert_contains(text, "full-information");
