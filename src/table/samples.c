@@ -66,6 +66,12 @@ const BundledTable samples[] = {
         .credit = "Simulated for asterism, from one population without types",
         .simulated = true,
     },
+    {
+        .name = "habits",
+        .description = "Simulated: 1,200 people's yes or no to 9 daily habits, with some gaps",
+        .credit = "Simulated for asterism; no real person is described",
+        .simulated = true,
+    },
     {0},
 };
 

@@ -39,6 +39,8 @@ SCRIPTS = {
     "kmedoids": ["kmedoids k=3", "use x* group; kmedoids k=3 metric=gower"],
     "hclust": [f"hclust k=3 linkage={name}" for name in ("ward", "average", "complete", "single")],
     "gmm": ["gmm k=3"],
+    "lpa": ["lpa k=3", "lpa k=3 variances=varying covariances=equal"],
+    "lca": ["recode x* = round(.); use x* group answer; lca k=3"],
     "outliers": [f"outliers method={name}" for name in ("mahalanobis", "lof", "isolation")],
     "nearest": ["nearest 1"],
     "stability": [f"{CLUSTERED}; stability by={name}" for name in ("bootstrap", "seed", "method")],
@@ -76,7 +78,7 @@ SCRIPTS = {
 ROW_POWERS = dict.fromkeys("umap tsne hclust dbscan hdbscan leiden sweep outliers silhouette".split(), 2)
 FEATURE_POWERS = dict.fromkeys(
     "correlate pca parallel factor ica mca mds select pcr network gmm outliers verdict stability twin "
-    "discover confirm "
+    "discover confirm lpa lca "
     "taxometric careless".split(),
     3,
 )

@@ -320,7 +320,7 @@ TEST(a_lecturers_script_is_a_lesson) {
         lab_number(lab_json("lesson own.aster; lesson next; lesson back; use Sepal*"), "rows"), 150,
         0);
     assert_contains(lab_dump(lab_json("lesson own.aster pace=all; history"), "lines"), "\"pca ");
-    assert_int_equal(json_array_size(lab_at(lab_json("lesson"), "lessons")), 8);
+    assert_int_equal(json_array_size(lab_at(lab_json("lesson"), "lessons")), 9);
     assert_contains(lab_error("lesson kmean"), "kmeans");
     assert_contains(lab_error("lesson next"), "lesson 1");
 }

@@ -45,6 +45,8 @@ static const char *const more_examples[] = {
     "hclust k=2 linkage=average; hclust k=2 linkage=single; sweep gmm k=1..2",
     "kmeans k=2; stability by=bootstrap runs=3; stability by=method; outcome body_mass_g",
     "use bill_length_mm bill_depth_mm; gmm k=2 n_init=1; outcome body_mass_g sex; predictors sex",
+    "use species island sex; lca n_init=2; plot; plot residuals; apply lca",
+    "use bill_length_mm bill_depth_mm; lpa n_init=1 covariances=varying max_iter=5; plot",
     "recode *_mm = round(. / 8); correlate bill_length* flipper* method=polychoric",
     "let deep = if(bill_depth_mm > 17, \"deep\", sex)",
 };

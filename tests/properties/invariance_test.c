@@ -18,6 +18,7 @@ static const char *const clusterings[] = {
     "kmedoids k=4",
     "gmm k=4",
     "gmm k=3 covariance=diag",
+    "lpa k=3 n_init=20",
     "hclust k=4",
     "hclust k=4 linkage=average",
     "hclust k=4 linkage=complete",
