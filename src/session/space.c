@@ -77,8 +77,8 @@ Status space_feature_columns(const State *state, Arena *arena, ColumnList *colum
         Roles roles;
         const Status status =
             bookkeeping_sort(&state->dataset->table, state->kept->rows, arena, &roles, error);
-        *columns = status == STATUS_OK ? roles.columns[ROLE_MEASUREMENT]
-                                       : text_categories(state, arena);
+        *columns =
+            status == STATUS_OK ? roles.columns[ROLE_MEASUREMENT] : text_categories(state, arena);
         return columns->count > 0 ? arena_check(arena, error) : status;
     }
     if (choice->count == 0) {

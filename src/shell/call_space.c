@@ -46,12 +46,12 @@ static Status take_defaults(Call *call, const ColumnList *columns) {
     if (call->state->dataset->holds != HOLDS_ROWS) {
         return STATUS_OK;
     }
-    call->defaults_note =
-        arena_format(call->arena, "By default the features are the %s: %s.%s Choose others with use.",
-                     columns->columns[0]->numbers != NULL
-                         ? "numeric columns, apart from constants, IDs and categories"
-                         : "text columns, as categories, since none holds measurements",
-                     list_names(call, columns), advice_on_left_out(call->state, call->report));
+    call->defaults_note = arena_format(
+        call->arena, "By default the features are the %s: %s.%s Choose others with use.",
+        columns->columns[0]->numbers != NULL
+            ? "numeric columns, apart from constants, IDs and categories"
+            : "text columns, as categories, since none holds measurements",
+        list_names(call, columns), advice_on_left_out(call->state, call->report));
     return STATUS_OK;
 }
 

@@ -40,7 +40,8 @@ TEST(codes_and_text_give_the_fit_of_polca) {
                 25 * log(502.0 / 24) - 2 * lab_number(fit, "log_likelihood"), 1e-9);
     assert_string_equal(lab_string(fit, "names.4"), "q3=agree");
 
-    json_t *named = lab_json("%s; use q1 q2 q3 q4:q6 categories=q1,q5 scale=z; lca k=2", open_answers());
+    json_t *named =
+        lab_json("%s; use q1 q2 q3 q4:q6 categories=q1,q5 scale=z; lca k=2", open_answers());
     assert_keys(named, fit, criteria, 1e-4);
 }
 
@@ -78,7 +79,8 @@ TEST(standard_errors_are_those_of_the_observed_information_or_the_sandwich) {
 
 TEST(counted_patterns_are_the_rows_that_they_stand_for) {
     json_t *fit =
-        lab_json("%s; group q1 q2 q3 q4:q6; use q1 q2 q3 q4:q6 weight=n weights=frequency; lca k=2", open_answers());
+        lab_json("%s; group q1 q2 q3 q4:q6; use q1 q2 q3 q4:q6 weight=n weights=frequency; lca k=2",
+                 open_answers());
     assert_keys(fit, expected("two"), criteria, 1e-4);
     assert_estimates(fit, "_se", expected("direct.errors"), 1e-4);
     json_t *rows = lab_json("%s; use q1 q2 q3 q4:q6; lca k=2", open_answers());
@@ -126,7 +128,8 @@ TEST(a_product_over_many_items_does_not_underflow) {
 }
 
 TEST(apply_repeats_the_labels_and_passes_over_a_new_answer) {
-    const char *fit = arena_format(lab_arena(), "%s; use g1 g2 g3 g4:g6 missing=keep; lca", open_answers());
+    const char *fit =
+        arena_format(lab_arena(), "%s; use g1 g2 g3 g4:g6 missing=keep; lca", open_answers());
     assert_string_equal(lab_dump(lab_json("%s; apply lca", fit), "sizes"),
                         lab_dump(lab_json("%s", fit), "sizes"));
 
@@ -135,10 +138,17 @@ TEST(apply_repeats_the_labels_and_passes_over_a_new_answer) {
 }
 
 TEST(the_plot_and_the_write_up_tell_the_model) {
-    const char *text =
-        lab_text("%s; use g1 g2 g3 g4:g6 missing=keep weight=weight; lca; plot; methods", open_answers());
+    const char *text = lab_text(
+        "%s; use g1 g2 g3 g4:g6 missing=keep weight=weight; lca; plot; methods", open_answers());
     assert_contains(text, "with 95% intervals");
     assert_contains(text, "g3=oppose");
     assert_contains(text, "full-information");
     assert_contains(text, "sandwich");
+}
+
+TEST(the_judges_refit_the_categories_as_they_are) {
+    const char *fit = "open sample:habits; use exercises:goes_out missing=keep; lca k=3 n_init=8";
+    json_t *verdict = lab_json("%s; verdict twins=19 runs=5", fit);
+    assert_true(lab_number(verdict, "twins") == 19);
+    assert_true(lab_number(verdict, "jaccard") > 0.85);
 }

@@ -40,6 +40,12 @@ extern const ModelType lca_model_type;
 size_t lca_list_values(const Matrix *matrix, size_t column,
                        double values[static LCA_MOST_CATEGORIES + 1]);
 
+/* Such a clusterer needs the values exactly as they are, and ties do it no harm. */
+static inline bool lca_is_method_of(const Clusterer *clusterer) {
+    const LatentOptions *options = latent_options_of(clusterer);
+    return options != NULL && options->family == &lca_family;
+}
+
 /* Hundreds for a small table, and fewer for the largest. */
 size_t lca_usual_starts(size_t rows, size_t items);
 

@@ -3,6 +3,7 @@
 #include "base/elementary.h"
 #include "base/random.h"
 #include "learn/cluster/inertia.h"
+#include "learn/cluster/lca.h"
 #include "learn/replicate.h"
 #include "num/neighbours.h"
 
@@ -43,7 +44,7 @@ static Status log_looseness(const Contest *contest, const Sample *features, uint
                             Arena *arena, double *logarithm, Task *task) {
     const Looseness kind = contest->excess->looseness;
     Sample data = *features;
-    if (kind != LOOSENESS_WITHIN) {
+    if (kind != LOOSENESS_WITHIN && !lca_is_method_of(contest->procedure->clusterer)) {
         TRY(discreteness_jitter(contest->discreteness, &features->matrix, random_derive(seed, 0),
                                 arena, &data.matrix, task));
     }

@@ -133,6 +133,20 @@ static Status choose_plotted(Call *call, const LatentFit *fit, const LatentError
     return arena_check(call->arena, call->error);
 }
 
+/* Where every item has the same second answer, such as "yes", the axis names it once. */
+static void shorten_names(const Space *space, const Codebook *codebook, LatentProfiles *profiles,
+                          Arena *arena) {
+    const char *answer = category_name(space, codebook, codebook->categories - 1, arena);
+    for (size_t item = 0; item < codebook->items; item++) {
+        if (codebook_size(codebook, item) != 2 ||
+            !text_equal(category_name(space, codebook, 2 * item + 1, arena), answer)) {
+            return;
+        }
+    }
+    profiles->names = profiles->items;
+    profiles->value_label = arena_format(arena, "probability of %s", answer);
+}
+
 Status items_report_probabilities(Call *call, const Space *space, const LatentFit *fit,
                                   const LatentErrors *errors, LatentProfiles *profiles) {
     const LatentClasses *model = fit->model.parameters;
@@ -146,6 +160,9 @@ Status items_report_probabilities(Call *call, const Space *space, const LatentFi
                                        category_name(space, codebook, category, call->arena));
     }
 
+    profiles->items = column_list_names(call->arena, &sources);
+    TRY(arena_check(call->arena, call->error));
+    report_texts(call->report, "items", profiles->items, sources.count);
     report_texts(call->report, "names", names, codebook->categories);
     report_matrix(call->report, "probabilities", &model->probabilities);
     if (errors->found) {
@@ -153,7 +170,9 @@ Status items_report_probabilities(Call *call, const Space *space, const LatentFi
     }
     warn_of_boundary(call, fit);
     tabulate_probabilities(call, space, fit, errors, &sources);
-    return choose_plotted(call, fit, errors, names, profiles);
+    TRY(choose_plotted(call, fit, errors, names, profiles));
+    shorten_names(space, codebook, profiles, call->arena);
+    return STATUS_OK;
 }
 
 /* ---- Misfit */
@@ -232,13 +251,14 @@ static Status report_pairs(Call *call, const Codebook *codebook, const ColumnLis
     const size_t large = tabulate_pairs(call, codebook, residuals, order, mentions);
     const char *pairs = text_count(call->arena, items * (items - 1) / 2, "pair");
     report_matrix(call->report, "bivariate_residuals", residuals);
-    report_say(call->report, "Within the classes, %zu of the %s of items still go%s together.%s",
-               large, pairs, large == 1 ? "es" : "",
+    const char *how_many = large > 0 ? prose_number(call->arena, large) : "none";
+    report_say(call->report, "Within the classes, %s of the %s of items still go%s together.%s",
+               how_many, pairs, large <= 1 ? "es" : "",
                large > 0 ? " The model supposes none, and may add classes to make up for it." : "");
     report_prose(call->report, PROSE_RESULTS,
-                 "Of the %s of items, %s had a bivariate residual beyond the 95th percentile of "
-                 "chi-square, a sign of local dependence.",
-                 pairs, large > 0 ? prose_number(call->arena, large) : "none");
+                 "Of the %s of items, %s showed local dependence, by a bivariate residual beyond "
+                 "the 95th percentile of chi-square.",
+                 pairs, how_many);
     return STATUS_OK;
 }
 
@@ -248,15 +268,8 @@ Status items_report_misfit(Call *call, const Space *space, const LatentFit *fit,
     LcaMisfit misfit;
     TRY(find_sources(call, space, codebook_of(fit), &sources));
     TRY(lca_misfit(fit, &space->sample, call->arena, &misfit, call->task));
-    const char **names = ARENA_ARRAY(call->arena, const char *, sources.count);
-    TRY(arena_check(call->arena, call->error));
-    for (size_t item = 0; item < sources.count; item++) {
-        names[item] = arena_text(call->arena, sources.columns[item]->name);
-    }
-    profiles->items = names;
     profiles->residuals = misfit.residuals;
 
-    report_texts(call->report, "items", names, sources.count);
     report_patterns(call, space, fit, &misfit);
     return misfit.residuals.rows > 1
                ? report_pairs(call, codebook_of(fit), &sources, &misfit.residuals)

@@ -35,8 +35,8 @@ enum {
 /* Fits this close in log-likelihood count as the same. */
 static const double AGREEMENT = 0.01;
 
-/* A run is left while it trails the best by more than so many times what it gained in the later half
- * of its iterations. */
+/* A run is left while it trails the best by more than so many times what it gained in the later
+ * half of its iterations. */
 static const double HOPELESS = 4;
 
 /* A sample's maxima are only roughly where the whole table's are. */
@@ -170,7 +170,8 @@ static void merge_equals(Field *field) {
     field->count = kept;
 }
 
-/* Doubles the runs' iterations again and again, and halves the runs until the finalists are left. */
+/* Doubles the runs' iterations again and again, and halves the runs until the finalists are left.
+ */
 static Status compete(Field *field, size_t finalists, Task *task) {
     const EmOptions *options = &field->options;
     EmLimits limits = {.tolerance = options->tolerance};

@@ -10,7 +10,8 @@ enum {
     BLOCK_HEIGHT = 4,
     BLOCK_VECTORS = 2,
     UPRIGHT_VECTORS = 4,
-    NARROW_COLUMNS = 16, /* up to so many, it costs more to gather rows than to pass over them all */
+    NARROW_COLUMNS =
+        16, /* up to so many, it costs more to gather rows than to pass over them all */
 };
 
 #define BLOCK_WIDTH (BLOCK_VECTORS * DOUBLE_LANES)
@@ -49,7 +50,8 @@ static void measure_upright(const Mixture *mixture, size_t component, const Mixt
             VECTOR_UNROLL
             for (size_t vector = 0; vector < UPRIGHT_VECTORS; vector++) {
                 const Doubles whitened =
-                    (mean[column] - doubles_load(values + vector * DOUBLE_LANES)) * whitener[column];
+                    (mean[column] - doubles_load(values + vector * DOUBLE_LANES)) *
+                    whitener[column];
                 squares[vector] += whitened * whitened;
             }
         }
@@ -402,7 +404,8 @@ static void add_moments(const Mixture *mixture, size_t component, const MixtureT
     const size_t stride = tile->stride;
     double *firsts = moments->firsts + component * stride;
     if (!gmm_has_correlations(mixture->shape)) {
-        add_upright_moments(mixture, component, tile, firsts, moments->seconds + component * stride);
+        add_upright_moments(mixture, component, tile, firsts,
+                            moments->seconds + component * stride);
         return;
     }
     double *seconds = moments->seconds + component * stride * stride;
