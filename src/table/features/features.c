@@ -385,6 +385,8 @@ Status features_build_like(const Features *fitted, const ColumnList *columns, Ro
         memcpy(draft.fills, fitted->fills, draft.count * sizeof *draft.fills);
     }
     TRY(assemble(&draft, arena, features, task));
+    features->transform.kinds =
+        sample_has_nominal(&features->sample) ? features->sample.columns : NULL;
     TRY(transform_apply(&features->transform, &features->sample.matrix, task));
     return scale_and_count(&draft, features, task);
 }
