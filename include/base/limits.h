@@ -8,6 +8,7 @@
 #define LIMIT_CELL_BYTES ((size_t)1 << 20)
 #define LIMIT_LINE_BYTES ((size_t)64 << 20)
 #define LIMIT_UNPACKED_BYTES ((size_t)8 << 30)
+#define LIMIT_MODEL_BYTES ((size_t)4 << 30)
 #define LIMIT_SCRIPT_BYTES ((size_t)16 << 20)
 #define LIMIT_EXPRESSION_DEPTH ((size_t)200)
 #define LIMIT_SOURCE_DEPTH ((size_t)16)

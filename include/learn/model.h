@@ -8,12 +8,15 @@
 #include "num/metric.h"
 
 struct json_t;
+struct Outliers;
 
 typedef enum ModelFieldKind {
     MODEL_MATRIX,  /* a Matrix of finite numbers */
     MODEL_NUMBERS, /* a pointer to finite doubles */
     MODEL_LABELS,  /* a pointer to int32_t, from 0 for noise to the model's outputs */
     MODEL_CHOICE,  /* an enum, written as one of `choices` */
+    MODEL_NUMBER,  /* a finite double */
+    MODEL_COUNT,   /* a size_t from 1 */
 } ModelFieldKind;
 
 /* What a field's length counts. The last two are set by the first matrix that has them. */
@@ -50,18 +53,38 @@ typedef struct ModelType {
     const ModelField *fields; /* up to one without a name */
     bool holds_rows;          /* of the data that it was fitted to, so that saving it shares them */
 
-    /* It has one of these two. Call them through model_label and model_project. */
+    /* It has one of these four. Call the first two through model_label or model_measure, and the
+     * third through model_project. */
     Status (*label)(const void *parameters, const Matrix *matrix, int32_t *labels, Task *task);
+    Status (*measure)(const void *parameters, const Matrix *matrix, int32_t *labels,
+                      double *distances, Task *task);
     Status (*project)(const void *parameters, const Matrix *matrix, Arena *arena,
                       Matrix *coordinates, Task *task);
+    Status (*score)(const void *parameters, const Matrix *matrix, size_t listed, Arena *arena,
+                    struct Outliers *outliers, Task *task);
+
+    /* Beside `label`, or NULL: each row's chance of each cluster. */
+    Status (*weigh)(const void *parameters, const Matrix *matrix, double *probabilities,
+                    Task *task);
+    const char *measures_from; /* with `measure`: "its cluster's centroid" */
+    const char *score_name;    /* with `score`: "local outlier factor" */
+
+    const struct ModelType *sibling; /* another type that the same command may fit, or NULL */
 
     /* Or NULL. After reading, checks what the fields cannot say and derives what was not saved. */
     Status (*complete)(void *parameters, size_t inputs, Arena *arena, Task *task);
 } ModelType;
 
+static inline bool model_is_clustering(const Model *model) {
+    return model->type->label != NULL || model->type->measure != NULL;
+}
+
 /* These take rows that were scaled as the model's own were. */
 MUST_CHECK Status model_label(const Model *model, const Matrix *matrix, int32_t *labels,
                               Task *task);
+/* It fills `distances` only if the type measures. */
+MUST_CHECK Status model_measure(const Model *model, const Matrix *matrix, int32_t *labels,
+                                double *distances, Task *task);
 MUST_CHECK Status model_project(const Model *model, const Matrix *matrix, Arena *arena,
                                 Matrix *coordinates, Task *task);
 

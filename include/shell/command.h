@@ -18,6 +18,7 @@ typedef enum OptionType {
     OPTION_COLUMN,
     OPTION_COLUMNS, /* COLS; as a positional, all the remaining words */
     OPTION_RESULT,
+    OPTION_FIT,    /* a result, or a file with one of `choices` as its extension */
     OPTION_GROUPS, /* a clustering, or any column of labels */
     OPTION_COMMAND,
     OPTION_PLOT,

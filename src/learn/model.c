@@ -17,9 +17,19 @@ static Status require_inputs(const Model *model, const Matrix *matrix, Error *er
     return STATUS_OK;
 }
 
-Status model_label(const Model *model, const Matrix *matrix, int32_t *labels, Task *task) {
+Status model_measure(const Model *model, const Matrix *matrix, int32_t *labels, double *distances,
+                     Task *task) {
     TRY(require_inputs(model, matrix, &task->error));
-    return model->type->label(model->parameters, matrix, labels, task);
+    return model->type->measure != NULL
+               ? model->type->measure(model->parameters, matrix, labels, distances, task)
+               : model->type->label(model->parameters, matrix, labels, task);
+}
+
+Status model_label(const Model *model, const Matrix *matrix, int32_t *labels, Task *task) {
+    SCRATCH(scratch);
+    double *distances = ARENA_ARRAY(scratch, double, matrix->rows);
+    TRY(arena_check(scratch, &task->error));
+    return model_measure(model, matrix, labels, distances, task);
 }
 
 Status model_project(const Model *model, const Matrix *matrix, Arena *arena, Matrix *coordinates,
@@ -67,6 +77,13 @@ static json_t *write_field(const ModelField *field, const void *member, size_t *
                            Task *task) {
     if (field->kind == MODEL_CHOICE) {
         return json_string(field->choices[*(const unsigned *)member]);
+    }
+    if (field->kind == MODEL_NUMBER) {
+        return json_real(*(const double *)member);
+    }
+    if (field->kind == MODEL_COUNT) {
+        const size_t count = *(const size_t *)member;
+        return json_integer((json_int_t)count);
     }
     if (field->kind == MODEL_MATRIX) {
         const Matrix *matrix = member;
@@ -217,7 +234,16 @@ static Status read_choice(const json_t *json, const ModelField *field, unsigned 
 
 static Status read_field(const json_t *json, const ModelField *field, void *member,
                          Reading *reading) {
-    return field->kind == MODEL_CHOICE   ? read_choice(json, field, member, &reading->task->error)
+    Error *error = &reading->task->error;
+    if (field->kind == MODEL_NUMBER) {
+        *(double *)member = json_number_value(json);
+        return json_is_number(json) ? STATUS_OK
+                                    : MODEL_DAMAGED(error, field->name, "needs a number");
+    }
+    if (field->kind == MODEL_COUNT) {
+        return read_whole(json, field->name, 1, LIMIT_ROWS, member, error);
+    }
+    return field->kind == MODEL_CHOICE   ? read_choice(json, field, member, error)
            : field->kind == MODEL_MATRIX ? read_matrix(json, field, member, reading)
                                          : read_list(json, field, member, reading);
 }

@@ -47,6 +47,7 @@ const char *argument_expectation(const Option *option, Arena *arena) {
         [OPTION_COLUMN] = "a column",
         [OPTION_COLUMNS] = "columns",
         [OPTION_RESULT] = "a result",
+        [OPTION_FIT] = "a result or a saved model",
         [OPTION_GROUPS] = "a clustering or a column",
         [OPTION_COMMAND] = "a command",
         [OPTION_PLOT] = "a kind of plot",
@@ -265,6 +266,10 @@ Status argument_parse(const Option *option, const char *typed, const char *folde
     case OPTION_EXPRESSION:
         argument->text = typed;
         break;
+    case OPTION_FIT:
+        return text_ends_with(argument->text, option->choices[0])
+                   ? parse_file(option, folder, arena, argument, error)
+                   : STATUS_OK;
     case OPTION_DATA_FILE:
     case OPTION_SCRIPT_FILE:
     case OPTION_OUTPUT_FILE:

@@ -268,7 +268,7 @@ Status arguments_parse(const Language *language, const char *statement, const ch
 
 static bool names_file(const Option *option) {
     return option->type == OPTION_DATA_FILE || option->type == OPTION_SCRIPT_FILE ||
-           option->type == OPTION_OUTPUT_FILE;
+           option->type == OPTION_OUTPUT_FILE || option->type == OPTION_FIT;
 }
 
 bool arguments_file_word(const Command *command, const char *statement, Arena *arena,

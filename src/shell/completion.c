@@ -97,6 +97,10 @@ static void offer_values(Search *search, const Command *command, const Option *o
     case OPTION_RESULT:
         offer_results(search, option->type == OPTION_PLOT);
         break;
+    case OPTION_FIT:
+        offer_results(search, false);
+        search->found.files = search->found.count == 0;
+        break;
     case OPTION_COMMAND:
         offer_commands(search, command->passes_options);
         break;

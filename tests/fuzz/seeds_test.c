@@ -10,8 +10,8 @@
 #include <string.h>
 
 typedef int Entry(const uint8_t *data, size_t size);
-Entry fuzz_command, fuzz_delimited, fuzz_expression, fuzz_journal, fuzz_worksheet;
 Entry fuzz_json_lines, fuzz_numpy, fuzz_ods, fuzz_rds, fuzz_xls;
+Entry fuzz_command, fuzz_delimited, fuzz_expression, fuzz_journal, fuzz_model, fuzz_worksheet;
 
 static void replay(const char *name, Entry *entry) {
     glob_t seeds;
@@ -42,6 +42,10 @@ TEST(expressions_give_finite_values_or_an_error) {
 
 TEST(any_text_is_a_journal_and_a_lesson) {
     replay("journal", fuzz_journal);
+}
+
+TEST(saved_models_place_rows_or_give_an_error) {
+    replay("model", fuzz_model);
 }
 
 TEST(worksheets_give_a_table_or_an_error) {

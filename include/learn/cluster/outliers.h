@@ -1,7 +1,7 @@
 /* Three scores of how unusual each row is. Higher is more unusual. */
 #pragma once
 
-#include "base/task.h"
+#include "learn/model.h"
 #include "num/metric.h"
 
 typedef struct Outliers {
@@ -12,6 +12,8 @@ typedef struct Outliers {
      * much each column has to do with it: positive where its value is high, negative where low. */
     uint32_t *top;
     Matrix blame;
+
+    Model fitted; /* still without its threshold: see outliers_model */
 } Outliers;
 
 typedef struct MahalanobisOptions {
@@ -62,6 +64,16 @@ typedef struct IsolationOptions {
  * the splits on a column cut away. Linear time. */
 MUST_CHECK Status outliers_isolation(const Matrix *matrix, const IsolationOptions *options,
                                      size_t listed, Arena *arena, Outliers *outliers, Task *task);
+
+/* Scores other rows against those that were fitted, and flags them by the threshold as it now
+ * stands. The local outlier factor's borrows the fitted matrix. A lack of memory is left marked in
+ * the arena. */
+Model outliers_model(const Outliers *outliers, Arena *arena);
+
+/* The parameters of each begin with the threshold. The first has the others as its siblings. */
+extern const ModelType mahalanobis_model_type;
+extern const ModelType local_outlier_model_type;
+extern const ModelType isolation_model_type;
 
 /* For the methods: fills `top` from the scores of `matrix`'s rows, and makes room for the blame. */
 MUST_CHECK Status outliers_rank(const Matrix *matrix, size_t listed, Arena *arena,

@@ -24,3 +24,27 @@ MUST_CHECK Status subset_fit(const Matrix *matrix, size_t count, Arena *arena, S
 
 /* The count must outlive its reducer. */
 Reducer subset_reducer(const size_t *count);
+
+/* Each row has a number, or else one of `classes` categories, counted from 0. */
+typedef struct SubsetTarget {
+    const double *values; /* NaN where missing; such rows are left out */
+    size_t classes;       /* 0 for numbers */
+    const bool *barred;   /* for each feature: it may not be chosen */
+} SubsetTarget;
+
+typedef struct Predictors {
+    Subset subset; /* `covered` is of the target, and there are no ceilings and no `explained` */
+    size_t rows;
+    size_t convincing; /* how many of the first steps gained more than the best of chance would */
+} Predictors;
+
+/* Forward selection by linear regression (Efroymson, 1960): each step adds the feature that raises
+ * R squared most. For categories that is Pillai's trace, as a share of its greatest value. A step
+ * convinces if its F test stands at 5% after Bonferroni's correction for the features on offer; a
+ * `count` of 0 stops before the first that does not, but takes at least one. It is a pivoted
+ * Cholesky factorisation that forms only the chosen columns, so a step costs rows * features. */
+MUST_CHECK Status subset_predict(const Matrix *matrix, const SubsetTarget *target, size_t count,
+                                 Arena *arena, Predictors *predictors, Task *task);
+
+/* Picks the same features from any sample. The subset must outlive it. */
+Reducer subset_fixed_reducer(const Subset *subset);

@@ -10,8 +10,18 @@ static const double many_repeats = 0.1;
 static const double many_ties = 0.25;
 
 /* So that a saved model holds no row that it does not need. */
-static Status keep_eligible(NearestNeighbour *rule, const bool *eligible, Arena *arena,
-                            Error *error) {
+/* A row with few answers is near every row that shares them, and would claim them all. */
+static bool is_mostly_answered(const Sample *sample, size_t row) {
+    size_t answered = 0;
+    for (size_t column = 0; column < sample->matrix.columns;
+         column = sample_feature_end(sample, column)) {
+        answered += isnan(matrix_row(&sample->matrix, row)[column]) ? 0 : 1;
+    }
+    return 2 * answered >= sample_feature_count(sample);
+}
+
+static Status keep_eligible(NearestNeighbour *rule, const Sample *sample, const bool *eligible,
+                            Arena *arena, Error *error) {
     SCRATCH(scratch);
     uint32_t *rows = ARENA_ARRAY(scratch, uint32_t, rule->rows.rows);
     int32_t *labels = ARENA_ARRAY(arena, int32_t, rule->rows.rows);
@@ -20,7 +30,8 @@ static Status keep_eligible(NearestNeighbour *rule, const bool *eligible, Arena 
 
     size_t count = 0;
     for (uint32_t row = 0; row < rule->rows.rows; row++) {
-        if (eligible[row]) {
+        if ((eligible == NULL || eligible[row]) &&
+            (!sample->has_missing || is_mostly_answered(sample, row))) {
             labels[count] = rule->labels[row];
             rows[count++] = row;
         }
@@ -48,7 +59,9 @@ Status distances_keep_model(Result *result, const bool *eligible, const double *
         (NearestNeighbour){result_partition(result)->clusterer.metric, result->space.sample.matrix,
                            result_clustering(result)->labels, finite};
     result->model = nearest_neighbour_model(rule, clusters);
-    return eligible != NULL ? keep_eligible(rule, eligible, result->arena, error) : STATUS_OK;
+    return eligible != NULL || result->space.sample.has_missing
+               ? keep_eligible(rule, &result->space.sample, eligible, result->arena, error)
+               : STATUS_OK;
 }
 
 static bool often_repeat(size_t rows, size_t distinct) {

@@ -193,6 +193,7 @@ static Status run(Call *call) {
                                      : run_isolation(call, &space, model));
     TRY(choose_threshold(call, space.sample.matrix.rows, model));
     TRY(outliers_keep(call, &space, model));
+    call->result->model = outliers_model(&model->outliers, call->arena);
 
     const bool by_chance = !call_has(call, "threshold") && !call_has(call, "contamination");
     if (method == METHOD_MAHALANOBIS && by_chance &&
@@ -248,4 +249,5 @@ const Command command_outliers = {
     .checks = CHECK_OUTLIERS,
     .takes = TAKES_METRIC,
     .run = run,
+    .model = &mahalanobis_model_type,
 };

@@ -2,6 +2,7 @@
 #include "learn/reduce/subset.h"
 #include "loadings.h"
 #include "plot/figure.h"
+#include "select_target.h"
 #include "session/space.h"
 #include "writeup/prose.h"
 
@@ -14,15 +15,19 @@ static Status draw_coverage(const PlotRequest *request, Figure *figure) {
     const Matrix shares = matrix_create(figure->arena, 2, subset->count);
     TRY(arena_check(figure->arena, &request->task->error));
     for (size_t step = 0; step < subset->count; step++) {
-        matrix_row(&shares, 0)[step] = 100 * subset->ceilings[step];
+        matrix_row(&shares, 0)[step] = subset->ceilings != NULL ? 100 * subset->ceilings[step] : 0;
         matrix_row(&shares, 1)[step] = 100 * subset->covered[step];
     }
 
-    figure->title = "Variance covered";
+    figure->title =
+        subset->ceilings != NULL ? "Variance covered" : "Variance of the target predicted";
     figure->x = (PlotAxis){.label = "how many", .whole = true};
     figure->y = (PlotAxis){.label = "% of the variance", .low = 0, .high = 100};
-    figure_add_line(figure, &(PlotLine){subset->count, .y = {matrix_row(&shares, 0)},
-                                        .ink = INK_ACCENT, .dashed = true, .name = "components"});
+    if (subset->ceilings != NULL) {
+        figure_add_line(figure,
+                        &(PlotLine){subset->count, .y = {matrix_row(&shares, 0)}, .ink = INK_ACCENT,
+                                    .dashed = true, .name = "components"});
+    }
     figure_add_line(figure, &(PlotLine){subset->count, .y = {matrix_row(&shares, 1)},
                                         .ink = INK_PRIMARY, .dotted = true, .name = "features"});
     for (size_t step = 0; step < subset->count; step++) {
@@ -82,32 +87,55 @@ static void say_finding(Call *call, const Subset *subset, const char *const *nam
         prose_count(call->arena, subset->count, "principal component"));
 }
 
-static Status run(Call *call) {
+/* Begins the result, with the chosen features as its coordinates. */
+static Status keep(Call *call, const Space *space, const Subset *subset, Reducer reducer,
+                   const char ***mentioned) {
+    Matrix coordinates;
+    Result *result;
+    const char **names = ARENA_ARRAY(call->arena, const char *, subset->count);
+    const char **mentions = ARENA_ARRAY(call->arena, const char *, subset->count);
+    TRY(projection_apply(&subset->projection, &space->sample.matrix, call->arena, &coordinates,
+                         call->task));
+    TRY(call_begin_result(call, space, &result));
+    TRY(result_set_coordinates(result, coordinates, call->task));
+    TRY(arena_check(call->arena, call->error));
+    for (size_t step = 0; step < subset->count; step++) {
+        names[step] = space->names[subset->features[step]];
+        mentions[step] = space_mention(space, subset->features[step], call->arena);
+    }
+    result->as.reduction.axis_titles = names;
+    RESULT_KEEP(result, Subset, subset);
+    result->plots = plots;
+    result->as.reduction.reducer = reducer;
+    result->model = projection_model(&subset->projection);
+    *mentioned = mentions;
+    return STATUS_OK;
+}
+
+static Status run_for_target(Call *call) {
     Space space;
+    Target target;
+    const char **mentions;
+    TRY(select_for_target(call, &space, &target));
+    const Subset *subset = &target.predictors->subset;
+    TRY(keep(call, &space, subset, subset_fixed_reducer(subset), &mentions));
+    result_add_read(call->result, target.column);
+    select_report_target(call, &space, &target, mentions);
+    return STATUS_OK;
+}
+
+static Status run(Call *call) {
+    if (call_has(call, "target")) {
+        return run_for_target(call);
+    }
+    Space space;
+    const char **mentions;
     TRY(call_space(call, &space));
     Subset *subset = ARENA_NEW(call->arena, Subset);
     TRY(arena_check(call->arena, call->error));
     const size_t count = call_has(call, "n") ? call_size(call, "n") : 0;
     TRY(subset_fit(&space.sample.matrix, count, call->arena, subset, call->task));
-
-    Matrix coordinates;
-    Result *result;
-    const char **names = ARENA_ARRAY(call->arena, const char *, subset->count);
-    const char **mentions = ARENA_ARRAY(call->arena, const char *, subset->count);
-    TRY(projection_apply(&subset->projection, &space.sample.matrix, call->arena, &coordinates,
-                         call->task));
-    TRY(call_begin_result(call, &space, &result));
-    TRY(result_set_coordinates(result, coordinates, call->task));
-    TRY(arena_check(call->arena, call->error));
-    for (size_t step = 0; step < subset->count; step++) {
-        names[step] = space.names[subset->features[step]];
-        mentions[step] = space_mention(&space, subset->features[step], call->arena);
-    }
-    result->as.reduction.axis_titles = names;
-    RESULT_KEEP(result, Subset, subset);
-    result->plots = plots;
-    result->as.reduction.reducer = subset_reducer(&subset->count);
-    result->model = projection_model(&subset->projection);
+    TRY(keep(call, &space, subset, subset_reducer(&subset->count), &mentions));
 
     say_finding(call, subset, mentions);
     report_tables(call, &space, subset);
@@ -125,17 +153,22 @@ const Command command_select = {
     .topic = {.heading = "Feature selection",
               .method = "feature selection",
               .axis = "selected feature"},
-    .summary = "Keep the features that cover the rest",
+    .summary = "Keep features that cover the rest, or a target",
     .help =
         "Chooses a few of the original features from which the others can best be predicted, as "
         "when shortening a questionnaire. They cover less variance than as many components, but "
-        "keep their meaning. Analyse them alone with on=select.",
-    .example = "select n=2",
+        "keep their meaning. With target=, it instead chooses those that best predict that column "
+        "of numbers or categories, by linear regression, and without n= stops when a step gains no "
+        "more than chance. Analyse them alone with on=select.",
+    .example = "select n=2; select n=2 target=species",
     .keys = "names, covered, covered_by_components",
     .options =
         (const Option[]){
             {"n", OPTION_INTEGER, "How many features; by default enough for 80% of the variance",
              .least = 1},
+            {"target", OPTION_COLUMN, "A column to predict, in place of the other features"},
+            {"kind", OPTION_CHOICE, "What the target holds, if that is not plain",
+             .choices = CHOICES("numbers", "categories")},
             OPTION_ON,
             OPTION_AS,
             {0},

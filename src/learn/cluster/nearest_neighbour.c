@@ -3,13 +3,14 @@
 #include "base/macros.h"
 #include "num/neighbours.h"
 
-#include <string.h>
-
 static Status label_rows(const void *parameters, const Matrix *matrix, int32_t *labels,
-                         Task *task) {
+                         double *distances, Task *task) {
     const NearestNeighbour *rule = parameters;
     if (rule->rows.rows == 0) {
-        memset(labels, 0, matrix->rows * sizeof *labels);
+        for (size_t row = 0; row < matrix->rows; row++) {
+            labels[row] = 0;
+            distances[row] = (double)NAN;
+        }
         return STATUS_OK;
     }
 
@@ -21,6 +22,7 @@ static Status label_rows(const void *parameters, const Matrix *matrix, int32_t *
         const bool beyond =
             label > 0 && rule->radii != NULL && nearest.distances[row] > rule->radii[label - 1];
         labels[row] = beyond ? 0 : label;
+        distances[row] = nearest.distances[row];
     }
     return STATUS_OK;
 }
@@ -45,7 +47,8 @@ const ModelType nearest_neighbour_model_type = {
             {0},
         },
     .holds_rows = true,
-    .label = label_rows,
+    .measure = label_rows,
+    .measures_from = "the nearest fitted row that the model keeps",
     .complete = check_rows,
 };
 

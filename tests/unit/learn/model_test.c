@@ -88,7 +88,10 @@ static void check_damage(json_t *whole, json_t *part) {
         value = json_array_get(copy, last);
         json_array_remove(part, last);
         check_refused(whole);
-        json_array_append_new(part, json_null());
+        /* Null is a missing cell where a model holds rows, and damage anywhere else. */
+        const json_t *parameters = json_object_get(whole, "parameters");
+        const bool may_miss = json_is_real(value) && json_object_get(parameters, "metric") != NULL;
+        json_array_append_new(part, may_miss ? json_false() : json_null());
         check_refused(whole);
         json_array_set(part, last, value);
         json_array_append(part, value);
@@ -136,7 +139,7 @@ TEST(centroids_come_back_to_the_bit) {
 
 TEST(medoids_come_back_under_every_metric) {
     const Matrix matrix = old_rows();
-    for (Metric metric = 0; metric_names[metric] != NULL; metric++) {
+    for (Metric metric = 0; metric < METRIC_PRECOMPUTED; metric++) {
         const KmedoidsOptions options = {GROUPS, metric, 2, 100, 5000};
         Kmedoids fit;
         assert_ok(kmedoids_fit(&options, &matrix, 1, lab_arena(), &fit, &task), &task.error);
@@ -166,7 +169,7 @@ TEST(nearest_neighbours_come_back_with_or_without_radii_and_rows) {
         labels[row] = (int32_t)(row % (GROUPS + 1));
     }
     rule.labels = labels;
-    for (rule.metric = 0; metric_names[rule.metric] != NULL; rule.metric++) {
+    for (rule.metric = 0; rule.metric < METRIC_PRECOMPUTED; rule.metric++) {
         rule.radii = NULL;
         check_round_trip(nearest_neighbour_model(&rule, GROUPS));
         rule.radii = (const double[]){0.1, 1, DBL_MAX};

@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "base/text.h"
+#include "commands/pipeline.h"
 #include "export_names.h"
 #include "export_table.h"
 #include "table/dictionary.h"
@@ -158,6 +159,9 @@ static void report_adjustments(Call *call, const Adjustments *adjustments) {
 static Status run(Call *call) {
     SCRATCH(scratch);
     const char *path = call_text(call, "file");
+    if (text_ends_with(path, PIPELINE_ENDING)) {
+        return pipeline_export(call);
+    }
     const char *title = NULL;
     ColumnList columns;
     RowSet rows;
@@ -198,22 +202,25 @@ const Command command_export = {
             "data and of every result. The numbers are called row, or row_number beside a column "
             "of that name. A row that an analysis left out has empty cells there. "
             "Numbers are exact, and SPSS and Stata files keep the labels. With of= or table= it "
-            "writes one of a result's tables instead, such as loadings or centroids.",
+            "writes one of a result's tables instead, such as loadings or centroids. FILE.model "
+            "saves a fit with the steps that prepared its features, for apply.",
     .example = "export penguins.csv species *_mm",
-    .keys = "rows, names, file",
+    .keys = "rows, names, file, sizes, steps, holds_rows",
     .options =
         (const Option[]){
             {"file", OPTION_OUTPUT_FILE, "Where to write; - is CSV on standard output",
              .positional = true, .required = true,
              .choices = CHOICES(".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".sav", ".zsav",
-                                ".dta")},
+                                ".dta", PIPELINE_ENDING)},
             {"columns", OPTION_COLUMNS, "The columns, if not all", .positional = true,
              .excludes = "of"},
             {"rows", OPTION_CHOICE, "The rows that the filter keeps, or all", "kept",
              .choices = CHOICES("kept", "all")},
             {"values", OPTION_CHOICE, "What to write for numbers that have value labels", "codes",
              .choices = CHOICES("codes", "labels")},
-            {.name = "of", .type = OPTION_RESULT, .help = "Write a table of this result"},
+            {.name = "of",
+             .type = OPTION_RESULT,
+             .help = "Write a table of this result, or its model"},
             {"table", OPTION_TEXT, "Which table, such as loadings", .excludes = "columns"},
             {0},
         },

@@ -50,7 +50,7 @@ static bool is_rating(const Table *table, const Column *column) {
     return column->is_ordered || shared;
 }
 
-static bool looks_like_categories(Call *call, const Column *column) {
+bool kind_looks_like_categories(Call *call, const Column *column) {
     const Result *owner = results_owner(call->state, column);
     if (features_is_nominal(&call->state->choice.preparation, column) || column->is_category ||
         (owner != NULL && result_labels(owner) == column)) {
@@ -92,9 +92,9 @@ Status kind_find_categories(Call *call, const ColumnList *columns, bool **catego
     const bool stated = call_has(call, "kind");
     for (size_t index = 0; index < columns->count; index++) {
         const Column *column = columns->columns[index];
-        (*categories)[index] =
-            column_list_holds(&named, column) || (stated ? call_choice(call, "kind") != KIND_NUMBERS
-                                                         : looks_like_categories(call, column));
+        (*categories)[index] = column_list_holds(&named, column) ||
+                               (stated ? call_choice(call, "kind") != KIND_NUMBERS
+                                       : kind_looks_like_categories(call, column));
     }
     if (!stated) {
         pin_kinds(call, columns, *categories);

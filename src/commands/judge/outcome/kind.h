@@ -14,6 +14,9 @@
         .help = "Those of them to read as categories, whatever kind= says"                         \
     }
 
+/* By its values alone. */
+bool kind_looks_like_categories(Call *call, const Column *column);
+
 /* Gives a flag for each column, by the call's categories= and kind=, or else by its values. The
  * script then spells the choice out, so that other data cannot change the test. */
 MUST_CHECK Status kind_find_categories(Call *call, const ColumnList *columns, bool **categories);

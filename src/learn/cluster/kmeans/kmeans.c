@@ -463,7 +463,20 @@ Clusterer kmeans_clusterer(const KmeansOptions *options) {
     };
 }
 
-static Status label_rows(const void *model, const Matrix *matrix, int32_t *labels, Task *task) {
+/* A row with missing cells is measured on the others, scaled up to them all. */
+static double distance_to(const double *centroid, const double *row, size_t columns) {
+    double squares = 0;
+    size_t present = 0;
+    for (size_t column = 0; column < columns; column++) {
+        const double difference = row[column] - centroid[column];
+        squares += isnan(difference) ? 0 : difference * difference;
+        present += isnan(difference) ? 0 : 1;
+    }
+    return sqrt(squares * ((double)columns / (double)present));
+}
+
+static Status label_rows(const void *model, const Matrix *matrix, int32_t *labels,
+                         double *distances, Task *task) {
     const Matrix *centroids = model;
     SCRATCH(scratch);
     Points frame;
@@ -483,6 +496,8 @@ static Status label_rows(const void *model, const Matrix *matrix, int32_t *label
     TRY(lloyd_assign(&lloyd, task));
     for (size_t row = 0; row < matrix->rows; row++) {
         labels[row] = lloyd.labels[row] + 1;
+        distances[row] = distance_to(matrix_row(centroids, (size_t)lloyd.labels[row]),
+                                     matrix_row(matrix, row), matrix->columns);
     }
     return STATUS_OK;
 }
@@ -495,7 +510,8 @@ const ModelType kmeans_model_type = {
             {"centroids", MODEL_MATRIX, 0, .length = MODEL_OUTPUTS, .columns = MODEL_INPUTS},
             {0},
         },
-    .label = label_rows,
+    .measure = label_rows,
+    .measures_from = "its cluster's centroid",
 };
 
 Model kmeans_model(const Matrix *centroids) {

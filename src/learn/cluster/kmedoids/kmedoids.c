@@ -280,13 +280,13 @@ static Status prepare_again(const Medoids *medoids, Metric metric, Arena *arena,
     return metric_prepare(metric, &rows, arena, prepared, error);
 }
 
-static Status label_rows(const void *model, const Matrix *matrix, int32_t *labels, Task *task) {
+static Status label_rows(const void *model, const Matrix *matrix, int32_t *labels,
+                         double *distances, Task *task) {
     const Medoids *medoids = model;
     SCRATCH(scratch);
     Matrix prepared;
     Offer offer = {&prepared, medoids->prepared, metric_for_rows(medoids->metric, matrix),
-                   ARENA_ARRAY(scratch, double, matrix->rows), labels};
-    TRY(arena_check(scratch, &task->error));
+                   distances, labels};
     TRY(metric_prepare(offer.metric, matrix, scratch, &prepared, &task->error));
     if (offer.metric != medoids->metric) {
         TRY(prepare_again(medoids, offer.metric, scratch, &offer.medoids, &task->error));
@@ -324,7 +324,8 @@ const ModelType kmedoids_model_type = {
             {0},
         },
     .holds_rows = true,
-    .label = label_rows,
+    .measure = label_rows,
+    .measures_from = "its cluster's medoid",
     .complete = check_width,
 };
 

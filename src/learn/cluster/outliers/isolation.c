@@ -10,6 +10,8 @@
 #include "null_scores.h"
 #include "num/quantile.h"
 
+#include <float.h>
+
 enum {
     ROWS_ABREAST = 8, /* their steps overlap in the processor */
     BLOCK_ROWS = 512,
@@ -56,7 +58,7 @@ static void draw_sample(Random *random, size_t rows, size_t count, uint8_t *take
 /* Splits at a random place in a random column that varies; returns how many rows go left. */
 static size_t split_node(const Matrix *matrix, Random *random, uint32_t *columns, uint32_t *rows,
                          Node *node) {
-    node->value = (double)INFINITY;
+    node->value = DBL_MAX;
     for (size_t untried = matrix->columns; node->count > 1 && untried > 0; untried--) {
         const size_t pick = random_below(random, untried);
         const uint32_t column = columns[pick];
@@ -173,7 +175,7 @@ static void explain(const Forest *forest, const double *row, double *blame) {
         for (size_t level = 0, place = 1; level < forest->depth; level++) {
             const size_t next = step(nodes, place, row);
             const double excess = real_log2((double)nodes[place].count / nodes[next].count) - 1;
-            if (excess > 0) {
+            if (excess > 0 && isfinite(excess)) {
                 blame[nodes[place].column] +=
                     (next % 2 == 1 ? excess : -excess) / (double)forest->options->trees;
             }
@@ -182,16 +184,22 @@ static void explain(const Forest *forest, const double *row, double *blame) {
     }
 }
 
+static size_t depth_for(size_t sample) {
+    size_t depth = 0;
+    while ((size_t)1 << depth < sample) {
+        depth++;
+    }
+    return depth;
+}
+
 /* `scores` start at zero. */
 static Status run_forest(const Matrix *matrix, const IsolationOptions *options, double *scores,
                          Arena *arena, Forest *forest, Task *task) {
-    *forest = (Forest){.matrix = matrix, .options = options};
-    while ((size_t)1 << forest->depth < options->sample) {
-        forest->depth++;
-    }
+    *forest = (Forest){matrix, options, depth_for(options->sample)};
     const size_t node_count = options->trees << (forest->depth + 1);
-    TRY(memory_require((double)node_count * sizeof(Node), "This isolation forest",
-                       "Lower n_estimators or max_samples.", &task->error));
+    TRY(memory_require((double)node_count * (sizeof(Node) + 3 * sizeof(double)),
+                       "This isolation forest", "Lower n_estimators or max_samples.",
+                       &task->error));
     forest->nodes = ARENA_ARRAY(arena, Node, node_count);
     forest->scores = scores;
     TRY(arena_check(arena, &task->error));
@@ -241,6 +249,43 @@ static Status find_fence(const Forest *forest, double *fence, Task *task) {
     return STATUS_OK;
 }
 
+static Status list_top(const Forest *forest, size_t listed, Arena *arena, Outliers *outliers,
+                       Task *task) {
+    TRY(outliers_rank(forest->matrix, listed, arena, outliers, &task->error));
+    for (size_t rank = 0; rank < outliers->blame.rows; rank++) {
+        TRY(task_check(task));
+        explain(forest, matrix_row(forest->matrix, outliers->top[rank]),
+                matrix_row(&outliers->blame, rank));
+    }
+    return STATUS_OK;
+}
+
+/* The parts of the nodes, with a row for each tree. */
+typedef struct SavedForest {
+    double threshold;
+    size_t sample;
+    Matrix values;
+    Matrix columns;
+    Matrix counts;
+} SavedForest;
+
+static Status keep_forest(const Forest *forest, Arena *arena, Model *model, Error *error) {
+    const size_t trees = forest->options->trees;
+    const size_t width = (size_t)2 << forest->depth;
+    const SavedForest saved = {0, forest->options->sample, matrix_create(arena, trees, width),
+                               matrix_create(arena, trees, width),
+                               matrix_create(arena, trees, width)};
+    *model = (Model){&isolation_model_type, ARENA_COPY(arena, SavedForest, &saved, 1),
+                     forest->matrix->columns, 1};
+    TRY(arena_check(arena, error));
+    for (size_t node = 0; node < trees * width; node++) {
+        saved.values.values[node] = forest->nodes[node].value;
+        saved.columns.values[node] = forest->nodes[node].column;
+        saved.counts.values[node] = forest->nodes[node].count;
+    }
+    return STATUS_OK;
+}
+
 Status outliers_isolation(const Matrix *matrix, const IsolationOptions *options, size_t listed,
                           Arena *arena, Outliers *outliers, Task *task) {
     SCRATCH(scratch);
@@ -250,11 +295,59 @@ Status outliers_isolation(const Matrix *matrix, const IsolationOptions *options,
     Forest forest;
     TRY(run_forest(matrix, options, outliers->scores, scratch, &forest, task));
     TRY(find_fence(&forest, &outliers->threshold, task));
-    TRY(outliers_rank(matrix, listed, arena, outliers, &task->error));
-    for (size_t rank = 0; rank < outliers->blame.rows; rank++) {
-        TRY(task_check(task));
-        explain(&forest, matrix_row(matrix, outliers->top[rank]),
-                matrix_row(&outliers->blame, rank));
-    }
-    return STATUS_OK;
+    TRY(keep_forest(&forest, arena, &outliers->fitted, &task->error));
+    return list_top(&forest, listed, arena, outliers, task);
 }
+
+static Status score_others(const void *parameters, const Matrix *matrix, size_t listed,
+                           Arena *arena, Outliers *outliers, Task *task) {
+    SCRATCH(scratch);
+    const SavedForest *saved = parameters;
+    const IsolationOptions options = {saved->values.rows, saved->sample};
+    const size_t node_count = saved->values.rows * saved->values.columns;
+    *outliers = (Outliers){ARENA_ARRAY(arena, double, matrix->rows), saved->threshold};
+    Forest forest = {matrix, &options, depth_for(saved->sample),
+                     ARENA_ARRAY(scratch, Node, node_count), outliers->scores};
+    TRY(arena_check(arena, &task->error));
+    TRY(arena_check(scratch, &task->error));
+
+    for (size_t node = 0; node < node_count; node++) {
+        forest.nodes[node] =
+            (Node){saved->values.values[node], (uint32_t)saved->columns.values[node],
+                   (uint32_t)saved->counts.values[node]};
+    }
+    TRY(parallel_blocks_staged(task, "scoring rows", matrix->rows, BLOCK_ROWS, score_rows,
+                               &forest));
+    return list_top(&forest, listed, arena, outliers, task);
+}
+
+static Status check_trees(void *parameters, size_t inputs, UNUSED Arena *arena, Task *task) {
+    const SavedForest *saved = parameters;
+    bool fits = saved->sample >= 2 && saved->values.rows > 0 &&
+                saved->values.columns == (size_t)2 << depth_for(saved->sample);
+    for (size_t node = 0; fits && node < saved->values.rows * saved->values.columns; node++) {
+        fits = saved->columns.values[node] < (double)inputs &&
+               saved->counts.values[node] <= (double)saved->sample;
+    }
+    return fits ? STATUS_OK : MODEL_DAMAGED(&task->error, "sample", "does not suit its trees");
+}
+
+const ModelType isolation_model_type = {
+    .name = "isolation_forest",
+    .size = sizeof(SavedForest),
+    .fields =
+        (const ModelField[]){
+            {"threshold", MODEL_NUMBER, offsetof(SavedForest, threshold)},
+            {"sample", MODEL_COUNT, offsetof(SavedForest, sample)},
+            {"values", MODEL_MATRIX, offsetof(SavedForest, values), .length = MODEL_ROWS,
+             .columns = MODEL_WIDTH},
+            {"columns", MODEL_MATRIX, offsetof(SavedForest, columns), .length = MODEL_ROWS,
+             .columns = MODEL_WIDTH, .nonnegative = true},
+            {"counts", MODEL_MATRIX, offsetof(SavedForest, counts), .length = MODEL_ROWS,
+             .columns = MODEL_WIDTH, .nonnegative = true},
+            {0},
+        },
+    .score = score_others,
+    .score_name = "isolation score",
+    .complete = check_trees,
+};

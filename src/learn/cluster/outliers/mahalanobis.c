@@ -187,30 +187,83 @@ static Status score_rows(const Matrix *matrix, const MahalanobisOptions *options
     return ellipsoid_distances(fit, matrix, scores, task);
 }
 
-/* With precision P = W'W, a value's standardised residual is (P (x - centre))_j / sqrt(P_jj). */
-static Status explain(const Matrix *kept, const Ellipsoid *fit, const MahalanobisNotes *notes,
-                      const Outliers *outliers, Error *error) {
-    SCRATCH(scratch);
-    const size_t columns = kept->columns;
-    const Matrix precision = matrix_create(scratch, columns, columns);
-    const Matrix offsets = matrix_take_rows(scratch, kept, outliers->top, outliers->blame.rows);
-    TRY(arena_check(scratch, error));
-    algebra_multiply(&fit->whitener, ALGEBRA_TRANSPOSED, &fit->whitener, ALGEBRA_PLAIN, &precision);
+/* The distance of x is the length of (x - centre) W. A redundant column has no weight. */
+typedef struct Whitening {
+    double threshold;
+    const double *centre;
+    Matrix weights;
+} Whitening;
 
-    for (size_t rank = 0; rank < offsets.rows; rank++) {
-        double *offset = matrix_row(&offsets, rank);
-        algebra_add_multiple(offset, -1, fit->centre, columns);
-        for (size_t column = 0, place = 0; column < outliers->blame.columns; column++) {
-            if (!notes->redundant[column]) {
-                const double *weights = matrix_row(&precision, place);
-                matrix_row(&outliers->blame, rank)[column] =
-                    algebra_dot(weights, offset, columns) / sqrt(weights[place]);
-                place++;
+static Status keep_whitening(const Ellipsoid *fit, const MahalanobisNotes *notes, size_t columns,
+                             Arena *arena, Model *model, Error *error) {
+    double *centre = ARENA_ARRAY(arena, double, columns);
+    const Whitening kept = {0, centre, matrix_create(arena, columns, notes->rank)};
+    *model = (Model){&mahalanobis_model_type, ARENA_COPY(arena, Whitening, &kept, 1), columns, 1};
+    TRY(arena_check(arena, error));
+
+    for (size_t column = 0, place = 0; column < columns; column++) {
+        if (!notes->redundant[column]) {
+            centre[column] = fit->centre[place];
+            for (size_t axis = 0; axis < notes->rank; axis++) {
+                matrix_row(&kept.weights, column)[axis] = matrix_row(&fit->whitener, axis)[place];
             }
+            place++;
         }
     }
     return STATUS_OK;
 }
+
+/* With precision P = W W', a value's standardised residual is (P (x - centre))_j / sqrt(P_jj). */
+static Status explain(const Whitening *whitening, const Matrix *matrix, const Outliers *outliers,
+                      Task *task) {
+    SCRATCH(scratch);
+    const Matrix listed = matrix_take_rows(scratch, matrix, outliers->top, outliers->blame.rows);
+    Matrix white;
+    TRY(arena_check(scratch, &task->error));
+    TRY(algebra_project(&listed, whitening->centre, &whitening->weights, scratch, &white, task));
+
+    for (size_t column = 0; column < matrix->columns; column++) {
+        const double *weights = matrix_row(&whitening->weights, column);
+        const double length = sqrt(algebra_dot(weights, weights, white.columns));
+        for (size_t rank = 0; length > 0 && rank < white.rows; rank++) {
+            matrix_row(&outliers->blame, rank)[column] =
+                algebra_dot(weights, matrix_row(&white, rank), white.columns) / length;
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status score_others(const void *parameters, const Matrix *matrix, size_t listed,
+                           Arena *arena, Outliers *outliers, Task *task) {
+    SCRATCH(scratch);
+    const Whitening *whitening = parameters;
+    Matrix white;
+    *outliers = (Outliers){ARENA_ARRAY(arena, double, matrix->rows), whitening->threshold};
+    TRY(arena_check(arena, &task->error));
+    TRY(algebra_project(matrix, whitening->centre, &whitening->weights, scratch, &white, task));
+    for (size_t row = 0; row < matrix->rows; row++) {
+        const double *offset = matrix_row(&white, row);
+        outliers->scores[row] = algebra_dot(offset, offset, white.columns);
+    }
+    TRY(outliers_rank(matrix, listed, arena, outliers, &task->error));
+    return explain(whitening, matrix, outliers, task);
+}
+
+const ModelType mahalanobis_model_type = {
+    .name = "mahalanobis",
+    .size = sizeof(Whitening),
+    .fields =
+        (const ModelField[]){
+            {"threshold", MODEL_NUMBER, offsetof(Whitening, threshold)},
+            {"centre", MODEL_NUMBERS, offsetof(Whitening, centre), .length = MODEL_INPUTS},
+            {"weights", MODEL_MATRIX, offsetof(Whitening, weights), .length = MODEL_INPUTS,
+             .columns = MODEL_WIDTH},
+            {0},
+        },
+    .score = score_others,
+    .score_name = "squared Mahalanobis distance",
+    .sibling = &local_outlier_model_type,
+};
 
 Status outliers_mahalanobis(const Matrix *matrix, const MahalanobisOptions *options, size_t listed,
                             Arena *arena, Outliers *outliers, MahalanobisNotes *notes, Task *task) {
@@ -246,5 +299,6 @@ Status outliers_mahalanobis(const Matrix *matrix, const MahalanobisOptions *opti
                               ? member_limit(options->alpha, matrix->rows, notes->rank)
                               : prediction_limit(options->alpha, notes->fitted, notes->rank);
     TRY(outliers_rank(matrix, listed, arena, outliers, &task->error));
-    return explain(&kept, &fit, notes, outliers, &task->error);
+    TRY(keep_whitening(&fit, notes, matrix->columns, arena, &outliers->fitted, &task->error));
+    return explain(outliers->fitted.parameters, matrix, outliers, task);
 }

@@ -15,3 +15,13 @@ Status outliers_rank(const Matrix *matrix, size_t listed, Arena *arena, Outliers
     outliers->blame = matrix_create(arena, size_min(listed, rows), matrix->columns);
     return arena_check(arena, error);
 }
+
+Model outliers_model(const Outliers *outliers, Arena *arena) {
+    Model model = outliers->fitted;
+    double *threshold = arena_copy(arena, model.parameters, 1, model.type->size);
+    if (threshold != NULL) {
+        *threshold = outliers->threshold;
+    }
+    model.parameters = threshold;
+    return model;
+}

@@ -68,28 +68,43 @@ static Status weigh_range(void *context, size_t begin, size_t end, Task *task) {
     return STATUS_OK;
 }
 
-static Status build(const Neighbours *neighbours, AffinityGoal goal, GraphUnion rule, Arena *arena,
-                    Graph *graph, Task *task) {
-    SCRATCH(scratch);
+static Status weigh(const Neighbours *neighbours, AffinityGoal goal, Arena *arena,
+                    const float **weights, Task *task) {
     Weighing job = {
         .kernels = KERNEL_CHOOSE(affinity_kernels),
         .neighbours = neighbours,
         .goal = goal,
-        .weights = arena_allocate(scratch, neighbours->rows, neighbours->k * sizeof(float)),
+        .weights = arena_allocate(arena, neighbours->rows, neighbours->k * sizeof(float)),
     };
-    TRY(arena_check(scratch, &task->error));
-    TRY(parallel_blocks_staged(task, "weighing neighbours", neighbours->rows, ROWS_PER_BLOCK,
-                               weigh_range, &job));
-    return graph_join(neighbours, job.weights, rule, arena, graph, task);
+    TRY(arena_check(arena, &task->error));
+    *weights = job.weights;
+    return parallel_blocks_staged(task, "weighing neighbours", neighbours->rows, ROWS_PER_BLOCK,
+                                  weigh_range, &job);
 }
 
-Status affinity_fuzzy(const Neighbours *neighbours, Arena *arena, Graph *graph, Task *task) {
-    const AffinityGoal goal = {
+static Status build(const Neighbours *neighbours, AffinityGoal goal, GraphUnion rule, Arena *arena,
+                    Graph *graph, Task *task) {
+    SCRATCH(scratch);
+    const float *weights;
+    TRY(weigh(neighbours, goal, scratch, &weights, task));
+    return graph_join(neighbours, weights, rule, arena, graph, task);
+}
+
+static AffinityGoal fuzzy_goal(const Neighbours *neighbours) {
+    return (AffinityGoal){
         .measure = AFFINITY_SUM,
         .value = (float)real_log2((double)neighbours->k + 1),
         .highest_log2_precision = (float)real_log2(1000),
     };
-    return build(neighbours, goal, GRAPH_FUZZY_UNION, arena, graph, task);
+}
+
+Status affinity_fuzzy(const Neighbours *neighbours, Arena *arena, Graph *graph, Task *task) {
+    return build(neighbours, fuzzy_goal(neighbours), GRAPH_FUZZY_UNION, arena, graph, task);
+}
+
+Status affinity_fuzzy_weights(const Neighbours *neighbours, Arena *arena, const float **weights,
+                              Task *task) {
+    return weigh(neighbours, fuzzy_goal(neighbours), arena, weights, task);
 }
 
 Status affinity_gaussian(const Neighbours *neighbours, double perplexity, Arena *arena,

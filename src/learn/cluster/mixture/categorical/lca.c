@@ -158,6 +158,13 @@ const LatentFamily lca_family = {
 
 /* ---- The saved model */
 
+static Status weigh_rows(const void *model, const Matrix *matrix, double *probabilities,
+                         Task *task) {
+    RowScores scores = {0};
+    scores.probabilities = probabilities;
+    return score_rows(model, SAMPLE_OF(*matrix), scores, task);
+}
+
 static Status label_rows(const void *model, const Matrix *matrix, int32_t *labels, Task *task) {
     RowScores scores = {0};
     scores.labels = labels;
@@ -217,5 +224,6 @@ const ModelType lca_model_type = {
             {0},
         },
     .label = label_rows,
+    .weigh = weigh_rows,
     .complete = complete_codebook,
 };

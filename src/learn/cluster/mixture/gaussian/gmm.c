@@ -185,6 +185,13 @@ const LatentFamily gmm_family = {
     .describe = gmm_describe,
 };
 
+static Status weigh_rows(const void *mixture, const Matrix *matrix, double *probabilities,
+                         Task *task) {
+    RowScores scores = {0};
+    scores.probabilities = probabilities;
+    return score_rows(mixture, &(Sample){*matrix, .has_missing = true}, scores, task);
+}
+
 static Status label_rows(const void *mixture, const Matrix *matrix, int32_t *labels, Task *task) {
     RowScores scores = {0};
     scores.labels = labels;
@@ -227,5 +234,6 @@ const ModelType mixture_model_type = {
             {0},
         },
     .label = label_rows,
+    .weigh = weigh_rows,
     .complete = derive_densities,
 };

@@ -9,13 +9,24 @@ Status models_read(const Language *language, const struct json_t *json, Arena *a
         return MODEL_DAMAGED(&task->error, "type", "is missing");
     }
     for (const Command *const *command = language->commands; *command != NULL; command++) {
-        const ModelType *type = (*command)->model;
-        if (type != NULL && text_equal(type->name, name)) {
-            return model_read(type, json, arena, model, task);
+        for (const ModelType *type = (*command)->model; type != NULL; type = type->sibling) {
+            if (text_equal(type->name, name)) {
+                return model_read(type, json, arena, model, task);
+            }
         }
     }
     return FAIL(&task->error,
                 "No command here fits a model of the type \"%s\". Use the version of the program "
                 "that saved it.",
                 name);
+}
+
+bool models_take_missing(const Language *language, const ModelType *wanted) {
+    bool takes = false;
+    for (const Command *const *command = language->commands; *command != NULL; command++) {
+        for (const ModelType *type = (*command)->model; type != NULL; type = type->sibling) {
+            takes |= type == wanted && ((*command)->takes & TAKES_MISSING);
+        }
+    }
+    return takes;
 }

@@ -1,0 +1,216 @@
+#include "support/lab.h"
+
+#include "base/macros.h"
+#include "base/text.h"
+
+#include <string.h>
+
+#define EVEN "open sample:penguins; use *_mm body_mass_g; filter row %% 2 == 0; "
+#define ODD "open sample:penguins; filter row %% 2 == 1; "
+#define HALF "open sample:penguins; use *_mm body_mass_g; split half; filter half == "
+
+static json_t *expected(void) {
+    static json_t *json;
+    return json = json ?: json_load_file(lab_fixture("reshape/placing.json"), 0, NULL);
+}
+
+static double cell(json_t *shown, size_t row, const char *name) {
+    const json_t *value = json_object_get(json_array_get(lab_at(shown, "rows"), row), name);
+    assert_true(json_is_number(value));
+    return json_number_value(value);
+}
+
+TEST(new_rows_get_the_outlier_scores_of_scikit_learn) {
+    static const char *const methods[][2] = {{"lof", "method=lof"},
+                                             {"mahalanobis", "support_fraction=1"}};
+    for (size_t index = 0; index < COUNT_OF(methods); index++) {
+        lab_json(EVEN "outliers %s; export o.model", methods[index][1]);
+        json_t *shown = lab_json(ODD "apply o.model; rows apply n=20");
+        const json_t *theirs = lab_at(expected(), methods[index][0]);
+        for (size_t row = 0; row < json_array_size(theirs); row++) {
+            assert_near(cell(shown, row, "apply"), json_number_value(json_array_get(theirs, row)),
+                        1e-7);
+        }
+    }
+}
+
+TEST(fitted_rows_get_their_own_scores_and_places_back) {
+    static const char *const fits[][3] = {{"outliers method=isolation", "fit", "apply"},
+                                          {"outliers", "fit", "apply"},
+                                          {"umap n_epochs=20", "fit.2", "apply.2"}};
+    for (size_t index = 0; index < COUNT_OF(fits); index++) {
+        json_t *shown = lab_json("open sample:wine; %s as=fit; export f.model; apply f.model; "
+                                 "rows n=178",
+                                 fits[index][0]);
+        for (size_t row = 0; row < 178; row++) {
+            assert_near(cell(shown, row, fits[index][2]), cell(shown, row, fits[index][1]), 1e-8);
+        }
+    }
+}
+
+TEST(new_rows_land_among_their_own_kind_on_a_map) {
+    lab_json(EVEN "umap n_epochs=100; kmeans k=2 on=umap; export map.model");
+    json_t *crossed = lab_json(ODD "apply map.model; count species apply");
+    assert_near(lab_number(crossed, "table.0.1") + lab_number(crossed, "table.1.1"), 0, 0);
+    assert_near(lab_number(crossed, "table.2.0"), 0, 0);
+}
+
+TEST(a_row_gets_its_distance_or_its_probability) {
+    lab_write("old.csv", "x,y\n-1,0\n1,0\n0,1\n0,-1\n19,0\n21,0\n20,1\n20,-1\n");
+    lab_write("new.csv", "y,other,x\n4,a,3\n0,b,10\n");
+    lab_json("open old.csv; use x y scale=none; kmeans k=2; export k.model; "
+             "gmm k=2 covariance=spherical; export g.model");
+    assert_near(cell(lab_json("open new.csv; apply k.model; rows"), 0, "apply.distance"), 5, 1e-12);
+    json_t *shown = lab_json("open new.csv; apply g.model; rows");
+    assert_near(cell(shown, 0, "apply.probability"), 1, 1e-9);
+    assert_near(cell(shown, 1, "apply.p2"), 0.5, 1e-6);
+}
+
+static const char orders[] = "who,kind,amount\n"
+                             "a,tea,1\na,tea,2\na,jam,-50\nb,tea,4\nc,jam,90\nc,jam,10\nd,jam,99\n";
+
+static void save_segments(void) {
+    lab_write("orders.csv", orders);
+    lab_json("open orders.csv; filter amount > 0; let idle = 1; let pence = amount * 100; "
+             "pivot who names=kind values=pence combine=sum fill=0; filter who != \"x\"; "
+             "use jam tea scale=none; kmeans k=2; name 1 Tea; export s.model");
+}
+
+TEST(raw_records_are_reshaped_as_they_were_for_the_fit) {
+    save_segments();
+    assert_lacks(lab_read("s.model"), "idle");
+    assert_lacks(lab_read("s.model"), "!=");
+
+    /* No jam this month, and a new kind. The centroid of a and b is 350 pence of tea. */
+    lab_write("next.csv", "who,kind,amount\nx,tea,3\nx,tea,-9\nx,oil,70\ny,tea,2\ny,tea,2\n");
+    json_t *shown = lab_json("open next.csv; apply s.model; rows");
+    assert_near(cell(shown, 0, "apply.distance"), 50, 1e-9);
+    assert_near(cell(shown, 1, "tea"), 400, 0);
+    const char *text = lab_text("open next.csv; apply s.model; methods");
+    assert_contains(text, "1 Tea");
+    assert_contains(text, "were reshaped");
+    assert_contains(LAB_CALL("-c", "open next.csv; apply s.model").output, "unused: oil");
+
+    assert_near(cell(lab_json("open next.csv; apply s.model filters=no; rows"), 0, "tea"), -600, 0);
+    assert_near(cell(lab_json("open next.csv; apply s.model; apply s.model; rows"), 1, "tea"), 400,
+                0);
+    assert_near(lab_number(lab_json("open next.csv; apply s.model; undo; filter off"), "rows"), 5,
+                0);
+    assert_contains(lab_error("open next.csv; filter amount < 0; apply s.model"), "filters=no");
+}
+
+TEST(a_step_is_never_run_twice_and_leaves_the_users_columns_alone) {
+    const char *fit =
+        "open sample:iris; recode Petal.* = . * 10; use Petal.* scale=none; kmeans k=3";
+    const char *sizes = lab_dump(lab_json("%s", fit), "sizes");
+    assert_string_equal(lab_dump(lab_json("%s; export r.model; apply r.model", fit), "sizes"),
+                        sizes);
+    assert_string_equal(
+        lab_dump(lab_json("open sample:iris; apply r.model; apply r.model"), "sizes"), sizes);
+    assert_near(cell(lab_json("open sample:iris; apply r.model; rows"), 0, "Petal.Length"), 1.4, 0);
+}
+
+TEST(patterns_and_the_order_of_dates_mean_what_they_meant) {
+    lab_write("old.csv", "date,q1,q2\n13/01/1970,1,2\n14/01/1970,3,5\n20/01/1970,9,7\n");
+    lab_write("new.csv", "date,q1,q2,q3\n02/01/1970,1,3,1000\n");
+    lab_json("open old.csv; let m = mean(q*); let d = days(date); use m d scale=none; select n=2; "
+             "export p.model");
+    json_t *shown = lab_json("open new.csv; apply p.model; let s = apply.1 + apply.2; rows s");
+    assert_near(cell(shown, 0, "s"), 2 + 1, 1e-12);
+}
+
+TEST(a_file_holds_rows_only_if_it_says_so) {
+    lab_write("few.csv", "x,y\n1.125,7.25\n2.375,8.5\n3.625,1.75\n4.875,2.25\n");
+    const char *open = "open few.csv; use x y scale=none";
+    assert_true(
+        json_is_false(lab_at(lab_json("%s; kmeans k=2; export k.model", open), "holds_rows")));
+    assert_lacks(lab_read("k.model"), "1.125, 7.25");
+    assert_true(
+        json_is_true(lab_at(lab_json("%s; hclust k=2; export h.model", open), "holds_rows")));
+    assert_contains(lab_read("h.model"), "\"discloses\": \"the feature values");
+    assert_true(
+        json_is_true(lab_at(lab_json("%s; kmeans k=3; export k.model", open), "holds_rows")));
+}
+
+TEST(other_units_populations_and_categories_draw_a_warning) {
+    lab_json(HALF "1; kmeans k=3; export k.model");
+    assert_string_equal(lab_dump(lab_json(HALF "2; apply k.model"), "drifted"), "[]");
+    assert_string_equal(
+        lab_dump(lab_json(HALF "2; recode body_mass_g = . / 1000; apply k.model"), "drifted"),
+        "[\"body_mass_g\"]");
+    assert_contains(lab_dump(lab_json("open sample:penguins; filter row == 1; recode bill_depth_mm "
+                                      "= . / 10; apply k.model"),
+                             "drifted"),
+                    "bill_depth_mm");
+    assert_contains(
+        lab_dump(lab_json(HALF "2; filter species == \"Gentoo\"; apply k.model"), "drifted"),
+        "flipper_length_mm");
+
+    lab_json("open sample:penguins; filter island != \"Dream\"; use *_mm island; "
+             "kmedoids k=2 metric=gower; export g.model");
+    assert_contains(LAB_CALL("-c", "open sample:penguins; apply g.model").output,
+                    "124 rows: Dream");
+}
+
+static const char *error_after_edit(const char *old, const char *new) {
+    const char *text = lab_read("s.model");
+    const char *place = strstr(text, old);
+    assert_non_null(place);
+    lab_write("bad.model", arena_format(lab_arena(), "%.*s%s%s", (int)(place - text), text,
+                                        new ?: "", new != NULL ? place + strlen(old) : ""));
+    return lab_error("open orders.csv; apply bad.model");
+}
+
+TEST(what_cannot_be_applied_is_told_with_its_cure) {
+    save_segments();
+    assert_contains(lab_error("open orders.csv; drop kind; apply s.model"),
+                    "needs the column kind");
+    assert_contains(lab_error("open sample:iris; tsne; export t.model of=tsne"), "no rule");
+    assert_contains(error_after_edit("\"version\": 1", "\"version\": 2"), "newer");
+    assert_contains(error_after_edit("\"models\"", NULL), "cut short");
+    assert_contains(error_after_edit("asterism model", "other"), "not a model");
+    assert_contains(error_after_edit("\"divisor\": 1.0", "\"divisor\": 0"), "\"divisor\"");
+    assert_contains(error_after_edit("\"inputs\": 2", "\"inputs\": 3"), "damaged");
+}
+
+TEST(loading_runs_nothing_but_preparation) {
+    save_segments();
+    static const char *const steps[] = {"export made.csv", "source x.aster",
+                                        "open orders.csv", "join orders.csv by=who",
+                                        "apply s.model",   "quit"};
+    for (size_t index = 0; index < COUNT_OF(steps); index++) {
+        assert_contains(error_after_edit("filter amount > 0", steps[index]), "may only prepare");
+    }
+    error_after_edit("filter amount > 0", "filter amount > 0; export made.csv");
+    assert_null(lab_read("made.csv"));
+}
+
+TEST(a_script_notices_that_its_model_has_changed) {
+    lab_json(EVEN "kmeans k=3; export k.model");
+    lab_json(ODD "apply k.model; save a.aster");
+    assert_lacks(LAB_CALL("--batch", "a.aster").output, "differs");
+    lab_json(EVEN "kmeans k=2; export k.model");
+    assert_contains(LAB_CALL("--batch", "a.aster").output, "k.model has changed");
+}
+
+TEST(select_takes_the_features_that_best_predict_a_target) {
+    static const char *const targets[] = {"cultivar", "alcohol"};
+    for (size_t index = 0; index < COUNT_OF(targets); index++) {
+        json_t *theirs = lab_at(expected(), targets[index]);
+        json_t *ours =
+            lab_json("open sample:wine; use alcohol:proline; select n=5 target=%s", targets[index]);
+        assert_string_equal(lab_dump(ours, "names"), lab_dump(theirs, "names"));
+        assert_near(lab_number(ours, "covered.4"), lab_number(theirs, "covered.4"), 1e-10);
+    }
+    /* The third step has F = 4.6 on 1 and 174 degrees of freedom, and is the best of ten. */
+    assert_string_equal(lab_dump(lab_json("open sample:wine; select target=alcohol"), "names"),
+                        "[\"proline\",\"color_intensity\"]");
+    assert_contains(lab_error("open sample:iris; select n=5 target=species"), "rank 4");
+}
+
+TEST(a_nearly_empty_row_claims_no_new_rows) {
+    lab_write("old.csv", "a,b,c\n0,0,0\n1,0,1\n0,1,1\n9,9,9\n9,8,8\n8,9,8\n2,,\n");
+    lab_write("new.csv", "a,b,c\n2,9,9\n");
+    lab_json("open old.csv; use a b c missing=keep; hclust k=2 linkage=average; export h.model");
+    assert_near(cell(lab_json("open new.csv; apply h.model; rows"), 0, "apply"), 2, 0);
+}
