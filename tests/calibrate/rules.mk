@@ -1,6 +1,6 @@
 # make calibrate [SEED=2042] [ROUNDS=30] [GROUPED_ROUNDS=100]: the tables of docs/verdict.md.
 # make calibrate-classes [SEED=2042] [RUNS=100]: the part of that which gives those of docs/classes.md.
-# make calibrate-rivals: other tests on the same real tables, with the R of make bench.
+# make calibrate-rivals: other tests on the same real tables. They need a newer R than poLCA, so their own.
 
 .PHONY: calibrate calibrate-classes calibrate-rivals
 REAL_TABLES := $(BUILD)/calibrate/tables
@@ -16,5 +16,5 @@ calibrate: calibrate-classes $(BUILD)/tests/calibrate/calibrate $(BUILD)/asteris
 calibrate-classes: $(BUILD)/asterism
 	@python3 -B tests/calibrate/classes.py $< $(or $(RUNS),100) $(or $(SEED),2042)
 
-calibrate-rivals: $(REAL_TABLES)/index $(ASTERISM_PEERS_R)/conda-meta/history
-	@$(ASTERISM_PEERS_R)/bin/Rscript tests/calibrate/rivals.R $(REAL_TABLES)
+calibrate-rivals: $(REAL_TABLES)/index $(BUILD)/bench/peers/rivals/conda-meta/history
+	@$(BUILD)/bench/peers/rivals/bin/Rscript tests/calibrate/rivals.R $(REAL_TABLES)
