@@ -56,8 +56,8 @@ typedef struct Draft {
     size_t text_label_count;
     bool is_weight;
     bool is_ordered;
-    Spread spread;
     bool is_element; /* of another draft's lists */
+    Spread spread;
 
     double *cells;
     Dictionary words;

@@ -177,7 +177,7 @@ static bool is_json_lines(const char *text, const char *name) {
     const bool may_go_on =
         *next == '\0' && strlen(text) > SIGNATURE_SIZE / 2 && !text_ends_with(name, ".json");
     if (text_ends_with(name, ".jsonl") || text_ends_with(name, ".ndjson")) {
-        return *text == '{' || *text == '[';
+        return true;
     }
     return *text == '{' && text[1 + strspn(text + 1, " ")] == '"' && (*next == '{' || may_go_on);
 }

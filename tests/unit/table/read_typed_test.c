@@ -64,7 +64,8 @@ static Bytes array_of(const char *type, const char *shape, const char *order, co
         HEADER = 128
     };
     char *bytes = ARENA_ARRAY(lab_arena(), char, HEADER + size + 1);
-    memcpy(bytes, "\x93NUMPY\1\0\x76\0", 10);
+    static const char prefix[10] = "\x93NUMPY\1\0\x76";
+    memcpy(bytes, prefix, sizeof prefix);
     snprintf(bytes + 10, HEADER - 10, "{'descr': '%s', 'fortran_order': %s, 'shape': %s}", type,
              order, shape);
     memcpy(bytes + HEADER, values, size);
@@ -76,7 +77,7 @@ TEST(an_array_of_many_pieces_has_each_value_in_its_place) {
         ROWS = 150001,
         COLUMNS = 3
     };
-    uint32_t *values = ARENA_ARRAY(lab_arena(), uint32_t, ROWS * COLUMNS);
+    uint32_t *values = ARENA_ARRAY(lab_arena(), uint32_t, (size_t)ROWS * COLUMNS);
     for (uint32_t index = 0; index < ROWS * COLUMNS; index++) {
         values[index] = index;
     }
@@ -171,6 +172,13 @@ TEST(json_lines_are_rows_whose_keys_are_columns) {
     assert_reads("\xef\xbb\xbf{\"a\":1,\"b\":\"2\"}\r\n\r\n{\"b\":\"3.5\",\"a\":4}",
                  "a number: 1 4 | b number: 2 3.5");
     assert_contains(reading_error("{\"a\":1}\n{\"a\":2}\n\n{\"a\":", NULL), "Line 4 of");
+}
+
+TEST(a_file_named_as_json_lines_is_never_read_as_other_text) {
+    lab_write("noted.jsonl", "# made today\n{\"a\":1}\n");
+    lab_write("whole.jsonl", "[\n{\"a\":1},\n{\"a\":2}\n]\n");
+    assert_contains(lab_error("open noted.jsonl"), "Line 1 of");
+    assert_contains(lab_error("open whole.jsonl"), "JSON in one piece");
 }
 
 TEST(json_lines_keep_to_the_limits) {

@@ -130,6 +130,11 @@ static Status parse_line(const Reader *reader, Line *line, Error *error) {
         TRY(buffer_check(json, error));
         line->value = json_loadb(buffer_text(json), json->length, 0, &fault);
     }
+    const bool is_lone_bracket = line->number == 1 && strspn(line->text, "[{ \r") == line->length;
+    if (is_lone_bracket || json_is_object(json_array_get(line->value, 0))) {
+        return FAIL(error, "%s is JSON in one piece, which cannot be opened. " CURE_JSON,
+                    reader->name);
+    }
     if (line->value == NULL && json_error_code(&fault) == json_error_out_of_memory) {
         return FAIL(error, OUT_OF_MEMORY);
     }
@@ -138,10 +143,6 @@ static Status parse_line(const Reader *reader, Line *line, Error *error) {
                     "Line %zu of %s is damaged or cut off: it is no whole JSON object (%s). Mend "
                     "or remove that line.",
                     line->number, reader->name, fault.text);
-    }
-    if (json_is_object(json_array_get(line->value, 0))) {
-        return FAIL(error, "%s is JSON in one piece, which cannot be opened. " CURE_JSON,
-                    reader->name);
     }
     return STATUS_OK;
 }
@@ -169,7 +170,9 @@ static Status find_draft(Placing *placing, size_t *index) {
         TRY(drafts_append(reader, 1, drafts->rows, drafts));
         drafts->items[drafts->count - 1].name = arena_text(reader->arena, name);
     }
-    TRY(arena_check(scratch, &reader->task->error));
+    if (code == 0 || code > placing->name_count) {
+        return reader_fail_memory(reader);
+    }
     *index = placing->indexes[code - 1];
     return STATUS_OK;
 }

@@ -207,7 +207,7 @@ static Status parse_compact(RFile *file, size_t depth, RObject *object) {
         TRY(make_sequence(file, parts.items[1], object));
     } else if (inner != NULL && text_starts_with(name, "wrap_")) {
         *object = *inner;
-    } else if (rds_has_numbers(inner) && text_equal(name, "deferred_string")) {
+    } else if (inner != NULL && rds_has_numbers(inner) && text_equal(name, "deferred_string")) {
         *object = *inner;
         object->is_spelled = true;
     }

@@ -144,7 +144,7 @@ Status compound_find_workbook(const Reader *reader, Bytes file, Arena *arena, St
         return fail_broken(&compound);
     }
     compound.sector_size = (size_t)1 << shift;
-    Stream directory;
+    Stream directory = {0};
     TRY(gather_table(&compound));
     TRY(follow(&compound, &compound.table, NULL, little_32(file.data + DIRECTORY_START), SIZE_MAX,
                &directory));
