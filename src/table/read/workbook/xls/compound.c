@@ -144,11 +144,14 @@ Status compound_find_workbook(const Reader *reader, Bytes file, Arena *arena, St
         return fail_broken(&compound);
     }
     compound.sector_size = (size_t)1 << shift;
-    Stream directory = {0};
+    Stream directory;
     TRY(gather_table(&compound));
     TRY(follow(&compound, &compound.table, NULL, little_32(file.data + DIRECTORY_START), SIZE_MAX,
                &directory));
 
+    if (directory.size < ENTRY_BYTES) {
+        return fail_broken(&compound);
+    }
     const uint8_t *entry = find_entry(&directory, "Workbook") ?: find_entry(&directory, "Book");
     if (entry != NULL) {
         return follow_entry(&compound, &directory, entry, stream);
