@@ -18,7 +18,7 @@ static Lineage members_of(const ColumnList *listed, Arena *arena, bool *is_score
     for (size_t index = 0; items != NULL && index < listed->count; index++) {
         items[index].variable = listed->columns[index]->variable;
     }
-    return (Lineage){.items = items, .item_count = listed->count};
+    return (Lineage){.items = items, .item_count = items != NULL ? listed->count : 0};
 }
 
 static const ScaleItem *find_member(const Lineage *members, const Column *feature) {

@@ -26,7 +26,7 @@ static Status draw_communities(const PlotRequest *request, Figure *figure) {
     const Matrix *weights = &model->network.weights;
     figure->title = "Communities of the network";
     chart_network(figure, request->result->space.names, weights->rows, weights->values,
-                  &(PlotGroups){sets->labels, sets->count, names, "community"});
+                  &(PlotGroups){sets->labels, sets->count, names});
     return STATUS_OK;
 }
 

@@ -56,7 +56,7 @@ static Status draw_edges(const PlotRequest *request, Figure *figure) {
     for (size_t place = 0; place < pairs->count; place++) {
         const double *point = matrix_row(&curves, place);
         figure_add_segment(figure, &(PlotSegment){(double)place + 1, point[0], (double)place + 1,
-                                                  point[1], INK_MUTED, .name = "95% interval"});
+                                                  point[1], INK_NOISE, .name = "95% interval"});
     }
     figure_add_line(figure, &(PlotLine){.count = pairs->count,
                                         .y = {curves.values + 2, 3},
