@@ -26,11 +26,13 @@ VECTOR_INLINE bool is_angular(Metric metric) {
     return metric == METRIC_SHARED_COSINE || metric == METRIC_SHARED_CORRELATION;
 }
 
+/* A maximum with 0 turns NaN into 0 in one instruction, where a mask would take two or three. */
 VECTOR_INLINE void add_cells(Doubles sums[SUMS], Doubles first, Doubles second, Metric metric) {
-    const Doubles difference = doubles_abs(first - second);
-    const Longs shared = difference >= 0;
     const bool squared = metric == METRIC_SHARED_EUCLIDEAN || is_angular(metric);
-    sums[SUM_DIFFERENCES] += where(shared, squared ? difference * difference : difference);
+    const Doubles difference = first - second;
+    const Doubles term = squared ? difference * difference : doubles_abs(difference);
+    const Longs shared = term >= 0;
+    sums[SUM_DIFFERENCES] += doubles_max(term, (Doubles){0});
 
     const Doubles half = doubles_splat(0.5);
     const Doubles counted = metric == METRIC_JACCARD ? doubles_max(first, second)
