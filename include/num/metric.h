@@ -66,6 +66,11 @@ Metric metric_for_rows(Metric metric, const Matrix *matrix);
 MUST_CHECK Status metric_prepare(Metric metric, const Matrix *matrix, Arena *arena,
                                  Matrix *prepared, Error *error);
 
+/* Marks the rows that have at least as many cells as the median row. Over shared cells a row with
+ * few is near to many by chance, so only these can stand for others. Allocates as arena_allocate
+ * does. */
+bool *metric_mark_full_rows(const Matrix *matrix, Arena *arena);
+
 /* The rows of `matrix` that are given, as metric_prepare takes them: precomputed distances lose the
  * other rows' columns too. Allocates as arena_allocate does. */
 Matrix metric_take_rows(Metric metric, Arena *arena, const Matrix *matrix, const uint32_t *rows,

@@ -103,6 +103,9 @@ MUST_CHECK Status call_space(Call *call, Space *space);
 /* The same for other columns than the features, prepared as those would be. */
 MUST_CHECK Status call_space_of(Call *call, const ColumnList *columns, Space *space);
 
+/* The same, with every one of them as a nominal feature. */
+MUST_CHECK Status call_space_of_categories(Call *call, const ColumnList *columns, Space *space);
+
 /* The same, prepared as suits the options of `method`, a call nested in this one. */
 MUST_CHECK Status call_space_for(Call *call, const Call *method, Space *space);
 

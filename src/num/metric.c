@@ -162,6 +162,30 @@ Metric metric_for_rows(Metric metric, const Matrix *matrix) {
     return metric;
 }
 
+bool *metric_mark_full_rows(const Matrix *matrix, Arena *arena) {
+    bool *is_full = ARENA_ARRAY(arena, bool, matrix->rows);
+    uint32_t *gaps = ARENA_ARRAY(arena, uint32_t, matrix->rows);
+    size_t *counts = ARENA_ARRAY(arena, size_t, matrix->columns + 1); /* of rows, by their gaps */
+    if (is_full == NULL || gaps == NULL || counts == NULL) {
+        return NULL;
+    }
+    for (size_t row = 0; row < matrix->rows; row++) {
+        for (size_t column = 0; column < matrix->columns; column++) {
+            gaps[row] += isnan(matrix_row(matrix, row)[column]) != 0;
+        }
+        counts[gaps[row]]++;
+    }
+
+    size_t median = 0;
+    for (size_t fuller = counts[0]; 2 * fuller < matrix->rows; fuller += counts[median]) {
+        median++;
+    }
+    for (size_t row = 0; row < matrix->rows; row++) {
+        is_full[row] = gaps[row] <= median;
+    }
+    return is_full;
+}
+
 Matrix metric_take_rows(Metric metric, Arena *arena, const Matrix *matrix, const uint32_t *rows,
                         size_t count) {
     const Sample sample = {.matrix = *matrix,

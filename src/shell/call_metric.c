@@ -123,12 +123,32 @@ static Status warn_of_unshared(Call *call, const Matrix *matrix, Metric metric) 
     }
     if (unshared > 0) {
         report_warn(call->report,
-                    "About %s%% of the pairs of rows share no answered feature, and were put %s. "
-                    "Leave out the rows with few answers, or fill them with use missing=median.",
+                    "About %s%% of the pairs of rows share no answered feature, and were put %s.",
                     number_brief(ceil(1000 * unshared / pairs) / 10).text,
                     metric == METRIC_JACCARD ? "at a distance of 0" : "far apart");
     }
     return STATUS_OK;
+}
+
+static void warn_of_sparse(Call *call, const Sample *sample) {
+    const size_t features = sample_feature_count(sample);
+    size_t count = 0;
+    for (size_t row = 0; row < sample->matrix.rows; row++) {
+        size_t answers = 0;
+        for (size_t column = 0; column < sample->matrix.columns;
+             column = sample_feature_end(sample, column)) {
+            answers += isnan(matrix_row(&sample->matrix, row)[column]) == 0;
+        }
+        count += 2 * answers < features;
+    }
+    if (count > 0) {
+        report_warn(call->report,
+                    "%s ha%s under half of the features. So few can match another row's by chance, "
+                    "and link groups that are apart. Leave such rows out with filter "
+                    "answered(COLS) >= %zu.",
+                    text_count(call->arena, count, "row"), count > 1 ? "ve" : "s",
+                    (features + 1) / 2);
+    }
 }
 
 static void cite_gower(Report *report) {
@@ -177,8 +197,11 @@ Status call_metric(Call *call, const Space *space, Metric *metric) {
     } else if (chosen == METRIC_GOWER) {
         cite_gower(call->report);
     }
-    return space->sample.has_missing ? warn_of_unshared(call, &space->sample.matrix, chosen)
-                                     : STATUS_OK;
+    if (!space->sample.has_missing) {
+        return STATUS_OK;
+    }
+    warn_of_sparse(call, &space->sample);
+    return warn_of_unshared(call, &space->sample.matrix, chosen);
 }
 
 const char *call_text_methods(const Call *call) {

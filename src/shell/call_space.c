@@ -134,8 +134,8 @@ static Status admit_feature(Call *call, const Column *column, Preparation prepar
     return owner != NULL ? results_require_fresh(call->state, owner, call->error) : STATUS_OK;
 }
 
-static Status find_features(Call *call, const Call *method, ColumnList columns, Space *space) {
-    Preparation preparation = method->state->choice.preparation;
+static Status find_features(Call *call, const Call *method, ColumnList columns,
+                            Preparation preparation, Space *space) {
     preparation.takes = method->arguments.command->takes;
     if (method->arguments.command->reads_categories) {
         preparation.scale = SCALE_NONE;
@@ -164,11 +164,24 @@ Status call_space(Call *call, Space *space) {
     return call_space_for(call, call, space);
 }
 
-Status call_space_of(Call *call, const ColumnList *columns, Space *space) {
-    TRY(find_features(call, call, *columns, space));
+static Status find_own(Call *call, const ColumnList *columns, Preparation preparation,
+                       Space *space) {
+    TRY(find_features(call, call, *columns, preparation, space));
     TRY(call_require_sample(call, &space->sample));
     call_note_space(call, space);
     return arena_check(call->arena, call->error);
+}
+
+Status call_space_of(Call *call, const ColumnList *columns, Space *space) {
+    return find_own(call, columns, call->state->choice.preparation, space);
+}
+
+Status call_space_of_categories(Call *call, const ColumnList *columns, Space *space) {
+    Preparation preparation = call->state->choice.preparation;
+    preparation.categories = column_list_names(call->arena, columns);
+    preparation.category_count = columns->count;
+    TRY(arena_check(call->arena, call->error));
+    return find_own(call, columns, preparation, space);
 }
 
 Status call_space_for(Call *call, const Call *method, Space *space) {
@@ -182,7 +195,7 @@ Status call_space_for(Call *call, const Call *method, Space *space) {
     } else if (on == NULL) {
         ColumnList columns;
         TRY(call_feature_columns(call, &columns));
-        TRY(find_features(call, method, columns, space));
+        TRY(find_features(call, method, columns, method->state->choice.preparation, space));
     } else if (on->space.sample.holds == HOLDS_CORRELATIONS) {
         return FAIL(call->error,
                     "%s was made from a table of correlations, so it has no scores "

@@ -84,9 +84,9 @@ static const char *describe_scope(const Outline *outline, const Study *study) {
         arena, "%s covers %s %s of %s%s.", study->label ?: "This report",
         used == total ? "all" : arena_format(arena, "%s of the", number_grouped(used).text),
         text_count(arena, total, "row"), state->dataset->name,
-        features != NULL
+        features != NULL && features->sample.holds != HOLDS_DISTANCES
             ? arena_format(arena, ", on %s",
-                           prose_count(arena, features->sample.matrix.columns, "feature"))
+                           prose_count(arena, sample_feature_count(&features->sample), "feature"))
             : "");
 }
 

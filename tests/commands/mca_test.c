@@ -59,10 +59,16 @@ TEST(applying_the_fit_to_some_of_its_rows_gives_their_scores) {
     assert_matches(exported_rows("placed.csv", 20), exported_rows("fitted.csv", 20), 1e-12);
 }
 
-TEST(numbers_alone_are_told_how_to_become_categories) {
+TEST(numbers_alone_are_codes_if_they_have_few_values) {
     assert_contains(lab_error(PEOPLE "use x1:x5; mca", people()), "categories=");
-    assert_string_equal(
-        lab_string(lab_json(PEOPLE "use b1:b4 categories=b1:b4; mca", people()), "method"), "mca");
+    json_t *declared = lab_json(PEOPLE "use b1 b2 kind categories=b1,b2,kind; mca", people());
+    assert_matches(lab_at(lab_json(PEOPLE "use b1 b2 kind; mca", people()), "eigenvalues"),
+                   lab_at(declared, "eigenvalues"), 0);
+}
+
+TEST(the_dimension_that_three_groups_make_comes_again_in_resamples) {
+    json_t *study = lab_json(PEOPLE "use drink:sugar; mca n=2; stability runs=30", people());
+    assert_true(lab_number(study, "congruence.0") > 0.85);
 }
 
 TEST(a_rare_category_that_makes_a_dimension_is_named) {

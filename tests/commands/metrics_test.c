@@ -244,3 +244,13 @@ TEST(the_coordinates_of_a_table_serve_any_method) {
                            "rows_used"),
                 80, 0);
 }
+
+TEST(a_report_does_not_name_the_objects_of_a_table) {
+    lab_write("names.csv", ",Anna Smith,Bob Okafor,Carla Diaz,David Lee,Emma Brown,Frank Wu\n"
+                           "Anna Smith,0\nBob Okafor,1,0\nCarla Diaz,2,1,0\nDavid Lee,3,2,1,0\n"
+                           "Emma Brown,4,3,2,1,0\nFrank Wu,20,19,18,17,16,0\n");
+    lab_json(
+        "open names.csv; mds n=1; outliers; kmedoids k=2; hclust k=2; name 1 many; report r.md");
+    assert_lacks(lab_read("r.md"), "Okafor");
+    assert_lacks(lab_read("r.md"), "Wu");
+}

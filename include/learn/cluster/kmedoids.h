@@ -32,6 +32,7 @@ size_t kmedoids_usual_starts(size_t rows, size_t columns);
 
 /* Keeps the start with the least cost over all rows. With fewer rows apart than clusters there are
  * only that many clusters, and the clustering is marked degenerate.
+ * With missing cells, the medoids are among the rows that metric_mark_full_rows marks.
  *
  * A pass takes time (searched rows)^2 * columns whatever k is, and memory is linear in the rows. */
 MUST_CHECK Status kmedoids_fit(const KmedoidsOptions *options, const Matrix *matrix, uint64_t seed,

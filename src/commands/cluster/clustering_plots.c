@@ -284,8 +284,10 @@ Status clustering_draw_silhouette(const PlotRequest *request, Figure *figure) {
 }
 
 static Status measure_profile(const Result *result, Arena *arena, void *profile, Task *task) {
-    TRY(sample_require(&result->space.features->sample, TAKES_MISSING | TAKES_WEIGHTS, "a profile",
-                       &task->error));
+    if (result->space.features->sample.holds == HOLDS_DISTANCES) {
+        return FAIL(&task->error,
+                    "A table of distances has no features to profile. Try plot scatter.");
+    }
     const RowSet rows = {result->space.sample.matrix.rows, result->space.rows};
     return profile_measure(&result->space.features->columns, rows, result->space.sample.weights,
                            result_clustering(result), arena, profile, task);

@@ -44,6 +44,10 @@ static Status draw_scores(const PlotRequest *request, Figure *figure) {
 
 static Status draw_reasons(const PlotRequest *request, Figure *figure) {
     const Result *result = request->result;
+    if (result->space.sample.holds == HOLDS_DISTANCES) {
+        return FAIL(&request->task->error,
+                    "A table of distances has no features to give as reasons. Try plot scores.");
+    }
     const Outliers *outliers = &RESULT_DETAIL(result, OutlierDetail)->outliers;
     const PlotHeat heat = {
         .rows = size_min(outliers->blame.rows, MOST_HEAT_ROWS),
@@ -90,6 +94,10 @@ static const char *describe_reasons(const Space *space, const Outliers *outliers
     size_t chosen[MOST_REASONS + 1];
     size_t count = 0;
     for (size_t column = 0; column < outliers->blame.columns; column++) {
+        /* A category that the row lacks only repeats what the one that it has says. */
+        if (sample_kind(&space->sample, column) == FEATURE_NOMINAL && blame[column] < 0) {
+            continue;
+        }
         size_t place = count;
         for (; place > 0 && fabs(blame[chosen[place - 1]]) < fabs(blame[column]); place--) {
             chosen[place] = chosen[place - 1];
@@ -102,9 +110,13 @@ static const char *describe_reasons(const Space *space, const Outliers *outliers
     for (size_t place = 0; place < count; place++) {
         const size_t column = chosen[place];
         const double value = raw_value(space, outliers->top[rank], column);
-        if (fabs(blame[column]) > least_blame * fabs(blame[chosen[0]])) {
-            words = arena_format(arena, "%s%s%s %s (%s)", words, place > 0 ? ", " : "",
-                                 space_mention(space, column, arena),
+        if (fabs(blame[column]) <= least_blame * fabs(blame[chosen[0]])) {
+            continue;
+        }
+        words = arena_format(arena, "%s%s%s", words, place > 0 ? ", " : "",
+                             space_mention(space, column, arena));
+        if (sample_kind(&space->sample, column) != FEATURE_NOMINAL) {
+            words = arena_format(arena, "%s %s (%s)", words,
                                  isnan(value) ? "filled in" : number_brief(value).text,
                                  blame[column] > 0 ? "high" : "low");
         }

@@ -178,9 +178,10 @@ static const char *spell_centre(const State *state, const Moments *moments, size
     return buffer_keep(text, arena);
 }
 
+/* The columns of a table of distances are named after its rows. */
 static bool reveals_members(const Result *result, size_t label) {
     return result_clustering(result)->sizes[label] < FEWEST_ANONYMOUS_ROWS ||
-           result->listing.count > 0;
+           result->listing.count > 0 || result->space.features->sample.holds == HOLDS_DISTANCES;
 }
 
 static const char *spell_members(const State *state, const Result *result, size_t label,

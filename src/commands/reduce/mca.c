@@ -1,9 +1,9 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "commands/congruences.h"
 #include "loadings.h"
 #include "mca_plots.h"
-#include "session/script.h"
 #include "session/space.h"
 #include "writeup/prose.h"
 
@@ -16,6 +16,7 @@ enum {
     COLUMNS_SHOWN = 15,
     NAMED_ON_A_SIDE = 2,
     RARE_NAMED = 4,
+    MOST_CODES = 12,
 };
 
 /* Le Roux and Rouanet's (2010) limit for a rare category, and a contribution that one dimension
@@ -196,17 +197,68 @@ static void warn_of_rare(Call *call, const Space *space, const Mca *mca) {
     }
 }
 
+static bool holds_codes(const Column *column, RowSet rows) {
+    double codes[MOST_CODES];
+    size_t count = 0;
+    for (size_t index = 0; index < rows.count; index++) {
+        const double value = column->numbers[rows.rows[index]];
+        size_t place = 0;
+        while (place < count && codes[place] != value) {
+            place++;
+        }
+        if (place == count && !isnan(value)) {
+            if (count == MOST_CODES || value != floor(value)) {
+                return false;
+            }
+            codes[count++] = value;
+        }
+    }
+    return true;
+}
+
+/* Without any category the analysis would be pca's, so the numbers can only be meant as codes. */
+static Status find_space(Call *call, Space *space) {
+    ColumnList columns;
+    TRY(call_feature_columns(call, &columns));
+    for (size_t index = 0; index < columns.count; index++) {
+        if (features_is_nominal(&call->state->choice.preparation, columns.columns[index])) {
+            return call_space_of(call, &columns, space);
+        }
+    }
+    for (size_t index = 0; index < columns.count; index++) {
+        TRY(task_check(call->task));
+        if (!holds_codes(columns.columns[index], call_rows(call))) {
+            return FAIL(call->error,
+                        "mca needs categories, and %s has too many values to be taken for codes. "
+                        "Name text columns with use, or coded ones with its categories=. For "
+                        "measurements alone, run pca.",
+                        columns.columns[index]->name);
+        }
+    }
+    call->defaults_note = arena_format(
+        call->arena, "The numbers were read as codes of categories. %s", call->defaults_note ?: "");
+    return call_space_of_categories(call, &columns, space);
+}
+
+static Status refit_loadings(const void *dimensions, const Sample *sample, Arena *arena,
+                             Matrix *loadings, Task *task) {
+    Mca mca;
+    TRY(mca_fit(sample, *(const size_t *)dimensions, arena, &mca, task));
+    *loadings = mca.correlations;
+    return STATUS_OK;
+}
+
+static Status study_stability(Call *call, const Result *subject) {
+    const Mca *mca = RESULT_DETAIL(subject, Mca);
+    return congruences_study(call, subject, (LoadingsMethod){refit_loadings, &mca->places.columns});
+}
+
 static Status run(Call *call) {
     Space space;
-    TRY(call_space(call, &space));
+    TRY(find_space(call, &space));
     if (!sample_has_nominal(&space.sample)) {
-        const char *columns =
-            space_spell_briefly(call->state, &space.features->columns, call->arena);
         return FAIL(call->error,
-                    "mca needs categories, and these features are all numbers. Name text columns "
-                    "with use. If the numbers are codes, run: use %s categories=%s. If they are "
-                    "measurements, run pca.",
-                    columns, script_quote(call->arena, columns));
+                    "No category varies among these rows. Choose others with use, or run pca.");
     }
 
     Mca *mca = ARENA_NEW(call->arena, Mca);
@@ -259,5 +311,6 @@ const Command command_mca = {
         },
     .takes = TAKES_NOMINAL | TAKES_MISSING | TAKES_WEIGHTS,
     .run = run,
+    .stability = study_stability,
     .model = &projection_model_type,
 };

@@ -118,5 +118,12 @@ Status typical_distances(const Sample *sample, Metric metric, const Clustering *
         members.count = starts[label + 1] - starts[label];
         TRY(members.count > 0 ? measure_cluster(members, task) : STATUS_OK);
     }
-    return STATUS_OK;
+
+    const bool *is_full =
+        sample->has_missing ? metric_mark_full_rows(&sample->matrix, scratch) : NULL;
+    for (size_t index = starts[1]; is_full != NULL && index < rows; index++) {
+        distances[sorted[index]] =
+            is_full[sorted[index]] ? distances[sorted[index]] : (double)INFINITY;
+    }
+    return arena_check(scratch, &task->error);
 }

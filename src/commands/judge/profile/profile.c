@@ -117,9 +117,9 @@ static Status find_rows(Call *call, bool names_columns, Judged *judged, RowSet *
         *rows = (RowSet){judged->space.sample.matrix.rows, judged->space.rows};
         *weights = judged->space.sample.weights;
     }
-    if (!names_columns) {
-        TRY(sample_require(&judged->space.features->sample, TAKES_MISSING | TAKES_WEIGHTS,
-                           "profile", call->error));
+    if (!names_columns && judged->space.features->sample.holds == HOLDS_DISTANCES) {
+        return FAIL(call->error, "A table of distances has no features for profile to describe. "
+                                 "Name other columns, such as those of mds, or see examples.");
     }
 
     if (judged->clustering.clusters == 0) {

@@ -256,7 +256,8 @@ Status links_spanning(UniquePoints *unique, size_t min_samples, double *cores, L
     const size_t count = unique->count;
     const size_t wanted = min_samples - 1 <= LONGEST_LIST ? min_samples - 1 : 0;
     /* Where every pair is measured, a long list costs no more, and spares later searches. */
-    const size_t least = metric_is_general(unique->tree.points.metric) ? LONGEST_LIST : SHORTEST_LIST;
+    const size_t least =
+        metric_is_general(unique->tree.points.metric) ? LONGEST_LIST : SHORTEST_LIST;
     const size_t listed = size_min(size_max(wanted, least), count - 1);
     Forest forest = {
         .unique = unique,

@@ -34,6 +34,7 @@ typedef struct Problem {
     size_t clusters;
     size_t searched_rows;
     Start *starts;
+    const bool *eligible; /* the rows that may be medoids; NULL for all */
 } Problem;
 
 /* Offers every row some medoids. A row takes one only if it is nearer than what it has. */
@@ -90,18 +91,34 @@ static Status make_offer(Offer offer, bool afresh, double *cost, Task *task) {
     return STATUS_OK;
 }
 
+/* Returns the sum of the distances that are left. */
+static double forget_ineligible(const Problem *problem, double *distances) {
+    double sum = 0;
+    for (size_t row = 0; row < problem->prepared.rows; row++) {
+        distances[row] = problem->eligible[row] ? distances[row] : 0;
+        sum += distances[row];
+    }
+    return sum;
+}
+
 /* Draws each medoid in proportion to its distance from those before, among all the rows, so that a
  * small, far cluster is not lost to a sample. */
 static Status place_medoids(const Problem *problem, Random *random, Offer offer, Start *start,
                             Task *task) {
     const Matrix *matrix = &problem->prepared;
     size_t drawn = random_below(random, matrix->rows);
+    while (problem->eligible != NULL && !problem->eligible[drawn]) {
+        drawn = random_below(random, matrix->rows);
+    }
     double cost = 1;
 
     while (start->count < problem->clusters && cost > 0) {
         start->medoids[start->count++] = (uint32_t)drawn;
         offer.medoids = (Matrix){1, matrix->columns, matrix_row(matrix, drawn)};
         TRY(make_offer(offer, start->count == 1, &cost, task));
+        if (problem->eligible != NULL) {
+            cost = forget_ineligible(problem, offer.distances);
+        }
 
         double remaining = random_uniform(random) * cost;
         for (size_t row = 0; row < matrix->rows && remaining >= 0; row++) {
@@ -141,9 +158,13 @@ static Status improve_medoids(const Problem *problem, Random *random, Start *sta
     }
 
     const Matrix sample = matrix_take_rows(scratch, &problem->prepared, searched, count);
+    bool *eligible = ARENA_ARRAY(scratch, bool, count);
     TRY(arena_check(scratch, &task->error));
-    TRY(pam_improve(&sample, problem->options->metric, problem->options->max_passes, start->medoids,
-                    start->count, &start->converged, task));
+    for (size_t index = 0; index < count; index++) {
+        eligible[index] = problem->eligible == NULL || problem->eligible[searched[index]];
+    }
+    TRY(pam_improve(&sample, eligible, problem->options->metric, problem->options->max_passes,
+                    start->medoids, start->count, &start->converged, task));
     for (size_t medoid = 0; medoid < start->count; medoid++) {
         start->medoids[medoid] = searched[start->medoids[medoid]];
     }
@@ -221,6 +242,9 @@ Status kmedoids_fit(const KmedoidsOptions *options, const Matrix *matrix, uint64
                        clusters, searched, ARENA_ARRAY(scratch, Start, options->starts)};
     TRY(arena_check(scratch, &task->error));
     TRY(metric_prepare(options->metric, matrix, scratch, &problem.prepared, &task->error));
+    if (metric_is_general(options->metric)) {
+        problem.eligible = metric_mark_full_rows(matrix, scratch);
+    }
     for (size_t start = 0; start < options->starts; start++) {
         problem.starts[start].medoids = ARENA_ARRAY(scratch, uint32_t, clusters);
     }

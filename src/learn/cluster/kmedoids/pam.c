@@ -10,6 +10,7 @@ static const double LEAST_GAIN_SHARE = 1e-12;
 typedef struct Search {
     const PamKernels *kernels;
     PamRows rows;
+    const bool *eligible;
     uint32_t *medoids;
     size_t count;
     uint32_t *runners_up; /* each row's second nearest medoid */
@@ -104,7 +105,8 @@ static size_t try_candidates(Search *search, size_t first) {
         const size_t candidate = (first + lane) % matrix->rows;
         const size_t medoid = cheapest_medoid(search, lane);
         const double gain = gains[lane] - search->losses[medoid * PANEL_LANES + lane];
-        if (search->rows.nearest[candidate] > 0 && gain > LEAST_GAIN_SHARE * search->cost) {
+        if (search->eligible[candidate] && search->rows.nearest[candidate] > 0 &&
+            gain > LEAST_GAIN_SHARE * search->cost) {
             swap_medoid(search, medoid, candidate);
             return lane;
         }
@@ -112,11 +114,12 @@ static size_t try_candidates(Search *search, size_t first) {
     return PANEL_LANES;
 }
 
-Status pam_improve(const Matrix *prepared, Metric metric, size_t max_passes, uint32_t *medoids,
-                   size_t count, bool *converged, Task *task) {
+Status pam_improve(const Matrix *prepared, const bool *eligible, Metric metric, size_t max_passes,
+                   uint32_t *medoids, size_t count, bool *converged, Task *task) {
     SCRATCH(scratch);
     Search search = {.kernels = KERNEL_CHOOSE(pam_kernels),
                      .rows = {.matrix = prepared, .metric = metric},
+                     .eligible = eligible,
                      .count = count};
     search.medoids = medoids;
     TRY(begin_search(&search, scratch, task));
