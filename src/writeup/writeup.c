@@ -165,6 +165,33 @@ static const char *describe_transform(const Features *features, Arena *arena) {
         subject, form, prose_names(arena, shifted, count));
 }
 
+/* The numeric ones come last, so that a sentence on their scaling can follow. Gives their count. */
+static size_t name_features(Sentences *sentences, const Features *features, const char *subject) {
+    Arena *arena = sentences->account->arena;
+    const Space space = space_of_features(features, arena);
+    const char *const *names = space_feature_names(&space, arena);
+    const char **lists[2] = {NULL, NULL};
+    size_t counts[2] = {0};
+    for (size_t column = 0; names != NULL && column < space.sample.matrix.columns;
+         column = sample_feature_end(&space.sample, column), names++) {
+        const size_t is_nominal = sample_kind(&space.sample, column) == FEATURE_NOMINAL;
+        ARENA_APPEND(arena, lists[is_nominal], counts[is_nominal], *names);
+    }
+
+    if (counts[1] > 0) {
+        add(sentences, arena_format(arena, "%s used %s: %s.", subject,
+                                    prose_count(arena, counts[1], "nominal feature"),
+                                    prose_names(arena, lists[1], counts[1])));
+    }
+    if (counts[0] > 0) {
+        add(sentences, arena_format(arena, "%s used %s: %s.", counts[1] > 0 ? "It also" : subject,
+                                    prose_count(arena, counts[0],
+                                                counts[1] > 0 ? "numeric feature" : "feature"),
+                                    prose_names(arena, lists[0], counts[0])));
+    }
+    return counts[0];
+}
+
 static void describe_features(Sentences *sentences, const Features *features, const char *subject) {
     static const char *const scalings[] = {
         [SCALE_Z] = "They were standardised to z scores.",
@@ -180,13 +207,10 @@ static void describe_features(Sentences *sentences, const Features *features, co
         add(sentences, arena_format(arena, "%s used the distances as they were given.", subject));
         return;
     }
-    const size_t count = features->sample.matrix.columns;
-    add(sentences,
-        arena_format(arena, "%s used %s: %s.", subject, prose_count(arena, count, "feature"),
-                     prose_names(arena, features->names, count)));
-    if (features->transform.kind == TRANSFORM_NONE) {
+    const size_t numbers = name_features(sentences, features, subject);
+    if (numbers > 0 && features->transform.kind == TRANSFORM_NONE) {
         add(sentences, scalings[features->scaling.kind]);
-    } else {
+    } else if (numbers > 0) {
         add(sentences, describe_transform(features, arena));
         add(sentences, features->scaling.kind != SCALE_NONE ? scalings[features->scaling.kind]
                                                             : "They were not scaled further.");

@@ -85,4 +85,6 @@ TEST(the_map_names_the_categories_and_the_write_up_its_method) {
                                 people());
     assert_contains(text, "coffee");
     assert_contains(text, "Greenacre");
+    assert_contains(text, "four nominal features");
+    assert_lacks(text, "z scores");
 }

@@ -254,3 +254,13 @@ TEST(a_report_does_not_name_the_objects_of_a_table) {
     assert_lacks(lab_read("r.md"), "Okafor");
     assert_lacks(lab_read("r.md"), "Wu");
 }
+
+TEST(saved_models_keep_their_missing_cells) {
+    lab_json("%s; kmedoids k=3; export medoids.model; mds; export scaling.model; mca n=2; "
+             "export mca.model; export fitted.csv kmedoids mds.* mca.*",
+             opening(gower_gaps));
+    lab_json("open \"%s\"; apply medoids.model as=a; apply scaling.model as=b; "
+             "apply mca.model as=c; export placed.csv a b.1 b.2 c.1 c.2",
+             lab_fixture("categories/people.csv"));
+    assert_matches(exported_rows("placed.csv", 90), exported_rows("fitted.csv", 90), 1e-12);
+}
