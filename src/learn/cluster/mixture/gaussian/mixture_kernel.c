@@ -9,7 +9,7 @@
 enum {
     BLOCK_HEIGHT = 4,
     BLOCK_VECTORS = 2,
-    UPRIGHT_VECTORS = 4,
+    ROW_VECTORS = 6, /* of rows whose densities are found together */
     NARROW_COLUMNS =
         16, /* up to so many, it costs more to gather rows than to pass over them all */
 };
@@ -26,10 +26,9 @@ VECTOR_INLINE size_t spanned_rows(const MixtureTile *tile) {
     return size_blocks(tile->count, DOUBLE_SPAN) * DOUBLE_SPAN;
 }
 
-VECTOR_INLINE void store_densities(double log_scale, const Doubles *squares, size_t vectors,
-                                   double *densities) {
+VECTOR_INLINE void store_densities(double log_scale, const Doubles *squares, double *densities) {
     VECTOR_UNROLL
-    for (size_t vector = 0; vector < vectors; vector++) {
+    for (size_t vector = 0; vector < ROW_VECTORS; vector++) {
         const Doubles finite = doubles_min(squares[vector], doubles_splat(DBL_MAX));
         doubles_store(densities + vector * DOUBLE_LANES, log_scale - 0.5 * finite);
     }
@@ -43,82 +42,58 @@ static void measure_upright(const Mixture *mixture, size_t component, const Mixt
     const double log_scale = mixture->log_scales[component];
     const double *by_column = tile->by_column;
     double *densities = tile->responsibilities + component * MIXTURE_TILE;
-    for (size_t row = 0; row < rows; row += UPRIGHT_VECTORS * DOUBLE_LANES) {
-        Doubles squares[UPRIGHT_VECTORS] = {0};
+    for (size_t row = 0; row < rows; row += ROW_VECTORS * DOUBLE_LANES) {
+        Doubles squares[ROW_VECTORS] = {0};
         for (size_t column = 0; column < columns; column++) {
             const double *values = by_column + column * MIXTURE_TILE + row;
             VECTOR_UNROLL
-            for (size_t vector = 0; vector < UPRIGHT_VECTORS; vector++) {
+            for (size_t vector = 0; vector < ROW_VECTORS; vector++) {
                 const Doubles whitened =
                     (mean[column] - doubles_load(values + vector * DOUBLE_LANES)) *
                     whitener[column];
                 squares[vector] += whitened * whitened;
             }
         }
-        store_densities(log_scale, squares, UPRIGHT_VECTORS, densities + row);
+        store_densities(log_scale, squares, densities + row);
     }
 }
 
-/* Adds one column's part to the whitened coordinates from `line` up to `height`. */
-VECTOR_INLINE void add_column(const double *weights, size_t columns, size_t line, size_t height,
-                              const Doubles *deviations, Doubles sums[][BLOCK_VECTORS]) {
-    VECTOR_UNROLL
-    for (; line < height; line++) {
-        VECTOR_UNROLL
-        for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
-            sums[line][vector] += weights[line * columns] * deviations[vector];
-        }
-    }
-}
-
-/* Adds the squares of `height` whitened coordinates, from `first` on, to `squares`. */
-VECTOR_INLINE void add_whitened(const double *whitener, size_t columns, size_t first, size_t height,
-                                const double *mean, const double *values, Doubles *kept,
-                                Doubles *squares) {
-    const double *weights = whitener + first * columns;
-    Doubles sums[BLOCK_HEIGHT][BLOCK_VECTORS] = {0};
-    for (size_t column = 0; column < first; column++) {
-        add_column(weights + column, columns, 0, height, kept + column * BLOCK_VECTORS, sums);
-    }
-
-    VECTOR_UNROLL
-    for (size_t line = 0; line < height; line++) {
-        const size_t column = first + line;
-        Doubles deviations[BLOCK_VECTORS];
-        VECTOR_UNROLL
-        for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
-            kept[column * BLOCK_VECTORS + vector] = deviations[vector] =
-                mean[column] - doubles_load(values + column * MIXTURE_TILE + vector * DOUBLE_LANES);
-        }
-        add_column(weights + column, columns, line, height, deviations, sums);
-        VECTOR_UNROLL
-        for (size_t vector = 0; vector < BLOCK_VECTORS; vector++) {
-            squares[vector] += sums[line][vector] * sums[line][vector];
-        }
-    }
-}
-
+/* One whitened coordinate at a time, from the deviations so far. */
 static void measure_correlated(const Mixture *mixture, size_t component, const MixtureTile *tile) {
     const size_t rows = spanned_rows(tile);
     const size_t columns = mixture->columns;
     const double *mean = matrix_row(&mixture->means, component);
     const double *whitener = matrix_row(&mixture->whiteners, component);
     const double log_scale = mixture->log_scales[component];
-    const double *values = tile->by_column;
-    Doubles *kept = (Doubles *)(void *)tile->deviations;
+    const double *by_column = tile->by_column;
+    Doubles *deviations = (Doubles *)(void *)tile->deviations;
     double *densities = tile->responsibilities + component * MIXTURE_TILE;
-    for (size_t row = 0; row < rows; row += BLOCK_WIDTH) {
-        Doubles squares[BLOCK_VECTORS] = {0};
-
-        /* The odd coordinates go first, where the triangle is narrowest. */
-        size_t first = 0;
-        for (; first < columns % BLOCK_HEIGHT; first++) {
-            add_whitened(whitener, columns, first, 1, mean, values + row, kept, squares);
+    for (size_t row = 0; row < rows; row += ROW_VECTORS * DOUBLE_LANES) {
+        Doubles squares[ROW_VECTORS] = {0};
+        for (size_t line = 0; line < columns; line++) {
+            const double *weights = whitener + line * columns;
+            const double *values = by_column + line * MIXTURE_TILE + row;
+            const Doubles centre = doubles_splat(mean[line]);
+            const Doubles own = doubles_splat(weights[line]);
+            Doubles sums[ROW_VECTORS];
+            VECTOR_UNROLL
+            for (size_t vector = 0; vector < ROW_VECTORS; vector++) {
+                const Doubles deviation = centre - doubles_load(values + vector * DOUBLE_LANES);
+                deviations[line * ROW_VECTORS + vector] = deviation;
+                sums[vector] = own * deviation;
+            }
+            for (size_t column = 0; column < line; column++) {
+                VECTOR_UNROLL
+                for (size_t vector = 0; vector < ROW_VECTORS; vector++) {
+                    sums[vector] += weights[column] * deviations[column * ROW_VECTORS + vector];
+                }
+            }
+            VECTOR_UNROLL
+            for (size_t vector = 0; vector < ROW_VECTORS; vector++) {
+                squares[vector] += sums[vector] * sums[vector];
+            }
         }
-        for (; first < columns; first += BLOCK_HEIGHT) {
-            add_whitened(whitener, columns, first, BLOCK_HEIGHT, mean, values + row, kept, squares);
-        }
-        store_densities(log_scale, squares, BLOCK_VECTORS, densities + row);
+        store_densities(log_scale, squares, densities + row);
     }
 }
 
