@@ -99,11 +99,11 @@ static double multiply_raising(const Quad *probabilities, LcaTile *tile, size_t 
     for (size_t bundle = 0; bundle < patterns->bundle_count; bundle++) {
         const size_t cell = patterns->bundles[bundle].first_cell +
                             patterns->cells[bundle * patterns->room + tile->first + row];
-        const bool sunk = bundle > 0 && total_of(tile, row) < 0x1p-200;
-        exponent -= sunk ? 200 : 0;
+        const bool sunk = bundle > 0 && total_of(tile, row) < 0x1p-300;
+        exponent -= sunk ? 300 : 0;
         for (size_t quad = 0; quad < tile->quads; quad++) {
             Quad *joint = &tile->joint[quad * LCA_TILE + row];
-            *joint = (bundle > 0 ? *joint : ones) * (sunk ? 0x1p200 : 1) *
+            *joint = (bundle > 0 ? *joint : ones) * (sunk ? 0x1p300 : 1) *
                      probabilities[quad * patterns->cell_count + cell];
         }
     }
