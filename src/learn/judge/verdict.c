@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/random.h"
+#include "learn/cluster/lca.h"
 #include "learn/judge/discover.h"
 #include "learn/judge/draw.h"
 #include "learn/reduce/pca.h"
@@ -102,8 +103,11 @@ Status verdict_narrow(Solution *solution, Arena *arena, Task *task) {
     TRY(procedure_reduce(&solution->procedure, features, 0, arena, &reduced, task));
     features->matrix = reduced;
     features->columns = NULL;
-    solution->procedure =
-        (Procedure){.scale = SCALE_NONE, .clusterer = solution->procedure.clusterer};
+
+    /* Components are no categories, so latent classes cannot be fitted to them again. */
+    const Clusterer *clusterer = solution->procedure.clusterer;
+    const bool refits = clusterer != NULL && !lca_is_method_of(clusterer);
+    solution->procedure = (Procedure){.scale = SCALE_NONE, .clusterer = refits ? clusterer : NULL};
     if (reduced.columns <= TWIN_MOST_COLUMNS) {
         return STATUS_OK;
     }
