@@ -236,8 +236,13 @@ static void try_examples(Fault fault) {
     for (size_t index = 0; index < COUNT_OF(more_examples); index++) {
         try_statements(fault, opening, more_examples[index]);
     }
-    try_statements(fault, opening,
-                   arena_format(lab_arena(), "open \"%s\"", lab_fixture("files/people.xlsx")));
+    static const char *const fixtures[] = {"files/people.xlsx", "formats/records.npy",
+                                           "formats/compact.rds", "formats/trial.ods",
+                                           "formats/trial.xls"};
+    for (size_t index = 0; index < COUNT_OF(fixtures); index++) {
+        try_statements(fault, opening,
+                       arena_format(lab_arena(), "open \"%s\"", lab_fixture(fixtures[index])));
+    }
 
     printf("%zu struck, %zu went wrong\n", tally->struck, tally->faults);
     assert_true(tally->struck > 0);
