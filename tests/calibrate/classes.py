@@ -194,6 +194,7 @@ VARYING = "lpa variances=varying"
 CONTESTS = [
     ("Three profiles", profiles, "lpa", True),
     ("Three profiles, a tenth missing", with_gaps(profiles), "lpa", True),
+    ("Three profiles, five-point items", lambda draw: [likert(x - 0.5) for x in profiles(draw)], "lpa", True),
     ("Three latent classes", classes, "lca", True),
     ("Two profiles, 2.7 SD apart", two_profiles, "lpa", True),
     ("One normal factor", factors(), "lpa", False),
@@ -204,6 +205,7 @@ CONTESTS = [
     ("One normal factor, five-point items", factors(change=likert), "lpa", False),
     ("One exponential factor, five-point items", factors(exponential, likert), "lpa", False),
     ("One exponential factor, five-point items", factors(exponential, likert), "lca", False),
+    ("One lognormal factor, skewed features", factors(lognormal, skew), VARYING, False),
     ("One normal factor, binary items", factors(change=binary, columns=10), "lca", False),
     ("One exponential factor, binary items", factors(exponential, binary, 10), "lca", False),
     ("Two exponential factors", factors(exponential, count=2), "gmm", False),
@@ -220,7 +222,7 @@ def contests(runs):
             words = [sweep.get("favours") or "neither" for sweep in sweeps]
             line(name, f"`{model}`", runs, sum(sweep["suggested"] > 1 for sweep in sweeps),
                  *map(words.count, ["classes", "neither", "dimension"]))
-            if name.startswith("One") or name.startswith("Three") and has_classes:
+            if not has_classes or population in (profiles, classes):
                 goal = {"least": 0.9} if has_classes else {"most": 0.05}
                 check(name, words.count("classes"), runs, **goal)
 

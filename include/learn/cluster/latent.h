@@ -14,6 +14,7 @@ typedef struct LatentOptions {
     size_t starts;
     size_t max_iterations;
     double tolerance; /* a climb ends when it gains less log-likelihood per row */
+    bool hasty;       /* the first start is a plain one too, and not the best of several guesses */
 } LatentOptions;
 
 /* Classes are in the order of their clusters. Any that is no row's likeliest comes last. */

@@ -10,11 +10,11 @@ enum {
     DIMENSION_MOST_ROWS = 4000,
     DIMENSION_FEWEST_ROWS = 50,
     DIMENSION_MOST_COLUMNS = 300,
-    DIMENSION_MOST_RIVALS = 11,
+    DIMENSION_MOST_RIVALS = 12,
 };
 
 /* No one row counts for more than this, in either direction, in a difference of log-likelihoods. */
-#define DIMENSION_MOST_LEAD 20.0
+#define DIMENSION_MOST_LEAD 10.0
 
 /* Of each one-sided test. */
 #define DIMENSION_LEVEL 0.025
@@ -28,7 +28,7 @@ typedef enum Favours {
 /* A model without classes. For categories its factors are latent traits. */
 typedef struct Rival {
     size_t factors;
-    bool is_shaped; /* its one factor may be skewed or flat */
+    bool is_shaped; /* its factors may be skewed or flat */
     double lead;    /* over the best rival, in held-out log-likelihood per row */
 } Rival;
 

@@ -20,8 +20,8 @@ const char *favours_rival_words(const Dimensions *dimensions, size_t rival, Aren
     if (dimensions->of_categories) {
         return prose_count(arena, chosen->factors, "latent trait");
     }
-    return chosen->is_shaped ? "one factor of free shape"
-                             : prose_count(arena, chosen->factors, "factor");
+    return arena_format(arena, "%s%s", prose_count(arena, chosen->factors, "factor"),
+                        chosen->is_shaped ? " of free shape" : "");
 }
 
 void favours_tabulate_rivals(Call *call, const Dimensions *dimensions) {
@@ -45,7 +45,7 @@ static void write_up_method(Call *call, const Dimensions *dimensions) {
         "(one-sided p < .025 for both).",
         dimensions->of_categories
             ? "nominal response models (Bock, 1972) with up to two latent traits"
-            : "factor models, with heavy tails or one skewed factor allowed,",
+            : "factor models, with heavy tails or up to two skewed factors allowed,",
         number_grouped(dimensions->held_out).text, number_grouped(dimensions->rows).text);
     if (dimensions->of_categories) {
         report_cite(call->report,

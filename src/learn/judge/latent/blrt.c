@@ -40,18 +40,37 @@ static LatentOptions shorten(const LatentOptions *search, size_t starts, size_t 
     shorter.starts = size_min(search->starts, starts);
     shorter.max_iterations = size_min(search->max_iterations, iterations);
     shorter.tolerance = fmax(search->tolerance, tolerance);
+    shorter.hasty = true;
     return shorter;
 }
 
-/* `height` becomes twice the log-likelihood, or minus infinity for a degenerate fit. */
+/* `height` becomes twice the log-likelihood in the sample's units, or minus infinity for a
+ * degenerate fit. */
 static Status climb(LatentOptions search, size_t classes, const Sample *drawn, uint64_t seed,
                     double *height, Task *task) {
     SCRATCH(scratch);
     LatentFit fit;
     search.classes = classes;
     TRY(latent_maximise(&search, drawn, seed, scratch, &fit, task));
-    *height = fit.degenerate ? -(double)INFINITY : 2 * fit.log_likelihood;
+    *height = fit.degenerate ? -(double)INFINITY : 2 * (fit.log_likelihood - fit.change_of_units);
     return STATUS_OK;
+}
+
+/* The same for the model that the rows were drawn from, which its maximum can only exceed. */
+static Status measure_source(const LatentFit *source, const Sample *drawn, Arena *arena,
+                             double *height, Task *task) {
+    double *rows = ARENA_ARRAY(arena, double, drawn->matrix.rows);
+    TRY(arena_check(arena, &task->error));
+    TRY(latent_score_rows(source, drawn, rows, task));
+    *height = 0;
+    for (size_t row = 0; row < drawn->matrix.rows; row++) {
+        *height += 2 * sample_weight(drawn, row) * rows[row];
+    }
+    return STATUS_OK;
+}
+
+static bool is_out_of_reach(const Bootstrap *bootstrap, double smaller, double larger) {
+    return fabs(larger - smaller) + bootstrap->reach < bootstrap->observed;
 }
 
 /* Searching the smaller model can only lower the ratio, so that waits until it could matter. */
@@ -68,9 +87,12 @@ static Status run_draw(const void *context, size_t index, UNUSED uint64_t batch_
 
     double smaller;
     double larger;
-    TRY(climb(first, search->classes - 1, &drawn, ~seed, &smaller, task));
+    TRY(measure_source(bootstrap->smaller, &drawn, scratch, &smaller, task));
     TRY(climb(first, search->classes, &drawn, ~seed, &larger, task));
-    if (fabs(larger - smaller) + bootstrap->reach < observed) {
+    if (!is_out_of_reach(bootstrap, smaller, larger)) {
+        TRY(climb(first, search->classes - 1, &drawn, ~seed, &smaller, task));
+    }
+    if (is_out_of_reach(bootstrap, smaller, larger)) {
         return STATUS_OK;
     }
 

@@ -22,7 +22,7 @@ static const double TOLERANCE = 1e-5;
 
 static const size_t factor_counts[] = {0, 1, 2, 3, 4, 5, 6, 8, 10, 15};
 
-/* The targets of a fold are its held-out rows, and then a whole twin. */
+/* The targets of a fold are its held-out rows, and then a whole twin of each kind. */
 typedef struct Fold {
     Sample training;
     Sample targets;
@@ -38,6 +38,7 @@ typedef struct Tournament {
     double *spreads;
     Fold folds[PARTS];
     size_t fold_count;
+    size_t twin_kinds; /* the copula's, and for some numbers also those of one and two traits */
     Dimensions *dimensions;
 } Tournament;
 
@@ -69,25 +70,52 @@ static Status thin(const Sample *sample, Arena *arena, Sample *thinned, Error *e
     return arena_check(arena, error);
 }
 
-static Status make_fold(const Sample *sample, const uint32_t *order, size_t part,
-                        const Sample *twin, Arena *arena, Fold *fold, Error *error) {
+static Status make_fold(const Sample *sample, const uint32_t *order, size_t part, size_t twins,
+                        Arena *arena, Fold *fold, Error *error) {
     const size_t rows = sample->matrix.rows;
     uint32_t *training = ARENA_ARRAY(arena, uint32_t, rows);
-    uint32_t *targets = ARENA_ARRAY(arena, uint32_t, 2 * rows);
+    uint32_t *targets = ARENA_ARRAY(arena, uint32_t, (1 + twins) * rows);
     TRY(arena_check(arena, error));
     size_t trained = 0;
     for (uint32_t row = 0; row < rows; row++) {
         *(order[row] % PARTS == part ? &targets[fold->held_out++] : &training[trained++]) = row;
     }
-    for (uint32_t row = 0; row < rows; row++) {
-        targets[fold->held_out + row] = row;
+    for (size_t place = 0; place < twins * rows; place++) {
+        targets[fold->held_out + place] = (uint32_t)(place % rows);
     }
 
     fold->training = sample_take_rows(arena, sample, training, trained);
-    fold->targets = sample_take_rows(arena, sample, targets, fold->held_out + rows);
-    TRY(arena_check(arena, error));
-    memcpy(matrix_row(&fold->targets.matrix, fold->held_out), twin->matrix.values,
-           rows * sample->matrix.columns * sizeof(double));
+    fold->targets = sample_take_rows(arena, sample, targets, fold->held_out + twins * rows);
+    return arena_check(arena, error);
+}
+
+/* Those of a `kind` from 1. */
+static Matrix twin_rows(const Fold *fold, size_t kind, size_t rows) {
+    const Matrix *targets = &fold->targets.matrix;
+    return (Matrix){rows, targets->columns,
+                    matrix_row(targets, fold->held_out + (kind - 1) * rows)};
+}
+
+static Status draw_twins(const Sample *sample, uint64_t seed, const Tournament *tournament,
+                         Task *task) {
+    const size_t rows = sample->matrix.rows;
+    SCRATCH(scratch);
+    TwinModel copula;
+    TRY(twin_fit(sample, seed, scratch, &copula, task));
+    for (size_t part = 0; part < tournament->fold_count; part++) {
+        Sample twin;
+        TRY(twin_draw(&copula, random_derive(seed, part), scratch, &twin, task));
+        memcpy(twin_rows(&tournament->folds[part], 1, rows).values, twin.matrix.values,
+               rows * twin.matrix.columns * sizeof(double));
+    }
+
+    for (size_t traits = 1; traits < tournament->twin_kinds; traits++) {
+        Matrix twins[PARTS];
+        for (size_t part = 0; part < tournament->fold_count; part++) {
+            twins[part] = twin_rows(&tournament->folds[part], 1 + traits, rows);
+        }
+        TRY(trait_twins_draw(sample, traits, ~seed + traits, twins, tournament->fold_count, task));
+    }
     return STATUS_OK;
 }
 
@@ -98,19 +126,19 @@ static Status make_folds(const Sample *sample, uint64_t seed, Arena *arena, Tour
     TRY(arena_check(arena, &task->error));
     Random random = random_stream(seed, PARTS);
     random_permutation(&random, order, sample->matrix.rows);
-    TwinModel twins;
-    TRY(twin_fit(sample, seed, arena, &twins, task));
+    bool has_traits = false;
+    TRY(dimensions->of_categories ? STATUS_OK : trait_twins_are_needed(sample, &has_traits, task));
+    tournament->twin_kinds = has_traits ? 1 + TRAITS_MOST : 1;
 
     for (size_t part = 0; part < PARTS && dimensions->held_out < ENOUGH_HELD_OUT; part++) {
         Fold *fold = &tournament->folds[tournament->fold_count++];
-        Sample twin;
-        TRY(twin_draw(&twins, random_derive(seed, part), arena, &twin, task));
-        TRY(make_fold(sample, order, part, &twin, arena, fold, &task->error));
+        TRY(make_fold(sample, order, part, tournament->twin_kinds, arena, fold, &task->error));
         fold->scores = matrix_create(arena, dimensions->rival_count + tournament->model_count,
                                      fold->targets.matrix.rows);
         dimensions->held_out += fold->held_out;
     }
-    return arena_check(arena, &task->error);
+    TRY(arena_check(arena, &task->error));
+    return draw_twins(sample, seed, tournament, task);
 }
 
 static Status measure_columns(const Sample *sample, Arena *arena, Tournament *tournament,
@@ -135,12 +163,13 @@ static void list_rivals(size_t columns, Dimensions *dimensions) {
     const size_t most = dimensions->of_categories ? TRAITS_MOST : columns - 1;
     for (size_t index = 0; index < COUNT_OF(factor_counts); index++) {
         const size_t factors = factor_counts[index];
-        if (factors <= most && !(factors == 1 && dimensions->of_categories)) {
+        const bool has_traits = factors >= 1 && factors <= TRAITS_MOST;
+        if (factors <= most && !(has_traits && dimensions->of_categories)) {
             dimensions->rivals[dimensions->rival_count++] = (Rival){.factors = factors};
         }
-        if (factors == 1) {
+        if (has_traits && (factors <= most || factors == 1)) {
             dimensions->rivals[dimensions->rival_count++] =
-                (Rival){.factors = 1, .is_shaped = true};
+                (Rival){.factors = factors, .is_shaped = true};
         }
     }
 }
@@ -238,16 +267,18 @@ typedef struct Estimate {
     double variance; /* of that */
 } Estimate;
 
-/* Of one line's lead over another, in the held-out rows or the twins. */
-static Estimate estimate_lead(const Tournament *tournament, size_t line, size_t other, bool twins) {
+/* Of one line's lead over another, in the held-out rows, or in the twins of a `kind` from 1. */
+static Estimate estimate_lead(const Tournament *tournament, size_t line, size_t other,
+                              size_t kind) {
+    const size_t rows = tournament->dimensions->rows;
     double sums[2] = {0};
     double squares[3] = {0};
     for (const Fold *fold = tournament->folds; fold < tournament->folds + tournament->fold_count;
          fold++) {
         const double *scores = matrix_row(&fold->scores, line);
         const double *others = matrix_row(&fold->scores, other);
-        for (size_t row = twins ? fold->held_out : 0;
-             row < (twins ? fold->scores.columns : fold->held_out); row++) {
+        const size_t end = fold->held_out + kind * rows;
+        for (size_t row = kind > 0 ? end - rows : 0; row < end; row++) {
             const double gap = scores[row] - others[row];
             const double lead =
                 fabs(gap) > DIMENSION_MOST_LEAD ? copysign(DIMENSION_MOST_LEAD, gap) : gap;
@@ -268,7 +299,7 @@ static Estimate estimate_lead(const Tournament *tournament, size_t line, size_t 
 static void rank_rivals(const Tournament *tournament) {
     Dimensions *dimensions = tournament->dimensions;
     for (size_t index = 1; index < dimensions->rival_count; index++) {
-        const Estimate lead = estimate_lead(tournament, index, dimensions->best, false);
+        const Estimate lead = estimate_lead(tournament, index, dimensions->best, 0);
         const bool larger =
             dimensions->rivals[index].factors > dimensions->rivals[dimensions->best].factors;
         if (lead.mean > (larger ? sqrt(lead.variance) : 0)) {
@@ -276,16 +307,20 @@ static void rank_rivals(const Tournament *tournament) {
         }
     }
     for (size_t index = 0; index < dimensions->rival_count; index++) {
-        dimensions->rivals[index].lead =
-            estimate_lead(tournament, index, dimensions->best, false).mean;
+        dimensions->rivals[index].lead = estimate_lead(tournament, index, dimensions->best, 0).mean;
     }
 }
 
 static Contest judge_model(const Tournament *tournament, size_t model) {
     const Dimensions *dimensions = tournament->dimensions;
     const size_t line = dimensions->rival_count + model;
-    const Estimate real = estimate_lead(tournament, line, dimensions->best, false);
-    const Estimate twin = estimate_lead(tournament, line, dimensions->best, true);
+    const Estimate real = estimate_lead(tournament, line, dimensions->best, 0);
+    Estimate twin = {-(double)INFINITY, 0};
+    for (size_t kind = 1; kind <= tournament->twin_kinds; kind++) {
+        const Estimate other = estimate_lead(tournament, line, dimensions->best, kind);
+        twin = other.mean > twin.mean ? other : twin;
+    }
+
     Contest contest = {
         .lead = real.mean,
         .error = sqrt(real.variance),
@@ -315,6 +350,7 @@ Status dimension_compare(const LatentOptions *const *models, size_t count, const
     Tournament tournament = {.models = models,
                              .model_count = count,
                              .codebook = classes != NULL ? &classes->codebook : NULL,
+
                              .dimensions = dimensions};
     SCRATCH(scratch);
     Sample thinned;

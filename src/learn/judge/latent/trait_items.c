@@ -122,7 +122,7 @@ static void total_odds(const Response *responses, size_t count, const TraitGrid 
 
 static void tabulate_item(const Response *responses, size_t count, const TraitGrid *grid,
                           float *lines) {
-    double totals[TRAITS_MOST_NODES];
+    double totals[TRAITS_DISC_NODES];
     total_odds(responses, count, grid, totals);
     for (size_t node = 0; node < grid->nodes; node++) {
         const double whole = real_log(totals[node]);
@@ -161,8 +161,8 @@ static void improve_category(Response *response, const TraitGrid *grid, const fl
 
 static void improve_item(Response *responses, size_t count, const TraitGrid *grid,
                          const float *sums) {
-    double answered[TRAITS_MOST_NODES] = {0};
-    double totals[TRAITS_MOST_NODES];
+    double answered[TRAITS_DISC_NODES] = {0};
+    double totals[TRAITS_DISC_NODES];
     for (size_t cell = 0; cell < count * grid->nodes; cell++) {
         answered[cell % grid->nodes] += (double)sums[cell];
     }

@@ -12,8 +12,8 @@ enum {
 typedef struct TraitGrid {
     size_t traits;
     size_t nodes;
-    double places[TRAITS_MOST_NODES][TRAIT_TERMS]; /* 1, and then each trait's value */
-    float priors[TRAITS_MOST_NODES];
+    double places[TRAITS_DISC_NODES][TRAIT_TERMS]; /* 1, and then each trait's value */
+    float priors[TRAITS_DISC_NODES];
 } TraitGrid;
 
 /* A category's logit, or a number's mean, is linear in a node's place. */

@@ -5,8 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* For one trait, and for two. Both are multiples of KERNEL_MOST_LANES. */
 enum {
-    TRAITS_MOST_NODES = 112,
+    TRAITS_LINE_NODES = 64,
+    TRAITS_DISC_NODES = 112,
 };
 
 /* A row adds `value` times one line of a table to its log-likelihood at each node. */
@@ -16,7 +18,7 @@ typedef struct TraitTerm {
 } TraitTerm;
 
 typedef struct TraitTable {
-    size_t nodes;        /* a multiple of KERNEL_MOST_LANES */
+    size_t nodes;        /* one of those */
     const float *priors; /* logarithms to base 2, like the lines */
     const float *lines;
     float *sums; /* like the lines; may be NULL */

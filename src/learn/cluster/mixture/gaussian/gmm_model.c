@@ -184,8 +184,8 @@ Status gmm_model_create(const LatentOptions *options, const Sample *sample, uint
     *model = (GmmModel){.shape = form->shape, .guess = guess};
     TRY(lay_out(sample, arena, model, task));
     TRY(gmm_guess(&model->filled.matrix, options->classes,
-                  options->classes == 1 ? 1 : FIRST_GUESS_STARTS, random_derive(seed, 0), arena,
-                  guess, task));
+                  options->classes == 1 || options->hasty ? 1 : FIRST_GUESS_STARTS,
+                  random_derive(seed, 0), arena, guess, task));
     model->components = guess->centroids.rows;
     TRY(find_scales(form, model, arena, task));
     return latent_effort(options).starts > 1 ? fit_whole(model, arena, task) : STATUS_OK;
