@@ -14,15 +14,17 @@ MUST_CHECK Status favours_compare(Call *call, const LatentOptions *const *models
                                   const LatentFit *fit, const Sample *sample, uint64_t seed,
                                   Favouring *favouring);
 
-/* The key `favours` and its companions, the answer and its prose, for one of the models. */
-void favours_report(Call *call, const Favouring *favouring, size_t model, size_t classes);
-
-/* All of that for a result of a latent class model. For any other, or NULL, only an empty key. */
+/* The same for a result, if it is a sound fit of several latent classes. It may be NULL. */
 MUST_CHECK Status favours_judge(Call *call, const Result *result, Favouring *favouring);
-void favours_explain(Call *call, const Result *result, const Favouring *favouring);
+
+/* These also take a Favouring that was left as zeros, since no comparison was wanted. */
+
+/* NULL if the model was not compared. */
+const Contest *favours_contest(const Favouring *favouring, size_t model);
+
+/* The key `favours` with its companions, the answer, and for export the grid `rivals`. */
+void favours_report(Call *call, const Favouring *favouring, size_t model);
+void favours_write_up(Call *call, const Favouring *favouring, size_t model);
 
 /* "two factors", "one latent trait". */
 const char *favours_rival_words(const Dimensions *dimensions, size_t rival, Arena *arena);
-
-/* Adds the grid `rivals`, for export. */
-void favours_tabulate_rivals(Call *call, const Dimensions *dimensions);

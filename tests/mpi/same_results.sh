@@ -9,6 +9,7 @@ network
 stability of=network runs=30
 sweep kmeans k=1..7
 sweep gmm k=2..2
+sweep lpa k=1..2 draws=19 n_init=2
 lpa k=2
 kmeans k=3
 stability runs=70

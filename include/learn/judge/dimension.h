@@ -34,6 +34,7 @@ typedef struct Rival {
 
 /* One model of classes against the best rival. */
 typedef struct Contest {
+    size_t classes;
     double lead; /* in held-out log-likelihood per row; NaN if it could not be fitted soundly */
     double error;
     double twin_lead;

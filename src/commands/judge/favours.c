@@ -24,7 +24,7 @@ const char *favours_rival_words(const Dimensions *dimensions, size_t rival, Aren
                         chosen->is_shaped ? " of free shape" : "");
 }
 
-void favours_tabulate_rivals(Call *call, const Dimensions *dimensions) {
+static void tabulate_rivals(Call *call, const Dimensions *dimensions) {
     Grid *grid = report_grid(call->report, "rivals", "Models without classes");
     grid_column(grid, "model", GRID_TEXT, 0);
     grid_column(grid, "held out", GRID_FIXED, 3);
@@ -55,74 +55,77 @@ static void write_up_method(Call *call, const Dimensions *dimensions) {
     }
 }
 
-static void say_answer(Call *call, const Dimensions *dimensions, const Contest *contest,
-                       size_t classes) {
-    const char *answer = contest->favours == FAVOURS_CLASSES     ? "Classes"
-                         : contest->favours == FAVOURS_DIMENSION ? "A dimension"
-                                                                 : "Neither is favoured";
+/* "better than two factors (...), and by more than in group-free twins (...)". */
+static const char *comparison_words(const Dimensions *dimensions, const Contest *contest,
+                                    Arena *arena) {
     const char *manner = contest->p < DIMENSION_LEVEL       ? "better than"
                          : contest->p > 1 - DIMENSION_LEVEL ? "worse than"
                                                             : "about as well as";
-    const char *ending =
-        contest->twins_explain                ? ", but not clearly by more than in group-free twins"
-        : contest->favours == FAVOURS_CLASSES ? ", and by more than in group-free twins"
-                                              : "";
-    const char *comparison = arena_format(
-        call->arena, "%s %s (%+.3f in log-likelihood per row, SE %.3f)%s%s", manner,
-        favours_rival_words(dimensions, dimensions->best, call->arena), contest->lead,
-        contest->error, ending,
-        *ending != '\0' ? arena_format(call->arena, " (%+.3f)", contest->twin_lead) : "");
-    const char *subject =
-        classes > 1 ? arena_format(call->arena, "%s classes", prose_number(call->arena, classes))
-                    : "one class";
-
-    report_say(call->report, "Classes or a dimension? %s: %s predict%s held-out rows %s.", answer,
-               subject, classes > 1 ? "" : "s", comparison);
-    report_prose(call->report, PROSE_RESULTS, "%s predicted held-out rows %s, which favoured %s.",
-                 prose_capitalised(call->arena, subject), comparison,
-                 contest->favours == FAVOURS_CLASSES     ? "classes over dimensions"
-                 : contest->favours == FAVOURS_DIMENSION ? "dimensions over these classes"
-                                                         : "neither classes nor dimensions");
+    const char *twins =
+        contest->twins_explain || contest->favours == FAVOURS_CLASSES
+            ? arena_format(arena, ", %s by more than in group-free twins (%+.3f)",
+                           contest->twins_explain ? "but not clearly" : "and", contest->twin_lead)
+            : "";
+    return arena_format(arena, "%s %s (%+.3f in log-likelihood per row, SE %.3f)%s", manner,
+                        favours_rival_words(dimensions, dimensions->best, arena), contest->lead,
+                        contest->error, twins);
 }
 
-void favours_report(Call *call, const Favouring *favouring, size_t model, size_t classes) {
+static const char *classes_words(size_t classes, Arena *arena) {
+    return classes > 1 ? arena_format(arena, "%s classes", prose_number(arena, classes))
+                       : "one class";
+}
+
+const Contest *favours_contest(const Favouring *favouring, size_t model) {
+    const Contest *contests = favouring->obstacle == NULL ? favouring->dimensions.contests : NULL;
+    return contests != NULL && !isnan(contests[model].lead) ? &contests[model] : NULL;
+}
+
+void favours_report(Call *call, const Favouring *favouring, size_t model) {
+    static const char *const answers[] = {[FAVOURS_NEITHER] = "Neither is favoured",
+                                          [FAVOURS_CLASSES] = "Classes",
+                                          [FAVOURS_DIMENSION] = "A dimension"};
     const Dimensions *dimensions = &favouring->dimensions;
-    if (favouring->obstacle != NULL || isnan(dimensions->contests[model].lead)) {
-        report_text(call->report, "favours", NULL);
-        report_aside(call->report, "The classes were not set against factor models. %s",
-                     favouring->obstacle ?: "They collapsed when some rows were held out.");
+    const Contest *contest = favours_contest(favouring, model);
+    report_text(call->report, "favours", contest != NULL ? dimension_word(contest->favours) : NULL);
+    if (contest == NULL) {
+        if (favouring->obstacle != NULL || dimensions->contests != NULL) {
+            report_aside(call->report, "The classes were not set against factor models. %s",
+                         favouring->obstacle ?: "They collapsed when some rows were held out.");
+        }
         return;
     }
 
-    const Contest *contest = &dimensions->contests[model];
-    report_text(call->report, "favours", dimension_word(contest->favours));
     report_count(call->report, "factors", dimensions->rivals[dimensions->best].factors);
     report_number(call->report, "lead", contest->lead);
     report_number(call->report, "lead_error", contest->error);
     report_number(call->report, "twin_lead", contest->twin_lead);
-    say_answer(call, dimensions, contest, classes);
-    write_up_method(call, dimensions);
-    favours_tabulate_rivals(call, dimensions);
+    report_say(call->report, "Classes or a dimension? %s: %s predict%s held-out rows %s.",
+               answers[contest->favours], classes_words(contest->classes, call->arena),
+               contest->classes > 1 ? "" : "s", comparison_words(dimensions, contest, call->arena));
+    tabulate_rivals(call, dimensions);
 }
 
-static const LatentFit *classes_of(const Result *result) {
-    const LatentFit *fit = RESULT_DETAIL(result, LatentFit);
-    return fit != NULL && fit->classes > 1 && !fit->degenerate ? fit : NULL;
+void favours_write_up(Call *call, const Favouring *favouring, size_t model) {
+    static const char *const answers[] = {[FAVOURS_NEITHER] = "neither classes nor dimensions",
+                                          [FAVOURS_CLASSES] = "classes over dimensions",
+                                          [FAVOURS_DIMENSION] = "dimensions over these classes"};
+    const Contest *contest = favours_contest(favouring, model);
+    if (contest != NULL) {
+        write_up_method(call, &favouring->dimensions);
+        report_prose(call->report, PROSE_RESULTS,
+                     "%s predicted held-out rows %s, which favoured %s.",
+                     prose_capitalised(call->arena, classes_words(contest->classes, call->arena)),
+                     comparison_words(&favouring->dimensions, contest, call->arena),
+                     answers[contest->favours]);
+    }
 }
 
 Status favours_judge(Call *call, const Result *result, Favouring *favouring) {
-    if (classes_of(result) == NULL) {
+    const LatentFit *fit = RESULT_DETAIL(result, LatentFit);
+    if (fit == NULL || fit->classes < 2 || fit->degenerate) {
         return STATUS_OK;
     }
     const LatentOptions *model = latent_options_of(&result_partition(result)->clusterer);
-    return favours_compare(call, &model, 1, classes_of(result), &result->space.sample,
-                           call_seed(call), favouring);
-}
-
-void favours_explain(Call *call, const Result *result, const Favouring *favouring) {
-    if (classes_of(result) == NULL) {
-        report_text(call->report, "favours", NULL);
-    } else {
-        favours_report(call, favouring, 0, classes_of(result)->classes);
-    }
+    return favours_compare(call, &model, 1, fit, &result->space.sample, call_seed(call), favouring);
 }

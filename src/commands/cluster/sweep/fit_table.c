@@ -116,7 +116,6 @@ Status fit_table_build(Call *call, const SweepPlan *plan, SweepScore *scores, Fi
         .most_draws = is_asked(call, "blrt", call_has(call, "draws")) ? draws : 0,
         .is_sampling_weighted = sample->weights != NULL && !sample_is_counted(sample),
         .has_silhouettes = fitted.fits[0].family != &lca_family && !sample->has_missing,
-        .is_contested = is_asked(call, "dimension", true),
     };
     TRY(arena_check(call->arena, call->error));
 
@@ -126,7 +125,7 @@ Status fit_table_build(Call *call, const SweepPlan *plan, SweepScore *scores, Fi
             TRY(test_line(call, plan, &fitted, line, table));
         }
     }
-    if (table->is_contested) {
+    if (is_asked(call, "dimension", true)) {
         TRY(favours_compare(call, fitted.options, table->count, &fitted.fits[0], sample,
                             plan->fits[0].seed, &table->favouring));
     }

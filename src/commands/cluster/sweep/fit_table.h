@@ -19,7 +19,6 @@ typedef struct FitTable {
     size_t most_draws; /* 0 without the bootstrap test */
     bool is_sampling_weighted;
     bool has_silhouettes;
-    bool is_contested; /* set against factor models, or tried to be */
     Favouring favouring;
 } FitTable;
 
@@ -37,9 +36,8 @@ void fit_table_report(Call *call, const SweepDetail *model, const FitTable *tabl
 
 /* A line's lead over the best factor model, or NULL. */
 static inline const Contest *fit_table_contest(const FitTable *table, size_t line) {
-    return table->is_contested && table->favouring.obstacle == NULL
-               ? &table->favouring.dimensions.contests[line]
-               : NULL;
+    const Contest *contests = table->favouring.dimensions.contests;
+    return contests != NULL && table->favouring.obstacle == NULL ? &contests[line] : NULL;
 }
 
 const PlotKind *fit_table_plots(const SweepDetail *model, const FitTable *table);

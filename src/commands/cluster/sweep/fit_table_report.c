@@ -49,17 +49,17 @@ static void report_lists(Call *call, const FitTable *table) {
 /* ---- The tables */
 
 static void begin_lines(Grid *grid, const SweepDetail *model) {
+    grid_column(grid, "k", GRID_EXACT, 0);
     if (model->variants != NULL) {
         grid_column(grid, model->varied, GRID_TEXT, 0);
     }
-    grid_column(grid, "k", GRID_EXACT, 0);
 }
 
 static void begin_line(Grid *grid, const SweepDetail *model, size_t index) {
+    grid_number(grid, model->values[index]);
     if (model->variants != NULL) {
         grid_text(grid, model->variants[index]->values);
     }
-    grid_number(grid, model->values[index]);
 }
 
 static const char *table_note(const FitTable *table, Arena *arena) {
@@ -242,10 +242,8 @@ void fit_table_report(Call *call, const SweepDetail *model, const FitTable *tabl
     }
     if (suggests) {
         say_where_the_test_stops(call, model, table);
-    }
-    if (suggests && table->is_contested) {
-        favours_report(call, &table->favouring, model->suggested,
-                       table->lines[model->suggested].fit.classes);
+        favours_report(call, &table->favouring, model->suggested);
+        favours_write_up(call, &table->favouring, model->suggested);
     }
     tabulate_fits(call, model, table);
     if (fit_table_contest(table, 0) != NULL) {

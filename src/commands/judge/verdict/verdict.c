@@ -117,6 +117,7 @@ static Status run(Call *call) {
     }
     TRY(arena_check(call->arena, call->error));
     verdict_write_up(call, hearing);
+    favours_write_up(call, &hearing->favouring, 0);
     if (!verdict_is_withheld(verdict)) {
         gaps_describe_rows(call, &solution.features, &verdict->plain);
     }

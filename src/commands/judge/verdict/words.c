@@ -347,7 +347,7 @@ void verdict_explain(Call *call, const Hearing *hearing) {
                        : "%s was tested for gaps alone. stability asks whether it repeats.",
                    hearing->judged.name);
     }
-    favours_explain(call, hearing->judged.result, &hearing->favouring);
+    favours_report(call, &hearing->favouring, 0);
     if (verdict_is_about_level(hearing)) {
         report_say(call->report,
                    "The clusters differ mainly in level: ranking the rows on one overall score, "
@@ -355,7 +355,13 @@ void verdict_explain(Call *call, const Hearing *hearing) {
                    "clusters (ARI %s, where 1 is identical).",
                    number_bounded(verdict->level_ari, 2).text);
     }
-    report_advise(call->report, "Next: %s", advice.next);
+    const Contest *contest = favours_contest(&hearing->favouring, 0);
+    const bool overlap =
+        contest != NULL && contest->favours == FAVOURS_CLASSES && !verdict_claims_groups(verdict);
+    report_advise(call->report, "Next: %s",
+                  overlap ? "treat them as classes that overlap, and trust a row's probabilities "
+                            "rather than its label, as outcome and predictors do."
+                          : advice.next);
 }
 
 bool verdict_follows_density(const Hearing *hearing) {

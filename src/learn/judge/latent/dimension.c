@@ -322,6 +322,7 @@ static Contest judge_model(const Tournament *tournament, size_t model) {
     }
 
     Contest contest = {
+        .classes = tournament->models[model]->classes,
         .lead = real.mean,
         .error = sqrt(real.variance),
         .twin_lead = isnan(real.mean) ? real.mean : twin.mean,
@@ -330,7 +331,7 @@ static Contest judge_model(const Tournament *tournament, size_t model) {
                                             sqrt(real.variance + twin.variance)),
     };
 
-    if (contest.p < DIMENSION_LEVEL && tournament->models[model]->classes > 1) {
+    if (contest.p < DIMENSION_LEVEL && contest.classes > 1) {
         contest.twins_explain = !(contest.twin_p < DIMENSION_LEVEL);
         contest.favours = contest.twins_explain ? FAVOURS_NEITHER : FAVOURS_CLASSES;
     } else if (contest.p > 1 - DIMENSION_LEVEL &&
