@@ -231,5 +231,6 @@ if is_wanted("steps"):
     three_steps(4 * RUNS)
 if is_wanted("bootstrap"):
     bootstrap_test(2 * RUNS)
-contests(RUNS)
+if any(is_wanted(f"dimension {name} {model}") for name, _, model, _ in CONTESTS):
+    contests(RUNS)
 sys.exit(f"Missed: {'; '.join(missed)}" if missed else 0)

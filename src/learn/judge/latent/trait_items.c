@@ -163,14 +163,18 @@ static void improve_item(Response *responses, size_t count, const TraitGrid *gri
                          const float *sums) {
     double answered[TRAITS_DISC_NODES] = {0};
     double totals[TRAITS_DISC_NODES];
-    for (size_t cell = 0; cell < count * grid->nodes; cell++) {
-        answered[cell % grid->nodes] += (double)sums[cell];
+    for (size_t category = 0; category < count; category++) {
+        for (size_t node = 0; node < grid->nodes; node++) {
+            answered[node] += (double)sums[category * grid->nodes + node];
+        }
     }
     total_odds(responses, count, grid, totals);
 
-    for (size_t turn = 0; turn < SWEEPS * count; turn++) {
-        improve_category(&responses[turn % count], grid, sums + turn % count * grid->nodes,
-                         answered, totals);
+    for (size_t sweep = 0; sweep < SWEEPS; sweep++) {
+        for (size_t category = 0; category < count; category++) {
+            improve_category(&responses[category], grid, sums + category * grid->nodes, answered,
+                             totals);
+        }
     }
 }
 
