@@ -37,6 +37,10 @@ TEST(each_line_is_the_fit_that_its_own_command_gives) {
     assert_string_equal(lab_string(table, "suggested_model"), "variances=equal");
     assert_near(lab_number(table, "suggested"), 3, 0);
 
+    assert_near(
+        lab_number(lab_json(OPEN "sweep lpa k=2 variances=equal,varying n_init=4"), "bic.1"),
+        lab_number(fit, "bic"), 0);
+
     const double deviance = -2 * lab_number(fit, "log_likelihood");
     assert_near(lab_number(table, "aic.4"), deviance + 2 * 25, 1e-8);
     assert_near(lab_number(table, "bic.4"), deviance + 25 * log(300), 1e-8);

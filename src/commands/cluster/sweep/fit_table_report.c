@@ -246,7 +246,7 @@ void fit_table_report(Call *call, const SweepDetail *model, const FitTable *tabl
         favours_write_up(call, &table->favouring, model->suggested);
     }
     tabulate_fits(call, model, table);
-    if (fit_table_contest(table, 0) != NULL) {
+    if (suggests && fit_table_contest(table, 0) != NULL) {
         tabulate_contests(call, model, table);
     }
     warn_of_search(call, model, table);

@@ -76,6 +76,14 @@ static Status find_range(Call *call, SweepPlan *plan, const char **range, Words 
         }
     }
 
+    /* Across models, one k is enough. It was the first word. */
+    if (plan->option == NULL && call_has(call, "k") && words->count > 0 &&
+        variants_are_several(plan->method, words)) {
+        plan->option = command_option(plan->method, "k");
+        *range = words->items[0].typed;
+        *words = (Words){.items = words->items + 1, .count = words->count - 1};
+    }
+
     const bool has_k = command_option(plan->method, "k") != NULL;
     if (plan->option == NULL && has_k && !names_a_cut(plan->method, words)) {
         plan->option = command_option(plan->method, "k");

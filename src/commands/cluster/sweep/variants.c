@@ -14,6 +14,14 @@ static size_t count_choices(const Command *method, const Word *word) {
     return count;
 }
 
+bool variants_are_several(const Command *method, const Words *words) {
+    bool several = false;
+    for (size_t position = 0; position < words->count; position++) {
+        several |= count_choices(method, &words->items[position]) > 1;
+    }
+    return several;
+}
+
 static const char *take_choice(const char *list, size_t position, Arena *arena) {
     for (; position > 0; position--) {
         list += strcspn(list, ",") + 1;

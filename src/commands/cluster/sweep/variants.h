@@ -15,3 +15,5 @@ typedef struct Variants {
  * `values` is more than a sweep takes. */
 MUST_CHECK Status variants_list(Call *call, const Command *method, const Words *words,
                                 size_t values, Variants *variants);
+
+bool variants_are_several(const Command *method, const Words *words);
