@@ -5,7 +5,7 @@
 #include "table/names.h"
 
 typedef struct Evaluation {
-    /* Unnamed, of numbers (1 and 0 for true and false) or of text, for the caller to finish. */
+    /* Of numbers (1 and 0 for true and false) or of text. The caller gives it name and lineage. */
     Column *column;
     size_t undefined; /* rows made missing because a step had no finite result, as in log(0) */
     ColumnList read;  /* the columns that it mentions, perhaps more than once */

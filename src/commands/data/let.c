@@ -20,6 +20,7 @@ static Status run(Call *call) {
 
     Column *column = evaluation.column;
     column->name = arena_text(call->arena, name);
+    column->lineage = lineage_of(call->arena, &evaluation.read);
     const char *deed;
     TRY(editing_put(call, column, &deed));
 

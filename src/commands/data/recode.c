@@ -4,6 +4,10 @@
 #include "commands/literals.h"
 #include "writeup/prose.h"
 
+enum {
+    MOST_LINEAGE_IDS = 1 << 22,
+};
+
 typedef struct Changes {
     size_t altered; /* to another value */
     size_t emptied;
@@ -48,13 +52,38 @@ static void inherit(Call *call, const Column *before, const Changes *changes, Co
     }
 }
 
+/* Thousands of columns that each rest on all the others, as counts do once they are divided by their
+ * total, share one lineage. Their own would take the square of their number. */
+static void trace(Call *call, Column *const *recoded, const ColumnList *reads, size_t count) {
+    size_t ids = 0;
+    for (size_t index = 0; index < count; index++) {
+        for (size_t read = 0; read < reads[index].count; read++) {
+            const Lineage *further = reads[index].columns[read]->lineage;
+            ids += further != NULL ? further->count : 0;
+        }
+    }
+    const bool shares = ids > MOST_LINEAGE_IDS;
+    const Column **all = NULL;
+    size_t all_count = 0;
+    for (size_t read = 0; shares && read < reads[0].count; read++) {
+        for (size_t index = 0; index < count; index++) {
+            ARENA_APPEND(call->arena, all, all_count, reads[index].columns[read]);
+        }
+    }
+    const Lineage *shared = shares ? lineage_of(call->arena, &(ColumnList){all_count, all}) : NULL;
+    for (size_t index = 0; index < count; index++) {
+        recoded[index]->lineage = shares ? shared : lineage_of(call->arena, &reads[index]);
+    }
+}
+
 static Status run(Call *call) {
     const char *text = call_text(call, "expression");
     SCRATCH(scratch);
     ColumnList columns;
     Names names;
     TRY(call_columns(call, "columns", &columns));
-    const Column **recoded = ARENA_ARRAY(scratch, const Column *, columns.count);
+    Column **recoded = ARENA_ARRAY(scratch, Column *, columns.count);
+    ColumnList *reads = ARENA_ARRAY(scratch, ColumnList, columns.count);
     TRY(names_index(call_table(call), scratch, &names, call->error));
 
     const char *told = text;
@@ -76,11 +105,14 @@ static Status run(Call *call) {
         const Changes changes = compare(before, evaluation.column);
         inherit(call, before, &changes, evaluation.column);
         recoded[index] = evaluation.column;
+        reads[index] = evaluation.read;
         cells += changes.altered + changes.emptied + changes.filled;
         undefined += evaluation.undefined;
         unlabelled |= evaluation.column->label_count < before->label_count;
     }
-    TRY(state_put_columns(call->state, &(ColumnList){columns.count, recoded}, call->error));
+    TRY(arena_check(call->arena, call->error));
+    trace(call, recoded, reads, columns.count);
+    TRY(state_put_columns(call->state, &(ColumnList){columns.count, (const Column *const *)recoded}, call->error));
 
     const char *listed = column_list_text(scratch, &columns);
     report_count(call->report, "cells", cells);

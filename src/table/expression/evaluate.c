@@ -8,7 +8,6 @@
 #include "num/quantile.h"
 #include "table/dates.h"
 #include "table/dictionary.h"
-#include "table/lineage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -264,9 +263,6 @@ static void keep_findings(const Program *program, Arena *arena, Evaluation *eval
     }
     evaluation->read = program_columns(program, arena);
     evaluation->doubts = doubts;
-    if (evaluation->column != NULL) {
-        evaluation->column->lineage = lineage_of(arena, &evaluation->read);
-    }
 }
 
 Status expression_evaluate(const Names *names, const char *text, const Column *cell, Arena *arena,
