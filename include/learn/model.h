@@ -66,6 +66,9 @@ typedef struct ModelType {
     /* Beside `label`, or NULL: each row's chance of each cluster. */
     Status (*weigh)(const void *parameters, const Matrix *matrix, double *probabilities,
                     Task *task);
+    /* Or NULL. If it reads a column's numbers as categories: flags the rows that have a known one.
+     */
+    void (*recognise)(const void *parameters, const Matrix *matrix, size_t column, bool *known);
     const char *measures_from; /* with `measure`: "its cluster's centroid" */
     const char *score_name;    /* with `score`: "local outlier factor" */
 

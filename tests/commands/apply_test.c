@@ -214,3 +214,10 @@ TEST(a_nearly_empty_row_claims_no_new_rows) {
     lab_json("open old.csv; use a b c missing=keep; hclust k=2 linkage=average; export h.model");
     assert_near(cell(lab_json("open new.csv; apply h.model; rows"), 0, "apply"), 2, 0);
 }
+
+TEST(an_answer_that_latent_classes_never_saw_is_named) {
+    lab_json("open sample:bfi; filter row < 300; use A1:A3; lca k=2 n_init=1; export l.model");
+    assert_lacks(lab_text("open sample:bfi; apply l.model"), "never saw");
+    assert_contains(lab_text("open sample:bfi; recode A1 = if(row == 1, 9, .); apply l.model"),
+                    "in 1 row: 9");
+}

@@ -140,3 +140,12 @@ TEST(rows_follow_the_sort_and_give_long_text_whole) {
     assert_contains(lab_text("open notes.csv; sort x; rows n=1"),
                     "Row 2. x: 1; note: a remark that is far too long for any one cell");
 }
+
+TEST(thousands_of_columns_still_know_what_they_rest_on) {
+    const Matrix counts = made_blobs(lab_arena(), 3000, 12, 2, 4, 1);
+    lab_write_matrix("deep.csv", &counts);
+    assert_contains(lab_text("open deep.csv; transpose; let total = 1e5 + sum({row*}); "
+                             "recode row* = . / total; use row1 row2; kmeans k=2 n_init=1; "
+                             "outcome total"),
+                    "went into the feature");
+}

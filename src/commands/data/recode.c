@@ -52,8 +52,8 @@ static void inherit(Call *call, const Column *before, const Changes *changes, Co
     }
 }
 
-/* Thousands of columns that each rest on all the others, as counts do once they are divided by their
- * total, share one lineage. Their own would take the square of their number. */
+/* Thousands of columns that each rest on all the others, as counts do once they are divided by
+ * their total, share one lineage. Their own would take the square of their number. */
 static void trace(Call *call, Column *const *recoded, const ColumnList *reads, size_t count) {
     size_t ids = 0;
     for (size_t index = 0; index < count; index++) {
@@ -112,7 +112,8 @@ static Status run(Call *call) {
     }
     TRY(arena_check(call->arena, call->error));
     trace(call, recoded, reads, columns.count);
-    TRY(state_put_columns(call->state, &(ColumnList){columns.count, (const Column *const *)recoded}, call->error));
+    TRY(state_put_columns(call->state, &(ColumnList){columns.count, (const Column *const *)recoded},
+                          call->error));
 
     const char *listed = column_list_text(scratch, &columns);
     report_count(call->report, "cells", cells);

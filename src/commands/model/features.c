@@ -109,20 +109,31 @@ static void warn_of_values_without_logs(Call *call, const Features *features) {
     }
 }
 
-/* The indicators from `first` to before `end` are all 0 in a row of a new category. */
-static Status warn_of_new_categories(Call *call, const Features *features, const Column *source,
+/* The feature is the columns from `first` to before `end`. A new category has no indicator. */
+static Status warn_of_new_categories(Call *call, const Placing *placing, const Column *source,
                                      size_t first, size_t end) {
     SCRATCH(scratch);
-    uint32_t *rows = ARENA_ARRAY(scratch, uint32_t, features->sample.matrix.rows);
+    const Features *features = placing->space.features;
+    const Matrix *matrix = &features->sample.matrix;
+    const Model *model = &placing->pipeline.models[0];
+    uint32_t *rows = ARENA_ARRAY(scratch, uint32_t, matrix->rows);
+    bool *known = ARENA_ARRAY(scratch, bool, matrix->rows);
     TRY(arena_check(scratch, call->error));
-    size_t count = 0;
-    for (size_t index = 0; index < features->sample.matrix.rows; index++) {
-        double sum = 0;
+
+    if (placing->pipeline.features[first].level == NULL) {
+        model->type->recognise(model->parameters, matrix, first, known);
+    } else {
         for (size_t column = first; column < end; column++) {
-            sum += features->columns.columns[column]->numbers[features->rows[index]];
+            const double *indicator = features->columns.columns[column]->numbers;
+            for (size_t index = 0; index < matrix->rows; index++) {
+                known[index] |= indicator[features->rows[index]] == 1;
+            }
         }
+    }
+    size_t count = 0;
+    for (size_t index = 0; index < matrix->rows; index++) {
         rows[count] = features->rows[index];
-        count += sum == 0;
+        count += !known[index] && !column_is_missing(source, features->rows[index]);
     }
     if (count == 0) {
         return STATUS_OK;
@@ -146,9 +157,10 @@ static Status check_categories(Call *call, const Placing *placing) {
     TRY(index_names(placing, scratch, &names, call->error));
     for (size_t first = 0, end; first < features->columns.count; first = end) {
         end = sample_feature_end(&features->sample, first);
-        if (placing->pipeline.features[first].level != NULL) {
+        if (placing->pipeline.features[first].level != NULL ||
+            placing->pipeline.models[0].type->recognise != NULL) {
             TRY(task_check(call->task));
-            TRY(warn_of_new_categories(call, features, find_source(placing, &names, first), first,
+            TRY(warn_of_new_categories(call, placing, find_source(placing, &names, first), first,
                                        end));
         }
     }

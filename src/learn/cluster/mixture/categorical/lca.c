@@ -158,6 +158,16 @@ const LatentFamily lca_family = {
 
 /* ---- The saved model */
 
+static void recognise(const void *model, const Matrix *matrix, size_t column, bool *known) {
+    const Codebook *codebook = &((const LatentClasses *)model)->codebook;
+    for (size_t category = 0; category < codebook->categories; category++) {
+        for (size_t row = 0; codebook->columns[category] == (double)column && row < matrix->rows;
+             row++) {
+            known[row] |= matrix_row(matrix, row)[column] == codebook->values[category];
+        }
+    }
+}
+
 static Status weigh_rows(const void *model, const Matrix *matrix, double *probabilities,
                          Task *task) {
     RowScores scores = {0};
@@ -225,5 +235,6 @@ const ModelType lca_model_type = {
         },
     .label = label_rows,
     .weigh = weigh_rows,
+    .recognise = recognise,
     .complete = complete_codebook,
 };
