@@ -89,8 +89,9 @@ TEST(improper_solutions_are_said_in_the_result_and_the_write_up) {
                     "not identified");
     assert_string_equal(lab_dump(lab_json(NINE "confirm x1:x6 x1:x3 x4:x6", nine()), "identified"),
                         "false");
-    assert_contains(lab_dump(lab_json(NINE "confirm x1,x4,x7 x2,x5,x8 x3,x6,x9", nine()), "warnings"),
-                    "not positive definite");
+    assert_contains(
+        lab_dump(lab_json(NINE "confirm x1,x4,x7 x2,x5,x8 x3,x6,x9", nine()), "warnings"),
+        "not positive definite");
 }
 
 TEST(what_is_no_model_is_refused) {
@@ -107,6 +108,6 @@ TEST(its_plots_follow_a_renamed_scale) {
     const char *text = lab_text(NINE SCALES "confirm a b c; rename a sight; plot of=confirm;"
                                             "plot heatmap; plot residuals",
                                 nine());
-    assert_contains(text, "[1] sight");
+    assert_contains(text, "sight (3)");
     assert_contains(text, "unexplained");
 }

@@ -131,6 +131,8 @@ static bool report_circularity(Call *call, const Judged *first, const Judged *se
 }
 
 static Status compare_groups(Call *call) {
+    const Sample opened = {.holds = call->state->dataset->holds};
+    TRY(sample_require(&opened, TAKES_DISTANCES, "compare", call->error));
     Comparison *comparison = ARENA_NEW(call->arena, Comparison);
     TRY(arena_check(call->arena, call->error));
     CrossedSide *sides = comparison->crossed.sides;
@@ -155,6 +157,7 @@ static Status compare_groups(Call *call) {
     RESULT_KEEP(result, Comparison, comparison);
     result->plots = plots;
     report_comparison(call, comparison);
+    call_warn_of_unused_weights(call);
     comparison->circular = report_circularity(call, &sides[0].judged, &sides[1].judged);
 
     /* Agreement between two fits validates neither. */
@@ -191,5 +194,6 @@ const Command command_compare = {
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_WEIGHTS | TAKES_CORRELATIONS, /* when it compares loadings */
     .run = run,
 };

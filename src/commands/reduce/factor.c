@@ -145,9 +145,8 @@ static void report_problems(Call *call, const Space *space, const FactorDetail *
     if (factors->fit.degrees < 0) {
         report_warn(
             call->report,
-            "The model is not identified: %zu features cannot pin down %zu factors, so other "
-            "loadings fit just as well. The "
-            "limit is n=%zu.",
+            "%zu features cannot pin down %zu factors: the model is not identified, and other "
+            "loadings fit just as well. The limit is n=%zu.",
             features, model->options.count, factor_most_identified(features));
     }
     if (!factors->converged) {

@@ -78,7 +78,11 @@ static Status report_overlap(Call *call, const Scales *scales) {
     TRY(find_overlap(call, scales, &source, &shared));
     report_value(call->report, value_truth("same_rows", shared > 0));
     if (shared == 0) {
-        if (source != NULL) {
+        if (source != NULL && source->dataset != call->result->dataset) {
+            report_aside(call->report,
+                         "%s was fitted to another table. Check that the two share no rows.",
+                         source->name);
+        } else if (source != NULL) {
             report_aside(call->report, "None of these rows went into %s.", source->name);
             report_prose(call->report, PROSE_ANALYSIS,
                          "None of its rows had been used to find that structure.");

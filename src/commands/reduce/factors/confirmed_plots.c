@@ -5,6 +5,8 @@
 #include "plot/charts.h"
 #include "session/retell.h"
 
+#include <string.h>
+
 static const char *const *factor_names(const PlotRequest *request, const Confirmed *confirmed,
                                        Arena *arena) {
     return retell_texts(request->state, confirmed->scales.names,
@@ -17,27 +19,34 @@ static Status draw_loadings(const PlotRequest *request, Figure *figure) {
     const Matrix *keys = &confirmed->scales.structure.keys;
     const char *const *names = factor_names(request, confirmed, figure->arena);
     const double reach = distribution_normal_quantile(0.975);
+    const char **groups = ARENA_ARRAY(figure->arena, const char *, keys->columns + 1);
+    const Matrix places = matrix_create(figure->arena, keys->rows * keys->columns, 2);
+    int32_t *labels = ARENA_ARRAY(figure->arena, int32_t, places.rows);
     TRY(arena_check(figure->arena, &request->task->error));
+
+    size_t count = 0;
+    memcpy(groups + 1, names, keys->columns * sizeof *groups);
+    for (size_t cell = 0; cell < places.rows; cell++) {
+        const size_t item = cell / keys->columns;
+        const double loading = fit->loadings.values[cell];
+        const double margin = reach * fit->loading_errors.values[cell];
+        if (keys->values[cell] != 0) {
+            figure_add_interval(figure,
+                                &(PlotInterval){(double)item, loading - margin, loading + margin,
+                                                (double)NAN, .horizontal = true, .ink = INK_MUTED});
+            matrix_row(&places, count)[0] = loading;
+            matrix_row(&places, count)[1] = (double)item;
+            labels[count++] = (int32_t)(cell % keys->columns) + 1;
+        }
+    }
+    figure_add_points(figure, &(PlotPoints){count,
+                                            {places.values, 2},
+                                            {places.values + 1, 2},
+                                            .groups = {labels, keys->columns, groups, "factor"}});
 
     figure->title = arena_format(figure->arena, "Loadings of %s", request->result->name);
     figure->x = (PlotAxis){"standardised loading", .from_zero = true};
     figure_name_axis(figure, &figure->y, request->result->space.names, keys->rows);
-    for (size_t factor = 0; factor < keys->columns; factor++) {
-        const char *name = names[factor];
-        for (size_t item = 0; item < keys->rows; item++) {
-            const double loading = matrix_row(&fit->loadings, item)[factor];
-            const double margin = reach * matrix_row(&fit->loading_errors, item)[factor];
-            if (matrix_row(keys, item)[factor] == 0) {
-                continue;
-            }
-            figure_add_interval(figure,
-                                &(PlotInterval){(double)item, loading - margin, loading + margin,
-                                                (double)NAN, .horizontal = true, .ink = INK_MUTED});
-            figure_add_marker(
-                figure, &(PlotMarker){loading, (double)item, .group = factor + 1, .name = name});
-            name = NULL;
-        }
-    }
     figure_add_note(figure, "lines are 95% confidence intervals");
     return STATUS_OK;
 }

@@ -191,6 +191,12 @@ Status confirmatory_fit(const Matrix *correlations, double rows, const Structure
     };
     list_parameters(structure, scratch, &likelihood);
     TRY(arena_check(scratch, &task->error));
+    if (likelihood.count > CONFIRMATORY_MOST_PARAMETERS) {
+        return FAIL(
+            &task->error,
+            "This model has %zu parameters, and the limit is %d. Test fewer scales at a time.",
+            likelihood.count, CONFIRMATORY_MOST_PARAMETERS);
+    }
     if (!algebra_cholesky(&lower)) {
         return FAIL(&task->error, "The correlation matrix is not positive definite, so it has no "
                                   "likelihood. Leave out items that repeat others.");
