@@ -59,7 +59,7 @@ static Status find_second(Call *call, const Result *first, const Result **second
         const Result *result = call->state->results[index].result;
         *second = result != first && loadings_are_in(result) ? result : *second;
     }
-    if (!loadings_are_in(*second)) {
+    if (*second == NULL || !loadings_are_in(*second)) {
         return FAIL(
             call->error,
             "%s has loadings, which can be compared only with those of another result. Keep "
@@ -169,9 +169,10 @@ static void report_pairs(Call *call, const Likeness *likeness) {
 Status congruences_compare(Call *call) {
     SCRATCH(scratch);
     Likeness *likeness = ARENA_NEW(call->arena, Likeness);
-    const Result *solutions[2] = {results_find(call->state, call_text(call, "first"))};
+    const Result *solutions[2];
     Matrix shared[2];
     TRY(arena_check(call->arena, call->error));
+    TRY(results_require(call->state, call_text(call, "first"), &solutions[0], call->error));
     TRY(find_second(call, solutions[0], &solutions[1]));
     TRY(take_shared(call, solutions, scratch, shared));
     TRY(congruence_measure(&shared[0], &shared[1], call->arena, &likeness->congruence, call->task));
