@@ -86,7 +86,9 @@ uint32_t fingerprint_result(const Result *result, const char *keys) {
         hash = mix(hash, result_clustering(result)->labels,
                    result->space.sample.matrix.rows * sizeof *result_clustering(result)->labels);
     }
-    for (size_t index = 0; index < size_min(result->column_count, MAIN_COLUMNS); index++) {
+    /* A clustering is its labels. Later releases may put more columns beside them. */
+    const size_t columns = result_is_clustering(result) ? 1 : MAIN_COLUMNS;
+    for (size_t index = 0; index < size_min(result->column_count, columns); index++) {
         hash = mix_numbers(hash, result->columns[index]->numbers, result->table_rows);
     }
     return (uint32_t)hash;

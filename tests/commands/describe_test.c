@@ -38,7 +38,7 @@ TEST(codes_and_strays_are_pointed_out_with_their_cure) {
 }
 
 TEST(every_sample_opens_and_draws_no_suspicion) {
-    static const double rows[] = {344, 2800, 150, 178, 50, 45, 1800};
+    static const double rows[] = {344, 2800, 150, 178, 50, 45, 1800, 1200};
     for (size_t index = 0; samples[index].name != NULL; index++) {
         json_t *described = lab_json("open sample:%s; describe", samples[index].name);
         assert_near(lab_number(described, "rows"), rows[index], 0);

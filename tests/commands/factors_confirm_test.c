@@ -108,6 +108,6 @@ TEST(its_plots_follow_a_renamed_scale) {
     const char *text = lab_text(NINE SCALES "confirm a b c; rename a sight; plot of=confirm;"
                                             "plot heatmap; plot residuals",
                                 nine());
-    assert_contains(text, "sight (3)");
+    assert_contains(text, "● sight ");
     assert_contains(text, "unexplained");
 }

@@ -127,8 +127,8 @@ static size_t count_citations(const char *body, const char *reference) {
 static size_t count_years(const char *body) {
     size_t count = 0;
     for (const char *at = body; *at != '\0'; at++) {
-        count += strchr(" (", *at) != NULL && strspn(at + 1, "0123456789") == 4 && at[5] != '\0' &&
-                 strchr(");", at[5]) != NULL;
+        count += strchr(" (", *at) != NULL && strspn(at + 1, "0123456789") == 4 && at[1] <= '2' &&
+                 at[5] != '\0' && strchr(");", at[5]) != NULL;
     }
     return count;
 }

@@ -178,7 +178,7 @@ const Command command_apply = {
             "transpose, the new table takes the place of this one. Each row gets its distance or "
             "probability, and a warning tells when the rows do not look like those of the fit.",
     .example = "kmeans k=3; filter sex == \"female\"; apply kmeans",
-    .keys = "rows, sizes, noise, flagged, threshold, top, scores, drifted, steps",
+    .keys = "rows, sizes, flagged, threshold, noise, top, scores, drifted, steps",
     .options =
         (const Option[]){
             {"fit", OPTION_FIT, "The result or the saved model to place the rows by",

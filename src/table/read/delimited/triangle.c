@@ -44,6 +44,11 @@ static const char *skip_count(const char *text) {
     return has_count ? rest : text;
 }
 
+/* Several cells before the numbers belong to a table whose text or gaps merely fall in steps. */
+static bool starts_with_cells(const Line *line) {
+    return strcspn(line->start, "\t,;") < line->name_length;
+}
+
 bool triangle_recognise(const ReadOptions *options, const char *start) {
     if (options->delimiter != '\0' || options->encoding != NULL || options->skip.known ||
         options->header.count > 0 || options->footer.known) {
@@ -53,12 +58,12 @@ bool triangle_recognise(const ReadOptions *options, const char *start) {
     Line first;
     size_t lines = next_line(&text, &first);
     for (Line line; lines < JUDGED_LINES && next_line(&text, &line); lines++) {
-        if (line.count != first.count + lines ||
+        if (line.count != first.count + lines || starts_with_cells(&line) ||
             (line.name_length > 0) != (first.name_length > 0)) {
             return false;
         }
     }
-    return lines >= FEWEST_LINES && first.count <= 1;
+    return lines >= FEWEST_LINES && first.count <= 1 && !starts_with_cells(&first);
 }
 
 static Status count_lines(const Reader *reader, const char *text, Line *first, size_t *lines) {
