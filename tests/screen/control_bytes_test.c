@@ -83,7 +83,7 @@ TEST(nor_does_the_screen) {
     tty_fresh_state();
     Tty *tty = tty_open((TtySetup){.columns = 160, .lines = 48});
     assert_contains(tty_text(tty), "h␛]2;owned");
-    tty_press(tty, "jjjjjjj\r");
+    tty_press(tty, "jjjjjjjj\r");
     assert_contains(tty_text(tty), "24 rows");
     for (size_t index = 0; index < COUNT_OF(commands); index++) {
         tty_run(tty, commands[index]);

@@ -103,7 +103,7 @@ TEST(stepping_keeps_the_plot_being_watched_and_so_does_the_replay) {
 
 TEST(the_menus_list_every_command) {
     json_t *names = lab_at(lab_json("help"), "commands");
-    Tty *tty = TTY("sample:iris");
+    Tty *tty = tty_open((TtySetup){{"sample:iris"}, .lines = 60});
     const char *menus = tty_press(tty, "m");
     for (int menu = 1; menu < 6; menu++) {
         menus = arena_format(lab_arena(), "%s%s", menus, tty_press(tty, RIGHT));
@@ -184,7 +184,7 @@ TEST(the_screen_alone_leads_from_a_questionnaire_to_a_saved_verdict) {
     Tty *tty = TTY(NULL);
     assert_contains(tty_press(tty, DOWN "\r"), "m menu");
     assert_contains(tty_press(tty, "m"), "score      Add up items");
-    assert_contains(tty_press(tty, "jjjjjjjjjjj\r"), "e.g. score agreeable A1:A5 reverse=A1");
+    assert_contains(tty_press(tty, "jjjjjjjjjjjjjjj\r"), "e.g. score agreeable A1:A5 reverse=A1");
     assert_contains(tty_press(tty, "agreeable A1:A5 reverse=A1 range=1..6\r"), "p pca");
     assert_contains(tty_press(tty, "p"), "w sweep");
     assert_contains(tty_press(tty, "w"), "c cluster");

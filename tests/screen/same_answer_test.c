@@ -8,7 +8,8 @@
 
 static const char session[] =
     "simulate blobs n=400 p=4 k=3; use x*; parallel; factor n=1; ica n=2; umap n_epochs=20; "
-    "split half; leiden; lpa k=2; tsne max_iter=250; outliers method=isolation; pcr x1; kmedoids k=3; gmm k=3; kmeans k=3; "
+    "split half; leiden; lpa k=2; tsne max_iter=250; outliers method=isolation; pcr x1; kmedoids "
+    "k=3; gmm k=3; kmeans k=3; "
     "silhouette; stability runs=6; verdict twins=19 runs=6; taxometric; "
     "twin on; kmeans k=2 as=copy; twin off; let a = x1 > 0; let b = x2 > 0; let c = x3 > 0; "
     "use a b c; lca k=2; "

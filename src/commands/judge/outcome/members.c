@@ -48,8 +48,7 @@ static Status measure_errors(Call *call, Members *members) {
     }
     if (!call_has(call, "correct")) {
         call_settle_text(call, "correct", "yes");
-    }
-    if (text_equal(call_text(call, "correct"), "no")) {
+    } else if (text_equal(call_text(call, "correct"), "no")) {
         return STATUS_OK;
     }
 
