@@ -16,7 +16,8 @@ typedef struct Scatter {
     PlotGroups groups;
     PlotSeries shade;
     const char *shade_title;
-    bool plain; /* unless other marks are the point of the plot */
+    bool plain;   /* unless other marks are the point of the plot */
+    bool unnamed; /* where the rows' names would hide those marks */
 } Scatter;
 
 /* Adds the points and labels the axes. The rows are named if `label` has chosen a column, and a

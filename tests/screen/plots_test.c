@@ -115,11 +115,11 @@ TEST(a_map_unfolds_while_it_is_computed) {
 
 TEST(a_lesson_goes_forward_and_back_beside_its_plot) {
     Tty *tty = TTY(NULL);
-    assert_contains(tty_run(tty, "lesson kmeans"), "step 1 of 7");
+    assert_contains(tty_run(tty, "lesson kmeans"), "step 1 of 8");
     tty_press(tty, "}");
     const char *second = tty_part(tty, 0, 1, 80, 16);
     assert_contains(second, "Step 1: place");
-    assert_contains(tty_press(tty, "}"), "step 3 of 7");
+    assert_contains(tty_press(tty, "}"), "step 3 of 8");
     tty_run(tty, "filter row > 20");
     tty_press(tty, "{");
     assert_string_equal(tty_part(tty, 0, 1, 80, 16), second);
@@ -204,5 +204,19 @@ TEST(every_tab_of_a_stale_result_says_so) {
         assert_contains(tty_part(tty, 33, 2, 79, 18), "kmeans is stale");
         tty_press(tty, ".");
     }
+    tty_quit(tty);
+}
+
+TEST(a_lesson_takes_a_letter_as_its_answer_and_leads_to_the_next) {
+    Tty *tty = TTY(NULL);
+    tty_run(tty, "lesson kmeans");
+    assert_contains(tty_press(tty, "}}}}}"), "a-c answer");
+    assert_contains(tty_press(tty, "c"), "Right: c.");
+    assert_contains(tty_press(tty, "}}"), "Now you try");
+    assert_contains(tty_run(tty, "kmeans k=2"), "} check");
+    assert_contains(tty_press(tty, "}"), "Not yet.");
+    tty_run(tty, "compare kmeans family");
+    assert_contains(tty_press(tty, "}"), "Right.");
+    assert_contains(tty_press(tty, "}"), "Choosing k");
     tty_quit(tty);
 }

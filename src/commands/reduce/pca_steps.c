@@ -144,6 +144,7 @@ Status pca_steps_draw(const PlotRequest *request, PcaStep step, Figure *figure) 
         .titles = {titles[0], titles[1]},
         .equal_aspect = step >= PCA_STEP_SCALED,
         .plain = true,
+        .unnamed = step >= PCA_STEP_SCALED,
     };
     if (step == PCA_STEP_PROJECTED) {
         /* The rows as they were stay faintly behind, to show what the projection loses. */

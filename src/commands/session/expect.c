@@ -1,5 +1,6 @@
+#include "expect.h"
+
 #include "base/text.h"
-#include "shell/call.h"
 
 #include <string.h>
 
@@ -72,19 +73,15 @@ static bool matches(const Value *leaf, const char *expected, double within, Aren
     return text_equal(leaf_text(leaf, arena), expected);
 }
 
-static Status run(Call *call) {
-    const Report *previous = call->session->last_report;
+Status expect_check(Call *call, const Report *report) {
     const char *key = call_text(call, "key");
     const TextList expected = call_texts(call, "values");
     const double within = call_number(call, "within");
-    if (previous == NULL) {
-        return FAIL(call->error, "expect checks the command before it, and none has succeeded.");
-    }
 
     SCRATCH(scratch);
     Leaves leaves = {.arena = scratch};
-    if (!collect_key(previous->values, previous->value_count, key, &leaves)) {
-        return fail_unknown_key(call, previous, key);
+    if (!collect_key(report->values, report->value_count, key, &leaves)) {
+        return fail_unknown_key(call, report, key);
     }
     TRY(arena_check(scratch, call->error));
     if (leaves.count < expected.count) {
@@ -101,6 +98,14 @@ static Status run(Call *call) {
                         leaf_text(&leaves.items[index], scratch));
         }
     }
+    return STATUS_OK;
+}
+
+static Status run(Call *call) {
+    if (call->session->last_report == NULL) {
+        return FAIL(call->error, "expect checks the command before it, and none has succeeded.");
+    }
+    TRY(expect_check(call, call->session->last_report));
     report_aside(call->report, "As expected.");
     return STATUS_OK;
 }

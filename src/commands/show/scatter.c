@@ -212,12 +212,13 @@ static void note_missing(const PlotPoints *points, Figure *figure) {
 
 Status scatter_draw(const PlotRequest *request, const Scatter *scatter, Figure *figure) {
     const RowSet rows = {scatter->count, scatter->rows};
-    PlotPoints points = {.count = rows.count,
-                         .groups = scatter->groups,
-                         .shade = scatter->shade,
-                         .shade_title = scatter->shade_title,
-                         .rows = rows.rows,
-                         .labels = row_names(request->state, rows, figure->arena)};
+    PlotPoints points = {
+        .count = rows.count,
+        .groups = scatter->groups,
+        .shade = scatter->shade,
+        .shade_title = scatter->shade_title,
+        .rows = rows.rows,
+        .labels = scatter->unnamed ? NULL : row_names(request->state, rows, figure->arena)};
 
     const Column *const asked[] = {request->x, request->y, request->z};
     PlotSeries *const series[] = {&points.x, &points.y, &points.z};

@@ -68,6 +68,12 @@ void bars_draw_bottom(Explorer *explorer, Area line);
 /* Where a menu's name starts on the top line; for MENUS, where the names end. */
 int bars_menu_column(Menu menu);
 
+/* The lesson's next step, or after its last the next lesson. */
+void lesson_go_on(Explorer *explorer, int argument);
+
+/* Whether the key answers the question that the lesson is asking. */
+bool lesson_take_choice(Explorer *explorer, int key);
+
 void start_refresh(Explorer *explorer);
 
 /* The name of the journal under the start page's cursor, or NULL. */

@@ -138,7 +138,7 @@ void explorer_handle_key(Explorer *explorer, int key) {
         if (next != KEY_NOTHING) {
             explorer_handle_key(explorer, next);
         }
-    } else if (key != 0 && !press_own(explorer, key) &&
+    } else if (key != 0 && !lesson_take_choice(explorer, key) && !press_own(explorer, key) &&
                !press(explorer, pane_named(explorer->focus)->bindings, key)) {
         press(explorer, global_bindings, key);
     }

@@ -25,9 +25,14 @@ static void follow_with_focus(Explorer *explorer, const State *before, const Out
     const bool analysed = before != NULL && state->serials > before->serials && state->view.of;
 
     if (outcome->narrates) {
-        explorer->lesson_scrolled = 0;
+        const Lesson *lesson = engine_session(explorer->engine)->lesson;
+        const bool answers = lesson_step(lesson)->kind != LESSON_SHOWS &&
+                             (lesson->phase != LESSON_WAITING || lesson->response != NULL);
+        explorer->lesson_scrolled = answers ? TO_THE_END : 0;
         explorer->zoomed = false;
-        explorer->focus = explorer->focus == PANE_PARAMETERS ? PANE_PARAMETERS : PANE_LESSON;
+        const bool asks = lesson_awaits(lesson, LESSON_ASKS);
+        explorer->focus =
+            explorer->focus == PANE_PARAMETERS && !asks ? PANE_PARAMETERS : PANE_LESSON;
     } else if (opened || state->dataset == NULL) {
         data_reset(&explorer->data);
         explorer_focus(explorer, opened ? PANE_DATA : explorer->focus);
