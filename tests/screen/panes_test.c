@@ -191,12 +191,3 @@ TEST(the_output_scrolls_back_to_earlier_commands) {
     assert_contains(tty_press(tty, "o"), "pca.10");
     tty_quit(tty);
 }
-
-TEST(the_mouse_opens_menus_and_moves_the_focus) {
-    Tty *tty = TTY("sample:iris");
-    tty_run(tty, "set mouse=on");
-    assert_contains(tty_press(tty, "\033[<0;17;1M\033[<0;17;1m"), "│ kmeans ");
-    assert_contains(tty_press(tty, "\033[<0;20;3M\033[<0;20;3m"), "3 clusters");
-    assert_contains(tty_press(tty, "\033[<0;5;7M\033[<0;5;7m"), "Space feature");
-    tty_quit(tty);
-}

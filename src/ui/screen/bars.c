@@ -62,15 +62,15 @@ void bars_draw_top(Explorer *explorer, Area line) {
 }
 
 /* Hints that do not fit are left out whole. */
-static Area draw_hint(Area line, const char *keys, const char *hint) {
+static Area draw_hint(Explorer *explorer, Area line, int code, const char *keys, const char *hint) {
     SCRATCH(scratch);
     const char *key = arena_format(scratch, " %.*s ", (int)strcspn(keys, " "), keys);
     if ((int)(text_width(key) + text_width(hint)) + 1 > line.width) {
         return line;
     }
-    line = paint_text(line, PEN_FOCUS, key);
-    line = paint_text(line, PEN_PLAIN, hint);
-    return paint_text(line, PEN_PLAIN, " ");
+    const Area rest = paint_text(paint_text(line, PEN_FOCUS, key), PEN_PLAIN, hint);
+    mouse_add_text(explorer, line, rest, explorer_handle_key, code);
+    return paint_text(rest, PEN_PLAIN, " ");
 }
 
 /* The command whose result is on show needs no hint. */
@@ -84,33 +84,35 @@ static bool is_hinted(const Explorer *explorer, const Binding *binding) {
            (binding->is_timely == NULL || binding->is_timely(explorer));
 }
 
-static Area draw_hints(const Explorer *explorer, Area line, const Binding *bindings) {
+static Area draw_hints(Explorer *explorer, Area line, const Binding *bindings) {
     SCRATCH(scratch);
     for (const Binding *binding = bindings; binding->keys[0] != 0; binding++) {
         if (is_hinted(explorer, binding)) {
-            line = draw_hint(line, binding_label(binding, line, scratch), binding->hint);
+            line = draw_hint(explorer, line, binding->keys[0],
+                             binding_label(binding, line, scratch), binding->hint);
         }
     }
     return line;
 }
 
-static void draw_keys(const Explorer *explorer, Area line) {
+static void draw_keys(Explorer *explorer, Area line) {
     static const int always_shown = sizeof " : command  m menu  ? help  q quit " - 1;
     Area rest = area_part(line, 0, 0, line.width - always_shown, 1);
     const bool covers_data =
         explorer->focus == PANE_START && explorer_state(explorer)->dataset != NULL;
     if (explorer->zoomed || explorer->focus == PANE_OUTPUT || covers_data) {
-        rest = draw_hint(rest, "Esc", explorer->zoomed ? "all panes" : "back");
+        rest =
+            draw_hint(explorer, rest, KEY_ESCAPE, "Esc", explorer->zoomed ? "all panes" : "back");
     }
     rest = draw_hints(explorer, rest, pane_named(explorer->focus)->bindings);
     if (explorer->focus != PANE_START) {
         draw_hints(explorer, rest, global_bindings);
     }
     Area end = area_part(line, line.width - always_shown, 0, always_shown, 1);
-    end = draw_hint(end, ":", "command");
-    end = draw_hint(end, "m", "menu");
-    end = draw_hint(end, "?", "help");
-    draw_hint(end, "q", "quit");
+    end = draw_hint(explorer, end, ':', ":", "command");
+    end = draw_hint(explorer, end, 'm', "m", "menu");
+    end = draw_hint(explorer, end, '?', "?", "help");
+    draw_hint(explorer, end, 'q', "q", "quit");
 }
 
 void bars_draw_bottom(Explorer *explorer, Area line) {

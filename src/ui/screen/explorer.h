@@ -1,6 +1,7 @@
 /* The full screen's state. Panes change the session only by submitting commands. */
 #pragma once
 
+#include "mouse.h"
 #include "overlay.h"
 #include "panes/data.h"
 #include "panes/output.h"
@@ -29,6 +30,7 @@ struct Explorer {
     List start;
     Overlay overlay;
     Prompt prompt;
+    Mouse mouse;
     Buffer notice; /* stands on the bottom line until the next key */
 
     double keys_wait_until;   /* a quick command ends before the keys typed after it count */

@@ -3,21 +3,6 @@
 
 #include "base/text.h"
 
-static bool press(Explorer *explorer, const Binding *bindings, int key) {
-    for (const Binding *binding = bindings; binding->keys[0] != 0; binding++) {
-        if (key != binding->keys[0] && key != binding->keys[1] && key != binding->keys[2]) {
-            continue;
-        }
-        if (binding->act != NULL) {
-            binding->act(explorer, binding->argument);
-        } else {
-            prompt_offer(explorer, binding->command);
-        }
-        return true;
-    }
-    return false;
-}
-
 static bool press_own(Explorer *explorer, int key) {
     const Session *session = engine_session(explorer->engine);
     SCRATCH(scratch);
@@ -31,51 +16,6 @@ static bool press_own(Explorer *explorer, int key) {
         }
     }
     return false;
-}
-
-static void click_top_line(Explorer *explorer, int column) {
-    for (Menu menu = 0; menu < MENUS; menu++) {
-        if (column >= bars_menu_column(menu) && column < bars_menu_column(menu + 1)) {
-            overlay_open_menu(explorer, menu, global_bindings);
-        }
-    }
-}
-
-static void handle_mouse(Explorer *explorer) {
-    MEVENT event;
-    if (getmouse(&event) != OK) {
-        return;
-    }
-    const bool clicked = (event.bstate & BUTTON1_PRESSED) != 0;
-    const int wheel = (event.bstate & BUTTON4_PRESSED) != 0 ? KEY_UP : KEY_DOWN;
-    if (clicked && event.y == 0) {
-        click_top_line(explorer, event.x);
-        return;
-    }
-    if (explorer->overlay.kind != OVERLAY_NONE) {
-        if (clicked) {
-            overlay_click(explorer, event.x, event.y);
-        } else {
-            overlay_handle_key(explorer, wheel);
-        }
-        return;
-    }
-
-    for (PaneName name = 0; name < PANES; name++) {
-        const Area frame = explorer->frames[name];
-        const Pane *pane = pane_named(name);
-        if (area_holds(frame, event.x, event.y)) {
-            explorer_focus(explorer, name);
-            if (!clicked) {
-                press(explorer, pane->bindings,
-                      name != PANE_PLOT ? wheel
-                      : wheel == KEY_UP ? '+'
-                                        : '-');
-            } else if (pane->click != NULL) {
-                pane->click(explorer, event.x - frame.left, event.y - frame.top);
-            }
-        }
-    }
 }
 
 void explorer_interrupt(Explorer *explorer) {
@@ -115,6 +55,11 @@ void explorer_handle_key(Explorer *explorer, int key) {
         explorer->rings_owed++;
         return;
     }
+    if (key == KEY_POINTER || key == KEY_OLD_POINTER) {
+        explorer_arrange(explorer);
+        mouse_handle(explorer, key);
+        return;
+    }
     if (!steps_through_table(explorer, key)) {
         buffer_truncate(&explorer->notice, 0);
     }
@@ -127,8 +72,6 @@ void explorer_handle_key(Explorer *explorer, int key) {
     } else if (key == KEY_PASTE_BEGIN) {
         overlay_close(&explorer->overlay);
         prompt_paste(explorer);
-    } else if (key == KEY_MOUSE) {
-        handle_mouse(explorer);
     } else if (explorer->overlay.kind != OVERLAY_NONE) {
         if (!overlay_handle_key(explorer, key)) {
             handle_menu_key(explorer, key);
@@ -139,7 +82,7 @@ void explorer_handle_key(Explorer *explorer, int key) {
             explorer_handle_key(explorer, next);
         }
     } else if (key != 0 && !lesson_take_choice(explorer, key) && !press_own(explorer, key) &&
-               !press(explorer, pane_named(explorer->focus)->bindings, key)) {
-        press(explorer, global_bindings, key);
+               !bindings_press(explorer, pane_named(explorer->focus)->bindings, key)) {
+        bindings_press(explorer, global_bindings, key);
     }
 }

@@ -148,6 +148,12 @@ static void handle_typing(Overlay *overlay, int key) {
     narrow(overlay);
 }
 
+void overlay_scroll(Explorer *explorer, int steps) {
+    Overlay *overlay = &explorer->overlay;
+    list_move(&overlay->shown, steps);
+    overlay->first_line = (size_t)int_max(0, (int)overlay->first_line + steps);
+}
+
 bool overlay_handle_key(Explorer *explorer, int key) {
     Overlay *overlay = &explorer->overlay;
     const int steps = vertical_steps(key, overlay->kind != OVERLAY_CHOICE);
@@ -155,8 +161,7 @@ bool overlay_handle_key(Explorer *explorer, int key) {
     if (overlay->kind == OVERLAY_QUESTION) {
         give_answer(explorer, key == 'y' || key == 'Y' ? overlay->value : NULL);
     } else if (steps != 0) {
-        list_move(&overlay->shown, steps);
-        overlay->first_line = (size_t)int_max(0, (int)overlay->first_line + steps);
+        overlay_scroll(explorer, steps);
     } else if (key == KEY_ESCAPE || overlay->kind == OVERLAY_HELP) {
         overlay_close(overlay);
     } else if (key == '\r' || key == '\n' || key == KEY_ENTER) {

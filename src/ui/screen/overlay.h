@@ -40,6 +40,7 @@ void overlay_close(Overlay *overlay);
 
 /* False for a key that leads out of the open menu, which is left to the caller. */
 bool overlay_handle_key(Explorer *explorer, int key);
+void overlay_scroll(Explorer *explorer, int steps);
 void overlay_click(Explorer *explorer, int column, int line);
 void overlay_draw(Explorer *explorer);
 const char *overlay_hint(const Overlay *overlay);

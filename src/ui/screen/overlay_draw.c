@@ -49,10 +49,24 @@ static void draw_list(Overlay *overlay, Area body) {
     list_draw(&overlay->shown, area_inside(overlay->frame));
 }
 
+static void open_menu(Explorer *explorer, int menu) {
+    prompt_close(explorer);
+    overlay_open_menu(explorer, (Menu)menu, global_bindings);
+}
+
 void overlay_draw(Explorer *explorer) {
     const Area screen = explorer->screen;
     const Area body = area_part(screen, 0, 1, screen.width, screen.height - 2);
     const OverlayKind kind = explorer->overlay.kind;
+    if (kind != OVERLAY_NONE) {
+        mouse_clear(&explorer->mouse);
+    }
+    for (Menu menu = 0; menu < MENUS; menu++) {
+        const int left = bars_menu_column(menu);
+        mouse_add_target(explorer, area_part(screen, left, 0, bars_menu_column(menu + 1) - left, 1),
+                         open_menu, (int)menu);
+    }
+
     if (kind == OVERLAY_HELP || kind == OVERLAY_QUESTION) {
         draw_text(explorer, body);
     } else if (kind != OVERLAY_NONE) {

@@ -32,6 +32,7 @@ typedef struct Painter {
 static void draw_screen(Explorer *explorer) {
     explorer_arrange(explorer);
     sheet_begin_frame(&explorer->data.sheet);
+    mouse_clear(&explorer->mouse);
     werase(stdscr);
     bars_draw_top(explorer, area_line(explorer->screen, 0));
 
@@ -197,6 +198,7 @@ static void end(Explorer *explorer) {
     plot_free(&explorer->plot);
     output_free(&explorer->output);
     list_clear(&explorer->start);
+    mouse_clear(&explorer->mouse);
     overlay_close(&explorer->overlay);
     buffer_free(&explorer->notice);
     launch_end(explorer->engine, EXIT_OK);

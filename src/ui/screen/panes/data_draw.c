@@ -185,6 +185,26 @@ static void scroll_across(DataPane *data, int room) {
     }
 }
 
+static void go_to_column(Explorer *explorer, int column) {
+    DataPane *data = &explorer->data;
+    data->column = (size_t)column < data->sheet.table.column_count ? (size_t)column : data->column;
+}
+
+static void go_to_cell(Explorer *explorer, int column) {
+    DataPane *data = &explorer->data;
+    const int line =
+        explorer->mouse.line - area_inside(explorer->frames[PANE_DATA]).top - HEADING_LINES;
+    go_to_column(explorer, column);
+    if (line >= 0 && data->top_place + (size_t)line < data->sheet.listing.count) {
+        data->place = data->top_place + (size_t)line;
+    }
+}
+
+static void turn_to_column(Explorer *explorer, int column) {
+    go_to_column(explorer, column);
+    explorer->data.first_column = explorer->data.column;
+}
+
 static void draw_rows(Explorer *explorer, Area frame) {
     DataPane *data = &explorer->data;
     Sheet *sheet = &data->sheet;
@@ -203,13 +223,19 @@ static void draw_rows(Explorer *explorer, Area frame) {
             break;
         }
         draw_column(explorer, column, area_part(inside, left - 1, 0, width + 1, inside.height));
+        mouse_add_target(explorer, area_part(inside, left, 0, width, inside.height), go_to_cell,
+                         (int)column);
         left += width + 1;
     }
     if (data->first_column > 0) {
         paint_text(area_part(frame, 0, 1, 1, 1), PEN_FOCUS, area_glyph(frame, "◂", "<"));
+        mouse_add_target(explorer, area_part(frame, 0, 1, 2, 1), turn_to_column,
+                         (int)first_fitting(sheet, 0, data->first_column - 1, room));
     }
     if (column < sheet->table.column_count) {
         paint_right(area_line(frame, 1), PEN_FOCUS, area_glyph(frame, "▸", ">"));
+        mouse_add_target(explorer, area_part(frame, frame.width - 2, 1, 2, 1), turn_to_column,
+                         (int)column);
     }
 }
 

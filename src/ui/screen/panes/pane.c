@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "prompt.h"
 
 #include <string.h>
 
@@ -21,4 +22,19 @@ const char *binding_label(const Binding *binding, Area area, Arena *arena) {
         }
     }
     return binding->label;
+}
+
+bool bindings_press(Explorer *explorer, const Binding *bindings, int key) {
+    for (const Binding *binding = bindings; binding->keys[0] != 0; binding++) {
+        if (key != binding->keys[0] && key != binding->keys[1] && key != binding->keys[2]) {
+            continue;
+        }
+        if (binding->act != NULL) {
+            binding->act(explorer, binding->argument);
+        } else {
+            prompt_offer(explorer, binding->command);
+        }
+        return true;
+    }
+    return false;
 }

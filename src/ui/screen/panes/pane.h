@@ -34,6 +34,11 @@ typedef struct Pane {
     void (*draw)(Explorer *explorer, Area frame, Area heading);
     void (*click)(Explorer *explorer, int column, int line); /* within the frame; may be NULL */
     const Binding *bindings;                                 /* up to one without keys */
+
+    /* Both may be NULL. The pointer has moved since a click, or the wheel is not to be Up and Down.
+     */
+    void (*drag)(Explorer *explorer, int column, int line, bool ends);
+    void (*wheel)(Explorer *explorer, int column, int line, bool up);
 } Pane;
 
 /* An argument for moving as far as one can. */
@@ -53,3 +58,6 @@ const Pane *pane_named(PaneName name);
 
 /* The label with arrows spelled out where the area is in ASCII. */
 const char *binding_label(const Binding *binding, Area area, Arena *arena);
+
+/* Does what the key is bound to. False if it is not among them. */
+bool bindings_press(Explorer *explorer, const Binding *bindings, int key);

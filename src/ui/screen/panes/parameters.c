@@ -71,16 +71,31 @@ void parameters_free(ParametersPane *parameters) {
     buffer_free(&parameters->pending);
 }
 
-static void draw_dial(const Dial *dial, Area line, int names, bool selected, bool focused) {
+static void step_value(Explorer *explorer, int steps);
+
+static void select_dial(Explorer *explorer, int index) {
+    explorer->parameters.selected = (size_t)index;
+}
+
+static Area draw_arrow(Explorer *explorer, Area line, const char *arrow, int steps) {
+    const Area rest = paint_text(line, PEN_FOCUS, arrow);
+    mouse_add_text(explorer, line, rest, step_value, steps);
+    return rest;
+}
+
+static void draw_dial(Explorer *explorer, const Dial *dial, Area line, int names, bool selected,
+                      bool focused) {
     paint_text(line, selected ? PEN_BOLD : PEN_PLAIN, dial->name);
     line = area_part(line, names + 1, 0, line.width, 1);
-    line = paint_text(line, PEN_FOCUS, selected ? area_glyph(line, "◂ ", "< ") : "  ");
+    line = selected ? draw_arrow(explorer, line, area_glyph(line, "◂ ", "< "), -1)
+                    : paint_text(line, PEN_FOCUS, "  ");
     line = paint_text(line, selected && focused ? PEN_CURSOR : PEN_PLAIN, dial->value ?: "-");
-    paint_text(line, PEN_FOCUS, selected ? area_glyph(line, " ▸", " >") : "");
+    draw_arrow(explorer, line, selected ? area_glyph(line, " ▸", " >") : "", 1);
 }
 
 /* They scroll so that the selected one is in sight. Returns how many are left out below. */
-static size_t draw_dials(const Dials *dials, Area area, size_t selected, bool focused) {
+static size_t draw_dials(Explorer *explorer, const Dials *dials, Area area, size_t selected,
+                         bool focused) {
     const size_t lines = size_min((size_t)area.height, dials->count);
     const size_t first = selected < dials->count && selected >= lines ? selected + 1 - lines : 0;
     int names = 0;
@@ -88,7 +103,8 @@ static size_t draw_dials(const Dials *dials, Area area, size_t selected, bool fo
         names = int_max(names, (int)strlen(dials->items[index].name));
     }
     for (size_t line = 0; line < lines; line++) {
-        draw_dial(&dials->items[first + line], area_line(area, (int)line), names,
+        mouse_add_target(explorer, area_line(area, (int)line), select_dial, (int)(first + line));
+        draw_dial(explorer, &dials->items[first + line], area_line(area, (int)line), names,
                   first + line == selected, focused);
     }
     return lines > 0 ? dials->count - first - lines : 0;
@@ -100,7 +116,8 @@ static const char *result_label(const State *state, const Result *result, Arena 
 }
 
 /* Only those of this table are named. They scroll so that the one on show stays in sight. */
-static void draw_results(const State *state, const Result *shown, Area line, bool selected) {
+static void draw_results(Explorer *explorer, const Result *shown, Area line, bool selected) {
+    const State *state = explorer_state(explorer);
     SCRATCH(scratch);
     size_t oldest = 0;
     while (oldest < state->result_count &&
@@ -127,6 +144,8 @@ static void draw_results(const State *state, const Result *shown, Area line, boo
         const char *label = result_label(state, result, scratch);
         const Pen pen = results_staleness(state, result) != NULL ? PEN_FAINT : PEN_PLAIN;
         line = paint_text(line, PEN_PLAIN, " ");
+        mouse_add_target(explorer, area_part(line, 0, 0, (int)text_width(label + 1), 1),
+                         plot_show_result, (int)index);
         line = paint_text(line,
                           result != shown ? pen
                           : selected      ? PEN_CURSOR
@@ -164,15 +183,15 @@ static void draw(Explorer *explorer, Area frame, Area heading) {
     const int help = int_clamp(inside.height - 1 - int_min(count, 2), 0,
                                HELP_LINES + (page.line_count > HELP_LINES));
     const int lines = int_min(inside.height - 1 - help, count);
-    const size_t hidden =
-        draw_dials(&form.dials, area_part(inside, 0, 0, inside.width, lines), selected, focused);
+    const size_t hidden = draw_dials(
+        explorer, &form.dials, area_part(inside, 0, 0, inside.width, lines), selected, focused);
     if (hidden > 0) {
         paint_footer(frame, focused ? PEN_FOCUS : PEN_FAINT,
                      arena_format(scratch, "%zu more %s", hidden, area_glyph(frame, "↓", "below")),
                      true);
     }
     paint_page(area_part(inside, 0, lines, inside.width, help), &page, 0);
-    draw_results(explorer_state(explorer), form.result, area_line(inside, inside.height - 1),
+    draw_results(explorer, form.result, area_line(inside, inside.height - 1),
                  focused && selected >= form.dials.count);
 }
 
@@ -211,11 +230,6 @@ static void edit_or_rerun(Explorer *explorer, int edits) {
     }
 }
 
-static void click(Explorer *explorer, int column UNUSED, int line) {
-    explorer->parameters.selected = 0;
-    select_option(explorer, line - 1);
-}
-
 static const Binding bindings[] = {
     {{KEY_RIGHT, 'l', '+'},
      "←→ h l",
@@ -237,4 +251,4 @@ static const Binding bindings[] = {
     {{0}},
 };
 
-const Pane parameters_pane = {"2 Parameters", draw, click, bindings};
+const Pane parameters_pane = {"2 Parameters", draw, NULL, bindings};

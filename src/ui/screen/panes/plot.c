@@ -6,23 +6,6 @@
 
 #include <string.h>
 
-static void set_view(PlotPane *plot, const View *view) {
-    SCRATCH(kept);
-    plot->view = view_copy(view, kept);
-    plot->refusal = NULL;
-    plot->is_awaited = false;
-    arena_clear(&plot->view_arena);
-    arena_adopt(&plot->view_arena, kept);
-}
-
-void plot_ask(Explorer *explorer, View view) {
-    SCRATCH(scratch);
-    const char *line = view_line(&view, scratch);
-    set_view(&explorer->plot, &view);
-    explorer->plot.is_awaited = true;
-    explorer_run_live(explorer, "%s", line);
-}
-
 void plot_follow(Explorer *explorer, const Outcome *outcome) {
     PlotPane *plot = &explorer->plot;
     plot->refusal = NULL;
@@ -33,7 +16,7 @@ void plot_follow(Explorer *explorer, const Outcome *outcome) {
         plot->refusal = arena_text(&plot->view_arena, outcome->message);
         plot->is_awaited &= engine_has_waiting(explorer->engine);
     } else if (!engine_has_waiting(explorer->engine)) {
-        set_view(plot, &explorer_state(explorer)->view);
+        plot_set_view(plot, &explorer_state(explorer)->view);
     }
     if (outcome->view_changed) {
         arena_clear(&plot->arena);
@@ -119,8 +102,16 @@ const PlotFrame *plot_frame(Explorer *explorer) {
     return frame;
 }
 
+static Area draw_tab(Explorer *explorer, Area heading, Pen pen, const char *text, ptrdiff_t step) {
+    const Area rest = paint_text(heading, pen, text);
+    if (step != 0) {
+        mouse_add_text(explorer, heading, rest, plot_switch_kind, (int)step);
+    }
+    return rest;
+}
+
 /* The tabs scroll so that the current one is in sight. */
-static void draw_tabs(const Explorer *explorer, Area heading) {
+static void draw_tabs(Explorer *explorer, Area heading) {
     const View *view = &explorer->plot.view;
     const PlotKind *kinds =
         view_kinds(explorer_state(explorer), view, engine_language(explorer->engine)->data_plots);
@@ -135,15 +126,18 @@ static void draw_tabs(const Explorer *explorer, Area heading) {
     }
 
     SCRATCH(scratch);
-    heading = paint_text(heading, PEN_FAINT, first > kinds ? area_glyph(heading, "◂", "<") : "");
+    if (first > kinds) {
+        heading = draw_tab(explorer, heading, PEN_FAINT, area_glyph(heading, "◂", "<"),
+                           first - 1 - current);
+    }
     for (const PlotKind *kind = first; kind->name != NULL; kind++) {
         if (kind > current &&
             (int)strlen(kind->name) + 2 + (kind[1].name != NULL) > heading.width) {
-            paint_text(heading, PEN_FAINT, area_glyph(heading, "▸", ">"));
+            draw_tab(explorer, heading, PEN_FAINT, area_glyph(heading, "▸", ">"), kind - current);
             break;
         }
-        heading = paint_text(heading, kind == current ? PEN_CURSOR : PEN_FAINT,
-                             arena_format(scratch, " %s ", kind->name));
+        heading = draw_tab(explorer, heading, kind == current ? PEN_CURSOR : PEN_FAINT,
+                           arena_format(scratch, " %s ", kind->name), kind - current);
     }
 }
 

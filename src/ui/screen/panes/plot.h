@@ -51,9 +51,11 @@ void plot_draw(Explorer *explorer, Area frame, Area heading);
 
 /* ---- Asking for another view */
 
+void plot_set_view(PlotPane *plot, const View *view);
 void plot_ask(Explorer *explorer, View view);
 void plot_switch_kind(Explorer *explorer, int step);
 void plot_switch_result(Explorer *explorer, int step);
+void plot_show_result(Explorer *explorer, int position); /* among the state's */
 
 /* An empty name takes the column away. */
 void plot_assign(Explorer *explorer, PlotRole role, const char *column);

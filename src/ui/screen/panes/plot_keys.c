@@ -232,10 +232,31 @@ static void choose_column(Explorer *explorer, int role) {
 }
 
 static void click(Explorer *explorer, int column, int line) {
-    if (line == 0) {
-        plot_switch_kind(explorer, 1);
-    } else if (rows_in(plot_frame(explorer)) != NULL) {
+    if (line > 0 && rows_in(plot_frame(explorer)) != NULL) {
         point_at(explorer, column - 1, line - 1);
+    }
+}
+
+/* The box begins where the click left the cursor. */
+static void drag(Explorer *explorer, int column, int line, bool ends) {
+    if (rows_in(plot_frame(explorer)) == NULL) {
+        return;
+    }
+    if (!explorer->plot.brushing) {
+        brush(explorer, 0);
+    }
+    point_at(explorer, column - 1, line - 1);
+    if (ends) {
+        brush(explorer, 0);
+    }
+}
+
+static void wheel(Explorer *explorer, int column, int line, bool up) {
+    if (is_cut(plot_frame(explorer), 1)) {
+        pan(explorer, up ? UP : DOWN);
+    } else {
+        click(explorer, column, line);
+        zoom(explorer, up);
     }
 }
 
@@ -332,4 +353,4 @@ static const Binding bindings[] = {
     {{0}},
 };
 
-const Pane plot_pane = {"3 Plot", plot_draw, click, bindings};
+const Pane plot_pane = {"3 Plot", plot_draw, click, bindings, drag, wheel};

@@ -5,6 +5,23 @@
 #include "base/text.h"
 #include "session/results.h"
 
+void plot_set_view(PlotPane *plot, const View *view) {
+    SCRATCH(kept);
+    plot->view = view_copy(view, kept);
+    plot->refusal = NULL;
+    plot->is_awaited = false;
+    arena_clear(&plot->view_arena);
+    arena_adopt(&plot->view_arena, kept);
+}
+
+void plot_ask(Explorer *explorer, View view) {
+    SCRATCH(scratch);
+    const char *line = view_line(&view, scratch);
+    plot_set_view(&explorer->plot, &view);
+    explorer->plot.is_awaited = true;
+    explorer_run_live(explorer, "%s", line);
+}
+
 void plot_switch_kind(Explorer *explorer, int step) {
     const State *state = explorer_state(explorer);
     if (state->dataset == NULL) {
@@ -19,6 +36,15 @@ void plot_switch_kind(Explorer *explorer, int step) {
     const int current = (int)((view_find_kind(kinds, view->kind) ?: kinds) - kinds);
     plot_ask(explorer,
              (View){.of = view->of, .kind = kinds[(current + step + count) % count].name});
+}
+
+void plot_show_result(Explorer *explorer, int position) {
+    const State *state = explorer_state(explorer);
+    const Result *result =
+        (size_t)position < state->result_count ? state->results[position].result : NULL;
+    if (result != NULL && results_can_plot(state, result)) {
+        plot_ask(explorer, (View){.of = result->name, .kind = result->plots->name});
+    }
 }
 
 /* The data themselves come before the first result. */
@@ -37,9 +63,11 @@ void plot_switch_result(Explorer *explorer, int step) {
         stop = (stop + step + stops) % stops;
     } while (stop > 0 && !results_can_plot(state, state->results[stop - 1].result));
 
-    const Result *result = stop > 0 ? state->results[stop - 1].result : NULL;
-    plot_ask(explorer, result != NULL ? (View){.of = result->name, .kind = result->plots->name}
-                                      : (View){.kind = "scatter"});
+    if (stop > 0) {
+        plot_show_result(explorer, stop - 1);
+    } else {
+        plot_ask(explorer, (View){.kind = "scatter"});
+    }
 }
 
 void plot_assign(Explorer *explorer, PlotRole role, const char *column) {

@@ -27,7 +27,8 @@ static const double ack_patience = 3;
 
 static const char paste_on[] = "\033[?2004h";
 static const char paste_off[] = "\033[?2004l";
-static const char mouse_off[] = "\033[?1006;1000l";
+static const char mouse_on[] = "\033[?1000;1002;1006h";
+static const char mouse_off[] = "\033[?1006;1002;1000l";
 static const int fatal_signals[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,  SIGABRT, SIGQUIT, SIGTRAP,
                                     SIGSYS,  SIGXCPU, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2};
 
@@ -106,6 +107,8 @@ static void define_keys(void) {
         {"\033[5~", KEY_PPAGE},
         {"\033[6~", KEY_NPAGE},
         {"\033[Z", KEY_BTAB},
+        {"\033[<", KEY_POINTER},
+        {"\033[M", KEY_OLD_POINTER},
         {"\033[0n", KEY_ACK},
         {"\033[200~", KEY_PASTE_BEGIN},
         {"\033[201~", KEY_PASTE_END},
@@ -177,6 +180,7 @@ static void await_acks(Terminal *terminal) {
 static void leave(Terminal *terminal) {
     await_acks(terminal);
     emit(paste_off);
+    emit(terminal->mouse ? mouse_off : "");
     endwin();
 }
 
@@ -201,12 +205,12 @@ void terminal_suspend(Terminal *terminal) {
     reset_prog_mode();
     terminal_resize();
     emit(paste_on);
+    emit(terminal->mouse ? mouse_on : "");
 }
 
 void terminal_set_mouse(Terminal *terminal, bool wanted) {
     if (wanted != terminal->mouse) {
-        mousemask(wanted ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
-        mouseinterval(0);
+        emit(wanted ? mouse_on : mouse_off);
         terminal->mouse = wanted;
     }
 }

@@ -14,6 +14,8 @@ typedef enum TerminalKey {
     KEY_ESCAPE = 27,
     KEY_PASTE_BEGIN = KEY_MAX + 1000,
     KEY_PASTE_END,
+    KEY_POINTER, /* begins a report of the mouse: see pointer.h */
+    KEY_OLD_POINTER,
     KEY_ACK,            /* the terminal's answer to terminal_ask_ack */
     KEY_RING_WHEN_IDLE, /* ESC [ 9999 ~, for programs that drive the screen */
 } TerminalKey;
