@@ -201,6 +201,7 @@ struct Figure {
     bool shared_axes;     /* panels in a row have one y axis, and in a column one x axis */
     double yaw;           /* of a 3-D scatter, in radians from the usual view */
     double pitch;
+    Looks looks; /* of its groups, and those of its panels */
 
     /* The rest is filled by the functions below. */
     const char *note;

@@ -41,6 +41,18 @@ typedef enum ColourDepth {
 Ink palette_group(size_t group);
 uint32_t palette_symbol(size_t group, bool ascii);
 
+/* Whose colour and symbol each of the first groups takes: an order of 1 to PALETTE_GROUPS, or all
+ * zero for their own. */
+typedef struct Looks {
+    uint8_t of[PALETTE_GROUPS];
+} Looks;
+
+size_t looks_group(const Looks *looks, size_t group);
+Ink looks_ink(const Looks *looks, Ink ink);
+
+/* Gives the groups that have none the looks that are left, in order. */
+Looks looks_completed(Looks looks);
+
 /* The ink for a share from 0 to 1, and for a signed share from -1 to 1. */
 Ink palette_ramp(double share);
 Ink palette_diverging(double share);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "learn/method.h"
+#include "plot/palette.h"
 #include "session/report.h"
 #include "table/features.h"
 #include "table/lineage.h"
@@ -71,6 +72,7 @@ typedef struct ClusteringPart {
     Clustering clustering;            /* row for row with the space */
     const char *const *cluster_names; /* by label; may be NULL */
     Clusterer clusterer;
+    Looks looks;       /* kept from the clustering that it was stepped from */
     bool is_confirmed; /* its method tested every boundary, so it needs no verdict */
 } ClusteringPart;
 
@@ -147,6 +149,10 @@ const void *result_detail(const Result *result, const char *type);
 
 /* The column of a clustering's labels; NULL for another result. */
 const Column *result_labels(const Result *result);
+
+/* For each row of the table, its probability of being in this cluster; NULL if the method has none.
+ */
+const double *result_membership(const Result *result, size_t label);
 
 /* A mention of one of a reduction's columns, which a write-up calls "Factor 3" until it is named.
  */

@@ -76,6 +76,7 @@ typedef struct Ordering {
     Arena *arena;
     const char *column;
     bool descending;
+    bool by_marks;        /* in place of a column */
     const uint32_t *rows; /* all of the table's; NULL for the file's order */
 } Ordering;
 

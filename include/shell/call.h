@@ -118,6 +118,10 @@ void call_warn_of_unused_weights(Call *call);
 /* How the clustering command of `method`, a nested call, fits data like `space`, if it can. */
 MUST_CHECK Status call_clusterer(Call *method, const Space *space, Clusterer *clusterer);
 
+/* Changes the preparation of `columns` as the metric of `method` needs, if it has that option. */
+void call_prepare_for_metric(const Call *method, const ColumnList *columns,
+                             Preparation *preparation);
+
 /* The option metric=, as the methods are to measure in that space. Unless it was typed it is pinned
  * as space_usual_metric. Fails if it does not suit the space, and warns where it is undefined. */
 MUST_CHECK Status call_metric(Call *call, const Space *space, Metric *metric);

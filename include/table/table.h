@@ -40,3 +40,6 @@ const char **column_list_names(Arena *arena, const ColumnList *list);
 
 /* "a, b and c" for a message, with the names as users would type them; a long list is cut short. */
 const char *column_list_text(Arena *arena, const ColumnList *list);
+
+/* The position of the row with this number. False if there is none. */
+bool table_find_row(const Table *table, double number, uint32_t *position);

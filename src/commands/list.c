@@ -18,7 +18,7 @@
     X(verdict) X(silhouette) X(profile) X(stability) X(compare) X(apply) X(outcome) X(predictors) X(twin)        \
     X(taxometric) X(examples) X(name)                                                              \
                                                                                                    \
-    X(plot) X(zoom) X(mark) X(sort) X(figure) X(methods) X(report)                                         \
+    X(plot) X(zoom) X(mark) X(card) X(sort) X(figure) X(methods) X(report)                                         \
                                                                                                    \
     X(help) X(lesson) X(undo) X(redo) X(history) X(results) X(save) X(source) X(recover) X(expect) X(anchor) \
     X(set) X(bind) X(quit)

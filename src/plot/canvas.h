@@ -100,6 +100,7 @@ struct Canvas {
     double line;      /* the distance between lines of text */
     Spot cell;        /* the size of a character cell; zero in a document */
     Spot smallest_tile;
+    Looks looks;
     bool ascii;
     bool colourless;
     bool dry_run; /* the layout is only being tried, and nothing is to be drawn */

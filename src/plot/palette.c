@@ -1,6 +1,7 @@
 #include "plot/palette.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct Colour {
     uint32_t rgb;
@@ -69,6 +70,26 @@ uint32_t palette_symbol(size_t group, bool ascii) {
         return ascii ? '.' : U'·';
     }
     return (ascii ? ascii_symbols : symbols)[(group - 1) % PALETTE_SYMBOLS];
+}
+
+size_t looks_group(const Looks *looks, size_t group) {
+    return group >= 1 && group <= PALETTE_GROUPS ? looks->of[group - 1] ?: group : group;
+}
+
+Ink looks_ink(const Looks *looks, Ink ink) {
+    const bool is_group = ink >= INK_GROUP && ink < INK_RAMP;
+    return is_group ? palette_group(looks_group(looks, (size_t)(ink - INK_GROUP) + 1)) : ink;
+}
+
+Looks looks_completed(Looks looks) {
+    uint8_t next = 1;
+    for (size_t group = 0; group < PALETTE_GROUPS; group++) {
+        while (looks.of[group] == 0 && memchr(looks.of, next, PALETTE_GROUPS) != NULL) {
+            next++;
+        }
+        looks.of[group] = looks.of[group] ?: next;
+    }
+    return looks;
 }
 
 /* From 0 to PALETTE_STEPS - 1, for any number. */

@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "plot/figure.h"
+#include "session/looks.h"
 #include "session/results.h"
 #include "session/script.h"
 #include "table/selection.h"
@@ -150,6 +151,8 @@ Status view_draw(const State *state, const View *view, const PlotKind *data_plot
         TRY(draw_one(request, view->of, view->kind, data_plots, drawn));
     }
     apply_zoom(&view->zoom, drawn);
+    drawn->looks = looks_of_view(state, view,
+                                 (drawn->panel_count > 0 ? drawn->panels[0] : drawn)->legend_title);
     if (state->real != NULL) {
         figure_add_warning(drawn, "TWIN DATA: simulated, with no groups");
     }

@@ -1,5 +1,5 @@
 /* The option metric=: what it asks of the features, and what it means in a space. */
-#include "call_metric.h"
+#include "shell/call.h"
 
 #include "base/macros.h"
 #include "base/text.h"

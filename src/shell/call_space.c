@@ -2,7 +2,6 @@
 #include "call_space.h"
 
 #include "base/text.h"
-#include "call_metric.h"
 #include "session/advice.h"
 #include "session/privacy.h"
 #include "session/space.h"

@@ -56,3 +56,16 @@ const char *column_list_text(Arena *arena, const ColumnList *list) {
     }
     return text_list(arena, names, list->count, "and", LISTED_NAMES);
 }
+
+/* An index rises, as positions do. */
+bool table_find_row(const Table *table, double number, uint32_t *position) {
+    size_t low = 0;
+    for (size_t high = table->rows; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        const bool is_before = (double)table_row_number(table, middle) < number;
+        low = is_before ? middle + 1 : low;
+        high = is_before ? high : middle;
+    }
+    *position = (uint32_t)low;
+    return low < table->rows && (double)table_row_number(table, low) == number;
+}

@@ -112,13 +112,13 @@ TEST(frequency_weights_equal_the_expanded_table) {
     }
 }
 
-/* These give no figure that is taken over the rows. */
+/* These give no figure that is taken over the rows; mark and card have tests of their own. */
 static const char *const bystanders[] = {
     "open",   "simulate", "filter",  "use",    "label",   "let",    "recode",    "rows",
     "pivot",  "missing",  "levels",  "rename", "drop",    "join",   "transpose", "split",
     "export", "name",     "zoom",    "mark",   "sort",    "figure", "methods",   "report",
     "help",   "lesson",   "undo",    "redo",   "history", "save",   "results",   "source",
-    "set",    "bind",     "recover", "expect", "anchor",  "quit",
+    "set",    "bind",     "recover", "expect", "anchor",  "quit",   "card",
 };
 
 /* The example, with `options` for each choice of features or of a table in it. */

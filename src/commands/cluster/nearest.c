@@ -1,10 +1,12 @@
 #include "base/limits.h"
 #include "base/macros.h"
-#include "base/sort.h"
 #include "base/text.h"
 #include "commands/anchors.h"
+#include "commands/matches.h"
 #include "distances.h"
 #include "session/space.h"
+
+#include <string.h>
 
 enum {
     MOST_FEATURES_SHOWN = 6,
@@ -16,25 +18,13 @@ typedef enum Lookup {
     LOOKUP_LABEL,
 } Lookup;
 
-/* The row that was asked about, and then its matches, as rows of the space. */
-typedef struct Matches {
-    size_t count;
-    uint32_t *rows;
-    double *distances;
-    bool by_name; /* so the user has asked for names */
-} Matches;
-
 /* The position of the row with this number, or the number of rows. */
 static size_t find_by_number(const Table *table, const char *typed) {
     double number;
-    if (!number_parse(typed, strlen(typed), &number)) {
-        return table->rows;
-    }
-    size_t position = 0;
-    while (position < table->rows && (double)table_row_number(table, position) != number) {
-        position++;
-    }
-    return position;
+    uint32_t position;
+    return number_parse(typed, strlen(typed), &number) && table_find_row(table, number, &position)
+               ? position
+               : table->rows;
 }
 
 /* Counts the rows with this label, and finds the last. */
@@ -105,50 +95,14 @@ static Status find_row(Call *call, const Space *space, uint32_t *row, bool *by_n
                     typed, label->name, typed);
     }
 
-    for (*row = 0; *row < space->sample.matrix.rows; (*row)++) {
-        if (space->rows[*row] == position) {
-            return STATUS_OK;
-        }
+    *row = (uint32_t)matches_place(space, position);
+    if (*row < space->sample.matrix.rows) {
+        return STATUS_OK;
     }
     return FAIL(call->error,
                 "Row %zu is not among the rows in use: it is filtered out, or has a missing "
                 "value. Choose another row, or fill that in with 'use ... missing=mean'.",
                 table_row_number(table, position));
-}
-
-static Status find_matches(Call *call, const Space *space, Metric metric, uint32_t row,
-                           Matches *matches) {
-    SCRATCH(scratch);
-    const size_t rows = space->sample.matrix.rows;
-    Matrix prepared;
-    TRY(metric_prepare(metric, &space->sample.matrix, scratch, &prepared, call->error));
-
-    uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * rows);
-    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, 2 * rows);
-    double *distances = ARENA_ARRAY(scratch, double, rows);
-    matches->count = size_min(call_size(call, "n") + 1, rows);
-    matches->distances = ARENA_ARRAY(call->arena, double, matches->count);
-    TRY(arena_check(scratch, call->error));
-
-    /* One row against the rest is a single pass, which no tree would beat. */
-    for (uint32_t other = 0; other < rows; other++) {
-        distances[other] = metric_distance(metric, matrix_row(&prepared, row),
-                                           matrix_row(&prepared, other), prepared.columns);
-        keys[other] = space->rows[other];
-        order[other] = other;
-    }
-    sort_pairs(keys, order, rows, keys + rows, order + rows);
-    for (size_t place = 0; place < rows; place++) {
-        keys[place] = order[place] == row ? 0 : sort_key(distances[order[place]]);
-    }
-    sort_pairs(keys, order, rows, keys + rows, order + rows);
-
-    matches->rows = ARENA_COPY(call->arena, uint32_t, order, matches->count);
-    TRY(arena_check(call->arena, call->error));
-    for (size_t rank = 0; rank < matches->count; rank++) {
-        matches->distances[rank] = distances[order[rank]];
-    }
-    return STATUS_OK;
 }
 
 /* The column on which two rows differ most in the space, or "" if on none. */
@@ -167,12 +121,13 @@ static const char *widest_difference(const Space *space, size_t first, size_t se
     return name;
 }
 
-static const char *name_row(Call *call, const Matches *matches, size_t position) {
-    return matches->by_name ? state_row_name(call->state, position, call->arena)
-                            : state_row_mention(call->state, position, call->arena);
+/* Whoever asks by name has asked for names. */
+static const char *name_row(Call *call, bool by_name, size_t position) {
+    return by_name ? state_row_name(call->state, position, call->arena)
+                   : state_row_mention(call->state, position, call->arena);
 }
 
-static void list_matches(Call *call, const Space *space, const Matches *matches) {
+static void list_matches(Call *call, const Space *space, const Matches *matches, bool by_name) {
     const Column *label = state_label(call->state);
     const ColumnList sources = space_source_columns(call->state, space->features, call->arena);
     const ColumnList *features = &sources;
@@ -198,7 +153,7 @@ static void list_matches(Call *call, const Space *space, const Matches *matches)
         const size_t position = space->rows[matches->rows[rank]];
         grid_number(grid, (double)table_row_number(&call->state->dataset->table, position));
         if (label != NULL) {
-            grid_text(grid, name_row(call, matches, position));
+            grid_text(grid, name_row(call, by_name, position));
         }
         grid_number(grid, rank > 0 ? matches->distances[rank] : (double)NAN);
         for (size_t column = 0; column < shown; column++) {
@@ -249,8 +204,7 @@ static Status run(Call *call) {
 
     Matches *matches = ARENA_NEW(call->arena, Matches);
     TRY(arena_check(call->arena, call->error));
-    matches->by_name = by_name;
-    TRY(find_matches(call, &space, metric, row, matches));
+    TRY(matches_find(&space, metric, row, call_size(call, "n"), call->arena, matches, call->error));
     size_t *numbers = ARENA_ARRAY(call->arena, size_t, matches->count);
     TRY(arena_check(call->arena, call->error));
     for (size_t rank = 0; rank < matches->count; rank++) {
@@ -266,10 +220,10 @@ static Status run(Call *call) {
     report_sizes(call->report, "rows", numbers + 1, matches->count - 1);
     report_numbers(call->report, "distances", matches->distances + 1, matches->count - 1);
     report_say(call->report, "Nearest to %s is %s, at a distance of %s.",
-               name_row(call, matches, space.rows[row]),
-               name_row(call, matches, space.rows[matches->rows[1]]),
+               name_row(call, by_name, space.rows[row]),
+               name_row(call, by_name, space.rows[matches->rows[1]]),
                number_brief(matches->distances[1]).text);
-    list_matches(call, &space, matches);
+    list_matches(call, &space, matches, by_name);
     return STATUS_OK;
 }
 

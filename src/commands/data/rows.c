@@ -35,8 +35,7 @@ static Status choose_rows(Call *call, Arena *arena, RowSet *chosen) {
     return STATUS_OK;
 }
 
-/* Clusters go by their names, and other numbers by their labels. */
-static const char *show_cell(Call *call, const Column *column, size_t row) {
+const char *rows_cell(Call *call, const Column *column, size_t row) {
     NumberText storage;
     if (column->numbers == NULL || isnan(column->numbers[row])) {
         return column_text(column, row, &storage);
@@ -56,7 +55,7 @@ static bool fits_a_table(Call *call, const ColumnList *columns, RowSet rows) {
     bool fits = columns->count <= MOST_IN_A_TABLE;
     for (size_t column = 0; fits && column < columns->count; column++) {
         for (size_t index = 0; fits && index < rows.count; index++) {
-            const char *text = show_cell(call, columns->columns[column], rows.rows[index]);
+            const char *text = rows_cell(call, columns->columns[column], rows.rows[index]);
             fits = text_width(text) <= WIDEST_CELL;
         }
     }
@@ -75,7 +74,7 @@ static void show_table(Call *call, const char *title, const ColumnList *columns,
     for (size_t index = 0; index < rows.count; index++) {
         grid_number(grid, (double)table_row_number(&call->state->dataset->table, rows.rows[index]));
         for (size_t column = 0; column < columns->count; column++) {
-            grid_text(grid, show_cell(call, columns->columns[column], rows.rows[index]));
+            grid_text(grid, rows_cell(call, columns->columns[column], rows.rows[index]));
         }
     }
 }
@@ -87,7 +86,7 @@ static void show_one_by_one(Call *call, const ColumnList *columns, RowSet rows) 
         const size_t number = table_row_number(&call->state->dataset->table, rows.rows[index]);
         BUFFER(text);
         for (size_t column = 0; column < shown; column++) {
-            const char *cell = show_cell(call, columns->columns[column], rows.rows[index]);
+            const char *cell = rows_cell(call, columns->columns[column], rows.rows[index]);
             buffer_format(text, "%s%s: %s", column > 0 ? "; " : "", columns->columns[column]->name,
                           *cell != '\0' ? cell : "missing");
         }

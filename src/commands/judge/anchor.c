@@ -18,24 +18,11 @@ Status anchor_cluster(Call *call, const Result *clustering, size_t label) {
     return STATUS_OK;
 }
 
-/* An index rises, as positions do. */
-static bool find_row(const Table *table, double number, uint32_t *position) {
-    size_t low = 0;
-    for (size_t high = table->rows; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        const bool is_before = (double)table_row_number(table, middle) < number;
-        low = is_before ? middle + 1 : low;
-        high = is_before ? high : middle;
-    }
-    *position = (uint32_t)low;
-    return low < table->rows && (double)table_row_number(table, low) == number;
-}
-
 static const char *checksum_of(Call *call, NumberList numbers) {
     uint32_t *rows = ARENA_ARRAY(call->arena, uint32_t, numbers.count);
     size_t count = 0;
     for (size_t index = 0; rows != NULL && index < numbers.count; index++) {
-        count += find_row(&call->state->dataset->table, numbers.values[index], &rows[count]);
+        count += table_find_row(&call->state->dataset->table, numbers.values[index], &rows[count]);
     }
     return state_rows_checksum(call->state, (RowSet){count, rows}, call->arena);
 }

@@ -5,6 +5,8 @@
 #include "plot/document.h"
 #include "shell/call.h"
 
+#include <string.h>
+
 enum {
     TEXT_WIDTH = 100,
     MOST_TEXT_LINES = 120
@@ -66,14 +68,54 @@ static Status draw_document(Call *call, const Figure *figure, const char *path, 
     return document_draw(figure, &options, bytes, call->error);
 }
 
+static Status take_looks(Call *call, Looks *looks) {
+    const NumberList colours = call_numbers(call, "colors");
+    *looks = (Looks){0};
+    for (size_t group = 0; group < colours.count; group++) {
+        const double colour = colours.values[group];
+        if (group >= PALETTE_GROUPS || colour != floor(colour) || colour < 1 ||
+            colour > PALETTE_GROUPS || memchr(looks->of, (int)colour, group) != NULL) {
+            return FAIL(call->error,
+                        "colors= takes different whole numbers from 1 to %d, one for "
+                        "each group, such as colors=2,1,3.",
+                        PALETTE_GROUPS);
+        }
+        looks->of[group] = (uint8_t)colour;
+    }
+    *looks = looks_completed(*looks);
+    return STATUS_OK;
+}
+
+/* Stepping leaves no trace in the script, so the colours that it led to are spelled out. */
+static void settle_looks(Call *call, const Looks *looks) {
+    size_t count = PALETTE_GROUPS;
+    while (count > 0 && looks_group(looks, count) == count) {
+        count--;
+    }
+    BUFFER(colours);
+    for (size_t group = 1; group <= count; group++) {
+        buffer_format(colours, "%s%zu", group > 1 ? "," : "", looks_group(looks, group));
+    }
+    if (count > 0) {
+        call_settle_typed(call, "colors", buffer_text(colours));
+    }
+}
+
 static Status run(Call *call) {
     SCRATCH(scratch);
     BUFFER(bytes);
     const char *path = call_text(call, "file");
-    const Figure *figure;
-
-    TRY(view_draw(call->state, &call->state->view, call->language->data_plots, scratch, &figure,
+    const Figure *drawn;
+    TRY(view_draw(call->state, &call->state->view, call->language->data_plots, scratch, &drawn,
                   call->task));
+
+    Figure *figure = ARENA_COPY(scratch, Figure, drawn, 1);
+    TRY(arena_check(scratch, call->error));
+    if (call_has(call, "colors")) {
+        TRY(take_looks(call, &figure->looks));
+    } else {
+        settle_looks(call, &figure->looks);
+    }
     TRY(text_ends_with(path, ".txt") ? draw_text(call, figure, bytes)
                                      : draw_document(call, figure, path, bytes));
     TRY(task_check(call->task));
@@ -107,6 +149,7 @@ const Command command_figure = {
             {"height", OPTION_NUMBER, "In the same unit as the width", .least = 1, .most = 20000},
             {"dpi", OPTION_NUMBER, "Pixels in an inch of a PNG; 300 unless given", .least = 20,
              .most = 2400},
+            {"colors", OPTION_NUMBERS, "Which of the 12 colours and symbols each group takes"},
             {0},
         },
     .effect = EFFECT_LOOKS,

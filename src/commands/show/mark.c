@@ -1,12 +1,17 @@
+#include "base/macros.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "commands/anchors.h"
 #include "commands/literals.h"
 #include "plot/figure.h"
-#include "shell/call.h"
+#include "portrait.h"
 #include "table/expression.h"
 
 #include <stdlib.h>
+
+enum {
+    MOST_NAMED = 5,
+};
 
 static bool is_between(double value, const double ends[static 2]) {
     return value >= fmin(ends[0], ends[1]) && value <= fmax(ends[0], ends[1]);
@@ -166,14 +171,45 @@ static Status keep_as_column(Call *call, const char *name) {
     return state_put_columns(call->state, &(ColumnList){1, &column}, call->error);
 }
 
+static const char *name_marked(Call *call) {
+    const Marks *marks = &call->state->marks;
+    const char *names[MOST_NAMED];
+    size_t count = 0;
+    for (size_t row = 0; count < size_min(marks->count, MOST_NAMED); row++) {
+        if (marks->flags[row]) {
+            names[count++] = state_row_mention(call->state, row, call->arena);
+        }
+    }
+    return text_list(call->arena, names, marks->count, "and", count);
+}
+
+static Status say_who(Call *call) {
+    const Marks *marks = &call->state->marks;
+    const char *shared = NULL;
+    const char *extremes = NULL;
+    if (marks->count > 0) {
+        TRY(portrait_shared(call, marks->flags, &shared));
+        TRY(portrait_extremes(call, marks->flags, &extremes));
+    }
+    const char *lead = shared ?: extremes;
+    report_say(call->report, "%s marked%s%s.", text_count(call->arena, marks->count, "row"),
+               lead != NULL ? ": " : "", lead ?: "");
+    if (shared != NULL && extremes != NULL) {
+        report_say(call->report, "They are %s.", extremes);
+    }
+    if (marks->count > 0 && state_label(call->state) != NULL) {
+        report_say(call->report, "%s.", name_marked(call));
+    }
+    return STATUS_OK;
+}
+
 static Status run(Call *call) {
     const bool chooses = call_has(call, "box") || call_has(call, "rows") || call_has(call, "where");
     if (chooses || !call_has(call, "into")) {
         TRY(choose_rows(call));
     }
     report_count(call->report, "rows", call->state->marks.count);
-    report_say(call->report, "%s marked.",
-               text_count(call->arena, call->state->marks.count, "row"));
+    TRY(say_who(call));
     return call_has(call, "into") ? keep_as_column(call, call_text(call, "into")) : STATUS_OK;
 }
 
@@ -182,7 +218,8 @@ const Command command_mark = {
     .menu = MENU_SHOW,
     .summary = "Make rows stand out, or a column of them",
     .help = "Marks rows in every pane: by a condition, by number, or by a box on the current "
-            "scatter, as brushing does. Without options it clears the marks.",
+            "scatter, as brushing does. It says what they share and what sets them apart. Without "
+            "options it clears the marks.",
     .example = "mark where=\"body_mass_g > 5500\" into=heavy",
     .keys = "rows",
     .options =

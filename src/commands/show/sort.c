@@ -21,7 +21,28 @@ static Status find_keys(Call *call, const Column *column, Arena *arena, const do
     return STATUS_OK;
 }
 
+static Status put_marked_first(Call *call) {
+    const Marks *marks = &call->state->marks;
+    const size_t count = call->state->dataset->table.rows;
+    if (marks->count == 0) {
+        return FAIL(call->error, "No rows are marked. Mark some first, as with mark where=.");
+    }
+    uint32_t *rows = ARENA_ARRAY(call->arena, uint32_t, count);
+    TRY(arena_check(call->arena, call->error));
+    size_t next[2] = {marks->count, 0};
+    for (uint32_t row = 0; row < count; row++) {
+        rows[next[marks->flags[row]]++] = row;
+    }
+    call->state->ordering =
+        (Ordering){.arena = call->arena, .column = "the marks", .by_marks = true, .rows = rows};
+    report_say(call->report, "The marked rows are listed first.");
+    return STATUS_OK;
+}
+
 static Status run(Call *call) {
+    if (call_has(call, "marked")) {
+        return put_marked_first(call);
+    }
     const Column *column;
     TRY(call_column(call, "column", &column));
     if (column == NULL) {
@@ -39,7 +60,7 @@ static Status run(Call *call) {
     TRY(sort_order_threaded(keys, column->rows, descending, rows, call->task));
 
     call->state->ordering =
-        (Ordering){call->arena, arena_text(call->arena, column->name), descending, rows};
+        (Ordering){call->arena, arena_text(call->arena, column->name), descending, .rows = rows};
     report_say(call->report, "Rows are listed by %s, %s first.", column->name,
                descending ? "highest" : "lowest");
     return STATUS_OK;
@@ -57,6 +78,8 @@ const Command command_sort = {
             {"column", OPTION_COLUMN, "The column to sort by", .positional = true},
             {"order", OPTION_CHOICE, "The direction", "ascending",
              .choices = CHOICES("ascending", "descending")},
+            {"marked", OPTION_CHOICE, "List the marked rows first, in place of a column",
+             .choices = CHOICES("first"), .excludes = "column"},
             {0},
         },
     .effect = EFFECT_LOOKS,

@@ -19,9 +19,10 @@ static cairo_t *context_of(Canvas *canvas) {
     return document_canvas_of(canvas)->cairo;
 }
 
-static void stroke_path(cairo_t *cairo, Stroke stroke, double width, double opacity) {
+static void stroke_path(Canvas *canvas, Stroke stroke, double width, double opacity) {
+    cairo_t *cairo = context_of(canvas);
     const double dashes[] = {2 + 1.5 * width, 1.5 + 1.5 * width};
-    document_set_colour(cairo, palette_rgb(stroke.ink), opacity);
+    document_set_colour(cairo, document_rgb(canvas, stroke.ink), opacity);
     cairo_set_line_width(cairo, width);
     cairo_set_dash(cairo, dashes, stroke.dashed ? 2 : 0, 0);
     cairo_stroke(cairo);
@@ -69,13 +70,14 @@ static void draw_path(Canvas *canvas, const Spot *spots, size_t count, Stroke st
     }
     if (trace_path(canvas, spots, count) && stroke.tinted) {
         cairo_close_path(cairo);
-        document_set_colour(cairo, palette_rgb(stroke.ink), stroke.weight > 0 ? 0.3 : 0.08);
+        document_set_colour(cairo, document_rgb(canvas, stroke.ink),
+                            stroke.weight > 0 ? 0.3 : 0.08);
         cairo_fill_preserve(cairo);
     }
 
     const bool graded = stroke.weight > 0 && !stroke.tinted;
     const double usual = stroke.ink == INK_FAINT ? 0.6 : stroke.arrow ? 1 : 1.3;
-    stroke_path(cairo, stroke, stroke.weight > 0 ? 0.3 + 2.5 * stroke.weight : usual,
+    stroke_path(canvas, stroke, stroke.weight > 0 ? 0.3 + 2.5 * stroke.weight : usual,
                 graded ? 0.25 + 0.75 * stroke.weight : 1);
     if (stroke.arrow && area_holds(canvas->whole, spots[count - 1])) {
         draw_arrow_head(cairo, spots[count - 2], spots[count - 1]);
@@ -91,7 +93,7 @@ static void draw_rail(Canvas *canvas, Spot from, Spot to, Stroke stroke) {
     trace_path(canvas, (Spot[]){from, to}, 2);
     cairo_set_line_cap(cairo,
                        width < 1 && !stroke.dashed ? CAIRO_LINE_CAP_SQUARE : CAIRO_LINE_CAP_BUTT);
-    stroke_path(cairo, stroke, width, 1);
+    stroke_path(canvas, stroke, width, 1);
     cairo_set_line_cap(cairo, CAIRO_LINE_CAP_BUTT);
 }
 
@@ -116,14 +118,15 @@ static void draw_bar(Canvas *canvas, Area area, Fill fill) {
     area.bottom += fill.stacked && fill.base == SIDE_BOTTOM ? 0.3 : 0;
     cairo_rectangle(cairo, area.left + inset.x, area.top + inset.y, area_width(area) - 2 * inset.x,
                     area_height(area) - 2 * inset.y);
-    document_set_colour(cairo, palette_rgb(fill.ink), 1);
+    document_set_colour(cairo, document_rgb(canvas, fill.ink), 1);
     cairo_fill(cairo);
 }
 
 static void draw_symbol(Canvas *canvas, Spot spot, Symbol symbol) {
     cairo_t *cairo = context_of(canvas);
+    symbol.shape = looks_group(&canvas->looks, symbol.shape);
     if (symbol.emphasis == EMPHASIS_NONE) {
-        document_set_colour(cairo, palette_rgb(symbol.ink), 1);
+        document_set_colour(cairo, document_rgb(canvas, symbol.ink), 1);
         document_paint_shape(cairo, symbol.shape, spot, SYMBOL_RADIUS);
         return;
     }
@@ -135,9 +138,9 @@ static void draw_symbol(Canvas *canvas, Spot spot, Symbol symbol) {
     document_set_colour(cairo, 0xffffff, 1);
     cairo_set_line_width(cairo, centre ? 3.2 : 2);
     cairo_stroke_preserve(cairo);
-    document_set_colour(cairo, palette_rgb(symbol.ink), 1);
+    document_set_colour(cairo, document_rgb(canvas, symbol.ink), 1);
     cairo_fill_preserve(cairo);
-    stroke_path(cairo, (Stroke){.ink = INK_TEXT}, centre ? 1 : 0.6, 1);
+    stroke_path(canvas, (Stroke){.ink = INK_TEXT}, centre ? 1 : 0.6, 1);
 }
 
 /* Each tile is many pixels, since viewers blur an image that they have to enlarge. */

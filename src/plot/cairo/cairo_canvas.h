@@ -18,6 +18,10 @@ static inline DocumentCanvas *document_canvas_of(Canvas *canvas) {
     return (DocumentCanvas *)canvas;
 }
 
+static inline uint32_t document_rgb(const Canvas *canvas, Ink ink) {
+    return palette_rgb(looks_ink(&canvas->looks, ink));
+}
+
 /* Refuses when Pango would be short of memory or threads, since it would end the program. */
 MUST_CHECK Status document_require_resources(Error *error);
 

@@ -50,12 +50,13 @@ static double point_radius(const Cloud *cloud) {
     return fmin(fmax(0.55 * pow(each, 0.25), 0.4), 2.8);
 }
 
-static size_t point_shape(const PlotPoints *points, size_t group) {
-    return points->groups.labels != NULL ? group : 1;
+static size_t point_shape(const Canvas *canvas, const PlotPoints *points, size_t group) {
+    return points->groups.labels != NULL ? looks_group(&canvas->looks, group) : 1;
 }
 
 /* False for a point whose shade is missing. */
-static bool point_colour(const CloudLayer *layer, size_t index, uint32_t *rgb) {
+static bool point_colour(const Canvas *canvas, const CloudLayer *layer, size_t index,
+                         uint32_t *rgb) {
     const PlotPoints *points = &layer->points;
     if (points->shade.values != NULL) {
         const double share =
@@ -63,9 +64,9 @@ static bool point_colour(const CloudLayer *layer, size_t index, uint32_t *rgb) {
         *rgb = palette_scale_rgb(share, false);
         return !isnan(share);
     }
-    *rgb =
-        palette_rgb(points->groups.labels != NULL ? palette_group(groups_at(&points->groups, index))
-                                                  : points->ink);
+    *rgb = document_rgb(canvas, points->groups.labels != NULL
+                                    ? palette_group(groups_at(&points->groups, index))
+                                    : points->ink);
     return true;
 }
 
@@ -107,9 +108,11 @@ static void paint_shapes(DocumentCanvas *document, const Cloud *cloud, bool only
         const Spot spot = projection_point(&cloud->projection, points, order[place]);
         const bool solid = points->count <= 100 || is_small(layer, group);
         uint32_t rgb = 0;
-        if (area_holds(cloud->area, spot) && point_colour(layer, order[place], &rgb)) {
+        if (area_holds(cloud->area, spot) &&
+            point_colour(&document->canvas, layer, order[place], &rgb)) {
             document_set_colour(document->cairo, rgb, solid ? 0.92 : 0.72);
-            document_paint_shape(document->cairo, point_shape(points, group), spot, radius);
+            document_paint_shape(document->cairo, point_shape(&document->canvas, points, group),
+                                 spot, radius);
         }
     }
 }
@@ -141,8 +144,8 @@ static void make_stamp(Stamp *stamp, size_t shape, double radius, size_t stride)
 }
 
 /* Points of smaller groups weigh more, so that they show beside and within larger ones. */
-static void stamp_points(const Image *image, const Cloud *cloud, const Stamp *stamps,
-                         float *weights) {
+static void stamp_points(const Canvas *canvas, const Image *image, const Cloud *cloud,
+                         const Stamp *stamps, float *weights) {
     const CloudLayer *layer = cloud->layer;
     const PlotPoints *points = &layer->points;
     size_t largest = 1;
@@ -159,10 +162,10 @@ static void stamp_points(const Image *image, const Cloud *cloud, const Stamp *st
         const size_t group = groups_at(&points->groups, index);
         uint32_t rgb = 0;
         if (!area_holds(cloud->area, spot) || is_small(layer, group) ||
-            !point_colour(layer, index, &rgb)) {
+            !point_colour(canvas, layer, index, &rgb)) {
             continue;
         }
-        const size_t shape = point_shape(points, group);
+        const size_t shape = point_shape(canvas, points, group);
         const Stamp *stamp = &stamps[shape > 0 ? (shape - 1) % PALETTE_SYMBOLS + 1 : 0];
         const float colour[] = {(float)(rgb >> 16), (float)(rgb >> 8 & 0xff), (float)(rgb & 0xff)};
         const float say =
@@ -239,7 +242,7 @@ static void paint_density(DocumentCanvas *document, const Cloud *cloud, Arena *s
     for (size_t shape = 0; shape <= PALETTE_SYMBOLS; shape++) {
         make_stamp(&stamps[shape], shape, point_radius(cloud) * image.gain, image.stride);
     }
-    stamp_points(&image, cloud, stamps, weights);
+    stamp_points(&document->canvas, &image, cloud, stamps, weights);
 
     const float peak = typical_peak(&image);
     for (size_t row = 0; row < image.height; row++) {

@@ -83,7 +83,7 @@ void document_text(Canvas *canvas, Spot start, const char *text, Lettering lette
         cairo_fill(cairo);
     }
     cairo_move_to(cairo, 0, BASELINE_DROP * size);
-    document_set_colour(cairo, palette_rgb(lettering.ink), 1);
+    document_set_colour(cairo, document_rgb(canvas, lettering.ink), 1);
     pango_cairo_show_layout_line(cairo, pango_layout_get_line_readonly(document->layout, 0));
     cairo_new_path(cairo);
     cairo_restore(cairo);

@@ -94,8 +94,7 @@ static void draw_symbol(Canvas *canvas, Spot spot, Symbol symbol) {
     } else if (cell_claim(cells, spot, RANK_SYMBOL, &index)) {
         const bool marker = symbol.emphasis == EMPHASIS_MARKER;
         const uint32_t ringed = canvas->ascii ? 'O' : U'◉';
-        cell_put(cells, index, marker ? ringed : palette_symbol(symbol.shape, canvas->ascii),
-                 symbol.ink);
+        cell_put(cells, index, marker ? ringed : cell_symbol(canvas, symbol.shape), symbol.ink);
         cells->grid->cells[index].bold = marker;
     }
 }

@@ -42,6 +42,10 @@ static inline CellCanvas *cell_canvas_of(Canvas *canvas) {
 /* Check the scratch arena before drawing. */
 CellCanvas cell_canvas_create(CellGrid *grid, Arena *scratch);
 
+static inline uint32_t cell_symbol(const Canvas *canvas, size_t group) {
+    return palette_symbol(looks_group(&canvas->looks, group), canvas->ascii);
+}
+
 size_t cell_index_at(const CellCanvas *cells, Spot spot);
 
 /* Takes the cell at a spot for a mark of this rank. False if it is clipped or holds a higher. */

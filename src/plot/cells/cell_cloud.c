@@ -116,7 +116,7 @@ static uint32_t bin_character(const Binning *binning, const Bin *bin, double den
     if (points->groups.labels != NULL) {
         const bool fringe = binning->groups[bin->group].peak > 4 * DENSE_PEAK && density < 0.15 &&
                             !tiny && binning->cloud->layer->sizes[0] == 0;
-        return palette_symbol(fringe ? 0 : bin->group, style.ascii);
+        return cell_symbol(&binning->cells->canvas, fringe ? 0 : bin->group);
     }
     if (points->ink == INK_FAINT) {
         return '.';
@@ -192,8 +192,7 @@ static void rescue_group(const Binning *binning, size_t group) {
         size_t index = 0;
         if (cell_claim(cells, spot, RANK_SOLID, &index)) {
             cells->states[index].rank = RANK_SYMBOL;
-            cell_put(cells, index, palette_symbol(group, cells->canvas.ascii),
-                     palette_group(group));
+            cell_put(cells, index, cell_symbol(&cells->canvas, group), palette_group(group));
             return;
         }
     }

@@ -26,7 +26,7 @@ static uint32_t solid_character(const CellCanvas *cells, Fill fill) {
     const bool colourless = cells->canvas.colourless;
 
     if (fill.patterned && fill.group > 0 && (colourless || ascii)) {
-        return palette_symbol(fill.group, ascii);
+        return cell_symbol(&cells->canvas, fill.group);
     }
     if (quiet && cells->grid->style.depth != COLOURS_256) {
         return ascii ? ':' : U'░';

@@ -19,6 +19,10 @@ Status cells_draw(const Figure *figure, size_t width, size_t height, CellStyle s
     }
     const Viewport view = viewport != NULL ? *viewport : (Viewport){0};
     const Placements placements = layout_draw(&cells.canvas, figure, &view);
+    for (PlotCell *cell = grid->cells; cell < grid->cells + width * height; cell++) {
+        cell->foreground = (uint8_t)looks_ink(&figure->looks, (Ink)cell->foreground);
+        cell->background = (uint8_t)looks_ink(&figure->looks, (Ink)cell->background);
+    }
 
     grid->frames = ARENA_ARRAY(arena, PlotFrame, placements.count);
     TRY(arena_check(arena, error));

@@ -137,6 +137,14 @@ const Column *result_labels(const Result *result) {
                                                                        : NULL;
 }
 
+const double *result_membership(const Result *result, size_t label) {
+    SCRATCH(scratch);
+    const Table own = {.column_count = result->column_count, .columns = result->columns};
+    const size_t position =
+        table_position(&own, arena_format(scratch, "%s.p%zu", result->name, label));
+    return position < own.column_count ? own.columns[position]->numbers : NULL;
+}
+
 void result_keep(Result *result, Detail detail) {
     result->details[result->details[0].type != NULL] = detail;
 }

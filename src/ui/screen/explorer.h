@@ -70,6 +70,15 @@ void bars_draw_bottom(Explorer *explorer, Area line);
 /* Where a menu's name starts on the top line; for MENUS, where the names end. */
 int bars_menu_column(Menu menu);
 
+bool selection_exists(const Explorer *explorer);
+void selection_mark_cluster(Explorer *explorer, int argument);
+void selection_go_to_next(Explorer *explorer, int argument);
+void selection_sort_first(Explorer *explorer, int argument);
+void selection_toggle_card(Explorer *explorer, int argument);
+
+/* Asks for the card of the row that the cursor has moved to, while cards are on. */
+void selection_follow_cursor(Explorer *explorer);
+
 /* The lesson's next step, or after its last the next lesson. */
 void lesson_go_on(Explorer *explorer, int argument);
 

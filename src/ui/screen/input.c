@@ -85,4 +85,5 @@ void explorer_handle_key(Explorer *explorer, int key) {
                !bindings_press(explorer, pane_named(explorer->focus)->bindings, key)) {
         bindings_press(explorer, global_bindings, key);
     }
+    selection_follow_cursor(explorer);
 }

@@ -58,7 +58,7 @@ static void tell_outcome(Explorer *explorer, const Outcome *outcome) {
     }
 
     /* An answer too long for the space under the table takes the focus, and so the room. */
-    if (explorer->focus == PANE_DATA && explorer->output.room == ROOM_ALL &&
+    if (explorer->focus == PANE_DATA && explorer->output.room == ROOM_ALL && !outcome->live &&
         outcome->status == STATUS_OK && !explorer_shows_whole_output(explorer)) {
         explorer_focus(explorer, PANE_OUTPUT);
     }
@@ -93,4 +93,5 @@ void explorer_take_outcome(Explorer *explorer, const Outcome *outcome) {
         explorer->data.column = known;
     }
     plot_follow(explorer, outcome);
+    selection_follow_cursor(explorer);
 }

@@ -40,7 +40,7 @@ void data_follow(Explorer *explorer) {
 }
 
 void data_reset(DataPane *data) {
-    data->place = data->column = data->top_place = data->first_column = 0;
+    data->place = data->column = data->top_place = data->first_column = data->carded = 0;
 }
 
 void data_free(DataPane *data) {
@@ -226,6 +226,7 @@ static const Binding bindings[] = {
     {{'y'}, .act = plot_column, ROLE_Y},
     {{'C'}, .act = plot_column, ROLE_COLOR},
     {{'N'}, "N", "name the rows by the column", .act = label_by_column},
+    {{'X'}, "X", "clear the marks", "clear", .command = "mark", .is_timely = selection_exists},
     {{0}},
 };
 

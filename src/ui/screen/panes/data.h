@@ -12,6 +12,7 @@ typedef struct DataPane {
     size_t first_column; /* on show, in either view */
     bool lists_columns;
     bool choice_pending; /* the ticks are ahead of the state */
+    size_t carded;       /* the number of the row whose card is on show; 0 while cards are off */
     Buffer search;
 } DataPane;
 

@@ -60,11 +60,7 @@ static void draw_aligned(Area cell, Pen pen, const char *text, bool right) {
 
 static size_t cluster_of(const Sheet *sheet, uint32_t row, bool *found) {
     const Result *result = sheet->clustering;
-    const Table own = {.column_count = result ? result->column_count : 0,
-                       .columns = result ? result->columns : NULL};
-    const double label = result != NULL
-                             ? own.columns[table_position(&own, result->name)]->numbers[row]
-                             : (double)NAN;
+    const double label = result != NULL ? result_labels(result)->numbers[row] : (double)NAN;
     *found = !isnan(label);
     return *found ? (size_t)label : 0;
 }
@@ -130,9 +126,10 @@ static int draw_margin(Explorer *explorer, Area area) {
         bool clustered;
         const size_t cluster = cluster_of(sheet, row, &clustered);
         if (clustered) {
+            const size_t look = looks_group(&result_partition(sheet->clustering)->looks, cluster);
             BUFFER(symbol);
-            text_add_character(symbol, palette_symbol(cluster, area.style.ascii));
-            paint_text(area_line(area, line), (Pen){palette_group(cluster), A_NORMAL},
+            text_add_character(symbol, palette_symbol(look, area.style.ascii));
+            paint_text(area_line(area, line), (Pen){palette_group(look), A_NORMAL},
                        buffer_text(symbol));
         }
         NumberText storage = number_exact((double)table_row_number(&sheet->table, row));
