@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/version.h"
+#include "shell/menus.h"
 #include "shell/usage.h"
 #include "table/samples.h"
 #include "ui/invocation.h"
@@ -106,10 +107,14 @@ void reference_write_man_page(const Language *language, Arena *arena) {
 
     puts(".SH COMMANDS\nEach example runs after\n.BR \"open sample:penguins\" .");
     for (Menu menu = 0; menu < MENUS; menu++) {
-        printf(".SS %s\n", command_menu_name(menu));
-        for (const Command *const *command = language->commands; *command != NULL; command++) {
-            if ((*command)->menu == menu) {
-                write_command(*command, arena);
+        const MenuSections sections = menu_sections(language, menu, arena);
+        for (size_t index = 0; index < sections.count; index++) {
+            const MenuSection *section = &sections.items[index];
+            printf(".SS %s: %s\n", menu_name(menu), section->question);
+            for (size_t place = 0; place < section->count; place++) {
+                if (section->entries[place].line == NULL) {
+                    write_command(section->entries[place].command, arena);
+                }
             }
         }
     }

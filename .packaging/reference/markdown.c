@@ -1,6 +1,7 @@
 #include "reference.h"
 
 #include "base/buffer.h"
+#include "shell/menus.h"
 #include "shell/usage.h"
 
 #include <stdio.h>
@@ -15,16 +16,19 @@ static const char *escape(const char *text, Arena *arena) {
     return buffer_keep(escaped, arena);
 }
 
-static void write_contents(const Language *language) {
-    puts("| Menu | Commands |\n|---|---|");
+static void write_contents(const Language *language, Arena *arena) {
+    puts("| Menu | Question | Commands |\n|---|---|---|");
     for (Menu menu = 0; menu < MENUS; menu++) {
-        printf("| %s |", command_menu_name(menu));
-        for (const Command *const *command = language->commands; *command != NULL; command++) {
-            if ((*command)->menu == menu) {
-                printf(" [%s](#%s)", (*command)->name, (*command)->name);
+        const MenuSections sections = menu_sections(language, menu, arena);
+        for (size_t index = 0; index < sections.count; index++) {
+            const MenuSection *section = &sections.items[index];
+            printf("| %s | %s |", index == 0 ? menu_name(menu) : "", section->question);
+            for (size_t place = 0; place < section->count; place++) {
+                const MenuEntry *entry = &section->entries[place];
+                printf("%s [%s](#%s)", place > 0 ? "," : "", entry->label, entry->command->name);
             }
+            puts(" |");
         }
-        puts(" |");
     }
 }
 
@@ -54,13 +58,17 @@ void reference_write_markdown(const Language *language, Arena *arena) {
          "`open sample:penguins`.\n"
          "[scripts.md](scripts.md) has the syntax, and [language.md](language.md) has COLS and "
          "EXPR.\n");
-    write_contents(language);
+    write_contents(language, arena);
 
     for (Menu menu = 0; menu < MENUS; menu++) {
-        printf("\n## %s commands\n", command_menu_name(menu));
-        for (const Command *const *command = language->commands; *command != NULL; command++) {
-            if ((*command)->menu == menu) {
-                write_command(*command, arena);
+        const MenuSections sections = menu_sections(language, menu, arena);
+        for (size_t index = 0; index < sections.count; index++) {
+            const MenuSection *section = &sections.items[index];
+            printf("\n## %s: %s\n", menu_name(menu), section->question);
+            for (size_t place = 0; place < section->count; place++) {
+                if (section->entries[place].line == NULL) {
+                    write_command(section->entries[place].command, arena);
+                }
             }
         }
     }

@@ -36,6 +36,7 @@ typedef struct Option {
     const char *fallback; /* the default, as typed; NULL for none, or one that the data decide */
     bool positional;
     bool required;
+    bool asked; /* a menu asks for it, as it does for those that are required */
 
     /* Numbers: the range, where `most` 0 means no upper limit; and an arrow key's step, where 0
      * means 1 for integers and about a tenth for others. */
@@ -83,6 +84,46 @@ typedef enum Menu {
     MENUS,
 } Menu;
 
+/* What a user wants to know. Their words and menus are in shell/menus.c. */
+typedef enum Question {
+    QUESTION_OTHER,
+    QUESTION_SOURCE,
+    QUESTION_CONTENTS,
+    QUESTION_SUBSET,
+    QUESTION_CLEANING,
+    QUESTION_COMPUTING,
+    QUESTION_SHAPE,
+    QUESTION_COMPONENTS,
+    QUESTION_MAP,
+    QUESTION_ITEMS,
+    QUESTION_FEATURES,
+    QUESTION_ANY_GROUPS,
+    QUESTION_PARTITION,
+    QUESTION_SHAPES,
+    QUESTION_TYPES,
+    QUESTION_ODD_ROWS,
+    QUESTION_REAL,
+    QUESTION_MEMBERS,
+    QUESTION_RELATIONS,
+    QUESTION_NEW_ROWS,
+    QUESTION_LOOKING,
+    QUESTION_WRITING,
+    QUESTION_KEEPING,
+    QUESTION_HISTORY,
+    QUESTION_LEARNING,
+    QUESTION_CHECKING,
+    QUESTION_SETTING,
+    QUESTIONS,
+} Question;
+
+/* A use of a command that answers a question of its own, and so has its own line in the menus. */
+typedef struct Shortcut {
+    Question question;
+    const char *line; /* a file may be given as its ending alone, to be named after the data */
+    const char *summary;
+    const char *label; /* if not the line */
+} Shortcut;
+
 typedef enum Effect {
     EFFECT_CHANGES, /* enters the script, and can be undone */
     EFFECT_LOOKS,   /* enters the script; undo passes over it */
@@ -105,13 +146,15 @@ typedef enum Role {
 typedef struct Command {
     const char *name;
     Menu menu;
-    Topic topic;           /* for the write-up; read it through command_topic */
-    const char *summary;   /* a few words for a menu, at most 48 characters */
-    const char *help;      /* a short paragraph */
-    const char *example;   /* commands that run as they stand after `open sample:penguins` */
-    const char *keys;      /* the JSON keys, such as "inertia, sizes" */
-    const Option *options; /* up to one without a name; the one to step with arrows first */
-    Takes takes;           /* what call_space may give it; the rest is converted or refused */
+    Question question;         /* one of that menu's */
+    const Shortcut *shortcuts; /* up to one without a line; may be NULL */
+    Topic topic;               /* for the write-up; read it through command_topic */
+    const char *summary;       /* a few words for a menu, at most 48 characters */
+    const char *help;          /* a short paragraph */
+    const char *example;       /* commands that run as they stand after `open sample:penguins` */
+    const char *keys;          /* the JSON keys, such as "inertia, sizes" */
+    const Option *options;     /* up to one without a name; the one to step with arrows first */
+    Takes takes;               /* what call_space may give it; the rest is converted or refused */
     Effect effect;
     Role role;
     unsigned checks;  /* those that every run counts as; a run adds others to its facts */
@@ -167,4 +210,3 @@ Topic command_topic(const Command *command);
 
 bool command_takes(const Command *command, OptionType type);
 size_t command_option_count(const Command *command);
-const char *command_menu_name(Menu menu);

@@ -2,25 +2,39 @@
 
 #include "commands/data_plots.h"
 
-/* In the order of the menus. Each is defined in the file of its name. */
+/* A menu lists those of one question in this order. Each is defined in the file of its name. */
 // clang-format off
 #define EACH_COMMAND(X)                                                                            \
-    X(open) X(simulate) X(describe) X(count) X(filter) X(use) X(label) X(let) X(recode)            \
-    X(rows) X(group) X(pivot) X(transpose)                                                         \
-    X(missing) X(levels) X(score) X(rename) X(drop) X(join) X(split) X(careless) X(correlate) X(export)        \
+    X(open) X(join) X(simulate)                                                                    \
+    X(describe) X(count) X(rows) X(correlate)                                                      \
+    X(use) X(filter) X(drop) X(split) X(careless)                                                  \
+    X(missing) X(levels) X(recode) X(rename) X(label)                                              \
+    X(let) X(score)                                                                                \
+    X(group) X(pivot) X(transpose)                                                                 \
                                                                                                    \
-    X(pca) X(parallel) X(factor) X(confirm) X(ica) X(mca) X(mds) X(umap) X(tsne) X(select)         \
-    X(pcr) X(network)                                                                              \
+    X(pca) X(parallel) X(mca) X(ica)                                                               \
+    X(umap) X(tsne) X(mds)                                                                         \
+    X(factor) X(confirm) X(network)                                                                \
+    X(select) X(pcr)                                                                               \
                                                                                                    \
-    X(kmeans) X(kmedoids) X(hclust) X(dbscan) X(hdbscan) X(leiden) X(gmm) X(lpa) X(lca) X(discover) X(sweep) X(outliers)   \
-    X(nearest)                                                                                     \
+    X(kmeans) X(kmedoids) X(hclust)                                                                \
+    X(dbscan) X(hdbscan) X(leiden)                                                                 \
+    X(gmm) X(lpa) X(lca)                                                                           \
+    X(discover) X(sweep)                                                                           \
+    X(outliers) X(nearest)                                                                         \
                                                                                                    \
-    X(verdict) X(silhouette) X(profile) X(stability) X(compare) X(apply) X(outcome) X(predictors) X(twin)        \
-    X(taxometric) X(examples) X(name)                                                              \
+    X(verdict) X(silhouette) X(stability) X(twin) X(taxometric)                                    \
+    X(profile) X(examples) X(name)                                                                 \
+    X(compare) X(outcome) X(predictors)                                                            \
+    X(apply)                                                                                       \
                                                                                                    \
-    X(plot) X(zoom) X(mark) X(card) X(sort) X(figure) X(methods) X(report)                                         \
+    X(plot) X(zoom) X(mark) X(card) X(sort)                                                        \
+    X(figure) X(methods) X(report)                                                                 \
                                                                                                    \
-    X(help) X(lesson) X(undo) X(redo) X(history) X(results) X(save) X(source) X(recover) X(expect) X(anchor) \
+    X(save) X(export) X(source) X(recover)                                                         \
+    X(history) X(results) X(undo) X(redo)                                                          \
+    X(help) X(lesson)                                                                              \
+    X(expect) X(anchor)                                                                            \
     X(set) X(bind) X(quit)
 // clang-format on
 

@@ -47,12 +47,6 @@ bool command_options_clash(const Option *first, const Option *second) {
            (second->excludes != NULL && text_equal(second->excludes, first->name));
 }
 
-const char *command_menu_name(Menu menu) {
-    static const char *const names[MENUS] = {"Data",  "Reduce", "Cluster",
-                                             "Judge", "Plot",   "Session"};
-    return names[menu];
-}
-
 Topic command_topic(const Command *command) {
     const Topic *own = &command->topic;
     return (Topic){own->heading ?: command->name, own->method ?: command->name,

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "shell/arguments.h"
+#include "shell/menus.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -88,21 +89,30 @@ void usage_describe(const Command *command, Report *report) {
     }
 }
 
+static void list_section(const MenuSection *section, const char *menu, Report *report) {
+    Grid *grid = report_grid(report, "commands",
+                             arena_format(report->arena, "%s: %s", menu, section->question));
+    grid_column(grid, "", GRID_TEXT, 0);
+    grid_column(grid, "", GRID_TEXT, 0);
+    for (size_t index = 0; index < section->count; index++) {
+        const MenuEntry *entry = &section->entries[index];
+        grid_text(grid, arena_format(report->arena, "  %-13s", entry->label));
+        grid_text(grid, entry->summary);
+    }
+}
+
 void usage_list(const Language *language, Report *report) {
+    for (Menu menu = 0; menu < MENUS; menu++) {
+        const MenuSections sections = menu_sections(language, menu, report->arena);
+        for (size_t index = 0; index < sections.count; index++) {
+            list_section(&sections.items[index], menu_name(menu), report);
+        }
+    }
+
     const char **names = NULL;
     size_t count = 0;
-
-    for (Menu menu = 0; menu < MENUS; menu++) {
-        Grid *grid = report_grid(report, "commands", command_menu_name(menu));
-        grid_column(grid, "", GRID_TEXT, 0);
-        grid_column(grid, "", GRID_TEXT, 0);
-        for (const Command *const *command = language->commands; *command != NULL; command++) {
-            if ((*command)->menu == menu) {
-                grid_text(grid, arena_format(report->arena, "%-10s", (*command)->name));
-                grid_text(grid, (*command)->summary);
-                ARENA_APPEND(report->arena, names, count, (*command)->name);
-            }
-        }
+    for (const Command *const *command = language->commands; *command != NULL; command++) {
+        ARENA_APPEND(report->arena, names, count, (*command)->name);
     }
     report_texts(report, "commands", names, count);
     report_aside(report,

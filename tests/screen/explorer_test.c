@@ -184,7 +184,8 @@ TEST(the_screen_alone_leads_from_a_questionnaire_to_a_saved_verdict) {
     Tty *tty = TTY(NULL);
     assert_contains(tty_press(tty, DOWN "\r"), "m menu");
     assert_contains(tty_press(tty, "m"), "score      Add up items");
-    assert_contains(tty_press(tty, "jjjjjjjjjjjjjjj\r"), "e.g. score agreeable A1:A5 reverse=A1");
+    assert_contains(tty_press(tty, "jjjjjjjjjjjjjjjjjj\r"),
+                    "e.g. score agreeable A1:A5 reverse=A1");
     assert_contains(tty_press(tty, "agreeable A1:A5 reverse=A1 range=1..6\r"), "p pca");
     assert_contains(tty_press(tty, "p"), "w sweep");
     assert_contains(tty_press(tty, "w"), "c cluster");

@@ -186,6 +186,7 @@ static Status run(Call *call) {
 const Command command_dbscan = {
     .name = "dbscan",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_SHAPES,
     .topic = {.heading = "DBSCAN", .method = "DBSCAN"},
     .summary = "Dense regions of any shape, and noise",
     .help = "A row with min_samples rows within eps, itself included, is a core row. Core rows "

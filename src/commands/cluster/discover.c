@@ -195,6 +195,7 @@ static Status run(Call *call) {
 const Command command_discover = {
     .name = "discover",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_ANY_GROUPS,
     .topic = {.heading = "Search for groups", .method = "gap search"},
     .summary = "Are there any groups, and how many?",
     .help =

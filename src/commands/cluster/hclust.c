@@ -260,6 +260,7 @@ static Status run(Call *call) {
 const Command command_hclust = {
     .name = "hclust",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_PARTITION,
     .topic = {.heading = "Hierarchical clustering", .method = "hierarchical"},
     .summary = "A tree of merges, cut into clusters",
     .help = "Starts with each row alone and keeps merging the two nearest clusters. The dendrogram "

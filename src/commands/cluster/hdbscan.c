@@ -140,6 +140,7 @@ static Status run(Call *call) {
 const Command command_hdbscan = {
     .name = "hdbscan",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_SHAPES,
     .topic = {.heading = "HDBSCAN", .method = "HDBSCAN"},
     .summary = "Clusters of differing density, and noise",
     .help = "Follows DBSCAN's clusters through every eps, and keeps those that last longest. It "

@@ -141,6 +141,7 @@ static Status run(Call *call) {
 const Command command_kmeans = {
     .name = "kmeans",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_PARTITION,
     .topic = {.heading = "k-means clustering", .method = "k-means"},
     .summary = "Round clusters around k centroids",
     .help = "Divides the rows into k clusters so that each row is as near as can be to its "

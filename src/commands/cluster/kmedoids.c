@@ -174,6 +174,7 @@ static Status run(Call *call) {
 const Command command_kmedoids = {
     .name = "kmedoids",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_PARTITION,
     .topic = {.heading = "k-medoids clustering", .method = "k-medoids"},
     .summary = "Clusters around k typical rows",
     .help = "Picks k real rows, the medoids, so that all rows are as near as can be to one of "

@@ -115,6 +115,7 @@ static Status run(Call *call) {
 const Command command_leiden = {
     .name = "leiden",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_SHAPES,
     .topic = {.heading = "Leiden clustering", .method = "Leiden"},
     .summary = "Communities of the neighbour graph",
     .help = "Joins each row to the rows most like it, as umap does, and divides that graph into "

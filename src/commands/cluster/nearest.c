@@ -230,6 +230,7 @@ static Status run(Call *call) {
 const Command command_nearest = {
     .name = "nearest",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_ODD_ROWS,
     .topic = {.heading = "Nearest rows"},
     .summary = "The rows most like a given one",
     .help =

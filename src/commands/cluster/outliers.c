@@ -209,6 +209,7 @@ static Status run(Call *call) {
 const Command command_outliers = {
     .name = "outliers",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_ODD_ROWS,
     .topic = {.heading = "Outliers", .method = "outlier"},
     .summary = "The most unusual rows, and why",
     .help = "Scores each row in the column NAME, higher for more unusual, and lists the highest "

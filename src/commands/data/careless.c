@@ -348,6 +348,7 @@ static Status run(Call *call) {
 const Command command_careless = {
     .name = "careless",
     .menu = MENU_DATA,
+    .question = QUESTION_SUBSET,
     .topic = {.heading = "Careless responding", .method = "screening", .flagged = "careless"},
     .summary = "Straight-liners and random answerers",
     .help = "Screens a questionnaire's items, as they were answered and in the order of asking. "

@@ -160,6 +160,7 @@ static Status run(Call *call) {
 const Command command_count = {
     .name = "count",
     .menu = MENU_DATA,
+    .question = QUESTION_CONTENTS,
     .summary = "Count a column's values, or cross two",
     .help = "Counts the kept rows with each value of a column, or with each pair of values of two "
             "columns. Shares are of the rows that have a value.",

@@ -245,6 +245,7 @@ static Status run(Call *call) {
 const Command command_describe = {
     .name = "describe",
     .menu = MENU_DATA,
+    .question = QUESTION_CONTENTS,
     .summary = "Summarise columns, and spot odd codes",
     .help =
         "Gives each column's count, missing values, mean, SD (with divisor n - 1), range and "

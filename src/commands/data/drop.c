@@ -25,6 +25,7 @@ static Status run(Call *call) {
 const Command command_drop = {
     .name = "drop",
     .menu = MENU_DATA,
+    .question = QUESTION_SUBSET,
     .summary = "Remove columns from the table",
     .help = "Removes columns from the table, and so from the features and from exports. The data "
             "file is not touched, and undo brings them back.",

@@ -122,6 +122,7 @@ static Status run(Call *call) {
 const Command command_filter = {
     .name = "filter",
     .menu = MENU_DATA,
+    .question = QUESTION_SUBSET,
     .summary = "Keep the rows that meet a condition",
     .help = "Keeps the rows where the condition is true, and sets aside those where it is false or "
             "missing. Filters add up; filter back lifts the latest and filter off all. A filter "

@@ -25,6 +25,7 @@ static Status run(Call *call) {
 const Command command_label = {
     .name = "label",
     .menu = MENU_DATA,
+    .question = QUESTION_CLEANING,
     .summary = "Name the rows after a column",
     .help = "Names each row by its value in this column, in plots and lists and for nearest. A row "
             "without a value keeps its number, and label off returns to numbers.",

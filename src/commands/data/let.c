@@ -43,6 +43,7 @@ static Status run(Call *call) {
 const Command command_let = {
     .name = "let",
     .menu = MENU_DATA,
+    .question = QUESTION_COMPUTING,
     .summary = "Compute a new column",
     .help = "Computes a column for every row, also those that a filter has set aside, and replaces "
             "any column of that name. Functions such as sum, mean and answered work across a row. "

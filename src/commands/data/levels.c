@@ -138,6 +138,7 @@ static Status run(Call *call) {
 const Command command_levels = {
     .name = "levels",
     .menu = MENU_DATA,
+    .question = QUESTION_CLEANING,
     .summary = "Turn text answers into numbers",
     .help = "Numbers the answers in the order given, and keeps their words as value labels. Letter "
             "case need not match. An answer that is not in the order is an error, so that none "

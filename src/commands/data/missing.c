@@ -180,6 +180,7 @@ static Status run(Call *call) {
 const Command command_missing = {
     .name = "missing",
     .menu = MENU_DATA,
+    .question = QUESTION_CLEANING,
     .summary = "Treat codes such as -99 as missing",
     .help = "Makes every cell that holds one of the codes missing, also in rows that a filter has "
             "set aside. A code is a number, a range, a text answer or a value's label. describe "

@@ -132,6 +132,7 @@ static Status run(Call *call) {
 const Command command_recode = {
     .name = "recode",
     .menu = MENU_DATA,
+    .question = QUESTION_CLEANING,
     .summary = "Change the values of columns",
     .help = "Replaces every cell of the columns with the expression, in which a full stop stands "
             "for the cell. Other columns are read as they were before the command. To reverse "

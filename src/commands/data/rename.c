@@ -60,6 +60,7 @@ static Status run(Call *call) {
 const Command command_rename = {
     .name = "rename",
     .menu = MENU_DATA,
+    .question = QUESTION_CLEANING,
     .summary = "Give a column another name",
     .help = "Renames a column. The chosen features, the row labels, plots and results "
             "follow, and nothing becomes stale. A name with spaces or signs goes in backticks.",

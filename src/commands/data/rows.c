@@ -165,6 +165,7 @@ static Status run(Call *call) {
 const Command command_rows = {
     .name = "rows",
     .menu = MENU_DATA,
+    .question = QUESTION_CONTENTS,
     .summary = "Print some rows, with their text in full",
     .help = "Prints the first kept rows, in the file's order or that of sort. Long texts are given "
             "whole. Long fractions are rounded for reading, but not in --json.",

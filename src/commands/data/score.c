@@ -221,6 +221,7 @@ static Status run(Call *call) {
 const Command command_score = {
     .name = "score",
     .menu = MENU_DATA,
+    .question = QUESTION_COMPUTING,
     .summary = "Add up items into a scale, with its reliability",
     .help = "Makes a column of each row's sum or mean of the items, and reports Cronbach's alpha, "
             "McDonald's omega, ordinal alpha, "

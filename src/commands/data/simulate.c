@@ -115,6 +115,7 @@ static Status run(Call *call) {
 const Command command_simulate = {
     .name = "simulate",
     .menu = MENU_DATA,
+    .question = QUESTION_SOURCE,
     .summary = "Make up data whose truth is known",
     .help = "Replaces the table with made-up data, to see what a method does when the answer is "
             "known. Blobs, moons and rings have groups; noise, factor and likert have none. The "

@@ -153,6 +153,7 @@ static Status run(Call *call) {
 const Command command_split = {
     .name = "split",
     .menu = MENU_DATA,
+    .question = QUESTION_SUBSET,
     .summary = "Deal the rows into random parts",
     .help = "Makes a column that puts each kept row in one of several random parts of equal size, "
             "so that what is found in one part can be tested in another. With by=, each of that "

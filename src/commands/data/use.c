@@ -254,6 +254,7 @@ static Status run(Call *call) {
 const Command command_use = {
     .name = "use",
     .menu = MENU_DATA,
+    .question = QUESTION_SUBSET,
     .summary = "Choose and scale the features",
     .help =
         "Chooses the columns that analyses read, and how they are prepared. A row with a "
@@ -268,7 +269,7 @@ const Command command_use = {
     .keys = "rows, names, incomplete, left_out, total_weight, effective_rows",
     .options =
         (const Option[]){
-            {"columns", OPTION_COLUMNS, "The features", .positional = true},
+            {"columns", OPTION_COLUMNS, "The features", .positional = true, .asked = true},
             {"scale", OPTION_CHOICE, "How each feature is scaled", "auto",
              .choices = space_scale_names},
             {"missing", OPTION_CHOICE, "Drop incomplete rows, fill their gaps, or keep them",

@@ -93,6 +93,7 @@ static Status run(Call *call) {
 const Command command_anchor = {
     .name = "anchor",
     .menu = MENU_SESSION,
+    .question = QUESTION_CHECKING,
     .summary = "Check that a number means the same",
     .help = "Fails unless a cluster still lies where it did, or some rows still hold the same "
             "values. save puts one before each command that picks clusters or rows by number, so "

@@ -175,6 +175,7 @@ static Status run(Call *call) {
 const Command command_compare = {
     .name = "compare",
     .menu = MENU_JUDGE,
+    .question = QUESTION_RELATIONS,
     .topic = {.heading = "Agreement"},
     .summary = "How far two groupings, or loadings, agree",
     .help = "Crosses two clusterings or columns of labels, and gives the adjusted Rand index (ARI) "

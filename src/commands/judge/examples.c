@@ -151,6 +151,7 @@ static Status run(Call *call) {
 const Command command_examples = {
     .name = "examples",
     .menu = MENU_JUDGE,
+    .question = QUESTION_MEMBERS,
     .summary = "The most typical rows of each cluster",
     .help = "Prints the rows that lie nearest to the centre of each cluster, by the clustering's "
             "own distance, with their text in full. Unless you name columns it shows the table's "

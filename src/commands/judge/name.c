@@ -136,6 +136,7 @@ static Status run(Call *call) {
 const Command command_name = {
     .name = "name",
     .menu = MENU_JUDGE,
+    .question = QUESTION_MEMBERS,
     .summary = "Give a cluster or a factor a name",
     .help =
         "Names a cluster in every plot and table. The name is marked provisional until verdict "

@@ -182,6 +182,7 @@ static Status run(Call *call) {
 const Command command_silhouette = {
     .name = "silhouette",
     .menu = MENU_JUDGE,
+    .question = QUESTION_REAL,
     .topic = {.heading = "Silhouettes"},
     .summary = "How well each row fits its cluster",
     .help = "Compares each row's mean distance to its own cluster with that to the nearest other. "

@@ -406,6 +406,7 @@ static Status run(Call *call) {
 const Command command_stability = {
     .name = "stability",
     .menu = MENU_JUDGE,
+    .question = QUESTION_REAL,
     .topic = {.heading = "Stability"},
     .summary = "Whether the clusters come out again",
     .help = "Repeats the whole analysis with other seeds, 80% subsamples, bootstrap samples or "

@@ -257,6 +257,7 @@ static Status run(Call *call) {
 const Command command_taxometric = {
     .name = "taxometric",
     .menu = MENU_JUDGE,
+    .question = QUESTION_REAL,
     .topic = {.heading = "Taxometric analysis"},
     .summary = "Two overlapping classes, or a dimension?",
     .help = "Draws the MAMBAC, MAXEIG and L-Mode curves of the features, which should all measure "

@@ -239,6 +239,7 @@ static Status run(Call *call) {
 const Command command_twin = {
     .name = "twin",
     .menu = MENU_JUDGE,
+    .question = QUESTION_REAL,
     .summary = "Swap in data like these, but with no groups",
     .help = "Swaps the features for made-up data with the same values and correlations but no "
             "groups, and runs what is on show again. If the same clusters appear, they were no "

@@ -170,6 +170,7 @@ static Status run(Call *call) {
 const Command command_apply = {
     .name = "apply",
     .menu = MENU_JUDGE,
+    .question = QUESTION_NEW_ROWS,
     .topic = {.heading = "An earlier solution applied", .method = "applied"},
     .summary = "Place other rows by an earlier or saved fit",
     .help = "Places the present rows by a reduction, a clustering or outliers, with that fit's own "

@@ -362,6 +362,7 @@ static Status run(Call *call) {
 const Command command_correlate = {
     .name = "correlate",
     .menu = MENU_DATA,
+    .question = QUESTION_CONTENTS,
     .topic = {.heading = "Correlations", .method = "correlation"},
     .summary = "Correlations, with their heat map",
     .help =

@@ -354,6 +354,7 @@ static Status study_stability(Call *call, const Result *subject) {
 const Command command_factor = {
     .name = "factor",
     .menu = MENU_REDUCE,
+    .question = QUESTION_ITEMS,
     .topic = {.heading = "Factor analysis", .method = "factor", .axis = "factor"},
     .summary = "Exploratory factor analysis",
     .help =

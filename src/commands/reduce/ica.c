@@ -135,6 +135,7 @@ static Status run(Call *call) {
 const Command command_ica = {
     .name = "ica",
     .menu = MENU_REDUCE,
+    .question = QUESTION_COMPONENTS,
     .topic = {.heading = "Independent component analysis",
               .method = "independent component",
               .axis = "independent component"},

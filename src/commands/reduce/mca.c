@@ -292,6 +292,7 @@ static Status run(Call *call) {
 const Command command_mca = {
     .name = "mca",
     .menu = MENU_REDUCE,
+    .question = QUESTION_COMPONENTS,
     .topic = {.heading = "Multiple correspondence analysis",
               .method = "correspondence analysis",
               .axis = "dimension"},

@@ -167,6 +167,7 @@ static Status run(Call *call) {
 const Command command_mds = {
     .name = "mds",
     .menu = MENU_REDUCE,
+    .question = QUESTION_MAP,
     .topic = {.heading = "Multidimensional scaling",
               .method = "multidimensional scaling",
               .axis = "principal coordinate"},

@@ -115,6 +115,7 @@ static Status run(Call *call) {
 const Command command_parallel = {
     .name = "parallel",
     .menu = MENU_REDUCE,
+    .question = QUESTION_COMPONENTS,
     .topic = {.heading = "Number of components"},
     .summary = "How many components beat noise?",
     .help = "Horn's parallel analysis. Even pure noise has a largest component, so this keeps only "

@@ -287,6 +287,7 @@ static Status study_stability(Call *call, const Result *subject) {
 const Command command_pca = {
     .name = "pca",
     .menu = MENU_REDUCE,
+    .question = QUESTION_COMPONENTS,
     .topic = {.heading = "Principal component analysis",
               .method = "principal component",
               .axis = "principal component"},

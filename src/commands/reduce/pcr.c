@@ -362,6 +362,7 @@ static Status run(Call *call) {
 const Command command_pcr = {
     .name = "pcr",
     .menu = MENU_REDUCE,
+    .question = QUESTION_FEATURES,
     .topic = {.heading = "Principal component regression"},
     .summary = "How many components predict a column?",
     .help =

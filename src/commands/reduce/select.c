@@ -150,6 +150,7 @@ static Status run(Call *call) {
 const Command command_select = {
     .name = "select",
     .menu = MENU_REDUCE,
+    .question = QUESTION_FEATURES,
     .topic = {.heading = "Feature selection",
               .method = "feature selection",
               .axis = "selected feature"},

@@ -99,6 +99,7 @@ static Status run(Call *call) {
 const Command command_tsne = {
     .name = "tsne",
     .menu = MENU_REDUCE,
+    .question = QUESTION_MAP,
     .topic = {.heading = "t-SNE", .method = "t-SNE", .axis = "t-SNE dimension"},
     .summary = "A map of close neighbours (t-SNE)",
     .help = "Draws the rows in two dimensions so that each keeps its closest neighbours. It is "

@@ -135,6 +135,7 @@ static Status run(Call *call) {
 const Command command_umap = {
     .name = "umap",
     .menu = MENU_REDUCE,
+    .question = QUESTION_MAP,
     .topic = {.heading = "UMAP", .method = "UMAP", .axis = "UMAP dimension"},
     .summary = "A map that keeps neighbours together",
     .help = "Draws the rows in two dimensions, or n of them, so that each stays near the rows most "

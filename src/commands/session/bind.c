@@ -34,6 +34,7 @@ static Status run(Call *call) {
 const Command command_bind = {
     .name = "bind",
     .menu = MENU_SESSION,
+    .question = QUESTION_SETTING,
     .summary = "Give a key commands of your own",
     .help = "Makes a key of the full screen run commands, in every pane. If they end in a space or "
             "=, the key puts them in the prompt instead. Put set and bind lines in "

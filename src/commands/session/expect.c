@@ -113,6 +113,7 @@ static Status run(Call *call) {
 const Command command_expect = {
     .name = "expect",
     .menu = MENU_SESSION,
+    .question = QUESTION_CHECKING,
     .summary = "Check the previous command's values",
     .help = "Fails unless one of the previous command's JSON keys has these values or, for a list, "
             "starts with them. A script stops there, so it can check itself.",

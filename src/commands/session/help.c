@@ -44,6 +44,7 @@ static Status run(Call *call) {
 const Command command_help = {
     .name = "help",
     .menu = MENU_SESSION,
+    .question = QUESTION_LEARNING,
     .summary = "List the commands, or explain one",
     .help = "Lists every command. With a command's name it gives its options, defaults and an "
             "example; help syntax explains COLS and EXPR.",

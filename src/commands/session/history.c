@@ -26,6 +26,7 @@ static Status run(Call *call) {
 const Command command_history = {
     .name = "history",
     .menu = MENU_SESSION,
+    .question = QUESTION_HISTORY,
     .summary = "List the commands that led here",
     .help = "Shows the lines that save would write: what was undone or failed is left out, and "
             "defaults and seeds are spelled out.",

@@ -257,6 +257,7 @@ static Status run(Call *call) {
 const Command command_lesson = {
     .name = "lesson",
     .menu = MENU_SESSION,
+    .question = QUESTION_LEARNING,
     .summary = "Step through a guided lab",
     .help = "Lists the lessons, or starts one by number, name or file. Each step says a little, "
             "runs its commands and points out what to notice. Some first ask for a prediction, "

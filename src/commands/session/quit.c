@@ -8,6 +8,7 @@ static Status run(Call *call) {
 const Command command_quit = {
     .name = "quit",
     .menu = MENU_SESSION,
+    .question = QUESTION_SETTING,
     .summary = "Leave",
     .help = "Ends the program. Work that was not saved is offered back on the start page.",
     .example = "quit",

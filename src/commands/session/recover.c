@@ -55,6 +55,7 @@ static Status run(Call *call) {
 const Command command_recover = {
     .name = "recover",
     .menu = MENU_SESSION,
+    .question = QUESTION_KEEPING,
     .summary = "Bring back work that was not saved",
     .help = "Lists the sessions that ended without saving, whether by quitting, a dropped "
             "connection or a kill, or runs one of them again. Files that it wrote are left as they "

@@ -59,6 +59,7 @@ static Status run(Call *call) {
 const Command command_results = {
     .name = "results",
     .menu = MENU_SESSION,
+    .question = QUESTION_HISTORY,
     .summary = "List the results so far",
     .help = "Lists the named results. One is stale when the rows, columns or result that it was "
             "made from have changed since.",

@@ -27,6 +27,7 @@ static Status run(Call *call) {
 const Command command_save = {
     .name = "save",
     .menu = MENU_SESSION,
+    .question = QUESTION_KEEPING,
     .summary = "Write the session as a script",
     .help = "Writes the commands that led to the present state, with seeds and defaults spelled "
             "out and the data's checksum. Files are named from the script's folder, so the two "

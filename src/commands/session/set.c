@@ -60,6 +60,12 @@ static Status run(Call *call) {
 const Command command_set = {
     .name = "set",
     .menu = MENU_SESSION,
+    .question = QUESTION_SETTING,
+    .shortcuts =
+        (const Shortcut[]){
+            {QUESTION_SETTING, "set mouse=on", "Click, drag and scroll with the mouse"},
+            {0},
+        },
     .summary = "Show or change preferences",
     .help = "Changes how things look and how many threads run. No setting can change a result, so "
             "scripts do not record them.",

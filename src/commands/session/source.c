@@ -16,6 +16,7 @@ static Status run(Call *call) {
 const Command command_source = {
     .name = "source",
     .menu = MENU_SESSION,
+    .question = QUESTION_KEEPING,
     .summary = "Run a script",
     .help = "Runs a script's commands as if they were typed, and stops at the first that fails. "
             "Its files are looked for from its own folder.",

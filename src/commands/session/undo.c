@@ -35,6 +35,7 @@ static Status run_redo(Call *call) {
 const Command command_undo = {
     .name = "undo",
     .menu = MENU_SESSION,
+    .question = QUESTION_HISTORY,
     .summary = "Take back the last change",
     .help =
         "Goes back to before the last command that changed the data or made a result, and takes "
@@ -49,6 +50,7 @@ const Command command_undo = {
 const Command command_redo = {
     .name = "redo",
     .menu = MENU_SESSION,
+    .question = QUESTION_HISTORY,
     .summary = "Bring back what undo took",
     .help = "Reverses the last undo, unless something has been changed since.",
     .example = "kmeans k=3; undo; redo",

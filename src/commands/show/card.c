@@ -129,6 +129,7 @@ static Status run(Call *call) {
 const Command command_card = {
     .name = "card",
     .menu = MENU_SHOW,
+    .question = QUESTION_LOOKING,
     .summary = "One row: its cluster, oddities and neighbours",
     .help = "Gives a row's label, its cluster in the latest clustering with the probability if the "
             "method has one, the features on which it is most unusual, and its nearest rows.",

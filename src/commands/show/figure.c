@@ -135,6 +135,7 @@ static Status run(Call *call) {
 const Command command_figure = {
     .name = "figure",
     .menu = MENU_SHOW,
+    .question = QUESTION_WRITING,
     .summary = "Write the plot as SVG, PDF, PNG or text",
     .help = "Writes the current plot, with the same colours and symbols as on screen. It is 6.5 "
             "inches wide, to fit a page, and as tall as suits it. Sizes above 50 are taken as "

@@ -216,6 +216,7 @@ static Status run(Call *call) {
 const Command command_mark = {
     .name = "mark",
     .menu = MENU_SHOW,
+    .question = QUESTION_LOOKING,
     .summary = "Make rows stand out, or a column of them",
     .help = "Marks rows in every pane: by a condition, by number, or by a box on the current "
             "scatter, as brushing does. It says what they share and what sets them apart. Without "
@@ -224,7 +225,7 @@ const Command command_mark = {
     .keys = "rows",
     .options =
         (const Option[]){
-            {"where", OPTION_TEXT, "A condition, in quotes"},
+            {"where", OPTION_TEXT, "A condition, in quotes", .asked = true},
             {"rows", OPTION_NUMBERS, "Row numbers"},
             {"box", OPTION_NUMBERS, "Left, right, bottom and top on the current scatter"},
             {"panel", OPTION_INTEGER, "Which of several panels the box is on", .least = 1},

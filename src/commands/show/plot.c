@@ -180,6 +180,7 @@ static Status run(Call *call) {
 const Command command_plot = {
     .name = "plot",
     .menu = MENU_SHOW,
+    .question = QUESTION_LOOKING,
     .summary = "Draw a result or the data",
     .help = "Draws the latest result's main plot, or the kind that you name from the latest result "
             "that has it. Any columns can be drawn as a scatter, histogram, box or pairs plot.",
@@ -187,7 +188,8 @@ const Command command_plot = {
     .keys = "kind, of, plot",
     .options =
         (const Option[]){
-            {"kind", OPTION_PLOT, "Such as scatter, histogram, scree or elbow", .positional = true},
+            {"kind", OPTION_PLOT, "Such as scatter, histogram, scree or elbow", .positional = true,
+             .asked = true},
             {"columns", OPTION_COLUMNS, "The columns of a box or pairs plot", .positional = true},
             {"of", OPTION_RESULT, "The result to draw, or data"},
             {"x", OPTION_COLUMN, "The column across"},

@@ -69,13 +69,14 @@ static Status run(Call *call) {
 const Command command_sort = {
     .name = "sort",
     .menu = MENU_SHOW,
+    .question = QUESTION_LOOKING,
     .summary = "List the rows by a column",
     .help = "Orders the rows of the data pane, or without a column puts them back in the file's "
             "order. It changes no result, and export keeps the file's order.",
     .example = "sort body_mass_g order=descending",
     .options =
         (const Option[]){
-            {"column", OPTION_COLUMN, "The column to sort by", .positional = true},
+            {"column", OPTION_COLUMN, "The column to sort by", .positional = true, .asked = true},
             {"order", OPTION_CHOICE, "The direction", "ascending",
              .choices = CHOICES("ascending", "descending")},
             {"marked", OPTION_CHOICE, "List the marked rows first, in place of a column",

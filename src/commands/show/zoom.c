@@ -78,6 +78,7 @@ static Status run(Call *call) {
 const Command command_zoom = {
     .name = "zoom",
     .menu = MENU_SHOW,
+    .question = QUESTION_LOOKING,
     .summary = "Show part of the plot, or all of it again",
     .help = "Sets the ranges of the current plot, or turns a 3-D scatter, on the screen and for "
             "figure. Panels that share an axis move together. Where a plot has more names than "

@@ -72,6 +72,7 @@ static Status run(Call *call) {
 const Command command_methods = {
     .name = "methods",
     .menu = MENU_SHOW,
+    .question = QUESTION_WRITING,
     .summary = "Write the methods and results paragraphs",
     .help = "Describes what was run on the open table, in APA style and with references. Every "
             "number comes from a result. What was undone, is stale or was found on twin data is "

@@ -128,6 +128,7 @@ static Status run(Call *call) {
 const Command command_report = {
     .name = "report",
     .menu = MENU_SHOW,
+    .question = QUESTION_WRITING,
     .summary = "Write everything as HTML, Word or Markdown",
     .help = "Writes a summary, the data, each fresh analysis with its tables and figures, the "
             "verdict, the methods text and the script. HTML and Word (.docx) are each one file "

@@ -11,7 +11,7 @@
 int bars_menu_column(Menu menu) {
     int column = 0;
     for (Menu earlier = 0; earlier < menu; earlier++) {
-        column += (int)strlen(command_menu_name(earlier)) + 2;
+        column += (int)strlen(menu_name(earlier)) + 2;
     }
     return column;
 }
@@ -48,7 +48,7 @@ void bars_draw_top(Explorer *explorer, Area line) {
     for (Menu menu = 0; menu < MENUS; menu++) {
         const bool open = overlay->kind == OVERLAY_MENU && overlay->menu == menu;
         line = paint_text(line, open ? PEN_CURSOR : PEN_BOLD,
-                          arena_format(scratch, " %s ", command_menu_name(menu)));
+                          arena_format(scratch, " %s ", menu_name(menu)));
     }
 
     const Sheet *sheet = &explorer->data.sheet;

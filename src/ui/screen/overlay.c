@@ -59,7 +59,7 @@ static const char *menu_command(const Command *command, Arena *arena) {
 void overlay_open_menu(Explorer *explorer, Menu menu, const Binding *bindings) {
     Overlay *overlay = &explorer->overlay;
     SCRATCH(scratch);
-    begin(overlay, OVERLAY_MENU, command_menu_name(menu), prompt_offer);
+    begin(overlay, OVERLAY_MENU, menu_name(menu), prompt_offer);
     overlay->menu = menu;
 
     for (const Command *const *command = engine_language(explorer->engine)->commands;

@@ -3,7 +3,7 @@
 
 #include "list.h"
 #include "panes/prompt.h"
-#include "shell/command.h"
+#include "shell/menus.h"
 
 typedef enum OverlayKind {
     OVERLAY_NONE,

@@ -39,6 +39,7 @@ static Status run(Call *call) {
 const Command command_gmm = {
     .name = "gmm",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_TYPES,
     .topic = {.heading = "Gaussian mixture", .method = "Gaussian mixture"},
     .summary = "Overlapping ellipses, with probabilities",
     .help = "Fits a mixture of k normal distributions. Clusters may overlap and differ in size and "

@@ -115,6 +115,7 @@ static Status run(Call *call) {
 const Command command_lca = {
     .name = "lca",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_TYPES,
     .topic = {.heading = "Latent class analysis", .method = "latent class"},
     .summary = "Latent classes: types behind answers",
     .help =

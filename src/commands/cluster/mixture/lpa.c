@@ -219,6 +219,7 @@ static Status run(Call *call) {
 const Command command_lpa = {
     .name = "lpa",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_TYPES,
     .topic = {.heading = "Latent profile analysis", .method = "latent profile"},
     .summary = "Latent profiles: types behind scores",
     .help = "Latent profile analysis. Each row belongs to one of k unseen profiles, within which "

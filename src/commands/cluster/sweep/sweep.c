@@ -306,7 +306,15 @@ static Status run(Call *call) {
 const Command command_sweep = {
     .name = "sweep",
     .menu = MENU_CLUSTER,
+    .question = QUESTION_ANY_GROUPS,
     .topic = {.heading = "Comparison of solutions"},
+    .shortcuts =
+        (const Shortcut[]){
+            {QUESTION_TYPES, "sweep lpa k=1..6", "How many profiles? The fit table", "sweep lpa"},
+            {QUESTION_TYPES, "sweep lca k=1..6", "How many classes? The fit table", "sweep lca"},
+            {QUESTION_ITEMS, "sweep factor", "How many factors? The fit table"},
+            {0},
+        },
     .summary = "Try a method over a range of values",
     .help =
         "Fits a clustering method at each value of k, or of any one of its numeric options, "
@@ -326,7 +334,7 @@ const Command command_sweep = {
     .options =
         (const Option[]){
             {"method", OPTION_COMMAND, "The clustering method, or factor", "kmeans",
-             .positional = true},
+             .positional = true, .asked = true},
             {"k", OPTION_NUMBERS, "The numbers of clusters to try; 1..10 if nothing has a range",
              .least = 1, .most = LIMIT_CLUSTERS},
             {"blrt", OPTION_CHOICE, "Test each number of classes against one fewer, by bootstrap",

@@ -196,7 +196,14 @@ static Status run(Call *call) {
 
 const Command command_export = {
     .name = "export",
-    .menu = MENU_DATA,
+    .menu = MENU_SESSION,
+    .question = QUESTION_KEEPING,
+    .shortcuts =
+        (const Shortcut[]){
+            {QUESTION_NEW_ROWS, "export " PIPELINE_ENDING,
+             "Save the latest fit as a model, for apply"},
+            {0},
+        },
     .summary = "Write the data and results to a file",
     .help = "Writes the rows in the file's order, with their number first, and the columns of the "
             "data and of every result. The numbers are called row, or row_number beside a column "

@@ -150,6 +150,7 @@ static Status run(Call *call) {
 const Command command_join = {
     .name = "join",
     .menu = MENU_DATA,
+    .question = QUESTION_SOURCE,
     .summary = "Add the columns of another file, by ID",
     .help = "Gives each row the values that another file has for its ID. No row is added, lost or "
             "moved, and no column is replaced. Unmatched and repeated IDs are reported; where "

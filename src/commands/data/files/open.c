@@ -183,6 +183,7 @@ static Status run(Call *call) {
 const Command command_open = {
     .name = "open",
     .menu = MENU_DATA,
+    .question = QUESTION_SOURCE,
     .summary = "Open a data file or a sample",
     .help = "Reads delimited text, JSON lines, workbooks (.xlsx, .xls, .ods), Parquet, NumPy .npy, "
             "R .rds, "

@@ -71,6 +71,7 @@ static Status run(Call *call) {
 const Command command_group = {
     .name = "group",
     .menu = MENU_DATA,
+    .question = QUESTION_SHAPE,
     .summary = "Make a table with a row for each group",
     .help = "Replaces the table with one that has a row for each value of the keys, such as each "
             "customer of a list of transactions. Its columns are the keys, the number of rows n, "
@@ -83,7 +84,7 @@ const Command command_group = {
             {"keys", OPTION_COLUMNS, "The columns that tell the groups apart", .positional = true,
              .required = true},
             {"sum", OPTION_COLUMNS, "Columns to add up"},
-            {"mean", OPTION_COLUMNS, "Columns to average"},
+            {"mean", OPTION_COLUMNS, "Columns to average", .asked = true},
             {"median", OPTION_COLUMNS, "Columns whose median to take"},
             {"min", OPTION_COLUMNS, "Columns whose lowest or earliest value to take"},
             {"max", OPTION_COLUMNS, "Columns whose highest or latest value to take"},

@@ -222,6 +222,7 @@ static Status run(Call *call) {
 const Command command_pivot = {
     .name = "pivot",
     .menu = MENU_DATA,
+    .question = QUESTION_SHAPE,
     .summary = "Turn a long table into a wide one",
     .help =
         "Replaces the table with one that has a row for each ID, and a column for each value of "
@@ -235,7 +236,7 @@ const Command command_pivot = {
              .required = true},
             {"names", OPTION_COLUMN, "The column whose values name the new columns",
              .required = true},
-            {"values", OPTION_COLUMNS, "The columns that fill them"},
+            {"values", OPTION_COLUMNS, "The columns that fill them", .asked = true},
             {"combine", OPTION_CHOICE, "What to make of several rows for one cell",
              .choices = statistic_names},
             {"fill", OPTION_NUMBER, "The value where there is no row", .unbounded = true},

@@ -130,6 +130,7 @@ static Status run(Call *call) {
 const Command command_transpose = {
     .name = "transpose",
     .menu = MENU_DATA,
+    .question = QUESTION_SHAPE,
     .summary = "Turn the rows into columns",
     .help = "Replaces the table with one that has a row for each column of numbers, and a column "
             "for each kept row, as when a file has genes down and cells across. The new columns "

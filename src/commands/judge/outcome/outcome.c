@@ -259,6 +259,7 @@ static Status run(Call *call) {
 const Command command_outcome = {
     .name = "outcome",
     .menu = MENU_JUDGE,
+    .question = QUESTION_RELATIONS,
     .topic = {.heading = "Differences on another variable"},
     .summary = "Whether the clusters differ on other columns",
     .help = "Compares the clusters, all together and in pairs, on columns that did not build them. "

@@ -226,6 +226,7 @@ static Status run(Call *call) {
 const Command command_predictors = {
     .name = "predictors",
     .menu = MENU_JUDGE,
+    .question = QUESTION_RELATIONS,
     .topic = {.heading = "Predictors of membership"},
     .summary = "What makes a row likelier to be in a cluster",
     .help =

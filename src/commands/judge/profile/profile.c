@@ -293,6 +293,7 @@ static Status run(Call *call) {
 const Command command_profile = {
     .name = "profile",
     .menu = MENU_JUDGE,
+    .question = QUESTION_MEMBERS,
     .topic = {.heading = "Profiles"},
     .summary = "What sets each cluster apart",
     .help = "Gives each cluster's size and its means beside the overall mean, in the data's own "

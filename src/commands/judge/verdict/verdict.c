@@ -136,6 +136,7 @@ static Status run(Call *call) {
 const Command command_verdict = {
     .name = "verdict",
     .menu = MENU_JUDGE,
+    .question = QUESTION_REAL,
     .topic = {.heading = "Verdict"},
     .summary = "Are these groups real, or cuts through a cloud?",
     .help =

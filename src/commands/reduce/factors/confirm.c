@@ -260,6 +260,7 @@ static Status run(Call *call) {
 const Command command_confirm = {
     .name = "confirm",
     .menu = MENU_REDUCE,
+    .question = QUESTION_ITEMS,
     .topic = {.heading = "Confirmatory factor analysis", .method = "confirmatory factor"},
     .summary = "Test whether items form the scales expected",
     .help =
@@ -274,7 +275,7 @@ const Command command_confirm = {
             "same_rows, omega_hierarchical, ecv",
     .options =
         (const Option[]){
-            {"scales", OPTION_COLUMNS, "The scales", .positional = true},
+            {"scales", OPTION_COLUMNS, "The scales", .positional = true, .asked = true},
             {"of", OPTION_RESULT, "A factor or pca result; without scales, the latest",
              .excludes = "scales"},
             {"general", OPTION_CHOICE, "Add a general factor, for a bifactor model", "no",

@@ -208,6 +208,7 @@ static Status run(Call *call) {
 const Command command_network = {
     .name = "network",
     .menu = MENU_REDUCE,
+    .question = QUESTION_ITEMS,
     .topic = {.heading = "Network analysis"},
     .summary = "Partial correlations between features",
     .help =
