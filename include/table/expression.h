@@ -17,7 +17,7 @@ typedef struct Evaluation {
 
 /* Evaluates `text` for every row of the table. `cell` is what a full stop stands for, or NULL.
  * The text is compiled to steps on blocks of rows, which run on all threads: time is linear in
- * rows times terms, and only the result, and each rank, lag or rolling mean, takes a column's
+ * rows times terms, and only the result, and each step down a column, takes a column's
  * memory. */
 MUST_CHECK Status expression_evaluate(const Names *names, const char *text, const Column *cell,
                                       Arena *arena, Evaluation *evaluation, Task *task);

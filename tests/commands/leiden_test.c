@@ -3,6 +3,7 @@
 #include "learn/cluster/communities.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     POINTS = 60,
@@ -64,6 +65,23 @@ TEST(the_command_finds_what_leidenalg_does_on_umap_learns_graph) {
     const double ours = lab_number(lab_json("%s; leiden n_neighbors=6", points()), "modularity");
     assert_true(fabs(ours - lab_number(theirs, "best")) < 1e-5 ||
                 fabs(ours - lab_number(theirs, "worst")) < 1e-5);
+}
+
+TEST(sampling_weights_count_at_both_ends_of_an_edge) {
+    json_t *theirs = expected_value("embeddings/leiden.json", "weighted");
+    json_t *ours = lab_json(
+        "%s; let w = if(row %% 3 == 0, 9, 1); use weight=w; leiden n_neighbors=6", points());
+    assert_near(lab_number(ours, "modularity"), lab_number(theirs, "best"), 1e-5);
+}
+
+TEST(frequency_weights_equal_the_repeated_rows) {
+    lab_json("%s; let w = 1 + row %% 2; export all.csv x* w; filter w == 2; export again.csv x* w", points());
+    lab_write("repeated.csv", arena_format(lab_arena(), "%s%s", lab_read("all.csv"),
+                                           strchr(lab_read("again.csv"), '\n') + 1));
+    json_t *counted = lab_json("open all.csv; use x* weight=w weights=frequency; leiden");
+    json_t *repeated = lab_json("open repeated.csv; use x*; leiden");
+    assert_string_equal(lab_dump(counted, "sizes"), lab_dump(repeated, "sizes"));
+    assert_near(lab_number(counted, "modularity"), lab_number(repeated, "modularity"), 1e-6);
 }
 
 TEST(another_resolution_reuses_the_graph_and_changes_nothing_by_it) {

@@ -1,4 +1,6 @@
+#include "base/macros.h"
 #include "support/lab.h"
+#include "support/reading.h"
 
 #include <string.h>
 
@@ -148,4 +150,29 @@ TEST(thousands_of_columns_still_know_what_they_rest_on) {
                              "recode row* = . / total; use row1 row2; kmeans k=2 n_init=1; "
                              "outcome total"),
                     "went into the feature");
+}
+
+TEST(figures_down_a_column_pass_over_gaps_and_keep_series_apart) {
+    static const char *const cases[][2] = {
+        {"column_sum(x)", "18 18 18 18 18 18"},   {"column_mean(x, g)", "5 5 5 3 _ 5"},
+        {"column_median(x)", "3.5 3.5 3.5 3.5 3.5 3.5"}, {"column_median(x, g)", "4 4 4 3 _ 4"},
+        {"column_min(x, g)", "1 1 1 3 _ 1"},      {"column_max(x) - x", "0 _ 9 7 _ 6"},
+    };
+    lab_write("down.csv", "g,x\na,10\na,\na,1\nb,3\nc,\na,4\n");
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        lab_json("open down.csv; let y = %s; export y.csv y", cases[index][0]);
+        assert_reads(lab_read("y.csv"), arena_format(lab_arena(), "y number: %s", cases[index][1]));
+    }
+    assert_contains(lab_text("open down.csv; let y = max(x + 1) - x"), "write column_max");
+    assert_contains(lab_error("open down.csv; let y = days(x)"), "seconds since 1970");
+    assert_contains(lab_error("open down.csv ids=g; let y = sum(*)"), "Leave it out with -g");
+}
+
+TEST(a_saved_model_counts_recency_from_the_latest_of_the_new_orders) {
+    lab_write("may.csv", "who,date\na,2024-05-31\nb,2024-05-30\nc,2024-05-02\nd,2024-05-01\n");
+    lab_write("june.csv", "who,date\ne,2024-06-01\nf,2024-06-30\nf,2024-06-02\n");
+    lab_json("open may.csv; group who max=date; let age = column_max(days(date_max)) - "
+             "days(date_max); use age; kmeans k=2; export age.model");
+    assert_string_equal(lab_dump(lab_json("open june.csv; apply age.model; rows age"), "rows"),
+                        "[{\"age\":29},{\"age\":0}]");
 }

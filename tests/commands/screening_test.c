@@ -213,3 +213,17 @@ TEST(pairwise_correlations_of_the_features_are_transformed_too) {
     assert_near(lab_number(lab_json(script, "rank"), "matrix.0.1"), 1, 1e-14);
     assert_true(lab_number(lab_json(script, "none"), "matrix.0.1") < 0.99);
 }
+
+TEST(the_zeros_of_sparse_data_are_no_missing_codes) {
+    make_table("a,b,c", "nnn", 300);
+    const char *open = "open made.csv; recode a = if(row % 3 == 0, . + 100, 0)";
+    assert_contains(lab_text("%s; pca", open), "codes=0");
+    assert_lacks(lab_text("%s; recode b c = if(row %% 3 == 1, ., 0); pca", open), "codes=0");
+}
+
+TEST(rows_of_unit_length_are_not_to_be_transformed) {
+    make_table("a,b,c", "lnn", 300);
+    const char *open = "open made.csv; let length = sqrt(a^2 + b^2 + c^2)";
+    assert_contains(lab_text("%s; use a:c scale=none; pca", open), "Strong skew");
+    assert_lacks(lab_text("%s; recode a:c = . / length; use a:c; pca", open), "Strong skew");
+}

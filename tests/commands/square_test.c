@@ -114,3 +114,11 @@ TEST(a_short_table_whose_gaps_fall_in_steps_is_no_triangle) {
     lab_write("steps.csv", "name,a,b\nx,NA,1\ny,2,3\n");
     assert_string_equal(lab_dump(lab_json("open steps.csv"), "names"), "[\"name\",\"a\",\"b\"]");
 }
+
+TEST(distances_as_r_prints_them_keep_their_names) {
+    assert_becomes("      Le Mans Lyon Nice\nLyon        3          \nNice        4    5     \n"
+                   "Paris       5    4    3\n",
+                   "", "distances",
+                   "row,rownames,Le Mans,Lyon,Nice,Paris\n1,Le Mans,0,3,4,5\n2,Lyon,3,0,5,4\n"
+                   "3,Nice,4,5,0,3\n4,Paris,5,4,3,0\n");
+}

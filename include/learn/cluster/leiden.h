@@ -1,5 +1,6 @@
 /* Clusters as the communities (learn/cluster/communities.h) of UMAP's graph of neighbours, as in
- * Scanpy (Wolf, Angerer and Theis, 2018). Identical rows are one point of the graph. */
+ * Scanpy (Wolf, Angerer and Theis, 2018). Identical rows are one point of the graph, and so is a row
+ * of any frequency. Under sampling weights, a point's edges count by its rows' mean weight. */
 #pragma once
 
 #include "learn/cluster/communities.h"
@@ -23,14 +24,15 @@ typedef struct LeidenGraph {
 } LeidenGraph;
 
 /* The time is that of the neighbour search, and memory is rows * neighbours. */
-MUST_CHECK Status leiden_graph(const Matrix *matrix, const LeidenOptions *options, Arena *arena,
+MUST_CHECK Status leiden_graph(const Sample *sample, const LeidenOptions *options, Arena *arena,
                                LeidenGraph *graph, Task *task);
 
 /* As many as its size allows, from one to ten. */
 size_t leiden_starts(const LeidenGraph *graph);
 
-/* `modularity` is Newman's, whatever the resolution. */
-MUST_CHECK Status leiden_divide(const LeidenGraph *graph, const CommunityOptions *options,
+/* `weights`, which may be NULL, number the clusters. `modularity` is Newman's, whatever the
+ * resolution. */
+MUST_CHECK Status leiden_divide(const LeidenGraph *graph, const double *weights, const CommunityOptions *options,
                                 Arena *arena, Clustering *clustering, double *modularity,
                                 Task *task);
 

@@ -55,9 +55,10 @@ Status distances_keep_model(Result *result, const bool *eligible, const double *
     for (size_t cluster = 0; radii != NULL && cluster < clusters; cluster++) {
         finite[cluster] = fmin(radii[cluster], DBL_MAX);
     }
-    *rule =
-        (NearestNeighbour){result_partition(result)->clusterer.metric, result->space.sample.matrix,
-                           result_clustering(result)->labels, finite};
+    /* A method that filled the gaps for itself has a metric that knows none. */
+    const Matrix *rows = &result->space.sample.matrix;
+    *rule = (NearestNeighbour){metric_for_rows(result_partition(result)->clusterer.metric, rows),
+                               *rows, result_clustering(result)->labels, finite};
     result->model = nearest_neighbour_model(rule, clusters);
     return eligible != NULL || result->space.sample.has_missing
                ? keep_eligible(rule, &result->space.sample, eligible, result->arena, error)

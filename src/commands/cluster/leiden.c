@@ -42,7 +42,7 @@ static Status find_graph(Call *call, const Space *space, LeidenDetail *detail) {
     TRY(arena_check(call->state->arena, call->error));
     arena_hold(call->arena, detail->graph_arena);
     TRY(arena_check(call->arena, call->error));
-    return leiden_graph(&space->sample.matrix, options, detail->graph_arena, &detail->graph,
+    return leiden_graph(&space->sample, options, detail->graph_arena, &detail->graph,
                         call->task);
 }
 
@@ -57,6 +57,12 @@ static void write_up(Call *call, const Space *space, const LeidenDetail *detail)
         graphs_cite_leiden(call->report), number_exact(detail->options.resolution).text,
         prose_count(call->arena, leiden_starts(&detail->graph), "start"), call_text(call, "seed"));
     graphs_cite_umap(call->report);
+    if (sample_is_counted(&space->sample)) {
+        report_aside(call->report, "A row counts once in the graph, whatever its frequency.");
+    } else if (space->sample.weights != NULL) {
+        report_prose(call->report, PROSE_ANALYSIS,
+                     "Each edge was multiplied by the mean sampling weight of its two rows.");
+    }
 }
 
 static void report_graph(Call *call, const LeidenDetail *detail, double modularity) {
@@ -100,7 +106,7 @@ static Status run(Call *call) {
     TRY(find_graph(call, &space, detail));
     const CommunityOptions search = {detail->options.resolution, leiden_starts(&detail->graph),
                                      call_seed(call)};
-    TRY(leiden_divide(&detail->graph, &search, call->arena, &clustering, &modularity, call->task));
+    TRY(leiden_divide(&detail->graph, space.sample.weights, &search, call->arena, &clustering, &modularity, call->task));
 
     Result *result;
     write_up(call, &space, detail);
@@ -138,7 +144,7 @@ const Command command_leiden = {
             OPTION_AS,
             {0},
         },
-    .takes = TAKES_METRIC,
+    .takes = TAKES_METRIC | TAKES_WEIGHTS,
     .run = run,
     .model = &nearest_neighbour_model_type,
     .clusterer = make_clusterer,

@@ -33,6 +33,11 @@ static const char *say_truth(const Speaker *speaker, const Node *node, bool nega
 /* The words before each of a function's operands. */
 static const char *const functions[][3] = {
     [OPERATION_RANK] = {"the rank of ", " within "},
+    [OPERATION_COLUMN_SUM] = {"the sum over all rows of ", " within "},
+    [OPERATION_COLUMN_MEAN] = {"the mean over all rows of ", " within "},
+    [OPERATION_COLUMN_MEDIAN] = {"the median over all rows of ", " within "},
+    [OPERATION_COLUMN_MIN] = {"the minimum over all rows of ", " within "},
+    [OPERATION_COLUMN_MAX] = {"the maximum over all rows of ", " within "},
     [OPERATION_LAG] = {"the value of ", " at lag ", " within "},
     [OPERATION_ROLLING_MEAN] = {"the rolling mean of ", " over a window of ", " within "},
     [OPERATION_DAYS] = {"the days from 1970 to "},

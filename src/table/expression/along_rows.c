@@ -1,4 +1,4 @@
-/* Ranks, lags and rolling means: the steps whose value in one row depends on other rows. */
+/* The steps whose value in one row depends on other rows, such as ranks, totals and lags. */
 #include "program.h"
 
 #include "base/macros.h"
@@ -25,6 +25,35 @@ static void rank(const Series *series) {
         for (size_t place = first; place < end; place++) {
             series->results[rows[place]] = isnan(value) ? value : (double)(first + end + 1) / 2;
         }
+    }
+}
+
+/* Of the first `count` rows, which go by rising value, so the file's order changes no sum. */
+static double figure_of(const Series *series, size_t count, Operation operation) {
+    const double *values = series->values;
+    const uint32_t *rows = series->rows;
+    if (operation == OPERATION_COLUMN_MIN || operation == OPERATION_COLUMN_MAX) {
+        return values[rows[operation == OPERATION_COLUMN_MIN ? 0 : count - 1]];
+    }
+    if (operation == OPERATION_COLUMN_MEDIAN) {
+        return values[rows[(count - 1) / 2]] / 2 + values[rows[count / 2]] / 2;
+    }
+    double sum = 0;
+    for (size_t place = 0; place < count; place++) {
+        sum += values[rows[place]];
+    }
+    return isinf(sum) ? HUGE_VAL : operation == OPERATION_COLUMN_SUM ? sum : sum / (double)count;
+}
+
+/* Missing values come last, and are passed over. */
+static void summarise(const Series *series, Operation operation) {
+    size_t count = series->count;
+    while (count > 0 && isnan(series->values[series->rows[count - 1]])) {
+        count--;
+    }
+    const double figure = count > 0 ? figure_of(series, count, operation) : (double)NAN;
+    for (size_t place = 0; place < series->count; place++) {
+        series->results[series->rows[place]] = figure;
     }
 }
 
@@ -73,7 +102,7 @@ Status program_along_rows(Operation operation, const double *values, double reac
     for (size_t row = 0; row < rows; row++) {
         order[row] = (uint32_t)row;
     }
-    if (operation == OPERATION_RANK) {
+    if (!operation_has_reach(operation)) {
         TRY(sort_order_threaded(values, rows, false, order, task));
     }
     if (keys != NULL) {
@@ -96,8 +125,10 @@ Status program_along_rows(Operation operation, const double *values, double reac
             rank(&one);
         } else if (operation == OPERATION_LAG) {
             lag(&one, reach);
-        } else {
+        } else if (operation == OPERATION_ROLLING_MEAN) {
             roll(&one, (size_t)reach);
+        } else {
+            summarise(&one, operation);
         }
     }
     return STATUS_OK;

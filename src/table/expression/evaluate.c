@@ -203,9 +203,9 @@ static Status settle_whole_columns(Run *run, Program *program, Arena *arena, Tas
     done.length = 0;
     for (size_t index = 0; index < program->length; index++) {
         Instruction step = program->instructions[index];
-        if (step.operation >= OPERATION_RANK && step.operation <= OPERATION_ROLLING_MEAN) {
+        if (operation_reads_whole_columns(step.operation)) {
             SCRATCH(scratch);
-            const bool reaches = step.operation != OPERATION_RANK;
+            const bool reaches = operation_has_reach(step.operation);
             const double *series = NULL;
             const double *values;
             if (step.arity > 1U + reaches) {

@@ -53,6 +53,11 @@ static const Function functions[] = {
     {"ends_with", OPERATION_ENDS_WITH, TAKES_TEXTS, 2, 2, "text, ending"},
     {"days", OPERATION_DAYS, TAKES_TEXTS, 1, 2, "date) or days(date, \"dmy\""},
     {"rank", OPERATION_RANK, TAKES_ANYTHING, 1, 2, "x) or rank(x, group"},
+    {"column_sum", OPERATION_COLUMN_SUM, TAKES_ANYTHING, 1, 2, "x) or column_sum(x, group"},
+    {"column_mean", OPERATION_COLUMN_MEAN, TAKES_ANYTHING, 1, 2, "x) or column_mean(x, group"},
+    {"column_median", OPERATION_COLUMN_MEDIAN, TAKES_ANYTHING, 1, 2, "x) or column_median(x, group"},
+    {"column_min", OPERATION_COLUMN_MIN, TAKES_ANYTHING, 1, 2, "x) or column_min(x, group"},
+    {"column_max", OPERATION_COLUMN_MAX, TAKES_ANYTHING, 1, 2, "x) or column_max(x, group"},
     {"lag", OPERATION_LAG, TAKES_ANYTHING, 1, 3, "x, n) or lag(x, n, group"},
     {"rolling_mean", OPERATION_ROLLING_MEAN, TAKES_ANYTHING, 2, 3,
      "x, n) or rolling_mean(x, n, group"},
@@ -100,6 +105,11 @@ static Status accept_argument(Parser *parser, Arguments *arguments, const Term *
     if (function->takes == TAKES_NUMBERS || condition) {
         return term_require_number(parser, term, condition ? "A condition" : function->name);
     }
+    if (function->operation == OPERATION_DAYS && term->type == TERM_NUMBER &&
+        arguments->count == 1) {
+        return FAIL(parser->error, "days needs a date, not a number. Divide seconds since 1970 by "
+                                   "86400, and milliseconds by 86400000.");
+    }
     if (function->takes == TAKES_TEXTS && term->type == TERM_NUMBER) {
         return fail_with_usage(parser, function, "needs text, not a number");
     }
@@ -125,6 +135,12 @@ static Status parse_argument(Parser *parser, Arguments *arguments) {
 
     for (size_t index = 0; index < reading.columns.count; index++) {
         const Term term = term_of_column(parser, reading.columns.columns[index]);
+        if (arguments->function->takes == TAKES_NUMBERS && reading.columns.count > 1 &&
+            term.type == TERM_TEXT && term.column->type == COLUMN_ID) {
+            const char *name = names_quote(parser->arena, term.column->name);
+            return FAIL(parser->error, "%s needs numbers, but %s is an ID. Leave it out with -%s.",
+                        arguments->function->name, name, name);
+        }
         TRY(accept_argument(parser, arguments, &term));
     }
     if (reading.columns.count > 0) {
@@ -191,12 +207,28 @@ static Status finish_along_rows(Parser *parser, Arguments *arguments, Term *term
         arguments->leading[arguments->count++] = term_of_number(parser, 1, "1");
         TRY(arena_check(parser->arena, parser->error));
     }
-    if (function->operation != OPERATION_RANK) {
+    if (operation_has_reach(function->operation)) {
         TRY(require_reach(parser, function, &arguments->leading[1]));
     }
     *term = term_apply(parser, function->operation, arguments->count);
     term->type = values->type;
     return STATUS_OK;
+}
+
+static void doubt_lone_value(Parser *parser, const Arguments *arguments) {
+    Arena *arena = parser->arena;
+    const Function *function = arguments->function;
+    const char *value =
+        arguments->column != NULL
+            ? arena_format(arena, "the column %s", names_quote(arena, arguments->column->name))
+            : "one value";
+    const char *cure = function->operation == OPERATION_SD
+                           ? "see describe"
+                           : arena_format(arena, "write column_%s", function->name);
+    term_doubt(parser, arena_format(arena,
+                                    "%s works across each row, and here it has only %s. For the "
+                                    "figure down a column, %s.",
+                                    function->name, value, cure));
 }
 
 Status parse_call(Parser *parser, const char *name, Term *term) {
@@ -221,16 +253,11 @@ Status parse_call(Parser *parser, const char *name, Term *term) {
     if (function->operation == OPERATION_DAYS) {
         return finish_days(parser, &arguments, term);
     }
-    if (function->operation >= OPERATION_RANK && function->operation <= OPERATION_ROLLING_MEAN) {
+    if (operation_reads_whole_columns(function->operation)) {
         return finish_along_rows(parser, &arguments, term);
     }
-    if (function->most == ACROSS && function->takes == TAKES_NUMBERS && arguments.count == 1 &&
-        arguments.column != NULL) {
-        term_doubt(parser, arena_format(parser->arena,
-                                        "%s works across each row, and here it has only the "
-                                        "column %s. For figures down a column, see describe.",
-                                        function->name,
-                                        names_quote(parser->arena, arguments.column->name)));
+    if (function->most == ACROSS && function->takes == TAKES_NUMBERS && arguments.count == 1) {
+        doubt_lone_value(parser, &arguments);
     }
     const bool wide =
         function->operation == OPERATION_MEDIAN && arguments.count > PROGRAM_MOST_SORTED;

@@ -51,6 +51,15 @@ MUST_CHECK Status program_compile(const Names *names, const char *text, const Co
 /* The columns that its steps load. A lack of memory is left marked in the arena. */
 ColumnList program_columns(const Program *program, Arena *arena);
 
+static inline bool operation_reads_whole_columns(Operation operation) {
+    return operation >= OPERATION_RANK && operation <= OPERATION_ROLLING_MEAN;
+}
+
+/* Whether it takes a number of rows, and so depends on their order. */
+static inline bool operation_has_reach(Operation operation) {
+    return operation == OPERATION_LAG || operation == OPERATION_ROLLING_MEAN;
+}
+
 /* Does a step that reads whole columns. `reach` is the n of a lag or a rolling mean. The rows of
  * each value of `series`, unless that is NULL, are taken apart. */
 MUST_CHECK Status program_along_rows(Operation operation, const double *values, double reach,

@@ -112,6 +112,35 @@ static Status find_skew(const Survey *survey, Arena *arena, Screening *screening
     return arena_check(arena, &task->error);
 }
 
+/* Where most measurements are 0, as with genes or baskets, a 0 is no code for a missing one. */
+static bool is_sparse(const Survey *survey) {
+    size_t cells = 0;
+    size_t zeros = 0;
+    for (size_t column = 0; column < survey->features->columns.count; column++) {
+        double sample[MOST_SAMPLED_ROWS];
+        const size_t count = survey->ratings[column] ? 0 : survey_sample(survey, column, sample);
+        for (size_t index = 0; index < count; index++) {
+            zeros += sample[index] == 0;
+        }
+        cells += count;
+    }
+    return 2 * zeros > cells;
+}
+
+/* Rows that came at length 1 are directions. None is extreme, and a transform would turn them. */
+static bool holds_directions(const Features *features) {
+    const Matrix *matrix = &features->sample.matrix;
+    bool are_units = features->scaling.kind == SCALE_NONE && matrix->columns > 1;
+    for (size_t row = 0; are_units && row < size_min(matrix->rows, MOST_SAMPLED_ROWS); row++) {
+        double squares = 0;
+        for (size_t column = 0; column < matrix->columns; column++) {
+            squares += matrix_row(matrix, row)[column] * matrix_row(matrix, row)[column];
+        }
+        are_units = squares == 0 || scaling_is_unit_length(squares);
+    }
+    return are_units;
+}
+
 Status screening_of(const Features *features, RowSet rows, Arena *arena, Screening *screening,
                     Task *task) {
     const Matrix *matrix = &features->sample.matrix;
@@ -140,12 +169,16 @@ Status screening_of(const Features *features, RowSet rows, Arena *arena, Screeni
     TRY(parallel_each(task, matrix->columns, survey_find_wild, &survey));
 
     *screening = (Screening){0};
+    const bool zeros_are_usual = is_sparse(&survey);
     for (size_t column = 0; column < matrix->columns; column++) {
-        if (survey.wild[column].values.cells > 0) {
+        const MissingCodes *values = &survey.wild[column].values;
+        const bool are_zeros = values->count == 1 && values->codes[0] == 0;
+        if (values->cells > 0 && !(are_zeros && zeros_are_usual)) {
             ARENA_APPEND(arena, screening->wild.items, screening->wild.count, survey.wild[column]);
         }
     }
-    if (size >= FEWEST_SKEWED_ROWS && features->transform.kind != TRANSFORM_RANK) {
+    if (size >= FEWEST_SKEWED_ROWS && features->transform.kind != TRANSFORM_RANK &&
+        !holds_directions(features)) {
         TRY(find_skew(&survey, arena, screening, task));
     }
     return arena_check(arena, &task->error);

@@ -90,6 +90,8 @@ static const Signature signatures[] = {
      .cure = "Save one of its tables as CSV, with sqlite3 -csv -header."},
     {AT(0, "\0\x01\0\0Standard "), .what = "an Access database", .cure = CURE_ITS_PROGRAM},
 
+    {AT(0, "{\n\"format\": \"asterism model\""), .what = "a saved model",
+     .cure = "Open the data first, and then give the model to apply."},
     {AT(0, "%PDF-"), .what = "a PDF document", .cure = CURE_DOCUMENT},
     {AT(0, "{\\rtf"), .what = "an RTF document", .cure = CURE_DOCUMENT},
     {AT(0, "\x89PNG"), .what = "a PNG image", .cure = CURE_IMAGE},

@@ -174,6 +174,31 @@ TEST(json_lines_are_rows_whose_keys_are_columns) {
     assert_contains(reading_error("{\"a\":1}\n{\"a\":2}\n\n{\"a\":", NULL), "Line 4 of");
 }
 
+TEST(json_has_escapes_infinities_and_lists_of_anything) {
+    assert_reads("{\"caf\\u00e9\": \"a\\\"\\\\\\ud83d\\ude00\", \"v\": [1e400, -Infinity, NaN, 2.5E-1], \"o\": {}}\n"
+                 "{ \"café\" : \"b\" , \"v\" : [ 1 , 2 , 3 , null ] }\n{\"v\":[4,5,6,7]}\n{\"v\":[ ]}\n"
+                 "{\"v\":[7,8,9,0],\"tags\":[true,{\"k\":[NaN]},\"\\u00e9]\"]}\n",
+                 "café text: a\"\\😀 b _ _ _ | v.1 number: _ 1 4 _ 7 | v.2 number: _ 2 5 _ 8 | "
+                 "v.3 number: _ 3 6 _ 9 | v.4 number: 0.25 _ 7 _ 0 | "
+                 "tags text: _ _ _ _ [true, {\"k\": [NaN]}, \"é]\"]");
+}
+
+TEST(a_line_that_is_no_json_is_named) {
+    static const char *const lines[] = {
+        "{\"a\":1,}", "{\"a\" 1}", "{\"a\":1} 2", "{\"a\":007}", "{\"a\":1.5.2}", "{\"a\":nul}", "{a:1}",
+        "{\"a\":\"x}", "{\"a\":\"x\\", "{\"a\":\"\\q\"}", "{\"a\":[1 2]}", "{\"a\":[1,]}", "{\"a\":[1}",
+        "{\"a\":[\"x\",]}", "{\"a\":}", "{\"a\":1", "3",
+    };
+    for (size_t index = 0; index < COUNT_OF(lines); index++) {
+        const char *text = arena_format(lab_arena(), "{\"b\":1}\n{\"b\":2}\n%s\n{\"b\":3}", lines[index]);
+        assert_contains(reading_error(text, NULL), "Line 3 of");
+    }
+    BUFFER(deep);
+    buffer_add(deep, "{\"b\":1}\n{\"a\":");
+    buffer_repeat(deep, "[", 100000);
+    assert_contains(reading_error(buffer_text(deep), NULL), "200 levels of brackets");
+}
+
 TEST(a_file_named_as_json_lines_is_never_read_as_other_text) {
     lab_write("noted.jsonl", "# made today\n{\"a\":1}\n");
     lab_write("whole.jsonl", "[\n{\"a\":1},\n{\"a\":2}\n]\n");
@@ -203,6 +228,11 @@ TEST(lists_in_text_become_columns_in_their_place) {
         "v.1 number: 1.234 _ 3 | v.2 number: 2 _ -0.4 | x number: 0.5 1.5 2 | v.1_2 number: 7 8 9");
     assert_string_equal(reading_shown(reading_of("x,emb\n1,\"[1, 2]\"\n", &lists_as_text)),
                         "x number: 1 | emb text: [1, 2]");
+}
+
+TEST(lists_of_numpy_scalars_are_lists) {
+    assert_reads("x,v\n1,\"[np.float32(0.5), np.float64(nan)]\"\n2,\"[np.int64(3), np.int8(-4)]\"\n",
+                 "x number: 1 2 | v.1 number: 0.5 3 | v.2 number: _ -4");
 }
 
 TEST(long_lists_in_text_need_no_header_or_quotes) {
@@ -290,6 +320,24 @@ TEST(a_transport_file_of_two_data_sets_is_refused) {
                     "holds 2 data sets");
 }
 
+/* SAS writes the number of rows into this header, where the fixture's writer left zeros. */
+TEST(a_transport_file_must_have_the_rows_that_it_states) {
+    const Bytes whole = bytes_of("people.xpt");
+    char *bytes = ARENA_COPY(lab_arena(), char, whole.data, whole.size + 1);
+    char *count = (char *)memmem(bytes, whole.size, "OBSV8", 5) + strlen("OBSV8   HEADER RECORD!!!!!!!");
+    memset(count, ' ', 14);
+    count[14] = '3';
+    lab_write_bytes("stated.xpt", bytes, whole.size);
+    assert_int_equal(lab_number(lab_json("open stated.xpt"), "rows"), 3);
+    count[14] = '9';
+    assert_contains(reading_error_of((Bytes){bytes, whole.size}, NULL), "it has 3 of its 9 rows");
+}
+
+TEST(a_sparse_matrix_of_r_is_filled_with_zeros) {
+    assert_opens("sparse.rds", "rownames id: a b c | x number: 0 3 _ | y number: 0 0 0 | z number: 1.5 0 8");
+    assert_contains(refusal_of("symmetric.rds"), "as.matrix(x)");
+}
+
 TEST(the_classes_of_r_keep_their_meaning) {
     assert_opens(
         "kinds.rds",
@@ -330,4 +378,12 @@ TEST(xls_and_ods_are_read_as_a_spreadsheet_shows_them) {
         assert_string_equal(reading_shown(reading), "x number: 0.12 0.5 | y number: 2 2");
         assert_contains(reading_said(&reading->notes), "12% is 0.12");
     }
+}
+
+TEST(an_infinity_is_not_offered_as_zero) {
+    assert_int_equal(opened("infinite.npy", NULL)->suggested.count, 0);
+}
+
+TEST(a_saved_model_is_sent_to_apply) {
+    assert_contains(refusal_of("../model-1/pivoted.model"), "give the model to apply");
 }

@@ -188,6 +188,7 @@ static Status run_search(Search *search, int32_t *labels) {
     igraph_set_fatal_handler(escape_from_fault);
     igraph_set_interruption_handler(check_for_cancel);
 
+    TRY(task_check(search->task)); /* it may have waited long for the lock */
     const igraph_integer_t points = (igraph_integer_t)search->graph->points;
     TRY(check(create_in_place(&search->network, &search->ends, points, IGRAPH_UNDIRECTED),
               search->task));

@@ -37,8 +37,36 @@ static Status arrange(const Graph *scattered, const Distinct *distinct, Arena *a
     return STATUS_OK;
 }
 
-Status leiden_graph(const Matrix *matrix, const LeidenOptions *options, Arena *arena,
+/* Each member of the population would have edges of its own, so an edge counts by the mean of its
+ * ends' weights. Only their ratios matter, and the largest is taken as 1. */
+static Status weigh_edges(const double *weights, const LeidenGraph *leiden, Error *error) {
+    const Graph *graph = &leiden->graph;
+    SCRATCH(scratch);
+    double *means = ARENA_ARRAY(scratch, double, graph->points);
+    uint32_t *counts = ARENA_ARRAY(scratch, uint32_t, graph->points);
+    TRY(arena_check(scratch, error));
+
+    for (size_t row = 0; row < leiden->rows; row++) {
+        means[leiden->points[row]] += weights[row];
+        counts[leiden->points[row]]++;
+    }
+    double largest = 0;
+    for (size_t point = 0; point < graph->points; point++) {
+        means[point] /= counts[point];
+        largest = fmax(largest, means[point]);
+    }
+    for (size_t point = 0; point < graph->points; point++) {
+        for (size_t edge = graph->starts[point]; edge < graph->starts[point + 1]; edge++) {
+            const double share = (means[point] + means[graph->targets[edge]]) / 2 / largest;
+            graph->weights[edge] = fmaxf(graph->weights[edge] * (float)share, GRAPH_LEAST_WEIGHT);
+        }
+    }
+    return STATUS_OK;
+}
+
+Status leiden_graph(const Sample *sample, const LeidenOptions *options, Arena *arena,
                     LeidenGraph *graph, Task *task) {
+    const Matrix *matrix = &sample->matrix;
     SCRATCH(scratch);
     Distinct distinct;
     TRY(embedding_rows(matrix, options->metric, scratch, &distinct, task));
@@ -64,7 +92,10 @@ Status leiden_graph(const Matrix *matrix, const LeidenOptions *options, Arena *a
 
     Graph scattered;
     TRY(affinity_fuzzy(&nearest, scratch, &scattered, task));
-    return arrange(&scattered, &distinct, arena, graph, task);
+    TRY(arrange(&scattered, &distinct, arena, graph, task));
+    return sample->weights != NULL && !sample_is_counted(sample)
+               ? weigh_edges(sample->weights, graph, &task->error)
+               : STATUS_OK;
 }
 
 size_t leiden_starts(const LeidenGraph *graph) {
@@ -72,7 +103,7 @@ size_t leiden_starts(const LeidenGraph *graph) {
     return size_min(MOST_STARTS, size_max(1, AFFORDABLE_EDGES / (edges + 1)));
 }
 
-Status leiden_divide(const LeidenGraph *graph, const CommunityOptions *options, Arena *arena,
+Status leiden_divide(const LeidenGraph *graph, const double *weights, const CommunityOptions *options, Arena *arena,
                      Clustering *clustering, double *modularity, Task *task) {
     SCRATCH(scratch);
     int32_t *communities = ARENA_ARRAY(scratch, int32_t, graph->graph.points);
@@ -86,7 +117,7 @@ Status leiden_divide(const LeidenGraph *graph, const CommunityOptions *options, 
     for (size_t row = 0; row < graph->rows; row++) {
         labels[row] = communities[graph->points[row]];
     }
-    TRY(labels_normalise(labels, graph->rows, graph->graph.points, NULL, arena, clustering,
+    TRY(labels_normalise_weighted(labels, weights, graph->rows, graph->graph.points, NULL, arena, clustering,
                          &task->error));
     if (clustering->clusters > LIMIT_CLUSTERS) {
         return FAIL(&task->error,
@@ -101,12 +132,12 @@ static Status cluster(const LeidenOptions *options, const Sample *sample, uint64
                       size_t most_starts, Arena *arena, Clustering *clustering, Task *task) {
     SCRATCH(scratch);
     LeidenGraph graph;
-    TRY(leiden_graph(&sample->matrix, options, scratch, &graph, task));
+    TRY(leiden_graph(sample, options, scratch, &graph, task));
 
     const CommunityOptions search = {options->resolution,
                                      size_min(most_starts, leiden_starts(&graph)), seed};
     double modularity;
-    return leiden_divide(&graph, &search, arena, clustering, &modularity, task);
+    return leiden_divide(&graph, sample->weights, &search, arena, clustering, &modularity, task);
 }
 
 static Status fit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,

@@ -4,6 +4,8 @@
 #include "base/limits.h"
 #include "base/memory.h"
 
+#include <string.h>
+
 enum {
     FEWEST_LINES = 3,
     JUDGED_LINES = 20,
@@ -80,6 +82,24 @@ static Status count_lines(const Reader *reader, const char *text, Line *first, s
     return STATUS_OK;
 }
 
+/* Above the rows, R prints the names of all objects but the last, indented, and no row for the
+ * first. Leaves only that one's name. */
+static void shorten_heading(const char *text, Line *first) {
+    const bool is_indented = first->start > text && first->start[-1] == ' ';
+    const char *rest = first->numbers;
+    Line second;
+    if (!is_indented || first->count > 0 || !next_line(&rest, &second)) {
+        return;
+    }
+    for (size_t length = 1; length + second.name_length < first->name_length; length++) {
+        const char *next = first->start + length + strspn(first->start + length, " ");
+        if (first->start[length] == ' ' && strncmp(next, second.start, second.name_length) == 0 &&
+            strchr(" \r\n", next[second.name_length]) != NULL) {
+            first->name_length = length;
+        }
+    }
+}
+
 static void fill_row(const Line *line, size_t row, Draft *columns, size_t size) {
     const char *place = line->numbers;
     for (size_t column = 0; column < size; column++) {
@@ -112,6 +132,9 @@ Status triangle_read(const Reader *reader, const Source *source) {
         TRY(task_check(reader->task));
         if (line.name_length > LIMIT_CELL_BYTES) {
             return reader_fail_long_cell(reader, row + 1);
+        }
+        if (row == 0) {
+            shorten_heading(window->text, &line);
         }
         drafts->lines[row] = (uint32_t)row + 1;
         Draft *own = &drafts->items[first + row];

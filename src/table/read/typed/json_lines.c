@@ -1,29 +1,27 @@
-/* JSON lines: an object on each line is a row, and its keys name the columns. jansson parses a
- * batch of lines on all threads, and their values are then placed in order. */
+/* JSON lines: an object on each line is a row, and its keys name the columns. Values go to their
+ * cells as they are met. */
 #include "../delimited/detection/encoding.h"
 #include "../signature.h"
 #include "../types/vectors.h"
 #include "base/limits.h"
 #include "base/macros.h"
-#include "base/parallel.h"
 #include "base/text.h"
 #include "formats.h"
+#include "json_tokens.h"
 #include "typed.h"
 
-#include <jansson.h>
-#include <stdlib.h>
+#include <string.h>
 
 enum {
     BATCH_BYTES = 1 << 20,
-    BLOCK_LINES = 8,
-    LONGEST_INTEGER = 18, /* digits that are sure to fit 64 bits */
+    DEEPEST = 200,
+    SHOWN_WIDTH = 20, /* of a token in a message */
 };
 
 typedef struct Line {
     const char *text;
     size_t length;
     size_t number;
-    json_t *value;
 } Line;
 
 /* The lines of a piece of the file that are not blank. */
@@ -45,7 +43,10 @@ typedef struct Placing {
     size_t *indexes; /* of the drafts, by the code of their name less 1 */
     size_t name_count;
     Buffer *name; /* of the value in hand: its keys, with points between */
+    Buffer *text; /* that value, if it is a string or a list of more than numbers */
     size_t row;
+    const Line *line;
+    JsonToken token; /* the next to be taken */
 } Placing;
 
 /* The size of the whole lines that the window then holds. */
@@ -90,69 +91,47 @@ static Status next_batch(Batch *batch) {
     return task_progress(batch->reader->task, batch->offset, batch->source->size);
 }
 
-static size_t string_length(const char *text, const char *end) {
-    const char *cursor = text + 1;
-    while (cursor < end && *cursor != '"') {
-        cursor += *cursor == '\\' ? 2 : 1;
-    }
-    return (size_t)((cursor < end ? cursor + 1 : end) - text);
+static void advance(Placing *placing) {
+    placing->token = json_token_at(placing->token.end);
 }
 
-/* Python writes NaN and Infinity, which JSON lacks, and whole numbers of any size. */
-static void translate_python(const Line *line, Buffer *json) {
-    const char *const end = line->text + line->length;
-    for (const char *text = line->text; text < end;) {
-        const size_t length =
-            *text == '"' ? string_length(text, end) : size_max(strcspn(text, "\"[]{},: \t\r\n"), 1);
-        const size_t sign = *text == '-';
-        const bool is_long =
-            strspn(text + sign, "0123456789") + sign == length && length - sign > LONGEST_INTEGER;
-        if (length == strlen("NaN") && text_starts_with(text, "NaN")) {
-            buffer_add(json, "null");
-        } else if (length == sign + strlen("Infinity") &&
-                   text_starts_with(text + sign, "Infinity")) {
-            buffer_add(json, sign ? "\"-inf\"" : "\"inf\"");
-        } else if (is_long) {
-            buffer_format(json, "\"%.*s\"", (int)length, text);
-        } else {
-            buffer_append(json, text, length);
-        }
-        text += length;
+static bool take(Placing *placing, JsonKind kind) {
+    const bool is_next = placing->token.kind == kind;
+    if (is_next) {
+        advance(placing);
     }
+    return is_next;
 }
 
-static Status parse_line(const Reader *reader, Line *line, Error *error) {
-    json_error_t fault;
-    line->value = json_loadb(line->text, line->length, 0, &fault);
-    if (line->value == NULL) {
-        BUFFER(json);
-        translate_python(line, json);
-        TRY(buffer_check(json, error));
-        line->value = json_loadb(buffer_text(json), json->length, 0, &fault);
-    }
-    const bool is_lone_bracket = line->number == 1 && strspn(line->text, "[{ \r") == line->length;
-    if (is_lone_bracket || json_is_object(json_array_get(line->value, 0))) {
-        return FAIL(error, "%s is JSON in one piece, which cannot be opened. " CURE_JSON,
-                    reader->name);
-    }
-    if (line->value == NULL && json_error_code(&fault) == json_error_out_of_memory) {
-        return FAIL(error, OUT_OF_MEMORY);
-    }
-    if (line->value == NULL) {
-        return FAIL(error,
-                    "Line %zu of %s is damaged or cut off: it is no whole JSON object (%s). Mend "
-                    "or remove that line.",
-                    line->number, reader->name, fault.text);
-    }
-    return STATUS_OK;
+static Status fail_malformed(const Placing *placing) {
+    SCRATCH(scratch);
+    BUFFER(shown);
+    const JsonToken *token = &placing->token;
+    text_add_fitted(shown, arena_slice(scratch, token->start, (size_t)(token->end - token->start)),
+                    SHOWN_WIDTH, false);
+    return FAIL(&placing->reader->task->error,
+                "Line %zu of %s is damaged or cut off: it is no whole JSON object (%s%s). Mend or "
+                "remove that line.",
+                placing->line->number, placing->reader->name,
+                token->kind == JSON_KIND_END ? "it ends too soon" : "the trouble starts at ",
+                buffer_text(shown));
 }
 
-static Status parse_lines(void *context, size_t begin, size_t end, Task *task) {
-    const Batch *batch = context;
-    for (size_t index = begin; index < end; index++) {
-        TRY(parse_line(batch->reader, &batch->lines[index], &task->error));
+static Status expect(Placing *placing, JsonKind kind) {
+    return take(placing, kind) ? STATUS_OK : fail_malformed(placing);
+}
+
+static Status take_string(Placing *placing, Buffer *text) {
+    if (placing->token.kind != JSON_KIND_STRING || !json_add_string(&placing->token, text)) {
+        return fail_malformed(placing);
     }
-    return STATUS_OK;
+    advance(placing);
+    return buffer_check(text, &placing->reader->task->error);
+}
+
+static Status check_depth(const Placing *placing, size_t depth) {
+    return depth < DEEPEST ? STATUS_OK
+                           : reader_fail_limit(placing->reader, DEEPEST, "levels of brackets");
 }
 
 static Status find_draft(Placing *placing, size_t *index) {
@@ -177,87 +156,149 @@ static Status find_draft(Placing *placing, size_t *index) {
     return STATUS_OK;
 }
 
-static bool is_infinite(const json_t *value) {
-    const char *text = json_string_value(value) ?: "";
-    return text_equal(text + (*text == '-'), "inf");
+static bool is_scalar(JsonKind kind) {
+    return kind == JSON_KIND_NUMBER || kind == JSON_KIND_DIGITS || kind == JSON_KIND_TRUTH || kind == JSON_KIND_STRING;
 }
 
-static bool is_vector(const json_t *value) {
-    for (size_t index = 0; index < json_array_size(value); index++) {
-        const json_t *element = json_array_get(value, index);
-        if (!json_is_number(element) && !json_is_null(element) && !is_infinite(element)) {
-            return false;
-        }
-    }
-    return json_is_array(value);
+static Status set_text(const Placing *placing, const char *text, size_t length, Draft *draft) {
+    return typed_set_text(placing->reader, draft, placing->row, text, length);
 }
 
-static Status set_value(const Placing *placing, const json_t *value, Draft *draft) {
-    const Reader *reader = placing->reader;
-    if (json_is_integer(value)) {
-        typed_set_whole(draft, placing->row, json_integer_value(value));
-    } else if (json_is_real(value)) {
-        typed_set_number(draft, placing->row, json_real_value(value));
-    } else if (json_is_array(value)) {
-        char *text = json_dumps(value, 0);
-        const Status status = text != NULL
-                                  ? typed_set_text(reader, draft, placing->row, text, strlen(text))
-                                  : reader_fail_memory(reader);
-        free(text);
-        return status;
-    } else if (!json_is_null(value)) {
-        const char *text = json_string_value(value) ?: json_is_true(value) ? "TRUE" : "FALSE";
-        return typed_set_text(reader, draft, placing->row, text, strlen(text));
+static Status place_scalar(Placing *placing, Draft *draft) {
+    const JsonToken token = placing->token;
+    if (token.kind == JSON_KIND_NUMBER) {
+        typed_set_number(draft, placing->row, token.number);
+    } else if (token.kind == JSON_KIND_DIGITS) {
+        TRY(set_text(placing, token.start, (size_t)(token.end - token.start), draft));
+    } else if (token.kind == JSON_KIND_TRUTH) {
+        const char *word = token.number != 0 ? "TRUE" : "FALSE";
+        TRY(set_text(placing, word, strlen(word), draft));
+    } else {
+        buffer_truncate(placing->text, 0);
+        TRY(take_string(placing, placing->text));
+        return set_text(placing, buffer_text(placing->text), placing->text->length, draft);
     }
+    advance(placing);
     return STATUS_OK;
 }
 
-static Status place_value(Placing *placing, const json_t *value) {
+static Status spell_scalar(Placing *placing) {
+    if (!is_scalar(placing->token.kind) || !json_add_token(&placing->token, placing->text)) {
+        return fail_malformed(placing);
+    }
+    advance(placing);
+    return STATUS_OK;
+}
+
+/* Takes any value, and adds it to the text. NOLINTNEXTLINE(misc-no-recursion) */
+static Status spell(Placing *placing, size_t depth) {
+    const bool is_object = take(placing, JSON_KIND_OBJECT);
+    if (!is_object && !take(placing, JSON_KIND_LIST)) {
+        return spell_scalar(placing);
+    }
+    TRY(check_depth(placing, depth));
+    buffer_add(placing->text, is_object ? "{" : "[");
+    for (size_t count = 0; !take(placing, is_object ? JSON_KIND_OBJECT_END : JSON_KIND_LIST_END);
+         count++) {
+        TRY(count > 0 ? expect(placing, JSON_KIND_COMMA) : STATUS_OK);
+        buffer_add(placing->text, count > 0 ? ", " : "");
+        if (is_object) {
+            TRY(spell_scalar(placing));
+            TRY(expect(placing, JSON_KIND_COLON));
+            buffer_add(placing->text, ": ");
+        }
+        TRY(spell(placing, depth + 1));
+    }
+    buffer_add(placing->text, is_object ? "}" : "]");
+    return STATUS_OK;
+}
+
+/* Of the list that starts here, if it has no string, truth, list or object; otherwise 0. No number,
+ * null or Infinity has an r or an s, as true and false do. */
+static size_t vector_length(const char *list) {
+    const size_t span = strcspn(list + 1, "]\"[{rs\n");
+    size_t commas = 0;
+#pragma omp simd reduction(+ : commas)
+    for (size_t index = 1; index <= span; index++) {
+        commas += list[index] == ',';
+    }
+    return list[1 + span] == ']' ? commas + 1 : 0;
+}
+
+static Status place_vector(Placing *placing, size_t index, size_t length) {
     Drafts *drafts = placing->drafts;
+    TRY(vectors_expect(placing->reader, drafts, index, length, placing->line->number,
+                       drafts->rows));
+    Draft *elements = &drafts->items[drafts->items[index].spread.first];
+    for (size_t element = 0; element < length; element++) {
+        TRY(expect(placing, element == 0 ? JSON_KIND_LIST : JSON_KIND_COMMA));
+        TRY(place_scalar(placing, &elements[element]));
+    }
+    return expect(placing, JSON_KIND_LIST_END);
+}
+
+static Status place_value(Placing *placing, size_t depth) {
     size_t index = 0;
     TRY(find_draft(placing, &index));
-    if (json_is_array(value) && json_array_size(value) == 0) {
-        return STATUS_OK;
+    Draft *draft = &placing->drafts->items[index];
+    if (placing->token.kind != JSON_KIND_LIST) {
+        return place_scalar(placing, draft);
     }
-    if (!is_vector(value) || draft_is_kept_as_text(placing->reader, drafts->items[index].name)) {
-        return set_value(placing, value, &drafts->items[index]);
+    const bool is_empty = json_token_at(placing->token.end).kind == JSON_KIND_LIST_END;
+    const size_t length = is_empty ? 0 : vector_length(placing->token.start);
+    if (length > 0 && !draft_is_kept_as_text(placing->reader, draft->name)) {
+        return place_vector(placing, index, length);
     }
-
-    TRY(vectors_expect(placing->reader, drafts, index, json_array_size(value),
-                       drafts->lines[placing->row], drafts->rows));
-    const Spread spread = drafts->items[index].spread;
-    for (size_t element = 0; element < spread.length; element++) {
-        TRY(set_value(placing, json_array_get(value, element),
-                      &drafts->items[spread.first + element]));
-    }
-    return STATUS_OK;
+    buffer_truncate(placing->text, 0);
+    TRY(spell(placing, depth));
+    TRY(buffer_check(placing->text, &placing->reader->task->error));
+    return set_text(placing, buffer_text(placing->text), is_empty ? 0 : placing->text->length,
+                    draft);
 }
 
-/* jansson limits the depth. NOLINTNEXTLINE(misc-no-recursion) */
-static Status place(Placing *placing, json_t *value) {
-    if (!json_is_object(value)) {
-        return place_value(placing, value);
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static Status place(Placing *placing, size_t depth) {
+    if (!take(placing, JSON_KIND_OBJECT)) {
+        return place_value(placing, depth);
     }
+    TRY(check_depth(placing, depth));
     const size_t length = placing->name->length;
-    for (void *member = json_object_iter(value); member != NULL;
-         member = json_object_iter_next(value, member)) {
+    for (size_t count = 0; !take(placing, JSON_KIND_OBJECT_END); count++) {
+        TRY(count > 0 ? expect(placing, JSON_KIND_COMMA) : STATUS_OK);
         buffer_add(placing->name, length > 0 ? "." : "");
-        buffer_add(placing->name, json_object_iter_key(member));
-        TRY(buffer_check(placing->name, &placing->reader->task->error));
-        TRY(place(placing, json_object_iter_value(member)));
+        TRY(take_string(placing, placing->name));
+        TRY(expect(placing, JSON_KIND_COLON));
+        TRY(place(placing, depth + 1));
         buffer_truncate(placing->name, length);
     }
     return STATUS_OK;
 }
 
-static Status place_batch(Placing *placing, Batch *batch) {
-    TRY(parallel_blocks(batch->reader->task, batch->count, BLOCK_LINES, parse_lines, batch));
+static Status place_line(Placing *placing, const Line *line) {
+    placing->line = line;
+    placing->token = json_token_at(line->text);
+    const JsonKind first = placing->token.kind;
+    const bool is_lone_bracket = line->number == 1 && strspn(line->text, "[{ \r") == line->length;
+    if (is_lone_bracket ||
+        (first == JSON_KIND_LIST && json_token_at(placing->token.end).kind == JSON_KIND_OBJECT)) {
+        return FAIL(&placing->reader->task->error,
+                    "%s is JSON in one piece, which cannot be opened. " CURE_JSON,
+                    placing->reader->name);
+    }
+    if (first != JSON_KIND_OBJECT && first != JSON_KIND_LIST) {
+        return fail_malformed(placing);
+    }
+    TRY(place(placing, 0));
+    return expect(placing, JSON_KIND_END);
+}
+
+static Status place_batch(Placing *placing, const Batch *batch) {
     for (size_t index = 0; index < batch->count; index++, placing->row++) {
         if (placing->row == placing->drafts->rows) {
             return reader_fail_changed(batch->reader);
         }
         placing->drafts->lines[placing->row] = (uint32_t)batch->lines[index].number;
-        TRY(place(placing, batch->lines[index].value));
+        TRY(place_line(placing, &batch->lines[index]));
     }
     return STATUS_OK;
 }
@@ -277,15 +318,13 @@ Status json_lines_read(const Reader *reader, const Source *source) {
     DRAFTS(drafts);
     DICTIONARY(names, scratch);
     BUFFER(name);
-    Placing placing = {.reader = reader, .drafts = drafts, .names = names, .name = name};
+    BUFFER(text);
+    Placing placing = {
+.reader = reader, .drafts = drafts, .names = names, .name = name, .text = text};
     TRY(typed_create(reader, 0, rows, drafts));
     for (Batch batch = start; batch.offset < source->size;) {
         TRY(next_batch(&batch));
-        const Status status = place_batch(&placing, &batch);
-        for (size_t index = 0; index < batch.count; index++) {
-            json_decref(batch.lines[index].value);
-        }
-        TRY(status);
+        TRY(place_batch(&placing, &batch));
     }
     return typed_assemble(reader, drafts);
 }

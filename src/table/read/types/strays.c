@@ -107,6 +107,11 @@ static void warn_of_column(const Reader *reader, const Draft *draft) {
                 reader_place(reader), strays->first_line);
 }
 
+static bool is_infinity(const char *word) {
+    static const char *const words[] = {"inf", "-inf", "infinity", "-infinity"};
+    return cell_is_among(word, strlen(word), words, COUNT_OF(words));
+}
+
 /* Where no word looks like an answer, the commonest that could be one shows how it is done. */
 static void suggest_values(const Reader *reader, const WordCounts *words) {
     WordCount listed[LISTED_WORDS + 1];
@@ -115,7 +120,8 @@ static void suggest_values(const Reader *reader, const WordCounts *words) {
     for (size_t index = 0; index < count; index++) {
         WordValue suggestion = {.word = listed[index].text};
         if (guess_value(suggestion.word, &suggestion.value) ||
-            (reading->suggested.count == 0 && !cell_is_refusal(suggestion.word))) {
+            (reading->suggested.count == 0 && !cell_is_refusal(suggestion.word) &&
+             !is_infinity(suggestion.word))) {
             ARENA_APPEND(reader->arena, reading->suggested.items, reading->suggested.count,
                          suggestion);
         }

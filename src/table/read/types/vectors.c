@@ -76,6 +76,13 @@ Status vectors_expect(const Reader *reader, Drafts *drafts, size_t index, size_t
 static bool parse_element(const char *text, size_t length, double *value) {
     static const char *const blanks[] = {"nan", "null", "none", "na"};
     *value = draft_word_cell(0);
+
+    /* NumPy 2 prints each number of a list as np.float32(0.5). */
+    const char *bracket = text[length - 1] == ')' ? memchr(text, '(', length) : NULL;
+    if (bracket != NULL && text_starts_with(text, "np.")) {
+        length -= (size_t)(bracket - text) + strlen("()");
+        text = bracket + 1;
+    }
     return number_parse(text, length, value) ||
            cell_is_among(text, length, blanks, COUNT_OF(blanks));
 }

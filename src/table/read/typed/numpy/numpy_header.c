@@ -69,8 +69,8 @@ static Status refuse_type(const Reader *reader, const char *code) {
             reader->name);
     }
     return FAIL(&reader->task->error,
-                "%s holds values of NumPy's type %.20s, which are no numbers. Convert them with "
-                "astype(float), or save the table with pandas as Parquet or CSV.",
+                "%s holds values of NumPy's type %.20s, which are no numbers. Save it as CSV, with "
+                "pandas.DataFrame(array).to_csv(file, index=False).",
                 reader->name, code);
 }
 

@@ -23,17 +23,28 @@ typedef enum Form {
     FORM_LISTS,
 } Form;
 
+typedef struct Field {
+    const char *name;
+    const char *type;
+} Field;
+
+typedef struct Fields {
+    Field *items;
+    size_t count;
+} Fields;
+
 typedef struct Scan {
     const Reader *reader;
     FILE *stream;
     Arena *arena;
     Duckdb duckdb;
-    const char *table; /* as SQL names the file */
+    const char *table; /* as SQL names the file, with its structures taken apart */
     Form *forms;
     size_t count;
     Buffer *query;
 } Scan;
 
+static const char pandas_index[] = "__index_level_0__";
 static const PackedType doubles = {PACKED_FLOAT, sizeof(double)};
 
 static void send(const Scan *scan, Message message, const void *bytes) {
@@ -70,15 +81,17 @@ static Form form_of(const char *type) {
 }
 
 /* Columns go by position, so nothing from the file becomes SQL. Times with a zone are in UTC. */
-static void add_column(Scan *scan, const char *name, const char *type) {
+static void add_column(Scan *scan, const Fields *fields, size_t index) {
+    const char *name = fields->items[index].name;
+    const char *type = fields->items[index].type;
     static const char *const casts[] = {
         [FORM_NUMBERS] = "DOUBLE", [FORM_WHOLE_NUMBERS] = "BIGINT", [FORM_DIGITS] = "VARCHAR",
         [FORM_TEXTS] = "VARCHAR",  [FORM_FLOAT_LISTS] = "FLOAT[]",  [FORM_LISTS] = "DOUBLE[]",
     };
     const bool keeps_list = text_ends_with(type, "[]") && draft_is_kept_as_text(scan->reader, name);
     const Form form = keeps_list ? FORM_TEXTS : form_of(type);
-    const size_t position = scan->count + 1;
-    buffer_add(scan->query, position > 1 ? ", " : "SELECT ");
+    const size_t position = index + 1;
+    buffer_add(scan->query, scan->count > 0 ? ", " : "SELECT ");
     if (text_equal(type, "BOOLEAN")) {
         buffer_format(scan->query, "upper(#%zu::VARCHAR)", position);
     } else if (text_starts_with(type, "TIMESTAMP") && !text_ends_with(type, "]")) {
@@ -87,21 +100,18 @@ static void add_column(Scan *scan, const char *name, const char *type) {
         buffer_format(scan->query, "#%zu::%s", position, casts[form]);
     }
     send_text(scan, form == FORM_TEXTS ? MESSAGE_TEXT_NAME : MESSAGE_NAME, scan->count,
-              text_equal(name, "__index_level_0__") ? "rownames" : name);
+              text_equal(name, pandas_index) ? "rownames" : name);
     ARENA_APPEND(scan->arena, scan->forms, scan->count, form);
 }
 
-static Status send_shape(const Scan *scan, Error *error) {
+static Status send_shape(const Scan *scan, size_t columns, Error *error) {
     DuckResult result;
     void *chunk = NULL;
-    const char *query = arena_format(
-        scan->arena, "SELECT (SELECT count(*) FROM %s), count(*) FROM (DESCRIBE FROM %s)",
-        scan->table, scan->table);
+    const char *query = arena_format(scan->arena, "SELECT count(*) FROM %s", scan->table);
     TRY(duckdb_run(&scan->duckdb, query, &result, error));
     TRY(duckdb_next(&scan->duckdb, &result, &chunk, error));
     const size_t *rows = data_of(scan, chunk, 0);
-    const size_t *columns = data_of(scan, chunk, 1);
-    send(scan, (Message){.kind = MESSAGE_SHAPE, .column = *columns, .rows = *rows}, "");
+    send(scan, (Message){.kind = MESSAGE_SHAPE, .column = columns, .rows = *rows}, "");
     return STATUS_OK;
 }
 
@@ -110,18 +120,59 @@ static const char *text_at(const Scan *scan, void *chunk, size_t column, size_t 
     return arena_slice(scan->arena, duckdb_text(&texts[row]), texts[row].length);
 }
 
-static Status send_names(Scan *scan, Error *error) {
+/* Adds the columns that `selection` makes of the table. */
+static Status describe(const Scan *scan, const char *selection, const char *prefix, Fields *fields,
+                       Error *error) {
     DuckResult result;
     void *chunk = NULL;
     const char *query = arena_format(
-        scan->arena, "SELECT column_name, column_type FROM (DESCRIBE FROM %s)", scan->table);
+        scan->arena, "SELECT column_name, column_type FROM (DESCRIBE SELECT %s FROM %s)", selection, scan->table);
     TRY(duckdb_run(&scan->duckdb, query, &result, error));
     do {
         TRY(duckdb_next(&scan->duckdb, &result, &chunk, error));
         for (size_t row = 0; row < scan->duckdb.data_chunk_get_size(chunk); row++) {
-            add_column(scan, text_at(scan, chunk, 0, row), text_at(scan, chunk, 1, row));
+            const Field field = {arena_format(scan->arena, "%s%s", prefix, text_at(scan, chunk, 0, row)),
+                                 text_at(scan, chunk, 1, row)};
+            ARENA_APPEND(scan->arena, fields->items, fields->count, field);
         }
     } while (chunk != NULL);
+    return arena_check(scan->arena, error);
+}
+
+/* Puts each structure's fields in its place, as OUTER.INNER, unless text= names it. */
+static Status open_structures(Scan *scan, Fields *fields, bool *found, Error *error) {
+    BUFFER(selection);
+    Fields opened = {0};
+    *found = false;
+    for (size_t index = 0; index < fields->count; index++) {
+        const Field field = fields->items[index];
+        const bool opens = text_starts_with(field.type, "STRUCT(") &&
+                           text_ends_with(field.type, ")") &&
+                           !draft_is_kept_as_text(scan->reader, field.name);
+        const char *term = arena_format(scan->arena, opens ? "unnest(#%zu)" : "#%zu", index + 1);
+        buffer_format(selection, "%s%s", index > 0 ? ", " : "", term);
+        if (opens) {
+            TRY(describe(scan, term, arena_format(scan->arena, "%s.", field.name), &opened, error));
+        } else {
+            ARENA_APPEND(scan->arena, opened.items, opened.count, field);
+        }
+        *found |= opens;
+    }
+    if (*found) {
+        scan->table = arena_format(scan->arena, "(SELECT %s FROM %s)", buffer_text(selection), scan->table);
+        *fields = opened;
+    }
+    TRY(buffer_check(selection, error));
+    return arena_check(scan->arena, error);
+}
+
+/* pandas stores its index last, but shows it first. */
+static Status send_names(Scan *scan, const Fields *fields, Error *error) {
+    const bool ends_in_index =
+        fields->count > 0 && text_equal(fields->items[fields->count - 1].name, pandas_index);
+    for (size_t place = 0; place < fields->count; place++) {
+        add_column(scan, fields, (place + fields->count - ends_in_index) % fields->count);
+    }
     buffer_format(scan->query, " FROM %s", scan->table);
     TRY(arena_check(scan->arena, error));
     return buffer_check(scan->query, error);
@@ -230,8 +281,13 @@ static void send_column(const Scan *scan, void *chunk, Message message) {
 static Status send_table(Scan *scan, Error *error) {
     DuckResult result;
     void *chunk = NULL;
-    TRY(send_shape(scan, error));
-    TRY(send_names(scan, error));
+    Fields fields = {0};
+    TRY(describe(scan, "*", "", &fields, error));
+    for (bool goes_on = true; goes_on;) {
+        TRY(open_structures(scan, &fields, &goes_on, error));
+    }
+    TRY(send_shape(scan, fields.count, error));
+    TRY(send_names(scan, &fields, error));
     TRY(duckdb_run(&scan->duckdb, buffer_text(scan->query), &result, error));
     for (size_t first_row = 0;;) {
         TRY(duckdb_next(&scan->duckdb, &result, &chunk, error));

@@ -1,4 +1,5 @@
-/* R's .rds: a data frame or another list of columns, a matrix, a vector, or the result of dist. */
+/* R's .rds: a data frame or another list of columns, a matrix, dense or sparse, a vector, or the
+ * result of dist. */
 #include "../../types/vectors.h"
 #include "../formats.h"
 #include "../typed.h"
@@ -6,10 +7,12 @@
 #include "base/text.h"
 #include "rds_column.h"
 
+#include <string.h>
+
 static Status fail_no_table(const Reader *reader) {
     return FAIL(&reader->task->error,
                 "%s holds no data frame or matrix, but another kind of R object. Save a table, "
-                "with saveRDS(as.data.frame(x), file).",
+                "with saveRDS(as.data.frame(x), file) or saveRDS(as.matrix(x), file).",
                 reader->name);
 }
 
@@ -39,7 +42,7 @@ static Status find_size(RFile *file, const RObject *attribute, size_t index, siz
 }
 
 static const RObject *axis_names(const RObject *matrix, size_t axis) {
-    const RObject *names = rds_attribute(matrix, "dimnames");
+    const RObject *names = rds_attribute(matrix, "dimnames") ?: rds_attribute(matrix, "Dimnames");
     return names != NULL && names->type == R_LIST && axis < names->length ? names->items[axis]
                                                                           : NULL;
 }
@@ -179,7 +182,63 @@ static Status read_distances(RFile *file, const RObject *triangle, size_t size, 
     return STATUS_OK;
 }
 
+static Status take_indexes(RFile *file, const RObject *vector, size_t most, Arena *arena,
+                           uint32_t **indexes) {
+    *indexes = ARENA_ARRAY(arena, uint32_t, vector->length);
+    TRY(arena_check(arena, &file->stream.reader->task->error));
+    rds_seek(file, vector);
+    for (size_t place = 0; place < vector->length; place++) {
+        double number;
+        TRY(rds_take_number(file, vector, place, &number));
+        if (!(number >= 0 && number <= (double)size_min(most, UINT32_MAX))) {
+            return reader_fail_damaged(file->stream.reader, "it has a value outside its matrix");
+        }
+        (*indexes)[place] = (uint32_t)number;
+    }
+    return STATUS_OK;
+}
+
+/* The Matrix package's dgCMatrix: the values x, their rows i, and where each column starts, p. */
+static Status read_sparse(RFile *file, const RObject *matrix, Drafts *drafts) {
+    const RObject *values = rds_attribute(matrix, "x");
+    const RObject *row_vector = rds_attribute(matrix, "i");
+    const RObject *start_vector = rds_attribute(matrix, "p");
+    if (!rds_has_numbers(values) || !rds_has_numbers(row_vector) ||
+        !rds_has_numbers(start_vector) || row_vector->length != values->length ||
+        start_vector->length < 2) {
+        return fail_no_table(file->stream.reader);
+    }
+    const size_t count = start_vector->length - 1;
+    size_t rows;
+    TRY(find_size(file, rds_attribute(matrix, "Dim"), 0, &rows));
+    TRY(start_table(file, rows, axis_names(matrix, 0), drafts));
+    TRY(add_named_drafts(file, count, axis_names(matrix, 1), drafts));
+
+    SCRATCH(scratch);
+    uint32_t *places;
+    uint32_t *starts;
+    TRY(take_indexes(file, row_vector, rows - 1, scratch, &places));
+    TRY(take_indexes(file, start_vector, values->length, scratch, &starts));
+    rds_seek(file, values);
+    for (size_t column = 0, index = 0; column < count; column++) {
+        Draft *draft = &drafts->items[drafts->count - count + column];
+        TRY(task_progress(file->stream.reader->task, column, count));
+        memset(draft->cells, 0, rows * sizeof *draft->cells);
+        for (; index < starts[column + 1]; index++) {
+            double value;
+            TRY(rds_take_number(file, values, index, &value));
+            typed_set_number(draft, places[index], value);
+        }
+    }
+    return STATUS_OK;
+}
+
 static Status read_object(RFile *file, const RObject *object, Drafts *drafts) {
+    Texts classes;
+    TRY(rds_texts(file, rds_attribute(object, "class"), file->arena, &classes));
+    if (text_is_among("dgCMatrix", classes.items, classes.count)) {
+        return read_sparse(file, object, drafts);
+    }
     size_t size;
     TRY(find_size(file, rds_attribute(object, "Size"), 0, &size));
     if (rds_has_numbers(object) && size > 1 && object->length == size * (size - 1) / 2) {
