@@ -75,7 +75,8 @@ TEST(sampling_weights_count_at_both_ends_of_an_edge) {
 }
 
 TEST(frequency_weights_equal_the_repeated_rows) {
-    lab_json("%s; let w = 1 + row %% 2; export all.csv x* w; filter w == 2; export again.csv x* w", points());
+    lab_json("%s; let w = 1 + row %% 2; export all.csv x* w; filter w == 2; export again.csv x* w",
+             points());
     lab_write("repeated.csv", arena_format(lab_arena(), "%s%s", lab_read("all.csv"),
                                            strchr(lab_read("again.csv"), '\n') + 1));
     json_t *counted = lab_json("open all.csv; use x* weight=w weights=frequency; leiden");

@@ -52,17 +52,19 @@ TEST(the_types_of_arrow_and_pandas_are_kept) {
         "seen date: 2024-05-01 07:30:00 _ 1999-12-31 22:00:00 | kind text: fern moss fern | "
         "pair.1 number: 0.5 2 3 | pair.2 number: 1 _ 4 | counts.1 number: _ 1 3 | "
         "counts.2 number: _ 2 4 | tags text: [a, b] _ [c]");
-    assert_string_equal(reading_shown(reading_of_fixture("formats/pandas.parquet", NULL)),
-                        "rownames id: a b c | text text: Zürich, \"old\" _ Oslo | size number: 1.5 _ 3 | "
-                        "emb.1 number: 0.5 _ 0.25 | emb.2 number: -1 _ _ | "
-                        "emb.3 number: 2 _ 0.00001");
+    assert_string_equal(
+        reading_shown(reading_of_fixture("formats/pandas.parquet", NULL)),
+        "rownames id: a b c | text text: Zürich, \"old\" _ Oslo | size number: 1.5 _ 3 | "
+        "emb.1 number: 0.5 _ 0.25 | emb.2 number: -1 _ _ | "
+        "emb.3 number: 2 _ 0.00001");
 }
 
 TEST(a_structure_becomes_a_column_for_each_field) {
     require_duckdb();
-    assert_string_equal(reading_shown(reading_of_fixture("formats/nested.parquet", NULL)),
-                        "meta.size number: 1 _ 3 | meta.who.it's text: x _ _ | meta.who.at.1 number: 0.5 _ _ | "
-                        "meta.who.at.2 number: 2 _ _ | size number: 7.5 8 9");
+    assert_string_equal(
+        reading_shown(reading_of_fixture("formats/nested.parquet", NULL)),
+        "meta.size number: 1 _ 3 | meta.who.it's text: x _ _ | meta.who.at.1 number: 0.5 _ _ | "
+        "meta.who.at.2 number: 2 _ _ | size number: 7.5 8 9");
     json_t *kept = lab_json("open \"%s\" text=meta", lab_fixture("formats/nested.parquet"));
     assert_string_equal(lab_dump(kept, "names"), "[\"meta\",\"size\"]");
 }

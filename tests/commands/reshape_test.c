@@ -154,9 +154,12 @@ TEST(thousands_of_columns_still_know_what_they_rest_on) {
 
 TEST(figures_down_a_column_pass_over_gaps_and_keep_series_apart) {
     static const char *const cases[][2] = {
-        {"column_sum(x)", "18 18 18 18 18 18"},   {"column_mean(x, g)", "5 5 5 3 _ 5"},
-        {"column_median(x)", "3.5 3.5 3.5 3.5 3.5 3.5"}, {"column_median(x, g)", "4 4 4 3 _ 4"},
-        {"column_min(x, g)", "1 1 1 3 _ 1"},      {"column_max(x) - x", "0 _ 9 7 _ 6"},
+        {"column_sum(x)", "18 18 18 18 18 18"},
+        {"column_mean(x, g)", "5 5 5 3 _ 5"},
+        {"column_median(x)", "3.5 3.5 3.5 3.5 3.5 3.5"},
+        {"column_median(x, g)", "4 4 4 3 _ 4"},
+        {"column_min(x, g)", "1 1 1 3 _ 1"},
+        {"column_max(x) - x", "0 _ 9 7 _ 6"},
     };
     lab_write("down.csv", "g,x\na,10\na,\na,1\nb,3\nc,\na,4\n");
     for (size_t index = 0; index < COUNT_OF(cases); index++) {

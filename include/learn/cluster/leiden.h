@@ -1,6 +1,6 @@
 /* Clusters as the communities (learn/cluster/communities.h) of UMAP's graph of neighbours, as in
- * Scanpy (Wolf, Angerer and Theis, 2018). Identical rows are one point of the graph, and so is a row
- * of any frequency. Under sampling weights, a point's edges count by its rows' mean weight. */
+ * Scanpy (Wolf, Angerer and Theis, 2018). Identical rows are one point of the graph, and so is a
+ * row of any frequency. Under sampling weights, a point's edges count by its rows' mean weight. */
 #pragma once
 
 #include "learn/cluster/communities.h"
@@ -32,9 +32,9 @@ size_t leiden_starts(const LeidenGraph *graph);
 
 /* `weights`, which may be NULL, number the clusters. `modularity` is Newman's, whatever the
  * resolution. */
-MUST_CHECK Status leiden_divide(const LeidenGraph *graph, const double *weights, const CommunityOptions *options,
-                                Arena *arena, Clustering *clustering, double *modularity,
-                                Task *task);
+MUST_CHECK Status leiden_divide(const LeidenGraph *graph, const double *weights,
+                                const CommunityOptions *options, Arena *arena,
+                                Clustering *clustering, double *modularity, Task *task);
 
 /* `options` must outlive it. */
 Clusterer leiden_clusterer(const LeidenOptions *options);

@@ -42,8 +42,7 @@ static Status find_graph(Call *call, const Space *space, LeidenDetail *detail) {
     TRY(arena_check(call->state->arena, call->error));
     arena_hold(call->arena, detail->graph_arena);
     TRY(arena_check(call->arena, call->error));
-    return leiden_graph(&space->sample, options, detail->graph_arena, &detail->graph,
-                        call->task);
+    return leiden_graph(&space->sample, options, detail->graph_arena, &detail->graph, call->task);
 }
 
 static void write_up(Call *call, const Space *space, const LeidenDetail *detail) {
@@ -106,7 +105,8 @@ static Status run(Call *call) {
     TRY(find_graph(call, &space, detail));
     const CommunityOptions search = {detail->options.resolution, leiden_starts(&detail->graph),
                                      call_seed(call)};
-    TRY(leiden_divide(&detail->graph, space.sample.weights, &search, call->arena, &clustering, &modularity, call->task));
+    TRY(leiden_divide(&detail->graph, space.sample.weights, &search, call->arena, &clustering,
+                      &modularity, call->task));
 
     Result *result;
     write_up(call, &space, detail);

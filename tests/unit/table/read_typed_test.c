@@ -175,22 +175,39 @@ TEST(json_lines_are_rows_whose_keys_are_columns) {
 }
 
 TEST(json_has_escapes_infinities_and_lists_of_anything) {
-    assert_reads("{\"caf\\u00e9\": \"a\\\"\\\\\\ud83d\\ude00\", \"v\": [1e400, -Infinity, NaN, 2.5E-1], \"o\": {}}\n"
-                 "{ \"café\" : \"b\" , \"v\" : [ 1 , 2 , 3 , null ] }\n{\"v\":[4,5,6,7]}\n{\"v\":[ ]}\n"
-                 "{\"v\":[7,8,9,0],\"tags\":[true,{\"k\":[NaN]},\"\\u00e9]\"]}\n",
-                 "café text: a\"\\😀 b _ _ _ | v.1 number: _ 1 4 _ 7 | v.2 number: _ 2 5 _ 8 | "
-                 "v.3 number: _ 3 6 _ 9 | v.4 number: 0.25 _ 7 _ 0 | "
-                 "tags text: _ _ _ _ [true, {\"k\": [NaN]}, \"é]\"]");
+    assert_reads(
+        "{\"caf\\u00e9\": \"a\\\"\\\\\\ud83d\\ude00\", \"v\": [1e400, -Infinity, NaN, 2.5E-1], "
+        "\"o\": {}}\n"
+        "{ \"café\" : \"b\" , \"v\" : [ 1 , 2 , 3 , null ] }\n{\"v\":[4,5,6,7]}\n{\"v\":[ ]}\n"
+        "{\"v\":[7,8,9,0],\"tags\":[true,{\"k\":[NaN]},\"\\u00e9]\"]}\n",
+        "café text: a\"\\😀 b _ _ _ | v.1 number: _ 1 4 _ 7 | v.2 number: _ 2 5 _ 8 | "
+        "v.3 number: _ 3 6 _ 9 | v.4 number: 0.25 _ 7 _ 0 | "
+        "tags text: _ _ _ _ [true, {\"k\": [NaN]}, \"é]\"]");
 }
 
 TEST(a_line_that_is_no_json_is_named) {
     static const char *const lines[] = {
-        "{\"a\":1,}", "{\"a\" 1}", "{\"a\":1} 2", "{\"a\":007}", "{\"a\":1.5.2}", "{\"a\":nul}", "{a:1}",
-        "{\"a\":\"x}", "{\"a\":\"x\\", "{\"a\":\"\\q\"}", "{\"a\":[1 2]}", "{\"a\":[1,]}", "{\"a\":[1}",
-        "{\"a\":[\"x\",]}", "{\"a\":}", "{\"a\":1", "3",
+        "{\"a\":1,}",
+        "{\"a\" 1}",
+        "{\"a\":1} 2",
+        "{\"a\":007}",
+        "{\"a\":1.5.2}",
+        "{\"a\":nul}",
+        "{a:1}",
+        "{\"a\":\"x}",
+        "{\"a\":\"x\\",
+        "{\"a\":\"\\q\"}",
+        "{\"a\":[1 2]}",
+        "{\"a\":[1,]}",
+        "{\"a\":[1}",
+        "{\"a\":[\"x\",]}",
+        "{\"a\":}",
+        "{\"a\":1",
+        "3",
     };
     for (size_t index = 0; index < COUNT_OF(lines); index++) {
-        const char *text = arena_format(lab_arena(), "{\"b\":1}\n{\"b\":2}\n%s\n{\"b\":3}", lines[index]);
+        const char *text =
+            arena_format(lab_arena(), "{\"b\":1}\n{\"b\":2}\n%s\n{\"b\":3}", lines[index]);
         assert_contains(reading_error(text, NULL), "Line 3 of");
     }
     BUFFER(deep);
@@ -231,8 +248,9 @@ TEST(lists_in_text_become_columns_in_their_place) {
 }
 
 TEST(lists_of_numpy_scalars_are_lists) {
-    assert_reads("x,v\n1,\"[np.float32(0.5), np.float64(nan)]\"\n2,\"[np.int64(3), np.int8(-4)]\"\n",
-                 "x number: 1 2 | v.1 number: 0.5 3 | v.2 number: _ -4");
+    assert_reads(
+        "x,v\n1,\"[np.float32(0.5), np.float64(nan)]\"\n2,\"[np.int64(3), np.int8(-4)]\"\n",
+        "x number: 1 2 | v.1 number: 0.5 3 | v.2 number: _ -4");
 }
 
 TEST(long_lists_in_text_need_no_header_or_quotes) {
@@ -324,7 +342,8 @@ TEST(a_transport_file_of_two_data_sets_is_refused) {
 TEST(a_transport_file_must_have_the_rows_that_it_states) {
     const Bytes whole = bytes_of("people.xpt");
     char *bytes = ARENA_COPY(lab_arena(), char, whole.data, whole.size + 1);
-    char *count = (char *)memmem(bytes, whole.size, "OBSV8", 5) + strlen("OBSV8   HEADER RECORD!!!!!!!");
+    char *count =
+        (char *)memmem(bytes, whole.size, "OBSV8", 5) + strlen("OBSV8   HEADER RECORD!!!!!!!");
     memset(count, ' ', 14);
     count[14] = '3';
     lab_write_bytes("stated.xpt", bytes, whole.size);
@@ -334,7 +353,8 @@ TEST(a_transport_file_must_have_the_rows_that_it_states) {
 }
 
 TEST(a_sparse_matrix_of_r_is_filled_with_zeros) {
-    assert_opens("sparse.rds", "rownames id: a b c | x number: 0 3 _ | y number: 0 0 0 | z number: 1.5 0 8");
+    assert_opens("sparse.rds",
+                 "rownames id: a b c | x number: 0 3 _ | y number: 0 0 0 | z number: 1.5 0 8");
     assert_contains(refusal_of("symmetric.rds"), "as.matrix(x)");
 }
 

@@ -94,8 +94,9 @@ static Status lay_out(Search *search, Arena *arena) {
     return STATUS_OK;
 }
 
-/* Version 0.10.2 builds each coarser graph in a place that is already due to be freed on failure, and
- * so frees part of it twice if memory runs out. The linker's --wrap has it built elsewhere first. */
+/* Version 0.10.2 builds each coarser graph in a place that is already due to be freed on failure,
+ * and so frees part of it twice if memory runs out. The linker's --wrap has it built elsewhere
+ * first. */
 __typeof__(igraph_create) create_in_place __asm__("__real_igraph_create");
 __typeof__(igraph_create) create_aside __asm__("__wrap_igraph_create");
 

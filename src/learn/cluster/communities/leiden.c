@@ -103,8 +103,9 @@ size_t leiden_starts(const LeidenGraph *graph) {
     return size_min(MOST_STARTS, size_max(1, AFFORDABLE_EDGES / (edges + 1)));
 }
 
-Status leiden_divide(const LeidenGraph *graph, const double *weights, const CommunityOptions *options, Arena *arena,
-                     Clustering *clustering, double *modularity, Task *task) {
+Status leiden_divide(const LeidenGraph *graph, const double *weights,
+                     const CommunityOptions *options, Arena *arena, Clustering *clustering,
+                     double *modularity, Task *task) {
     SCRATCH(scratch);
     int32_t *communities = ARENA_ARRAY(scratch, int32_t, graph->graph.points);
     int32_t *labels = ARENA_ARRAY(arena, int32_t, graph->rows);
@@ -117,8 +118,8 @@ Status leiden_divide(const LeidenGraph *graph, const double *weights, const Comm
     for (size_t row = 0; row < graph->rows; row++) {
         labels[row] = communities[graph->points[row]];
     }
-    TRY(labels_normalise_weighted(labels, weights, graph->rows, graph->graph.points, NULL, arena, clustering,
-                         &task->error));
+    TRY(labels_normalise_weighted(labels, weights, graph->rows, graph->graph.points, NULL, arena,
+                                  clustering, &task->error));
     if (clustering->clusters > LIMIT_CLUSTERS) {
         return FAIL(&task->error,
                     "That gives %s clusters, and the limit is %s. Lower resolution, or raise "

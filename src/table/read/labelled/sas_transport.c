@@ -26,7 +26,8 @@ static size_t measure_row(ByteStream *stream, size_t variables) {
     const size_t position = stream->position;
     size_t bytes = 0;
     for (uint8_t variable[VARIABLE_BYTES];
-         variables-- > 0 && byte_stream_read(stream, variable, sizeof variable) == sizeof variable;) {
+         variables-- > 0 &&
+         byte_stream_read(stream, variable, sizeof variable) == sizeof variable;) {
         bytes += (size_t)variable[WIDTH_PLACE] << 8 | variable[WIDTH_PLACE + 1];
     }
     byte_stream_seek(stream, position);
@@ -35,7 +36,8 @@ static size_t measure_row(ByteStream *stream, size_t variables) {
 
 /* Version 8 may state its rows; version 5 never does. */
 static Status check_rows(const ByteStream *stream, size_t stated, size_t row_bytes) {
-    const size_t room = row_bytes > 0 ? (stream->source->size - stream->position) / row_bytes : stated;
+    const size_t room =
+        row_bytes > 0 ? (stream->source->size - stream->position) / row_bytes : stated;
     if (room >= stated) {
         return STATUS_OK;
     }

@@ -157,7 +157,8 @@ static Status find_draft(Placing *placing, size_t *index) {
 }
 
 static bool is_scalar(JsonKind kind) {
-    return kind == JSON_KIND_NUMBER || kind == JSON_KIND_DIGITS || kind == JSON_KIND_TRUTH || kind == JSON_KIND_STRING;
+    return kind == JSON_KIND_NUMBER || kind == JSON_KIND_DIGITS || kind == JSON_KIND_TRUTH ||
+           kind == JSON_KIND_STRING;
 }
 
 static Status set_text(const Placing *placing, const char *text, size_t length, Draft *draft) {
@@ -320,7 +321,7 @@ Status json_lines_read(const Reader *reader, const Source *source) {
     BUFFER(name);
     BUFFER(text);
     Placing placing = {
-.reader = reader, .drafts = drafts, .names = names, .name = name, .text = text};
+        .reader = reader, .drafts = drafts, .names = names, .name = name, .text = text};
     TRY(typed_create(reader, 0, rows, drafts));
     for (Batch batch = start; batch.offset < source->size;) {
         TRY(next_batch(&batch));

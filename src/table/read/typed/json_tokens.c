@@ -27,9 +27,12 @@ static JsonToken word_between(const char *start, const char *end) {
         JsonKind kind;
         double number;
     } words[] = {
-        {"null", JSON_KIND_NUMBER, (double)NAN},  {"NaN", JSON_KIND_NUMBER, (double)NAN},
-        {"Infinity", JSON_KIND_NUMBER, HUGE_VAL}, {"-Infinity", JSON_KIND_NUMBER, -HUGE_VAL},
-        {"true", JSON_KIND_TRUTH, 1},             {"false", JSON_KIND_TRUTH, 0},
+        {"null", JSON_KIND_NUMBER, (double)NAN},
+        {"NaN", JSON_KIND_NUMBER, (double)NAN},
+        {"Infinity", JSON_KIND_NUMBER, HUGE_VAL},
+        {"-Infinity", JSON_KIND_NUMBER, -HUGE_VAL},
+        {"true", JSON_KIND_TRUTH, 1},
+        {"false", JSON_KIND_TRUTH, 0},
     };
     const size_t length = (size_t)(end - start);
     for (size_t index = 0; index < COUNT_OF(words); index++) {

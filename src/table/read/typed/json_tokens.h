@@ -1,5 +1,5 @@
 /* The tokens of a line of JSON (RFC 8259), with the NaN, Infinity and long integers of Python.
- * jansson refuses those, and building its tree takes ten times as long as reading the numbers; so
+ * jansson refuses those, and building its tree takes most of the time, so
  * it only decodes escapes here. */
 #pragma once
 

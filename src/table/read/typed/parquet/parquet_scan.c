@@ -126,13 +126,15 @@ static Status describe(const Scan *scan, const char *selection, const char *pref
     DuckResult result;
     void *chunk = NULL;
     const char *query = arena_format(
-        scan->arena, "SELECT column_name, column_type FROM (DESCRIBE SELECT %s FROM %s)", selection, scan->table);
+        scan->arena, "SELECT column_name, column_type FROM (DESCRIBE SELECT %s FROM %s)", selection,
+        scan->table);
     TRY(duckdb_run(&scan->duckdb, query, &result, error));
     do {
         TRY(duckdb_next(&scan->duckdb, &result, &chunk, error));
         for (size_t row = 0; row < scan->duckdb.data_chunk_get_size(chunk); row++) {
-            const Field field = {arena_format(scan->arena, "%s%s", prefix, text_at(scan, chunk, 0, row)),
-                                 text_at(scan, chunk, 1, row)};
+            const Field field = {
+                arena_format(scan->arena, "%s%s", prefix, text_at(scan, chunk, 0, row)),
+                text_at(scan, chunk, 1, row)};
             ARENA_APPEND(scan->arena, fields->items, fields->count, field);
         }
     } while (chunk != NULL);
@@ -159,7 +161,8 @@ static Status open_structures(Scan *scan, Fields *fields, bool *found, Error *er
         *found |= opens;
     }
     if (*found) {
-        scan->table = arena_format(scan->arena, "(SELECT %s FROM %s)", buffer_text(selection), scan->table);
+        scan->table =
+            arena_format(scan->arena, "(SELECT %s FROM %s)", buffer_text(selection), scan->table);
         *fields = opened;
     }
     TRY(buffer_check(selection, error));
