@@ -118,7 +118,7 @@ static Status run_trial(const void *context, size_t index, uint64_t seed, Arena 
     }
     if (trial.method == TRIAL_KMEANS && study->sizes != &many_clusters) {
         Discovery discovery;
-        TRY(discover_groups(&solution.features, scratch, &discovery, task));
+        TRY(discover_groups(&solution.features, NULL, scratch, &discovery, task));
         const size_t found = discovery.clustering.clusters;
         tally->searched = 1;
         tally->discovered = has_groups(study) ? found == trial.k : found > 1;

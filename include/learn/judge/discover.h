@@ -34,9 +34,10 @@ typedef struct Discovery {
 } Discovery;
 
 /* Costs a few dozen small fits for each group that is found,
- * and then a gap test and a search for neighbours on all the rows. */
-MUST_CHECK Status discover_groups(const Sample *sample, Arena *arena, Discovery *discovery,
-                                  Task *task);
+ * and then a gap test and a search for neighbours on all the rows. If `sample` holds coordinates,
+ * `origin` has the same rows' features and the reductions between; otherwise it may be NULL. */
+MUST_CHECK Status discover_groups(const Sample *sample, const Solution *origin, Arena *arena,
+                                  Discovery *discovery, Task *task);
 
 /* "k-means", "Ward's method" and so on. */
 const char *discover_source_name(DiscoverSource source);

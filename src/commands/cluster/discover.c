@@ -166,7 +166,9 @@ static Status run(Call *call) {
     TRY(check_space(call, &space));
     Discovery *discovery = ARENA_NEW(call->arena, Discovery);
     TRY(arena_check(call->arena, call->error));
-    TRY(discover_groups(&space.sample, call->arena, discovery, call->task));
+    Solution origin = {0};
+    TRY(solution_trace(call, &space, &origin));
+    TRY(discover_groups(&space.sample, &origin, call->arena, discovery, call->task));
 
     const size_t groups = discovery->clustering.clusters;
     report_count(call->report, "groups", groups);

@@ -15,6 +15,9 @@
  * reduction of those; or NULL. */
 const Result *solution_map_behind(const State *state, const Space *space);
 
+/* Gives `solution` the features behind a space, and the reductions that led from them to it. */
+MUST_CHECK Status solution_trace(Call *call, const Space *space, Solution *solution);
+
 /* Traces placed groups back through any reductions to their features. Groups that cannot be
  * refitted get their space as it is, and no clusterer. */
 MUST_CHECK Status solution_of_judged(Call *call, const Judged *judged, Solution *solution);

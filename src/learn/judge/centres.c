@@ -3,6 +3,11 @@
 #include "num/metric.h"
 
 #include <math.h>
+#include <string.h>
+
+enum {
+    MOST_STEPS = 50,
+};
 
 Status centres_find(const Matrix *matrix, const int32_t *labels, size_t clusters, Arena *arena,
                     Centres *centres, Error *error) {
@@ -49,6 +54,19 @@ Status centres_settle(const Matrix *matrix, int32_t *labels, size_t clusters, Ta
     Centres centres;
     TRY(centres_find(matrix, labels, clusters, scratch, &centres, &task->error));
     return centres_assign(&centres, matrix, labels, task);
+}
+
+Status centres_converge(const Matrix *matrix, int32_t *labels, size_t clusters, Task *task) {
+    SCRATCH(scratch);
+    int32_t *before = ARENA_ARRAY(scratch, int32_t, matrix->rows);
+    TRY(arena_check(scratch, &task->error));
+
+    const size_t bytes = matrix->rows * sizeof *labels;
+    for (size_t step = 0; step < MOST_STEPS && memcmp(before, labels, bytes) != 0; step++) {
+        memcpy(before, labels, bytes);
+        TRY(centres_settle(matrix, labels, clusters, task));
+    }
+    return STATUS_OK;
 }
 
 Matrix centres_squared_distances(Arena *arena, const Matrix *centres) {

@@ -20,6 +20,10 @@ MUST_CHECK Status centres_assign(const Centres *centres, const Matrix *matrix, i
 MUST_CHECK Status centres_settle(const Matrix *matrix, int32_t *labels, size_t clusters,
                                  Task *task);
 
+/* Such steps until no row moves. */
+MUST_CHECK Status centres_converge(const Matrix *matrix, int32_t *labels, size_t clusters,
+                                   Task *task);
+
 /* The squared distances between all rows of a small matrix. Allocates as arena_allocate does. */
 Matrix centres_squared_distances(Arena *arena, const Matrix *centres);
 

@@ -154,7 +154,7 @@ static Status bootstrap(const Solution *solution, const VerdictOptions *options,
 static Status search_for_groups(const Solution *solution, Verdict *verdict, Task *task) {
     SCRATCH(scratch);
     Discovery discovery;
-    TRY(discover_groups(&solution->features, scratch, &discovery, task));
+    TRY(discover_groups(&solution->features, NULL, scratch, &discovery, task));
     verdict->discovered = discovery.clustering.clusters;
     return STATUS_OK;
 }

@@ -1,8 +1,10 @@
 #include "learn/judge/discover.h"
 
+#include "../centres.h"
 #include "base/macros.h"
 #include "learn/cluster/labels.h"
 #include "learn/judge/draw.h"
+#include "learn/judge/twin.h"
 #include "learn/reduce/pca.h"
 #include "num/neighbours.h"
 #include "parts.h"
@@ -28,10 +30,19 @@ typedef struct Group {
     size_t count;
 } Group;
 
+/* Plain rows, twice over. */
+typedef struct Ground {
+    Matrix clustered; /* as the methods read them */
+    Solution tested;  /* as the gap test does; without labels */
+    Discreteness discreteness;
+} Ground;
+
 typedef struct Search {
     Arena *arena;
-    Sample sample;
-    const Discreteness *discreteness;
+    const Ground *ground;
+    /* The searched rows: the ground's two forms, and what the methods and the test make of them. */
+    Matrix clustered;
+    Sample tested;
     Matrix plain;
     GapSpace space;
     Stage stages[MOST_GROUPS]; /* from one group on, each with more */
@@ -39,22 +50,24 @@ typedef struct Search {
     Discovery *discovery;
 } Search;
 
-static Status begin_search(const Sample *all, Search *search, Task *task) {
+static Status begin_search(Search *search, Task *task) {
+    const Ground *ground = search->ground;
     const size_t count = search->discovery->rows;
     Arena *arena = search->arena;
     Random random = random_stream(0, 0);
-    const uint32_t *chosen = draw_split(arena, &random, all->matrix.rows, count);
+    const uint32_t *chosen = draw_split(arena, &random, ground->clustered.rows, count);
     TRY(arena_check(arena, &task->error));
-    search->sample = sample_take_rows(arena, all, chosen, count);
+    search->clustered = matrix_take_rows(arena, &ground->clustered, chosen, count);
+    search->tested = sample_take_rows(arena, &ground->tested.features, chosen, count);
     TRY(arena_check(arena, &task->error));
 
     search->stages[0] = (Stage){search->discovery->clustering.labels, 1};
-    search->plain = search->sample.matrix;
+    search->plain = search->clustered;
     if (search->plain.columns > MOST_COLUMNS) {
-        TRY(pca_scores(&search->sample.matrix, MOST_COLUMNS, arena, &search->plain, NULL, task));
+        TRY(pca_scores(&search->clustered, MOST_COLUMNS, arena, &search->plain, NULL, task));
     }
-    search->space.coarse = search->discreteness->coarse;
-    TRY(gap_place_rows(&(Procedure){0}, &search->sample, search->discreteness, arena,
+    search->space.coarse = ground->discreteness.coarse;
+    TRY(gap_place_rows(&ground->tested.procedure, &search->tested, &ground->discreteness, arena,
                        &search->space.rows, task));
     return band_measure(&search->space, arena, task);
 }
@@ -73,19 +86,22 @@ static Status confirm(const GapSpace *space, int32_t *labels, size_t *groups, Ta
     return STATUS_OK;
 }
 
-/* Joins those of the candidate's groups that twins of the same rows divide as well. */
+/* Joins those of the candidate's groups that twins of the same rows divide as well. Twins are cut
+ * by their nearest centres, so the rows must be too: a cut along one item's answers, which a mixture
+ * or a tree may make, is emptier than theirs in any data. */
 static Status face_twins(const Search *search, const Group *group, Candidate *candidate,
                          Task *task) {
     SCRATCH(scratch);
     const Solution solution = {
-        .features = sample_take_rows(scratch, &search->sample, group->rows, group->count),
+        .features = sample_take_rows(scratch, &search->tested, group->rows, group->count),
         .labels = candidate->labels,
         .clusters = candidate->groups,
     };
     TRY(arena_check(scratch, &task->error));
 
     Gaps gaps;
-    TRY(gap_assess(&solution, search->discreteness, &(GapOptions){.searches = 1}, scratch, &gaps,
+    TRY(centres_converge(&solution.features.matrix, candidate->labels, candidate->groups, task));
+    TRY(gap_assess(&solution, &search->ground->discreteness, &(GapOptions){.searches = 1}, scratch, &gaps,
                    task));
     candidates_relabel(&gaps, candidate->labels, group->count);
     candidate->groups = gaps.set_count;
@@ -199,13 +215,14 @@ static Status confirm_on_all(const Solution *proposed, const Discreteness *discr
 }
 
 /* Joining groups that fail can undo sound ones, so the earlier stages get their turn too. */
-static Status choose_stage(const Sample *all, const Search *search, Arena *arena, Task *task) {
-    const size_t rows = all->matrix.rows;
+static Status choose_stage(const Search *search, Arena *arena, Task *task) {
+    const Ground *ground = search->ground;
+    const size_t rows = ground->clustered.rows;
     Discovery *found = search->discovery;
     Neighbours voters = {0};
     if (rows > found->rows && search->last > 0) {
         task_stage(task, "placing the other rows");
-        TRY(neighbours_query(&search->sample.matrix, &all->matrix, METRIC_EUCLIDEAN, VOTERS,
+        TRY(neighbours_query(&search->clustered, &ground->clustered, METRIC_EUCLIDEAN, VOTERS,
                              search->arena, &voters, task));
     }
 
@@ -216,9 +233,9 @@ static Status choose_stage(const Sample *all, const Search *search, Arena *arena
         int32_t *labels = ARENA_ARRAY(arena, int32_t, rows);
         TRY(arena_check(arena, &task->error));
         label_all(stage, &voters, labels, rows);
-        TRY(confirm_on_all(
-            &(Solution){.features = *all, .labels = labels, .clusters = stage->groups},
-            search->discreteness, labels, arena, found, task));
+        const Solution proposed = {ground->tested.procedure, ground->tested.features, labels,
+                                   stage->groups};
+        TRY(confirm_on_all(&proposed, &ground->discreteness, labels, arena, found, task));
         for (size_t earlier = 1; found->clustering.clusters > before && earlier <= index;
              earlier++) {
             found->used[search->stages[earlier].source] = true;
@@ -237,13 +254,12 @@ static Status begin_with_one_group(size_t rows, Arena *arena, Discovery *discove
     return labels_normalise(labels, rows, 1, NULL, arena, &discovery->clustering, error);
 }
 
-static Status search_rows(const Sample *sample, const Discreteness *discreteness, Arena *arena,
-                          Discovery *discovery, Task *task) {
-    TRY(begin_with_one_group(sample->matrix.rows, arena, discovery, &task->error));
+static Status search_rows(const Ground *ground, Arena *arena, Discovery *discovery, Task *task) {
+    TRY(begin_with_one_group(ground->clustered.rows, arena, discovery, &task->error));
     SCRATCH(scratch);
-    Search search = {scratch, .discreteness = discreteness, .discovery = discovery};
-    discovery->coarse = discreteness->coarse;
-    TRY(begin_search(sample, &search, task));
+    Search search = {scratch, ground, .discovery = discovery};
+    discovery->coarse = ground->discreteness.coarse;
+    TRY(begin_search(&search, task));
 
     /* A group that was divided keeps its number for its first part, which is searched next. */
     for (size_t label = 1; label <= search.stages[search.last].groups;) {
@@ -251,7 +267,7 @@ static Status search_rows(const Sample *sample, const Discreteness *discreteness
         TRY(search_group(&search, label, task));
         label += search.last == last;
     }
-    return choose_stage(sample, &search, arena, task);
+    return choose_stage(&search, arena, task);
 }
 
 /* Labels the rows of `filled`, given those of the plain rows that were drawn from it. A row that
@@ -286,20 +302,42 @@ static Status label_every_row(const uint32_t *of_row, Arena *arena, Discovery *d
     return STATUS_OK;
 }
 
-Status discover_groups(const Sample *sample, Arena *arena, Discovery *discovery, Task *task) {
+/* Coordinates keep the lattice of coarse features, but no longer show its steps. So the test reads
+ * such features themselves, which it can jitter and make twins of, and reduces them again. */
+static Status look_behind(const Solution *origin, Arena *arena, Ground *ground, Task *task) {
+    if (origin == NULL || origin->procedure.reducer_count == 0 ||
+        origin->features.matrix.columns > TWIN_MOST_COLUMNS) {
+        return STATUS_OK;
+    }
+    PlainRows plain;
+    Discreteness discreteness;
+    TRY(plain_rows_draw(&origin->features, arena, &plain, task));
+    TRY(discreteness_measure(&plain.sample, arena, &discreteness, task));
+    if (!discreteness.is_fine) {
+        ground->tested = (Solution){origin->procedure, plain.sample};
+        ground->discreteness = discreteness;
+    }
+    return STATUS_OK;
+}
+
+Status discover_groups(const Sample *sample, const Solution *origin, Arena *arena,
+                       Discovery *discovery, Task *task) {
     PlainRows plain;
     TRY(plain_rows_draw(sample, arena, &plain, task));
 
     SCRATCH(scratch);
-    Solution distinct = {.features = plain.sample};
-    Discreteness discreteness;
-    const uint32_t *of_row;
-    TRY(discreteness_measure(&plain.sample, scratch, &discreteness, task));
-    TRY(gap_drop_copies(&distinct, &discreteness, scratch, &of_row, task));
-    TRY(search_rows(&distinct.features, &discreteness, arena, discovery, task));
+    Ground ground = {plain.sample.matrix, {.features = plain.sample}};
+    const uint32_t *of_row = NULL;
+    TRY(look_behind(origin, scratch, &ground, task));
+    if (ground.tested.procedure.reducer_count == 0) {
+        TRY(discreteness_measure(&plain.sample, scratch, &ground.discreteness, task));
+        TRY(gap_drop_copies(&ground.tested, &ground.discreteness, scratch, &of_row, task));
+        ground.clustered = ground.tested.features.matrix;
+    }
+    TRY(search_rows(&ground, arena, discovery, task));
 
     discovery->plain = plain;
-    discovery->gaps.copies = plain.sample.matrix.rows - distinct.features.matrix.rows;
+    discovery->gaps.copies = plain.sample.matrix.rows - ground.clustered.rows;
     return label_every_row(of_row, arena, discovery, task);
 }
 
@@ -308,7 +346,7 @@ static Status fit(const void *options, const Sample *sample, uint64_t seed, Aren
     (void)options;
     (void)seed;
     Discovery discovery;
-    TRY(discover_groups(sample, arena, &discovery, task));
+    TRY(discover_groups(sample, NULL, arena, &discovery, task));
     *clustering = discovery.clustering;
     return STATUS_OK;
 }
