@@ -119,3 +119,44 @@ TEST(the_gap_test_is_described_once_and_a_tiny_p_is_not_zero) {
     assert_non_null(first);
     assert_null(strstr(first + 1, "Fisher's"));
 }
+
+/* One normal trait lies behind each set of items, so there are no groups. */
+TEST(a_cut_along_one_item_is_no_group) {
+    for (int seed = 1; seed <= 4; seed++) {
+        const char *items = arena_format(
+            lab_arena(), "simulate factor n=800 p=6 k=1 seed=%d; recode x* = . > 0; use x*", seed);
+        assert_near(groups_in(items), 1, 0);
+        assert_near(groups_in(arena_format(lab_arena(), "%s categories=x*", items)), 1, 0);
+    }
+    assert_near(groups_in("simulate blobs n=400 p=16 k=2 separation=8; recode x* = . > 0; "
+                          "use x* categories=x*"),
+                2, 0);
+}
+
+/* Five independent yes/no items have 32 patterns, which any reduction keeps as 32 heaps. */
+TEST(the_lattice_that_coordinates_inherit_is_no_group) {
+    const char *const ways[] = {
+        "pca n=2; discover on=pca",
+        "mca n=2; discover on=mca",
+        "pca n=2; use pca.*; discover",
+        "pca n=2; use pca.2 pca.1; kmeans k=6; verdict twins=19 runs=5",
+        "pca n=2; umap on=pca; hdbscan on=umap; verdict",
+    };
+    for (size_t way = 0; way < sizeof ways / sizeof *ways; way++) {
+        json_t *found =
+            lab_json("simulate noise n=600 p=5 seed=1; recode x* = . > 0.3; use x*; %s", ways[way]);
+        assert_near(lab_number(found, "groups"), 1, 0);
+    }
+}
+
+TEST(groups_in_ratings_are_still_found_on_their_components) {
+    const char *ratings = "simulate blobs n=400 p=8 k=3 separation=8; recode x* = round(. / 1.5); "
+                          "use x*; pca n=2";
+    assert_true(
+        lab_number(lab_json("%s; discover on=pca; compare discover group", ratings), "ari") > 0.95);
+    assert_true(agreement_after(arena_format(lab_arena(), "%s; use pca.*", ratings)) > 0.95);
+    assert_string_equal(
+        lab_string(lab_json("%s; use pca.*; kmeans k=3; verdict twins=19 runs=5", ratings),
+                   "verdict"),
+        "separated");
+}

@@ -23,6 +23,16 @@ typedef struct Solution {
     size_t clusters;
 } Solution;
 
+/* Some of a reduction's coordinates, scaled afresh. */
+typedef struct Picking {
+    const size_t *axes;
+    size_t count;
+    ScaleKind scale;
+} Picking;
+
+/* That step as a reduction. An axis that a refit lacks is all 0. */
+Reducer procedure_picker(const Picking *picking);
+
 /* Runs the reductions. Without any, `space` is `features` itself. */
 MUST_CHECK Status procedure_reduce(const Procedure *procedure, const Sample *features,
                                    uint64_t seed, Arena *arena, Matrix *space, Task *task);

@@ -15,6 +15,10 @@
  * reduction of those; or NULL. */
 const Result *solution_map_behind(const State *state, const Space *space);
 
+/* The space from which reductions that can be run again led to this one, through on= or a `use` of
+ * their columns; or the space itself. */
+const Space *solution_origin(const State *state, const Space *space);
+
 /* Gives `solution` the features behind a space, and the reductions that led from them to it. */
 MUST_CHECK Status solution_trace(Call *call, const Space *space, Solution *solution);
 

@@ -117,6 +117,27 @@ static Status rescale(const Sample *sample, ScaleKind kind, Task *task) {
     return scaling_apply(&scaling, &sample->matrix, &sample->matrix, task);
 }
 
+static Status pick(const void *options, const Sample *sample, UNUSED uint64_t seed, Arena *arena,
+                   Matrix *coordinates, Task *task) {
+    const Picking *picking = options;
+    Sample picked = *sample;
+    picked.matrix = *coordinates = matrix_create(arena, sample->matrix.rows, picking->count);
+    TRY(arena_check(arena, &task->error));
+
+    for (size_t row = 0; row < coordinates->rows; row++) {
+        const double *values = matrix_row(&sample->matrix, row);
+        for (size_t index = 0; index < picking->count; index++) {
+            const size_t axis = picking->axes[index];
+            matrix_row(coordinates, row)[index] = axis < sample->matrix.columns ? values[axis] : 0;
+        }
+    }
+    return rescale(&picked, picking->scale, task);
+}
+
+Reducer procedure_picker(const Picking *picking) {
+    return (Reducer){.fit = pick, .options = picking, .takes = TAKES_WEIGHTS};
+}
+
 Status solution_refit(const Solution *solution, const uint32_t *rows, size_t count, uint64_t seed,
                       Arena *arena, Refit *refit, Task *task) {
     const Sample drawn = sample_take_rows(arena, &solution->features, rows, count);

@@ -1,3 +1,4 @@
+#include "../solution.h"
 #include "base/macros.h"
 #include "base/random.h"
 #include "base/text.h"
@@ -70,15 +71,14 @@ Status verdict_place_twin(Call *call, const Solution *solution, Hearing *hearing
     }
     if (hearing->axis_titles[0] == NULL) {
         const Space *space = &hearing->judged.space;
-        const Space origin = solution->procedure.reducer_count > 0
-                                 ? space_of_features(space->features, call->arena)
-                                 : *space;
+        const Space *origin =
+            solution->procedure.reducer_count > 0 ? solution_origin(call->state, space) : space;
         const char *units = solution->procedure.scale == SCALE_NONE ? "" : " (scaled)";
         hearing->real_places = first_two_columns(real, call->arena);
         hearing->twin_places = first_two_columns(&plain_twin.filled, call->arena);
         for (size_t axis = 0; axis < size_min(real->columns, 2); axis++) {
             hearing->axis_titles[axis] = arena_format(
-                call->arena, "%s%s", space_marked_title(&origin, axis, call->arena), units);
+                call->arena, "%s%s", space_marked_title(origin, axis, call->arena), units);
         }
     }
     return arena_check(call->arena, call->error);

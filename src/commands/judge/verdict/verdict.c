@@ -76,14 +76,17 @@ static Status take_solution(Call *call, Hearing *hearing, Solution *solution) {
     }
     TRY(judged_repeat_rows(call, judged));
     TRY(solution_of_judged(call, judged, solution));
+    if (!judged->refittable) {
+        TRY(solution_trace(call, &judged->space, solution));
+    }
     return verdict_narrow(solution, call->arena, call->task);
 }
 
 static const char *mention_copied(Call *call, const Hearing *hearing, const Solution *solution) {
-    const Features *features = hearing->judged.space.features;
-    if (hearing->verdict.copied == VERDICT_NO_COPY ||
-        solution->features.matrix.columns != features->columns.count ||
-        (hearing->judged.space.on != NULL && solution->procedure.reducer_count == 0)) {
+    const Space *origin = solution_origin(call->state, &hearing->judged.space);
+    const Features *features = origin->features;
+    if (hearing->verdict.copied == VERDICT_NO_COPY || origin->on != NULL ||
+        solution->features.matrix.columns != features->columns.count) {
         return NULL;
     }
     const Column *column = features->columns.columns[hearing->verdict.copied];
