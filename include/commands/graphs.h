@@ -6,7 +6,7 @@
 #define OPTION_EXACT                                                                               \
     {                                                                                              \
         "exact", OPTION_CHOICE, "Find every true neighbour on a large table too, slowly", "no",    \
-            .choices = CHOICES("no", "yes")                                                        \
+            .choices = CHOICES("no", "yes"), .folded = true                                        \
     }
 
 bool graphs_want_exact(const Call *call);

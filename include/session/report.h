@@ -57,6 +57,7 @@ typedef struct Report {
     size_t marked_warning_count;
     Prose *prose;
     size_t prose_count;
+    size_t rows_left_out; /* of those that the filter keeps, which a small pane must still tell */
 } Report;
 
 /* ---- For programs. A key that is set again is replaced. */
@@ -70,7 +71,7 @@ void report_sizes(Report *report, const char *key, const size_t *sizes, size_t c
 void report_texts(Report *report, const char *key, const char *const *texts, size_t count);
 void report_matrix(Report *report, const char *key, const Matrix *matrix);
 
-/* ---- For people. Say the finding first: a small pane may show only two lines. */
+/* ---- For people. What is said first is the answer: it is emphasised, and should fit one line. */
 
 void report_say(Report *report, const char *format, ...) PRINTF_LIKE(2);
 void report_advise(Report *report, const char *format, ...) PRINTF_LIKE(2);

@@ -12,7 +12,7 @@ MUST_CHECK Status results_require(const State *state, const char *name, const Re
 
 const Result *results_by_serial(const State *state, uint64_t serial); /* or NULL */
 
-/* The latest result that `suits` (any, for NULL), or NULL. */
+/* The latest result of the present table that `suits` (any, for NULL), or NULL. */
 const Result *results_latest(const State *state, bool (*suits)(const Result *result));
 
 /* The result whose column this is, or NULL for a column of the data. */

@@ -37,6 +37,7 @@ typedef struct Option {
     bool positional;
     bool required;
     bool asked; /* a menu asks for it, as it does for those that are required */
+    bool folded; /* few people touch it, so the parameters pane keeps it out of the way */
 
     /* Numbers: the range, where `most` 0 means no upper limit; and an arrow key's step, where 0
      * means 1 for integers and about a tenth for others. */
@@ -71,7 +72,7 @@ typedef struct Option {
 #define OPTION_SEED                                                                                \
     {                                                                                              \
         .name = "seed", .type = OPTION_INTEGER, .fallback = "42", .most = 4294967295.0,            \
-        .help = "Where the random numbers start"                                                   \
+        .folded = true, .help = "Where the random numbers start"                                                   \
     }
 
 typedef enum Menu {
@@ -165,6 +166,7 @@ typedef struct Command {
     bool prepares;        /* makes data from the table alone, so a saved model may run it again */
     bool passes_options;  /* takes options that it does not declare, for another command */
     bool is_preference;   /* cannot change a result, and so may stand in the start-up file */
+    bool follows_subject; /* a judge whose arrows step the clustering, and which then runs again */
     bool checks_previous; /* so it does not count as the previous command itself */
 
     Status (*run)(Call *call);

@@ -221,6 +221,10 @@ void call_report_space(Call *call) {
     const Space *space = &call->space;
     if (space->description != NULL) {
         report_count(call->report, "rows_used", space->sample.matrix.rows);
+        const size_t kept = call->state->kept->rows.count;
+        if (space->sample.holds != HOLDS_CORRELATIONS && space->sample.matrix.rows < kept) {
+            call->report->rows_left_out = kept - space->sample.matrix.rows;
+        }
         report_text(call->report, "space", space->description);
         report_aside(call->report, "Used %s and %s.",
                      space_rows_words(call->state, space, call->arena), space->description);

@@ -17,6 +17,14 @@ void page_add_block(Page *page, const Block *block) {
     }
 }
 
+size_t page_add_answer(Page *page, const Report *report) {
+    if (report->block_count == 0 || report->blocks[0].kind != BLOCK_WORDS) {
+        return 0;
+    }
+    page_add_words(page, TONE_ANSWER, "", report->blocks[0].text);
+    return 1;
+}
+
 void page_add_warnings(Page *page, const Report *report) {
     for (size_t index = 0; index < report->warning_count; index++) {
         page_add_words(page, TONE_WARNING, "Warning: ", report->warnings[index]);

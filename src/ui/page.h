@@ -7,7 +7,9 @@
 typedef enum Tone {
     TONE_PLAIN,
     TONE_FAINT,
+    TONE_ANSWER,
     TONE_HEADING,
+    TONE_COLUMNS, /* the headings of a grid */
     TONE_COMMAND,
     TONE_WARNING,
     TONE_ERROR,
@@ -52,6 +54,9 @@ void page_add_line(Page *page, Tone tone, const char *text);
 
 /* A grid that is too wide goes on below, with its first column repeated. */
 void page_add_grid(Page *page, const Grid *grid);
+
+/* Adds what the report opens with, if that is its answer. Returns the first block of the rest. */
+size_t page_add_answer(Page *page, const Report *report);
 
 /* Figures are left to the caller. */
 void page_add_block(Page *page, const Block *block);

@@ -69,7 +69,7 @@ static void add_row(const Layout *layout, size_t row, size_t first, size_t end) 
                                       : grid_cell_text(grid, row, column, &storage);
         const size_t begin = line->length;
         if (wraps(layout, column) && text[0] != '\0') {
-            page_add_words(page, is_heading ? TONE_HEADING : TONE_PLAIN, buffer_text(line), text);
+            page_add_words(page, is_heading ? TONE_COLUMNS : TONE_PLAIN, buffer_text(line), text);
             break;
         }
         add_cell(layout, column, text, line);
@@ -81,7 +81,7 @@ static void add_row(const Layout *layout, size_t row, size_t first, size_t end) 
         buffer_truncate(line, line->length - 1);
     }
     if (page->line_count == place) {
-        page_add_line(page, is_heading ? TONE_HEADING : TONE_PLAIN, buffer_text(line));
+        page_add_line(page, is_heading ? TONE_COLUMNS : TONE_PLAIN, buffer_text(line));
     }
 
     /* A line that was cut has other bytes than were measured. */

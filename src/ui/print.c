@@ -61,6 +61,7 @@ static void flush_page(Page *page, Buffer *text, bool color) {
     static const char *const codes[] = {
         [TONE_PLAIN] = "",       [TONE_FAINT] = "2",    [TONE_HEADING] = "1",
         [TONE_COMMAND] = "1;36", [TONE_WARNING] = "33", [TONE_ERROR] = "31",
+        [TONE_ANSWER] = "1", [TONE_COLUMNS] = "2;4",
     };
     for (size_t index = 0; index < page->line_count; index++) {
         const PageLine *line = &page->lines[index];
@@ -108,7 +109,7 @@ void print_outcome(const Outcome *outcome, const Settings *settings, bool echo) 
     if (echo) {
         page_add_words(&page, TONE_COMMAND, "> ", outcome->statement);
     }
-    for (size_t index = 0; index < report->block_count; index++) {
+    for (size_t index = page_add_answer(&page, report); index < report->block_count; index++) {
         page_add_block(&page, &report->blocks[index]);
         if (report->blocks[index].kind == BLOCK_FIGURE) {
             flush_page(&page, text, settings->color);

@@ -157,7 +157,7 @@ const Command command_hdbscan = {
              .most = LIMIT_ROWS},
             {"cluster_selection_method", OPTION_CHOICE,
              "Keep the longest-lasting clusters, or the smallest", "eom",
-             .choices = CHOICES("eom", "leaf")},
+             .choices = CHOICES("eom", "leaf"), .folded = true},
             OPTION_METRIC,
             OPTION_ON,
             OPTION_AS,

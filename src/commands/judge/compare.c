@@ -196,5 +196,6 @@ const Command command_compare = {
             {0},
         },
     .takes = TAKES_WEIGHTS | TAKES_CORRELATIONS, /* when it compares loadings */
+    .follows_subject = true,
     .run = run,
 };

@@ -203,5 +203,6 @@ const Command command_silhouette = {
         },
     .checks = CHECK_SILHOUETTE,
     .takes = TAKES_METRIC | TAKES_WEIGHTS,
+    .follows_subject = true,
     .run = run,
 };

@@ -423,7 +423,7 @@ const Command command_stability = {
              .most = LIMIT_REPLICATES},
             {"method", OPTION_COMMAND, "The one method to try, with by=method"},
             {"rows", OPTION_INTEGER, "The most rows in a sample, if not what the method can afford",
-             .least = 40, .most = LIMIT_ROWS},
+             .least = 40, .most = LIMIT_ROWS, .folded = true},
             {"of", OPTION_GROUPS, "A result, or a column of labels"},
             OPTION_NOISE,
             OPTION_SEED,

@@ -42,7 +42,7 @@ typedef struct FeatureColumn {
     {                                                                                              \
         "kaiser", OPTION_CHOICE,                                                                   \
             "Weigh features alike when rotating; by default in varimax and promax",                \
-            .choices = CHOICES("no", "yes")                                                        \
+            .choices = CHOICES("no", "yes"), .folded = true                                        \
     }
 
 /* Reads `rotate=` and `kaiser=`. */

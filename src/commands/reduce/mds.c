@@ -183,7 +183,7 @@ const Command command_mds = {
             {"n", OPTION_INTEGER, "How many dimensions", "2", .least = 1, .most = LIMIT_LIST_ITEMS},
             OPTION_METRIC,
             {"exact", OPTION_CHOICE, "Scale all the rows of a large table too, slowly", "no",
-             .choices = CHOICES("no", "yes")},
+             .choices = CHOICES("no", "yes"), .folded = true},
             OPTION_ON,
             OPTION_AS,
             {0},

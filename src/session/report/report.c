@@ -127,6 +127,7 @@ static void copy_grid(Report *report, const Grid *grid) {
 }
 
 void report_copy_shown(Report *copy, const Report *report) {
+    copy->rows_left_out = report->rows_left_out;
     for (size_t index = 0; index < report->block_count; index++) {
         const Block *block = &report->blocks[index];
         if (block->kind == BLOCK_GRID && !block->grid->export_only) {

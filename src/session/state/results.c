@@ -35,8 +35,9 @@ Status results_require(const State *state, const char *name, const Result **resu
 
 const Result *results_latest(const State *state, bool (*suits)(const Result *result)) {
     for (size_t index = state->result_count; index-- > 0;) {
-        if (suits == NULL || suits(state->results[index].result)) {
-            return state->results[index].result;
+        const Result *result = state->results[index].result;
+        if (result->dataset == state->dataset->serial && (suits == NULL || suits(result))) {
+            return result;
         }
     }
     return NULL;

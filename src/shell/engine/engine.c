@@ -91,13 +91,9 @@ void engine_destroy(Engine *engine) {
 }
 
 static void overtake(Engine *engine, const char *text) {
-    const size_t length = strcspn(text, " ");
-    queue_drop_overtaken(&engine->queue, text, length);
-
-    const Outcome *running = &engine->job.outcome;
-    engine->overtaken |= engine->worker.running && !engine->winding_down && running->live &&
-                         running->command != NULL && !queue_has_statement(&engine->queue) &&
-                         strlen(running->verb) == length && text_starts_with(text, running->verb);
+    const bool is_first = queue_drop_overtaken(&engine->queue, text, strcspn(text, " "));
+    engine->overtaken |= is_first && engine->worker.running && !engine->winding_down &&
+                         !engine->feed_dropped && engine->job.outcome.command != NULL;
 }
 
 /* Nothing is gained by finishing a plot or an order of rows that is no longer wanted. */

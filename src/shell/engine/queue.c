@@ -20,6 +20,7 @@ static Status feed_create(const Submission *submission, Feed **feed, Error *erro
     }
     Feed draft = {.arena = arena, .submission = *submission};
     draft.submission.text = arena_text(arena, text);
+    draft.verb = arena_slice(arena, text, strcspn(text, " "));
     draft.submission.origin = arena_optional_text(arena, submission->origin);
     draft.submission.folder = arena_optional_text(arena, submission->folder);
     *feed = ARENA_COPY(arena, Feed, &draft, 1);
@@ -93,19 +94,27 @@ void queue_drop_submission(Queue *queue) {
     }
 }
 
-void queue_drop_overtaken(Queue *queue, const char *verb, size_t verb_length) {
+static bool is_overtaken(const Feed *feed, const char *verb, size_t verb_length) {
+    return feed->submission.live && strlen(feed->verb) == verb_length &&
+           strncmp(feed->verb, verb, verb_length) == 0;
+}
+
+bool queue_drop_overtaken(Queue *queue, const char *verb, size_t verb_length) {
     if (queue->first == NULL) {
-        return;
+        return false;
     }
     Feed **last = &queue->first;
     while ((*last)->next != NULL) {
         last = &(*last)->next;
     }
-    const Submission *waiting = &(*last)->submission;
-    if (waiting->live && strcspn(waiting->text, " ") == verb_length &&
-        strncmp(waiting->text, verb, verb_length) == 0) {
+    if (last != &queue->first && is_overtaken(*last, verb, verb_length)) {
         drop(last);
     }
+    if (queue->first->next != NULL || !is_overtaken(queue->first, verb, verb_length)) {
+        return false;
+    }
+    queue->first->submission.text = "";
+    return true;
 }
 
 void queue_clear(Queue *queue) {

@@ -8,6 +8,7 @@ typedef struct Feed {
     struct Feed *next;
     Arena *arena;
     Submission submission; /* whose text is what remains */
+    const char *verb;      /* that it began with */
     size_t depth;          /* of scripts within scripts; 0 for a submission itself */
 } Feed;
 
@@ -29,7 +30,8 @@ bool queue_has_statement(const Queue *queue);
 /* Drops the first feed, and those that called for it. */
 void queue_drop_submission(Queue *queue);
 
-/* Drops the last feed if it waits, is live and begins with `verb`. */
-void queue_drop_overtaken(Queue *queue, const char *verb, size_t verb_length);
+/* Takes back what has yet to run of the last feed, if that is live and began with `verb`. Returns
+ * whether the first feed is such a one, with nothing left after it. */
+bool queue_drop_overtaken(Queue *queue, const char *verb, size_t verb_length);
 
 void queue_clear(Queue *queue);

@@ -16,6 +16,7 @@ void explorer_notify(Explorer *explorer, const char *format, ...) {
     buffer_truncate(&explorer->notice, 0);
     buffer_add(&explorer->notice, arena_format_list(scratch, format, arguments));
     va_end(arguments);
+    explorer->notice_is_failure = false;
 }
 
 void explorer_submit(Explorer *explorer, const Submission *submission) {
@@ -67,5 +68,14 @@ void explorer_focus(Explorer *explorer, PaneName pane) {
     if (pane != PANE_OUTPUT && pane != PANE_START) {
         explorer->output.room = ROOM_USUAL;
     }
+    if (pane == PANE_OUTPUT && explorer->focus != PANE_OUTPUT) {
+        explorer->before_output.focus = explorer->focus;
+        explorer->before_output.zoomed = explorer->zoomed;
+    }
     explorer->focus = pane;
+}
+
+void explorer_leave_output(Explorer *explorer) {
+    explorer->zoomed = explorer->before_output.zoomed;
+    explorer_focus(explorer, explorer->before_output.focus);
 }

@@ -19,8 +19,13 @@ struct Explorer {
 
     PaneName focus;
     bool zoomed; /* the focused pane fills the screen */
+    struct {
+        PaneName focus;
+        bool zoomed;
+    } before_output; /* what leaving the output comes back to */
     Area screen;
     Area frames[PANES]; /* empty for a pane that is not on show */
+    bool unboxed[PANES];
 
     DataPane data;
     ParametersPane parameters;
@@ -32,6 +37,7 @@ struct Explorer {
     Prompt prompt;
     Mouse mouse;
     Buffer notice; /* stands on the bottom line until the next key */
+    bool notice_is_failure;
 
     double keys_wait_until;   /* a quick command ends before the keys typed after it count */
     double paint_waits_until; /* and a very quick one before the screen shows it running */
@@ -52,6 +58,9 @@ void explorer_run_live(Explorer *explorer, const char *format, ...) PRINTF_LIKE(
 void explorer_notify(Explorer *explorer, const char *format, ...) PRINTF_LIKE(2);
 void explorer_focus(Explorer *explorer, PaneName pane);
 
+/* Goes back to the pane, and the arrangement, that the output was entered from. */
+void explorer_leave_output(Explorer *explorer);
+
 /* Brings the panes up to date with a command that has ended. */
 void explorer_take_outcome(Explorer *explorer, const Outcome *outcome);
 
@@ -62,7 +71,9 @@ void explorer_interrupt(Explorer *explorer);
 
 /* Shares out the screen among the panes. */
 void explorer_arrange(Explorer *explorer);
-bool explorer_shows_whole_output(Explorer *explorer); /* of the latest command */
+
+/* Whether the latest answer has covered the plot, or is too long for its place under the table. */
+bool explorer_output_wants_focus(Explorer *explorer);
 
 void bars_draw_top(Explorer *explorer, Area line);
 void bars_draw_bottom(Explorer *explorer, Area line);

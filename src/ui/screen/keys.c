@@ -24,14 +24,20 @@ static void toggle_zoom(Explorer *explorer, int argument UNUSED) {
 }
 
 static void read_output(Explorer *explorer, int argument UNUSED) {
-    explorer->zoomed = !(explorer->zoomed && explorer->focus == PANE_OUTPUT);
-    explorer_focus(explorer, explorer->zoomed ? PANE_OUTPUT : PANE_PARAMETERS);
+    if (explorer->zoomed && explorer->focus == PANE_OUTPUT) {
+        explorer_leave_output(explorer);
+    } else {
+        explorer_focus(explorer, PANE_OUTPUT);
+        explorer->zoomed = true;
+    }
 }
 
 static void back_out(Explorer *explorer, int argument UNUSED) {
     explorer->zoomed = false;
     explorer->output.room = ROOM_USUAL;
-    if (explorer->focus == PANE_START || explorer->focus == PANE_OUTPUT) {
+    if (explorer->focus == PANE_OUTPUT) {
+        explorer_leave_output(explorer);
+    } else if (explorer->focus == PANE_START) {
         explorer_focus(explorer, PANE_DATA);
     }
 }

@@ -1,88 +1,154 @@
+/* Sharing out the screen. An analysis has one arrangement for each size of screen, whichever of its
+ * panes has the focus, so that the plot holds still. */
 #include "explorer.h"
 
 enum {
     /* Below either, only the focused pane is shown. */
+    NARROWEST_STACK = 30,
+    LOWEST_STACK = 10,
+
+    /* Below either, the table is shown alone, and so is a lesson. */
     NARROWEST_SPLIT = 60,
     LOWEST_SPLIT = 14,
-    LEAST_OUTPUT = 7,
-    LEAST_PARAMETERS = 5,
-    LEAST_PLOT = 9,
-    READING_WIDTH = 80, /* what a long answer is given while it is being read */
-    STRIP_HEIGHT = 3,   /* a frame around one line */
+
+    /* From both on, the table and the parameters stand beside an analysis. */
+    NARROWEST_SIDEBAR = 116,
+    LOWEST_SIDEBAR = 28,
+
+    LOWEST_WITH_HELP = 18, /* from here on, the strip of parameters explains the chosen one */
+    OUTPUT_SLACK = 3,      /* the lines that a plot lends; at 80 by 24 it keeps half the screen */
+    BORDERS = 2,
 };
 
+static Area take_bottom(Area *area, int height) {
+    const Area taken = area_part(*area, 0, area->height - height, area->width, height);
+    area->height -= taken.height;
+    return taken;
+}
+
+static Area take_left(Area *area, int width) {
+    const Area taken = area_part(*area, 0, 0, width, area->height);
+    *area = area_part(*area, width, 0, area->width, area->height);
+    return taken;
+}
+
+static int lines_needed(Explorer *explorer, Area room) {
+    return output_latest_height(&explorer->output, room.width - BORDERS, room.style.ascii);
+}
+
 static void arrange_start(Explorer *explorer, Area body) {
-    const int needed = output_latest_height(&explorer->output, body.width - 2, body.style.ascii);
+    const int needed = lines_needed(explorer, body);
     const bool is_news =
         explorer_state(explorer)->dataset == NULL || explorer->output.room == ROOM_ALL;
-    const int output = needed > 0 && is_news ? int_min(needed + 2, body.height / 2) : 0;
-    explorer->frames[PANE_START] = area_part(body, 0, 0, body.width, body.height - output);
-    explorer->frames[PANE_OUTPUT] = area_part(body, 0, body.height - output, body.width, output);
+    explorer->frames[PANE_OUTPUT] =
+        take_bottom(&body, needed > 0 && is_news ? int_min(needed + BORDERS, body.height / 2) : 0);
+    explorer->frames[PANE_START] = body;
 }
 
-/* Output that brought no plot may take the plot's place. While a value is being stepped the panes
- * hold still. */
-static int output_height(Explorer *explorer, Area column) {
+/* Puts the output at the foot of `column`. False if it takes all of it, as a long answer that
+ * brought no plot does. */
+static bool place_output(Explorer *explorer, Area *column, bool boxed) {
     OutputPane *output = &explorer->output;
-    const int needed = output_latest_height(output, column.width - 2, column.style.ascii) + 2;
-    const int usual = explorer->focus == PANE_PLOT ? int_max(STRIP_HEIGHT + 1, column.height / 5)
-                                                   : int_max(LEAST_OUTPUT, column.height * 3 / 10);
+    const int edges = boxed ? BORDERS : 1;
+    const int usual = int_max(column->height / 4, edges + 1);
+    const int most = usual + (column->height >= LOWEST_WITH_HELP ? OUTPUT_SLACK : 0);
+    const int wanted =
+        edges + (output->room == ROOM_ALL
+                     ? lines_needed(explorer, *column)
+                     : output_vital_height(output, column->width - BORDERS, column->style.ascii));
 
-    if (output->room == ROOM_ALL || explorer->focus == PANE_OUTPUT) {
-        const int height =
-            int_max(needed, explorer->focus == PANE_OUTPUT ? column.height / 2 : usual);
-        return height > column.height - LEAST_PLOT ? column.height : height;
+    if (output->room == ROOM_ALL && wanted > most) {
+        explorer->frames[PANE_OUTPUT] = *column;
+        return false;
     }
-    return output->room == ROOM_HALF && explorer->focus != PANE_PLOT
-               ? int_clamp(needed, usual, column.height / 2)
-               : usual;
-}
-
-static int left_width(Area body) {
-    return int_clamp(body.width * 2 / 5, 28, 64);
+    explorer->frames[PANE_OUTPUT] = take_bottom(column, int_clamp(wanted, usual, most));
+    explorer->unboxed[PANE_OUTPUT] = !boxed;
+    return true;
 }
 
 /* A table that is being read spans the screen. It then shows more columns, and any terminal can
  * scroll it by a row without being sent the other rows again. */
 static void arrange_under_table(Explorer *explorer, Area body) {
     const int table = int_max(body.height * 2 / 5, int_min(body.height / 2, 12));
-    const Area below = area_part(body, 0, table, body.width, body.height);
-    const int left = left_width(body);
-    const int wanted = parameters_height(explorer) + 2;
-    const int parameters = wanted <= below.height / 3 ? wanted : STRIP_HEIGHT;
+    const Area whole = body;
+    const Area below = take_bottom(&body, body.height - table);
+    Area plot = below;
+    Area side = take_left(&plot, int_clamp(body.width * 2 / 5, 28, 64));
+    const int parameters = parameters_height(explorer) + BORDERS;
+    const int needed = lines_needed(explorer, side) + BORDERS;
 
     Area *frames = explorer->frames;
-    frames[PANE_DATA] = area_part(body, 0, 0, body.width, table);
-    if ((explorer->output.room == ROOM_ALL || explorer->output.room == ROOM_WIDE) &&
-        output_latest_height(&explorer->output, left - 2, body.style.ascii) + 2 >
-            below.height - parameters) {
+    const bool overflows = explorer->output.room != ROOM_USUAL && needed > side.height;
+    if (overflows && explorer->focus == PANE_OUTPUT &&
+        lines_needed(explorer, below) + BORDERS > below.height) {
+        frames[PANE_OUTPUT] = whole;
+        return;
+    }
+    frames[PANE_DATA] = body;
+    if (overflows) {
         frames[PANE_OUTPUT] = below;
         return;
     }
-    frames[PANE_PARAMETERS] = area_part(below, 0, 0, left, parameters);
-    frames[PANE_OUTPUT] = area_part(below, 0, parameters, left, below.height);
-    frames[PANE_PLOT] = area_part(below, left, 0, below.width, below.height);
+    if (parameters <= side.height / 3 && parameters + needed <= side.height) {
+        frames[PANE_PARAMETERS] = take_bottom(&side, parameters);
+    }
+    frames[PANE_OUTPUT] = side;
+    frames[PANE_PLOT] = plot;
 }
 
-static void arrange_panes(Explorer *explorer, Area body) {
-    const int left = left_width(body);
-    const Area first = area_part(body, 0, 0, left, body.height);
-    const Area second = area_part(body, left, 0, body.width - left, body.height);
-    const bool teaches = engine_session(explorer->engine)->lesson != NULL;
-    const int parameters = int_clamp(parameters_height(explorer) + 2, LEAST_PARAMETERS,
-                                     teaches ? body.height / 4 : (body.height + 1) * 2 / 5);
-    const int output = output_height(explorer, second);
-
+/* The plot spans the screen, over a strip of parameters and the answer. */
+static void arrange_stack(Explorer *explorer, Area body, bool teaches) {
     Area *frames = explorer->frames;
-    if (explorer->focus == PANE_OUTPUT && output == body.height && second.width < READING_WIDTH) {
+    const int strip = body.height >= LOWEST_WITH_HELP ? 2 : 1;
+    const bool shows_plot = place_output(explorer, &body, false);
+    if (teaches) {
+        frames[PANE_LESSON] = take_left(&body, body.width * 2 / 5 + BORDERS);
+    }
+    if (!shows_plot) {
         frames[PANE_OUTPUT] = body;
         return;
     }
-    frames[teaches ? PANE_LESSON : PANE_DATA] =
-        area_part(first, 0, 0, left, body.height - parameters);
-    frames[PANE_PARAMETERS] = area_part(first, 0, body.height - parameters, left, parameters);
-    frames[PANE_PLOT] = area_part(second, 0, 0, second.width, body.height - output);
-    frames[PANE_OUTPUT] = area_part(second, 0, body.height - output, second.width, output);
+    frames[PANE_PARAMETERS] = take_bottom(&body, strip);
+    explorer->unboxed[PANE_PARAMETERS] = true;
+    frames[PANE_PLOT] = body;
+}
+
+static void arrange_with_sidebar(Explorer *explorer, Area body, bool teaches) {
+    Area *frames = explorer->frames;
+    Area side = take_left(&body, int_min(body.width * 3 / 10, 64));
+    const int parameters = int_max(parameters_height(explorer) + BORDERS, body.height / 4);
+    frames[PANE_PARAMETERS] = take_bottom(&side, int_min(parameters, body.height / 2));
+    frames[teaches ? PANE_LESSON : PANE_DATA] = side;
+    if (place_output(explorer, &body, true)) {
+        frames[PANE_PLOT] = body;
+    }
+}
+
+static bool has_room(Area body, int width, int height) {
+    return body.width >= width && body.height >= height;
+}
+
+/* The output is read in the arrangement that it was entered from. */
+static void arrange_body(Explorer *explorer, Area body) {
+    const PaneName leader =
+        explorer->focus == PANE_OUTPUT ? explorer->before_output.focus : explorer->focus;
+    const bool starts = explorer->focus == PANE_START || explorer_state(explorer)->dataset == NULL;
+    const bool splits = has_room(body, NARROWEST_SPLIT, LOWEST_SPLIT);
+    const bool teaches = engine_session(explorer->engine)->lesson != NULL && splits;
+    const bool is_analysis = !starts && leader != PANE_DATA && leader != PANE_LESSON;
+
+    if (explorer->zoomed ||
+        !(splits || (is_analysis && has_room(body, NARROWEST_STACK, LOWEST_STACK)))) {
+        explorer->frames[explorer->focus] = body;
+    } else if (starts) {
+        arrange_start(explorer, body);
+    } else if (leader == PANE_DATA) {
+        arrange_under_table(explorer, body);
+    } else if (has_room(body, NARROWEST_SIDEBAR, LOWEST_SIDEBAR)) {
+        arrange_with_sidebar(explorer, body, teaches);
+    } else {
+        arrange_stack(explorer, body, teaches);
+    }
 }
 
 void explorer_arrange(Explorer *explorer) {
@@ -93,21 +159,18 @@ void explorer_arrange(Explorer *explorer) {
     explorer->screen = screen;
     for (PaneName pane = 0; pane < PANES; pane++) {
         explorer->frames[pane] = area_part(body, 0, 0, 0, 0);
+        explorer->unboxed[pane] = false;
     }
-    if (explorer->zoomed || body.width < NARROWEST_SPLIT || body.height < LOWEST_SPLIT) {
-        explorer->frames[explorer->focus] = body;
-    } else if (explorer->focus == PANE_START || explorer_state(explorer)->dataset == NULL) {
-        arrange_start(explorer, body);
-    } else if (explorer->focus == PANE_DATA) {
-        arrange_under_table(explorer, body);
-    } else {
-        arrange_panes(explorer, body);
-    }
+    arrange_body(explorer, body);
 }
 
-bool explorer_shows_whole_output(Explorer *explorer) {
+bool explorer_output_wants_focus(Explorer *explorer) {
     explorer_arrange(explorer);
-    const Area inside = area_inside(explorer->frames[PANE_OUTPUT]);
-    return output_latest_height(&explorer->output, inside.width, inside.style.ascii) <=
-           inside.height;
+    const Area frame = explorer->frames[PANE_OUTPUT];
+    if (explorer->focus == PANE_DATA) {
+        return lines_needed(explorer, frame.height > 0 ? frame : explorer->screen) + BORDERS >
+               frame.height;
+    }
+    const bool is_at_plot = explorer->focus == PANE_PARAMETERS || explorer->focus == PANE_PLOT;
+    return is_at_plot && frame.height > 0 && explorer->frames[PANE_PLOT].height == 0;
 }

@@ -2,6 +2,11 @@
 #include "explorer.h"
 
 #include "base/path.h"
+#include "base/text.h"
+#include "session/results.h"
+
+/* A quick judge comes before the clustering that it follows has been seen to flash by. */
+static const double follower_seconds = 0.2;
 
 static void keep_journal(Explorer *explorer, const Outcome *outcome) {
     Error error;
@@ -24,6 +29,9 @@ static void follow_with_focus(Explorer *explorer, const State *before, const Out
                         (before == NULL || before->dataset->serial != state->dataset->serial);
     const bool analysed = before != NULL && state->serials > before->serials && state->view.of;
 
+    if (opened || (analysed && !outcome->live)) {
+        explorer->parameters.selected = 0;
+    }
     if (outcome->narrates) {
         const Lesson *lesson = engine_session(explorer->engine)->lesson;
         const bool answers = lesson_step(lesson)->kind != LESSON_SHOWS &&
@@ -39,9 +47,24 @@ static void follow_with_focus(Explorer *explorer, const State *before, const Out
     } else if (analysed && !outcome->live && !(explorer->zoomed && explorer->focus == PANE_PLOT)) {
         explorer->zoomed = false;
         explorer_focus(explorer, PANE_PARAMETERS);
+    } else if (explorer->focus == PANE_OUTPUT && outcome->view_changed && !explorer->zoomed) {
+        explorer_leave_output(explorer);
     } else if (explorer->focus == PANE_START || explorer->focus == PANE_LESSON) {
         explorer_focus(explorer, PANE_LESSON);
     }
+}
+
+/* A plot that turns to another result says nothing itself, so that result's answer comes back. */
+static const Report *report_to_tell(const Explorer *explorer, const Outcome *outcome) {
+    const State *state = explorer_state(explorer);
+    const State *before = explorer->data.sheet.state;
+    const bool turned = outcome->status == STATUS_OK && outcome->command->effect == EFFECT_LOOKS &&
+                        outcome->report->warning_count == 0 && before != NULL &&
+                        state->view.of != NULL && state->view.beside == NULL &&
+                        !text_equal(state->view.of, before->view.of ?: "");
+    const Result *result = turned ? results_find(state, state->view.of) : NULL;
+    return result != NULL && results_staleness(state, result) == NULL ? result->report
+                                                                      : outcome->report;
 }
 
 /* A stepped value that was cancelled leaves the finding before it in place. */
@@ -51,16 +74,21 @@ static void tell_outcome(Explorer *explorer, const Outcome *outcome) {
         return;
     }
     if (!outcome->silent && !outcome->narrates && !withdrawn) {
-        output_add_outcome(&explorer->output, outcome);
+        output_add_outcome(&explorer->output, outcome, report_to_tell(explorer, outcome));
     }
     if (outcome->status != STATUS_OK && (withdrawn || explorer->frames[PANE_OUTPUT].height == 0)) {
         explorer_notify(explorer, "%s", outcome->message);
+        explorer->notice_is_failure = true;
     }
 
-    /* An answer too long for the space under the table takes the focus, and so the room. */
-    if (explorer->focus == PANE_DATA && explorer->output.room == ROOM_ALL && !outcome->live &&
-        outcome->status == STATUS_OK && !explorer_shows_whole_output(explorer)) {
+    if (explorer->output.room == ROOM_ALL && !outcome->live &&
+        (outcome->status == STATUS_OK || explorer->focus != PANE_DATA) &&
+        explorer_output_wants_focus(explorer)) {
         explorer_focus(explorer, PANE_OUTPUT);
+    }
+    if (outcome->live && explorer->parameters.follower.length > 0 &&
+        outcome->command != explorer->parameters.command) {
+        explorer->paint_waits_until = task_clock() + follower_seconds;
     }
 }
 

@@ -39,7 +39,9 @@ static void draw_screen(Explorer *explorer) {
     for (PaneName name = 0; name < PANES; name++) {
         const Pane *pane = pane_named(name);
         const Area frame = explorer->frames[name];
-        if (frame.width > 2 && frame.height > 2) {
+        if (explorer->unboxed[name]) {
+            pane->draw(explorer, frame, paint_rule(frame, name == explorer->focus, pane->title));
+        } else if (frame.width > 2 && frame.height > 2) {
             pane->draw(explorer, frame, paint_frame(frame, name == explorer->focus, pane->title));
         }
     }

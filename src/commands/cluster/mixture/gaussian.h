@@ -7,7 +7,7 @@
 /* clang-format off */
 #define GAUSSIAN_OPTION_RIDGE                                                                      \
     {"reg_covar", OPTION_NUMBER, "Added to every variance, to keep it above zero", "0.000001",     \
-     .most = 1000000}
+     .most = 1000000, .folded = true}
 /* clang-format on */
 
 /* `divisors` are as in a GmmForm. */

@@ -8,14 +8,15 @@
 /* clang-format off */
 #define LATENT_SEARCH_OPTIONS                                                                      \
     {"n_init", OPTION_INTEGER, "How many starts to try; by default 20 to 1000, by the table's size",\
-     .least = 1, .most = LIMIT_REPLICATES},                                                        \
+     .least = 1, .most = LIMIT_REPLICATES, .folded = true},                                        \
     {"max_iter", OPTION_INTEGER, "The most rounds of the EM algorithm", "10000", .least = 1,       \
-     .most = 1000000},                                                                             \
+     .most = 1000000, .folded = true},                                                             \
     {"tol", OPTION_NUMBER, "Stop when the log-likelihood per row gains less than this",            \
-     "0.000000001"}
+     "0.000000001", .folded = true}
 
 #define LATENT_OPTION_SE                                                                           \
-    {"se", OPTION_CHOICE, "Whether to find standard errors", "yes", .choices = CHOICES("no", "yes")}
+    {"se", OPTION_CHOICE, "Whether to find standard errors", "yes",                                \
+     .choices = CHOICES("no", "yes"), .folded = true}
 /* clang-format on */
 
 #define LATENT_KEYS                                                                                \

@@ -314,5 +314,6 @@ const Command command_profile = {
         },
     .takes = TAKES_METRIC | TAKES_WEIGHTS | TAKES_NOMINAL,
     .role = ROLE_DETAIL,
+    .follows_subject = true,
     .run = run,
 };

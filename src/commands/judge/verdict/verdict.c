@@ -157,11 +157,11 @@ const Command command_verdict = {
         (const Option[]){
             {"twins", OPTION_INTEGER,
              "How many group-free data sets to compare with; up to 99 by default",
-             .least = VERDICT_FEWEST_TWINS, .most = LIMIT_REPLICATES, .step = 20},
+             .least = VERDICT_FEWEST_TWINS, .most = LIMIT_REPLICATES, .step = 20, .folded = true},
             {"runs", OPTION_INTEGER, "How many resamples of the rows; up to 100 by default",
-             .least = 5, .most = LIMIT_REPLICATES, .step = 20},
+             .least = 5, .most = LIMIT_REPLICATES, .step = 20, .folded = true},
             {"rows", OPTION_INTEGER, "The most rows in a refit, if not what the method can afford",
-             .least = 200, .most = LIMIT_ROWS},
+             .least = 200, .most = LIMIT_ROWS, .folded = true},
             OPTION_OF,
             OPTION_NOISE,
             OPTION_SEED,
@@ -170,5 +170,6 @@ const Command command_verdict = {
         },
     .role = ROLE_VERDICT,
     .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_DISTANCES | TAKES_NOMINAL,
+    .follows_subject = true,
     .run = run,
 };

@@ -18,13 +18,14 @@ typedef struct OutputEntry {
 
     Arena page_arena;
     Page page; /* laid out for the width last asked for */
+    int statement_lines;
+    int vital_lines; /* to the end of the answer and the warnings */
 } OutputEntry;
 
 /* How much of the plot's place the latest entry may take. */
 typedef enum Room {
     ROOM_USUAL,
     ROOM_WIDE, /* a warning, which the narrow pane under the table would cut short */
-    ROOM_HALF, /* a judgement, whose words matter as much as its plot */
     ROOM_ALL,  /* it brought no plot */
 } Room;
 
@@ -33,12 +34,17 @@ typedef struct OutputPane {
     size_t count;                        /* ever added */
     int scrolled;                        /* lines from where the latest entry is shown */
     Room room;
+    int vital_height;
 } OutputPane;
 
-void output_add_outcome(OutputPane *output, const Outcome *outcome);
+/* `report` is what to tell of it, if it succeeded. */
+void output_add_outcome(OutputPane *output, const Outcome *outcome, const Report *report);
 void output_add_message(OutputPane *output, Tone tone, const char *message);
 
-/* The lines that the latest entry takes. */
+/* The lines that the latest entry takes, less its command. */
 int output_latest_height(OutputPane *output, int width, bool ascii);
+
+/* Those of its answer and warnings. While a value is stepped, the most that they have taken. */
+int output_vital_height(OutputPane *output, int width, bool ascii);
 
 void output_free(OutputPane *output);

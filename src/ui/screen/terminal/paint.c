@@ -75,10 +75,7 @@ static void paint_edge(Area line, Pen pen, const char *left, const char *middle,
     paint_text(line, pen, buffer_text(edge));
 }
 
-Area paint_frame(Area frame, bool focused, const char *title) {
-    if (frame.width < 2 || frame.height < 2) {
-        return area_part(frame, 0, 0, 0, 0);
-    }
+static const char *const *border_marks(Area frame, bool focused) {
     static const char *const marks[][6] = {
         {"╭", "─", "╮", "│", "╰", "╯"},
         {"┏", "━", "┓", "┃", "┗", "┛"},
@@ -86,9 +83,31 @@ Area paint_frame(Area frame, bool focused, const char *title) {
         {"+", "=", "+", "|", "+", "+"},
     };
     /* Without colour, only the line can show where the focus is. */
-    const char *const *mark =
-        marks[2 * frame.style.ascii + (focused && frame.style.depth == COLOURS_NONE)];
-    const Pen pen = focused ? (Pen){INK_PRIMARY, A_NORMAL} : PEN_FAINT;
+    return marks[2 * frame.style.ascii + (focused && frame.style.depth == COLOURS_NONE)];
+}
+
+static Area paint_title(Area frame, bool focused, const char *title) {
+    Area rest = area_part(frame, 1, 0, frame.width - 2, 1);
+    rest = paint_text(rest, PEN_PLAIN, " ");
+    rest = paint_text(rest, focused ? PEN_FOCUS : PEN_BOLD, title);
+    return paint_text(rest, PEN_PLAIN, " ");
+}
+
+Area paint_rule(Area frame, bool focused, const char *title) {
+    if (frame.width < 2) {
+        return area_part(frame, 0, 0, 0, 0);
+    }
+    const char *line = border_marks(frame, focused)[1];
+    paint_edge(area_line(frame, 0), focused ? PEN_HINT : PEN_FAINT, line, line, line);
+    return paint_title(frame, focused, title);
+}
+
+Area paint_frame(Area frame, bool focused, const char *title) {
+    if (frame.width < 2 || frame.height < 2) {
+        return area_part(frame, 0, 0, 0, 0);
+    }
+    const char *const *mark = border_marks(frame, focused);
+    const Pen pen = focused ? PEN_HINT : PEN_FAINT;
 
     paint_edge(area_line(frame, 0), pen, mark[0], mark[1], mark[2]);
     /* Blanks in the frame's colour would look the same, but cost two changes of colour a word. */
@@ -98,11 +117,7 @@ Area paint_frame(Area frame, bool focused, const char *title) {
         paint_right(area_line(frame, line), pen, mark[3]);
     }
     paint_edge(area_line(frame, frame.height - 1), pen, mark[4], mark[1], mark[5]);
-
-    Area rest = area_part(frame, 1, 0, frame.width - 2, 1);
-    rest = paint_text(rest, PEN_PLAIN, " ");
-    rest = paint_text(rest, focused ? PEN_FOCUS : PEN_BOLD, title);
-    return paint_text(rest, PEN_PLAIN, " ");
+    return paint_title(frame, focused, title);
 }
 
 void paint_footer(Area frame, Pen pen, const char *text, bool right) {
@@ -142,7 +157,7 @@ void paint_reverse(Area area, int column, int line) {
 void paint_page(Area area, const Page *page, size_t first) {
     const Pen pens[] = {
         [TONE_PLAIN] = PEN_PLAIN,     [TONE_FAINT] = PEN_FAINT,
-        [TONE_HEADING] = PEN_BOLD,    [TONE_COMMAND] = PEN_FOCUS,
+        [TONE_HEADING] = PEN_BOLD,    [TONE_COMMAND] = PEN_HINT, [TONE_ANSWER] = PEN_BOLD, [TONE_COLUMNS] = {INK_MUTED, A_UNDERLINE},
         [TONE_WARNING] = PEN_WARNING, [TONE_ERROR] = {INK_ACCENT, A_BOLD},
     };
     for (int line = 0; line < area.height && first + (size_t)line < page->line_count; line++) {

@@ -22,6 +22,7 @@ typedef struct Pen {
 #define PEN_FAINT ((Pen){INK_MUTED, A_NORMAL})
 #define PEN_BOLD ((Pen){INK_DEFAULT, A_BOLD})
 #define PEN_FOCUS ((Pen){INK_PRIMARY, A_BOLD})
+#define PEN_HINT ((Pen){INK_PRIMARY, A_NORMAL})
 #define PEN_CURSOR ((Pen){INK_PRIMARY, A_REVERSE})
 #define PEN_WARNING ((Pen){INK_ACCENT, A_NORMAL})
 
@@ -55,6 +56,9 @@ void paint_fill(Area area, Pen pen);
 /* Clears the area and draws a border around it. Returns the rest of the top edge after the title.
  */
 Area paint_frame(Area frame, bool focused, const char *title);
+
+/* The same for a pane without a box, which has only a rule along its top. */
+Area paint_rule(Area frame, bool focused, const char *title);
 
 /* Text on the bottom edge of a frame, at its left or its right. */
 void paint_footer(Area frame, Pen pen, const char *text, bool right);
