@@ -122,8 +122,8 @@ TEST(menus_lists_and_hints_answer_to_clicks) {
 
 TEST(the_wheel_scrolls_a_table_and_zooms_a_scatter) {
     Tty *tty = with_mouse("sample:usarrests", "pca");
-    const Spot row = find(tty, "Alabama");
     tty_press(tty, "1");
+    const Spot row = find(tty, "Alabama");
     tty_press(tty, report(WHEEL_DOWN, find(tty, "Alabama"), 'M'));
     assert_contains(tty_text(tty), "State: Arkansas");
     assert_contains(tty_press(tty, report(WHEEL_UP, row, 'M')), "State: Alabama");

@@ -87,7 +87,7 @@ TEST(a_brushed_box_becomes_a_filter_that_replays) {
     tty_press(tty, "3" RIGHT);
     press_many(tty, LEFT UP, 20);
     tty_press(tty, "b");
-    press_many(tty, RIGHT, 30);
+    press_many(tty, RIGHT, 60);
     press_many(tty, DOWN, 5);
     assert_contains(tty_press(tty, "b"), "2 marked");
     assert_contains(tty_press(tty, "r"), "2 of 5 rows");
@@ -103,7 +103,7 @@ TEST(the_bottom_line_leads_through_a_brush_and_one_undo_lifts_its_filter) {
     assert_contains(tty_press(tty, "3" RIGHT), "b brush");
     press_many(tty, LEFT UP, 20);
     tty_press(tty, "b");
-    press_many(tty, RIGHT, 30);
+    press_many(tty, RIGHT, 60);
     press_many(tty, DOWN, 5);
     assert_contains(tty_text(tty), "Enter marks its rows");
     assert_contains(tty_press(tty, "\r"), "2 marked");

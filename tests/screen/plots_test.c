@@ -109,7 +109,7 @@ TEST(a_map_unfolds_while_it_is_computed) {
     tty_send(tty, ":tsne max_iter=100000\r");
     tty_wait_for(tty, "t-SNE");
     assert_contains(tty_press(tty, "\003"), "Cancelled");
-    assert_lacks(tty_part(tty, 33, 1, 80, 15), "t-SNE");
+    assert_lacks(tty_part(tty, 0, 1, 80, 15), "t-SNE");
     tty_quit(tty);
 }
 
@@ -169,7 +169,7 @@ TEST(each_kind_can_be_read_in_its_pane_in_braille_and_in_ascii) {
         for (size_t index = 0; index < COUNT_OF(kinds); index++) {
             tty_run(tty, kinds[index].command);
             tty_press(tty, "3");
-            const char *plot = tty_part(tty, 33, 2, 79, 18);
+            const char *plot = tty_part(tty, 1, 2, 79, 15);
             assert_contains(plot, kinds[index].text);
             assert_contains(plot, kinds[index].marks[ascii]);
         }
@@ -201,7 +201,7 @@ TEST(every_tab_of_a_stale_result_says_so) {
     tty_run(tty, "kmeans k=3; filter alcohol > 12; plot of=kmeans");
     tty_press(tty, "3");
     for (int tab = 0; tab < 4; tab++) {
-        assert_contains(tty_part(tty, 33, 2, 79, 18), "kmeans is stale");
+        assert_contains(tty_part(tty, 1, 2, 79, 15), "kmeans is stale");
         tty_press(tty, ".");
     }
     tty_quit(tty);

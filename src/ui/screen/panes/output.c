@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 enum {
+    TALL_PANE = 12,
     TAG_MARGIN = 3, /* a space on either side, and a piece of the edge */
 };
 
@@ -144,15 +145,15 @@ static Place place_before(OutputPane *output, Place place, Area inside) {
     return (Place){place.entry - 1, place.start - (int)page->line_count};
 }
 
-/* The pane opens with an answer, whose command goes in the heading. Earlier entries stand above it
- * only if they fit whole. */
+/* The pane opens with an answer, whose command goes in the heading. In a tall pane, earlier entries
+ * stand above it if they fit whole. */
 static int resting_line(OutputPane *output, Area inside, int end) {
     Place place = {output->count - 1, 0};
     for (const size_t leading = leading_entry(output); place.entry > leading;) {
         place = place_before(output, place, inside);
     }
     int line = place.start + entry_at(output, place.entry)->statement_lines;
-    while (place.entry > oldest_entry(output)) {
+    while (inside.height >= TALL_PANE && place.entry > oldest_entry(output)) {
         place = place_before(output, place, inside);
         const OutputEntry *entry = entry_at(output, place.entry);
         if (end - place.start - entry->statement_lines > inside.height || entry->message != NULL) {

@@ -159,6 +159,10 @@ static const char *staleness(const Shown *shown) {
     return result != NULL ? results_staleness(explorer_state(shown->explorer), result) : NULL;
 }
 
+static const char *first_clause(const char *help, Arena *arena) {
+    return arena_slice(arena, help, strcspn(help, ";"));
+}
+
 static const char *explain(const Shown *shown, Arena *arena) {
     if (staleness(shown) != NULL) {
         return arena_format(arena, "Stale: %s. R runs it again.", staleness(shown));
@@ -168,8 +172,7 @@ static const char *explain(const Shown *shown, Arena *arena) {
     }
     const Control *control = &shown->form.controls[shown->places[shown->cursor]];
     const char *help = control->dial->help;
-    return control->is_subjects ? arena_format(arena, "%.*s; the %s follows",
-                                               (int)strcspn(help, ";"), help,
+    return control->is_subjects ? arena_format(arena, "%s; the %s follows", first_clause(help, arena),
                                                shown->form.command->name)
                                 : help;
 }
@@ -243,9 +246,12 @@ static void draw_strip(const Shown *shown, Area frame, Area heading) {
     }
     draw_dials_in_line(shown, heading);
 
-    const Area rest = paint_text(area_part(frame, 1, 1, frame.width - 2, 1),
-                                 staleness(shown) != NULL ? PEN_WARNING : PEN_FAINT,
-                                 explain(shown, scratch));
+    const Area line = area_part(frame, 1, 1, frame.width - 2, 1);
+    const char *help = explain(shown, scratch);
+    if ((int)text_width(help) > line.width) {
+        help = first_clause(help, scratch);
+    }
+    const Area rest = paint_text(line, staleness(shown) != NULL ? PEN_WARNING : PEN_FAINT, help);
     if (rest.width >= NARROWEST_RESULTS) {
         draw_results(shown, area_part(rest, 2, 0, rest.width, 1), true);
     }
