@@ -114,7 +114,7 @@ TEST(a_long_run_of_each_method_stops_with_earlier_results_intact) {
         const char *entry = arena_format(lab_arena(), "› %s ", methods[index]);
         assert_contains(screen, entry);
         assert_contains(strstr(screen, entry), "Cancelled");
-        assert_contains(screen, "results kept   ");
+        assert_contains(screen, "results kept \n");
     }
     tty_run(tty, "export after.csv kept");
     assert_string_equal(lab_read("after.csv"), lab_read("before.csv"));

@@ -134,7 +134,7 @@ static const struct {
     const char *marks[2]; /* in Unicode and in ASCII */
 } kinds[] = {
     {"plot x=Petal.Width y=Petal.Length color=Species", "virginica", {"▲", "^^"}},
-    {"plot x=Petal.Width y=Petal.Length color=Sepal.Width", "Sepal.Width 2 ", {"└", "4.4"}},
+    {"plot x=Petal.Width y=Petal.Length color=Sepal.Width", "Sepal.Width\n", {"▀▀ 4", " 4 "}},
     {"plot x=Petal.Width y=Petal.Length z=Sepal.Width", "Petal.Length", {"⡇", ". ."}},
     {"plot pairs", "Sepal.Width", {"└─", "+--"}},
     {"plot histogram", "rows", {"████", "####"}},

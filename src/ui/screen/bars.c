@@ -26,6 +26,10 @@ static const char *describe_data(const Sheet *sheet, Area room, Arena *arena) {
         sheet->listing.count == sheet->table.rows
             ? total
             : arena_format(arena, "%s of %s", number_grouped(sheet->listing.count).text, total);
+    if (state->marks.count > 0) {
+        rows = arena_format(arena, "%s%s%s marked", rows, dot,
+                            number_grouped(state->marks.count).text);
+    }
     const char *features = text_count(arena, sheet_chosen_count(sheet), "feature");
 
     const char *const versions[] = {
