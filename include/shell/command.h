@@ -36,7 +36,7 @@ typedef struct Option {
     const char *fallback; /* the default, as typed; NULL for none, or one that the data decide */
     bool positional;
     bool required;
-    bool asked; /* a menu asks for it, as it does for those that are required */
+    bool asked;  /* a menu asks for it, as it does for those that are required */
     bool folded; /* few people touch it, so the parameters pane keeps it out of the way */
 
     /* Numbers: the range, where `most` 0 means no upper limit; and an arrow key's step, where 0
@@ -72,7 +72,7 @@ typedef struct Option {
 #define OPTION_SEED                                                                                \
     {                                                                                              \
         .name = "seed", .type = OPTION_INTEGER, .fallback = "42", .most = 4294967295.0,            \
-        .folded = true, .help = "Where the random numbers start"                                                   \
+        .folded = true, .help = "Where the random numbers start"                                   \
     }
 
 typedef enum Menu {

@@ -59,9 +59,8 @@ void print_figure(Buffer *text, const Block *block, const Settings *settings) {
 
 static void flush_page(Page *page, Buffer *text, bool color) {
     static const char *const codes[] = {
-        [TONE_PLAIN] = "",       [TONE_FAINT] = "2",    [TONE_HEADING] = "1",
-        [TONE_COMMAND] = "1;36", [TONE_WARNING] = "33", [TONE_ERROR] = "31",
-        [TONE_ANSWER] = "1", [TONE_COLUMNS] = "2;4",
+        [TONE_PLAIN] = "",     [TONE_FAINT] = "2",  [TONE_HEADING] = "1", [TONE_COMMAND] = "1;36",
+        [TONE_WARNING] = "33", [TONE_ERROR] = "31", [TONE_ANSWER] = "1",  [TONE_COLUMNS] = "2;4",
     };
     for (size_t index = 0; index < page->line_count; index++) {
         const PageLine *line = &page->lines[index];

@@ -133,18 +133,18 @@ static const struct {
     const char *text;
     const char *marks[2]; /* in Unicode and in ASCII */
 } kinds[] = {
-    {"plot x=Petal.Width y=Petal.Length color=Species", "virginica", {"▲", "^^"}},
+    {"plot x=Petal.Width y=Petal.Length color=Species", "virginica", {"▲", "^ ^ ^"}},
     {"plot x=Petal.Width y=Petal.Length color=Sepal.Width", "Sepal.Width\n", {"▀▀ 4", " 4 "}},
-    {"plot x=Petal.Width y=Petal.Length z=Sepal.Width", "Petal.Length", {"⡇", ". ."}},
+    {"plot x=Petal.Width y=Petal.Length z=Sepal.Width", "Petal.Length", {"⡇", "....."}},
     {"plot pairs", "Sepal.Width", {"└─", "+--"}},
     {"plot histogram", "rows", {"████", "####"}},
     {"plot box", "Petal.Width", {"├─", "+-"}},
     {"pca; plot scree", "cumulative %", {"●", "o"}},
     {"plot loadings", "pca.2", {"██", "##"}},
-    {"plot heatmap", ".89", {"correlation -1", "correlation -1"}},
+    {"plot heatmap", ".89", {"▀▀ -1", " -1"}},
     {"plot biplot", "Sepal.Width", {"→", ">"}},
     {"pca step=scaled", "regression", {"⠤⠤⠤", "---"}},
-    {"correlate", ".96", {"r -1", "r -1"}},
+    {"correlate", ".96", {"▀▀ -1", " -1"}},
     {"network", "negative", {"●", "@"}},
     {"sweep kmeans k=1..4", "inertia", {"╎", ":"}},
     {"plot silhouette", "mean silhouette", {"●", "o"}},

@@ -99,8 +99,7 @@ TEST(ctrl_c_stops_a_job_and_the_screen_stays_live_meanwhile) {
     assert_contains(tty_press(tty, "\003"), "Cancelled");
     const char *screen = tty_run(tty, "history");
     assert_contains(screen, "simulate noise");
-    tty_press(tty, "2");
-    assert_contains(screen, "results none yet");
+    assert_contains(tty_press(tty, "2"), "results none yet");
     tty_quit(tty);
 }
 

@@ -105,8 +105,8 @@ static void draw_keys(Explorer *explorer, Area line) {
     const bool covers_data =
         explorer->focus == PANE_START && explorer_state(explorer)->dataset != NULL;
     if (explorer->zoomed || explorer->focus == PANE_OUTPUT || covers_data) {
-        rest =
-            draw_hint(explorer, rest, KEY_ESCAPE, "Esc", explorer->zoomed && explorer->focus != PANE_OUTPUT ? "all panes" : "back");
+        rest = draw_hint(explorer, rest, KEY_ESCAPE, "Esc",
+                         explorer->zoomed && explorer->focus != PANE_OUTPUT ? "all panes" : "back");
     }
     rest = draw_hints(explorer, rest, pane_named(explorer->focus)->bindings);
     if (explorer->focus != PANE_START) {
@@ -127,10 +127,10 @@ void bars_draw_bottom(Explorer *explorer, Area line) {
     if (explorer->overlay.kind != OVERLAY_NONE) {
         paint_text(inset, PEN_FAINT, overlay_hint(&explorer->overlay));
     } else if (explorer->notice.length > 0) {
-        paint_text(inset, explorer->notice_is_failure ? PEN_WARNING : PEN_HINT, buffer_text(&explorer->notice));
+        paint_text(inset, explorer->notice_is_failure ? PEN_WARNING : PEN_HINT,
+                   buffer_text(&explorer->notice));
     } else if (explorer->plot.brushing && explorer->focus == PANE_PLOT) {
-        paint_text(inset, PEN_HINT,
-                   "Arrows stretch the box, Enter marks its rows, Esc gives up.");
+        paint_text(inset, PEN_HINT, "Arrows stretch the box, Enter marks its rows, Esc gives up.");
     } else if (engine_progress(explorer->engine, &progress) &&
                (!progress.live || progress.seconds > PROGRESS_MILLISECONDS / 2e3)) {
         BUFFER(bar);

@@ -190,7 +190,8 @@ static Area draw_tags(const Explorer *explorer, Area edge, size_t left_out, int 
 
     if (hides_warning) {
         edge = paint_tag(edge, PEN_WARNING, arena_format(scratch, "more warnings%s", how));
-    } else if (below > 0 && (int)(text_width(rows) + text_width(more)) + 2 * TAG_MARGIN <= edge.width) {
+    } else if (below > 0 &&
+               (int)(text_width(rows) + text_width(more)) + 2 * TAG_MARGIN <= edge.width) {
         edge = paint_tag(edge, PEN_HINT, more);
     }
     return left_out > 0 ? paint_tag(edge, PEN_WARNING, rows) : edge;
@@ -199,9 +200,9 @@ static Area draw_tags(const Explorer *explorer, Area edge, size_t left_out, int 
 /* The lines before the end of `room`, less any that only head what is cut off. */
 static int lines_worth_showing(const Page *page, int first, int room) {
     int end = first + room;
-    while (end < (int)page->line_count && end > first + 1 &&
-           (page->lines[end - 1].tone == TONE_HEADING ||
-            page->lines[end - 1].tone == TONE_COLUMNS)) {
+    while (
+        end < (int)page->line_count && end > first + 1 &&
+        (page->lines[end - 1].tone == TONE_HEADING || page->lines[end - 1].tone == TONE_COLUMNS)) {
         end--;
     }
     return end - first;
@@ -212,7 +213,8 @@ static void draw_statement(Area heading, const OutputEntry *entry) {
     if (entry->statement != NULL) {
         const char *text =
             arena_format(scratch, "%s%s", prompt_mark(heading.style.ascii), entry->statement);
-        const Area rest = paint_text(area_part(heading, 0, 0, heading.width - 2, 1), PEN_HINT, text);
+        const Area rest =
+            paint_text(area_part(heading, 0, 0, heading.width - 2, 1), PEN_HINT, text);
         paint_text(area_part(heading, rest.left - heading.left, 0, 1, 1), PEN_PLAIN, " ");
     }
 }
@@ -253,7 +255,8 @@ static void draw(Explorer *explorer, Area frame, Area heading) {
 
     const Area edge = is_boxed ? area_part(frame, 1, frame.height - 1, inside.width, 1) : heading;
     const Area rest =
-        draw_tags(explorer, edge, entry_at(output, leading_entry(output))->report.rows_left_out, below, hides_warning);
+        draw_tags(explorer, edge, entry_at(output, leading_entry(output))->report.rows_left_out,
+                  below, hides_warning);
     if (top > place.start) {
         draw_statement(is_boxed ? heading : rest, entry_at(output, place.entry));
     }

@@ -111,7 +111,8 @@ static void draw_more(const Shown *shown, size_t first, size_t end, Area line) {
         place++;
     }
     if (hidden > 0) {
-        paint_target(shown, line, PEN_FAINT, more_words(hidden, line, scratch), select_control, (int)place);
+        paint_target(shown, line, PEN_FAINT, more_words(hidden, line, scratch), select_control,
+                     (int)place);
     }
 }
 
@@ -150,7 +151,7 @@ static void draw_results(const Shown *shown, Area line, bool at_right) {
         const Pen own = selected ? PEN_CURSOR : PEN_FOCUS;
         line = paint_text(line, PEN_PLAIN, " ");
         line = paint_target(shown, line, result == shown->form.result ? own : other,
-                          result_label(state, result, scratch), plot_show_result, (int)index);
+                            result_label(state, result, scratch), plot_show_result, (int)index);
     }
 }
 
@@ -172,8 +173,8 @@ static const char *explain(const Shown *shown, Arena *arena) {
     }
     const Control *control = &shown->form.controls[shown->places[shown->cursor]];
     const char *help = control->dial->help;
-    return control->is_subjects ? arena_format(arena, "%s; the %s follows", first_clause(help, arena),
-                                               shown->form.command->name)
+    return control->is_subjects ? arena_format(arena, "%s; the %s follows",
+                                               first_clause(help, arena), shown->form.command->name)
                                 : help;
 }
 

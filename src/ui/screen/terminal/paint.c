@@ -157,7 +157,8 @@ void paint_reverse(Area area, int column, int line) {
 void paint_page(Area area, const Page *page, size_t first) {
     const Pen pens[] = {
         [TONE_PLAIN] = PEN_PLAIN,     [TONE_FAINT] = PEN_FAINT,
-        [TONE_HEADING] = PEN_BOLD,    [TONE_COMMAND] = PEN_HINT, [TONE_ANSWER] = PEN_BOLD, [TONE_COLUMNS] = {INK_MUTED, A_UNDERLINE},
+        [TONE_HEADING] = PEN_BOLD,    [TONE_COMMAND] = PEN_HINT,
+        [TONE_ANSWER] = PEN_BOLD,     [TONE_COLUMNS] = {INK_MUTED, A_UNDERLINE},
         [TONE_WARNING] = PEN_WARNING, [TONE_ERROR] = {INK_ACCENT, A_BOLD},
     };
     for (int line = 0; line < area.height && first + (size_t)line < page->line_count; line++) {
