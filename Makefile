@@ -29,7 +29,7 @@ CLANG := $(findstring clang,$(CC))
 SETUP := .ci/setup build $(CLANG)
 
 PACKAGES := ncursesw readline sleef libRmath zlib libzip expat pangocairo jansson libxxhash \
-	liblzma freexl
+	liblzma freexl libpng libsixel
 package_flags = $(shell pkg-config $(1) 2>/dev/null)
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 

@@ -59,6 +59,7 @@ typedef struct PlotFrame {
     size_t line;
     size_t width;
     size_t height;
+    PlotWindow edges;  /* the same in fractions of cells, since a picture's axes lie anywhere */
     PlotWindow window; /* for 3-D, in the plane of the screen */
     double yaw;
     double pitch;

@@ -61,6 +61,12 @@ Ink palette_diverging(double share);
 uint32_t palette_rgb(Ink ink);
 uint32_t palette_scale_rgb(double share, bool diverging);
 
+/* The colour a share of the way from one to another. */
+uint32_t palette_blend(uint32_t from, uint32_t to, double share);
+
+/* Whether dark letters read better on a colour than pale ones. */
+bool palette_is_light(uint32_t rgb);
+
 /* The terminal's colour number, or -1 for its default colour. */
 int palette_terminal(Ink ink, ColourDepth depth, bool light);
 

@@ -97,5 +97,9 @@ bool engine_progress(Engine *engine, Progress *progress);
 /* Asks the running job for a preview. Once one has come, gives it as a figure in `arena`. */
 const Figure *engine_take_preview(Engine *engine, Arena *arena);
 
+/* What the terminal says of its background, which counts unless the user has named one. A job that
+ * began earlier undoes it, so call it after each outcome. */
+void engine_suit_background(Engine *engine, bool light);
+
 const Session *engine_session(const Engine *engine);
 const Language *engine_language(const Engine *engine);

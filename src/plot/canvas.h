@@ -103,7 +103,8 @@ struct Canvas {
     Looks looks;
     bool ascii;
     bool colourless;
-    bool dry_run; /* the layout is only being tried, and nothing is to be drawn */
+    bool dry_run;     /* the layout is only being tried, and nothing is to be drawn */
+    bool places_only; /* all that is wanted is where the panels go */
 };
 
 static inline bool canvas_has_cells(const Canvas *canvas) {

@@ -120,14 +120,22 @@ uint32_t palette_scale_rgb(double share, bool diverging) {
     const double position = step_position(share, diverging);
     const size_t step = (size_t)fmin(position, PALETTE_STEPS - 2);
     const Colour *below = (diverging ? diverging_ramp : ramp) + step;
+    return palette_blend(below[0].rgb, below[1].rgb, position - (double)step);
+}
 
+uint32_t palette_blend(uint32_t from, uint32_t to, double share) {
     uint32_t rgb = 0;
     for (unsigned shift = 0; shift < 24; shift += 8) {
-        const double from = below[0].rgb >> shift & 0xff;
-        const double to = below[1].rgb >> shift & 0xff;
-        rgb |= (uint32_t)(from + (to - from) * (position - (double)step) + 0.5) << shift;
+        const double first = from >> shift & 0xff;
+        const double second = to >> shift & 0xff;
+        rgb |= (uint32_t)(first + (second - first) * share + 0.5) << shift;
     }
     return rgb;
+}
+
+/* By its luma, after ITU-R BT.601. */
+bool palette_is_light(uint32_t rgb) {
+    return 0.299 * (rgb >> 16 & 0xff) + 0.587 * (rgb >> 8 & 0xff) + 0.114 * (rgb & 0xff) > 127.5;
 }
 
 int palette_terminal(Ink ink, ColourDepth depth, bool light) {

@@ -4,6 +4,8 @@
 
 #define SWITCH CHOICES("off", "on", "false", "true", "no", "yes")
 
+static const char *const graphics_names[] = {"auto", "cells", "kitty", "sixel", NULL};
+
 static void take_switch(const Call *call, const char *name, bool *setting) {
     if (call_has(call, name)) {
         *setting = call_choice(call, name) % 2 == 1;
@@ -22,12 +24,16 @@ static void report_settings(Report *report, const Settings *settings) {
     report_value(report, value_truth("ascii", settings->ascii));
     report_value(report, value_truth("color", settings->color));
     report_text(report, "background", background);
+    report_text(report, "graphics", graphics_names[settings->graphics]);
     report_value(report, value_truth("mouse", settings->mouse));
     report_count(report, "width", settings->width);
     report_count(report, "height", settings->height);
-    report_say(report, "threads=%zu ascii=%s color=%s background=%s mouse=%s width=%zu height=%zu",
-               settings->threads, settings->ascii ? "on" : "off", settings->color ? "on" : "off",
-               background, settings->mouse ? "on" : "off", settings->width, settings->height);
+    report_say(
+        report,
+        "threads=%zu ascii=%s color=%s background=%s graphics=%s mouse=%s width=%zu height=%zu",
+        settings->threads, settings->ascii ? "on" : "off", settings->color ? "on" : "off",
+        background, graphics_names[settings->graphics], settings->mouse ? "on" : "off",
+        settings->width, settings->height);
 }
 
 /* `set ascii on` means `set ascii=on`. */
@@ -50,6 +56,10 @@ static Status run(Call *call) {
     take_switch(call, "ascii", &settings->ascii);
     take_switch(call, "color", &settings->color);
     take_switch(call, "background", &settings->light_background);
+    settings->background_named |= call_has(call, "background");
+    if (call_has(call, "graphics")) {
+        settings->graphics = (Graphics)call_choice(call, "graphics");
+    }
     take_switch(call, "mouse", &settings->mouse);
     take_size(call, "width", &settings->width);
     take_size(call, "height", &settings->height);
@@ -70,20 +80,22 @@ const Command command_set = {
     .help = "Changes how things look and how many threads run. No setting can change a result, so "
             "scripts do not record them.",
     .example = "set ascii=on",
-    .keys = "threads, ascii, color, background, mouse, width, height",
+    .keys = "threads, ascii, color, background, graphics, mouse, width, height",
     .options =
         (const Option[]){
             {"setting", OPTION_CHOICE, "A setting, to give its value as the next word",
              .positional = true,
-             .choices =
-                 CHOICES("threads", "ascii", "color", "background", "mouse", "width", "height")},
+             .choices = CHOICES("threads", "ascii", "color", "background", "graphics", "mouse",
+                                "width", "height")},
             {"value", OPTION_TEXT, "Its value", .positional = true},
             {"threads", OPTION_INTEGER, "How many threads to use", .least = 1,
              .most = LIMIT_THREADS},
             {"ascii", OPTION_CHOICE, "Draw without braille or other Unicode", .choices = SWITCH},
             {"color", OPTION_CHOICE, "Use colour", .choices = SWITCH},
-            {"background", OPTION_CHOICE, "The terminal's background",
+            {"background", OPTION_CHOICE, "The terminal's background, if it does not tell",
              .choices = CHOICES("dark", "light")},
+            {"graphics", OPTION_CHOICE, "Draw plots in characters, or in pixels by either protocol",
+             .choices = graphics_names},
             {"mouse", OPTION_CHOICE, "Take clicks and the wheel on the full screen",
              .choices = SWITCH},
             {"width", OPTION_INTEGER, "Columns of printed text and plots, or 0 to fit",

@@ -3,7 +3,6 @@
 #include "base/macros.h"
 
 /* In points. */
-static const double LINE_SPACING = 11.5;
 static const double DIGIT_WIDTH = 5.1;
 static const double SYMBOL_RADIUS = 2.7;
 static const double TICK_LENGTH = 3;
@@ -103,7 +102,7 @@ static void draw_tick(Canvas *canvas, Spot spot, Side side) {
     draw_rail(canvas, spot, end, (Stroke){.ink = INK_MUTED});
 }
 
-/* Thick bars are parted by a hair of white, and others overlap so that no seam shows. */
+/* Thick bars are parted by a hair of paper, and others overlap so that no seam shows. */
 static void draw_bar(Canvas *canvas, Area area, Fill fill) {
     cairo_t *cairo = context_of(canvas);
     const bool level = fill.base == SIDE_LEFT || fill.base == SIDE_RIGHT;
@@ -131,11 +130,11 @@ static void draw_symbol(Canvas *canvas, Spot spot, Symbol symbol) {
         return;
     }
 
-    /* A white rim and a dark outline lift it off a cloud of its own colour. */
+    /* A rim of paper and an outline lift it off a cloud of its own colour. */
     const bool centre = symbol.emphasis == EMPHASIS_CENTRE;
     document_trace_shape(cairo, centre ? symbol.shape : 1, spot,
                          SYMBOL_RADIUS * (centre ? 1.7 : 1.25));
-    document_set_colour(cairo, 0xffffff, 1);
+    document_set_colour(cairo, theme_of(canvas).paper, 1);
     cairo_set_line_width(cairo, centre ? 3.2 : 2);
     cairo_stroke_preserve(cairo);
     document_set_colour(cairo, document_rgb(canvas, symbol.ink), 1);
@@ -153,7 +152,7 @@ static void draw_tile_image(Canvas *canvas, const Tiles *tiles) {
     for (size_t tile = 0; pixels != NULL && tile < tiles->rows * tiles->columns; tile++) {
         const double share = round(tiles->shares[tile] * 32) / 32;
         const uint32_t pixel =
-            isnan(share) ? 0 : 0xff000000 | palette_scale_rgb(share, tiles->diverging);
+            isnan(share) ? 0 : 0xff000000 | theme_scale(theme_of(canvas), share, tiles->diverging);
         uint32_t *corner =
             pixels + tile / tiles->columns * down * width + tile % tiles->columns * across;
         for (size_t place = 0; place < across * down; place++) {
@@ -181,14 +180,19 @@ static void draw_tiles(Canvas *canvas, const Tiles *tiles) {
             if (!isnan(share)) {
                 cairo_rectangle(cairo, tiles->area.left + (double)column * width,
                                 tiles->area.top + (double)row * height, width - gap, height - gap);
-                document_set_colour(cairo, palette_scale_rgb(share, tiles->diverging), 1);
+                document_set_colour(cairo, theme_scale(theme_of(canvas), share, tiles->diverging),
+                                    1);
                 cairo_fill(cairo);
             }
         }
     }
 }
 
-static Ink ink_on_tile(UNUSED const Canvas *canvas, double share, bool diverging) {
+static Ink ink_on_tile(const Canvas *canvas, double share, bool diverging) {
+    if (theme_of(canvas).dark) {
+        return palette_is_light(theme_scale(theme_of(canvas), share, diverging)) ? INK_BLACK
+                                                                                 : INK_WHITE;
+    }
     return (diverging ? fabs(share) > 0.6 : share < 0.6) ? INK_WHITE : INK_TEXT;
 }
 
@@ -200,7 +204,7 @@ static void set_clip(Canvas *canvas, Area area) {
 }
 
 DocumentCanvas document_canvas_create(cairo_t *cairo, PangoLayout *layout, Spot size, double dpi,
-                                      bool raster, Arena *scratch) {
+                                      bool raster, Theme theme, Arena *scratch) {
     static const CanvasMethods methods = {
         .measure = document_text_measure,
         .text = document_text,
@@ -216,17 +220,18 @@ DocumentCanvas document_canvas_create(cairo_t *cairo, PangoLayout *layout, Spot 
     };
 
     cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
-    document_set_colour(cairo, 0xffffff, 1);
+    document_set_colour(cairo, theme.paper, 1);
     cairo_paint(cairo);
 
     return (DocumentCanvas){.canvas = {.draw = &methods,
                                        .scratch = scratch,
                                        .whole = {0, 0, size.x, size.y},
                                        .character = DIGIT_WIDTH,
-                                       .line = LINE_SPACING,
+                                       .line = DOCUMENT_LINE,
                                        .smallest_tile = {SMALLEST_TILE, SMALLEST_TILE}},
                             .cairo = cairo,
                             .layout = layout,
+                            .theme = theme,
                             .dpi = dpi,
                             .raster = raster};
 }

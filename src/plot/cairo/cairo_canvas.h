@@ -6,10 +6,25 @@
 
 #include <pango/pangocairo.h>
 
+#define DOCUMENT_LINE 11.5 /* the distance between lines of text */
+
+/* What is drawn on: white paper, or a terminal's background. */
+typedef struct Theme {
+    uint32_t paper;
+    bool dark;
+    bool on_screen; /* pixels are large there, and each detail costs bytes on the link */
+} Theme;
+
+#define THEME_PAPER ((Theme){.paper = 0xffffff})
+
+uint32_t theme_ink(Theme theme, Ink ink);
+uint32_t theme_scale(Theme theme, double share, bool diverging);
+
 typedef struct DocumentCanvas {
     Canvas canvas;
     cairo_t *cairo;
     PangoLayout *layout; /* for one piece of text after another */
+    Theme theme;
     double dpi;
     bool raster; /* the file is an image itself, so its size does not depend on the marks */
 } DocumentCanvas;
@@ -18,16 +33,20 @@ static inline DocumentCanvas *document_canvas_of(Canvas *canvas) {
     return (DocumentCanvas *)canvas;
 }
 
+static inline Theme theme_of(const Canvas *canvas) {
+    return ((const DocumentCanvas *)canvas)->theme;
+}
+
 static inline uint32_t document_rgb(const Canvas *canvas, Ink ink) {
-    return palette_rgb(looks_ink(&canvas->looks, ink));
+    return theme_ink(theme_of(canvas), looks_ink(&canvas->looks, ink));
 }
 
 /* Refuses when Pango would be short of memory or threads, since it would end the program. */
 MUST_CHECK Status document_require_resources(Error *error);
 
-/* Also paints the page white. The caller keeps and frees `layout`, from document_text_start. */
+/* Also paints the paper. The caller keeps and frees `layout`, from document_text_start. */
 DocumentCanvas document_canvas_create(cairo_t *cairo, PangoLayout *layout, Spot size, double dpi,
-                                      bool raster, Arena *scratch);
+                                      bool raster, Theme theme, Arena *scratch);
 
 PangoLayout *document_text_start(void);
 double document_text_measure(Canvas *canvas, const char *text, Lettering lettering);

@@ -61,7 +61,7 @@ static bool point_colour(const Canvas *canvas, const CloudLayer *layer, size_t i
     if (points->shade.values != NULL) {
         const double share =
             colour_scale_share(&layer->scale, plot_series_at(points->shade, index));
-        *rgb = palette_scale_rgb(share, false);
+        *rgb = theme_scale(theme_of(canvas), share, false);
         return !isnan(share);
     }
     *rgb = document_rgb(canvas, points->groups.labels != NULL

@@ -79,7 +79,7 @@ void document_text(Canvas *canvas, Spot start, const char *text, Lettering lette
 
     if (lettering.haloed) {
         cairo_rectangle(cairo, -0.5, -0.5 * size, width + 1, size);
-        document_set_colour(cairo, 0xffffff, 0.7);
+        document_set_colour(cairo, document->theme.paper, 0.7);
         cairo_fill(cairo);
     }
     cairo_move_to(cairo, 0, BASELINE_DROP * size);

@@ -88,7 +88,7 @@ static Status render(const Figure *figure, const DocumentOptions *options, Buffe
     PangoLayout *layout = document_text_start();
 
     DocumentCanvas document =
-        document_canvas_create(cairo, layout, size, options->dpi, raster, scratch);
+        document_canvas_create(cairo, layout, size, options->dpi, raster, THEME_PAPER, scratch);
     layout_draw(&document.canvas, figure, &(Viewport){0});
 
     cairo_status_t status = cairo_status(cairo);

@@ -4,43 +4,59 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "cell_canvas.h"
+#include "cell_grid.h"
+
+Status cells_begin(size_t width, size_t height, CellStyle style, Arena *arena, CellGrid *grid,
+                   Error *error) {
+    *grid = (CellGrid){.width = width, .height = height, .style = style};
+    grid->cells = ARENA_ARRAY(arena, PlotCell, width * height);
+    TRY(arena_check(arena, error));
+    for (size_t index = 0; index < width * height; index++) {
+        grid->cells[index].character = ' ';
+    }
+    return STATUS_OK;
+}
+
+Status cells_add_frames(CellGrid *grid, const Placements *placements, Spot cell,
+                        const Viewport *viewport, Arena *arena, Error *error) {
+    grid->frames = ARENA_ARRAY(arena, PlotFrame, placements->count);
+    TRY(arena_check(arena, error));
+    for (size_t index = 0; index < placements->count; index++) {
+        const Placement *placement = &placements->items[index];
+        const Area area = placement->area;
+        const PlotWindow edges = {area.left / cell.x, area.right / cell.x, area.bottom / cell.y,
+                                  area.top / cell.y};
+        grid->frames[grid->frame_count++] =
+            (PlotFrame){.figure = placement->figure,
+                        .panel = placement->panel,
+                        .column = (size_t)lround(edges.left),
+                        .line = (size_t)lround(edges.top),
+                        .width = (size_t)(lround(edges.right) - lround(edges.left)),
+                        .height = (size_t)(lround(edges.bottom) - lround(edges.top)),
+                        .edges = edges,
+                        .window = placement->window,
+                        .yaw = viewport->yaw,
+                        .pitch = viewport->pitch,
+                        .lists = {placement->lists[0], placement->lists[1]},
+                        .asked = placement->asked};
+    }
+    return STATUS_OK;
+}
 
 Status cells_draw(const Figure *figure, size_t width, size_t height, CellStyle style,
                   const Viewport *viewport, Arena *arena, CellGrid *grid, Error *error) {
     SCRATCH(scratch);
-    *grid = (CellGrid){.width = width, .height = height, .style = style};
-    grid->cells = ARENA_ARRAY(arena, PlotCell, width * height);
+    TRY(cells_begin(width, height, style, arena, grid, error));
     CellCanvas cells = cell_canvas_create(grid, scratch);
-    TRY(arena_check(arena, error));
     TRY(arena_check(scratch, error));
 
-    for (size_t index = 0; index < width * height; index++) {
-        grid->cells[index].character = ' ';
-    }
     const Viewport view = viewport != NULL ? *viewport : (Viewport){0};
     const Placements placements = layout_draw(&cells.canvas, figure, &view);
     for (PlotCell *cell = grid->cells; cell < grid->cells + width * height; cell++) {
         cell->foreground = (uint8_t)looks_ink(&figure->looks, (Ink)cell->foreground);
         cell->background = (uint8_t)looks_ink(&figure->looks, (Ink)cell->background);
     }
-
-    grid->frames = ARENA_ARRAY(arena, PlotFrame, placements.count);
-    TRY(arena_check(arena, error));
-    for (size_t index = 0; index < placements.count; index++) {
-        const Placement *placement = &placements.items[index];
-        grid->frames[grid->frame_count++] =
-            (PlotFrame){.figure = placement->figure,
-                        .panel = placement->panel,
-                        .column = (size_t)lround(placement->area.left / DOTS_ACROSS),
-                        .line = (size_t)lround(placement->area.top / DOTS_DOWN),
-                        .width = (size_t)lround(area_width(placement->area) / DOTS_ACROSS),
-                        .height = (size_t)lround(area_height(placement->area) / DOTS_DOWN),
-                        .window = placement->window,
-                        .yaw = view.yaw,
-                        .pitch = view.pitch,
-                        .lists = {placement->lists[0], placement->lists[1]},
-                        .asked = placement->asked};
-    }
+    TRY(cells_add_frames(grid, &placements, cells.canvas.cell, &view, arena, error));
     return arena_check(scratch, error);
 }
 

@@ -12,8 +12,9 @@ static Area cells_area(size_t column0, size_t line0, size_t column1, size_t line
 }
 
 static Area frame_area(const PlotFrame *frame) {
-    return cells_area(frame->column, frame->line, frame->column + frame->width - 1,
-                      frame->line + frame->height - 1);
+    const PlotWindow edges = frame->edges;
+    return (Area){edges.left * DOTS_ACROSS, edges.top * DOTS_DOWN, edges.right * DOTS_ACROSS,
+                  edges.bottom * DOTS_DOWN};
 }
 
 static Projection frame_projection(const PlotFrame *frame) {

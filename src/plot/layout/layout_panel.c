@@ -57,9 +57,11 @@ void layout_paint(Layout *layout, Panel *panel, size_t index) {
     if (layout->canvas->dry_run) {
         return;
     }
-    axes_draw(panel);
-    marks_draw(panel);
-    marks_label(panel);
+    if (!layout->canvas->places_only) {
+        axes_draw(panel);
+        marks_draw(panel);
+        marks_label(panel);
+    }
 
     const PlotAxis *x = &zoomed->x;
     const PlotAxis *y = &zoomed->y;

@@ -317,6 +317,13 @@ const Figure *engine_take_preview(Engine *engine, Arena *arena) {
     return preview_take(&engine->preview, arena);
 }
 
+void engine_suit_background(Engine *engine, bool light) {
+    Settings *settings = &engine->session.settings;
+    if (!settings->background_named) {
+        settings->light_background = light;
+    }
+}
+
 const Session *engine_session(const Engine *engine) {
     return &engine->session;
 }
