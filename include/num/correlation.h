@@ -35,5 +35,10 @@ MUST_CHECK Status correlation_matrix(const Matrix *matrix, CorrelationMethod met
 MUST_CHECK Status correlation_pairwise(const Sample *sample, CorrelationMethod method, Arena *arena,
                                        Matrix *correlations, Task *task);
 
+/* For each pair of different columns, its number of rows times the sampling variance of Fisher's z
+ * of its polychoric correlation; NaN for one that is undefined or perfect. */
+MUST_CHECK Status correlation_polychoric_variances(const Sample *sample, Arena *arena,
+                                                   Matrix *variances, Task *task);
+
 /* The first column with too many categories for polychoric correlations, or the column count. */
 MUST_CHECK Status correlation_first_continuous(const Matrix *matrix, size_t *column, Task *task);

@@ -13,6 +13,9 @@ typedef struct Significance {
  * test. The interval is NaN unless `size` is above 3, and p unless it is above 2. */
 Significance significance_of(double correlation, double size, CorrelationMethod method);
 
+/* The same interval, and Wald's test, for a z whose variance is known. */
+Significance significance_by_variance(double correlation, double variance);
+
 /* For each pair of columns, the sample_effective_size of the rows that have both. */
 MUST_CHECK Status significance_pair_sizes(const Sample *sample, Arena *arena, Matrix *sizes,
                                           Task *task);

@@ -143,8 +143,24 @@ TEST(intervals_and_p_values_of_correlations_match_psych) {
     assert_matches(lab_at(ranked, "p.0.1"), expected("spearman"), 1e-9);
     assert_near(lab_number(ranked, "ci_low.0.1"),
                 tanh(atanh(r) - 1.959964 * sqrt((1 + r * r / 2) / 147)), 1e-6);
-    assert_contains(lab_error("open sample:bfi; correlate A1:A3 method=polychoric intervals=yes"),
-                    "method=spearman");
+}
+
+/* The standard errors of Fisher's z are from leaving each row out of lavaan's lavCor in turn. */
+TEST(polychoric_intervals_match_the_jackknife) {
+    const char *const pairs[] = {"A1 A2", "N1 N2"};
+    const double errors[] = {0.05814, 0.06696};
+    for (size_t pair = 0; pair < 2; pair++) {
+        json_t *ours = lab_json(
+            "open sample:bfi; filter row <= 500; correlate %s method=polychoric intervals=yes",
+            pairs[pair]);
+        const double z = atanh(lab_number(ours, "matrix.0.1"));
+        const double error = (z - atanh(lab_number(ours, "ci_low.0.1"))) / 1.959964;
+        assert_near(error, errors[pair], 0.02 * errors[pair]);
+        assert_near(lab_number(ours, "p.0.1") / erfc(fabs(z) / error / sqrt(2)), 1, 1e-3);
+    }
+    json_t *perfect = lab_json(
+        "open sample:bfi; let same = A1; correlate A1 same method=polychoric intervals=yes");
+    assert_true(json_is_null(lab_at(perfect, "ci_low.0.1")));
 }
 
 TEST(weights_set_the_size_behind_an_interval) {

@@ -344,8 +344,7 @@ static Status run(Call *call) {
     TRY(correlations_take_method(call, "method", &matrix,
                                  retell_texts(call->state, model->names, matrix.columns, scratch),
                                  &model->method));
-    TRY(wants_intervals(call) ? correlate_require_testable(call, &sample, model->method)
-                              : STATUS_OK);
+    TRY(wants_intervals(call) ? correlate_require_testable(call, &sample) : STATUS_OK);
     GapTreatment gaps;
     TRY(correlate(call, &sample, model, &gaps));
 

@@ -18,16 +18,13 @@ static const double level = 0.05;
 
 typedef struct Tests {
     Matrix sizes;
+    Matrix variances; /* only of polychoric correlations */
     Matrix p;
     Matrix adjusted;
     size_t significant;
 } Tests;
 
-Status correlate_require_testable(Call *call, const Sample *sample, CorrelationMethod method) {
-    if (method == CORRELATION_POLYCHORIC) {
-        return FAIL(call->error, "intervals=yes is for Pearson's and Spearman's correlations, and "
-                                 "would be too narrow for polychoric ones. Try method=spearman.");
-    }
+Status correlate_require_testable(Call *call, const Sample *sample) {
     if (sample->holds == HOLDS_CORRELATIONS && sample->observations == 0) {
         return FAIL(call->error, "Intervals need to know how many observations are behind these "
                                  "correlations. Open the table again with n=.");
@@ -45,8 +42,12 @@ static Status test_pairs(const Pairs *pairs, CorrelationMethod method, Arena *ar
 
     for (size_t place = 0; place < pairs->count; place++) {
         const size_t cell = pairs->cells[place];
+        const double value = pairs->values.values[cell];
+        const double size = tests->sizes.values[cell];
         const Significance test =
-            significance_of(pairs->values.values[cell], tests->sizes.values[cell], method);
+            method == CORRELATION_POLYCHORIC
+                ? significance_by_variance(value, tests->variances.values[cell] / (size - 3))
+                : significance_of(value, size, method);
         pairs_set(&pairs->lows, cell, test.low);
         pairs_set(&pairs->highs, cell, test.high);
         pairs_set(&tests->p, cell, test.p);
@@ -86,10 +87,17 @@ static void say_finding(Call *call, const Pairs *pairs, const Tests *tests) {
 
 static void write_up_method(Call *call, const Sample *sample, CorrelationMethod method) {
     const bool ranked = method == CORRELATION_SPEARMAN;
-    report_prose(call->report, PROSE_ANALYSIS,
-                 "Intervals came from Fisher's z transformation%s, and two-sided p values from the "
-                 "t distribution.",
-                 ranked ? " with the standard error of Bonett and Wright (2000)" : "");
+    if (method == CORRELATION_POLYCHORIC) {
+        report_prose(call->report, PROSE_ANALYSIS,
+                     "Intervals and two-sided p values came from Fisher's z transformation, with "
+                     "sandwich standard errors that allowed for the estimated thresholds.");
+    } else {
+        report_prose(
+            call->report, PROSE_ANALYSIS,
+            "Intervals came from Fisher's z transformation%s, and two-sided p values from the "
+            "t distribution.",
+            ranked ? " with the standard error of Bonett and Wright (2000)" : "");
+    }
     if (ranked) {
         report_cite(call->report, "Bonett, D. G., & Wright, T. A. (2000). Sample size requirements "
                                   "for estimating Pearson, Kendall and Spearman correlations. "
@@ -107,6 +115,9 @@ Status correlate_report_tests(Call *call, const Sample *sample, CorrelationMetho
     Tests tests = {0};
     TRY(pairs_begin(correlations, call->arena, pairs, call->error));
     TRY(significance_pair_sizes(sample, scratch, &tests.sizes, call->task));
+    if (method == CORRELATION_POLYCHORIC) {
+        TRY(correlation_polychoric_variances(sample, scratch, &tests.variances, call->task));
+    }
     TRY(test_pairs(pairs, method, scratch, &tests, call->task));
 
     write_up_method(call, sample, method);

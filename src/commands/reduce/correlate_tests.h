@@ -5,8 +5,7 @@
 #include "pairs.h"
 
 /* Fails if there can be none for these correlations. */
-MUST_CHECK Status correlate_require_testable(Call *call, const Sample *sample,
-                                             CorrelationMethod method);
+MUST_CHECK Status correlate_require_testable(Call *call, const Sample *sample);
 
 /* `names` are mentions. */
 MUST_CHECK Status correlate_report_tests(Call *call, const Sample *sample, CorrelationMethod method,

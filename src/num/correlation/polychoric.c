@@ -142,11 +142,12 @@ static void fill_empty_cells(Search *search) {
     }
 }
 
-double polychoric_estimate(const CrossTable *counts, const Thresholds *down,
-                           const Thresholds *across) {
+/* Its z is NaN if either margin has a single category. */
+static Search find_likeliest(const CrossTable *counts, const Thresholds *down,
+                             const Thresholds *across) {
     Search search = {.down = down, .across = across, .counts = *counts};
     if (!both_vary(&search)) {
-        return NAN;
+        return (Search){.z = NAN};
     }
     if (down->categories == 2 && across->categories == 2) {
         fill_empty_cells(&search);
@@ -177,5 +178,105 @@ double polychoric_estimate(const CrossTable *counts, const Thresholds *down,
         }
         move_to(&search, next);
     }
-    return real_tanh(search.z);
+    return search;
+}
+
+double polychoric_estimate(const CrossTable *counts, const Thresholds *down,
+                           const Thresholds *across) {
+    return real_tanh(find_likeliest(counts, down, across).z);
+}
+
+/* ---- The sampling variance, from each cell's influence on the estimate */
+
+static Search transposed(const Search *search) {
+    Search turned = {.down = search->across, .across = search->down, .z = search->z};
+    for (size_t row = 0; row <= search->down->categories; row++) {
+        for (size_t column = 0; column <= search->across->categories; column++) {
+            turned.counts.cells[column][row] = search->counts.cells[row][column];
+            turned.below.cells[column][row] = search->below.cells[row][column];
+        }
+    }
+    return turned;
+}
+
+/* How the likelihood's slope changes with the share of the rows below one cut of `down`. Only the
+ * two rows of cells beside that cut feel it. */
+static double pull_of_cut(const Search *search, const CrossTable *slopes, size_t cut) {
+    const double sine = real_sinh(search->z);
+    const double cosine = real_cosh(search->z);
+    const double h = search->down->cuts[cut];
+    const double density = real_exp(-h * h / 2) / sqrt(2 * M_PI);
+    CrossTable below_change = {0};
+    CrossTable slope_change = {0};
+    below_change.cells[cut][search->across->categories] = 1;
+    for (size_t column = 1; column < search->across->categories; column++) {
+        const double k = search->across->cuts[column];
+        below_change.cells[cut][column] = distribution_normal_below(k * cosine - h * sine);
+        slope_change.cells[cut][column] =
+            -slopes->cells[cut][column] * (h * cosine - k * sine) * cosine / density;
+    }
+
+    double pull = 0;
+    for (size_t row = cut - 1; row <= cut; row++) {
+        for (size_t column = 0; column < search->across->categories; column++) {
+            const double count = search->counts.cells[row][column];
+            const double chance = within_cell(&search->below, row, column);
+            const double change =
+                within_cell(&slope_change, row, column) -
+                within_cell(slopes, row, column) * within_cell(&below_change, row, column) / chance;
+            pull += count > 0 ? count * change / chance : 0;
+        }
+    }
+    return pull;
+}
+
+/* For each category of `down`, the sum of that over the cuts above it. */
+static void sum_pulls(const Search *search, double *pulls) {
+    CrossTable slopes = {0};
+    CrossTable bends;
+    differentiate(search, search->z, &slopes, &bends);
+    pulls[search->down->categories - 1] = 0;
+    for (size_t cut = search->down->categories - 1; cut > 0; cut--) {
+        pulls[cut - 1] = pulls[cut] + pull_of_cut(search, &slopes, cut);
+    }
+}
+
+double polychoric_variance(const CrossTable *counts, const Thresholds *down,
+                           const Thresholds *across) {
+    const Search search = find_likeliest(counts, down, across);
+    if (!(fabs(search.z) < farthest_z - longest_panel)) {
+        return NAN;
+    }
+    double slope;
+    double curvature;
+    double down_pulls[CORRELATION_MOST_CATEGORIES];
+    double across_pulls[CORRELATION_MOST_CATEGORIES];
+    CrossTable slopes = {0};
+    CrossTable bends;
+    const Search turned = transposed(&search);
+    likelihood_shape(&search, &slope, &curvature);
+    differentiate(&search, search.z, &slopes, &bends);
+    sum_pulls(&search, down_pulls);
+    sum_pulls(&turned, across_pulls);
+
+    double total = 0;
+    for (size_t cell = 0; cell < down->categories * across->categories; cell++) {
+        total += search.counts.cells[cell / across->categories][cell % across->categories];
+    }
+    double mean = 0;
+    double square = 0;
+    for (size_t row = 0; row < down->categories; row++) {
+        for (size_t column = 0; column < across->categories; column++) {
+            const double share = search.counts.cells[row][column] / total;
+            if (share > 0) {
+                const double own =
+                    within_cell(&slopes, row, column) / within_cell(&search.below, row, column);
+                const double influence =
+                    (total * own + down_pulls[row] + across_pulls[column]) / curvature;
+                mean += share * influence;
+                square += share * influence * influence;
+            }
+        }
+    }
+    return curvature < 0 ? square - mean * mean : (double)NAN;
 }

@@ -19,3 +19,9 @@ Thresholds polychoric_thresholds(const double *counts, size_t categories);
  * thresholds. It stays within 0.9999 of zero, and is NaN if either margin has a single category. */
 double polychoric_estimate(const CrossTable *counts, const Thresholds *down,
                            const Thresholds *across);
+
+/* The number of rows times the sampling variance of atanh of that estimate, by the infinitesimal
+ * jackknife. It allows for the thresholds being estimated, and does not rest on the variables being
+ * normal. NaN where there is no estimate, or it lies at its limit. */
+double polychoric_variance(const CrossTable *counts, const Thresholds *down,
+                           const Thresholds *across);

@@ -21,13 +21,17 @@ typedef struct Answers {
     Thresholds thresholds;
 } Answers;
 
+typedef double PairMeasure(const CrossTable *counts, const Thresholds *down,
+                           const Thresholds *across);
+
 typedef struct Survey {
     const PolychoricKernels *kernels;
     const Matrix *matrix;
     const double *weights; /* or NULL */
     size_t words;
     Answers *answers;
-    const Matrix *correlations;
+    PairMeasure *measure;
+    const Matrix *correlations; /* or what else is measured */
 } Survey;
 
 static size_t count_lower(const Answers *answers, double value) {
@@ -141,7 +145,7 @@ static double correlate_pair(const Survey *survey, const Answers *down, const An
                 count_shared(survey, down->bits + row * words, across->bits + column * words);
         }
     }
-    return polychoric_estimate(&table, &down->thresholds, &across->thresholds);
+    return survey->measure(&table, &down->thresholds, &across->thresholds);
 }
 
 static Status correlate_with_later(void *context, size_t first, Task *task) {
@@ -158,8 +162,8 @@ static Status correlate_with_later(void *context, size_t first, Task *task) {
     return STATUS_OK;
 }
 
-Status correlation_polychoric(const Sample *sample, Arena *arena, Matrix *correlations,
-                              Task *task) {
+static Status measure_pairs(const Sample *sample, PairMeasure *measure, Arena *arena,
+                            Matrix *correlations, Task *task) {
     const Matrix *matrix = &sample->matrix;
     SCRATCH(scratch);
     Survey survey;
@@ -178,6 +182,7 @@ Status correlation_polychoric(const Sample *sample, Arena *arena, Matrix *correl
     }
     *correlations = matrix_create(arena, matrix->columns, matrix->columns);
     survey.weights = sample->weights;
+    survey.measure = measure;
     survey.correlations = correlations;
     TRY(arena_check(scratch, &task->error));
     TRY(arena_check(arena, &task->error));
@@ -185,4 +190,14 @@ Status correlation_polychoric(const Sample *sample, Arena *arena, Matrix *correl
     TRY(parallel_blocks(task, matrix->columns, ABREAST, mark_rows, &survey));
     return parallel_each_staged(task, "correlating", matrix->columns, correlate_with_later,
                                 &survey);
+}
+
+Status correlation_polychoric(const Sample *sample, Arena *arena, Matrix *correlations,
+                              Task *task) {
+    return measure_pairs(sample, polychoric_estimate, arena, correlations, task);
+}
+
+Status correlation_polychoric_variances(const Sample *sample, Arena *arena, Matrix *variances,
+                                        Task *task) {
+    return measure_pairs(sample, polychoric_variance, arena, variances, task);
 }

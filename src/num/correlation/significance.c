@@ -9,19 +9,26 @@
 
 static const double normal_limit = 1.959963984540054;
 
+Significance significance_by_variance(double correlation, double variance) {
+    if (!(variance > 0)) {
+        return (Significance){(double)NAN, (double)NAN, (double)NAN};
+    }
+    /* tanh(z + margin), by the addition theorem. */
+    const double margin = real_tanh(normal_limit * sqrt(variance));
+    return (Significance){
+        .low = (correlation - margin) / (1 - correlation * margin),
+        .high = (correlation + margin) / (1 + correlation * margin),
+        .p = 2 * distribution_normal_below(-fabs(real_atanh(correlation)) / sqrt(variance)),
+    };
+}
+
 Significance significance_of(double correlation, double size, CorrelationMethod method) {
-    Significance test = {(double)NAN, (double)NAN, (double)NAN};
     const double square = fmin(correlation * correlation, 1);
+    const double variance = (method == CORRELATION_SPEARMAN ? 1 + square / 2 : 1) / (size - 3);
+    Significance test = significance_by_variance(correlation, size > 3 ? variance : (double)NAN);
     if (size > 2) {
         test.p =
             square < 1 ? distribution_f_above((size - 2) * square / (1 - square), 1, size - 2) : 0;
-    }
-    if (size > 3) {
-        /* tanh(z + margin), by the addition theorem. */
-        const double variance = (method == CORRELATION_SPEARMAN ? 1 + square / 2 : 1) / (size - 3);
-        const double margin = real_tanh(normal_limit * sqrt(variance));
-        test.low = (correlation - margin) / (1 - correlation * margin);
-        test.high = (correlation + margin) / (1 + correlation * margin);
     }
     return test;
 }
