@@ -19,6 +19,11 @@ MUST_CHECK Status clustering_require_distinct(Call *call, const Space *space, si
 MUST_CHECK Status clustering_keep(Call *call, const Space *space, Clustering clustering,
                                   Clusterer clusterer, Result **result);
 
+/* What a result keeps whose rows a mixture has placed, where a fitted one keeps its LatentFit. */
+typedef struct Posteriors {
+    Matrix probabilities; /* rows by classes */
+} Posteriors;
+
 /* A further column for the table of sizes, with a value for each cluster from 1. */
 typedef struct SizeColumn {
     const char *heading;

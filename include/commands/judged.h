@@ -14,6 +14,7 @@ typedef struct Judged {
     Space space;
     Clustering clustering;          /* row for row with the space */
     const char *const *group_names; /* by label, from "noise" on */
+    const size_t *observations;     /* by label: the sizes that frequency weights stand for */
     bool refittable;                /* the result's Clusterer made these labels from this space */
 
     /* Set if judged_repeat_rows repeated any: the space before that, and each row's place in it. */
@@ -49,6 +50,9 @@ MUST_CHECK Status judged_take(Call *call, Judged *judged);
  * clustering's sizes and `*names` go by label. */
 MUST_CHECK Status judged_labels(Call *call, const Judged *judged, RowSet rows,
                                 Clustering *clustering, const char *const **names);
+
+/* The weights that `use` has chosen, or failing that the clustering's own. */
+Weighting judged_weighting(const Call *call, const Judged *judged);
 
 /* For a plot, which may be drawn after the column was renamed. */
 const char *judged_present_name(const State *state, const Judged *judged, Arena *arena);

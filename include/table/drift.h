@@ -8,6 +8,7 @@
 #include "table/table.h"
 
 enum {
+    DRIFT_MOST_ROWS = 20000,
     DRIFT_CUTS = 9,
     DRIFT_MEDIAN = DRIFT_CUTS / 2,
 };
@@ -29,7 +30,7 @@ typedef struct Drift {
     bool is_marked; /* too large for chance, and large enough to matter */
 } Drift;
 
-/* Both pass over missing cells, and read at most some thousands of evenly spaced rows. */
+/* Both pass over missing cells, and read at most DRIFT_MOST_ROWS evenly spaced rows. */
 MUST_CHECK Status drift_baselines(const ColumnList *columns, RowSet rows, Arena *arena,
                                   const Baseline **baselines, Task *task);
 MUST_CHECK Status drift_measure(const ColumnList *columns, RowSet rows, const Baseline *baselines,

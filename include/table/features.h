@@ -64,9 +64,13 @@ MUST_CHECK Status features_of_correlations(const ColumnList *opened, const Colum
                                            Task *task);
 
 /* The features of other rows, with the fills, transform and scaling of `fitted`, whose arena
- * `arena` keeps alive. `columns` match its. The rows have no weights. */
+ * `arena` keeps alive. `columns` match its, but the rows have weights of their own. */
 MUST_CHECK Status features_build_like(const Features *fitted, const ColumnList *columns,
-                                      RowSet rows, Arena *arena, Features *features, Task *task);
+                                      RowSet rows, Weighting weighting, Arena *arena, Features *features, Task *task);
+
+/* Its rows of the table. Weighted ones are repeated in proportion, to as many as they are worth but
+ * no more than `most`. Check the arena. */
+RowSet features_spread_rows(const Features *features, size_t most, Arena *arena);
 
 /* The matrix in the data's own units, exactly, with missing values filled in. */
 MUST_CHECK Status features_raw(const Features *features, Arena *arena, Matrix *raw, Task *task);

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "learn/cluster/labels.h"
 #include "session/retell.h"
 #include "session/script.h"
 #include "table/groups.h"
@@ -194,7 +195,10 @@ static void warn_if_circular(Call *call, const Judged *judged) {
 static Status label_space(Call *call, Judged *judged) {
     const RowSet rows = {judged->space.sample.matrix.rows, judged->space.rows};
     TRY(judged_labels(call, judged, rows, &judged->clustering, &judged->group_names));
-    return leave_out_unlabelled(call, judged);
+    TRY(leave_out_unlabelled(call, judged));
+    judged->observations =
+        labels_count_observations(&judged->clustering, &judged->space.sample, call->arena);
+    return arena_check(call->arena, call->error);
 }
 
 Status judged_move(Call *call, Judged *judged, const Space *space) {
@@ -259,6 +263,12 @@ Status judged_repeat_rows(Call *call, Judged *judged) {
 Status judged_take(Call *call, Judged *judged) {
     TRY(judged_find(call, "of", judged));
     return judged_place(call, judged);
+}
+
+Weighting judged_weighting(const Call *call, const Judged *judged) {
+    const Weighting chosen = call->state->choice.preparation.weighting;
+    const Features *features = judged->result != NULL ? judged->result->space.features : NULL;
+    return chosen.column != NULL || features == NULL ? chosen : features->weighting;
 }
 
 const char *judged_present_name(const State *state, const Judged *judged, Arena *arena) {

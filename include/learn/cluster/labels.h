@@ -18,3 +18,6 @@ MUST_CHECK Status labels_normalise_weighted(int32_t *labels, const double *weigh
 
 /* The weight of each label's rows, from the noise on. Check the arena before use. */
 double *labels_totals(const Clustering *clustering, const Sample *sample, Arena *arena);
+
+/* The sizes, which under frequency weights are those of the expanded table. Check the arena. */
+size_t *labels_count_observations(const Clustering *clustering, const Sample *sample, Arena *arena);

@@ -3,19 +3,23 @@
 
 #include "base/arena.h"
 #include "base/task.h"
+#include "num/sample.h"
 
 typedef struct CrossCell {
     uint32_t second;
-    uint32_t count;
+    double count;
 } CrossCell;
 
-/* Only the cells that hold a row are kept, so memory is linear however many labels there are. */
+/* Only the cells that hold a row are kept, so memory is linear however many labels there are.
+ * Counts and sizes are sums of the rows' weights. */
 typedef struct CrossTable {
-    size_t total;
+    double total;
+    double effective_total; /* see sample_effective_size */
+    double self_pairs;      /* the weight of the pairs that an observation makes with itself */
     size_t first_groups; /* labels run from 0 to this */
     size_t second_groups;
-    const size_t *first_sizes; /* by label */
-    const size_t *second_sizes;
+    const double *first_sizes; /* by label */
+    const double *second_sizes;
     const size_t *starts; /* label a of the first has cells[starts[a]] up to starts[a + 1] */
     const CrossCell *cells;
 } CrossTable;
@@ -25,15 +29,21 @@ MUST_CHECK Status cross_table_build(const int32_t *first, const int32_t *second,
                                     size_t first_groups, size_t second_groups, Arena *arena,
                                     CrossTable *table, Error *error);
 
-size_t cross_table_count(const CrossTable *table, size_t first, size_t second);
+/* The same for the rows of a sample, of which it reads only the number and the weights. */
+MUST_CHECK Status cross_table_weigh(const int32_t *first, const int32_t *second,
+                                    const Sample *sample, size_t first_groups, size_t second_groups,
+                                    Arena *arena, CrossTable *table, Error *error);
+
+double cross_table_count(const CrossTable *table, size_t first, size_t second);
 
 /* Hubert and Arabie's (1985) adjusted Rand index: 1 for equal divisions, about 0 for unrelated
- * ones. */
+ * ones. A pair of observations counts by the product of their weights. */
 double agreement_ari(const CrossTable *table);
 
 /* Adjusted mutual information (Vinh, Epps and Bailey, 2010), normalised by the mean of the
  * entropies, as in scikit-learn. The expectation is exact; it costs a hypergeometric sum for each
- * pair of distinct group sizes. */
+ * pair of distinct group sizes. Under sampling weights it is that of a sample of the effective
+ * size. */
 MUST_CHECK Status agreement_ami(const CrossTable *table, double *ami, Task *task);
 
 /* The Jaccard index between group `first` and the group of the second division most like it, which
@@ -51,4 +61,4 @@ double agreement_jaccard_of_pieces(const CrossTable *table, size_t first);
 MUST_CHECK Status agreement_match(const CrossTable *table, int32_t *renamed, Task *task);
 
 /* The rows that keep their group under a renaming from agreement_match. */
-size_t agreement_kept(const CrossTable *table, const int32_t *renamed);
+double agreement_kept(const CrossTable *table, const int32_t *renamed);

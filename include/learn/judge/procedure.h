@@ -57,7 +57,7 @@ size_t procedure_affordable_runs(const Procedure *procedure, size_t rows, size_t
 /* Some rows clustered afresh, beside the labels that they had. */
 typedef struct Refit {
     int32_t *labels;  /* one for each row given, in the refit's own numbers */
-    CrossTable table; /* the solution's labels by the refit's, with each row counted once */
+    CrossTable table; /* the solution's labels by the refit's, with each row once, by its weight */
     int32_t *renamed; /* as from agreement_match */
 } Refit;
 

@@ -28,9 +28,10 @@ typedef struct SilhouetteOptions {
 typedef struct Silhouette {
     double mean;
     size_t scored_rows;
+    size_t observations; /* that those stand for, under frequency weights */
     bool sampled;
     double margin;      /* half the width of the mean's 95% interval, if sampled */
-    size_t negatives;   /* scored rows that are nearer to another cluster than to their own */
+    size_t negatives;   /* those that are nearer to another cluster than to their own */
     double *by_cluster; /* from cluster 1 */
     double *widths;
     int32_t *neighbours; /* each row's nearest other cluster, or 0 */

@@ -32,8 +32,8 @@ typedef struct StabilityOptions {
 } StabilityOptions;
 
 typedef struct StabilityRun {
-    size_t rows;  /* distinct rows that took part */
-    size_t moved; /* of those, the rows in another cluster after the best matching */
+    double rows; /* distinct rows that took part, by their weights */
+    double moved; /* of those, the rows in another cluster after the best matching */
     size_t clusters;
     double ari;
 } StabilityRun;

@@ -32,6 +32,11 @@ size_t weights_count(const Weighting *weighting, RowSet rows);
  * rescaled to sum to their number. Check the arena afterwards. */
 void weights_give(const Weighting *weighting, const uint32_t *rows, Sample *sample, Arena *arena);
 
+/* The rows that count and a `sample` of their weights, without columns. Weighted rows come in the
+ * order of their weights, so that the file's order changes no sum. */
+MUST_CHECK Status weights_take(const Weighting *weighting, RowSet rows, Arena *arena,
+                               RowSet *counted, Sample *sample, Error *error);
+
 /* The values of a numeric column among rows that count, with weights as weights_give has them. */
 MUST_CHECK Status weights_observe(const Weighting *weighting, const Column *column, RowSet rows,
                                   Arena *arena, Observed *observed, Error *error);

@@ -71,21 +71,6 @@ static const char *size_words(const Clustering *clustering, Arena *arena) {
                         text_count(arena, sizes[0], "row"), 100 * (double)sizes[0] / (double)rows);
 }
 
-/* Under frequency weights, a cluster's size is that of the expanded table. */
-static size_t *count_observations(const Clustering *clustering, const Sample *sample,
-                                  Arena *arena) {
-    if (!sample_is_counted(sample)) {
-        return clustering->sizes;
-    }
-    const double *totals = labels_totals(clustering, sample, arena);
-    size_t *sizes = ARENA_ARRAY(arena, size_t, clustering->clusters + 1);
-    for (size_t label = 0; totals != NULL && sizes != NULL && label <= clustering->clusters;
-         label++) {
-        sizes[label] = (size_t)totals[label];
-    }
-    return sizes ?: clustering->sizes;
-}
-
 /* What follows the sizes under sampling weights: " (weighted, 61.0% and 39.0%)". */
 static const char *share_words(const double *totals, size_t clusters, double total, Arena *arena) {
     const char *shares[SIZES_IN_WORDS];
@@ -109,7 +94,7 @@ Status clustering_keep(Call *call, const Space *space, Clustering clustering, Cl
     const Sample *sample = &space->sample;
     const double *totals =
         sample->weights != NULL ? labels_totals(&clustering, sample, call->arena) : NULL;
-    clustering.sizes = count_observations(&clustering, sample, call->arena);
+    clustering.sizes = labels_count_observations(&clustering, sample, call->arena);
     const char *sizes =
         arena_format(call->arena, "%s%s", size_words(&clustering, call->arena),
                      share_words(sample_is_counted(sample) ? NULL : totals, clustering.clusters,
@@ -144,7 +129,7 @@ static const char *mention_label(const Call *call, size_t label) {
 void clustering_report_sizes(Call *call, const Clustering *clustering, const SizeColumn *columns,
                              size_t count) {
     const Sample *sample = &call->result->space.sample;
-    const size_t *sizes = count_observations(clustering, sample, call->arena);
+    const size_t *sizes = labels_count_observations(clustering, sample, call->arena);
     const double *totals = labels_totals(clustering, sample, call->arena);
     const double total = sample_total(sample);
     const bool is_sampled = sample->weights != NULL && !sample_is_counted(sample);

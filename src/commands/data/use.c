@@ -1,5 +1,6 @@
 #include "editing.h"
 #include "use_report.h"
+#include "weighting.h"
 
 #include "base/text.h"
 #include "session/advice.h"
@@ -123,35 +124,6 @@ static Status keep_columns(Call *call, const Preparation *preparation, ColumnLis
     return STATUS_OK;
 }
 
-/* "none" takes a role away, unless a column is called so. */
-static bool names_columns(Call *call, const char *option) {
-    const Table *table = call_table(call);
-    return call_has(call, option) && (!text_equal(call_text(call, option), "none") ||
-                                      table_position(table, "none") < table->column_count);
-}
-
-static Status read_weighting(Call *call, Weighting *weighting) {
-    if (!names_columns(call, "weight")) {
-        return call_has(call, "weights") && !call_has(call, "weight")
-                   ? FAIL(call->error, "weights= says what kind the weights are. Name their column "
-                                       "too, with weight=.")
-                   : STATUS_OK;
-    }
-    TRY(call_column(call, "weight", &weighting->column));
-    const Table *data = &call->state->dataset->table;
-    if (table_position(data, weighting->column->name) == data->column_count) {
-        return FAIL(
-            call->error,
-            "%s is no column of the data. To weight the rows by it, copy it first with let.",
-            weighting->column->name);
-    }
-    if (!call_has(call, "weights")) {
-        call_settle_text(call, "weights", space_weight_names[WEIGHTS_SAMPLING]);
-    }
-    weighting->kind = (WeightKind)call_choice(call, "weights");
-    return STATUS_OK;
-}
-
 static Status read_categories(Call *call, ColumnList *categories) {
     const Preparation *present = &call->state->choice.preparation;
     *categories = (ColumnList){0};
@@ -168,7 +140,7 @@ static Status read_categories(Call *call, ColumnList *categories) {
         categories->columns = found;
         call_settle_columns(call, "categories", categories);
     }
-    return names_columns(call, "categories") ? call_columns(call, "categories", categories)
+    return weighting_names_columns(call, "categories") ? call_columns(call, "categories", categories)
                                              : STATUS_OK;
 }
 
@@ -203,7 +175,7 @@ static Status read_choice(Call *call, Preparation *preparation, ColumnList *colu
         .category_count = categories.count,
     };
     TRY(arena_check(call->arena, call->error));
-    TRY(read_weighting(call, &preparation->weighting));
+    TRY(weighting_read(call, &preparation->weighting));
 
     TRY(call_has(call, "columns") ? read_columns(call, preparation, columns)
                                   : keep_columns(call, preparation, columns));
@@ -279,9 +251,7 @@ const Command command_use = {
             {"categories", OPTION_COLUMNS, "Features whose numbers only name categories, or none"},
             {"top", OPTION_INTEGER, "Keep only this many numeric features, the most variable",
              .least = 1},
-            {"weight", OPTION_COLUMN, "The column that weights the rows, or none"},
-            {"weights", OPTION_CHOICE, "Survey weights, the default, or counts of repeated rows",
-             .choices = space_weight_names},
+            WEIGHTING_OPTIONS("The column that weights the rows, or none"),
             {0},
         },
     .needs_real_data = true,

@@ -8,7 +8,7 @@ typedef struct Comparison {
     Crossed crossed;
     double ari;
     double ami;
-    size_t kept;
+    double kept;
     bool circular;
 } Comparison;
 
@@ -71,21 +71,23 @@ static void report_comparison(Call *call, const Comparison *comparison) {
     const NumberText ami = number_bounded(comparison->ami, 3);
     report_number(report, "ari", comparison->ari);
     report_number(report, "ami", comparison->ami);
-    report_count(report, "matched", comparison->kept);
+    const size_t total = (size_t)round(table->total);
+    report_number(report, "matched", comparison->kept);
 
     report_say(report, "%s and %s %s: ARI %s, AMI %s (1 is the same, 0 is chance).", first, second,
                extent_of(comparison->ari)->present, ari.text, ami.text);
     report_say(report, "With the groups paired as well as can be, %s of %s (%.1f%%) match.",
-               number_grouped(comparison->kept).text, text_count(call->arena, table->total, "row"),
-               100 * (double)comparison->kept / (double)table->total);
+               number_grouped((size_t)round(comparison->kept)).text, text_count(call->arena, total, "row"),
+               100 * comparison->kept / table->total);
     crossed_record(call, &comparison->crossed, call->report);
     crossed_tabulate(call, &comparison->crossed);
     if (table->first_sizes[0] + table->second_sizes[0] > 0) {
         report_aside(report, "Noise counts as one more group here.");
     }
-    if (table->total < call_rows(call).count) {
-        report_aside(report, "Left out for lack of a label: %s.",
-                     text_count(call->arena, call_rows(call).count - table->total, "row"));
+    if (comparison->crossed.rows < call_rows(call).count) {
+        report_aside(report, "Left out for lack of a label%s: %s.",
+                     comparison->crossed.weighting.column != NULL ? " or a weight" : "",
+                     text_count(call->arena, call_rows(call).count - comparison->crossed.rows, "row"));
     }
 
     report_prose(report, PROSE_ANALYSIS,
@@ -96,13 +98,24 @@ static void report_comparison(Call *call, const Comparison *comparison) {
                                    judged_prose(call->arena, &comparison->crossed.sides[0].judged)),
                  judged_prose(call->arena, &comparison->crossed.sides[1].judged),
                  extent_of(comparison->ari)->past, ari.text, ami.text,
-                 number_grouped(table->total).text);
+                 number_grouped(total).text);
     report_cite(report, "Hubert, L., & Arabie, P. (1985). Comparing partitions. *Journal of "
                         "Classification, 2*(1), 193-218.");
     report_cite(report,
                 "Vinh, N. X., Epps, J., & Bailey, J. (2010). Information theoretic measures for "
                 "clusterings comparison: Variants, properties, normalization and correction for "
                 "chance. *Journal of Machine Learning Research, 11*, 2837-2854.");
+}
+
+static void report_weights(Call *call, const Weighting *weighting) {
+    if (weighting->column == NULL) {
+        return;
+    }
+    const char *weight = mention_column(call->arena, weighting->column);
+    result_add_read(call->result, weighting->column);
+    report_aside(call->report, "Rows are weighted by %s.", weight);
+    report_prose(call->report, PROSE_ANALYSIS, "For these indices the rows were weighted by %s.",
+                 weight);
 }
 
 /* Two fits to the same features are what this command is for, so that alone is not circular. */
@@ -140,6 +153,8 @@ static Status compare_groups(Call *call) {
     TRY(judged_find(call, "second", &sides[1].judged));
     TRY(crossed_label(call, &sides[0]));
     TRY(crossed_label(call, &sides[1]));
+    const Weighting own = judged_weighting(call, &sides[0].judged);
+    comparison->crossed.weighting = own.column != NULL ? own : judged_weighting(call, &sides[1].judged);
     TRY(crossed_build(call, &comparison->crossed));
 
     const CrossTable *table = &comparison->crossed.table;
@@ -157,7 +172,7 @@ static Status compare_groups(Call *call) {
     RESULT_KEEP(result, Comparison, comparison);
     result->plots = plots;
     report_comparison(call, comparison);
-    call_warn_of_unused_weights(call);
+    report_weights(call, &comparison->crossed.weighting);
     comparison->circular = report_circularity(call, &sides[0].judged, &sides[1].judged);
 
     /* Agreement between two fits validates neither. */

@@ -13,7 +13,7 @@ Status crossed_label(Call *call, CrossedSide *side) {
 }
 
 /* `places` receives each label's position among those that occur. */
-static void list_labels(CrossedSide *side, const size_t *sizes, size_t *places) {
+static void list_labels(CrossedSide *side, const double *sizes, size_t *places) {
     for (size_t label = 0; label <= side->clustering.clusters; label++) {
         if (sizes[label] > 0) {
             places[label] = side->count;
@@ -49,25 +49,50 @@ static Status spread_counts(Call *call, Crossed *crossed) {
     return STATUS_OK;
 }
 
-Status crossed_build(Call *call, Crossed *crossed) {
-    const Clustering *first = &crossed->sides[0].clustering;
-    const Clustering *second = &crossed->sides[1].clustering;
+/* The kept rows that have a label on both sides, and by its position in the table each one's place
+ * among the kept. */
+static Status find_shared_rows(Call *call, const Crossed *crossed, Arena *arena, RowSet *shared,
+                               const uint32_t **places) {
+    const RowSet kept = call_rows(call);
+    uint32_t *rows = ARENA_ARRAY(arena, uint32_t, kept.count);
+    uint32_t *found = ARENA_ARRAY(arena, uint32_t, call->state->dataset->table.rows);
+    TRY(arena_check(arena, call->error));
 
-    size_t count = 0;
-    for (size_t row = 0, rows = call_rows(call).count; row < rows; row++) {
-        if (first->labels[row] >= 0 && second->labels[row] >= 0) {
-            first->labels[count] = first->labels[row];
-            second->labels[count++] = second->labels[row];
-        }
+    *shared = (RowSet){0, rows};
+    *places = found;
+    for (uint32_t index = 0; index < kept.count; index++) {
+        found[kept.rows[index]] = index;
+        rows[shared->count] = kept.rows[index];
+        shared->count += crossed->sides[0].clustering.labels[index] >= 0 &&
+                         crossed->sides[1].clustering.labels[index] >= 0;
     }
-    if (count == 0) {
+    if (shared->count == 0) {
         return FAIL(call->error,
                     "No row has both a group in %s and a value in %s. Choose two that cover the "
                     "same rows.",
                     crossed->sides[0].judged.name, crossed->sides[1].judged.name);
     }
+    return STATUS_OK;
+}
 
-    TRY(cross_table_build(first->labels, second->labels, count, first->clusters, second->clusters,
+Status crossed_build(Call *call, Crossed *crossed) {
+    const Clustering *first = &crossed->sides[0].clustering;
+    const Clustering *second = &crossed->sides[1].clustering;
+    SCRATCH(scratch);
+    RowSet rows;
+    const uint32_t *places;
+    Sample weighed;
+    TRY(find_shared_rows(call, crossed, scratch, &rows, &places));
+    TRY(weights_take(&crossed->weighting, rows, scratch, &rows, &weighed, call->error));
+    int32_t *labels = ARENA_ARRAY(scratch, int32_t, 2 * rows.count);
+    TRY(arena_check(scratch, call->error));
+
+    for (size_t index = 0; index < rows.count; index++) {
+        labels[index] = first->labels[places[rows.rows[index]]];
+        labels[rows.count + index] = second->labels[places[rows.rows[index]]];
+    }
+    crossed->rows = rows.count;
+    TRY(cross_table_weigh(labels, labels + rows.count, &weighed, first->clusters, second->clusters,
                           call->arena, &crossed->table, call->error));
     return spread_counts(call, crossed);
 }
@@ -113,7 +138,7 @@ void crossed_record(Call *call, const Crossed *crossed, Report *values) {
     const Matrix *counts = &crossed->counts;
     const char **row_names = crossed_names(call->state, &crossed->sides[0], call->arena);
     const char **column_names = crossed_names(call->state, &crossed->sides[1], call->arena);
-    report_count(values, "rows", crossed->table.total);
+    report_count(values, "rows", (size_t)round(crossed->table.total));
     if (counts->values == NULL || row_names == NULL || column_names == NULL) {
         report_text(values, "table", NULL);
         return;

@@ -16,6 +16,8 @@ typedef struct CrossedSide {
 
 typedef struct Crossed {
     CrossedSide sides[2];
+    Weighting weighting;
+    size_t rows; /* of the data, that are in the table */
     CrossTable table;
     Matrix counts; /* by the labels that occur; empty if there are too many to show */
 } Crossed;
@@ -23,7 +25,7 @@ typedef struct Crossed {
 /* Labels the kept rows by the side's `judged`. */
 MUST_CHECK Status crossed_label(Call *call, CrossedSide *side);
 
-/* Crosses two labelled sides, over the rows that have both. Fails if there are none. */
+/* Crosses two labelled sides, over the rows that have both and count. Fails if there are none. */
 MUST_CHECK Status crossed_build(Call *call, Crossed *crossed);
 
 /* These set the key `table` and its companions in `values`, and add the grid of that name. */

@@ -79,7 +79,7 @@ static void report_clusters(Report *report, const SilhouetteDetail *model) {
     for (size_t label = 1; label <= clustering->clusters; label++) {
         grid_text(grid, judged_mention_group(report->arena, &model->judged, label,
                                              model->judged.group_names[label]));
-        grid_number(grid, (double)clustering->sizes[label]);
+        grid_number(grid, (double)model->judged.observations[label]);
         grid_number(grid, model->silhouette.by_cluster[label - 1]);
     }
 }
@@ -88,8 +88,8 @@ static void report_finding(Call *call, const SilhouetteDetail *model) {
     Report *report = call->report;
     const Judged *judged = &model->judged;
     const Silhouette *silhouette = &model->silhouette;
-    const size_t noise = judged->clustering.sizes[0];
-    const NumberText rows = number_grouped(judged->space.sample.matrix.rows);
+    const size_t noise = judged->observations[0];
+    const NumberText rows = number_grouped((size_t)round(sample_total(&judged->space.sample)));
     const NumberText mean = number_bounded(silhouette->mean, 3);
     const char *distances = clustering_distance_words(&judged->space, model->metric, call->arena);
     const char *without = noise == 0 ? ""
@@ -109,7 +109,7 @@ static void report_finding(Call *call, const SilhouetteDetail *model) {
     if (silhouette->negatives > 0) {
         report_say(report, "%s of the %s scored lie%s nearer to another cluster.",
                    number_grouped(silhouette->negatives).text,
-                   text_count(call->arena, silhouette->scored_rows, "row"),
+                   text_count(call->arena, silhouette->observations, "row"),
                    silhouette->negatives == 1 ? "s" : "");
     }
     report_clusters(report, model);
@@ -139,7 +139,7 @@ static void report_values(Report *report, const SilhouetteDetail *model) {
     report_texts(report, "groups", model->judged.group_names + 1, clustering->clusters);
     report_text(report, "reading",
                 isnan(silhouette->mean) ? NULL : silhouette_reading(silhouette->mean));
-    report_count(report, "noise", clustering->sizes[0]);
+    report_count(report, "noise", model->judged.observations[0]);
     report_value(report, value_truth("sampled", silhouette->sampled));
     report_number(report, "margin", silhouette->margin);
 }

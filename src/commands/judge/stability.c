@@ -169,8 +169,7 @@ static void report_runs(Call *call, const StabilityStudy *study) {
 
     for (size_t index = 0; index < count; index++) {
         const StabilityRun *run = &stability->runs[index];
-        const double cells[] = {(double)run->clusters, (double)run->moved,
-                                (double)run->moved / (double)run->rows, run->ari};
+        const double cells[] = {(double)run->clusters, round(run->moved), run->moved / run->rows, run->ari};
         grid_text(grid, study->run_names != NULL ? study->run_names[index]
                                                  : number_exact((double)index + 1).text);
         grid_numbers(grid, cells, COUNT_OF(cells));
@@ -315,7 +314,7 @@ static void report_study(Call *call, const StabilityStudy *study, const Solution
                     study->judged.result->verb);
     }
     if (solution->features.weights != NULL) {
-        const char *words = "Each repetition used the weights, but agreement counts each row once.";
+        const char *words = "Rows counted by their weights, in each fit and in its agreement.";
         report_aside(report, "%s", words);
         report_prose(report, PROSE_ANALYSIS, "%s", words);
     }

@@ -1,10 +1,13 @@
 #include "learn/judge/twin.h"
 
+#include "base/memory.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "learn/judge/draw.h"
 #include "session/space.h"
 #include "shell/call.h"
 #include "table/features/indicators.h"
+#include "table/reshape.h"
 
 #include <string.h>
 
@@ -113,15 +116,46 @@ static Status match_lengths(Call *call, const Features *features, const Matrix *
     return scaling_apply(&scaling, twin, twin, call->task);
 }
 
+/* Observations that were counted together have twins that differ, so each needs a row. */
+static Status repeat_rows(Call *call, const Features **features) {
+    State *state = call->state;
+    const Table *table = &state->dataset->table;
+    size_t count;
+    TRY(draw_count_observations(&(*features)->sample, &count, call->error));
+    TRY(memory_require((double)count * (double)table->column_count * sizeof(double),
+                       "Repeating the rows by their weights", "Keep fewer rows with filter.",
+                       call->error));
+    SCRATCH(scratch);
+    const RowSet rows = features_spread_rows(*features, count, scratch);
+    TRY(arena_check(scratch, call->error));
+
+    const Column **columns = NULL;
+    size_t width = 0;
+    for (size_t index = 0; index < table->column_count; index++) {
+        if (table->columns[index]->id != (*features)->weighting.column->id) {
+            const Column *column =
+                reshape_take(table->columns[index], rows.rows, count, (double)NAN, call->arena);
+            ARENA_APPEND(call->arena, columns, width, column);
+        }
+        TRY(task_check(call->task));
+    }
+    const ColumnList chosen = space_source_columns(state, *features, call->arena);
+    TRY(arena_check(call->arena, call->error));
+
+    Preparation preparation = state->choice.preparation;
+    preparation.weighting = (Weighting){0};
+    state_reshape(state, state->dataset->name, &(Table){count, width, columns}, NULL);
+    state_choose(state, &chosen, preparation);
+    TRY(arena_check(state->arena, call->error));
+    report_aside(call->report, "The twin has a row for each of the %s.",
+                 text_count(call->arena, count, "observation"));
+    return find_features(call, features);
+}
+
 static Status swap_columns(Call *call, const Features *features) {
     if (features->sample.matrix.rows < FEWEST_ROWS) {
         return FAIL(call->error, "Twins need at least %d complete rows, and there are %zu.",
                     FEWEST_ROWS, features->sample.matrix.rows);
-    }
-    if (sample_is_counted(&features->sample)) {
-        return FAIL(call->error,
-                    "With frequency weights the table has too few rows to hold a twin, "
-                    "whose observations all differ. stability makes twins of its own.");
     }
     SCRATCH(scratch);
     Sample raw = features->sample;
@@ -227,6 +261,9 @@ static Status run(Call *call) {
                "Twin data now stand in for %s: the same values and correlations, but made with no "
                "groups. Whatever looks the same here was no evidence of groups.",
                text_count(call->arena, sample_feature_count(&features->sample), "feature"));
+    if (sample_is_counted(&features->sample)) {
+        TRY(repeat_rows(call, &features));
+    }
     TRY(swap_columns(call, features));
     state->real = real;
 

@@ -74,13 +74,17 @@ static void note_reads(Call *call, const Placing *placing) {
     }
 }
 
+static const char *rows_words(const Sample *sample, Arena *arena) {
+    return text_count(arena, (size_t)round(sample_total(sample)), "row");
+}
+
 /* A fit to other rows is stale, and so in no write-up of its own. Its method is told here. */
 static void describe_first_sample(Call *call, const Result *fit) {
     const Features *features = fit->space.features;
     report_prose(
         call->report, PROSE_ANALYSIS,
         "A solution had first been obtained in another sample of %s, from %s (%s), as follows.",
-        text_count(call->arena, features->sample.matrix.rows, "row"),
+        rows_words(&features->sample, call->arena),
         prose_names(call->arena, features->names, features->sample.matrix.columns),
         space_preparation_words(features->transform.kind, features->scaling.kind, call->arena));
     for (const Prose *prose = fit->report->prose;
@@ -106,8 +110,9 @@ static void describe_saved(Call *call, const Placing *placing) {
 static void write_up(Call *call, const Placing *placing) {
     Arena *arena = call->arena;
     const Result *fit = placing->fit;
-    const size_t rows = placing->space.sample.matrix.rows;
-    const size_t incomplete = call_rows(call).count - rows;
+    const Features *features = placing->space.features;
+    const size_t incomplete =
+        call_rows(call).count - features->weightless_rows - features->sample.matrix.rows;
     const bool earlier = fit == NULL || results_staleness(call->state, fit) != NULL;
     if (fit == NULL) {
         describe_saved(call, placing);
@@ -117,10 +122,14 @@ static void write_up(Call *call, const Placing *placing) {
     report_prose(call->report, PROSE_ANALYSIS,
                  "%s was applied to the present %s%s without refitting, keeping its own scaling.",
                  earlier ? "That solution" : prose_capitalised(arena, prose_solution(arena, fit)),
-                 text_count(arena, rows, "row"),
+                 rows_words(&features->sample, arena),
                  incomplete > 0 ? arena_format(arena, " (after deleting %s with a missing value)",
                                                prose_count(arena, incomplete, "row"))
                                 : "");
+    if (features->weighting.column != NULL) {
+        report_prose(call->report, PROSE_ANALYSIS, "The rows that it placed were weighted by %s.",
+                     mention_column(arena, features->weighting.column));
+    }
 }
 
 static void say_placed(Call *call, const Placing *placing) {
@@ -132,7 +141,7 @@ static void say_placed(Call *call, const Placing *placing) {
                          ? mention_column_as(arena, result_labels(fit), prose_solution(arena, fit))
                          : fit->name;
     report_say(call->report, "Placed %s by %s, as it was fitted and scaled on %s.",
-               text_count(arena, placing->space.sample.matrix.rows, "row"), by,
+               rows_words(&placing->space.sample, arena), by,
                text_count(arena, placing->pipeline.rows, "row"));
 }
 
@@ -179,7 +188,7 @@ const Command command_apply = {
             "transpose, the new table takes the place of this one. Each row gets its distance or "
             "probability, and a warning tells when the rows do not look like those of the fit.",
     .example = "kmeans k=3; filter sex == \"female\"; apply kmeans",
-    .keys = "rows, sizes, flagged, threshold, noise, top, scores, drifted, steps",
+    .keys = "rows, sizes, weighted_sizes, flagged, threshold, noise, top, scores, drifted, steps",
     .options =
         (const Option[]){
             {"fit", OPTION_FIT, "The result or the saved model to place the rows by",
@@ -194,5 +203,6 @@ const Command command_apply = {
             {0},
         },
     .role = ROLE_PLACING,
+    .takes = TAKES_WEIGHTS,
     .run = run,
 };

@@ -79,12 +79,17 @@ Status placing_find_space(Call *call, Placing *placing) {
         TRY(task_check(call->task));
         TRY(find_column(call, placing, &names, index, &columns[index]));
     }
+    Weighting weighting = call->state->choice.preparation.weighting;
+    if (pipeline_last(&placing->pipeline)->type->score != NULL) {
+        call_warn_of_unused_weights(call);
+        weighting = (Weighting){0};
+    }
     TRY(features_build_like(&placing->pipeline.preparation, &(ColumnList){count, columns},
-                            call_rows(call), call->arena, features, call->task));
+                            call_rows(call), weighting, call->arena, features, call->task));
 
     placing->space = space_of_features(features, call->arena);
     placing->space.description =
-        arena_format(call->arena, "%s, scaled as for %s", text_count(call->arena, count, "feature"),
+        arena_format(call->arena, "%s, scaled as for %s", text_count(call->arena, sample_feature_count(&features->sample), "feature"),
                      placing->source);
     call_note_space(call, &placing->space);
     return STATUS_OK;
@@ -190,7 +195,9 @@ static Status check_drift(Call *call, const Placing *placing) {
     const Baseline *baselines = placing->pipeline.baselines;
     const size_t count = features->columns.count;
     const Drift *drifts;
-    TRY(drift_measure(&features->columns, (RowSet){features->sample.matrix.rows, features->rows},
+    const RowSet rows = features_spread_rows(features, DRIFT_MOST_ROWS, scratch);
+    TRY(arena_check(scratch, call->error));
+    TRY(drift_measure(&features->columns, rows,
                       baselines, scratch, &drifts, call->task));
     double *sizes = ARENA_ARRAY(scratch, double, count);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, count);

@@ -40,7 +40,7 @@ static Status read_number(const Reader *reader, const json_t *object, const char
 static Status read_count(const Reader *reader, const json_t *json, const char *key, size_t *count) {
     const json_int_t value = json_integer_value(json);
     *count = (size_t)value;
-    return json_is_integer(json) && value >= 0 && *count <= LIMIT_ROWS
+    return json_is_integer(json) && value >= 0
                ? STATUS_OK
                : MODEL_DAMAGED(reader->error, key, "needs a count of rows");
 }
@@ -229,6 +229,27 @@ static Status read_models(const Reader *reader, const json_t *json, Pipeline *pi
     return STATUS_OK;
 }
 
+/* Without the key, they are those of the sizes. */
+static Status read_shares(const Reader *reader, const json_t *json, Pipeline *pipeline) {
+    const size_t count = pipeline_last(pipeline)->outputs + 1;
+    const json_t *list = NULL;
+    double *shares = ARENA_ARRAY(reader->arena, double, count);
+    TRY(arena_check(reader->arena, reader->error));
+    if (json_object_get(json, "shares") != NULL) {
+        TRY(find_list(reader, json, "shares", count, count, &list));
+    }
+    for (size_t label = 0; label < count; label++) {
+        const json_t *item = json_array_get(list, label);
+        shares[label] = list != NULL ? json_number_value(item)
+                                     : (double)pipeline->sizes[label] / (double)pipeline->rows;
+        if (list != NULL && (!json_is_number(item) || shares[label] < 0)) {
+            return MODEL_DAMAGED(reader->error, "shares", "must be numbers of 0 or more");
+        }
+    }
+    pipeline->shares = shares;
+    return STATUS_OK;
+}
+
 static Status read_sizes(const Reader *reader, const json_t *json, size_t clusters, size_t *sizes,
                          Metric *metric) {
     const json_t *list;
@@ -261,9 +282,11 @@ static Status read_outputs(const Reader *reader, const json_t *json, Pipeline *p
     }
     pipeline->names = names;
     pipeline->sizes = sizes;
-    return model_is_clustering(last)
-               ? read_sizes(reader, json, last->outputs, sizes, &pipeline->metric)
-               : STATUS_OK;
+    if (!model_is_clustering(last)) {
+        return STATUS_OK;
+    }
+    TRY(read_sizes(reader, json, last->outputs, sizes, &pipeline->metric));
+    return read_shares(reader, json, pipeline);
 }
 
 /* ---- The file */

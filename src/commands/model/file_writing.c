@@ -110,10 +110,12 @@ static json_t *add_outputs(json_t *json, const Pipeline *pipeline) {
         return json;
     }
     json_t *sizes = json_array();
+    json_t *shares = json_array();
     for (size_t label = 0; label <= last->outputs; label++) {
         sizes = append(sizes, json_integer((json_int_t)pipeline->sizes[label]));
+        shares = append(shares, json_real(pipeline->shares[label]));
     }
-    return add(add(json, "sizes", sizes), "metric",
+    return add(add(add(json, "sizes", sizes), "shares", shares), "metric",
                json_string(metric_saved_names[pipeline->metric]));
 }
 

@@ -1,5 +1,6 @@
 #include "commands/pipeline.h"
 
+#include "learn/cluster/labels.h"
 #include "writeup/prose.h"
 
 #include <string.h>
@@ -57,8 +58,11 @@ static Status take_features(const Result *fit, Arena *arena, Pipeline *pipeline,
     pipeline->feature_count = fitted->columns.count;
     pipeline->features = features;
     pipeline->preparation = *fitted;
-    return drift_baselines(&fitted->columns, (RowSet){fitted->sample.matrix.rows, fitted->rows},
-                           arena, &pipeline->baselines, task);
+
+    SCRATCH(scratch);
+    const RowSet rows = features_spread_rows(fitted, DRIFT_MOST_ROWS, scratch);
+    TRY(arena_check(scratch, &task->error));
+    return drift_baselines(&fitted->columns, rows, arena, &pipeline->baselines, task);
 }
 
 /* A model can have more clusters than its fit filled: a component that was no row's likeliest. */
@@ -66,19 +70,26 @@ static void take_outputs(const State *state, const Result *fit, Arena *arena, Pi
     const ClusteringPart *partition = result_partition(fit);
     const char **names = ARENA_ARRAY(arena, const char *, fit->model.outputs + 1);
     size_t *sizes = ARENA_ARRAY(arena, size_t, fit->model.outputs + 1);
-    if (names == NULL || sizes == NULL) {
+    double *shares = ARENA_ARRAY(arena, double, fit->model.outputs + 1);
+    const Sample *sample = &fit->space.sample;
+    const double total = sample_total(sample);
+    const double *totals =
+        result_is_clustering(fit) ? labels_totals(&partition->clustering, sample, arena) : NULL;
+    if (names == NULL || sizes == NULL || shares == NULL) {
         return;
     }
-    for (size_t label = 0; result_is_clustering(fit) && label <= partition->clustering.clusters;
+    for (size_t label = 0; totals != NULL && label <= partition->clustering.clusters;
          label++) {
         names[label] = partition->cluster_names != NULL ? partition->cluster_names[label] : NULL;
         sizes[label] = partition->clustering.sizes[label];
+        shares[label] = totals[label] / total;
     }
     for (size_t axis = 0; result_has_coordinates(fit) && axis < fit->model.outputs; axis++) {
         names[axis + 1] = results_axis_name(state, fit->columns[axis]->variable);
     }
     pipeline->names = names;
     pipeline->sizes = sizes;
+    pipeline->shares = shares;
     pipeline->metric = partition->clusterer.metric;
 }
 
@@ -87,7 +98,7 @@ Status pipeline_of_result(Call *call, const Result *fit, Arena *arena, Pipeline 
         .name = fit->name,
         .method = fit->topic.method,
         .command = fit->line,
-        .rows = fit->space.sample.matrix.rows,
+        .rows = (size_t)round(sample_total(&fit->space.sample)),
     };
     TRY(take_models(call, fit, arena, pipeline));
     TRY(take_features(fit, arena, pipeline, call->task));

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "commands/clustering.h"
 #include "commands/scatter.h"
+#include "learn/cluster/labels.h"
 #include "writeup/prose.h"
 
 enum {
@@ -17,21 +18,27 @@ typedef struct Placed {
     const char *source;
 } Placed;
 
-static double fitted_share(const Pipeline *pipeline, size_t label) {
-    return (double)pipeline->sizes[label] / (double)pipeline->rows;
-}
-
 static void report_sizes_beside_fit(Call *call, const Pipeline *pipeline, const Result *result) {
     const Clustering *clustering = result_clustering(result);
-    const double rows = (double)result->space.sample.matrix.rows;
-    report_sizes(call->report, "sizes", clustering->sizes + 1, clustering->clusters);
-    report_count(call->report, "noise", clustering->sizes[0]);
+    const Sample *sample = &result->space.sample;
+    const bool is_sampled = sample->weights != NULL && !sample_is_counted(sample);
+    const size_t *sizes = labels_count_observations(clustering, sample, call->arena);
+    const double *totals = labels_totals(clustering, sample, call->arena);
+    const double total = sample_total(sample);
+    if (totals == NULL) {
+        return;
+    }
+    report_sizes(call->report, "sizes", sizes + 1, clustering->clusters);
+    report_count(call->report, "noise", sizes[0]);
+    if (sample->weights != NULL) {
+        report_numbers(call->report, "weighted_sizes", totals + 1, clustering->clusters);
+    }
 
     Grid *grid = report_grid(call->report, "sizes", NULL);
     grid_caption(grid, "Sizes of the clusters", NULL);
     grid_column(grid, "cluster", GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
-    grid_column(grid, "share", GRID_PERCENT, 1);
+    grid_column(grid, is_sampled ? "weighted share" : "share", GRID_PERCENT, 1);
     grid_column(grid, "share in the fit", GRID_PERCENT, 1);
     grid_show_at_most(grid, CLUSTERS_SHOWN);
 
@@ -40,15 +47,15 @@ static void report_sizes_beside_fit(Call *call, const Pipeline *pipeline, const 
     const bool has_noise = clustering->sizes[0] + pipeline->sizes[0] > 0;
     for (size_t label = has_noise ? 0 : 1; label <= clustering->clusters; label++) {
         const char *name = results_cluster_name(call->state, result, label, call->arena);
-        const double share = (double)clustering->sizes[label] / rows;
+        const double share = totals[label] / total;
         grid_text(grid, mention_cluster(call->arena, result->serial, label, name));
-        grid_number(grid, (double)clustering->sizes[label]);
+        grid_number(grid, (double)sizes[label]);
         grid_number(grid, share);
-        grid_number(grid, fitted_share(pipeline, label));
+        grid_number(grid, pipeline->shares[label]);
         if (label >= 1 && label <= CLUSTERS_SHOWN) {
             const char *words =
                 arena_format(call->arena, "%.1f%% in Cluster %zu (%.1f%% when fitted)", 100 * share,
-                             label, 100 * fitted_share(pipeline, label));
+                             label, 100 * pipeline->shares[label]);
             ARENA_APPEND(call->arena, shares, count, words);
         }
     }
@@ -62,10 +69,13 @@ static void report_sizes_beside_fit(Call *call, const Pipeline *pipeline, const 
 static Status add_probabilities(Call *call, const Model *model, const Matrix *matrix,
                                 Result *result) {
     SCRATCH(scratch);
-    const Matrix chances = matrix_create(scratch, matrix->rows, model->outputs);
+    const Matrix chances = matrix_create(call->arena, matrix->rows, model->outputs);
+    const Posteriors *kept = ARENA_COPY(call->arena, Posteriors, &(Posteriors){chances}, 1);
     double *own = ARENA_ARRAY(scratch, double, matrix->rows);
     TRY(arena_check(scratch, call->error));
+    TRY(arena_check(call->arena, call->error));
     TRY(model->type->weigh(model->parameters, matrix, chances.values, call->task));
+    RESULT_KEEP(result, Posteriors, kept);
 
     for (size_t row = 0; row < matrix->rows; row++) {
         own[row] = matrix_row(&chances, row)[result_clustering(result)->labels[row] - 1];

@@ -151,6 +151,9 @@ static Status run_steps(Call *call, const bool *is_done, Reads reads, Placing *p
     arena_release(host.state->arena);
     TRY(arena_check(call->state->arena, call->error));
 
+    /* A step that was weighted says so itself. */
+    host.state->choice.preparation.weighting = (Weighting){0};
+
     const char **run = ARENA_ARRAY(call->arena, const char *, steps.count);
     const char **told = ARENA_ARRAY(call->arena, const char *, steps.count);
     TRY(arena_check(call->arena, call->error));

@@ -13,9 +13,25 @@ Status labels_normalise(int32_t *labels, size_t rows, size_t highest, int32_t *r
 double *labels_totals(const Clustering *clustering, const Sample *sample, Arena *arena) {
     double *totals = ARENA_ARRAY(arena, double, clustering->clusters + 1);
     for (size_t row = 0; totals != NULL && row < sample->matrix.rows; row++) {
-        totals[clustering->labels[row]] += sample_weight(sample, row);
+        if (clustering->labels[row] >= 0) {
+ totals[clustering->labels[row]] += sample_weight(sample, row);
+}
     }
     return totals;
+}
+
+size_t *labels_count_observations(const Clustering *clustering, const Sample *sample,
+                                  Arena *arena) {
+    if (!sample_is_counted(sample)) {
+        return clustering->sizes;
+    }
+    const double *totals = labels_totals(clustering, sample, arena);
+    size_t *sizes = ARENA_ARRAY(arena, size_t, clustering->clusters + 1);
+    for (size_t label = 0; totals != NULL && sizes != NULL && label <= clustering->clusters;
+         label++) {
+        sizes[label] = (size_t)totals[label];
+    }
+    return sizes ?: clustering->sizes;
 }
 
 Status labels_normalise_weighted(int32_t *labels, const double *weights, size_t rows,

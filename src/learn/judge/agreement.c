@@ -9,32 +9,35 @@
 /* A hypergeometric term this far below the largest changes no digit of the sum. */
 static const double negligible_weight = 1e-20;
 
-/* Fills the cells from the second labels, which have been sorted by the first. */
-static void gather_cells(const CrossTable *table, const uint32_t *sorted, uint32_t *counts,
-                         size_t *starts, CrossCell *cells) {
+/* Fills the cells from the rows, which have been sorted by their first labels. */
+static void gather_cells(const int32_t *second, const Sample *sample, const uint32_t *places,
+                         const uint32_t *sorted, size_t first_groups, double *counts, size_t *starts,
+                         CrossCell *cells) {
     size_t cell_count = 0;
 
-    for (size_t first = 0; first <= table->first_groups; first++) {
-        for (size_t index = 0; index < table->first_sizes[first]; index++) {
-            if (counts[sorted[index]]++ == 0) {
-                cells[cell_count++].second = sorted[index];
+    for (size_t first = 0; first <= first_groups; first++) {
+        for (size_t index = places[first]; index < places[first + 1]; index++) {
+            const uint32_t label = (uint32_t)second[sorted[index]];
+            if (counts[label] == 0) {
+                cells[cell_count++].second = label;
             }
+            counts[label] += sample_weight(sample, sorted[index]);
         }
         for (size_t cell = starts[first]; cell < cell_count; cell++) {
             cells[cell].count = counts[cells[cell].second];
             counts[cells[cell].second] = 0;
         }
         starts[first + 1] = cell_count;
-        sorted += table->first_sizes[first];
     }
 }
 
-Status cross_table_build(const int32_t *first, const int32_t *second, size_t rows,
+Status cross_table_weigh(const int32_t *first, const int32_t *second, const Sample *sample,
                          size_t first_groups, size_t second_groups, Arena *arena, CrossTable *table,
                          Error *error) {
+    const size_t rows = sample->matrix.rows;
     const size_t most_cells = size_min(rows, (first_groups + 1) * (second_groups + 1));
-    size_t *first_sizes = ARENA_ARRAY(arena, size_t, first_groups + 1);
-    size_t *second_sizes = ARENA_ARRAY(arena, size_t, second_groups + 1);
+    double *first_sizes = ARENA_ARRAY(arena, double, first_groups + 1);
+    double *second_sizes = ARENA_ARRAY(arena, double, second_groups + 1);
     size_t *starts = ARENA_ARRAY(arena, size_t, first_groups + 2);
     CrossCell *cells = ARENA_ARRAY(arena, CrossCell, most_cells);
     TRY(arena_check(arena, error));
@@ -42,25 +45,36 @@ Status cross_table_build(const int32_t *first, const int32_t *second, size_t row
     SCRATCH(scratch);
     uint32_t *places = ARENA_ARRAY(scratch, uint32_t, first_groups + 3);
     uint32_t *sorted = ARENA_ARRAY(scratch, uint32_t, rows);
-    uint32_t *counts = ARENA_ARRAY(scratch, uint32_t, second_groups + 1);
+    double *counts = ARENA_ARRAY(scratch, double, second_groups + 1);
     TRY(arena_check(scratch, error));
 
-    sort_into_buckets((const uint32_t *)first, (const uint32_t *)second, rows, first_groups + 1,
-                      places, sorted);
-    for (size_t label = 0; label <= first_groups; label++) {
-        first_sizes[label] = places[label + 1] - places[label];
-    }
+    *table = (CrossTable){.total = sample_total(sample),
+                          .effective_total = sample_effective_size(sample),
+                          .first_groups = first_groups,
+                          .second_groups = second_groups,
+                          .first_sizes = first_sizes,
+                          .second_sizes = second_sizes,
+                          .starts = starts,
+                          .cells = cells};
     for (size_t row = 0; row < rows; row++) {
-        second_sizes[second[row]]++;
+        const double weight = sample_weight(sample, row);
+        first_sizes[first[row]] += weight;
+        second_sizes[second[row]] += weight;
+        table->self_pairs += sample_is_counted(sample) ? weight : weight * weight;
     }
-
-    *table =
-        (CrossTable){rows, first_groups, second_groups, first_sizes, second_sizes, starts, cells};
-    gather_cells(table, sorted, counts, starts, cells);
+    sort_into_buckets((const uint32_t *)first, NULL, rows, first_groups + 1, places, sorted);
+    gather_cells(second, sample, places, sorted, first_groups, counts, starts, cells);
     return STATUS_OK;
 }
 
-size_t cross_table_count(const CrossTable *table, size_t first, size_t second) {
+Status cross_table_build(const int32_t *first, const int32_t *second, size_t rows,
+                         size_t first_groups, size_t second_groups, Arena *arena, CrossTable *table,
+                         Error *error) {
+    return cross_table_weigh(first, second, SAMPLE_OF((Matrix){.rows = rows}), first_groups,
+                             second_groups, arena, table, error);
+}
+
+double cross_table_count(const CrossTable *table, size_t first, size_t second) {
     for (size_t cell = table->starts[first]; cell < table->starts[first + 1]; cell++) {
         if (table->cells[cell].second == second) {
             return table->cells[cell].count;
@@ -69,37 +83,44 @@ size_t cross_table_count(const CrossTable *table, size_t first, size_t second) {
     return 0;
 }
 
-static size_t pairs_among(size_t count) {
-    return count * (count - 1) / 2;
+static double pairs_within(const CrossTable *table, const double *sizes, size_t groups) {
+    double squares = 0;
+    for (size_t label = 0; label <= groups; label++) {
+        squares += sizes[label] * sizes[label];
+    }
+    return (squares - table->self_pairs) / 2;
 }
 
-static size_t pairs_within(const size_t *sizes, size_t groups) {
-    size_t pairs = 0;
+static size_t count_filled(const double *sizes, size_t groups) {
+    size_t filled = 0;
     for (size_t label = 0; label <= groups; label++) {
-        pairs += pairs_among(sizes[label]);
+        filled += sizes[label] > 0;
     }
-    return pairs;
+    return filled;
 }
 
 double agreement_ari(const CrossTable *table) {
-    const size_t first = pairs_within(table->first_sizes, table->first_groups);
-    const size_t second = pairs_within(table->second_sizes, table->second_groups);
-    size_t both = 0;
-    for (size_t cell = 0; cell < table->starts[table->first_groups + 1]; cell++) {
-        both += pairs_among(table->cells[cell].count);
-    }
-    if (both == first && both == second) {
+    const size_t cells = table->starts[table->first_groups + 1];
+    if (cells == count_filled(table->first_sizes, table->first_groups) &&
+        cells == count_filled(table->second_sizes, table->second_groups)) {
         return 1;
     }
 
-    const double expected = (double)first * (double)second / (double)pairs_among(table->total);
-    return ((double)both - expected) / ((double)(first + second) / 2 - expected);
+    double squares = 0;
+    for (size_t cell = 0; cell < cells; cell++) {
+        squares += table->cells[cell].count * table->cells[cell].count;
+    }
+    const double both = (squares - table->self_pairs) / 2;
+    const double first = pairs_within(table, table->first_sizes, table->first_groups);
+    const double second = pairs_within(table, table->second_sizes, table->second_groups);
+    const double expected = first * second / pairs_within(table, &table->total, 0);
+    return (both - expected) / ((first + second) / 2 - expected);
 }
 
-static double entropy(const size_t *sizes, size_t groups, double total) {
+static double entropy(const double *sizes, size_t groups, double total) {
     double sum = 0;
     for (size_t label = 0; label <= groups; label++) {
-        const double share = (double)sizes[label] / total;
+        const double share = sizes[label] / total;
         sum -= share > 0 ? share * real_log(share) : 0;
     }
     return sum;
@@ -141,36 +162,38 @@ typedef struct SizeRun {
     double groups;
 } SizeRun;
 
-/* The distinct sizes of the groups, of which n rows allow fewer than sqrt(2n). */
-static const SizeRun *size_runs(Arena *arena, const size_t *sizes, size_t groups, size_t total,
-                                size_t *count) {
-    uint32_t *groups_of_size = ARENA_ARRAY(arena, uint32_t, total + 1);
-    SizeRun *runs = ARENA_ARRAY(arena, SizeRun, groups + 1);
-    *count = 0;
-    if (groups_of_size == NULL || runs == NULL) {
-        return NULL;
-    }
+/* The distinct sizes of the groups in whole observations, of which n allow fewer than sqrt(2n). */
+static Status find_size_runs(const CrossTable *table, const double *sizes, size_t groups,
+                             Arena *arena, SizeRun **runs, size_t *count, Error *error) {
+    double *sorted = ARENA_COPY(arena, double, sizes, groups + 1);
+    *runs = ARENA_ARRAY(arena, SizeRun, groups + 1);
+    TRY(arena_check(arena, error));
+    TRY(sort_numbers(sorted, groups + 1, error));
 
-    for (size_t label = 0; label <= groups; label++) {
-        groups_of_size[sizes[label]]++;
-    }
-    for (size_t size = 1; size <= total; size++) {
-        if (groups_of_size[size] > 0) {
-            runs[(*count)++] = (SizeRun){(double)size, groups_of_size[size]};
+    *count = 0;
+    double last = 0;
+    for (size_t rank = 0; rank <= groups; rank++) {
+        const double size = round(sorted[rank] * (round(table->effective_total) / table->total));
+        if (size > last) {
+            (*runs)[(*count)++].size = last = size;
+        }
+        if (size > 0) {
+            (*runs)[*count - 1].groups++;
         }
     }
-    return runs;
+    return STATUS_OK;
 }
 
 static Status information_by_chance(const CrossTable *table, double *expected, Task *task) {
     SCRATCH(scratch);
     size_t first_count;
     size_t second_count;
-    const SizeRun *firsts =
-        size_runs(scratch, table->first_sizes, table->first_groups, table->total, &first_count);
-    const SizeRun *seconds =
-        size_runs(scratch, table->second_sizes, table->second_groups, table->total, &second_count);
-    TRY(arena_check(scratch, &task->error));
+    SizeRun *firsts;
+    SizeRun *seconds;
+    TRY(find_size_runs(table, table->first_sizes, table->first_groups, scratch, &firsts,
+                       &first_count, &task->error));
+    TRY(find_size_runs(table, table->second_sizes, table->second_groups, scratch, &seconds,
+                       &second_count, &task->error));
 
     *expected = 0;
     for (size_t first = 0; first < first_count; first++) {
@@ -178,7 +201,7 @@ static Status information_by_chance(const CrossTable *table, double *expected, T
             TRY(task_check(task));
             *expected += firsts[first].groups * seconds[second].groups *
                          expected_information(firsts[first].size, seconds[second].size,
-                                              (double)table->total);
+round(table->effective_total));
         }
     }
     return STATUS_OK;
@@ -189,13 +212,13 @@ Status agreement_ami(const CrossTable *table, double *ami, Task *task) {
         *ami = 1;
         return STATUS_OK;
     }
-    const double total = (double)table->total;
+    const double total = table->total;
 
     double mutual = 0;
     for (size_t first = 0; first <= table->first_groups; first++) {
         for (size_t cell = table->starts[first]; cell < table->starts[first + 1]; cell++) {
-            mutual += information(table->cells[cell].count, (double)table->first_sizes[first],
-                                  (double)table->second_sizes[table->cells[cell].second], total);
+            mutual += information(table->cells[cell].count, table->first_sizes[first],
+                                  table->second_sizes[table->cells[cell].second], total);
         }
     }
 
@@ -213,33 +236,33 @@ double agreement_jaccard(const CrossTable *table, size_t first) {
 
     for (size_t index = table->starts[first]; index < table->starts[first + 1]; index++) {
         const CrossCell cell = table->cells[index];
-        const size_t either =
+        const double either =
             table->first_sizes[first] + table->second_sizes[cell.second] - cell.count;
         if (cell.second != 0) {
-            best = fmax(best, (double)cell.count / (double)either);
+            best = fmax(best, cell.count / either);
         }
     }
     return best;
 }
 
 double agreement_jaccard_of_pieces(const CrossTable *table, size_t first) {
-    size_t shared = 0;
-    size_t either = table->first_sizes[first];
+    double shared = 0;
+    double either = table->first_sizes[first];
 
     for (size_t index = table->starts[first]; index < table->starts[first + 1]; index++) {
         const CrossCell cell = table->cells[index];
-        const size_t outside = table->second_sizes[cell.second] - cell.count;
+        const double outside = table->second_sizes[cell.second] - cell.count;
         if (cell.second != 0 && cell.count > outside) {
             shared += cell.count;
             either += outside;
         }
     }
     const double whole = agreement_jaccard(table, first);
-    return shared > 0 ? fmax(whole, (double)shared / (double)either) : whole;
+    return shared > 0 ? fmax(whole, shared / either) : whole;
 }
 
-size_t agreement_kept(const CrossTable *table, const int32_t *renamed) {
-    size_t kept = 0;
+double agreement_kept(const CrossTable *table, const int32_t *renamed) {
+    double kept = 0;
     for (size_t first = 0; first <= table->first_groups; first++) {
         for (size_t cell = table->starts[first]; cell < table->starts[first + 1]; cell++) {
             if (renamed[table->cells[cell].second] == (int32_t)first) {

@@ -10,9 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The matching works on whole numbers. */
-static const double counts_in_one = 1e6;
-
 static double column_length(const Matrix *matrix, size_t column) {
     double squares = 0;
     for (size_t row = 0; row < matrix->rows; row++) {
@@ -53,7 +50,7 @@ Status congruence_measure(const Matrix *first, const Matrix *second, Arena *aren
 
     for (size_t cell = 0; cell < rows * columns; cell++) {
         const double size = fabs(congruence->table.values[cell]);
-        cells[cell] = (CrossCell){(uint32_t)(cell % columns + 1), (uint32_t)(size * counts_in_one)};
+        cells[cell] = (CrossCell){(uint32_t)(cell % columns + 1), isnan(size) ? 0 : size};
     }
     for (size_t row = 0; row < rows; row++) {
         starts[row + 2] = (row + 1) * columns;

@@ -54,19 +54,19 @@ static void number_categories(const Matrix *matrix, const Discreteness *discrete
 }
 
 static double lambda(const CrossTable *table) {
-    size_t largest = 0;
+    double largest = 0;
     for (size_t label = 0; label <= table->second_groups; label++) {
-        largest = size_max(largest, table->second_sizes[label]);
+        largest = fmax(largest, table->second_sizes[label]);
     }
-    size_t right = 0;
+    double right = 0;
     for (size_t category = 0; category <= table->first_groups; category++) {
-        size_t most = 0;
+        double most = 0;
         for (size_t cell = table->starts[category]; cell < table->starts[category + 1]; cell++) {
-            most = size_max(most, table->cells[cell].count);
+            most = fmax(most, table->cells[cell].count);
         }
         right += most;
     }
-    return (double)(right - largest) / (double)size_max(table->total - largest, 1);
+    return (right - largest) / fmax(table->total - largest, 1);
 }
 
 Status likeness_to_category(const Solution *solution, const Discreteness *discreteness,

@@ -1,23 +1,25 @@
 #include "base/macros.h"
 #include "learn/judge/agreement.h"
 
+#include <math.h>
+
 /* An assignment of the first labels to columns, which are the second labels and, if those are too
  * few, empty stand-ins. A cell costs minus its count. Column 0 is where each search starts. */
 typedef struct Assignment {
     const CrossTable *table;
     size_t columns;
-    int64_t *row_prices;
-    int64_t *column_prices;
+    double *row_prices;
+    double *column_prices;
     size_t *owners; /* the first label that holds each column, or 0 */
 
     /* The search for one augmenting path. */
-    int64_t *costs; /* one row of the table, spread out; otherwise zero */
-    int64_t *slacks;
+    double *costs; /* one row of the table, spread out; otherwise zero */
+    double *slacks;
     size_t *previous;
     bool *reached;
 } Assignment;
 
-static void spread_row(const Assignment *assignment, size_t row, int64_t factor) {
+static void spread_row(const Assignment *assignment, size_t row, double factor) {
     const CrossTable *table = assignment->table;
     for (size_t cell = table->starts[row]; cell < table->starts[row + 1]; cell++) {
         assignment->costs[table->cells[cell].second] = factor * table->cells[cell].count;
@@ -27,7 +29,7 @@ static void spread_row(const Assignment *assignment, size_t row, int64_t factor)
 /* Extends the search through the owner of column `from`, and returns the nearest column left. */
 static size_t nearest_column(const Assignment *assignment, size_t from) {
     const size_t row = assignment->owners[from];
-    int64_t *slacks = assignment->slacks;
+    double *slacks = assignment->slacks;
     size_t nearest = 0;
 
     spread_row(assignment, row, -1);
@@ -35,7 +37,7 @@ static size_t nearest_column(const Assignment *assignment, size_t from) {
         if (assignment->reached[column]) {
             continue;
         }
-        const int64_t slack = assignment->costs[column] - assignment->row_prices[row] -
+        const double slack = assignment->costs[column] - assignment->row_prices[row] -
                               assignment->column_prices[column];
         if (slack < slacks[column]) {
             slacks[column] = slack;
@@ -53,7 +55,7 @@ static size_t nearest_column(const Assignment *assignment, size_t from) {
     return nearest;
 }
 
-static void adjust_prices(const Assignment *assignment, int64_t step) {
+static void adjust_prices(const Assignment *assignment, double step) {
     for (size_t column = 0; column <= assignment->columns; column++) {
         if (assignment->reached[column]) {
             assignment->row_prices[assignment->owners[column]] += step;
@@ -66,7 +68,7 @@ static void adjust_prices(const Assignment *assignment, int64_t step) {
 
 static Status assign_row(const Assignment *assignment, size_t row, Task *task) {
     for (size_t column = 0; column <= assignment->columns; column++) {
-        assignment->slacks[column] = INT64_MAX;
+        assignment->slacks[column] = HUGE_VAL;
         assignment->reached[column] = false;
     }
     assignment->owners[0] = row;
@@ -91,11 +93,11 @@ Status agreement_match(const CrossTable *table, int32_t *renamed, Task *task) {
     const Assignment assignment = {
         .table = table,
         .columns = columns,
-        .row_prices = ARENA_ARRAY(scratch, int64_t, table->first_groups + 1),
-        .column_prices = ARENA_ARRAY(scratch, int64_t, columns + 1),
+        .row_prices = ARENA_ARRAY(scratch, double, table->first_groups + 1),
+        .column_prices = ARENA_ARRAY(scratch, double, columns + 1),
         .owners = ARENA_ARRAY(scratch, size_t, columns + 1),
-        .costs = ARENA_ARRAY(scratch, int64_t, columns + 1),
-        .slacks = ARENA_ARRAY(scratch, int64_t, columns + 1),
+        .costs = ARENA_ARRAY(scratch, double, columns + 1),
+        .slacks = ARENA_ARRAY(scratch, double, columns + 1),
         .previous = ARENA_ARRAY(scratch, size_t, columns + 1),
         .reached = ARENA_ARRAY(scratch, bool, columns + 1),
     };

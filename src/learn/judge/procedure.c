@@ -98,15 +98,23 @@ static Status cross_distinct_rows(const Solution *solution, const uint32_t *rows
     SCRATCH(scratch);
     int32_t *before = ARENA_ARRAY(scratch, int32_t, count);
     int32_t *after = ARENA_ARRAY(scratch, int32_t, count);
+    uint32_t *once = ARENA_ARRAY(scratch, uint32_t, count);
     TRY(arena_check(scratch, error));
 
     size_t distinct = 0;
     for (size_t index = 0; index < count; index++) {
         before[distinct] = solution->labels[rows[index]];
         after[distinct] = clustering->labels[index];
+        once[distinct] = rows[index];
         distinct += index + 1 == count || rows[index] != rows[index + 1];
     }
-    return cross_table_build(before, after, distinct, solution->clusters, clustering->clusters,
+    const Sample weighed = {
+        .matrix.rows = distinct,
+        .weights = sample_take_weights(scratch, &solution->features, once, distinct),
+        .weight_kind = solution->features.weight_kind,
+    };
+    TRY(arena_check(scratch, error));
+    return cross_table_weigh(before, after, &weighed, solution->clusters, clustering->clusters,
                              arena, table, error);
 }
 

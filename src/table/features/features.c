@@ -373,12 +373,17 @@ Status features_build(const ColumnList *columns, RowSet rows, Preparation prepar
 }
 
 Status features_build_like(const Features *fitted, const ColumnList *columns, RowSet rows,
-                           Arena *arena, Features *features, Task *task) {
+                           Weighting weighting, Arena *arena, Features *features, Task *task) {
     SCRATCH(scratch);
     Draft draft;
-    *features = (Features){.transform = fitted->transform, .scaling = fitted->scaling};
+    RowSet counted;
+    TRY(weights_select_rows(&weighting, rows, scratch, &counted, &task->error));
+    *features = (Features){.transform = fitted->transform, .scaling = fitted->scaling,
+                           .weightless_rows = rows.count - counted.count};
     arena_hold(arena, fitted->arena);
-    TRY(draft_start(columns, rows, fitted->missing, arena, scratch, &draft, task));
+    TRY(draft_start(columns, counted, fitted->missing, arena, scratch, &draft, task));
+    draft.weighting = weighting;
+    arena_hold(arena, weighting.column != NULL ? weighting.column->arena : NULL);
     TRY(settle_incomplete(&draft, scratch, features, task));
 
     if (draft.fills != NULL) {
@@ -389,6 +394,19 @@ Status features_build_like(const Features *fitted, const ColumnList *columns, Ro
         sample_has_nominal(&features->sample) ? features->sample.columns : NULL;
     TRY(transform_apply(&features->transform, &features->sample.matrix, task));
     return scale_and_count(&draft, features, task);
+}
+
+RowSet features_spread_rows(const Features *features, size_t most, Arena *arena) {
+    const Sample *sample = &features->sample;
+    if (sample->weights == NULL) {
+        return (RowSet){sample->matrix.rows, features->rows};
+    }
+    const size_t count = (size_t)fmin(round(sample_effective_size(sample)), (double)most);
+    uint32_t *rows = sample_spread_rows(arena, sample, count);
+    for (size_t index = 0; rows != NULL && index < count; index++) {
+        rows[index] = features->rows[rows[index]];
+    }
+    return (RowSet){count, rows};
 }
 
 Status features_raw(const Features *features, Arena *arena, Matrix *raw, Task *task) {

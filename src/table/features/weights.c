@@ -99,6 +99,30 @@ void weights_give(const Weighting *weighting, const uint32_t *rows, Sample *samp
     sample->weight_kind = weighting->kind;
 }
 
+Status weights_take(const Weighting *weighting, RowSet rows, Arena *arena, RowSet *counted,
+                    Sample *sample, Error *error) {
+    SCRATCH(scratch);
+    TRY(weights_select_rows(weighting, rows, scratch, counted, error));
+    const size_t count = counted->count;
+    *sample = (Sample){.matrix.rows = count};
+    if (weighting->column == NULL) {
+        return STATUS_OK;
+    }
+    uint32_t *ordered = ARENA_COPY(arena, uint32_t, counted->rows, count);
+    uint32_t *spare = ARENA_ARRAY(scratch, uint32_t, count);
+    uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * count);
+    TRY(arena_check(arena, error));
+    TRY(arena_check(scratch, error));
+
+    for (size_t index = 0; index < count; index++) {
+        keys[index] = sort_key(weighting->column->numbers[ordered[index]]);
+    }
+    sort_pairs(keys, ordered, count, keys + count, spare);
+    counted->rows = ordered;
+    weights_give(weighting, ordered, sample, arena);
+    return arena_check(arena, error);
+}
+
 Status weights_observe(const Weighting *weighting, const Column *column, RowSet rows, Arena *arena,
                        Observed *observed, Error *error) {
     SCRATCH(scratch);

@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "num/observed.h"
 #include "num/quantile.h"
 #include "table/dates.h"
 #include "table/lineage.h"
@@ -23,6 +24,7 @@ const char *const statistic_words[STATISTICS] = {
 typedef struct Job {
     const Numbering *groups;
     RowSet rows;
+    const double *weights; /* or NULL */
     const Aggregate *aggregates;
     double **numbers;  /* for each aggregate that computes its values */
     uint32_t **picked; /* for each that takes them from some row */
@@ -41,7 +43,7 @@ static bool picks_a_row(Statistic statistic) {
 static Status add_up(const Job *job, const Aggregate *aggregate, double *results, Task *task) {
     SCRATCH(scratch);
     Total *totals = ARENA_ARRAY(scratch, Total, job->groups->count + 1);
-    uint32_t *counts = ARENA_ARRAY(scratch, uint32_t, job->groups->count + 1);
+    double *counts = ARENA_ARRAY(scratch, double, job->groups->count + 1);
     TRY(arena_check(scratch, &task->error));
     const double *numbers = aggregate->source->numbers;
     const int32_t *members = job->groups->members;
@@ -50,14 +52,15 @@ static Status add_up(const Job *job, const Aggregate *aggregate, double *results
         TRY(task_check(task));
         const size_t end = size_min(begin + ROWS_BETWEEN_CHECKS, job->rows.count);
         for (size_t index = begin; index < end; index++) {
-            const double value = numbers[job->rows.rows[index]];
+            const double weight = job->weights != NULL ? job->weights[index] : 1;
+            const double value = weight * numbers[job->rows.rows[index]];
             const int32_t slot = isnan(value) ? 0 : members[index] - GROUP_MISSING;
             Total *total = &totals[slot];
             const double sum = total->sum + value;
             const double taken = sum - total->sum;
             total->error += (total->sum - (sum - taken)) + (value - taken);
             total->sum = sum;
-            counts[slot]++;
+            counts[slot] += weight;
         }
     }
 
@@ -84,6 +87,19 @@ static Status count_distinct(double *values, size_t count, double *distinct, Err
     return STATUS_OK;
 }
 
+static Status find_median(double *values, const double *weights, size_t count, double *median,
+                          Error *error) {
+    if (count == 0 || weights == NULL) {
+        *median = count > 0 ? quantile_select(values, count, 0.5) : (double)NAN;
+        return STATUS_OK;
+    }
+    SCRATCH(scratch);
+    Observed observed;
+    TRY(observed_take(&(Sample){{count, 1, values}, .weights = weights}, 0, scratch, &observed, error));
+    *median = observed_quantile(&observed, 0.5);
+    return STATUS_OK;
+}
+
 /* The median and the number of distinct values need each group's values side by side. */
 static Status look_at_each(const Job *job, const Aggregate *aggregate, double *results,
                            Task *task) {
@@ -92,6 +108,7 @@ static Status look_at_each(const Job *job, const Aggregate *aggregate, double *r
     const int32_t *members = job->groups->members;
     uint32_t *ends = ARENA_ARRAY(scratch, uint32_t, job->groups->count + 1);
     double *values = ARENA_ARRAY(scratch, double, job->rows.count);
+    double *weights = job->weights != NULL ? ARENA_ARRAY(scratch, double, job->rows.count) : NULL;
     TRY(arena_check(scratch, &task->error));
 
     for (size_t index = 0; index < job->rows.count; index++) {
@@ -106,6 +123,9 @@ static Status look_at_each(const Job *job, const Aggregate *aggregate, double *r
     for (size_t index = 0; index < job->rows.count; index++) {
         const uint32_t row = job->rows.rows[index];
         if (members[index] != GROUP_MISSING && !column_is_missing(source, row)) {
+            if (weights != NULL) {
+                weights[ends[members[index]]] = job->weights[index];
+            }
             values[ends[members[index]]++] =
                 source->numbers != NULL ? source->numbers[row] : source->codes[row];
         }
@@ -117,7 +137,7 @@ static Status look_at_each(const Job *job, const Aggregate *aggregate, double *r
         if (aggregate->statistic == STATISTIC_DISTINCT) {
             TRY(count_distinct(values + start, count, &results[group], &task->error));
         } else {
-            results[group] = count > 0 ? quantile_select(values + start, count, 0.5) : (double)NAN;
+            TRY(find_median(values + start, weights != NULL ? weights + start : NULL, count, &results[group], &task->error));
         }
     }
     return STATUS_OK;
@@ -194,10 +214,10 @@ static Status require_suitable(const Aggregate *aggregate, Error *error) {
                         : "its first or last, or count its distinct values");
 }
 
-Status reshape_aggregate(const Numbering *groups, RowSet rows, Aggregate *aggregates, size_t count,
+Status reshape_aggregate(const Numbering *groups, RowSet rows, const double *weights, Aggregate *aggregates, size_t count,
                          Arena *arena, Task *task) {
     SCRATCH(scratch);
-    Job job = {groups, rows, aggregates, ARENA_ARRAY(scratch, double *, count),
+    Job job = {groups, rows, weights, aggregates, ARENA_ARRAY(scratch, double *, count),
                ARENA_ARRAY(scratch, uint32_t *, count)};
     TRY(arena_check(scratch, &task->error));
     for (size_t index = 0; index < count; index++) {
@@ -226,13 +246,13 @@ Status reshape_aggregate(const Numbering *groups, RowSet rows, Aggregate *aggreg
     return arena_check(arena, &task->error);
 }
 
-Column *reshape_count(const Numbering *groups, RowSet rows, Arena *arena) {
+Column *reshape_count(const Numbering *groups, RowSet rows, const double *weights, Arena *arena) {
     double *counts = ARENA_ARRAY(arena, double, groups->count + 1);
     if (counts == NULL) {
         return NULL;
     }
     for (size_t index = 0; index < rows.count; index++) {
-        counts[groups->members[index] - GROUP_MISSING]++;
+        counts[groups->members[index] - GROUP_MISSING] += weights != NULL ? weights[index] : 1;
     }
     return column_of_numbers(arena, "n", counts + 1, groups->count);
 }

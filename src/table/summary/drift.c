@@ -7,10 +7,6 @@
 
 #include <float.h>
 
-enum {
-    MOST_ROWS = 20000,
-};
-
 /* The most that rows of the old population may draw a warning, over all columns together. */
 static const double false_alarms = 0.005;
 
@@ -32,7 +28,7 @@ typedef struct Sorted {
 
 static Status sort_column(const Column *column, RowSet rows, Arena *arena, Sorted *sorted,
                           Error *error) {
-    const size_t taken = size_min(rows.count, MOST_ROWS);
+    const size_t taken = size_min(rows.count, DRIFT_MOST_ROWS);
     *sorted = (Sorted){ARENA_ARRAY(arena, double, taken), 0};
     TRY(arena_check(arena, error));
     for (size_t index = 0; index < taken; index++) {

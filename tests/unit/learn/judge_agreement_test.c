@@ -42,7 +42,7 @@ static size_t kept_of(const CrossTable *table) {
     Task task = task_start(1, NULL);
     int32_t renamed[SIDE + 1];
     assert_ok(agreement_match(table, renamed, &task), &task.error);
-    return agreement_kept(table, renamed);
+    return (size_t)agreement_kept(table, renamed);
 }
 
 TEST(agreement_is_that_of_scikit_learn) {
@@ -72,12 +72,12 @@ TEST(trivial_divisions_have_defined_agreement) {
 
 static size_t best_by_search(const CrossTable *table, size_t first, unsigned taken) {
     if (first > table->first_groups) {
-        return cross_table_count(table, 0, 0);
+        return (size_t)cross_table_count(table, 0, 0);
     }
     size_t best = best_by_search(table, first + 1, taken);
     for (size_t second = 1; second <= table->second_groups; second++) {
         if ((taken >> second & 1) == 0) {
-            const size_t kept = cross_table_count(table, first, second) +
+            const size_t kept = (size_t)cross_table_count(table, first, second) +
                                 best_by_search(table, first + 1, taken | 1U << second);
             best = kept > best ? kept : best;
         }

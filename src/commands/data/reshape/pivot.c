@@ -140,7 +140,7 @@ static Status spread(Call *call, const Pivot *pivot, const Column *cells, const 
 static Status add_columns(Call *call, const Pivot *pivot, Reshaped *reshaped) {
     const char *prefix = call_text(call, "prefix") ?: "";
     if (pivot->values.count == 0) {
-        const Column *counts = reshape_count(&pivot->cells, call_rows(call), call->arena);
+        const Column *counts = reshape_count(&pivot->cells, call_rows(call), NULL, call->arena);
         TRY(arena_check(call->arena, call->error));
         call_settle_number(call, "fill", call_has(call, "fill") ? call_number(call, "fill") : 0);
         return spread(call, pivot, counts, prefix, reshaped);
@@ -149,7 +149,7 @@ static Status add_columns(Call *call, const Pivot *pivot, Reshaped *reshaped) {
         Aggregate aggregate = {pivot->values.columns[index],
                                call_has(call, "combine") ? (Statistic)call_choice(call, "combine")
                                                          : STATISTIC_FIRST};
-        TRY(reshape_aggregate(&pivot->cells, call_rows(call), &aggregate, 1, call->arena,
+        TRY(reshape_aggregate(&pivot->cells, call_rows(call), NULL, &aggregate, 1, call->arena,
                               call->task));
         const char *stem = pivot->values.count > 1
                                ? arena_format(call->arena, "%s%s_", prefix, aggregate.source->name)
@@ -172,7 +172,7 @@ static const char *spell_headings(const Pivot *pivot, Arena *arena) {
 static void tell(Call *call, const Pivot *pivot) {
     Arena *arena = call->arena;
     const size_t used =
-        call_rows(call).count - reshaping_warn_ungrouped(call, &pivot->keys, &pivot->cells);
+        call_rows(call).count - reshaping_warn_ungrouped(call, &pivot->keys, call_rows(call), &pivot->cells);
     const size_t empty = pivot->rows.count * pivot->headings.count - pivot->filled;
     const char *fill = arguments_find(&call->arguments, "fill")->typed;
     const char *content =
@@ -207,7 +207,7 @@ static Status run(Call *call) {
     Pivot pivot = {0};
     Reshaped reshaped;
     TRY(read_options(call, scratch, &pivot));
-    TRY(reshaping_begin(call, &pivot.ids, scratch, &pivot.rows, &reshaped));
+    TRY(reshaping_begin(call, &pivot.ids, call_rows(call), scratch, &pivot.rows, &reshaped));
     TRY(lay_out(call, scratch, &pivot));
     TRY(add_columns(call, &pivot, &reshaped));
 
@@ -215,6 +215,9 @@ static Status run(Call *call) {
     reshaping_note_read(call, &reshaped, &pivot.values);
     call->repeat_options = call_has(call, "only") ? NULL : spell_headings(&pivot, call->arena);
     tell(call, &pivot);
+    if (pivot.values.count == 0 || call_has(call, "combine")) {
+        call_warn_of_unused_weights(call);
+    }
     return reshaping_finish(call, &reshaped,
                             arena_format(scratch, "by %s", column_list_text(scratch, &pivot.ids)));
 }

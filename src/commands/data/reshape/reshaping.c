@@ -22,11 +22,11 @@ void reshaping_note_read(Call *call, Reshaped *reshaped, const ColumnList *colum
     }
 }
 
-Status reshaping_begin(Call *call, const ColumnList *keys, Arena *arena, Numbering *groups,
+Status reshaping_begin(Call *call, const ColumnList *keys, RowSet rows, Arena *arena, Numbering *groups,
                        Reshaped *reshaped) {
     TRY(call_require_rows(call));
     task_stage(call->task, "finding the groups");
-    TRY(groups_number_by_several(keys, call_rows(call), arena, groups, call->task));
+    TRY(groups_number_by_several(keys, rows, arena, groups, call->task));
     if (groups->count == 0) {
         return FAIL(call->error, "No row has a value in %s. Name a column that does.",
                     column_list_text(call->arena, keys));
@@ -46,10 +46,9 @@ Status reshaping_begin(Call *call, const ColumnList *keys, Arena *arena, Numberi
     return arena_check(call->arena, call->error);
 }
 
-size_t reshaping_warn_ungrouped(Call *call, const ColumnList *keys, const Numbering *groups) {
-    const size_t rows = call_rows(call).count;
+size_t reshaping_warn_ungrouped(Call *call, const ColumnList *keys, RowSet rows, const Numbering *groups) {
     size_t count = 0;
-    for (size_t index = 0; index < rows; index++) {
+    for (size_t index = 0; index < rows.count; index++) {
         count += groups->members[index] == GROUP_MISSING;
     }
     report_count(call->report, "missing", count);

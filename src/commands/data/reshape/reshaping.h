@@ -18,12 +18,12 @@ typedef struct Reshaped {
 void reshaping_add(Call *call, Reshaped *reshaped, Column *column);
 void reshaping_note_read(Call *call, Reshaped *reshaped, const ColumnList *columns);
 
-/* Begins a table with a row for each combination of the keys among the kept rows. */
-MUST_CHECK Status reshaping_begin(Call *call, const ColumnList *keys, Arena *arena,
+/* Begins a table with a row for each combination of the keys among these of the kept rows. */
+MUST_CHECK Status reshaping_begin(Call *call, const ColumnList *keys, RowSet rows, Arena *arena,
                                   Numbering *groups, Reshaped *reshaped);
 
-/* How many of the kept rows are in none of the groups, which draws a warning. */
-size_t reshaping_warn_ungrouped(Call *call, const ColumnList *keys, const Numbering *groups);
+/* How many of those rows are in none of the groups, which draws a warning. */
+size_t reshaping_warn_ungrouped(Call *call, const ColumnList *keys, RowSet rows, const Numbering *groups);
 
 /* Fails if a table of this size is beyond the limits. */
 MUST_CHECK Status reshaping_require_room(Call *call, size_t rows, size_t columns, const char *cure);

@@ -28,10 +28,6 @@ Status categories_measure(Call *call, const Membership *membership, Outcome *out
     TRY(outcome_chi_square(membership, sides[1].clustering.labels, sides[1].clustering.clusters,
                            call->arena, test, call->error));
 
-    /* Crossing uses up the labels. */
-    sides[0].clustering.labels =
-        ARENA_COPY(call->arena, int32_t, membership->labels, membership->rows);
-    TRY(arena_check(call->arena, call->error));
     TRY(crossed_build(call, crossed));
     if (isnan(test->statistic)) {
         return FAIL(call->error,

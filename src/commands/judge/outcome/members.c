@@ -2,17 +2,13 @@
 
 #include "base/text.h"
 #include "commands/circular.h"
+#include "commands/clustering.h"
 #include "learn/cluster/latent.h"
 #include "table/personal.h"
 
-static Weighting find_weighting(const Call *call, const Result *result) {
-    const Weighting chosen = call->state->choice.preparation.weighting;
-    return chosen.column != NULL || result == NULL ? chosen : result->space.features->weighting;
-}
-
 /* A row that does not count loses its label. */
 static Status weigh(Call *call, Members *members) {
-    const Weighting weighting = find_weighting(call, members->side.judged.result);
+    const Weighting weighting = judged_weighting(call, &members->side.judged);
     if (weighting.column == NULL) {
         return STATUS_OK;
     }
@@ -39,11 +35,18 @@ static Status weigh(Call *call, Members *members) {
     return STATUS_OK;
 }
 
+/* NULL if the groups have none. */
+static const Matrix *find_probabilities(const Result *result) {
+    const LatentFit *fit = RESULT_DETAIL(result, LatentFit);
+    const Posteriors *placed = RESULT_DETAIL(result, Posteriors);
+    return fit != NULL ? &fit->probabilities : placed != NULL ? &placed->probabilities : NULL;
+}
+
 /* The errors are those of all the fitted rows, whichever have a value of some other column. */
 static Status measure_errors(Call *call, Members *members) {
     const Result *result = members->side.judged.result;
-    const LatentFit *fit = RESULT_DETAIL(result, LatentFit);
-    if (fit == NULL || fit->classes < 2) {
+    const Matrix *probabilities = find_probabilities(result);
+    if (probabilities == NULL || probabilities->columns < 2) {
         return STATUS_OK;
     }
     if (!call_has(call, "correct")) {
@@ -52,12 +55,12 @@ static Status measure_errors(Call *call, Members *members) {
         return STATUS_OK;
     }
 
-    Membership fitted = {.rows = fit->probabilities.rows,
-                         .groups = fit->classes,
-                         .labels = fit->clustering.labels,
+    Membership fitted = {.rows = probabilities->rows,
+                         .groups = probabilities->columns,
+                         .labels = result_clustering(result)->labels,
                          .weights = result->space.sample.weights};
-    if (fit->classes == fit->clustering.clusters) {
-        TRY(membership_measure_errors(&fitted, &fit->probabilities, call->arena, call->error));
+    if (fitted.groups == result_clustering(result)->clusters) {
+        TRY(membership_measure_errors(&fitted, probabilities, call->arena, call->error));
     }
     if (!membership_is_uncertain(&fitted)) {
         report_warn(call->report,

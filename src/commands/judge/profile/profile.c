@@ -1,5 +1,6 @@
 #include "base/macros.h"
 #include "base/text.h"
+#include "learn/cluster/labels.h"
 #include "commands/circular.h"
 #include "commands/clustering.h"
 #include "detail.h"
@@ -91,7 +92,7 @@ static void report_values(Report *report, const ProfileDetail *model) {
     report_numbers(report, "overall", profile->overall, profile->means.columns);
     report_numbers(report, "explained", profile->explained, profile->means.columns);
     report_texts(report, "groups", model->judged.group_names + 1, clustering->clusters);
-    report_sizes(report, "sizes", clustering->sizes + 1, clustering->clusters);
+    report_sizes(report, "sizes", model->judged.observations + 1, clustering->clusters);
 }
 
 /* ---- The command */
@@ -112,6 +113,7 @@ static Status find_rows(Call *call, bool names_columns, Judged *judged, RowSet *
                                                call->defaults_note ?: "");
         }
         TRY(judged_labels(call, judged, *rows, &judged->clustering, &judged->group_names));
+        judged->observations = labels_count_observations(&judged->clustering, &weighed, call->arena);
     } else {
         TRY(judged_place(call, judged));
         *rows = (RowSet){judged->space.sample.matrix.rows, judged->space.rows};

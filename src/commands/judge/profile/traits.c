@@ -101,7 +101,7 @@ static const char *describe_cluster(const ProfileDetail *model, size_t cluster, 
 const char *traits_subject(const Judged *judged, size_t label, Arena *arena) {
     return arena_format(arena, "%s %s (%s)", judged->result != NULL ? "Cluster" : "Group",
                         judged_mention_group(arena, judged, label, judged->group_names[label]),
-                        text_count(arena, judged->clustering.sizes[label], "row"));
+                        text_count(arena, judged->observations[label], "row"));
 }
 
 static void write_up_method(Call *call, const ProfileDetail *model) {
@@ -136,7 +136,7 @@ void traits_report(Call *call, const ProfileDetail *model) {
                              : arena_format(call->arena, "Group %s",
                                             judged_mention_group(call->arena, judged, label,
                                                                  judged->group_names[label])),
-                         number_grouped(judged->clustering.sizes[label]).text, traits);
+                         number_grouped(judged->observations[label]).text, traits);
         }
     }
     if (clusters > PROFILE_CLUSTERS_IN_WORDS) {

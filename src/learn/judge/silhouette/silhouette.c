@@ -196,7 +196,9 @@ static Status summarise(const Scoring *scoring, size_t index, Arena *arena, Silh
             counts[cluster] += weight;
             total += weight;
             silhouette->scored_rows++;
-            silhouette->negatives += width < 0;
+            const size_t repeats = sample_is_counted(&scoring->rows) ? (size_t)weight : 1;
+            silhouette->observations += repeats;
+            silhouette->negatives += width < 0 ? repeats : 0;
             sum += weight * width;
             squares += weight * width * width;
         }
