@@ -8,6 +8,20 @@
  * number follows Freedman and Diaconis, and whole numbers get whole bins. */
 void chart_histogram(Figure *figure, PlotSeries values, size_t count, const PlotGroups *groups);
 
+/* The same, where each value counts by its weight, or once if `weights` is NULL. */
+void chart_weighted_histogram(Figure *figure, PlotSeries values, const double *weights,
+                              size_t count, const PlotGroups *groups);
+
+typedef struct Quartiles {
+    double lower;
+    double median;
+    double upper;
+} Quartiles;
+
+/* As chart_box, but unless `quartiles` is NULL it has them for each group from 0. */
+void chart_box_around(Figure *figure, const char *name, PlotSeries values, size_t count,
+                      const PlotGroups *groups, const Quartiles *quartiles);
+
 /* Adds a horizontal Tukey box named `name` under those before it, or one for each of the `groups`
  * unless that is NULL (then `name` may be). Quartiles are as R and NumPy have them by default. */
 void chart_box(Figure *figure, const char *name, PlotSeries values, size_t count,

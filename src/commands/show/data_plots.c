@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "clustermap.h"
 #include "commands/scatter.h"
+#include "counted_rows.h"
 #include "plot/charts.h"
 #include "table/features/bookkeeping.h"
 
@@ -95,6 +96,7 @@ static Status draw_scatter(const PlotRequest *request, Figure *figure) {
 
     const RowSet rows = request->state->kept->rows;
     TRY(scatter_draw(&settled, &(Scatter){.count = rows.count, .rows = rows.rows}, figure));
+    counted_rows_note(request, false, figure);
     figure->title =
         settled.z != NULL
             ? arena_format(figure->arena, "%s, %s and %s", figure->x.label, figure->y.label,
@@ -103,31 +105,16 @@ static Status draw_scatter(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
-/* The kept rows, divided by `column`, or for NULL by the latest clustering. */
-static Status divide_rows(const PlotRequest *request, const Column *column, Figure *figure,
-                          PlotPoints *rows) {
-    *rows = (PlotPoints){.count = request->state->kept->rows.count,
-                         .rows = request->state->kept->rows.rows};
-    TRY(scatter_colour(request, column, figure, rows));
-    if (rows->shade.values != NULL) {
-        return FAIL(&request->task->error,
-                    "%s has too many values to divide this plot by. Name a column of categories, "
-                    "or colour a scatter by it.",
-                    rows->shade_title);
-    }
-    return STATUS_OK;
-}
-
 /* A bar for each value of a column of text. */
 static Status draw_frequencies(const PlotRequest *request, const Column *column, Figure *figure) {
-    PlotPoints rows;
-    TRY(divide_rows(request, column, figure, &rows));
+    CountedRows rows;
+    TRY(counted_rows_divide(request, column, figure, &rows));
     const PlotGroups groups = rows.groups;
     double *counts = ARENA_ARRAY(figure->arena, double, groups.count + 1);
     TRY(arena_check(figure->arena, &request->task->error));
 
-    for (size_t index = 0; index < rows.count; index++) {
-        counts[groups.labels[index]]++;
+    for (size_t index = 0; index < rows.rows.count; index++) {
+        counts[groups.labels[index]] += rows.weights != NULL ? rows.weights[index] : 1;
     }
     chart_bars(figure, &(BarChart){.count = groups.count,
                                    .names = groups.names + 1,
@@ -141,23 +128,24 @@ static Status draw_frequencies(const PlotRequest *request, const Column *column,
 }
 
 static Status draw_one_histogram(const PlotRequest *request, const Column *column,
-                                 const PlotPoints *rows, Figure *figure) {
+                                 const CountedRows *rows, Figure *figure) {
     if (column->numbers == NULL) {
         return draw_frequencies(request, column, figure);
     }
     PlotSeries values;
-    TRY(scatter_take_column(request, column, request->state->kept->rows, figure, &values));
+    TRY(scatter_take_column(request, column, rows->rows, figure, &values));
     figure->x.label = column->name;
-    chart_histogram(figure, values, rows->count, &rows->groups);
+    chart_weighted_histogram(figure, values, rows->weights, rows->rows.count, &rows->groups);
     return STATUS_OK;
 }
 
 static Status draw_histogram(const PlotRequest *request, Figure *figure) {
     ColumnList columns;
     bool named;
-    PlotPoints rows;
+    CountedRows rows;
     TRY(plotted_columns(request, NULL, figure->arena, &columns, &named));
-    TRY(divide_rows(request, request->color, figure, &rows));
+    TRY(counted_rows_divide(request, request->color, figure, &rows));
+    counted_rows_note(request, true, figure);
 
     if (!named || columns.count == 1) {
         figure->title = arena_format(figure->arena, "Distribution of %s", columns.columns[0]->name);
@@ -201,13 +189,14 @@ static size_t count_alike(const ColumnList *columns, RowSet rows) {
 }
 
 static Status add_boxes(const PlotRequest *request, const Column *column, const char *name,
-                        const PlotGroups *groups, Figure *figure) {
+                        const CountedRows *rows, Figure *figure) {
     SCRATCH(scratch);
-    const RowSet rows = request->state->kept->rows;
     PlotSeries values;
+    const Quartiles *quartiles;
     TRY(task_check(request->task));
-    TRY(scatter_take_column(request, column, rows, &(Figure){.arena = scratch}, &values));
-    chart_box(figure, name, values, rows.count, groups);
+    TRY(scatter_take_column(request, column, rows->rows, &(Figure){.arena = scratch}, &values));
+    TRY(counted_rows_quartiles(request, rows, column, scratch, &quartiles));
+    chart_box_around(figure, name, values, rows->rows.count, &rows->groups, quartiles);
     return STATUS_OK;
 }
 
@@ -231,9 +220,10 @@ static Status draw_box(const PlotRequest *request, Figure *figure) {
     const Column *grouping = box_grouping(request);
     ColumnList columns;
     bool named;
-    PlotPoints rows;
+    CountedRows rows;
     TRY(plotted_columns(request, grouping, figure->arena, &columns, &named));
-    TRY(divide_rows(request, grouping, figure, &rows));
+    TRY(counted_rows_divide(request, grouping, figure, &rows));
+    counted_rows_note(request, true, figure);
 
     const bool divided = rows.groups.labels != NULL;
     const char *subject = columns.count == 1 ? columns.columns[0]->name : "Columns";
@@ -241,7 +231,7 @@ static Status draw_box(const PlotRequest *request, Figure *figure) {
                             : "Medians and quartiles";
     if (columns.count == 1) {
         figure->x.label = subject;
-        return add_boxes(request, columns.columns[0], NULL, &rows.groups, figure);
+        return add_boxes(request, columns.columns[0], NULL, &rows, figure);
     }
 
     const size_t alike = divided ? 0 : count_alike(&columns, request->state->kept->rows);
@@ -251,7 +241,7 @@ static Status draw_box(const PlotRequest *request, Figure *figure) {
     for (size_t index = 0; index < columns.count; index++) {
         const Column *column = columns.columns[index];
         Figure panel = {.arena = figure->arena, .title = column->name};
-        TRY(add_boxes(request, column, together ? column->name : NULL, &rows.groups,
+        TRY(add_boxes(request, column, together ? column->name : NULL, &rows,
                       together ? figure : &panel));
         if (!together) {
             figure_add_panel(figure, &panel);
@@ -286,6 +276,7 @@ static Status draw_pairs(const PlotRequest *request, Figure *figure) {
     PlotPoints points = {.count = rows.count, .rows = rows.rows};
     TRY(scatter_colour(request, request->color, figure, &points));
     chart_pairs(figure, values, names, columns.count, &points);
+    counted_rows_note(request, false, figure);
     return STATUS_OK;
 }
 
@@ -293,6 +284,7 @@ static Status draw_clustermap(const PlotRequest *request, Figure *figure) {
     ColumnList columns;
     bool named;
     TRY(plotted_columns(request, NULL, figure->arena, &columns, &named));
+    counted_rows_note(request, false, figure);
     return clustermap_draw(request, &columns, figure);
 }
 

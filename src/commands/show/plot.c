@@ -153,13 +153,6 @@ static Status run(Call *call) {
         call_settle_text(call, "of", view.of);
     }
 
-    const Column *weight = call->state->choice.preparation.weighting.column;
-    if (weight != NULL && view.of == NULL) {
-        report_warn(call->report,
-                    "Plots of the data show each row once, without the weights in %s.",
-                    mention_column(call->arena, weight));
-    }
-
     const Figure *figure;
     state_set_view(call->state, &view);
     arena_hold(call->arena, call->state->arena);

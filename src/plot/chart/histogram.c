@@ -60,7 +60,7 @@ static Bins choose_bins(Figure *figure, PlotSeries values, size_t count, Range r
     return (Bins){low, width, (size_t)((wide.high - low) / width + 1e-9) + 1, false};
 }
 
-static void add_stacks(Figure *figure, const Bins *bins, const size_t *counts,
+static void add_stacks(Figure *figure, const Bins *bins, const double *counts,
                        const PlotGroups *groups) {
     const size_t layers = groups->count + 1;
     const double gap = bins->discrete ? 0.12 : 0;
@@ -72,7 +72,7 @@ static void add_stacks(Figure *figure, const Bins *bins, const size_t *counts,
         for (size_t place = 1; place <= layers; place++) {
             bar.group = place % layers;
             bar.y0 = bar.y1;
-            bar.y1 += (double)counts[bin * layers + bar.group];
+            bar.y1 += counts[bin * layers + bar.group];
             if (bar.y1 > bar.y0) {
                 figure_add_bar(figure, &bar);
             }
@@ -81,7 +81,7 @@ static void add_stacks(Figure *figure, const Bins *bins, const size_t *counts,
 }
 
 /* `range` is that of the values. */
-static void add_histogram(Figure *figure, PlotSeries values, size_t count, Range range,
+static void add_histogram(Figure *figure, PlotSeries values, const double *weights, size_t count, Range range,
                           const PlotGroups *groups, size_t bins) {
     const PlotGroups stacks =
         groups_or_none(groups != NULL && groups->count <= MOST_STACKED ? groups : NULL);
@@ -93,7 +93,7 @@ static void add_histogram(Figure *figure, PlotSeries values, size_t count, Range
     }
     const Bins chosen = choose_bins(figure, values, count, range, bins);
     const size_t layers = stacks.count + 1;
-    size_t *counts = ARENA_ARRAY(figure->arena, size_t, chosen.count * layers);
+    double *counts = ARENA_ARRAY(figure->arena, double, chosen.count * layers);
     size_t *sizes = ARENA_ARRAY(figure->arena, size_t, layers);
     if (counts == NULL || sizes == NULL) {
         return;
@@ -106,13 +106,17 @@ static void add_histogram(Figure *figure, PlotSeries values, size_t count, Range
         if (plot_is_drawable(value)) {
             const int64_t position = (int64_t)((value - chosen.low) * gain + 1e-9);
             const size_t bin = position > 0 ? size_min((size_t)position, chosen.count - 1) : 0;
-            counts[bin * layers + groups_at(&stacks, index)]++;
+            counts[bin * layers + groups_at(&stacks, index)] += weights != NULL ? weights[index] : 1;
         }
     }
     size_t counted = 0;
-    for (size_t place = 0; place < chosen.count * layers; place++) {
-        sizes[place % layers] += counts[place];
-        counted += counts[place];
+    for (size_t layer = 0; layer < layers; layer++) {
+        double total = 0;
+        for (size_t bin = 0; bin < chosen.count; bin++) {
+            total += counts[bin * layers + layer];
+        }
+        sizes[layer] = total > 0 ? (size_t)fmax(round(total), 1) : 0;
+        counted += sizes[layer];
     }
 
     figure->x.whole = chosen.discrete;
@@ -120,8 +124,12 @@ static void add_histogram(Figure *figure, PlotSeries values, size_t count, Range
     figure_list_groups(figure, &stacks, sizes, counted);
 }
 
+void chart_weighted_histogram(Figure *figure, PlotSeries values, const double *weights, size_t count, const PlotGroups *groups) {
+    add_histogram(figure, values, weights, count, range_of_series(values, count), groups, 0);
+}
+
 void chart_histogram(Figure *figure, PlotSeries values, size_t count, const PlotGroups *groups) {
-    add_histogram(figure, values, count, range_of_series(values, count), groups, 0);
+    chart_weighted_histogram(figure, values, NULL, count, groups);
 }
 
 static PlotAxis pair_axis(const char *name, Range range, Arena *arena) {
@@ -152,7 +160,7 @@ void chart_pairs(Figure *figure, const PlotSeries *columns, const char *const *n
                                  (Range[]){ranges[column], ranges[row], RANGE_EMPTY});
             } else if (column == row) {
                 panel.y = (PlotAxis){.label = panel.x.label, .hidden = true};
-                add_histogram(&panel, columns[row], points->count, ranges[row], &points->groups,
+                add_histogram(&panel, columns[row], NULL, points->count, ranges[row], &points->groups,
                               PAIR_BINS);
                 panel.key_count = 0; /* the clouds have the legend, be it of groups or a shade */
             }

@@ -27,12 +27,12 @@ static void add_outliers(Figure *figure, const Ranked *ranked, size_t group, siz
     figure_add_points(figure, &(PlotPoints){distinct, {pairs, 2}, {pairs + 1, 2}, .ink = box->ink});
 }
 
-static void add_box(Figure *figure, const Ranked *ranked, size_t group, size_t place, Ink ink) {
+static void add_box(Figure *figure, const Ranked *ranked, const Quartiles *given, size_t group, size_t place, Ink ink) {
     const size_t count = ranked_size(ranked, group);
     PlotInterval box = {.at = (double)place, .boxed = true, .horizontal = true, .ink = ink};
-    box.box_low = ranked_quantile(ranked, group, 0.25);
-    box.middle = ranked_quantile(ranked, group, 0.5);
-    box.box_high = ranked_quantile(ranked, group, 0.75);
+    box.box_low = given != NULL ? given[group].lower : ranked_quantile(ranked, group, 0.25);
+    box.middle = given != NULL ? given[group].median : ranked_quantile(ranked, group, 0.5);
+    box.box_high = given != NULL ? given[group].upper : ranked_quantile(ranked, group, 0.75);
 
     const double reach = 1.5 * (box.box_high - box.box_low);
     const size_t first = size_min(ranked_below(ranked, group, box.box_low - reach), count - 1);
@@ -46,8 +46,8 @@ static void add_box(Figure *figure, const Ranked *ranked, size_t group, size_t p
     figure_add_interval(figure, &box);
 }
 
-void chart_box(Figure *figure, const char *name, PlotSeries values, size_t count,
-               const PlotGroups *groups) {
+void chart_box_around(Figure *figure, const char *name, PlotSeries values, size_t count,
+               const PlotGroups *groups, const Quartiles *quartiles) {
     SCRATCH(scratch);
     const PlotGroups division = groups_or_none(groups);
     PlotAxis *axis = &figure->y;
@@ -65,7 +65,7 @@ void chart_box(Figure *figure, const char *name, PlotSeries values, size_t count
 
     if (division.labels == NULL) {
         if (ranked_size(&ranked, 0) > 0) {
-            add_box(figure, &ranked, 0, axis->name_count, INK_PRIMARY);
+            add_box(figure, &ranked, quartiles, 0, axis->name_count, INK_PRIMARY);
         }
         names[axis->name_count++] = arena_text(figure->arena, name != NULL ? name : "");
     }
@@ -73,12 +73,17 @@ void chart_box(Figure *figure, const char *name, PlotSeries values, size_t count
         const size_t group = place % (division.count + 1);
         if (ranked_size(&ranked, group) > 0) {
             const char *label = groups_name(&division, group, figure->arena);
-            add_box(figure, &ranked, group, axis->name_count, palette_group(group));
+            add_box(figure, &ranked, quartiles, group, axis->name_count, palette_group(group));
             names[axis->name_count++] =
                 name != NULL ? arena_format(figure->arena, "%s: %s", name, label) : label;
         }
     }
     figure_check_scratch(figure, scratch);
+}
+
+void chart_box(Figure *figure, const char *name, PlotSeries values, size_t count,
+               const PlotGroups *groups) {
+    chart_box_around(figure, name, values, count, groups, NULL);
 }
 
 /* Slices of equal size, each as long as its middle value. */
