@@ -10,6 +10,23 @@
 #include <math.h>
 #include <string.h>
 
+/* The options that a comparison of several models favoured, as "variances=equal covariances=zero",
+ * if the fit has others; or else NULL. */
+static const char *other_model_favoured(const Entry *sweep, const Entry *fit, Arena *arena) {
+    const Report *report = sweep->result->report;
+    const Value *favoured = value_find(report->values, report->value_count, "suggested_model");
+    const Facts *facts = &fit->step->facts;
+    for (size_t index = 0; favoured != NULL && index < facts->argument_count; index++) {
+        const FactArgument *argument = &facts->arguments[index];
+        const char *words = arena_format(arena, " %s ", favoured->text);
+        if (strstr(words, arena_format(arena, " %s=", argument->name)) != NULL &&
+            strcasestr(words, arena_format(arena, " %s=%s ", argument->name, argument->text)) == NULL) {
+            return favoured->text;
+        }
+    }
+    return NULL;
+}
+
 const char *caveats_choice_of_k(const Account *account, const Entry *entry) {
     const Entry *sweep = checks_was_given_k(entry) ? checks_find_comparison(account, entry) : NULL;
     const bool is_over_k = sweep != NULL && text_equal(sweep->step->facts.varied, "k");
@@ -19,6 +36,13 @@ const char *caveats_choice_of_k(const Account *account, const Entry *entry) {
     }
     const size_t k = result_clustering(entry->result)->clusters;
     const char *solution = prose_solution(account->arena, entry->result);
+    const char *other = other_model_favoured(sweep, entry, account->arena);
+    if (other != NULL) {
+        return arena_format(account->arena,
+                            "The choice of the model for %s was the analyst's: the comparison "
+                            "favoured k = %.0f with %s.",
+                            solution, favoured, other);
+    }
     return (size_t)favoured == k
                ? arena_format(account->arena,
                               "The choice of k = %zu for %s followed the comparison.", k, solution)

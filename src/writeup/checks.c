@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "writeup/prose.h"
 
+#include <string.h>
+
 typedef bool (*EntryTest)(const Account *account, const Entry *entry);
 
 static bool is_clustering(const Account *account, const Entry *entry) {
@@ -26,13 +28,25 @@ static bool shapes_the_model(const char *option) {
            !text_equal(option, "n_init") && !text_equal(option, "on");
 }
 
+/* A comparison may try several choices of an option, as in variances=equal,varying. */
+static bool is_listed(const char *choice, const char *list) {
+    SCRATCH(scratch);
+    bool found = text_equal_ignoring_case(list, choice);
+    for (const char *rest = list; !found && *rest != '\0'; rest += *rest == ',') {
+        const size_t length = strcspn(rest, ",");
+        found = text_equal_ignoring_case(arena_format(scratch, "%.*s", (int)length, rest), choice);
+        rest += length;
+    }
+    return found;
+}
+
 static bool compares(const Facts *comparison, const Step *fit) {
     bool same = comparison->compared != NULL && text_equal(comparison->compared, fit->verb) &&
                 facts_same_space(comparison, &fit->facts);
     for (size_t index = 0; same && index < fit->facts.argument_count; index++) {
         const FactArgument *argument = &fit->facts.arguments[index];
         const char *tried = facts_argument(comparison, argument->name);
-        same = tried == NULL || text_equal_ignoring_case(tried, argument->text) ||
+        same = tried == NULL || is_listed(argument->text, tried) ||
                text_equal(argument->name, comparison->varied) || !shapes_the_model(argument->name);
     }
     return same;

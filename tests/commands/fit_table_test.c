@@ -113,3 +113,20 @@ TEST(what_a_fit_table_cannot_do_is_said) {
     assert_contains(lab_error(OPEN "sweep hclust linkage=single,average"), "one value");
     assert_contains(lab_error(OPEN "sweep lpa variances=equal,odd"), "odd");
 }
+
+TEST(the_verdict_repeats_the_line_of_any_table) {
+    write_rows(FROM_NORMAL_FACTOR, 200, true);
+    const double alone = lab_number(lab_json(OPEN "lca k=3 n_init=8; verdict twins=19 runs=5"), "lead");
+    assert_near(lab_number(lab_json(OPEN "sweep lca k=1..3 n_init=8"), "held_out.2"), alone, 0);
+    assert_near(lab_number(lab_json(OPEN "sweep lca k=2..4 n_init=8"), "held_out.1"), alone, 0);
+}
+
+TEST(a_table_of_several_models_is_credited_with_the_one_that_it_favours) {
+    write_rows(FROM_CLASSES, 300, false);
+    const char *table = OPEN "sweep lpa k=2..3 variances=equal,varying n_init=4 dimension=no";
+    const char *followed = lab_string(lab_json("%s; lpa k=3; methods", table), "text");
+    assert_contains(followed, "followed the comparison");
+    assert_lacks(followed, "no systematic comparison");
+    assert_contains(lab_string(lab_json("%s; lpa k=3 variances=varying; methods", table), "text"),
+                    "the comparison favoured k = 3 with variances=equal");
+}

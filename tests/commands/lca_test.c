@@ -152,3 +152,39 @@ TEST(the_judges_refit_the_categories_as_they_are) {
     assert_true(lab_number(verdict, "twins") == 19);
     assert_true(lab_number(verdict, "jaccard") > 0.85);
 }
+
+/* Goodman (1974) showed this for three classes of four binary items. With these counts, which are
+ * Stouffer and Toby's, the search ends where a ridge meets the boundary. */
+TEST(too_few_items_are_named_whatever_the_degrees_of_freedom) {
+    static const int counts[] = {42, 23, 6, 25, 6, 24, 7, 38, 1, 4, 1, 6, 2, 9, 2, 20};
+    const char *text = "a,b,c,d,n\n";
+    for (int cell = 0; cell < 16; cell++) {
+        text = arena_format(lab_arena(), "%s%d,%d,%d,%d,%d\n", text, cell / 8, cell / 4 % 2,
+                            cell / 2 % 2, cell % 2, counts[cell]);
+    }
+    lab_write("values.csv", text);
+    const char *start = "open values.csv; use a:d weight=n weights=frequency";
+    json_t *two = lab_json("%s; lca k=2", start);
+    assert_near(lab_number(two, "g_squared"), 2.72, 0.005);
+    assert_true(json_is_true(lab_at(two, "identified")));
+
+    json_t *three = lab_json("%s; lca k=3", start);
+    assert_true(json_is_false(lab_at(three, "identified")));
+    assert_null(json_object_get(three, "weights_se"));
+    assert_contains(lab_dump(three, "warnings"), "not identified");
+    assert_string_equal(lab_dump(lab_json("%s; sweep lca k=1..4 dimension=no", start), "unidentified"), "[3,4]");
+}
+
+TEST(the_write_up_gives_the_estimated_proportions) {
+    const char *fit = arena_format(lab_arena(), "%s; use q1 q2 q3 q4:q6; lca k=2", open_answers());
+    const char *words = arena_format(lab_arena(), "proportions were .%03.0f (SE = .%03.0f) and",
+                                     1000 * lab_number(expected("direct"), "estimates.0"),
+                                     1000 * lab_number(expected("direct"), "errors.0"));
+    assert_contains(lab_string(lab_json("%s; methods", fit), "text"), words);
+}
+
+TEST(a_verdict_on_categories_alone_does_not_advise_leaving_them_out) {
+    const char *text = lab_text("%s; use q1 q2 q3 q4:q6 categories=q1,q2,q3,q4,q5,q6; lca k=4 n_init=8; verdict twins=19 runs=5", open_answers());
+    assert_contains(text, "the categories of q1, q2");
+    assert_lacks(text, "cluster without");
+}

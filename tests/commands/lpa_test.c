@@ -89,3 +89,10 @@ TEST(too_many_parameters_and_a_collapse_are_named) {
     assert_true(json_is_true(lab_at(fit, "collapsed")));
     assert_null(json_object_get(fit, "means_se"));
 }
+
+/* With one profile, it is the sample's with divisor n, and its SE that times the root of 2 / n. */
+TEST(equal_variances_are_given_once_in_the_report) {
+    lab_write("four.csv", "x\n1\n3\n7\n9\n");
+    lab_text("open four.csv; lpa k=1; report four.md");
+    assert_contains(lab_read("four.md"), "| x | 10.00 | 7.07 |");
+}

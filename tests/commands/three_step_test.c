@@ -113,3 +113,22 @@ TEST(each_of_several_outcomes_is_as_it_is_alone) {
     assert_near(lab_number(all, "outcomes.0.p_holm") / lab_number(all, "outcomes.0.p"), 2, 1e-9);
     assert_contains(lab_read("many.aster"), "kind=numbers categories=sex");
 }
+
+TEST(rows_that_a_mixture_placed_are_corrected_as_its_own) {
+    write_classes();
+    json_t *placed = lab_json(FITTED "apply gmm; outcome y");
+    assert_true(json_is_true(lab_at(placed, "corrected")));
+    assert_near(lab_number(placed, "effect"), lab_number(lab_json(FITTED "outcome y"), "effect"), 1e-9);
+}
+
+/* The column's spread follows the assignment, whose errors the correction then undoes too far. */
+TEST(a_negative_corrected_variance_gives_no_sd_or_d) {
+    write_classes();
+    lab_text(FITTED "let copy = if(gmm == 1, y / 100, y); export copy.csv a b copy");
+    const char *test = "open copy.csv; use a b; gmm k=2 covariance=tied n_init=4; outcome copy";
+    json_t *outcome = lab_json("%s", test);
+    assert_true(isnan(lab_number(outcome, "sds.0")));
+    assert_true(isnan(lab_number(outcome, "contrasts.0.effect")));
+    assert_contains(lab_dump(outcome, "warnings"), "negative variance");
+    assert_lacks(lab_string(lab_json("%s; methods", test), "text"), "undefined");
+}

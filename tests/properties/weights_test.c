@@ -75,8 +75,15 @@ static const struct {
     {"kmeans k=3 n_init=60", "sizes"},
     {"kmeans k=3 n_init=60", "centroids"},
     {"silhouette", "by_cluster"},
+    {"profile", "sizes"},
+    {"profile a of=b", "sizes"},
+    {"compare kmeans b", "table"},
+    {"compare kmeans b", "ari"},
+    {"compare c b", "ami"},
+    {"compare c b", "matched"},
+    {"apply kmeans", "sizes"},
     {"sweep kmeans k=2..3", "silhouette"},
-    {"stability runs=3", "jaccard"},
+    {"stability runs=3 of=kmeans", "jaccard"},
     {"pca n=2; kmeans k=3 on=pca n_init=60", "inertia"},
 };
 
@@ -110,6 +117,29 @@ TEST(frequency_weights_equal_the_expanded_table) {
                         answers[answer].command);
         }
     }
+}
+
+static void assert_same_file(const char *commands) {
+    lab_text("open expanded.csv; use a:d; %s", commands);
+    const char *expected = lab_read("out.csv");
+    lab_text("open counted.csv; use a:d weight=w weights=frequency; %s", commands);
+    assert_string_equal(lab_read("out.csv"), expected);
+}
+
+TEST(counted_rows_are_grouped_as_the_expanded_table) {
+    write_tables();
+    assert_same_file("group b sum=a mean=c median=d min=a distinct=c; export out.csv");
+}
+
+/* It deals out the real values, so each column's counts are the real ones. */
+TEST(counted_rows_have_the_twin_of_the_expanded_table) {
+    write_tables();
+    const char *start = "open counted.csv; use a:d weight=w weights=frequency missing=keep";
+    const char *twin = "kmeans k=3; twin on; count b";
+    assert_string_equal(lab_dump(lab_json("%s; %s", start, twin), "table"),
+                        lab_dump(lab_json("open expanded.csv; count b"), "table"));
+    assert_string_equal(lab_string(lab_json("%s; %s; twin off; methods", start, twin), "text"),
+                        lab_string(lab_json("%s; kmeans k=3; methods", start), "text"));
 }
 
 /* These give no figure that is taken over the rows; mark and card have tests of their own. */

@@ -49,6 +49,9 @@ static inline bool lca_is_method_of(const Clusterer *clusterer) {
 /* Hundreds for a small table, and fewer for the largest. */
 size_t lca_usual_starts(size_t rows, size_t items);
 
+/* Whether so many classes of these items could be recovered from data without end. */
+bool lca_is_identified(const Codebook *codebook, size_t classes);
+
 static inline size_t codebook_size(const Codebook *codebook, size_t item) {
     return codebook->firsts[item + 1] - codebook->firsts[item];
 }

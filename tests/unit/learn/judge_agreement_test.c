@@ -151,3 +151,35 @@ TEST(a_group_without_spread_leaves_welchs_test_undefined) {
     assert_int_equal(welch.compared, 2);
     assert_near(welch.groups[2].mean, 9, 0);
 }
+
+/* The definition, pair by pair. */
+TEST(under_sampling_weights_a_pair_counts_by_their_product) {
+    enum { ROWS = 60 };
+    int32_t first[ROWS];
+    int32_t second[ROWS];
+    double weights[ROWS];
+    Random random = random_stream(8, 0);
+    for (size_t row = 0; row < ROWS; row++) {
+        first[row] = (int32_t)random_below(&random, 3) + 1;
+        second[row] = row % 3 > 0 ? first[row] : (int32_t)random_below(&random, 4) + 1;
+        weights[row] = 0.1 + 3 * random_uniform(&random);
+    }
+    double pairs[2][2] = {{0}};
+    for (size_t row = 0; row < ROWS; row++) {
+        for (size_t other = 0; other < row; other++) {
+            pairs[first[row] == first[other]][second[row] == second[other]] +=
+                weights[row] * weights[other];
+        }
+    }
+
+    SCRATCH(arena);
+    CrossTable table;
+    Error error;
+    const Sample sample = {.matrix.rows = ROWS, .weights = weights};
+    assert_ok(cross_table_weigh(first, second, &sample, 3, 4, arena, &table, &error), &error);
+    assert_near(agreement_ari(&table),
+                2 * (pairs[0][0] * pairs[1][1] - pairs[0][1] * pairs[1][0]) /
+                    ((pairs[0][0] + pairs[0][1]) * (pairs[0][1] + pairs[1][1]) +
+                     (pairs[0][0] + pairs[1][0]) * (pairs[1][0] + pairs[1][1])),
+                1e-12);
+}

@@ -120,3 +120,23 @@ TEST(a_saved_model_labels_alike_and_a_damaged_one_is_refused) {
     assert_int_not_equal(read_changed(saved, "weights", 0, arena, &task), STATUS_OK);
     json_decref(saved);
 }
+
+/* By the rank of the Jacobian of the patterns' probabilities, at random parameters. */
+TEST(identification_is_that_of_the_jacobian) {
+    static const struct {
+        size_t sizes[6]; /* up to 0 */
+        size_t most_classes;
+    } tables[] = {
+        {{2, 2, 2}, 2}, {{2, 2, 2, 2}, 2}, {{2, 2, 2, 2, 2}, 5}, {{3, 3, 3}, 3}, {{7, 9}, 1},
+        {{4, 3, 4}, 4}, {{2, 3, 2, 3}, 4}, {{3, 2, 2, 2}, 4}, {{2, 9, 2}, 2}, {{5}, 1},
+    };
+    for (size_t index = 0; index < sizeof tables / sizeof *tables; index++) {
+        size_t firsts[7] = {0};
+        Codebook codebook = {.firsts = firsts};
+        for (const size_t *size = tables[index].sizes; *size > 0; size++, codebook.items++) {
+            firsts[codebook.items + 1] = firsts[codebook.items] + *size;
+        }
+        assert_true(lca_is_identified(&codebook, tables[index].most_classes));
+        assert_false(lca_is_identified(&codebook, tables[index].most_classes + 1));
+    }
+}

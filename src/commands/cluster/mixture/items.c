@@ -58,8 +58,6 @@ static void warn_of_boundary(Call *call, const LatentFit *fit) {
                     "A boundary solution: %s %s 0, and held fixed for the standard errors. A few "
                     "are usual; many suggest too many classes, or answers too rare to keep apart.",
                     words, count > 1 ? "are" : "is");
-        report_prose(call->report, PROSE_RESULTS,
-                     "The solution lay on the boundary, with %s estimated at zero.", words);
     }
 }
 
@@ -191,6 +189,14 @@ static void report_patterns(Call *call, const Space *space, const LatentFit *fit
                     fit->parameters, misfit->patterns, misfit->patterns - 1);
         report_prose(report, PROSE_RESULTS,
                      "The model had negative degrees of freedom, and was not identified.");
+        return;
+    }
+    if (!lca_is_identified(codebook_of(fit), fit->classes)) {
+        report_warn(report,
+                    "The model is not identified: these items are too few to tell %zu classes "
+                    "apart, so other estimates fit as well and there are no standard errors. Lower "
+                    "k, or add items.",
+                    fit->classes);
         return;
     }
 

@@ -113,9 +113,10 @@ static void report_criteria(Call *call, const LatentFit *fit) {
                  number_fixed(fit->sabic, 2).text);
     report_prose(
         report, PROSE_RESULTS,
-        "Its log-likelihood was %s with %s, giving a Bayesian information criterion (BIC) of %s.",
+        "Its log-likelihood was %s with %s, giving a Bayesian information criterion (BIC) of %s (AIC = %s, sample-size adjusted BIC = %s).",
         number_fixed(fit->log_likelihood, 2).text,
-        prose_count(call->arena, fit->parameters, "parameter"), number_fixed(fit->bic, 2).text);
+        prose_count(call->arena, fit->parameters, "parameter"), number_fixed(fit->bic, 2).text,
+        number_fixed(fit->aic, 2).text, number_fixed(fit->sabic, 2).text);
     if (!isnan(fit->entropy)) {
         const NumberText entropy = number_bounded(fit->entropy, 2);
         report_say(report, "Entropy %s, where 1 means that every row's cluster is certain.",
@@ -253,6 +254,22 @@ static void report_averages(Call *call, const Matrix *table) {
     }
 }
 
+/* These differ from the shares of the rows assigned, and are what papers report. */
+static void write_up_weights(Call *call, const LatentFit *fit, const LatentErrors *errors) {
+    const char *weights[CLASSES_SHOWN];
+    if (fit->classes < 2 || fit->classes > CLASSES_SHOWN || fit->degenerate) {
+        return;
+    }
+    for (size_t class = 0; class < fit->classes; class ++) {
+        const char *error = errors->found && !isnan(errors->weights[class])
+            ? arena_format(call->arena, " (SE = %s)", number_bounded(errors->weights[class], 3).text) : "";
+        weights[class] =
+            arena_format(call->arena, "%s%s", number_bounded(fit->weights[class], 3).text, error);
+    }
+    report_prose(call->report, PROSE_RESULTS, "The estimated proportions were %s.",
+                 prose_list(call->arena, weights, fit->classes));
+}
+
 Status latent_report_classes(Call *call, const Space *space, const LatentFit *fit,
                              const LatentErrors *errors) {
     const size_t clusters = fit->clustering.clusters;
@@ -265,6 +282,8 @@ Status latent_report_classes(Call *call, const Space *space, const LatentFit *fi
     if (tabled > 0) {
         report_averages(call, &table);
     }
+
+    write_up_weights(call, fit, errors);
 
     SizeColumn columns[3] = {{"weight", GRID_BOUNDED, 3, fit->weights}};
     size_t count = 1;

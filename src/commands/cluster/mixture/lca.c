@@ -94,11 +94,16 @@ static Status run(Call *call) {
     Space space;
     Clusterer clusterer;
     const LatentFit *fit;
-    LatentErrors errors;
+    LatentErrors errors = {0};
     TRY(call_space(call, &space));
     TRY(make_clusterer(call, &space, &clusterer));
     TRY(latent_call_fit(call, &space, clusterer, model_words(call), "class", &fit));
-    TRY(latent_call_errors(call, &space, fit, &errors));
+    /* The information cannot be relied on to show this: a ridge may end on the boundary. */
+    if (lca_is_identified(&((const LatentClasses *)fit->model.parameters)->codebook, fit->classes)) {
+        TRY(latent_call_errors(call, &space, fit, &errors));
+    } else {
+        report_value(call->report, value_truth("identified", false));
+    }
 
     LatentProfiles *profiles = ARENA_NEW(call->arena, LatentProfiles);
     TRY(arena_check(call->arena, call->error));

@@ -92,6 +92,25 @@ static Grid *tabulate(Call *call, const Space *space, const Estimates *estimates
     return grid;
 }
 
+static void tabulate_shared(Call *call, const Space *space, const Estimates *variances) {
+    const bool with_errors = variances->errors.rows > 0;
+    Grid *grid = report_grid(call->report, "shared_variances", "Variances within every cluster");
+    grid_caption(grid, "Model-estimated variances, equal across the profiles", NULL);
+    grid_column(grid, "feature", GRID_TEXT, 0);
+    grid_column(grid, "variance", GRID_BRIEF, 0);
+    if (with_errors) {
+        grid_column(grid, "SE", GRID_BRIEF, 0);
+    }
+    grid_show_at_most(grid, FEATURES_SHOWN);
+    for (size_t column = 0; column < variances->values.columns; column++) {
+        grid_text(grid, space_marked_title(space, column, call->arena));
+        grid_number(grid, variances->values.values[column]);
+        if (with_errors) {
+            grid_number(grid, variances->errors.values[column]);
+        }
+    }
+}
+
 static void tabulate_covariances(Call *call, const Space *space, const Mixture *mixture,
                                  const LatentErrors *errors) {
     const size_t columns = mixture->columns;
@@ -138,6 +157,7 @@ static Status report_estimates(Call *call, const Space *space, const LatentFit *
     grid_caption(spreads, "Model-estimated variances within the profiles", note);
     if (gmm_ties_variances(mixture->shape)) {
         grid_hide(spreads);
+        tabulate_shared(call, space, &variances);
     }
     if (gmm_has_correlations(mixture->shape) && fit->parameters <= LATENT_MOST_ERRORS) {
         tabulate_covariances(call, space, mixture, errors);

@@ -97,6 +97,8 @@ static Status score_lines(const SweepPlan *plan, const Fitted *fitted, const Fit
 
 static FitLine line_of(const LatentOptions *options, const LatentFit *fit) {
     FitLine line = {*fit, options->starts, {.ratio = (double)NAN, .p = (double)NAN}};
+    const LatentClasses *classes = fit->family == &lca_family ? fit->model.parameters : NULL;
+    line.is_identified = classes == NULL || lca_is_identified(&classes->codebook, fit->classes);
     line.fit.model = (Model){0};
     line.fit.weights = NULL;
     line.fit.clustering = (Clustering){0};
@@ -115,6 +117,7 @@ Status fit_table_build(Call *call, const SweepPlan *plan, SweepScore *scores, Fi
         .count = plan->values.count,
         .most_draws = is_asked(call, "blrt", call_has(call, "draws")) ? draws : 0,
         .is_sampling_weighted = sample->weights != NULL && !sample_is_counted(sample),
+        .has_missing = sample->has_missing,
         .has_silhouettes = fitted.fits[0].family != &lca_family && !sample->has_missing,
     };
     TRY(arena_check(call->arena, call->error));

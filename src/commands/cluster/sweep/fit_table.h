@@ -10,6 +10,7 @@ typedef struct FitLine {
     LatentFit fit; /* its numbers alone */
     size_t starts;
     Blrt blrt; /* against one class fewer; NaN if that was not tested */
+    bool is_identified; /* as far as its items and classes tell */
 } FitLine;
 
 /* Its lines are those of the SweepDetail that the result also keeps. */
@@ -18,6 +19,7 @@ typedef struct FitTable {
     size_t count;
     size_t most_draws; /* 0 without the bootstrap test */
     bool is_sampling_weighted;
+    bool has_missing;
     bool has_silhouettes;
     Favouring favouring;
 } FitTable;

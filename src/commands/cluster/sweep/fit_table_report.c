@@ -105,6 +105,7 @@ static void tabulate_fits(Call *call, const SweepDetail *model, const FitTable *
         begin_line(grid, model, index);
         grid_numbers(grid, cells, COUNT_OF(cells) - (table->most_draws == 0));
         grid_text(grid, fit->degenerate             ? "collapsed"
+                        : !table->lines[index].is_identified ? "not identified"
                         : index == model->suggested ? "suggested"
                                                     : "");
     }
@@ -130,7 +131,7 @@ static void tabulate_contests(Call *call, const SweepDetail *model, const FitTab
         const Contest *contest = &dimensions->contests[index];
         begin_line(grid, model, index);
         grid_numbers(grid, (double[]){contest->lead, contest->error, contest->twin_lead}, 3);
-        grid_text(grid, isnan(contest->lead) ? "" : dimension_word(contest->favours));
+        grid_text(grid, isnan(contest->lead) ? "collapsed" : dimension_word(contest->favours));
     }
 }
 
@@ -158,20 +159,21 @@ static void say_where_the_test_stops(Call *call, const SweepDetail *model, const
     }
 
     const size_t classes = last->fit.classes;
+    const char *variant = sweep_variant_words(model, model->suggested, call->arena);
     const char *p = prose_p(call->arena, last->blrt.p);
     if (last->blrt.p <= usual_level) {
         report_say(call->report,
-                   "The bootstrap test finds every added class a gain, up to %zu (%s).", classes,
+                   "The bootstrap test finds every added class a gain, up to %zu%s (%s).", classes, variant,
                    p);
         report_prose(call->report, PROSE_RESULTS,
-                     "The BLRT was significant for every added class, up to %s (%s).",
-                     prose_number(call->arena, classes), p);
+                     "The BLRT was significant for every added class, up to %s%s (%s).",
+                     prose_number(call->arena, classes), variant, p);
     } else {
-        report_say(call->report, "The bootstrap test finds k=%zu no better than k=%zu (%s).",
-                   classes, classes - 1, p);
+        report_say(call->report, "The bootstrap test finds k=%zu no better than k=%zu%s (%s).",
+                   classes, classes - 1, variant, p);
         report_prose(call->report, PROSE_RESULTS,
-                     "The BLRT first failed to reach significance for %s classes against %s (%s).",
-                     prose_number(call->arena, classes), prose_number(call->arena, classes - 1), p);
+                     "The BLRT first failed to reach significance for %s classes against %s%s (%s).",
+                     prose_number(call->arena, classes), prose_number(call->arena, classes - 1), variant, p);
     }
 }
 
@@ -201,14 +203,34 @@ static void warn_of_search(Call *call, const SweepDetail *model, const FitTable 
     }
 }
 
+static void warn_of_identification(Call *call, const SweepDetail *model, const FitTable *table) {
+    double *unidentified = NULL;
+    size_t count = 0;
+    double least = HUGE_VAL;
+    for (size_t index = 0; index < table->count; index++) {
+        if (!table->lines[index].is_identified) {
+            ARENA_APPEND(call->arena, unidentified, count, model->values[index]);
+            least = fmin(least, model->values[index]);
+        }
+    }
+    report_numbers(call->report, "unidentified", unidentified, count);
+    if (count > 0) {
+        report_warn(call->report,
+                    "From k=%.0f on the models are not identified, as the items are too few to tell "
+                    "so many classes apart. Choose a lower k, or add items.",
+                    least);
+    }
+}
+
 static void write_up_test(Call *call, const FitTable *table) {
     const bool may_stop = !call_has(call, "draws");
     report_prose(call->report, PROSE_ANALYSIS,
                  "Each was tested against one class fewer by the bootstrap likelihood-ratio test "
-                 "(BLRT; McLachlan, 1987), with %s%zu parametric draws that kept the pattern of "
-                 "missing values and were searched from as many starts as the data were for this "
+                 "(BLRT; McLachlan, 1987), with %s%zu parametric draws that %s"
+                 "were searched from as many starts as the data were for this "
                  "test%s.",
                  may_stop ? "up to " : "", table->most_draws,
+                 table->has_missing ? "kept the pattern of missing values and " : "",
                  may_stop ? ", stopping once p was sure to exceed .05 (Besag & Clifford, 1991)"
                           : "");
     report_cite(call->report,
@@ -249,6 +271,7 @@ void fit_table_report(Call *call, const SweepDetail *model, const FitTable *tabl
     if (suggests && fit_table_contest(table, 0) != NULL) {
         tabulate_contests(call, model, table);
     }
+    warn_of_identification(call, model, table);
     warn_of_search(call, model, table);
     if (table->most_draws > 0) {
         explain_test(call, table);

@@ -61,9 +61,10 @@ static void write_up(Call *call, const Outcome *outcome) {
     for (size_t group = 0; groups <= GROUPS_IN_WORDS && group < groups; group++) {
         const GroupMean *mean = &welch->groups[group];
         if (mean->count > 1) {
-            means[count++] = arena_format(call->arena, "%s (SD = %s) in %s",
-                                          number_fixed(mean->mean, decimals).text,
-                                          number_fixed(mean->deviation, decimals).text,
+            const char *spread = isnan(mean->deviation) ? "" : arena_format(call->arena, " (SD = %s)",
+                                          number_fixed(mean->deviation, decimals).text);
+            means[count++] = arena_format(call->arena, "%s%s in %s",
+                                          number_fixed(mean->mean, decimals).text, spread,
                                           members_prose_name(call, outcome->members, group + 1));
         }
     }
@@ -94,8 +95,24 @@ static void record_means(Call *call, const Outcome *outcome, Report *values) {
     }
 }
 
+static void warn_of_negative_variance(Call *call, const Outcome *outcome) {
+    const Welch *welch = &outcome->welch;
+    for (size_t group = 0; welch->corrected && group < outcome->members->membership.groups; group++) {
+        if (isnan(welch->groups[group].deviation)) {
+            report_warn(call->report,
+                        "The correction leaves a class with a negative variance of %s, and so "
+                        "without an SD or d. The classes may be too uncertain for it, or that column "
+                        "tied to the features directly, and the differences then come out too large. "
+                        "Compare with correct=no.",
+                        outcome_mention(outcome));
+            return;
+        }
+    }
+}
+
 void numbers_record(Call *call, const Outcome *outcome, Report *values) {
     record_means(call, outcome, values);
+    warn_of_negative_variance(call, outcome);
     if (!outcome->welch.has_constant_group) {
         if (outcome->circular == NULL) {
             write_up(call, outcome);

@@ -107,14 +107,16 @@ static Advice advice_on_categories(const State *state, const Features *features,
     const ColumnList columns = space_source_columns(state, features, arena);
     const char **texts = NULL;
     size_t count = 0;
-    for (size_t index = 0; index < columns.count; index++) {
-        if (columns.columns[index]->numbers == NULL) {
+    for (size_t index = 0, first = 0; index < columns.count;
+         index++, first = sample_feature_end(&features->sample, first)) {
+        if (sample_kind(&features->sample, first) == FEATURE_NOMINAL) {
             ARENA_APPEND(arena, texts, count, mention_column(arena, columns.columns[index]));
         }
     }
     const char *names = text_list(arena, texts, count, "and", FEATURES_NAMED);
     return (Advice){
         arena_format(arena, "there is a gap, but the categories of %s alone could make it.", names),
+        count == columns.count ? "categories always leave such gaps, so let sweep lca set classes against a dimension." :
         arena_format(arena, "cluster without %s, to see whether the other features have groups.",
                      names),
     };

@@ -33,6 +33,7 @@ typedef struct Fold {
 typedef struct Tournament {
     const LatentOptions *const *models;
     size_t model_count;
+    uint64_t seed;
     const Codebook *codebook; /* NULL for numbers */
     double *centres;          /* by which the rivals standardise numbers */
     double *spreads;
@@ -246,9 +247,16 @@ static Status run_entry(const void *context, size_t index, uint64_t seed, Arena 
     const Fold *fold = &tournament->folds[index % tournament->fold_count];
     const size_t entry = index / tournament->fold_count;
     const Matrix scores = {tournament->dimensions->rival_count, fold->scores.columns, record};
-    return entry == 0
-               ? score_rivals(tournament, fold, &scores, scratch, task)
-               : score_model(*tournament->models[entry - 1], fold, seed, record, scratch, task);
+    if (entry == 0) {
+        return score_rivals(tournament, fold, &scores, scratch, task);
+    }
+
+    /* A model's starts follow from its classes, and not from its place among the entries, so it
+     * scores the same alone as in any table. */
+    const LatentOptions *model = tournament->models[entry - 1];
+    seed = random_derive(tournament->seed, model->classes * tournament->fold_count +
+                                               index % tournament->fold_count);
+    return score_model(*model, fold, seed, record, scratch, task);
 }
 
 static void collect_entry(void *context, size_t index, const void *record) {
@@ -351,7 +359,7 @@ Status dimension_compare(const LatentOptions *const *models, size_t count, const
     Tournament tournament = {.models = models,
                              .model_count = count,
                              .codebook = classes != NULL ? &classes->codebook : NULL,
-
+                             .seed = seed,
                              .dimensions = dimensions};
     SCRATCH(scratch);
     Sample thinned;

@@ -193,8 +193,10 @@ static double margin_of(Uncertainty uncertainty) {
     return distribution_t_quantile(interval_quantile, uncertainty.degrees) * uncertainty.error;
 }
 
+/* NaN where the correction's negative weights have left less than none. */
 static double variance_of(const Moments *class) {
-    return class->squares / class->weight * class->count / (class->count - 1);
+    return class->squares >= 0 ? class->squares / class->weight * class->count / (class->count - 1)
+                               : (double)NAN;
 }
 
 static GroupMean describe_class(const Comparison *comparison, size_t index) {
