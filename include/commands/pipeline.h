@@ -20,7 +20,7 @@ typedef struct Pipeline {
     const char *name;    /* of the result */
     const char *method;  /* as in "the k-means solution" */
     const char *command; /* that fitted it; only ever shown */
-    size_t rows; /* counted by any frequency weights */
+    size_t rows;         /* counted by any frequency weights */
 
     TextList steps; /* statements of commands that prepare */
     TextList needs; /* the columns that they and the features read from the table as it is opened */
@@ -36,7 +36,7 @@ typedef struct Pipeline {
     /* One for each of the last model's outputs, from 1. */
     const char *const *names; /* NULL where none was given */
     const size_t *sizes;      /* of clusters, in rows of the table; the first is the noise's */
-    const double *shares; /* likewise, by weight */
+    const double *shares;     /* likewise, by weight */
     Metric metric;            /* by which the clusters are judged */
 } Pipeline;
 

@@ -66,7 +66,8 @@ MUST_CHECK Status features_of_correlations(const ColumnList *opened, const Colum
 /* The features of other rows, with the fills, transform and scaling of `fitted`, whose arena
  * `arena` keeps alive. `columns` match its, but the rows have weights of their own. */
 MUST_CHECK Status features_build_like(const Features *fitted, const ColumnList *columns,
-                                      RowSet rows, Weighting weighting, Arena *arena, Features *features, Task *task);
+                                      RowSet rows, Weighting weighting, Arena *arena,
+                                      Features *features, Task *task);
 
 /* Its rows of the table. Weighted ones are repeated in proportion, to as many as they are worth but
  * no more than `most`. Check the arena. */

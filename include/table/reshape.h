@@ -32,8 +32,8 @@ typedef struct Aggregate {
 /* Computes the aggregates side by side on the task's threads, each in one pass over the rows. Sums
  * carry their rounding errors along (Knuth's TwoSum). Fails for text where numbers are needed;
  * dates have a MIN and a MAX. `weights` has one for each of the rows, or is NULL. */
-MUST_CHECK Status reshape_aggregate(const Numbering *groups, RowSet rows, const double *weights, Aggregate *aggregates,
-                                    size_t count, Arena *arena, Task *task);
+MUST_CHECK Status reshape_aggregate(const Numbering *groups, RowSet rows, const double *weights,
+                                    Aggregate *aggregates, size_t count, Arena *arena, Task *task);
 
 /* The column `n`: how many of the rows each group has, by weight. NULL if memory ran out. */
 Column *reshape_count(const Numbering *groups, RowSet rows, const double *weights, Arena *arena);

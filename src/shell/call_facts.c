@@ -99,7 +99,8 @@ Facts call_facts(const Call *call) {
     facts.opens_table =
         before->dataset == NULL || before->dataset->origin != after->dataset->origin;
     const bool is_real = before->real == NULL && after->real == NULL;
-    facts.reshapes = !facts.opens_table && is_real && before->dataset->serial != after->dataset->serial;
+    facts.reshapes =
+        !facts.opens_table && is_real && before->dataset->serial != after->dataset->serial;
     facts.reshaped_filters = facts.reshapes ? list_filters(before->kept, call->arena) : NULL;
     facts.rows = (facts.opens_table ? after : before)->kept->fingerprint;
     if (after->kept->previous != NULL && !was_in_force(after->kept, before->kept)) {

@@ -20,7 +20,8 @@ static const char *other_model_favoured(const Entry *sweep, const Entry *fit, Ar
         const FactArgument *argument = &facts->arguments[index];
         const char *words = arena_format(arena, " %s ", favoured->text);
         if (strstr(words, arena_format(arena, " %s=", argument->name)) != NULL &&
-            strcasestr(words, arena_format(arena, " %s=%s ", argument->name, argument->text)) == NULL) {
+            strcasestr(words, arena_format(arena, " %s=%s ", argument->name, argument->text)) ==
+                NULL) {
             return favoured->text;
         }
     }

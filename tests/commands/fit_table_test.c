@@ -116,7 +116,8 @@ TEST(what_a_fit_table_cannot_do_is_said) {
 
 TEST(the_verdict_repeats_the_line_of_any_table) {
     write_rows(FROM_NORMAL_FACTOR, 200, true);
-    const double alone = lab_number(lab_json(OPEN "lca k=3 n_init=8; verdict twins=19 runs=5"), "lead");
+    const double alone =
+        lab_number(lab_json(OPEN "lca k=3 n_init=8; verdict twins=19 runs=5"), "lead");
     assert_near(lab_number(lab_json(OPEN "sweep lca k=1..3 n_init=8"), "held_out.2"), alone, 0);
     assert_near(lab_number(lab_json(OPEN "sweep lca k=2..4 n_init=8"), "held_out.1"), alone, 0);
 }

@@ -172,7 +172,8 @@ TEST(too_few_items_are_named_whatever_the_degrees_of_freedom) {
     assert_true(json_is_false(lab_at(three, "identified")));
     assert_null(json_object_get(three, "weights_se"));
     assert_contains(lab_dump(three, "warnings"), "not identified");
-    assert_string_equal(lab_dump(lab_json("%s; sweep lca k=1..4 dimension=no", start), "unidentified"), "[3,4]");
+    assert_string_equal(
+        lab_dump(lab_json("%s; sweep lca k=1..4 dimension=no", start), "unidentified"), "[3,4]");
 }
 
 TEST(the_write_up_gives_the_estimated_proportions) {
@@ -184,7 +185,9 @@ TEST(the_write_up_gives_the_estimated_proportions) {
 }
 
 TEST(a_verdict_on_categories_alone_does_not_advise_leaving_them_out) {
-    const char *text = lab_text("%s; use q1 q2 q3 q4:q6 categories=q1,q2,q3,q4,q5,q6; lca k=4 n_init=8; verdict twins=19 runs=5", open_answers());
+    const char *text = lab_text("%s; use q1 q2 q3 q4:q6 categories=q1,q2,q3,q4,q5,q6; lca k=4 "
+                                "n_init=8; verdict twins=19 runs=5",
+                                open_answers());
     assert_contains(text, "the categories of q1, q2");
     assert_lacks(text, "cluster without");
 }

@@ -118,7 +118,8 @@ TEST(rows_that_a_mixture_placed_are_corrected_as_its_own) {
     write_classes();
     json_t *placed = lab_json(FITTED "apply gmm; outcome y");
     assert_true(json_is_true(lab_at(placed, "corrected")));
-    assert_near(lab_number(placed, "effect"), lab_number(lab_json(FITTED "outcome y"), "effect"), 1e-9);
+    assert_near(lab_number(placed, "effect"), lab_number(lab_json(FITTED "outcome y"), "effect"),
+                1e-9);
 }
 
 /* The column's spread follows the assignment, whose errors the correction then undoes too far. */

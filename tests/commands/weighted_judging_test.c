@@ -10,7 +10,8 @@ static void write_survey(void) {
 
 #define SURVEY "open survey.csv; use x weight=w; "
 
-/* Of the 168 in products of two rows' weights, g joins 14 + 63, k-means 49 + 23, and both 14 + 23. */
+/* Of the 168 in products of two rows' weights, g joins 14 + 63, k-means 49 + 23, and both 14 + 23.
+ */
 TEST(compare_and_stability_count_rows_by_their_sampling_weights) {
     write_survey();
     const double chance = 77.0 * 72 / 168;
@@ -25,7 +26,8 @@ TEST(compare_and_stability_count_rows_by_their_sampling_weights) {
 
 TEST(a_saved_model_keeps_the_weighted_shares_of_its_fit) {
     write_survey();
-    lab_text(SURVEY "kmeans k=2; export fit.model; apply kmeans; export own.csv of=apply table=sizes");
+    lab_text(SURVEY
+             "kmeans k=2; export fit.model; apply kmeans; export own.csv of=apply table=sizes");
     lab_text("open survey.csv; apply fit.model; export plain.csv of=apply table=sizes");
     assert_contains(lab_read("plain.csv"), "\n1,4,0.5,0.6");
     assert_contains(lab_read("own.csv"), "weighted share");
@@ -36,7 +38,8 @@ TEST(counted_rows_have_not_drifted_from_their_own_observations) {
     const char *counted = "open sample:bfi; group A2 A4; use A2 A4 weight=n weights=frequency";
     lab_text("%s; kmeans k=2; export counted.model", counted);
     lab_text("open sample:bfi; use A2 A4; kmeans k=2; export plain.model");
-    assert_string_equal(lab_dump(lab_json("open sample:bfi; apply counted.model steps=no"), "drifted"), "[]");
+    assert_string_equal(
+        lab_dump(lab_json("open sample:bfi; apply counted.model steps=no"), "drifted"), "[]");
     assert_string_equal(lab_dump(lab_json("%s; apply plain.model", counted), "drifted"), "[]");
 }
 
@@ -45,10 +48,13 @@ TEST(a_model_groups_other_data_by_the_weights_that_its_own_had) {
     const char *check = "describe x_mean";
     lab_text(SURVEY "group g mean=x; use x_mean; kmeans k=2; export weighted.model");
     lab_text("open survey.csv; group g mean=x; use x_mean; kmeans k=2; export plain.model");
-    assert_near(lab_number(lab_json("open survey.csv; apply weighted.model; %s", check), "columns.0.min"),
-                5.0 / 7, 1e-12);
+    assert_near(
+        lab_number(lab_json("open survey.csv; apply weighted.model; %s", check), "columns.0.min"),
+        5.0 / 7, 1e-12);
     assert_near(lab_number(lab_json(SURVEY "apply plain.model; %s", check), "columns.0.min"), 1, 0);
-    assert_near(lab_number(lab_json(SURVEY "group g mean=x weight=none; %s", check), "columns.0.min"), 1, 0);
+    assert_near(
+        lab_number(lab_json(SURVEY "group g mean=x weight=none; %s", check), "columns.0.min"), 1,
+        0);
 }
 
 TEST(pivot_says_when_it_sums_up_without_the_weights) {
@@ -79,7 +85,8 @@ TEST(histograms_and_boxes_of_counted_rows_are_those_of_the_observations) {
     lab_write("each.csv", "x,g\n0,a\n0,a\n0,a\n0,a\n1,a\n5,a\n3,b\n6,b\n9,b\n9,b\n9,b\n");
     for (size_t index = 0; index < 3; index++) {
         const char *const *plot = plots[index];
-        const char *counted = lab_text("open counted.csv; use x weight=w weights=frequency; plot %s", plot[0]);
+        const char *counted =
+            lab_text("open counted.csv; use x weight=w weights=frequency; plot %s", plot[0]);
         assert_contains(counted, "weighted by w");
         assert_string_equal(lines_with(plot[2], counted),
                             lines_with(plot[2], lab_text("open each.csv; plot %s", plot[1])));

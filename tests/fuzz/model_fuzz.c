@@ -24,7 +24,8 @@ static Status build_rows(const Pipeline *pipeline, Arena *arena, Matrix *matrix,
     const Drift *drifts;
     Features features;
     TRY(drift_measure(&list, rows, pipeline->baselines, arena, &drifts, task));
-    TRY(features_build_like(&pipeline->preparation, &list, rows, (Weighting){0}, arena, &features, task));
+    TRY(features_build_like(&pipeline->preparation, &list, rows, (Weighting){0}, arena, &features,
+                            task));
     *matrix = features.sample.matrix;
     return STATUS_OK;
 }

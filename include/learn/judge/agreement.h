@@ -16,7 +16,7 @@ typedef struct CrossTable {
     double total;
     double effective_total; /* see sample_effective_size */
     double self_pairs;      /* the weight of the pairs that an observation makes with itself */
-    size_t first_groups; /* labels run from 0 to this */
+    size_t first_groups;    /* labels run from 0 to this */
     size_t second_groups;
     const double *first_sizes; /* by label */
     const double *second_sizes;

@@ -32,7 +32,7 @@ typedef struct StabilityOptions {
 } StabilityOptions;
 
 typedef struct StabilityRun {
-    double rows; /* distinct rows that took part, by their weights */
+    double rows;  /* distinct rows that took part, by their weights */
     double moved; /* of those, the rows in another cluster after the best matching */
     size_t clusters;
     double ari;

@@ -140,8 +140,9 @@ static Status read_categories(Call *call, ColumnList *categories) {
         categories->columns = found;
         call_settle_columns(call, "categories", categories);
     }
-    return weighting_names_columns(call, "categories") ? call_columns(call, "categories", categories)
-                                             : STATUS_OK;
+    return weighting_names_columns(call, "categories")
+               ? call_columns(call, "categories", categories)
+               : STATUS_OK;
 }
 
 /* Categories are features, whether or not they were chosen as well. */

@@ -77,17 +77,18 @@ static void report_comparison(Call *call, const Comparison *comparison) {
     report_say(report, "%s and %s %s: ARI %s, AMI %s (1 is the same, 0 is chance).", first, second,
                extent_of(comparison->ari)->present, ari.text, ami.text);
     report_say(report, "With the groups paired as well as can be, %s of %s (%.1f%%) match.",
-               number_grouped((size_t)round(comparison->kept)).text, text_count(call->arena, total, "row"),
-               100 * comparison->kept / table->total);
+               number_grouped((size_t)round(comparison->kept)).text,
+               text_count(call->arena, total, "row"), 100 * comparison->kept / table->total);
     crossed_record(call, &comparison->crossed, call->report);
     crossed_tabulate(call, &comparison->crossed);
     if (table->first_sizes[0] + table->second_sizes[0] > 0) {
         report_aside(report, "Noise counts as one more group here.");
     }
     if (comparison->crossed.rows < call_rows(call).count) {
-        report_aside(report, "Left out for lack of a label%s: %s.",
-                     comparison->crossed.weighting.column != NULL ? " or a weight" : "",
-                     text_count(call->arena, call_rows(call).count - comparison->crossed.rows, "row"));
+        report_aside(
+            report, "Left out for lack of a label%s: %s.",
+            comparison->crossed.weighting.column != NULL ? " or a weight" : "",
+            text_count(call->arena, call_rows(call).count - comparison->crossed.rows, "row"));
     }
 
     report_prose(report, PROSE_ANALYSIS,
@@ -97,8 +98,7 @@ static void report_comparison(Call *call, const Comparison *comparison) {
                  prose_capitalised(call->arena,
                                    judged_prose(call->arena, &comparison->crossed.sides[0].judged)),
                  judged_prose(call->arena, &comparison->crossed.sides[1].judged),
-                 extent_of(comparison->ari)->past, ari.text, ami.text,
-                 number_grouped(total).text);
+                 extent_of(comparison->ari)->past, ari.text, ami.text, number_grouped(total).text);
     report_cite(report, "Hubert, L., & Arabie, P. (1985). Comparing partitions. *Journal of "
                         "Classification, 2*(1), 193-218.");
     report_cite(report,
@@ -154,7 +154,8 @@ static Status compare_groups(Call *call) {
     TRY(crossed_label(call, &sides[0]));
     TRY(crossed_label(call, &sides[1]));
     const Weighting own = judged_weighting(call, &sides[0].judged);
-    comparison->crossed.weighting = own.column != NULL ? own : judged_weighting(call, &sides[1].judged);
+    comparison->crossed.weighting =
+        own.column != NULL ? own : judged_weighting(call, &sides[1].judged);
     TRY(crossed_build(call, &comparison->crossed));
 
     const CrossTable *table = &comparison->crossed.table;

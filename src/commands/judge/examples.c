@@ -136,7 +136,8 @@ static Status run(Call *call) {
             rows_show(call,
                       arena_format(scratch, "%s %s (%s)",
                                    judged.result != NULL ? "Cluster" : "Group",
-                                   judged.group_names[label], text_count(scratch, judged.observations[label], "row")),
+                                   judged.group_names[label],
+                                   text_count(scratch, judged.observations[label], "row")),
                       &columns, rows);
         }
     }

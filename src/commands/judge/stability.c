@@ -169,7 +169,8 @@ static void report_runs(Call *call, const StabilityStudy *study) {
 
     for (size_t index = 0; index < count; index++) {
         const StabilityRun *run = &stability->runs[index];
-        const double cells[] = {(double)run->clusters, round(run->moved), run->moved / run->rows, run->ari};
+        const double cells[] = {(double)run->clusters, round(run->moved), run->moved / run->rows,
+                                run->ari};
         grid_text(grid, study->run_names != NULL ? study->run_names[index]
                                                  : number_exact((double)index + 1).text);
         grid_numbers(grid, cells, COUNT_OF(cells));

@@ -133,8 +133,8 @@ static Status repeat_rows(Call *call, const Features **features) {
     size_t width = 0;
     for (size_t index = 0; index < table->column_count; index++) {
         const Column *column =
-                reshape_take(table->columns[index], rows.rows, count, (double)NAN, call->arena);
-            ARENA_APPEND(call->arena, columns, width, column);
+            reshape_take(table->columns[index], rows.rows, count, (double)NAN, call->arena);
+        ARENA_APPEND(call->arena, columns, width, column);
         TRY(task_check(call->task));
     }
     const ColumnList chosen = space_source_columns(state, *features, call->arena);

@@ -89,7 +89,8 @@ Status placing_find_space(Call *call, Placing *placing) {
 
     placing->space = space_of_features(features, call->arena);
     placing->space.description =
-        arena_format(call->arena, "%s, scaled as for %s", text_count(call->arena, sample_feature_count(&features->sample), "feature"),
+        arena_format(call->arena, "%s, scaled as for %s",
+                     text_count(call->arena, sample_feature_count(&features->sample), "feature"),
                      placing->source);
     call_note_space(call, &placing->space);
     return STATUS_OK;
@@ -197,8 +198,7 @@ static Status check_drift(Call *call, const Placing *placing) {
     const Drift *drifts;
     const RowSet rows = features_spread_rows(features, DRIFT_MOST_ROWS, scratch);
     TRY(arena_check(scratch, call->error));
-    TRY(drift_measure(&features->columns, rows,
-                      baselines, scratch, &drifts, call->task));
+    TRY(drift_measure(&features->columns, rows, baselines, scratch, &drifts, call->task));
     double *sizes = ARENA_ARRAY(scratch, double, count);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, count);
     const char **names = ARENA_ARRAY(scratch, const char *, count);

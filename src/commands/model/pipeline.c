@@ -78,8 +78,7 @@ static void take_outputs(const State *state, const Result *fit, Arena *arena, Pi
     if (names == NULL || sizes == NULL || shares == NULL) {
         return;
     }
-    for (size_t label = 0; totals != NULL && label <= partition->clustering.clusters;
-         label++) {
+    for (size_t label = 0; totals != NULL && label <= partition->clustering.clusters; label++) {
         names[label] = partition->cluster_names != NULL ? partition->cluster_names[label] : NULL;
         sizes[label] = partition->clustering.sizes[label];
         shares[label] = totals[label] / total;

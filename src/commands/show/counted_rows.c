@@ -10,7 +10,7 @@ static const Weighting *weighting_of(const PlotRequest *request) {
 Status counted_rows_divide(const PlotRequest *request, const Column *column, Figure *figure,
                            CountedRows *counted) {
     TRY(weights_select_rows(weighting_of(request), request->state->kept->rows, figure->arena,
-                     &counted->rows, &request->task->error));
+                            &counted->rows, &request->task->error));
     Sample weighed = {.matrix.rows = counted->rows.count};
     weights_give(weighting_of(request), counted->rows.rows, &weighed, figure->arena);
     PlotPoints points = {.count = counted->rows.count, .rows = counted->rows.rows};
@@ -48,9 +48,9 @@ Status counted_rows_quartiles(const PlotRequest *request, const CountedRows *cou
         Observed observed;
         TRY(weights_observe(weighting_of(request), column, own, scratch, &observed, error));
         if (observed.count > 0) {
-            found[group] = (Quartiles){observed_quantile(&observed, 0.25),
-                                       observed_quantile(&observed, 0.5),
-                                       observed_quantile(&observed, 0.75)};
+            found[group] =
+                (Quartiles){observed_quantile(&observed, 0.25), observed_quantile(&observed, 0.5),
+                            observed_quantile(&observed, 0.75)};
         }
     }
     *quartiles = found;

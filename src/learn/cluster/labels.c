@@ -14,8 +14,8 @@ double *labels_totals(const Clustering *clustering, const Sample *sample, Arena 
     double *totals = ARENA_ARRAY(arena, double, clustering->clusters + 1);
     for (size_t row = 0; totals != NULL && row < sample->matrix.rows; row++) {
         if (clustering->labels[row] >= 0) {
- totals[clustering->labels[row]] += sample_weight(sample, row);
-}
+            totals[clustering->labels[row]] += sample_weight(sample, row);
+        }
     }
     return totals;
 }

@@ -11,8 +11,8 @@ static const double negligible_weight = 1e-20;
 
 /* Fills the cells from the rows, which have been sorted by their first labels. */
 static void gather_cells(const int32_t *second, const Sample *sample, const uint32_t *places,
-                         const uint32_t *sorted, size_t first_groups, double *counts, size_t *starts,
-                         CrossCell *cells) {
+                         const uint32_t *sorted, size_t first_groups, double *counts,
+                         size_t *starts, CrossCell *cells) {
     size_t cell_count = 0;
 
     for (size_t first = 0; first <= first_groups; first++) {
@@ -201,7 +201,7 @@ static Status information_by_chance(const CrossTable *table, double *expected, T
             TRY(task_check(task));
             *expected += firsts[first].groups * seconds[second].groups *
                          expected_information(firsts[first].size, seconds[second].size,
-round(table->effective_total));
+                                              round(table->effective_total));
         }
     }
     return STATUS_OK;

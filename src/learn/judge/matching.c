@@ -38,7 +38,7 @@ static size_t nearest_column(const Assignment *assignment, size_t from) {
             continue;
         }
         const double slack = assignment->costs[column] - assignment->row_prices[row] -
-                              assignment->column_prices[column];
+                             assignment->column_prices[column];
         if (slack < slacks[column]) {
             slacks[column] = slack;
             assignment->previous[column] = from;

@@ -81,8 +81,8 @@ static void add_stacks(Figure *figure, const Bins *bins, const double *counts,
 }
 
 /* `range` is that of the values. */
-static void add_histogram(Figure *figure, PlotSeries values, const double *weights, size_t count, Range range,
-                          const PlotGroups *groups, size_t bins) {
+static void add_histogram(Figure *figure, PlotSeries values, const double *weights, size_t count,
+                          Range range, const PlotGroups *groups, size_t bins) {
     const PlotGroups stacks =
         groups_or_none(groups != NULL && groups->count <= MOST_STACKED ? groups : NULL);
     figure->y.label = figure->y.label != NULL ? figure->y.label : "rows";
@@ -93,7 +93,7 @@ static void add_histogram(Figure *figure, PlotSeries values, const double *weigh
     }
     const Bins chosen = choose_bins(figure, values, count, range, bins);
     const size_t layers = stacks.count + 1;
-    double *counts = ARENA_ARRAY(figure->arena, double, chosen.count * layers);
+    double *counts = ARENA_ARRAY(figure->arena, double, chosen.count *layers);
     size_t *sizes = ARENA_ARRAY(figure->arena, size_t, layers);
     if (counts == NULL || sizes == NULL) {
         return;
@@ -106,7 +106,8 @@ static void add_histogram(Figure *figure, PlotSeries values, const double *weigh
         if (plot_is_drawable(value)) {
             const int64_t position = (int64_t)((value - chosen.low) * gain + 1e-9);
             const size_t bin = position > 0 ? size_min((size_t)position, chosen.count - 1) : 0;
-            counts[bin * layers + groups_at(&stacks, index)] += weights != NULL ? weights[index] : 1;
+            counts[bin * layers + groups_at(&stacks, index)] +=
+                weights != NULL ? weights[index] : 1;
         }
     }
     size_t counted = 0;
@@ -124,7 +125,8 @@ static void add_histogram(Figure *figure, PlotSeries values, const double *weigh
     figure_list_groups(figure, &stacks, sizes, counted);
 }
 
-void chart_weighted_histogram(Figure *figure, PlotSeries values, const double *weights, size_t count, const PlotGroups *groups) {
+void chart_weighted_histogram(Figure *figure, PlotSeries values, const double *weights,
+                              size_t count, const PlotGroups *groups) {
     add_histogram(figure, values, weights, count, range_of_series(values, count), groups, 0);
 }
 
@@ -160,8 +162,8 @@ void chart_pairs(Figure *figure, const PlotSeries *columns, const char *const *n
                                  (Range[]){ranges[column], ranges[row], RANGE_EMPTY});
             } else if (column == row) {
                 panel.y = (PlotAxis){.label = panel.x.label, .hidden = true};
-                add_histogram(&panel, columns[row], NULL, points->count, ranges[row], &points->groups,
-                              PAIR_BINS);
+                add_histogram(&panel, columns[row], NULL, points->count, ranges[row],
+                              &points->groups, PAIR_BINS);
                 panel.key_count = 0; /* the clouds have the legend, be it of groups or a shade */
             }
             figure_add_panel(figure, &panel);

@@ -27,7 +27,8 @@ static void add_outliers(Figure *figure, const Ranked *ranked, size_t group, siz
     figure_add_points(figure, &(PlotPoints){distinct, {pairs, 2}, {pairs + 1, 2}, .ink = box->ink});
 }
 
-static void add_box(Figure *figure, const Ranked *ranked, const Quartiles *given, size_t group, size_t place, Ink ink) {
+static void add_box(Figure *figure, const Ranked *ranked, const Quartiles *given, size_t group,
+                    size_t place, Ink ink) {
     const size_t count = ranked_size(ranked, group);
     PlotInterval box = {.at = (double)place, .boxed = true, .horizontal = true, .ink = ink};
     box.box_low = given != NULL ? given[group].lower : ranked_quantile(ranked, group, 0.25);
@@ -47,7 +48,7 @@ static void add_box(Figure *figure, const Ranked *ranked, const Quartiles *given
 }
 
 void chart_box_around(Figure *figure, const char *name, PlotSeries values, size_t count,
-               const PlotGroups *groups, const Quartiles *quartiles) {
+                      const PlotGroups *groups, const Quartiles *quartiles) {
     SCRATCH(scratch);
     const PlotGroups division = groups_or_none(groups);
     PlotAxis *axis = &figure->y;

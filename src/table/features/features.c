@@ -378,7 +378,8 @@ Status features_build_like(const Features *fitted, const ColumnList *columns, Ro
     Draft draft;
     RowSet counted;
     TRY(weights_select_rows(&weighting, rows, scratch, &counted, &task->error));
-    *features = (Features){.transform = fitted->transform, .scaling = fitted->scaling,
+    *features = (Features){.transform = fitted->transform,
+                           .scaling = fitted->scaling,
                            .weightless_rows = rows.count - counted.count};
     arena_hold(arena, fitted->arena);
     TRY(draft_start(columns, counted, fitted->missing, arena, scratch, &draft, task));

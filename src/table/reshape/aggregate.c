@@ -95,7 +95,8 @@ static Status find_median(double *values, const double *weights, size_t count, d
     }
     SCRATCH(scratch);
     Observed observed;
-    TRY(observed_take(&(Sample){{count, 1, values}, .weights = weights}, 0, scratch, &observed, error));
+    TRY(observed_take(&(Sample){{count, 1, values}, .weights = weights}, 0, scratch, &observed,
+                      error));
     *median = observed_quantile(&observed, 0.5);
     return STATUS_OK;
 }
@@ -137,7 +138,8 @@ static Status look_at_each(const Job *job, const Aggregate *aggregate, double *r
         if (aggregate->statistic == STATISTIC_DISTINCT) {
             TRY(count_distinct(values + start, count, &results[group], &task->error));
         } else {
-            TRY(find_median(values + start, weights != NULL ? weights + start : NULL, count, &results[group], &task->error));
+            TRY(find_median(values + start, weights != NULL ? weights + start : NULL, count,
+                            &results[group], &task->error));
         }
     }
     return STATUS_OK;
@@ -214,10 +216,14 @@ static Status require_suitable(const Aggregate *aggregate, Error *error) {
                         : "its first or last, or count its distinct values");
 }
 
-Status reshape_aggregate(const Numbering *groups, RowSet rows, const double *weights, Aggregate *aggregates, size_t count,
-                         Arena *arena, Task *task) {
+Status reshape_aggregate(const Numbering *groups, RowSet rows, const double *weights,
+                         Aggregate *aggregates, size_t count, Arena *arena, Task *task) {
     SCRATCH(scratch);
-    Job job = {groups, rows, weights, aggregates, ARENA_ARRAY(scratch, double *, count),
+    Job job = {groups,
+               rows,
+               weights,
+               aggregates,
+               ARENA_ARRAY(scratch, double *, count),
                ARENA_ARRAY(scratch, uint32_t *, count)};
     TRY(arena_check(scratch, &task->error));
     for (size_t index = 0; index < count; index++) {

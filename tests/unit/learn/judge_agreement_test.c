@@ -154,7 +154,9 @@ TEST(a_group_without_spread_leaves_welchs_test_undefined) {
 
 /* The definition, pair by pair. */
 TEST(under_sampling_weights_a_pair_counts_by_their_product) {
-    enum { ROWS = 60 };
+    enum {
+        ROWS = 60
+    };
     int32_t first[ROWS];
     int32_t second[ROWS];
     double weights[ROWS];

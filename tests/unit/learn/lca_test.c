@@ -128,7 +128,7 @@ TEST(identification_is_that_of_the_jacobian) {
         size_t most_classes;
     } tables[] = {
         {{2, 2, 2}, 2}, {{2, 2, 2, 2}, 2}, {{2, 2, 2, 2, 2}, 5}, {{3, 3, 3}, 3}, {{7, 9}, 1},
-        {{4, 3, 4}, 4}, {{2, 3, 2, 3}, 4}, {{3, 2, 2, 2}, 4}, {{2, 9, 2}, 2}, {{5}, 1},
+        {{4, 3, 4}, 4}, {{2, 3, 2, 3}, 4}, {{3, 2, 2, 2}, 4},    {{2, 9, 2}, 2}, {{5}, 1},
     };
     for (size_t index = 0; index < sizeof tables / sizeof *tables; index++) {
         size_t firsts[7] = {0};

@@ -127,8 +127,8 @@ TEST(other_rows_get_the_fitted_scaling_and_fills) {
     const ColumnList columns = all_columns(&table);
     Task task = task_start(1, NULL);
     Features features;
-    assert_ok(features_build_like(&fitted, &columns, table_all_rows(scratch, &table), (Weighting){0}, scratch,
- &features, &task),
+    assert_ok(features_build_like(&fitted, &columns, table_all_rows(scratch, &table),
+                                  (Weighting){0}, scratch, &features, &task),
               &task.error);
     assert_memory_equal(features.sample.matrix.values, ((double[]){2, 0.5}), 2 * sizeof(double));
 }

@@ -111,12 +111,13 @@ static void report_criteria(Call *call, const LatentFit *fit) {
                text_count(call->arena, fit->parameters, "parameter"));
     report_aside(report, "AIC %s; sample-size adjusted BIC %s.", number_fixed(fit->aic, 2).text,
                  number_fixed(fit->sabic, 2).text);
-    report_prose(
-        report, PROSE_RESULTS,
-        "Its log-likelihood was %s with %s, giving a Bayesian information criterion (BIC) of %s (AIC = %s, sample-size adjusted BIC = %s).",
-        number_fixed(fit->log_likelihood, 2).text,
-        prose_count(call->arena, fit->parameters, "parameter"), number_fixed(fit->bic, 2).text,
-        number_fixed(fit->aic, 2).text, number_fixed(fit->sabic, 2).text);
+    report_prose(report, PROSE_RESULTS,
+                 "Its log-likelihood was %s with %s, giving a Bayesian information criterion (BIC) "
+                 "of %s (AIC = %s, sample-size adjusted BIC = %s).",
+                 number_fixed(fit->log_likelihood, 2).text,
+                 prose_count(call->arena, fit->parameters, "parameter"),
+                 number_fixed(fit->bic, 2).text, number_fixed(fit->aic, 2).text,
+                 number_fixed(fit->sabic, 2).text);
     if (!isnan(fit->entropy)) {
         const NumberText entropy = number_bounded(fit->entropy, 2);
         report_say(report, "Entropy %s, where 1 means that every row's cluster is certain.",
@@ -262,7 +263,9 @@ static void write_up_weights(Call *call, const LatentFit *fit, const LatentError
     }
     for (size_t class = 0; class < fit->classes; class ++) {
         const char *error = errors->found && !isnan(errors->weights[class])
-            ? arena_format(call->arena, " (SE = %s)", number_bounded(errors->weights[class], 3).text) : "";
+                                ? arena_format(call->arena, " (SE = %s)",
+                                               number_bounded(errors->weights[class], 3).text)
+                                : "";
         weights[class] =
             arena_format(call->arena, "%s%s", number_bounded(fit->weights[class], 3).text, error);
     }

@@ -99,7 +99,8 @@ static Status run(Call *call) {
     TRY(make_clusterer(call, &space, &clusterer));
     TRY(latent_call_fit(call, &space, clusterer, model_words(call), "class", &fit));
     /* The information cannot be relied on to show this: a ridge may end on the boundary. */
-    if (lca_is_identified(&((const LatentClasses *)fit->model.parameters)->codebook, fit->classes)) {
+    if (lca_is_identified(&((const LatentClasses *)fit->model.parameters)->codebook,
+                          fit->classes)) {
         TRY(latent_call_errors(call, &space, fit, &errors));
     } else {
         report_value(call->report, value_truth("identified", false));

@@ -9,7 +9,7 @@
 typedef struct FitLine {
     LatentFit fit; /* its numbers alone */
     size_t starts;
-    Blrt blrt; /* against one class fewer; NaN if that was not tested */
+    Blrt blrt;          /* against one class fewer; NaN if that was not tested */
     bool is_identified; /* as far as its items and classes tell */
 } FitLine;
 

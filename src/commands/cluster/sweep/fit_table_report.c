@@ -104,10 +104,10 @@ static void tabulate_fits(Call *call, const SweepDetail *model, const FitTable *
                                 table->lines[index].blrt.p};
         begin_line(grid, model, index);
         grid_numbers(grid, cells, COUNT_OF(cells) - (table->most_draws == 0));
-        grid_text(grid, fit->degenerate             ? "collapsed"
+        grid_text(grid, fit->degenerate                      ? "collapsed"
                         : !table->lines[index].is_identified ? "not identified"
-                        : index == model->suggested ? "suggested"
-                                                    : "");
+                        : index == model->suggested          ? "suggested"
+                                                             : "");
     }
 }
 
@@ -163,17 +163,18 @@ static void say_where_the_test_stops(Call *call, const SweepDetail *model, const
     const char *p = prose_p(call->arena, last->blrt.p);
     if (last->blrt.p <= usual_level) {
         report_say(call->report,
-                   "The bootstrap test finds every added class a gain, up to %zu%s (%s).", classes, variant,
-                   p);
+                   "The bootstrap test finds every added class a gain, up to %zu%s (%s).", classes,
+                   variant, p);
         report_prose(call->report, PROSE_RESULTS,
                      "The BLRT was significant for every added class, up to %s%s (%s).",
                      prose_number(call->arena, classes), variant, p);
     } else {
         report_say(call->report, "The bootstrap test finds k=%zu no better than k=%zu%s (%s).",
                    classes, classes - 1, variant, p);
-        report_prose(call->report, PROSE_RESULTS,
-                     "The BLRT first failed to reach significance for %s classes against %s%s (%s).",
-                     prose_number(call->arena, classes), prose_number(call->arena, classes - 1), variant, p);
+        report_prose(
+            call->report, PROSE_RESULTS,
+            "The BLRT first failed to reach significance for %s classes against %s%s (%s).",
+            prose_number(call->arena, classes), prose_number(call->arena, classes - 1), variant, p);
     }
 }
 
@@ -215,10 +216,11 @@ static void warn_of_identification(Call *call, const SweepDetail *model, const F
     }
     report_numbers(call->report, "unidentified", unidentified, count);
     if (count > 0) {
-        report_warn(call->report,
-                    "From k=%.0f on the models are not identified, as the items are too few to tell "
-                    "so many classes apart. Choose a lower k, or add items.",
-                    least);
+        report_warn(
+            call->report,
+            "From k=%.0f on the models are not identified, as the items are too few to tell "
+            "so many classes apart. Choose a lower k, or add items.",
+            least);
     }
 }
 

@@ -330,7 +330,8 @@ const Command command_sweep = {
         "chi_square, df, rmsea, tli, map, components, factors, log_likelihood, parameters, aic, "
         "sabic, entropy, smallest, replicated, blrt_p, blrt_ratio, blrt_draws, blrt_starts, "
         "held_out, "
-        "twins_held_out, favours, lead, lead_error, twin_lead, models, suggested_model, unidentified",
+        "twins_held_out, favours, lead, lead_error, twin_lead, models, suggested_model, "
+        "unidentified",
     .options =
         (const Option[]){
             {"method", OPTION_COMMAND, "The clustering method, or factor", "kmeans",

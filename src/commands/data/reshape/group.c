@@ -86,10 +86,11 @@ static Status run(Call *call) {
     TRY(read_weights(call, scratch, &plan));
     TRY(reshaping_begin(call, &keys, plan.rows, scratch, &groups, &reshaped));
     TRY(reshaping_require_room(call, groups.count, keys.count + 1 + plan.count, "Ask for fewer."));
-    TRY(reshape_aggregate(&groups, plan.rows, plan.weighed.weights, plan.aggregates, plan.count, call->arena,
-                          call->task));
+    TRY(reshape_aggregate(&groups, plan.rows, plan.weighed.weights, plan.aggregates, plan.count,
+                          call->arena, call->task));
 
-    reshaping_add(call, &reshaped, reshape_count(&groups, plan.rows, plan.weighed.weights, call->arena));
+    reshaping_add(call, &reshaped,
+                  reshape_count(&groups, plan.rows, plan.weighed.weights, call->arena));
     for (size_t index = 0; index < plan.count; index++) {
         reshaping_add(call, &reshaped, plan.aggregates[index].column);
         reshaping_note_read(call, &reshaped, &(ColumnList){1, &plan.aggregates[index].source});
@@ -111,7 +112,8 @@ const Command command_group = {
     .help = "Replaces the table with one that has a row for each value of the keys, such as each "
             "customer of a list of transactions. Its columns are the keys, the number of rows n, "
             "and COL_sum, COL_mean and so on. Only kept rows count, and missing cells are passed "
-            "over; a row with a missing key is left out. Dates have a min and a max. Weights count in n, sums, means and medians.",
+            "over; a row with a missing key is left out. Dates have a min and a max. Weights count "
+            "in n, sums, means and medians.",
     .example = "group species island mean=*_mm max=body_mass_g; rows",
     .keys = "rows, names, missing",
     .options =

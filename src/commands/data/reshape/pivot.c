@@ -172,7 +172,8 @@ static const char *spell_headings(const Pivot *pivot, Arena *arena) {
 static void tell(Call *call, const Pivot *pivot) {
     Arena *arena = call->arena;
     const size_t used =
-        call_rows(call).count - reshaping_warn_ungrouped(call, &pivot->keys, call_rows(call), &pivot->cells);
+        call_rows(call).count -
+        reshaping_warn_ungrouped(call, &pivot->keys, call_rows(call), &pivot->cells);
     const size_t empty = pivot->rows.count * pivot->headings.count - pivot->filled;
     const char *fill = arguments_find(&call->arguments, "fill")->typed;
     const char *content =

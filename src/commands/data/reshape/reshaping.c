@@ -22,8 +22,8 @@ void reshaping_note_read(Call *call, Reshaped *reshaped, const ColumnList *colum
     }
 }
 
-Status reshaping_begin(Call *call, const ColumnList *keys, RowSet rows, Arena *arena, Numbering *groups,
-                       Reshaped *reshaped) {
+Status reshaping_begin(Call *call, const ColumnList *keys, RowSet rows, Arena *arena,
+                       Numbering *groups, Reshaped *reshaped) {
     TRY(call_require_rows(call));
     task_stage(call->task, "finding the groups");
     TRY(groups_number_by_several(keys, rows, arena, groups, call->task));
@@ -46,7 +46,8 @@ Status reshaping_begin(Call *call, const ColumnList *keys, RowSet rows, Arena *a
     return arena_check(call->arena, call->error);
 }
 
-size_t reshaping_warn_ungrouped(Call *call, const ColumnList *keys, RowSet rows, const Numbering *groups) {
+size_t reshaping_warn_ungrouped(Call *call, const ColumnList *keys, RowSet rows,
+                                const Numbering *groups) {
     size_t count = 0;
     for (size_t index = 0; index < rows.count; index++) {
         count += groups->members[index] == GROUP_MISSING;

@@ -23,7 +23,8 @@ MUST_CHECK Status reshaping_begin(Call *call, const ColumnList *keys, RowSet row
                                   Numbering *groups, Reshaped *reshaped);
 
 /* How many of those rows are in none of the groups, which draws a warning. */
-size_t reshaping_warn_ungrouped(Call *call, const ColumnList *keys, RowSet rows, const Numbering *groups);
+size_t reshaping_warn_ungrouped(Call *call, const ColumnList *keys, RowSet rows,
+                                const Numbering *groups);
 
 /* Fails if a table of this size is beyond the limits. */
 MUST_CHECK Status reshaping_require_room(Call *call, size_t rows, size_t columns, const char *cure);

@@ -61,11 +61,13 @@ static void write_up(Call *call, const Outcome *outcome) {
     for (size_t group = 0; groups <= GROUPS_IN_WORDS && group < groups; group++) {
         const GroupMean *mean = &welch->groups[group];
         if (mean->count > 1) {
-            const char *spread = isnan(mean->deviation) ? "" : arena_format(call->arena, " (SD = %s)",
-                                          number_fixed(mean->deviation, decimals).text);
-            means[count++] = arena_format(call->arena, "%s%s in %s",
-                                          number_fixed(mean->mean, decimals).text, spread,
-                                          members_prose_name(call, outcome->members, group + 1));
+            const char *spread = isnan(mean->deviation)
+                                     ? ""
+                                     : arena_format(call->arena, " (SD = %s)",
+                                                    number_fixed(mean->deviation, decimals).text);
+            means[count++] =
+                arena_format(call->arena, "%s%s in %s", number_fixed(mean->mean, decimals).text,
+                             spread, members_prose_name(call, outcome->members, group + 1));
         }
     }
     report_prose(call->report, PROSE_RESULTS,
@@ -97,14 +99,16 @@ static void record_means(Call *call, const Outcome *outcome, Report *values) {
 
 static void warn_of_negative_variance(Call *call, const Outcome *outcome) {
     const Welch *welch = &outcome->welch;
-    for (size_t group = 0; welch->corrected && group < outcome->members->membership.groups; group++) {
+    for (size_t group = 0; welch->corrected && group < outcome->members->membership.groups;
+         group++) {
         if (isnan(welch->groups[group].deviation)) {
-            report_warn(call->report,
-                        "The correction leaves a class with a negative variance of %s, and so "
-                        "without an SD or d. The classes may be too uncertain for it, or that column "
-                        "tied to the features directly, and the differences then come out too large. "
-                        "Compare with correct=no.",
-                        outcome_mention(outcome));
+            report_warn(
+                call->report,
+                "The correction leaves a class with a negative variance of %s, and so "
+                "without an SD or d. The classes may be too uncertain for it, or that column "
+                "tied to the features directly, and the differences then come out too large. "
+                "Compare with correct=no.",
+                outcome_mention(outcome));
             return;
         }
     }

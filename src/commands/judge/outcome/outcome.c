@@ -158,7 +158,8 @@ static void explain_correction(Call *call, const Outcomes *outcomes) {
     report_prose(call->report, PROSE_ANALYSIS,
                  "Estimates for the classes, effect sizes and pairwise comparisons were corrected "
                  "for classification error by the BCH method (Bolck et al., 2004; Bakk & Vermunt, "
-                 "2016), with modal assignment and sandwich standard errors. Overall tests compared the assigned groups, which are alike exactly when the classes are.");
+                 "2016), with modal assignment and sandwich standard errors. Overall tests "
+                 "compared the assigned groups, which are alike exactly when the classes are.");
     report_cite(call->report,
                 "Bolck, A., Croon, M., & Hagenaars, J. (2004). Estimating latent structure models "
                 "with categorical variables: One-step versus three-step estimators. *Political "

@@ -1,9 +1,9 @@
 #include "base/macros.h"
 #include "base/text.h"
-#include "learn/cluster/labels.h"
 #include "commands/circular.h"
 #include "commands/clustering.h"
 #include "detail.h"
+#include "learn/cluster/labels.h"
 #include "session/retell.h"
 #include "table/features/indicators.h"
 #include "table/personal.h"
@@ -113,7 +113,8 @@ static Status find_rows(Call *call, bool names_columns, Judged *judged, RowSet *
                                                call->defaults_note ?: "");
         }
         TRY(judged_labels(call, judged, *rows, &judged->clustering, &judged->group_names));
-        judged->observations = labels_count_observations(&judged->clustering, &weighed, call->arena);
+        judged->observations =
+            labels_count_observations(&judged->clustering, &weighed, call->arena);
     } else {
         TRY(judged_place(call, judged));
         *rows = (RowSet){judged->space.sample.matrix.rows, judged->space.rows};

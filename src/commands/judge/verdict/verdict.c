@@ -32,7 +32,8 @@ static Status report_screening(Call *call, const Hearing *hearing) {
     TRY(clustering_count_distinct(&hearing->judged.space, &distinct, call->task));
 
     if (discreteness->coarse && sample_has_nominal(&hearing->judged.space.sample)) {
-        report_aside(call->report, "Categories make the data coarse, so a gap must be emptier than in twins.");
+        report_aside(call->report,
+                     "Categories make the data coarse, so a gap must be emptier than in twins.");
     } else if (discreteness->coarse) {
         report_aside(
             call->report,

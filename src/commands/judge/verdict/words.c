@@ -116,9 +116,11 @@ static Advice advice_on_categories(const State *state, const Features *features,
     const char *names = text_list(arena, texts, count, "and", FEATURES_NAMED);
     return (Advice){
         arena_format(arena, "there is a gap, but the categories of %s alone could make it.", names),
-        count == columns.count ? "categories always leave such gaps, so let sweep lca set classes against a dimension." :
-        arena_format(arena, "cluster without %s, to see whether the other features have groups.",
-                     names),
+        count == columns.count
+            ? "categories always leave such gaps, so let sweep lca set classes against a dimension."
+            : arena_format(arena,
+                           "cluster without %s, to see whether the other features have groups.",
+                           names),
     };
 }
 

@@ -254,8 +254,8 @@ static Status run_entry(const void *context, size_t index, uint64_t seed, Arena 
     /* A model's starts follow from its classes, and not from its place among the entries, so it
      * scores the same alone as in any table. */
     const LatentOptions *model = tournament->models[entry - 1];
-    seed = random_derive(tournament->seed, model->classes * tournament->fold_count +
-                                               index % tournament->fold_count);
+    seed = random_derive(tournament->seed,
+                         model->classes * tournament->fold_count + index % tournament->fold_count);
     return score_model(*model, fold, seed, record, scratch, task);
 }
 
