@@ -46,7 +46,8 @@ PACKAGE_LIBRARIES := $(call package_flags,--libs $(PACKAGES))
 # The shared igraph would load BLAS, Fortran, OpenMP and ICU at every start, so we take the few
 # objects that we need from its archive. They name six of ARPACK's routines, which we never reach.
 ARPACK := dnaupd_ dneupd_ dsaupd_ dseupd_ dsortc_ dsortr_
-IGRAPH := -l:libigraph.a -Wl,--wrap=igraph_create $(ARPACK:%=-Wl,--defsym=%=main)
+IGRAPH := -l:libigraph.a -Wl,--wrap=igraph_create,--wrap=igraph_vector_int_shuffle \
+          $(ARPACK:%=-Wl,--defsym=%=main)
 LIBRARIES = $(PACKAGE_LIBRARIES) $(IGRAPH) -lcsv -lbz2 -lreadstat -lunistring -lm
 MPI_CFLAGS ?= $(patsubst -I%,-isystem %,$(call package_flags,--cflags ompi-c))
 MPI_LIBS ?= $(call package_flags,--libs ompi-c)

@@ -94,6 +94,10 @@ static Status lay_out(Search *search, Arena *arena) {
     return STATUS_OK;
 }
 
+static igraph_error_t interruption(void) {
+    return task_check(running->task) == STATUS_OK ? IGRAPH_SUCCESS : IGRAPH_INTERRUPTED;
+}
+
 /* Version 0.10.2 builds each coarser graph in a place that is already due to be freed on failure,
  * and so frees part of it twice if memory runs out. The linker's --wrap has it built elsewhere
  * first. */
@@ -103,16 +107,24 @@ __typeof__(igraph_create) create_aside __asm__("__wrap_igraph_create");
 igraph_error_t create_aside(igraph_t *graph, const igraph_vector_int_t *ends,
                             igraph_integer_t points, igraph_bool_t directed) {
     igraph_t made;
-    const igraph_error_t code = create_in_place(&made, ends, points, directed);
+    const igraph_error_t code = interruption() ?: create_in_place(&made, ends, points, directed);
     if (code == IGRAPH_SUCCESS) {
         *graph = made;
     }
     return code;
 }
 
+/* Its refinement, the longest step, never asks whether to stop, but shuffles each community. */
+__typeof__(igraph_vector_int_shuffle) shuffle __asm__("__real_igraph_vector_int_shuffle");
+__typeof__(igraph_vector_int_shuffle) shuffle_or_stop __asm__("__wrap_igraph_vector_int_shuffle");
+
+igraph_error_t shuffle_or_stop(igraph_vector_int_t *vector) {
+    return interruption() ?: shuffle(vector);
+}
+
 /* The library returns at once from the function that asks, without freeing what that holds. */
 static igraph_error_t check_for_cancel(UNUSED void *data) {
-    if (task_check(running->task) == STATUS_OK) {
+    if (interruption() == IGRAPH_SUCCESS) {
         return IGRAPH_SUCCESS;
     }
     IGRAPH_FINALLY_FREE();
