@@ -36,6 +36,14 @@ typedef struct SizeColumn {
 void clustering_report_sizes(Call *call, const Clustering *clustering, const SizeColumn *columns,
                              size_t count);
 
+enum {
+    CENTRE_COLUMNS_SHOWN = 8,
+    LEADING_COLUMNS = 6, /* of more than those */
+};
+
+/* Orders the columns by how far apart the centres lie along them, the furthest first. */
+MUST_CHECK Status clustering_rank_columns(const Call *call, const Matrix *centres, uint32_t *order);
+
 /* Adds a table of one position in the space for each cluster, in the data's own units, and sets the
  * key `name`, a string literal. The screen shows `title`, and a written report `caption`. Of many
  * columns, a second table shows those that differ most. Gives the table that is shown. */

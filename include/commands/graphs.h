@@ -9,6 +9,13 @@
             .choices = CHOICES("no", "yes"), .folded = true                                        \
     }
 
+/* So that a script may ask any method for exact neighbours. */
+#define OPTION_ALWAYS_EXACT                                                                        \
+    {                                                                                              \
+        "exact", OPTION_CHOICE, "Find every true neighbour, as this method does anyway",          \
+            .choices = CHOICES("no", "yes"), .folded = true                                        \
+    }
+
 bool graphs_want_exact(const Call *call);
 void graphs_say_approximate(Report *report);
 

@@ -1,5 +1,6 @@
 #include "support/lab.h"
 
+#include "base/file.h"
 #include "base/macros.h"
 #include "base/text.h"
 
@@ -220,4 +221,9 @@ TEST(an_answer_that_latent_classes_never_saw_is_named) {
     assert_lacks(lab_text("open sample:bfi; apply l.model"), "never saw");
     assert_contains(lab_text("open sample:bfi; recode A1 = if(row == 1, 9, .); apply l.model"),
                     "in 1 row: 9");
+}
+
+TEST(a_saved_model_is_named_with_its_folder) {
+    file_make_folder(lab_path("kept"));
+    assert_contains(lab_text("open sample:iris; pca; export kept/a.model"), "in kept/a.model.");
 }

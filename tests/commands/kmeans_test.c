@@ -128,3 +128,9 @@ TEST(running_out_of_iterations_draws_a_warning) {
     json_t *fit = lab_json("%s; kmeans k=8 max_iter=1", open_rows());
     assert_contains(lab_dump(fit, "warnings"), "Raise max_iter");
 }
+
+TEST(a_cluster_of_zeros_has_its_centroid_at_zero) {
+    const char *open = "simulate noise n=200 p=1; recode x1 = if(row % 4 == 0, . + 20, 0)";
+    assert_near(lab_number(lab_json("%s; kmeans k=2", open), "centroids.0.0"), 0, 0);
+    assert_near(lab_number(lab_json("%s; use transform=log; kmeans k=2", open), "centroids.0.0"), 0, 0);
+}

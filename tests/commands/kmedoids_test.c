@@ -75,3 +75,12 @@ TEST(sampling_is_announced) {
                     "random sample of 50 rows");
     assert_lacks(lab_text("%s; kmedoids k=3", open_rows()), "random sample");
 }
+
+TEST(wide_medoids_lead_with_the_features_that_differ) {
+    const char *text = lab_text(
+        "simulate noise n=200 p=30; recode x29 = . + 50 * (row %% 2); use scale=none; "
+        "kmedoids k=2; export - of=kmedoids table=leading; export - of=kmedoids table=medoids");
+    assert_contains(text, "on the 6 of 30 features that differ most");
+    assert_contains(text, "cluster,row,x29,");
+    assert_contains(text, "cluster,row,x1,x2,");
+}

@@ -11,8 +11,6 @@
 enum {
     SIZES_IN_WORDS = 8,
     CLUSTERS_SHOWN = 20,
-    CENTRE_COLUMNS_SHOWN = 8,
-    LEADING_COLUMNS = 6, /* of more than those */
 };
 
 Status clustering_count_distinct(const Space *space, size_t *count, Task *task) {
@@ -220,8 +218,7 @@ static void caption_centres(const Call *call, const Space *space, const char *ca
     grid_allow_turning(grid, space->on != NULL ? space->on->topic.axis ?: "dimension" : "feature");
 }
 
-/* The columns along which the centres lie furthest apart, as the method measured them. */
-static Status rank_columns(const Call *call, const Matrix *centres, uint32_t *order) {
+Status clustering_rank_columns(const Call *call, const Matrix *centres, uint32_t *order) {
     SCRATCH(scratch);
     const Clustering *clustering = call->result != NULL ? result_clustering(call->result) : NULL;
     const bool has_sizes = clustering != NULL && clustering->clusters == centres->rows;
@@ -246,7 +243,7 @@ static Status rank_columns(const Call *call, const Matrix *centres, uint32_t *or
 static Grid *report_leading(Call *call, const Space *space, const Matrix *centres,
                             const Matrix *raw, const char *title) {
     uint32_t *order = ARENA_ARRAY(call->arena, uint32_t, centres->columns);
-    if (order == NULL || centres->rows < 2 || rank_columns(call, centres, order) != STATUS_OK) {
+    if (order == NULL || centres->rows < 2 || clustering_rank_columns(call, centres, order) != STATUS_OK) {
         return NULL;
     }
     Grid *grid = report_grid(

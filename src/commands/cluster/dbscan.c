@@ -4,6 +4,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "distances.h"
+#include "commands/graphs.h"
 #include "writeup/prose.h"
 
 typedef struct DbscanDetail {
@@ -204,6 +205,7 @@ const Command command_dbscan = {
             {"min_samples", OPTION_INTEGER, "Rows within eps that make a core row, itself included",
              "5", .least = 1, .most = LIMIT_ROWS},
             OPTION_METRIC,
+            OPTION_ALWAYS_EXACT,
             OPTION_ON,
             OPTION_AS,
             {0},

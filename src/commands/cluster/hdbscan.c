@@ -5,6 +5,7 @@
 #include "commands/scatter.h"
 #include "condensed.h"
 #include "distances.h"
+#include "commands/graphs.h"
 #include "writeup/prose.h"
 
 typedef struct HdbscanDetail {
@@ -159,6 +160,7 @@ const Command command_hdbscan = {
              "Keep the longest-lasting clusters, or the smallest", "eom",
              .choices = CHOICES("eom", "leaf"), .folded = true},
             OPTION_METRIC,
+            OPTION_ALWAYS_EXACT,
             OPTION_ON,
             OPTION_AS,
             {0},

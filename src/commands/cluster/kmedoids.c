@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "commands/clustering.h"
 #include "session/space.h"
+#include "table/summary.h"
 #include "writeup/prose.h"
 
 enum {
@@ -47,14 +48,10 @@ static Status draw_scatter(const PlotRequest *request, Figure *figure) {
 static const PlotKind plots[] = {{"scatter", draw_scatter}, CLUSTERING_JUDGING_PLOTS, {0}};
 
 /* The medoids as the table has them, text and all. */
-static Status report_medoids(Call *call, const Space *space, const ColumnList *columns,
-                             const Kmedoids *fit) {
+static void fill_grid(Call *call, const Space *space, const ColumnList *columns,
+                      const Kmedoids *fit, Grid *grid) {
     const size_t clusters = fit->clustering.clusters;
     const Column *label = state_label(call->state);
-    size_t *numbers = ARENA_ARRAY(call->arena, size_t, clusters);
-    TRY(arena_check(call->arena, call->error));
-
-    Grid *grid = report_grid(call->report, "medoids", "Medoids, each cluster's most central row");
     grid_column(grid, "cluster", GRID_COUNT, 0);
     grid_column(grid, "row", GRID_EXACT, 0);
     if (label != NULL) {
@@ -70,9 +67,8 @@ static Status report_medoids(Call *call, const Space *space, const ColumnList *c
 
     for (size_t cluster = 0; cluster < clusters; cluster++) {
         const size_t position = space->rows[fit->rows[cluster]];
-        numbers[cluster] = table_row_number(&call->state->dataset->table, position);
         grid_number(grid, (double)cluster + 1);
-        grid_number(grid, (double)numbers[cluster]);
+        grid_number(grid, (double)table_row_number(&call->state->dataset->table, position));
         if (label != NULL) {
             grid_text(grid, state_row_name(call->state, position, call->arena));
         }
@@ -85,7 +81,60 @@ static Status report_medoids(Call *call, const Space *space, const ColumnList *c
             }
         }
     }
+}
+
+/* Those on which the medoids differ most, for their range. Text counts by whether it is the first
+ * medoid's. */
+static Status find_leading(Call *call, const Space *space, const ColumnList *columns,
+                           const Kmedoids *fit, const Column **leading) {
+    SCRATCH(scratch);
+    const Matrix places = matrix_create(scratch, fit->clustering.clusters, columns->count);
+    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, columns->count);
+    TRY(arena_check(scratch, call->error));
+
+    const size_t first = space->rows[fit->rows[0]];
+    for (size_t index = 0; index < columns->count; index++) {
+        const Column *column = columns->columns[index];
+        const Summary extent = summary_extent(column, call_rows(call));
+        for (size_t cluster = 0; cluster < places.rows; cluster++) {
+            const size_t position = space->rows[fit->rows[cluster]];
+            const double place =
+                column->numbers != NULL
+                    ? (column->numbers[position] - column->numbers[first]) / (extent.max - extent.min)
+                    : (double)(column->codes[position] != column->codes[first]);
+            matrix_row(&places, cluster)[index] = isfinite(place) ? place : 0;
+        }
+    }
+    TRY(clustering_rank_columns(call, &places, order));
+    for (size_t rank = 0; rank < LEADING_COLUMNS; rank++) {
+        leading[rank] = columns->columns[order[rank]];
+    }
+    return STATUS_OK;
+}
+
+static Status report_medoids(Call *call, const Space *space, const ColumnList *columns,
+                             const Kmedoids *fit) {
+    const size_t clusters = fit->clustering.clusters;
+    size_t *numbers = ARENA_ARRAY(call->arena, size_t, clusters);
+    TRY(arena_check(call->arena, call->error));
+    for (size_t cluster = 0; cluster < clusters; cluster++) {
+        numbers[cluster] =
+            table_row_number(&call->state->dataset->table, space->rows[fit->rows[cluster]]);
+    }
     report_sizes(call->report, "medoids", numbers, clusters);
+
+    Grid *grid = report_grid(call->report, "medoids", "Medoids, each cluster's most central row");
+    fill_grid(call, space, columns, fit, grid);
+    if (columns->count <= CENTRE_COLUMNS_SHOWN || clusters < 2) {
+        return STATUS_OK;
+    }
+    grid_hide(grid);
+    const Column *leading[LEADING_COLUMNS];
+    TRY(find_leading(call, space, columns, fit, leading));
+    const char *title = arena_format(call->arena, "Medoids, on the %d of %s that differ most",
+                                     LEADING_COLUMNS, text_count(call->arena, columns->count, "feature"));
+    fill_grid(call, space, &(ColumnList){LEADING_COLUMNS, leading}, fit,
+              report_grid(call->report, "leading", title));
     return STATUS_OK;
 }
 

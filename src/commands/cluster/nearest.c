@@ -4,6 +4,7 @@
 #include "commands/anchors.h"
 #include "commands/matches.h"
 #include "distances.h"
+#include "commands/graphs.h"
 #include "session/space.h"
 
 #include <string.h>
@@ -244,6 +245,7 @@ const Command command_nearest = {
             {"n", OPTION_INTEGER, "How many rows to list", "5", .least = 1,
              .most = LIMIT_LIST_ITEMS},
             OPTION_METRIC,
+            OPTION_ALWAYS_EXACT,
             {"by", OPTION_CHOICE, "How to read the row; either tries its number first", "either",
              .choices = CHOICES("either", "number", "label")},
             OPTION_ON,

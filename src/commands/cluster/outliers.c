@@ -4,6 +4,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "distances.h"
+#include "commands/graphs.h"
 #include "num/quantile.h"
 #include "outliers_report.h"
 #include "session/space.h"
@@ -238,6 +239,7 @@ const Command command_outliers = {
             {"n_neighbors", OPTION_INTEGER, "lof: how many neighbours; by default 20", .least = 1,
              .most = LIMIT_ROWS, .folded = true},
             OPTION_METRIC,
+            OPTION_ALWAYS_EXACT,
             {"n_estimators", OPTION_INTEGER, "isolation: how many trees", "100", .least = 1,
              .most = LIMIT_REPLICATES, .folded = true},
             {"max_samples", OPTION_INTEGER, "isolation: rows for each tree", "256", .least = 2,

@@ -162,7 +162,7 @@ static void tell(Call *call, const Pipeline *pipeline, const char *path) {
     report_value(report, value_truth("holds_rows", disclosure != NULL));
 
     report_say(report, "Saved %s, as fitted to %s, in %s.%s", pipeline->name,
-               text_count(arena, pipeline->rows, "row"), path_name(path),
+               text_count(arena, pipeline->rows, "row"), path_shown(arena, path),
                disclosure == NULL ? " It holds summaries, and none of those rows." : "");
     if (disclosure != NULL) {
         report_warn(report, "The file holds %s. Share it only as you would the data.", disclosure);

@@ -419,6 +419,9 @@ Status features_raw(const Features *features, Arena *arena, Matrix *raw, Task *t
 
 double features_original(const Features *features, size_t column, double value) {
     const Scaling *scaling = &features->scaling;
-    return transform_invert(&features->transform, column,
-                            value * scaling->divisors[column] + scaling->offsets[column]);
+    const double unscaled = value * scaling->divisors[column] + scaling->offsets[column];
+
+    /* Where the two terms cancel, as for a cluster of zeros, only their rounding is left. */
+    const bool cancels = fabs(unscaled) < 0x1p-40 * fabs(scaling->offsets[column]);
+    return transform_invert(&features->transform, column, cancels ? 0 : unscaled);
 }
