@@ -12,7 +12,7 @@
 /* So that a script may ask any method for exact neighbours. */
 #define OPTION_ALWAYS_EXACT                                                                        \
     {                                                                                              \
-        "exact", OPTION_CHOICE, "Find every true neighbour, as this method does anyway",          \
+        "exact", OPTION_CHOICE, "Find every true neighbour, as this method does anyway",           \
             .choices = CHOICES("no", "yes"), .folded = true                                        \
     }
 

@@ -88,9 +88,11 @@ TEST(new_rows_join_the_nearest_cluster_within_reach) {
 }
 
 TEST(every_method_on_neighbours_may_be_asked_for_exact_ones) {
-    static const char *const methods[] = {"dbscan", "hdbscan", "outliers method=lof", "nearest 1", NULL};
+    static const char *const methods[] = {"dbscan", "hdbscan", "outliers method=lof", "nearest 1",
+                                          NULL};
     for (const char *const *method = methods; *method != NULL; method++) {
-        lab_json("open sample:iris; %s; export usual.csv; %s exact=yes; export exact.csv", *method, *method);
+        lab_json("open sample:iris; %s; export usual.csv; %s exact=yes; export exact.csv", *method,
+                 *method);
         assert_string_equal(lab_read("exact.csv"), lab_read("usual.csv"));
     }
 }

@@ -130,7 +130,9 @@ TEST(running_out_of_iterations_draws_a_warning) {
 }
 
 TEST(a_cluster_of_zeros_has_its_centroid_at_zero) {
-    const char *open = "simulate noise n=200 p=1; recode x1 = if(row % 4 == 0, . + 20, 0)";
-    assert_near(lab_number(lab_json("%s; kmeans k=2", open), "centroids.0.0"), 0, 0);
-    assert_near(lab_number(lab_json("%s; use transform=log; kmeans k=2", open), "centroids.0.0"), 0, 0);
+    json_t *fit = lab_json("simulate noise n=200 p=30; recode x* = if(row %% 4 == 0, . + 20, 0); "
+                           "kmeans k=2");
+    for (size_t column = 0; column < 30; column++) {
+        assert_near(json_number_value(json_array_get(lab_at(fit, "centroids.0"), column)), 0, 0);
+    }
 }

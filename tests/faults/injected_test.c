@@ -225,7 +225,8 @@ static void try_examples(Fault fault) {
     gzputs(packed, "x,y\n1,a\n2,b\n");
     gzclose(packed);
     lab_write("lists.csv", "x;v\n1;[0.5, 2]\n2;[3, 4]\n");
-    lab_write("lists.jsonl", "{\"x\":NaN,\"v\":[1,2]}\n{\"x\":\"a\",\"w\":{\"t\":[\"\\u00e9\"]}}\n");
+    lab_write("lists.jsonl",
+              "{\"x\":NaN,\"v\":[1,2]}\n{\"x\":\"a\",\"w\":{\"t\":[\"\\u00e9\"]}}\n");
 
     *tally = (Tally){0};
     for (const Command *const *command = commands_language()->commands; *command; command++) {
@@ -236,9 +237,9 @@ static void try_examples(Fault fault) {
     for (size_t index = 0; index < COUNT_OF(more_examples); index++) {
         try_statements(fault, opening, more_examples[index]);
     }
-    static const char *const fixtures[] = {"files/people.xlsx", "formats/records.npy",
-                                           "formats/compact.rds", "formats/sparse.rds", "formats/trial.ods",
-                                           "formats/trial.xls"};
+    static const char *const fixtures[] = {"files/people.xlsx",   "formats/records.npy",
+                                           "formats/compact.rds", "formats/sparse.rds",
+                                           "formats/trial.ods",   "formats/trial.xls"};
     for (size_t index = 0; index < COUNT_OF(fixtures); index++) {
         try_statements(fault, opening,
                        arena_format(lab_arena(), "open \"%s\"", lab_fixture(fixtures[index])));

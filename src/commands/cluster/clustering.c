@@ -243,7 +243,8 @@ Status clustering_rank_columns(const Call *call, const Matrix *centres, uint32_t
 static Grid *report_leading(Call *call, const Space *space, const Matrix *centres,
                             const Matrix *raw, const char *title) {
     uint32_t *order = ARENA_ARRAY(call->arena, uint32_t, centres->columns);
-    if (order == NULL || centres->rows < 2 || clustering_rank_columns(call, centres, order) != STATUS_OK) {
+    if (order == NULL || centres->rows < 2 ||
+        clustering_rank_columns(call, centres, order) != STATUS_OK) {
         return NULL;
     }
     Grid *grid = report_grid(

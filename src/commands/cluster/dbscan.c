@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "distances.h"
 #include "commands/graphs.h"
+#include "distances.h"
 #include "writeup/prose.h"
 
 typedef struct DbscanDetail {

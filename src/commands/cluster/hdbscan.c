@@ -2,10 +2,10 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "commands/graphs.h"
 #include "commands/scatter.h"
 #include "condensed.h"
 #include "distances.h"
-#include "commands/graphs.h"
 #include "writeup/prose.h"
 
 typedef struct HdbscanDetail {

@@ -98,10 +98,10 @@ static Status find_leading(Call *call, const Space *space, const ColumnList *col
         const Summary extent = summary_extent(column, call_rows(call));
         for (size_t cluster = 0; cluster < places.rows; cluster++) {
             const size_t position = space->rows[fit->rows[cluster]];
-            const double place =
-                column->numbers != NULL
-                    ? (column->numbers[position] - column->numbers[first]) / (extent.max - extent.min)
-                    : (double)(column->codes[position] != column->codes[first]);
+            const double place = column->numbers != NULL
+                                     ? (column->numbers[position] - column->numbers[first]) /
+                                           (extent.max - extent.min)
+                                     : (double)(column->codes[position] != column->codes[first]);
             matrix_row(&places, cluster)[index] = isfinite(place) ? place : 0;
         }
     }
@@ -131,8 +131,9 @@ static Status report_medoids(Call *call, const Space *space, const ColumnList *c
     grid_hide(grid);
     const Column *leading[LEADING_COLUMNS];
     TRY(find_leading(call, space, columns, fit, leading));
-    const char *title = arena_format(call->arena, "Medoids, on the %d of %s that differ most",
-                                     LEADING_COLUMNS, text_count(call->arena, columns->count, "feature"));
+    const char *title =
+        arena_format(call->arena, "Medoids, on the %d of %s that differ most", LEADING_COLUMNS,
+                     text_count(call->arena, columns->count, "feature"));
     fill_grid(call, space, &(ColumnList){LEADING_COLUMNS, leading}, fit,
               report_grid(call->report, "leading", title));
     return STATUS_OK;

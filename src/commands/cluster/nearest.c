@@ -2,9 +2,9 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "commands/anchors.h"
+#include "commands/graphs.h"
 #include "commands/matches.h"
 #include "distances.h"
-#include "commands/graphs.h"
 #include "session/space.h"
 
 #include <string.h>
