@@ -52,6 +52,7 @@ typedef struct PlotGroups {
     size_t count;
     const char *const *names; /* count + 1 of them, by label; NULL (or a NULL one) for numbers */
     const char *title;        /* of the legend */
+    const double *weights;    /* by which each item counts in the legend, or NULL */
 } PlotGroups;
 
 typedef struct PlotPoints {

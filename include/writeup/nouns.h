@@ -1,4 +1,4 @@
-/* The user's own words for rows and features, put into a write-up as it is rendered.
+/* The user's own words for rows, features and clusters, put into a write-up as it is rendered.
  *
  * A lack of memory is left marked in the arena. */
 #pragma once
@@ -15,18 +15,21 @@ typedef struct Noun {
 typedef struct Nouns {
     Noun rows;
     Noun features;
+    Noun clusters;
 
     /* The names and values in which the usual words occur. Plots have no mentions to mark them. */
     const char **own;
     size_t own_count;
 } Nouns;
 
+/* clang-format off */
 #define OPTION_NOUNS                                                                               \
-    {"rows", OPTION_TEXT, "What to call the rows, such as participants or mouse/mice"}, {          \
-        "features", OPTION_TEXT, "What to call the features, such as variables or items"           \
-    }
+    {"rows", OPTION_TEXT, "What to call the rows, such as participants or mouse/mice"},            \
+    {"features", OPTION_TEXT, "What to call the features, such as variables or items"},            \
+    {"clusters", OPTION_TEXT, "What to call the clusters, such as classes or profiles"}
+/* clang-format on */
 
-/* Reads `rows=` and `features=`. */
+/* Reads `rows=`, `features=` and `clusters=`. */
 MUST_CHECK Status nouns_take(Call *call, const Studies *studies, Arena *arena, Nouns *nouns);
 
 /* Gives plain text, in which mentions are as they were. NULL stays NULL. */

@@ -36,6 +36,24 @@ void figure_list_groups(Figure *figure, const PlotGroups *groups, const size_t *
     }
 }
 
+void figure_list_totals(Figure *figure, const PlotGroups *groups, const double *totals) {
+    size_t *sizes = totals != NULL ? ARENA_ARRAY(figure->arena, size_t, groups->count + 1) : NULL;
+    size_t items = 0;
+    for (size_t group = 0; sizes != NULL && group <= groups->count; group++) {
+        sizes[group] = totals[group] > 0 ? (size_t)fmax(round(totals[group]), 1) : 0;
+        items += sizes[group];
+    }
+    figure_list_groups(figure, groups, sizes, items);
+}
+
 void figure_add_groups(Figure *figure, const PlotGroups *groups, size_t items) {
-    figure_list_groups(figure, groups, groups_sizes(groups, items, figure->arena), items);
+    if (groups->weights == NULL) {
+        figure_list_groups(figure, groups, groups_sizes(groups, items, figure->arena), items);
+        return;
+    }
+    double *totals = ARENA_ARRAY(figure->arena, double, groups->count + 1);
+    for (size_t item = 0; totals != NULL && item < items; item++) {
+        totals[groups_at(groups, item)] += groups->weights[item];
+    }
+    figure_list_totals(figure, groups, totals);
 }

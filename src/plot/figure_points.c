@@ -56,7 +56,11 @@ void figure_add_cloud(Figure *figure, const CloudLayer *cloud, const Range exten
                              .extent = {extent[0], extent[1], extent[2]},
                              .cloud = ARENA_COPY(figure->arena, CloudLayer, cloud, 1)};
     if (layer.cloud != NULL && cloud->sizes != NULL) {
-        figure_list_groups(figure, &cloud->points.groups, cloud->sizes, cloud->points.count);
+        if (cloud->points.groups.weights != NULL) {
+            figure_add_groups(figure, &cloud->points.groups, cloud->points.count);
+        } else {
+            figure_list_groups(figure, &cloud->points.groups, cloud->sizes, cloud->points.count);
+        }
         figure_add_layer(figure, &layer);
     }
 }

@@ -50,6 +50,9 @@ const size_t *groups_sizes(const PlotGroups *groups, size_t items, Arena *arena)
 void figure_list_groups(Figure *figure, const PlotGroups *groups, const size_t *sizes,
                         size_t items);
 
+/* The same by each group's sum of weights. */
+void figure_list_totals(Figure *figure, const PlotGroups *groups, const double *totals);
+
 typedef struct ColourScale {
     Range range;
     bool diverging;

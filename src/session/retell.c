@@ -14,7 +14,7 @@ typedef struct Retelling {
 
 bool retell_could_be_reworded(const char *text) {
     return strcasestr(text, "row") != NULL || strcasestr(text, "feature") != NULL ||
-           strcasestr(text, "column") != NULL;
+           strcasestr(text, "column") != NULL || strcasestr(text, "cluster") != NULL;
 }
 
 static const char *present_cluster(const State *state, const Mention *mention, Arena *arena) {

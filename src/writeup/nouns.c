@@ -9,6 +9,10 @@
 #include <ctype.h>
 #include <string.h>
 
+/* Phrases in which the word does not mean a group that was found. */
+static const char *const other_senses[] = {"sampling clusters", "strata or clusters",
+                                           "cluster without"};
+
 /* ---- Taking */
 
 static Status take_noun(Call *call, const char *option, Arena *arena, Noun *noun) {
@@ -65,7 +69,12 @@ Status nouns_take(Call *call, const Studies *studies, Arena *arena, Nouns *nouns
     *nouns = (Nouns){0};
     TRY(take_noun(call, "rows", arena, &nouns->rows));
     TRY(take_noun(call, "features", arena, &nouns->features));
-    const bool rewords = nouns->rows.singular != NULL || nouns->features.singular != NULL;
+    TRY(take_noun(call, "clusters", arena, &nouns->clusters));
+    const bool rewords = nouns->rows.singular != NULL || nouns->features.singular != NULL ||
+                         nouns->clusters.singular != NULL;
+    for (size_t index = 0; index < COUNT_OF(other_senses); index++) {
+        note_own(nouns, other_senses[index], arena);
+    }
     for (size_t study = 0; rewords && study < studies->count; study++) {
         const State *state = studies->items[study].account.state;
         note_own(nouns, state->dataset->name, arena);
@@ -153,7 +162,8 @@ static const char *reword_between(void *context, const char *text, Arena *arena)
     for (const char *cursor = text; *cursor != '\0';) {
         const char *end = replace(nouns, text, cursor, "row", &nouns->rows, said)
                               ?: replace(nouns, text, cursor, "feature", &nouns->features, said)
-                              ?: replace(nouns, text, cursor, "column", &nouns->features, said);
+                              ?: replace(nouns, text, cursor, "column", &nouns->features, said)
+ ?: replace(nouns, text, cursor, "cluster", &nouns->clusters, said);
         buffer_append(said, cursor, end == NULL);
         cursor = end ?: cursor + 1;
     }

@@ -191,3 +191,17 @@ TEST(a_verdict_on_categories_alone_does_not_advise_leaving_them_out) {
     assert_contains(text, "the categories of q1, q2");
     assert_lacks(text, "cluster without");
 }
+
+TEST(the_write_up_can_call_the_clusters_classes) {
+    const char *text = lab_string(
+        lab_json(
+            "%s; let w = 1 + row %% 2; let cluster = row; use q1 q2 q3 q4:q6 weight=w; lca k=2; "
+            "name 1 \"Main cluster\"; outcome cluster; methods clusters=classes",
+            open_answers()),
+        "text");
+    assert_contains(text, "had two classes of");
+    assert_contains(text, "Class 1 was named \"Main cluster\"");
+    assert_contains(text, "difference in cluster between the classes");
+    assert_contains(text, "No strata or sampling clusters");
+    assert_lacks(text, "Cluster");
+}

@@ -92,3 +92,16 @@ TEST(histograms_and_boxes_of_counted_rows_are_those_of_the_observations) {
                             lines_with(plot[2], lab_text("open each.csv; plot %s", plot[1])));
     }
 }
+
+TEST(a_clusterings_plots_count_its_rows_by_their_weights) {
+    write_survey();
+    const char *start = "open survey.csv; use x weight=w weights=frequency; kmeans k=2";
+    assert_contains(lab_string(lab_json("%s; plot scatter", start), "plot"), "12 60%");
+    const char *plot = lab_string(lab_json("%s; plot silhouette of=kmeans", start), "plot");
+    assert_contains(plot, "12 60%");
+
+    const char *labelled = "open survey.csv; use x weight=w weights=frequency; silhouette of=g";
+    const double mean = lab_number(lab_json("%s", labelled), "mean");
+    assert_contains(lab_string(lab_json("%s; plot", labelled), "plot"),
+                    arena_format(lab_arena(), "mean .%02.0f", 100 * mean));
+}

@@ -203,6 +203,15 @@ static void map_chosen_axes(const PlotRequest *request, const Space *space, Clus
     }
 }
 
+/* The groups of a space's rows, which the legend is to count by their weights. */
+static PlotGroups weigh_groups(const Space *space, PlotGroups groups, Figure *figure) {
+    groups.weights = space->sample.weights;
+    if (groups.weights != NULL) {
+        figure_add_note(figure, "each row is drawn once, but counted by its weight");
+    }
+    return groups;
+}
+
 Status clustering_draw_rows(const PlotRequest *request, const PlotGroups *groups, Figure *figure,
                             ClusterMap *map) {
     const Space *space = &request->result->space;
@@ -227,7 +236,7 @@ Status clustering_draw_rows(const PlotRequest *request, const PlotGroups *groups
         .rows = space->rows,
         .axes = {{projected.coordinates.values, 2}, heights},
         .titles = {projected.titles[0], projected.titles[1]},
-        .groups = *groups,
+        .groups = weigh_groups(space, *groups, figure),
     };
     figure->y.whole = space->sample.matrix.columns == 1 && request->y == NULL;
     return scatter_draw(request, &scatter, figure);
@@ -254,7 +263,8 @@ void clustering_chart_silhouette(const Silhouette *silhouette, const Space *spac
         arena_format(arena, "Silhouette %s: %s", number_bounded(silhouette->mean, 3).text,
                      silhouette_reading(silhouette->mean));
     figure->y.label = "cluster";
-    chart_silhouette(figure, silhouette->widths, space->sample.matrix.rows, groups);
+    const PlotGroups weighed = weigh_groups(space, *groups, figure);
+    chart_silhouette(figure, silhouette->widths, space->sample.matrix.rows, &weighed);
     figure_add_note(figure, clustering_distance_words(space, metric, arena));
     if (silhouette->sampled) {
         figure_add_note(figure, arena_format(arena, "a sample of %s",

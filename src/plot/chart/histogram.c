@@ -94,8 +94,8 @@ static void add_histogram(Figure *figure, PlotSeries values, const double *weigh
     const Bins chosen = choose_bins(figure, values, count, range, bins);
     const size_t layers = stacks.count + 1;
     double *counts = ARENA_ARRAY(figure->arena, double, chosen.count *layers);
-    size_t *sizes = ARENA_ARRAY(figure->arena, size_t, layers);
-    if (counts == NULL || sizes == NULL) {
+    double *totals = ARENA_ARRAY(figure->arena, double, layers);
+    if (counts == NULL || totals == NULL) {
         return;
     }
 
@@ -110,19 +110,13 @@ static void add_histogram(Figure *figure, PlotSeries values, const double *weigh
                 weights != NULL ? weights[index] : 1;
         }
     }
-    size_t counted = 0;
-    for (size_t layer = 0; layer < layers; layer++) {
-        double total = 0;
-        for (size_t bin = 0; bin < chosen.count; bin++) {
-            total += counts[bin * layers + layer];
-        }
-        sizes[layer] = total > 0 ? (size_t)fmax(round(total), 1) : 0;
-        counted += sizes[layer];
+    for (size_t place = 0; place < chosen.count * layers; place++) {
+        totals[place % layers] += counts[place];
     }
 
     figure->x.whole = chosen.discrete;
     add_stacks(figure, &chosen, counts, &stacks);
-    figure_list_groups(figure, &stacks, sizes, counted);
+    figure_list_totals(figure, &stacks, totals);
 }
 
 void chart_weighted_histogram(Figure *figure, PlotSeries values, const double *weights,

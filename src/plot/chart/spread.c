@@ -119,10 +119,15 @@ void chart_silhouette(Figure *figure, const double *widths, size_t count,
     }
 
     size_t total = 0;
+    double weighed = 0;
     double sum = 0;
     for (size_t row = 0; row < count; row++) {
-        total += plot_is_drawable(widths[row]);
-        sum += plot_is_drawable(widths[row]) ? widths[row] : 0;
+        if (plot_is_drawable(widths[row])) {
+            const double weight = division.weights != NULL ? division.weights[row] : 1;
+            total++;
+            weighed += weight;
+            sum += weight * widths[row];
+        }
     }
     const double gap = (double)total * fmin(0.05, 0.3 / (double)(division.count + 1));
     double top = 0;
@@ -139,7 +144,7 @@ void chart_silhouette(Figure *figure, const double *widths, size_t count,
         }
     }
 
-    const double mean = total > 0 ? sum / (double)total : (double)NAN;
+    const double mean = total > 0 ? sum / weighed : (double)NAN;
     const char *label = arena_format(scratch, "mean %s", number_bounded(mean, 2).text);
     figure_add_rule(figure, &(PlotRule){mean, true, INK_TEXT, label});
     figure_add_groups(figure, &division, count);

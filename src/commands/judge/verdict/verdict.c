@@ -31,7 +31,7 @@ static Status report_screening(Call *call, const Hearing *hearing) {
     size_t distinct;
     TRY(clustering_count_distinct(&hearing->judged.space, &distinct, call->task));
 
-    if (discreteness->coarse && sample_has_nominal(&hearing->judged.space.sample)) {
+    if (discreteness->coarse && sample_has_nominal(&hearing->judged.space.features->sample)) {
         report_aside(call->report,
                      "Categories make the data coarse, so a gap must be emptier than in twins.");
     } else if (discreteness->coarse) {
