@@ -60,7 +60,9 @@ static bool supplies(Trace *trace, const Repeat *repeat) {
  * this fit. */
 static bool is_needed(Trace *trace, const Facts *facts) {
     if (facts->reshapes) {
-        memset(trace->is_wanted, 0, trace->code_count * sizeof *trace->is_wanted);
+        for (size_t code = 0; code < trace->code_count; code++) {
+            trace->is_wanted[code] = false;
+        }
         trace->reshaping = facts;
         trace->filters_taken = 0;
         return true;

@@ -112,13 +112,16 @@ Status program_along_rows(Operation operation, const double *values, double reac
         sort_pairs(keys, order, rows, keys + rows, order + rows);
     }
 
+    Series one = {.values = values};
+    one.results = results;
     for (size_t first = 0, end; first < rows; first = end) {
         TRY(task_check(task));
         end = keys != NULL ? first + 1 : rows;
         while (end < rows && keys[end] == keys[first]) {
             end++;
         }
-        const Series one = {order + first, end - first, values, results};
+        one.rows = order + first;
+        one.count = end - first;
         if (series != NULL && isnan(series[order[first]])) {
             lag(&one, HUGE_VAL); /* all missing */
         } else if (operation == OPERATION_RANK) {
