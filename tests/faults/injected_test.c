@@ -39,9 +39,9 @@ static const char *const more_examples[] = {
     "export a.csv.gz; open lists.jsonl; open lists.csv",
     "pca; figure a.txt; figure a.svg; plot histogram; plot box; plot pairs",
     "filter off; taxometric samples=2; kmeans k=2; verdict twins=19 runs=5",
-    "let r = rank(lag(body_mass_g, 1, sex)) + days(\"3/31/2024\"); pivot r names=sex; kmeans k=2 "
-    "n_init=1; "
-    "export a.model; undo; undo; undo; apply a.model; undo",
+    ("let r = rank(lag(body_mass_g, 1, sex)) + days(\"3/31/2024\"); pivot r names=sex; kmeans k=2 "
+     "n_init=1; "
+     "export a.model; undo; undo; undo; apply a.model; undo"),
     "outliers method=lof; export a.model; apply a.model",
     "discover; verdict; plot gap",
     "network communities=bill*,flipper*; stability runs=10; correlate intervals=yes",
