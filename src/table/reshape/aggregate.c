@@ -181,9 +181,9 @@ static Status pick_rows(const Job *job, const Aggregate *aggregate, uint32_t *pi
         if (group == GROUP_MISSING || column_is_missing(source, row)) {
             continue;
         }
-        const double merit = sign * (!by_value      ? row
-                                     : days != NULL ? days[source->codes[row]]
-                                                    : source->numbers[row]);
+        const double merit = sign * (!by_value                 ? row
+                                     : source->numbers != NULL ? source->numbers[row]
+                                                               : days[source->codes[row]]);
         picked[group] = merit > best[group] ? row : picked[group];
         best[group] = merit > best[group] ? merit : best[group];
     }
