@@ -138,7 +138,8 @@ static bool has_silhouette(const Account *account, const Entry *fit) {
 }
 
 static bool was_resampled(const Account *account, const Entry *fit) {
-    return was_judged(account, fit, CHECK_RESAMPLING);
+    return was_judged(account, fit, CHECK_RESAMPLING) ||
+           result_clustering(fit->result)->clusters < 2;
 }
 
 static bool was_tested_for_gaps(const Account *account, const Entry *fit) {

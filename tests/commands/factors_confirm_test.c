@@ -111,3 +111,23 @@ TEST(its_plots_follow_a_renamed_scale) {
     assert_contains(text, "● sight ");
     assert_contains(text, "unexplained");
 }
+
+/* lavaan too gives x1 a negative unique variance in this model, whose indices look good. */
+TEST(an_improper_bifactor_model_is_not_accepted_and_has_no_omega) {
+    const char *model = "confirm x1:x3 x4:x6 x7:x9 general=yes";
+    assert_null(json_object_get(lab_json(NINE "%s", nine(), model), "omega_hierarchical"));
+    assert_contains(lab_string(lab_json(NINE "%s; methods", nine(), model), "text"),
+                    "could not be accepted");
+
+    const char *advice =
+        lab_dump(lab_json("open sample:bfi; confirm N1:N2 A1:A5 C1:C5 general=yes"), "warnings");
+    assert_contains(advice, "a subscale needs three items");
+    assert_lacks(advice, "add general=yes");
+}
+
+/* lavaan gives CFI .931 and RMSEA .092. */
+TEST(a_poor_fit_names_the_index_that_fails_and_the_write_up_its_marks) {
+    const char *text = lab_text(NINE "confirm x1:x3 x4:x6 x7:x9; methods", nine());
+    assert_contains(text, "CFI would pass, but RMSEA is over .08");
+    assert_contains(text, "Hu, L., & Bentler");
+}

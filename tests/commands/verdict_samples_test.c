@@ -128,3 +128,10 @@ TEST(a_table_of_distances_is_judged_by_its_scaling) {
     write_distances(&cloud);
     assert_near(lab_number(lab_json("%s; kmedoids k=2; verdict", open), "groups"), 1, 0);
 }
+
+TEST(a_table_of_categories_is_not_told_to_drop_them_all) {
+    const char *text = lab_text("simulate factor n=500 p=6 k=1 seed=3; recode x* = . > 0; "
+                                "use x* categories=x*; kmedoids k=3; verdict twins=19 runs=5");
+    assert_contains(text, "coding of the categories");
+    assert_lacks(text, "cluster without");
+}

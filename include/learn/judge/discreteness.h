@@ -25,6 +25,7 @@ typedef struct Discreteness {
     /* A feature is nominal, or half of the columns are short or piled; and the columns are few
      * enough to have twins. */
     bool coarse;
+    bool are_items; /* a feature is nominal, or half of the columns are short */
     bool is_fine; /* so fine that equal rows are copies of each other, and no coincidence */
 } Discreteness;
 

@@ -290,10 +290,10 @@ static void write_up(Call *call, const Features *items) {
                  "passing over skipped items.",
                  prose_columns(call->arena, &items->columns));
     report_prose(report, PROSE_ANALYSIS,
-                 "A row was flagged if one answer ran through half of its items (at least %d, and "
-                 "%d sufficing) or made up %.0f%% of them, unless that was an end of the scale "
-                 "which suited those items. It was also flagged if, given a prior probability of "
-                 "%s, its answers were more probably random than drawn from the sample's means and "
+                 "Rows were flagged if one answer ran through half of the items (at least %d, and "
+                 "%d sufficing) or made up %.0f%% of their answers, unless it was an end of the scale "
+                 "which suited those items. They were also flagged if, given a prior probability of "
+                 "%s, their answers were more probably random than drawn from the sample's means and "
                  "correlations. This rule is asterism's own and has not been peer reviewed.",
                  CARELESS_FEWEST_ANSWERS, CARELESS_LONGEST_STRING, 100 * CARELESS_SAME_SHARE,
                  number_bounded(call_number(call, "prior"), 2).text);

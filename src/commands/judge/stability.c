@@ -412,9 +412,11 @@ const Command command_stability = {
     .help = "Repeats the whole analysis with other seeds, 80% subsamples, bootstrap samples or "
             "other methods, and says how many rows change cluster. A cluster's Jaccard index is "
             "untrustworthy under .6, stable from .75 and highly stable from .85. Cuts through one "
-            "cloud can be stable too, so the figures for group-free twin data are given beside.",
+            "cloud can be stable too, so the figures for group-free twin data are given beside. "
+            "Of a factor, pca or mca result it gives the congruence of the loadings over bootstrap "
+            "samples; of a network, intervals for the edges and the CS coefficient.",
     .example = "kmeans k=3; stability by=seed",
-    .keys = "ari, moved, moved_share, jaccard, mean_ari, twin_ari, twin_jaccard",
+    .keys = "ari, moved, moved_share, jaccard, mean_ari, twin_ari, twin_jaccard, congruence, cs",
     .options =
         (const Option[]){
             {"by", OPTION_CHOICE, "What changes from run to run; for plain labels, the method",

@@ -218,6 +218,7 @@ static void report_fit(Call *call, const Space *space, const FactorDetail *model
     report_say(call->report, "The fit is %s: %s.", fit_words_reading(fit), indices);
     report_prose(call->report, PROSE_RESULTS, "By conventional cut-offs the fit was %s, %s.",
                  fit_words_reading(fit), indices);
+    fit_words_give_marks(call->report, fit);
     fit_words_qualify(call, &space->sample, model->options.correlation == CORRELATION_PEARSON);
 }
 

@@ -142,8 +142,10 @@ Status discreteness_measure(const Sample *sample, Arena *arena, Discreteness *di
     }
 
     /* Categories lie apart by their coding, so one nominal feature is enough to make a gap. */
+    discreteness->are_items =
+        sample_has_nominal(sample) || 2 * discreteness->short_columns >= matrix->columns;
     const bool has_steps =
-        sample_has_nominal(sample) ||
+        discreteness->are_items ||
         2 * (discreteness->short_columns + discreteness->piled_columns) >= matrix->columns;
     discreteness->coarse = has_steps && matrix->columns <= TWIN_MOST_COLUMNS;
     discreteness->is_fine = !has_steps && cells >= FINE_CELLS_PER_ROW * (double)matrix->rows;

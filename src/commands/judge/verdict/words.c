@@ -113,6 +113,11 @@ static Advice advice_on_categories(const State *state, const Features *features,
             ARENA_APPEND(arena, texts, count, mention_column(arena, columns.columns[index]));
         }
     }
+    if (count == 0 || count == columns.count) {
+        return (Advice){"there is a gap, but the coding of the categories alone could make it.",
+                        "run sweep lca, which sets classes against a dimension, or describe the "
+                        "rows by mca."};
+    }
     const char *names = text_list(arena, texts, count, "and", FEATURES_NAMED);
     return (Advice){
         arena_format(arena, "there is a gap, but the categories of %s alone could make it.", names),
@@ -149,8 +154,10 @@ static Advice advice_for(const State *state, const Hearing *hearing, Arena *aren
     if (verdict->discovered > 1) {
         advice.next = "run discover.";
     } else if (verdict->doubt == DOUBT_LITTLE_EVIDENCE && verdict->gaps.rows < PLENTY_OF_ROWS) {
-        advice.next = "collect more rows or try fewer clusters. Until then, do not call these "
-                      "distinct groups.";
+        advice.next = "collect more rows, and until then do not call these distinct groups.";
+    } else if (hearing->judged.clustering.clusters == 2 &&
+               (verdict->doubt == DOUBT_LITTLE_EVIDENCE || verdict->word == VERDICT_UNSTABLE)) {
+        advice.next = "try other features, and do not call these distinct groups.";
     }
     return advice;
 }

@@ -31,7 +31,7 @@ static const char *read_total(const BifactorScale *total) {
     }
     return total->general >= dominant_omega ? "more than one thing, though their total mostly "
                                               "reflects the general factor"
-                                            : "more than one thing, and so does their total";
+                                            : "more than one thing, even as a total";
 }
 
 /* "a (.31) and b (.25) add something, while c (.08) adds little". */

@@ -132,6 +132,15 @@ static void describe_model(Call *call, const Scales *scales) {
                 "likelihood factor analysis. *Psychometrika, 34*(2), 183-202.");
 }
 
+/* Whether real measurements could have these estimates. */
+static bool is_proper(const Confirmation *fit) {
+    bool proper = fit->are_factors_possible;
+    for (size_t item = 0; item < fit->loadings.rows; item++) {
+        proper &= fit->unique[item] >= 0;
+    }
+    return proper;
+}
+
 static void say_finding(Call *call, const Confirmed *confirmed) {
     const Confirmation *confirmation = &confirmed->confirmation;
     const ModelFit *fit = &confirmation->fit;
@@ -145,8 +154,8 @@ static void say_finding(Call *call, const Confirmed *confirmed) {
     report_number(report, "srmr", confirmation->srmr);
 
     if (!confirmation->is_identified || !confirmation->converged || isnan(fit->p)) {
-        const char *reason = !confirmation->is_identified ? "is not identified"
-                             : !confirmation->converged   ? "did not converge"
+        const char *reason = !confirmation->converged ? "did not converge"
+                             : !confirmation->is_identified ? "is not identified"
                                                           : "has no degrees of freedom";
         report_say(report, "The model of %s %s, so its fit cannot be judged.", model, reason);
         report_prose(report, PROSE_RESULTS,
@@ -162,6 +171,12 @@ static void say_finding(Call *call, const Confirmed *confirmed) {
     report_prose(report, PROSE_RESULTS,
                  "By conventional cut-offs the fit of the confirmatory model was %s, %s.",
                  fit_words_reading(fit), indices);
+    fit_words_give_marks(report, fit);
+    if (!is_proper(confirmation)) {
+        report_say(report, "But the solution is improper, so the model cannot be accepted as it is.");
+        report_prose(report, PROSE_RESULTS,
+                     "The solution was improper, so the model could not be accepted.");
+    }
 }
 
 static void report_problems(Call *call, const Confirmed *confirmed) {
@@ -179,12 +194,16 @@ static void report_problems(Call *call, const Confirmed *confirmed) {
     report_value(report, value_truth("converged", fit->converged));
     report_value(report, value_truth("identified", fit->is_identified));
 
-    if (!fit->is_identified) {
+    /* Identification is judged at the estimates, so it says nothing where those ran away. */
+    if (!fit->is_identified && fit->converged) {
         report_warn(report,
                     "The model is not identified: other loadings fit just as well, so these "
-                    "have no standard errors. A scale needs three items, or two and a "
-                    "correlation with another; for a total and its subscales, name the "
-                    "subscales and add general=yes.");
+                    "have no standard errors. %s",
+                    confirmed->scales.structure.is_bifactor
+                        ? "Beside a general factor, a subscale needs three items that share "
+                          "something more. Join or leave out those that do not."
+                        : "A scale needs three items, or two and a correlation with another; for a "
+                          "total and its subscales, name the subscales and add general=yes.");
     }
     if (!fit->converged) {
         report_warn(report,
@@ -210,7 +229,7 @@ static Status report_confirmation(Call *call, const Confirmed *confirmed,
     const Sample *sample = &call->result->space.sample;
     describe_model(call, &confirmed->scales);
     say_finding(call, confirmed);
-    if (confirmed->scales.structure.is_bifactor && fit->is_identified && fit->converged) {
+    if (confirmed->scales.structure.is_bifactor && fit->is_identified && fit->converged && is_proper(fit)) {
         TRY(bifactor_words_report(call, &fit->loadings, &confirmed->scales.structure.keys,
                                   confirmed->scales.names));
     }

@@ -48,6 +48,24 @@ const char *fit_words_reading(const ModelFit *fit) {
     return fit->rmsea <= acceptable_rmsea && fit->cfi >= acceptable_cfi ? "acceptable" : "poor";
 }
 
+void fit_words_give_marks(Report *report, const ModelFit *fit) {
+    const bool rmsea_passes = fit->rmsea <= acceptable_rmsea;
+    if (rmsea_passes != (fit->cfi >= acceptable_cfi)) {
+        report_aside(report, "The indices disagree: %s would pass, but %s is %s %s.",
+                     rmsea_passes ? "RMSEA" : "CFI", rmsea_passes ? "CFI" : "RMSEA",
+                     rmsea_passes ? "under" : "over",
+                     number_bounded(rmsea_passes ? acceptable_cfi : acceptable_rmsea, 2).text);
+    }
+    report_prose(report, PROSE_ANALYSIS,
+                 "A fit was called good if RMSEA was at most %s and CFI at least %s (Hu & Bentler, "
+                 "1999), and acceptable if they met %s and %s.",
+                 number_bounded(good_rmsea, 2).text, number_bounded(good_cfi, 2).text,
+                 number_bounded(acceptable_rmsea, 2).text, number_bounded(acceptable_cfi, 2).text);
+    report_cite(report, "Hu, L., & Bentler, P. M. (1999). Cutoff criteria for fit indexes in "
+                        "covariance structure analysis: Conventional criteria versus new "
+                        "alternatives. *Structural Equation Modeling, 6*(1), 1-55.");
+}
+
 void fit_words_qualify(Call *call, const Sample *sample, bool is_pearson) {
     const bool is_weighted = sample->weights != NULL && sample->weight_kind == WEIGHTS_SAMPLING;
     const char *basis = !is_pearson           ? "are not Pearson's"

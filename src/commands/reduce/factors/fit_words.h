@@ -17,5 +17,8 @@ const char *fit_words_indices(const ModelFit *fit, Arena *arena);
 /* "good", "acceptable" or "poor", by the usual rules of thumb for the worse of RMSEA and CFI. */
 const char *fit_words_reading(const ModelFit *fit);
 
+/* Tells the marks behind that word, and which one a fit misses if it meets the other. */
+void fit_words_give_marks(Report *report, const ModelFit *fit);
+
 /* Says so if chi-square rests on correlations other than those of complete normal rows. */
 void fit_words_qualify(Call *call, const Sample *sample, bool is_pearson);

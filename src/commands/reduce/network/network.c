@@ -44,6 +44,9 @@ static void say_finding(Call *call, const NetworkDetail *model) {
     if (network->edges == 0) {
         report_say(report, "The network is empty: no pair of features is clearly related once the "
                            "others are held constant.");
+        report_advise(report, "Weak edges go unseen among few rows. Try fewer features%s.",
+                      model->gamma > 0 ? ", or allow more edges, and more false ones, with gamma=0"
+                                       : "");
     } else {
         report_say(report,
                    "Edges join %s of the %s of features. The most connected is %s (strength %.2f).",
@@ -113,7 +116,7 @@ static void say_communities(Call *call, const NetworkDetail *model) {
     report_say(report, "It has %zu communities%s, with %s.", sets->count, found ? "" : " as given",
                finding);
     report_prose(report, PROSE_RESULTS, "It had %s communities%s, with %s.",
-                 prose_number(call->arena, sets->count), found ? "" : ", defined beforehand",
+                 prose_number(call->arena, sets->count), found ? "" : ", set by the analyst",
                  finding);
     report_prose(
         report, PROSE_ANALYSIS,
