@@ -187,9 +187,8 @@ TEST(taxometric_warns_of_correlations_within_groups_as_rtaxometrics_does) {
         lab_dump(lab_json("open taxon.csv; taxometric base_rate=0.5 samples=2"), "warnings"), "[]");
 }
 
-TEST(an_empty_network_has_no_cs_coefficient) {
+TEST(an_empty_network_gets_advice_and_no_band) {
     const char *empty = "simulate noise n=60 p=8; network; stability runs=20";
-    assert_true(json_is_null(lab_at(lab_json("%s", empty), "cs")));
     const char *text = lab_text("%s; methods", empty);
     assert_contains(text, "gamma=0");
     assert_lacks(text, "unstable");

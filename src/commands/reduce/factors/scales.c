@@ -116,8 +116,8 @@ static Status find_solution(Call *call, const Result **solution) {
         *solution = results_latest(call->state, loadings_are_in);
     }
     if (*solution == NULL) {
-        return FAIL(call->error, "There is nothing to confirm. Name scales made by score, or run "
-                                 "factor first.");
+        return FAIL(call->error, "There is nothing to confirm. Name scales made by score, run "
+                                 "factor first, or give of= a solution from another table.");
     }
     if (!loadings_are_in(*solution) || (*solution)->space.on != NULL) {
         return FAIL(

@@ -25,8 +25,7 @@ static const char *measure_name(size_t kind) {
 }
 
 static bool has_measure(const NetworkStudy *study, size_t kind) {
-    return study->model->network.edges > 0 &&
-           (kind == ACCURACY_EDGES || kind < network_centralities(study->model));
+    return kind == ACCURACY_EDGES || kind < network_centralities(study->model);
 }
 
 /* Its place among the pairs (0, 1), (0, 2) ... (1, 2) ... */
@@ -166,7 +165,7 @@ static void report_coefficients(Call *call, const NetworkStudy *study) {
                              measure_name(kind), band_of(cs));
         }
     }
-    if (count == 0) {
+    if (study->model->network.edges == 0) {
         grid_hide(grid);
         return;
     }
@@ -214,7 +213,7 @@ static void say_finding(Call *call, const NetworkStudy *study) {
     const double cs = accuracy->cs[CENTRALITY_STRENGTH];
     if (edges == 0) {
         report_say(call->report, "The network is empty, so it has no order of features to repeat.");
-        report_prose(call->report, PROSE_RESULTS, "An empty network has no CS coefficient.");
+        report_prose(call->report, PROSE_RESULTS, "It had no order of features whose stability could be judged.");
         return;
     }
     report_say(call->report,
