@@ -67,7 +67,8 @@ TEST(the_rows_that_suggested_a_structure_draw_a_warning) {
     assert_contains(lab_dump(lab_json(HALVES "filter off; confirm"), "warnings"), "Of these rows");
     assert_contains(lab_dump(lab_json(HALVES "confirm C1:C5 N1:N5"), "warnings"), "flattering");
     assert_string_equal(
-        lab_dump(lab_json(NINE "factor n=3; " NINE "confirm", nine(), nine()), "same_rows"),
+        lab_dump(lab_json(NINE "factor n=3; " NINE "confirm of=factor", nine(), nine()),
+                 "same_rows"),
         "true");
 
     json_t *other = lab_json(HALVES "filter off; filter half == 2; confirm of=factor");

@@ -26,7 +26,7 @@ typedef struct Discreteness {
      * enough to have twins. */
     bool coarse;
     bool are_items; /* a feature is nominal, or half of the columns are short */
-    bool is_fine; /* so fine that equal rows are copies of each other, and no coincidence */
+    bool is_fine;   /* so fine that equal rows are copies of each other, and no coincidence */
 } Discreteness;
 
 MUST_CHECK Status discreteness_measure(const Sample *sample, Arena *arena,

@@ -289,14 +289,15 @@ static void write_up(Call *call, const Features *items) {
                  "The answers to %s were screened for careless responding (cf. Curran, 2016), "
                  "passing over skipped items.",
                  prose_columns(call->arena, &items->columns));
-    report_prose(report, PROSE_ANALYSIS,
-                 "Rows were flagged if one answer ran through half of the items (at least %d, and "
-                 "%d sufficing) or made up %.0f%% of their answers, unless it was an end of the scale "
-                 "which suited those items. They were also flagged if, given a prior probability of "
-                 "%s, their answers were more probably random than drawn from the sample's means and "
-                 "correlations. This rule is asterism's own and has not been peer reviewed.",
-                 CARELESS_FEWEST_ANSWERS, CARELESS_LONGEST_STRING, 100 * CARELESS_SAME_SHARE,
-                 number_bounded(call_number(call, "prior"), 2).text);
+    report_prose(
+        report, PROSE_ANALYSIS,
+        "Rows were flagged if one answer ran through half of the items (at least %d, and "
+        "%d sufficing) or made up %.0f%% of their answers, unless it was an end of the scale "
+        "which suited those items. They were also flagged if, given a prior probability of "
+        "%s, their answers were more probably random than drawn from the sample's means and "
+        "correlations. This rule is asterism's own and has not been peer reviewed.",
+        CARELESS_FEWEST_ANSWERS, CARELESS_LONGEST_STRING, 100 * CARELESS_SAME_SHARE,
+        number_bounded(call_number(call, "prior"), 2).text);
     report_cite(report, "Curran, P. G. (2016). Methods for the detection of carelessly invalid "
                         "responses in survey data. *Journal of Experimental Social Psychology, "
                         "66*, 4-19.");

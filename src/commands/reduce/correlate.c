@@ -257,8 +257,9 @@ static void say_finding(Call *call, const CorrelateDetail *model) {
         report_say(call->report, "The %s correlation of %s and %s is %s.", method, model->names[0],
                    model->names[1], number_bounded(low, 2).text);
     } else {
-        report_say(call->report, "The %s correlations among %zu variables run from %s to %s.", method,
-                   correlations->rows, number_bounded(low, 2).text, number_bounded(high, 2).text);
+        report_say(call->report, "The %s correlations among %zu variables run from %s to %s.",
+                   method, correlations->rows, number_bounded(low, 2).text,
+                   number_bounded(high, 2).text);
     }
     report_prose(call->report, PROSE_ANALYSIS, "%s among %s were computed on %s.",
                  prose_capitalised(call->arena, correlations_cite(call, model->method)),

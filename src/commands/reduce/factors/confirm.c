@@ -154,9 +154,9 @@ static void say_finding(Call *call, const Confirmed *confirmed) {
     report_number(report, "srmr", confirmation->srmr);
 
     if (!confirmation->is_identified || !confirmation->converged || isnan(fit->p)) {
-        const char *reason = !confirmation->converged ? "did not converge"
+        const char *reason = !confirmation->converged       ? "did not converge"
                              : !confirmation->is_identified ? "is not identified"
-                                                          : "has no degrees of freedom";
+                                                            : "has no degrees of freedom";
         report_say(report, "The model of %s %s, so its fit cannot be judged.", model, reason);
         report_prose(report, PROSE_RESULTS,
                      "The fit of the confirmatory model could not be judged.");
@@ -173,7 +173,8 @@ static void say_finding(Call *call, const Confirmed *confirmed) {
                  fit_words_reading(fit), indices);
     fit_words_give_marks(report, fit);
     if (!is_proper(confirmation)) {
-        report_say(report, "But the solution is improper, so the model cannot be accepted as it is.");
+        report_say(report,
+                   "But the solution is improper, so the model cannot be accepted as it is.");
         report_prose(report, PROSE_RESULTS,
                      "The solution was improper, so the model could not be accepted.");
     }
@@ -229,7 +230,8 @@ static Status report_confirmation(Call *call, const Confirmed *confirmed,
     const Sample *sample = &call->result->space.sample;
     describe_model(call, &confirmed->scales);
     say_finding(call, confirmed);
-    if (confirmed->scales.structure.is_bifactor && fit->is_identified && fit->converged && is_proper(fit)) {
+    if (confirmed->scales.structure.is_bifactor && fit->is_identified && fit->converged &&
+        is_proper(fit)) {
         TRY(bifactor_words_report(call, &fit->loadings, &confirmed->scales.structure.keys,
                                   confirmed->scales.names));
     }

@@ -213,7 +213,8 @@ static void say_finding(Call *call, const NetworkStudy *study) {
     const double cs = accuracy->cs[CENTRALITY_STRENGTH];
     if (edges == 0) {
         report_say(call->report, "The network is empty, so it has no order of features to repeat.");
-        report_prose(call->report, PROSE_RESULTS, "It had no order of features whose stability could be judged.");
+        report_prose(call->report, PROSE_RESULTS,
+                     "It had no order of features whose stability could be judged.");
         return;
     }
     report_say(call->report,

@@ -87,8 +87,8 @@ static Status confirm(const GapSpace *space, int32_t *labels, size_t *groups, Ta
 }
 
 /* Joins those of the candidate's groups that twins of the same rows divide as well. Twins are cut
- * by their nearest centres, so items must be too: a cut along one item's answers, which a mixture or
- * a tree may make, is emptier than theirs in any data. */
+ * by their nearest centres, so items must be too: a cut along one item's answers, which a mixture
+ * or a tree may make, is emptier than theirs in any data. */
 static Status face_twins(const Search *search, const Group *group, Candidate *candidate,
                          Task *task) {
     SCRATCH(scratch);
@@ -101,7 +101,8 @@ static Status face_twins(const Search *search, const Group *group, Candidate *ca
 
     Gaps gaps;
     if (search->ground->discreteness.are_items) {
-        TRY(centres_converge(&solution.features.matrix, candidate->labels, candidate->groups, task));
+        TRY(centres_converge(&solution.features.matrix, candidate->labels, candidate->groups,
+                             task));
     }
     TRY(gap_assess(&solution, &search->ground->discreteness, &(GapOptions){.searches = 1}, scratch,
                    &gaps, task));
