@@ -149,15 +149,6 @@ static Status lay_out(const Sample *sample, Arena *arena, GmmModel *model, Task 
     return mixture_rows_create(&filled, arena, &model->filled, task);
 }
 
-Status gmm_fit_labelled(const GmmModel *model, const int32_t *labels, const Mixture *mixture,
-                        Task *task) {
-    SCRATCH(scratch);
-    MixturePass pass;
-    TRY(mixture_pass_create(mixture, &model->filled, scratch, &pass, task));
-    TRY(mixture_sum_labelled(&pass, mixture, labels, task));
-    return mixture_maximise(&pass, &model->ridges, mixture, task);
-}
-
 /* Leaves the covariance unfactored. */
 static Status fit_whole(GmmModel *model, Arena *arena, Task *task) {
     const Matrix *matrix = &model->filled.matrix;

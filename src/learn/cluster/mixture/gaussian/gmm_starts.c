@@ -32,6 +32,15 @@ static const double PARTING = 0.7;
 static const double GUESS_TOLERANCE = 1e-2;
 static const size_t GUESS_ITERATIONS = 300;
 
+Status gmm_fit_labelled(const GmmModel *model, const int32_t *labels, const Mixture *mixture,
+                        Task *task) {
+    SCRATCH(scratch);
+    MixturePass pass;
+    TRY(mixture_pass_create(mixture, &model->filled, scratch, &pass, task));
+    TRY(mixture_sum_labelled(&pass, mixture, labels, task));
+    return mixture_maximise(&pass, &model->ridges, mixture, task);
+}
+
 Status gmm_guess(const Matrix *matrix, size_t components, size_t starts, uint64_t seed,
                  Arena *arena, Kmeans *guess, Task *task) {
     const KmeansOptions options = {
