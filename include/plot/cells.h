@@ -64,6 +64,7 @@ typedef struct PlotFrame {
     double yaw;
     double pitch;
     PlotList lists[2]; /* on x and y */
+    bool is_one_of_several; /* the figure has panels */
     Viewport asked;    /* the zoom that it was drawn with */
 } PlotFrame;
 
@@ -90,6 +91,41 @@ void cells_add_text(const CellGrid *grid, Buffer *text);
 /* The frame that holds a cell, or else the nearest one; NULL if there is none. */
 const PlotFrame *cells_frame_at(const CellGrid *grid, size_t column, size_t line);
 
+/* The frame's points if they are rows of the table, and otherwise NULL. So it is for no frame. */
+const PlotPoints *frame_rows(const PlotFrame *frame);
+
+static inline bool frame_is_solid(const PlotFrame *frame) {
+    return frame_rows(frame) != NULL && frame_rows(frame)->z.values != NULL;
+}
+
+/* Whether some names on x (0) or y (1) have no room. */
+static inline bool frame_is_cut(const PlotFrame *frame, size_t axis) {
+    return frame != NULL &&
+           frame->lists[axis].end - frame->lists[axis].begin < frame->lists[axis].count;
+}
+
+typedef struct PlotCursor {
+    size_t column;
+    size_t line;
+} PlotCursor;
+
+/* The nearest cell inside the frame's axes. */
+PlotCursor frame_hold(const PlotFrame *frame, PlotCursor cursor);
+
+/* Moves the cursor one step, in a direction of which one part is 0. Among rows that is to a cell
+ * inside the axes, and elsewhere to the next mark with a value. False if there is none that way. */
+bool cells_step(const CellGrid *grid, int right, int down, PlotCursor *cursor);
+
+typedef struct PlotReading {
+    PlotCursor cursor;  /* on the mark */
+    size_t tile_column; /* the cells of a heat map's tile, on that line */
+    size_t tile_width;  /* 0 for any other mark */
+    const char *text;
+} PlotReading;
+
+/* The names and values of the mark nearest to a cell. False in a plot of rows, or without marks. */
+bool cells_read(const CellGrid *grid, PlotCursor cursor, Arena *arena, PlotReading *reading);
+
 typedef struct FramePoint {
     uint32_t row; /* its position in the table */
     size_t column;
@@ -115,3 +151,6 @@ void viewport_zoom(Viewport *viewport, const PlotFrame *frame, double factor, si
 /* Moves the window right and up by shares of its size. A list moves by whole names, and one that
  * shows its strongest by a whole page, since they do not stand in order of rank. */
 void viewport_pan(Viewport *viewport, const PlotFrame *frame, double right, double up);
+
+/* Shows the page of panels that holds this one. Names that they all list stay as they are. */
+void viewport_show_panel(Viewport *viewport, const PlotFrame *frame, size_t panel);

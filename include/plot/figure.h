@@ -9,6 +9,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/number.h"
 #include "plot/palette.h"
 
 /* Numbers `stride` apart (0 means 1), such as a matrix's column: {values + column, columns}. */
@@ -27,6 +28,13 @@ typedef struct PlotBand {
     double high;
 } PlotBand;
 
+/* What the coordinates of marks are, and so how ticks are placed and written. */
+typedef enum AxisKind {
+    AXIS_NUMBERS,
+    AXIS_LOG,   /* the decimal logarithms of the values */
+    AXIS_DATES, /* days since 1970-01-01 */
+} AxisKind;
+
 /* Each name that is drawn has a line or a column to itself. Where there are too few, the first of
  * the ranking are shown, and a note says how many. */
 typedef struct PlotAxis {
@@ -44,7 +52,15 @@ typedef struct PlotAxis {
     bool whole;              /* ticks only at whole numbers */
     bool reversed;
     bool hidden;
+    AxisKind kind;
 } PlotAxis;
+
+/* From a value to its coordinate, which is NaN if the axis has no place for it, and back. */
+double plot_axis_place(const PlotAxis *axis, double value);
+double plot_axis_value(const PlotAxis *axis, double place);
+
+/* The value or the date at a coordinate, for people. */
+NumberText plot_axis_text(const PlotAxis *axis, double place);
 
 /* A division of items into groups, each with its colour, symbol and line in the legend. */
 typedef struct PlotGroups {
@@ -199,6 +215,7 @@ struct Figure {
     double stretch;       /* or on cells, which are scarce, up to this many times as long */
     bool stepped;         /* one of a series, so its points keep their look as lines come and go */
     size_t panel_columns; /* panels in a row; 0 to suit the shape of the canvas */
+    size_t most_panels; /* on show at once; 0 for as many as fit */
     bool shared_axes;     /* panels in a row have one y axis, and in a column one x axis */
     double yaw;           /* of a 3-D scatter, in radians from the usual view */
     double pitch;
@@ -207,6 +224,7 @@ struct Figure {
     /* The rest is filled by the functions below. */
     const char *note;
     const char *warning;
+    size_t zoomed_panel; /* where not all panels have room, its page is on show */
     bool paired; /* the panels are a square, of each column against each */
     const char *legend_title;
     struct PlotLayer *layers;
@@ -250,6 +268,14 @@ void figure_add_panel(Figure *figure, const Figure *panel);
  * along on that axis, and all other axes show their whole range. */
 void figure_zoom(Figure *figure, size_t panel, const double x[static 2], const double y[static 2],
                  const bool by_rank[static 2]);
+
+/* The coordinates of values on one of the figure's axes. A warning counts those that have none. */
+PlotSeries figure_place_values(Figure *figure, const PlotAxis *axis, PlotSeries values,
+                               size_t count);
+
+/* Makes the x or the y axis of a finished figure without panels logarithmic. False, and the figure
+ * is spoilt, if the axis has names or dates, or marks such as bars that grow from zero. */
+bool figure_take_logarithms(Figure *figure, bool across);
 
 /* Takes the names off a heat map, which then shows all its cells in any room. */
 void figure_drop_names(Figure *figure);

@@ -4,6 +4,7 @@
 #include "plot/charts.h"
 
 #include <math.h>
+#include <time.h>
 
 /* Empty while low > high. */
 typedef struct Range {
@@ -179,6 +180,10 @@ static inline double axis_name_place(const PlotAxis *axis, size_t index) {
     return axis->bands != NULL ? (axis->bands[index].low + axis->bands[index].high) / 2
                                : (double)(axis->first + index);
 }
+
+/* Between days since 1970 and the calendar. False if the day is beyond any date. */
+bool date_of_days(double days, struct tm *date);
+double date_days(struct tm date);
 
 bool axes_have_same_names(const PlotAxis *first, const PlotAxis *second);
 

@@ -35,6 +35,7 @@ static void set_zoom(const Figure *figure, PlotAxis *axis, bool moves, const dou
 
 void figure_zoom(Figure *figure, size_t panel, const double x[static 2], const double y[static 2],
                  const bool by_rank[static 2]) {
+    figure->zoomed_panel = panel < figure->panel_count ? panel : 0;
     if (figure->panel_count == 0) {
         set_zoom(figure, &figure->x, true, x, by_rank[0]);
         set_zoom(figure, &figure->y, true, y, by_rank[1]);

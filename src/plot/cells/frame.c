@@ -48,6 +48,11 @@ static FramePoint describe_point(const PlotPoints *points, size_t index, Spot sp
                         plot_series_at(exact.y, index)};
 }
 
+const PlotPoints *frame_rows(const PlotFrame *frame) {
+    const PlotPoints *points = frame != NULL ? figure_points(frame->figure) : NULL;
+    return points != NULL && points->rows != NULL ? points : NULL;
+}
+
 const PlotFrame *cells_frame_at(const CellGrid *grid, size_t column, size_t line) {
     const Spot spot = cell_middle(column, line);
     const PlotFrame *nearest = NULL;

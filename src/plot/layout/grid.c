@@ -19,13 +19,13 @@ typedef struct Joined {
 } Joined;
 
 static size_t panel_index(const Grid *grid, size_t row, size_t column) {
-    return (row + grid->thumbnails) * grid->stride + column;
+    return grid->first + (row + grid->thumbnails) * grid->stride + column;
 }
 
 /* NULL where the grid is empty. */
 static const Figure *panel_at(const Figure *figure, const Grid *grid, size_t row, size_t column) {
     const size_t index = panel_index(grid, row, column);
-    const bool exists = index < figure->panel_count && !(figure->paired && column > row);
+    const bool exists = figure->paired ? column <= row : index < grid->first + grid->shown;
     return exists && figure->panels[index]->layer_count > 0 ? figure->panels[index] : NULL;
 }
 

@@ -4,8 +4,9 @@
 #include "layout.h"
 #include "legend.h"
 
-/* The panels that have room: so many of the figure's first rows and columns. */
+/* The panels that have room: so many rows and columns of them, from `first` on. */
 typedef struct Grid {
+    size_t first;
     size_t stride; /* panels in a full row */
     size_t columns;
     size_t rows;

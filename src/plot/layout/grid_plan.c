@@ -36,11 +36,19 @@ static size_t best_columns(size_t panels, size_t most, Spot room, Spot wanted) {
     return best;
 }
 
+static size_t panels_at_once(const Figure *figure) {
+    return size_min(figure->panel_count, figure->most_panels > 0 ? figure->most_panels : SIZE_MAX);
+}
+
+/* The page that holds the zoomed panel. */
 static Grid make_grid(const Figure *figure, size_t stride, size_t columns, size_t rows) {
+    stride = size_min(stride, columns);
     Grid grid = {.stride = stride,
-                 .columns = size_min(stride, columns),
-                 .rows = size_min(size_blocks(figure->panel_count, stride), rows)};
-    grid.shown = size_min(grid.columns * grid.rows, figure->panel_count);
+                 .columns = stride,
+                 .rows = size_min(size_blocks(panels_at_once(figure), stride), rows)};
+    const size_t page = size_min(grid.columns * grid.rows, panels_at_once(figure));
+    grid.first = figure->zoomed_panel / page * page;
+    grid.shown = size_min(page, figure->panel_count - grid.first);
     return grid;
 }
 
@@ -52,8 +60,8 @@ static Grid plan_apart(const Figure *figure, Spot room) {
 
     size_t stride = figure->panel_columns;
     if (stride == 0 || stride > columns) {
-        stride = size_max(best_columns(figure->panel_count, columns, room, wanted),
-                          size_min(size_blocks(figure->panel_count, rows), columns));
+        stride = size_max(best_columns(panels_at_once(figure), columns, room, wanted),
+                          size_min(size_blocks(panels_at_once(figure), rows), columns));
     }
     return make_grid(figure, stride, columns, rows);
 }
@@ -61,7 +69,7 @@ static Grid plan_apart(const Figure *figure, Spot room) {
 /* Panels of bars stay in one row while they are wide enough, or while a second row would cost them
  * names. The names give up some width before a panel is left out. */
 static Grid plan_bars(Canvas *canvas, const Figure *figure, Spot room) {
-    const size_t panels = figure->panel_count;
+    const size_t panels = panels_at_once(figure);
     const double title =
         canvas_text_width(canvas, figure->panels[0]->title, NAME_LETTERING) / canvas->character;
     const double narrowest = fmin(fmax(title + GAP, NARROWEST_BARS), ROOMY_BARS);
@@ -137,7 +145,13 @@ Grid grid_plan(Canvas *canvas, const Figure *figure, Area *box, Legend *legend,
                 : figure->y.name_count > 0 ? plan_bars(canvas, figure, room)
                                            : plan_apart(figure, room);
     grid.own_legends = keyed == NULL;
-    fitting_confess(canvas, omitted, grid.shown, figure->paired ? grid.stride : figure->panel_count,
-                    "", figure->paired ? "columns" : "panels");
+    if (grid.first > 0) {
+        *omitted = fitting_join(canvas, *omitted,
+                                arena_format(canvas->scratch, "panels %zu-%zu of %zu", grid.first + 1,
+                                             grid.first + grid.shown, figure->panel_count));
+    } else {
+        fitting_confess(canvas, omitted, grid.shown, figure->paired ? grid.stride : figure->panel_count,
+                        "", figure->paired ? "columns" : "panels");
+    }
     return grid;
 }

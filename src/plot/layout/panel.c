@@ -43,10 +43,12 @@ static double tick_room(const Panel *panel, Range range, bool horizontal, double
         return canvas->line *
                fmin(fmax(length / canvas->line / 7, canvas_has_cells(canvas) ? 2 : 1.6), 2.5);
     }
-    const double step = scale_round_step((range.high - range.low) / 6);
+    const Scale likely = {.step = scale_round_step((range.high - range.low) / 6),
+                          .kind = panel->figure->x.kind};
+    const Range ends = likely.kind == AXIS_NUMBERS ? range : (Range){ceil(range.low), floor(range.high)};
     const double widest =
-        fmax(canvas_text_width(canvas, scale_tick_text(range.low, step).text, (Lettering){0}),
-             canvas_text_width(canvas, scale_tick_text(range.high, step).text, (Lettering){0}));
+        fmax(canvas_text_width(canvas, scale_label(&likely, ends.low).text, (Lettering){0}),
+             canvas_text_width(canvas, scale_label(&likely, ends.high).text, (Lettering){0}));
     const bool counts = panel->figure->x.whole && range.high - range.low <= 24;
     return fmax(widest + 2 * canvas->character,
                 counts ? 0 : fmin(length / 6, 7 * canvas->character));
@@ -67,6 +69,7 @@ static ScaleRequest request_for(const Panel *panel, bool horizontal) {
         .slotted = bar != NULL && bar->bar.horizontal != horizontal && axis->whole,
         .cramped = !horizontal && length < LOWEST_EVEN_AXIS * panel->canvas->line,
         .whole = axis->whole,
+        .kind = axis->kind,
         .reversed = axis->reversed || (!horizontal && axis->name_count > 0),
     };
     Range range =

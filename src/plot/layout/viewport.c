@@ -123,3 +123,14 @@ void viewport_pan(Viewport *viewport, const PlotFrame *frame, double right, doub
         }
     }
 }
+
+void viewport_show_panel(Viewport *viewport, const PlotFrame *frame, size_t panel) {
+    Track tracks[2];
+    take_frame(viewport, frame, tracks);
+    for (size_t axis = 0; axis < 2; axis++) {
+        if (tracks[axis].list.count == 0) {
+            *tracks[axis].from = *tracks[axis].to = 0;
+        }
+    }
+    viewport->panel = panel;
+}

@@ -66,7 +66,7 @@ static void label_corner(Panel *panel, Phrase phrase, Spot corner) {
     labels_put(&panel->labels, phrase, starts, COUNT_OF(starts));
 }
 
-static void label_edge(Panel *panel, unsigned axis, const char *label) {
+static void label_edge(Panel *panel, unsigned axis, const char *label, AxisKind kind) {
     Canvas *canvas = panel->canvas;
     const unsigned corner = outer_edge(panel, axis);
     const Spot from = corner_place(panel, corner);
@@ -77,7 +77,7 @@ static void label_edge(Panel *panel, unsigned axis, const char *label) {
 
     const Range range = projection_cube_range(panel->figure, axis);
     const ScaleRequest request = {.end = fmax(hypot(to.x - from.x, to.y - from.y), 1),
-                                  .tick_room = 3 * canvas->line};
+                                  .tick_room = 3 * canvas->line, .kind = kind};
     const Scale scale = scale_exact(&request, range.low, range.high);
     double ticks[SCALE_MOST_TICKS];
     const size_t count = scale_ticks(&scale, ticks);
@@ -86,7 +86,7 @@ static void label_edge(Panel *panel, unsigned axis, const char *label) {
     for (size_t index = 0; index < count; index++) {
         const double share = scale_place(&scale, ticks[index]) / scale.end;
         const Spot spot = {from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
-        const Phrase phrase = canvas_phrase(canvas, scale_tick_text(ticks[index], scale.step).text,
+        const Phrase phrase = canvas_phrase(canvas, scale_label(&scale, ticks[index]).text,
                                             HUGE_VAL, (Lettering){.ink = INK_MUTED, .small = true});
         labels_put_beside(&panel->labels, phrase, spot, outwards, true);
         widest = fmax(widest, phrase.width);
@@ -108,7 +108,7 @@ void cube_label(Panel *panel) {
     const PlotAxis *const axes[] = {&panel->figure->x, &panel->figure->y, &panel->figure->z};
     for (unsigned axis = 0; axis < 3; axis++) {
         if (!axes[axis]->hidden) {
-            label_edge(panel, axis, axes[axis]->label);
+            label_edge(panel, axis, axes[axis]->label, axes[axis]->kind);
         }
     }
 }

@@ -1,18 +1,9 @@
 /* Heat maps: summarising their cells to what the canvas can show, and printing values that fit. */
+#include "heat.h"
+
 #include "../layout/panel.h"
 
-/* The rows or columns from `begin` to before `end`. */
-typedef struct Span {
-    size_t begin;
-    size_t end;
-} Span;
-
-/* Those whose centres lie between two places, or if none does, the one under the middle. */
-static Span span_between(const Scale *scale, double first, double second, size_t count) {
-    const double gain = (scale->to - scale->from) / (scale->end - scale->start);
-    const double one = scale->from + (first - scale->start) * gain;
-    const double other = scale->from + (second - scale->start) * gain;
-
+Span heat_span(double one, double other, size_t count) {
     double begin = ceil(fmin(one, other));
     double end = ceil(fmax(one, other));
     if (end <= begin) {
@@ -23,8 +14,14 @@ static Span span_between(const Scale *scale, double first, double second, size_t
                   (size_t)fmin(fmax(end, 0), (double)count)};
 }
 
-/* The mean; or of signed values, which would cancel out, the strongest. */
-static double value_over(const PlotHeat *heat, Span rows, Span columns) {
+/* Between two places on the canvas. */
+static Span span_between(const Scale *scale, double first, double second, size_t count) {
+    const double gain = (scale->to - scale->from) / (scale->end - scale->start);
+    return heat_span(scale->from + (first - scale->start) * gain,
+                     scale->from + (second - scale->start) * gain, count);
+}
+
+double heat_value_over(const PlotHeat *heat, Span rows, Span columns) {
     double sum = 0;
     double count = 0;
     double strongest = 0;
@@ -132,7 +129,7 @@ void heat_draw(Panel *panel, const HeatLayer *layer) {
             const double left = area.left + (double)column * width;
             const Span columns = span_between(&panel->x, left, left + width, heat->columns);
             shares[row * tiles.columns + column] =
-                colour_scale_share(&layer->scale, value_over(heat, rows, columns));
+                colour_scale_share(&layer->scale, heat_value_over(heat, rows, columns));
         }
     }
     tiles.shares = shares;

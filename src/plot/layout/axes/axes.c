@@ -99,7 +99,7 @@ static double y_text_width(const Panel *panel) {
     double ticks[SCALE_MOST_TICKS];
     const size_t count = has_y_numbers(panel) ? scale_ticks(&panel->y, ticks) : 0;
     for (size_t index = 0; index < count; index++) {
-        const NumberText text = scale_tick_text(ticks[index], panel->y.step);
+        const NumberText text = scale_label(&panel->y, ticks[index]);
         widest = fmax(widest, canvas_text_width(canvas, text.text, NUMBER_LETTERING));
     }
     return fmin(widest, axis_side_room(panel));
@@ -194,7 +194,7 @@ static void draw_y_ticks(Panel *panel, Spot corner) {
 
         canvas->draw->tick(canvas, (Spot){corner.x, y}, SIDE_LEFT);
         if (!panel->bare_y) {
-            const NumberText number = scale_tick_text(ticks[index], panel->y.step);
+            const NumberText number = scale_label(&panel->y, ticks[index]);
             const Phrase phrase =
                 canvas_phrase(canvas, number.text, right - panel->box.left, NUMBER_LETTERING);
             canvas_write(canvas, phrase, (Spot){right, y}, 1);
@@ -277,7 +277,7 @@ static void draw_x_ticks(Panel *panel, Spot corner) {
             canvas->draw->tick(canvas, (Spot){x, corner.y}, SIDE_BOTTOM);
         }
         if (!panel->bare_x) {
-            const NumberText text = scale_tick_text(value, panel->x.step);
+            const NumberText text = scale_label(&panel->x, value);
             const Phrase phrase =
                 canvas_phrase(canvas, text.text, area_width(panel->box), NUMBER_LETTERING);
             write_below(panel, phrase, (Spot){x, middle}, &taken);

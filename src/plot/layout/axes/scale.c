@@ -2,8 +2,6 @@
 
 #include "base/macros.h"
 
-#include <stdio.h>
-
 static const double DOCUMENT_MARGIN = 0.04;
 static const double MOST_INTERVALS = 9;
 
@@ -23,17 +21,13 @@ double scale_round_step(double least) {
     return 10 * power;
 }
 
-static double count_ticks(Range range, double step) {
-    return floor(range.high / step + 1e-9) - ceil(range.low / step - 1e-9) + 1;
-}
-
 static double choose_step(const ScaleRequest *request, Range range, double gain) {
     const double span = range.high - range.low;
     const double least = fmax(request->tick_room / gain, span / MOST_INTERVALS);
     double step = scale_round_step(least);
 
     /* A single tick gives no sense of scale, so crowd them if need be. */
-    for (int attempt = 0; attempt < 2 && count_ticks(range, step) < 2; attempt++) {
+    for (int attempt = 0; attempt < 2 && scale_count_ticks(range, step) < 2; attempt++) {
         const double smaller = scale_round_step(step * 0.35);
         step = smaller * gain >= request->cell ? smaller : step;
     }
@@ -41,7 +35,7 @@ static double choose_step(const ScaleRequest *request, Range range, double gain)
 }
 
 Scale scale_exact(const ScaleRequest *request, double from, double to) {
-    Scale scale = {.start = request->start, .end = request->end, .from = from, .to = to};
+    Scale scale = {.start = request->start, .end = request->end, .from = from, .to = to, .kind = request->kind};
     scale.ticked = (Range){fmin(from, to), fmax(from, to)};
     scale.step = choose_step(request, scale.ticked, scale_gain(&scale));
     return scale;
@@ -90,8 +84,8 @@ static Ruler rule_cells(const ScaleRequest *request, Ruler plain) {
     const double coarser = scale_round_step(1.5 * plain.step);
 
     Ruler ruler = even_ruler(request, most_gain, plain.step);
-    const double enough = count_ticks(range, coarser) >= 5 ? GOOD_SHARE_KEPT : LEAST_SHARE_KEPT;
-    if (ruler.gain < enough * most_gain && count_ticks(range, coarser) >= 3) {
+    const double enough = scale_count_ticks(range, coarser) >= 5 ? GOOD_SHARE_KEPT : LEAST_SHARE_KEPT;
+    if (ruler.gain < enough * most_gain && scale_count_ticks(range, coarser) >= 3) {
         const Ruler other = even_ruler(request, most_gain, coarser);
         ruler = other.gain > ruler.gain ? other : ruler;
     }
@@ -118,7 +112,7 @@ Scale scale_fit(const ScaleRequest *request) {
     ruler.low = on_floor ? 0 : (range.low + range.high - length / ruler.gain) / 2;
     const Range shown = {ruler.low, ruler.low + length / ruler.gain};
     ruler.step = choose_step(request, request->gain > 0 ? shown : range, ruler.gain);
-    if (request->cell > 0) {
+    if (request->cell > 0 && request->kind == AXIS_NUMBERS) {
         const Ruler aligned = rule_cells(request, ruler);
         ruler = aligned.gain > 0 ? aligned : ruler;
     }
@@ -134,35 +128,6 @@ Scale scale_fit(const ScaleRequest *request) {
                    .from = request->reversed ? high : low,
                    .to = request->reversed ? low : high,
                    .step = step,
-                   .ticked = {fmax(low, range.low - reach), fmin(high, range.high + reach)}};
-}
-
-size_t scale_ticks(const Scale *scale, double ticks[SCALE_MOST_TICKS]) {
-    const double first = ceil(scale->ticked.low / scale->step - 1e-9);
-    const double count = fmin(fmax(count_ticks(scale->ticked, scale->step), 0), SCALE_MOST_TICKS);
-
-    for (size_t index = 0; index < (size_t)count; index++) {
-        ticks[index] = (first + (double)index) * scale->step;
-    }
-    return (size_t)count;
-}
-
-NumberText scale_tick_text(double value, double step) {
-    const int place = (int)floor(log10(step) + 1e-9);
-    NumberText result = {"0"};
-
-    if (fabs(value) < step / 2) {
-        return result;
-    }
-    if (place < -5 || place > 6 || fabs(value) >= 1e15) {
-        const int digits = (int)floor(log10(fabs(value)) + 1e-9) - place;
-        snprintf(result.text, sizeof result.text, "%.*e", digits > 16 ? 16 : digits, value);
-        return result;
-    }
-    if (place < 2) {
-        return number_fixed(value, place < 0 ? -place : 0);
-    }
-    snprintf(result.text, sizeof result.text, "%s%.40s", value < 0 ? "-" : "",
-             number_grouped((size_t)round(fabs(value))).text);
-    return result;
+                   .ticked = {fmax(low, range.low - reach), fmin(high, range.high + reach)},
+.kind = request->kind};
 }

@@ -11,6 +11,7 @@ typedef struct Scale {
     double to;
     double step;  /* between ticks */
     Range ticked; /* the values that may have ticks */
+    AxisKind kind;
 } Scale;
 
 /* Far-off places are held within what any canvas can represent. NaN stays NaN. */
@@ -38,6 +39,7 @@ typedef struct ScaleRequest {
     bool slotted;     /* bars stand at whole numbers, and should be equally thick */
     bool whole;
     bool reversed;
+    AxisKind kind;
 } ScaleRequest;
 
 /* Covers the range with a small margin. On cells, the ticks are a whole number of cells apart if
@@ -52,6 +54,11 @@ enum {
 };
 
 size_t scale_ticks(const Scale *scale, double ticks[SCALE_MOST_TICKS]);
+
+NumberText scale_label(const Scale *scale, double tick);
+
+/* How many multiples of `step` the range holds. */
+double scale_count_ticks(Range range, double step);
 
 /* With just the digits that tell ticks `step` apart. */
 NumberText scale_tick_text(double value, double step);

@@ -95,10 +95,23 @@ const PlotFrame *plot_frame(Explorer *explorer) {
     const PlotFrame *frame =
         grid != NULL ? cells_frame_at(grid, (size_t)plot->cursor_column, (size_t)plot->cursor_line)
                      : NULL;
-    if (frame != NULL && !plot->has_cursor) {
-        plot->cursor_column = (int)(frame->column + frame->width / 2);
-        plot->cursor_line = (int)(frame->line + frame->height / 2);
+    if (frame == NULL) {
+        return NULL;
     }
+
+    /* A new cursor starts among rows in their middle, and elsewhere at the first mark. An old one
+     * follows the axes as they move. */
+    PlotCursor cursor = {(size_t)plot->cursor_column, (size_t)plot->cursor_line};
+    if (!plot->has_cursor && frame_rows(frame) == NULL) {
+        frame = grid->frames;
+        cursor = (PlotCursor){0};
+    }
+    if (!plot->has_cursor && frame_rows(frame) != NULL) {
+        cursor = (PlotCursor){frame->column + frame->width / 2, frame->line + frame->height / 2};
+    }
+    cursor = frame_hold(frame, cursor);
+    plot->cursor_column = (int)cursor.column;
+    plot->cursor_line = (int)cursor.line;
     return frame;
 }
 
@@ -163,8 +176,7 @@ static void draw_linked_row(Explorer *explorer, const CellGrid *grid, Area frame
     const bool is_named = explorer->focus != PANE_DATA;
     SCRATCH(scratch);
     for (size_t index = 0; index < grid->frame_count; index++) {
-        const PlotPoints *points = figure_points(grid->frames[index].figure);
-        if (!is_named && points != NULL && points->rows != NULL) {
+        if (!is_named && frame_rows(&grid->frames[index]) != NULL) {
             paint_footer(frame, PEN_FAINT,
                          area_glyph(frame, "◉ the cursor's row", "@ the cursor's row"), false);
         }
@@ -223,9 +235,12 @@ void plot_draw(Explorer *explorer, Area frame, Area heading) {
     if (plot->preview == NULL && (pointing || explorer->focus == PANE_DATA)) {
         draw_linked_row(explorer, grid, frame);
     }
+    const PlotFrame *pointed = pointing ? plot_frame(explorer) : NULL;
     if (plot->brushing) {
         draw_brush(plot, inside);
-    } else if (pointing) {
+    } else if (pointed != NULL && frame_rows(pointed) == NULL) {
+        plot_draw_reading(explorer, frame);
+    } else if (pointed != NULL) {
         paint_reverse(inside, plot->cursor_column, plot->cursor_line);
     }
 }

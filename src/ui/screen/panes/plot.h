@@ -49,6 +49,31 @@ const PlotFrame *plot_frame(Explorer *explorer);
 
 void plot_draw(Explorer *explorer, Area frame, Area heading);
 
+/* ---- The cursor and the brush */
+
+/* To the nearest cell inside the axes of rows, or the nearest mark of any other plot. */
+void plot_point_at(Explorer *explorer, int column, int line);
+void plot_move_cursor(Explorer *explorer, int right, int down);
+void plot_brush(Explorer *explorer, int argument);
+void plot_draw_reading(Explorer *explorer, Area frame);
+
+/* ---- The part that is on show */
+
+#define PLOT_PAN_SHARE 0.2
+
+/* By shares of what is on show. */
+void plot_pan(Explorer *explorer, double right, double down);
+void plot_zoom(Explorer *explorer, double factor);
+void plot_turn(Explorer *explorer, int right, int down);
+
+/* To the next or the previous page of panels; false if there is none. */
+bool plot_turn_panels(Explorer *explorer, int step);
+bool plot_hides_panels(const PlotPane *plot);
+
+/* Two coordinates and a panel, as zoom and mark take them. */
+const char *plot_spell_range(const PlotAxis *axis, double first, double second, Arena *arena);
+const char *plot_spell_panel(const PlotPane *plot, size_t panel, Arena *arena);
+
 /* ---- Asking for another view */
 
 void plot_set_view(PlotPane *plot, const View *view);

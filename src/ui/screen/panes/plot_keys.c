@@ -13,190 +13,42 @@ typedef enum Direction {
 
 static const int across[] = {[LEFT] = -1, [RIGHT] = 1, [UP] = 0, [DOWN] = 0};
 static const int down[] = {[LEFT] = 0, [RIGHT] = 0, [UP] = -1, [DOWN] = 1};
-static const double turn_degrees = 10;
 static const double zoom_factor = 1.5;
-static const double pan_share = 0.2;
 
-static const PlotPoints *rows_in(const PlotFrame *frame) {
-    const PlotPoints *points = frame != NULL ? figure_points(frame->figure) : NULL;
-    return points != NULL && points->rows != NULL ? points : NULL;
-}
-
-static bool is_solid(const PlotFrame *frame) {
-    return rows_in(frame) != NULL && rows_in(frame)->z.values != NULL;
-}
-
-/* Rounded to a thousandth of the range, so that the script stays readable. */
-static const char *spell_range(double first, double second, Arena *arena) {
-    const double unit = pow(10, floor(log10(fabs(second - first))) - 3);
-    const double low = floor(fmin(first, second) / unit) * unit;
-    const double high = ceil(fmax(first, second) / unit) * unit;
-    return arena_format(arena, "%.14g,%.14g", low, high);
-}
-
-static const char *spell_panel(const Explorer *explorer, size_t panel, Arena *arena) {
-    return explorer->plot.figure->panel_count > 0 ? arena_format(arena, " panel=%zu", panel + 1)
-                                                  : "";
-}
-
-static void add_axis_zoom(Buffer *line, const char *values, const char *ranks, double from,
-                          double to, bool by_rank) {
-    SCRATCH(scratch);
-    if (from != to && by_rank) {
-        buffer_format(line, " %s=%.0f,%.0f", ranks, from + 1.5, to + 0.5);
-    } else if (from != to) {
-        buffer_format(line, " %s=%s", values, spell_range(from, to, scratch));
-    }
-}
-
-/* The plot moves at once, and the command only records where it has got to. */
-static void record_viewport(Explorer *explorer) {
-    PlotPane *plot = &explorer->plot;
-    const Viewport *viewport = &plot->viewport;
-    const PlotWindow *window = &viewport->window;
-    SCRATCH(scratch);
-    BUFFER(line);
-    plot->grid_is_current = false;
-
-    const PlotFrame *frame = plot_frame(explorer);
-    if (is_solid(frame)) {
-        buffer_format(line, " yaw=%.0f pitch=%.0f",
-                      (frame->figure->yaw + viewport->yaw) * 180 / M_PI,
-                      (frame->figure->pitch + viewport->pitch) * 180 / M_PI);
-    }
-    if (viewport->zoomed) {
-        add_axis_zoom(line, "x", "columns", window->left, window->right, viewport->by_rank[0]);
-        add_axis_zoom(line, "y", "rows", window->bottom, window->top, viewport->by_rank[1]);
-        buffer_add(line, spell_panel(explorer, viewport->panel, scratch));
-    }
-    if (explorer_state(explorer)->view.zoom.unnamed) {
-        buffer_add(line, " names=no");
-    }
-    explorer_run_live(explorer, "zoom%s", buffer_text(line));
-}
-
-static void point_at(Explorer *explorer, int column, int line) {
-    PlotPane *plot = &explorer->plot;
-    plot->has_cursor = true;
-    plot->cursor_column = int_clamp(column, 0, (int)plot->grid.width - 1);
-    plot->cursor_line = int_clamp(line, 0, (int)plot->grid.height - 1);
-
-    FramePoint point;
-    const PlotFrame *frame = plot_frame(explorer);
-    if (frame != NULL &&
-        frame_nearest(frame, (size_t)plot->cursor_column, (size_t)plot->cursor_line, &point)) {
-        data_show_row(&explorer->data, point.row);
-    }
-}
-
-static void move_window(Explorer *explorer, int direction, double share) {
-    const PlotFrame *frame = plot_frame(explorer);
-    if (frame != NULL) {
-        viewport_pan(&explorer->plot.viewport, frame, share * across[direction],
-                     -share * down[direction]);
-        record_viewport(explorer);
-    }
-}
-
+/* Sideways, panels that have no room come before the numbers of those that do. */
 static void pan(Explorer *explorer, int direction) {
-    move_window(explorer, direction, pan_share);
-}
-
-static bool is_cut(const PlotFrame *frame, size_t axis) {
-    return frame != NULL &&
-           frame->lists[axis].end - frame->lists[axis].begin < frame->lists[axis].count;
+    const PlotFrame *frame = plot_frame(explorer);
+    if (across[direction] != 0 && plot_hides_panels(&explorer->plot) && !frame_is_cut(frame, 0) &&
+        frame_rows(frame) == NULL) {
+        plot_turn_panels(explorer, across[direction]);
+    } else {
+        plot_pan(explorer, PLOT_PAN_SHARE * across[direction], PLOT_PAN_SHARE * down[direction]);
+    }
 }
 
 static void turn_page(Explorer *explorer, int direction) {
-    if (is_cut(plot_frame(explorer), 1)) {
-        move_window(explorer, direction, 1);
+    if (frame_is_cut(plot_frame(explorer), 1)) {
+        plot_pan(explorer, 0, down[direction]);
+    } else {
+        plot_turn_panels(explorer, down[direction]);
     }
 }
 
-/* Arrows turn a solid scatter and move the cursor on a flat one. Elsewhere they change the tab, and
- * scroll a list. */
 static void steer(Explorer *explorer, int direction) {
-    PlotPane *plot = &explorer->plot;
-    const PlotFrame *frame = plot_frame(explorer);
-    if (is_solid(frame) && !plot->brushing) {
-        plot->viewport.yaw += across[direction] * turn_degrees * M_PI / 180;
-        plot->viewport.pitch += down[direction] * turn_degrees * M_PI / 180;
-        record_viewport(explorer);
-    } else if (rows_in(frame) != NULL) {
-        point_at(explorer, plot->cursor_column + 2 * across[direction] * plot->has_cursor,
-                 plot->cursor_line + down[direction] * plot->has_cursor);
-    } else if (across[direction] != 0) {
-        plot_switch_kind(explorer, across[direction]);
-    } else if (is_cut(frame, 1)) {
-        pan(explorer, direction);
+    if (frame_is_solid(plot_frame(explorer)) && !explorer->plot.brushing) {
+        plot_turn(explorer, across[direction], down[direction]);
+    } else {
+        plot_move_cursor(explorer, across[direction], down[direction]);
     }
 }
 
 static void zoom(Explorer *explorer, int inwards) {
-    PlotPane *plot = &explorer->plot;
-    const PlotFrame *frame = plot_frame(explorer);
-    if (frame != NULL) {
-        viewport_zoom(&plot->viewport, frame, inwards ? zoom_factor : 1 / zoom_factor,
-                      (size_t)plot->cursor_column, (size_t)plot->cursor_line);
-        record_viewport(explorer);
-    }
-}
-
-/* On a turned scatter a box has no coordinates of its own, so its rows are listed. */
-static void add_row_numbers(Buffer *line, const Table *table, const uint8_t *marks) {
-    const char *separator = "rows=";
-    for (size_t row = 0; row < table->rows; row++) {
-        if (marks[row]) {
-            buffer_format(line, "%s%zu", separator, table_row_number(table, row));
-            separator = ",";
-        }
-    }
-}
-
-static void finish_brush(Explorer *explorer, const PlotFrame *frame) {
-    const PlotPane *plot = &explorer->plot;
-    const Table *table = &explorer->data.sheet.table;
-    SCRATCH(scratch);
-    BUFFER(line);
-    PlotWindow box;
-    uint8_t *marks = ARENA_ARRAY(scratch, uint8_t, table->rows);
-    if (marks == NULL || frame_brush(frame, (size_t)plot->anchor_column, (size_t)plot->anchor_line,
-                                     (size_t)plot->cursor_column, (size_t)plot->cursor_line, marks,
-                                     table->rows, &box) == 0) {
-        explorer_notify(explorer, "There are no rows in that box.");
-        return;
-    }
-
-    if (is_solid(frame)) {
-        add_row_numbers(line, table, marks);
-    } else {
-        buffer_format(line, "box=%s,%s%s", spell_range(box.left, box.right, scratch),
-                      spell_range(box.bottom, box.top, scratch),
-                      spell_panel(explorer, frame->panel, scratch));
-    }
-    explorer_run(explorer, "mark %s", buffer_text(line));
-    explorer_notify(explorer, "a makes a column of the marked rows, r keeps only them, X clears.");
-}
-
-static void brush(Explorer *explorer, int argument UNUSED) {
-    PlotPane *plot = &explorer->plot;
-    const PlotFrame *frame = plot_frame(explorer);
-    if (rows_in(frame) == NULL) {
-        explorer_notify(explorer, "Only a plot of rows can be brushed. Try a scatter.");
-    } else if (plot->brushing) {
-        plot->brushing = false;
-        finish_brush(explorer, frame);
-    } else {
-        point_at(explorer, plot->cursor_column, plot->cursor_line);
-        plot->brushing = true;
-        plot->anchor_column = plot->cursor_column;
-        plot->anchor_line = plot->cursor_line;
-    }
+    plot_zoom(explorer, inwards ? zoom_factor : 1 / zoom_factor);
 }
 
 static void accept_brush(Explorer *explorer, int argument) {
     if (explorer->plot.brushing) {
-        brush(explorer, argument);
+        plot_brush(explorer, argument);
     }
 }
 
@@ -232,27 +84,27 @@ static void choose_column(Explorer *explorer, int role) {
 }
 
 static void click(Explorer *explorer, int column, int line) {
-    if (line > 0 && rows_in(plot_frame(explorer)) != NULL) {
-        point_at(explorer, column - 1, line - 1);
+    if (line > 0) {
+        plot_point_at(explorer, column - 1, line - 1);
     }
 }
 
 /* The box begins where the click left the cursor. */
 static void drag(Explorer *explorer, int column, int line, bool ends) {
-    if (rows_in(plot_frame(explorer)) == NULL) {
+    if (frame_rows(plot_frame(explorer)) == NULL) {
         return;
     }
     if (!explorer->plot.brushing) {
-        brush(explorer, 0);
+        plot_brush(explorer, 0);
     }
-    point_at(explorer, column - 1, line - 1);
+    plot_point_at(explorer, column - 1, line - 1);
     if (ends) {
-        brush(explorer, 0);
+        plot_brush(explorer, 0);
     }
 }
 
 static void wheel(Explorer *explorer, int column, int line, bool up) {
-    if (is_cut(plot_frame(explorer), 1)) {
+    if (frame_is_cut(plot_frame(explorer), 1)) {
         pan(explorer, up ? UP : DOWN);
     } else {
         click(explorer, column, line);
@@ -276,25 +128,25 @@ static bool lacks_marks(const Explorer *explorer) {
 }
 
 static bool shows_unmarked_rows(const Explorer *explorer) {
-    return lacks_marks(explorer) && rows_in(drawn_frame(explorer)) != NULL;
+    return lacks_marks(explorer) && frame_rows(drawn_frame(explorer)) != NULL;
 }
 
 static bool shows_solid(const Explorer *explorer) {
-    return is_solid(drawn_frame(explorer));
+    return frame_is_solid(drawn_frame(explorer));
 }
 
 static bool hides_rows(const Explorer *explorer) {
-    return is_cut(drawn_frame(explorer), 1);
+    return frame_is_cut(drawn_frame(explorer), 1);
 }
 
 static bool hides_columns(const Explorer *explorer) {
-    return is_cut(drawn_frame(explorer), 0);
+    return frame_is_cut(drawn_frame(explorer), 0) || plot_hides_panels(&explorer->plot);
 }
 
 static const Binding bindings[] = {
     {{KEY_LEFT, 'h'},
      "←→↑↓ h j k l",
-     "move the cursor, which names the nearest row; turn a 3-D scatter",
+     "move the cursor, which names a row or reads a value; turn a 3-D scatter",
      "turn",
      .act = steer,
      LEFT,
@@ -314,7 +166,7 @@ static const Binding bindings[] = {
     {{'J', KEY_SF}, .act = pan, DOWN},
     {{'H', KEY_SLEFT},
      "H L",
-     "pan sideways, or scroll the columns",
+     "pan sideways, or scroll the columns or the panels",
      "more columns",
      .act = pan,
      LEFT,
@@ -343,7 +195,7 @@ static const Binding bindings[] = {
      "b Space",
      "start a box; again, or Enter, to mark its rows in every pane",
      "brush",
-     .act = brush,
+     .act = plot_brush,
      .is_timely = shows_unmarked_rows},
     {{'\r', '\n', KEY_ENTER}, .act = accept_brush},
     {{'a'}, "a", "make a column of the marked rows", "column", .act = keep_marks, 0, has_marks},
