@@ -15,6 +15,10 @@ typedef struct FeatureSets {
 MUST_CHECK Status feature_sets_take(Call *call, const char *option, const ColumnList *features,
                                     FeatureSets *sets);
 
+/* The scales that score has made of the features, where an item of several goes to the one with
+ * fewest items. Check the arena. */
+FeatureSets feature_sets_of_scales(const Table *table, const ColumnList *features, Arena *arena);
+
 /* Empty for the label 0. */
 const char *feature_sets_name(const FeatureSets *sets, size_t label, Arena *arena);
 

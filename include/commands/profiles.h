@@ -3,6 +3,7 @@
 
 #include "learn/judge/profile.h"
 #include "plot/figure.h"
+#include "session/view.h"
 #include "table/table.h"
 
 enum {
@@ -30,8 +31,10 @@ typedef enum ProfileChart {
     PROFILE_CLUSTERED,
 } ProfileChart;
 
-MUST_CHECK Status profile_chart(const Profile *profile, ProfileChart chart,
-                                const char *const *names, Figure *figure, Task *task);
+/* With a cluster in the request, a radar shows the rows that have its name among `labels`. */
+MUST_CHECK Status profile_chart(const PlotRequest *request, const Profile *profile,
+                                ProfileChart chart, const Column *labels, const char *const *names,
+                                Figure *figure);
 
 /* These two take the names of the clusters, or of the rows of `z`, from the first on. The second
  * orders both sides by Ward's tree, and sets the columns of `z` as lines; `row_names` may be NULL.

@@ -40,6 +40,10 @@ PlotGroups scatter_clusters(const State *state, const Result *result, Arena *are
 MUST_CHECK Status scatter_take_column(const PlotRequest *request, const Column *column, RowSet rows,
                                       Figure *figure, PlotSeries *values);
 
+/* The same for a column that an axis shows, which may also hold dates. */
+MUST_CHECK Status scatter_take_axis(const PlotRequest *request, const Column *column, RowSet rows,
+                                    Figure *figure, PlotAxis *axis, PlotSeries *values);
+
 /* Sets the groups or the shade of `points`, whose rows are set, from `column`, or for NULL from the
  * latest fresh clustering if there is one. Text, labelled numbers and a few whole numbers make
  * groups, where group 0 holds the missing values; other numbers make a shade. */

@@ -62,6 +62,20 @@ void chart_heat_map(Figure *figure, const PlotHeat *heat, const char *const *row
 void chart_radar(Figure *figure, const char *const *names, size_t count, const double *values,
                  const char *const *series_names, size_t series_count);
 
+typedef struct RadarMembers {
+    size_t spokes;
+    const char *const *names;
+    const PlotBand *ranges; /* of each spoke's values, in all groups */
+    const double *means;
+    const double *members; /* member_count rows of spokes */
+    size_t member_count;
+    size_t group;
+} RadarMembers;
+
+/* One group's mean over some of its rows. Spokes with ranges alike share their numbered rings, and
+ * otherwise each runs over its own range. */
+void chart_radar_members(Figure *figure, const RadarMembers *radar);
+
 /* Each group's silhouette widths from the widest down, and a rule at their mean. */
 void chart_silhouette(Figure *figure, const double *widths, size_t count, const PlotGroups *groups);
 

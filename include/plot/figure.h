@@ -115,6 +115,7 @@ typedef struct PlotLine {
     bool dotted; /* a symbol at each vertex */
     bool closed;
     const char *name;
+    double weight; /* from thin to bold, up to 1; 0 for the usual */
 } PlotLine;
 
 typedef struct PlotSegment {
@@ -186,6 +187,7 @@ typedef struct PlotHeat {
     const char *title; /* of the colour bar */
     bool rows_ranked;  /* they come in order of importance, whatever their values */
     bool columns_ranked;
+    bool zeros_blank; /* 0 is an absence, and has no colour or number */
 } PlotHeat;
 
 /* As in SciPy: leaves are 0 to n - 1, and merge i makes node n + i. */
@@ -224,6 +226,7 @@ struct Figure {
     /* The rest is filled by the functions below. */
     const char *note;
     const char *warning;
+    size_t series_count; /* that a radar of members could show */
     size_t zoomed_panel; /* where not all panels have room, its page is on show */
     bool paired; /* the panels are a square, of each column against each */
     const char *legend_title;
@@ -273,8 +276,10 @@ void figure_zoom(Figure *figure, size_t panel, const double x[static 2], const d
 PlotSeries figure_place_values(Figure *figure, const PlotAxis *axis, PlotSeries values,
                                size_t count);
 
-/* Makes the x or the y axis of a finished figure without panels logarithmic. False, and the figure
- * is spoilt, if the axis has names or dates, or marks such as bars that grow from zero. */
+/* False for an axis with names or dates, or with marks such as bars that grow from zero along it. */
+bool figure_can_take_logarithms(const Figure *figure, bool across);
+
+/* Makes the x or the y axis of a finished figure without panels logarithmic, or returns false. */
 bool figure_take_logarithms(Figure *figure, bool across);
 
 /* Takes the names off a heat map, which then shows all its cells in any room. */

@@ -60,6 +60,9 @@ typedef struct View {
     const char *color;
     const char *columns; /* COLS */
     const char *beside;  /* more results to show side by side, separated by commas */
+    const char *title;   /* in place of the plot's own */
+    const char *log;     /* the axes that are logarithmic: x, y or xy */
+    size_t cluster;      /* whose members a radar shows; 0 for every cluster's means */
     Zoom zoom;
 } View;
 

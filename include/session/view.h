@@ -13,6 +13,8 @@ typedef struct PlotRequest {
     const Column *z;
     const Column *color;
     ColumnList columns;
+    size_t cluster; /* from 1; 0 for all */
+    bool log_x;     /* for a plot that must know beforehand; others are given it when finished */
     Task *task;
 } PlotRequest;
 

@@ -90,6 +90,41 @@ Status feature_sets_take(Call *call, const char *option, const ColumnList *featu
     return arena_check(call->arena, call->error);
 }
 
+/* Its position in the table, or the number of columns. */
+static size_t smallest_scale_of(const Table *table, const Column *feature) {
+    size_t smallest = table->column_count;
+    size_t fewest = SIZE_MAX;
+    for (size_t position = 0; position < table->column_count; position++) {
+        const Lineage *scale = table->columns[position]->lineage;
+        if (scale != NULL && scale->items != NULL && scale->item_count < fewest &&
+            find_member(scale, feature) != NULL) {
+            smallest = position;
+            fewest = scale->item_count;
+        }
+    }
+    return smallest;
+}
+
+FeatureSets feature_sets_of_scales(const Table *table, const ColumnList *features, Arena *arena) {
+    int32_t *labels = ARENA_ARRAY(arena, int32_t, features->count);
+    int32_t *by_position = ARENA_ARRAY(arena, int32_t, table->column_count + 1);
+    const char **names = ARENA_ARRAY(arena, const char *, features->count + 1);
+    if (labels == NULL || by_position == NULL || names == NULL) {
+        return (FeatureSets){0};
+    }
+
+    size_t count = 0;
+    for (size_t index = 0; index < features->count; index++) {
+        const size_t position = smallest_scale_of(table, features->columns[index]);
+        if (position < table->column_count && by_position[position] == 0) {
+            by_position[position] = (int32_t)++count;
+            names[count] = table->columns[position]->name;
+        }
+        labels[index] = by_position[position];
+    }
+    return (FeatureSets){count, labels, names};
+}
+
 const char *feature_sets_name(const FeatureSets *sets, size_t label, Arena *arena) {
     return label == 0            ? ""
            : sets->names != NULL ? mention_text(arena, sets->names[label])

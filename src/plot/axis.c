@@ -88,39 +88,59 @@ static void place_interval(Figure *figure, const PlotAxis *axis, PlotInterval *i
     place_each(figure, axis, along ? ends : (double *const[]){&interval->at, NULL}, extent);
 }
 
-/* False for a mark whose shape or length would mean nothing on a logarithmic axis. */
-static bool place_layer(Figure *figure, const PlotAxis *axis, PlotLayer *layer, bool across) {
+static void place_layer(Figure *figure, const PlotAxis *axis, PlotLayer *layer, bool across) {
     Range *extent = &layer->extent[!across];
     switch (layer->kind) {
     case LAYER_CLOUD:
         place_cloud(figure, axis, layer, across);
-        return true;
+        break;
     case LAYER_LINE: {
         PlotSeries *series = across ? &layer->line.x : &layer->line.y;
         *series = figure_place_values(figure, axis, *series, layer->line.count);
         *extent = range_of_series(*series, layer->line.count);
-        return true;
+        break;
     }
     case LAYER_MARKER:
         place_each(figure, axis,
                    (double *const[]){across ? &layer->marker.x : &layer->marker.y, NULL}, extent);
-        return true;
+        break;
     case LAYER_TEXT:
         place_each(figure, axis, (double *const[]){across ? &layer->text.x : &layer->text.y, NULL},
                    extent);
-        return true;
+        break;
     case LAYER_INTERVAL:
         place_interval(figure, axis, &layer->interval, layer->interval.horizontal == across,
                        extent);
-        return true;
+        break;
     case LAYER_RULE:
         place_each(figure, axis,
                    (double *const[]){layer->rule.vertical == across ? &layer->rule.at : NULL, NULL},
                    extent);
-        return true;
+        break;
     default:
-        return false;
+        break;
     }
+}
+
+bool figure_can_take_logarithms(const Figure *figure, bool across) {
+    const PlotAxis *axis = across ? &figure->x : &figure->y;
+    bool possible = axis->kind != AXIS_DATES && axis->name_count == 0 && !axis->hidden;
+    for (size_t index = 0; index < figure->layer_count; index++) {
+        const PlotLayer *layer = &figure->layers[index];
+        switch (layer->kind) {
+        case LAYER_BAR:
+            possible &= layer->bar.horizontal != across;
+            break;
+        case LAYER_BARS:
+        case LAYER_SEGMENT:
+        case LAYER_HEAT:
+        case LAYER_TREE:
+            return false;
+        default:
+            break;
+        }
+    }
+    return possible;
 }
 
 bool figure_take_logarithms(Figure *figure, bool across) {
@@ -128,16 +148,15 @@ bool figure_take_logarithms(Figure *figure, bool across) {
     if (axis->kind == AXIS_LOG || figure->layer_count == 0) {
         return true;
     }
-    if (axis->kind == AXIS_DATES || axis->name_count > 0 || axis->hidden) {
+    /* Bins are counted afresh by whoever made them, or they would be of uneven widths. */
+    if (!figure_can_take_logarithms(figure, across) || figure_layer(figure, LAYER_BAR) != NULL) {
         return false;
     }
 
     *axis = (PlotAxis){.label = axis->label, .kind = AXIS_LOG};
     figure->equal_aspect = false;
     for (size_t index = 0; index < figure->layer_count; index++) {
-        if (!place_layer(figure, axis, &figure->layers[index], across)) {
-            return false;
-        }
+        place_layer(figure, axis, &figure->layers[index], across);
     }
     return true;
 }

@@ -22,11 +22,14 @@ void figure_list_groups(Figure *figure, const PlotGroups *groups, const size_t *
         return;
     }
 
+    /* Groups that bars have been drawn for are shown as bars. */
+    const PlotLayer *bar = figure_layer(figure, LAYER_BAR);
+    const KeyKind kind = bar == NULL ? KEY_SYMBOL : bar->bar.slice ? KEY_SLICES : KEY_BAR;
     figure->legend_title = arena_optional_text(figure->arena, groups->title);
     for (size_t place = 1; place <= groups->count + 1; place++) {
         const size_t group = place % (groups->count + 1); /* noise comes last */
         if (sizes[group] > 0) {
-            const PlotKey key = {.name = groups_name(groups, group, figure->arena),
+            const PlotKey key = {.kind = kind, .name = groups_name(groups, group, figure->arena),
                                  .group = group,
                                  .ink = palette_group(group),
                                  .size = sizes[group],

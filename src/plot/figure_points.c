@@ -2,41 +2,25 @@
 #include "layer.h"
 
 enum {
-    /* Between these numbers of groups, colours are hard to match and names are put on the plot. */
-    FEWEST_ANCHORED = 7,
-    MOST_ANCHORED = 40,
+    /* With so many groups, their names are put on the plot. Two are easily told by the legend. */
+    FEWEST_NAMED = 3,
+    MOST_NAMED = 40,
 };
 
-/* The point nearest to each group's mean, which unlike the mean is on the group even in a ring. */
-static const size_t *find_anchors(const PlotPoints *points, const Range *extent, Arena *arena) {
-    struct {
-        double x, y, count, best;
-    } means[MOST_ANCHORED + 1] = {0};
-    size_t *anchors = ARENA_ARRAY(arena, size_t, points->groups.count + 1);
-    const Range across = range_widened(extent[0]);
-    const Range up = range_widened(extent[1]);
+/* Evenly spaced among each group's points. */
+static const uint32_t *sample_groups(const CloudLayer *cloud, Arena *arena) {
+    const PlotGroups groups = cloud->points.groups;
+    uint32_t *samples = ARENA_ARRAY(arena, uint32_t, (groups.count + 1) * CLOUD_SAMPLE);
+    size_t seen[MOST_NAMED + 1] = {0};
+    size_t taken[MOST_NAMED + 1] = {0};
 
-    for (int pass = 0; anchors != NULL && pass < 2; pass++) {
-        for (size_t index = 0; index < points->count; index++) {
-            const size_t group = groups_at(&points->groups, index);
-            const double x = plot_series_at(points->x, index) / (across.high - across.low);
-            const double y = plot_series_at(points->y, index) / (up.high - up.low);
-            if (pass == 0 && plot_is_drawable(x) && plot_is_drawable(y)) {
-                means[group].x += x;
-                means[group].y += y;
-                means[group].count++;
-                means[group].best = INFINITY;
-            } else if (pass == 1) {
-                const double distance = fabs(x * means[group].count - means[group].x) +
-                                        fabs(y * means[group].count - means[group].y);
-                if (distance < means[group].best) {
-                    means[group].best = distance;
-                    anchors[group] = index;
-                }
-            }
+    for (size_t index = 0; samples != NULL && index < cloud->points.count; index++) {
+        const size_t group = groups_at(&groups, index);
+        if (seen[group]++ * CLOUD_SAMPLE >= taken[group] * cloud->sizes[group]) {
+            samples[group * CLOUD_SAMPLE + taken[group]++] = (uint32_t)index;
         }
     }
-    return anchors;
+    return samples;
 }
 
 CloudLayer cloud_describe(const PlotPoints *points, Arena *arena) {
@@ -71,8 +55,8 @@ void figure_add_points(Figure *figure, const PlotPoints *points) {
                             range_of_series(points->z, points->count)};
     CloudLayer cloud = cloud_describe(points, figure->arena);
     const size_t groups = cloud.points.groups.count;
-    if (groups >= FEWEST_ANCHORED && groups <= MOST_ANCHORED) {
-        cloud.anchors = find_anchors(points, extent, figure->arena);
+    if (groups >= FEWEST_NAMED && groups <= MOST_NAMED && points->rows != NULL && cloud.sizes != NULL) {
+        cloud.samples = sample_groups(&cloud, figure->arena);
     }
     figure_add_cloud(figure, &cloud, extent);
 }

@@ -68,10 +68,14 @@ static inline double colour_scale_share(const ColourScale *scale, double value) 
     return share > 1 ? 1 : share < -1 ? -1 : share;
 }
 
+enum {
+    CLOUD_SAMPLE = 96
+};
+
 typedef struct CloudLayer {
     PlotPoints points;
     const size_t *sizes;   /* by group */
-    const size_t *anchors; /* a central point of each group, if there are many; else NULL */
+    const uint32_t *samples; /* by group, CLOUD_SAMPLE points or all it has; NULL if none is named */
     ColourScale scale;     /* if shaded */
 } CloudLayer;
 
@@ -109,6 +113,8 @@ typedef struct RadarLayer {
     size_t outlines;
     const char *const *names; /* of the spokes */
     const double *values;     /* for each outline, one on each spoke */
+    size_t group;     /* if not 0, the first outline is its mean and the others are its members */
+    bool own_ranges;  /* values are shares of each spoke's range */
 } RadarLayer;
 
 typedef enum LayerKind {
@@ -152,6 +158,7 @@ typedef enum KeyKind {
     KEY_LINE,
     KEY_DASHES,
     KEY_BAR,
+    KEY_SLICES, /* bars that cells may draw in dots */
 } KeyKind;
 
 /* One line of a legend. */

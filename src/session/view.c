@@ -101,6 +101,34 @@ static Status draw_side_by_side(const PlotRequest *request, const View *view, Fi
     return STATUS_OK;
 }
 
+static bool is_logarithmic(const View *view, char axis) {
+    return view->log != NULL && strchr(view->log, axis) != NULL;
+}
+
+static Status take_logarithms(const View *view, bool across, Figure *figure, Error *error) {
+    const char axis = across ? 'x' : 'y';
+    bool possible = true;
+    for (size_t index = 0; is_logarithmic(view, axis) && index <= figure->panel_count; index++) {
+        Figure *part = index < figure->panel_count ? figure->panels[index] : figure;
+        possible &= figure_take_logarithms(part, across);
+        figure_add_warning(figure, part->warning);
+    }
+    return possible ? STATUS_OK
+                    : FAIL(error,
+                           "The %c axis of this plot cannot be logarithmic, as it holds names, dates, "
+                           "bars or arrows. Leave it out of log=.",
+                           axis);
+}
+
+/* A zoom is given in values, but that of a solid in the plane of the screen. */
+static void place_range(const Figure *part, const PlotAxis *axis, const double *ends, double *places) {
+    for (size_t end = 0; end < 2; end++) {
+        const PlotPoints *points = figure_points(part);
+        const bool is_solid = points != NULL && points->z.values != NULL;
+        places[end] = is_solid ? ends[end] : plot_axis_place(axis, ends[end]);
+    }
+}
+
 static void apply_zoom(const Zoom *zoom, Figure *figure) {
     for (size_t index = 0; index <= figure->panel_count; index++) {
         Figure *part = index < figure->panel_count ? figure->panels[index] : figure;
@@ -110,7 +138,13 @@ static void apply_zoom(const Zoom *zoom, Figure *figure) {
             figure_drop_names(part);
         }
     }
-    figure_zoom(figure, zoom->panel, zoom->x, zoom->y, zoom->by_rank);
+
+    const Figure *zoomed = zoom->panel < figure->panel_count ? figure->panels[zoom->panel] : figure;
+    double x[2];
+    double y[2];
+    place_range(zoomed, &zoomed->x, zoom->x, x);
+    place_range(zoomed, &zoomed->y, zoom->y, y);
+    figure_zoom(figure, zoom->panel, x, y, zoom->by_rank);
 }
 
 const char *view_line(const View *view, Arena *arena) {
@@ -121,6 +155,9 @@ const char *view_line(const View *view, Arena *arena) {
         {"z", view->z},
         {"color", view->color},
         {"beside", view->beside},
+        {"log", view->log},
+        {"title", view->title},
+        {"cluster", view->cluster > 0 ? arena_format(arena, "%zu", view->cluster) : NULL},
     };
     BUFFER(line);
     buffer_format(line, "plot %s", view->kind != NULL ? view->kind : "scatter");
@@ -141,7 +178,7 @@ Status view_draw(const State *state, const View *view, const PlotKind *data_plot
     Figure *drawn = ARENA_COPY(arena, Figure, &(Figure){.arena = arena}, 1);
     const Table table = state_table(state, arena);
     PlotRequest request = {
-        .state = state, .table = ARENA_COPY(arena, Table, &table, 1), .task = task};
+        .state = state, .table = ARENA_COPY(arena, Table, &table, 1), .cluster = view->cluster, .log_x = is_logarithmic(view, 'x'), .task = task};
     TRY(arena_check(arena, &task->error));
     TRY(find_columns(view, arena, &request));
 
@@ -149,6 +186,11 @@ Status view_draw(const State *state, const View *view, const PlotKind *data_plot
         TRY(draw_side_by_side(&request, view, drawn));
     } else {
         TRY(draw_one(request, view->of, view->kind, data_plots, drawn));
+    }
+    TRY(take_logarithms(view, true, drawn, &task->error));
+    TRY(take_logarithms(view, false, drawn, &task->error));
+    if (view->title != NULL) {
+        drawn->title = *view->title != '\0' ? arena_text(arena, view->title) : NULL;
     }
     apply_zoom(&view->zoom, drawn);
     drawn->looks = looks_of_view(state, view,

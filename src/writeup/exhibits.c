@@ -131,7 +131,8 @@ static Legend legend_of(const Result *result, const View *view) {
         legend.caption = "The rows by cluster";
         legend.note = "Colour can make any cloud look divided, so a plot is no test of groups.";
     }
-    legend.caption = view->beside == NULL ? legend.caption : NULL;
+    const bool is_usual = view->beside == NULL && view->title == NULL && view->cluster == 0;
+    legend.caption = is_usual ? legend.caption : NULL;
     return legend;
 }
 

@@ -262,7 +262,6 @@ void clustering_chart_silhouette(const Silhouette *silhouette, const Space *spac
     figure->title =
         arena_format(arena, "Silhouette %s: %s", number_bounded(silhouette->mean, 3).text,
                      silhouette_reading(silhouette->mean));
-    figure->y.label = "cluster";
     const PlotGroups weighed = weigh_groups(space, *groups, figure);
     chart_silhouette(figure, silhouette->widths, space->sample.matrix.rows, &weighed);
     figure_add_note(figure, clustering_distance_words(space, metric, arena));
@@ -308,7 +307,7 @@ static Status draw_profile_as(const PlotRequest *request, ProfileChart chart, Fi
     const PlotGroups groups = scatter_clusters(request->state, result, figure->arena);
     Profile profile;
     TRY(result_remember(result, measure_profile, &profile, sizeof profile, request->task));
-    return profile_chart(&profile, chart, groups.names, figure, request->task);
+    return profile_chart(request, &profile, chart, result_labels(result), groups.names, figure);
 }
 
 Status clustering_draw_profile(const PlotRequest *request, Figure *figure) {

@@ -38,7 +38,7 @@ static PlotSeries series_of(const CarelessDetail *model, size_t index) {
 
 static Status draw_indices(const PlotRequest *request, Figure *figure) {
     const CarelessDetail *model = RESULT_DETAIL(request->result, CarelessDetail);
-    figure->title = "Signs of careless answers";
+    figure->title = "Signs of careless answers, in rows";
     figure->panel_columns = 2;
     for (size_t index = 0; index < CARELESS_RANDOM; index++) {
         const bool is_absent = index == CARELESS_MAHALANOBIS
@@ -49,6 +49,8 @@ static Status draw_indices(const PlotRequest *request, Figure *figure) {
             Figure panel = {.arena = figure->arena, .x.label = titles[index]};
             chart_histogram(&panel, series_of(model, index), model->careless.indices.rows,
                             &(PlotGroups){model->groups, 3, group_names});
+            panel.y.label = NULL;
+            panel.key_count = figure->panel_count == 0 ? panel.key_count : 0; /* one legend serves */
             figure_add_panel(figure, &panel);
         }
     }

@@ -1,5 +1,6 @@
 #include "crossed.h"
 
+#include "base/sort.h"
 #include "plot/charts.h"
 
 enum {
@@ -181,6 +182,54 @@ void crossed_tabulate(Call *call, const Crossed *crossed) {
     }
 }
 
+/* The columns' order that brings the largest counts to the diagonal. Rows and columns are paired
+ * from the largest count down, and a column that is left over follows the row that it shares most
+ * with. */
+static Status order_columns(const Matrix *counts, uint32_t *order, Error *error) {
+    SCRATCH(scratch);
+    const size_t total = counts->rows * counts->columns;
+    uint32_t *cells = ARENA_ARRAY(scratch, uint32_t, total);
+    double *places = ARENA_ARRAY(scratch, double, counts->columns);
+    bool *row_paired = ARENA_ARRAY(scratch, bool, counts->rows);
+    bool *column_paired = ARENA_ARRAY(scratch, bool, counts->columns);
+    TRY(arena_check(scratch, error));
+    TRY(sort_order_falling(counts->values, total, cells, error));
+
+    for (size_t rank = 0; rank < total && counts->values[cells[rank]] > 0; rank++) {
+        const size_t row = cells[rank] / counts->columns;
+        const size_t column = cells[rank] % counts->columns;
+        const bool pairs = !row_paired[row] && !column_paired[column];
+        if (pairs || places[column] == 0) {
+            places[column] = (double)row + (double)(rank + 1) / (double)(total + 1);
+        }
+        row_paired[row] |= pairs;
+        column_paired[column] |= pairs;
+    }
+    return sort_order(places, counts->columns, order, error);
+}
+
+/* The side with fewer groups keeps its order. */
+static Status sort_to_diagonal(const Matrix *cells, const char **row_names,
+                               const char **column_names, Error *error) {
+    SCRATCH(scratch);
+    const bool by_rows = cells->rows > cells->columns;
+    const Matrix wide = by_rows ? matrix_transpose(scratch, cells) : matrix_copy(scratch, cells);
+    const char **names = by_rows ? row_names : column_names;
+    const char **unsorted = ARENA_COPY(scratch, const char *, names, wide.columns);
+    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, wide.columns);
+    TRY(arena_check(scratch, error));
+    TRY(order_columns(&wide, order, error));
+
+    for (size_t place = 0; place < wide.columns; place++) {
+        names[place] = unsorted[order[place]];
+        for (size_t other = 0; other < wide.rows; other++) {
+            matrix_row(cells, by_rows ? place : other)[by_rows ? other : place] =
+                matrix_row(&wide, other)[order[place]];
+        }
+    }
+    return STATUS_OK;
+}
+
 Status crossed_draw(const PlotRequest *request, const Crossed *crossed, const Matrix *shares,
                     Figure *figure) {
     const bool as_shares = shares != NULL;
@@ -194,6 +243,9 @@ Status crossed_draw(const PlotRequest *request, const Crossed *crossed, const Ma
     const char **column_names = crossed_names(request->state, &sides[1], figure->arena);
     TRY(arena_check(figure->arena, &request->task->error));
 
+    if (!as_shares) {
+        TRY(sort_to_diagonal(&cells, row_names, column_names, &request->task->error));
+    }
     for (size_t cell = 0; as_shares && cell < cells.rows * cells.columns; cell++) {
         cells.values[cell] *= 100;
     }
@@ -203,7 +255,8 @@ Status crossed_draw(const PlotRequest *request, const Crossed *crossed, const Ma
                            .columns = cells.columns,
                            .values = cells.values,
                            .high = as_shares ? 100 : 0,
-                           .title = as_shares ? "% of group" : "rows"};
+                           .title = as_shares ? "% of group" : "rows",
+.zeros_blank = true};
     chart_heat_map(figure, &heat, row_names, column_names);
     return STATUS_OK;
 }

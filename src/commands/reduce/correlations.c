@@ -165,6 +165,7 @@ void correlations_draw(const Matrix *values, const char *const *names, bool boun
         .high = bounded ? 1 : 0,
         .diverging = true,
         .title = "r",
+        .zeros_blank = !bounded,
     };
     chart_heat_map(figure, &heat, names, names);
 }

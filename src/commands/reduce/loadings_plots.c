@@ -7,9 +7,9 @@
 #include <math.h>
 
 enum {
-    BAR_PANELS = 5,
+    PANELS_AT_ONCE = 5,
     MOST_ARROWS = 15,
-    MOST_HEAT_COLUMNS = 20,
+    MOST_COMPONENTS = 100,
 };
 
 /* The share of the way to the farthest point that the longest arrow reaches. */
@@ -64,8 +64,11 @@ static Status choose_features(const PlotRequest *request, const size_t *componen
 Status loadings_draw_bars(const PlotRequest *request, Figure *figure) {
     const Result *result = request->result;
     const Loadings *loadings = RESULT_DETAIL(result, Loadings);
-    size_t components[BAR_PANELS] = {0, 1, 2, 3, 4};
-    size_t count = size_min(BAR_PANELS, loadings->values.columns);
+    size_t components[MOST_COMPONENTS];
+    size_t count = size_min(MOST_COMPONENTS, loadings->values.columns);
+    for (size_t index = 0; index < MOST_COMPONENTS; index++) {
+        components[index] = index;
+    }
     if (request->x != NULL || request->y != NULL) {
         TRY(loadings_find_component(request, request->x, &components[0]));
         TRY(loadings_find_component(request, request->y, &components[1]));
@@ -75,7 +78,7 @@ Status loadings_draw_bars(const PlotRequest *request, Figure *figure) {
     }
 
     SCRATCH(scratch);
-    const char *titles[BAR_PANELS];
+    const char *titles[MOST_COMPONENTS];
     const size_t bars = loadings->values.rows;
     double *values = ARENA_ARRAY(scratch, double, count *bars);
     TRY(arena_check(scratch, &request->task->error));
@@ -93,6 +96,7 @@ Status loadings_draw_bars(const PlotRequest *request, Figure *figure) {
         figure->x.low = -1;
         figure->x.high = 1;
     }
+    figure->most_panels = PANELS_AT_ONCE;
     chart_bars(figure, &(BarChart){
                            .count = bars,
                            .names = result->space.names,
@@ -110,7 +114,7 @@ Status loadings_draw_heat_map(const PlotRequest *request, Figure *figure) {
     const Result *result = request->result;
     const Loadings *loadings = RESULT_DETAIL(result, Loadings);
     const Matrix shown = matrix_create(figure->arena, loadings->values.rows,
-                                       size_min(loadings->values.columns, MOST_HEAT_COLUMNS));
+                                       size_min(loadings->values.columns, MOST_COMPONENTS));
     TRY(arena_check(figure->arena, &request->task->error));
     for (size_t row = 0; row < shown.rows; row++) {
         for (size_t column = 0; column < shown.columns; column++) {

@@ -89,7 +89,7 @@ static Status draw_categories(const PlotRequest *request, Figure *figure) {
                                             .y = {places + 1, 2},
                                             .ink = INK_PRIMARY,
                                             .labels = labels});
-    figure_add_marker(figure, &(PlotMarker){.ink = INK_MUTED, .name = "the average row"});
+    figure_add_marker(figure, &(PlotMarker){.ink = INK_MUTED, .label = "average"});
 
     figure->title = arena_format(figure->arena, "Categories of %s", request->result->name);
     if (mca->is_mixed) {

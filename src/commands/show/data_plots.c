@@ -129,11 +129,13 @@ static Status draw_frequencies(const PlotRequest *request, const Column *column,
 
 static Status draw_one_histogram(const PlotRequest *request, const Column *column,
                                  const CountedRows *rows, Figure *figure) {
-    if (column->numbers == NULL) {
+    if (column->numbers == NULL && column->type != COLUMN_DATE) {
         return draw_frequencies(request, column, figure);
     }
     PlotSeries values;
-    TRY(scatter_take_column(request, column, rows->rows, figure, &values));
+    figure->x.kind = request->log_x ? AXIS_LOG : AXIS_NUMBERS;
+    TRY(scatter_take_axis(request, column, rows->rows, figure, &figure->x, &values));
+    values = figure_place_values(figure, &figure->x, values, rows->rows.count);
     figure->x.label = column->name;
     chart_weighted_histogram(figure, values, rows->weights, rows->rows.count, &rows->groups);
     return STATUS_OK;

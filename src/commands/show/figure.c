@@ -106,7 +106,9 @@ static Status run(Call *call) {
     BUFFER(bytes);
     const char *path = call_text(call, "file");
     const Figure *drawn;
-    TRY(view_draw(call->state, &call->state->view, call->language->data_plots, scratch, &drawn,
+    View view = call->state->view;
+    view.title = call_text(call, "title") ?: view.title;
+    TRY(view_draw(call->state, &view, call->language->data_plots, scratch, &drawn,
                   call->task));
 
     Figure *figure = ARENA_COPY(scratch, Figure, drawn, 1);
@@ -148,6 +150,7 @@ const Command command_figure = {
              .choices = CHOICES(".svg", ".pdf", ".png", ".txt")},
             {"width", OPTION_NUMBER, "In inches, or above 50 in pixels", .least = 1, .most = 20000},
             {"height", OPTION_NUMBER, "In the same unit as the width", .least = 1, .most = 20000},
+            {"title", OPTION_TEXT, "In place of the plot's own; \"\" for none"},
             {"dpi", OPTION_NUMBER, "Pixels in an inch of a PNG; 300 unless given", .least = 20,
              .most = 2400},
             {"colors", OPTION_NUMBERS, "Which of the 12 colours and symbols each group takes"},

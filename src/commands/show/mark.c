@@ -1,4 +1,5 @@
 #include "base/macros.h"
+#include "base/macros.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "commands/anchors.h"
@@ -62,16 +63,20 @@ static Status mark_box(Call *call, uint8_t *flags) {
     TRY(view_draw(call->state, &call->state->view, call->language->data_plots, scratch, &figure,
                   call->task));
     const size_t panel = call_has(call, "panel") ? call_size(call, "panel") - 1 : 0;
-    const PlotPoints *points =
-        figure_points(panel < figure->panel_count ? figure->panels[panel] : figure);
+    figure = panel < figure->panel_count ? figure->panels[panel] : figure;
+    const PlotPoints *points = figure_points(figure);
     if (points == NULL || points->rows == NULL) {
         return FAIL(call->error, "The current plot does not show rows. Draw a scatter first.");
     }
 
     const PlotPoints exact = plot_points_exact(*points);
+    double ends[4];
+    for (size_t end = 0; end < COUNT_OF(ends); end++) {
+        ends[end] = fmax(plot_axis_place(end < 2 ? &figure->x : &figure->y, box.values[end]), -HUGE_VAL);
+    }
     for (size_t index = 0; index < points->count; index++) {
-        flags[points->rows[index]] |= is_between(plot_series_at(exact.x, index), box.values) &&
-                                      is_between(plot_series_at(exact.y, index), box.values + 2);
+        flags[points->rows[index]] |= is_between(plot_series_at(exact.x, index), ends) &&
+                                      is_between(plot_series_at(exact.y, index), ends + 2);
     }
     return STATUS_OK;
 }

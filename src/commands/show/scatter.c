@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "jitter.h"
 #include "session/results.h"
+#include "table/dates.h"
 #include "table/groups.h"
 
 enum {
@@ -69,6 +70,31 @@ Status scatter_take_column(const PlotRequest *request, const Column *column, Row
     for (size_t index = 0; index < rows.count; index++) {
         taken[index] = column->numbers[rows.rows[index]];
     }
+    *values = (PlotSeries){taken, 1};
+    return STATUS_OK;
+}
+
+Status scatter_take_axis(const PlotRequest *request, const Column *column, RowSet rows,
+                         Figure *figure, PlotAxis *axis, PlotSeries *values) {
+    if (column->type != COLUMN_DATE) {
+        return scatter_take_column(request, column, rows, figure, values);
+    }
+    SCRATCH(scratch);
+    Error *error = &request->task->error;
+    double *days = ARENA_ARRAY(scratch, double, column->level_count);
+    double *taken = ARENA_ARRAY(figure->arena, double, rows.count);
+    DateOrder order;
+    TRY(arena_check(scratch, error));
+    TRY(arena_check(figure->arena, error));
+    TRY(dates_find_order(column->levels, column->level_count, column->name, &order, error));
+
+    for (size_t level = 0; level < column->level_count; level++) {
+        days[level] = dates_days(column->levels[level], order);
+    }
+    for (size_t index = 0; index < rows.count; index++) {
+        taken[index] = days[column->codes[rows.rows[index]]];
+    }
+    axis->kind = AXIS_DATES;
     *values = (PlotSeries){taken, 1};
     return STATUS_OK;
 }
@@ -228,7 +254,7 @@ Status scatter_draw(const PlotRequest *request, const Scatter *scatter, Figure *
         axes[axis]->label =
             asked[axis] != NULL ? title_of(request->state, asked[axis]) : scatter->titles[axis];
         if (asked[axis] != NULL) {
-            TRY(scatter_take_column(request, asked[axis], rows, figure, series[axis]));
+            TRY(scatter_take_axis(request, asked[axis], rows, figure, axes[axis], series[axis]));
         }
     }
     if (points.y.values == NULL) {

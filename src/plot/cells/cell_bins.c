@@ -3,7 +3,9 @@
 #include "base/macros.h"
 
 enum {
-    BLOCK = 512
+    BLOCK = 512,
+    ROWS_FOR_RARE_NOISE = 4,
+    CELLS_FOR_RARE_NOISE = 6,
 };
 
 static const double NOISE_VOTE = 1e-12;
@@ -113,7 +115,7 @@ static void tally_hits(const Cloud *cloud, const Hits *hits, const Bins *bins, u
 /* Gives each bin its total and its colour, and each group its home. */
 static void settle_bins(const CloudLayer *layer, const uint32_t *members, Bins *bins) {
     const bool flat = layer->points.z.values == NULL;
-    double sizes[DISTINCT_GROUPS + 1] = {1 / NOISE_VOTE};
+    double sizes[DISTINCT_GROUPS + 1] = {bins->noise_is_rare ? (double)layer->sizes[0] : 1 / NOISE_VOTE};
     uint32_t most[DISTINCT_GROUPS + 1] = {0};
     for (size_t group = 1; group <= layer->points.groups.count; group++) {
         sizes[(group - 1) % DISTINCT_GROUPS + 1] += (double)layer->sizes[group];
@@ -146,6 +148,9 @@ bool cell_bins_count(const Cloud *cloud, Arena *arena, Bins *bins) {
     bins->width = (size_t)ceil(area_width(cloud->area) / DOTS_ACROSS);
     bins->count = bins->width * (size_t)ceil(area_height(cloud->area) / DOTS_DOWN);
     bins->groups = size_min(points->groups.count, DISTINCT_GROUPS);
+    const size_t noise = points->groups.labels != NULL ? cloud->layer->sizes[0] : 0;
+    bins->noise_is_rare = noise > 0 && noise * ROWS_FOR_RARE_NOISE <= points->count &&
+                          noise * CELLS_FOR_RARE_NOISE <= bins->count;
     bins->items = ARENA_ARRAY(arena, Bin, bins->count);
     uint32_t *members = ARENA_ARRAY(arena, uint32_t, bins->count * (bins->groups + 1));
     if (bins->items == NULL || members == NULL) {

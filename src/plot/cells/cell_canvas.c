@@ -99,6 +99,34 @@ static void draw_symbol(Canvas *canvas, Spot spot, Symbol symbol) {
     }
 }
 
+/* The symbol if the plot has it anywhere, as a cluster too small for a shape does. Samples are
+ * ranked as text, so that none is taken for the plot's. */
+static bool draw_sample(Canvas *canvas, Spot spot, Symbol symbol) {
+    CellCanvas *cells = cell_canvas_of(canvas);
+    const uint32_t own = cell_symbol(canvas, symbol.shape);
+    uint32_t mark = 0;
+    for (size_t index = 0; mark != own && index < cells->grid->width * cells->grid->height; index++) {
+        const PlotCell *cell = &cells->grid->cells[index];
+        const CellState *state = &cells->states[index];
+        if (cell->foreground != symbol.ink || state->rank == RANK_TEXT || state->rails != 0) {
+            continue;
+        }
+        if (cell->character == own || (state->rank == RANK_SYMBOL && symbol.ink == INK_NOISE)) {
+            mark = cell->character;
+        } else if (state->dots != 0 && mark == 0) {
+            mark = symbol.ink == INK_NOISE ? U'⠢' : U'⣿';
+        } else if (state->rank == RANK_CLOUD && cell->character == U'•') {
+            mark = U'●';
+        }
+    }
+
+    size_t index = 0;
+    if (mark != 0 && cell_claim(cells, spot, RANK_TEXT, &index)) {
+        cell_put(cells, index, mark, symbol.ink);
+    }
+    return mark != 0;
+}
+
 static void set_clip(Canvas *canvas, Area area) {
     cell_canvas_of(canvas)->clip = area_overlap(area, canvas->whole);
 }
@@ -116,6 +144,7 @@ CellCanvas cell_canvas_create(CellGrid *grid, Arena *scratch) {
         .cloud = cell_cloud,
         .clip = set_clip,
         .holds_symbol = holds_symbol,
+        .sample = draw_sample,
         .ink_on_tile = cell_ink_on_tile,
     };
     const Area whole = {0, 0, (double)grid->width * DOTS_ACROSS, (double)grid->height * DOTS_DOWN};

@@ -5,7 +5,8 @@
 
 enum {
     FEWEST_FOR_DOTS = 80,
-    SMALL_GROUP_CELLS = 2
+    SMALL_GROUP_CELLS = 2,
+    MOST_MARKED_SYMBOLS = 40, /* cells; more have a shape of their own in dots */
 };
 
 static const double DENSE_PEAK = 12; /* points in a cell, from which dots would run together */
@@ -29,7 +30,7 @@ typedef struct Binning {
     const Cloud *cloud;
     Bins bins;
     GroupTally groups[DISTINCT_GROUPS + 1];
-    bool any_marked;
+    size_t marked_cells;
     CloudLook look;
 } Binning;
 
@@ -58,7 +59,7 @@ static void survey(Binning *binning) {
         for (size_t dot = 0; dot < DOTS; dot++) {
             used_dots += bin->counts[dot] > 0;
         }
-        binning->any_marked |= bin->marked != 0;
+        binning->marked_cells += bin->marked != 0;
     }
 
     /* A normal cloud peaks at e times its geometric mean, which one spike hardly moves. */
@@ -145,14 +146,26 @@ static Ink bin_ink(const Binning *binning, const Bin *bin) {
     return points->groups.labels != NULL ? palette_group(bin->group) : points->ink;
 }
 
+/* A few marked rows, or a little noise, would be lost among dots. 0 for any other cell. */
+static uint32_t sign_of(const Binning *binning, const Bin *bin) {
+    if (binning->cells->canvas.ascii) {
+        return 0;
+    }
+    if (bin->marked != 0) {
+        return binning->look == LOOK_DOTS && binning->marked_cells <= MOST_MARKED_SYMBOLS ? U'●' : 0;
+    }
+    return bin->group == 0 && binning->bins.noise_is_rare ? U'×' : 0;
+}
+
 static void draw_bin(const Binning *binning, size_t place) {
     CellCanvas *cells = binning->cells;
     const Bin *bin = &binning->bins.items[place];
     const GroupTally *tally = &binning->groups[bin->group];
     const uint32_t total = bin->total;
     const bool tiny = bin->group > 0 && tally->cells <= SMALL_GROUP_CELLS;
+    const uint32_t sign = sign_of(binning, bin);
     const Rank rank = binning->cloud->layer->points.ink == INK_FAINT ? RANK_GUIDE
-                      : binning->look == LOOK_SYMBOLS || tiny        ? RANK_SYMBOL
+                      : binning->look == LOOK_SYMBOLS || tiny || sign != 0 ? RANK_SYMBOL
                                                                      : RANK_CLOUD;
 
     size_t index = 0;
@@ -163,10 +176,12 @@ static void draw_bin(const Binning *binning, size_t place) {
     const bool dense = tally->peak > DENSE_PEAK;
     const double density = pow(fmin(total / tally->peak, 1), 0.6);
 
-    if (binning->look == LOOK_DOTS && !tiny) {
+    if (sign != 0) {
+        cell_put(cells, index, sign, bin_ink(binning, bin));
+    } else if (binning->look == LOOK_DOTS && !tiny) {
         const size_t most = dense ? (size_t)ceil(density * DOTS) : DOTS;
         const unsigned dots = fullest_dots(bin, noise ? size_min(most, 2) : most);
-        cell_add_dots(cells, index, dots | bin->marked, bin_ink(binning, bin));
+        cell_add_dots(cells, index, bin->marked ?: dots, bin_ink(binning, bin));
     } else {
         cell_put(cells, index, bin_character(binning, bin, density, dense), bin_ink(binning, bin));
     }
@@ -176,7 +191,7 @@ static void draw_bin(const Binning *binning, size_t place) {
     cell->bold =
         bin->marked != 0 || (core && !cells->grid->style.light); /* bold often means pale */
     cell->reverse = bin->marked != 0 && cells->grid->style.depth != COLOURS_256;
-    cell->dim |= binning->any_marked && bin->marked == 0;
+    cell->dim |= binning->marked_cells > 0 && bin->marked == 0;
 }
 
 /* A group that won no cell gets its symbol in the nearest cell that another can spare. */

@@ -37,7 +37,7 @@ static uint32_t solid_character(const CellCanvas *cells, Fill fill) {
     if (ascii) { /* which has no finer way to show the side that a short bar grows from */
         return fill.base == SIDE_RIGHT ? '=' : '#';
     }
-    return U'█';
+    return fill.parted ? U'▆' : U'█';
 }
 
 /* For a cell that is filled `filled` eighths from one side. */
@@ -121,7 +121,9 @@ void cell_bar(Canvas *canvas, Area area, Fill fill) {
         return;
     }
 
-    if (level && canvas->ascii && area_width(area) >= DOTS_ACROSS) { /* which has no part blocks */
+    /* Neither ASCII nor a lower block has parts. */
+    fill.parted &= area_width(area) >= DOTS_ACROSS / 2.0;
+    if (level && (fill.parted || (canvas->ascii && area_width(area) >= DOTS_ACROSS))) {
         area.left = round(area.left / DOTS_ACROSS) * DOTS_ACROSS;
         area.right = round(area.right / DOTS_ACROSS) * DOTS_ACROSS;
     }
@@ -215,8 +217,7 @@ Ink cell_ink_on_tile(const Canvas *canvas, double share, bool diverging) {
         return INK_TEXT;
     }
     if (!diverging) {
-        return share < (style.light ? 0.6 : 0.3) ? INK_WHITE : INK_BLACK;
+        return share < (style.light ? 0.6 : 0.375) ? INK_WHITE : INK_BLACK;
     }
-    return (fabs(share) > 0.75) == style.light || (!style.light && fabs(share) < 0.92) ? INK_WHITE
-                                                                                       : INK_BLACK;
+    return (fabs(share) > 0.75) == style.light ? INK_WHITE : INK_BLACK;
 }

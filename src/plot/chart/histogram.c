@@ -46,7 +46,7 @@ static Bins choose_bins(Figure *figure, PlotSeries values, size_t count, Range r
         return (Bins){wide.low, span / (double)wanted, wanted, false};
     }
 
-    bool whole = fmax(-range.low, range.high) < 1e12;
+    bool whole = figure->x.kind != AXIS_LOG && fmax(-range.low, range.high) < 1e12;
     for (size_t index = 0; whole && index < count; index++) {
         const double value = plot_series_at(values, index);
         whole = !plot_is_drawable(value) || value == (double)(int64_t)value;

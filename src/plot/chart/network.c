@@ -152,8 +152,8 @@ static void arrange(Network *network, Arena *scratch) {
     }
 }
 
-/* From the weakest up, so that strong edges lie on top. */
-static void add_edges(Figure *figure, const Network *network, Arena *scratch) {
+/* From the weakest up, so that strong edges lie on top. Where nodes are `grouped`, blue is taken. */
+static void add_edges(Figure *figure, const Network *network, bool grouped, Arena *scratch) {
     const size_t count = network->count;
     const size_t pairs = count * (count - 1) / 2;
     uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * pairs);
@@ -181,6 +181,7 @@ static void add_edges(Figure *figure, const Network *network, Arena *scratch) {
                                                   .y0 = network->y[from],
                                                   .x1 = network->x[to],
                                                   .y1 = network->y[to],
+                                                  .ink = grouped && weight > 0 ? INK_MUTED : INK_DEFAULT,
                                                   .weight = weight,
                                                   .name = weight < 0 ? "negative" : "positive"});
     }
@@ -206,7 +207,7 @@ void chart_network(Figure *figure, const char *const *names, size_t count, const
     }
     arrange(&network, scratch);
     const bool was_empty = figure->layer_count == 0;
-    add_edges(figure, &network, scratch);
+    add_edges(figure, &network, groups != NULL, scratch);
     figure->edge_count = was_empty ? figure->layer_count : 0;
 
     const PlotPoints nodes = {.count = count,
@@ -216,8 +217,9 @@ void chart_network(Figure *figure, const char *const *names, size_t count, const
                               .ink = INK_TEXT};
     figure_add_points(figure, &nodes);
     for (size_t node = 0; node < count; node++) {
-        figure_add_text(figure,
-                        &(PlotText){network.x[node], network.y[node], names[node], INK_TEXT});
+        const size_t group = groups_at(&nodes.groups, node);
+        figure_add_text(figure, &(PlotText){network.x[node], network.y[node], names[node],
+                                            group > 0 ? palette_group(group) : INK_TEXT});
     }
 
     figure->x.hidden = true;

@@ -102,7 +102,7 @@ static Figure thin_spokes(Canvas *canvas, const Figure *figure, PlotLayer layer,
             names[kept++] = all.names[spoke];
         }
     }
-    layer.radar = (RadarLayer){most, all.outlines, names, values};
+    layer.radar = (RadarLayer){most, all.outlines, names, values, all.group, all.own_ranges};
     Figure thinned = figure_without_marks(figure, canvas->scratch);
     figure_add_layer(&thinned, &layer);
     fitting_confess(canvas, omitted, most, all.spokes, " most telling", "spokes");

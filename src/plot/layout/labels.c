@@ -38,7 +38,7 @@ void labels_avoid_spot(Labels *labels, Spot spot, bool solid) {
     add_obstacle(labels, (Obstacle){symbol_area(labels->canvas, spot), solid, .named = solid});
 }
 
-static Area text_area(const Canvas *canvas, Phrase phrase, Spot start) {
+Area labels_text_area(const Canvas *canvas, Phrase phrase, Spot start) {
     if (canvas_has_cells(canvas)) {
         const Area first = symbol_area(canvas, (Spot){start.x + canvas->cell.x / 2, start.y});
         return (Area){first.left, first.top, first.left + phrase.width, first.bottom};
@@ -79,7 +79,7 @@ bool labels_put(Labels *labels, Phrase phrase, const Spot *starts, size_t count)
     size_t best = 0;
     double least = HUGE_VAL;
     for (size_t index = 0; index < count && least > 0; index++) {
-        const double covered = crowding(labels, text_area(canvas, phrase, starts[index]));
+        const double covered = crowding(labels, labels_text_area(canvas, phrase, starts[index]));
         if (covered < least) {
             least = covered;
             best = index;
@@ -89,7 +89,7 @@ bool labels_put(Labels *labels, Phrase phrase, const Spot *starts, size_t count)
         return false;
     }
 
-    Area taken = text_area(canvas, phrase, starts[best]);
+    Area taken = labels_text_area(canvas, phrase, starts[best]);
     canvas_write(canvas, phrase, starts[best], 0);
     taken.left -= canvas->character * 0.6;
     taken.right += canvas->character * 0.6;
@@ -144,18 +144,9 @@ bool labels_put_beside(Labels *labels, Phrase phrase, Spot spot, Spot direction,
         if (way.x == 0) {
             start.x = fmax(fmin(start.x, labels->bounds.right - phrase.width), labels->bounds.left);
         }
-        if (strictly || !is_ambiguous(labels, text_area(canvas, phrase, start), symbol)) {
+        if (strictly || !is_ambiguous(labels, labels_text_area(canvas, phrase, start), symbol)) {
             starts[count++] = start;
         }
     }
     return labels_put(labels, phrase, starts, count);
-}
-
-bool labels_put_over(Labels *labels, Phrase phrase, Spot spot) {
-    const Spot start = {spot.x - phrase.width / 2, spot.y};
-    labels->spares_symbols = true;
-    const bool placed = labels_put(labels, phrase, &start, 1) ||
-                        labels_put_beside(labels, phrase, spot, (Spot){1, 0}, false);
-    labels->spares_symbols = false;
-    return placed;
 }

@@ -22,12 +22,12 @@ void labels_avoid(Labels *labels, Area area, bool solid);
 /* Avoids a symbol at `spot`. */
 void labels_avoid_spot(Labels *labels, Spot spot, bool solid);
 
+/* What a phrase covers from `start`, the middle of its left edge. */
+Area labels_text_area(const Canvas *canvas, Phrase phrase, Spot start);
+
 /* These write the phrase and return true, unless it has no room. The first tries each of `starts`,
  * the middles of its left edge. */
 bool labels_put(Labels *labels, Phrase phrase, const Spot *starts, size_t count);
-
-/* Centred on `spot`, or if that would hide a symbol or other text, beside it or nowhere. */
-bool labels_put_over(Labels *labels, Phrase phrase, Spot spot);
 
 /* Beside `spot`, as nearly as may be in `direction` but never as near to another solid symbol; or
  * with `strictly` only there. */

@@ -80,19 +80,24 @@ static void draw_sample(Canvas *canvas, const PlotKey *key, Spot start) {
     const double width = sample_width(canvas, key);
     const Spot middle = {start.x + width / 2, start.y};
 
+    const bool follows_plot = canvas->draw->sample != NULL && (key->kind == KEY_SYMBOL || key->kind == KEY_SLICES);
+    const Symbol plain = key->ink == INK_NOISE ? (Symbol){0, INK_NOISE, EMPHASIS_NONE}
+                                               : canvas_symbol_for(key->group, key->ink, EMPHASIS_NONE);
+    if (follows_plot && canvas->draw->sample(canvas, middle, plain)) {
+        return;
+    }
+
     if (key->kind == KEY_LINE || key->kind == KEY_DASHES) {
         const Spot ends[] = {{start.x + 0.1, start.y}, {start.x + width - 0.1, start.y}};
         canvas->draw->path(canvas, ends, 2,
                            (Stroke){.ink = key->ink, .dashed = key->kind == KEY_DASHES});
-    } else if (key->kind == KEY_BAR) {
+    } else if (key->kind == KEY_BAR || key->kind == KEY_SLICES) {
         const double half = canvas_has_cells(canvas) ? canvas->line / 2 : width / 2;
         canvas->draw->bar(canvas, (Area){start.x, start.y - half, start.x + width, start.y + half},
                           (Fill){key->ink, SIDE_BOTTOM, key->group, .patterned = true});
-    } else if (key->ink == INK_NOISE) {
-        canvas->draw->symbol(canvas, middle, (Symbol){0, INK_NOISE, EMPHASIS_NONE});
     } else {
-        const Emphasis emphasis = key->kind == KEY_MARKER ? EMPHASIS_MARKER : EMPHASIS_NONE;
-        canvas->draw->symbol(canvas, middle, canvas_symbol_for(key->group, key->ink, emphasis));
+        canvas->draw->symbol(canvas, middle,
+                             key->kind == KEY_MARKER ? canvas_symbol_for(key->group, key->ink, EMPHASIS_MARKER) : plain);
     }
 }
 

@@ -52,4 +52,5 @@ void cube_label(Panel *panel);
 void marks_draw(Panel *panel);
 void marks_label(Panel *panel);
 
+void groups_label(Panel *panel, const CloudLayer *cloud);
 void heat_draw(Panel *panel, const HeatLayer *layer);

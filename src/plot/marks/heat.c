@@ -38,6 +38,10 @@ double heat_value_over(const PlotHeat *heat, Span rows, Span columns) {
     return count == 0 ? (double)NAN : heat->diverging ? strongest : sum / count;
 }
 
+static double shown_value(const PlotHeat *heat, double value) {
+    return !plot_is_drawable(value) || (heat->zeros_blank && value == 0) ? (double)NAN : value;
+}
+
 static NumberText value_text(const HeatLayer *layer, double value) {
     const Range range = layer->scale.range;
     const double largest = fmax(-range.low, range.high);
@@ -77,7 +81,7 @@ static void print_values(Panel *panel, const HeatLayer *layer) {
     for (size_t row = rows.begin; row < rows.end; row++) {
         for (size_t column = columns.begin; column < columns.end; column++) {
             const double value = heat->values[row * heat->columns + column];
-            if (!plot_is_drawable(value)) {
+            if (isnan(shown_value(heat, value))) {
                 continue;
             }
             const double share = colour_scale_share(&layer->scale, value);
@@ -129,7 +133,7 @@ void heat_draw(Panel *panel, const HeatLayer *layer) {
             const double left = area.left + (double)column * width;
             const Span columns = span_between(&panel->x, left, left + width, heat->columns);
             shares[row * tiles.columns + column] =
-                colour_scale_share(&layer->scale, heat_value_over(heat, rows, columns));
+                colour_scale_share(&layer->scale, shown_value(heat, heat_value_over(heat, rows, columns)));
         }
     }
     tiles.shares = shares;

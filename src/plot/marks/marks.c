@@ -8,6 +8,7 @@ enum {
     AVOIDED_SAMPLE = 300
 };
 
+static const double SHORTEST_PARTED = 24; /* characters for bars, where one more or less is little */
 static const double BOX_THICKNESS = 0.56; /* of the space between categories */
 
 static Area area_between(Spot first, Spot second) {
@@ -51,17 +52,35 @@ static Spot vertex_place(const Panel *panel, const PlotLine *line, size_t index)
     return panel_place(panel, line->x.values[index], line->y.values[index]);
 }
 
+/* Close together, symbols would hide the line's shape. Down a list each has a line to itself. */
+static bool has_symbols(const Panel *panel, const PlotLine *line) {
+    const double spacing = panel->canvas->character * (canvas_has_cells(panel->canvas) ? 2.5 : 1.5);
+    if (!line->dotted || panel->figure->x.name_count + panel->figure->y.name_count > 0) {
+        return line->dotted;
+    }
+    return line->count <= MOST_DOTTED &&
+           (line->closed || area_width(panel->area) >= (double)line->count * spacing);
+}
+
+/* A symbol sits in the middle of its cell, and its line should run through it. */
+static Spot symbol_place(const Canvas *canvas, Spot spot) {
+    return (Spot){canvas_floor_x(canvas, spot.x) + canvas->cell.x / 2,
+                  canvas_floor_y(canvas, spot.y) + canvas->cell.y / 2};
+}
+
 /* Vertices too close to tell apart are skipped, and a missing one breaks the line. */
 static void draw_line(Panel *panel, const PlotLine *line) {
     Canvas *canvas = panel->canvas;
     const Stroke stroke = {
-        .ink = line->ink, .dashed = line->dashed, .tinted = line->closed && line->group > 0};
+        .ink = line->ink, .weight = line->weight, .dashed = line->dashed, .tinted = line->closed && line->group > 0};
     const size_t total = line->count + (line->closed && line->count > 0);
+    const bool symbols = has_symbols(panel, line);
     Spot *spots = NULL;
     size_t count = 0;
 
     for (size_t index = 0; index < total; index++) {
-        const Spot spot = vertex_place(panel, line, index < line->count ? index : 0);
+        const Spot exact = vertex_place(panel, line, index < line->count ? index : 0);
+        const Spot spot = symbols ? symbol_place(canvas, exact) : exact;
         if (isnan(spot.x + spot.y)) {
             canvas->draw->path(canvas, spots, count, stroke);
             count = 0;
@@ -77,11 +96,7 @@ static void draw_line(Panel *panel, const PlotLine *line) {
         labels_avoid_spot(&panel->labels, spots[index], false);
     }
 
-    /* Symbols sit in the middles of cells, so close together they would hide the line's shape. */
-    const double spacing = canvas->character * (canvas_has_cells(canvas) ? 2.5 : 1.5);
-    const bool roomy = line->closed || area_width(panel->area) >= (double)line->count * spacing;
-    for (size_t index = 0;
-         line->dotted && line->count <= MOST_DOTTED && roomy && index < line->count; index++) {
+    for (size_t index = 0; symbols && index < line->count; index++) {
         const Spot spot = vertex_place(panel, line, index);
         if (area_holds(panel->area, spot)) {
             canvas->draw->symbol(canvas, spot,
@@ -142,7 +157,9 @@ static void draw_bar(Panel *panel, const PlotBar *bar) {
         .group = bar->group,
         .stacked = (bar->horizontal ? bar->x0 : bar->y0) != 0,
         .fine = bar->slice && (!panel->canvas->colourless || panel->figure->y.name_count > 0),
-        .patterned = panel->figure->key_count > 1 && panel->figure->y.name_count == 0};
+        .patterned = panel->figure->key_count > 1 && panel->figure->y.name_count == 0,
+        .parted = bar->horizontal && !bar->slice && scale_gain(&panel->y) < 1.5 * panel->canvas->line &&
+                  area_width(panel->area) >= SHORTEST_PARTED * panel->canvas->character};
 
     panel->canvas->draw->bar(panel->canvas, area_between(base, end), fill);
     labels_avoid(&panel->labels, area_between(base, end), false);

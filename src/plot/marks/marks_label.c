@@ -109,26 +109,6 @@ static void label_layer(Panel *panel, const PlotLayer *layer) {
     }
 }
 
-/* Among many groups, each is named where it lies, unless markers already show which is which. */
-static void label_groups(Panel *panel, const CloudLayer *cloud) {
-    Canvas *canvas = panel->canvas;
-    const PlotGroups *groups = &cloud->points.groups;
-    if (cloud->anchors == NULL || panel->in_grid ||
-        figure_layer(panel->figure, LAYER_MARKER) != NULL) {
-        return;
-    }
-    for (size_t group = 1; group <= groups->count; group++) {
-        const Spot spot =
-            projection_point(&panel->projection, &cloud->points, cloud->anchors[group]);
-        if (cloud->sizes[group] > 0 && area_holds(panel->area, spot)) {
-            const Phrase phrase = canvas_phrase(
-                canvas, groups_name(groups, group, canvas->scratch), area_width(panel->area) / 6,
-                (Lettering){.ink = INK_TEXT, .bold = true, .small = true, .haloed = true});
-            labels_put_over(&panel->labels, phrase, spot);
-        }
-    }
-}
-
 typedef struct Candidate {
     size_t index;
     double merit;
@@ -173,7 +153,7 @@ static void label_points(Panel *panel, const CloudLayer *cloud) {
     for (size_t place = 0; place < tried && room > 0; place++) {
         const size_t index = candidates[place].index;
         const Spot spot = projection_point(&panel->projection, points, index);
-        const Phrase phrase = phrase_of(panel, points->labels[index], INK_MUTED);
+        const Phrase phrase = phrase_of(panel, points->labels[index], points->rows != NULL ? INK_MUTED : INK_TEXT);
         if (labels_put_beside(&panel->labels, phrase, spot, RIGHTWARDS, false)) {
             room -= phrase.width * panel->canvas->line;
         }
@@ -201,7 +181,7 @@ void marks_label(Panel *panel) {
     for (size_t index = 0; index < figure->layer_count; index++) {
         const PlotLayer *layer = &figure->layers[index];
         if (layer->kind == LAYER_CLOUD) {
-            label_groups(panel, layer->cloud);
+            groups_label(panel, layer->cloud);
         }
         if (layer->kind == LAYER_CLOUD && layer->cloud->points.labels != NULL) {
             label_points(panel, layer->cloud);

@@ -102,6 +102,7 @@ static bool has_unsaved_clusters(const Explorer *explorer) {
 /* The bottom line takes hints in this order, for as long as it has room. */
 const Binding global_bindings[] = {
     {{'\t'}, "Tab 1-4", "go to the next pane, or to one by number", "pane", .act = next_pane, 1},
+    {{'X'}, "X", "clear the marks", "clear", .command = "mark", .is_timely = selection_exists},
     {{'\''},
      "'",
      "go to the next marked row",

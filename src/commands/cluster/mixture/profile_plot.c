@@ -1,12 +1,13 @@
 /* A line for each class, with 95% intervals. */
 #include "base/elementary.h"
 #include "base/macros.h"
+#include "base/text.h"
 #include "latent.h"
 
 #include <math.h>
 
 enum {
-    MOST_NAMES_ACROSS = 12, /* more go down the side */
+    MOST_LETTERS_ACROSS = 72, /* of names, each as long as the longest; more go down the side */
 };
 
 static const double NORMAL_POINT = 1.959963984540054;
@@ -51,6 +52,14 @@ static void add_class(const LatentProfiles *profiles, size_t class, const double
     }
 }
 
+static bool fit_across(const char *const *names, size_t count) {
+    size_t longest = 0;
+    for (size_t index = 0; index < count; index++) {
+        longest = size_max(longest, text_width(names[index]));
+    }
+    return count * (longest + 1) <= MOST_LETTERS_ACROSS;
+}
+
 Status latent_draw_profiles(const PlotRequest *request, Figure *figure) {
     Arena *arena = figure->arena;
     const LatentFit *fit = RESULT_DETAIL(request->result, LatentFit);
@@ -58,7 +67,7 @@ Status latent_draw_profiles(const PlotRequest *request, Figure *figure) {
     const PlotGroups groups = scatter_clusters(request->state, request->result, arena);
     const size_t count = profiles->values.columns;
     const size_t classes = size_min(fit->clustering.clusters, PALETTE_GROUPS);
-    const bool sideways = count > MOST_NAMES_ACROSS;
+    const bool sideways = !fit_across(profiles->names, count);
     double *places = ARENA_ARRAY(arena, double, count);
     TRY(arena_check(arena, &request->task->error));
 

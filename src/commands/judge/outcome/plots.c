@@ -1,7 +1,7 @@
 #include "parts.h"
 
 enum {
-    MOST_PANELS = 6,
+    PANELS_AT_ONCE = 6,
 };
 
 static const char *drawn_name(const PlotRequest *request, const Outcome *outcome, size_t side,
@@ -22,7 +22,7 @@ static Status draw_one_mean(const PlotRequest *request, const Outcome *outcome, 
                                                     .low = mean->low,
                                                     .high = mean->high,
                                                     .middle = (double)NAN,
-                                                    .horizontal = true});
+                                                    .horizontal = true, .ink = palette_group(group + 1)});
         figure_add_marker(figure, &(PlotMarker){.x = mean->mean, .y = at, .group = group + 1});
     }
     figure_name_axis(figure, &figure->y, names, groups);
@@ -41,27 +41,33 @@ static Status draw_one(const PlotRequest *request, const Outcome *outcome, Figur
 
 static Status draw_kind(const PlotRequest *request, bool categories, Figure *figure) {
     const Outcomes *outcomes = RESULT_DETAIL(request->result, Outcomes);
-    const Outcome *first = outcomes->items;
+    const Outcome *first = NULL;
+    size_t count = 0;
+    for (size_t index = outcomes->count; index-- > 0;) {
+        if (outcomes->items[index].is_categories == categories) {
+            first = &outcomes->items[index];
+            count++;
+        }
+    }
+    if (first == NULL) {
+        return STATUS_OK;
+    }
     figure->title = arena_format(
         figure->arena,
         categories ? "%s within each group of %s" : "%s by %s: means and 95%% intervals",
-        outcomes->count > 1 ? "Outcomes" : drawn_name(request, first, 1, figure),
+        count > 1 ? "Outcomes" : drawn_name(request, first, 1, figure),
         drawn_name(request, first, 0, figure));
-    if (outcomes->count == 1) {
+    if (count == 1) {
         return draw_one(request, first, figure);
     }
 
-    size_t count = 0;
-    for (const Outcome *outcome = first; outcome < first + outcomes->count; outcome++) {
-        if (outcome->is_categories == categories && count++ < MOST_PANELS) {
+    figure->most_panels = PANELS_AT_ONCE;
+    for (const Outcome *outcome = first; outcome < outcomes->items + outcomes->count; outcome++) {
+        if (outcome->is_categories == categories) {
             Figure panel = {.arena = figure->arena};
             TRY(draw_one(request, outcome, &panel));
             figure_add_panel(figure, &panel);
         }
-    }
-    if (count > MOST_PANELS) {
-        figure_add_note(figure,
-                        arena_format(figure->arena, "the first %d of %zu", MOST_PANELS, count));
     }
     return STATUS_OK;
 }

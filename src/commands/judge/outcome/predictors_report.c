@@ -311,18 +311,18 @@ static void draw_contrast(const PlotRequest *request, const Predictors *predicto
         panel->arena, "%s against %s",
         members_name(request->state, &predictors->members, label, panel->arena),
         members_name(request->state, &predictors->members, predictors->reference, panel->arena));
-    panel->x.label = "log odds ratio";
+    panel->x = (PlotAxis){.label = "odds ratio", .kind = AXIS_LOG};
     figure_add_rule(panel, &(PlotRule){.at = 0, .vertical = true});
 
     for (size_t term = 0; term < predictors->regression.terms; term++) {
         const Coefficient *slope = predictors_coefficient(&predictors->regression, contrast, term);
         figure_add_interval(panel, &(PlotInterval){.at = (double)term,
-                                                   .low = slope->low,
-                                                   .high = slope->high,
+                                                   .low = slope->low / M_LN10,
+.high = slope->high / M_LN10,
                                                    .middle = (double)NAN,
-                                                   .horizontal = true});
+                                                   .horizontal = true, .ink = palette_group(label)});
         figure_add_marker(panel,
-                          &(PlotMarker){.x = slope->value, .y = (double)term, .group = label});
+                          &(PlotMarker){.x = slope->value / M_LN10, .y = (double)term, .group = label});
     }
 }
 
@@ -338,23 +338,20 @@ static Status draw_odds(const PlotRequest *request, Figure *figure) {
                                  arena_text, figure->arena);
     }
 
-    for (size_t contrast = 0; contrast < size_min(regression->contrasts, MOST_PANELS); contrast++) {
+    for (size_t contrast = 0; contrast < regression->contrasts; contrast++) {
         Figure panel = {.arena = figure->arena};
         draw_contrast(request, predictors, contrast, &panel);
         figure_name_axis(&panel, &panel.y, names, regression->terms);
         figure_add_panel(figure, &panel);
     }
-    if (regression->contrasts > MOST_PANELS) {
-        figure_add_note(figure, arena_format(figure->arena, "the first %d of %zu groups",
-                                             MOST_PANELS, regression->contrasts));
-    }
+    figure->most_panels = MOST_PANELS;
     figure->title = "What predicts each group, with 95% intervals";
     figure->shared_axes = true;
     return STATUS_OK;
 }
 
 static const Legend odds_legend = {
-    .caption = "Log odds ratios of membership, with 95% confidence intervals",
+    .caption = "Odds ratios of membership, with 95% confidence intervals",
     .note = "To the right of the line, a predictor makes the group likelier than the reference.",
 };
 

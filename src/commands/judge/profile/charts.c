@@ -2,7 +2,13 @@
 
 #include "base/macros.h"
 #include "base/sort.h"
+#include "members_radar.h"
 #include "plot/charts.h"
+
+enum {
+    MOST_PANELS = 100,
+    PANELS_AT_ONCE = 16,
+};
 
 typedef struct Room {
     size_t clusters;
@@ -11,8 +17,8 @@ typedef struct Room {
 } Room;
 
 static const Room rooms[] = {
-    [PROFILE_BARS] = {PALETTE_GROUPS, SIZE_MAX},
-    [PROFILE_RAW_BARS] = {SIZE_MAX, 16, true},
+    [PROFILE_BARS] = {MOST_PANELS, SIZE_MAX},
+    [PROFILE_RAW_BARS] = {SIZE_MAX, MOST_PANELS, true},
     [PROFILE_HEAT_MAP] = {SIZE_MAX, SIZE_MAX},
     [PROFILE_RADAR] = {PALETTE_GROUPS, 16},
     [PROFILE_MARKERS] = {SIZE_MAX, SIZE_MAX},
@@ -111,14 +117,31 @@ static void add_heat_map(const Profile *profile, const char *const *names, Figur
     chart_heat_map(figure, &heat, profile->names, names);
 }
 
-Status profile_chart(const Profile *profile, ProfileChart chart, const char *const *names,
-                     Figure *figure, Task *task) {
+static Status draw_members(const PlotRequest *request, const Profile *profile, const Column *labels,
+                           const char *const *names, Figure *figure) {
+    Error *error = &request->task->error;
+    if (request->cluster > profile->z.rows) {
+        return FAIL(error, "There is no cluster %zu. Give cluster= a number up to %zu.",
+                    request->cluster, profile->z.rows);
+    }
+    Profile part;
+    TRY(cut_down(profile, (Room){SIZE_MAX, rooms[PROFILE_RADAR].columns}, figure, &part, error));
+    return members_radar_draw(request, &part, labels, names[request->cluster], figure);
+}
+
+Status profile_chart(const PlotRequest *request, const Profile *profile, ProfileChart chart,
+                     const Column *labels, const char *const *names, Figure *figure) {
+    Task *task = request->task;
     Error *error = &task->error;
     if (profile->z.columns == 0) {
         return FAIL(error, "This profile has only text. Try plot words.");
     }
     if (profile->z.rows == 0) {
         return FAIL(error, "Every row is noise, so there is no cluster to profile.");
+    }
+    figure->series_count = profile->z.rows;
+    if (chart == PROFILE_RADAR && request->cluster > 0) {
+        return draw_members(request, profile, labels, names, figure);
     }
     if (chart == PROFILE_RADAR && profile->z.columns < 3) {
         figure_add_note(figure, "a radar needs three columns, so these are bars");
@@ -133,6 +156,7 @@ Status profile_chart(const Profile *profile, ProfileChart chart, const char *con
             figure->arena, "Means of the first %zu of %zu clusters, in SDs from the overall mean",
             part.z.rows, profile->z.rows);
     }
+    figure->most_panels = chart == PROFILE_BARS ? PALETTE_GROUPS : PANELS_AT_ONCE;
     switch (chart) {
     case PROFILE_BARS:
         chart_bars(figure, &(BarChart){.count = part.z.columns,

@@ -24,7 +24,7 @@ static Status draw_as(const PlotRequest *request, ProfileChart chart, Figure *fi
     profile.names =
         retell_texts(request->state, model->mentions, profile.means.columns, figure->arena);
     TRY(arena_check(figure->arena, &request->task->error));
-    return profile_chart(&profile, chart, groups.names, figure, request->task);
+    return profile_chart(request, &profile, chart, model->judged.column, groups.names, figure);
 }
 
 static Status draw_bars(const PlotRequest *request, Figure *figure) {

@@ -3,31 +3,38 @@
 #include "model.h"
 #include "plot/charts.h"
 #include "session/retell.h"
+#include "session/space.h"
 
 const char *const network_centrality_names[] = {"strength", "expected influence",
                                                 "bridge strength"};
 
-static Status draw_network(const PlotRequest *request, Figure *figure) {
+static Status draw_coloured(const PlotRequest *request, const FeatureSets *sets, Figure *figure) {
     const Matrix *weights = &RESULT_DETAIL(request->result, NetworkDetail)->network.weights;
-    figure->title = "Network of partial correlations";
-    chart_network(figure, request->result->space.names, weights->rows, weights->values, NULL);
-    return STATUS_OK;
-}
-
-static Status draw_communities(const PlotRequest *request, Figure *figure) {
-    const NetworkDetail *model = RESULT_DETAIL(request->result, NetworkDetail);
-    const FeatureSets *sets = &model->communities;
     const char **names = ARENA_ARRAY(figure->arena, const char *, sets->count + 1);
     TRY(arena_check(figure->arena, &request->task->error));
+
     for (size_t label = 0; label <= sets->count; label++) {
         names[label] = label == 0 ? "none" : sets->names != NULL ? sets->names[label] : NULL;
     }
-
-    const Matrix *weights = &model->network.weights;
-    figure->title = "Communities of the network";
     chart_network(figure, request->result->space.names, weights->rows, weights->values,
-                  &(PlotGroups){sets->labels, sets->count, names});
+                  sets->count > 1 ? &(PlotGroups){sets->labels, sets->count, names} : NULL);
     return STATUS_OK;
+}
+
+/* Nodes take the colour of the sets that were given, or of their scales, or of their communities. */
+static Status draw_network(const PlotRequest *request, Figure *figure) {
+    const NetworkDetail *model = RESULT_DETAIL(request->result, NetworkDetail);
+    const ColumnList features = space_columns(&request->result->space);
+    const FeatureSets scales = feature_sets_of_scales(request->table, &features, figure->arena);
+    const bool by_scale = model->communities.names == NULL && scales.count > 1;
+
+    figure->title = "Network of partial correlations";
+    return draw_coloured(request, by_scale ? &scales : &model->communities, figure);
+}
+
+static Status draw_communities(const PlotRequest *request, Figure *figure) {
+    figure->title = "Communities of the network";
+    return draw_coloured(request, &RESULT_DETAIL(request->result, NetworkDetail)->communities, figure);
 }
 
 /* The first `kinds` of centrality, from the strongest feature down. */
@@ -82,7 +89,7 @@ static Status draw_ebic(const PlotRequest *request, Figure *figure) {
         powers[step] = real_log10(network->penalties[step]);
     }
     figure->title = "Choosing the penalty";
-    figure->x.label = "log10 of the penalty";
+    figure->x = (PlotAxis){.label = "penalty", .kind = AXIS_LOG};
     figure->y.label = "EBIC (lower is better)";
     chart_curve(figure, powers, network->ebic, NETWORK_PENALTIES, powers[network->chosen],
                 "chosen");

@@ -84,5 +84,8 @@ void plot_show_result(Explorer *explorer, int position); /* among the state's */
 
 /* An empty name takes the column away. */
 void plot_assign(Explorer *explorer, PlotRole role, const char *column);
+void plot_switch_log(Explorer *explorer, int argument);
+void plot_switch_cluster(Explorer *explorer, int argument);
+bool plot_shows_radar(const Explorer *explorer);
 void plot_toggle_beside(Explorer *explorer, int argument);
 bool plot_shows_one_of_several_maps(const Explorer *explorer);

@@ -115,7 +115,6 @@ static void finish_brush(Explorer *explorer, const PlotFrame *frame) {
                       plot_spell_panel(plot, frame->panel, scratch));
     }
     explorer_run(explorer, "mark %s", buffer_text(line));
-    explorer_notify(explorer, "a makes a column of the marked rows, r keeps only them, X clears.");
 }
 
 void plot_brush(Explorer *explorer, int argument UNUSED) {

@@ -191,6 +191,8 @@ static const Binding bindings[] = {
      .act = choose_column,
      ROLE_COLOR,
      shows_unmarked_rows},
+    {{'g'}, "g", "make the x axis logarithmic, the y axis, both or neither", .act = plot_switch_log},
+    {{'e'}, "e", "on a radar, show each cluster's members in turn", "each cluster", .act = plot_switch_cluster, .is_timely = plot_shows_radar},
     {{'b', ' '},
      "b Space",
      "start a box; again, or Enter, to mark its rows in every pane",
@@ -200,7 +202,6 @@ static const Binding bindings[] = {
     {{'\r', '\n', KEY_ENTER}, .act = accept_brush},
     {{'a'}, "a", "make a column of the marked rows", "column", .act = keep_marks, 0, has_marks},
     {{'r'}, "r", "keep only the marked rows", "keep only", .act = keep_marks, 1, has_marks},
-    {{'X'}, "X", "clear the marks", "clear", .command = "mark", .is_timely = has_marks},
     {{KEY_ESCAPE}, .act = back_out},
     {{0}},
 };
