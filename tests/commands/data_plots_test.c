@@ -21,7 +21,7 @@ TEST(text_makes_groups_and_measurements_a_colour_bar) {
         plotted("open sample:penguins; plot x=bill_length_mm y=body_mass_g color=sex");
     assert_contains(text, "● female   165");
     assert_contains(text, "▲ male     168");
-    assert_contains(text, "· missing   11");
+    assert_contains(text, "× missing   11");
     assert_contains(plotted("open sample:penguins; plot scatter color=flipper_length_mm"),
                     "██ 230");
 }

@@ -13,6 +13,7 @@ static double measure_text(Canvas *canvas, const char *text, UNUSED Lettering le
 static void draw_text(Canvas *canvas, Spot start, const char *text, Lettering lettering) {
     CellCanvas *cells = cell_canvas_of(canvas);
     Spot spot = {canvas_floor_x(canvas, start.x + canvas->cell.x / 2), start.y};
+    const bool reverse = lettering.on_patch && !canvas->colourless;
     PlotCell *last = NULL;
 
     while (*text != '\0') {
@@ -27,7 +28,8 @@ static void draw_text(Canvas *canvas, Spot start, const char *text, Lettering le
                    cell_claim(cells, spot, RANK_TEXT, &index)) {
             cell_put(cells, index, character, lettering.ink);
             last = &cells->grid->cells[index];
-            last->bold = lettering.bold;
+            last->bold = lettering.bold && !reverse;
+            last->reverse = reverse;
             if (width > 1 && cell_claim(cells, end, RANK_TEXT, &index)) {
                 cell_put(cells, index, 0, lettering.ink);
             }
@@ -114,7 +116,7 @@ static bool draw_sample(Canvas *canvas, Spot spot, Symbol symbol) {
         if (cell->character == own || (state->rank == RANK_SYMBOL && symbol.ink == INK_NOISE)) {
             mark = cell->character;
         } else if (state->dots != 0 && mark == 0) {
-            mark = symbol.ink == INK_NOISE ? U'⠢' : U'⣿';
+            mark = symbol.ink == INK_NOISE ? U'⠢' : U'⠶';
         } else if (state->rank == RANK_CLOUD && cell->character == U'•') {
             mark = U'●';
         }

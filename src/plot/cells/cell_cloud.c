@@ -152,9 +152,11 @@ static uint32_t sign_of(const Binning *binning, const Bin *bin) {
         return 0;
     }
     if (bin->marked != 0) {
-        return binning->look == LOOK_DOTS && binning->marked_cells <= MOST_MARKED_SYMBOLS ? U'●' : 0;
+        const bool plain = binning->look == LOOK_DOTS || binning->bins.groups == 0;
+        return plain && binning->marked_cells <= MOST_MARKED_SYMBOLS ? U'●' : 0;
     }
-    return bin->group == 0 && binning->bins.noise_is_rare ? U'×' : 0;
+    /* The last colour's symbol is the cross. */
+    return bin->group == 0 && binning->bins.noise_is_rare && binning->bins.groups < PALETTE_GROUPS ? U'×' : 0;
 }
 
 static void draw_bin(const Binning *binning, size_t place) {

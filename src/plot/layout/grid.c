@@ -202,6 +202,23 @@ static void draw_joined(Joined *joined) {
     }
 }
 
+/* Only one panel has the numbers of a shared axis, so they must hold for all. */
+static void share_range(const Figure *whole, bool across) {
+    Range range = RANGE_EMPTY;
+    for (size_t index = 0; index < whole->panel_count; index++) {
+        const Range extent = figure_extent(whole->panels[index], !across);
+        range_include(&range, extent.low);
+        range_include(&range, extent.high);
+    }
+    for (size_t index = 0; index < whole->panel_count; index++) {
+        PlotAxis *axis = across ? &whole->panels[index]->x : &whole->panels[index]->y;
+        if (axis->name_count == 0 && axis->low >= axis->high && range.low < range.high) {
+            axis->low = axis->from_zero ? fmin(range.low, 0) : range.low;
+            axis->high = axis->from_zero ? fmax(range.high, 0) : range.high;
+        }
+    }
+}
+
 void grid_draw(Layout *layout, const Figure *figure, const Grid *grid, Area box) {
     Canvas *canvas = layout->canvas;
     if (!figure->shared_axes) {
@@ -209,6 +226,10 @@ void grid_draw(Layout *layout, const Figure *figure, const Grid *grid, Area box)
         return;
     }
 
+    if (!figure->paired) {
+        share_range(figure, true);
+        share_range(figure, false);
+    }
     const Spot gap = {2 * canvas->character, canvas->line * (canvas_has_cells(canvas) ? 1 : 0.8)};
     const Figure excerpts = layout_copy_panels(figure, canvas->scratch);
     Joined joined = {layout, &excerpts, grid, box, .gap = gap};

@@ -20,4 +20,5 @@ typedef struct Grid {
 Grid grid_plan(Canvas *canvas, const Figure *figure, Area *box, Legend *legend,
                const char **omitted);
 
+/* The figure is the layout's own copy, whose panels may be changed. */
 void grid_draw(Layout *layout, const Figure *figure, const Grid *grid, Area box);

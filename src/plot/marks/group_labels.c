@@ -93,6 +93,20 @@ static void put_near(Panel *panel, const Seen *all, size_t groups, Phrase phrase
     panel->labels.spares_symbols = false;
 }
 
+/* A bare number would be lost among dots of its own colour. */
+static Phrase name_of(const Panel *panel, const PlotGroups *groups, size_t group) {
+    Canvas *canvas = panel->canvas;
+    const Lettering lettering = {.ink = palette_group(group), .bold = true, .haloed = true};
+    Phrase phrase = canvas_phrase(canvas, groups_name(groups, group, canvas->scratch),
+                                  area_width(panel->area) / 3, lettering);
+    phrase.lettering.on_patch = phrase.width <= 2 * canvas->character;
+    if (phrase.lettering.on_patch && canvas->colourless) {
+        const char *bracketed = arena_format(canvas->scratch, "[%s]", phrase.text);
+        return canvas_phrase(canvas, bracketed, HUGE_VAL, lettering);
+    }
+    return phrase;
+}
+
 void groups_label(Panel *panel, const CloudLayer *cloud) {
     Canvas *canvas = panel->canvas;
     const PlotGroups *groups = &cloud->points.groups;
@@ -110,12 +124,7 @@ void groups_label(Panel *panel, const CloudLayer *cloud) {
         const Spot spot = densest_spot(panel, &all[group]);
         if (all[group].count > 0 && (groups->count >= FEWEST_FOR_ALL ||
                                      stands_apart(panel, all, groups->count, group, spot))) {
-            const Lettering lettering = {
-                .ink = palette_group(group), .bold = true, .small = true, .haloed = true};
-            put_near(panel, all, groups->count,
-                     canvas_phrase(canvas, groups_name(groups, group, canvas->scratch),
-                                   area_width(panel->area) / 3, lettering),
-                     spot);
+            put_near(panel, all, groups->count, name_of(panel, groups, group), spot);
         }
     }
 }

@@ -24,6 +24,9 @@ double scale_round_step(double least) {
 static double choose_step(const ScaleRequest *request, Range range, double gain) {
     const double span = range.high - range.low;
     const double least = fmax(request->tick_room / gain, span / MOST_INTERVALS);
+    if (request->kind == AXIS_LOG) {
+        return least > 1 ? ceil(least) : least;
+    }
     double step = scale_round_step(least);
 
     /* A single tick gives no sense of scale, so crowd them if need be. */

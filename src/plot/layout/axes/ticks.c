@@ -26,8 +26,8 @@ static size_t even_ticks(Range range, double step, double origin, double *ticks)
 
 /* Powers of ten, then 3 or 2 and 5 times them; and within about one power, round values. */
 static size_t log_ticks(Range range, double step, double *ticks) {
-    if (step >= 1) {
-        return even_ticks(range, step, 0, ticks);
+    if (step > 0.5 && scale_count_ticks(range, ceil(step)) >= 2) {
+        return even_ticks(range, ceil(step), 0, ticks);
     }
     const double *multiples = step > 0.3 ? (double[]){1, 3, 0} : (double[]){1, 2, 5, 0};
     size_t count = 0;
