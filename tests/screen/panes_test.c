@@ -88,7 +88,7 @@ TEST(a_brushed_box_becomes_a_filter_that_replays) {
     press_many(tty, LEFT UP, 20);
     tty_press(tty, "b");
     press_many(tty, RIGHT, 60);
-    press_many(tty, DOWN, 5);
+    press_many(tty, DOWN, 3);
     assert_contains(tty_press(tty, "b"), "2 marked");
     assert_contains(tty_press(tty, "r"), "2 of 5 rows");
     tty_press(tty, "Sbrushed.aster\r");
@@ -104,7 +104,7 @@ TEST(the_bottom_line_leads_through_a_brush_and_one_undo_lifts_its_filter) {
     press_many(tty, LEFT UP, 20);
     tty_press(tty, "b");
     press_many(tty, RIGHT, 60);
-    press_many(tty, DOWN, 5);
+    press_many(tty, DOWN, 3);
     assert_contains(tty_text(tty), "Enter marks its rows");
     assert_contains(tty_press(tty, "\r"), "2 marked");
     assert_contains(tty_press(tty, LEFT), "r keep only");

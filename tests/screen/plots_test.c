@@ -133,7 +133,7 @@ static const struct {
     const char *text;
     const char *marks[2]; /* in Unicode and in ASCII */
 } kinds[] = {
-    {"plot x=Petal.Width y=Petal.Length color=Species", "virginica", {"▲", "^ ^ ^"}},
+    {"plot x=Petal.Width y=Petal.Length color=Species", "virginica", {"⠶ versicolor", "^ ^ ^"}},
     {"plot x=Petal.Width y=Petal.Length color=Sepal.Width", "Sepal.Width\n", {"▀▀ 4", " 4 "}},
     {"plot x=Petal.Width y=Petal.Length z=Sepal.Width", "Petal.Length", {"⡇", "....."}},
     {"plot pairs", "Sepal.Width", {"└─", "+--"}},
@@ -151,12 +151,12 @@ static const struct {
     {"hclust k=3", "cut at", {"┘", "---+"}},
     {"dbscan; plot kdistance", "eps", {"╌╌", "---"}},
     {"hdbscan; plot condensed", "density", {"⣿⣿", "ooo"}},
-    {"gmm k=3", "each ellipse", {"■ 3", "--"}},
+    {"gmm k=3", "each ellipse", {"⠶ 3", "--"}},
     {"kmeans k=3 step=1", "Step 1", {"centroid", "centroid"}},
     {"kmeans k=3; plot silhouette", "mean .46", {"⣿⣿", "####"}},
     {"profile", "Petal.Length", {"██", "=="}},
     {"plot raw", "Petal.Length", {"██", "##"}},
-    {"plot radar", "Sepal.Length", {"▲ 2", "^ 2"}},
+    {"plot radar", "Sepal.Length", {"⠶ 2", "^ 2"}},
     {"stability runs=10", "Jaccard", {"████", "####"}},
     {"plot consensus", "share of runs", {"typical rows", "typical rows"}},
     {"verdict twins=19 runs=10; plot twin", "group-free twin", {"↑ PC 2", "y: PC 2"}},

@@ -24,8 +24,8 @@ double scale_round_step(double least) {
 static double choose_step(const ScaleRequest *request, Range range, double gain) {
     const double span = range.high - range.low;
     const double least = fmax(request->tick_room / gain, span / MOST_INTERVALS);
-    if (request->kind == AXIS_LOG) {
-        return least > 1 ? ceil(least) : least;
+    if (request->kind != AXIS_NUMBERS) {
+        return least;
     }
     double step = scale_round_step(least);
 

@@ -9,7 +9,7 @@ typedef struct Scale {
     double end;
     double from; /* the values there */
     double to;
-    double step;  /* between ticks; for logarithms and dates only roughly */
+    double step;  /* between ticks; for logarithms and dates at the least */
     Range ticked; /* the values that may have ticks */
     AxisKind kind;
 } Scale;

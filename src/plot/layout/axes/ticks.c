@@ -60,10 +60,10 @@ static double first_at_least(const double *steps, size_t count, double least) {
     return steps[index];
 }
 
-/* The calendar's step that is near to one of `days`: in months, or 0 if it is less than one. */
+/* The calendar's step of at least `days`: in months, or 0 if it is less than one. */
 static double step_in_months(double days) {
     static const double steps[] = {1, 2, 3, 6, 12};
-    const double months = 0.8 * days / DAYS_IN_MONTH;
+    const double months = days / DAYS_IN_MONTH;
     if (months > 12) {
         return 12 * scale_round_step(months / 12);
     }
@@ -72,7 +72,7 @@ static double step_in_months(double days) {
 
 static double step_in_days(double days) {
     static const double minutes[] = {1, 2, 5, 15, 30, 60, 180, 360, 720, 1440, 2880, 10080, 20160};
-    return first_at_least(minutes, COUNT_OF(minutes), 0.8 * days * MINUTES_IN_DAY) / MINUTES_IN_DAY;
+    return first_at_least(minutes, COUNT_OF(minutes), days * MINUTES_IN_DAY) / MINUTES_IN_DAY;
 }
 
 static size_t date_ticks(Range range, double step, double *ticks) {
