@@ -88,7 +88,7 @@ static long number_after(const char *text, const char *key) {
 
 /* The sizes are those of scikit-learn's KMeans on the standardised wines. */
 TEST(a_cluster_has_one_symbol_and_size_in_every_plot) {
-    static const char *const plots[] = {"plot",       "plot silhouette",
+    static const char *const plots[] = {"plot",
                                         "pca; plot",  "plot histogram",
                                         "plot pairs", "plot x=proline y=hue z=ash"};
     for (size_t index = 0; index < sizeof plots / sizeof *plots; index++) {
@@ -98,6 +98,12 @@ TEST(a_cluster_has_one_symbol_and_size_in_every_plot) {
         assert_int_equal(number_after(legend, "▲ 2 "), 62);
         assert_int_equal(number_after(legend, "■ 3 "), 51);
     }
+
+    /* Its blades are dots in any colours, and are named down the side. */
+    const char *legend = plotted("open sample:wine; kmeans k=3; plot silhouette");
+    assert_int_equal(number_after(legend, "⠶ 1 "), 65);
+    assert_int_equal(number_after(legend, "⠶ 2 "), 62);
+    assert_int_equal(number_after(legend, "⠶ 3 "), 51);
 }
 
 /* The symbols along the line of a text figure that has most of them, with each run as one. */

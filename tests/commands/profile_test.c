@@ -45,7 +45,7 @@ TEST(what_sets_a_group_apart_is_said_in_words) {
 TEST(charts_keep_the_columns_that_fit_and_say_so) {
     const char *start = "open sample:distress; kmeans k=2; profile";
     assert_contains(lab_text("%s; plot radar", start), "the 16 of 42 columns");
-    assert_contains(lab_text("%s; plot raw", start), "the 16 of 42 columns");
+    assert_contains(lab_text("%s; plot raw", start), "16 of 42 panels");
     assert_lacks(lab_text("%s; plot heatmap; plot profile", start), "of 42 columns");
     assert_contains(
         lab_text("%s; profile same y of=g; plot raw; plot heatmap; plot radar", open_people()),

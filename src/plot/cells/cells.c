@@ -38,6 +38,7 @@ Status cells_add_frames(CellGrid *grid, const Placements *placements, Spot cell,
                         .yaw = viewport->yaw,
                         .pitch = viewport->pitch,
                         .lists = {placement->lists[0], placement->lists[1]},
+                        .is_one_of_several = placement->is_one_of_several,
                         .asked = placement->asked};
     }
     return STATUS_OK;

@@ -59,7 +59,7 @@ bool cells_read(const CellGrid *grid, PlotCursor cursor, Arena *arena, PlotReadi
     }
     const size_t width = nearest->width;
     *reading = (PlotReading){.cursor = {nearest->column, nearest->line},
-                             .tile_column = nearest->column - (width > 0 ? (width - 1) / 2 : 0),
+                             .tile_column = nearest->column - size_min(width > 0 ? (width - 1) / 2 : 0, nearest->column),
                              .tile_width = width,
                              .text = buffer_keep(text, arena)};
     return true;

@@ -3,81 +3,74 @@
 #include "../marks/list.h"
 #include "base/macros.h"
 
+static const double SLACK = 1e-6; /* of a cell */
+
 typedef struct Finder {
     Stops stops;
     Stop next; /* with the frame, the figure and the layer */
     Arena *arena;
 } Finder;
 
-/* In cells from the frame's left, and from its top. */
-static double cells_across(const PlotFrame *frame, double x) {
-    const PlotWindow window = frame->window;
-    return (x - window.left) / (window.right - window.left) * (double)frame->width;
-}
-
-static double cells_down(const PlotFrame *frame, double y) {
-    const PlotWindow window = frame->window;
-    return (y - window.top) / (window.bottom - window.top) * (double)frame->height;
-}
-
-static double between(double from, double to, double share) {
-    return from + share * (to - from);
+/* The linear map that takes `from` to `start` and `to` to `end`. */
+static double carry(double value, double from, double to, double start, double end) {
+    return start + (value - from) / (to - from) * (end - start);
 }
 
 /* A line of a million vertices has no more stops than it has cells. */
 static bool repeats_last(const Stops *stops, const Stop *stop) {
     const Stop *last = stops->count > 0 ? &stops->items[stops->count - 1] : NULL;
     return last != NULL && last->layer == stop->layer && last->column == stop->column &&
-           last->line == stop->line;
+           last->line == stop->line && stop->width == 0;
 }
 
 /* What lies on the border of two cells is in the earlier, as a name and the end of a bar are. */
 static void add_stop(Finder *finder, double x, double y) {
     Stop stop = finder->next;
     const PlotFrame *frame = stop.frame;
-    const double across = cells_across(frame, x);
-    const double down = cells_down(frame, y);
-    if (!(across > -1e-6 && across < (double)frame->width + 1e-6 && down > -1e-6 &&
-          down < (double)frame->height + 1e-6)) {
+    const PlotWindow window = frame->window;
+    const PlotWindow edges = frame->edges;
+    const double column = carry(x, window.left, window.right, edges.left, edges.right) - SLACK;
+    const double line = carry(y, window.top, window.bottom, edges.top, edges.bottom) - SLACK;
+    if (!(column > edges.left - 2 * SLACK && column < edges.right && line > edges.top - 2 * SLACK &&
+          line < edges.bottom)) {
         return;
     }
+    const PlotCursor cell = frame_hold(frame, (PlotCursor){(size_t)fmax(column, 0), (size_t)fmax(line, 0)});
     stop.x = x;
     stop.y = y;
-    stop.column = frame->column + (size_t)fmax(across - 1e-6, 0);
-    stop.line = frame->line + (size_t)fmax(down - 1e-6, 0);
+    stop.column = cell.column;
+    stop.line = cell.line;
     if (!repeats_last(&finder->stops, &stop)) {
         ARENA_APPEND(finder->arena, finder->stops.items, finder->stops.count, stop);
     }
 }
 
-static Span span_of_cell(double from, double to, size_t cell, size_t cells, size_t count) {
-    return heat_span(between(from, to, (double)cell / (double)cells),
-                     between(from, to, (double)(cell + 1) / (double)cells), count);
+/* The rows or columns from `begin` that one stop reads: one that has a name, or else as many as a
+ * cell of the screen holds. */
+static Span span_from(size_t begin, size_t count, const PlotAxis *axis, double in_cell) {
+    const size_t size = axis->name_count > 0 ? 1 : (size_t)fmin(ceil(in_cell - SLACK), (double)count);
+    return (Span){begin, size_min(begin + size_max(size, 1), count)};
 }
 
 static double span_middle(Span span) {
     return (double)(span.begin + span.end - 1) / 2;
 }
 
-/* One for each tile, or where tiles are smaller than cells, for each cell. */
 static void add_tiles(Finder *finder, const PlotHeat *heat) {
     Stop *stop = &finder->next;
-    const PlotFrame *frame = stop->frame;
-    const PlotWindow window = frame->window;
-    stop->width = (size_t)fmax(cells_across(frame, 1) - cells_across(frame, 0) + 1e-6, 1);
+    const PlotWindow window = stop->frame->window;
+    const PlotWindow edges = stop->frame->edges;
+    const double across = fabs((window.right - window.left) / (edges.right - edges.left));
+    const double down = fabs((window.bottom - window.top) / (edges.bottom - edges.top));
+    const Span rows = heat_span(window.top, window.bottom, heat->rows);
+    const Span columns = heat_span(window.left, window.right, heat->columns);
+    stop->width = (size_t)fmin(fmax(1 / across + SLACK, 1), (double)stop->frame->width);
 
-    for (size_t line = 0; line < frame->height; line++) {
-        const Span rows = span_of_cell(window.top, window.bottom, line, frame->height, heat->rows);
-        if (rows.end <= stop->rows.end) {
-            continue;
-        }
-        stop->rows = rows;
-        for (size_t column = 0; column < frame->width; column++) {
-            stop->columns =
-                span_of_cell(window.left, window.right, column, frame->width, heat->columns);
-            if (stop->columns.begin < stop->columns.end) {
-                add_stop(finder, span_middle(stop->columns), span_middle(rows));
-            }
+    for (size_t row = rows.begin; row < rows.end; row = stop->rows.end) {
+        stop->rows = span_from(row, rows.end, &stop->figure->y, down);
+        for (size_t column = columns.begin; column < columns.end; column = stop->columns.end) {
+            stop->columns = span_from(column, columns.end, &stop->figure->x, across);
+            add_stop(finder, span_middle(stop->columns), span_middle(stop->rows));
         }
     }
 }

@@ -11,6 +11,7 @@ typedef struct Placement {
     PlotWindow window;
     PlotList lists[2];
     Viewport asked;
+    bool is_one_of_several;
 } Placement;
 
 typedef struct Placements {

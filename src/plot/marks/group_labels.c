@@ -8,7 +8,7 @@ enum {
 };
 
 static const double BANDWIDTH = 1.2;   /* in lines */
-static const double MOST_HIDDEN = 0.1; /* of a group's points, by any name */
+static const double MOST_HIDDEN = 0.25; /* of a group's points, by any name */
 
 /* Where a group's sampled points are on the canvas, if they are in view. */
 typedef struct Seen {

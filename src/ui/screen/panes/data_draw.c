@@ -72,6 +72,14 @@ static Pen row_pen(const Sheet *sheet, uint32_t row) {
 
 /* `gapped` begins with the blank before the column. That takes the cell's pen too, so that a run of
  * marked or missing cells costs the link one change of pen. */
+/* A row that the plot's cursor points at borrows the last line if it is not on the page, since
+ * scrolling to it would send the whole table at every step. */
+static size_t place_on(const DataPane *data, int line, int height) {
+    const size_t place = data->top_place + (size_t)(line - HEADING_LINES);
+    const bool is_away = data->place < data->top_place || data->place > place;
+    return line == height - 1 && is_away ? data->place : place;
+}
+
 static void draw_column(Explorer *explorer, size_t column, Area gapped) {
     const Area strip = area_part(gapped, 1, 0, gapped.width, gapped.height);
     DataPane *data = &explorer->data;
@@ -86,7 +94,7 @@ static void draw_column(Explorer *explorer, size_t column, Area gapped) {
                    sheet->chosen[column] ? (Pen){INK_PRIMARY, A_NORMAL} : PEN_FAINT);
 
     for (int line = HEADING_LINES; line < strip.height; line++) {
-        const size_t place = data->top_place + (size_t)(line - HEADING_LINES);
+        const size_t place = place_on(data, line, strip.height);
         if (place >= sheet->listing.count) {
             break;
         }
@@ -116,7 +124,7 @@ static int draw_margin(Explorer *explorer, Area area) {
     paint_right(area_part(area, symbols, 0, digits, 1), PEN_FAINT, "row");
 
     for (int line = HEADING_LINES; line < area.height; line++) {
-        const size_t place = data->top_place + (size_t)(line - HEADING_LINES);
+        const size_t place = place_on(data, line, area.height);
         if (place >= sheet->listing.count) {
             break;
         }
@@ -206,7 +214,8 @@ static void draw_rows(Explorer *explorer, Area frame) {
     DataPane *data = &explorer->data;
     Sheet *sheet = &data->sheet;
     const Area inside = area_inside(frame);
-    data->top_place = scrolled_to(data->top_place, data->place, sheet->listing.count,
+    const bool is_pointed = explorer->focus == PANE_PLOT && explorer->plot.has_cursor;
+    data->top_place = scrolled_to(data->top_place, is_pointed ? data->top_place : data->place, sheet->listing.count,
                                   inside.height - HEADING_LINES);
     const int margin = draw_margin(explorer, inside);
     const int room = inside.width - margin;

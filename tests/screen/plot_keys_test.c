@@ -72,7 +72,7 @@ TEST(a_step_of_the_cursor_sends_under_two_kilobytes) {
         for (int step = 0; step < 6; step++) {
             const size_t before = tty->bytes;
             tty_press(tty, step % 2 ? DOWN : RIGHT);
-printf("%s %zu\n", plots[index], tty->bytes - before);//X
+assert_in_range(tty->bytes - before, 0, 2000);
         }
     }
     tty_quit(tty);
