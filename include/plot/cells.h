@@ -63,9 +63,9 @@ typedef struct PlotFrame {
     PlotWindow window; /* for 3-D, in the plane of the screen */
     double yaw;
     double pitch;
-    PlotList lists[2]; /* on x and y */
+    PlotList lists[2];      /* on x and y */
     bool is_one_of_several; /* the figure has panels */
-    Viewport asked;    /* the zoom that it was drawn with */
+    Viewport asked;         /* the zoom that it was drawn with */
 } PlotFrame;
 
 typedef struct CellGrid {

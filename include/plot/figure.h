@@ -217,7 +217,7 @@ struct Figure {
     double stretch;       /* or on cells, which are scarce, up to this many times as long */
     bool stepped;         /* one of a series, so its points keep their look as lines come and go */
     size_t panel_columns; /* panels in a row; 0 to suit the shape of the canvas */
-    size_t most_panels; /* on show at once; 0 for as many as fit */
+    size_t most_panels;   /* on show at once; 0 for as many as fit */
     bool shared_axes;     /* panels in a row have one y axis, and in a column one x axis */
     double yaw;           /* of a 3-D scatter, in radians from the usual view */
     double pitch;
@@ -228,7 +228,7 @@ struct Figure {
     const char *warning;
     size_t series_count; /* that a radar of members could show */
     size_t zoomed_panel; /* where not all panels have room, its page is on show */
-    bool paired; /* the panels are a square, of each column against each */
+    bool paired;         /* the panels are a square, of each column against each */
     const char *legend_title;
     struct PlotLayer *layers;
     size_t layer_count;
@@ -276,7 +276,8 @@ void figure_zoom(Figure *figure, size_t panel, const double x[static 2], const d
 PlotSeries figure_place_values(Figure *figure, const PlotAxis *axis, PlotSeries values,
                                size_t count);
 
-/* False for an axis with names or dates, or with marks such as bars that grow from zero along it. */
+/* False for an axis with names or dates, or with marks such as bars that grow from zero along it.
+ */
 bool figure_can_take_logarithms(const Figure *figure, bool across);
 
 /* Makes the x or the y axis of a finished figure without panels logarithmic, or returns false. */

@@ -7,10 +7,10 @@
 typedef struct Lettering {
     Ink ink;
     bool bold;
-    bool small;   /* in a document */
-    bool haloed;  /* in a document, marks behind it are paled */
+    bool small;    /* in a document */
+    bool haloed;   /* in a document, marks behind it are paled */
     bool on_patch; /* on cells, of its own ink */
-    double angle; /* anticlockwise in radians, in a document */
+    double angle;  /* anticlockwise in radians, in a document */
 } Lettering;
 
 #define NAME_LETTERING ((Lettering){.ink = INK_TEXT, .small = true})
@@ -38,7 +38,8 @@ typedef struct Fill {
     bool stacked;   /* on another bar */
     bool fine;      /* on cells, drawn in dots where they can be told apart */
     bool patterned; /* the ink has to be told from others */
-    bool parted; /* on cells, it gives up its finer length for a gap from the bar on the next line */
+    bool
+        parted; /* on cells, it gives up its finer length for a gap from the bar on the next line */
 } Fill;
 
 typedef enum Emphasis {
@@ -90,8 +91,8 @@ typedef struct CanvasMethods {
     void (*clip)(Canvas *canvas, Area area);
     /* Whether text there would wipe out a symbol, as it can on cells. NULL in a document. */
     bool (*holds_symbol)(Canvas *canvas, Area area);
-    /* Draws in a legend the mark that the symbol's ink has had so far, which on cells depends on the
-     * room. False if it has had none. NULL in a document. */
+    /* Draws in a legend the mark that the symbol's ink has had so far, which on cells depends on
+     * the room. False if it has had none. NULL in a document. */
     bool (*sample)(Canvas *canvas, Spot spot, Symbol symbol);
 
     /* The ink for text on a tile. */

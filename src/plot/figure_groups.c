@@ -29,7 +29,8 @@ void figure_list_groups(Figure *figure, const PlotGroups *groups, const size_t *
     for (size_t place = 1; place <= groups->count + 1; place++) {
         const size_t group = place % (groups->count + 1); /* noise comes last */
         if (sizes[group] > 0) {
-            const PlotKey key = {.kind = kind, .name = groups_name(groups, group, figure->arena),
+            const PlotKey key = {.kind = kind,
+                                 .name = groups_name(groups, group, figure->arena),
                                  .group = group,
                                  .ink = palette_group(group),
                                  .size = sizes[group],

@@ -55,7 +55,8 @@ void figure_add_points(Figure *figure, const PlotPoints *points) {
                             range_of_series(points->z, points->count)};
     CloudLayer cloud = cloud_describe(points, figure->arena);
     const size_t groups = cloud.points.groups.count;
-    if (groups >= FEWEST_NAMED && groups <= MOST_NAMED && points->rows != NULL && cloud.sizes != NULL) {
+    if (groups >= FEWEST_NAMED && groups <= MOST_NAMED && points->rows != NULL &&
+        cloud.sizes != NULL) {
         cloud.samples = sample_groups(&cloud, figure->arena);
     }
     figure_add_cloud(figure, &cloud, extent);

@@ -74,9 +74,10 @@ enum {
 
 typedef struct CloudLayer {
     PlotPoints points;
-    const size_t *sizes;   /* by group */
-    const uint32_t *samples; /* by group, CLOUD_SAMPLE points or all it has; NULL if none is named */
-    ColourScale scale;     /* if shaded */
+    const size_t *sizes; /* by group */
+    const uint32_t
+        *samples;      /* by group, CLOUD_SAMPLE points or all it has; NULL if none is named */
+    ColourScale scale; /* if shaded */
 } CloudLayer;
 
 /* The two halves of figure_add_points, so that many panels can share the counting. */
@@ -113,8 +114,8 @@ typedef struct RadarLayer {
     size_t outlines;
     const char *const *names; /* of the spokes */
     const double *values;     /* for each outline, one on each spoke */
-    size_t group;     /* if not 0, the first outline is its mean and the others are its members */
-    bool own_ranges;  /* values are shares of each spoke's range */
+    size_t group;    /* if not 0, the first outline is its mean and the others are its members */
+    bool own_ranges; /* values are shares of each spoke's range */
 } RadarLayer;
 
 typedef enum LayerKind {

@@ -113,15 +113,17 @@ static Status take_logarithms(const View *view, bool across, Figure *figure, Err
         possible &= figure_take_logarithms(part, across);
         figure_add_warning(figure, part->warning);
     }
-    return possible ? STATUS_OK
-                    : FAIL(error,
-                           "The %c axis of this plot cannot be logarithmic, as it holds names, dates, "
-                           "bars or arrows. Leave it out of log=.",
-                           axis);
+    return possible
+               ? STATUS_OK
+               : FAIL(error,
+                      "The %c axis of this plot cannot be logarithmic, as it holds names, dates, "
+                      "bars or arrows. Leave it out of log=.",
+                      axis);
 }
 
 /* A zoom is given in values, but that of a solid in the plane of the screen. */
-static void place_range(const Figure *part, const PlotAxis *axis, const double *ends, double *places) {
+static void place_range(const Figure *part, const PlotAxis *axis, const double *ends,
+                        double *places) {
     for (size_t end = 0; end < 2; end++) {
         const PlotPoints *points = figure_points(part);
         const bool is_solid = points != NULL && points->z.values != NULL;
@@ -177,8 +179,11 @@ Status view_draw(const State *state, const View *view, const PlotKind *data_plot
                  const Figure **figure, Task *task) {
     Figure *drawn = ARENA_COPY(arena, Figure, &(Figure){.arena = arena}, 1);
     const Table table = state_table(state, arena);
-    PlotRequest request = {
-        .state = state, .table = ARENA_COPY(arena, Table, &table, 1), .cluster = view->cluster, .log_x = is_logarithmic(view, 'x'), .task = task};
+    PlotRequest request = {.state = state,
+                           .table = ARENA_COPY(arena, Table, &table, 1),
+                           .cluster = view->cluster,
+                           .log_x = is_logarithmic(view, 'x'),
+                           .task = task};
     TRY(arena_check(arena, &task->error));
     TRY(find_columns(view, arena, &request));
 

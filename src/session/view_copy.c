@@ -5,8 +5,8 @@
 
 View view_copy(const View *view, Arena *arena) {
     View copy = *view;
-    const char **texts[] = {&copy.kind, &copy.of,    &copy.x,       &copy.y,
-                            &copy.z,    &copy.color, &copy.columns, &copy.beside, &copy.title, &copy.log};
+    const char **texts[] = {&copy.kind,  &copy.of,      &copy.x,      &copy.y,     &copy.z,
+                            &copy.color, &copy.columns, &copy.beside, &copy.title, &copy.log};
     for (size_t index = 0; index < COUNT_OF(texts); index++) {
         *texts[index] = arena_optional_text(arena, *texts[index]);
     }

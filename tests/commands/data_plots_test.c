@@ -88,9 +88,8 @@ static long number_after(const char *text, const char *key) {
 
 /* The sizes are those of scikit-learn's KMeans on the standardised wines. */
 TEST(a_cluster_has_one_symbol_and_size_in_every_plot) {
-    static const char *const plots[] = {"plot",
-                                        "pca; plot",  "plot histogram",
-                                        "plot pairs", "plot x=proline y=hue z=ash"};
+    static const char *const plots[] = {"plot", "pca; plot", "plot histogram", "plot pairs",
+                                        "plot x=proline y=hue z=ash"};
     for (size_t index = 0; index < sizeof plots / sizeof *plots; index++) {
         const char *legend =
             plotted(arena_format(lab_arena(), "open sample:wine; kmeans k=3; %s", plots[index]));

@@ -4,8 +4,9 @@
 #include <string.h>
 
 static const char *plotted(const char *commands) {
-    lab_write("growth.csv", "day,size,age\n2021-01-01,1,1.5\n2022-01-01,10,2.5\n2023-01-01,100,3.5\n"
-                            "2024-01-01,1000,4.5\n2025-01-01,0,5.5\n");
+    lab_write("growth.csv",
+              "day,size,age\n2021-01-01,1,1.5\n2022-01-01,10,2.5\n2023-01-01,100,3.5\n"
+              "2024-01-01,1000,4.5\n2025-01-01,0,5.5\n");
     lab_text("open growth.csv; %s; figure plot.txt width=70 height=20", commands);
     return lab_read("plot.txt");
 }
@@ -34,8 +35,12 @@ TEST(a_zoom_and_a_box_on_a_log_axis_are_in_values) {
     const char *text = plotted("plot x=age y=size log=y; zoom y=5,200");
     assert_contains(line_with(text, "100┤"), "•");
     assert_lacks(text, "1,000");
-    assert_near(lab_number(lab_json("open growth.csv; plot x=age y=size log=y; mark box=0,9,5,200"), "rows"), 2, 0);
-    assert_near(lab_number(lab_json("open growth.csv; plot x=age y=size log=y; mark box=0,9,0,200"), "rows"), 3, 0);
+    assert_near(lab_number(lab_json("open growth.csv; plot x=age y=size log=y; mark box=0,9,5,200"),
+                           "rows"),
+                2, 0);
+    assert_near(lab_number(lab_json("open growth.csv; plot x=age y=size log=y; mark box=0,9,0,200"),
+                           "rows"),
+                3, 0);
 }
 
 TEST(an_axis_that_cannot_be_logarithmic_says_so) {

@@ -41,9 +41,13 @@ TEST(the_arrows_alone_read_every_line_of_a_long_profile_and_its_heat_map) {
         }
         /* A difference of d between halves that vary by 20 is d / 2 / sqrt(400 + d * d / 4). */
         for (int item = 0; item < 60; item++) {
-            assert_contains(buffer_text(seen), arena_format(lab_arena(), heat ? "g%02d, cluster ill: z -0." : "g%02d, ill: z -0.", item));
+            assert_contains(buffer_text(seen),
+                            arena_format(lab_arena(),
+                                         heat ? "g%02d, cluster ill: z -0." : "g%02d, ill: z -0.",
+                                         item));
         }
-        assert_contains(buffer_text(seen), heat ? "g29, cluster ill: z -0.6 " : "g29, ill: z -0.6 ");
+        assert_contains(buffer_text(seen),
+                        heat ? "g29, cluster ill: z -0.6 " : "g29, ill: z -0.6 ");
     }
     tty_quit(tty);
 }
@@ -72,7 +76,7 @@ TEST(a_step_of_the_cursor_sends_under_two_kilobytes) {
         for (int step = 0; step < 6; step++) {
             const size_t before = tty->bytes;
             tty_press(tty, step % 2 ? DOWN : RIGHT);
-assert_in_range(tty->bytes - before, 0, 2000);
+            assert_in_range(tty->bytes - before, 0, 2000);
         }
     }
     tty_quit(tty);
@@ -87,7 +91,8 @@ static int reversed_beside(Tty *tty, const char *text) {
         place.row += *letter == '\n';
     }
     int count = 0;
-    for (VTermScreenCell cell; vterm_screen_get_cell(vterm_obtain_screen(tty->terminal), place, &cell); place.col++) {
+    for (VTermScreenCell cell;
+         vterm_screen_get_cell(vterm_obtain_screen(tty->terminal), place, &cell); place.col++) {
         count += cell.attrs.reverse;
     }
     return count;

@@ -50,7 +50,8 @@ static Status draw_indices(const PlotRequest *request, Figure *figure) {
             chart_histogram(&panel, series_of(model, index), model->careless.indices.rows,
                             &(PlotGroups){model->groups, 3, group_names});
             panel.y.label = NULL;
-            panel.key_count = figure->panel_count == 0 ? panel.key_count : 0; /* one legend serves */
+            panel.key_count =
+                figure->panel_count == 0 ? panel.key_count : 0; /* one legend serves */
             figure_add_panel(figure, &panel);
         }
     }

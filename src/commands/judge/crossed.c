@@ -256,7 +256,7 @@ Status crossed_draw(const PlotRequest *request, const Crossed *crossed, const Ma
                            .values = cells.values,
                            .high = as_shares ? 100 : 0,
                            .title = as_shares ? "% of group" : "rows",
-.zeros_blank = true};
+                           .zeros_blank = true};
     chart_heat_map(figure, &heat, row_names, column_names);
     return STATUS_OK;
 }

@@ -32,6 +32,7 @@ MUST_CHECK Status crossed_build(Call *call, Crossed *crossed);
 void crossed_record(Call *call, const Crossed *crossed, Report *values);
 void crossed_tabulate(Call *call, const Crossed *crossed);
 
-/* A heat map of the counts sorted to its diagonal, or unless it is NULL of their `shares` of each row. */
+/* A heat map of the counts sorted to its diagonal, or unless it is NULL of their `shares` of each
+ * row. */
 MUST_CHECK Status crossed_draw(const PlotRequest *request, const Crossed *crossed,
                                const Matrix *shares, Figure *figure);

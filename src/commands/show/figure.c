@@ -108,8 +108,7 @@ static Status run(Call *call) {
     const Figure *drawn;
     View view = call->state->view;
     view.title = call_text(call, "title") ?: view.title;
-    TRY(view_draw(call->state, &view, call->language->data_plots, scratch, &drawn,
-                  call->task));
+    TRY(view_draw(call->state, &view, call->language->data_plots, scratch, &drawn, call->task));
 
     Figure *figure = ARENA_COPY(scratch, Figure, drawn, 1);
     TRY(arena_check(scratch, call->error));

@@ -1,5 +1,4 @@
 #include "base/macros.h"
-#include "base/macros.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "commands/anchors.h"
@@ -72,7 +71,8 @@ static Status mark_box(Call *call, uint8_t *flags) {
     const PlotPoints exact = plot_points_exact(*points);
     double ends[4];
     for (size_t end = 0; end < COUNT_OF(ends); end++) {
-        ends[end] = fmax(plot_axis_place(end < 2 ? &figure->x : &figure->y, box.values[end]), -HUGE_VAL);
+        ends[end] =
+            fmax(plot_axis_place(end < 2 ? &figure->x : &figure->y, box.values[end]), -HUGE_VAL);
     }
     for (size_t index = 0; index < points->count; index++) {
         flags[points->rows[index]] |= is_between(plot_series_at(exact.x, index), ends) &&

@@ -150,7 +150,9 @@ static Status run(Call *call) {
     TRY(take_plain_columns(call, &view));
     TRY(choose_source(call, &view));
     if (view.cluster > 0 && !text_equal(view.kind, "radar")) {
-        return FAIL(call->error, "Only a radar shows one cluster's members. Write plot radar cluster=%zu.", view.cluster);
+        return FAIL(call->error,
+                    "Only a radar shows one cluster's members. Write plot radar cluster=%zu.",
+                    view.cluster);
     }
     if (view.beside != NULL && view.of == NULL) {
         return FAIL(call->error, "beside= shows results side by side. Name the first with of=.");
@@ -197,7 +199,8 @@ const Command command_plot = {
             {"z", OPTION_COLUMN, "A third column, for a 3-D scatter"},
             {"color", OPTION_COLUMN, "The column to colour by"},
             {"beside", OPTION_RESULT, "More results to show side by side, such as umap,tsne"},
-            {"log", OPTION_CHOICE, "Which axes are logarithmic", .choices = CHOICES("x", "y", "xy")},
+            {"log", OPTION_CHOICE, "Which axes are logarithmic",
+             .choices = CHOICES("x", "y", "xy")},
             {"cluster", OPTION_INTEGER, "The cluster whose members a radar shows", .least = 1},
             {"title", OPTION_TEXT, "In place of the plot's own, in quotes"},
             {"width", OPTION_INTEGER, "In characters", .least = 1, .most = 1000},

@@ -43,7 +43,8 @@ static Status take_ranks(Call *call, const char *name, double range[static 2], b
 /* Outside the full screen, this is how one reads on through a long list. */
 static Status show_names(Call *call) {
     const bool only_pages = call_has(call, "panel") && !call_has(call, "x") && !call_has(call, "y");
-    if (!call_has(call, "rows") && !call_has(call, "columns") && !call_has(call, "names") && !only_pages) {
+    if (!call_has(call, "rows") && !call_has(call, "columns") && !call_has(call, "names") &&
+        !only_pages) {
         return STATUS_OK;
     }
     const Figure *figure;
@@ -96,7 +97,8 @@ const Command command_zoom = {
              .excludes = "x"},
             {"names", OPTION_CHOICE, "With no, a heat map shows all its cells, unnamed",
              .choices = CHOICES("yes", "no")},
-            {"panel", OPTION_INTEGER, "Which of several panels; it is brought into view", .least = 1},
+            {"panel", OPTION_INTEGER, "Which of several panels; it is brought into view",
+             .least = 1},
             {"yaw", OPTION_NUMBER, "Degrees around the upright axis", .unbounded = true},
             {"pitch", OPTION_NUMBER, "Degrees of tilt", .unbounded = true},
             {0},

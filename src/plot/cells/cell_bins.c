@@ -115,7 +115,8 @@ static void tally_hits(const Cloud *cloud, const Hits *hits, const Bins *bins, u
 /* Gives each bin its total and its colour, and each group its home. */
 static void settle_bins(const CloudLayer *layer, const uint32_t *members, Bins *bins) {
     const bool flat = layer->points.z.values == NULL;
-    double sizes[DISTINCT_GROUPS + 1] = {bins->noise_is_rare ? (double)layer->sizes[0] : 1 / NOISE_VOTE};
+    double sizes[DISTINCT_GROUPS + 1] = {bins->noise_is_rare ? (double)layer->sizes[0]
+                                                             : 1 / NOISE_VOTE};
     uint32_t most[DISTINCT_GROUPS + 1] = {0};
     for (size_t group = 1; group <= layer->points.groups.count; group++) {
         sizes[(group - 1) % DISTINCT_GROUPS + 1] += (double)layer->sizes[group];

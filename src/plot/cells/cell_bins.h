@@ -24,7 +24,7 @@ typedef struct Bins {
     size_t count;
     Bin *items; /* by lines */
     size_t groups;
-    bool noise_is_rare; /* and so is drawn to be seen, and not as a background */
+    bool noise_is_rare;                /* and so is drawn to be seen, and not as a background */
     size_t homes[DISTINCT_GROUPS + 1]; /* the bin with most of each group; `count` if none */
 } Bins;
 

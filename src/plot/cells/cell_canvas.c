@@ -107,7 +107,8 @@ static bool draw_sample(Canvas *canvas, Spot spot, Symbol symbol) {
     CellCanvas *cells = cell_canvas_of(canvas);
     const uint32_t own = cell_symbol(canvas, symbol.shape);
     uint32_t mark = 0;
-    for (size_t index = 0; mark != own && index < cells->grid->width * cells->grid->height; index++) {
+    for (size_t index = 0; mark != own && index < cells->grid->width * cells->grid->height;
+         index++) {
         const PlotCell *cell = &cells->grid->cells[index];
         const CellState *state = &cells->states[index];
         if (cell->foreground != symbol.ink || state->rank == RANK_TEXT || state->rails != 0) {

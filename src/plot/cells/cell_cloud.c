@@ -156,7 +156,9 @@ static uint32_t sign_of(const Binning *binning, const Bin *bin) {
         return plain && binning->marked_cells <= MOST_MARKED_SYMBOLS ? U'●' : 0;
     }
     /* The last colour's symbol is the cross. */
-    return bin->group == 0 && binning->bins.noise_is_rare && binning->bins.groups < PALETTE_GROUPS ? U'×' : 0;
+    return bin->group == 0 && binning->bins.noise_is_rare && binning->bins.groups < PALETTE_GROUPS
+               ? U'×'
+               : 0;
 }
 
 static void draw_bin(const Binning *binning, size_t place) {
@@ -166,9 +168,9 @@ static void draw_bin(const Binning *binning, size_t place) {
     const uint32_t total = bin->total;
     const bool tiny = bin->group > 0 && tally->cells <= SMALL_GROUP_CELLS;
     const uint32_t sign = sign_of(binning, bin);
-    const Rank rank = binning->cloud->layer->points.ink == INK_FAINT ? RANK_GUIDE
+    const Rank rank = binning->cloud->layer->points.ink == INK_FAINT       ? RANK_GUIDE
                       : binning->look == LOOK_SYMBOLS || tiny || sign != 0 ? RANK_SYMBOL
-                                                                     : RANK_CLOUD;
+                                                                           : RANK_CLOUD;
 
     size_t index = 0;
     if (total == 0 || !cell_claim(cells, bin_place(binning, place), rank, &index)) {

@@ -58,10 +58,11 @@ bool cells_read(const CellGrid *grid, PlotCursor cursor, Arena *arena, PlotReadi
         }
     }
     const size_t width = nearest->width;
-    *reading = (PlotReading){.cursor = {nearest->column, nearest->line},
-                             .tile_column = nearest->column - size_min(width > 0 ? (width - 1) / 2 : 0, nearest->column),
-                             .tile_width = width,
-                             .text = buffer_keep(text, arena)};
+    *reading = (PlotReading){
+        .cursor = {nearest->column, nearest->line},
+        .tile_column = nearest->column - size_min(width > 0 ? (width - 1) / 2 : 0, nearest->column),
+        .tile_width = width,
+        .text = buffer_keep(text, arena)};
     return true;
 }
 
@@ -107,8 +108,12 @@ static void consider(Search *search, const PlotFrame *frame, PlotCursor to) {
 
 bool cells_step(const CellGrid *grid, int right, int down, PlotCursor *cursor) {
     SCRATCH(scratch);
-    Search search = {cells_frame_at(grid, cursor->column, cursor->line), *cursor, right, down,
-                     *cursor, HUGE_VAL};
+    Search search = {cells_frame_at(grid, cursor->column, cursor->line),
+                     *cursor,
+                     right,
+                     down,
+                     *cursor,
+                     HUGE_VAL};
     for (const PlotFrame *frame = grid->frames; frame < grid->frames + grid->frame_count; frame++) {
         if (frame_rows(frame) != NULL) {
             consider(&search, frame,

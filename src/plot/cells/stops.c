@@ -35,7 +35,8 @@ static void add_stop(Finder *finder, double x, double y) {
           line < edges.bottom)) {
         return;
     }
-    const PlotCursor cell = frame_hold(frame, (PlotCursor){(size_t)fmax(column, 0), (size_t)fmax(line, 0)});
+    const PlotCursor cell =
+        frame_hold(frame, (PlotCursor){(size_t)fmax(column, 0), (size_t)fmax(line, 0)});
     stop.x = x;
     stop.y = y;
     stop.column = cell.column;
@@ -48,7 +49,8 @@ static void add_stop(Finder *finder, double x, double y) {
 /* The rows or columns from `begin` that one stop reads: one that has a name, or else as many as a
  * cell of the screen holds. */
 static Span span_from(size_t begin, size_t count, const PlotAxis *axis, double in_cell) {
-    const size_t size = axis->name_count > 0 ? 1 : (size_t)fmin(ceil(in_cell - SLACK), (double)count);
+    const size_t size =
+        axis->name_count > 0 ? 1 : (size_t)fmin(ceil(in_cell - SLACK), (double)count);
     return (Span){begin, size_min(begin + size_max(size, 1), count)};
 }
 

@@ -152,7 +152,8 @@ static void arrange(Network *network, Arena *scratch) {
     }
 }
 
-/* From the weakest up, so that strong edges lie on top. Where nodes are `grouped`, blue is taken. */
+/* From the weakest up, so that strong edges lie on top. Where nodes are `grouped`, blue is taken.
+ */
 static void add_edges(Figure *figure, const Network *network, bool grouped, Arena *scratch) {
     const size_t count = network->count;
     const size_t pairs = count * (count - 1) / 2;
@@ -177,13 +178,14 @@ static void add_edges(Figure *figure, const Network *network, bool grouped, Aren
         const size_t from = entries[edge] / count;
         const size_t to = entries[edge] % count;
         const double weight = network->weights[entries[edge]] / network->strongest;
-        figure_add_segment(figure, &(PlotSegment){.x0 = network->x[from],
-                                                  .y0 = network->y[from],
-                                                  .x1 = network->x[to],
-                                                  .y1 = network->y[to],
-                                                  .ink = grouped && weight > 0 ? INK_MUTED : INK_DEFAULT,
-                                                  .weight = weight,
-                                                  .name = weight < 0 ? "negative" : "positive"});
+        figure_add_segment(figure,
+                           &(PlotSegment){.x0 = network->x[from],
+                                          .y0 = network->y[from],
+                                          .x1 = network->x[to],
+                                          .y1 = network->y[to],
+                                          .ink = grouped && weight > 0 ? INK_MUTED : INK_DEFAULT,
+                                          .weight = weight,
+                                          .name = weight < 0 ? "negative" : "positive"});
     }
     if (edges > MOST_EDGES) {
         figure_add_note(figure, "Only the 3,000 strongest edges are drawn.");

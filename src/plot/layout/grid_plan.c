@@ -146,12 +146,14 @@ Grid grid_plan(Canvas *canvas, const Figure *figure, Area *box, Legend *legend,
                                            : plan_apart(figure, room);
     grid.own_legends = keyed == NULL;
     if (grid.first > 0) {
-        *omitted = fitting_join(canvas, *omitted,
-                                arena_format(canvas->scratch, "panels %zu-%zu of %zu", grid.first + 1,
-                                             grid.first + grid.shown, figure->panel_count));
+        *omitted =
+            fitting_join(canvas, *omitted,
+                         arena_format(canvas->scratch, "panels %zu-%zu of %zu", grid.first + 1,
+                                      grid.first + grid.shown, figure->panel_count));
     } else {
-        fitting_confess(canvas, omitted, grid.shown, figure->paired ? grid.stride : figure->panel_count,
-                        "", figure->paired ? "columns" : "panels");
+        fitting_confess(canvas, omitted, grid.shown,
+                        figure->paired ? grid.stride : figure->panel_count, "",
+                        figure->paired ? "columns" : "panels");
     }
     return grid;
 }

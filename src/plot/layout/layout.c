@@ -25,7 +25,8 @@ static const char *draw_body(Layout *layout, const Figure *figure, Area box) {
         Legend legend;
         const Grid grid = grid_plan(canvas, figure, &box, &legend, &omitted);
         grid_draw(layout, figure, &grid, box);
-        layout->narrowed |= grid.first > 0 || (grid.shown == figure->most_panels && grid.shown < figure->panel_count);
+        layout->narrowed |= grid.first > 0 ||
+                            (grid.shown == figure->most_panels && grid.shown < figure->panel_count);
         legend_draw(canvas, &legend, box);
     } else {
         /* A network's names need all the width. */

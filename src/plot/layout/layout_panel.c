@@ -72,7 +72,7 @@ void layout_paint(Layout *layout, Panel *panel, size_t index) {
                                  {panel->lists[0], panel->lists[1]},
                                  {.window = {x->zoom[0], x->zoom[1], y->zoom[0], y->zoom[1]},
                                   .by_rank = {x->zoom_by_rank, y->zoom_by_rank}},
-layout->whole->panel_count > 0};
+                                 layout->whole->panel_count > 0};
     ARENA_APPEND(layout->canvas->scratch, layout->placements.items, layout->placements.count,
                  placement);
 }

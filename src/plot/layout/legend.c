@@ -80,9 +80,11 @@ static void draw_sample(Canvas *canvas, const PlotKey *key, Spot start) {
     const double width = sample_width(canvas, key);
     const Spot middle = {start.x + width / 2, start.y};
 
-    const bool follows_plot = canvas->draw->sample != NULL && (key->kind == KEY_SYMBOL || key->kind == KEY_SLICES);
-    const Symbol plain = key->ink == INK_NOISE ? (Symbol){0, INK_NOISE, EMPHASIS_NONE}
-                                               : canvas_symbol_for(key->group, key->ink, EMPHASIS_NONE);
+    const bool follows_plot =
+        canvas->draw->sample != NULL && (key->kind == KEY_SYMBOL || key->kind == KEY_SLICES);
+    const Symbol plain = key->ink == INK_NOISE
+                             ? (Symbol){0, INK_NOISE, EMPHASIS_NONE}
+                             : canvas_symbol_for(key->group, key->ink, EMPHASIS_NONE);
     if (follows_plot && canvas->draw->sample(canvas, middle, plain)) {
         return;
     }
@@ -97,7 +99,9 @@ static void draw_sample(Canvas *canvas, const PlotKey *key, Spot start) {
                           (Fill){key->ink, SIDE_BOTTOM, key->group, .patterned = true});
     } else {
         canvas->draw->symbol(canvas, middle,
-                             key->kind == KEY_MARKER ? canvas_symbol_for(key->group, key->ink, EMPHASIS_MARKER) : plain);
+                             key->kind == KEY_MARKER
+                                 ? canvas_symbol_for(key->group, key->ink, EMPHASIS_MARKER)
+                                 : plain);
     }
 }
 

@@ -45,7 +45,8 @@ static double tick_room(const Panel *panel, Range range, bool horizontal, double
     }
     const Scale likely = {.step = scale_round_step((range.high - range.low) / 6),
                           .kind = panel->figure->x.kind};
-    const Range ends = likely.kind == AXIS_NUMBERS ? range : (Range){ceil(range.low), floor(range.high)};
+    const Range ends =
+        likely.kind == AXIS_NUMBERS ? range : (Range){ceil(range.low), floor(range.high)};
     const double widest =
         fmax(canvas_text_width(canvas, scale_label(&likely, ends.low).text, (Lettering){0}),
              canvas_text_width(canvas, scale_label(&likely, ends.high).text, (Lettering){0}));

@@ -77,7 +77,8 @@ static void label_edge(Panel *panel, unsigned axis, const char *label, AxisKind 
 
     const Range range = projection_cube_range(panel->figure, axis);
     const ScaleRequest request = {.end = fmax(hypot(to.x - from.x, to.y - from.y), 1),
-                                  .tick_room = 3 * canvas->line, .kind = kind};
+                                  .tick_room = 3 * canvas->line,
+                                  .kind = kind};
     const Scale scale = scale_exact(&request, range.low, range.high);
     double ticks[SCALE_MOST_TICKS];
     const size_t count = scale_ticks(&scale, ticks);

@@ -7,7 +7,7 @@ enum {
     FEWEST_FOR_ALL = 7, /* groups, from which colours are too hard to match with a legend */
 };
 
-static const double BANDWIDTH = 1.2;   /* in lines */
+static const double BANDWIDTH = 1.2;    /* in lines */
 static const double MOST_HIDDEN = 0.25; /* of a group's points, by any name */
 
 /* Where a group's sampled points are on the canvas, if they are in view. */

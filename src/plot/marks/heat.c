@@ -132,8 +132,8 @@ void heat_draw(Panel *panel, const HeatLayer *layer) {
         for (size_t column = 0; column < tiles.columns; column++) {
             const double left = area.left + (double)column * width;
             const Span columns = span_between(&panel->x, left, left + width, heat->columns);
-            shares[row * tiles.columns + column] =
-                colour_scale_share(&layer->scale, shown_value(heat, heat_value_over(heat, rows, columns)));
+            shares[row * tiles.columns + column] = colour_scale_share(
+                &layer->scale, shown_value(heat, heat_value_over(heat, rows, columns)));
         }
     }
     tiles.shares = shares;

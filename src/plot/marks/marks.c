@@ -8,7 +8,8 @@ enum {
     AVOIDED_SAMPLE = 300
 };
 
-static const double SHORTEST_PARTED = 24; /* characters for bars, where one more or less is little */
+static const double SHORTEST_PARTED =
+    24; /* characters for bars, where one more or less is little */
 static const double BOX_THICKNESS = 0.56; /* of the space between categories */
 
 static Area area_between(Spot first, Spot second) {
@@ -71,8 +72,10 @@ static Spot symbol_place(const Canvas *canvas, Spot spot) {
 /* Vertices too close to tell apart are skipped, and a missing one breaks the line. */
 static void draw_line(Panel *panel, const PlotLine *line) {
     Canvas *canvas = panel->canvas;
-    const Stroke stroke = {
-        .ink = line->ink, .weight = line->weight, .dashed = line->dashed, .tinted = line->closed && line->group > 0};
+    const Stroke stroke = {.ink = line->ink,
+                           .weight = line->weight,
+                           .dashed = line->dashed,
+                           .tinted = line->closed && line->group > 0};
     const size_t total = line->count + (line->closed && line->count > 0);
     const bool symbols = has_symbols(panel, line);
     Spot *spots = NULL;
@@ -158,7 +161,8 @@ static void draw_bar(Panel *panel, const PlotBar *bar) {
         .stacked = (bar->horizontal ? bar->x0 : bar->y0) != 0,
         .fine = bar->slice && (!panel->canvas->colourless || panel->figure->y.name_count > 0),
         .patterned = panel->figure->key_count > 1 && panel->figure->y.name_count == 0,
-        .parted = bar->horizontal && !bar->slice && scale_gain(&panel->y) < 1.5 * panel->canvas->line &&
+        .parted = bar->horizontal && !bar->slice &&
+                  scale_gain(&panel->y) < 1.5 * panel->canvas->line &&
                   area_width(panel->area) >= SHORTEST_PARTED * panel->canvas->character};
 
     panel->canvas->draw->bar(panel->canvas, area_between(base, end), fill);

@@ -153,7 +153,8 @@ static void label_points(Panel *panel, const CloudLayer *cloud) {
     for (size_t place = 0; place < tried && room > 0; place++) {
         const size_t index = candidates[place].index;
         const Spot spot = projection_point(&panel->projection, points, index);
-        const Phrase phrase = phrase_of(panel, points->labels[index], points->rows != NULL ? INK_MUTED : INK_TEXT);
+        const Phrase phrase =
+            phrase_of(panel, points->labels[index], points->rows != NULL ? INK_MUTED : INK_TEXT);
         if (labels_put_beside(&panel->labels, phrase, spot, RIGHTWARDS, false)) {
             room -= phrase.width * panel->canvas->line;
         }

@@ -71,7 +71,8 @@ void chart_radar_members(Figure *figure, const RadarMembers *radar) {
 
     /* The mean comes before the name, which may be cut short. */
     for (size_t spoke = 0; names != NULL && values != NULL && spoke < spokes; spoke++) {
-        const Range range = range_widened((Range){radar->ranges[spoke].low, radar->ranges[spoke].high});
+        const Range range =
+            range_widened((Range){radar->ranges[spoke].low, radar->ranges[spoke].high});
         names[spoke] = arena_format(scratch, "%s %s", number_brief(radar->means[spoke]).text,
                                     radar->names[spoke]);
         for (size_t outline = 0; outline < outlines; outline++) {
@@ -131,8 +132,8 @@ static void add_ring(Figure *figure, Dial dial, double value, const RadarLayer *
 
     const Spot place = polar(0.5 / (double)size_max(radar->spokes, 1), radius);
     if (!radar->own_ranges) {
-    figure_add_text(figure, &(PlotText){place.x, place.y, number_brief(value).text, INK_MUTED});
-}
+        figure_add_text(figure, &(PlotText){place.x, place.y, number_brief(value).text, INK_MUTED});
+    }
 }
 
 static void add_guides(Figure *figure, const RadarLayer *radar, Dial dial, bool roomy) {
@@ -194,7 +195,8 @@ Figure radar_unfold(Canvas *canvas, const Figure *figure, const RadarLayer *rada
     const size_t shown = size_min(radar->outlines, most);
     for (size_t turn = 0; vertices != NULL && turn < shown; turn++) {
         /* A mean lies over its members. */
-        const size_t outline = radar->group > 0 ? (shown - 1 - turn) * radar->outlines / shown : turn;
+        const size_t outline =
+            radar->group > 0 ? (shown - 1 - turn) * radar->outlines / shown : turn;
         for (size_t spoke = 0; spoke < radar->spokes; spoke++) {
             const double value = radar->values[outline * radar->spokes + spoke];
             vertices[spoke] =
@@ -204,7 +206,8 @@ Figure radar_unfold(Canvas *canvas, const Figure *figure, const RadarLayer *rada
         add_loop(&unfolded, vertices,
                  radar->group > 0 && outline > 0
                      ? (PlotLine){radar->spokes, .ink = INK_NOISE, .weight = MEMBER_WEIGHT}
-                     : (PlotLine){radar->spokes, .group = radar->group ?: outline + 1, .dotted = dotted});
+                     : (PlotLine){radar->spokes, .group = radar->group ?: outline + 1,
+                                  .dotted = dotted});
     }
     return unfolded;
 }

@@ -28,9 +28,10 @@ static const char *step(const CellGrid *grid, int right, int down, PlotReading *
 TEST(a_heat_map_is_read_tile_by_tile_at_any_size) {
     SCRATCH(arena);
     Figure figure = {.arena = arena};
-    chart_heat_map(&figure,
-                   &(PlotHeat){3, 2, (double[]){1, 2, 3, 0, 5, 6.5}, .title = "n", .zeros_blank = true},
-                   NAMES, (const char *[]){"old", "new"});
+    chart_heat_map(
+        &figure,
+        &(PlotHeat){3, 2, (double[]){1, 2, 3, 0, 5, 6.5}, .title = "n", .zeros_blank = true}, NAMES,
+        (const char *[]){"old", "new"});
 
     for (size_t size = 0; size < 30; size++) {
         const CellGrid grid = gallery_draw(&figure, 30 + 3 * size, 7 + size, COLOURED, NULL, arena);
@@ -41,7 +42,8 @@ TEST(a_heat_map_is_read_tile_by_tile_at_any_size) {
         assert_string_equal(step(&grid, 1, 0, &reading, arena), "the edge");
         assert_string_equal(step(&grid, 0, 1, &reading, arena), "birch, new: n 0");
 
-        const PlotCell *blank = &grid.cells[reading.cursor.line * grid.width + reading.cursor.column];
+        const PlotCell *blank =
+            &grid.cells[reading.cursor.line * grid.width + reading.cursor.column];
         assert_true(blank->character == ' ' && blank->background == INK_DEFAULT);
         assert_string_equal(step(&grid, 0, 1, &reading, arena), "cedar, new: n 6.5");
         assert_string_equal(step(&grid, -1, 0, &reading, arena), "cedar, old: n 5");
@@ -77,8 +79,8 @@ TEST(curves_boxes_and_bins_give_their_values) {
     Figure box = {.arena = arena};
     chart_box(&box, "age", (PlotSeries){(double[]){1, 2, 3, 4}}, 4, NULL);
     grid = gallery_draw(&box, 60, 15, COLOURED, NULL, arena);
-    assert_string_equal(first_reading(&grid, arena).text, "age: median 2.5, quartiles 1.75 to 3.25"
-                                                          );
+    assert_string_equal(first_reading(&grid, arena).text,
+                        "age: median 2.5, quartiles 1.75 to 3.25");
 
     Figure bins = {.arena = arena, .x.label = "age"};
     chart_histogram(&bins, (PlotSeries){values}, COUNT_OF(values), NULL);

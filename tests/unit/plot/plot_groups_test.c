@@ -27,8 +27,10 @@ static Figure comets(size_t noise, Arena *arena) {
                                              : 0.6 * random_normal(&random);
     }
     Figure figure = {.arena = arena};
-    figure_add_points(&figure, &(PlotPoints){ROWS, {values, 2}, {values + 1, 2},
-                                             .groups = {labels, 3, names}, .rows = rows});
+    figure_add_points(
+        &figure,
+        &(PlotPoints){
+            ROWS, {values, 2}, {values + 1, 2}, .groups = {labels, 3, names}, .rows = rows});
     return figure;
 }
 

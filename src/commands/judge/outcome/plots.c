@@ -22,7 +22,8 @@ static Status draw_one_mean(const PlotRequest *request, const Outcome *outcome, 
                                                     .low = mean->low,
                                                     .high = mean->high,
                                                     .middle = (double)NAN,
-                                                    .horizontal = true, .ink = palette_group(group + 1)});
+                                                    .horizontal = true,
+                                                    .ink = palette_group(group + 1)});
         figure_add_marker(figure, &(PlotMarker){.x = mean->mean, .y = at, .group = group + 1});
     }
     figure_name_axis(figure, &figure->y, names, groups);
@@ -52,11 +53,11 @@ static Status draw_kind(const PlotRequest *request, bool categories, Figure *fig
     if (first == NULL) {
         return STATUS_OK;
     }
-    figure->title = arena_format(
-        figure->arena,
-        categories ? "%s within each group of %s" : "%s by %s: means and 95%% intervals",
-        count > 1 ? "Outcomes" : drawn_name(request, first, 1, figure),
-        drawn_name(request, first, 0, figure));
+    figure->title = arena_format(figure->arena,
+                                 categories ? "%s within each group of %s"
+                                            : "%s by %s: means and 95%% intervals",
+                                 count > 1 ? "Outcomes" : drawn_name(request, first, 1, figure),
+                                 drawn_name(request, first, 0, figure));
     if (count == 1) {
         return draw_one(request, first, figure);
     }

@@ -318,11 +318,12 @@ static void draw_contrast(const PlotRequest *request, const Predictors *predicto
         const Coefficient *slope = predictors_coefficient(&predictors->regression, contrast, term);
         figure_add_interval(panel, &(PlotInterval){.at = (double)term,
                                                    .low = slope->low / M_LN10,
-.high = slope->high / M_LN10,
+                                                   .high = slope->high / M_LN10,
                                                    .middle = (double)NAN,
-                                                   .horizontal = true, .ink = palette_group(label)});
-        figure_add_marker(panel,
-                          &(PlotMarker){.x = slope->value / M_LN10, .y = (double)term, .group = label});
+                                                   .horizontal = true,
+                                                   .ink = palette_group(label)});
+        figure_add_marker(
+            panel, &(PlotMarker){.x = slope->value / M_LN10, .y = (double)term, .group = label});
     }
 }
 

@@ -79,7 +79,8 @@ Status members_radar_draw(const PlotRequest *request, const Profile *profile, co
     RowSet members;
     TRY(find_spokes(request, profile, scratch, &columns, &radar));
     TRY(find_members(request, labels, name, scratch, &members));
-    const Matrix values = matrix_create(scratch, size_min(members.count, MOST_MEMBERS), columns.count);
+    const Matrix values =
+        matrix_create(scratch, size_min(members.count, MOST_MEMBERS), columns.count);
     PlotBand *ranges = ARENA_ARRAY(scratch, PlotBand, columns.count);
     TRY(arena_check(scratch, &request->task->error));
 

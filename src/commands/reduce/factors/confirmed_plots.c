@@ -55,8 +55,8 @@ static Status draw_heat_map(const PlotRequest *request, Figure *figure) {
     const Confirmed *confirmed = RESULT_DETAIL(request->result, Confirmed);
     const Matrix *loadings = &confirmed->confirmation.loadings;
     const PlotHeat heat = {
-        loadings->rows,    loadings->columns,  loadings->values,       -1, 1,
-        .diverging = true, .title = "loading", .columns_ranked = true, .zeros_blank = true,
+        loadings->rows,     loadings->columns,      loadings->values,    -1, 1, .diverging = true,
+        .title = "loading", .columns_ranked = true, .zeros_blank = true,
     };
     figure->title = arena_format(figure->arena, "Loadings of %s", request->result->name);
     chart_heat_map(figure, &heat, request->result->space.names,

@@ -21,7 +21,8 @@ static Status draw_coloured(const PlotRequest *request, const FeatureSets *sets,
     return STATUS_OK;
 }
 
-/* Nodes take the colour of the sets that were given, or of their scales, or of their communities. */
+/* Nodes take the colour of the sets that were given, or of their scales, or of their communities.
+ */
 static Status draw_network(const PlotRequest *request, Figure *figure) {
     const NetworkDetail *model = RESULT_DETAIL(request->result, NetworkDetail);
     const ColumnList features = space_columns(&request->result->space);
@@ -34,7 +35,8 @@ static Status draw_network(const PlotRequest *request, Figure *figure) {
 
 static Status draw_communities(const PlotRequest *request, Figure *figure) {
     figure->title = "Communities of the network";
-    return draw_coloured(request, &RESULT_DETAIL(request->result, NetworkDetail)->communities, figure);
+    return draw_coloured(request, &RESULT_DETAIL(request->result, NetworkDetail)->communities,
+                         figure);
 }
 
 /* The first `kinds` of centrality, from the strongest feature down. */

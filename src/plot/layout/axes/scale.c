@@ -38,7 +38,11 @@ static double choose_step(const ScaleRequest *request, Range range, double gain)
 }
 
 Scale scale_exact(const ScaleRequest *request, double from, double to) {
-    Scale scale = {.start = request->start, .end = request->end, .from = from, .to = to, .kind = request->kind};
+    Scale scale = {.start = request->start,
+                   .end = request->end,
+                   .from = from,
+                   .to = to,
+                   .kind = request->kind};
     scale.ticked = (Range){fmin(from, to), fmax(from, to)};
     scale.step = choose_step(request, scale.ticked, scale_gain(&scale));
     return scale;
@@ -87,7 +91,8 @@ static Ruler rule_cells(const ScaleRequest *request, Ruler plain) {
     const double coarser = scale_round_step(1.5 * plain.step);
 
     Ruler ruler = even_ruler(request, most_gain, plain.step);
-    const double enough = scale_count_ticks(range, coarser) >= 5 ? GOOD_SHARE_KEPT : LEAST_SHARE_KEPT;
+    const double enough =
+        scale_count_ticks(range, coarser) >= 5 ? GOOD_SHARE_KEPT : LEAST_SHARE_KEPT;
     if (ruler.gain < enough * most_gain && scale_count_ticks(range, coarser) >= 3) {
         const Ruler other = even_ruler(request, most_gain, coarser);
         ruler = other.gain > ruler.gain ? other : ruler;
@@ -132,5 +137,5 @@ Scale scale_fit(const ScaleRequest *request) {
                    .to = request->reversed ? low : high,
                    .step = step,
                    .ticked = {fmax(low, range.low - reach), fmin(high, range.high + reach)},
-.kind = request->kind};
+                   .kind = request->kind};
 }

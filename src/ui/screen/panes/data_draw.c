@@ -215,8 +215,8 @@ static void draw_rows(Explorer *explorer, Area frame) {
     Sheet *sheet = &data->sheet;
     const Area inside = area_inside(frame);
     const bool is_pointed = explorer->focus == PANE_PLOT && explorer->plot.has_cursor;
-    data->top_place = scrolled_to(data->top_place, is_pointed ? data->top_place : data->place, sheet->listing.count,
-                                  inside.height - HEADING_LINES);
+    data->top_place = scrolled_to(data->top_place, is_pointed ? data->top_place : data->place,
+                                  sheet->listing.count, inside.height - HEADING_LINES);
     const int margin = draw_margin(explorer, inside);
     const int room = inside.width - margin;
     scroll_across(data, room);

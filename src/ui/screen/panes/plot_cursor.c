@@ -49,9 +49,9 @@ static void go_past_edge(Explorer *explorer, const PlotFrame *frame, int right, 
     if (step > 0 ? before.end < before.count : before.begin > 0) {
         plot_pan(explorer, right, down);
         if ((frame = plot_frame(explorer)) != NULL) {
-            const int offset =
-                next_name(before, frame->lists[down != 0], step, down != 0 ? frame->height : frame->width,
-                          before.by_rank && axis->ranking != NULL);
+            const int offset = next_name(before, frame->lists[down != 0], step,
+                                         down != 0 ? frame->height : frame->width,
+                                         before.by_rank && axis->ranking != NULL);
             plot_point_at(explorer, down != 0 ? plot->cursor_column : (int)frame->column + offset,
                           down != 0 ? (int)frame->line + offset : plot->cursor_line);
         }
@@ -110,7 +110,8 @@ static void finish_brush(Explorer *explorer, const PlotFrame *frame) {
     if (frame_is_solid(frame)) {
         add_row_numbers(line, table, marks);
     } else {
-        buffer_format(line, "box=%s,%s%s", plot_spell_range(&frame->figure->x, box.left, box.right, scratch),
+        buffer_format(line, "box=%s,%s%s",
+                      plot_spell_range(&frame->figure->x, box.left, box.right, scratch),
                       plot_spell_range(&frame->figure->y, box.bottom, box.top, scratch),
                       plot_spell_panel(plot, frame->panel, scratch));
     }

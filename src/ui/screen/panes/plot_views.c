@@ -93,7 +93,8 @@ void plot_switch_log(Explorer *explorer, int argument UNUSED) {
     View view = explorer->plot.view;
     const bool across = frame != NULL && figure_can_take_logarithms(frame->figure, true);
     const bool up = frame != NULL && figure_can_take_logarithms(frame->figure, false);
-    const char *const choices[] = {across ? "x" : NULL, up ? "y" : NULL, across && up ? "xy" : NULL};
+    const char *const choices[] = {across ? "x" : NULL, up ? "y" : NULL,
+                                   across && up ? "xy" : NULL};
 
     const char *next = NULL;
     for (size_t index = COUNT_OF(choices); index-- > 0;) {

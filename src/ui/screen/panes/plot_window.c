@@ -72,9 +72,10 @@ void plot_zoom(Explorer *explorer, double factor) {
     PlotPane *plot = &explorer->plot;
     const PlotFrame *frame = plot_frame(explorer);
     if (frame != NULL) {
-        viewport_zoom(&plot->viewport, frame, factor,
-                      plot->has_cursor ? (size_t)plot->cursor_column : frame->column + frame->width / 2,
-                      plot->has_cursor ? (size_t)plot->cursor_line : frame->line + frame->height / 2);
+        viewport_zoom(
+            &plot->viewport, frame, factor,
+            plot->has_cursor ? (size_t)plot->cursor_column : frame->column + frame->width / 2,
+            plot->has_cursor ? (size_t)plot->cursor_line : frame->line + frame->height / 2);
         record_viewport(explorer);
     }
 }
