@@ -147,7 +147,8 @@ static Search find_likeliest(const CrossTable *counts, const Thresholds *down,
                              const Thresholds *across) {
     Search search = {.down = down, .across = across, .counts = *counts};
     if (!both_vary(&search)) {
-        return (Search){.z = NAN};
+        search.z = NAN;
+        return search;
     }
     if (down->categories == 2 && across->categories == 2) {
         fill_empty_cells(&search);
