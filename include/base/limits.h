@@ -18,7 +18,8 @@
 #define LIMIT_CROSS_CELLS 1000000
 #define LIMIT_SWEEP_VALUES ((size_t)200)
 #define LIMIT_CLUSTERS 10000
-#define LIMIT_PAIR_WORK 4e12 /* distinct rows^2 * (features + 8) */
+#define LIMIT_CLUSTER_NAME 60 /* cells */
+#define LIMIT_PAIR_WORK 4e12  /* distinct rows^2 * (features + 8) */
 #define LIMIT_REPLICATES 10000
 #define LIMIT_THREADS 1024
 #define LIMIT_UNDO_BYTES ((size_t)1 << 30)

@@ -15,6 +15,9 @@ const Result *results_by_serial(const State *state, uint64_t serial); /* or NULL
 /* The latest result of the present table that `suits` (any, for NULL), or NULL. */
 const Result *results_latest(const State *state, bool (*suits)(const Result *result));
 
+/* The latest fresh result of this command that judged `subject`, or NULL. */
+const Result *results_judgement(const State *state, const Result *subject, const char *verb);
+
 /* The result whose column this is, or NULL for a column of the data. */
 const Result *results_owner(const State *state, const Column *column);
 

@@ -56,6 +56,9 @@ Line arguments_line(const Arguments *arguments, Arena *arena);
 MUST_CHECK Status argument_parse(const Option *option, const char *typed, const char *folder,
                                  Arena *arena, Argument *argument, Error *error);
 
+/* Whether a file's name ends in one of the option's choices. */
+bool argument_has_ending(const Option *option, const char *name);
+
 /* Reads "a", "a..b" or "a..b..step" as the first value, the last and the step. */
 bool argument_parse_range(const char *item, double parts[static 3]);
 

@@ -36,8 +36,9 @@ typedef struct Option {
     const char *fallback; /* the default, as typed; NULL for none, or one that the data decide */
     bool positional;
     bool required;
-    bool asked;  /* a menu asks for it, as it does for those that are required */
-    bool folded; /* few people touch it, so the parameters pane keeps it out of the way */
+    bool is_phrase; /* text that may have spaces without quotes, as any file's name may */
+    bool asked;     /* a menu asks for it, as it does for those that are required */
+    bool folded;    /* few people touch it, so the parameters pane keeps it out of the way */
 
     /* Numbers: the range, where `most` 0 means no upper limit; and an arrow key's step, where 0
      * means 1 for integers and about a tenth for others. */
@@ -61,7 +62,10 @@ typedef struct Option {
 #define OPTION_OF                                                                                  \
     { .name = "of", .type = OPTION_GROUPS, .help = "A clustering or a column of labels" }
 #define OPTION_NOISE                                                                               \
-    { .name = "noise", .type = OPTION_TEXT, .help = "The label that means no group" }
+    {                                                                                              \
+        .name = "noise", .type = OPTION_TEXT, .help = "The label that means no group",             \
+        .is_phrase = true                                                                          \
+    }
 /* Goes with `.takes = TAKES_METRIC`, and is read by call_metric. */
 #define OPTION_METRIC                                                                              \
     {                                                                                              \

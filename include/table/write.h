@@ -13,6 +13,9 @@ typedef struct Adjustments {
     size_t dropped_value_labels;
 } Adjustments;
 
+/* Whether the format that the path's ending names holds labels for values. */
+bool write_keeps_labels(const char *path);
+
 /* Writes these rows of the columns, in the format that the path's ending names: .tsv, .sav, .zsav,
  * .dta, .parquet, and otherwise CSV; .gz packs CSV or TSV, and "-" is CSV on standard output.
  * Numbers read back exactly. In CSV and TSV, text that a spreadsheet would run is guarded as

@@ -208,7 +208,7 @@ static const char *backtick_names(const char *typed, Arena *arena) {
     return buffer_keep(text, arena);
 }
 
-static bool has_allowed_ending(const Option *option, const char *name) {
+bool argument_has_ending(const Option *option, const char *name) {
     const char *const *ending = option->choices;
     while (*ending != NULL && !text_ends_with(name, *ending)) {
         ending++;
@@ -221,10 +221,10 @@ static Status parse_file(const Option *option, const char *folder, Arena *arena,
     const char *name = argument->text;
     if (option->type == OPTION_OUTPUT_FILE) {
         /* Standard output takes CSV. */
-        if (text_equal(name, "-") && has_allowed_ending(option, ".csv")) {
+        if (text_equal(name, "-") && argument_has_ending(option, ".csv")) {
             return STATUS_OK;
         }
-        if (!has_allowed_ending(option, name)) {
+        if (!argument_has_ending(option, name)) {
             return FAIL(error,
                         "The name %.200s must end in %s, so that no other kind of file is "
                         "overwritten.",

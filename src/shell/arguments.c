@@ -1,8 +1,8 @@
 /* Matching a statement's words to its command's options, and spelling them out again. */
 #include "shell/arguments.h"
 
-#include "base/macros.h"
 #include "base/text.h"
+#include "matching.h"
 #include "session/fingerprint.h"
 #include "shell/usage.h"
 
@@ -16,23 +16,6 @@ typedef struct Parser {
     Arena *arena;
     Error *error;
 } Parser;
-
-/* What scikit-learn and R call our options. Either name will do. */
-static const char *const familiar_names[][2] = {
-    {"n_clusters", "k"},
-    {"centers", "k"},
-    {"n_components", "n"},
-    {"n_components", "k"},
-    {"random_state", "seed"},
-    {"nstart", "n_init"},
-    {"nfactors", "n"},
-    {"sep", "delimiter"},
-    {"colour", "color"},
-    {"rotation", "rotate"},
-    {"covariance_type", "covariance"},
-    {"distance_threshold", "height"},
-    {"n_iter", "max_iter"},
-};
 
 static Status fail_unknown_option(const Parser *parser, const char *name) {
     const Command *command = parser->command;
@@ -53,16 +36,6 @@ static Status fail_unknown_option(const Parser *parser, const char *name) {
     return FAIL(parser->error, "%s has no option %.80s=. Did you mean %s=? It takes %s.",
                 command->name, name, nearest.best,
                 text_list(parser->arena, names, count, "and", count));
-}
-
-static const Option *find_option(const Command *command, const char *name) {
-    const Option *option = command_option(command, name);
-    for (size_t index = 0; option == NULL && index < COUNT_OF(familiar_names); index++) {
-        if (text_equal(name, familiar_names[index][0])) {
-            option = command_option(command, familiar_names[index][1]);
-        }
-    }
-    return option;
 }
 
 /* A script puts the words in another order and adds more. So none may lean on its neighbours, as a
@@ -96,7 +69,7 @@ static bool has_plain_word(const Words *words) {
 
 /* In `sweep factor method=ml`, sweep has its own method, so the other is factor's. */
 static Status take_named(const Parser *parser, const Words *words, const Word *word) {
-    const Option *option = find_option(parser->command, word->name);
+    const Option *option = matching_option(parser->command, word->name);
     if (option != NULL && option->positional && parser->command->passes_options &&
         has_plain_word(words)) {
         option = NULL;
@@ -116,10 +89,6 @@ static Status take_named(const Parser *parser, const Words *words, const Word *w
     }
     *typed = word->typed;
     return STATUS_OK;
-}
-
-static bool takes_many(const Option *option) {
-    return option->type == OPTION_COLUMNS || option->type == OPTION_WORDS;
 }
 
 static Status take_plain(const Parser *parser, const Words *words) {
@@ -145,7 +114,7 @@ static Status take_plain(const Parser *parser, const Words *words) {
                         command->name, word->typed, usage_line(command, parser->arena));
         }
         TRY(check_stands_alone(parser, word->typed, false));
-        if (takes_many(&command->options[position])) {
+        if (matching_takes_many(&command->options[position])) {
             buffer_format(many, "%s%s", many->length > 0 ? " " : "", word->typed);
         } else {
             parser->typed[position] = word->typed;
@@ -249,6 +218,7 @@ Status arguments_parse(const Language *language, const char *statement, const ch
     Words words;
     TRY(take_expression(&parser, &rest));
     TRY(words_split(rest, arena, &words, error));
+    matching_join_words(arguments->command, &words, arena);
     for (size_t index = 0; index < words.count; index++) {
         const Word *word = &words.items[index];
         if (word->name != NULL && is_fingerprint(&parser, word)) {
@@ -266,17 +236,12 @@ Status arguments_parse(const Language *language, const char *statement, const ch
     return arena_check(arena, error);
 }
 
-static bool names_file(const Option *option) {
-    return option->type == OPTION_DATA_FILE || option->type == OPTION_SCRIPT_FILE ||
-           option->type == OPTION_OUTPUT_FILE || option->type == OPTION_FIT;
-}
-
 bool arguments_file_word(const Command *command, const char *statement, Arena *arena,
                          const Option **option, const char **typed) {
     const size_t count = command != NULL ? command_option_count(command) : 0;
     size_t position = 0;
     size_t plain_before = 0;
-    for (; position < count && !names_file(&command->options[position]); position++) {
+    for (; position < count && !matching_names_file(&command->options[position]); position++) {
         plain_before += command->options[position].positional;
     }
     Words words;
@@ -286,6 +251,7 @@ bool arguments_file_word(const Command *command, const char *statement, Arena *a
         return false;
     }
 
+    matching_join_words(command, &words, arena);
     *option = &command->options[position];
     *typed = NULL;
     for (size_t index = 0, plain = 0; index < words.count; index++) {

@@ -83,12 +83,16 @@ TEST(nor_does_the_screen) {
     tty_fresh_state();
     Tty *tty = tty_open((TtySetup){.columns = 160, .lines = 48});
     assert_contains(tty_text(tty), "h␛]2;owned");
-    tty_press(tty, "jjjjjjjj\r");
+    tty_press(tty, "O");
+    tty_press(tty, "owned" ESCAPE);
+    tty_press(tty, "\r");
     assert_contains(tty_text(tty), "24 rows");
     for (size_t index = 0; index < COUNT_OF(commands); index++) {
         tty_run(tty, commands[index]);
     }
-    tty_press(tty, "1i|");
+    tty_press(tty, ";owned");
+    tty_press(tty, "\003W");
+    tty_press(tty, "\0031i|");
     tty_press(tty, "\003:describe \t\t");
     tty_press(tty, "\003");
     tty_quit(tty);

@@ -16,10 +16,8 @@ static size_t occurrences(const char *text, const char *part) {
 
 TEST(two_keys_lead_from_the_start_page_to_coloured_clusters) {
     tty_fresh_state();
-    lab_write("survey.csv", "a,b\n1,2\n3,5\n");
     Tty *tty = TTY(NULL);
     assert_contains(tty_text(tty), "penguins");
-    assert_contains(tty_text(tty), "survey.csv");
     assert_lacks(tty_text(tty), "Work to recover");
 
     assert_contains(tty_press(tty, "\r"), "344 rows");
@@ -101,21 +99,6 @@ TEST(stepping_keeps_the_plot_being_watched_and_so_does_the_replay) {
     assert_string_equal(lab_read("watched.txt"), figure);
 }
 
-TEST(the_menus_list_every_command) {
-    json_t *names = lab_at(lab_json("help"), "commands");
-    Tty *tty = tty_open((TtySetup){{"sample:iris"}, .lines = 60});
-    const char *menus = tty_press(tty, "m");
-    for (int menu = 1; menu < 6; menu++) {
-        menus = arena_format(lab_arena(), "%s%s", menus, tty_press(tty, RIGHT));
-    }
-    for (size_t index = 0; index < json_array_size(names); index++) {
-        assert_contains(menus, arena_format(lab_arena(), "│ %s ",
-                                            json_string_value(json_array_get(names, index))));
-    }
-    assert_contains(tty_press(tty, RIGHT RIGHT "\r"), "components explain");
-    tty_quit(tty);
-}
-
 TEST(help_is_for_the_place_one_is_in) {
     Tty *tty = TTY("sample:iris");
     assert_contains(tty_press(tty, "?"), "in or out of the features");
@@ -182,10 +165,10 @@ TEST(a_sweeps_range_and_method_are_stepped_like_any_value) {
 TEST(the_screen_alone_leads_from_a_questionnaire_to_a_saved_verdict) {
     tty_fresh_state();
     Tty *tty = TTY(NULL);
-    assert_contains(tty_press(tty, DOWN "\r"), "m menu");
-    assert_contains(tty_press(tty, "m"), "score      Add up items");
-    assert_contains(tty_press(tty, "jjjjjjjjjjjjjjjjjj\r"),
-                    "e.g. score agreeable A1:A5 reverse=A1");
+    assert_contains(tty_press(tty, ";bfi\r"), "m menu");
+    assert_contains(tty_press(tty, "m"), "Can I work out a new column?");
+    assert_contains(tty_press(tty, "jjjj\r"), "score  Add up items");
+    assert_contains(tty_press(tty, "j\r"), "e.g. score agreeable A1:A5 reverse=A1");
     assert_contains(tty_press(tty, "agreeable A1:A5 reverse=A1 range=1..6\r"), "p pca");
     assert_contains(tty_press(tty, "p"), "w sweep");
     assert_contains(tty_press(tty, "w"), "c cluster");

@@ -108,15 +108,17 @@ TEST(the_arrows_of_a_parameter_step_it) {
 }
 
 TEST(menus_lists_and_hints_answer_to_clicks) {
+    lab_write("own.csv", "a,b\n1,2\n3,5\n");
     Tty *tty = with_mouse("sample:iris", "describe");
     click(tty, "Cluster");
+    click(tty, "into k groups?");
     assert_contains(click(tty, "hclust "), "3 clusters");
     assert_contains(click(tty, "? help"), "Help");
     assert_lacks(click_at(tty, (Spot){79, 0}), "Help");
     tty_press(tty, "3C");
     click_after(tty, "(the usual)", "usual");
     tty_press(tty, "~");
-    assert_contains(click(tty, "usarrests"), "50 rows");
+    assert_contains(click(tty, "own.csv"), "2 rows");
     tty_quit(tty);
 }
 

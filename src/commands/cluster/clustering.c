@@ -61,7 +61,8 @@ static const char *size_words(const Clustering *clustering, Arena *arena) {
                                  : arena_format(arena, "%s to %s", number_grouped(smallest).text,
                                                 number_grouped(largest).text);
     }
-    const char *words = arena_format(arena, " of %s row%s", of, largest == 1 ? "" : "s");
+    const size_t last = count > SIZES_IN_WORDS ? largest : sizes[count];
+    const char *words = arena_format(arena, " of %s row%s", of, last == 1 ? "" : "s");
     if (sizes[0] == 0) {
         return words;
     }

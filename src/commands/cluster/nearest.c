@@ -241,7 +241,8 @@ const Command command_nearest = {
     .keys = "rows, distances",
     .options =
         (const Option[]){
-            {"row", OPTION_TEXT, "The row's number or label", .positional = true, .required = true},
+            {"row", OPTION_TEXT, "The row's number or label", .positional = true, .required = true,
+             .is_phrase = true},
             {"n", OPTION_INTEGER, "How many rows to list", "5", .least = 1,
              .most = LIMIT_LIST_ITEMS},
             OPTION_METRIC,

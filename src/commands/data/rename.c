@@ -69,7 +69,8 @@ const Command command_rename = {
     .options =
         (const Option[]){
             {"old", OPTION_COLUMN, "The column", .positional = true, .required = true},
-            {"new", OPTION_TEXT, "Its new name", .positional = true, .required = true},
+            {"new", OPTION_TEXT, "Its new name", .positional = true, .required = true,
+             .is_phrase = true},
             {0},
         },
     .needs_real_data = true,

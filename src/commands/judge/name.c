@@ -4,10 +4,6 @@
 #include "commands/factor_names.h"
 #include "commands/judged.h"
 
-enum {
-    WIDEST_NAME = 60,
-};
-
 /* Numbers follow size, so on other data a saved name looks for its cluster. */
 static Status follow_centre(Call *call, const Result *result, size_t saved, size_t *label) {
     TRY(centre_match(call, result, saved, label));
@@ -95,9 +91,9 @@ static const Result *find_factors(Call *call) {
 
 static Status run(Call *call) {
     const char *text = call_text(call, "text");
-    if (text_width(text) > WIDEST_NAME) {
+    if (text_width(text) > LIMIT_CLUSTER_NAME) {
         return FAIL(call->error, "That name is too long for a legend. Keep it to %d characters.",
-                    WIDEST_NAME);
+                    LIMIT_CLUSTER_NAME);
     }
     const Result *factors = find_factors(call);
     if (factors != NULL) {
@@ -145,14 +141,14 @@ const Command command_name = {
         "the name goes to the cluster that lies there, and the script stops if none does. With of= "
         "a factor or pca result, it names a factor or component, which a script follows by its "
         "loadings.",
-    .example = "kmeans k=3; name 1 \"Small and stout\"",
+    .example = "kmeans k=3; name 1 Small and stout",
     .keys = "name, provisional, cluster, factor",
     .options =
         (const Option[]){
             {"cluster", OPTION_INTEGER, "The cluster's or factor's number", .positional = true,
              .required = true, .least = 1, .most = LIMIT_ROWS},
-            {"text", OPTION_TEXT, "Its name, in quotes if it has spaces", .positional = true,
-             .required = true},
+            {"text", OPTION_TEXT, "Its name", .positional = true, .required = true,
+             .is_phrase = true},
             {"of", OPTION_GROUPS, "A clustering, or a factor or pca result"},
             OPTION_CENTRE,
             OPTION_LOADINGS,

@@ -64,8 +64,8 @@ const Command command_recover = {
     .keys = "found",
     .options =
         (const Option[]){
-            {"which", OPTION_TEXT, "Its number in the list, or its data's name",
-             .positional = true},
+            {"which", OPTION_TEXT, "Its number in the list, or its data's name", .positional = true,
+             .is_phrase = true},
             {0},
         },
     .effect = EFFECT_NONE,

@@ -140,7 +140,7 @@ const Command command_report = {
         (const Option[]){
             {"file", OPTION_OUTPUT_FILE, "Where to write", .positional = true, .required = true,
              .choices = CHOICES(".html", ".docx", ".md")},
-            {"title", OPTION_TEXT, "The report's title"},
+            {"title", OPTION_TEXT, "The report's title", .is_phrase = true},
             {"studies", OPTION_CHOICE, "Each data set that was analysed, or the open one", "all",
              .choices = CHOICES("all", "last")},
             OPTION_NOUNS,

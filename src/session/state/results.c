@@ -43,6 +43,18 @@ const Result *results_latest(const State *state, bool (*suits)(const Result *res
     return NULL;
 }
 
+const Result *results_judgement(const State *state, const Result *subject, const char *verb) {
+    for (size_t index = state->result_count; index-- > 0;) {
+        const Result *result = state->results[index].result;
+        if (text_equal(result->verb, verb) && result->subjects[0] != NULL &&
+            result->subjects[0]->serial == subject->serial &&
+            results_staleness(state, result) == NULL) {
+            return result;
+        }
+    }
+    return NULL;
+}
+
 const Result *results_owner(const State *state, const Column *column) {
     for (size_t index = 0; index < state->result_count; index++) {
         const Result *result = state->results[index].result;

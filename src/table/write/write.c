@@ -4,6 +4,11 @@
 #include "base/text.h"
 #include "writers.h"
 
+bool write_keeps_labels(const char *path) {
+    return text_ends_with(path, ".sav") || text_ends_with(path, ".zsav") ||
+           text_ends_with(path, ".dta");
+}
+
 static Status write_format(const char *path, const Writing *writing) {
     if (text_ends_with(path, ".sav")) {
         return write_labelled(writing, PACKAGE_SPSS);

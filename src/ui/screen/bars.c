@@ -8,6 +8,10 @@
 
 #include <string.h>
 
+enum {
+    ROOM_FOR_QUIT = 100,
+};
+
 int bars_menu_column(Menu menu) {
     int column = 0;
     for (Menu earlier = 0; earlier < menu; earlier++) {
@@ -88,10 +92,19 @@ static bool is_hinted(const Explorer *explorer, const Binding *binding) {
            (binding->is_timely == NULL || binding->is_timely(explorer));
 }
 
-static Area draw_hints(Explorer *explorer, Area line, const Binding *bindings) {
+/* In a plot or a lesson, one has other things in mind than the next step of the analysis. */
+static bool leads_on(const Explorer *explorer) {
+    return explorer->focus != PANE_START && explorer->focus != PANE_PLOT &&
+           engine_session(explorer->engine)->lesson == NULL;
+}
+
+/* Either the likely next steps, or the others. */
+static Area draw_hints(Explorer *explorer, Area line, const Binding *bindings, bool next) {
     SCRATCH(scratch);
     for (const Binding *binding = bindings; binding->keys[0] != 0; binding++) {
-        if (is_hinted(explorer, binding)) {
+        const bool is_next =
+            leads_on(explorer) && binding->is_next != NULL && binding->is_next(explorer);
+        if (is_next == next && (next || is_hinted(explorer, binding))) {
             line = draw_hint(explorer, line, binding->keys[0],
                              binding_label(binding, line, scratch), binding->hint);
         }
@@ -100,7 +113,10 @@ static Area draw_hints(Explorer *explorer, Area line, const Binding *bindings) {
 }
 
 static void draw_keys(Explorer *explorer, Area line) {
-    static const int always_shown = sizeof " : command  m menu  ? help  q quit " - 1;
+    /* Where room is short, Ctrl-C and help still say how to quit. */
+    const bool shows_quit = line.width > ROOM_FOR_QUIT || explorer->focus == PANE_START;
+    const int always_shown = (int)strlen(" : command  ; find  m menu  ? help ") +
+                             (shows_quit ? (int)strlen(" q quit ") : 0);
     Area rest = area_part(line, 0, 0, line.width - always_shown, 1);
     const bool covers_data =
         explorer->focus == PANE_START && explorer_state(explorer)->dataset != NULL;
@@ -108,12 +124,14 @@ static void draw_keys(Explorer *explorer, Area line) {
         rest = draw_hint(explorer, rest, KEY_ESCAPE, "Esc",
                          explorer->zoomed && explorer->focus != PANE_OUTPUT ? "all panes" : "back");
     }
-    rest = draw_hints(explorer, rest, pane_named(explorer->focus)->bindings);
+    rest = draw_hints(explorer, rest, global_bindings, true);
+    rest = draw_hints(explorer, rest, pane_named(explorer->focus)->bindings, false);
     if (explorer->focus != PANE_START) {
-        draw_hints(explorer, rest, global_bindings);
+        draw_hints(explorer, rest, global_bindings, false);
     }
     Area end = area_part(line, line.width - always_shown, 0, always_shown, 1);
     end = draw_hint(explorer, end, ':', ":", "command");
+    end = draw_hint(explorer, end, ';', ";", "find");
     end = draw_hint(explorer, end, 'm', "m", "menu");
     end = draw_hint(explorer, end, '?', "?", "help");
     draw_hint(explorer, end, 'q', "q", "quit");
@@ -125,7 +143,7 @@ void bars_draw_bottom(Explorer *explorer, Area line) {
     Progress progress;
 
     if (explorer->overlay.kind != OVERLAY_NONE) {
-        paint_text(inset, PEN_FAINT, overlay_hint(&explorer->overlay));
+        draw_hints(explorer, line, overlay_hints(&explorer->overlay), false);
     } else if (explorer->notice.length > 0) {
         paint_text(inset, explorer->notice_is_failure ? PEN_WARNING : PEN_HINT,
                    buffer_text(&explorer->notice));

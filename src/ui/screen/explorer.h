@@ -1,6 +1,7 @@
 /* The full screen's state. Panes change the session only by submitting commands. */
 #pragma once
 
+#include "finder/asking.h"
 #include "mouse.h"
 #include "overlay.h"
 #include "panes/data.h"
@@ -10,6 +11,7 @@
 #include "panes/prompt.h"
 #include "session/journal.h"
 #include "shell/engine.h"
+#include "table/samples.h"
 
 struct Explorer {
     Engine *engine;
@@ -34,6 +36,7 @@ struct Explorer {
     int lesson_scrolled;
     List start;
     Overlay overlay;
+    Asking asking;
     Prompt prompt;
     Mouse mouse;
     Buffer notice; /* stands on the bottom line until the next key */
@@ -97,6 +100,9 @@ void lesson_go_on(Explorer *explorer, int argument);
 bool lesson_take_choice(Explorer *explorer, int key);
 
 void start_refresh(Explorer *explorer);
+
+/* The commands that open a sample, and choose its items if it has any. */
+const char *start_sample_line(const BundledTable *sample, Arena *arena);
 
 /* The name of the journal under the start page's cursor, or NULL. */
 const char *start_selected_leftover(Explorer *explorer);

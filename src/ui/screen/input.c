@@ -2,6 +2,8 @@
 #include "explorer.h"
 
 #include "base/text.h"
+#include "finder/finder.h"
+#include "finder/naming.h"
 
 static bool press_own(Explorer *explorer, int key) {
     const Session *session = engine_session(explorer->engine);
@@ -32,15 +34,26 @@ void explorer_interrupt(Explorer *explorer) {
 static void handle_menu_key(Explorer *explorer, int key) {
     const Menu menu = explorer->overlay.menu;
     if (key == KEY_LEFT || key == 'h' || key == KEY_BTAB) {
-        overlay_open_menu(explorer, (menu + MENUS - 1) % MENUS, global_bindings);
+        menu_open(explorer, (menu + MENUS - 1) % MENUS, global_bindings);
     } else if (key == KEY_RIGHT || key == 'l' || key == '\t') {
-        overlay_open_menu(explorer, (menu + 1) % MENUS, global_bindings);
+        menu_open(explorer, (menu + 1) % MENUS, global_bindings);
     } else {
         /* The keys that a menu shows work while it is open. */
         overlay_close(&explorer->overlay);
         if (key != 'm' && key != KEY_F(10)) {
             explorer_handle_key(explorer, key);
         }
+    }
+}
+
+static void paste(Explorer *explorer) {
+    BUFFER(pasted);
+    prompt_read_paste(explorer, pasted);
+    if (overlay_takes_text(&explorer->overlay)) {
+        overlay_paste(explorer, buffer_text(pasted));
+    } else {
+        overlay_close(&explorer->overlay);
+        prompt_insert(explorer, buffer_text(pasted));
     }
 }
 
@@ -70,8 +83,9 @@ void explorer_handle_key(Explorer *explorer, int key) {
     } else if (key == KEY_CONTROL('z')) {
         terminal_suspend(&explorer->terminal);
     } else if (key == KEY_PASTE_BEGIN) {
-        overlay_close(&explorer->overlay);
-        prompt_paste(explorer);
+        paste(explorer);
+    } else if (explorer->overlay.kind == OVERLAY_NAMING) {
+        naming_handle_key(explorer, key);
     } else if (explorer->overlay.kind != OVERLAY_NONE) {
         if (!overlay_handle_key(explorer, key)) {
             handle_menu_key(explorer, key);

@@ -3,6 +3,8 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "finder/finder.h"
+#include "finder/naming.h"
 #include "session/results.h"
 
 static void next_pane(Explorer *explorer, int step) {
@@ -47,12 +49,15 @@ static void open_prompt(Explorer *explorer, int argument UNUSED) {
 }
 
 static void open_menu(Explorer *explorer, int argument UNUSED) {
-    overlay_open_menu(explorer, explorer->overlay.menu, global_bindings);
+    menu_open(explorer, explorer->overlay.menu, global_bindings);
 }
 
 static void open_help(Explorer *explorer, int argument UNUSED) {
-    explorer->overlay.kind = OVERLAY_HELP;
-    explorer->overlay.first_line = 0;
+    overlay_begin(&explorer->overlay, OVERLAY_HELP, "Help", NULL);
+}
+
+static void open_finder(Explorer *explorer, int argument UNUSED) {
+    finder_open(explorer, global_bindings);
 }
 
 static void cluster(Explorer *explorer, int argument UNUSED) {
@@ -99,9 +104,45 @@ static bool has_unsaved_clusters(const Explorer *explorer) {
     return has_clusters(explorer) && explorer->journal.exists;
 }
 
+static bool is_judged(const Explorer *explorer) {
+    const Result *clustering = explorer->data.sheet.clustering;
+    return clustering != NULL &&
+           (result_partition(clustering)->is_confirmed ||
+            results_judgement(explorer_state(explorer), clustering, "verdict") != NULL);
+}
+
+static bool is_named(const Explorer *explorer) {
+    return has_clusters(explorer) &&
+           result_partition(explorer->data.sheet.clustering)->cluster_names != NULL;
+}
+
+static bool awaits_verdict(const Explorer *explorer) {
+    return has_clusters(explorer) && !is_judged(explorer);
+}
+
+/* A name makes a cluster feel real, so only those that have been shown apart are urged to it. */
+static bool awaits_names(const Explorer *explorer) {
+    return has_clusters(explorer) && !is_named(explorer) &&
+           results_is_confirmed(explorer_state(explorer), explorer->data.sheet.clustering);
+}
+
+static bool awaits_export(const Explorer *explorer) {
+    return is_named(explorer) && explorer->journal.exists;
+}
+
+static bool awaits_saving(const Explorer *explorer) {
+    return (is_judged(explorer) || is_named(explorer)) && explorer->journal.exists;
+}
+
+static bool can_name(const Explorer *explorer) {
+    const Result *subject = naming_subject(explorer);
+    return subject != NULL &&
+           (result_is_clustering(subject) ? is_judged(explorer)
+                                          : text_equal(subject->topic.axis, "factor"));
+}
+
 /* The bottom line takes hints in this order, for as long as it has room. */
 const Binding global_bindings[] = {
-    {{'\t'}, "Tab 1-4", "go to the next pane, or to one by number", "pane", .act = next_pane, 1},
     {{'X'}, "X", "clear the marks", "clear", .command = "mark", .is_timely = selection_exists},
     {{'\''},
      "'",
@@ -122,34 +163,59 @@ const Binding global_bindings[] = {
      "cluster",
      "kmeans k=3",
      cluster,
-     .is_timely = lacks_clusters},
-    {{'v'},
-     "v",
-     "verdict: are the clusters real?",
-     "verdict",
-     .command = "verdict",
-     .is_timely = has_clusters},
+     .is_timely = lacks_clusters,
+     .is_next = lacks_clusters},
+    {{'D'},
+     "D",
+     "discover: are there any groups, and how many?",
+     "discover",
+     "discover",
+     .is_timely = lacks_clusters,
+     .is_next = lacks_clusters},
     {{'w'},
      "w",
      "sweep k from 1 to 10",
      "sweep",
      .command = "sweep kmeans k=1..10",
      .is_timely = lacks_clusters},
+    {{'W', KEY_F(2)},
+     "W",
+     "walk through the clusters or factors, to name them",
+     "name",
+     "name ",
+     naming_begin,
+     .is_timely = can_name,
+     .is_next = awaits_names},
     {{'.'}, ". ,", "the next or previous plot of this result", "plots", .act = plot_switch_kind, 1},
     {{','}, .act = plot_switch_kind, -1},
+    {{'v'},
+     "v",
+     "verdict: are the clusters real?",
+     "verdict",
+     .command = "verdict",
+     .is_timely = has_clusters,
+     .is_next = awaits_verdict},
+    {{'\t'}, "Tab 1-4", "go to the next pane, or to one by number", "pane", .act = next_pane, 1},
+    {{'E'},
+     "E",
+     "export the table, with each row's cluster",
+     "export",
+     "export ",
+     .is_timely = is_judged,
+     .is_next = awaits_export},
     {{'S', KEY_CONTROL('s')},
      "S",
      "save the session as a script",
      "save",
      .command = "save ",
-     .is_timely = has_unsaved_clusters},
+     .is_timely = has_unsaved_clusters,
+     .is_next = awaits_saving},
     {{'z'}, "z", "let the pane fill the screen, and back", "enlarge", .act = toggle_zoom},
     {{'u'}, "u", "undo", "undo", .command = "undo"},
     {{'t'}, "t", "swap in group-free twin data, and back", "twin", "twin ", toggle_twin},
     {{'U', KEY_CONTROL('r')}, "U", "redo", .command = "redo"},
     {{'s'}, "s", "silhouette", .command = "silhouette"},
     {{'P'}, "P", "profile the clusters", .command = "profile"},
-    {{'D'}, "D", "discover: are there any groups, and how many?", .command = "discover"},
     {{'T'}, "T", "cluster with a tree", .command = "hclust k=3"},
     {{'M'}, "M", "map with UMAP", .command = "umap"},
     {{'*'}, "*", "mark the cluster of the row under the cursor", .act = selection_mark_cluster},
@@ -160,8 +226,7 @@ const Binding global_bindings[] = {
      .act = selection_toggle_card},
     {{'d'}, "d", "describe the columns", .command = "describe"},
     {{'f'}, "f", "filter the rows", .command = "filter "},
-    {{'O'}, "O", "open a file", .command = "open "},
-    {{'E'}, "E", "export the table", .command = "export "},
+    {{'O'}, "O", "find a file to open", .command = "open ", asking_begin_open},
     {{'F'}, "F", "write the plot as a figure", .command = "figure "},
     {{']'}, "[ ]", "the previous or next result", .act = plot_switch_result, 1},
     {{'['}, .act = plot_switch_result, -1},
@@ -169,7 +234,14 @@ const Binding global_bindings[] = {
     {{'{'}, .command = "lesson back"},
     {{'o'}, "o", "read the output at full size, and back", .act = read_output},
     {{':'}, ":", "type a command; Tab completes, Ctrl-R searches", .act = open_prompt},
-    {{'m', KEY_F(10)}, "m F10", "the menus, with every command", .act = open_menu},
+    {{';', KEY_CONTROL('p'), '/'},
+     "; Ctrl-P",
+     "find a command, result, column or file by a few letters",
+     .act = open_finder},
+    {{'m', KEY_F(10)},
+     "m F10",
+     "the menus, which lead by the question that you have",
+     .act = open_menu},
     {{'~'}, "~", "the start page", .act = focus_pane, PANE_START},
     {{'A'}, "A", "switch between braille and ASCII", .act = toggle_ascii},
     {{'B'}, "B", "colours for a light or a dark background", .act = toggle_background},

@@ -2,9 +2,14 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "finder/finder.h"
+#include "finder/naming.h"
 
 enum {
     HELP_WIDTH = 80,
+    FINDER_WIDTH = 88,
+    FINDER_LINES = 14,
+    MORE_WIDTH = 13, /* of the footer that counts the lines below */
 };
 
 static Area centred(Area body, int width, int height) {
@@ -28,30 +33,61 @@ static void draw_text(Explorer *explorer, Area body) {
     overlay->frame = centred(body, width, (int)page.line_count + 2);
     const Area inside = area_part(overlay->frame, 2, 1, width - 4, overlay->frame.height - 2);
     const size_t hidden = page.line_count - size_min(page.line_count, (size_t)inside.height);
-    overlay->first_line = size_min(overlay->first_line, hidden);
+    overlay->place = size_min(overlay->place, hidden);
     paint_frame(overlay->frame, true, is_help ? "Help" : "Confirm");
-    paint_page(inside, &page, overlay->first_line);
-    if (overlay->first_line < hidden) {
+    paint_page(inside, &page, overlay->place);
+    if (overlay->place < hidden) {
         paint_footer(overlay->frame, PEN_FOCUS, area_glyph(body, "↓ more", "more below"), true);
     }
 }
 
-static void draw_list(Overlay *overlay, Area body) {
-    const int width = int_clamp(list_width(&overlay->all) + 2, 36, int_min(body.width, HELP_WIDTH));
-    const int height = (int)size_min(overlay->all.count, (size_t)body.height) + 2;
+static void draw_items(Overlay *overlay, Area area) {
+    const ListItem *selected = list_selected(&overlay->list);
+    overlay->items = area;
+    if (selected != NULL && selected->note[0] != '\0') {
+        paint_footer(area_part(overlay->frame, 0, 0, overlay->frame.width - MORE_WIDTH,
+                               overlay->frame.height),
+                     PEN_FAINT, selected->note, false);
+    }
+    list_draw(&overlay->list, area, overlay->frame);
+}
+
+static void draw_menu(Overlay *overlay, Area body) {
+    const int width = int_min(list_width(&overlay->list) + 2, body.width);
+    const int left = int_min(bars_menu_column(overlay->menu), body.width - width);
+    overlay->frame = area_part(body, left, 0, width, (int)overlay->list.line_count + 2);
+    paint_frame(overlay->frame, true, overlay->title);
+    draw_items(overlay, area_inside(overlay->frame));
+}
+
+/* It keeps its size as the list narrows. */
+static void draw_finder(Overlay *overlay, Area body) {
+    const List *list = &overlay->list;
+    const size_t lines = overlay->fill != NULL ? FINDER_LINES : size_min(list->count, FINDER_LINES);
+    const int wanted = overlay->fill != NULL
+                           ? FINDER_WIDTH
+                           : int_max(list_width(list), (int)text_width(overlay->title) + 4) + 2;
+    const int width = int_min(int_clamp(wanted, FINDER_WIDTH / 2, FINDER_WIDTH), body.width);
+    const int height = int_min((int)lines + 3, body.height);
     overlay->frame =
-        overlay->kind == OVERLAY_MENU
-            ? area_part(body, int_min(bars_menu_column(overlay->menu), body.width - width), 0,
-                        width, height)
-            : centred(body, width, height);
-    const Area heading = paint_frame(overlay->frame, true, overlay->title);
-    paint_text(heading, PEN_WARNING, buffer_text(&overlay->typed));
-    list_draw(&overlay->shown, area_inside(overlay->frame));
+        area_part(body, (body.width - width) / 2, (body.height - height) / 4, width, height);
+    paint_frame(overlay->frame, true, overlay->title);
+
+    const Area inside = area_inside(overlay->frame);
+    const Area field = paint_text(area_line(inside, 0), PEN_FOCUS, area_glyph(body, "› ", "> "));
+    overlay_draw_typed(overlay, field);
+    if (overlay->typed.length == 0) {
+        paint_text(area_part(field, 2, 0, field.width, 1), PEN_FAINT, "Type a few letters");
+    }
+    draw_items(overlay, area_part(inside, 0, 1, inside.width, inside.height));
+    if (list->line_count == 0) {
+        paint_text(overlay->items, PEN_FAINT, "  Nothing matches.");
+    }
 }
 
 static void open_menu(Explorer *explorer, int menu) {
     prompt_close(explorer);
-    overlay_open_menu(explorer, (Menu)menu, global_bindings);
+    menu_open(explorer, (Menu)menu, global_bindings);
 }
 
 void overlay_draw(Explorer *explorer) {
@@ -69,7 +105,11 @@ void overlay_draw(Explorer *explorer) {
 
     if (kind == OVERLAY_HELP || kind == OVERLAY_QUESTION) {
         draw_text(explorer, body);
-    } else if (kind != OVERLAY_NONE) {
-        draw_list(&explorer->overlay, body);
+    } else if (kind == OVERLAY_MENU) {
+        draw_menu(&explorer->overlay, body);
+    } else if (kind == OVERLAY_CHOICE) {
+        draw_finder(&explorer->overlay, body);
+    } else if (kind == OVERLAY_NAMING) {
+        naming_draw(explorer, body);
     }
 }

@@ -202,6 +202,7 @@ static void end(Explorer *explorer) {
     list_clear(&explorer->start);
     mouse_clear(&explorer->mouse);
     overlay_close(&explorer->overlay);
+    buffer_free(&explorer->asking.line);
     buffer_free(&explorer->notice);
     launch_end(explorer->engine, EXIT_OK);
 }

@@ -17,10 +17,9 @@ static void draw(Explorer *explorer, Area frame, Area heading) {
     paint_text(inside, PEN_FAINT,
                "Reduce a table, cluster it, and learn whether the groups are real.");
     list_draw(&explorer->start,
-              area_part(inside, 0, INTRODUCTION_LINES, inside.width, inside.height));
-    if (explorer->start.top + (size_t)inside.height < explorer->start.count + INTRODUCTION_LINES) {
-        paint_footer(frame, PEN_FOCUS, area_glyph(frame, "↓ more", "more below"), true);
-    }
+              area_part(frame, 1, 1 + INTRODUCTION_LINES, frame.width - 2,
+                        inside.height - INTRODUCTION_LINES),
+              frame);
 }
 
 static void move_selection(Explorer *explorer, int steps) {
@@ -28,14 +27,21 @@ static void move_selection(Explorer *explorer, int steps) {
 }
 
 static void choose(Explorer *explorer, int argument UNUSED) {
-    const ListItem *item = list_selected(&explorer->start);
-    if (item != NULL) {
+    const ListItem *item = list_enter(&explorer->start);
+    if (item != NULL && item->value != NULL) {
         explorer_run(explorer, "%s", item->value);
+    } else if (item != NULL) {
+        asking_begin_open(explorer, 0);
     }
 }
 
+static void set_fold(Explorer *explorer, int open) {
+    list_set_fold(&explorer->start, open);
+}
+
 static void click(Explorer *explorer, int column UNUSED, int line) {
-    if (list_point(&explorer->start, line - 1 - INTRODUCTION_LINES)) {
+    if (line + 1 < explorer->frames[PANE_START].height &&
+        list_point(&explorer->start, line - 1 - INTRODUCTION_LINES)) {
         choose(explorer, 0);
     }
 }
@@ -61,7 +67,9 @@ static const Binding bindings[] = {
     {{KEY_END, 'G'}, .act = move_selection, TO_THE_END},
     {{KEY_HOME, 'g'}, .act = move_selection, -TO_THE_END},
     {{'\r', '\n', KEY_ENTER}, "Enter", "open it", "open", .act = choose},
-    {{'O'}, "O", "open any file by name", "other file", .command = "open "},
+    {{KEY_RIGHT, 'l'}, "←→ h l", "fold or unfold a question", .act = set_fold, 1},
+    {{KEY_LEFT, 'h'}, .act = set_fold, 0},
+    {{'O'}, "O", "find any file", "file", "open ", asking_begin_open},
     {{'x', KEY_DC}, "x", "discard work that is offered for recovery", .act = ask_to_discard},
     {{0}},
 };

@@ -30,7 +30,7 @@
      .help = "What a column of numbers becomes if many cells are flagged or hold a word"}, \
     {.name = "percent", .type = OPTION_CHOICE, .choices = CHOICES("fraction", "points"), \
      .help = "Whether 50% is 0.5 or 50, in a column that also has plain numbers"}, \
-    {.name = "sheet", .type = OPTION_TEXT, .help = "A worksheet's name or number"}, \
+    {.name = "sheet", .type = OPTION_TEXT, .help = "A worksheet's name or number", .is_phrase = true}, \
     {.name = "quote", .type = OPTION_CHOICE, .choices = CHOICES("double", "none"), \
      .help = "With none, a quote is an ordinary character"}, \
     {.name = "text", .type = OPTION_TEXTS, .help = "Columns to keep exactly as written"}, \

@@ -66,6 +66,24 @@ static const Column *with_result_labels(const State *state, const Column *column
     return labelled;
 }
 
+/* A format that has no labels would lose the names given to clusters, so they get a column. NULL
+ * if there are none, or memory ran out. */
+static const Column *names_column(const State *state, const Column *column, const Column *labelled,
+                                  Arena *arena) {
+    const Result *owner = results_owner(state, column);
+    const size_t count = labelled->label_count;
+    if (owner == NULL || result_labels(owner) != column || count == 0 ||
+        labelled->labels[count - 1].value == 0) {
+        return NULL;
+    }
+    Column *renamed = column_derive(arena, labelled);
+    if (renamed == NULL) {
+        return NULL;
+    }
+    renamed->name = arena_format(arena, "%s.name", labelled->name);
+    return spell_labels(arena, renamed);
+}
+
 /* Where the data have a column called `row`, it is that which `row` means to join. So it keeps its
  * name and is always written, and the numbers take another. NULL if memory ran out. */
 static const Column *number_rows(Call *call, Arena *arena, ColumnList *asked) {
@@ -110,7 +128,11 @@ static Status choose_columns(Call *call, Arena *arena, ColumnList *chosen) {
     const Result *warned = NULL;
     const bool spells_labels = text_equal(call_text(call, "values"), "labels");
     ARENA_APPEND(arena, columns, count, number_rows(call, arena, &asked));
-    bool *is_made_up = ARENA_ARRAY(arena, bool, asked.count + 1);
+    const bool adds_names = !spells_labels && !call_has(call, "columns") &&
+                            !write_keeps_labels(call_text(call, "file"));
+    const Column **names = NULL;
+    size_t name_count = 0;
+    bool *is_made_up = ARENA_ARRAY(arena, bool, 2 * asked.count + 1);
     TRY(arena_check(arena, call->error));
     is_made_up[0] = true;
     for (size_t index = 0; index < asked.count; index++) {
@@ -131,6 +153,15 @@ static Status choose_columns(Call *call, Arena *arena, ColumnList *chosen) {
         TRY(arena_check(arena, call->error));
         const bool spells = spells_labels && column->numbers != NULL && column->label_count > 0;
         ARENA_APPEND(arena, columns, count, spells ? spell_labels(arena, column) : column);
+        const Column *named =
+            adds_names ? names_column(call->state, asked.columns[index], column, arena) : NULL;
+        if (named != NULL) {
+            ARENA_APPEND(arena, names, name_count, named);
+        }
+    }
+    for (size_t index = 0; index < name_count; index++) {
+        is_made_up[count] = true;
+        ARENA_APPEND(arena, columns, count, names[index]);
     }
     TRY(arena_check(arena, call->error));
     *chosen = (ColumnList){count, columns};
@@ -208,7 +239,8 @@ const Command command_export = {
     .help = "Writes the rows in the file's order, with their number first, and the columns of the "
             "data and of every result. The numbers are called row, or row_number beside a column "
             "of that name. A row that an analysis left out has empty cells there. "
-            "Numbers are exact, and SPSS and Stata files keep the labels. With of= or table= it "
+            "Numbers are exact, and SPSS and Stata files keep the labels; other formats get a last "
+            "column such as kmeans.name for the names of clusters. With of= or table= it "
             "writes one of a result's tables instead, such as loadings or centroids. FILE.model "
             "saves a fit with the steps that prepared its features, for apply.",
     .example = "export penguins.csv species *_mm",

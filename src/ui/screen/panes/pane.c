@@ -24,16 +24,20 @@ const char *binding_label(const Binding *binding, Area area, Arena *arena) {
     return binding->label;
 }
 
+void binding_act(Explorer *explorer, const Binding *binding) {
+    if (binding->act != NULL) {
+        binding->act(explorer, binding->argument);
+    } else {
+        prompt_offer(explorer, binding->command);
+    }
+}
+
 bool bindings_press(Explorer *explorer, const Binding *bindings, int key) {
     for (const Binding *binding = bindings; binding->keys[0] != 0; binding++) {
         if (key != binding->keys[0] && key != binding->keys[1] && key != binding->keys[2]) {
             continue;
         }
-        if (binding->act != NULL) {
-            binding->act(explorer, binding->argument);
-        } else {
-            prompt_offer(explorer, binding->command);
-        }
+        binding_act(explorer, binding);
         return true;
     }
     return false;

@@ -26,6 +26,7 @@ typedef struct Binding {
     void (*act)(Explorer *explorer, int argument);
     int argument;
     bool (*is_timely)(const Explorer *explorer); /* whether to show the hint; NULL for always */
+    bool (*is_next)(const Explorer *explorer); /* the likely next step, hinted first; may be NULL */
 } Binding;
 
 typedef struct Pane {
@@ -58,6 +59,8 @@ const Pane *pane_named(PaneName name);
 
 /* The label with arrows spelled out where the area is in ASCII. */
 const char *binding_label(const Binding *binding, Area area, Arena *arena);
+
+void binding_act(Explorer *explorer, const Binding *binding);
 
 /* Does what the key is bound to. False if it is not among them. */
 bool bindings_press(Explorer *explorer, const Binding *bindings, int key);

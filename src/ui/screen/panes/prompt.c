@@ -62,28 +62,40 @@ void prompt_start(Explorer *explorer) {
     rl_variable_bind("show-all-if-ambiguous", "on");
 }
 
-/* `save mine` means mine.aster, and `save` alone names the script after the data. */
+/* `save mine` means mine.aster. With no name, or an ending alone, the file is named after the data;
+ * where it might be of the data's own kind, the name says that it holds results. */
 static const char *with_file_name(const Explorer *explorer, const char *text, Arena *arena) {
     const Command *command = completion_command(engine_language(explorer->engine), text, arena);
-    const char *name = text + strcspn(text, " ");
+    const char *name = text + strspn(text, " ");
+    name += strcspn(name, " ");
     name += strspn(name, " ");
     const Dataset *dataset = explorer_state(explorer)->dataset;
     if (command == NULL || command->options == NULL ||
-        command->options->type != OPTION_OUTPUT_FILE || name[strcspn(name, ". ;#=\"")] != '\0') {
+        command->options->type != OPTION_OUTPUT_FILE || name[strcspn(name, " ;#=\"")] != '\0' ||
+        strchr(text, ';') != NULL) {
         return text;
     }
 
     const char *const *endings = command->options->choices;
-    if (name[0] == '\0' && dataset != NULL && endings[1] == NULL) {
-        const char *file = arena_format(arena, "%.*s%s", (int)strcspn(dataset->name, "."),
-                                        dataset->name, endings[0]);
+    const char *ending =
+        name[0] != '\0'
+            ? NULL
+            : arena_format(arena, "%s%s", endings[1] != NULL ? "-results" : "", endings[0]);
+    for (const char *const *each = endings; *each != NULL; each++) {
+        ending = text_equal(name, *each) ? name : ending;
+    }
+    if (ending != NULL && dataset != NULL) {
+        const char *file =
+            arena_format(arena, "%.*s%s", (int)strcspn(dataset->name, "."), dataset->name, ending);
         return arena_format(arena, "%s %s", command->name,
                             script_protect_dollars(arena, script_quote(arena, file)));
     }
-    return name[0] != '\0' ? arena_format(arena, "%s%s", text, endings[0]) : text;
+    return ending == NULL && strchr(name, '.') == NULL && !text_equal(name, "-")
+               ? arena_format(arena, "%s%s", text, endings[0])
+               : text;
 }
 
-static void run_typed(Explorer *explorer, const char *typed) {
+void prompt_run(Explorer *explorer, const char *typed) {
     SCRATCH(scratch);
     const char *text = with_file_name(explorer, typed, scratch);
     editor_remember(text);
@@ -99,7 +111,7 @@ void prompt_open(Explorer *explorer, const char *label, const char *text, Prompt
 }
 
 void prompt_open_command(Explorer *explorer, const char *text) {
-    prompt_open(explorer, ": ", text, run_typed);
+    prompt_open(explorer, ": ", text, prompt_run);
 }
 
 void prompt_offer(Explorer *explorer, const char *command) {
@@ -190,8 +202,7 @@ int prompt_handle_key(Explorer *explorer, int key) {
     return KEY_NOTHING;
 }
 
-void prompt_paste(Explorer *explorer) {
-    BUFFER(pasted);
+void prompt_read_paste(Explorer *explorer, Buffer *pasted) {
     int previous = 0;
     for (int key;
          (key = terminal_key(&explorer->terminal, PASTE_PATIENCE_MILLISECONDS)) != KEY_PASTE_END &&
@@ -203,10 +214,13 @@ void prompt_paste(Explorer *explorer) {
             buffer_append(pasted, &byte, 1);
         }
     }
+}
+
+void prompt_insert(Explorer *explorer, const char *text) {
     if (!explorer->prompt.open) {
         prompt_open_command(explorer, "");
     }
-    rl_insert_text(buffer_text(pasted));
+    rl_insert_text(text);
 }
 
 /* Above the line: what Tab found, or else how the command being typed is used. */
@@ -219,13 +233,17 @@ static void draw_aid(Explorer *explorer, Area line) {
 
     if (explorer->prompt.matches.length > 0) {
         page_add_words(&page, TONE_HEADING, "  ", buffer_text(&explorer->prompt.matches));
-    } else if (command != NULL && explorer->prompt.answer == run_typed) {
+    } else if (command != NULL && explorer->prompt.answer == prompt_run) {
         page_add_words(&page, TONE_HEADING, "  ", usage_line(command, scratch));
         page_add_line(&page, TONE_FAINT,
                       arena_format(scratch, "  e.g. %s", usage_example(command)));
         if (strstr(usage_line(command, scratch), "COLS") != NULL) {
             page_add_line(&page, TONE_FAINT,
                           "  COLS are names, first:last, patterns such as Q*, or -name");
+        }
+        const char *named = with_file_name(explorer, rl_line_buffer, scratch);
+        if (named != rl_line_buffer) {
+            page_add_line(&page, TONE_COMMAND, arena_format(scratch, "  Enter runs: %s", named));
         }
     }
     const int height = int_min((int)size_min(page.line_count, MOST_MATCH_LINES), line.top);

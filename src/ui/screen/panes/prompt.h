@@ -24,7 +24,13 @@ void prompt_offer(Explorer *explorer, const char *command);
  * KEY_NOTHING. */
 int prompt_handle_key(Explorer *explorer, int key);
 
-/* Reads a bracketed paste into the line as plain text, opening the prompt if need be. */
-void prompt_paste(Explorer *explorer);
+/* Runs the text as if it had been typed at the prompt. */
+void prompt_run(Explorer *explorer, const char *typed);
+
+/* Reads a bracketed paste as plain text. */
+void prompt_read_paste(Explorer *explorer, Buffer *pasted);
+
+/* Puts the text in the line, opening the prompt if need be. */
+void prompt_insert(Explorer *explorer, const char *text);
 
 void prompt_draw(Explorer *explorer, Area line);
