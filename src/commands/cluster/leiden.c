@@ -1,6 +1,7 @@
 #include "learn/cluster/leiden.h"
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "commands/graphs.h"
 #include "distances.h"
 #include "writeup/prose.h"
@@ -83,8 +84,9 @@ static void report_graph(Call *call, const LeidenDetail *detail, double modulari
                     graph->graph.points, detail->options.neighbours, graph->neighbours);
     }
     if (graph->graph.points < graph->rows) {
-        report_aside(report, "Identical rows count once in the graph: %s rows make %s points.",
-                     number_grouped(graph->rows).text, number_grouped(graph->graph.points).text);
+        report_aside(report, "Identical rows count once in the graph: %s rows make %s.",
+                     number_grouped(graph->rows).text,
+                     text_count(report->arena, graph->graph.points, "point"));
     }
     if (graph->approximate) {
         graphs_say_approximate(report);

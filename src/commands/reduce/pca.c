@@ -185,9 +185,11 @@ static void explain_count(Call *call, const PcaDetail *model) {
     const size_t features = pca->weights.rows;
     if (model->options.count > pca->components) {
         report_warn(call->report,
-                    "These %zu rows of %zu features have rank %zu: they vary in only that many "
-                    "directions, so there are %zu components, not %zu.",
-                    pca->rows, features, pca->rank, pca->components, model->options.count);
+                    "These %zu rows of %s have rank %zu: they vary in only that many "
+                    "directions, so there %s %s, not %zu.",
+                    pca->rows, text_count(call->arena, features, "feature"), pca->rank,
+                    pca->components == 1 ? "is" : "are",
+                    text_count(call->arena, pca->components, "component"), model->options.count);
     } else if (model->options.count > 0) {
         return;
     } else if (model->options.share > 0) {

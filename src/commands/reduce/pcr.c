@@ -180,9 +180,9 @@ static Status take_target(Call *call, const Space *space, PcrDetail *model) {
     }
     if (groups.count > 2 && target->numbers == NULL) {
         return FAIL(call->error,
-                    "The target must be numbers or two classes, but %s has %zu classes. Keep two "
+                    "The target must be numbers or two classes, but %s has %zu class%s. Keep two "
                     "with filter, or make a column of two with let.",
-                    target->name, groups.count);
+                    target->name, groups.count, groups.count == 1 ? "" : "es");
     }
     for (size_t row = 0; row < rows; row++) {
         model->actual[row] =

@@ -49,16 +49,17 @@ static void describe(Call *call, const TsneOptions *options, const Tsne *tsne) {
         "same rows at the same perplexity.",
         number_fixed(tsne->divergence, 3).text);
 
-    report_prose(
-        report, PROSE_ANALYSIS,
-        "The rows were mapped to two dimensions by t-SNE (van der Maaten & Hinton, 2008) "
-        "on %s, with a perplexity of %s over %zu %s neighbours, %s iterations from the "
-        "first two principal %s, and seed %s%s.",
-        prose_distances(call->arena, &call->space, options->metric),
-        number_exact(options->perplexity).text, tsne->neighbours,
-        tsne->approximate ? "approximate" : "nearest", number_grouped(options->iterations).text,
-        metric_is_general(options->metric) ? "coordinates" : "components", call_text(call, "seed"),
-        tsne->on_mesh ? "; repulsion was interpolated on a mesh" : "");
+    report_prose(report, PROSE_ANALYSIS,
+                 "The rows were mapped to two dimensions by t-SNE (van der Maaten & Hinton, 2008) "
+                 "on %s, with a perplexity of %s over %zu %s neighbours, %s from the "
+                 "first two principal %s, and seed %s%s.",
+                 prose_distances(call->arena, &call->space, options->metric),
+                 number_exact(options->perplexity).text, tsne->neighbours,
+                 tsne->approximate ? "approximate" : "nearest",
+                 text_count(call->arena, options->iterations, "iteration"),
+                 metric_is_general(options->metric) ? "coordinates" : "components",
+                 call_text(call, "seed"),
+                 tsne->on_mesh ? "; repulsion was interpolated on a mesh" : "");
     report_prose(report, PROSE_RESULTS, "The final Kullback-Leibler divergence was %s.",
                  number_fixed(tsne->divergence, 3).text);
     report_cite(report, "van der Maaten, L., & Hinton, G. (2008). Visualizing data using t-SNE. "

@@ -1,6 +1,7 @@
 #include "learn/reduce/umap.h"
 
 #include "base/number.h"
+#include "base/text.h"
 #include "map.h"
 #include "writeup/prose.h"
 
@@ -82,11 +83,11 @@ static void describe(Call *call, const UmapDetail *model) {
     report_prose(
         report, PROSE_ANALYSIS,
         "The rows were mapped to %s by UMAP (McInnes et al., 2018) on %s, with %zu %s neighbours, "
-        "a minimum distance of %s, %zu epochs from a spectral start, and seed %s.",
+        "a minimum distance of %s, %s from a spectral start, and seed %s.",
         prose_count(call->arena, options->dimensions, "dimension"),
         prose_distances(call->arena, &call->space, options->metric), options->neighbours,
         model->graph.approximate ? "approximate" : "nearest", number_exact(options->min_dist).text,
-        options->epochs, call_text(call, "seed"));
+        text_count(call->arena, options->epochs, "epoch"), call_text(call, "seed"));
     graphs_cite_umap(report);
 }
 

@@ -247,8 +247,9 @@ static void report_method(Call *call, const Accuracy *accuracy) {
                     number_grouped(accuracy->failed).text, runs.text);
     }
     if (accuracy->runs < ADVISED_RUNS) {
-        report_warn(report, "With only %s runs, CS and the intervals are rough. %s are usual.",
-                    runs.text, number_grouped(USUAL_RUNS).text);
+        report_warn(report, "With only %s, CS and the intervals are rough. %s are usual.",
+                    text_count(report->arena, accuracy->runs, "run"),
+                    number_grouped(USUAL_RUNS).text);
     }
     report_aside(report, "The lasso shrinks edges towards zero, so an interval shows an edge's "
                          "precision, and is no test of it.");

@@ -3,6 +3,7 @@
 #include "../sets.h"
 #include "base/macros.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "mcd.h"
 #include "num/algebra.h"
 #include "num/distribution.h"
@@ -269,11 +270,13 @@ Status outliers_mahalanobis(const Matrix *matrix, const MahalanobisOptions *opti
                             Arena *arena, Outliers *outliers, MahalanobisNotes *notes, Task *task) {
     SCRATCH(scratch);
     if (matrix->rows < matrix->columns + 2) {
+        SCRATCH(words);
         return FAIL(&task->error,
-                    "With only %zu rows, the covariance of %zu features is singular or says "
+                    "With only %s, the covariance of %s is singular or says "
                     "nothing: Mahalanobis distance needs at least %zu rows. Use fewer features, or "
                     "try method=isolation.",
-                    matrix->rows, matrix->columns, matrix->columns + 2);
+                    text_count(words, matrix->rows, "row"),
+                    text_count(words, matrix->columns, "feature"), matrix->columns + 2);
     }
     const double columns = (double)matrix->columns;
     TRY(memory_require(sizeof(double) * (2 * (double)matrix->rows + 16 * columns) * (columns + 4),

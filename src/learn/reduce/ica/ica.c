@@ -4,6 +4,7 @@
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "ica_kernel.h"
 #include "learn/reduce/components.h"
 #include "learn/reduce/signs.h"
@@ -281,10 +282,12 @@ Status ica_fit(const Matrix *matrix, IcaOptions options, uint64_t seed, Arena *a
                        task));
     const Pca *pca = &components.pca;
     if (pca->components < options.count) {
+        SCRATCH(words);
         return FAIL(&task->error,
-                    "These %zu rows of %zu features have rank %zu: they vary in only that many "
+                    "These %zu rows of %s have rank %zu: they vary in only that many "
                     "directions, so ICA cannot find %zu sources. Use n=%zu or fewer.",
-                    matrix->rows, matrix->columns, pca->rank, options.count, pca->rank);
+                    matrix->rows, text_count(words, matrix->columns, "feature"), pca->rank,
+                    options.count, pca->rank);
     }
 
     const Projection whitening = {pca->means, components_whitening(pca, scratch)};

@@ -38,10 +38,12 @@ static Status take_whole(const Table *table, Block *block, Error *error) {
     if (table->rows >= 2 && table->column_count - first == table->rows) {
         return STATUS_OK;
     }
+    SCRATCH(words);
     return FAIL(error,
-                "It has %s rows and %s columns, so it is not square. Check header=, and leave out "
+                "It has %s and %s, so it is not square. Check header=, and leave out "
                 "all but the names and the values." OR_ROWS,
-                number_grouped(table->rows).text, number_grouped(table->column_count).text);
+                text_count(words, table->rows, "row"),
+                text_count(words, table->column_count, "column"));
 }
 
 static bool diagonal_is(const Block *block, double lowest, double highest) {
