@@ -1,4 +1,5 @@
 #include "learn/reduce/tsne.h"
+#include "base/text.h"
 
 #include "base/number.h"
 #include "map.h"
