@@ -24,6 +24,9 @@ typedef struct Posteriors {
     Matrix probabilities; /* rows by classes */
 } Posteriors;
 
+/* What follows "3 clusters": " of 132, 123 and 87 rows", with any noise and weighted shares. */
+const char *clustering_size_words(Clustering clustering, const Sample *sample, Arena *arena);
+
 /* A further column for the table of sizes, with a value for each cluster from 1. */
 typedef struct SizeColumn {
     const char *heading;

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "session/card.h"
 #include "session/grid.h"
 #include "session/value.h"
 
@@ -16,6 +17,7 @@ typedef enum BlockKind {
     BLOCK_VERBATIM, /* lines that keep their layout */
     BLOCK_GRID,
     BLOCK_FIGURE,
+    BLOCK_CARD, /* only ever the first; the words after it say the same in full */
 } BlockKind;
 
 typedef struct Block {
@@ -24,6 +26,7 @@ typedef struct Block {
         const char *text;
         const Grid *grid;
         const Figure *figure;
+        const Card *card;
     };
     const char *marked; /* the text with its mentions, or NULL */
     bool is_advice;     /* on what to type next, so a write-up leaves it out */
@@ -78,6 +81,8 @@ void report_advise(Report *report, const char *format, ...) PRINTF_LIKE(2);
 void report_aside(Report *report, const char *format, ...) PRINTF_LIKE(2);
 void report_warn(Report *report, const char *format, ...) PRINTF_LIKE(2);
 void report_verbatim(Report *report, const char *text);
+/* A copy of it goes before all that has been said. */
+void report_card(Report *report, const Card *card);
 Grid *report_grid(Report *report, const char *name, const char *title);
 void report_figure(Report *report, const Figure *figure, size_t width, size_t height);
 

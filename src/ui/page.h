@@ -13,25 +13,33 @@ typedef enum Tone {
     TONE_COMMAND,
     TONE_WARNING,
     TONE_ERROR,
+    TONE_YES,
+    TONE_PARTLY,
+    TONE_NO,
+    TONE_BANNER_YES, /* from here on, a screen gives the whole line the tone */
+    TONE_BANNER_PARTLY,
+    TONE_BANNER_NO,
 } Tone;
 
 /* Bytes of a line's text, which may reach past its end. */
 typedef struct PageSpan {
     size_t begin;
     size_t end;
+    Tone tone;
 } PageSpan;
 
 typedef struct PageLine {
     const char *text;
     Tone tone;
-    const PageSpan *faint; /* parts that are faint whatever the tone, in order */
-    size_t faint_count;
+    const PageSpan *spans; /* parts with a tone of their own, in order */
+    size_t span_count;
 } PageLine;
 
 typedef struct Page {
     Arena *arena;
     size_t width;
     bool ascii;
+    bool has_keys; /* it is on the full screen, so advice may name them */
     PageLine *lines;
     size_t line_count;
 } Page;
@@ -55,8 +63,16 @@ void page_add_line(Page *page, Tone tone, const char *text);
 /* A grid that is too wide goes on below, with its first column repeated. */
 void page_add_grid(Page *page, const Grid *grid);
 
+void page_add_card(Page *page, const Card *card);
+
+/* One cell of a tiny histogram, for a share of the full height. Only 0 is blank. */
+const char *page_bar(double share, bool ascii);
+
 /* Adds what the report opens with, if that is its answer. Returns the first block of the rest. */
 size_t page_add_answer(Page *page, const Report *report);
+
+/* Adds one of the blocks after the answer, set off from the one before it. */
+void page_add_reason(Page *page, const Report *report, size_t index);
 
 /* Figures are left to the caller. */
 void page_add_block(Page *page, const Block *block);

@@ -74,7 +74,7 @@ static void add_row(const Layout *layout, size_t row, size_t first, size_t end) 
         }
         add_cell(layout, column, text, line);
         if (!is_heading && grid_is_faint(grid, row, column)) {
-            ARENA_APPEND(page->arena, faint, faint_count, ((PageSpan){begin, line->length}));
+            ARENA_APPEND(page->arena, faint, faint_count, ((PageSpan){begin, line->length, TONE_FAINT}));
         }
     }
     while (line->length > 0 && line->bytes[line->length - 1] == ' ') {
@@ -86,8 +86,8 @@ static void add_row(const Layout *layout, size_t row, size_t first, size_t end) 
 
     /* A line that was cut has other bytes than were measured. */
     if (page->line_count > place && text_starts_with(page->lines[place].text, buffer_text(line))) {
-        page->lines[place].faint = faint;
-        page->lines[place].faint_count = faint_count;
+        page->lines[place].spans = faint;
+        page->lines[place].span_count = faint_count;
     }
 }
 

@@ -9,12 +9,12 @@
 bool page_next_run(const PageLine *line, PageRun *run) {
     const size_t length = strlen(line->text);
     *run = (PageRun){run->end, length, line->tone};
-    for (const PageSpan *span = line->faint; span != NULL && span < line->faint + line->faint_count;
+    for (const PageSpan *span = line->spans; span != NULL && span < line->spans + line->span_count;
          span++) {
-        if (span->end > run->begin) {
+        if (span->end > size_max(run->begin, span->begin)) {
             const bool is_inside = span->begin <= run->begin;
             run->end = size_min(is_inside ? span->end : span->begin, length);
-            run->tone = is_inside ? TONE_FAINT : line->tone;
+            run->tone = is_inside ? span->tone : line->tone;
             break;
         }
     }

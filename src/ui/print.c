@@ -60,7 +60,7 @@ void print_figure(Buffer *text, const Block *block, const Settings *settings) {
 static void flush_page(Page *page, Buffer *text, bool color) {
     static const char *const codes[] = {
         [TONE_PLAIN] = "",     [TONE_FAINT] = "2",  [TONE_HEADING] = "1", [TONE_COMMAND] = "1;36",
-        [TONE_WARNING] = "33", [TONE_ERROR] = "31", [TONE_ANSWER] = "1",  [TONE_COLUMNS] = "2;4",
+        [TONE_WARNING] = "33", [TONE_ERROR] = "31", [TONE_ANSWER] = "1",  [TONE_COLUMNS] = "2;4", [TONE_YES] = "1;32", [TONE_PARTLY] = "1;33", [TONE_NO] = "1;31", [TONE_BANNER_YES] = "1;7;32", [TONE_BANNER_PARTLY] = "1;7;33", [TONE_BANNER_NO] = "1;7;31",
     };
     for (size_t index = 0; index < page->line_count; index++) {
         const PageLine *line = &page->lines[index];
@@ -109,7 +109,7 @@ void print_outcome(const Outcome *outcome, const Settings *settings, bool echo) 
         page_add_words(&page, TONE_COMMAND, "> ", outcome->statement);
     }
     for (size_t index = page_add_answer(&page, report); index < report->block_count; index++) {
-        page_add_block(&page, &report->blocks[index]);
+        page_add_reason(&page, report, index);
         if (report->blocks[index].kind == BLOCK_FIGURE) {
             flush_page(&page, text, settings->color);
             print_figure(text, &report->blocks[index], settings);

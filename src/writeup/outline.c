@@ -147,7 +147,7 @@ static void add_words(const Outline *outline, const Entry *entry) {
         }
         if (!is_verdict) {
             buffer_format(text, "%s%s", text->length > 0 ? " " : "", block->text);
-        } else if (index > 0) {
+        } else if (index > 0 && report->blocks[index - 1].kind != BLOCK_CARD) {
             say(outline, PARAGRAPH_PLAIN, NULL, block->text);
         } else {
             say(outline, PARAGRAPH_VERDICT, NULL, prose_capitalised(outline->arena, block->text));

@@ -83,7 +83,7 @@ static void mix_report(uint64_t *hash, const Report *report) {
         const Block *block = &report->blocks[index];
         if (block->kind == BLOCK_GRID) {
             mix_grid(hash, block->grid);
-        } else if (block->kind != BLOCK_FIGURE) {
+        } else if (block->kind != BLOCK_FIGURE && block->kind != BLOCK_CARD) {
             mix_text(hash, block->text);
         }
     }

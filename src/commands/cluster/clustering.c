@@ -83,6 +83,14 @@ static const char *share_words(const double *totals, size_t clusters, double tot
                         text_list(arena, shares, clusters, "and", clusters));
 }
 
+const char *clustering_size_words(Clustering clustering, const Sample *sample, Arena *arena) {
+    const bool is_weighted = sample->weights != NULL && !sample_is_counted(sample);
+    const double *totals = is_weighted ? labels_totals(&clustering, sample, arena) : NULL;
+    clustering.sizes = labels_count_observations(&clustering, sample, arena);
+    return arena_format(arena, "%s%s", size_words(&clustering, arena),
+                        share_words(totals, clustering.clusters, sample_total(sample), arena));
+}
+
 Status clustering_keep(Call *call, const Space *space, Clustering clustering, Clusterer clusterer,
                        Result **result) {
     TRY(call_begin_result(call, space, result));
@@ -93,11 +101,8 @@ Status clustering_keep(Call *call, const Space *space, Clustering clustering, Cl
     const Sample *sample = &space->sample;
     const double *totals =
         sample->weights != NULL ? labels_totals(&clustering, sample, call->arena) : NULL;
+    const char *sizes = clustering_size_words(clustering, sample, call->arena);
     clustering.sizes = labels_count_observations(&clustering, sample, call->arena);
-    const char *sizes =
-        arena_format(call->arena, "%s%s", size_words(&clustering, call->arena),
-                     share_words(sample_is_counted(sample) ? NULL : totals, clustering.clusters,
-                                 sample_total(sample), call->arena));
     if (totals != NULL) {
         report_numbers(call->report, "weighted_sizes", totals + 1, clustering.clusters);
     }

@@ -59,6 +59,34 @@ static void describe_search(Call *call, const Space *space, const Discovery *dis
     }
 }
 
+static void report_card_of_groups(Call *call, const Space *space, const Discovery *discovery) {
+    const Clustering *clustering = &discovery->clustering;
+    Arena *arena = call->arena;
+    Card card = {
+        .reply = REPLY_YES,
+        .title = arena_format(arena, "%zu GROUPS FOUND%s", clustering->clusters,
+                              discovery->gaps.close ? " (close call)" : ""),
+        .detail = "with a gap at every boundary",
+        .next = "profile",
+    };
+    gaps_add_to_card(&card, &discovery->gaps, NULL, arena);
+    card_add_line(&card, REPLY_NONE, "sizes", arena_format(arena, "groups%s", clustering_size_words(*clustering, &space->sample, arena)));
+    card_add_line(&card, REPLY_NONE, "search",
+                  arena_format(arena, "the finest grouping from %s",
+                               text_count(arena, discovery->tried, "clustering")));
+    report_card(call->report, &card);
+}
+
+static Card card_of_none(const Discovery *discovery, Arena *arena) {
+    Card card = {.reply = REPLY_NO,
+                 .title = "NO GROUPS FOUND",
+                 .detail = "though groups that overlap would leave no gap"};
+    card_add_line(&card, REPLY_NO, "gaps",
+                  arena_format(arena, "none in %s%s", text_count(arena, discovery->tried, "clustering"),
+                               discovery->only_coarse ? ", beyond those that the coding makes" : ""));
+    return card;
+}
+
 static void report_groups(Call *call, const Discovery *discovery) {
     const Gaps *gaps = &discovery->gaps;
     const GapPair *pair = gaps_extreme_pair(gaps, true);
@@ -93,7 +121,7 @@ static void report_groups(Call *call, const Discovery *discovery) {
                   "nothing dull, such as a missing-value code or a site.");
 }
 
-static Status report_none(Call *call, const Space *space, const Discovery *discovery) {
+static Status report_none(Call *call, const Space *space, const Discovery *discovery, Card *card) {
     const Matrix *rows = &discovery->plain.sample.matrix;
     report_say(call->report,
                "None of %s had a gap%s. Groups that overlap leave none, so this does not prove a "
@@ -120,6 +148,7 @@ static Status report_none(Call *call, const Space *space, const Discovery *disco
     }
     report_count(call->report, "components", horn.components);
     if (horn.components == 0) {
+        card_add_line(card, REPLY_NO, "scores", "the features go together no more than in noise");
         report_say(call->report, "Nor do the features go together more than in noise: parallel "
                                  "analysis keeps no component.");
         return STATUS_OK;
@@ -129,6 +158,10 @@ static Status report_none(Call *call, const Space *space, const Discovery *disco
         "Without groups, scores are the simpler description: parallel analysis keeps %s, with "
         "%.1f%% of the variance.",
         text_count(call->arena, horn.components, "component"), 100 * share);
+    card_add_line(card, REPLY_YES, "scores",
+                  arena_format(call->arena, "%.0f%% of the variance lies in %s", 100 * share,
+                               text_count(call->arena, horn.components, "component")));
+    card->next = arena_format(call->arena, "pca n=%zu", horn.components);
     report_advise(
         call->report,
         "Next: pca n=%zu, or factor. taxometric gives a second opinion on classes that overlap.",
@@ -186,9 +219,12 @@ static Status run(Call *call) {
     result->as.partition.is_confirmed = groups > 1;
     TRY(distances_keep_model(result, NULL, NULL, call->error));
     if (groups > 1) {
+        report_card_of_groups(call, &space, discovery);
         report_groups(call, discovery);
     } else {
-        TRY(report_none(call, &space, discovery));
+        Card card = card_of_none(discovery, call->arena);
+        TRY(report_none(call, &space, discovery, &card));
+        report_card(call->report, &card);
     }
     describe_search(call, &space, discovery);
     return arena_check(call->arena, call->error);

@@ -60,6 +60,58 @@ const GapPair *gaps_extreme_pair(const Gaps *gaps, bool fullest) {
     return extreme;
 }
 
+const char *gaps_short_name(const char *const *names, size_t label, Arena *arena) {
+    return names != NULL ? names[label] : arena_format(arena, "%zu", label);
+}
+
+static double rows_in_window(const GapPair *pair, size_t centre) {
+    double rows = 0;
+    for (size_t bin = centre - GAP_WINDOW / 2; bin < centre + GAP_WINDOW / 2; bin++) {
+        rows += pair->profile[bin];
+    }
+    return rows;
+}
+
+/* The bars are the test's own windows, from just before one centre to just past the other. As in
+ * the test, they are measured against the sparser centre. */
+static void add_spark(Card *card, const GapPair *pair, const char *const *names, Arena *arena) {
+    if (card->spark_count++ >= CARD_MOST_SPARKS) {
+        return;
+    }
+    Spark *spark = &card->sparks[card->spark_count - 1];
+    *spark = (Spark){
+        .from = gaps_short_name(names, pair->first, arena),
+        .to = gaps_short_name(names, pair->second, arena),
+        .reply = gap_is_found(pair) ? REPLY_YES : REPLY_NO,
+        .word = gap_is_found(pair)          ? "clear"
+                : pair->rule == GAP_COARSE  ? "in twins too"
+                : pair->valley > gap_limits.valley ? "none"
+                                            : "doubtful",
+    };
+    const size_t stride = GAP_STEPS / (CARD_SPARK_BARS - 3);
+    const double sparser =
+        fmin(rows_in_window(pair, GAP_MARGIN), rows_in_window(pair, GAP_MARGIN + GAP_STEPS));
+    for (size_t bar = 0; bar < CARD_SPARK_BARS; bar++) {
+        const double rows = rows_in_window(pair, GAP_MARGIN - stride + bar * stride);
+        spark->bars[bar] = fmin(1, rows / fmax(sparser, 1));
+    }
+}
+
+/* The pair that decides comes first, and then those without a gap. */
+void gaps_add_to_card(Card *card, const Gaps *gaps, const char *const *names, Arena *arena) {
+    const bool all = gaps->set_count == gaps->judged;
+    const GapPair *first = gaps_extreme_pair(gaps, all);
+    card_add_line(card, all ? REPLY_YES : gaps->set_count > 1 ? REPLY_PARTLY : REPLY_NO, "gaps", NULL);
+    add_spark(card, first, names, arena);
+    for (int found = 0; found < 2; found++) {
+        for (const GapPair *pair = gaps->pairs; pair < gaps->pairs + gaps->pair_count; pair++) {
+            if (pair != first && gap_is_found(pair) == found) {
+                add_spark(card, pair, names, arena);
+            }
+        }
+    }
+}
+
 const char *gaps_count_words(const GapPair *pair, Arena *arena) {
     const char *middle = text_count(arena, (size_t)pair->middle, "row");
     const NumberText end = number_grouped((size_t)pair->end);

@@ -9,6 +9,12 @@
 /* Adds the table "gaps". `names` go by label. */
 void gaps_report(Call *call, const Gaps *gaps, const char *const *names);
 
+/* A cluster's name among `names`, or its number if those are NULL. */
+const char *gaps_short_name(const char *const *names, size_t label, Arena *arena);
+
+/* The line "gaps", with a spark for each pair. `names` are as for gaps_short_name. */
+void gaps_add_to_card(Card *card, const Gaps *gaps, const char *const *names, Arena *arena);
+
 /* Of the pairs, the one with the least sign of a gap, or with the most. */
 const GapPair *gaps_extreme_pair(const Gaps *gaps, bool fullest);
 

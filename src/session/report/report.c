@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 void report_value(Report *report, Value value) {
     const Value *existing = value_find(report->values, report->value_count, value.key);
     if (existing != NULL) {
@@ -91,6 +93,18 @@ void report_verbatim(Report *report, const char *text) {
     add_block(report, (Block){.kind = BLOCK_VERBATIM, .text = arena_text(report->arena, text)});
 }
 
+void report_card(Report *report, const Card *card) {
+    const Block block = {.kind = BLOCK_CARD, .card = card_copy(card, report->arena)};
+    const size_t count = report->block_count;
+    if (block.card != NULL) {
+        add_block(report, block);
+    }
+    if (report->block_count > count) {
+        memmove(report->blocks + 1, report->blocks, count * sizeof block);
+        report->blocks[0] = block;
+    }
+}
+
 Grid *report_grid(Report *report, const char *name, const char *title) {
     Grid *grid = ARENA_NEW(report->arena, Grid);
     if (grid != NULL) {
@@ -132,6 +146,8 @@ void report_copy_shown(Report *copy, const Report *report) {
         const Block *block = &report->blocks[index];
         if (block->kind == BLOCK_GRID && !block->grid->export_only) {
             copy_grid(copy, block->grid);
+        } else if (block->kind == BLOCK_CARD) {
+            report_card(copy, block->card);
         } else if (block->kind != BLOCK_GRID && block->kind != BLOCK_FIGURE) {
             add_block(copy,
                       (Block){.kind = block->kind, .text = arena_text(copy->arena, block->text)});

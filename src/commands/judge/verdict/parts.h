@@ -32,6 +32,9 @@ const PlotKind *verdict_plots(const Verdict *verdict);
 /* The word, the answers to the three questions, and what to do next. */
 void verdict_explain(Call *call, const Hearing *hearing);
 
+/* The same at a glance, which opens the report. */
+void verdict_report_card(Call *call, const Hearing *hearing);
+
 /* How many standard deviations apart this pair would have to be to show a gap; NaN if unknown. */
 double verdict_detectable_separation(const Hearing *hearing, const GapPair *pair);
 

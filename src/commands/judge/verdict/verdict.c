@@ -114,6 +114,7 @@ static Status run(Call *call) {
     TRY(favours_judge(call, hearing->judged.result, &hearing->favouring));
     hearing->copied = mention_copied(call, hearing, &solution);
     report_values(call->report, verdict);
+    verdict_report_card(call, hearing);
     verdict_explain(call, hearing);
     if (!verdict_is_withheld(verdict)) {
         call->facts.checks |= CHECK_GAPS | (verdict->refitted ? CHECK_RESAMPLING : 0);

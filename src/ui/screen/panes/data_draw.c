@@ -23,8 +23,6 @@ static int column_width(Sheet *sheet, size_t column, int room) {
 
 /* Neighbouring bins are pooled when there are more of them than cells. */
 static void draw_histogram(Area cell, const ColumnLook *look, Pen pen) {
-    static const char *const bars[][9] = {{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"},
-                                          {" ", ".", ".", ":", ":", "+", "+", "#", "#"}};
     const Summary *summary = &look->summary;
     const size_t count = look->measured ? size_min(summary->bin_count, (size_t)cell.width) : 0;
     double heights[SUMMARY_BINS] = {0};
@@ -40,7 +38,7 @@ static void draw_histogram(Area cell, const ColumnLook *look, Pen pen) {
 
     BUFFER(text);
     for (size_t bar = 0; bar < count; bar++) {
-        buffer_add(text, bars[cell.style.ascii][(size_t)ceil(8 * heights[bar] / tallest)]);
+        buffer_add(text, page_bar(heights[bar] / tallest, cell.style.ascii));
     }
     paint_right(cell, pen, buffer_text(text));
 }

@@ -67,7 +67,7 @@ static const Page *entry_page(OutputEntry *entry, int width, bool ascii) {
         return page;
     }
     arena_clear(&entry->page_arena);
-    *page = (Page){.arena = &entry->page_arena, .width = wanted, .ascii = ascii};
+    *page = (Page){.arena = &entry->page_arena, .width = wanted, .ascii = ascii, .has_keys = true};
 
     if (entry->live != NULL) {
         page_add_line(page, TONE_COMMAND,
@@ -86,7 +86,7 @@ static const Page *entry_page(OutputEntry *entry, int width, bool ascii) {
     page_add_warnings(page, report);
     entry->vital_lines = (int)page->line_count;
     for (size_t index = reasons; index < report->block_count; index++) {
-        page_add_block(page, &report->blocks[index]);
+        page_add_reason(page, report, index);
     }
     return page;
 }
