@@ -1,4 +1,4 @@
-/* Laying out a card as text. */
+/* Laying out a card as text. Its lines are cut rather than wrapped, so it keeps its shape. */
 #include "page.h"
 
 #include "base/macros.h"
@@ -61,18 +61,15 @@ static void add_banner(Page *page, const Card *card) {
                                           card->next_is_less && page->has_keys ? arrow : "",
                                           card->next);
     BUFFER(line);
-    buffer_format(line, " %s%*s%s ", card->title, GAP, "", card->detail);
+    buffer_format(line, " %s%*s%s", card->title, GAP, "", card->detail);
     const size_t used = text_width(buffer_text(line));
     const size_t width = size_min(page->width, WIDEST_CARD);
 
-    if (used > page->width) {
-        page_add_line(page, tone, arena_format(page->arena, " %s ", card->title));
-        page_add_words(page, TONE_ANSWER, " ", card->detail);
-        return;
-    }
     if (next[0] != '\0' && used + 1 + text_width(next) <= width) {
         buffer_repeat(line, " ", width - used - text_width(next));
         buffer_add(line, next);
+    } else if (used < page->width) {
+        buffer_add(line, " ");
     }
     page_add_line(page, tone, buffer_text(line));
 }
@@ -115,19 +112,6 @@ static void add_sparks(Draft *draft, const Card *card) {
     if (shown < card->spark_count) {
         add_part(draft, TONE_FAINT, arena_format(page->arena, "  +%zu", card->spark_count - shown));
     }
-    end_line(draft);
-}
-
-static void add_wrapped(Draft *draft, Tone tone, const char *words) {
-    const size_t indent = draft->width;
-    const size_t room = draft->page->width > indent ? draft->page->width - indent : 1;
-    do {
-        const char *start = words;
-        const size_t length = text_wrap(start, room, &words);
-        pad_to(draft, indent);
-        add_part(draft, tone, arena_slice(draft->page->arena, start, length));
-        end_line(draft);
-    } while (*words != '\0');
 }
 
 void page_add_card(Page *page, const Card *card) {
@@ -150,9 +134,10 @@ void page_add_card(Page *page, const Card *card) {
         add_part(&draft, line->reply == REPLY_NONE ? TONE_FAINT : TONE_HEADING, line->question);
         pad_to(&draft, words_at);
         if (line->words != NULL) {
-            add_wrapped(&draft, TONE_PLAIN, line->words);
+            add_part(&draft, TONE_PLAIN, line->words);
         } else {
             add_sparks(&draft, card);
         }
+        end_line(&draft);
     }
 }

@@ -64,6 +64,16 @@ const char *gaps_short_name(const char *const *names, size_t label, Arena *arena
     return names != NULL ? names[label] : arena_format(arena, "%zu", label);
 }
 
+static const char *gap_word(const GapPair *pair) {
+    if (gap_is_found(pair)) {
+        return pair->valley <= gap_limits.valley / 2 ? "clear" : "a gap";
+    }
+    if (pair->rule == GAP_COARSE) {
+        return "in twins too";
+    }
+    return pair->valley > gap_limits.valley ? "none" : "doubtful";
+}
+
 static double rows_in_window(const GapPair *pair, size_t centre) {
     double rows = 0;
     for (size_t bin = centre - GAP_WINDOW / 2; bin < centre + GAP_WINDOW / 2; bin++) {
@@ -83,10 +93,7 @@ static void add_spark(Card *card, const GapPair *pair, const char *const *names,
         .from = gaps_short_name(names, pair->first, arena),
         .to = gaps_short_name(names, pair->second, arena),
         .reply = gap_is_found(pair) ? REPLY_YES : REPLY_NO,
-        .word = gap_is_found(pair)          ? "clear"
-                : pair->rule == GAP_COARSE  ? "in twins too"
-                : pair->valley > gap_limits.valley ? "none"
-                                            : "doubtful",
+        .word = gap_word(pair),
     };
     const size_t stride = GAP_STEPS / (CARD_SPARK_BARS - 3);
     const double sparser =
