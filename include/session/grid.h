@@ -24,6 +24,7 @@ typedef struct GridColumn {
     GridFormat format;
     int decimals;
     const char *marked; /* the heading with its mentions, or NULL */
+    const char *brief;  /* a shorter heading for a narrow screen, or NULL */
     double faint_below; /* smaller numbers are faint on a screen, and the rest bold on a page */
 } GridColumn;
 
@@ -62,6 +63,7 @@ typedef struct Grid {
 void grid_column(Grid *grid, const char *heading, GridFormat format, int decimals);
 /* For the column that was declared last. */
 void grid_dim_below(Grid *grid, double size);
+void grid_abbreviate(Grid *grid, const char *brief);
 void grid_text(Grid *grid, const char *text);
 /* What to put in `cell`, for a caller that lays the cells out itself. */
 GridCell grid_text_cell(Grid *grid, size_t cell, const char *text);

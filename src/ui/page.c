@@ -32,22 +32,21 @@ size_t page_add_answer(Page *page, const Report *report) {
     return 1;
 }
 
-static bool is_shown_grid(const Block *block) {
-    return block->kind == BLOCK_GRID && !block->grid->export_only;
+static bool is_hidden(const Block *block) {
+    return block->kind == BLOCK_GRID && block->grid->export_only;
 }
 
-/* A blank line parts a card or a grid from what follows it. */
+/* Blank lines set off a card and each grid, but for one that comes straight after the answer. */
 void page_add_reason(Page *page, const Report *report, size_t index) {
     const Block *block = &report->blocks[index];
-    if (block->kind == BLOCK_GRID && !is_shown_grid(block)) {
+    if (is_hidden(block)) {
         return;
     }
-    while (index > 0 && report->blocks[index - 1].kind == BLOCK_GRID &&
-           !is_shown_grid(&report->blocks[index - 1])) {
+    while (index > 0 && is_hidden(&report->blocks[index - 1])) {
         index--;
     }
-    if (index > 0 && (report->blocks[index - 1].kind == BLOCK_CARD ||
-                      report->blocks[index - 1].kind == BLOCK_GRID)) {
+    const BlockKind before = index > 0 ? report->blocks[index - 1].kind : BLOCK_WORDS;
+    if (before == BLOCK_CARD || before == BLOCK_GRID || (block->kind == BLOCK_GRID && index > 1)) {
         page_add_line(page, TONE_PLAIN, "");
     }
     page_add_block(page, block);

@@ -60,7 +60,7 @@ void page_add_words(Page *page, Tone tone, const char *lead, const char *text);
 /* One line, cut to the page's width. */
 void page_add_line(Page *page, Tone tone, const char *text);
 
-/* A grid that is too wide goes on below, with its first column repeated. */
+/* A grid that is too wide goes on below, with the columns that name its rows repeated. */
 void page_add_grid(Page *page, const Grid *grid);
 
 void page_add_card(Page *page, const Card *card);

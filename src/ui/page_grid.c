@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 enum {
-    GAP = 2,
+    USUAL_GAP = 2,
     WIDEST_TEXT = 36,
     NARROWEST_WRAP = 20,
     MOST_ROWS = 500,
@@ -17,6 +17,9 @@ typedef struct Layout {
     const Grid *grid;
     size_t rows;
     size_t *widths;
+    size_t gap;
+    size_t keys; /* the first columns, which every part repeats */
+    bool is_brief;
     bool has_headings;
 } Layout;
 
@@ -29,19 +32,54 @@ static bool wraps(const Layout *layout, size_t column) {
     return column > 0 && column + 1 == layout->grid->column_count && is_text(layout, column);
 }
 
-static void measure(Layout *layout) {
+static const char *heading(const Layout *layout, size_t column) {
+    const GridColumn *declared = &layout->grid->columns[column];
+    return layout->is_brief && declared->brief != NULL ? declared->brief : declared->heading;
+}
+
+/* Returns whether the whole grid fits the page. */
+static bool measure(Layout *layout) {
+    size_t total = 0;
     const Grid *grid = layout->grid;
     const size_t widest = size_max(1, size_min(WIDEST_TEXT, layout->page->width / 2));
 
     for (size_t column = 0; column < grid->column_count; column++) {
-        size_t width = text_width(grid->columns[column].heading);
+        size_t width = text_width(heading(layout, column));
         layout->has_headings |= width > 0;
         for (size_t row = 0; row < layout->rows; row++) {
             NumberText storage;
             width = size_max(width, text_width(grid_cell_text(grid, row, column, &storage)));
         }
         layout->widths[column] = size_min(width, wraps(layout, column) ? NARROWEST_WRAP : widest);
+        total += layout->widths[column] + (column > 0 ? layout->gap : 0);
     }
+    return total <= layout->page->width;
+}
+
+/* Brief headings, and then less air, are better than a grid in several parts. */
+static void choose_widths(Layout *layout) {
+    static const struct {
+        bool is_brief;
+        size_t gap;
+    } tries[] = {{false, USUAL_GAP}, {true, USUAL_GAP}, {true, 1}, {false, USUAL_GAP}};
+    for (size_t index = 0; index < COUNT_OF(tries); index++) {
+        layout->is_brief = tries[index].is_brief;
+        layout->gap = tries[index].gap;
+        if (measure(layout)) {
+            break;
+        }
+    }
+
+    /* Two names before the numbers, such as an item and its answer, name the row together. */
+    const bool has_two = layout->grid->column_count > 2 && is_text(layout, 1) && !is_text(layout, 2) &&
+                         layout->widths[0] + layout->widths[1] < layout->page->width / 2;
+    layout->keys = has_two ? 2 : 1;
+}
+
+static bool repeats_name_above(const Layout *layout, size_t row, size_t column) {
+    const char *text = grid_cell(layout->grid, row, column)->text;
+    return column == 0 && row > 0 && text != NULL &&
+           text_equal(text, grid_cell(layout->grid, row - 1, column)->text ?: "");
 }
 
 static void add_cell(const Layout *layout, size_t column, const char *text, Buffer *line) {
@@ -50,7 +88,7 @@ static void add_cell(const Layout *layout, size_t column, const char *text, Buff
 
     buffer_repeat(line, " ", is_text(layout, column) ? 0 : padding);
     const size_t used = text_add_fitted(line, text, width, layout->page->ascii);
-    buffer_repeat(line, " ", GAP + (is_text(layout, column) ? width - used : 0));
+    buffer_repeat(line, " ", layout->gap + (is_text(layout, column) ? width - used : 0));
 }
 
 /* Row `layout->rows` stands for the headings. */
@@ -63,9 +101,9 @@ static void add_row(const Layout *layout, size_t row, size_t first, size_t end) 
     size_t faint_count = 0;
     BUFFER(line);
 
-    for (size_t column = 0; column < end; column = column == 0 ? first : column + 1) {
+    for (size_t column = 0; column < end; column = column + 1 == layout->keys ? first : column + 1) {
         NumberText storage;
-        const char *text = is_heading ? grid->columns[column].heading
+        const char *text = is_heading ? heading(layout, column)
                                       : grid_cell_text(grid, row, column, &storage);
         const size_t begin = line->length;
         if (wraps(layout, column) && text[0] != '\0') {
@@ -73,7 +111,7 @@ static void add_row(const Layout *layout, size_t row, size_t first, size_t end) 
             break;
         }
         add_cell(layout, column, text, line);
-        if (!is_heading && grid_is_faint(grid, row, column)) {
+        if (!is_heading && (grid_is_faint(grid, row, column) || repeats_name_above(layout, row, column))) {
             ARENA_APPEND(page->arena, faint, faint_count, ((PageSpan){begin, line->length, TONE_FAINT}));
         }
     }
@@ -91,11 +129,12 @@ static void add_row(const Layout *layout, size_t row, size_t first, size_t end) 
     }
 }
 
-/* Shows the first column and as many as fit from `first` on. Returns the next one to show. */
+/* Shows the key columns and as many as fit from `first` on. Returns the next one to show. */
 static size_t add_part(const Layout *layout, size_t first) {
     size_t end = first;
-    for (size_t used = layout->widths[0]; end < layout->grid->column_count; end++) {
-        used += GAP + layout->widths[end];
+    size_t used = layout->widths[0] + (layout->keys > 1 ? layout->gap + layout->widths[1] : 0);
+    for (; end < layout->grid->column_count; end++) {
+        used += layout->gap + layout->widths[end];
         if (used > layout->page->width && end > first) {
             break;
         }
@@ -120,13 +159,14 @@ void page_add_grid(Page *page, const Grid *grid) {
     if (grid->export_only || grid->column_count == 0 || layout.widths == NULL) {
         return;
     }
-    measure(&layout);
+    choose_widths(&layout);
     if (grid->title != NULL) {
         page_add_words(page, TONE_HEADING, "", grid->title);
     }
 
-    size_t next = add_part(&layout, 1);
+    size_t next = add_part(&layout, layout.keys);
     for (size_t part = 1; part < MOST_PARTS && next < grid->column_count; part++) {
+        page_add_line(page, TONE_PLAIN, "");
         next = add_part(&layout, next);
     }
     const size_t hidden[] = {grid_rows(grid) - layout.rows, grid->column_count - next};

@@ -6,12 +6,12 @@
 
 #include <string.h>
 
-/* What the last command prints before its first blank line, at 80 columns. */
+/* What the last command prints before its first blank line, in a pane of 80 columns. */
 static const char *card_of(const char *settings, const char *before, const char *command) {
-    const char *earlier = lab_text("set width=80 %s; %s", settings, before);
-    const char *text = lab_text("set width=80 %s; %s; %s", settings, before, command);
+    const char *earlier = lab_text("set width=78 %s; %s", settings, before);
+    const char *text = lab_text("set width=78 %s; %s; %s", settings, before, command);
     assert_true(text_starts_with(text, earlier));
-    text += strlen(earlier);
+    text = strchr(text + strlen(earlier), '\n') + 1;
     return arena_slice(lab_arena(), text, (size_t)(strstr(text, "\n\n") - text) + 1);
 }
 
@@ -67,8 +67,11 @@ TEST(in_ascii_and_without_colour_a_card_says_the_same) {
 /* Centres 20 SDs apart leave the middle empty, and one normal hill is fullest there. */
 TEST(a_spark_dips_where_the_rows_do) {
     const char *parted =
-        card_of("ascii=off", "simulate blobs n=400 k=2 separation=20; kmeans k=2", "verdict");
-    assert_contains(parted, "█   █");
+        card_of("ascii=on", "simulate blobs n=400 k=2 separation=20; kmeans k=2", "verdict");
+    const char *bars = strstr(strstr(parted, "yes  gaps"), " 1 ") + strlen(" 1 ");
+    assert_int_equal(bars[1], '#');
+    assert_int_equal(bars[4], ' ');
+    assert_int_equal(bars[7], '#');
     assert_contains(parted, " 2 clear");
     assert_contains(card_of("ascii=off", cases[3].before, "verdict"), "█████");
 }

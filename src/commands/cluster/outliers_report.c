@@ -197,7 +197,8 @@ Status outliers_keep(Call *call, const Space *space, OutlierDetail *model) {
                      text_count(scratch, rows, "row"), 100 * (double)model->flagged / (double)rows);
     report_count(report, "flagged", model->flagged);
     report_number(report, "threshold", outliers->threshold);
-    report_say(report, "Flagged %s, whose %s is above %s (%s).", share, model->score_name,
+    report_say(report, "Flagged %s.", share);
+    report_say(report, "A row is flagged if its %s is above %s (%s).", model->score_name,
                threshold.text, model->rule);
     report_prose(report, PROSE_ANALYSIS,
                  "To screen %s for outliers, each row was given its %s. The limit was %s (%s).",

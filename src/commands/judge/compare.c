@@ -74,17 +74,19 @@ static void report_comparison(Call *call, const Comparison *comparison) {
     const size_t total = (size_t)round(table->total);
     report_number(report, "matched", comparison->kept);
 
-    report_say(report, "%s and %s %s: ARI %s, AMI %s (1 is the same, 0 is chance).", first, second,
+    report_say(report, "%s and %s %s: ARI %s, AMI %s.", first, second,
                extent_of(comparison->ari)->present, ari.text, ami.text);
     report_say(report, "With the groups paired as well as can be, %s of %s (%.1f%%) match.",
                number_grouped((size_t)round(comparison->kept)).text,
                text_count(call->arena, total, "row"), 100 * comparison->kept / table->total);
+    report_aside(report, "For ARI and AMI, 1 is the same and 0 is chance.");
     crossed_record(call, &comparison->crossed, call->report);
     crossed_tabulate(call, &comparison->crossed);
     if (table->first_sizes[0] + table->second_sizes[0] > 0) {
         report_aside(report, "Noise counts as one more group here.");
     }
     if (comparison->crossed.rows < call_rows(call).count) {
+        report->rows_left_out = call_rows(call).count - comparison->crossed.rows;
         report_aside(
             report, "Left out for lack of a label%s: %s.",
             comparison->crossed.weighting.column != NULL ? " or a weight" : "",

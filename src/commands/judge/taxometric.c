@@ -188,8 +188,8 @@ static void report_taxometric(Call *call, const Space *space, const Taxometric *
     report_number(report, "base_rate", taxometric->base_rate);
     report_number(report, "validity", taxometric->mean_validity);
 
-    report_say(report, "CCFI %s: the data %s. Under .45 is dimensional, and over .55 categorical.",
-               number_bounded(ccfi, 2).text, finding);
+    report_say(report, "CCFI %s: the data %s.", number_bounded(ccfi, 2).text, finding);
+    report_say(report, "Under .45 is dimensional, and over .55 categorical.");
     report_say(report,
                "The two-class comparison put %.0f%% of the rows in the higher class. The "
                "indicators correlate at %s on average.",

@@ -251,7 +251,8 @@ static void say_finding(Call *call, const PcrDetail *model) {
                            number_bounded(pcr->r2[best], 3).text,
                            number_brief(pcr->mae[best]).text);
 
-    report_say(report, "In held-out rows, %s is best predicted by %s: %s.", name, count, merit);
+    report_say(report, "In held-out rows, %s is best predicted by %s.", name, count);
+    report_say(report, "%s.", prose_capitalised(call->arena, merit));
     if (pcr->r2[best] <= 0) {
         report_say(report, "That is no better than ignoring the features.");
     }

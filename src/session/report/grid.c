@@ -19,6 +19,12 @@ void grid_dim_below(Grid *grid, double size) {
     }
 }
 
+void grid_abbreviate(Grid *grid, const char *brief) {
+    if (grid != NULL && grid->column_count > 0) {
+        grid->columns[grid->column_count - 1].brief = arena_optional_text(grid->arena, brief);
+    }
+}
+
 GridCell grid_text_cell(Grid *grid, size_t cell, const char *text) {
     const char *marked = arena_text(grid->arena, text);
     const char *plain = mention_plain(grid->arena, marked);

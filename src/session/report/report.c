@@ -129,6 +129,7 @@ static void copy_grid(Report *report, const Grid *grid) {
         const GridColumn *column = &grid->columns[index];
         grid_column(copy, column->heading, column->format, column->decimals);
         grid_dim_below(copy, column->faint_below);
+        grid_abbreviate(copy, column->brief);
     }
     for (size_t index = 0; index < grid->cell_count; index++) {
         const GridCell *cell = &grid->cells[index];

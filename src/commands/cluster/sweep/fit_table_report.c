@@ -80,11 +80,14 @@ static void tabulate_fits(Call *call, const SweepDetail *model, const FitTable *
     begin_lines(grid, model);
     grid_column(grid, "LL", GRID_FIXED, 2);
     grid_column(grid, "parameters", GRID_COUNT, 0);
+    grid_abbreviate(grid, "par.");
     grid_column(grid, "AIC", GRID_FIXED, 2);
     grid_column(grid, "BIC", GRID_FIXED, 2);
     grid_column(grid, "SABIC", GRID_FIXED, 2);
     grid_column(grid, "entropy", GRID_BOUNDED, 2);
+    grid_abbreviate(grid, "ent.");
     grid_column(grid, "smallest", GRID_PERCENT, 1);
+    grid_abbreviate(grid, "least");
     grid_column(grid, "starts", GRID_COUNT, 0);
     if (table->most_draws > 0) {
         grid_column(grid, "BLRT p", GRID_P, 3);

@@ -1,5 +1,6 @@
 #include "members.h"
 
+#include "base/macros.h"
 #include "base/text.h"
 #include "commands/circular.h"
 #include "commands/clustering.h"
@@ -135,6 +136,11 @@ static void say_how_rows_counted(Call *call, const Members *members) {
                  "These estimates were weighted by %s, with linearised standard errors that ignore "
                  "any strata or clusters of the sampling design.",
                  weight);
+}
+
+void members_note_rows(Call *call, size_t used) {
+    const size_t kept = call_rows(call).count;
+    call->report->rows_left_out = size_max(call->report->rows_left_out, kept - size_min(kept, used));
 }
 
 Status members_begin_result(Call *call, const Members *members, const ColumnList *columns,

@@ -138,10 +138,8 @@ void numbers_say(Call *call, const Outcome *outcome) {
     const Welch *welch = &outcome->welch;
     if (!isnan(welch->eta_squared)) {
         report_say(call->report,
-                   "The groups of %s account for %.1f%% of the variance in %s: a %s difference "
-                   "(eta squared %s).",
-                   outcome->members->side.judged.mention, 100 * welch->eta_squared,
-                   outcome_mention(outcome), outcome_finding(outcome).size,
+                   "The groups of %s account for %.1f%% of the variance in %s.", outcome->members->side.judged.mention, 100 * welch->eta_squared, outcome_mention(outcome));
+        report_say(call->report, "That is a %s difference (eta squared %s).", outcome_finding(outcome).size,
                    number_bounded(welch->eta_squared, 3).text);
     }
     if (!welch->has_constant_group && outcome->circular == NULL) {

@@ -61,6 +61,7 @@ static Report record(Call *call, const Outcome *outcome, double adjusted_p) {
     warn(call, outcome);
     (outcome->is_categories ? categories_record : numbers_record)(call, outcome, &values);
     report_count(&values, "rows", finding.rows);
+    members_note_rows(call, finding.rows);
     report_value(&values, contrasts_value(call, outcome));
     call->facts.checks |= isnan(finding.p) ? 0 : CHECK_VALIDATION;
     return values;
@@ -138,11 +139,11 @@ static void say_several(Call *call, const Outcomes *outcomes, const double *adju
         }
     }
     report_say(call->report,
-               "The groups of %s differ on %zu of %s tested%s%s (p < .05, allowing for the number "
-               "of tests).",
+               "The groups of %s differ on %zu of %s tested%s%s.",
                outcomes->members.side.judged.mention, count,
                text_count(call->arena, tested, "column"), count > 0 ? ": " : "",
                text_list(call->arena, differing, count, "and", OUTCOMES_NAMED));
+    report_say(call->report, "That is at p < .05, allowing for the number of tests.");
     tabulate_tests(call, outcomes, adjusted);
 }
 

@@ -128,9 +128,12 @@ static void say_finding(Call *call, const Predictors *predictors) {
 
     const char *groups = predictors->members.side.judged.mention;
     if (count > 0) {
-        report_say(call->report, "%s predict%s the groups of %s (p < .05%s).",
+        report_say(call->report, "%s predict%s the groups of %s (p < .05).",
                    text_list(call->arena, clear, count, "and", NAMES_LISTED), count > 1 ? "" : "s",
-                   groups, predictors->count > 1 ? ", each with the others held equal" : "");
+                   groups);
+        if (predictors->count > 1) {
+            report_say(call->report, "Each was tested with the others held equal.");
+        }
     } else if (all_tested) {
         report_say(call->report, "No column clearly predicts the groups of %s.", groups);
     } else {

@@ -24,6 +24,9 @@ typedef struct ProfileDetail {
     size_t text_count;
 } ProfileDetail;
 
+/* The column on which the clusters differ most. */
+void traits_say_answer(Call *call, const ProfileDetail *model);
+
 /* A sentence for each cluster. */
 void traits_report(Call *call, const ProfileDetail *model);
 

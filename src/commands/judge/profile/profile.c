@@ -277,6 +277,7 @@ static Status run(Call *call) {
     TRY(choose_plots(model, result, call->error));
 
     report_values(call->report, model);
+    traits_say_answer(call, model);
     texts_report(call, model);
     if (model->profile.z.columns > 0) {
         traits_report(call, model);

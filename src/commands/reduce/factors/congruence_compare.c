@@ -117,9 +117,10 @@ static void say_finding(Call *call, const Result *const solutions[2], const Like
     }
 
     const char *range = congruence_words_range(least, most, arena);
-    report_say(call->report, "Of the %s of %s, %zu come%s out the same in %s: congruence is %s.",
+    report_say(call->report, "Of the %s of %s, %zu come%s out the same in %s.",
                text_count(arena, congruence->table.rows, noun), solutions[0]->name, equal,
-               equal == 1 ? "s" : "", solutions[1]->name, range);
+               equal == 1 ? "s" : "", solutions[1]->name);
+    report_say(call->report, "Their congruence is %s.", range);
     report_prose(call->report, PROSE_ANALYSIS,
                  "The %ss of %s were matched with those of %s, without further rotation, and their "
                  "loadings on %s were compared by %s.",

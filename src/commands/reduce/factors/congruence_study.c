@@ -83,14 +83,14 @@ static void say_finding(Call *call, const Result *subject, const Steadiness *ste
     const char *range = congruence_words_range(least, most, arena);
     const char *runs = text_count(arena, steadiness->study.runs.columns, "bootstrap sample");
     if (shaky_count == 0) {
-        report_say(call->report, "Every %s of %s comes out again: over %s, mean congruence is %s.",
-                   noun, subject->name, runs, range);
+        report_say(call->report, "Every %s of %s comes out again.", noun, subject->name);
     } else {
         report_say(call->report,
-                   "%s %s not come out the same again: over %s, mean congruence is %s.",
+                   "%s %s not come out the same again.",
                    text_list(arena, shaky, shaky_count, "and", NAMES_SHOWN),
-                   shaky_count > 1 ? "do" : "does", runs, range);
+                   shaky_count > 1 ? "do" : "does");
     }
+    report_say(call->report, "Over %s, mean congruence is %s.", runs, range);
     report_prose(
         call->report, PROSE_ANALYSIS,
         "The stability of %s was assessed by fitting it to %s (seed %s), matching the %ss, "

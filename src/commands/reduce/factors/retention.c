@@ -202,9 +202,10 @@ static void say_finding(Call *call, const Retention *retention, size_t features)
                               retention->lowest_bic == last ? edge : "");
     }
 
-    report_say(call->report, "Parallel analysis keeps %s, or %s. MAP is %s.",
+    report_say(call->report, "Parallel analysis keeps %s, or %s.",
                text_count(arena, retention->components.components, "component"),
-               text_count(arena, retention->factors.components, "common factor"), lowest);
+               text_count(arena, retention->factors.components, "common factor"));
+    report_say(call->report, "MAP is %s.", lowest);
     report_aside(call->report,
                  "With many rows, BIC and common factors count minor factors too. "
                  "Keep those that you can interpret, and that stability finds again.");

@@ -49,8 +49,8 @@ static void say_finding(Call *call, const NetworkDetail *model) {
                                        : "");
     } else {
         report_say(report,
-                   "Edges join %s of the %s of features. The most connected is %s (strength %.2f).",
-                   edges.text, pairs, model->names[first],
+                   "Edges join %s of the %s of features.", edges.text, pairs);
+        report_say(report, "The most connected is %s (strength %.2f).", model->names[first],
                    matrix_row(&model->centralities, CENTRALITY_STRENGTH)[first]);
     }
     if (!network->converged) {

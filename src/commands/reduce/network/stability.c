@@ -218,9 +218,8 @@ static void say_finding(Call *call, const NetworkStudy *study) {
         return;
     }
     report_say(call->report,
-               "The order of the features by strength is %s: CS = %s, where .25 is the least to "
-               "trust and over .50 is good.",
-               band_of(cs), number_bounded(cs, 2).text);
+               "The order of the features by strength is %s: CS = %s.", band_of(cs), number_bounded(cs, 2).text);
+    report_say(call->report, "A CS of .25 is the least to trust, and over .50 is good.");
 
     double width = 0;
     for (size_t place = 0; place < edges; place++) {
