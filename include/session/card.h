@@ -35,7 +35,7 @@ typedef struct Card {
     Reply reply;
     const char *title; /* in capitals */
     const char *detail;
-    const char *next; /* what to try, as typed; may be NULL */
+    const char *next;  /* what to try, as typed; may be NULL */
     bool next_is_less; /* it is a smaller value of the option that arrows step */
     CardLine lines[CARD_MOST_LINES];
     size_t line_count;

@@ -55,11 +55,11 @@ static void add_banner(Page *page, const Card *card) {
                       : card->reply == REPLY_NO ? TONE_BANNER_NO
                                                 : TONE_BANNER_PARTLY;
     const char *arrow = page->ascii ? "Left to " : "← to ";
-    const char *next = card->next == NULL
-                           ? ""
-                           : arena_format(page->arena, "%stry %s ",
-                                          card->next_is_less && page->has_keys ? arrow : "",
-                                          card->next);
+    const char *next =
+        card->next == NULL
+            ? ""
+            : arena_format(page->arena, "%stry %s ",
+                           card->next_is_less && page->has_keys ? arrow : "", card->next);
     BUFFER(line);
     buffer_format(line, " %s%*s%s", card->title, GAP, "", card->detail);
     const size_t used = text_width(buffer_text(line));

@@ -71,7 +71,8 @@ static void choose_widths(Layout *layout) {
     }
 
     /* Two names before the numbers, such as an item and its answer, name the row together. */
-    const bool has_two = layout->grid->column_count > 2 && is_text(layout, 1) && !is_text(layout, 2) &&
+    const bool has_two = layout->grid->column_count > 2 && is_text(layout, 1) &&
+                         !is_text(layout, 2) &&
                          layout->widths[0] + layout->widths[1] < layout->page->width / 2;
     layout->keys = has_two ? 2 : 1;
 }
@@ -101,18 +102,21 @@ static void add_row(const Layout *layout, size_t row, size_t first, size_t end) 
     size_t faint_count = 0;
     BUFFER(line);
 
-    for (size_t column = 0; column < end; column = column + 1 == layout->keys ? first : column + 1) {
+    for (size_t column = 0; column < end;
+         column = column + 1 == layout->keys ? first : column + 1) {
         NumberText storage;
-        const char *text = is_heading ? heading(layout, column)
-                                      : grid_cell_text(grid, row, column, &storage);
+        const char *text =
+            is_heading ? heading(layout, column) : grid_cell_text(grid, row, column, &storage);
         const size_t begin = line->length;
         if (wraps(layout, column) && text[0] != '\0') {
             page_add_words(page, is_heading ? TONE_COLUMNS : TONE_PLAIN, buffer_text(line), text);
             break;
         }
         add_cell(layout, column, text, line);
-        if (!is_heading && (grid_is_faint(grid, row, column) || repeats_name_above(layout, row, column))) {
-            ARENA_APPEND(page->arena, faint, faint_count, ((PageSpan){begin, line->length, TONE_FAINT}));
+        if (!is_heading &&
+            (grid_is_faint(grid, row, column) || repeats_name_above(layout, row, column))) {
+            ARENA_APPEND(page->arena, faint, faint_count,
+                         ((PageSpan){begin, line->length, TONE_FAINT}));
         }
     }
     while (line->length > 0 && line->bytes[line->length - 1] == ' ') {

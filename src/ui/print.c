@@ -59,8 +59,20 @@ void print_figure(Buffer *text, const Block *block, const Settings *settings) {
 
 static void flush_page(Page *page, Buffer *text, bool color) {
     static const char *const codes[] = {
-        [TONE_PLAIN] = "",     [TONE_FAINT] = "2",  [TONE_HEADING] = "1", [TONE_COMMAND] = "1;36",
-        [TONE_WARNING] = "33", [TONE_ERROR] = "31", [TONE_ANSWER] = "1",  [TONE_COLUMNS] = "2;4", [TONE_YES] = "1;32", [TONE_PARTLY] = "1;33", [TONE_NO] = "1;31", [TONE_BANNER_YES] = "1;7;32", [TONE_BANNER_PARTLY] = "1;7;33", [TONE_BANNER_NO] = "1;7;31",
+        [TONE_PLAIN] = "",
+        [TONE_FAINT] = "2",
+        [TONE_HEADING] = "1",
+        [TONE_COMMAND] = "1;36",
+        [TONE_WARNING] = "33",
+        [TONE_ERROR] = "31",
+        [TONE_ANSWER] = "1",
+        [TONE_COLUMNS] = "2;4",
+        [TONE_YES] = "1;32",
+        [TONE_PARTLY] = "1;33",
+        [TONE_NO] = "1;31",
+        [TONE_BANNER_YES] = "1;7;32",
+        [TONE_BANNER_PARTLY] = "1;7;33",
+        [TONE_BANNER_NO] = "1;7;31",
     };
     for (size_t index = 0; index < page->line_count; index++) {
         const PageLine *line = &page->lines[index];

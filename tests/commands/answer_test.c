@@ -16,9 +16,9 @@ static const char banner[] = "\033[1;7;";
 
 /* What the example prints for its last use of the command, after the line that echoes it. */
 static const char *example_output(const Command *command, const char *example) {
-    lab_write("example.aster", arena_format(lab_arena(),
-                                            "set color=on width=%d\nopen sample:penguins\n%s\n",
-                                            LINE, example));
+    lab_write("example.aster",
+              arena_format(lab_arena(), "set color=on width=%d\nopen sample:penguins\n%s\n", LINE,
+                           example));
     const Run run = LAB_CALL("--batch", "example.aster");
     assert_string_equal(run.errors, "");
 
@@ -53,7 +53,8 @@ static bool is_its_own_answer(const Command *command) {
                   arena_format(lab_arena(), " %s ", command->name)) != NULL;
 }
 
-/* An analysis has one line. What was done to the data or the session quotes names, and may have two. */
+/* An analysis has one line. What was done to the data or the session quotes names, and may have
+ * two. */
 static void assert_answers(const Command *command, const char *example) {
     const bool analyses = command->menu == MENU_REDUCE || command->menu == MENU_CLUSTER ||
                           command->menu == MENU_JUDGE || command_option(command, "as") != NULL;

@@ -30,12 +30,16 @@ static const struct {
     const char *title;
     const char *line;
 } cases[] = {
-    {"simulate blobs n=300 k=3 separation=9; kmeans k=3", "verdict", " 3 DISTINCT GROUPS ", "✓ gaps"},
+    {"simulate blobs n=300 k=3 separation=9; kmeans k=3", "verdict", " 3 DISTINCT GROUPS ",
+     "✓ gaps"},
     {"simulate blobs n=300 k=2 separation=9; kmeans k=3", "verdict", " 2 GROUPS, NOT 3 ", "◐ gaps"},
-    {"simulate blobs n=600 k=3 separation=9; kmeans k=7", "verdict", " 3 GROUPS, NOT 7 ", "try k=3"},
+    {"simulate blobs n=600 k=3 separation=9; kmeans k=7", "verdict", " 3 GROUPS, NOT 7 ",
+     "try k=3"},
     {"simulate noise n=2000 p=1; kmeans k=2", "verdict", " NO GAP FOUND ", "✗ gaps"},
-    {"simulate blobs n=300 k=3 separation=9", "verdict of=group", " 3 DISTINCT GROUPS ", "not tested"},
-    {"simulate blobs n=400 k=2 separation=9; lpa k=2", "verdict", " 2 DISTINCT GROUPS ", " classes "},
+    {"simulate blobs n=300 k=3 separation=9", "verdict of=group", " 3 DISTINCT GROUPS ",
+     "not tested"},
+    {"simulate blobs n=400 k=2 separation=9; lpa k=2", "verdict", " 2 DISTINCT GROUPS ",
+     " classes "},
     {"simulate noise n=200; kmeans k=1", "verdict", " UNDECIDED ", "only one cluster"},
     {"simulate blobs n=300 k=3 separation=9", "discover", " 3 GROUPS FOUND ", "100, 100 and 100"},
     {"simulate noise n=300", "discover", " NO GROUPS FOUND ", "✗ gaps"},

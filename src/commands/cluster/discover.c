@@ -70,7 +70,9 @@ static void report_card_of_groups(Call *call, const Space *space, const Discover
         .next = "profile",
     };
     gaps_add_to_card(&card, &discovery->gaps, NULL, arena);
-    card_add_line(&card, REPLY_NONE, "sizes", arena_format(arena, "groups%s", clustering_size_words(*clustering, &space->sample, arena)));
+    card_add_line(
+        &card, REPLY_NONE, "sizes",
+        arena_format(arena, "groups%s", clustering_size_words(*clustering, &space->sample, arena)));
     card_add_line(&card, REPLY_NONE, "search",
                   arena_format(arena, "the finest grouping from %s",
                                text_count(arena, discovery->tried, "clustering")));
@@ -81,9 +83,10 @@ static Card card_of_none(const Discovery *discovery, Arena *arena) {
     Card card = {.reply = REPLY_NO,
                  .title = "NO GROUPS FOUND",
                  .detail = "though groups that overlap would leave no gap"};
-    card_add_line(&card, REPLY_NO, "gaps",
-                  arena_format(arena, "none in %s%s", text_count(arena, discovery->tried, "clustering"),
-                               discovery->only_coarse ? ", beyond those that the coding makes" : ""));
+    card_add_line(
+        &card, REPLY_NO, "gaps",
+        arena_format(arena, "none in %s%s", text_count(arena, discovery->tried, "clustering"),
+                     discovery->only_coarse ? ", beyond those that the coding makes" : ""));
     return card;
 }
 

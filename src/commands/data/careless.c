@@ -176,11 +176,16 @@ static void say_finding(Call *call, const CarelessDetail *model) {
     report_count(report, "excused", excused);
     report_count(report, "rows_used", rows);
 
-    const char *share = arena_format(call->arena, "%s of %s (%.1f%%)", number_grouped(straight + random).text, text_count(call->arena, rows, "row"), 100 * (double)(straight + random) / (double)rows);
-    const char *reasons = arena_format(call->arena, "%s for answering in a straight line, and %s for answers that look random", number_grouped(straight).text, number_grouped(random).text);
+    const char *share = arena_format(
+        call->arena, "%s of %s (%.1f%%)", number_grouped(straight + random).text,
+        text_count(call->arena, rows, "row"), 100 * (double)(straight + random) / (double)rows);
+    const char *reasons = arena_format(
+        call->arena, "%s for answering in a straight line, and %s for answers that look random",
+        number_grouped(straight).text, number_grouped(random).text);
     report_say(report, "Flagged %s.", share);
     report_say(report, "%s.", reasons);
-    report_prose(report, PROSE_RESULTS, "The screening for careless responding flagged %s: %s.", share, reasons);
+    report_prose(report, PROSE_RESULTS, "The screening for careless responding flagged %s: %s.",
+                 share, reasons);
     if (excused > 0) {
         report_say(report,
                    "Not flagged: %s with a long string of the lowest or highest answer, which can "

@@ -108,7 +108,11 @@ static void add_spark(Card *card, const GapPair *pair, const char *const *names,
 void gaps_add_to_card(Card *card, const Gaps *gaps, const char *const *names, Arena *arena) {
     const bool all = gaps->set_count == gaps->judged;
     const GapPair *first = gaps_extreme_pair(gaps, all);
-    card_add_line(card, all ? REPLY_YES : gaps->set_count > 1 ? REPLY_PARTLY : REPLY_NO, "gaps", NULL);
+    card_add_line(card,
+                  all                   ? REPLY_YES
+                  : gaps->set_count > 1 ? REPLY_PARTLY
+                                        : REPLY_NO,
+                  "gaps", NULL);
     add_spark(card, first, names, arena);
     for (int found = 0; found < 2; found++) {
         for (const GapPair *pair = gaps->pairs; pair < gaps->pairs + gaps->pair_count; pair++) {

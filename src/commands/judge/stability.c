@@ -285,8 +285,10 @@ static void report_study(Call *call, const StabilityStudy *study, const Solution
                                : "";
 
     report_number(report, "mean_ari", real->mean_ari);
-    report_say(report, "The worst cluster is %s (Jaccard %s).", stability_band(real->worst_jaccard), worst.text);
-    report_say(report, "Over %s%s, the mean ARI with %s is %s.", runs, each, study->judged.mention, ari.text);
+    report_say(report, "The worst cluster is %s (Jaccard %s).", stability_band(real->worst_jaccard),
+               worst.text);
+    report_say(report, "Over %s%s, the mean ARI with %s is %s.", runs, each, study->judged.mention,
+               ari.text);
     const char *groups = judged_prose(call->arena, &study->judged);
     const char *counted = study->kind == STABILITY_BY_SUBSAMPLE
                               ? arena_format(call->arena, "%s of 80%% of the rows",

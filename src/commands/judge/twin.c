@@ -255,9 +255,10 @@ static Status run(Call *call) {
 
     const Features *features;
     TRY(find_features(call, &features));
-    report_say(call->report,
-               "Twin data now stand in for %s.", text_count(call->arena, sample_feature_count(&features->sample), "feature"));
-    report_say(call->report, "They have the same values and correlations, but were made with no groups. Whatever looks the same here was no evidence of groups.");
+    report_say(call->report, "Twin data now stand in for %s.",
+               text_count(call->arena, sample_feature_count(&features->sample), "feature"));
+    report_say(call->report, "They have the same values and correlations, but were made with no "
+                             "groups. Whatever looks the same here was no evidence of groups.");
     if (sample_is_counted(&features->sample)) {
         TRY(repeat_rows(call, &features));
     }

@@ -186,8 +186,9 @@ static void say_finding(Call *call, const FactorDetail *model) {
 
     report_number(report, "rmsr", model->factors.residual);
     report_say(report, "%s explain%s %.1f%% of the variance.", count, several ? "" : "s", total);
-    report_say(report, "%s the %s correlations by %s (root mean square).", several ? "They miss" : "It misses",
-               correlations_name(model->options.correlation), residual.text);
+    report_say(report, "%s the %s correlations by %s (root mean square).",
+               several ? "They miss" : "It misses", correlations_name(model->options.correlation),
+               residual.text);
     report_prose(report, PROSE_ANALYSIS,
                  "In an exploratory factor analysis, %s %s extracted from the %s by %s.",
                  prose_count(call->arena, model->options.count, "factor"), several ? "were" : "was",

@@ -74,7 +74,8 @@ static void say_finding(Call *call, const Subset *subset, const char *const *nam
     report_numbers(report, "covered", subset->covered, subset->count);
     report_numbers(report, "covered_by_components", subset->ceilings, subset->count);
 
-    report_say(report, "%s cover%s %.1f%% of the variance.", list, subset->count > 1 ? "" : "s", covered);
+    report_say(report, "%s cover%s %.1f%% of the variance.", list, subset->count > 1 ? "" : "s",
+               covered);
     report_say(report, "%s would cover %.1f%%.", components, ceiling);
     report_prose(report, PROSE_ANALYSIS,
                  "Forward selection was used to keep %s, each step adding the one that best "

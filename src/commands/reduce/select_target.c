@@ -112,8 +112,12 @@ void select_report_target(Call *call, const Space *space, const Target *target,
     const double share = 100 * subset->covered[subset->count - 1];
     report_texts(report, "names", names, subset->count);
     report_numbers(report, "covered", subset->covered, subset->count);
-    report_say(report, "%s best predict%s %s.", text_list(arena, names, subset->count, "and", NAMES_SAID), subset->count > 1 ? "" : "s", name);
-    report_say(report, "%s account%s for %.1f%% of %s %s, in %s.", subset->count > 1 ? "They" : "It", subset->count > 1 ? "" : "s", share, what, name, rows);
+    report_say(report, "%s best predict%s %s.",
+               text_list(arena, names, subset->count, "and", NAMES_SAID),
+               subset->count > 1 ? "" : "s", name);
+    report_say(report, "%s account%s for %.1f%% of %s %s, in %s.",
+               subset->count > 1 ? "They" : "It", subset->count > 1 ? "" : "s", share, what, name,
+               rows);
 
     Grid *grid = report_grid(report, "selection", "Share of the target predicted so far");
     grid_column(grid, "column", GRID_TEXT, 0);

@@ -106,7 +106,7 @@ static Status run(Call *call) {
         return FAIL(call->error, "expect checks the command before it, and none has succeeded.");
     }
     TRY(expect_check(call, call->session->last_report));
-    report_aside(call->report, "As expected.");
+    report_say(call->report, "As expected.");
     return STATUS_OK;
 }
 

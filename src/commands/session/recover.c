@@ -45,7 +45,8 @@ static Status run(Call *call) {
         call->script_name = "recovery";
         call->script_recovers = true;
     } else if (count > 0) {
-        report_say(call->report, "There is unsaved work from %s.", text_count(call->arena, count, "session"));
+        report_say(call->report, "There is unsaved work from %s.",
+                   text_count(call->arena, count, "session"));
         list_leftovers(call, leftovers, count);
     } else {
         report_say(call->report, "There is no work to recover.");

@@ -44,7 +44,8 @@ static Status run(Call *call) {
     if (state->result_count == 0) {
         report_say(call->report, "There are no results yet. Try pca or kmeans k=3.");
     } else {
-        report_say(call->report, "%s, the latest last.", text_count(call->arena, state->result_count, "result"));
+        report_say(call->report, "%s, the latest last.",
+                   text_count(call->arena, state->result_count, "result"));
         Grid *grid = report_grid(call->report, "results", NULL);
         grid_column(grid, "name", GRID_TEXT, 0);
         grid_column(grid, "state", GRID_TEXT, 0);

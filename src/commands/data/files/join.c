@@ -135,8 +135,10 @@ static Status run(Call *call) {
 
     report_count(call->report, "rows", our_ids->rows);
     report_texts(call->report, "names", names, added.count);
-    report_say(call->report, "%s of %s matched by %s.", number_grouped(join.matched_rows).text, text_count(call->arena, our_ids->rows, "row"), our_ids->name);
-    report_say(call->report, "Added %s from %s.", text_list(call->arena, names, added.count, "and", LISTED_NAMES), file.name);
+    report_say(call->report, "%s of %s matched by %s.", number_grouped(join.matched_rows).text,
+               text_count(call->arena, our_ids->rows, "row"), our_ids->name);
+    report_say(call->report, "Added %s from %s.",
+               text_list(call->arena, names, added.count, "and", LISTED_NAMES), file.name);
     data_file_report(call, &file);
     report_ids(call, &join, file.name);
     report_prose(call->report, PROSE_DATA, "Further variables from %s were matched by %s, for %s.",

@@ -5,8 +5,8 @@
 
 #define OPTION_KIND                                                                                \
     {                                                                                              \
-        .name = "kind", .type = OPTION_CHOICE, .choices = CHOICES("numbers", "categories"), .folded = true, \
-        .help = "How to read the columns, if not by their values"                                  \
+        .name = "kind", .type = OPTION_CHOICE, .choices = CHOICES("numbers", "categories"),        \
+        .folded = true, .help = "How to read the columns, if not by their values"                  \
     }
 #define OPTION_CATEGORIES                                                                          \
     {                                                                                              \

@@ -138,9 +138,13 @@ static void say_how_rows_counted(Call *call, const Members *members) {
                  weight);
 }
 
-void members_note_rows(Call *call, size_t used) {
+void members_note_rows(Call *call, const Members *members, size_t used) {
+    if (members->weight != NULL && !membership_has_sampling_weights(&members->membership)) {
+        return;
+    }
     const size_t kept = call_rows(call).count;
-    call->report->rows_left_out = size_max(call->report->rows_left_out, kept - size_min(kept, used));
+    call->report->rows_left_out =
+        size_max(call->report->rows_left_out, kept - size_min(kept, used));
 }
 
 Status members_begin_result(Call *call, const Members *members, const ColumnList *columns,

@@ -20,8 +20,9 @@ typedef struct Members {
  * that the clustering's own. */
 MUST_CHECK Status members_take(Call *call, Members *members);
 
-/* Tells the report how many rows a test left out; of several tests, the most. */
-void members_note_rows(Call *call, size_t used);
+/* Tells the report how many rows a test left out; of several tests, the most. Under frequency
+ * weights `used` counts observations, and tells nothing. */
+void members_note_rows(Call *call, const Members *members, size_t used);
 
 /* Checks a column that is to be set against them. `circular` is why that proves nothing, or NULL.
  */

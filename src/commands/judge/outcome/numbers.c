@@ -137,10 +137,11 @@ void numbers_record(Call *call, const Outcome *outcome, Report *values) {
 void numbers_say(Call *call, const Outcome *outcome) {
     const Welch *welch = &outcome->welch;
     if (!isnan(welch->eta_squared)) {
-        report_say(call->report,
-                   "The groups of %s account for %.1f%% of the variance in %s.", outcome->members->side.judged.mention, 100 * welch->eta_squared, outcome_mention(outcome));
-        report_say(call->report, "That is a %s difference (eta squared %s).", outcome_finding(outcome).size,
-                   number_bounded(welch->eta_squared, 3).text);
+        report_say(call->report, "The groups of %s account for %.1f%% of the variance in %s.",
+                   outcome->members->side.judged.mention, 100 * welch->eta_squared,
+                   outcome_mention(outcome));
+        report_say(call->report, "That is a %s difference (eta squared %s).",
+                   outcome_finding(outcome).size, number_bounded(welch->eta_squared, 3).text);
     }
     if (!welch->has_constant_group && outcome->circular == NULL) {
         report_say(call->report, "Welch's ANOVA: %s.", test_words(welch, call->arena));

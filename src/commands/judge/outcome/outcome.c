@@ -61,7 +61,7 @@ static Report record(Call *call, const Outcome *outcome, double adjusted_p) {
     warn(call, outcome);
     (outcome->is_categories ? categories_record : numbers_record)(call, outcome, &values);
     report_count(&values, "rows", finding.rows);
-    members_note_rows(call, finding.rows);
+    members_note_rows(call, outcome->members, finding.rows);
     report_value(&values, contrasts_value(call, outcome));
     call->facts.checks |= isnan(finding.p) ? 0 : CHECK_VALIDATION;
     return values;
@@ -138,8 +138,7 @@ static void say_several(Call *call, const Outcomes *outcomes, const double *adju
             ARENA_APPEND(call->arena, differing, count, outcome_mention(&outcomes->items[index]));
         }
     }
-    report_say(call->report,
-               "The groups of %s differ on %zu of %s tested%s%s.",
+    report_say(call->report, "The groups of %s differ on %zu of %s tested%s%s.",
                outcomes->members.side.judged.mention, count,
                text_count(call->arena, tested, "column"), count > 0 ? ": " : "",
                text_list(call->arena, differing, count, "and", OUTCOMES_NAMED));

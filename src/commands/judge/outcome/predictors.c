@@ -213,7 +213,7 @@ static Status run(Call *call) {
     }
     TRY(fit(call, &columns, categories, predictors));
     predictors_report(call, predictors);
-    members_note_rows(call, predictors->rows);
+    members_note_rows(call, &predictors->members, predictors->rows);
     kind_explain(call, &columns, categories);
     call->facts.checks |= CHECK_VALIDATION;
 

@@ -125,15 +125,17 @@ void traits_say_answer(Call *call, const ProfileDetail *model) {
     const char *noun = model->judged.result != NULL ? "cluster" : "group";
     size_t best = 0;
     for (size_t column = 1; column < profile->z.columns; column++) {
-        if (profile->explained[column] > profile->explained[best] || isnan(profile->explained[best])) {
+        if (profile->explained[column] > profile->explained[best] ||
+            isnan(profile->explained[best])) {
             best = column;
         }
     }
     if (profile->z.columns == 0) {
         report_say(call->report, "The words that set each %s apart.", noun);
     } else if (profile->explained[best] > 0 && model->judged.clustering.clusters > 1) {
-        report_say(call->report, "The %ss differ%s on %s (%.0f%% of its variance).", noun, profile->z.columns > 1 ? " most" : "",
-                   model->mentions[best], 100 * profile->explained[best]);
+        report_say(call->report, "The %ss differ%s on %s (%.0f%% of its variance).", noun,
+                   profile->z.columns > 1 ? " most" : "", model->mentions[best],
+                   100 * profile->explained[best]);
     } else {
         report_say(call->report, "There are no differences between %ss to describe.", noun);
     }

@@ -98,13 +98,14 @@ static void add_repeats(Card *card, const Verdict *verdict, Arena *arena) {
 
 static void add_twins(Card *card, const Excess *excess, Arena *arena) {
     const double percent = 100 * fabs(excess->excess);
-    const char *margin =
-        percent < 0.5 ? "about as tight as"
-                      : arena_format(arena, "%s%.0f%% %s than",
-                                     !excess->beats && excess->excess > 0 ? "only " : "", percent,
-                                     excess->excess > 0 ? "tighter" : "looser");
-    card_add_line(card, excess->beats ? REPLY_YES : REPLY_NO, "beats twins",
-                  arena_format(arena, "%s group-free data (%s)", margin, prose_p(arena, excess->p)));
+    const char *margin = percent < 0.5
+                             ? "about as tight as"
+                             : arena_format(arena, "%s%.0f%% %s than",
+                                            !excess->beats && excess->excess > 0 ? "only " : "",
+                                            percent, excess->excess > 0 ? "tighter" : "looser");
+    card_add_line(
+        card, excess->beats ? REPLY_YES : REPLY_NO, "beats twins",
+        arena_format(arena, "%s group-free data (%s)", margin, prose_p(arena, excess->p)));
 }
 
 static void add_favours(Card *card, const Favouring *favouring, Arena *arena) {

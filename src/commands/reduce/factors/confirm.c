@@ -165,7 +165,8 @@ static void say_finding(Call *call, const Confirmed *confirmed) {
     const char *indices =
         arena_format(call->arena, "%s, SRMR = %s", fit_words_indices(fit, call->arena),
                      number_bounded(confirmation->srmr, 3).text);
-    report_say(report, "The fit of %s to %s is %s.", model, text_count(call->arena, structure->keys.rows, "item"), fit_words_reading(fit));
+    report_say(report, "The fit of %s to %s is %s.", model,
+               text_count(call->arena, structure->keys.rows, "item"), fit_words_reading(fit));
     report_say(report, "%s.", indices);
     report_prose(report, PROSE_RESULTS,
                  "By conventional cut-offs the fit of the confirmatory model was %s, %s.",

@@ -85,8 +85,7 @@ static void say_finding(Call *call, const Result *subject, const Steadiness *ste
     if (shaky_count == 0) {
         report_say(call->report, "Every %s of %s comes out again.", noun, subject->name);
     } else {
-        report_say(call->report,
-                   "%s %s not come out the same again.",
+        report_say(call->report, "%s %s not come out the same again.",
                    text_list(arena, shaky, shaky_count, "and", NAMES_SHOWN),
                    shaky_count > 1 ? "do" : "does");
     }

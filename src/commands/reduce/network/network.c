@@ -48,8 +48,7 @@ static void say_finding(Call *call, const NetworkDetail *model) {
                       model->gamma > 0 ? ", or allow more edges, and more false ones, with gamma=0"
                                        : "");
     } else {
-        report_say(report,
-                   "Edges join %s of the %s of features.", edges.text, pairs);
+        report_say(report, "Edges join %s of the %s of features.", edges.text, pairs);
         report_say(report, "The most connected is %s (strength %.2f).", model->names[first],
                    matrix_row(&model->centralities, CENTRALITY_STRENGTH)[first]);
     }

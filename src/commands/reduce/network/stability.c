@@ -217,8 +217,8 @@ static void say_finding(Call *call, const NetworkStudy *study) {
                      "It had no order of features whose stability could be judged.");
         return;
     }
-    report_say(call->report,
-               "The order of the features by strength is %s: CS = %s.", band_of(cs), number_bounded(cs, 2).text);
+    report_say(call->report, "The order of the features by strength is %s: CS = %s.", band_of(cs),
+               number_bounded(cs, 2).text);
     report_say(call->report, "A CS of .25 is the least to trust, and over .50 is good.");
 
     double width = 0;

@@ -158,12 +158,20 @@ void paint_page(Area area, const Page *page, size_t first) {
     const Ink green = palette_group(3);
     const Ink amber = palette_group(2);
     const Pen pens[] = {
-        [TONE_YES] = {green, A_BOLD}, [TONE_PARTLY] = {amber, A_BOLD}, [TONE_NO] = {INK_NEGATIVE, A_BOLD},
-        [TONE_BANNER_YES] = {green, A_BOLD | A_REVERSE}, [TONE_BANNER_PARTLY] = {amber, A_BOLD | A_REVERSE}, [TONE_BANNER_NO] = {INK_NEGATIVE, A_BOLD | A_REVERSE},
-        [TONE_PLAIN] = PEN_PLAIN,     [TONE_FAINT] = PEN_FAINT,
-        [TONE_HEADING] = PEN_BOLD,    [TONE_COMMAND] = PEN_HINT,
-        [TONE_ANSWER] = PEN_BOLD,     [TONE_COLUMNS] = {INK_MUTED, A_UNDERLINE},
-        [TONE_WARNING] = PEN_WARNING, [TONE_ERROR] = {INK_ACCENT, A_BOLD},
+        [TONE_YES] = {green, A_BOLD},
+        [TONE_PARTLY] = {amber, A_BOLD},
+        [TONE_NO] = {INK_NEGATIVE, A_BOLD},
+        [TONE_BANNER_YES] = {green, A_BOLD | A_REVERSE},
+        [TONE_BANNER_PARTLY] = {amber, A_BOLD | A_REVERSE},
+        [TONE_BANNER_NO] = {INK_NEGATIVE, A_BOLD | A_REVERSE},
+        [TONE_PLAIN] = PEN_PLAIN,
+        [TONE_FAINT] = PEN_FAINT,
+        [TONE_HEADING] = PEN_BOLD,
+        [TONE_COMMAND] = PEN_HINT,
+        [TONE_ANSWER] = PEN_BOLD,
+        [TONE_COLUMNS] = {INK_MUTED, A_UNDERLINE},
+        [TONE_WARNING] = PEN_WARNING,
+        [TONE_ERROR] = {INK_ACCENT, A_BOLD},
     };
     for (int line = 0; line < area.height && first + (size_t)line < page->line_count; line++) {
         const PageLine *shown = &page->lines[first + (size_t)line];
