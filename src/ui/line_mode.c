@@ -9,6 +9,8 @@
 #include "session/journal.h"
 #include "signals.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,12 +28,45 @@ typedef struct LineMode {
 static struct {
     char *line; /* NULL at the end of the input */
     bool ready;
+    Signals signals; /* that have come, and have yet to be acted on */
 } entered;
 
 static void take_line(char *line) {
     entered.line = line;
     entered.ready = true;
     rl_callback_handler_remove();
+}
+
+static bool line_is_given_up(void) {
+    const Signals more = signals_take();
+    entered.signals.interrupt |= more.interrupt;
+    entered.signals.terminate |= more.terminate;
+    entered.signals.suspend |= more.suspend;
+    entered.signals.resize |= more.resize;
+    return entered.signals.interrupt || entered.signals.terminate;
+}
+
+/* readline's own reading would sleep through a Ctrl-C, which throws away the input that it expects,
+ * and so take the next key into a line that is then abandoned. */
+static int read_byte(FILE *stream) {
+    struct pollfd events[] = {
+        {.fd = fileno(stream), .events = POLLIN},
+        {.fd = signals_descriptor(), .events = POLLIN},
+    };
+    while (!line_is_given_up()) {
+        /* The flag is shared with the shell, so it is set only for the moment. */
+        const int flags = fcntl(events[0].fd, F_GETFL);
+        unsigned char byte;
+        fcntl(events[0].fd, F_SETFL, flags | O_NONBLOCK);
+        const ssize_t count = read(events[0].fd, &byte, 1);
+        const bool must_wait = count < 0 && (errno == EAGAIN || errno == EINTR);
+        fcntl(events[0].fd, F_SETFL, flags);
+        if (!must_wait) {
+            return count == 1 ? byte : EOF;
+        }
+        poll(events, 2, -1);
+    }
+    return EOF;
 }
 
 static void keep_journal(Console *console, const Outcome *outcome) {
@@ -52,27 +87,35 @@ static char *read_line(const char *prompt) {
         {.fd = signals_descriptor(), .events = POLLIN},
     };
     entered.ready = false;
+    entered.line = NULL;
+    entered.signals = (Signals){0};
+    rl_getc_function = read_byte;
     rl_callback_handler_install(prompt, take_line);
 
     while (!entered.ready) {
         const bool woken = poll(events, 2, -1) > 0;
-        const Signals signals = signals_take();
-        const bool hung_up = woken && (events[0].revents & (POLLHUP | POLLERR | POLLNVAL)) != 0;
-        if (signals.interrupt || signals.terminate || hung_up) {
-            editor_abandon_line();
-            putchar('\n');
-            return signals.terminate || hung_up ? NULL : calloc(1, 1);
+        entered.signals.terminate |=
+            woken && (events[0].revents & (POLLHUP | POLLERR | POLLNVAL)) != 0;
+        if (!line_is_given_up() && woken && events[0].revents != 0) {
+            rl_callback_read_char();
         }
-        if (signals.suspend) {
+        if (entered.signals.interrupt || entered.signals.terminate) {
+            editor_abandon_line();
+            free(entered.line);
+            putchar('\n');
+            return entered.signals.terminate ? NULL : calloc(1, 1);
+        }
+        if (entered.signals.suspend && entered.ready) {
+            signals_suspend();
+        } else if (entered.signals.suspend) {
             rl_cleanup_after_signal();
             signals_suspend();
             rl_reset_after_signal();
             rl_forced_update_display();
-        } else if (signals.resize) {
+        } else if (entered.signals.resize && !entered.ready) {
             rl_resize_terminal();
-        } else if (woken && events[0].revents != 0) {
-            rl_callback_read_char();
         }
+        entered.signals = (Signals){0};
     }
     if (entered.line == NULL) {
         putchar('\n');

@@ -1,0 +1,48 @@
+/* Ctrl-C at line mode's prompt. */
+#include "support/tty.h"
+
+#include "base/buffer.h"
+
+static Tty *open_line_mode(void) {
+    Tty *tty = tty_open((TtySetup){{"--repl"}, .line_mode = true});
+    tty_wait_for(tty, "asterism>");
+    return tty;
+}
+
+/* The command would fail without its first letter. */
+static void assert_next_command_is_whole(Tty *tty, int round) {
+    tty_drain(tty, 30);
+    tty_send(tty, arena_format(lab_arena(), "simulate noise n=%d\r", 100 + round));
+    tty_wait_for(tty, arena_format(lab_arena(), "Simulated %d rows", 100 + round));
+}
+
+static void leave(Tty *tty) {
+    tty_send(tty, "quit\r");
+    assert_int_equal(tty_end(tty, false), 0);
+}
+
+/* The terminal throws away unread input at Ctrl-C, perhaps after it has been seen to be there. */
+TEST(ctrl_c_with_unread_input_swallows_no_key) {
+    Tty *tty = open_line_mode();
+    BUFFER(typed);
+    buffer_repeat(typed, "x", 1000);
+    for (int round = 0; round < 40; round++) {
+        tty_send(tty, buffer_text(typed));
+        tty_drain(tty, 0);
+        tty_send(tty, "\003");
+        assert_next_command_is_whole(tty, round);
+    }
+    leave(tty);
+}
+
+TEST(ctrl_c_in_a_paste_or_a_key_of_several_bytes_swallows_no_key) {
+    static const char *const begun[] = {"\033[200~half a pas", "\033[", "\026", "caf\xc3"};
+    Tty *tty = open_line_mode();
+    for (int round = 0; round < 4; round++) {
+        tty_send(tty, begun[round]);
+        tty_drain(tty, 100);
+        tty_send(tty, "\003");
+        assert_next_command_is_whole(tty, round);
+    }
+    leave(tty);
+}
