@@ -80,15 +80,18 @@ const char *page_bar(double share, bool ascii) {
     return bars[ascii][(size_t)ceil(8 * fmin(fmax(share, 0), 1))];
 }
 
-static const char *spark_text(const Page *page, const Spark *spark) {
+static const char *end_name(const Page *page, const char *name) {
     BUFFER(text);
-    text_add_fitted(text, spark->from, WIDEST_NAME, page->ascii);
+    text_add_fitted(text, name, WIDEST_NAME, page->ascii);
     buffer_add(text, " ");
+    return buffer_keep(text, page->arena);
+}
+
+static const char *spark_bars(const Page *page, const Spark *spark) {
+    BUFFER(text);
     for (size_t bar = 0; bar < CARD_SPARK_BARS; bar++) {
         buffer_add(text, page_bar(spark->bars[bar], page->ascii));
     }
-    buffer_add(text, " ");
-    text_add_fitted(text, spark->to, WIDEST_NAME, page->ascii);
     buffer_add(text, " ");
     return buffer_keep(text, page->arena);
 }
@@ -99,14 +102,18 @@ static void add_sparks(Draft *draft, const Card *card) {
     size_t shown = 0;
     for (; shown < size_min(card->spark_count, CARD_MOST_SPARKS); shown++) {
         const Spark *spark = &card->sparks[shown];
-        const char *text = spark_text(page, spark);
-        const size_t end = draft->width + GAP + text_width(text) + text_width(spark->word) +
+        const char *from = end_name(page, spark->from);
+ const char *bars = spark_bars(page, spark);
+ const char *to = end_name(page, spark->to);
+        const size_t end = draft->width + GAP + text_width(from) + text_width(bars) + text_width(to) + text_width(spark->word) +
                            (shown + 1 < card->spark_count ? COUNT_ROOM : 0);
         if (shown > 0 && end > page->width) {
             break;
         }
         pad_to(draft, draft->width + (shown > 0 ? GAP : 0));
-        add_part(draft, TONE_PLAIN, text);
+        add_part(draft, TONE_PLAIN, from);
+add_part(draft, TONE_FAINT, bars);
+add_part(draft, TONE_PLAIN, to);
         add_part(draft, reply_tones[spark->reply], spark->word);
     }
     if (shown < card->spark_count) {
