@@ -103,17 +103,18 @@ static void add_sparks(Draft *draft, const Card *card) {
     for (; shown < size_min(card->spark_count, CARD_MOST_SPARKS); shown++) {
         const Spark *spark = &card->sparks[shown];
         const char *from = end_name(page, spark->from);
- const char *bars = spark_bars(page, spark);
- const char *to = end_name(page, spark->to);
-        const size_t end = draft->width + GAP + text_width(from) + text_width(bars) + text_width(to) + text_width(spark->word) +
+        const char *bars = spark_bars(page, spark);
+        const char *to = end_name(page, spark->to);
+        const size_t end = draft->width + GAP + text_width(from) + text_width(bars) +
+                           text_width(to) + text_width(spark->word) +
                            (shown + 1 < card->spark_count ? COUNT_ROOM : 0);
         if (shown > 0 && end > page->width) {
             break;
         }
         pad_to(draft, draft->width + (shown > 0 ? GAP : 0));
         add_part(draft, TONE_PLAIN, from);
-add_part(draft, TONE_FAINT, bars);
-add_part(draft, TONE_PLAIN, to);
+        add_part(draft, TONE_FAINT, bars);
+        add_part(draft, TONE_PLAIN, to);
         add_part(draft, reply_tones[spark->reply], spark->word);
     }
     if (shown < card->spark_count) {

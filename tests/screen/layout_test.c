@@ -127,6 +127,18 @@ TEST(after_a_verdict_the_arrows_step_k_and_the_verdict_follows) {
     assert_contains(strstr(lab_read("followed.aster"), "\nkmeans k=4"), "\nverdict ");
 }
 
+TEST(the_whole_card_is_in_sight_and_its_prose_a_key_away) {
+    Tty *tty = TTY("--no-color", "sample:penguins");
+    tty_press(tty, "c");
+    const char *screen = tty_press(tty, "v");
+    assert_contains(screen, "2 GROUPS, NOT 3");
+    assert_contains(screen, "← to try k=2");
+    assert_contains(screen, "◐ gaps");
+    assert_lacks(screen, "Is there a gap?");
+    assert_contains(tty_press(tty, "o"), "Is there a gap?");
+    tty_quit(tty);
+}
+
 TEST(reading_the_output_comes_back_to_the_same_screen) {
     static const char *const places[] = {"1", "2", "3", "3z"};
     Tty *tty = TTY("sample:penguins");
