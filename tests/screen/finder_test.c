@@ -125,7 +125,7 @@ TEST(a_command_that_needs_words_asks_for_them_from_lists) {
     tty_press(tty, ";model save\r");
     tty_press(tty, ";apply\rpenguins.m\r");
     tty_press(tty, ";group\rspec\t\025isl\t\rbill\001\r");
-    tty_press(tty, ";pivot\rspec\risl\rlength\r");
+    tty_press(tty, ";pivot\rspec\risl\rlength\r\r");
 
     static const char *const lines[] = {
         "\nuse bill_length_mm bill_depth_mm flipper_length_mm body_mass_g",
@@ -145,6 +145,16 @@ TEST(a_command_that_needs_words_asks_for_them_from_lists) {
     }
     assert_contains(tty_press(tty, ";missing\rspec\r"), ": missing species codes=");
     tty_press(tty, ESCAPE);
+    tty_quit(tty);
+}
+
+TEST(a_command_that_failed_is_offered_back_to_be_mended) {
+    Tty *tty = TTY("sample:penguins");
+    assert_lacks(tty_text(tty), "! mend it");
+    assert_contains(tty_press(tty, ";pivot\risl\rspec\rmass\r\r"), "! mend it");
+    assert_contains(tty_press(tty, "!"), ": pivot island names=species values=body_mass_g");
+    assert_contains(tty_press(tty, " combine=mean\r"), "3 rows");
+    assert_lacks(tty_text(tty), "! mend it");
     tty_quit(tty);
 }
 

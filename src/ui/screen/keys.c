@@ -6,6 +6,7 @@
 #include "finder/finder.h"
 #include "finder/naming.h"
 #include "session/results.h"
+#include "session/script.h"
 
 static void next_pane(Explorer *explorer, int step) {
     const int count = engine_session(explorer->engine)->lesson != NULL ? PANE_START : PANE_LESSON;
@@ -46,6 +47,24 @@ static void back_out(Explorer *explorer, int argument UNUSED) {
 
 static void open_prompt(Explorer *explorer, int argument UNUSED) {
     prompt_open_command(explorer, "");
+}
+
+/* NULL before the first command. */
+static const OutputEntry *latest_command(const Explorer *explorer) {
+    const OutputPane *output = &explorer->output;
+    const OutputEntry *entry = &output->entries[(output->count - 1) % OUTPUT_ENTRIES];
+    return output->count > 0 && entry->statement != NULL ? entry : NULL;
+}
+
+static void edit_latest(Explorer *explorer, int argument UNUSED) {
+    SCRATCH(scratch);
+    const OutputEntry *entry = latest_command(explorer);
+    prompt_open_command(explorer, script_protect_dollars(scratch, entry != NULL ? entry->statement : ""));
+}
+
+static bool has_failed(const Explorer *explorer) {
+    const OutputEntry *entry = latest_command(explorer);
+    return entry != NULL && entry->message != NULL && entry->tone == TONE_ERROR && entry->live == NULL;
 }
 
 static void open_menu(Explorer *explorer, int argument UNUSED) {
@@ -93,7 +112,8 @@ static void quit(Explorer *explorer, int argument UNUSED) {
 }
 
 static bool has_clusters(const Explorer *explorer) {
-    return explorer->data.sheet.clustering != NULL;
+    const Result *clustering = explorer->data.sheet.clustering;
+    return clustering != NULL && result_clustering(clustering)->clusters > 1;
 }
 
 static bool lacks_clusters(const Explorer *explorer) {
@@ -106,7 +126,7 @@ static bool has_unsaved_clusters(const Explorer *explorer) {
 
 static bool is_judged(const Explorer *explorer) {
     const Result *clustering = explorer->data.sheet.clustering;
-    return clustering != NULL &&
+    return has_clusters(explorer) &&
            (result_partition(clustering)->is_confirmed ||
             results_judgement(explorer_state(explorer), clustering, "verdict") != NULL);
 }
@@ -114,6 +134,13 @@ static bool is_judged(const Explorer *explorer) {
 static bool is_named(const Explorer *explorer) {
     return has_clusters(explorer) &&
            result_partition(explorer->data.sheet.clustering)->cluster_names != NULL;
+}
+
+/* Someone who has made components or a map may want no clusters at all. */
+static bool awaits_clusters(const Explorer *explorer) {
+    const State *state = explorer_state(explorer);
+    const Result *shown = state->view.of != NULL ? results_find(state, state->view.of) : NULL;
+    return lacks_clusters(explorer) && (shown == NULL || text_equal(shown->verb, "sweep"));
 }
 
 static bool awaits_verdict(const Explorer *explorer) {
@@ -143,20 +170,21 @@ static bool can_name(const Explorer *explorer) {
 
 /* The bottom line takes hints in this order, for as long as it has room. */
 const Binding global_bindings[] = {
-    {{'X'}, "X", "clear the marks", "clear", .command = "mark", .is_timely = selection_exists},
+    {{'!'}, "!", "put the last command in the prompt, to change it", "mend it", .act = edit_latest, .is_timely = has_failed, .is_next = has_failed, .topic = KEYS_FINDING},
+    {{'X'}, "X", "clear the marks", "clear", .command = "mark", .is_timely = selection_exists, .topic = KEYS_LOOKING},
     {{'\''},
      "'",
      "go to the next marked row",
      "next marked",
      .act = selection_go_to_next,
-     .is_timely = selection_exists},
+     .is_timely = selection_exists, .topic = KEYS_LOOKING},
     {{'='},
      "=",
      "the latest maps (pca, umap, tsne) side by side, and back",
      "side by side",
      .act = plot_toggle_beside,
-     .is_timely = plot_shows_one_of_several_maps},
-    {{'p'}, "p", "principal components", "pca", .command = "pca", .is_timely = lacks_clusters},
+     .is_timely = plot_shows_one_of_several_maps, .topic = KEYS_LOOKING},
+    {{'p'}, "p", "principal components", "pca", .command = "pca", .is_timely = lacks_clusters, .topic = KEYS_ANALYSING},
     {{'c'},
      "c",
      "cluster with k-means; after a sweep, at its suggested k",
@@ -164,20 +192,20 @@ const Binding global_bindings[] = {
      "kmeans k=3",
      cluster,
      .is_timely = lacks_clusters,
-     .is_next = lacks_clusters},
+     .is_next = awaits_clusters, .topic = KEYS_ANALYSING},
     {{'D'},
      "D",
      "discover: are there any groups, and how many?",
      "discover",
      "discover",
      .is_timely = lacks_clusters,
-     .is_next = lacks_clusters},
+     .is_next = awaits_clusters, .topic = KEYS_ANALYSING},
     {{'w'},
      "w",
      "sweep k from 1 to 10",
      "sweep",
      .command = "sweep kmeans k=1..10",
-     .is_timely = lacks_clusters},
+     .is_timely = lacks_clusters, .topic = KEYS_ANALYSING},
     {{'W', KEY_F(2)},
      "W",
      "walk through the clusters or factors, to name them",
@@ -185,8 +213,8 @@ const Binding global_bindings[] = {
      "name ",
      naming_begin,
      .is_timely = can_name,
-     .is_next = awaits_names},
-    {{'.'}, ". ,", "the next or previous plot of this result", "plots", .act = plot_switch_kind, 1},
+     .is_next = awaits_names, .topic = KEYS_ANALYSING},
+    {{'.'}, ". ,", "the next or previous plot of this result", "plots", .act = plot_switch_kind, 1, .topic = KEYS_LOOKING},
     {{','}, .act = plot_switch_kind, -1},
     {{'v'},
      "v",
@@ -194,59 +222,59 @@ const Binding global_bindings[] = {
      "verdict",
      .command = "verdict",
      .is_timely = has_clusters,
-     .is_next = awaits_verdict},
-    {{'\t'}, "Tab 1-4", "go to the next pane, or to one by number", "pane", .act = next_pane, 1},
+     .is_next = awaits_verdict, .topic = KEYS_ANALYSING},
+    {{'\t'}, "Tab 1-4", "go to the next pane, or to one by number", "pane", .act = next_pane, 1, .topic = KEYS_LOOKING},
     {{'E'},
      "E",
      "export the table, with each row's cluster",
      "export",
      "export ",
      .is_timely = is_judged,
-     .is_next = awaits_export},
+     .is_next = awaits_export, .topic = KEYS_KEEPING},
     {{'S', KEY_CONTROL('s')},
      "S",
      "save the session as a script",
      "save",
      .command = "save ",
      .is_timely = has_unsaved_clusters,
-     .is_next = awaits_saving},
-    {{'z'}, "z", "let the pane fill the screen, and back", "enlarge", .act = toggle_zoom},
-    {{'u'}, "u", "undo", "undo", .command = "undo"},
-    {{'t'}, "t", "swap in group-free twin data, and back", "twin", "twin ", toggle_twin},
-    {{'U', KEY_CONTROL('r')}, "U", "redo", .command = "redo"},
-    {{'s'}, "s", "silhouette", .command = "silhouette"},
-    {{'P'}, "P", "profile the clusters", .command = "profile"},
-    {{'T'}, "T", "cluster with a tree", .command = "hclust k=3"},
-    {{'M'}, "M", "map with UMAP", .command = "umap"},
-    {{'*'}, "*", "mark the cluster of the row under the cursor", .act = selection_mark_cluster},
-    {{'"'}, "\"", "list the marked rows first, and back", .act = selection_sort_first},
+     .is_next = awaits_saving, .topic = KEYS_KEEPING},
+    {{'z'}, "z", "let the pane fill the screen, and back", "enlarge", .act = toggle_zoom, .topic = KEYS_LOOKING},
+    {{'u'}, "u", "undo", "undo", .command = "undo", .topic = KEYS_KEEPING},
+    {{'t'}, "t", "swap in group-free twin data, and back", "twin", "twin ", toggle_twin, .topic = KEYS_ANALYSING},
+    {{'U', KEY_CONTROL('r')}, "U", "redo", .command = "redo", .topic = KEYS_KEEPING},
+    {{'s'}, "s", "silhouette", .command = "silhouette", .topic = KEYS_ANALYSING},
+    {{'P'}, "P", "profile the clusters", .command = "profile", .topic = KEYS_ANALYSING},
+    {{'T'}, "T", "cluster with a tree", .command = "hclust k=3", .topic = KEYS_ANALYSING},
+    {{'M'}, "M", "map with UMAP", .command = "umap", .topic = KEYS_ANALYSING},
+    {{'*'}, "*", "mark the cluster of the row under the cursor", .act = selection_mark_cluster, .topic = KEYS_LOOKING},
+    {{'"'}, "\"", "list the marked rows first, and back", .act = selection_sort_first, .topic = KEYS_LOOKING},
     {{'I'},
      "I",
      "show the card of the row under the cursor, or stop",
-     .act = selection_toggle_card},
-    {{'d'}, "d", "describe the columns", .command = "describe"},
-    {{'f'}, "f", "filter the rows", .command = "filter "},
-    {{'O'}, "O", "find a file to open", .command = "open ", asking_begin_open},
-    {{'F'}, "F", "write the plot as a figure", .command = "figure "},
-    {{']'}, "[ ]", "the previous or next result", .act = plot_switch_result, 1},
+     .act = selection_toggle_card, .topic = KEYS_LOOKING},
+    {{'d'}, "d", "describe the columns", .command = "describe", .topic = KEYS_ANALYSING},
+    {{'f'}, "f", "filter the rows", .command = "filter ", .topic = KEYS_ANALYSING},
+    {{'O'}, "O", "find a file to open", .command = "open ", asking_begin_open, .topic = KEYS_KEEPING},
+    {{'F'}, "F", "write the plot as a figure", .command = "figure ", .topic = KEYS_KEEPING},
+    {{']'}, "[ ]", "the previous or next result", .act = plot_switch_result, 1, .topic = KEYS_LOOKING},
     {{'['}, .act = plot_switch_result, -1},
     {{'}'}, "{ }", "back or forward in a lesson", .command = "lesson next", lesson_go_on},
     {{'{'}, .command = "lesson back"},
-    {{'o'}, "o", "read the output at full size, and back", .act = read_output},
-    {{':'}, ":", "type a command; Tab completes, Ctrl-R searches", .act = open_prompt},
+    {{'o'}, "o", "read the output at full size, and back", .act = read_output, .topic = KEYS_LOOKING},
+    {{':'}, ":", "type a command; Tab completes, Ctrl-R searches", .act = open_prompt, .topic = KEYS_FINDING},
     {{';', KEY_CONTROL('p'), '/'},
      "; Ctrl-P",
      "find a command, result, column or file by a few letters",
-     .act = open_finder},
+     .act = open_finder, .topic = KEYS_FINDING},
     {{'m', KEY_F(10)},
      "m F10",
      "the menus, which lead by the question that you have",
-     .act = open_menu},
-    {{'~'}, "~", "the start page", .act = focus_pane, PANE_START},
+     .act = open_menu, .topic = KEYS_FINDING},
+    {{'~'}, "~", "the start page", .act = focus_pane, PANE_START, .topic = KEYS_FINDING},
     {{'A'}, "A", "switch between braille and ASCII", .act = toggle_ascii},
     {{'B'}, "B", "colours for a light or a dark background", .act = toggle_background},
-    {{'?', KEY_F(1)}, "? F1", "this help", .act = open_help},
-    {{'q'}, "q", "quit; unsaved work is offered back next time", NULL, "quit", quit},
+    {{'?', KEY_F(1)}, "? F1", "this help", .act = open_help, .topic = KEYS_FINDING},
+    {{'q'}, "q", "quit; unsaved work is offered back next time", NULL, "quit", quit, .topic = KEYS_KEEPING},
     {{KEY_BTAB}, .act = next_pane, -1},
     {{'1'}, .act = focus_pane, PANE_DATA},
     {{'2'}, .act = focus_pane, PANE_PARAMETERS},

@@ -1,11 +1,14 @@
 #include "explorer.h"
 
+#include "base/macros.h"
 #include "base/text.h"
 
 #include <string.h>
 
 enum {
     PAGE_STEP = 10,
+    TEXTS_SHOWN = 3,
+    WIDEST_TEXT = 16,
     LONGEST_TYPED = 4096,
 };
 
@@ -39,15 +42,21 @@ void overlay_show_list(Explorer *explorer) {
     list_narrow(list, typed, sought);
 }
 
-ListItem overlay_column_item(const Column *column) {
-    return (ListItem){column->name, column->description ?: column_type_name(column->type), NULL,
-                      column->name};
+ListItem overlay_column_item(const Column *column, Arena *arena) {
+    BUFFER(detail);
+    buffer_add(detail, column_type_name(column->type));
+    for (size_t level = 1; column->numbers == NULL && level < size_min(column->level_count, TEXTS_SHOWN + 1); level++) {
+        buffer_add(detail, level > 1 ? ", " : ": ");
+        text_add_fitted(detail, column->levels[level], WIDEST_TEXT, false);
+    }
+    return (ListItem){column->name, column->description ?: buffer_keep(detail, arena), NULL, column->name};
 }
 
 void overlay_choose_column(Explorer *explorer, const char *title, bool only_numbers,
                            const char *none, PromptAnswer answer) {
     Overlay *overlay = &explorer->overlay;
     const Table *table = &explorer->data.sheet.table;
+    SCRATCH(scratch);
     overlay_begin(overlay, OVERLAY_CHOICE, title, answer);
 
     if (none != NULL) {
@@ -55,7 +64,7 @@ void overlay_choose_column(Explorer *explorer, const char *title, bool only_numb
     }
     for (size_t index = 0; index < table->column_count; index++) {
         if (table->columns[index]->numbers != NULL || !only_numbers) {
-            list_add(&overlay->list, overlay_column_item(table->columns[index]));
+            list_add(&overlay->list, overlay_column_item(table->columns[index], scratch));
         }
     }
     overlay_show_list(explorer);

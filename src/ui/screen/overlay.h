@@ -41,7 +41,8 @@ typedef struct Overlay {
 void overlay_begin(Overlay *overlay, OverlayKind kind, const char *title, PromptAnswer answer);
 void overlay_show_list(Explorer *explorer);
 
-ListItem overlay_column_item(const Column *column);
+/* With its description, or else its type and the first of its texts. */
+ListItem overlay_column_item(const Column *column, Arena *arena);
 
 /* `answer` gets the column's name. With `none`, that is offered first, and gives "". */
 void overlay_choose_column(Explorer *explorer, const char *title, bool only_numbers,

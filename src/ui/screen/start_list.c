@@ -13,13 +13,13 @@
 enum {
     RECENT_LEFTOVERS = 3,
     NEWEST_FILES = 5,
+    MOST_DATED = 500, /* asking a file server about more would hold up the first frame */
 };
 
 static const char recover_verb[] = "recover ";
 
 typedef struct DatedFile {
     const char *name;
-    const char *description;
     bool is_script;
     time_t changed;
 } DatedFile;
@@ -69,7 +69,7 @@ static DatedFile *find_files(Arena *arena, size_t *count) {
         DatedFile file = {.name = entries[index].name,
                           .is_script = files_has_ending(entries[index].name, files_script_endings)};
         if (files_line(&entries[index], arena) != NULL) {
-            file.description = files_describe(file.name, arena, &file.changed);
+            file.changed = entry_count <= MOST_DATED ? files_changed(file.name) : 0;
             ARENA_APPEND(arena, files, *count, file);
         }
     }
@@ -84,7 +84,7 @@ static void add_files(List *list, const char *question, const DatedFile *files, 
     SCRATCH(scratch);
     add_question(list, question, count > 0 ? files[0].name : "CSV, Excel, SPSS and more", is_open);
     for (size_t index = 0; index < count; index++) {
-        add_answer(list, files[index].name, files[index].description,
+        add_answer(list, files[index].name, files_describe(files[index].name, scratch),
                    files_line(&(FileEntry){files[index].name}, scratch));
     }
 }

@@ -242,7 +242,7 @@ const Command command_pivot = {
              .required = true},
             {"values", OPTION_COLUMNS, "The columns that fill them", .asked = true},
             {"combine", OPTION_CHOICE, "What to make of several rows for one cell",
-             .choices = statistic_names},
+             .choices = statistic_names, .asked = true},
             {"fill", OPTION_NUMBER, "The value where there is no row", .unbounded = true},
             {"prefix", OPTION_TEXT, "What to put before each new name"},
             {"only", OPTION_TEXTS, "The values that get a column, whether or not they occur"},

@@ -48,7 +48,7 @@ static void add_columns(Explorer *explorer, List *list, bool groups_first) {
             const bool is_group =
                 column->numbers == NULL || (owner != NULL && result_labels(owner) == column);
             if (!groups_first || is_group == (turn == 0)) {
-                ListItem item = overlay_column_item(column);
+                ListItem item = overlay_column_item(column, scratch);
                 item.value = script_quote_name(scratch, column->name);
                 list_add(list, item);
             }
@@ -126,14 +126,15 @@ static void ask_for(Explorer *explorer, const Option *option) {
     SCRATCH(scratch);
     const Asking *asking = &explorer->asking;
     Overlay *overlay = &explorer->overlay;
-    const char *title = arena_format(scratch, "%s: %s", buffer_text(&asking->line), option->help);
+    const char *title = arena_format(scratch, "%s: %s", buffer_text(&asking->line),
+                                     option->type == OPTION_DATA_FILE ? "Which file? A path leads to other folders" : option->help);
     overlay_begin(overlay, OVERLAY_CHOICE, title, take_answer);
     overlay->fill = fill_for(option);
     overlay->takes_typed = true;
     overlay->separator = option->type != OPTION_COLUMNS ? NULL : option->positional ? " " : ",";
 
     if (!option->required) {
-        list_add(&overlay->list, (ListItem){.label = "(leave it out)", .value = ""});
+        list_add(&overlay->list, (ListItem){.label = "(skip this)", .value = ""});
     }
     if (overlay->fill != NULL || add_choices(explorer, option, &overlay->list)) {
         overlay_show_list(explorer);

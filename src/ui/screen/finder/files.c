@@ -59,17 +59,20 @@ const char *files_line(const FileEntry *file, Arena *arena) {
                         script_quote(arena, file->name));
 }
 
-const char *files_describe(const char *path, Arena *arena, time_t *changed) {
+time_t files_changed(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_mtime : 0;
+}
+
+const char *files_describe(const char *path, Arena *arena) {
     struct stat status;
     struct tm local;
     char when[32];
-    *changed = 0;
     if (stat(path, &status) != 0 || localtime_r(&status.st_mtime, &local) == NULL ||
         strftime(when, sizeof when, "%Y-%m-%d %H:%M", &local) == 0) {
         return "";
     }
     const double kilobytes = ceil((double)status.st_size / 1e3);
-    *changed = status.st_mtime;
     return kilobytes < 1e3 ? arena_format(arena, "%.0f kB, %s", kilobytes, when)
                            : arena_format(arena, "%.1f MB, %s", kilobytes / 1e3, when);
 }

@@ -23,8 +23,11 @@ FileEntry *files_in(const char *folder, Arena *arena, size_t *count);
  */
 const char *files_line(const FileEntry *file, Arena *arena);
 
-/* Such as "18 kB, 2027-01-02 10:15", and when that was. */
-const char *files_describe(const char *path, Arena *arena, time_t *changed);
+/* When it was last changed; 0 if that cannot be told. */
+time_t files_changed(const char *path);
+
+/* Such as "18 kB, 2027-01-02 10:15". */
+const char *files_describe(const char *path, Arena *arena);
 
 /* Adds what could follow `typed`, which may begin with a folder: the files that have one of the
  * endings, the folders, and once part of a name has been typed the other files too. Returns that

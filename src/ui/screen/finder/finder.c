@@ -73,8 +73,9 @@ static void go_to_column(Explorer *explorer, const ListItem *item) {
 }
 
 static void add_columns(const Table *table, List *list) {
+    SCRATCH(scratch);
     for (size_t index = 0; index < table->column_count; index++) {
-        ListItem item = overlay_column_item(table->columns[index]);
+        ListItem item = overlay_column_item(table->columns[index], scratch);
         item.kind = item.keywords = "column";
         item.choose = go_to_column;
         list_add(list, item);

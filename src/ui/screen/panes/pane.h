@@ -15,6 +15,15 @@ typedef enum PaneName {
     PANES,
 } PaneName;
 
+/* Where help lists a key that works everywhere. */
+typedef enum KeyTopic {
+    KEYS_OTHER,
+    KEYS_FINDING,
+    KEYS_ANALYSING,
+    KEYS_LOOKING,
+    KEYS_KEEPING,
+} KeyTopic;
+
 /* Help, the menus and the bottom line are all made from these. A key either submits `command`,
  * which is put in the prompt instead if it ends in a space or =, or calls `act`. */
 typedef struct Binding {
@@ -27,6 +36,7 @@ typedef struct Binding {
     int argument;
     bool (*is_timely)(const Explorer *explorer); /* whether to show the hint; NULL for always */
     bool (*is_next)(const Explorer *explorer); /* the likely next step, hinted first; may be NULL */
+    KeyTopic topic;
 } Binding;
 
 typedef struct Pane {
