@@ -158,6 +158,22 @@ TEST(a_command_that_failed_is_offered_back_to_be_mended) {
     tty_quit(tty);
 }
 
+TEST(a_sweep_leads_on_to_its_own_method_and_categories_are_not_led_to_kmeans) {
+    Tty *tty = TTY("sample:penguins");
+    assert_lacks(tty_run(tty, "use species island sex"), "c cluster");
+    assert_contains(tty_text(tty), "D discover");
+
+    const char *const sweep = "use *_mm; pca n=2; sweep gmm k=1..4 covariance=tied n_init=4 on=pca";
+    assert_contains(tty_run(tty, sweep), "Y fit as suggested");
+    assert_contains(tty_press(tty, "Y"), "v verdict");
+    const double suggested = lab_number(lab_json("open sample:penguins; %s", sweep), "suggested");
+    const char *fit = strstr(script(tty), "\ngmm ");
+    assert_contains(fit,
+                    arena_format(lab_arena(), "gmm k=%.0f covariance=tied n_init=4", suggested));
+    assert_contains(fit, " on=pca");
+    tty_quit(tty);
+}
+
 TEST(the_walk_keeps_changes_and_clears_names_and_says_when_it_cannot_begin) {
     Tty *tty = TTY("sample:penguins");
     assert_contains(tty_press(tty, "W"), "no fresh clusters");

@@ -3,7 +3,8 @@
 #include "base/macros.h"
 #include "shell/usage.h"
 
-static void add_keys(Page *page, const char *title, const Binding *bindings, KeyTopic topic, Area area) {
+static void add_keys(Page *page, const char *title, const Binding *bindings, KeyTopic topic,
+                     Area area) {
     Report report = {.arena = page->arena};
     Grid *grid = report_grid(&report, "keys", title);
     grid_column(grid, "", GRID_TEXT, 0);
@@ -44,7 +45,8 @@ void help_write(Explorer *explorer, Page *page) {
     const Pane *pane = pane_named(explorer->focus);
     const Command *command = parameters_command(explorer);
 
-    page_add_words(page, TONE_FAINT, "", "; finds anything by name, m opens the menus, u undoes and q quits.");
+    page_add_words(page, TONE_FAINT, "",
+                   "; finds anything by name, m opens the menus, u undoes and q quits.");
     add_keys(page, pane->title, pane->bindings, KEYS_OTHER, explorer->screen);
     if (explorer->focus == PANE_PARAMETERS && command != NULL) {
         add_command(page, command);

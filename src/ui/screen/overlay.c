@@ -45,11 +45,14 @@ void overlay_show_list(Explorer *explorer) {
 ListItem overlay_column_item(const Column *column, Arena *arena) {
     BUFFER(detail);
     buffer_add(detail, column_type_name(column->type));
-    for (size_t level = 1; column->numbers == NULL && level < size_min(column->level_count, TEXTS_SHOWN + 1); level++) {
+    for (size_t level = 1;
+         column->numbers == NULL && level < size_min(column->level_count, TEXTS_SHOWN + 1);
+         level++) {
         buffer_add(detail, level > 1 ? ", " : ": ");
         text_add_fitted(detail, column->levels[level], WIDEST_TEXT, false);
     }
-    return (ListItem){column->name, column->description ?: buffer_keep(detail, arena), NULL, column->name};
+    return (ListItem){column->name, column->description ?: buffer_keep(detail, arena), NULL,
+                      column->name};
 }
 
 void overlay_choose_column(Explorer *explorer, const char *title, bool only_numbers,

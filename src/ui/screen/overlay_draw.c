@@ -75,6 +75,13 @@ static void draw_finder(Overlay *overlay, Area body) {
 
     const Area inside = area_inside(overlay->frame);
     const Area field = paint_text(area_line(inside, 0), PEN_FOCUS, area_glyph(body, "› ", "> "));
+    size_t ticked = 0;
+    for (size_t index = 0; index < list->count; index++) {
+        ticked += list->items[index].is_ticked;
+    }
+    SCRATCH(scratch);
+    paint_right(field, PEN_FOCUS,
+                ticked > 0 ? arena_format(scratch, "%s ticked ", number_grouped(ticked).text) : "");
     overlay_draw_typed(overlay, field);
     if (overlay->typed.length == 0) {
         paint_text(area_part(field, 2, 0, field.width, 1), PEN_FAINT, "Type a few letters");

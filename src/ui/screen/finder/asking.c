@@ -126,8 +126,10 @@ static void ask_for(Explorer *explorer, const Option *option) {
     SCRATCH(scratch);
     const Asking *asking = &explorer->asking;
     Overlay *overlay = &explorer->overlay;
-    const char *title = arena_format(scratch, "%s: %s", buffer_text(&asking->line),
-                                     option->type == OPTION_DATA_FILE ? "Which file? A path leads to other folders" : option->help);
+    const char *title =
+        arena_format(scratch, "%s: %s", buffer_text(&asking->line),
+                     option->type == OPTION_DATA_FILE ? "Which file? A path leads to other folders"
+                                                      : option->help);
     overlay_begin(overlay, OVERLAY_CHOICE, title, take_answer);
     overlay->fill = fill_for(option);
     overlay->takes_typed = true;

@@ -7,6 +7,7 @@
 #include "session/results.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     CARD_WIDTH = 84,
@@ -150,12 +151,24 @@ static Area draw_figures(Area line, Pen pen, const char *const *figures, size_t 
     return line;
 }
 
-/* A questionnaire's items say more by their wording than by their names. */
-static const char *trait_words(const Explorer *explorer, const Trait *trait, Arena *arena) {
+/* NULL for one category of a column. */
+static const Column *column_of(const Explorer *explorer, const Trait *trait) {
     const Table *table = &explorer->data.sheet.table;
     const size_t position = table_position(table, trait->name);
-    const char *wording =
-        position < table->column_count ? table->columns[position]->description : NULL;
+    return position < table->column_count ? table->columns[position] : NULL;
+}
+
+static const char *mean_text(const Explorer *explorer, const Trait *trait, double mean,
+                             Arena *arena) {
+    const bool is_share = column_of(explorer, trait) == NULL && strchr(trait->name, '=') != NULL;
+    return is_share ? arena_format(arena, "%.0f%%", 100 * mean)
+                    : arena_text(arena, number_brief(mean).text);
+}
+
+/* A questionnaire's items say more by their wording than by their names. */
+static const char *trait_words(const Explorer *explorer, const Trait *trait, Arena *arena) {
+    const Column *column = column_of(explorer, trait);
+    const char *wording = column != NULL ? column->description : NULL;
     return wording != NULL ? arena_format(arena, "%s %s", trait->name, wording) : trait->name;
 }
 
@@ -176,9 +189,9 @@ static void draw_traits(const Explorer *explorer, const Result *result, const Po
     names = int_min(names, room.width * 2 / 3);
     for (size_t index = 0; index < shown; index++) {
         const Trait *trait = &portrait->traits[index];
-        const NumberText means[] = {number_brief(trait->mean), number_brief(trait->overall)};
-        const char *const figures[] = {arena_format(scratch, "%+.2f", trait->score), means[0].text,
-                                       means[1].text};
+        const char *const figures[] = {arena_format(scratch, "%+.2f", trait->score),
+                                       mean_text(explorer, trait, trait->mean, scratch),
+                                       mean_text(explorer, trait, trait->overall, scratch)};
         const Area line =
             draw_figures(area_line(area, (int)index + 1), PEN_PLAIN, figures, figure_count);
         paint_text(area_part(line, 0, 0, names, 1), PEN_PLAIN,
