@@ -122,6 +122,13 @@ TEST(menus_lists_and_hints_answer_to_clicks) {
     tty_quit(tty);
 }
 
+TEST(a_click_on_more_shows_the_rest_of_an_answer) {
+    Tty *tty = with_mouse("sample:iris", "kmeans k=3");
+    assert_lacks(click(tty, "more: press o"), "3 Plot");
+    assert_contains(click(tty, "Esc back"), "3 Plot");
+    tty_quit(tty);
+}
+
 TEST(the_wheel_scrolls_a_table_and_zooms_a_scatter) {
     Tty *tty = with_mouse("sample:usarrests", "pca");
     tty_press(tty, "1");

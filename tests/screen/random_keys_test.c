@@ -37,6 +37,10 @@ static const char *const keys[] = {
     "\xe6\x97\xa5",
     "e\xcc\x81",
     "\xff",
+    ";",
+    ";outc\r",
+    "W",
+    "\027",
     "\033[200~pca\n\tplot\033[201~",
 };
 

@@ -15,6 +15,7 @@ enum {
     MOST_BARS = 20,
     WIDEST_TAB = 18,
     FIGURE_WIDTH = 9,
+    ROOM_FOR_MEANS = 60,
 };
 
 /* How far one cluster lies from the overall mean in one column, or a factor's loading on it. */
@@ -177,7 +178,7 @@ static void draw_traits(const Explorer *explorer, const Result *result, const Po
     static const char *const headings[] = {"in SDs", "its mean", "overall", "loading"};
     SCRATCH(scratch);
     const bool is_cluster = result_is_clustering(result);
-    const size_t figure_count = is_cluster ? 3 : 1;
+    const size_t figure_count = is_cluster && area.width >= ROOM_FOR_MEANS ? 3 : 1;
     const Area room = draw_figures(area, PEN_FAINT, headings + (is_cluster ? 0 : 3), figure_count);
     const size_t shown = size_min(portrait->count, (size_t)int_max(0, area.height - 1));
 

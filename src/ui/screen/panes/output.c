@@ -176,9 +176,13 @@ static Area paint_tag(Area edge, Pen pen, const char *text) {
     return area_part(edge, 0, 0, edge.width - width, 1);
 }
 
+static void enlarge(Explorer *explorer, int argument UNUSED) {
+    explorer->zoomed = true;
+}
+
 /* What changes the reading is told on the edge, wherever its sentence may be, and has the first
  * claim on that. */
-static Area draw_tags(const Explorer *explorer, Area edge, size_t left_out, int below,
+static Area draw_tags(Explorer *explorer, Area edge, size_t left_out, int below,
                       bool hides_warning) {
     SCRATCH(scratch);
     const char *how =
@@ -188,12 +192,14 @@ static Area draw_tags(const Explorer *explorer, Area edge, size_t left_out, int 
                      : "";
     const char *more = arena_format(scratch, "%d more%s", below, how);
 
+    const Area whole = edge;
     if (hides_warning) {
         edge = paint_tag(edge, PEN_WARNING, arena_format(scratch, "more warnings%s", how));
     } else if (below > 0 &&
                (int)(text_width(rows) + text_width(more)) + 2 * TAG_MARGIN <= edge.width) {
         edge = paint_tag(edge, PEN_HINT, more);
     }
+    mouse_add_target(explorer, area_part(whole, edge.width, 0, whole.width, 1), enlarge, 0);
     return left_out > 0 ? paint_tag(edge, PEN_WARNING, rows) : edge;
 }
 
