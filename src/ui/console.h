@@ -1,6 +1,7 @@
 /* Running submitted commands to their end, with output as it comes: batch and line mode. */
 #pragma once
 
+#include "graphics/inquiry.h"
 #include "ui/ui.h"
 
 typedef struct Console Console;
@@ -10,6 +11,7 @@ typedef bool Confirm(Console *console, const char *question);
 
 struct Console {
     Engine *engine;
+    Inquiry inquiry; /* of the terminal, which only line mode makes */
     bool json;
     bool quiet;
     void (*after_each)(Console *console, const Outcome *outcome); /* may be NULL */

@@ -74,7 +74,7 @@ static void add_report(json_t *object, const Report *report, const Settings *set
             Settings plain = *settings;
             plain.color = false;
             BUFFER(drawing);
-            print_figure(drawing, block, &plain);
+            print_figure(drawing, block, &plain, (Display){PROTOCOL_NONE});
             json_object_set_new(object, "plot", from_text(buffer_text(drawing)));
         } else if (block->kind == BLOCK_WORDS || block->kind == BLOCK_ASIDE) {
             json_array_append_new(notes, from_text(block->text));

@@ -1,5 +1,6 @@
 #include "ui/ui.h"
 
+#include "base/macros.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "console.h"
@@ -11,25 +12,33 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <readline/readline.h>
+
+/* So long, from the start, a command waits to learn how its plots can be shown. */
+static const double answer_seconds = 0.3;
 
 typedef struct LineMode {
     Console console; /* first, so that its hook can find the rest */
     Journal journal;
     bool journal_failed;
+    bool is_hushed;
+    struct termios modes; /* from before that */
 } LineMode;
 
-/* readline's handler carries no context. */
+/* readline's hooks carry no context. */
 static struct {
     char *line; /* NULL at the end of the input */
     bool ready;
     Signals signals; /* that have come, and have yet to be acted on */
-} entered;
+    Inquiry *inquiry;
+} entered = {.ready = true};
 
 static void take_line(char *line) {
     entered.line = line;
@@ -46,29 +55,6 @@ static bool line_is_given_up(void) {
     return entered.signals.interrupt || entered.signals.terminate;
 }
 
-/* readline's own reading would sleep through a Ctrl-C, which throws away the input that it expects,
- * and so take the next key into a line that is then abandoned. */
-static int read_byte(FILE *stream) {
-    struct pollfd events[] = {
-        {.fd = fileno(stream), .events = POLLIN},
-        {.fd = signals_descriptor(), .events = POLLIN},
-    };
-    while (!line_is_given_up()) {
-        /* The flag is shared with the shell, so it is set only for the moment. */
-        const int flags = fcntl(events[0].fd, F_GETFL);
-        unsigned char byte;
-        fcntl(events[0].fd, F_SETFL, flags | O_NONBLOCK);
-        const ssize_t count = read(events[0].fd, &byte, 1);
-        const bool must_wait = count < 0 && (errno == EAGAIN || errno == EINTR);
-        fcntl(events[0].fd, F_SETFL, flags);
-        if (!must_wait) {
-            return count == 1 ? byte : EOF;
-        }
-        poll(events, 2, -1);
-    }
-    return EOF;
-}
-
 static void keep_journal(Console *console, const Outcome *outcome) {
     LineMode *mode = (LineMode *)console;
     Error error;
@@ -80,8 +66,72 @@ static void keep_journal(Console *console, const Outcome *outcome) {
     }
 }
 
+/* readline's own reading would sleep through a Ctrl-C, which throws away the input that it expects,
+ * and so take the next key into a line that is then abandoned. */
+static int read_byte(void *context UNUSED, int milliseconds) {
+    const bool at_prompt = !entered.ready;
+    struct pollfd events[] = {
+        {.fd = STDIN_FILENO, .events = POLLIN},
+        {.fd = at_prompt ? signals_descriptor() : -1, .events = POLLIN},
+    };
+    while (!(at_prompt && line_is_given_up())) {
+        /* The flag is shared with the shell, so it is set only for the moment. */
+        const int flags = fcntl(STDIN_FILENO, F_GETFL);
+        unsigned char byte;
+        fcntl(STDIN_FILENO, F_SETFL, flags | O_NONBLOCK);
+        const ssize_t count = read(STDIN_FILENO, &byte, 1);
+        const bool must_wait = count < 0 && (errno == EAGAIN || errno == EINTR);
+        fcntl(STDIN_FILENO, F_SETFL, flags);
+        if (!must_wait) {
+            entered.signals.terminate |= count != 1;
+            return count == 1 ? byte : INQUIRY_NO_KEY;
+        }
+        if (poll(events, 2, milliseconds) == 0) {
+            break;
+        }
+    }
+    return INQUIRY_NO_KEY;
+}
+
+/* Away from the prompt, the terminal would print its own answers and keep them for a whole line. */
+static void hush(LineMode *mode, bool wanted) {
+    if (wanted && !mode->is_hushed && tcgetattr(STDIN_FILENO, &mode->modes) == 0) {
+        struct termios quiet = mode->modes;
+        quiet.c_lflag &= ~(tcflag_t)(ECHO | ICANON);
+        quiet.c_cc[VMIN] = 1;
+        mode->is_hushed = tcsetattr(STDIN_FILENO, TCSANOW, &quiet) == 0;
+    } else if (!wanted && mode->is_hushed) {
+        tcsetattr(STDIN_FILENO, TCSANOW, &mode->modes);
+        mode->is_hushed = false;
+    }
+}
+
+static void run_suited(LineMode *mode, const Submission *submission) {
+    Console *console = &mode->console;
+    Inquiry *inquiry = &console->inquiry;
+    hush(mode, inquiry->attributes_owed > 0);
+    if (inquiry->asked > 0 && submission->text[0] != '\0') {
+        inquiry_wait(inquiry, inquiry->asked + answer_seconds - task_clock());
+        abilities_ask_tmux(&inquiry->abilities);
+    }
+    if (inquiry->abilities.knows_background) {
+        engine_suit_background(console->engine, palette_is_light(inquiry->abilities.background));
+    }
+    console_run(console, submission);
+}
+
+/* readline asks for more by itself during a paste. */
+static int next_key(FILE *stream UNUSED) {
+    return inquiry_key(entered.inquiry, -1);
+}
+
+static int has_key(void) {
+    return inquiry_has_key(entered.inquiry);
+}
+
 /* NULL when the session should end. Ctrl-C gives an empty line. */
-static char *read_line(const char *prompt) {
+static char *read_line(LineMode *mode, const char *prompt) {
+    Inquiry *inquiry = &mode->console.inquiry;
     struct pollfd events[] = {
         {.fd = STDIN_FILENO, .events = POLLIN},
         {.fd = signals_descriptor(), .events = POLLIN},
@@ -89,31 +139,35 @@ static char *read_line(const char *prompt) {
     entered.ready = false;
     entered.line = NULL;
     entered.signals = (Signals){0};
-    rl_getc_function = read_byte;
+    hush(mode, false);
     rl_callback_handler_install(prompt, take_line);
 
     while (!entered.ready) {
-        const bool woken = poll(events, 2, -1) > 0;
+        const bool woken = poll(events, 2, inquiry->held_count > 0 ? 0 : -1) > 0;
         entered.signals.terminate |=
             woken && (events[0].revents & (POLLHUP | POLLERR | POLLNVAL)) != 0;
-        if (!line_is_given_up() && woken && events[0].revents != 0) {
+        if (!line_is_given_up() && has_key()) {
             rl_callback_read_char();
         }
         if (entered.signals.interrupt || entered.signals.terminate) {
             editor_abandon_line();
             free(entered.line);
+            entered.ready = true;
+            inquiry->held_count = 0;
             putchar('\n');
             return entered.signals.terminate ? NULL : calloc(1, 1);
         }
         if (entered.signals.suspend && entered.ready) {
             signals_suspend();
         } else if (entered.signals.suspend) {
+            inquiry_wait(inquiry, HUGE_VAL);
             rl_cleanup_after_signal();
             signals_suspend();
             rl_reset_after_signal();
             rl_forced_update_display();
         } else if (entered.signals.resize && !entered.ready) {
             rl_resize_terminal();
+            inquiry_ask_cell_size(inquiry);
         }
         entered.signals = (Signals){0};
     }
@@ -124,7 +178,7 @@ static char *read_line(const char *prompt) {
 }
 
 static bool confirm(Console *console, const char *question) {
-    char *answer = read_line(question);
+    char *answer = read_line((LineMode *)console, question);
     console->finished |= answer == NULL;
     const bool agrees = answer != NULL && (text_equal_ignoring_case(answer, "y") ||
                                            text_equal_ignoring_case(answer, "yes"));
@@ -142,19 +196,28 @@ static void greet(void) {
     }
 }
 
-static void converse(Console *console) {
+static void converse(LineMode *mode) {
+    Console *console = &mode->console;
     editor_start(console->engine);
+    entered.inquiry = &console->inquiry;
+    rl_getc_function = next_key;
+    rl_input_available_hook = has_key;
     signals_catch(true);
     while (!console->finished) {
-        char *line = read_line("asterism> ");
+        char *line = read_line(mode, "asterism> ");
         if (line == NULL) {
             break;
         }
         editor_remember(line);
-        console_run(console, &(Submission){.text = line});
+        run_suited(mode, &(Submission){.text = line});
         free(line);
     }
     console->failed = false;
+
+    /* An answer that came after we had gone would be typed at the shell. */
+    hush(mode, inquiry_is_open(&console->inquiry));
+    inquiry_wait(&console->inquiry, HUGE_VAL);
+    hush(mode, false);
 }
 
 ExitStatus line_mode_run(const Launch *launch) {
@@ -171,6 +234,11 @@ ExitStatus line_mode_run(const Launch *launch) {
         console->watched = STDIN_FILENO;
         console->after_each = keep_journal;
     }
+    console->inquiry = (Inquiry){.source = read_byte};
+    if (interactive && isatty(STDOUT_FILENO) && !launch->json) {
+        hush(&mode, true);
+        inquiry_ask(&console->inquiry);
+    }
     if (interactive && !launch->json) {
         greet();
     }
@@ -178,14 +246,14 @@ ExitStatus line_mode_run(const Launch *launch) {
     Submission first;
     Error error;
     if (launch_submission(launch, false, scratch, &first, &error) == STATUS_OK) {
-        console_run(console, &first);
+        run_suited(&mode, &first);
     } else {
         print_failure("asterism", 0, error.message);
         console->failed = true;
     }
 
     if (interactive) {
-        converse(console);
+        converse(&mode);
     } else {
         console_run_input(console, false);
     }

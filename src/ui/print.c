@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "graphics/inline_picture.h"
 #include "page.h"
 #include "plot/cells.h"
 
@@ -37,7 +38,7 @@ static ColourDepth colour_depth(const Settings *settings) {
     return strstr(terminal, "256") != NULL || getenv("COLORTERM") ? COLOURS_256 : COLOURS_16;
 }
 
-void print_figure(Buffer *text, const Block *block, const Settings *settings) {
+void print_figure(Buffer *text, const Block *block, const Settings *settings, Display display) {
     const struct winsize terminal = terminal_size();
     const size_t fitting_width = size_min(first_given(terminal.ws_col, USUAL_WIDTH), WIDEST_PLOT);
     const size_t width = first_given(block->width, first_given(settings->width, fitting_width));
@@ -49,6 +50,10 @@ void print_figure(Buffer *text, const Block *block, const Settings *settings) {
     SCRATCH(scratch);
     CellGrid grid;
     Error error;
+    if (display_holds(display, width, height) &&
+        inline_picture_add(text, block->figure, width, height, display, &error) == STATUS_OK) {
+        return;
+    }
     if (cells_draw(block->figure, width, height, style, NULL, scratch, &grid, &error) ==
         STATUS_OK) {
         cells_add_text(&grid, text);
@@ -109,7 +114,7 @@ void print_warnings(const Outcome *outcome) {
     }
 }
 
-void print_outcome(const Outcome *outcome, const Settings *settings, bool echo) {
+void print_outcome(const Outcome *outcome, const Settings *settings, const Abilities *abilities, bool echo) {
     const Report *report = outcome->report;
     const size_t width = first_given(terminal_size().ws_col, PIPED_TEXT_WIDTH);
     SCRATCH(scratch);
@@ -124,7 +129,7 @@ void print_outcome(const Outcome *outcome, const Settings *settings, bool echo) 
         page_add_reason(&page, report, index);
         if (report->blocks[index].kind == BLOCK_FIGURE) {
             flush_page(&page, text, settings->color);
-            print_figure(text, &report->blocks[index], settings);
+            print_figure(text, &report->blocks[index], settings, display_choose(abilities, settings));
         }
     }
     page_add_warnings(&page, report);

@@ -12,10 +12,12 @@
 #include "session/journal.h"
 #include "shell/engine.h"
 #include "table/samples.h"
+#include "terminal/pixels.h"
 
 struct Explorer {
     Engine *engine;
     Terminal terminal;
+    Pixels pixels;
     Journal journal;
     bool journal_failed;
 

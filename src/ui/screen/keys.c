@@ -106,8 +106,8 @@ static void toggle_background(Explorer *explorer, int argument UNUSED) {
     explorer_run(explorer, "set background=%s", light ? "dark" : "light");
 }
 
-static void repaint(Explorer *explorer UNUSED, int argument UNUSED) {
-    terminal_resize();
+static void repaint(Explorer *explorer, int argument UNUSED) {
+    terminal_resize(&explorer->terminal);
 }
 
 static void quit(Explorer *explorer, int argument UNUSED) {

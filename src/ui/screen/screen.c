@@ -93,14 +93,40 @@ static void take_signals(Explorer *explorer, Painter *painter) {
         terminal_suspend(&explorer->terminal);
     }
     if (signals.resize) {
-        terminal_resize();
+        terminal_resize(&explorer->terminal);
+    }
+}
+
+/* Most of the time is left to the job and to the keys, however long a picture takes to draw. */
+static double preview_pause(const Explorer *explorer) {
+    const Pixels *pixels = &explorer->pixels;
+    const bool is_blind = !explorer->terminal.inquiry.gives_acks ||
+                          (pixels->is_pictured && abilities_multiplexed());
+    return fmax(is_blind ? blind_preview_seconds : FRAME_MILLISECONDS / 1e3,
+                3 * pixels->drawing_seconds);
+}
+
+/* Follows what the terminal has said of itself, and what the user has set. */
+static void suit_terminal(Explorer *explorer, Painter *painter) {
+    const Abilities *abilities = &explorer->terminal.inquiry.abilities;
+    const Settings *settings = &engine_session(explorer->engine)->settings;
+    if (abilities->knows_background) {
+        engine_suit_background(explorer->engine, palette_is_light(abilities->background));
+    }
+    painter->outdated |= settings->light_background != explorer->screen.style.light;
+
+    if (pixels_find_link_slow(&explorer->pixels)) {
+        explorer_notify(explorer, "The link is slow, so plots are in braille. Ctrl-L tries pixels again.");
+    }
+    if (pixels_choose(&explorer->pixels, settings)) {
+        explorer->plot.grid_is_current = false;
+        painter->outdated = true;
     }
 }
 
 static void watch_job(Explorer *explorer, Painter *painter) {
     const double now = task_clock();
-    const double pause =
-        explorer->terminal.gives_acks ? FRAME_MILLISECONDS / 1e3 : blind_preview_seconds;
+    const double pause = preview_pause(explorer);
     if (now - painter->plot_painted >= pause && plot_take_preview(explorer)) {
         painter->outdated = true;
     }
@@ -120,15 +146,16 @@ static void paint(Explorer *explorer, Painter *painter) {
     if (painter->outdated) {
         const size_t drawings = explorer->plot.drawings_shown;
         draw_screen(explorer);
-        wrefresh(stdscr);
+        pixels_refresh(&explorer->pixels);
         painter->outdated = explorer->data.sheet.is_rough;
         painter->painted = task_clock();
         if (explorer->plot.drawings_shown != drawings) {
             if (painter->painted - painter->plot_painted < animation_seconds) {
-                terminal_ask_ack(&explorer->terminal);
+                inquiry_ask_ack(&explorer->terminal.inquiry);
             }
             painter->plot_painted = painter->painted;
         }
+        suit_terminal(explorer, painter);
     }
     for (; !busy && !painter->outdated && explorer->rings_owed > 0; explorer->rings_owed--) {
         terminal_ring();
@@ -161,6 +188,7 @@ static void explore(Explorer *explorer) {
         if (explorer->quitting) {
             break;
         }
+        suit_terminal(explorer, &painter);
         paint(explorer, &painter);
         wait_for_events(explorer, &painter);
     }
@@ -169,6 +197,7 @@ static void explore(Explorer *explorer) {
 static void begin(Explorer *explorer, const Launch *launch, const Submission *first) {
     SCRATCH(scratch);
     const Submission preferences = launch_preferences(launch, scratch);
+    explorer->pixels.terminal = &explorer->terminal;
     explorer->focus = PANE_START;
     prompt_start(explorer);
     start_refresh(explorer);
@@ -198,6 +227,7 @@ static void end(Explorer *explorer) {
     data_free(&explorer->data);
     parameters_free(&explorer->parameters);
     plot_free(&explorer->plot);
+    pixels_free(&explorer->pixels);
     output_free(&explorer->output);
     list_clear(&explorer->start);
     mouse_clear(&explorer->mouse);

@@ -63,11 +63,23 @@ static bool fits(const CellGrid *grid, Area area) {
            grid->style.light == area.style.light;
 }
 
+static const Figure *shown_figure(const PlotPane *plot) {
+    return plot->preview != NULL ? plot->preview : plot->figure;
+}
+
+static Viewport shown_viewport(const Explorer *explorer) {
+    const State *state = explorer_state(explorer);
+    Viewport viewport = explorer->plot.preview != NULL ? (Viewport){0} : explorer->plot.viewport;
+    viewport.marks = state->marks.flags;
+    viewport.mark_count = state->marks.flags != NULL ? state->dataset->table.rows : 0;
+    return viewport;
+}
+
 /* The figure on cells, drawn again only when something has changed. NULL if there is none. */
 static const CellGrid *plot_grid(Explorer *explorer) {
     PlotPane *plot = &explorer->plot;
     const Area area = area_inside(explorer->frames[PANE_PLOT]);
-    const Figure *figure = plot->preview != NULL ? plot->preview : plot->figure;
+    const Figure *figure = shown_figure(plot);
     if (figure == NULL || plot->refusal != NULL || area.width == 0 || area.height == 0) {
         return NULL;
     }
@@ -75,17 +87,12 @@ static const CellGrid *plot_grid(Explorer *explorer) {
         return &plot->grid;
     }
 
-    const State *state = explorer_state(explorer);
-    Viewport viewport = plot->preview != NULL ? (Viewport){0} : plot->viewport;
-    viewport.marks = state->marks.flags;
-    viewport.mark_count = state->marks.flags != NULL ? state->dataset->table.rows : 0;
-
+    const Viewport viewport = shown_viewport(explorer);
     Error error;
     arena_clear(&plot->grid_arena);
     plot->grid_is_new = true;
     plot->grid_is_current =
-        cells_draw(figure, (size_t)area.width, (size_t)area.height, area.style, &viewport,
-                   &plot->grid_arena, &plot->grid, &error) == STATUS_OK;
+        pixels_lay_out(&explorer->pixels, area, figure, &viewport, &plot->grid_arena, &plot->grid, &error) == STATUS_OK;
     return plot->grid_is_current ? &plot->grid : NULL;
 }
 
@@ -227,7 +234,8 @@ void plot_draw(Explorer *explorer, Area frame, Area heading) {
         paint_page(inside, &page, 0);
         return;
     }
-    paint_cells(inside, grid);
+    const Viewport viewport = shown_viewport(explorer);
+    pixels_paint(&explorer->pixels, inside, shown_figure(plot), &viewport, grid);
     plot->drawings_shown += plot->grid_is_new;
     plot->grid_is_new = false;
 

@@ -7,6 +7,7 @@
 
 #include <langinfo.h>
 #include <locale.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -19,11 +20,7 @@
 
 enum {
     LONE_ESCAPE_MILLISECONDS = 25,
-    LAST_ACK_MILLISECONDS = 300,
 };
-
-/* After this long an acknowledgement is taken to be lost. */
-static const double ack_patience = 3;
 
 static const char paste_on[] = "\033[?2004h";
 static const char paste_off[] = "\033[?2004l";
@@ -36,13 +33,14 @@ static const int fatal_signals[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,  SIGABRT,
 static struct {
     volatile sig_atomic_t is_needed;
     char sequence[256];
+    char eraser[64];
+    bool holds_output;
     struct termios modes;
     struct sigaction actions[COUNT_OF(fatal_signals)];
 } rescue;
 
 static void emit(const char *sequence) {
-    const ssize_t written = write(STDOUT_FILENO, sequence, strlen(sequence));
-    (void)written;
+    terminal_send(sequence, strlen(sequence));
 }
 
 static void release_fatal_signals(void) {
@@ -56,6 +54,8 @@ static void release_fatal_signals(void) {
 static void rescue_terminal(void) {
     if (rescue.is_needed) {
         release_fatal_signals();
+        terminal_hold_output(false);
+        terminal_erase_picture();
         emit(rescue.sequence);
         tcsetattr(STDOUT_FILENO, TCSANOW, &rescue.modes);
     }
@@ -109,7 +109,6 @@ static void define_keys(void) {
         {"\033[Z", KEY_BTAB},
         {"\033[<", KEY_POINTER},
         {"\033[M", KEY_OLD_POINTER},
-        {"\033[0n", KEY_ACK},
         {"\033[200~", KEY_PASTE_BEGIN},
         {"\033[201~", KEY_PASTE_END},
         {"\033[9999~", KEY_RING_WHEN_IDLE},
@@ -138,6 +137,11 @@ static bool can_address_cursor(void) {
     return can;
 }
 
+static int read_key(void *keyboard, int milliseconds) {
+    wtimeout(keyboard, milliseconds);
+    return wgetch(keyboard);
+}
+
 bool terminal_open(Terminal *terminal, FILE *input) {
     if (!can_address_cursor()) {
         return false;
@@ -156,6 +160,7 @@ bool terminal_open(Terminal *terminal, FILE *input) {
     nonl();
     typeahead(-1);
     idlok(stdscr, true);
+    idcok(stdscr, false); /* shifting characters along a line would tear a picture */
     set_escdelay(LONE_ESCAPE_MILLISECONDS);
     if (start_color() == OK) {
         use_default_colors();
@@ -165,20 +170,18 @@ bool terminal_open(Terminal *terminal, FILE *input) {
     define_keys();
     prepare_rescue();
     emit(paste_on);
+
+    terminal->inquiry = (Inquiry){.source = read_key, .context = terminal->keyboard};
+    inquiry_ask(&terminal->inquiry);
     return true;
 }
 
-/* An answer that came after we had gone would be typed at the shell. */
-static void await_acks(Terminal *terminal) {
-    const double deadline = task_clock() + LAST_ACK_MILLISECONDS / 1e3;
-    const bool may_come = terminal->gives_acks || task_clock() < terminal->ack_asked + 1;
-    while (may_come && terminal->owes_ack && task_clock() < deadline) {
-        terminal_key(terminal, LONE_ESCAPE_MILLISECONDS);
-    }
-}
-
 static void leave(Terminal *terminal) {
-    await_acks(terminal);
+    terminal_erase_picture();
+
+    /* An answer that came after we had gone would be typed at the shell. */
+    inquiry_wait(&terminal->inquiry, HUGE_VAL);
+    terminal->inquiry.held_count = 0;
     emit(paste_off);
     emit(terminal->mouse ? mouse_off : "");
     endwin();
@@ -191,19 +194,21 @@ void terminal_close(Terminal *terminal) {
     delscreen(terminal->screen);
 }
 
-void terminal_resize(void) {
+void terminal_resize(Terminal *terminal) {
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0) {
         resize_term(size.ws_row, size.ws_col);
     }
     clearok(curscr, true);
+    terminal->repaints++;
+    inquiry_ask_cell_size(&terminal->inquiry);
 }
 
 void terminal_suspend(Terminal *terminal) {
     leave(terminal);
     signals_suspend();
     reset_prog_mode();
-    terminal_resize();
+    terminal_resize(terminal);
     emit(paste_on);
     emit(terminal->mouse ? mouse_on : "");
 }
@@ -227,29 +232,27 @@ CellStyle terminal_style(const Settings *settings) {
 }
 
 int terminal_key(Terminal *terminal, int milliseconds) {
-    wtimeout(terminal->keyboard, milliseconds);
-    int key = wgetch(terminal->keyboard);
-    for (; key == KEY_ACK; key = wgetch(terminal->keyboard)) {
-        terminal->gives_acks = true;
-        terminal->owes_ack = false;
-    }
-    return key;
+    return inquiry_key(&terminal->inquiry, milliseconds);
 }
 
-void terminal_ask_ack(Terminal *terminal) {
-    if (!terminal->owes_ack || terminal->gives_acks) {
-        emit("\033[5n");
-        terminal->owes_ack = true;
-        terminal->ack_asked = task_clock();
+void terminal_set_eraser(const char *sequence) {
+    snprintf(rescue.eraser, sizeof rescue.eraser, "%s", sequence);
+}
+
+void terminal_erase_picture(void) {
+    emit(rescue.eraser);
+    rescue.eraser[0] = '\0';
+}
+
+void terminal_hold_output(bool holds) {
+    if (holds != rescue.holds_output) {
+        emit(holds ? "\033[?2026h" : "\033[?2026l");
+        rescue.holds_output = holds;
     }
 }
 
 bool terminal_is_ready(const Terminal *terminal) {
-    if (terminal->gives_acks && terminal->owes_ack &&
-        task_clock() < terminal->ack_asked + ack_patience) {
-        return false;
-    }
-    return poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, 0) > 0;
+    return !inquiry_awaits_ack(&terminal->inquiry) && poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, 0) > 0;
 }
 
 void terminal_ring(void) {

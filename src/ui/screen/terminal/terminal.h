@@ -1,6 +1,7 @@
 /* Taking over the terminal, and giving it back however the program ends. */
 #pragma once
 
+#include "../../graphics/inquiry.h"
 #include "plot/cells.h"
 #include "session/settings.h"
 
@@ -16,7 +17,6 @@ typedef enum TerminalKey {
     KEY_PASTE_END,
     KEY_POINTER, /* begins a report of the mouse: see pointer.h */
     KEY_OLD_POINTER,
-    KEY_ACK,            /* the terminal's answer to terminal_ask_ack */
     KEY_RING_WHEN_IDLE, /* ESC [ 9999 ~, for programs that drive the screen */
 } TerminalKey;
 
@@ -27,27 +27,29 @@ typedef struct Terminal {
     FILE *input;
     WINDOW *keyboard; /* a pad, since reading from a window would repaint it */
     bool mouse;
-
-    /* Pacing: the terminal answers a status request once it has shown all that came before. */
-    bool gives_acks;
-    bool owes_ack;
-    double ack_asked;
+    Inquiry inquiry;
+    size_t repaints; /* counts the times that the screen has been wiped */
 } Terminal;
 
 /* False, with nothing changed, if the terminal is unknown or cannot move its cursor. */
 bool terminal_open(Terminal *terminal, FILE *input);
 void terminal_close(Terminal *terminal);
 
-void terminal_resize(void);
+void terminal_resize(Terminal *terminal);
 void terminal_suspend(Terminal *terminal);
 void terminal_set_mouse(Terminal *terminal, bool wanted);
 CellStyle terminal_style(const Settings *settings);
 
-/* The next key, or KEY_NOTHING if none comes within the time. Acknowledgements are taken in
+/* The next key, or KEY_NOTHING if none comes within the time. The terminal's answers are taken in
  * passing. */
 int terminal_key(Terminal *terminal, int milliseconds);
 
-void terminal_ask_ack(Terminal *terminal);
+/* What takes the present picture away, which is sent however the program ends. */
+void terminal_set_eraser(const char *sequence);
+void terminal_erase_picture(void);
+
+/* While it holds, a terminal that can do so goes on showing the last frame. */
+void terminal_hold_output(bool holds);
 
 /* Whether the link has carried the last frame, so that another would not queue behind it. */
 bool terminal_is_ready(const Terminal *terminal);

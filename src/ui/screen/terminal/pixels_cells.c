@@ -1,0 +1,135 @@
+#include "pixels_cells.h"
+
+#include "../../graphics/kitty.h"
+
+#include <string.h>
+
+enum {
+    /* It is blank, but curses neither erases a row of them nor moves its cursor by writing them. */
+    NO_BREAK_SPACE = 0xa0,
+    /* Curses writes across so few unchanged cells between two changes, rather than jump them. */
+    LONGEST_BRIDGE = 9,
+};
+
+static CellLook look_at(int column, int line) {
+    cchar_t cell;
+    wchar_t characters[CCHARW_MAX + 1] = {0};
+    attr_t attributes = A_NORMAL;
+    short pair = 0;
+    if (mvwin_wch(stdscr, line, column, &cell) != OK ||
+        getcchar(&cell, characters, &attributes, &pair, NULL) != OK ||
+        characters[0] != KITTY_PLACEHOLDER) {
+        return LOOK_TEXT;
+    }
+    return attributes == A_NORMAL && pair == 0 ? LOOK_PICTURE : LOOK_HIGHLIGHTED;
+}
+
+static CellLook look_of(const Showing *showing, int column, int line) {
+    const Area area = showing->area;
+    return area_holds(area, area.left + column, area.top + line)
+               ? showing->looks[line * area.width + column]
+               : LOOK_TEXT;
+}
+
+static bool is_lone(const Showing *showing, int column, int line) {
+    return look_of(showing, column - 1, line) != LOOK_HIGHLIGHTED &&
+           look_of(showing, column + 1, line) != LOOK_HIGHLIGHTED &&
+           look_of(showing, column, line - 1) != LOOK_HIGHLIGHTED &&
+           look_of(showing, column, line + 1) != LOOK_HIGHLIGHTED;
+}
+
+/* kitty's pictures are clear where they have no ink, so a cell's own background shows there. */
+static void put_cell(const Showing *showing, uint32_t id, int column, int line) {
+    const Area area = showing->area;
+    const Protocol protocol = showing->display.protocol;
+    const bool is_tinted =
+        look_of(showing, column, line) == LOOK_HIGHLIGHTED && protocol != PROTOCOL_SIXEL;
+    const int foreground = protocol == PROTOCOL_PLACEHOLDERS ? kitty_colour(id) : -1;
+    const int background =
+        is_tinted ? palette_terminal(INK_FAINT, area.style.depth, area.style.light) : -1;
+    int pair =
+        foreground < 0 && background < 0 ? 0 : int_max(0, alloc_pair(foreground, background));
+
+    wchar_t characters[KITTY_MARKS + 2] = {protocol == PROTOCOL_PLACEHOLDERS ? KITTY_PLACEHOLDER
+                                                                             : NO_BREAK_SPACE};
+    if (protocol == PROTOCOL_PLACEHOLDERS && look_of(showing, column - 1, line) == LOOK_TEXT) {
+        kitty_marks(id, (size_t)column, (size_t)line, (uint32_t *)characters + 1);
+    }
+    cchar_t cell;
+    setcchar(&cell, characters, A_NORMAL, 0, &pair);
+    mvwadd_wchnstr(stdscr, area.top + line, area.left + column, &cell, 1);
+}
+
+void pixels_settle_cells(Showing *showing, uint32_t id) {
+    const Area area = showing->area;
+    for (int place = 0; place < area.width * area.height; place++) {
+        showing->looks[place] =
+            look_at(area.left + place % area.width, area.top + place / area.width);
+    }
+    for (int place = 0; place < area.width * area.height; place++) {
+        const int column = place % area.width;
+        const int line = place / area.width;
+
+        /* One highlighted cell is a cursor, which a tint would not show among marks. */
+        if (showing->looks[place] == LOOK_HIGHLIGHTED && is_lone(showing, column, line)) {
+            showing->looks[place] = LOOK_TEXT;
+            paint_text(area_part(area, column, line, 1, 1), (Pen){INK_DEFAULT, A_REVERSE}, "+");
+        } else if (showing->looks[place] != LOOK_TEXT) {
+            put_cell(showing, id, column, line);
+        }
+    }
+}
+
+static bool differs(int column, int line) {
+    cchar_t wanted = {0};
+    cchar_t present = {0};
+    mvwin_wch(stdscr, line, column, &wanted);
+    mvwin_wch(curscr, line, column, &present);
+    return memcmp(&wanted, &present, sizeof wanted) != 0;
+}
+
+/* Returns whether the line has changed. */
+static bool foresee_writing(Area line, bool *written) {
+    int last = -1;
+    for (int column = 0; column < COLS; column++) {
+        if (!differs(column, line.top)) {
+            continue;
+        }
+        const int first = last >= 0 && column - last <= LONGEST_BRIDGE ? last : column;
+        for (int place = int_max(first - line.left, 0);
+             place <= column - line.left && place < line.width; place++) {
+            written[place] = true;
+        }
+        last = column;
+    }
+    return last >= 0;
+}
+
+static void send_lines(int top, int count, int cursor_column, int cursor_line) {
+    untouchwin(stdscr);
+    touchline(stdscr, top, count);
+    wmove(stdscr, cursor_line, cursor_column);
+    wrefresh(stdscr);
+}
+
+/* Curses scrolls when it sees that lines have moved, which it cannot while it sees one at a time.
+ */
+void pixels_send_text(Area old, Area area, bool *written) {
+    const int column = getcurx(stdscr);
+    const int line = getcury(stdscr);
+    int unsent = 0;
+    for (int top = 0; top < LINES; top++) {
+        const bool in_new = area_holds(area, area.left, top);
+        if (!in_new && !area_holds(old, old.left, top)) {
+            continue;
+        }
+        if (unsent < top) {
+            send_lines(unsent, top - unsent, column, line);
+        }
+        if (!in_new || foresee_writing(area_line(area, top - area.top), written + (ptrdiff_t)(top - area.top) * area.width)) {
+            send_lines(top, 1, column, line);
+        }
+        unsent = top + 1;
+    }
+    send_lines(unsent, LINES - unsent, column, line);
+}
