@@ -15,7 +15,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 RING_WHEN_IDLE = b"\033[9999~"
-STATUS_QUERY, STATUS_ANSWER = b"\033[5n", b"\033[0n"
+# What a terminal says to each question, and what one that shows pixels says besides.
+PLAIN_ANSWERS = {b"\033[5n": b"\033[0n", b"\033[c": b"\033[?62;22c"}
+CELL_ANSWER = {b"\033[16t": b"\033[6;20;10t"}
+PIXEL_ANSWERS = {
+    "sixel": {**CELL_ANSWER, b"\033[c": b"\033[?62;4;22c"},
+    "kitty": {
+        **CELL_ANSWER,
+        b"\033[>q": b"\033P>|kitty(0.41.1)\033\\",
+        b",a=q,": b"\033_Gi=31;OK\033\\",
+    },
+}
 PROMPT = b"asterism> "
 POLL_SECONDS = 0.002
 PATIENCE_SECONDS = 600
@@ -37,6 +47,8 @@ class Cost:
 
 class Running:
     """A subclass says how a command is sent, how its end shows, and how it is interrupted."""
+
+    answers = PLAIN_ANSWERS
 
     def __init__(self, words, folder, terminal=None):
         environment = {
@@ -97,8 +109,9 @@ class Running:
             raise Ended("it ended")
         self.output += piece
         self.heard = time.perf_counter()
-        if STATUS_QUERY in self.output[-len(piece) - len(STATUS_QUERY) + 1 :]:
-            os.write(self.writer, STATUS_ANSWER)
+        for question, answer in self.answers.items():
+            if question in self.output[-len(piece) - len(question) + 1 :]:
+                os.write(self.writer, answer)
 
     def wait_until(self, condition):
         deadline = time.perf_counter() + PATIENCE_SECONDS
@@ -156,7 +169,8 @@ class LineMode(Running):
 
 
 class Screen(Running):
-    def __init__(self, program, folder, flags=(), size=(80, 24)):
+    def __init__(self, program, folder, flags=(), size=(80, 24), pixels=None):
+        self.answers = {**PLAIN_ANSWERS, **PIXEL_ANSWERS.get(pixels, {})}
         super().__init__([program, *flags], folder, size)
         # Keys sent before the program has set the terminal's modes would be echoed.
         self.wait_until(lambda: b"Data" in self.output)
