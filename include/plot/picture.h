@@ -24,6 +24,16 @@ typedef struct Picture {
     size_t colour_count;
 } Picture;
 
+typedef enum PictureFormat {
+    PICTURE_PNG,
+    PICTURE_SIXEL,
+} PictureFormat;
+
+typedef struct PictureBudget {
+    PictureFormat format;
+    size_t bytes;
+} PictureBudget;
+
 typedef struct PicturePart {
     size_t left;
     size_t top;
@@ -37,9 +47,10 @@ MUST_CHECK Status picture_lay_out(const Figure *figure, size_t columns, size_t l
                                   PictureStyle style, const Viewport *viewport, Arena *arena,
                                   CellGrid *grid, Error *error);
 
+/* Gives up smooth edges, and then single points and tiles, as far as the budget demands. The
+ * coarsest picture may still exceed it. */
 MUST_CHECK Status picture_draw(const Figure *figure, size_t columns, size_t lines,
-                               PictureStyle style, const Viewport *viewport, Arena *arena,
-                               Picture *picture, Error *error);
+                               PictureStyle style, const Viewport *viewport, PictureBudget budget, Arena *arena, Picture *picture, Error *error);
 
 /* Appends a PNG file, in which the paper is transparent. */
 MUST_CHECK Status picture_add_png(const Picture *picture, Buffer *bytes, Error *error);

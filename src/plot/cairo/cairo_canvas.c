@@ -10,6 +10,7 @@ static const double SMALLEST_TILE = 0.6;
 static const double OVERHANG = 20; /* beyond the page, where marks are cut off unseen */
 
 enum {
+    PALE_STEPS = 4, /* that stand for opacity where nothing shows through */
     MOST_VECTOR_TILES = 1000,
     TILE_IMAGE_SIZE = 1200
 };
@@ -18,11 +19,31 @@ static cairo_t *context_of(Canvas *canvas) {
     return document_canvas_of(canvas)->cairo;
 }
 
+/* In a picture, whole pixels keep level and upright edges sharp, and lines from vanishing. */
+static void sharpen(Canvas *canvas, bool sharp) {
+    const Detail *detail = document_canvas_of(canvas)->detail;
+    if (detail != NULL) {
+        cairo_set_antialias(context_of(canvas), sharp || !detail->smooth_marks ? CAIRO_ANTIALIAS_NONE : CAIRO_ANTIALIAS_DEFAULT);
+    }
+}
+
+static double fit_to_pixels(Canvas *canvas, double length) {
+    const DocumentCanvas *document = document_canvas_of(canvas);
+    const double gain = document->dpi / 72;
+    return cairo_get_antialias(document->cairo) == CAIRO_ANTIALIAS_NONE ? fmax(round(length * gain), 1) / gain : length;
+}
+
 static void stroke_path(Canvas *canvas, Stroke stroke, double width, double opacity) {
     cairo_t *cairo = context_of(canvas);
     const double dashes[] = {2 + 1.5 * width, 1.5 + 1.5 * width};
-    document_set_colour(cairo, document_rgb(canvas, stroke.ink), opacity);
-    cairo_set_line_width(cairo, width);
+    const Detail *detail = document_canvas_of(canvas)->detail;
+    uint32_t rgb = document_rgb(canvas, stroke.ink);
+    if (detail != NULL && !detail->translucent) {
+        rgb = palette_blend(theme_of(canvas).paper, rgb, round(opacity * PALE_STEPS) / PALE_STEPS);
+        opacity = 1;
+    }
+    document_set_colour(cairo, rgb, opacity);
+    cairo_set_line_width(cairo, fit_to_pixels(canvas, width));
     cairo_set_dash(cairo, dashes, stroke.dashed ? 2 : 0, 0);
     cairo_stroke(cairo);
     cairo_set_dash(cairo, NULL, 0, 0);
@@ -92,7 +113,9 @@ static void draw_rail(Canvas *canvas, Spot from, Spot to, Stroke stroke) {
     trace_path(canvas, (Spot[]){from, to}, 2);
     cairo_set_line_cap(cairo,
                        width < 1 && !stroke.dashed ? CAIRO_LINE_CAP_SQUARE : CAIRO_LINE_CAP_BUTT);
+    sharpen(canvas, true);
     stroke_path(canvas, stroke, width, 1);
+    sharpen(canvas, false);
     cairo_set_line_cap(cairo, CAIRO_LINE_CAP_BUTT);
 }
 
@@ -118,7 +141,9 @@ static void draw_bar(Canvas *canvas, Area area, Fill fill) {
     cairo_rectangle(cairo, area.left + inset.x, area.top + inset.y, area_width(area) - 2 * inset.x,
                     area_height(area) - 2 * inset.y);
     document_set_colour(cairo, document_rgb(canvas, fill.ink), 1);
+    sharpen(canvas, true);
     cairo_fill(cairo);
+    sharpen(canvas, false);
 }
 
 static void draw_symbol(Canvas *canvas, Spot spot, Symbol symbol) {
@@ -142,17 +167,18 @@ static void draw_symbol(Canvas *canvas, Spot spot, Symbol symbol) {
     stroke_path(canvas, (Stroke){.ink = INK_TEXT}, centre ? 1 : 0.6, 1);
 }
 
-/* Each tile is many pixels, since viewers blur an image that they have to enlarge. */
+/* In a file each tile is many pixels, since viewers blur an image that they have to enlarge. */
 static void draw_tile_image(Canvas *canvas, const Tiles *tiles) {
-    const size_t across = size_max(TILE_IMAGE_SIZE / tiles->columns, 1);
-    const size_t down = size_max(TILE_IMAGE_SIZE / tiles->rows, 1);
+    const size_t size = document_canvas_of(canvas)->detail != NULL ? 1 : TILE_IMAGE_SIZE;
+    const size_t across = size_max(size / tiles->columns, 1);
+    const size_t down = size_max(size / tiles->rows, 1);
     const size_t width = tiles->columns * across;
     uint32_t *pixels = ARENA_ARRAY(canvas->scratch, uint32_t, width * tiles->rows * down);
 
     for (size_t tile = 0; pixels != NULL && tile < tiles->rows * tiles->columns; tile++) {
         const double share = round(tiles->shares[tile] * 32) / 32;
         const uint32_t pixel =
-            isnan(share) ? 0 : 0xff000000 | theme_scale(theme_of(canvas), share, tiles->diverging);
+            isnan(share) ? 0 : 0xff000000 | document_scale_rgb(canvas, share, tiles->diverging);
         uint32_t *corner =
             pixels + tile / tiles->columns * down * width + tile % tiles->columns * across;
         for (size_t place = 0; place < across * down; place++) {
@@ -172,7 +198,8 @@ static void draw_tiles(Canvas *canvas, const Tiles *tiles) {
     }
     const double width = area_width(tiles->area) / (double)tiles->columns;
     const double height = area_height(tiles->area) / (double)tiles->rows;
-    const double gap = fmin(width, height) > 6 ? 0.6 : -0.8;
+    sharpen(canvas, true);
+    const double gap = fmin(width, height) > 6 ? fit_to_pixels(canvas, 0.6) : -0.8;
 
     for (size_t row = 0; row < tiles->rows; row++) {
         for (size_t column = 0; column < tiles->columns; column++) {
@@ -180,17 +207,18 @@ static void draw_tiles(Canvas *canvas, const Tiles *tiles) {
             if (!isnan(share)) {
                 cairo_rectangle(cairo, tiles->area.left + (double)column * width,
                                 tiles->area.top + (double)row * height, width - gap, height - gap);
-                document_set_colour(cairo, theme_scale(theme_of(canvas), share, tiles->diverging),
+                document_set_colour(cairo, document_scale_rgb(canvas, share, tiles->diverging),
                                     1);
                 cairo_fill(cairo);
             }
         }
     }
+    sharpen(canvas, false);
 }
 
 static Ink ink_on_tile(const Canvas *canvas, double share, bool diverging) {
     if (theme_of(canvas).dark) {
-        return palette_is_light(theme_scale(theme_of(canvas), share, diverging)) ? INK_BLACK
+        return palette_is_light(document_scale_rgb(canvas, share, diverging)) ? INK_BLACK
                                                                                  : INK_WHITE;
     }
     return (diverging ? fabs(share) > 0.6 : share < 0.6) ? INK_WHITE : INK_TEXT;

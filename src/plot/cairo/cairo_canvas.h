@@ -12,7 +12,6 @@
 typedef struct Theme {
     uint32_t paper;
     bool dark;
-    bool on_screen; /* pixels are large there, and each detail costs bytes on the link */
 } Theme;
 
 #define THEME_PAPER ((Theme){.paper = 0xffffff})
@@ -20,11 +19,21 @@ typedef struct Theme {
 uint32_t theme_ink(Theme theme, Ink ink);
 uint32_t theme_scale(Theme theme, double share, bool diverging);
 
+/* How finely a terminal's picture is drawn, since each detail costs bytes on the link. */
+typedef struct Detail {
+    size_t most_dots;   /* in the whole figure */
+    double tile_pixels; /* the smallest tile */
+    bool translucent;   /* marks show through each other */
+    bool smooth_marks;
+    bool smooth_text;
+} Detail;
+
 typedef struct DocumentCanvas {
     Canvas canvas;
     cairo_t *cairo;
     PangoLayout *layout; /* for one piece of text after another */
     Theme theme;
+    const Detail *detail; /* NULL in a file */
     double dpi;
     bool raster; /* the file is an image itself, so its size does not depend on the marks */
 } DocumentCanvas;
@@ -41,6 +50,9 @@ static inline uint32_t document_rgb(const Canvas *canvas, Ink ink) {
     return theme_ink(theme_of(canvas), looks_ink(&canvas->looks, ink));
 }
 
+/* In a picture a scale has steps, though too fine to be seen. */
+uint32_t document_scale_rgb(const Canvas *canvas, double share, bool diverging);
+
 /* Refuses when Pango would be short of memory or threads, since it would end the program. */
 MUST_CHECK Status document_require_resources(Error *error);
 
@@ -48,7 +60,8 @@ MUST_CHECK Status document_require_resources(Error *error);
 DocumentCanvas document_canvas_create(cairo_t *cairo, PangoLayout *layout, Spot size, double dpi,
                                       bool raster, Theme theme, Arena *scratch);
 
-PangoLayout *document_text_start(void);
+/* `detail` is NULL for a file. */
+PangoLayout *document_text_start(const Detail *detail);
 double document_text_measure(Canvas *canvas, const char *text, Lettering lettering);
 void document_text(Canvas *canvas, Spot start, const char *text, Lettering lettering);
 

@@ -1,14 +1,12 @@
 /* Points in a document: shapes while they are few, and otherwise one image whose depth of colour
  * shows their density, so that a file's size does not grow with the rows. */
-#include "cairo_canvas.h"
+#include "cairo_cloud.h"
 
 #include "base/macros.h"
 #include "base/sort.h"
 
 enum {
     MOST_SHAPES = 3000, /* in a whole figure */
-    SMALL_GROUP = 50,   /* points of a group that stay shapes on top of an image */
-    MOST_SMALL_GROUPS = 20,
     STAMP_SIZE = 15,
     OPACITY_STEPS = 15,
 };
@@ -43,10 +41,9 @@ typedef struct Image {
     Pixel *pixels;
 } Image;
 
-/* In points; smaller as the area gets crowded. */
-static double point_radius(const Cloud *cloud) {
+double cloud_point_radius(const Cloud *cloud, size_t count) {
     const double room = area_width(cloud->area) * area_height(cloud->area);
-    const double each = room / (double)size_max(cloud->layer->points.count, 1);
+    const double each = room / (double)size_max(count, 1);
     return fmin(fmax(0.55 * pow(each, 0.25), 0.4), 2.8);
 }
 
@@ -61,7 +58,7 @@ static bool point_colour(const Canvas *canvas, const CloudLayer *layer, size_t i
     if (points->shade.values != NULL) {
         const double share =
             colour_scale_share(&layer->scale, plot_series_at(points->shade, index));
-        *rgb = theme_scale(theme_of(canvas), share, false);
+        *rgb = document_scale_rgb(canvas, share, false);
         return !isnan(share);
     }
     *rgb = document_rgb(canvas, points->groups.labels != NULL
@@ -70,47 +67,37 @@ static bool point_colour(const Canvas *canvas, const CloudLayer *layer, size_t i
     return true;
 }
 
-static bool is_small(const CloudLayer *layer, size_t group) {
-    return group > 0 && layer->sizes[group] <= SMALL_GROUP &&
-           layer->points.groups.count <= MOST_SMALL_GROUPS;
-}
-
 /* Higher points are painted later: those in front, or on a flat plot those of small groups. */
 static double point_height(const Cloud *cloud, size_t index) {
     const PlotPoints *points = &cloud->layer->points;
     const size_t group = groups_at(&points->groups, index);
     return points->z.values != NULL ? projection_nearness(&cloud->projection, points, index)
-                                    : (group > 0) + is_small(cloud->layer, group);
+                                    : (group > 0) + cloud_group_is_small(cloud->layer, group);
 }
 
-static void paint_shapes(DocumentCanvas *document, const Cloud *cloud, bool only_small,
-                         double radius) {
+void cloud_paint_shapes(DocumentCanvas *document, const Cloud *cloud, uint32_t *places, size_t count, double radius, double strength) {
     const CloudLayer *layer = cloud->layer;
     const PlotPoints *points = &layer->points;
-    const size_t most = only_small ? (size_t)SMALL_GROUP * MOST_SMALL_GROUPS : points->count;
-    uint64_t *heights = ARENA_ARRAY(document->canvas.scratch, uint64_t, 2 * most);
-    uint32_t *order = ARENA_ARRAY(document->canvas.scratch, uint32_t, 2 * most);
-    if (heights == NULL || order == NULL) {
+    uint64_t *heights = ARENA_ARRAY(document->canvas.scratch, uint64_t, 2 * count);
+    uint32_t *spare = ARENA_ARRAY(document->canvas.scratch, uint32_t, count);
+    if (heights == NULL || spare == NULL) {
         return;
     }
-
-    size_t count = 0;
-    for (size_t index = 0; index < points->count; index++) {
-        if (!only_small || is_small(layer, groups_at(&points->groups, index))) {
-            heights[count] = sort_key(point_height(cloud, index));
-            order[count++] = (uint32_t)index;
-        }
-    }
-    sort_pairs(heights, order, count, heights + most, order + most);
-
     for (size_t place = 0; place < count; place++) {
-        const size_t group = groups_at(&points->groups, order[place]);
-        const Spot spot = projection_point(&cloud->projection, points, order[place]);
-        const bool solid = points->count <= 100 || is_small(layer, group);
+        heights[place] = sort_key(point_height(cloud, places[place]));
+    }
+    sort_pairs(heights, places, count, heights + count, spare);
+
+    const bool opaque = document->detail != NULL && !document->detail->translucent;
+    for (size_t place = 0; place < count; place++) {
+        const size_t group = groups_at(&points->groups, places[place]);
+        const Spot spot = projection_point(&cloud->projection, points, places[place]);
+        const bool solid = points->count <= 100 || cloud_group_is_small(layer, group);
         uint32_t rgb = 0;
         if (area_holds(cloud->area, spot) &&
-            point_colour(&document->canvas, layer, order[place], &rgb)) {
-            document_set_colour(document->cairo, rgb, solid ? 0.92 : 0.72);
+            point_colour(&document->canvas, layer, places[place], &rgb)) {
+            rgb = solid ? rgb : palette_blend(document->theme.paper, rgb, strength);
+ document_set_colour(document->cairo, rgb, opaque ? 1 : solid ? 0.92 : 0.72);
             document_paint_shape(document->cairo, point_shape(&document->canvas, points, group),
                                  spot, radius);
         }
@@ -161,7 +148,7 @@ static void stamp_points(const Canvas *canvas, const Image *image, const Cloud *
         const Spot spot = projection_point(&cloud->projection, points, index);
         const size_t group = groups_at(&points->groups, index);
         uint32_t rgb = 0;
-        if (!area_holds(cloud->area, spot) || is_small(layer, group) ||
+        if (!area_holds(cloud->area, spot) || cloud_group_is_small(layer, group) ||
             !point_colour(canvas, layer, index, &rgb)) {
             continue;
         }
@@ -240,7 +227,7 @@ static void paint_density(DocumentCanvas *document, const Cloud *cloud, Arena *s
     }
 
     for (size_t shape = 0; shape <= PALETTE_SYMBOLS; shape++) {
-        make_stamp(&stamps[shape], shape, point_radius(cloud) * image.gain, image.stride);
+        make_stamp(&stamps[shape], shape, cloud_point_radius(cloud, points->count) * image.gain, image.stride);
     }
     stamp_points(&document->canvas, &image, cloud, stamps, weights);
 
@@ -257,16 +244,30 @@ static void paint_density(DocumentCanvas *document, const Cloud *cloud, Arena *s
     document_paint_image(document->cairo, covered, developed, image.width, image.height);
 }
 
+static void paint_in_file(DocumentCanvas *document, const Cloud *cloud) {
+    SCRATCH(scratch);
+    const PlotPoints *points = &cloud->layer->points;
+    const bool is_crowd = points->count * cloud->panels > MOST_SHAPES && points->count > SMALL_GROUP;
+    const double radius = cloud_point_radius(cloud, points->count);
+    if (is_crowd) {
+        paint_density(document, cloud, scratch);
+    }
+
+    uint32_t *places = NULL;
+    size_t count = 0;
+    for (uint32_t place = 0; place < points->count; place++) {
+        if (!is_crowd || cloud_group_is_small(cloud->layer, groups_at(&points->groups, place))) {
+            ARENA_APPEND(document->canvas.scratch, places, count, place);
+        }
+    }
+    cloud_paint_shapes(document, cloud, places, count, is_crowd ? fmax(radius, cloud->panels > 3 ? 1 : 1.6) : radius, 1);
+}
+
 void document_cloud(Canvas *canvas, const Cloud *cloud) {
     DocumentCanvas *document = document_canvas_of(canvas);
-    const size_t count = cloud->layer->points.count;
-    const double radius = point_radius(cloud);
-
-    if (count * cloud->panels <= MOST_SHAPES || count <= SMALL_GROUP) {
-        paint_shapes(document, cloud, false, radius);
+    if (document->detail != NULL) {
+        cloud_paint_on_screen(document, cloud);
     } else {
-        SCRATCH(scratch);
-        paint_density(document, cloud, scratch);
-        paint_shapes(document, cloud, true, fmax(radius, cloud->panels > 3 ? 1 : 1.6));
+        paint_in_file(document, cloud);
     }
 }

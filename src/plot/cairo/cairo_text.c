@@ -14,14 +14,15 @@ static const double TITLE_FONT_SIZE = 10;
 
 static const double BASELINE_DROP = 0.36; /* from the middle of a digit, in font sizes */
 
-PangoLayout *document_text_start(void) {
+PangoLayout *document_text_start(const Detail *detail) {
+    const bool is_smooth = detail == NULL || detail->smooth_text;
     PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
 
-    /* Without hinting, text has the same size in every format and at every resolution. */
+    /* Without hinted metrics, text has the same size in every format and at every resolution. */
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
-    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
-    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_style(options, detail == NULL ? CAIRO_HINT_STYLE_NONE : is_smooth ? CAIRO_HINT_STYLE_SLIGHT : CAIRO_HINT_STYLE_FULL);
+    cairo_font_options_set_antialias(options, is_smooth ? CAIRO_ANTIALIAS_GRAY : CAIRO_ANTIALIAS_NONE);
     pango_cairo_context_set_font_options(context, options);
     cairo_font_options_destroy(options);
     pango_context_set_round_glyph_positions(context, false);
@@ -84,6 +85,7 @@ void document_text(Canvas *canvas, Spot start, const char *text, Lettering lette
     }
     cairo_move_to(cairo, 0, BASELINE_DROP * size);
     document_set_colour(cairo, document_rgb(canvas, lettering.ink), 1);
+    cairo_set_antialias(cairo, CAIRO_ANTIALIAS_DEFAULT);
     pango_cairo_show_layout_line(cairo, pango_layout_get_line_readonly(document->layout, 0));
     cairo_new_path(cairo);
     cairo_restore(cairo);

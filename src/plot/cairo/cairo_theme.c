@@ -4,6 +4,8 @@
 /* Below this share, viridis is too dark to see on a dark ground. */
 static const double DARKEST_SHARE = 0.15;
 
+static const double PICTURE_STEPS = 40;
+
 /* Of xterm's colour cube and its greys, so that a picture matches the text around it. */
 static uint32_t terminal_rgb(Ink ink) {
     static const uint32_t levels[] = {0, 95, 135, 175, 215, 255};
@@ -28,6 +30,12 @@ uint32_t theme_scale(Theme theme, double share, bool diverging) {
     return palette_blend(palette_blend(theme.paper, 0xffffff, 0.07),
                          terminal_rgb(share < 0 ? INK_NEGATIVE : INK_POSITIVE),
                          fmin(fabs(share), 1));
+}
+
+uint32_t document_scale_rgb(const Canvas *canvas, double share, bool diverging) {
+    const DocumentCanvas *document = (const DocumentCanvas *)canvas;
+    const double steps = diverging ? PICTURE_STEPS / 2 : PICTURE_STEPS;
+    return theme_scale(document->theme, document->detail != NULL ? round(share * steps) / steps : share, diverging);
 }
 
 uint32_t theme_ink(Theme theme, Ink ink) {

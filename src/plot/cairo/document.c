@@ -85,7 +85,7 @@ static Status render(const Figure *figure, const DocumentOptions *options, Buffe
     Sink sink = {bytes, options->task};
     cairo_surface_t *surface = create_surface(options, size, &sink);
     cairo_t *cairo = cairo_create(surface);
-    PangoLayout *layout = document_text_start();
+    PangoLayout *layout = document_text_start(NULL);
 
     DocumentCanvas document =
         document_canvas_create(cairo, layout, size, options->dpi, raster, THEME_PAPER, scratch);

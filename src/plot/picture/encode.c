@@ -22,7 +22,6 @@ Status picture_add_png(const Picture *picture, Buffer *bytes, Error *error) {
                        .width = (png_uint_32)picture->width,
                        .height = (png_uint_32)picture->height,
                        .format = PNG_FORMAT_RGBA_COLORMAP,
-                       .flags = PNG_IMAGE_FLAG_FAST,
                        .colormap_entries = (png_uint_32)picture->colour_count};
 
     SCRATCH(scratch);

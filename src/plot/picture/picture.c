@@ -5,14 +5,32 @@
 #include "base/macros.h"
 #include "quantize.h"
 
+typedef struct Quality {
+    Detail detail;
+    int tolerance; /* for quantize */
+    double bytes;  /* the least that it is likely to take, beside the finest */
+} Quality;
+
+static const Quality qualities[] = {
+    {{3000, 1, .translucent = true, .smooth_marks = true, .smooth_text = true}, 36, 1},
+    {{3000, 3, .smooth_marks = true, .smooth_text = true}, 72, 0.75},
+    {{3000, 6, .smooth_text = true}, 90, 0.4},
+    {{1500, 12, .smooth_text = true}, 90, 0.3},
+    {{1000, 12}, 90, 0.22},
+    {{300, 24}, 90, 0.1},
+};
+
+/* The pane's frame is margin enough, so most of the figure's own lies outside. In points. */
+static const Area MARGINS = {-4, -4, -2, -6};
+
 /* A line of the figure's text is a line of the terminal's, so that their letters match in size. */
 static double pixels_in_point(PictureStyle style) {
     return (double)style.cell_height / DOCUMENT_LINE;
 }
 
-/* With no pixels the figure is only measured. */
+/* With no pixels the figure is only measured. Its frames are the same in any detail. */
 static Status lay_out(const Figure *figure, size_t columns, size_t lines, PictureStyle style,
-                      const Viewport *viewport, uint32_t *pixels, Arena *scratch,
+                      const Viewport *viewport, const Detail *detail, uint32_t *pixels, Arena *scratch,
                       Placements *placements, Error *error) {
     TRY(document_require_resources(error));
     const double gain = pixels_in_point(style);
@@ -26,12 +44,16 @@ static Status lay_out(const Figure *figure, size_t columns, size_t lines, Pictur
             : cairo_image_surface_create(CAIRO_FORMAT_RGB24, 0, 0);
     cairo_surface_set_device_scale(surface, gain, gain);
     cairo_t *cairo = cairo_create(surface);
-    PangoLayout *layout = document_text_start();
+    PangoLayout *layout = document_text_start(detail);
 
-    const Theme theme = {.paper = style.paper, .dark = !style.light, .on_screen = true};
+    const Theme theme = {.paper = style.paper, .dark = !style.light};
     DocumentCanvas document = document_canvas_create(
         cairo, layout, (Spot){width / gain, height / gain}, 72 * gain, true, theme, scratch);
+    document.detail = detail;
     document.canvas.places_only = pixels == NULL;
+    document.canvas.smallest_tile = (Spot){detail->tile_pixels / gain, detail->tile_pixels / gain};
+    document.canvas.whole = area_inset(document.canvas.whole, MARGINS);
+    cairo_set_antialias(cairo, detail->smooth_marks ? CAIRO_ANTIALIAS_DEFAULT : CAIRO_ANTIALIAS_NONE);
     *placements = layout_draw(&document.canvas, figure, viewport);
 
     const cairo_status_t status = cairo_status(cairo);
@@ -53,20 +75,50 @@ Status picture_lay_out(const Figure *figure, size_t columns, size_t lines, Pictu
 
     TRY(cells_begin(columns, lines, (CellStyle){.depth = COLOURS_256, .light = style.light}, arena,
                     grid, error));
-    TRY(lay_out(figure, columns, lines, style, viewport, NULL, scratch, &placements, error));
+    TRY(lay_out(figure, columns, lines, style, viewport, &qualities[0].detail, NULL, scratch, &placements, error));
     return cells_add_frames(grid, &placements, cell, viewport, arena, error);
 }
 
+static Status weigh(const Picture *picture, PictureFormat format, size_t *size, Error *error) {
+    BUFFER(bytes);
+    const PicturePart whole = {0, 0, picture->width, picture->height};
+    TRY(format == PICTURE_SIXEL
+            ? picture_add_sixel(picture, whole, picture->palette[PICTURE_PAPER], bytes, error)
+            : picture_add_png(picture, bytes, error));
+    *size = bytes->length;
+    return STATUS_OK;
+}
+
+/* The next that may bring the bytes down to this share. */
+static size_t coarser_quality(size_t present, double share) {
+    size_t next = present + 1;
+    while (next + 1 < COUNT_OF(qualities) && qualities[next].bytes > share * qualities[present].bytes) {
+        next++;
+    }
+    return next;
+}
+
 Status picture_draw(const Figure *figure, size_t columns, size_t lines, PictureStyle style,
-                    const Viewport *viewport, Arena *arena, Picture *picture, Error *error) {
+                    const Viewport *viewport, PictureBudget budget, Arena *arena, Picture *picture, Error *error) {
     SCRATCH(scratch);
-    Placements placements;
     *picture = (Picture){.width = columns * style.cell_width, .height = lines * style.cell_height};
     picture->pixels = ARENA_ARRAY(arena, uint8_t, picture->width * picture->height);
     uint32_t *drawn = ARENA_ARRAY(scratch, uint32_t, picture->width * picture->height);
     TRY(arena_check(arena, error));
     TRY(arena_check(scratch, error));
 
-    TRY(lay_out(figure, columns, lines, style, viewport, drawn, scratch, &placements, error));
-    return quantize(drawn, style.paper, picture, error);
+    for (size_t index = 0; index < COUNT_OF(qualities);) {
+        SCRATCH(attempt);
+        Placements placements;
+        size_t size = 0;
+        const Quality *quality = &qualities[index];
+        TRY(lay_out(figure, columns, lines, style, viewport, &quality->detail, drawn, attempt, &placements, error));
+        TRY(quantize(drawn, style.paper, quality->tolerance, picture, error));
+        TRY(weigh(picture, budget.format, &size, error));
+        if (size <= budget.bytes) {
+            break;
+        }
+        index = coarser_quality(index, (double)budget.bytes / (double)size);
+    }
+    return STATUS_OK;
 }

@@ -5,13 +5,11 @@
 enum {
     BINS = 1 << 15, /* five bits of each channel */
     RGB = 0xffffff,
-    FLAT_PIXELS = 12,
+    FLAT_PIXELS = 6,
 };
 
-/* How far a colour may be moved. One that fills areas stands for a value, and stays. One that only
- * smooths edges may move far, and the fewer of those, the fewer bytes. */
+/* A colour that fills areas stands for a value or a group, and hardly moves. */
 static const int FLAT_TOLERANCE = 6;
-static const int EDGE_TOLERANCE = 36;
 
 typedef struct Bin {
     uint32_t count;
@@ -35,8 +33,7 @@ static int squared_distance(uint32_t first, uint32_t second) {
 
 static bool is_flat(const uint32_t *drawn, size_t index, size_t width) {
     const uint32_t *pixel = drawn + index;
-    return index >= 2 * width + 2 && *pixel == pixel[-1] && *pixel == pixel[-2] &&
-           *pixel == *(pixel - width) && *pixel == *(pixel - 2 * width - 2);
+    return index > width && *pixel == pixel[-1] && *pixel == *(pixel - width) && *pixel == *(pixel - width - 1);
 }
 
 static void count_colours(const uint32_t *drawn, uint32_t paper, const Picture *picture,
@@ -70,7 +67,7 @@ static uint8_t follow_or_lead(Picture *picture, uint32_t rgb, int tolerance) {
     return (uint8_t)nearest;
 }
 
-Status quantize(const uint32_t *drawn, uint32_t paper, Picture *picture, Error *error) {
+Status quantize(const uint32_t *drawn, uint32_t paper, int tolerance, Picture *picture, Error *error) {
     SCRATCH(scratch);
     Bin *bins = ARENA_ARRAY(scratch, Bin, BINS);
     uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, (size_t)2 * BINS);
@@ -92,7 +89,7 @@ Status quantize(const uint32_t *drawn, uint32_t paper, Picture *picture, Error *
     for (size_t rank = 0; rank < used; rank++) {
         Bin *bin = &bins[order[rank]];
         bin->place = follow_or_lead(
-            picture, bin->rgb, bin->flat_count >= FLAT_PIXELS ? FLAT_TOLERANCE : EDGE_TOLERANCE);
+            picture, bin->rgb, bin->flat_count >= FLAT_PIXELS ? FLAT_TOLERANCE : tolerance);
     }
 
     for (size_t index = 0; index < picture->width * picture->height; index++) {

@@ -4,5 +4,6 @@
 
 #include "plot/picture.h"
 
-/* Fills the pixels and the palette of a picture whose size is set, from 0x??RRGGBB. */
-MUST_CHECK Status quantize(const uint32_t *drawn, uint32_t paper, Picture *picture, Error *error);
+/* Fills the pixels and the palette of a picture whose size is set, from 0x??RRGGBB. Colours that
+ * only smooth edges may move by `tolerance`, and the fewer of those are left, the fewer bytes. */
+MUST_CHECK Status quantize(const uint32_t *drawn, uint32_t paper, int tolerance, Picture *picture, Error *error);

@@ -1,5 +1,6 @@
 #include "abilities.h"
 
+#include "base/macros.h"
 #include "base/text.h"
 #include "kitty.h"
 
@@ -20,6 +21,8 @@ enum {
     LOWEST_CELL = 8,
     TALLEST_CELL = 128,
     MOST_PIXELS = 20 << 20,
+    PICTURE_BYTES = 52000, /* which leaves room for a frame's text within 60 kB */
+    PICTURE_CELLS = 160 * 48, /* a larger picture gets more */
     TMUX_MILLISECONDS = 200,
     PLACEHOLDERS_SINCE = 28, /* kitty 0.28 */
 };
@@ -118,6 +121,16 @@ bool display_holds(Display display, size_t columns, size_t lines) {
     return display.protocol != PROTOCOL_NONE && width * height <= MOST_PIXELS &&
            (display.protocol != PROTOCOL_PLACEHOLDERS ||
             (columns <= KITTY_MOST_CELLS && lines <= KITTY_MOST_CELLS));
+}
+
+PictureBudget display_budget(Display display, size_t cells, bool sends_cells) {
+    const size_t allowed = PICTURE_BYTES * size_max(cells, PICTURE_CELLS) / PICTURE_CELLS;
+    const size_t cell_bytes = display.protocol == PROTOCOL_PLACEHOLDERS ? 4 : 2;
+    const size_t bytes = allowed - (sends_cells ? cells * cell_bytes : 0);
+
+    /* kitty's bytes go in base 64. */
+    return display.protocol == PROTOCOL_SIXEL ? (PictureBudget){PICTURE_SIXEL, bytes}
+                                              : (PictureBudget){PICTURE_PNG, bytes / 4 * 3};
 }
 
 /* What tmux makes of a format, or nothing if it does not say in time. */

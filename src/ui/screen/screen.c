@@ -22,6 +22,9 @@ static const double animation_seconds = 0.5;
 /* Without acknowledgements the link's speed is unknown, so previews assume a slow one. */
 static const double blind_preview_seconds = 0.45;
 
+/* A picture is dear, so a frame waits this much longer for a command that may outdate it. */
+static const double picture_wait_seconds = 0.025;
+
 typedef struct Painter {
     bool outdated;
     double painted;
@@ -135,7 +138,8 @@ static void watch_job(Explorer *explorer, Painter *painter) {
 
 static void paint(Explorer *explorer, Painter *painter) {
     const bool busy = engine_is_busy(explorer->engine);
-    if ((busy && task_clock() < explorer->paint_waits_until) ||
+    const double wait = explorer->pixels.is_pictured ? picture_wait_seconds : 0;
+    if ((busy && task_clock() < explorer->paint_waits_until + wait) ||
         !terminal_is_ready(&explorer->terminal)) {
         return;
     }

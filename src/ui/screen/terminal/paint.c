@@ -22,6 +22,10 @@ bool area_holds(Area area, int column, int line) {
            line < area.top + area.height;
 }
 
+bool area_equal(Area first, Area second) {
+    return first.left == second.left && first.top == second.top && first.width == second.width && first.height == second.height;
+}
+
 const char *area_glyph(Area area, const char *unicode, const char *ascii) {
     return area.style.ascii ? ascii : unicode;
 }

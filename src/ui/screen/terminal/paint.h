@@ -43,6 +43,7 @@ Area area_part(Area area, int left, int top, int width, int height);
 Area area_line(Area area, int line);
 Area area_inside(Area frame);
 bool area_holds(Area area, int column, int line);
+bool area_equal(Area first, Area second); /* in place and size */
 
 /* One of two spellings, by whether the area is in ASCII. */
 const char *area_glyph(Area area, const char *unicode, const char *ascii);

@@ -80,9 +80,10 @@ Status pixels_lay_out(Pixels *pixels, Area area, const Figure *figure, const Vie
 static Status draw_picture(Pixels *pixels, Area area, const Figure *figure,
                            const Viewport *viewport, Error *error) {
     const double started = task_clock();
+    const PictureBudget budget = display_budget(pixels->display, (size_t)area.width * (size_t)area.height, !area_equal(area, pixels->shown.area) || is_cleared(curscr));
     Picture picture;
     TRY(picture_draw(figure, (size_t)area.width, (size_t)area.height, pixels->display.style,
-                     viewport, &pixels->arena, &picture, error));
+                     viewport, budget, &pixels->arena, &picture, error));
     pixels->picture = picture;
     pixels->digest = XXH3_64bits_withSeed(picture.pixels, picture.width * picture.height,
                                           XXH3_64bits(picture.palette, sizeof picture.palette));

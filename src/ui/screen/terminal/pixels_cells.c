@@ -57,6 +57,7 @@ static void put_cell(const Showing *showing, uint32_t id, int column, int line) 
     }
     cchar_t cell;
     setcchar(&cell, characters, A_NORMAL, 0, &pair);
+    wattr_set(stdscr, A_NORMAL, 0, NULL);
     mvwadd_wchnstr(stdscr, area.top + line, area.left + column, &cell, 1);
 }
 

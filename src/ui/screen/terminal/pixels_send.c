@@ -11,11 +11,6 @@ static size_t cell_count(Area area) {
     return (size_t)area.width * (size_t)area.height;
 }
 
-static bool same_place(const Showing *first, const Showing *second) {
-    return first->area.left == second->area.left && first->area.top == second->area.top &&
-           first->area.width == second->area.width && first->area.height == second->area.height;
-}
-
 static bool all_are(const CellLook *cells, int count, CellLook look) {
     while (count > 0 && cells[count - 1] == look) {
         count--;
@@ -150,7 +145,7 @@ static Status send_frame(Pixels *pixels, Showing *next, Error *error) {
     wmove(stdscr, line, column);
 
     const bool is_wiped = clear_old(pixels, next);
-    const bool is_new = is_wiped || !same_place(next, &pixels->shown) ||
+    const bool is_new = is_wiped || !area_equal(next->area, pixels->shown.area) ||
                         next->digest != pixels->shown.digest ||
                         !display_equal(next->display, pixels->shown.display);
     terminal_hold_output(is_new);
