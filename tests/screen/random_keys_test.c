@@ -1,6 +1,6 @@
 /* Seeded runs of random keys, mouse events, commands and resizes. The screen must keep answering,
  * and end cleanly. make monkey runs many more, under each sanitizer. */
-#include "support/tty.h"
+#include "support/tty_pixels.h"
 
 #include "base/macros.h"
 
@@ -76,7 +76,9 @@ static const char *const commands[] = {
     "simulate noise n=1 p=1",
 };
 
-static size_t run_count = 2;
+static const TtyKind kinds[] = {TTY_PLAIN, TTY_SIXEL, TTY_KITTY, TTY_OLD_KITTY};
+
+static size_t run_count = COUNT_OF(kinds);
 static size_t event_count = 150;
 static uint64_t first_seed;
 
@@ -115,7 +117,7 @@ static void resize(const Tty *tty, size_t columns, size_t lines) {
 static void run_seed(uint64_t seed) {
     Random random = random_stream(seed, 0);
     tty_fresh_state();
-    Tty *tty = tty_open((TtySetup){{"--threads=3", "sample:iris"}, .columns = 220, .lines = 120});
+    Tty *tty = tty_open((TtySetup){{"--threads=3", "sample:iris"}, .columns = 220, .lines = 120, .kind = kinds[seed % COUNT_OF(kinds)]});
     resize(tty, 80, 24);
     bool is_open = true;
     for (size_t event = 0; event < event_count && is_open; event++) {
@@ -137,11 +139,32 @@ static void run_seed(uint64_t seed) {
                    tty->last_screen);
     }
     assert_false(tty->on_alternate_screen);
+    assert_false(tty->pixels.holds_image);
 }
 
 TEST(no_run_of_keys_brings_the_screen_down) {
     for (size_t run = 0; run < run_count; run++) {
         run_seed(first_seed + run);
+    }
+}
+
+/* Here the terminal catches up after each key. Commands are left out, since some run for long. */
+TEST(no_run_of_keys_tears_a_picture_or_leaves_one_behind) {
+    for (size_t run = 0; run < run_count; run++) {
+        Random random = random_stream(first_seed + run, 1);
+        tty_fresh_state();
+        Tty *tty = tty_open((TtySetup){{"sample:iris"}, .kind = kinds[1 + run % 3]});
+        tty_run(tty, "kmeans k=3");
+        for (size_t event = 0; event < event_count; event++) {
+            if (random_below(&random, 30) == 0) {
+                const int columns = 20 + (int)random_below(&random, 140);
+                tty_resize(tty, columns, 6 + (int)random_below(&random, 42));
+            }
+            static const char letters[] = "hjklhjklhjkl1234333z+-.,b?mo\t\033\033\033";
+            tty_press(tty, (const char[]){letters[random_below(&random, sizeof letters - 1)], 0});
+            tty_expect_whole_picture(tty);
+        }
+        tty_end(tty, true);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "support/tty_pixels.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -43,6 +44,7 @@ static _Noreturn void become_program(const TtySetup *setup) {
     setenv("INPUTRC", "/dev/null", 1);
     unsetenv("NO_COLOR");
     unsetenv("COLORFGBG");
+    unsetenv("TMUX");
     unsetenv("LINES");
     unsetenv("COLUMNS");
     for (size_t index = 0; index < 4 && setup->environment[index] != NULL; index++) {
@@ -61,7 +63,7 @@ static _Noreturn void become_program(const TtySetup *setup) {
 }
 
 Tty *tty_open(TtySetup setup) {
-    static const VTermScreenCallbacks callbacks = {.bell = count_bell,
+    static const VTermScreenCallbacks callbacks = {.damage = tty_pixels_damage, .bell = count_bell,
                                                    .settermprop = note_property};
     Tty *tty = ARENA_NEW(lab_arena(), Tty);
     struct winsize size = {setup.lines ?: 24, setup.columns ?: 80};
@@ -129,7 +131,7 @@ static ssize_t take_output(Tty *tty, int milliseconds) {
     size += count;
     tty->pending_count = unfinished_tail(bytes, size);
     memcpy(tty->pending, bytes + size - tty->pending_count, tty->pending_count);
-    vterm_input_write(tty->terminal, bytes, size - tty->pending_count);
+    tty_pixels_write(tty, bytes, size - tty->pending_count);
     return count;
 }
 
@@ -245,6 +247,8 @@ int tty_end(Tty *tty, bool hang_up) {
     tty->last_screen = tty_text(tty);
     tty->received = buffer_keep(&tty->log, lab_arena());
     buffer_free(&tty->log);
+    buffer_free(&tty->pixels.sequence);
+    buffer_free(&tty->pixels.payload);
     vterm_free(tty->terminal);
     return status;
 }

@@ -15,11 +15,35 @@
 #define LEFT "\033[D"
 #define ESCAPE "\033"
 
+enum {
+    TTY_CELL_WIDTH = 10, /* in pixels */
+    TTY_CELL_HEIGHT = 20,
+};
+
+typedef enum TtyKind {
+    TTY_PLAIN, /* it says that it has no pictures */
+    TTY_SILENT,
+    TTY_SIXEL,
+    TTY_KITTY,
+    TTY_OLD_KITTY, /* without placeholders */
+} TtyKind;
+
+typedef struct TtyPixels {
+    Buffer sequence;   /* that has not ended yet */
+    Buffer payload;    /* of kitty's chunks so far */
+    uint32_t *painted; /* for each cell; 0 where there is no picture */
+    bool holds_image;
+    size_t images;      /* that kitty has received */
+    size_t sixel_cells; /* that have been painted in all */
+} TtyPixels;
+
 typedef struct TtySetup {
     const char *arguments[6];
     const char *environment[4]; /* NAME=VALUE, or NAME alone to unset it */
     int columns;                /* 0 for 80 by 24 */
     int lines;
+    TtyKind kind;
+    const char *background; /* R/G/B in hexadecimal, if it tells */
     bool ignores_hangup;
     bool under_shell; /* with job control */
     bool answers;     /* to status requests, as a real terminal does */
@@ -36,6 +60,7 @@ typedef struct Tty {
     size_t non_ascii;     /* of them */
     const char *received; /* all of them, once it has ended */
     Buffer log;
+    TtyPixels pixels;
     size_t bells;
     bool on_alternate_screen;
     const char *last_screen; /* once it has ended */
