@@ -22,10 +22,12 @@ typedef struct Picture {
     uint8_t *pixels; /* by lines, as places in the palette */
     uint32_t palette[PICTURE_COLOURS];
     size_t colour_count;
+    const char *file; /* all of it, in the format that it was drawn for */
+    size_t file_size;
 } Picture;
 
 typedef enum PictureFormat {
-    PICTURE_PNG,
+    PICTURE_PNG, /* in which the paper is transparent */
     PICTURE_SIXEL,
 } PictureFormat;
 
@@ -51,9 +53,6 @@ MUST_CHECK Status picture_lay_out(const Figure *figure, size_t columns, size_t l
  * coarsest picture may still exceed it. */
 MUST_CHECK Status picture_draw(const Figure *figure, size_t columns, size_t lines,
                                PictureStyle style, const Viewport *viewport, PictureBudget budget, Arena *arena, Picture *picture, Error *error);
-
-/* Appends a PNG file, in which the paper is transparent. */
-MUST_CHECK Status picture_add_png(const Picture *picture, Buffer *bytes, Error *error);
 
 /* Appends the control string that draws a part at the terminal's cursor, on this paper. */
 MUST_CHECK Status picture_add_sixel(const Picture *picture, PicturePart part, uint32_t paper,

@@ -94,7 +94,7 @@ TEST(a_cursor_step_mends_a_few_cells_and_never_resends_the_picture) {
     }
 }
 
-TEST(a_step_through_the_table_stays_under_500_bytes_of_text) {
+TEST(a_step_through_the_table_stays_under_500_bytes_in_kitty) {
     Tty *tty = open_as(TTY_KITTY, "sample:penguins", 160, 48);
     for (int step = 0; step < 40; step++) {
         const size_t before = tty->bytes;
@@ -189,7 +189,7 @@ TEST(a_frame_with_a_picture_stays_under_60_kb_at_160_by_48) {
 
 /* Output that is not read is a link that has stalled. */
 TEST(a_slow_link_drops_frames_and_then_gets_braille) {
-    Tty *tty = open_as(TTY_KITTY, "sample:iris", 0, 0);
+    Tty *tty = open_as(TTY_KITTY, "sample:penguins", 0, 0);
     tty_run(tty, "kmeans k=3");
     tty_press(tty, "3");
     const size_t images = tty->pixels.images;
@@ -219,13 +219,13 @@ TEST(names_in_a_picture_never_reach_the_terminal_as_text) {
 
 TEST(line_mode_prints_pictures_too) {
     for (size_t index = 0; index < COUNT_OF(kinds); index++) {
-        Tty *tty = tty_open((TtySetup){{"--repl", "sample:iris"}, .kind = kinds[index], .line_mode = true});
+        Tty *tty = tty_open((TtySetup){{"--repl", "sample:penguins"}, .kind = kinds[index], .line_mode = true});
         tty_send(tty, "plot; let done = 6 * 7\r");
         tty_wait_for(tty, "Made done");
         assert_true(tty->pixels.images == 1 || tty->pixels.sixel_cells > 1000);
         assert_int_equal(tty_dot_colours(tty), 0);
         tty_send(tty, "set graphics=cells; plot color=species; count species\r");
-        tty_wait_for(tty, "33.3");
+        tty_wait_for(tty, "44.2");
         assert_true(tty_dot_colours(tty) >= 2);
         tty_quit(tty);
     }

@@ -26,6 +26,7 @@ typedef struct Detail {
     bool translucent;   /* marks show through each other */
     bool smooth_marks;
     bool smooth_text;
+    bool bare_tiles;
 } Detail;
 
 typedef struct DocumentCanvas {

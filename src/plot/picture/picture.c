@@ -3,7 +3,10 @@
 #include "../cairo/cairo_canvas.h"
 #include "../cells/cell_grid.h"
 #include "base/macros.h"
+#include "encode.h"
 #include "quantize.h"
+
+#include <string.h>
 
 typedef struct Quality {
     Detail detail;
@@ -16,8 +19,8 @@ static const Quality qualities[] = {
     {{3000, 3, .smooth_marks = true, .smooth_text = true}, 72, 0.75},
     {{3000, 6, .smooth_text = true}, 90, 0.4},
     {{1500, 12, .smooth_text = true}, 90, 0.3},
-    {{1000, 12}, 90, 0.22},
-    {{300, 24}, 90, 0.1},
+    {{1000, 12}, 36, 0.22},
+    {{300, 24, .bare_tiles = true}, 36, 0.1},
 };
 
 /* The pane's frame is margin enough, so most of the figure's own lies outside. In points. */
@@ -50,6 +53,7 @@ static Status lay_out(const Figure *figure, size_t columns, size_t lines, Pictur
     DocumentCanvas document = document_canvas_create(
         cairo, layout, (Spot){width / gain, height / gain}, 72 * gain, true, theme, scratch);
     document.detail = detail;
+    document.canvas.bare_tiles = detail->bare_tiles;
     document.canvas.places_only = pixels == NULL;
     document.canvas.smallest_tile = (Spot){detail->tile_pixels / gain, detail->tile_pixels / gain};
     document.canvas.whole = area_inset(document.canvas.whole, MARGINS);
@@ -79,19 +83,18 @@ Status picture_lay_out(const Figure *figure, size_t columns, size_t lines, Pictu
     return cells_add_frames(grid, &placements, cell, viewport, arena, error);
 }
 
-static Status weigh(const Picture *picture, PictureFormat format, size_t *size, Error *error) {
-    BUFFER(bytes);
-    const PicturePart whole = {0, 0, picture->width, picture->height};
-    TRY(format == PICTURE_SIXEL
-            ? picture_add_sixel(picture, whole, picture->palette[PICTURE_PAPER], bytes, error)
-            : picture_add_png(picture, bytes, error));
-    *size = bytes->length;
-    return STATUS_OK;
+/* Letters are too thin to fill any area, and would take on the colours of the marks. */
+static void start_palette(Picture *picture, PictureStyle style) {
+    const Theme theme = {.paper = style.paper, .dark = !style.light};
+    const uint32_t muted = theme_ink(theme, INK_MUTED);
+    const uint32_t colours[] = {[PICTURE_PAPER] = style.paper, theme_ink(theme, INK_TEXT), muted, palette_blend(style.paper, muted, 0.5), theme_ink(theme, INK_ACCENT)};
+    memcpy(picture->palette, colours, sizeof colours);
+    picture->colour_count = COUNT_OF(colours);
 }
 
-/* The next that may bring the bytes down to this share. */
+/* The next that may bring the bytes down to this share. Each try takes time, so later ones leap. */
 static size_t coarser_quality(size_t present, double share) {
-    size_t next = present + 1;
+    size_t next = present + 1 + (present > 0 && present + 2 < COUNT_OF(qualities));
     while (next + 1 < COUNT_OF(qualities) && qualities[next].bytes > share * qualities[present].bytes) {
         next++;
     }
@@ -107,18 +110,22 @@ Status picture_draw(const Figure *figure, size_t columns, size_t lines, PictureS
     TRY(arena_check(arena, error));
     TRY(arena_check(scratch, error));
 
+    BUFFER(file);
     for (size_t index = 0; index < COUNT_OF(qualities);) {
         SCRATCH(attempt);
         Placements placements;
-        size_t size = 0;
         const Quality *quality = &qualities[index];
+        buffer_truncate(file, 0);
         TRY(lay_out(figure, columns, lines, style, viewport, &quality->detail, drawn, attempt, &placements, error));
-        TRY(quantize(drawn, style.paper, quality->tolerance, picture, error));
-        TRY(weigh(picture, budget.format, &size, error));
-        if (size <= budget.bytes) {
+        start_palette(picture, style);
+TRY(quantize(drawn, quality->tolerance, picture, error));
+        TRY(picture_encode(picture, budget.format, file, error));
+        if (file->length <= budget.bytes) {
             break;
         }
-        index = coarser_quality(index, (double)budget.bytes / (double)size);
+        index = coarser_quality(index, (double)budget.bytes / (double)file->length);
     }
-    return STATUS_OK;
+    picture->file = ARENA_COPY(arena, char, file->bytes, file->length);
+    picture->file_size = file->length;
+    return arena_check(arena, error);
 }

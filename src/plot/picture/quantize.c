@@ -67,7 +67,8 @@ static uint8_t follow_or_lead(Picture *picture, uint32_t rgb, int tolerance) {
     return (uint8_t)nearest;
 }
 
-Status quantize(const uint32_t *drawn, uint32_t paper, int tolerance, Picture *picture, Error *error) {
+Status quantize(const uint32_t *drawn, int tolerance, Picture *picture, Error *error) {
+    const uint32_t paper = picture->palette[PICTURE_PAPER];
     SCRATCH(scratch);
     Bin *bins = ARENA_ARRAY(scratch, Bin, BINS);
     uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, (size_t)2 * BINS);
@@ -84,8 +85,6 @@ Status quantize(const uint32_t *drawn, uint32_t paper, int tolerance, Picture *p
     }
     sort_pairs(keys, order, used, keys + BINS, order + BINS);
 
-    picture->palette[PICTURE_PAPER] = paper;
-    picture->colour_count = 1;
     for (size_t rank = 0; rank < used; rank++) {
         Bin *bin = &bins[order[rank]];
         bin->place = follow_or_lead(

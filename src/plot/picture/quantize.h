@@ -4,6 +4,7 @@
 
 #include "plot/picture.h"
 
-/* Fills the pixels and the palette of a picture whose size is set, from 0x??RRGGBB. Colours that
- * only smooth edges may move by `tolerance`, and the fewer of those are left, the fewer bytes. */
-MUST_CHECK Status quantize(const uint32_t *drawn, uint32_t paper, int tolerance, Picture *picture, Error *error);
+/* Fills the pixels of a picture from 0x??RRGGBB, and adds to its palette, which starts with the paper
+ * and any colours that must stay. Those that only smooth edges may move by `tolerance`, and the
+ * fewer of them are left, the fewer bytes. */
+MUST_CHECK Status quantize(const uint32_t *drawn, int tolerance, Picture *picture, Error *error);

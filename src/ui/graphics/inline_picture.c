@@ -33,7 +33,7 @@ Status inline_picture_add(Buffer *text, const Figure *figure, size_t columns, si
     const PicturePart whole = {0, 0, picture.width, picture.height};
 
     if (display.protocol == PROTOCOL_SIXEL) {
-        TRY(picture_add_sixel(&picture, whole, style.paper, bytes, error));
+        buffer_append(bytes, picture.file, picture.file_size);
     } else {
         const uint32_t id = kitty_new_id();
         TRY(kitty_add_picture(bytes, id, &picture, display, error));

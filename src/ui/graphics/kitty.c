@@ -68,8 +68,6 @@ static void add_command(Buffer *bytes, const char *keys, const char *payload) {
 Status kitty_add_picture(Buffer *bytes, uint32_t id, const Picture *picture, Display display,
                          Error *error) {
     SCRATCH(scratch);
-    BUFFER(png);
-    TRY(picture_add_png(picture, png, error));
     const char *action = display.protocol == PROTOCOL_PLACEHOLDERS
                              ? arena_format(scratch, "a=T,U=1,c=%zu,r=%zu",
                                             picture->width / display.style.cell_width,
@@ -77,16 +75,16 @@ Status kitty_add_picture(Buffer *bytes, uint32_t id, const Picture *picture, Dis
                              : "a=t";
     const char *first_keys = arena_format(scratch, "%s,f=100,i=%u,", action, id);
 
-    for (size_t sent = 0; sent < png->length; sent += CHUNK_BYTES) {
+    for (size_t sent = 0; sent < picture->file_size; sent += CHUNK_BYTES) {
         char coded[2 * CHUNK_BYTES] = {0};
         int state[2] = {0};
-        const size_t size = size_min(png->length - sent, CHUNK_BYTES);
-        const size_t used = g_base64_encode_step((const guchar *)png->bytes + sent, size, false,
+        const size_t size = size_min(picture->file_size - sent, CHUNK_BYTES);
+        const size_t used = g_base64_encode_step((const guchar *)picture->file + sent, size, false,
                                                  coded, &state[0], &state[1]);
         g_base64_encode_close(false, coded + used, &state[0], &state[1]);
         add_command(
             bytes,
-            arena_format(scratch, "%sm=%d", sent == 0 ? first_keys : "", sent + size < png->length),
+            arena_format(scratch, "%sm=%d", sent == 0 ? first_keys : "", sent + size < picture->file_size),
             coded);
     }
     TRY(arena_check(scratch, error));

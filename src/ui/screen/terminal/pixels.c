@@ -85,8 +85,7 @@ static Status draw_picture(Pixels *pixels, Area area, const Figure *figure,
     TRY(picture_draw(figure, (size_t)area.width, (size_t)area.height, pixels->display.style,
                      viewport, budget, &pixels->arena, &picture, error));
     pixels->picture = picture;
-    pixels->digest = XXH3_64bits_withSeed(picture.pixels, picture.width * picture.height,
-                                          XXH3_64bits(picture.palette, sizeof picture.palette));
+    pixels->digest = XXH3_64bits(picture.file, picture.file_size);
     pixels->drawing_seconds = task_clock() - started;
     return STATUS_OK;
 }

@@ -7,8 +7,6 @@
 enum {
     /* It is blank, but curses neither erases a row of them nor moves its cursor by writing them. */
     NO_BREAK_SPACE = 0xa0,
-    /* Curses writes across so few unchanged cells between two changes, rather than jump them. */
-    LONGEST_BRIDGE = 9,
 };
 
 static CellLook look_at(int column, int line) {
@@ -89,48 +87,48 @@ static bool differs(int column, int line) {
     return memcmp(&wanted, &present, sizeof wanted) != 0;
 }
 
-/* Returns whether the line has changed. */
-static bool foresee_writing(Area line, bool *written) {
-    int last = -1;
-    for (int column = 0; column < COLS; column++) {
-        if (!differs(column, line.top)) {
-            continue;
-        }
-        const int first = last >= 0 && column - last <= LONGEST_BRIDGE ? last : column;
-        for (int place = int_max(first - line.left, 0);
-             place <= column - line.left && place < line.width; place++) {
-            written[place] = true;
-        }
-        last = column;
+static void send_part(int left, int top, int right, int bottom) {
+    if (left < right && top < bottom) {
+        copywin(stdscr, newscr, top, left, top, left, bottom - 1, right - 1, false);
+        doupdate();
     }
-    return last >= 0;
 }
 
-static void send_lines(int top, int count, int cursor_column, int cursor_line) {
-    untouchwin(stdscr);
-    touchline(stdscr, top, count);
-    wmove(stdscr, cursor_line, cursor_column);
-    wrefresh(stdscr);
+/* Each change goes by itself, or curses would write across the picture's cells between two. */
+static void send_line(const Showing *next, int line, bool *written) {
+    const Area area = next->area;
+    int first = -1;
+    for (int column = 0; column < COLS; column++) {
+        const bool has_changed = differs(column, line);
+        const bool in_picture = look_of(next, column - area.left, line - area.top) != LOOK_TEXT;
+        if (in_picture) {
+            written[(line - area.top) * area.width + column - area.left] = has_changed;
+        }
+        if (has_changed && first < 0) {
+            first = column;
+        } else if (!has_changed && in_picture && first >= 0) {
+            send_part(first, line, column, line + 1);
+            first = -1;
+        }
+    }
+    send_part(first < 0 ? COLS : first, line, COLS, line + 1);
 }
 
-/* Curses scrolls when it sees that lines have moved, which it cannot while it sees one at a time.
- */
-void pixels_send_text(Area old, Area area, bool *written) {
+/* Curses scrolls when it sees that lines have moved, which it cannot while it sees one at a time. */
+void pixels_send_text(Area old, const Showing *next, bool *written) {
     const int column = getcurx(stdscr);
     const int line = getcury(stdscr);
+    const bool is_guarded = old.height + next->area.height > 0 && !is_cleared(curscr);
     int unsent = 0;
-    for (int top = 0; top < LINES; top++) {
-        const bool in_new = area_holds(area, area.left, top);
-        if (!in_new && !area_holds(old, old.left, top)) {
-            continue;
+
+    leaveok(newscr, true);
+    for (int top = 0; is_guarded && top < LINES; top++) {
+        if (area_holds(next->area, next->area.left, top) || area_holds(old, old.left, top)) {
+            send_part(0, unsent, COLS, top);
+            send_line(next, top, written);
+            unsent = top + 1;
         }
-        if (unsent < top) {
-            send_lines(unsent, top - unsent, column, line);
-        }
-        if (!in_new || foresee_writing(area_line(area, top - area.top), written + (ptrdiff_t)(top - area.top) * area.width)) {
-            send_lines(top, 1, column, line);
-        }
-        unsent = top + 1;
     }
-    send_lines(unsent, LINES - unsent, column, line);
+    wmove(stdscr, line, column);
+    wrefresh(stdscr);
 }

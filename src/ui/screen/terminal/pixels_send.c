@@ -120,15 +120,6 @@ static bool clear_old(Pixels *pixels, const Showing *next) {
     return is_cleared(curscr);
 }
 
-/* Placeholders are text, which curses may move as it likes. */
-static void send_text(const Pixels *pixels, const Showing *next, bool *written) {
-    if (is_cleared(curscr) || next->display.protocol == PROTOCOL_PLACEHOLDERS) {
-        wrefresh(stdscr);
-    } else {
-        pixels_send_text(pixels->shown.area, next->area, written);
-    }
-}
-
 static Status send_frame(Pixels *pixels, Showing *next, Error *error) {
     SCRATCH(scratch);
     BUFFER(bytes);
@@ -149,7 +140,7 @@ static Status send_frame(Pixels *pixels, Showing *next, Error *error) {
                         next->digest != pixels->shown.digest ||
                         !display_equal(next->display, pixels->shown.display);
     terminal_hold_output(is_new);
-    send_text(pixels, next, written);
+    pixels_send_text(pixels->shown.area, next, written);
 
     TRY(next->display.protocol == PROTOCOL_SIXEL
             ? add_sixel(pixels, next, is_new, written, due, bytes, error)
@@ -173,7 +164,7 @@ void pixels_refresh(Pixels *pixels) {
     if (cell_count(next.area) == 0) {
         next.display = (Display){PROTOCOL_NONE};
         clear_old(pixels, &next);
-        send_text(pixels, &next, NULL);
+        pixels_send_text(pixels->shown.area, &next, NULL);
     } else if (send_frame(pixels, &next, &error) != STATUS_OK) {
         terminal_hold_output(false);
         pixels->has_failed = true;
