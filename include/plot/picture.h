@@ -52,7 +52,8 @@ MUST_CHECK Status picture_lay_out(const Figure *figure, size_t columns, size_t l
 /* Gives up smooth edges, and then single points and tiles, as far as the budget demands. The
  * coarsest picture may still exceed it. */
 MUST_CHECK Status picture_draw(const Figure *figure, size_t columns, size_t lines,
-                               PictureStyle style, const Viewport *viewport, PictureBudget budget, Arena *arena, Picture *picture, Error *error);
+                               PictureStyle style, const Viewport *viewport, PictureBudget budget,
+                               Arena *arena, Picture *picture, Error *error);
 
 /* Appends the control string that draws a part at the terminal's cursor, on this paper. */
 MUST_CHECK Status picture_add_sixel(const Picture *picture, PicturePart part, uint32_t paper,

@@ -110,7 +110,7 @@ struct Canvas {
     Looks looks;
     bool ascii;
     bool colourless;
-    bool bare_tiles; /* no values are written on them */
+    bool bare_tiles;  /* no values are written on them */
     bool dry_run;     /* the layout is only being tried, and nothing is to be drawn */
     bool places_only; /* all that is wanted is where the panels go */
 };

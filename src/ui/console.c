@@ -45,7 +45,8 @@ static void show_outcome(Console *console, const Outcome *outcome) {
     } else if (outcome->status == STATUS_OK && console->quiet) {
         print_warnings(outcome);
     } else if (outcome->status == STATUS_OK) {
-        print_outcome(outcome, settings, &console->inquiry.abilities, outcome->origin != NULL && !outcome->narrates);
+        print_outcome(outcome, settings, &console->inquiry.abilities,
+                      outcome->origin != NULL && !outcome->narrates);
     }
     if (outcome->status != STATUS_OK) {
         print_failure(outcome->origin, outcome->line_number, outcome->message);

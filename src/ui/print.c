@@ -114,7 +114,8 @@ void print_warnings(const Outcome *outcome) {
     }
 }
 
-void print_outcome(const Outcome *outcome, const Settings *settings, const Abilities *abilities, bool echo) {
+void print_outcome(const Outcome *outcome, const Settings *settings, const Abilities *abilities,
+                   bool echo) {
     const Report *report = outcome->report;
     const size_t width = first_given(terminal_size().ws_col, PIPED_TEXT_WIDTH);
     SCRATCH(scratch);
@@ -129,7 +130,8 @@ void print_outcome(const Outcome *outcome, const Settings *settings, const Abili
         page_add_reason(&page, report, index);
         if (report->blocks[index].kind == BLOCK_FIGURE) {
             flush_page(&page, text, settings->color);
-            print_figure(text, &report->blocks[index], settings, display_choose(abilities, settings));
+            print_figure(text, &report->blocks[index], settings,
+                         display_choose(abilities, settings));
         }
     }
     page_add_warnings(&page, report);

@@ -6,7 +6,8 @@
 #include "shell/engine.h"
 
 /* With `echo`, the command is shown above what it said. */
-void print_outcome(const Outcome *outcome, const Settings *settings, const Abilities *abilities, bool echo);
+void print_outcome(const Outcome *outcome, const Settings *settings, const Abilities *abilities,
+                   bool echo);
 
 /* "FILE:LINE: message" on standard error; `origin` may be NULL. */
 void print_failure(const char *origin, size_t line_number, const char *message);

@@ -56,7 +56,9 @@ static void write_hostile_file(void) {
 }
 
 static void expect_harmless(const char *bytes) {
-    assert_lacks(bytes, "\033]");
+    const char *question = strstr(bytes, "\033]11;?\033\\"); /* ours, about the background */
+    assert_ptr_equal(strstr(bytes, "\033]"), question);
+    assert_lacks(question != NULL ? question + 1 : "", "\033]");
     assert_lacks(bytes, "\xc2\x9b");
     assert_lacks(bytes, "\xe2\x80\xae");
 }

@@ -69,7 +69,8 @@ TEST(the_setting_outranks_what_the_terminal_says) {
 }
 
 TEST(a_multiplexer_gets_braille_whatever_it_claims_and_no_title) {
-    Tty *tty = tty_open((TtySetup){{"sample:penguins"}, {"TERM=screen-256color"}, .kind = TTY_SIXEL});
+    Tty *tty =
+        tty_open((TtySetup){{"sample:penguins"}, {"TERM=screen-256color"}, .kind = TTY_SIXEL});
     tty_run(tty, "kmeans k=3");
     expect_braille(tty);
     assert_lacks(buffer_text(&tty->log), "\033_");
@@ -142,8 +143,8 @@ TEST(the_brush_marks_the_rows_that_the_picture_shows_under_it) {
 
 TEST(nothing_is_left_behind_by_a_resize_a_suspension_or_any_end) {
     for (size_t index = 0; index < COUNT_OF(kinds); index++) {
-        Tty *tty = tty_open(
-            (TtySetup){{"sample:iris"}, .kind = kinds[index], .answers = true, .under_shell = true});
+        Tty *tty = tty_open((TtySetup){
+            {"sample:iris"}, .kind = kinds[index], .answers = true, .under_shell = true});
         tty_run(tty, "kmeans k=3");
         const int sizes[][2] = {{160, 48}, {5, 4}, {61, 15}, {100, 30}};
         for (size_t size = 0; size < COUNT_OF(sizes); size++) {
@@ -170,7 +171,8 @@ TEST(nothing_is_left_behind_by_a_resize_a_suspension_or_any_end) {
 }
 
 TEST(a_frame_with_a_picture_stays_under_60_kb_at_160_by_48) {
-    const char *const plots[] = {"kmeans k=3 n_init=1", "correlate A1:O5", "plot clustermap of=data",
+    const char *const plots[] = {"kmeans k=3 n_init=1", "correlate A1:O5",
+                                 "plot clustermap of=data",
                                  "simulate noise n=40000 p=4; kmeans k=8 n_init=1"};
     for (size_t index = 0; index < 2; index++) {
         Tty *tty = open_as(kinds[index], "sample:bfi", 160, 48);
@@ -219,7 +221,8 @@ TEST(names_in_a_picture_never_reach_the_terminal_as_text) {
 
 TEST(line_mode_prints_pictures_too) {
     for (size_t index = 0; index < COUNT_OF(kinds); index++) {
-        Tty *tty = tty_open((TtySetup){{"--repl", "sample:penguins"}, .kind = kinds[index], .line_mode = true});
+        Tty *tty = tty_open(
+            (TtySetup){{"--repl", "sample:penguins"}, .kind = kinds[index], .line_mode = true});
         tty_send(tty, "plot; let done = 6 * 7\r");
         tty_wait_for(tty, "Made done");
         assert_true(tty->pixels.images == 1 || tty->pixels.sixel_cells > 1000);

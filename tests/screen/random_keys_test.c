@@ -117,7 +117,10 @@ static void resize(const Tty *tty, size_t columns, size_t lines) {
 static void run_seed(uint64_t seed) {
     Random random = random_stream(seed, 0);
     tty_fresh_state();
-    Tty *tty = tty_open((TtySetup){{"--threads=3", "sample:iris"}, .columns = 220, .lines = 120, .kind = kinds[seed % COUNT_OF(kinds)]});
+    Tty *tty = tty_open((TtySetup){{"--threads=3", "sample:iris"},
+                                   .columns = 220,
+                                   .lines = 120,
+                                   .kind = kinds[seed % COUNT_OF(kinds)]});
     resize(tty, 80, 24);
     bool is_open = true;
     for (size_t event = 0; event < event_count && is_open; event++) {

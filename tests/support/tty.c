@@ -63,8 +63,8 @@ static _Noreturn void become_program(const TtySetup *setup) {
 }
 
 Tty *tty_open(TtySetup setup) {
-    static const VTermScreenCallbacks callbacks = {.damage = tty_pixels_damage, .bell = count_bell,
-                                                   .settermprop = note_property};
+    static const VTermScreenCallbacks callbacks = {
+        .damage = tty_pixels_damage, .bell = count_bell, .settermprop = note_property};
     Tty *tty = ARENA_NEW(lab_arena(), Tty);
     struct winsize size = {setup.lines ?: 24, setup.columns ?: 80};
     lab_folder();

@@ -23,14 +23,18 @@ static cairo_t *context_of(Canvas *canvas) {
 static void sharpen(Canvas *canvas, bool sharp) {
     const Detail *detail = document_canvas_of(canvas)->detail;
     if (detail != NULL) {
-        cairo_set_antialias(context_of(canvas), sharp || !detail->smooth_marks ? CAIRO_ANTIALIAS_NONE : CAIRO_ANTIALIAS_DEFAULT);
+        cairo_set_antialias(context_of(canvas), sharp || !detail->smooth_marks
+                                                    ? CAIRO_ANTIALIAS_NONE
+                                                    : CAIRO_ANTIALIAS_DEFAULT);
     }
 }
 
 static double fit_to_pixels(Canvas *canvas, double length) {
     const DocumentCanvas *document = document_canvas_of(canvas);
     const double gain = document->dpi / 72;
-    return cairo_get_antialias(document->cairo) == CAIRO_ANTIALIAS_NONE ? fmax(round(length * gain), 1) / gain : length;
+    return cairo_get_antialias(document->cairo) == CAIRO_ANTIALIAS_NONE
+               ? fmax(round(length * gain), 1) / gain
+               : length;
 }
 
 static void stroke_path(Canvas *canvas, Stroke stroke, double width, double opacity) {
@@ -207,8 +211,7 @@ static void draw_tiles(Canvas *canvas, const Tiles *tiles) {
             if (!isnan(share)) {
                 cairo_rectangle(cairo, tiles->area.left + (double)column * width,
                                 tiles->area.top + (double)row * height, width - gap, height - gap);
-                document_set_colour(cairo, document_scale_rgb(canvas, share, tiles->diverging),
-                                    1);
+                document_set_colour(cairo, document_scale_rgb(canvas, share, tiles->diverging), 1);
                 cairo_fill(cairo);
             }
         }
@@ -219,7 +222,7 @@ static void draw_tiles(Canvas *canvas, const Tiles *tiles) {
 static Ink ink_on_tile(const Canvas *canvas, double share, bool diverging) {
     if (theme_of(canvas).dark) {
         return palette_is_light(document_scale_rgb(canvas, share, diverging)) ? INK_BLACK
-                                                                                 : INK_WHITE;
+                                                                              : INK_WHITE;
     }
     return (diverging ? fabs(share) > 0.6 : share < 0.6) ? INK_WHITE : INK_TEXT;
 }

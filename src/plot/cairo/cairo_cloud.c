@@ -75,7 +75,8 @@ static double point_height(const Cloud *cloud, size_t index) {
                                     : (group > 0) + cloud_group_is_small(cloud->layer, group);
 }
 
-void cloud_paint_shapes(DocumentCanvas *document, const Cloud *cloud, uint32_t *places, size_t count, double radius, double strength) {
+void cloud_paint_shapes(DocumentCanvas *document, const Cloud *cloud, uint32_t *places,
+                        size_t count, double radius, double strength) {
     const CloudLayer *layer = cloud->layer;
     const PlotPoints *points = &layer->points;
     uint64_t *heights = ARENA_ARRAY(document->canvas.scratch, uint64_t, 2 * count);
@@ -97,7 +98,7 @@ void cloud_paint_shapes(DocumentCanvas *document, const Cloud *cloud, uint32_t *
         if (area_holds(cloud->area, spot) &&
             point_colour(&document->canvas, layer, places[place], &rgb)) {
             rgb = solid ? rgb : palette_blend(document->theme.paper, rgb, strength);
- document_set_colour(document->cairo, rgb, opaque ? 1 : solid ? 0.92 : 0.72);
+            document_set_colour(document->cairo, rgb, opaque ? 1 : solid ? 0.92 : 0.72);
             document_paint_shape(document->cairo, point_shape(&document->canvas, points, group),
                                  spot, radius);
         }
@@ -227,7 +228,8 @@ static void paint_density(DocumentCanvas *document, const Cloud *cloud, Arena *s
     }
 
     for (size_t shape = 0; shape <= PALETTE_SYMBOLS; shape++) {
-        make_stamp(&stamps[shape], shape, cloud_point_radius(cloud, points->count) * image.gain, image.stride);
+        make_stamp(&stamps[shape], shape, cloud_point_radius(cloud, points->count) * image.gain,
+                   image.stride);
     }
     stamp_points(&document->canvas, &image, cloud, stamps, weights);
 
@@ -247,7 +249,8 @@ static void paint_density(DocumentCanvas *document, const Cloud *cloud, Arena *s
 static void paint_in_file(DocumentCanvas *document, const Cloud *cloud) {
     SCRATCH(scratch);
     const PlotPoints *points = &cloud->layer->points;
-    const bool is_crowd = points->count * cloud->panels > MOST_SHAPES && points->count > SMALL_GROUP;
+    const bool is_crowd =
+        points->count * cloud->panels > MOST_SHAPES && points->count > SMALL_GROUP;
     const double radius = cloud_point_radius(cloud, points->count);
     if (is_crowd) {
         paint_density(document, cloud, scratch);
@@ -260,7 +263,8 @@ static void paint_in_file(DocumentCanvas *document, const Cloud *cloud) {
             ARENA_APPEND(document->canvas.scratch, places, count, place);
         }
     }
-    cloud_paint_shapes(document, cloud, places, count, is_crowd ? fmax(radius, cloud->panels > 3 ? 1 : 1.6) : radius, 1);
+    cloud_paint_shapes(document, cloud, places, count,
+                       is_crowd ? fmax(radius, cloud->panels > 3 ? 1 : 1.6) : radius, 1);
 }
 
 void document_cloud(Canvas *canvas, const Cloud *cloud) {

@@ -3,7 +3,7 @@
 
 #include "base/macros.h"
 
-static const double SMALLEST_DOT = 1.5; /* its radius in pixels */
+static const double SMALLEST_DOT = 1.5;                         /* its radius in pixels */
 static const double FRINGE_STRENGTH = FAINTEST_CONTOUR + 0.125; /* or they would outshine it */
 static const double VEIL_OPACITY = 0.7;
 static const double MARKED_GROWTH = 1.25;

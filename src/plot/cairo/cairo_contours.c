@@ -185,7 +185,8 @@ static Swatches mix_swatches(const Field *field, Theme theme, bool shaded) {
     Swatches swatches = {.shaded = shaded};
     for (size_t slot = 0; slot < LAYERS; slot++) {
         for (size_t level = 0; level < LEVELS; level++) {
-            const double strength = FAINTEST_CONTOUR + (1 - FAINTEST_CONTOUR) * (double)level / (LEVELS - 1);
+            const double strength =
+                FAINTEST_CONTOUR + (1 - FAINTEST_CONTOUR) * (double)level / (LEVELS - 1);
             swatches.colours[slot][level] =
                 0xff000000 | (shaded ? theme_scale(theme, (double)slot / SHADES, false)
                                      : palette_blend(theme.paper, field->colours[slot], strength));

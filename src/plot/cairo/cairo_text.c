@@ -21,8 +21,11 @@ PangoLayout *document_text_start(const Detail *detail) {
     /* Without hinted metrics, text has the same size in every format and at every resolution. */
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
-    cairo_font_options_set_hint_style(options, detail == NULL ? CAIRO_HINT_STYLE_NONE : is_smooth ? CAIRO_HINT_STYLE_SLIGHT : CAIRO_HINT_STYLE_FULL);
-    cairo_font_options_set_antialias(options, is_smooth ? CAIRO_ANTIALIAS_GRAY : CAIRO_ANTIALIAS_NONE);
+    cairo_font_options_set_hint_style(options, detail == NULL ? CAIRO_HINT_STYLE_NONE
+                                               : is_smooth    ? CAIRO_HINT_STYLE_SLIGHT
+                                                              : CAIRO_HINT_STYLE_FULL);
+    cairo_font_options_set_antialias(options,
+                                     is_smooth ? CAIRO_ANTIALIAS_GRAY : CAIRO_ANTIALIAS_NONE);
     pango_cairo_context_set_font_options(context, options);
     cairo_font_options_destroy(options);
     pango_context_set_round_glyph_positions(context, false);

@@ -35,7 +35,8 @@ uint32_t theme_scale(Theme theme, double share, bool diverging) {
 uint32_t document_scale_rgb(const Canvas *canvas, double share, bool diverging) {
     const DocumentCanvas *document = (const DocumentCanvas *)canvas;
     const double steps = diverging ? PICTURE_STEPS / 2 : PICTURE_STEPS;
-    return theme_scale(document->theme, document->detail != NULL ? round(share * steps) / steps : share, diverging);
+    return theme_scale(document->theme,
+                       document->detail != NULL ? round(share * steps) / steps : share, diverging);
 }
 
 uint32_t theme_ink(Theme theme, Ink ink) {

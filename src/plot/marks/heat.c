@@ -67,7 +67,8 @@ static void print_values(Panel *panel, const HeatLayer *layer) {
     const double gap = range.low < 0 && range.low >= -1 && canvas_has_cells(canvas)
                            ? 0
                            : canvas->character; /* a minus sign parts them */
-    if (canvas->bare_tiles || panel->figure->y.bands != NULL || scale_gain(&panel->x) < widest + gap - 1e-6 ||
+    if (canvas->bare_tiles || panel->figure->y.bands != NULL ||
+        scale_gain(&panel->x) < widest + gap - 1e-6 ||
         scale_gain(&panel->y) < canvas->line * (canvas_has_cells(canvas) ? 0.999 : 0.85)) {
         return;
     }

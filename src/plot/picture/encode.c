@@ -25,8 +25,12 @@ static void ignore_warning(png_structp png UNUSED, png_const_charp message UNUSE
 static void write_lines(png_structp png, const Picture *picture) {
     for (size_t line = 0; line < picture->height; line++) {
         const uint8_t *pixels = picture->pixels + line * picture->width;
-        const bool repeats = line > 0 && memcmp(pixels, pixels - picture->width, picture->width) == 0;
-        png_set_filter(png, PNG_FILTER_TYPE_BASE, line == 0 ? PNG_FILTER_NONE | PNG_FILTER_UP : repeats ? PNG_FILTER_UP : PNG_FILTER_NONE);
+        const bool repeats =
+            line > 0 && memcmp(pixels, pixels - picture->width, picture->width) == 0;
+        png_set_filter(png, PNG_FILTER_TYPE_BASE,
+                       line == 0 ? PNG_FILTER_NONE | PNG_FILTER_UP
+                       : repeats ? PNG_FILTER_UP
+                                 : PNG_FILTER_NONE);
         png_write_row(png, pixels);
     }
 }
@@ -41,7 +45,8 @@ static bool write_png(png_structp png, png_infop info, const Picture *picture) {
         palette[place] = (png_color){(png_byte)(rgb >> 16), (png_byte)(rgb >> 8), (png_byte)rgb};
     }
     png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height, 8,
-                 PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+                 PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
+                 PNG_FILTER_TYPE_BASE);
     png_set_PLTE(png, info, palette, (int)picture->colour_count);
     png_set_tRNS(png, info, (const png_byte[]){[PICTURE_PAPER] = 0}, 1, NULL);
     png_set_compression_strategy(png, Z_DEFAULT_STRATEGY);
@@ -58,9 +63,9 @@ static Status add_png(const Picture *picture, Buffer *bytes, Error *error) {
     const bool is_written = info != NULL && write_png(png, info, picture);
     png_destroy_write_struct(&png, &info);
     if (!is_written) {
- return FAIL(error, OUT_OF_MEMORY);
-}
-return buffer_check(bytes, error);
+        return FAIL(error, OUT_OF_MEMORY);
+    }
+    return buffer_check(bytes, error);
 }
 
 /* A part with only the colours that it uses, since every sixel string defines its own. */
@@ -137,5 +142,7 @@ Status picture_add_sixel(const Picture *picture, PicturePart part, uint32_t pape
 
 Status picture_encode(const Picture *picture, PictureFormat format, Buffer *bytes, Error *error) {
     const PicturePart whole = {0, 0, picture->width, picture->height};
-    return format == PICTURE_SIXEL ? picture_add_sixel(picture, whole, picture->palette[PICTURE_PAPER], bytes, error) : add_png(picture, bytes, error);
+    return format == PICTURE_SIXEL
+               ? picture_add_sixel(picture, whole, picture->palette[PICTURE_PAPER], bytes, error)
+               : add_png(picture, bytes, error);
 }

@@ -3,4 +3,5 @@
 #include "plot/picture.h"
 
 /* Appends the whole picture. */
-MUST_CHECK Status picture_encode(const Picture *picture, PictureFormat format, Buffer *bytes, Error *error);
+MUST_CHECK Status picture_encode(const Picture *picture, PictureFormat format, Buffer *bytes,
+                                 Error *error);

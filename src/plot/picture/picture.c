@@ -33,8 +33,8 @@ static double pixels_in_point(PictureStyle style) {
 
 /* With no pixels the figure is only measured. Its frames are the same in any detail. */
 static Status lay_out(const Figure *figure, size_t columns, size_t lines, PictureStyle style,
-                      const Viewport *viewport, const Detail *detail, uint32_t *pixels, Arena *scratch,
-                      Placements *placements, Error *error) {
+                      const Viewport *viewport, const Detail *detail, uint32_t *pixels,
+                      Arena *scratch, Placements *placements, Error *error) {
     TRY(document_require_resources(error));
     const double gain = pixels_in_point(style);
     const int width = (int)(columns * style.cell_width);
@@ -57,7 +57,8 @@ static Status lay_out(const Figure *figure, size_t columns, size_t lines, Pictur
     document.canvas.places_only = pixels == NULL;
     document.canvas.smallest_tile = (Spot){detail->tile_pixels / gain, detail->tile_pixels / gain};
     document.canvas.whole = area_inset(document.canvas.whole, MARGINS);
-    cairo_set_antialias(cairo, detail->smooth_marks ? CAIRO_ANTIALIAS_DEFAULT : CAIRO_ANTIALIAS_NONE);
+    cairo_set_antialias(cairo,
+                        detail->smooth_marks ? CAIRO_ANTIALIAS_DEFAULT : CAIRO_ANTIALIAS_NONE);
     *placements = layout_draw(&document.canvas, figure, viewport);
 
     const cairo_status_t status = cairo_status(cairo);
@@ -79,7 +80,8 @@ Status picture_lay_out(const Figure *figure, size_t columns, size_t lines, Pictu
 
     TRY(cells_begin(columns, lines, (CellStyle){.depth = COLOURS_256, .light = style.light}, arena,
                     grid, error));
-    TRY(lay_out(figure, columns, lines, style, viewport, &qualities[0].detail, NULL, scratch, &placements, error));
+    TRY(lay_out(figure, columns, lines, style, viewport, &qualities[0].detail, NULL, scratch,
+                &placements, error));
     return cells_add_frames(grid, &placements, cell, viewport, arena, error);
 }
 
@@ -87,7 +89,11 @@ Status picture_lay_out(const Figure *figure, size_t columns, size_t lines, Pictu
 static void start_palette(Picture *picture, PictureStyle style) {
     const Theme theme = {.paper = style.paper, .dark = !style.light};
     const uint32_t muted = theme_ink(theme, INK_MUTED);
-    const uint32_t colours[] = {[PICTURE_PAPER] = style.paper, theme_ink(theme, INK_TEXT), muted, palette_blend(style.paper, muted, 0.5), theme_ink(theme, INK_ACCENT)};
+    const uint32_t colours[] = {[PICTURE_PAPER] = style.paper,
+                                theme_ink(theme, INK_TEXT),
+                                muted,
+                                palette_blend(style.paper, muted, 0.5),
+                                theme_ink(theme, INK_ACCENT)};
     memcpy(picture->palette, colours, sizeof colours);
     picture->colour_count = COUNT_OF(colours);
 }
@@ -95,14 +101,16 @@ static void start_palette(Picture *picture, PictureStyle style) {
 /* The next that may bring the bytes down to this share. Each try takes time, so later ones leap. */
 static size_t coarser_quality(size_t present, double share) {
     size_t next = present + 1 + (present > 0 && present + 2 < COUNT_OF(qualities));
-    while (next + 1 < COUNT_OF(qualities) && qualities[next].bytes > share * qualities[present].bytes) {
+    while (next + 1 < COUNT_OF(qualities) &&
+           qualities[next].bytes > share * qualities[present].bytes) {
         next++;
     }
     return next;
 }
 
 Status picture_draw(const Figure *figure, size_t columns, size_t lines, PictureStyle style,
-                    const Viewport *viewport, PictureBudget budget, Arena *arena, Picture *picture, Error *error) {
+                    const Viewport *viewport, PictureBudget budget, Arena *arena, Picture *picture,
+                    Error *error) {
     SCRATCH(scratch);
     *picture = (Picture){.width = columns * style.cell_width, .height = lines * style.cell_height};
     picture->pixels = ARENA_ARRAY(arena, uint8_t, picture->width * picture->height);
@@ -116,9 +124,10 @@ Status picture_draw(const Figure *figure, size_t columns, size_t lines, PictureS
         Placements placements;
         const Quality *quality = &qualities[index];
         buffer_truncate(file, 0);
-        TRY(lay_out(figure, columns, lines, style, viewport, &quality->detail, drawn, attempt, &placements, error));
+        TRY(lay_out(figure, columns, lines, style, viewport, &quality->detail, drawn, attempt,
+                    &placements, error));
         start_palette(picture, style);
-TRY(quantize(drawn, quality->tolerance, picture, error));
+        TRY(quantize(drawn, quality->tolerance, picture, error));
         TRY(picture_encode(picture, budget.format, file, error));
         if (file->length <= budget.bytes) {
             break;

@@ -33,7 +33,8 @@ static int squared_distance(uint32_t first, uint32_t second) {
 
 static bool is_flat(const uint32_t *drawn, size_t index, size_t width) {
     const uint32_t *pixel = drawn + index;
-    return index > width && *pixel == pixel[-1] && *pixel == *(pixel - width) && *pixel == *(pixel - width - 1);
+    return index > width && *pixel == pixel[-1] && *pixel == *(pixel - width) &&
+           *pixel == *(pixel - width - 1);
 }
 
 static void count_colours(const uint32_t *drawn, uint32_t paper, const Picture *picture,
@@ -87,8 +88,8 @@ Status quantize(const uint32_t *drawn, int tolerance, Picture *picture, Error *e
 
     for (size_t rank = 0; rank < used; rank++) {
         Bin *bin = &bins[order[rank]];
-        bin->place = follow_or_lead(
-            picture, bin->rgb, bin->flat_count >= FLAT_PIXELS ? FLAT_TOLERANCE : tolerance);
+        bin->place = follow_or_lead(picture, bin->rgb,
+                                    bin->flat_count >= FLAT_PIXELS ? FLAT_TOLERANCE : tolerance);
     }
 
     for (size_t index = 0; index < picture->width * picture->height; index++) {

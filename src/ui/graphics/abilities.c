@@ -21,7 +21,7 @@ enum {
     LOWEST_CELL = 8,
     TALLEST_CELL = 128,
     MOST_PIXELS = 20 << 20,
-    PICTURE_BYTES = 52000, /* which leaves room for a frame's text within 60 kB */
+    PICTURE_BYTES = 52000,    /* which leaves room for a frame's text within 60 kB */
     PICTURE_CELLS = 160 * 48, /* a larger picture gets more */
     TMUX_MILLISECONDS = 200,
     PLACEHOLDERS_SINCE = 28, /* kitty 0.28 */
@@ -135,7 +135,8 @@ PictureBudget display_budget(Display display, size_t cells, bool sends_cells) {
 
 /* What tmux makes of a format, or nothing if it does not say in time. */
 static void expand_in_tmux(char *pane, char *format, char *text, size_t size) {
-    char *words[] = {(char[]){"tmux"}, (char[]){"display-message"}, (char[]){"-pt"}, pane, format, NULL};
+    char *words[] = {
+        (char[]){"tmux"}, (char[]){"display-message"}, (char[]){"-pt"}, pane, format, NULL};
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         return;

@@ -29,7 +29,10 @@ Status inline_picture_add(Buffer *text, const Figure *figure, size_t columns, si
         lines = size_min(lines, LARGEST_SIXEL / style.cell_height);
     }
     Picture picture;
-    TRY(picture_draw(figure, columns, lines, style, &(Viewport){0}, display_budget(display, columns * lines, display.protocol == PROTOCOL_PLACEHOLDERS), scratch, &picture, error));
+    TRY(picture_draw(
+        figure, columns, lines, style, &(Viewport){0},
+        display_budget(display, columns * lines, display.protocol == PROTOCOL_PLACEHOLDERS),
+        scratch, &picture, error));
     const PicturePart whole = {0, 0, picture.width, picture.height};
 
     if (display.protocol == PROTOCOL_SIXEL) {

@@ -75,7 +75,8 @@ void inquiry_ask_cell_size(Inquiry *inquiry) {
 }
 
 bool inquiry_awaits_ack(const Inquiry *inquiry) {
-    return inquiry->gives_acks && inquiry->owes_ack && task_clock() < inquiry->ack_asked + known_patience;
+    return inquiry->gives_acks && inquiry->owes_ack &&
+           task_clock() < inquiry->ack_asked + known_patience;
 }
 
 void inquiry_ask_ack(Inquiry *inquiry) {

@@ -103,8 +103,8 @@ static void take_signals(Explorer *explorer, Painter *painter) {
 /* Most of the time is left to the job and to the keys, however long a picture takes to draw. */
 static double preview_pause(const Explorer *explorer) {
     const Pixels *pixels = &explorer->pixels;
-    const bool is_blind = !explorer->terminal.inquiry.gives_acks ||
-                          (pixels->is_pictured && abilities_multiplexed());
+    const bool is_blind =
+        !explorer->terminal.inquiry.gives_acks || (pixels->is_pictured && abilities_multiplexed());
     return fmax(is_blind ? blind_preview_seconds : FRAME_MILLISECONDS / 1e3,
                 3 * pixels->drawing_seconds);
 }
@@ -119,7 +119,8 @@ static void suit_terminal(Explorer *explorer, Painter *painter) {
     painter->outdated |= settings->light_background != explorer->screen.style.light;
 
     if (pixels_find_link_slow(&explorer->pixels)) {
-        explorer_notify(explorer, "The link is slow, so plots are in braille. Ctrl-L tries pixels again.");
+        explorer_notify(explorer,
+                        "The link is slow, so plots are in braille. Ctrl-L tries pixels again.");
     }
     if (pixels_choose(&explorer->pixels, settings)) {
         explorer->plot.grid_is_current = false;

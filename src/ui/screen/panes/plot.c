@@ -91,8 +91,8 @@ static const CellGrid *plot_grid(Explorer *explorer) {
     Error error;
     arena_clear(&plot->grid_arena);
     plot->grid_is_new = true;
-    plot->grid_is_current =
-        pixels_lay_out(&explorer->pixels, area, figure, &viewport, &plot->grid_arena, &plot->grid, &error) == STATUS_OK;
+    plot->grid_is_current = pixels_lay_out(&explorer->pixels, area, figure, &viewport,
+                                           &plot->grid_arena, &plot->grid, &error) == STATUS_OK;
     return plot->grid_is_current ? &plot->grid : NULL;
 }
 

@@ -23,7 +23,8 @@ bool area_holds(Area area, int column, int line) {
 }
 
 bool area_equal(Area first, Area second) {
-    return first.left == second.left && first.top == second.top && first.width == second.width && first.height == second.height;
+    return first.left == second.left && first.top == second.top && first.width == second.width &&
+           first.height == second.height;
 }
 
 const char *area_glyph(Area area, const char *unicode, const char *ascii) {

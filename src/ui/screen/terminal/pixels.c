@@ -48,9 +48,11 @@ bool pixels_find_link_slow(Pixels *pixels) {
     if (!pixels->awaits_ack || inquiry_awaits_ack(inquiry)) {
         return false;
     }
-    const double seconds = inquiry->owes_ack ? task_clock() - inquiry->ack_asked : inquiry->ack_seconds;
+    const double seconds =
+        inquiry->owes_ack ? task_clock() - inquiry->ack_asked : inquiry->ack_seconds;
     pixels->awaits_ack = false;
-    pixels->lateness = (pixels->lateness + seconds - inquiry->least_ack_seconds) / 2;
+    pixels->lateness =
+        (pixels->lateness + pixels->writing_seconds + seconds - inquiry->least_ack_seconds) / 2;
     inquiry->abilities.link_is_slow =
         pixels->lateness > slow_seconds && pixels->settings.graphics == GRAPHICS_AUTO;
     return inquiry->abilities.link_is_slow;
@@ -80,7 +82,9 @@ Status pixels_lay_out(Pixels *pixels, Area area, const Figure *figure, const Vie
 static Status draw_picture(Pixels *pixels, Area area, const Figure *figure,
                            const Viewport *viewport, Error *error) {
     const double started = task_clock();
-    const PictureBudget budget = display_budget(pixels->display, (size_t)area.width * (size_t)area.height, !area_equal(area, pixels->shown.area) || is_cleared(curscr));
+    const PictureBudget budget =
+        display_budget(pixels->display, (size_t)area.width * (size_t)area.height,
+                       !area_equal(area, pixels->shown.area) || is_cleared(curscr));
     Picture picture;
     TRY(picture_draw(figure, (size_t)area.width, (size_t)area.height, pixels->display.style,
                      viewport, budget, &pixels->arena, &picture, error));

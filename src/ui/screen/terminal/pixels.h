@@ -41,7 +41,9 @@ typedef struct Pixels {
     bool watches_tmux;
 
     bool awaits_ack; /* of a whole picture */
-    double lateness; /* a running mean of the seconds that pictures spend on the link */
+    double
+        writing_seconds; /* that it took to hand over, before the acknowledgement was asked for */
+    double lateness;     /* a running mean of the seconds that pictures spend on the link */
 } Pixels;
 
 /* Settles how plots are to be shown now. True if they have to be laid out again. */

@@ -114,7 +114,8 @@ static void send_line(const Showing *next, int line, bool *written) {
     send_part(first < 0 ? COLS : first, line, COLS, line + 1);
 }
 
-/* Curses scrolls when it sees that lines have moved, which it cannot while it sees one at a time. */
+/* Curses scrolls when it sees that lines have moved, which it cannot while it sees one at a time.
+ */
 void pixels_send_text(Area old, const Showing *next, bool *written) {
     const int column = getcurx(stdscr);
     const int line = getcury(stdscr);

@@ -2,6 +2,7 @@
 #include "pixels_cells.h"
 
 #include "../../graphics/kitty.h"
+#include "base/task.h"
 
 #include <string.h>
 
@@ -84,7 +85,8 @@ static Status add_kitty(const Pixels *pixels, const Showing *next, bool is_new, 
     bool has_moved = is_new;
     for (size_t place = 0; place < cell_count(next->area); place++) {
         due[place] = next->looks[place] == LOOK_TEXT ? LOOK_TEXT : LOOK_PICTURE;
-        has_moved = has_moved || (due[place] == LOOK_TEXT) != (pixels->shown.looks[place] == LOOK_TEXT);
+        has_moved =
+            has_moved || (due[place] == LOOK_TEXT) != (pixels->shown.looks[place] == LOOK_TEXT);
     }
     const bool needs_placing = has_moved && next->display.protocol == PROTOCOL_PLACEMENTS;
     if (is_new || needs_placing) {
@@ -146,8 +148,10 @@ static Status send_frame(Pixels *pixels, Showing *next, Error *error) {
             ? add_sixel(pixels, next, is_new, written, due, bytes, error)
             : add_kitty(pixels, next, is_new, due, bytes, error));
     TRY(buffer_check(bytes, error));
+    const double started = task_clock();
     terminal_send(bytes->bytes, bytes->length);
     if (is_new) {
+        pixels->writing_seconds = task_clock() - started;
         terminal_hold_output(false);
         inquiry_ask_ack(&pixels->terminal->inquiry);
         pixels->awaits_ack = pixels->terminal->inquiry.gives_acks;

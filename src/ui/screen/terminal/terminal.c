@@ -92,26 +92,16 @@ static void define_keys(void) {
         const char *sequence;
         int key;
     } keys[] = {
-        {"\033[A", KEY_UP},
-        {"\033OA", KEY_UP},
-        {"\033[B", KEY_DOWN},
-        {"\033OB", KEY_DOWN},
-        {"\033[C", KEY_RIGHT},
-        {"\033OC", KEY_RIGHT},
-        {"\033[D", KEY_LEFT},
-        {"\033OD", KEY_LEFT},
-        {"\033[H", KEY_HOME},
-        {"\033[1~", KEY_HOME},
-        {"\033[F", KEY_END},
-        {"\033[4~", KEY_END},
-        {"\033[5~", KEY_PPAGE},
-        {"\033[6~", KEY_NPAGE},
-        {"\033[Z", KEY_BTAB},
-        {"\033[<", KEY_POINTER},
-        {"\033[M", KEY_OLD_POINTER},
-        {"\033[200~", KEY_PASTE_BEGIN},
-        {"\033[201~", KEY_PASTE_END},
-        {"\033[9999~", KEY_RING_WHEN_IDLE},
+        {"\033[A", KEY_UP},           {"\033OA", KEY_UP},
+        {"\033[B", KEY_DOWN},         {"\033OB", KEY_DOWN},
+        {"\033[C", KEY_RIGHT},        {"\033OC", KEY_RIGHT},
+        {"\033[D", KEY_LEFT},         {"\033OD", KEY_LEFT},
+        {"\033[H", KEY_HOME},         {"\033[1~", KEY_HOME},
+        {"\033[F", KEY_END},          {"\033[4~", KEY_END},
+        {"\033[5~", KEY_PPAGE},       {"\033[6~", KEY_NPAGE},
+        {"\033[Z", KEY_BTAB},         {"\033[<", KEY_POINTER},
+        {"\033[M", KEY_OLD_POINTER},  {"\033[200~", KEY_PASTE_BEGIN},
+        {"\033[201~", KEY_PASTE_END}, {"\033[9999~", KEY_RING_WHEN_IDLE},
     };
     for (size_t index = 0; index < COUNT_OF(keys); index++) {
         define_key(keys[index].sequence, 0);
@@ -252,7 +242,8 @@ void terminal_hold_output(bool holds) {
 }
 
 bool terminal_is_ready(const Terminal *terminal) {
-    return !inquiry_awaits_ack(&terminal->inquiry) && poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, 0) > 0;
+    return !inquiry_awaits_ack(&terminal->inquiry) &&
+           poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, 0) > 0;
 }
 
 void terminal_ring(void) {
