@@ -41,6 +41,7 @@ typedef struct Task {
     size_t worker; /* in a parallel body: which thread this is, below the parent's `threads` */
     bool nested;   /* a part of a larger job, whose progress and previews go unseen */
     struct OutputGuard *guard; /* for the files that it writes (base/file.h); may be NULL */
+    struct KeptGraphs *graphs; /* from earlier jobs (num/neighbours.h); NULL in a parallel body */
     Error error;
 } Task;
 

@@ -17,7 +17,12 @@
     }
 
 bool graphs_want_exact(const Call *call);
-void graphs_say_approximate(Report *report);
+
+/* Sets the key approximate_neighbors, and says so if it is true. */
+void graphs_report_search(Report *report, bool approximate);
+
+/* The same with a sentence for the write-up, where the method's own does not name the search. */
+void graphs_write_up_search(Report *report, bool approximate);
 
 /* McInnes et al., 2018. */
 void graphs_cite_umap(Report *report);

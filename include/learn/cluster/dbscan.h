@@ -12,12 +12,14 @@ typedef struct DbscanOptions {
     double eps;         /* 0 to take it from the knee of the k-distances */
     size_t min_samples; /* rows within eps that make a row a core row, itself included */
     Metric metric;
+    bool exact; /* on a large table too */
 } DbscanOptions;
 
 typedef struct Dbscan {
     Clustering clustering;
     double eps;
     double knee;   /* that eps was widened from; 0 if eps was given */
+    bool approximate;
     bool *is_core; /* by row */
     size_t cores;
     size_t distinct;

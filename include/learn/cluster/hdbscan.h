@@ -14,11 +14,13 @@ typedef struct HdbscanOptions {
     size_t min_samples;      /* counts the row itself; 0 for min_cluster_size */
     Metric metric;
     HdbscanSelection selection;
+    bool exact; /* on a large table too */
 } HdbscanOptions;
 
 /* Single linkage under mutual reachability. It depends only on min_samples and the metric. */
 typedef struct Reachability {
     Dendrogram tree;
+    bool approximate;
 
     /* The share of its links that join rows exactly as far apart as another link's are. */
     double tied_share;

@@ -13,6 +13,7 @@ typedef struct Outliers {
     uint32_t *top;
     Matrix blame;
 
+    bool approximate; /* it rests on an approximate search for neighbours */
     Model fitted; /* still without its threshold: see outliers_model */
 } Outliers;
 
@@ -43,6 +44,7 @@ typedef struct LocalOptions {
     size_t k;
     Metric metric;
     uint64_t seed;
+    bool exact; /* on a large table too */
 } LocalOptions;
 
 /* The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000), for `k` below the number of

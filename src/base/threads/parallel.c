@@ -48,6 +48,8 @@ static void work(void *context, size_t worker) {
     task.monitor = parent->monitor;
     task.threads = alone ? parent->threads : 1;
     task.worker = worker;
+    task.guard = NULL;
+    task.graphs = NULL;
     task.nested = parent->nested || !alone;
     task.error.message[0] = '\0';
 

@@ -17,6 +17,7 @@ static Status read_options(Call *call, const Space *space, DbscanOptions **optio
     TRY(arena_check(call->arena, call->error));
     (*options)->eps = call_has(call, "eps") ? call_number(call, "eps") : 0;
     (*options)->min_samples = call_size(call, "min_samples");
+    (*options)->exact = graphs_want_exact(call);
     return call_metric(call, space, &(*options)->metric);
 }
 
@@ -181,6 +182,7 @@ static Status run(Call *call) {
     result->plots = plots;
     TRY(keep_core_rows(call, &fit, result));
     report_fit(call, &space, &fit);
+    graphs_write_up_search(call->report, fit.approximate);
     return STATUS_OK;
 }
 
@@ -196,7 +198,7 @@ const Command command_dbscan = {
             "cracks that chance leaves in thin clusters. A distance that exceeds "
             "eps by less than one part in a billion counts as within it.",
     .example = "dbscan eps=0.8",
-    .keys = "clusters, noise, sizes, eps, core",
+    .keys = "clusters, noise, sizes, eps, core, approximate_neighbors",
     .options =
         (const Option[]){
             {"eps", OPTION_NUMBER,
@@ -205,7 +207,7 @@ const Command command_dbscan = {
             {"min_samples", OPTION_INTEGER, "Rows within eps that make a core row, itself included",
              "5", .least = 1, .most = LIMIT_ROWS},
             OPTION_METRIC,
-            OPTION_ALWAYS_EXACT,
+            OPTION_EXACT,
             OPTION_ON,
             OPTION_AS,
             {0},

@@ -20,6 +20,7 @@ static Status make_clusterer(Call *call, const Space *space, Clusterer *clustere
         .min_cluster_size = call_size(call, "min_cluster_size"),
         .min_samples = call_size(call, source),
         .selection = (HdbscanSelection)call_choice(call, "cluster_selection_method"),
+        .exact = graphs_want_exact(call),
     };
     if (options.min_samples > space->sample.matrix.rows) {
         return FAIL(call->error, "%s=%zu is more than the %s in use. Lower it.", source,
@@ -55,7 +56,7 @@ static Status find_tree(Call *call, const Space *space, HdbscanDetail *model) {
     const Result *previous = call_reusable(call, space);
     const HdbscanDetail *earlier = RESULT_DETAIL(previous, HdbscanDetail);
     const bool reused = earlier != NULL && earlier->options.metric == model->options.metric &&
-                        earlier->options.min_samples == model->options.min_samples;
+                        earlier->options.min_samples == model->options.min_samples && earlier->options.exact == model->options.exact;
     report_value(call->report, value_truth("reused", reused));
     if (!reused) {
         return hdbscan_reach(&space->sample.matrix, &model->options, call->arena,
@@ -107,6 +108,7 @@ static Status report_fit(Call *call, const Result *result, const HdbscanDetail *
         report_say(call->report, "%s.strength says how firmly each row belongs, from 0 to 1.",
                    result->name);
     }
+    graphs_write_up_search(call->report, model->reachability.approximate);
     distances_warn_of_repeats(call, &result->space, clustering, tree->distinct);
     distances_warn_of_ties(call, tree, model->reachability.tied_share);
     clustering_report_sizes(call, clustering, &(SizeColumn){"strength", GRID_FIXED, 2, means + 1},
@@ -148,7 +150,7 @@ const Command command_hdbscan = {
             "decides the number of clusters itself and leaves the other rows as noise. "
             "NAME.strength says how firmly each row belongs, and 'plot condensed' shows the tree.",
     .example = "hdbscan min_cluster_size=15",
-    .keys = "clusters, noise, sizes, strengths, reused",
+    .keys = "clusters, noise, sizes, strengths, reused, approximate_neighbors",
     .options =
         (const Option[]){
             {"min_cluster_size", OPTION_INTEGER, "The fewest rows that make a cluster", "5",
@@ -160,7 +162,7 @@ const Command command_hdbscan = {
              "Keep the longest-lasting clusters, or the smallest", "eom",
              .choices = CHOICES("eom", "leaf"), .folded = true},
             OPTION_METRIC,
-            OPTION_ALWAYS_EXACT,
+            OPTION_EXACT,
             OPTION_ON,
             OPTION_AS,
             {0},

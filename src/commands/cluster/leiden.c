@@ -71,7 +71,6 @@ static void report_graph(Call *call, const LeidenDetail *detail, double modulari
     report_number(report, "modularity", modularity);
     report_count(report, "n_neighbors", graph->neighbours);
     report_count(report, "distinct_rows", graph->graph.points);
-    report_value(report, value_truth("approximate_neighbors", graph->approximate));
 
     report_say(report,
                "Modularity is %s. It is high for one cloud cut into pieces too, and a higher "
@@ -88,9 +87,7 @@ static void report_graph(Call *call, const LeidenDetail *detail, double modulari
                      number_grouped(graph->rows).text,
                      text_count(report->arena, graph->graph.points, "point"));
     }
-    if (graph->approximate) {
-        graphs_say_approximate(report);
-    }
+    graphs_report_search(report, graph->approximate);
 }
 
 static Status run(Call *call) {

@@ -100,7 +100,7 @@ static Status run_local(Call *call, const Space *space, OutlierDetail *model) {
     }
     call_settle_number(call, "n_neighbors", (double)k);
 
-    LocalOptions options = {.k = k, .seed = call_seed(call)};
+    LocalOptions options = {.k = k, .seed = call_seed(call), .exact = graphs_want_exact(call)};
     TRY(call_metric(call, space, &options.metric));
     TRY(outliers_local(&space->sample.matrix, &options, call_size(call, "n"), call->arena,
                        &model->outliers, call->task));
@@ -195,6 +195,7 @@ static Status run(Call *call) {
     TRY(choose_threshold(call, space.sample.matrix.rows, model));
     TRY(outliers_keep(call, &space, model));
     call->result->model = outliers_model(&model->outliers, call->arena);
+    graphs_write_up_search(call->report, model->outliers.approximate);
 
     const bool by_chance = !call_has(call, "threshold") && !call_has(call, "contamination");
     if (method == METHOD_MAHALANOBIS && by_chance &&
@@ -219,7 +220,7 @@ const Command command_outliers = {
             "neighbours'; isolation counts the random splits that cut it off. NAME.flag is 1 for "
             "the flagged rows. Nothing is removed.",
     .example = "outliers method=lof",
-    .keys = "flagged, threshold, rows, scores",
+    .keys = "flagged, threshold, rows, scores, approximate_neighbors",
     .options =
         (const Option[]){
             {"method", OPTION_CHOICE, "How to score the rows", "mahalanobis",
@@ -239,7 +240,7 @@ const Command command_outliers = {
             {"n_neighbors", OPTION_INTEGER, "lof: how many neighbours; by default 20", .least = 1,
              .most = LIMIT_ROWS, .folded = true},
             OPTION_METRIC,
-            OPTION_ALWAYS_EXACT,
+            OPTION_EXACT,
             {"n_estimators", OPTION_INTEGER, "isolation: how many trees", "100", .least = 1,
              .most = LIMIT_REPLICATES, .folded = true},
             {"max_samples", OPTION_INTEGER, "isolation: rows for each tree", "256", .least = 2,

@@ -82,14 +82,11 @@ Status map_keep(Call *call, const Space *space, const Map *map) {
 
     report_trust(call, map, &trust);
     report_count(call->report, "distinct_rows", map->distinct_rows);
-    report_value(call->report, value_truth("approximate_neighbors", map->approximate));
     if (map->distinct_rows < space->sample.matrix.rows) {
         report_aside(call->report, "Identical rows share a point: %s rows make %s.",
                      number_grouped(space->sample.matrix.rows).text,
                      text_count(call->arena, map->distinct_rows, "point"));
     }
-    if (map->approximate) {
-        graphs_say_approximate(call->report);
-    }
+    graphs_report_search(call->report, map->approximate);
     return STATUS_OK;
 }

@@ -1,73 +1,52 @@
 #include "unique_points.h"
 
-#include "base/elementary.h"
 #include "base/macros.h"
 #include "base/memory.h"
 
-/* A generous bound on what any of the methods keeps for a row, and for each of its values. */
+enum {
+    LONGEST_LIST = 128, /* longer ones would take too much memory */
+};
+
+/* A generous bound on what any of the methods keeps for a row, and with a tree for each value. */
 static const double bytes_per_row = 300;
 static const double bytes_per_value = 36;
 
-enum {
-    BINS = 128,
-    SCOUT_INTERVAL = 12,
-    ROWS_PER_SCOUT = 32, /* of min_samples: wide neighbourhoods overlap, and need fewer scouts */
-    SHELL_SAMPLES = 128,
-    SHELL_COLUMNS = 4,
-    SHELL_ATTEMPTS = 6,
-    SCOUTED_SAMPLES = 24, /* with fewer, a search narrows quickly enough by itself */
-};
+static Status plant_tree(Metric metric, const char *job, Arena *arena, UniquePoints *unique, Task *task) {
+    const Matrix *rows = &unique->distinct.matrix;
+    TRY(memory_require((double)unique->rows * (bytes_per_row + bytes_per_value * (double)rows->columns),
+                       job, "Keep fewer rows with 'filter', or use kmeans.", &task->error));
+    return kdtree_build(rows, metric, arena, &unique->tree, task);
+}
 
-/* Neighbouring points are about equally dense, so a few scouts tell the others how far to look. */
-typedef enum Pass {
-    PASS_SCOUTS,
-    PASS_GUIDED,
-    PASS_SHELL, /* counts the rows inside a thin shell, and gathers only those in it */
-    PASS_REST,
-} Pass;
+static Status list_approximately(const NeighbourOptions *search, Arena *arena, UniquePoints *unique, Task *task) {
+    const Matrix *rows = &unique->distinct.matrix;
+    unique->tree = (KdTree){
+        .points = {.rows = rows->rows, .columns = rows->columns, .metric = search->metric, .exact = *rows},
+        .rows = ARENA_ARRAY(arena, uint32_t, rows->rows)};
+    TRY(neighbours_create(rows->rows, search->k, arena, &unique->lists, &task->error));
+    for (uint32_t row = 0; row < rows->rows; row++) {
+        unique->tree.rows[row] = row;
+    }
+    return neighbours_among_distinct(rows, search, &unique->lists, task);
+}
 
-static const double guess_margin = 1.2;
-
-typedef struct Candidate {
-    double surrogate;
-    size_t copies;
-} Candidate;
-
-typedef struct Gathered {
-    size_t count;
-    size_t rows; /* that were visited, kept or not */
-    Candidate candidates[];
-} Gathered;
-
-typedef struct CoreSearch {
-    const UniquePoints *unique;
-    const uint32_t *chosen;
-    size_t min_samples;
-    size_t capacity;
-    size_t count;
-    double *surrogates; /* NaN until known */
-    double *guesses;    /* the middle of the next shell */
-    double shell;       /* half its thickness, as a share of that */
-    size_t interval;    /* between scouts */
-    Pass pass;
-} CoreSearch;
-
-Status unique_points_build(const Matrix *matrix, Metric metric, const char *job, Arena *arena,
-                           UniquePoints *unique, Task *task) {
+Status unique_points_for_density(const Matrix *matrix, Metric metric, size_t min_samples, bool exact, const char *job,
+                                 Arena *arena, UniquePoints *unique, Task *task) {
     if (matrix->rows == 0) {
         return FAIL(&task->error, "%s needs rows to work on, and there are none.", job);
     }
-    TRY(memory_require((double)matrix->rows *
-                           (bytes_per_row + bytes_per_value * (double)matrix->columns),
-                       job, "Keep fewer rows with 'filter', or use kmeans.", &task->error));
-
     Matrix prepared;
+    *unique = (UniquePoints){.rows = matrix->rows};
     TRY(metric_prepare(metric, matrix, arena, &prepared, &task->error));
     TRY(distinct_find(&prepared, arena, &unique->distinct, task));
-    TRY(kdtree_build(&unique->distinct.matrix, metric, arena, &unique->tree, task));
-
-    unique->rows = matrix->rows;
     unique->count = unique->distinct.matrix.rows;
+
+    const NeighbourOptions search = {size_max(min_samples - 1, NEIGHBOURS_SHARED), metric,
+                                     exact || min_samples > LONGEST_LIST ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS};
+    TRY(neighbours_are_approximate(&unique->distinct.matrix, &search)
+            ? list_approximately(&search, arena, unique, task)
+            : plant_tree(metric, job, arena, unique, task));
+
     unique->totals = ARENA_ARRAY(arena, uint32_t, unique->count + 1);
     TRY(arena_check(arena, &task->error));
     for (size_t point = 0; point < unique->count; point++) {
@@ -77,195 +56,42 @@ Status unique_points_build(const Matrix *matrix, Metric metric, const char *job,
     return STATUS_OK;
 }
 
-/* Moves to the front the candidates below `limit`, and counts them and their copies. */
-static size_t partition(Candidate *candidates, size_t count, double limit, size_t *copies) {
-    size_t below = 0;
-    size_t total = 0;
-    for (size_t index = 0; index < count; index++) {
-        const Candidate candidate = candidates[index];
-        const size_t moves = candidate.surrogate < limit;
-        candidates[index] = candidates[below];
-        candidates[below] = candidate;
-        below += moves;
-        total += moves * candidate.copies;
-    }
-    *copies = total;
-    return below;
+Status unique_points_build(const Matrix *matrix, Metric metric, const char *job, Arena *arena,
+                           UniquePoints *unique, Task *task) {
+    return unique_points_for_density(matrix, metric, 1, true, job, arena, unique, task);
 }
 
-/* Keeps only the nearest candidates that make up `wanted` rows, which the candidates must have
- * between them, and returns the surrogate of the last: a quickselect that counts copies. */
-static double keep_nearest(Gathered *gathered, size_t wanted) {
-    Candidate *candidates = gathered->candidates;
-    size_t count = gathered->count;
-
-    for (size_t step = 1;; step++) {
-        const double pivot = candidates[step * 2654435761U % count].surrogate;
-        size_t copies;
-        size_t below = partition(candidates, count, pivot, &copies);
-        if (copies >= wanted) {
-            count = below;
-            continue;
-        }
-
-        if (below == 0) {
-            below = partition(candidates, count, nextafter(pivot, (double)INFINITY), &copies);
-        }
-        if (copies >= wanted) {
-            candidates->copies = wanted;
-            gathered->count = (size_t)(candidates - gathered->candidates) + 1;
-            return pivot;
-        }
-        wanted -= copies;
-        candidates += below;
-        count -= below;
-    }
-}
-
-/* Keeps only the bin of a histogram in which the wanted row lies, and returns its rank there. The
- * surrogates are at most `bound`, which is above zero. */
-static size_t keep_middle_bin(Gathered *gathered, size_t wanted, double bound) {
-    Candidate *candidates = gathered->candidates;
-    size_t copies[BINS + 1] = {0};
-    for (size_t index = 0; index < gathered->count; index++) {
-        copies[(int)(candidates[index].surrogate / bound * BINS)] += candidates[index].copies;
-    }
-    int bin = 0;
-    for (; copies[bin] < wanted; bin++) {
-        wanted -= copies[bin];
-    }
-
-    size_t kept = 0;
-    for (size_t index = 0; index < gathered->count; index++) {
-        if ((int)(candidates[index].surrogate / bound * BINS) == bin) {
-            candidates[kept++] = candidates[index];
-        }
-    }
-    gathered->count = kept;
-    return wanted;
-}
-
-static double scouted_surrogate(const CoreSearch *search, size_t item,
-                                double (*choose)(double, double)) {
-    const size_t scout = item - item % search->interval;
-    const size_t next = scout + search->interval < search->count ? scout + search->interval : scout;
-    return choose(search->surrogates[scout], search->surrogates[next]);
-}
-
-static bool start_core(void *context, KdQuery *query) {
-    const CoreSearch *search = context;
-    const size_t item = query->item;
-    if (!isnan(search->surrogates[item]) ||
-        (search->pass == PASS_SCOUTS && item % search->interval != 0)) {
-        return false;
-    }
-
-    query->inner = -1;
-    if (search->pass == PASS_GUIDED) {
-        query->bound = guess_margin * scouted_surrogate(search, item, fmax);
-    } else if (search->pass == PASS_SHELL) {
-        if (search->guesses[item] == 0) {
-            search->guesses[item] =
-                (scouted_surrogate(search, item, fmin) + scouted_surrogate(search, item, fmax)) / 2;
-        }
-        query->inner = search->guesses[item] * (1 - search->shell);
-        query->bound = search->guesses[item] * (1 + search->shell);
-    }
-    query->row =
-        kdtree_row(&search->unique->tree, search->chosen != NULL ? search->chosen[item] : item);
-    *(Gathered *)query->state = (Gathered){0};
-    return true;
-}
-
-static void visit_core(void *context, KdQuery *query, size_t position, double surrogate) {
-    const CoreSearch *search = context;
-    Gathered *gathered = query->state;
-    const size_t copies = unique_points_copies(search->unique, position);
-    if (surrogate <= query->inner) {
-        query->tally += copies;
-        return;
-    }
-    gathered->candidates[gathered->count++] = (Candidate){surrogate, copies};
-    gathered->rows += copies;
-    if (gathered->count == search->capacity) {
-        query->bound = keep_nearest(gathered, search->min_samples);
-    }
-}
-
-/* A step of Newton's method, taking the count to grow as the power of the surrogate that it does
- * across the shell. */
-static void move_shell(const CoreSearch *search, size_t item, size_t inside, size_t within) {
-    const double middle = (double)inside + (double)within / 2 + 1;
-    const double power = fmax(((double)within + 1) / middle / (2 * search->shell), 0.25);
-    const double factor = real_pow((double)search->min_samples / middle, 1 / power);
-    search->guesses[item] *= fmin(fmax(factor, 0.25), 4);
-}
-
-static void finish_core(void *context, KdQuery *query) {
-    const CoreSearch *search = context;
-    const Gathered *gathered = query->state;
-    if (query->tally >= search->min_samples ||
-        query->tally + gathered->rows < search->min_samples) {
-        if (search->pass == PASS_SHELL) {
-            move_shell(search, query->item, query->tally, gathered->rows);
-        }
-        return;
-    }
-
-    size_t wanted = search->min_samples - query->tally;
-    if (search->pass != PASS_SHELL && wanted >= SCOUTED_SAMPLES && query->bound > 0) {
-        wanted = keep_middle_bin(query->state, wanted, query->bound);
-    }
-    search->surrogates[query->item] = keep_nearest(query->state, wanted);
-}
-
-static Status run_pass(CoreSearch *search, Pass pass, Task *task) {
-    const KdJob job = {
-        .stage = "measuring density",
-        .items = search->count,
-        .context = search,
-        .state_size = sizeof(Gathered) + search->capacity * sizeof(Candidate),
-        .start = start_core,
-        .visit = visit_core,
-        .totals = pass == PASS_SHELL ? search->unique->totals : NULL,
-        .enough = pass == PASS_SHELL ? SIZE_MAX : 0,
-        .finish = finish_core,
-    };
-    search->pass = pass;
-    return kdtree_search(&search->unique->tree, &job, task);
-}
-
-Status unique_points_core_surrogates(const UniquePoints *unique, size_t min_samples,
-                                     const uint32_t *chosen, size_t count, double *surrogates,
-                                     Task *task) {
+static Status search_tree(const KdTree *tree, const Neighbours *found, Task *task) {
     SCRATCH(scratch);
-
-    const bool general = metric_is_general(unique->tree.points.metric);
-
-    /* A shell takes several walks, which pays only where boxes hold whole parts of a ball. */
-    const bool by_shells =
-        !general && min_samples >= SHELL_SAMPLES && unique->tree.points.columns <= SHELL_COLUMNS;
-    CoreSearch search = {
-        .unique = unique,
-        .chosen = chosen,
-        .min_samples = size_min(min_samples, unique->rows),
-        .capacity = size_min(2 * min_samples + 8, unique->count + 1),
-        .count = count,
-        .guesses = ARENA_ARRAY(scratch, double, count),
-        .shell = 0.7 / sqrt((double)min_samples),
-        .interval = size_max(SCOUT_INTERVAL, by_shells ? min_samples / ROWS_PER_SCOUT : 0),
-    };
-    search.surrogates = surrogates;
+    KdTree renumbered = *tree;
+    renumbered.rows = ARENA_ARRAY(scratch, uint32_t, tree->points.rows);
     TRY(arena_check(scratch, &task->error));
-    for (size_t item = 0; item < count; item++) {
-        surrogates[item] = (double)NAN;
+    for (uint32_t position = 0; position < tree->points.rows; position++) {
+        renumbered.rows[position] = position;
+    }
+    return kdtree_nearest(&renumbered, NULL, found->k, found->indices, found->distances, task);
+}
+
+Status unique_points_neighbours(const UniquePoints *unique, Neighbours *found, Task *task) {
+    const KdTree *tree = &unique->tree;
+    const Metric metric = tree->points.metric;
+    if (!metric_is_general(metric) && !neighbours_are_scanned(&unique->distinct.matrix, metric)) {
+        return search_tree(tree, found, task);
     }
 
-    if (min_samples >= SCOUTED_SAMPLES && !general) {
-        TRY(run_pass(&search, PASS_SCOUTS, task));
-        for (size_t attempt = 0; attempt < (by_shells ? SHELL_ATTEMPTS : 1); attempt++) {
-            TRY(run_pass(&search, by_shells ? PASS_SHELL : PASS_GUIDED, task));
-        }
+    /* By row, as other methods ask for it, so that the one search serves them all. */
+    SCRATCH(scratch);
+    Neighbours by_row;
+    uint32_t *positions = ARENA_ARRAY(scratch, uint32_t, unique->count);
+    TRY(neighbours_create(unique->count, found->k, scratch, &by_row, &task->error));
+    TRY(neighbours_among_distinct(&unique->distinct.matrix, &(NeighbourOptions){found->k, metric}, &by_row, task));
+    for (uint32_t position = 0; position < unique->count; position++) {
+        positions[tree->rows[position]] = position;
     }
-    return run_pass(&search, PASS_REST, task);
+    for (size_t place = 0; place < unique->count * found->k; place++) {
+        const size_t source = tree->rows[place / found->k] * found->k + place % found->k;
+        found->indices[place] = positions[by_row.indices[source]];
+        found->distances[place] = by_row.distances[source];
+    }
+    return STATUS_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/sort.h"
+#include "num/neighbours.h"
 
 #include <float.h>
 
@@ -53,8 +54,10 @@ void candidates_rank(const Candidates *lists, size_t point, const Ranking *ranki
     uint32_t *places = ranking->places;
 
     for (size_t place = 0; place < count; place++) {
-        ranking->surrogates[place] =
-            points_exact_surrogate(&cells->points, cells->rows[point], cells->rows[members[place]]);
+        places[place] = cells->rows[members[place]];
+    }
+    neighbours_measure(cells->points.metric, matrix_row(&cells->points.exact, cells->rows[point]), &cells->points.exact, places, count, ranking->surrogates);
+    for (size_t place = 0; place < count; place++) {
         ranking->keys[place] = sort_key(ranking->surrogates[place]);
         places[place] = (uint32_t)place;
     }

@@ -105,16 +105,6 @@ static Status fill_cell(void *context, size_t index, UNUSED Task *task) {
             centre[column] += share * packed[column * POINTS_BLOCK];
         }
     }
-
-    float spread = 0;
-    for (size_t point = cell.begin; point < cell.end; point++) {
-        const float *packed = points_at(points, point);
-        for (size_t column = 0; column < points->columns; column++) {
-            const float offset = packed[column * POINTS_BLOCK] - centre[column];
-            spread += offset * offset;
-        }
-    }
-    cell.radius = sqrtf(share * spread);
     builder->cells->cells[index] = cell;
     return STATUS_OK;
 }

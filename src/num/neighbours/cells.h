@@ -7,7 +7,6 @@ typedef struct Cell {
     size_t begin; /* a multiple of POINTS_PADDING */
     size_t end;   /* without padding */
     const float *centre;
-    float radius; /* the root mean squared Euclidean distance from the centre */
     float largest_norm;
 } Cell;
 

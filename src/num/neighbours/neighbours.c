@@ -5,15 +5,11 @@
 #include "base/parallel.h"
 #include "num/distinct.h"
 #include "num/shortlist.h"
-#include "scan.h"
+#include "scan_kernel.h"
 
 enum {
     BLOCK_ROWS = 1024,
-    MOST_TREE_COLUMNS = 8,
 };
-
-/* In rows^2 * columns: about 25,000 rows of 50. */
-static const double most_exact_work = 3e10;
 
 /* Turns lists of distinct rows into lists of the rows that they stand for. Until the last step,
  * the `distances` of both hold surrogates. */
@@ -24,7 +20,7 @@ typedef struct Expansion {
     bool own_rows; /* the queries are the matrix's rows, and `found` goes by distinct row */
 } Expansion;
 
-static Status create_lists(size_t rows, size_t k, Arena *arena, Neighbours *lists, Error *error) {
+Status neighbours_create(size_t rows, size_t k, Arena *arena, Neighbours *lists, Error *error) {
     TRY(memory_require((double)rows * (double)k * (sizeof(uint32_t) + sizeof(double)),
                        "Listing each row's neighbours", "Ask for fewer neighbours.", error));
     *lists = (Neighbours){
@@ -36,43 +32,14 @@ static Status create_lists(size_t rows, size_t k, Arena *arena, Neighbours *list
     return arena_check(arena, error);
 }
 
-static bool suits_scan(Metric metric, size_t columns, size_t k) {
-    return columns > MOST_TREE_COLUMNS && k > 0 && !metric_is_general(metric);
-}
-
-/* Fills `found` with surrogates, for rows that are all different. */
-static Status search_distinct(const Matrix *rows, const NeighbourOptions *options,
-                              Neighbours *found, Task *task) {
-    SCRATCH(scratch);
-    if (suits_scan(options->metric, rows->columns, found->k)) {
-        const double rows_squared = (double)rows->rows * (double)rows->rows;
-        found->approximate =
-            options->may_approximate && rows_squared * (double)rows->columns > most_exact_work;
-
-        Points points;
-        TRY(points_pack(rows, options->metric, scratch, &points, task));
-        return scan_neighbours(&points, found->k, found->approximate, found->indices,
-                               found->distances, task);
+void neighbours_measure(Metric metric, const double *row, const Matrix *matrix, const uint32_t *others, size_t count, double *surrogates) {
+    if (!metric_is_own_surrogate(metric)) {
+        KERNEL_CHOOSE(scan_kernels)->measure(row, matrix, others, count, surrogates);
+        return;
     }
-    KdTree tree;
-    TRY(kdtree_build(rows, options->metric, scratch, &tree, task));
-    return kdtree_nearest(&tree, NULL, found->k, found->indices, found->distances, task);
-}
-
-Status neighbours_in_tree(const KdTree *tree, size_t k, uint32_t *positions, double *surrogates,
-                          Task *task) {
-    if (suits_scan(tree->points.metric, tree->points.columns, k)) {
-        return scan_neighbours(&tree->points, k, false, positions, surrogates, task);
+    for (size_t index = 0; index < count; index++) {
+        surrogates[index] = metric_surrogate(metric, row, matrix_row(matrix, others[index]), matrix->columns);
     }
-
-    SCRATCH(scratch);
-    KdTree renumbered = *tree;
-    renumbered.rows = ARENA_ARRAY(scratch, uint32_t, tree->points.rows);
-    TRY(arena_check(scratch, &task->error));
-    for (uint32_t position = 0; position < tree->points.rows; position++) {
-        renumbered.rows[position] = position;
-    }
-    return kdtree_nearest(&renumbered, NULL, k, positions, surrogates, task);
 }
 
 static void offer_copies(Shortlist *list, const Distinct *distinct, size_t index, double surrogate,
@@ -130,15 +97,15 @@ Status neighbours_find(const Matrix *matrix, const NeighbourOptions *options, Ar
     TRY(check_count(options->k, size_max(matrix->rows, 1) - 1, &task->error));
     TRY(metric_prepare(options->metric, matrix, scratch, &prepared, &task->error));
     TRY(distinct_find(&prepared, scratch, &distinct, task));
-    TRY(create_lists(matrix->rows, options->k, arena, neighbours, &task->error));
+    TRY(neighbours_create(matrix->rows, options->k, arena, neighbours, &task->error));
 
     const size_t count = distinct.matrix.rows;
     if (count == matrix->rows) {
-        TRY(search_distinct(&prepared, options, neighbours, task));
+        TRY(neighbours_among_distinct(&prepared, options, neighbours, task));
     } else {
         Neighbours found;
-        TRY(create_lists(count, size_min(options->k, count - 1), scratch, &found, &task->error));
-        TRY(search_distinct(&distinct.matrix, options, &found, task));
+        TRY(neighbours_create(count, size_min(options->k, count - 1), scratch, &found, &task->error));
+        TRY(neighbours_among_distinct(&distinct.matrix, options, &found, task));
 
         Expansion expansion = {&distinct, &found, neighbours, true};
         TRY(parallel_blocks(task, matrix->rows, BLOCK_ROWS, expand_range, &expansion));
@@ -163,12 +130,12 @@ Status neighbours_query(const Matrix *matrix, const Matrix *queries, Metric metr
     Neighbours found;
     TRY(distinct_find(&prepared, scratch, &distinct, task));
     TRY(kdtree_build(&distinct.matrix, metric, scratch, &tree, task));
-    TRY(create_lists(queries->rows, size_min(k, distinct.matrix.rows), scratch, &found,
+    TRY(neighbours_create(queries->rows, size_min(k, distinct.matrix.rows), scratch, &found,
                      &task->error));
     TRY(kdtree_nearest(&tree, &prepared_queries, found.k, found.indices, found.distances, task));
 
     Expansion expansion = {&distinct, &found, neighbours, false};
-    TRY(create_lists(queries->rows, k, arena, neighbours, &task->error));
+    TRY(neighbours_create(queries->rows, k, arena, neighbours, &task->error));
     TRY(parallel_blocks(task, queries->rows, BLOCK_ROWS, expand_range, &expansion));
     convert_surrogates(metric, neighbours);
     return STATUS_OK;

@@ -6,7 +6,7 @@
 #include "num/quantile.h"
 #include "scan_kernel.h"
 
-#include <float.h>
+#include <string.h>
 
 enum {
     FEWEST_IN_CELL = 64,
@@ -16,9 +16,8 @@ enum {
     ROWS_PER_BLOCK = 64,
 };
 
-/* The shares of the sampled true neighbours that each of the two bold bounds may lose. */
-static const double loss_by_margin = 0.04;
-static const double loss_by_separation = 0.01;
+/* The share of the sampled true neighbours that the bold bound may lose. */
+static const double loss_by_margin = 0.03;
 
 /* One of two cells that meet. Heights rise towards the other cell. */
 typedef struct Side {
@@ -45,10 +44,8 @@ typedef struct Scan {
     Candidates lists;
     Worker *workers;
     float boldness;        /* the share of a point's radius that it looks across: 1 is exact */
-    float most_separation; /* cells further apart than this never meet */
     size_t round;
     double *trial_margins;
-    double *trial_separations;
     uint32_t *indices;
     double *surrogates;
 } Scan;
@@ -57,9 +54,8 @@ static float length_of(const Scan *scan, float surrogate) {
     return scan->cells.points.metric == METRIC_MANHATTAN ? surrogate : sqrtf(surrogate);
 }
 
-/* Returns the distance between the centres over the sum of the cells' radii. No step along the
- * direction is longer than the distance moved, in the points' metric. */
-static float aim(const Scan *scan, const Cell *from, const Cell *to, float *direction) {
+/* No step along the direction is longer than the distance moved, in the points' metric. */
+static void aim(const Scan *scan, const Cell *from, const Cell *to, float *direction) {
     const Points *points = &scan->cells.points;
     const double shortened = 1 - 0x1p-20;
     double squared = 0;
@@ -74,7 +70,6 @@ static float aim(const Scan *scan, const Cell *from, const Cell *to, float *dire
                                 ? copysignf(1, direction[column])
                                 : (float)((double)direction[column] * scale);
     }
-    return (float)sqrt(squared) / (from->radius + to->radius + FLT_MIN);
 }
 
 static void survey(const Scan *scan, Side *side, const Cell *cell, const float *direction,
@@ -144,9 +139,7 @@ static Status meet(void *context, size_t pair, Task *task) {
     const Cell *first = &scan->cells.cells[index];
     const Cell *second = &scan->cells.cells[index ^ scan->round];
 
-    if (aim(scan, first, second, worker->direction) > scan->most_separation) {
-        return STATUS_OK;
-    }
+    aim(scan, first, second, worker->direction);
     survey(scan, &sides[0], first, worker->direction, 1);
     survey(scan, &sides[1], second, worker->direction, -1);
     choose_points(&sides[0], &sides[1]);
@@ -186,7 +179,7 @@ static void try_point(const Scan *scan, size_t point, size_t trial, Worker *work
         if (cell == own) {
             continue;
         }
-        scan->trial_separations[trial + index] = (double)aim(scan, own, cell, worker->direction);
+        aim(scan, own, cell, worker->direction);
         survey(scan, &sides[0], own, worker->direction, 1);
         survey(scan, &sides[1], cell, worker->direction, -1);
         const float margin = -sides[1].top - sides[0].heights[point - own->begin];
@@ -219,7 +212,6 @@ static Status search_batch(void *context, size_t batch, Task *task) {
 static Status calibrate(Scan *scan, Task *task) {
     SCRATCH(scratch);
     scan->trial_margins = ARENA_ARRAY(scratch, double, TRIALS);
-    scan->trial_separations = ARENA_ARRAY(scratch, double, TRIALS);
     TRY(arena_check(scratch, &task->error));
     TRY(parallel_each(task, TRIAL_BATCHES, search_batch, scan));
     for (size_t point = 0; point < scan->cells.points.rows; point++) {
@@ -228,8 +220,6 @@ static Status calibrate(Scan *scan, Task *task) {
 
     scan->boldness =
         (float)fmax(0, quantile_select(scan->trial_margins, TRIALS, 1 - loss_by_margin));
-    scan->most_separation =
-        (float)quantile_select(scan->trial_separations, TRIALS, 1 - loss_by_separation);
     return STATUS_OK;
 }
 
@@ -274,8 +264,8 @@ static Worker *create_workers(Arena *arena, const Scan *scan, size_t count) {
     return workers;
 }
 
-Status scan_neighbours(const Points *points, size_t k, bool approximate, uint32_t *indices,
-                       double *surrogates, Task *task) {
+Status scan_neighbours(const Points *points, bool approximate, const Neighbours *found, uint32_t *order, Task *task) {
+    const size_t k = found->k;
     const size_t capacity = candidates_capacity(k);
     TRY(memory_require((double)points->rows * (double)(8 * capacity + 4 * points->columns),
                        "The neighbour search", "Keep fewer rows, or ask for fewer neighbours.",
@@ -283,9 +273,9 @@ Status scan_neighbours(const Points *points, size_t k, bool approximate, uint32_
 
     SCRATCH(scratch);
     Scan scan = {
-        .kernels = KERNEL_CHOOSE(scan_kernels), .boldness = 1, .most_separation = INFINITY};
-    scan.indices = indices;
-    scan.surrogates = surrogates;
+        .kernels = KERNEL_CHOOSE(scan_kernels), .boldness = 1};
+    scan.indices = found->indices;
+    scan.surrogates = found->distances;
     task_stage(task, "finding neighbours");
 
     /* A point's own cell fills its list, so it has a radius before any cells meet. */
@@ -302,6 +292,9 @@ Status scan_neighbours(const Points *points, size_t k, bool approximate, uint32_
     for (scan.round = 1; scan.round < scan.cells.count; scan.round++) {
         TRY(parallel_each(task, scan.cells.count / 2, meet, &scan));
         TRY(task_progress(task, scan.round, scan.cells.count));
+    }
+    if (order != NULL) {
+        memcpy(order, scan.cells.rows, points->rows * sizeof *order);
     }
     return parallel_blocks(task, points->rows, ROWS_PER_BLOCK, settle, &scan);
 }

@@ -5,12 +5,11 @@
  * points whose k-th nearest so far is farther than that margin go through the distance tile. */
 #pragma once
 
-#include "num/points.h"
+#include "num/neighbours.h"
 
-/* Fills `indices` and `surrogates` with each row's k nearest other rows, by exact surrogate and
+/* Fills `found` with each row's k nearest other rows, by exact surrogate and
  * then by index; k is below the number of rows. Time is up to n^2 d / 2, and memory n (k + d).
  *
  * With `approximate`, the bounds are made as bold as they can be while a sample of rows still keeps
- * some 95% of its true neighbours. */
-MUST_CHECK Status scan_neighbours(const Points *points, size_t k, bool approximate,
-                                  uint32_t *indices, double *surrogates, Task *task);
+ * some 95% of its true neighbours. Unless it is NULL, `order` gets the rows cell by cell. */
+MUST_CHECK Status scan_neighbours(const Points *points, bool approximate, const Neighbours *found, uint32_t *order, Task *task);

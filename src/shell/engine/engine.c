@@ -85,6 +85,7 @@ void engine_destroy(Engine *engine) {
     worker_stop(&engine->worker);
     preview_discard(&engine->preview);
     arena_release(engine->job.outcome.arena);
+    neighbours_forget(&engine->job.graphs);
     arena_clear(&engine->notice_arena);
     session_end(&engine->session);
     free(engine);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/file.h"
+#include "num/neighbours.h"
 #include "shell/call.h"
 #include "shell/engine.h"
 
@@ -16,6 +17,7 @@ typedef struct Job {
     TaskMonitor *monitor;
     Task task;
     OutputGuard guard;
+    KeptGraphs graphs; /* the worker's alone, from one job to the next */
     Call call;
     Outcome outcome;
     double started;

@@ -85,7 +85,7 @@ Status leiden_graph(const Sample *sample, const LeidenOptions *options, Arena *a
                        "Lower n_neighbors, or keep fewer rows with filter.", &task->error));
 
     const NeighbourOptions search = {
-        .k = graph->neighbours - 1, .metric = options->metric, .may_approximate = !options->exact};
+        .k = graph->neighbours - 1, .metric = options->metric, .use = options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS};
     Neighbours nearest;
     TRY(neighbours_find(&distinct.matrix, &search, scratch, &nearest, task));
     graph->approximate = nearest.approximate;

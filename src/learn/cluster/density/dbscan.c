@@ -1,5 +1,6 @@
 #include "learn/cluster/dbscan.h"
 
+#include "../hierarchy/links.h"
 #include "../sets.h"
 #include "base/macros.h"
 #include "learn/cluster/labels.h"
@@ -113,17 +114,51 @@ static void visit_border(void *context, KdQuery *query, size_t position, double 
     }
 }
 
-static Status label_rows(Scan *scan, Arena *arena, Dbscan *fit, Task *task) {
-    const UniquePoints *unique = &scan->unique;
+static Status search_tree(Scan *scan, Task *task) {
+    TRY(find_cores(scan, task));
+    TRY(join_cores(scan, task));
     const KdJob job = {
         .stage = "placing border rows",
-        .items = unique->count,
+        .items = scan->unique.count,
         .context = scan,
         .start = start_border,
         .visit = visit_border,
     };
-    TRY(kdtree_search(&unique->tree, &job, task));
+    return kdtree_search(&scan->unique.tree, &job, task);
+}
 
+/* The clusters are the spanning tree's parts within eps. A border point has fewer than min_samples
+ * rows that near, so its list holds them all. */
+static Status search_lists(Scan *scan, Task *task) {
+    SCRATCH(scratch);
+    const Neighbours *lists = &scan->unique.lists;
+    const double reach = metric_from_surrogate(scan->unique.tree.points.metric, scan->bound);
+    Link *links = ARENA_ARRAY(scratch, Link, lists->rows);
+    double *cores = ARENA_ARRAY(scratch, double, lists->rows);
+    TRY(arena_check(scratch, &task->error));
+    TRY(links_spanning(&scan->unique, scan->min_samples, cores, links, task));
+
+    for (const Link *link = links; link < links + lists->rows - 1; link++) {
+        if (link->height <= reach) {
+            sets_join(scan->parents, link->first, link->second);
+        }
+    }
+    sets_flatten(scan->parents, lists->rows);
+    for (size_t point = 0; point < lists->rows; point++) {
+        int32_t partner = NO_POINT;
+        for (size_t place = (point + 1) * lists->k; place-- > point * lists->k;) {
+            if (lists->distances[place] <= scan->bound && cores[lists->indices[place]] <= reach) {
+                partner = (int32_t)lists->indices[place];
+            }
+        }
+        scan->groups[point] = cores[point] <= reach ? (int32_t)scan->parents[point] : KD_HIDDEN;
+        atomic_init(&scan->partners[point], partner);
+    }
+    return STATUS_OK;
+}
+
+static Status label_rows(const Scan *scan, Arena *arena, Dbscan *fit, Task *task) {
+    const UniquePoints *unique = &scan->unique;
     int32_t *labels = ARENA_ARRAY(arena, int32_t, unique->rows);
     fit->is_core = ARENA_ARRAY(arena, bool, unique->rows);
     TRY(arena_check(arena, &task->error));
@@ -147,21 +182,20 @@ Status dbscan_fit(const Matrix *matrix, const DbscanOptions *options, Arena *are
                   Task *task) {
     SCRATCH(scratch);
     Scan scan = {.min_samples = options->min_samples};
-    TRY(unique_points_build(matrix, options->metric, "DBSCAN", scratch, &scan.unique, task));
+    TRY(unique_points_for_density(matrix, options->metric, options->min_samples, options->exact, "DBSCAN", scratch, &scan.unique, task));
 
-    *fit = (Dbscan){.eps = options->eps, .distinct = scan.unique.count};
+    *fit = (Dbscan){.eps = options->eps, .approximate = scan.unique.lists.approximate, .distinct = scan.unique.count};
     if (options->eps == 0) {
         TRY(radius_choose(&scan.unique, options->min_samples, &fit->knee, &fit->eps, task));
     }
     scan.bound = metric_to_surrogate(options->metric, fit->eps * (1 + DBSCAN_TOLERANCE));
-    scan.groups = ARENA_ARRAY(scratch, int32_t, scan.unique.tree.points.padded_rows);
+    scan.groups = ARENA_ARRAY(scratch, int32_t, scan.unique.count + POINTS_PADDING);
     scan.parents = sets_create(scratch, scan.unique.count);
     scan.enclosed = ARENA_ARRAY(scratch, bool, scan.unique.count);
     scan.partners = ARENA_ARRAY(scratch, _Atomic int32_t, scan.unique.count);
     TRY(arena_check(scratch, &task->error));
 
-    TRY(find_cores(&scan, task));
-    TRY(join_cores(&scan, task));
+    TRY(fit->approximate ? search_lists(&scan, task) : search_tree(&scan, task));
     return label_rows(&scan, arena, fit, task);
 }
 

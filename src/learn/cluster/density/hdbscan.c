@@ -30,13 +30,14 @@ Status hdbscan_reach(const Matrix *matrix, const HdbscanOptions *options, Arena 
                      Reachability *reachability, Task *task) {
     SCRATCH(scratch);
     UniquePoints unique;
-    TRY(unique_points_build(matrix, options->metric, "HDBSCAN", scratch, &unique, task));
+    const size_t min_samples = options->min_samples ?: options->min_cluster_size;
+    TRY(unique_points_for_density(matrix, options->metric, min_samples, options->exact, "HDBSCAN", scratch, &unique, task));
     Link *links = ARENA_ARRAY(scratch, Link, unique.count);
     double *cores = ARENA_ARRAY(scratch, double, unique.count);
     TRY(arena_check(scratch, &task->error));
 
-    const size_t min_samples = options->min_samples ?: options->min_cluster_size;
     TRY(links_spanning(&unique, size_min(min_samples, unique.rows), cores, links, task));
+    reachability->approximate = unique.lists.approximate;
     reachability->tied_share = tied_share(&unique, links);
     return links_to_dendrogram(&unique, links, cores, arena, &reachability->tree, &task->error);
 }

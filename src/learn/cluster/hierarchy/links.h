@@ -12,6 +12,11 @@ typedef struct Link {
     double height;
 } Link;
 
+static inline double link_reachability(const Link *link, const double *cores) {
+    const double core = cores[link->first] > cores[link->second] ? cores[link->first] : cores[link->second];
+    return link->height > core ? link->height : core;
+}
+
 /* Of equally high links, the earlier merges first. The copies of a point join it at its height in
  * `floors`, or at zero if that is NULL, before anything else that high. */
 MUST_CHECK Status links_to_dendrogram(const UniquePoints *unique, const Link *links,
@@ -24,6 +29,9 @@ MUST_CHECK Status links_to_dendrogram(const UniquePoints *unique, const Link *li
  * order of that plain distance. */
 MUST_CHECK Status links_spanning(UniquePoints *unique, size_t min_samples, double *cores,
                                  Link *links, Task *task);
+
+/* What that does for points with approximate lists. */
+MUST_CHECK Status links_spanning_graph(const UniquePoints *unique, size_t min_samples, double *cores, Link *links, Task *task);
 
 /* Ward, average or complete linkage. */
 MUST_CHECK Status links_agglomerated(UniquePoints *unique, Linkage linkage, Link *links,

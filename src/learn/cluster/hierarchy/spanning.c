@@ -8,7 +8,6 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "links.h"
-#include "num/neighbours.h"
 
 enum {
     SHORTEST_LIST = 6,
@@ -79,19 +78,12 @@ static Edge edge_between(const Forest *forest, size_t first, size_t second, doub
 static Status list_neighbours(Forest *forest, size_t min_samples, Task *task) {
     const UniquePoints *unique = forest->unique;
     const size_t listed = forest->listed;
-    TRY(neighbours_in_tree(&unique->tree, listed, forest->neighbours, forest->lengths, task));
+    UniquePoints with_lists = *unique;
+    with_lists.lists = (Neighbours){unique->count, listed, forest->neighbours, forest->lengths};
+    TRY(unique_points_neighbours(unique, &with_lists.lists, task));
+    TRY(unique_points_core_surrogates(&with_lists, min_samples, NULL, unique->count, forest->cores, task));
 
-    const bool lists_suffice = min_samples <= listed + 1;
-    if (!lists_suffice) {
-        TRY(unique_points_core_surrogates(unique, min_samples, NULL, unique->count, forest->cores,
-                                          task));
-    }
     for (size_t point = 0; listed > 0 && point < unique->count; point++) {
-        size_t rows = unique_points_copies(unique, point);
-        for (size_t place = point * listed; lists_suffice && rows < min_samples; place++) {
-            rows += unique_points_copies(unique, forest->neighbours[place]);
-            forest->cores[point] = forest->lengths[place];
-        }
         const double last = forest->lengths[(point + 1) * listed - 1];
         forest->floors[point] = (Heft){larger(last, forest->cores[point]), last};
     }
@@ -252,12 +244,15 @@ static Status write_links(const Forest *forest, Link *links, Error *error) {
 
 Status links_spanning(UniquePoints *unique, size_t min_samples, double *cores, Link *links,
                       Task *task) {
+    if (unique->lists.approximate) {
+        return links_spanning_graph(unique, min_samples, cores, links, task);
+    }
     SCRATCH(scratch);
     const size_t count = unique->count;
     const size_t wanted = min_samples - 1 <= LONGEST_LIST ? min_samples - 1 : 0;
-    /* Where every pair is measured, a long list costs no more, and spares later searches. */
-    const size_t least =
-        metric_is_general(unique->tree.points.metric) ? LONGEST_LIST : SHORTEST_LIST;
+    /* Where most pairs are measured, a long list costs little more, and spares later searches. */
+    const Metric metric = unique->tree.points.metric;
+    const size_t least = metric_is_general(metric) ? LONGEST_LIST : neighbours_are_scanned(&unique->distinct.matrix, metric) ? NEIGHBOURS_SHARED : SHORTEST_LIST;
     const size_t listed = size_min(size_max(wanted, least), count - 1);
     Forest forest = {
         .unique = unique,
@@ -284,7 +279,7 @@ Status links_spanning(UniquePoints *unique, size_t min_samples, double *cores, L
     unique->tree.groups = NULL;
 
     for (size_t point = 0; point < count; point++) {
-        cores[point] = metric_from_surrogate(unique->tree.points.metric, forest.cores[point]);
+        cores[point] = metric_from_surrogate(metric, forest.cores[point]);
     }
     return write_links(&forest, links, &task->error);
 }

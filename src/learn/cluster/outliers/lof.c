@@ -89,7 +89,7 @@ static Status fit_densities(const Matrix *matrix, Metric metric, const Neighbour
 
 static Status search(const Matrix *matrix, const LocalOptions *options, Arena *arena,
                      Neighbours *neighbours, Task *task) {
-    const NeighbourOptions wanted = {.k = options->k, .metric = options->metric};
+    const NeighbourOptions wanted = {options->k, options->metric, options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS};
     return neighbours_find(matrix, &wanted, arena, neighbours, task);
 }
 
@@ -157,6 +157,7 @@ Status outliers_local(const Matrix *matrix, const LocalOptions *options, size_t 
     TRY(search(matrix, options, scratch, &neighbours, task));
     TRY(fit_densities(matrix, options->metric, &neighbours, arena, fit, task));
     score_rows(fit, &neighbours, outliers->scores);
+    outliers->approximate = neighbours.approximate;
     TRY(find_threshold(matrix, options, &outliers->threshold, task));
     TRY(outliers_rank(matrix, listed, arena, outliers, &task->error));
     explain(fit, matrix, &neighbours, outliers);

@@ -49,7 +49,7 @@ static Status build_graph(const Matrix *rows, const TsneOptions *options, Arena 
 
     SCRATCH(scratch);
     const NeighbourOptions search = {
-        .k = tsne->neighbours, .metric = options->metric, .may_approximate = !options->exact};
+        .k = tsne->neighbours, .metric = options->metric, .use = options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_MAP};
     Neighbours nearest;
     TRY(neighbours_find(rows, &search, scratch, &nearest, task));
     tsne->approximate = nearest.approximate;

@@ -1,0 +1,21 @@
+/* The approximate search among many columns that few dimensions explain, as with embeddings and
+ * pixels. It scans the leading principal components for more candidates than are wanted, and keeps
+ * the nearest of those by their true distance. */
+#pragma once
+
+#include "num/neighbours.h"
+
+typedef struct Projection {
+    double *centre;
+    Matrix weights;    /* columns by components; no components if a plain scan would be as quick */
+    size_t candidates; /* for each row */
+} Projection;
+
+/* Tries some rows against all, and chooses the cheapest numbers of components and candidates that
+ * lose under 1% of their k nearest by Euclidean distance. Linear in the cells. */
+MUST_CHECK Status projected_plan(const Matrix *rows, size_t k, Arena *arena, Projection *projection,
+                                 Task *task);
+
+/* Fills `found` with squared Euclidean distances. */
+MUST_CHECK Status projected_neighbours(const Matrix *rows, const Projection *projection,
+                                       const Neighbours *found, Task *task);
