@@ -45,7 +45,8 @@ typedef struct KeptGraphs {
 
 void neighbours_forget(KeptGraphs *kept);
 
-MUST_CHECK Status neighbours_create(size_t rows, size_t k, Arena *arena, Neighbours *lists, Error *error);
+MUST_CHECK Status neighbours_create(size_t rows, size_t k, Arena *arena, Neighbours *lists,
+                                    Error *error);
 
 /* A row is not its own neighbour, though its copies are, so k must be below the number of rows.
  * The matrix is as the user has it: this calls metric_prepare. Repeated rows are searched once.
@@ -55,14 +56,16 @@ MUST_CHECK Status neighbours_find(const Matrix *matrix, const NeighbourOptions *
 
 /* The same for distinct rows from metric_prepare, into lists that neighbours_create has made, with
  * surrogates for distances. */
-MUST_CHECK Status neighbours_among_distinct(const Matrix *rows, const NeighbourOptions *options, Neighbours *found, Task *task);
+MUST_CHECK Status neighbours_among_distinct(const Matrix *rows, const NeighbourOptions *options,
+                                            Neighbours *found, Task *task);
 
 /* Whether such rows are searched by a scan and not by a tree; and whether approximately. */
 bool neighbours_are_scanned(const Matrix *rows, Metric metric);
 bool neighbours_are_approximate(const Matrix *rows, const NeighbourOptions *options);
 
 /* metric_surrogate, to the bit, from `row` to each of `count` rows of the matrix. */
-void neighbours_measure(Metric metric, const double *row, const Matrix *matrix, const uint32_t *others, size_t count, double *surrogates);
+void neighbours_measure(Metric metric, const double *row, const Matrix *matrix,
+                        const uint32_t *others, size_t count, double *surrogates);
 
 /* For each row of `queries`, its k nearest rows of `matrix`, exactly; k is at most their number.
  * The queries may have missing cells under any metric. */

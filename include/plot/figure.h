@@ -213,22 +213,22 @@ struct Figure {
     PlotAxis x;
     PlotAxis y;
     PlotAxis z;
-    bool equal_aspect;    /* a unit is as long on x as on y */
-    double stretch;       /* or on cells, which are scarce, up to this many times as long */
-    bool stepped;         /* one of a series, so its points keep their look as lines come and go */
     size_t panel_columns; /* panels in a row; 0 to suit the shape of the canvas */
     size_t most_panels;   /* on show at once; 0 for as many as fit */
-    bool shared_axes;     /* panels in a row have one y axis, and in a column one x axis */
     double yaw;           /* of a 3-D scatter, in radians from the usual view */
     double pitch;
-    Looks looks; /* of its groups, and those of its panels */
+    double stretch;    /* on cells, which are scarce, equal units may differ by this factor */
+    bool equal_aspect; /* a unit is as long on x as on y */
+    bool stepped;      /* one of a series, so its points keep their look as lines come and go */
+    bool shared_axes;  /* panels in a row have one y axis, and in a column one x axis */
+    Looks looks;       /* of its groups, and those of its panels */
 
     /* The rest is filled by the functions below. */
+    bool paired; /* the panels are a square, of each column against each */
     const char *note;
     const char *warning;
     size_t series_count; /* that a radar of members could show */
     size_t zoomed_panel; /* where not all panels have room, its page is on show */
-    bool paired;         /* the panels are a square, of each column against each */
     const char *legend_title;
     struct PlotLayer *layers;
     size_t layer_count;

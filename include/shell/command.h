@@ -59,6 +59,12 @@ typedef struct Option {
     { .name = "as", .type = OPTION_TEXT, .help = "The result's name, if not the command's" }
 #define OPTION_ON                                                                                  \
     { .name = "on", .type = OPTION_RESULT, .help = "Read this result's coordinates as features" }
+/* For a clustering, whose clusters then keep their colours as a value is stepped. */
+#define OPTION_COLORS                                                                              \
+    {                                                                                              \
+        .name = "colors", .type = OPTION_NUMBERS,                                                  \
+        .help = "Which of the 12 colours and symbols each cluster takes", .folded = true           \
+    }
 #define OPTION_OF                                                                                  \
     { .name = "of", .type = OPTION_GROUPS, .help = "A clustering or a column of labels" }
 #define OPTION_NOISE                                                                               \

@@ -9,16 +9,17 @@ bool graphs_want_exact(const Call *call) {
 void graphs_report_search(Report *report, bool approximate) {
     report_value(report, value_truth("approximate_neighbors", approximate));
     if (approximate) {
-    report_aside(report,
-                 "On a table this large the neighbour search is approximate: it aims to "
-                 "find 95%% of each row's true neighbours. Add exact=yes to find them all.");
+        report_aside(report,
+                     "On a table this large the neighbour search is approximate: it aims to "
+                     "find 95%% of each row's true neighbours. Add exact=yes to find them all.");
     }
 }
 
 void graphs_write_up_search(Report *report, bool approximate) {
     graphs_report_search(report, approximate);
     if (approximate) {
-        report_prose(report, PROSE_ANALYSIS, "Nearest neighbours were found by an approximate search.");
+        report_prose(report, PROSE_ANALYSIS,
+                     "Nearest neighbours were found by an approximate search.");
     }
 }
 

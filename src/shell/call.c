@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "call_looks.h"
 #include "call_space.h"
-#include "session/looks.h"
 #include "session/script.h"
 
 #include <unistd.h>
@@ -202,10 +202,7 @@ static Status take_result(Call *call) {
 
     if (result_is_clustering(result)) {
         result->as.partition.clusterer.takes = call->arguments.command->takes;
-        /* Only while stepping, so that no script's colours depend on what ran before. */
-        if (call->live && replaced != NULL && replaced->dataset == result->dataset) {
-            result->as.partition.looks = looks_carried_over(replaced, result);
-        }
+        TRY(call_take_looks(call, replaced));
     } else if (result_has_coordinates(result)) {
         result->as.reduction.reducer.takes = call->arguments.command->takes;
     }

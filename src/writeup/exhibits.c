@@ -161,7 +161,6 @@ static Status add_figure(Outline *outline, const Result *result, const View *vie
     const Legend legend = legend_of(result, view);
     Figure untitled = *figure;
     untitled.title = NULL;
-    untitled.looks = (Looks){0}; /* as a replay would draw it */
     const char *own =
         legend.caption != NULL && legend.names_x && figure->x.label != NULL
             ? arena_format(scratch, "%s %s", legend.caption, mention_text(scratch, figure->x.label))

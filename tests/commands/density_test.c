@@ -1,4 +1,6 @@
 #include "support/lab.h"
+
+#include "base/buffer.h"
 #include "support/partitions.h"
 
 TEST(min_samples_counts_the_row_itself) {
@@ -95,4 +97,29 @@ TEST(every_method_on_neighbours_may_be_asked_for_exact_ones) {
                  *method);
         assert_string_equal(lab_read("exact.csv"), lab_read("usual.csv"));
     }
+}
+
+/* Four groups 20 SD apart, on which any graph gives the same clusters, and one row far from all. */
+TEST(a_large_wide_table_gets_an_approximate_graph_and_is_told_so) {
+    const Matrix matrix = made_blobs(lab_arena(), 56000, 4, 4, 20, 1);
+    matrix.values[0] = 200;
+    lab_write_matrix("large.csv", &matrix);
+    BUFFER(script);
+    buffer_add(script, "open large.csv; ");
+    for (size_t column = 5; column <= 96; column++) {
+        buffer_format(script, "let x%zu = x%zu * %zu / 96; ", column, 1 + column % 4, column);
+    }
+    buffer_add(script,
+               "use x* scale=none; hdbscan min_cluster_size=500 min_samples=10; dbscan eps=9; "
+               "outliers method=lof; methods");
+    const Run run = LAB_CALL("--json", "-c", buffer_text(script));
+    assert_int_equal(run.status, 0);
+    for (size_t step = 94; step < 97; step++) {
+        assert_true(
+            json_is_true(lab_at(json_array_get(run.objects, step), "approximate_neighbors")));
+    }
+    assert_near(lab_number(run.objects, "94.clusters"), 4, 0);
+    assert_string_equal(lab_dump(run.objects, "95.sizes"), "[14000,14000,14000,13999]");
+    assert_near(lab_number(run.objects, "96.rows.0"), 1, 0);
+    assert_contains(lab_string(run.objects, "97.text"), "approximate search");
 }

@@ -45,7 +45,7 @@ TEST(a_cluster_keeps_its_symbol_as_k_steps_and_its_figure_replays) {
 
     lab_json("open groups.csv; kmeans k=3; figure plain.svg");
     assert_string_not_equal(lab_read("plain.svg"), shown);
-    assert_contains(lab_error("open groups.csv; figure no.svg colors=2,2"), "different whole");
+    assert_contains(lab_error("open groups.csv; kmeans k=2 colors=2,2"), "different whole");
 }
 
 TEST(keys_mark_a_cluster_visit_it_and_list_it_first) {

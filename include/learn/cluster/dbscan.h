@@ -18,7 +18,7 @@ typedef struct DbscanOptions {
 typedef struct Dbscan {
     Clustering clustering;
     double eps;
-    double knee;   /* that eps was widened from; 0 if eps was given */
+    double knee; /* that eps was widened from; 0 if eps was given */
     bool approximate;
     bool *is_core; /* by row */
     size_t cores;

@@ -14,7 +14,7 @@ typedef struct Outliers {
     Matrix blame;
 
     bool approximate; /* it rests on an approximate search for neighbours */
-    Model fitted; /* still without its threshold: see outliers_model */
+    Model fitted;     /* still without its threshold: see outliers_model */
 } Outliers;
 
 typedef struct MahalanobisOptions {

@@ -209,6 +209,7 @@ const Command command_dbscan = {
             OPTION_METRIC,
             OPTION_EXACT,
             OPTION_ON,
+            OPTION_COLORS,
             OPTION_AS,
             {0},
         },

@@ -278,6 +278,7 @@ const Command command_hclust = {
              .choices = CHOICES("ward", "average", "complete", "single")},
             OPTION_METRIC,
             OPTION_ON,
+            OPTION_COLORS,
             OPTION_AS,
             {0},
         },

@@ -56,7 +56,8 @@ static Status find_tree(Call *call, const Space *space, HdbscanDetail *model) {
     const Result *previous = call_reusable(call, space);
     const HdbscanDetail *earlier = RESULT_DETAIL(previous, HdbscanDetail);
     const bool reused = earlier != NULL && earlier->options.metric == model->options.metric &&
-                        earlier->options.min_samples == model->options.min_samples && earlier->options.exact == model->options.exact;
+                        earlier->options.min_samples == model->options.min_samples &&
+                        earlier->options.exact == model->options.exact;
     report_value(call->report, value_truth("reused", reused));
     if (!reused) {
         return hdbscan_reach(&space->sample.matrix, &model->options, call->arena,
@@ -164,6 +165,7 @@ const Command command_hdbscan = {
             OPTION_METRIC,
             OPTION_EXACT,
             OPTION_ON,
+            OPTION_COLORS,
             OPTION_AS,
             {0},
         },

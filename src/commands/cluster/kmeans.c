@@ -166,6 +166,7 @@ const Command command_kmeans = {
              .folded = true},
             OPTION_SEED,
             OPTION_ON,
+            OPTION_COLORS,
             OPTION_AS,
             {0},
         },

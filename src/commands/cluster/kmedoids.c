@@ -246,6 +246,7 @@ const Command command_kmedoids = {
              .most = 1000000, .folded = true},
             OPTION_SEED,
             OPTION_ON,
+            OPTION_COLORS,
             OPTION_AS,
             {0},
         },

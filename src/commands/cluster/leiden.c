@@ -140,6 +140,7 @@ const Command command_leiden = {
             OPTION_EXACT,
             OPTION_SEED,
             OPTION_ON,
+            OPTION_COLORS,
             OPTION_AS,
             {0},
         },

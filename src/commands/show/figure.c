@@ -5,8 +5,6 @@
 #include "plot/document.h"
 #include "shell/call.h"
 
-#include <string.h>
-
 enum {
     TEXT_WIDTH = 100,
     MOST_TEXT_LINES = 120
@@ -68,55 +66,15 @@ static Status draw_document(Call *call, const Figure *figure, const char *path, 
     return document_draw(figure, &options, bytes, call->error);
 }
 
-static Status take_looks(Call *call, Looks *looks) {
-    const NumberList colours = call_numbers(call, "colors");
-    *looks = (Looks){0};
-    for (size_t group = 0; group < colours.count; group++) {
-        const double colour = colours.values[group];
-        if (group >= PALETTE_GROUPS || colour != floor(colour) || colour < 1 ||
-            colour > PALETTE_GROUPS || memchr(looks->of, (int)colour, group) != NULL) {
-            return FAIL(call->error,
-                        "colors= takes different whole numbers from 1 to %d, one for "
-                        "each group, such as colors=2,1,3.",
-                        PALETTE_GROUPS);
-        }
-        looks->of[group] = (uint8_t)colour;
-    }
-    *looks = looks_completed(*looks);
-    return STATUS_OK;
-}
-
-/* Stepping leaves no trace in the script, so the colours that it led to are spelled out. */
-static void settle_looks(Call *call, const Looks *looks) {
-    size_t count = PALETTE_GROUPS;
-    while (count > 0 && looks_group(looks, count) == count) {
-        count--;
-    }
-    BUFFER(colours);
-    for (size_t group = 1; group <= count; group++) {
-        buffer_format(colours, "%s%zu", group > 1 ? "," : "", looks_group(looks, group));
-    }
-    if (count > 0) {
-        call_settle_typed(call, "colors", buffer_text(colours));
-    }
-}
-
 static Status run(Call *call) {
     SCRATCH(scratch);
     BUFFER(bytes);
     const char *path = call_text(call, "file");
-    const Figure *drawn;
+    const Figure *figure;
     View view = call->state->view;
     view.title = call_text(call, "title") ?: view.title;
-    TRY(view_draw(call->state, &view, call->language->data_plots, scratch, &drawn, call->task));
+    TRY(view_draw(call->state, &view, call->language->data_plots, scratch, &figure, call->task));
 
-    Figure *figure = ARENA_COPY(scratch, Figure, drawn, 1);
-    TRY(arena_check(scratch, call->error));
-    if (call_has(call, "colors")) {
-        TRY(take_looks(call, &figure->looks));
-    } else {
-        settle_looks(call, &figure->looks);
-    }
     TRY(text_ends_with(path, ".txt") ? draw_text(call, figure, bytes)
                                      : draw_document(call, figure, path, bytes));
     TRY(task_check(call->task));
@@ -152,7 +110,6 @@ const Command command_figure = {
             {"title", OPTION_TEXT, "In place of the plot's own; \"\" for none"},
             {"dpi", OPTION_NUMBER, "Pixels in an inch of a PNG; 300 unless given", .least = 20,
              .most = 2400},
-            {"colors", OPTION_NUMBERS, "Which of the 12 colours and symbols each group takes"},
             {0},
         },
     .effect = EFFECT_LOOKS,

@@ -222,7 +222,8 @@ Status unique_points_core_surrogates(const UniquePoints *unique, size_t min_samp
     SCRATCH(scratch);
     if (unique->lists.k + 1 >= min_samples) {
         for (size_t item = 0; item < count; item++) {
-            surrogates[item] = core_in_list(unique, chosen != NULL ? chosen[item] : item, min_samples);
+            surrogates[item] =
+                core_in_list(unique, chosen != NULL ? chosen[item] : item, min_samples);
         }
         return STATUS_OK;
     }

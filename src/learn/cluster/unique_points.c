@@ -11,18 +11,23 @@ enum {
 static const double bytes_per_row = 300;
 static const double bytes_per_value = 36;
 
-static Status plant_tree(Metric metric, const char *job, Arena *arena, UniquePoints *unique, Task *task) {
+static Status plant_tree(Metric metric, const char *job, Arena *arena, UniquePoints *unique,
+                         Task *task) {
     const Matrix *rows = &unique->distinct.matrix;
-    TRY(memory_require((double)unique->rows * (bytes_per_row + bytes_per_value * (double)rows->columns),
+    TRY(memory_require((double)unique->rows *
+                           (bytes_per_row + bytes_per_value * (double)rows->columns),
                        job, "Keep fewer rows with 'filter', or use kmeans.", &task->error));
     return kdtree_build(rows, metric, arena, &unique->tree, task);
 }
 
-static Status list_approximately(const NeighbourOptions *search, Arena *arena, UniquePoints *unique, Task *task) {
+static Status list_approximately(const NeighbourOptions *search, Arena *arena, UniquePoints *unique,
+                                 Task *task) {
     const Matrix *rows = &unique->distinct.matrix;
-    unique->tree = (KdTree){
-        .points = {.rows = rows->rows, .columns = rows->columns, .metric = search->metric, .exact = *rows},
-        .rows = ARENA_ARRAY(arena, uint32_t, rows->rows)};
+    unique->tree = (KdTree){.points = {.rows = rows->rows,
+                                       .columns = rows->columns,
+                                       .metric = search->metric,
+                                       .exact = *rows},
+                            .rows = ARENA_ARRAY(arena, uint32_t, rows->rows)};
     TRY(neighbours_create(rows->rows, search->k, arena, &unique->lists, &task->error));
     for (uint32_t row = 0; row < rows->rows; row++) {
         unique->tree.rows[row] = row;
@@ -30,8 +35,9 @@ static Status list_approximately(const NeighbourOptions *search, Arena *arena, U
     return neighbours_among_distinct(rows, search, &unique->lists, task);
 }
 
-Status unique_points_for_density(const Matrix *matrix, Metric metric, size_t min_samples, bool exact, const char *job,
-                                 Arena *arena, UniquePoints *unique, Task *task) {
+Status unique_points_for_density(const Matrix *matrix, Metric metric, size_t min_samples,
+                                 bool exact, const char *job, Arena *arena, UniquePoints *unique,
+                                 Task *task) {
     if (matrix->rows == 0) {
         return FAIL(&task->error, "%s needs rows to work on, and there are none.", job);
     }
@@ -42,7 +48,8 @@ Status unique_points_for_density(const Matrix *matrix, Metric metric, size_t min
     unique->count = unique->distinct.matrix.rows;
 
     const NeighbourOptions search = {size_max(min_samples - 1, NEIGHBOURS_SHARED), metric,
-                                     exact || min_samples > LONGEST_LIST ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS};
+                                     exact || min_samples > LONGEST_LIST ? NEIGHBOURS_EXACT
+                                                                         : NEIGHBOURS_FOR_GROUPS};
     TRY(neighbours_are_approximate(&unique->distinct.matrix, &search)
             ? list_approximately(&search, arena, unique, task)
             : plant_tree(metric, job, arena, unique, task));
@@ -84,7 +91,8 @@ Status unique_points_neighbours(const UniquePoints *unique, Neighbours *found, T
     Neighbours by_row;
     uint32_t *positions = ARENA_ARRAY(scratch, uint32_t, unique->count);
     TRY(neighbours_create(unique->count, found->k, scratch, &by_row, &task->error));
-    TRY(neighbours_among_distinct(&unique->distinct.matrix, &(NeighbourOptions){found->k, metric}, &by_row, task));
+    TRY(neighbours_among_distinct(&unique->distinct.matrix, &(NeighbourOptions){found->k, metric},
+                                  &by_row, task));
     for (uint32_t position = 0; position < unique->count; position++) {
         positions[tree->rows[position]] = position;
     }

@@ -23,11 +23,13 @@ MUST_CHECK Status unique_points_build(const Matrix *matrix, Metric metric, const
 
 /* For a method that measures density over `min_samples` rows: the same, or unless it must be
  * `exact`, on a large table the lists of an approximate search. */
-MUST_CHECK Status unique_points_for_density(const Matrix *matrix, Metric metric, size_t min_samples, bool exact, const char *job,
-                                      Arena *arena, UniquePoints *unique, Task *task);
+MUST_CHECK Status unique_points_for_density(const Matrix *matrix, Metric metric, size_t min_samples,
+                                            bool exact, const char *job, Arena *arena,
+                                            UniquePoints *unique, Task *task);
 
 /* The exact k nearest other points of each, as positions and surrogates. */
-MUST_CHECK Status unique_points_neighbours(const UniquePoints *unique, Neighbours *found, Task *task);
+MUST_CHECK Status unique_points_neighbours(const UniquePoints *unique, Neighbours *found,
+                                           Task *task);
 
 static inline uint32_t unique_points_copies(const UniquePoints *unique, size_t point) {
     return unique->totals[point + 1] - unique->totals[point];

@@ -56,7 +56,8 @@ void candidates_rank(const Candidates *lists, size_t point, const Ranking *ranki
     for (size_t place = 0; place < count; place++) {
         places[place] = cells->rows[members[place]];
     }
-    neighbours_measure(cells->points.metric, matrix_row(&cells->points.exact, cells->rows[point]), &cells->points.exact, places, count, ranking->surrogates);
+    neighbours_measure(cells->points.metric, matrix_row(&cells->points.exact, cells->rows[point]),
+                       &cells->points.exact, places, count, ranking->surrogates);
     for (size_t place = 0; place < count; place++) {
         ranking->keys[place] = sort_key(ranking->surrogates[place]);
         places[place] = (uint32_t)place;

@@ -1,4 +1,5 @@
-/* The graph of distinct rows: which search finds it, and the copy that is kept for the next method. */
+/* The graph of distinct rows: which search finds it, and the copy that is kept for the next method.
+ */
 #include "num/neighbours.h"
 
 #include "base/macros.h"
@@ -32,7 +33,8 @@ bool neighbours_are_scanned(const Matrix *rows, Metric metric) {
 
 bool neighbours_are_approximate(const Matrix *rows, const NeighbourOptions *options) {
     const bool is_small = rows->rows <= MOST_EXACT_ROWS || rows->columns <= MOST_EXACT_COLUMNS;
-    return neighbours_are_scanned(rows, options->metric) && work_of(rows) > most_exact_work[options->use] &&
+    return neighbours_are_scanned(rows, options->metric) &&
+           work_of(rows) > most_exact_work[options->use] &&
            !(options->use == NEIGHBOURS_FOR_GROUPS && is_small);
 }
 
@@ -59,8 +61,10 @@ static Status search(const Matrix *rows, Metric metric, const Neighbours *found,
 
 static void copy_nearest(const Neighbours *longer, const Neighbours *found) {
     for (size_t row = 0; row < found->rows; row++) {
-        memcpy(found->indices + row * found->k, longer->indices + row * longer->k, found->k * sizeof *found->indices);
-        memcpy(found->distances + row * found->k, longer->distances + row * longer->k, found->k * sizeof *found->distances);
+        memcpy(found->indices + row * found->k, longer->indices + row * longer->k,
+               found->k * sizeof *found->indices);
+        memcpy(found->distances + row * found->k, longer->distances + row * longer->k,
+               found->k * sizeof *found->distances);
     }
 }
 
@@ -71,14 +75,16 @@ static uint64_t key_of(const Matrix *rows, Metric metric, const Neighbours *list
                                 XXH3_64bits(settings, sizeof settings));
 }
 
-static Status search_longer(const Matrix *rows, Metric metric, Neighbours *lists, Arena *arena, Task *task) {
+static Status search_longer(const Matrix *rows, Metric metric, Neighbours *lists, Arena *arena,
+                            Task *task) {
     const bool approximate = lists->approximate;
     TRY(neighbours_create(rows->rows, lists->k, arena, lists, &task->error));
     lists->approximate = approximate;
     return search(rows, metric, lists, task);
 }
 
-static Status recall_or_search(const Matrix *rows, Metric metric, Neighbours *lists, KeptGraphs *kept, Task *task) {
+static Status recall_or_search(const Matrix *rows, Metric metric, Neighbours *lists,
+                               KeptGraphs *kept, Task *task) {
     const uint64_t key = key_of(rows, metric, lists);
     for (size_t index = 0; index < COUNT_OF(kept->graphs); index++) {
         if (kept->graphs[index].key == key && kept->graphs[index].lists.k >= lists->k) {
@@ -100,12 +106,15 @@ static Status recall_or_search(const Matrix *rows, Metric metric, Neighbours *li
     return STATUS_OK;
 }
 
-Status neighbours_among_distinct(const Matrix *rows, const NeighbourOptions *options, Neighbours *found, Task *task) {
+Status neighbours_among_distinct(const Matrix *rows, const NeighbourOptions *options,
+                                 Neighbours *found, Task *task) {
     SCRATCH(scratch);
     found->approximate = neighbours_are_approximate(rows, options);
-    Neighbours longer = {.k = size_max(found->k, size_min(NEIGHBOURS_SHARED, rows->rows - 1)), .approximate = found->approximate};
-    const bool is_costly = work_of(rows) >= least_shared_work &&
-                           (rows->columns > MOST_TREE_COLUMNS || metric_is_general(options->metric));
+    Neighbours longer = {.k = size_max(found->k, size_min(NEIGHBOURS_SHARED, rows->rows - 1)),
+                         .approximate = found->approximate};
+    const bool is_costly =
+        work_of(rows) >= least_shared_work &&
+        (rows->columns > MOST_TREE_COLUMNS || metric_is_general(options->metric));
 
     if (task->graphs != NULL && is_costly && rows->rows * longer.k <= MOST_KEPT_NEIGHBOURS) {
         TRY(recall_or_search(rows, options->metric, &longer, task->graphs, task));

@@ -32,13 +32,15 @@ Status neighbours_create(size_t rows, size_t k, Arena *arena, Neighbours *lists,
     return arena_check(arena, error);
 }
 
-void neighbours_measure(Metric metric, const double *row, const Matrix *matrix, const uint32_t *others, size_t count, double *surrogates) {
+void neighbours_measure(Metric metric, const double *row, const Matrix *matrix,
+                        const uint32_t *others, size_t count, double *surrogates) {
     if (!metric_is_own_surrogate(metric)) {
         KERNEL_CHOOSE(scan_kernels)->measure(row, matrix, others, count, surrogates);
         return;
     }
     for (size_t index = 0; index < count; index++) {
-        surrogates[index] = metric_surrogate(metric, row, matrix_row(matrix, others[index]), matrix->columns);
+        surrogates[index] =
+            metric_surrogate(metric, row, matrix_row(matrix, others[index]), matrix->columns);
     }
 }
 
@@ -104,7 +106,8 @@ Status neighbours_find(const Matrix *matrix, const NeighbourOptions *options, Ar
         TRY(neighbours_among_distinct(&prepared, options, neighbours, task));
     } else {
         Neighbours found;
-        TRY(neighbours_create(count, size_min(options->k, count - 1), scratch, &found, &task->error));
+        TRY(neighbours_create(count, size_min(options->k, count - 1), scratch, &found,
+                              &task->error));
         TRY(neighbours_among_distinct(&distinct.matrix, options, &found, task));
 
         Expansion expansion = {&distinct, &found, neighbours, true};
@@ -131,7 +134,7 @@ Status neighbours_query(const Matrix *matrix, const Matrix *queries, Metric metr
     TRY(distinct_find(&prepared, scratch, &distinct, task));
     TRY(kdtree_build(&distinct.matrix, metric, scratch, &tree, task));
     TRY(neighbours_create(queries->rows, size_min(k, distinct.matrix.rows), scratch, &found,
-                     &task->error));
+                          &task->error));
     TRY(kdtree_nearest(&tree, &prepared_queries, found.k, found.indices, found.distances, task));
 
     Expansion expansion = {&distinct, &found, neighbours, false};

@@ -46,8 +46,8 @@ static size_t count_candidates(size_t k, size_t factor) {
     return (size_t)ceil(candidate_factors[factor] * (double)k);
 }
 
-static Status find_components(const Matrix *rows, size_t count, Arena *arena, Projection *projection,
-                              Task *task) {
+static Status find_components(const Matrix *rows, size_t count, Arena *arena,
+                              Projection *projection, Task *task) {
     SCRATCH(scratch);
     const size_t fitted = size_min(rows->rows, FITTED_ROWS);
     uint32_t *chosen = ARENA_ARRAY(scratch, uint32_t, fitted);
@@ -76,12 +76,14 @@ static Status try_row(const Trials *trials, const uint32_t *members, size_t grou
     const Matrix taken = matrix_take_rows(scratch, trials->rows, members, trials->pool + 1);
     double *squares = ARENA_ARRAY(scratch, double, trials->pool + 1);
     TRY(arena_check(scratch, &task->error));
-    TRY(algebra_project(&taken, trials->full->centre, &trials->full->weights, scratch, &scores, task));
+    TRY(algebra_project(&taken, trials->full->centre, &trials->full->weights, scratch, &scores,
+                        task));
 
     for (size_t step = 0; step < trials->steps; step++) {
         const double *own = scores.values + step * COMPONENT_STEP;
         for (size_t member = 1; member <= trials->pool; member++) {
-            squares[member] += metric_squared_distance(own, own + member * scores.columns, COMPONENT_STEP);
+            squares[member] +=
+                metric_squared_distance(own, own + member * scores.columns, COMPONENT_STEP);
         }
         for (size_t member = 1; member <= trials->k; member++) {
             size_t rank = 0;
@@ -89,7 +91,8 @@ static Status try_row(const Trials *trials, const uint32_t *members, size_t grou
                 rank += squares[other] <= squares[member];
             }
             for (size_t factor = 0; factor < COUNT_OF(candidate_factors); factor++) {
-                trials->kept[group * trials->steps + step][factor] += rank <= count_candidates(trials->k, factor);
+                trials->kept[group * trials->steps + step][factor] +=
+                    rank <= count_candidates(trials->k, factor);
             }
         }
     }
@@ -104,16 +107,19 @@ static Status try_group(void *context, size_t group, Task *task) {
     uint32_t queries[TRIALS_IN_GROUP];
     for (size_t trial = 0; trial < TRIALS_IN_GROUP; trial++) {
         const size_t place = 2 * (trial * TRIAL_GROUPS + group) + 1;
-        queries[trial] = (uint32_t)(place * rows->rows / ((size_t)2 * TRIAL_GROUPS * TRIALS_IN_GROUP));
-        lists[trial] = (Shortlist){ARENA_ARRAY(scratch, uint32_t, trials->pool + 1),
-                                   ARENA_ARRAY(scratch, double, trials->pool + 1), 0, trials->pool + 1};
+        queries[trial] =
+            (uint32_t)(place * rows->rows / ((size_t)2 * TRIAL_GROUPS * TRIALS_IN_GROUP));
+        lists[trial] =
+            (Shortlist){ARENA_ARRAY(scratch, uint32_t, trials->pool + 1),
+                        ARENA_ARRAY(scratch, double, trials->pool + 1), 0, trials->pool + 1};
     }
     TRY(arena_check(scratch, &task->error));
 
     for (uint32_t row = 0; row < rows->rows; row++) {
         double squares[TRIALS_IN_GROUP];
         TRY(task_check(task));
-        neighbours_measure(METRIC_EUCLIDEAN, matrix_row(rows, row), rows, queries, TRIALS_IN_GROUP, squares);
+        neighbours_measure(METRIC_EUCLIDEAN, matrix_row(rows, row), rows, queries, TRIALS_IN_GROUP,
+                           squares);
         for (size_t trial = 0; trial < TRIALS_IN_GROUP; trial++) {
             shortlist_offer(&lists[trial], row, squares[trial]);
         }
@@ -140,8 +146,9 @@ static void choose_cheapest(const Trials *trials, size_t *components, size_t *ca
     for (size_t step = 0; step < trials->steps; step++) {
         for (size_t factor = 0; factor < COUNT_OF(candidate_factors); factor++) {
             const size_t count = count_candidates(trials->k, factor);
-            const double cost = (double)((step + 1) * COMPONENT_STEP) * rows * candidate_factors[factor] +
-                                columns * rows_per_candidate * (double)count;
+            const double cost =
+                (double)((step + 1) * COMPONENT_STEP) * rows * candidate_factors[factor] +
+                columns * rows_per_candidate * (double)count;
             if (cost < least && recall_of(trials, step, factor) >= least_recall) {
                 least = cost;
                 *components = (step + 1) * COMPONENT_STEP;
@@ -151,7 +158,8 @@ static void choose_cheapest(const Trials *trials, size_t *components, size_t *ca
     }
 }
 
-Status projected_plan(const Matrix *rows, size_t k, Arena *arena, Projection *projection, Task *task) {
+Status projected_plan(const Matrix *rows, size_t k, Arena *arena, Projection *projection,
+                      Task *task) {
     *projection = (Projection){0};
     if (rows->columns < FEWEST_COLUMNS || rows->rows < ROWS_PER_COLUMN * rows->columns ||
         rows->rows <= POOL_FACTOR * k) {
@@ -188,7 +196,8 @@ static Status rerank(void *context, size_t begin, size_t end, Task *task) {
         const size_t row = job->order[place];
         const uint32_t *others = job->candidates->indices + row * job->candidates->k;
         Shortlist list = {job->found->indices + row * k, job->found->distances + row * k, 0, k};
-        neighbours_measure(METRIC_EUCLIDEAN, matrix_row(job->rows, row), job->rows, others, job->candidates->k, squares);
+        neighbours_measure(METRIC_EUCLIDEAN, matrix_row(job->rows, row), job->rows, others,
+                           job->candidates->k, squares);
         for (size_t rank = 0; rank < job->candidates->k; rank++) {
             shortlist_offer(&list, others[rank], squares[rank]);
         }
@@ -196,8 +205,8 @@ static Status rerank(void *context, size_t begin, size_t end, Task *task) {
     return STATUS_OK;
 }
 
-Status projected_neighbours(const Matrix *rows, const Projection *projection, const Neighbours *found,
-                            Task *task) {
+Status projected_neighbours(const Matrix *rows, const Projection *projection,
+                            const Neighbours *found, Task *task) {
     SCRATCH(scratch);
     Matrix scores;
     Points points;
@@ -209,5 +218,6 @@ Status projected_neighbours(const Matrix *rows, const Projection *projection, co
     TRY(scan_neighbours(&points, true, &candidates, order, task));
 
     Reranking job = {rows, &candidates, order, found};
-    return parallel_blocks_staged(task, "measuring neighbours", rows->rows, BLOCK_ROWS, rerank, &job);
+    return parallel_blocks_staged(task, "measuring neighbours", rows->rows, BLOCK_ROWS, rerank,
+                                  &job);
 }

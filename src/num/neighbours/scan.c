@@ -43,7 +43,7 @@ typedef struct Scan {
     Cells cells;
     Candidates lists;
     Worker *workers;
-    float boldness;        /* the share of a point's radius that it looks across: 1 is exact */
+    float boldness; /* the share of a point's radius that it looks across: 1 is exact */
     size_t round;
     double *trial_margins;
     uint32_t *indices;
@@ -264,7 +264,8 @@ static Worker *create_workers(Arena *arena, const Scan *scan, size_t count) {
     return workers;
 }
 
-Status scan_neighbours(const Points *points, bool approximate, const Neighbours *found, uint32_t *order, Task *task) {
+Status scan_neighbours(const Points *points, bool approximate, const Neighbours *found,
+                       uint32_t *order, Task *task) {
     const size_t k = found->k;
     const size_t capacity = candidates_capacity(k);
     TRY(memory_require((double)points->rows * (double)(8 * capacity + 4 * points->columns),
@@ -272,8 +273,7 @@ Status scan_neighbours(const Points *points, bool approximate, const Neighbours 
                        &task->error));
 
     SCRATCH(scratch);
-    Scan scan = {
-        .kernels = KERNEL_CHOOSE(scan_kernels), .boldness = 1};
+    Scan scan = {.kernels = KERNEL_CHOOSE(scan_kernels), .boldness = 1};
     scan.indices = found->indices;
     scan.surrogates = found->distances;
     task_stage(task, "finding neighbours");

@@ -12,4 +12,5 @@
  *
  * With `approximate`, the bounds are made as bold as they can be while a sample of rows still keeps
  * some 95% of its true neighbours. Unless it is NULL, `order` gets the rows cell by cell. */
-MUST_CHECK Status scan_neighbours(const Points *points, bool approximate, const Neighbours *found, uint32_t *order, Task *task);
+MUST_CHECK Status scan_neighbours(const Points *points, bool approximate, const Neighbours *found,
+                                  uint32_t *order, Task *task);

@@ -207,7 +207,8 @@ static void project(const Points *points, const Cell *cell, const float *directi
 }
 
 /* Several rows at once, so that neither their sums nor their fetches wait for each other. */
-static void measure(const double *row, const Matrix *matrix, const uint32_t *others, size_t count, double *squares) {
+static void measure(const double *row, const Matrix *matrix, const uint32_t *others, size_t count,
+                    double *squares) {
     enum {
         TOGETHER = 4,
         SUMS = 4,
@@ -227,7 +228,8 @@ static void measure(const double *row, const Matrix *matrix, const uint32_t *oth
             VECTOR_UNROLL
             for (size_t part = 0; part < (size_t)TOGETHER * SUMS / LANES; part++) {
                 const size_t at = column + part / TOGETHER * LANES;
-                const Sums difference = *(const Sums *)(row + at) - *(const Sums *)(rows[part % TOGETHER] + at);
+                const Sums difference =
+                    *(const Sums *)(row + at) - *(const Sums *)(rows[part % TOGETHER] + at);
                 sums[part % TOGETHER][part / TOGETHER] += difference * difference;
             }
         }
@@ -236,8 +238,9 @@ static void measure(const double *row, const Matrix *matrix, const uint32_t *oth
         memcpy(totals, sums, sizeof totals);
         for (size_t index = 0; index < size_min(TOGETHER, count - first); index++) {
             const double *total = totals[index];
-            squares[first + index] = ((total[0] + total[2]) + (total[1] + total[3])) +
-                                     metric_squared_distance(row + whole, rows[index] + whole, matrix->columns - whole);
+            squares[first + index] =
+                ((total[0] + total[2]) + (total[1] + total[3])) +
+                metric_squared_distance(row + whole, rows[index] + whole, matrix->columns - whole);
         }
     }
 }

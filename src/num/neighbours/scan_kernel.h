@@ -22,7 +22,8 @@ typedef struct ScanKernels {
     void (*project)(const Points *points, const Cell *cell, const float *direction, float *heights);
 
     /* metric_squared_distance, to the bit, from `row` to each of `count` rows of the matrix. */
-    void (*measure)(const double *row, const Matrix *matrix, const uint32_t *others, size_t count, double *squares);
+    void (*measure)(const double *row, const Matrix *matrix, const uint32_t *others, size_t count,
+                    double *squares);
 } ScanKernels;
 
 KERNEL_DECLARE(ScanKernels, scan_kernels);

@@ -138,3 +138,25 @@ TEST(tiny_and_constant_tables_are_all_noise) {
         assert_int_equal(fit_with(scratch, &few, (HdbscanOptions){6, 6}).clustering.sizes[0], rows);
     }
 }
+
+/* Lists of 20 leave these groups apart, so every merge between two of them needs a bridge. */
+TEST(the_tree_of_a_graph_with_bridges_is_that_of_all_pairs) {
+    SCRATCH(scratch);
+    Task task = task_start(2, NULL);
+    const Matrix matrix = made_blobs(scratch, 3000, 12, 10, 14, 4);
+    UniquePoints unique;
+    Link *links[2] = {ARENA_ARRAY(scratch, Link, 3000), ARENA_ARRAY(scratch, Link, 3000)};
+    double *cores = ARENA_ARRAY(scratch, double, 3000);
+    assert_ok(unique_points_build(&matrix, METRIC_EUCLIDEAN, "HDBSCAN", scratch, &unique, &task),
+              &task.error);
+    assert_ok(links_spanning(&unique, 5, cores, links[0], &task), &task.error);
+
+    assert_ok(neighbours_create(3000, 20, scratch, &unique.lists, &task.error), &task.error);
+    assert_ok(unique_points_neighbours(&unique, &unique.lists, &task), &task.error);
+    assert_ok(links_spanning_graph(&unique, 5, cores, links[1], &task), &task.error);
+
+    /* The links come by length, so the nine between groups are the last. */
+    for (size_t index = 0; index < 2999; index++) {
+        assert_near(links[1][index].height, links[0][index].height, 0);
+    }
+}

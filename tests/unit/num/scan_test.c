@@ -21,7 +21,9 @@ static Found scan(Arena *arena, const Matrix *matrix, Metric metric, size_t k, b
                          arena_allocate(arena, matrix->rows * k, sizeof(double))};
     Points points;
     assert_ok(points_pack(matrix, metric, arena, &points, &task), &task.error);
-    assert_ok(scan_neighbours(&points, k, approximate, found.indices, found.surrogates, &task),
+    assert_ok(scan_neighbours(&points, approximate,
+                              &(Neighbours){matrix->rows, k, found.indices, found.surrogates}, NULL,
+                              &task),
               &task.error);
     return found;
 }

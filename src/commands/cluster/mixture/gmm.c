@@ -57,6 +57,7 @@ const Command command_gmm = {
             GAUSSIAN_OPTION_RIDGE,
             OPTION_SEED,
             OPTION_ON,
+            OPTION_COLORS,
             OPTION_AS,
             {0},
         },

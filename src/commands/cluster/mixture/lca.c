@@ -140,6 +140,7 @@ const Command command_lca = {
             LATENT_OPTION_SE,
             LATENT_SEARCH_OPTIONS,
             OPTION_SEED,
+            OPTION_COLORS,
             OPTION_AS,
             {0},
         },

@@ -262,6 +262,7 @@ const Command command_lpa = {
             GAUSSIAN_OPTION_RIDGE,
             OPTION_SEED,
             OPTION_ON,
+            OPTION_COLORS,
             OPTION_AS,
             {0},
         },

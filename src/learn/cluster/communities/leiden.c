@@ -84,8 +84,10 @@ Status leiden_graph(const Sample *sample, const LeidenOptions *options, Arena *a
     TRY(memory_require((double)points * BYTES_PER_NEIGHBOUR * (double)graph->neighbours, "Leiden",
                        "Lower n_neighbors, or keep fewer rows with filter.", &task->error));
 
-    const NeighbourOptions search = {
-        .k = graph->neighbours - 1, .metric = options->metric, .use = options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS};
+    const NeighbourOptions search = {.k = graph->neighbours - 1,
+                                     .metric = options->metric,
+                                     .use =
+                                         options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS};
     Neighbours nearest;
     TRY(neighbours_find(&distinct.matrix, &search, scratch, &nearest, task));
     graph->approximate = nearest.approximate;

@@ -182,9 +182,12 @@ Status dbscan_fit(const Matrix *matrix, const DbscanOptions *options, Arena *are
                   Task *task) {
     SCRATCH(scratch);
     Scan scan = {.min_samples = options->min_samples};
-    TRY(unique_points_for_density(matrix, options->metric, options->min_samples, options->exact, "DBSCAN", scratch, &scan.unique, task));
+    TRY(unique_points_for_density(matrix, options->metric, options->min_samples, options->exact,
+                                  "DBSCAN", scratch, &scan.unique, task));
 
-    *fit = (Dbscan){.eps = options->eps, .approximate = scan.unique.lists.approximate, .distinct = scan.unique.count};
+    *fit = (Dbscan){.eps = options->eps,
+                    .approximate = scan.unique.lists.approximate,
+                    .distinct = scan.unique.count};
     if (options->eps == 0) {
         TRY(radius_choose(&scan.unique, options->min_samples, &fit->knee, &fit->eps, task));
     }

@@ -31,7 +31,8 @@ Status hdbscan_reach(const Matrix *matrix, const HdbscanOptions *options, Arena 
     SCRATCH(scratch);
     UniquePoints unique;
     const size_t min_samples = options->min_samples ?: options->min_cluster_size;
-    TRY(unique_points_for_density(matrix, options->metric, min_samples, options->exact, "HDBSCAN", scratch, &unique, task));
+    TRY(unique_points_for_density(matrix, options->metric, min_samples, options->exact, "HDBSCAN",
+                                  scratch, &unique, task));
     Link *links = ARENA_ARRAY(scratch, Link, unique.count);
     double *cores = ARENA_ARRAY(scratch, double, unique.count);
     TRY(arena_check(scratch, &task->error));

@@ -49,7 +49,8 @@ Status dbscan_k_distances(const Matrix *matrix, const DbscanOptions *options, Ar
                           KDistances *curve, Task *task) {
     SCRATCH(scratch);
     UniquePoints unique;
-    TRY(unique_points_for_density(matrix, options->metric, options->min_samples, options->exact, "DBSCAN", scratch, &unique, task));
+    TRY(unique_points_for_density(matrix, options->metric, options->min_samples, options->exact,
+                                  "DBSCAN", scratch, &unique, task));
     const size_t count = size_min(unique.rows, CURVE_ROWS);
     const uint32_t *chosen = sample_points(scratch, &unique, count);
     double *distances = ARENA_ARRAY(arena, double, count);

@@ -36,14 +36,15 @@ static size_t piece_size(const Pieces *pieces, size_t piece) {
 static void find_mean(const Matrix *rows, const uint32_t *members, size_t count, double *mean) {
     memset(mean, 0, rows->columns * sizeof *mean);
     for (size_t index = 0; index < count; index++) {
-        algebra_add_multiple(mean, 1 / (double)count, matrix_row(rows, members[index]), rows->columns);
+        algebra_add_multiple(mean, 1 / (double)count, matrix_row(rows, members[index]),
+                             rows->columns);
     }
 }
 
 static Status find_centroid(void *context, size_t piece, UNUSED Task *task) {
     const Pieces *pieces = context;
-    find_mean(&pieces->points->exact, pieces->members + pieces->starts[piece], piece_size(pieces, piece),
-              matrix_row(&pieces->centroids, piece));
+    find_mean(&pieces->points->exact, pieces->members + pieces->starts[piece],
+              piece_size(pieces, piece), matrix_row(&pieces->centroids, piece));
     return STATUS_OK;
 }
 
@@ -55,7 +56,8 @@ static Status find_face(const Pieces *pieces, size_t piece, double *place, Face 
         double surrogates[RUN];
         const size_t count = size_min(RUN, pieces->starts[piece + 1] - first);
         TRY(task_check(task));
-        neighbours_measure(pieces->points->metric, place, &pieces->points->exact, pieces->members + first, count, surrogates);
+        neighbours_measure(pieces->points->metric, place, &pieces->points->exact,
+                           pieces->members + first, count, surrogates);
         for (size_t index = 0; index < count; index++) {
             shortlist_offer(&list, pieces->members[first + index], surrogates[index]);
         }
@@ -71,7 +73,8 @@ static Link find_lightest(const Pieces *pieces, const Face *from, const Face *to
     double least = (double)INFINITY;
     for (size_t index = 0; index < from->count; index++) {
         double surrogates[FACING_POINTS];
-        neighbours_measure(points->metric, matrix_row(&points->exact, from->points[index]), &points->exact, to->points, to->count, surrogates);
+        neighbours_measure(points->metric, matrix_row(&points->exact, from->points[index]),
+                           &points->exact, to->points, to->count, surrogates);
         for (size_t other = 0; other < to->count; other++) {
             const Link edge = {from->points[index], to->points[other], surrogates[other]};
             if (link_reachability(&edge, pieces->cores) < least) {
@@ -91,7 +94,8 @@ static Status build_bridge(void *context, size_t index, Task *task) {
     const bool swapped = piece_size(pieces, bridge->first) > piece_size(pieces, bridge->second);
     const size_t small = swapped ? bridge->second : bridge->first;
     const size_t large = swapped ? bridge->first : bridge->second;
-    double *place = ARENA_COPY(scratch, double, matrix_row(&pieces->centroids, small), pieces->centroids.columns);
+    double *place = ARENA_COPY(scratch, double, matrix_row(&pieces->centroids, small),
+                               pieces->centroids.columns);
     TRY(arena_check(scratch, &task->error));
 
     Face faces[2];
@@ -116,8 +120,11 @@ static Status choose_pairs(Pieces *pieces, size_t *count, Arena *arena, Task *ta
     const Matrix *centroids = &pieces->centroids;
     UniquePoints unique;
     Neighbours nearest;
-    TRY(neighbours_find(centroids, &(NeighbourOptions){.k = size_min(NEAREST_PIECES, centroids->rows - 1)}, scratch, &nearest, task));
-    TRY(unique_points_build(centroids, METRIC_EUCLIDEAN, "The spanning tree", scratch, &unique, task));
+    TRY(neighbours_find(centroids,
+                        &(NeighbourOptions){.k = size_min(NEAREST_PIECES, centroids->rows - 1)},
+                        scratch, &nearest, task));
+    TRY(unique_points_build(centroids, METRIC_EUCLIDEAN, "The spanning tree", scratch, &unique,
+                            task));
     Link *links = ARENA_ARRAY(scratch, Link, centroids->rows);
     double *cores = ARENA_ARRAY(scratch, double, centroids->rows);
     pieces->bridges = ARENA_ARRAY(arena, Link, centroids->rows * (nearest.k + 1));
@@ -143,8 +150,8 @@ static Status choose_pairs(Pieces *pieces, size_t *count, Arena *arena, Task *ta
     return STATUS_OK;
 }
 
-Status bridges_build(const Points *points, const double *cores, const uint32_t *of_point, size_t count,
-                     Arena *arena, Link **bridges, size_t *bridge_count, Task *task) {
+Status bridges_build(const Points *points, const double *cores, const uint32_t *of_point,
+                     size_t count, Arena *arena, Link **bridges, size_t *bridge_count, Task *task) {
     SCRATCH(scratch);
     Pieces pieces = {.points = points,
                      .cores = cores,

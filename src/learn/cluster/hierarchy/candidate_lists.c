@@ -83,7 +83,8 @@ Status candidate_lists_start(Agglomeration *all, Arena *arena, Task *task) {
     all->candidate_counts = ARENA_ARRAY(arena, uint32_t, count);
     TRY(arena_check(scratch, &task->error));
     TRY(arena_check(arena, &task->error));
-    TRY(unique_points_neighbours(all->unique, &(Neighbours){all->unique->count, length, others, dissimilarities}, task));
+    TRY(unique_points_neighbours(
+        all->unique, &(Neighbours){all->unique->count, length, others, dissimilarities}, task));
 
     for (uint32_t point = 0; point < count; point++, others += length, dissimilarities += length) {
         TRY(task_check(task));

@@ -23,7 +23,8 @@ static Status sort_by(Edges *edges, const double *cores, Task *task) {
     TRY(arena_check(scratch, &task->error));
 
     for (size_t index = 0; index < edges->count; index++) {
-        keys[index] = cores != NULL ? link_reachability(&unsorted[index], cores) : unsorted[index].height;
+        keys[index] =
+            cores != NULL ? link_reachability(&unsorted[index], cores) : unsorted[index].height;
     }
     TRY(sort_order_threaded(keys, edges->count, false, order, task));
     for (size_t index = 0; index < edges->count; index++) {
@@ -52,7 +53,8 @@ static Status keep_forest(Edges *edges, size_t points, const double *cores, Task
 }
 
 /* The forest's trees, cut wherever two large parts would join. */
-static Status find_pieces(const Edges *forest, size_t points, uint32_t *pieces, size_t *count, Error *error) {
+static Status find_pieces(const Edges *forest, size_t points, uint32_t *pieces, size_t *count,
+                          Error *error) {
     SCRATCH(scratch);
     uint32_t *parents = sets_create(scratch, points);
     uint32_t *others = ARENA_ARRAY(scratch, uint32_t, points); /* in a root's set */
@@ -87,13 +89,15 @@ static Status add_bridges(const Points *points, const double *cores, Edges *fore
     }
 
     Edges bridges;
-    TRY(bridges_build(points, cores, pieces, piece_count, scratch, &bridges.links, &bridges.count, task));
+    TRY(bridges_build(points, cores, pieces, piece_count, scratch, &bridges.links, &bridges.count,
+                      task));
     memcpy(forest->links + forest->count, bridges.links, bridges.count * sizeof *bridges.links);
     forest->count += bridges.count;
     return keep_forest(forest, points->rows, cores, task);
 }
 
-Status links_spanning_graph(const UniquePoints *unique, size_t min_samples, double *cores, Link *links, Task *task) {
+Status links_spanning_graph(const UniquePoints *unique, size_t min_samples, double *cores,
+                            Link *links, Task *task) {
     SCRATCH(scratch);
     const Neighbours *lists = &unique->lists;
     const Metric metric = unique->tree.points.metric;
@@ -103,7 +107,8 @@ Status links_spanning_graph(const UniquePoints *unique, size_t min_samples, doub
 
     task_stage(task, "joining neighbours");
     for (size_t place = 0; place < lists->rows * lists->k; place++) {
-        edges.links[edges.count++] = (Link){(uint32_t)(place / lists->k), lists->indices[place], lists->distances[place]};
+        edges.links[edges.count++] =
+            (Link){(uint32_t)(place / lists->k), lists->indices[place], lists->distances[place]};
     }
     TRY(keep_forest(&edges, unique->count, cores, task));
     TRY(add_bridges(&unique->tree.points, cores, &edges, task));
@@ -111,7 +116,8 @@ Status links_spanning_graph(const UniquePoints *unique, size_t min_samples, doub
 
     for (size_t index = 0; index < edges.count; index++) {
         links[index] = edges.links[index];
-        links[index].height = metric_from_surrogate(metric, link_reachability(&links[index], cores));
+        links[index].height =
+            metric_from_surrogate(metric, link_reachability(&links[index], cores));
     }
     for (size_t point = 0; point < unique->count; point++) {
         cores[point] = metric_from_surrogate(metric, cores[point]);

@@ -13,7 +13,8 @@ typedef struct Link {
 } Link;
 
 static inline double link_reachability(const Link *link, const double *cores) {
-    const double core = cores[link->first] > cores[link->second] ? cores[link->first] : cores[link->second];
+    const double core =
+        cores[link->first] > cores[link->second] ? cores[link->first] : cores[link->second];
     return link->height > core ? link->height : core;
 }
 
@@ -31,7 +32,8 @@ MUST_CHECK Status links_spanning(UniquePoints *unique, size_t min_samples, doubl
                                  Link *links, Task *task);
 
 /* What that does for points with approximate lists. */
-MUST_CHECK Status links_spanning_graph(const UniquePoints *unique, size_t min_samples, double *cores, Link *links, Task *task);
+MUST_CHECK Status links_spanning_graph(const UniquePoints *unique, size_t min_samples,
+                                       double *cores, Link *links, Task *task);
 
 /* Ward, average or complete linkage. */
 MUST_CHECK Status links_agglomerated(UniquePoints *unique, Linkage linkage, Link *links,

@@ -81,7 +81,8 @@ static Status list_neighbours(Forest *forest, size_t min_samples, Task *task) {
     UniquePoints with_lists = *unique;
     with_lists.lists = (Neighbours){unique->count, listed, forest->neighbours, forest->lengths};
     TRY(unique_points_neighbours(unique, &with_lists.lists, task));
-    TRY(unique_points_core_surrogates(&with_lists, min_samples, NULL, unique->count, forest->cores, task));
+    TRY(unique_points_core_surrogates(&with_lists, min_samples, NULL, unique->count, forest->cores,
+                                      task));
 
     for (size_t point = 0; listed > 0 && point < unique->count; point++) {
         const double last = forest->lengths[(point + 1) * listed - 1];
@@ -252,7 +253,10 @@ Status links_spanning(UniquePoints *unique, size_t min_samples, double *cores, L
     const size_t wanted = min_samples - 1 <= LONGEST_LIST ? min_samples - 1 : 0;
     /* Where most pairs are measured, a long list costs little more, and spares later searches. */
     const Metric metric = unique->tree.points.metric;
-    const size_t least = metric_is_general(metric) ? LONGEST_LIST : neighbours_are_scanned(&unique->distinct.matrix, metric) ? NEIGHBOURS_SHARED : SHORTEST_LIST;
+    const size_t least = metric_is_general(metric) ? LONGEST_LIST
+                         : neighbours_are_scanned(&unique->distinct.matrix, metric)
+                             ? NEIGHBOURS_SHARED
+                             : SHORTEST_LIST;
     const size_t listed = size_min(size_max(wanted, least), count - 1);
     Forest forest = {
         .unique = unique,

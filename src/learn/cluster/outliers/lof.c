@@ -89,7 +89,8 @@ static Status fit_densities(const Matrix *matrix, Metric metric, const Neighbour
 
 static Status search(const Matrix *matrix, const LocalOptions *options, Arena *arena,
                      Neighbours *neighbours, Task *task) {
-    const NeighbourOptions wanted = {options->k, options->metric, options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS};
+    const NeighbourOptions wanted = {options->k, options->metric,
+                                     options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS};
     return neighbours_find(matrix, &wanted, arena, neighbours, task);
 }
 

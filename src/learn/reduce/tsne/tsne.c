@@ -48,8 +48,9 @@ static Status build_graph(const Matrix *rows, const TsneOptions *options, Arena 
                        "Lower the perplexity, or keep fewer rows with filter.", &task->error));
 
     SCRATCH(scratch);
-    const NeighbourOptions search = {
-        .k = tsne->neighbours, .metric = options->metric, .use = options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_MAP};
+    const NeighbourOptions search = {.k = tsne->neighbours,
+                                     .metric = options->metric,
+                                     .use = options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_MAP};
     Neighbours nearest;
     TRY(neighbours_find(rows, &search, scratch, &nearest, task));
     tsne->approximate = nearest.approximate;

@@ -38,8 +38,9 @@ Status umap_graph(const Matrix *matrix, const UmapOptions *options, Arena *arena
 
     /* The search has no seed, so that the graph can serve again under another. */
     SCRATCH(scratch);
-    const NeighbourOptions search = {
-        .k = neighbours - 1, .metric = options->metric, .use = options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_MAP};
+    const NeighbourOptions search = {.k = neighbours - 1,
+                                     .metric = options->metric,
+                                     .use = options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_MAP};
     Neighbours nearest;
     TRY(neighbours_find(rows, &search, scratch, &nearest, task));
     TRY(affinity_fuzzy(&nearest, arena, &parts->graph, task));
