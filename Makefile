@@ -165,10 +165,11 @@ test:
 	@$(SETUP) test
 	@$(MAKE) -j$(JOBS) check
 
-# The widest kernels are emulated here, so that machines without AVX-512 test them too.
+# The widest kernels are emulated here, so that machines without AVX-512 test them too. DuckDB is
+# left out: the second C library that it loads reuses the sanitizer's own key for thread data.
 sanitize:
 	@$(SETUP) test
-	@$(MAKE) -j$(JOBS) check BUILD=$(BUILD)/sanitize EMULATE_AVX512=1 \
+	@env -u ASTERISM_DUCKDB -u CONDA_PREFIX $(MAKE) -j$(JOBS) check BUILD=$(BUILD)/sanitize EMULATE_AVX512=1 \
 		CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 # ---- Lint

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "num/neighbours.h"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -16,6 +17,7 @@ typedef struct Worker {
     void *context;
     bool running; /* until worker_take_finished has said otherwise */
     atomic_bool finished;
+    KeptGraphs graphs; /* from one job to the next; only jobs touch them */
 } Worker;
 
 MUST_CHECK Status worker_start(Worker *worker, Error *error);

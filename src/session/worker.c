@@ -88,4 +88,5 @@ void worker_stop(Worker *worker) {
     pthread_join(worker->thread, NULL);
     sem_destroy(&worker->requests);
     close(worker->descriptor);
+    neighbours_forget(&worker->graphs);
 }

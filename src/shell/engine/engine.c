@@ -60,6 +60,7 @@ Status engine_create(const Language *language, const EngineOptions *options, Eng
     made->monitor.preview_context = made;
     made->job.options = &made->options;
     made->job.monitor = &made->monitor;
+    made->job.graphs = &made->worker.graphs;
 
     Settings settings = options->settings;
     settings.threads = settings.threads > 0 ? settings.threads : task_default_threads();
@@ -85,7 +86,6 @@ void engine_destroy(Engine *engine) {
     worker_stop(&engine->worker);
     preview_discard(&engine->preview);
     arena_release(engine->job.outcome.arena);
-    neighbours_forget(&engine->job.graphs);
     arena_clear(&engine->notice_arena);
     session_end(&engine->session);
     free(engine);

@@ -208,7 +208,7 @@ void job_run(void *context) {
     Outcome *outcome = &job->outcome;
     job->task = task_start(job->call.settings.threads, job->monitor);
     job->task.guard = &job->guard;
-    job->task.graphs = &job->graphs;
+    job->task.graphs = job->graphs;
 
     const double started = task_clock();
     outcome->status =

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/file.h"
-#include "num/neighbours.h"
 #include "shell/call.h"
 #include "shell/engine.h"
 
@@ -17,7 +16,7 @@ typedef struct Job {
     TaskMonitor *monitor;
     Task task;
     OutputGuard guard;
-    KeptGraphs graphs; /* the worker's alone, from one job to the next */
+    struct KeptGraphs *graphs; /* the worker's */
     Call call;
     Outcome outcome;
     double started;

@@ -233,7 +233,7 @@ Status sweep_hand_over(Call *call, const Command *method) {
 
     Call inner;
     TRY(plan.option != NULL ? read_values(call, &plan, range, &words) : STATUS_OK);
-    for (size_t index = 0; index < plan.values.count; index++) {
+    for (size_t index = 0; plan.option != NULL && index < plan.values.count; index++) {
         TRY(nest_value(call, &plan, &words, index, &inner));
     }
     TRY(plan.option == NULL ? nest_method(call, method, &words, "", &inner) : STATUS_OK);

@@ -163,7 +163,7 @@ static Status add_solution(Call *call, Draft *draft, const Result *solution) {
         const size_t earlier = draft->member_count;
         const char *name = names[factor];
         add_factor(call, draft, name);
-        for (size_t feature = 0; feature < simple.keys.rows; feature++) {
+        for (size_t feature = 0; feature < draft->item_count; feature++) {
             const double key = matrix_row(&simple.keys, feature)[factor];
             TRY(key != 0 ? add_member(call, draft, draft->items[feature], key) : STATUS_OK);
         }

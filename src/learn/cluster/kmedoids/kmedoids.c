@@ -309,8 +309,9 @@ static Status label_rows(const void *model, const Matrix *matrix, int32_t *label
     const Medoids *medoids = model;
     SCRATCH(scratch);
     Matrix prepared;
-    Offer offer = {&prepared, medoids->prepared, metric_for_rows(medoids->metric, matrix),
-                   distances, labels};
+    Offer offer = {&prepared, medoids->prepared, metric_for_rows(medoids->metric, matrix), NULL,
+                   labels};
+    offer.distances = distances;
     TRY(metric_prepare(offer.metric, matrix, scratch, &prepared, &task->error));
     if (offer.metric != medoids->metric) {
         TRY(prepare_again(medoids, offer.metric, scratch, &offer.medoids, &task->error));
