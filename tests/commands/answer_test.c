@@ -23,11 +23,11 @@ static const char *example_output(const Command *command, const char *example) {
     assert_string_equal(run.errors, "");
 
     const char *echo = arena_format(lab_arena(), "\033[1;36m> %s", command->name);
-    const char *text = NULL;
+    const char *text = "";
     for (const char *found = run.output; (found = strstr(found, echo)) != NULL; found++) {
         text = strchr(" \033", found[strlen(echo)]) != NULL ? found : text;
     }
-    assert_non_null(text);
+    assert_contains(text, "\n");
     do {
         text = strchr(text, '\n') + 1;
     } while (text_starts_with(text, "\033[1;36m  "));

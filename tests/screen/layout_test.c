@@ -32,9 +32,9 @@ static Box plot_box(Tty *tty, int columns) {
 }
 
 static void assert_plot_holds_still(int columns, int lines) {
-    static const char *const keys[] = {RIGHT,  DOWN, DOWN DOWN, ".", "\t", "\t",
-                                       ESCAPE, "v",  LEFT,      "P", "s",  "[",
-                                       "p",    "w",  "T",       "u", "o",  ESCAPE};
+    static const char *const keys[] = {RIGHT,  DOWN, DOWN, DOWN, ".",   "\t", "\t",
+                                       ESCAPE, "v",  LEFT, "P",  "s",   "[",  "p",
+                                       "w",    "T",  "u",  "o",  ESCAPE};
     Tty *tty = tty_open((TtySetup){{"sample:penguins"}, .columns = columns, .lines = lines});
     tty_press(tty, "c");
     const Box first = plot_box(tty, columns);

@@ -207,7 +207,7 @@ static Area draw_tags(Explorer *explorer, Area edge, size_t left_out, int below,
 static int lines_worth_showing(const Page *page, int first, int room) {
     int end = first + room;
     while (
-        end < (int)page->line_count && end > first + 1 &&
+        page->lines != NULL && end < (int)page->line_count && end > first + 1 &&
         (page->lines[end - 1].tone == TONE_HEADING || page->lines[end - 1].tone == TONE_COLUMNS)) {
         end--;
     }

@@ -137,7 +137,7 @@ static void edit_or_rerun(Explorer *explorer, int edits) {
     }
 }
 
-static const Binding bindings[] = {
+const Binding parameters_bindings[] = {
     {{KEY_RIGHT, 'l', '+'},
      "←→ h l",
      "step the value; the plot follows",
@@ -157,5 +157,3 @@ static const Binding bindings[] = {
     {{'R'}, "R", "run it again, as when it is stale", .act = edit_or_rerun, 0},
     {{0}},
 };
-
-const Pane parameters_pane = {"2 Parameters", parameters_draw, NULL, bindings};

@@ -37,5 +37,6 @@ const Command *parameters_command(Explorer *explorer);
 int parameters_height(Explorer *explorer);
 
 void parameters_step(Explorer *explorer, int steps);
-void parameters_draw(Explorer *explorer, Area frame, Area heading);
 void parameters_free(ParametersPane *parameters);
+
+extern const Binding parameters_bindings[];

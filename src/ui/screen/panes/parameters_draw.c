@@ -137,7 +137,7 @@ static void draw_results(const Shown *shown, Area line, bool at_right) {
             break;
         }
         used += width;
-        seen |= result == shown->form.result;
+        seen = seen || result == shown->form.result;
     }
     const char *none = first == state->result_count ? " none yet" : "";
     used += (int)strlen(none);
@@ -149,9 +149,10 @@ static void draw_results(const Shown *shown, Area line, bool at_right) {
         const Result *result = state->results[index].result;
         const Pen other = results_staleness(state, result) != NULL ? PEN_FAINT : PEN_PLAIN;
         const Pen own = selected ? PEN_CURSOR : PEN_FOCUS;
+        const char *label = result_label(state, result, scratch);
         line = paint_text(line, PEN_PLAIN, " ");
-        line = paint_target(shown, line, result == shown->form.result ? own : other,
-                            result_label(state, result, scratch), plot_show_result, (int)index);
+        line = paint_target(shown, line, result == shown->form.result ? own : other, label,
+                            plot_show_result, (int)index);
     }
 }
 
@@ -258,7 +259,7 @@ static void draw_strip(const Shown *shown, Area frame, Area heading) {
     }
 }
 
-void parameters_draw(Explorer *explorer, Area frame, Area heading) {
+static void draw(Explorer *explorer, Area frame, Area heading) {
     SCRATCH(scratch);
     const Shown shown = list_shown(explorer, scratch);
     const char *name = shown.form.result != NULL ? shown.form.result->name : "features";
@@ -275,3 +276,5 @@ void parameters_draw(Explorer *explorer, Area frame, Area heading) {
         draw_list(&shown, area_part(frame, 2, 1, frame.width - 3, frame.height - 2));
     }
 }
+
+const Pane parameters_pane = {"2 Parameters", draw, NULL, parameters_bindings};
