@@ -63,7 +63,10 @@ bool steps_awaits_discovery(const Explorer *explorer) {
 /* NULL unless a fresh sweep of one model is on show, and suggests a value. */
 static const char *suggested_line(const Explorer *explorer, Arena *arena) {
     const Result *sweep = shown_result(explorer);
-    const Report *report = sweep != NULL ? sweep->report : &(Report){0};
+    if (sweep == NULL) {
+        return NULL;
+    }
+    const Report *report = sweep->report;
     const Value *option = value_find(report->values, report->value_count, "option");
     const Value *suggested = value_find(report->values, report->value_count, "suggested");
     Arguments arguments;
