@@ -1,9 +1,12 @@
 #include "num/distinct.h"
 
+#include "base/macros.h"
+#include "base/parallel.h"
 #include "base/sort.h"
 
 enum {
     LOOK_AHEAD = 16,
+    BLOCK_VALUES = 1 << 17,
     CHECK_INTERVAL = 4096,
 };
 
@@ -15,6 +18,19 @@ static uint32_t hash_row(const double *row, size_t columns) {
         hash = (uint64_t)product ^ (uint64_t)(product >> 64);
     }
     return (uint32_t)((hash * 0x9E3779B97F4A7C15U) >> 32);
+}
+
+typedef struct Hashing {
+    const Matrix *matrix;
+    uint32_t *hashes;
+} Hashing;
+
+static Status hash_rows(void *context, size_t begin, size_t end, UNUSED Task *task) {
+    const Hashing *job = context;
+    for (size_t row = begin; row < end; row++) {
+        job->hashes[row] = hash_row(matrix_row(job->matrix, row), job->matrix->columns);
+    }
+    return STATUS_OK;
 }
 
 bool distinct_rows_equal(const double *first, const double *second, size_t columns) {
@@ -38,9 +54,8 @@ static Status number_rows(const Matrix *matrix, uint32_t *of_row, uint32_t *firs
     uint32_t *hashes = ARENA_ARRAY(scratch, uint32_t, matrix->rows + LOOK_AHEAD);
     TRY(arena_check(scratch, &task->error));
 
-    for (size_t row = 0; row < matrix->rows; row++) {
-        hashes[row] = hash_row(matrix_row(matrix, row), matrix->columns);
-    }
+    TRY(parallel_blocks(task, matrix->rows, size_blocks(BLOCK_VALUES, matrix->columns + 1),
+                        hash_rows, &(Hashing){matrix, hashes}));
     for (size_t row = 0; row < matrix->rows; row++) {
         if (row % CHECK_INTERVAL == 0) {
             TRY(task_check(task));

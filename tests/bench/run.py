@@ -27,7 +27,7 @@ HAS_AVX512 = "avx512vl" in Path("/proc/cpuinfo").read_text()
 LONG_SECONDS = 1
 LEAST_GAIN = 1.7
 
-R_ANSWERS = {}
+PEER_ANSWERS = {}
 
 
 class Failure(Exception):
@@ -65,12 +65,13 @@ def run_ours(job, shape, program, work):
     return ours, peak
 
 
-def run_r_peer(job, shape, work):
+def run_peer(job, shape, work):
     """Jobs that share a peer and its shape share one run."""
     key = (job.peer, shape.name)
-    if key not in R_ANSWERS:
-        R_ANSWERS[key] = time_r_peer(job, shape, work)
-    return R_ANSWERS[key]
+    if key not in PEER_ANSWERS:
+        time_peer = time_r_peer if isinstance(job.peer, RPeer) else time_python_peer
+        PEER_ANSWERS[key] = time_peer(job, shape, work)
+    return PEER_ANSWERS[key]
 
 
 def time_r_peer(job, shape, work):
@@ -82,7 +83,7 @@ def time_r_peer(job, shape, work):
     return json.loads(answer_file.read_text()), peak
 
 
-def run_python_peer(job, shape, work):
+def time_python_peer(job, shape, work):
     for fraction in warm_up_fractions(shape.fraction):
         Shape(shape.name, shape.folder, fraction).make()
     answer_file = work / "answer.npz"
@@ -96,7 +97,6 @@ def run_python_peer(job, shape, work):
 def measure(job, shape, program):
     """Returns the job's cells, and whether it met its goal at equal quality."""
     shape.make()
-    run_peer = run_r_peer if isinstance(job.peer, RPeer) else run_python_peer
     with TemporaryDirectory(dir=shape.folder) as work:
         ours, our_peak = run_ours(job, shape, [program], Path(work))
         alone = run_ours(job, shape, [program, "--threads", 1], Path(work))[0]

@@ -102,7 +102,7 @@ JOBS = [
     dbscan_job("scores", 0.9, "oneDAL", 4),
     dbscan_job("plane", 0.03, "scikit-learn", 8),
     hdbscan_job("scores", 3),
-    hdbscan_job("plane", 4),
+    hdbscan_job("plane", 20),
     outliers_job("mahalanobis", 0.99),
     outliers_job("lof", 0.999999),
     outliers_job("isolation", 0.93),

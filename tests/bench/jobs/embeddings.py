@@ -77,6 +77,6 @@ JOBS = [
     job("umap", UMAP_LEARN, "survey", 10),
     job("umap", UMAP_LEARN, "images", 10),
     job("tsne", ONEDAL, "class", 2),
-    job("tsne", ONEDAL, "survey", 4),
-    job("tsne", ONEDAL, "images", 4),
+    job("tsne", ONEDAL, "survey", 12),
+    job("tsne", ONEDAL, "images", 12),
 ]

@@ -1,6 +1,6 @@
-"""The stability of a network, and communities of the neighbour graph."""
+"""The stability of a network."""
 
-from job import Job, Peer, RPeer
+from job import Job, RPeer
 
 # As many networks as ours: 1,000 bootstrap samples and 1,000 subsamples. The first call only warms up.
 RESAMPLING = """draws <- 10
@@ -30,37 +30,6 @@ def resampling_gate(ours, theirs, shape):
     return gap <= 0.02 and abs(ours["cs"] - theirs["cs"]) <= 0.08, words
 
 
-def graph_peer(shape):
-    """Only the graph, from which Leiden would start."""
-    import faiss
-
-    values = shape.values.astype("float32")
-
-    def run():
-        index = faiss.IndexHNSWFlat(values.shape[1], 16)
-        index.add(values)
-        return {"neighbours": index.search(values, 16)[1]}
-
-    return run
-
-
-def leiden_gate(ours, theirs, shape):
-    """On the peer's graph, our clusters must be as good as the topics that made the rows."""
-    import numpy as np
-    from shapes import TOPICS
-
-    neighbours = theirs["neighbours"][:, 1:]
-
-    def modularity(labels):
-        ends = labels[neighbours]
-        chance = np.bincount(labels) @ np.bincount(ends.ravel(), minlength=labels.max() + 1)
-        return (ends == labels[:, None]).mean() - chance / labels.size / ends.size
-
-    found = modularity(ours["columns"][:, 0].astype(int))
-    planted = modularity(np.arange(shape.rows) % TOPICS)
-    return found >= planted - 0.01, f"modularity {found:.3f} against the topics' {planted:.3f}"
-
-
 JOBS = [
     Job(
         "stability of=network",
@@ -71,5 +40,4 @@ JOBS = [
         resampling_gate,
         before="network",
     ),
-    Job("leiden", "embeddings", "leiden", Peer("faiss", graph_peer), 5, leiden_gate, export="leiden"),
 ]

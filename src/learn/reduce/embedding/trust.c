@@ -9,7 +9,9 @@
 #include <string.h>
 
 enum {
-    POINTS_PER_CHECK = 4096,
+    /* So many queries pass over so many points while those are in the cache. */
+    BLOCK_QUERIES = 8 * POINTS_BLOCK,
+    BLOCK_POINTS = 256,
 };
 
 typedef struct Audit {
@@ -23,14 +25,16 @@ typedef struct Audit {
     uint32_t *nearer;
 } Audit;
 
-static Status rank_block(void *context, size_t first, UNUSED size_t end, Task *task) {
+static Status rank_block(void *context, size_t first, size_t end, Task *task) {
     const Audit *audit = context;
     const size_t count = audit->points.padded_rows;
-    for (size_t begin = 0; begin < count; begin += POINTS_PER_CHECK) {
+    for (size_t begin = 0; begin < count; begin += BLOCK_POINTS) {
         TRY(task_check(task));
-        audit->kernels->count_nearer(&audit->points, audit->runs, &audit->queries, first,
-                                     audit->rivals, audit->k, begin,
-                                     size_min(begin + POINTS_PER_CHECK, count), audit->nearer);
+        for (size_t query = first; query < end; query += POINTS_BLOCK) {
+            audit->kernels->count_nearer(&audit->points, audit->runs, &audit->queries, query,
+                                         audit->rivals, audit->k, begin,
+                                         size_min(begin + BLOCK_POINTS, count), audit->nearer);
+        }
     }
     return STATUS_OK;
 }
@@ -128,7 +132,7 @@ Status trust_measure(const Matrix *matrix, Metric metric, const Matrix *map, uin
 
     find_runs(&prepared, audit.runs);
     TRY(find_rivals(&audit, map, task));
-    TRY(parallel_blocks_staged(task, "checking the map", trust->checked, POINTS_BLOCK, rank_block,
+    TRY(parallel_blocks_staged(task, "checking the map", trust->checked, BLOCK_QUERIES, rank_block,
                                &audit));
     summarise(&audit, trust);
     return STATUS_OK;

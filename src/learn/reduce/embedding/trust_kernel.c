@@ -65,7 +65,7 @@ static void fill_surrogates(const Points *points, const Points *queries, size_t 
     for (size_t place = 0; place < count; place += TILE_WIDTH) {
         for (size_t group = 0; group < POINTS_BLOCK; group += TILE_ROWS) {
             const TileQueries asked = tile_queries(queries, first + group);
-            const Tile tile = tile_surrogates(&asked, points, begin + place);
+            const Tile tile = tile_screen_surrogates(&asked, points, begin + place);
             VECTOR_UNROLL
             for (size_t query = 0; query < TILE_ROWS; query++) {
                 VECTOR_UNROLL
