@@ -121,6 +121,7 @@ typedef struct PlotReading {
     size_t tile_column; /* the cells of a heat map's tile, on that line */
     size_t tile_width;  /* 0 for any other mark */
     const char *text;
+    size_t branch; /* as figure_count_branches numbers them; 0 for any other mark */
 } PlotReading;
 
 /* The names and values of the mark nearest to a cell. False in a plot of rows, or without marks. */

@@ -286,5 +286,13 @@ bool figure_take_logarithms(Figure *figure, bool across);
 /* Takes the names off a heat map, which then shows all its cells in any room. */
 void figure_drop_names(Figure *figure);
 
+/* A dendrogram's branches are numbered from 1 for the whole tree, down through its merges to its
+ * leaves. The count is 0 for any other figure. */
+size_t figure_count_branches(const Figure *figure);
+
+/* Sets the flags of the nodes in a branch, among as many as there are branches. Leaves come first.
+ */
+void figure_flag_branch(const Figure *figure, size_t branch, bool *flags);
+
 /* The first points of the figure or of its panels, or NULL. */
 const PlotPoints *figure_points(const Figure *figure);

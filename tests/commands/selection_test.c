@@ -56,3 +56,21 @@ TEST(marked_rows_can_be_listed_first) {
     assert_near(lab_number(rows, "rows.2.id"), 1, 0);
     assert_contains(lab_error("open sample:iris; sort marked=first"), "No rows are marked");
 }
+
+TEST(a_branch_of_the_tree_is_marked_by_its_rank) {
+    /* The merges, from the last down, make all five rows, {0, 1, 4}, {20, 22} and {0, 1}. */
+    lab_write("line.csv", "x\n0\n1\n4\n20\n22\n");
+    static const double sizes[] = {5, 3, 2, 2, 1};
+    for (size_t branch = 1; branch <= 5; branch++) {
+        assert_near(
+            lab_number(lab_json("open line.csv; use x; hclust k=2 linkage=single; mark branch=%zu",
+                                branch),
+                       "rows"),
+            sizes[branch - 1], 0);
+    }
+    lab_json("open line.csv; use x; hclust k=2 linkage=single; mark branch=3 into=far; export "
+             "far.csv x far");
+    assert_contains(lab_read("far.csv"), "4,no\n4,20,yes\n5,22,yes");
+    assert_contains(lab_error("open line.csv; use x; hclust k=2; mark branch=10"), "from 1 to 9");
+    assert_contains(lab_error("open line.csv; use x; kmeans k=2; mark branch=1"), "no tree");
+}

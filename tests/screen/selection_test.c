@@ -60,3 +60,18 @@ TEST(keys_mark_a_cluster_visit_it_and_list_it_first) {
     assert_contains(tty_press(tty, "IX"), "0 rows marked");
     tty_quit(tty);
 }
+
+TEST(the_cursor_walks_a_tree_and_marks_a_branch) {
+    Tty *tty = open_groups();
+    tty_run(tty, "hclust k=3");
+    assert_contains(tty_press(tty, "3lllllllll"), " rows, joined at ");
+    const char *screen = tty_text(tty);
+    const char *count = strstr(screen, " rows, joined at ");
+    while (count[-1] != ' ') {
+        count--;
+    }
+    const char *marked =
+        arena_format(lab_arena(), "%.*s rows marked", (int)strcspn(count, " "), count);
+    assert_contains(tty_press(tty, "b"), marked);
+    tty_quit(tty);
+}

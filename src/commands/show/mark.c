@@ -46,8 +46,8 @@ static void add_plotted(Call *call, Sources *sources) {
     }
     if (result != NULL && call->state->departs) {
         report_warn(call->report,
-                    "The data have changed, and with them the axes of %s, so this box "
-                    "may hold other rows than it was drawn round.",
+                    "The data have changed, and with them the plot of %s, so these "
+                    "may be other rows than were marked on it.",
                     result->name);
     }
 }
@@ -77,6 +77,30 @@ static Status mark_box(Call *call, uint8_t *flags) {
     for (size_t index = 0; index < points->count; index++) {
         flags[points->rows[index]] |= is_between(plot_series_at(exact.x, index), ends) &&
                                       is_between(plot_series_at(exact.y, index), ends + 2);
+    }
+    return STATUS_OK;
+}
+
+static Status mark_branch(Call *call, uint8_t *flags) {
+    SCRATCH(scratch);
+    const View *view = &call->state->view;
+    const Figure *figure;
+    TRY(view_draw(call->state, view, call->language->data_plots, scratch, &figure, call->task));
+    const Result *result = view->of != NULL ? results_find(call->state, view->of) : NULL;
+    const size_t count = figure_count_branches(figure);
+    if (result == NULL || count + 1 != 2 * result->space.sample.matrix.rows) {
+        return FAIL(call->error,
+                    "The current plot is no tree of rows. Draw one with hclust first.");
+    }
+    if (call_size(call, "branch") > count) {
+        return FAIL(call->error, "This tree's branches are numbered from 1 to %zu.", count);
+    }
+
+    bool *in_branch = ARENA_ARRAY(scratch, bool, count);
+    TRY(arena_check(scratch, call->error));
+    figure_flag_branch(figure, call_size(call, "branch"), in_branch);
+    for (size_t leaf = 0; leaf < result->space.sample.matrix.rows; leaf++) {
+        flags[result->space.rows[leaf]] |= in_branch[leaf];
     }
     return STATUS_OK;
 }
@@ -127,8 +151,9 @@ static Status choose_rows(Call *call) {
     TRY(arena_check(call->arena, call->error));
 
     Sources sources = {0};
-    if (call_has(call, "box")) {
-        TRY(mark_box(call, flags));
+    TRY(call_has(call, "box") ? mark_box(call, flags) : STATUS_OK);
+    TRY(call_has(call, "branch") ? mark_branch(call, flags) : STATUS_OK);
+    if (call_has(call, "box") || call_has(call, "branch")) {
         add_plotted(call, &sources);
     }
     TRY(call_has(call, "rows") ? mark_numbered(call, flags) : STATUS_OK);
@@ -209,7 +234,8 @@ static Status say_who(Call *call) {
 }
 
 static Status run(Call *call) {
-    const bool chooses = call_has(call, "box") || call_has(call, "rows") || call_has(call, "where");
+    const bool chooses = call_has(call, "box") || call_has(call, "branch") ||
+                         call_has(call, "rows") || call_has(call, "where");
     if (chooses || !call_has(call, "into")) {
         TRY(choose_rows(call));
     }
@@ -233,6 +259,8 @@ const Command command_mark = {
             {"where", OPTION_TEXT, "A condition, in quotes", .asked = true},
             {"rows", OPTION_NUMBERS, "Row numbers"},
             {"box", OPTION_NUMBERS, "Left, right, bottom and top on the current scatter"},
+            {"branch", OPTION_INTEGER, "Of the current tree: 1 is all of it, 2 the next merge down",
+             .least = 1},
             {"panel", OPTION_INTEGER, "Which of several panels the box is on", .least = 1},
             {"into", OPTION_TEXT, "A new column, with yes for the marked rows and no for the rest"},
             {0},

@@ -62,7 +62,10 @@ bool cells_read(const CellGrid *grid, PlotCursor cursor, Arena *arena, PlotReadi
         .cursor = {nearest->column, nearest->line},
         .tile_column = nearest->column - size_min(width > 0 ? (width - 1) / 2 : 0, nearest->column),
         .tile_width = width,
-        .text = buffer_keep(text, arena)};
+        .text = buffer_keep(text, arena),
+        .branch = nearest->layer->kind == LAYER_TREE
+                      ? figure_count_branches(nearest->figure) - nearest->index
+                      : 0};
     return true;
 }
 

@@ -1,6 +1,8 @@
 /* What the cursor reads on a mark: whose it is, and then its values. */
 #include "stops.h"
 
+#include "base/text.h"
+
 #include "../projection.h"
 
 static void add_part(Buffer *list, const char *label, const char *text) {
@@ -112,7 +114,19 @@ static void add_point(Buffer *values, const Stop *stop) {
     }
 }
 
+static const char *describe_branch(const TreeLayer *tree, size_t node, double height,
+                                   Arena *arena) {
+    if (node < tree->leaves) {
+        return tree->labels != NULL ? tree->labels[node] : "1 row";
+    }
+    return arena_format(arena, "%s, joined at %s", text_count(arena, tree->sizes[node], "row"),
+                        number_brief(height).text);
+}
+
 const char *stop_describe(const Stop *stop, Arena *arena) {
+    if (stop->layer->kind == LAYER_TREE) {
+        return describe_branch(&stop->layer->tree, stop->index, stop->x, arena);
+    }
     const Figure *figure = stop->figure;
     BUFFER(names);
     BUFFER(values);

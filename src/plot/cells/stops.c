@@ -1,6 +1,7 @@
 #include "stops.h"
 
 #include "../marks/list.h"
+#include "../marks/tree.h"
 #include "base/macros.h"
 
 static const double SLACK = 1e-6; /* of a cell */
@@ -94,6 +95,17 @@ static void add_bar(Finder *finder, const PlotBar *bar) {
     }
 }
 
+static void add_branches(Finder *finder, const TreeLayer *tree) {
+    const PlotFrame *frame = finder->next.frame;
+    const size_t tips = (size_t)lround(fabs(frame->window.top - frame->window.bottom));
+    size_t count;
+    const Branch *branches = tree_branches(tree, frame->lists[1], tips, finder->arena, &count);
+    for (size_t index = 0; index < count && finder->arena->refused_size == 0; index++) {
+        finder->next.index = branches[index].node;
+        add_stop(finder, tree_height(tree, branches[index].node), branches[index].place);
+    }
+}
+
 static void add_layer(Finder *finder, const PlotLayer *layer) {
     const PlotInterval *interval = &layer->interval;
     if (layer->kind == LAYER_HEAT) {
@@ -105,6 +117,8 @@ static void add_layer(Finder *finder, const PlotLayer *layer) {
     } else if (layer->kind == LAYER_CLOUD) {
         const PlotPoints *points = &layer->cloud->points;
         add_series(finder, points->x, points->y, points->count);
+    } else if (layer->kind == LAYER_TREE) {
+        add_branches(finder, &layer->tree);
     } else if (layer->kind == LAYER_MARKER) {
         add_stop(finder, layer->marker.x, layer->marker.y);
     } else if (layer->kind == LAYER_INTERVAL && interval->horizontal) {

@@ -9,7 +9,7 @@ typedef struct Stop {
     const PlotFrame *frame;
     const Figure *figure; /* the frame's, with just the names on show */
     const PlotLayer *layer;
-    size_t index; /* of a vertex or a point */
+    size_t index; /* of a vertex, a point or a tree's node */
     Span rows;    /* of a heat map */
     Span columns;
     double x; /* as the figure has them */

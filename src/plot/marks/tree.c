@@ -1,19 +1,11 @@
 /* Dendrograms. Merges come in rising order, so the higher a node's number, the nearer the top. */
-#include "../layout/fitting.h"
+#include "tree.h"
 
+#include "../layout/fitting.h"
 #include "base/macros.h"
 #include "base/text.h"
 
 #include <string.h>
-
-/* A node that holds some of the leaves on show. It is a tip until it is opened. */
-typedef struct Branch {
-    size_t node;
-    size_t first_leaf; /* its place among all the leaves, from the top */
-    size_t parts[2];   /* among the branches; 0 for one that is out of sight */
-    bool open;
-    double place;
-} Branch;
 
 typedef struct Folding {
     const TreeLayer *tree;
@@ -24,7 +16,7 @@ typedef struct Folding {
     Figure *figure;
 } Folding;
 
-static double node_height(const TreeLayer *tree, size_t node) {
+double tree_height(const TreeLayer *tree, size_t node) {
     return node < tree->leaves ? 0 : tree->merges[node - tree->leaves].height;
 }
 
@@ -51,7 +43,7 @@ static double add_tip(Folding *folding, size_t node) {
 
     if (node >= tree->leaves) {
         folding->names[folding->tips++] = text_count(figure->arena, tree->sizes[node], "row");
-        add_branch(figure, (Spot){0, place}, (Spot){node_height(tree, node), place},
+        add_branch(figure, (Spot){0, place}, (Spot){tree_height(tree, node), place},
                    node_ink(tree, node), true);
     } else {
         folding->names[folding->tips++] = tree->labels != NULL ? tree->labels[node] : "1 row";
@@ -72,14 +64,14 @@ static double add_tip(Folding *folding, size_t node) {
  * runs off the plot. */
 static double add_fork(Folding *folding, const Branch *branch) {
     const TreeLayer *tree = folding->tree;
-    const double height = node_height(tree, branch->node);
+    const double height = tree_height(tree, branch->node);
     double places[2] = {-1, (double)folding->tips};
 
     for (size_t side = 0; side < 2; side++) {
         if (branch->parts[side] > 0) {
             const Branch *part = &folding->branches[branch->parts[side]];
             places[side] = part->place;
-            add_branch(folding->figure, (Spot){node_height(tree, part->node), part->place},
+            add_branch(folding->figure, (Spot){tree_height(tree, part->node), part->place},
                        (Spot){height, part->place}, node_ink(tree, part->node), false);
         }
     }
@@ -148,37 +140,66 @@ static size_t find_tips(Folding *folding, PlotList leaves, size_t slots, size_t 
     return count;
 }
 
+/* Draws the tree into the folding's figure. */
+static void fold(Folding *folding, PlotList leaves, size_t slots) {
+    Arena *arena = folding->figure->arena;
+    slots = size_max(size_min(slots, leaves.end - leaves.begin), 1);
+    folding->names = ARENA_ARRAY(arena, const char *, slots);
+    ARENA_APPEND(arena, folding->branches, folding->branch_count,
+                 (Branch){.node = 2 * folding->tree->leaves - 2});
+    size_t *tips = ARENA_ARRAY(arena, size_t, slots);
+    if (folding->branches == NULL || folding->names == NULL || tips == NULL) {
+        return;
+    }
+    const size_t count = find_tips(folding, leaves, slots, tips);
+    if (arena->refused_size != 0) {
+        return;
+    }
+
+    for (size_t tip = 0; tip < count; tip++) {
+        Branch *branch = &folding->branches[tips[tip]];
+        branch->place = add_tip(folding, branch->node);
+    }
+    for (size_t index = folding->branch_count; index-- > 0;) {
+        Branch *branch = &folding->branches[index];
+        branch->place = branch->open ? add_fork(folding, branch) : branch->place;
+    }
+}
+
 Figure tree_unfold(const Figure *figure, const TreeLayer *tree, PlotList leaves, size_t slots,
                    Arena *arena) {
-    slots = size_max(size_min(slots, leaves.end - leaves.begin), 1);
     Figure unfolded = figure_without_marks(figure, arena);
     for (size_t index = 0; index < figure->layer_count; index++) {
         figure_add_layer(&unfolded, &figure->layers[index]);
     }
-
-    Folding folding = {
-        .tree = tree, .names = ARENA_ARRAY(arena, const char *, slots), .figure = &unfolded};
-    ARENA_APPEND(arena, folding.branches, folding.branch_count,
-                 (Branch){.node = 2 * tree->leaves - 2});
-    size_t *tips = ARENA_ARRAY(arena, size_t, slots);
-    if (folding.branches == NULL || folding.names == NULL || tips == NULL) {
-        return unfolded;
-    }
-    const size_t count = find_tips(&folding, leaves, slots, tips);
-    if (arena->refused_size != 0) {
-        return unfolded;
-    }
-
-    for (size_t tip = 0; tip < count; tip++) {
-        Branch *branch = &folding.branches[tips[tip]];
-        branch->place = add_tip(&folding, branch->node);
-    }
-    for (size_t index = folding.branch_count; index-- > 0;) {
-        Branch *branch = &folding.branches[index];
-        branch->place = branch->open ? add_fork(&folding, branch) : branch->place;
-    }
+    Folding folding = {.tree = tree, .figure = &unfolded};
+    fold(&folding, leaves, slots);
     unfolded.y.names = folding.names;
     unfolded.y.name_count = folding.tips;
     unfolded.y.zoom[0] = unfolded.y.zoom[1] = 0;
     return unfolded;
+}
+
+const Branch *tree_branches(const TreeLayer *tree, PlotList leaves, size_t slots, Arena *arena,
+                            size_t *count) {
+    Figure unused = {.arena = arena};
+    Folding folding = {.tree = tree, .figure = &unused};
+    fold(&folding, leaves, slots);
+    *count = folding.branch_count;
+    return folding.branches;
+}
+
+size_t figure_count_branches(const Figure *figure) {
+    const PlotLayer *layer = figure_layer(figure, LAYER_TREE);
+    return layer != NULL ? 2 * layer->tree.leaves - 1 : 0;
+}
+
+void figure_flag_branch(const Figure *figure, size_t branch, bool *flags) {
+    const TreeLayer *tree = &figure_layer(figure, LAYER_TREE)->tree;
+    const size_t top = 2 * tree->leaves - 1 - branch;
+    flags[top] = true;
+    for (size_t node = top; node >= tree->leaves; node--) {
+        const PlotMerge merge = tree->merges[node - tree->leaves];
+        flags[merge.left] = flags[merge.right] = flags[node];
+    }
 }

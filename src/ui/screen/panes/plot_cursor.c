@@ -71,7 +71,7 @@ void plot_move_cursor(Explorer *explorer, int right, int down) {
     SCRATCH(scratch);
     PlotReading reading = {.cursor = cursor_of(plot)};
     if (frame_rows(frame) == NULL && !cells_read(&plot->grid, reading.cursor, scratch, &reading)) {
-        /* With nothing to stand on, as on a tree, the keys only scroll. */
+        /* With nothing to stand on, as on a silhouette, the keys only scroll. */
         if (down != 0 && frame_is_cut(frame, 1)) {
             plot_pan(explorer, 0, down * PLOT_PAN_SHARE);
         }
@@ -121,8 +121,14 @@ static void finish_brush(Explorer *explorer, const PlotFrame *frame) {
 void plot_brush(Explorer *explorer, int argument UNUSED) {
     PlotPane *plot = &explorer->plot;
     const PlotFrame *frame = plot_frame(explorer);
-    if (frame_rows(frame) == NULL) {
-        explorer_notify(explorer, "Only a plot of rows can be brushed. Try a scatter.");
+    SCRATCH(scratch);
+    PlotReading reading;
+    if (frame != NULL && cells_read(&plot->grid, cursor_of(plot), scratch, &reading) &&
+        reading.branch > 0) {
+        plot_point_at(explorer, (int)reading.cursor.column, (int)reading.cursor.line);
+        explorer_run(explorer, "mark branch=%zu", reading.branch);
+    } else if (frame_rows(frame) == NULL) {
+        explorer_notify(explorer, "Only a plot of rows or a tree can be marked. Try a scatter.");
     } else if (plot->brushing) {
         plot->brushing = false;
         finish_brush(explorer, frame);

@@ -131,6 +131,12 @@ static bool shows_unmarked_rows(const Explorer *explorer) {
     return lacks_marks(explorer) && frame_rows(drawn_frame(explorer)) != NULL;
 }
 
+static bool can_mark(const Explorer *explorer) {
+    const PlotFrame *frame = drawn_frame(explorer);
+    return shows_unmarked_rows(explorer) ||
+           (frame != NULL && figure_count_branches(frame->figure) > 0);
+}
+
 static bool shows_solid(const Explorer *explorer) {
     return frame_is_solid(drawn_frame(explorer));
 }
@@ -203,10 +209,10 @@ static const Binding bindings[] = {
      .is_timely = plot_shows_radar},
     {{'b', ' '},
      "b Space",
-     "start a box; again, or Enter, to mark its rows in every pane",
+     "start a box, and again or Enter to mark it; mark a tree's branch",
      "brush",
      .act = plot_brush,
-     .is_timely = shows_unmarked_rows},
+     .is_timely = can_mark},
     {{'\r', '\n', KEY_ENTER}, .act = accept_brush},
     {{'a'}, "a", "make a column of the marked rows", "column", .act = keep_marks, 0, has_marks},
     {{'r'}, "r", "keep only the marked rows", "keep only", .act = keep_marks, 1, has_marks},
