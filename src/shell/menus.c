@@ -24,7 +24,7 @@ static const struct {
 
     [QUESTION_REAL] = {MENU_JUDGE, "Are the groups real?"},
     [QUESTION_MEMBERS] = {MENU_JUDGE, "Who is in each group?"},
-    [QUESTION_RELATIONS] = {MENU_JUDGE, "What else goes with the groups?"},
+    [QUESTION_RELATIONS] = {MENU_JUDGE, "What else goes with them?"},
     [QUESTION_NEW_ROWS] = {MENU_JUDGE, "Where do new rows belong?"},
 
     [QUESTION_LOOKING] = {MENU_SHOW, "Can I take a closer look?"},

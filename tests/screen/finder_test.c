@@ -48,6 +48,7 @@ TEST(the_menus_and_help_show_every_question_and_command_whole_at_80_by_24) {
             const MenuSection *section = &sections.items[index];
             assert_contains(tty_text(tty), section->question);
             assert_lacks(tty_text(tty), section->entries[0].summary);
+            assert_lacks(tty_part(tty, 0, 2, 80, 2 + (int)sections.count), "… │");
             assert_contains(help, section->question);
             help = strstr(help, section->question);
 
@@ -144,6 +145,8 @@ TEST(a_command_that_needs_words_asks_for_them_from_lists) {
         rest = strstr(rest, lines[index]);
     }
     assert_contains(tty_press(tty, ";missing\rspec\r"), ": missing species codes=");
+    tty_press(tty, ESCAPE);
+    assert_contains(tty_press(tty, ";recode\rDream\r"), ": recode Dream = ");
     tty_press(tty, ESCAPE);
     tty_quit(tty);
 }

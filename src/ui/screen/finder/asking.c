@@ -9,6 +9,8 @@
 #include "shell/words.h"
 #include "table/samples.h"
 
+#include <string.h>
+
 static const char *fill_with_data(Explorer *explorer UNUSED, List *list, const char *typed) {
     SCRATCH(scratch);
     const char *sought = files_add(list, typed, files_data_endings);
@@ -103,8 +105,10 @@ static OverlayFill fill_for(const Option *option) {
 
 static const char *with_option(const Asking *asking, const char *value, Arena *arena) {
     const Option *option = asking->option;
-    return arena_format(arena, "%s %s%s", buffer_text(&asking->line),
-                        option->positional ? "" : usage_option_name(option, arena), value);
+    const char *line = buffer_text(&asking->line);
+    const bool assigns = option->type == OPTION_EXPRESSION && strchr(line, ' ') != NULL;
+    const char *lead = assigns ? "= " : option->positional ? "" : usage_option_name(option, arena);
+    return arena_format(arena, "%s %s%s", line, lead, value);
 }
 
 static void ask_next(Explorer *explorer);

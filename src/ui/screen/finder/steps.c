@@ -30,8 +30,12 @@ bool steps_is_judged(const Explorer *explorer) {
 }
 
 static bool is_named(const Explorer *explorer) {
-    return steps_has_clusters(explorer) &&
-           result_partition(explorer->data.sheet.clustering)->cluster_names != NULL;
+    const Result *clustering = explorer->data.sheet.clustering;
+    bool found = false;
+    for (size_t place = 0; clustering != NULL && place < naming_count(clustering); place++) {
+        found |= naming_name(explorer_state(explorer), clustering, place) != NULL;
+    }
+    return found;
 }
 
 bool steps_is_unsaved(const Explorer *explorer) {
