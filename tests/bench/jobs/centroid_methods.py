@@ -15,17 +15,37 @@ def onedal_kmeans(values, k):
     return KMeans(k, n_init=10, random_state=42).fit(values)
 
 
+def inertia_gate(ours, theirs, shape):
+    excess = ours["inertia"] / theirs["inertia"] - 1
+    return excess <= 0.005, f"inertia {excess:+.3%}"
+
+
 def kmeans_job(shape_name, k, goal):
     def prepare(shape):
         values = shape.values
         return lambda: {"inertia": onedal_kmeans(values, k).inertia_}
 
-    def gate(ours, theirs, shape):
-        excess = ours["inertia"] / theirs["inertia"] - 1
-        return excess <= 0.005, f"inertia {excess:+.3%}"
-
     command = f"kmeans k={k} {KMEANS_EFFORT}"
-    return Job(f"kmeans k={k}", shape_name, command, Peer("oneDAL", prepare), goal, gate)
+    return Job(f"kmeans k={k}", shape_name, command, Peer("oneDAL", prepare), goal, inertia_gate)
+
+
+def many_centres_job(shape_name, k, goal, most_megabytes=None):
+    def prepare(shape):
+        """faiss is given all the rows; by default it would train on 256 for each centre."""
+        import faiss
+
+        values = shape.values.astype("float32")
+
+        def run():
+            fit = faiss.Kmeans(values.shape[1], k, niter=25, max_points_per_centroid=len(values))
+            fit.train(values)
+            return {"inertia": fit.assign(values)[0].sum(dtype=float)}
+
+        return run
+
+    command = f"kmeans k={k} n_init=1 max_iter=25"
+    return Job(f"kmeans k={k}", shape_name, command, Peer("faiss", prepare), goal, inertia_gate,
+               most_megabytes=most_megabytes)
 
 
 def silhouette_peer(shape):
@@ -82,7 +102,9 @@ JOBS = [
     kmeans_job("class", 3, 2),
     kmeans_job("scores", 5, 4),
     kmeans_job("images", 10, 4),
-    kmeans_job("million", 12, 4),
+    kmeans_job("million", 12, 8),
+    many_centres_job("embeddings", 256, 4, most_megabytes=4 * 200000 * 384 * 8 / 2**20),
+    many_centres_job("pixels", 256, 4),
     Job(
         "silhouette",
         "scores",

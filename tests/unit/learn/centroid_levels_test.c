@@ -44,6 +44,26 @@ static void check_kmeans(void) {
     }
 }
 
+/* One table is seeded from a subsample, and the other has a bound for each centroid. */
+static void check_large_kmeans(void) {
+    static const size_t shapes[2][3] = {{50000, 3, 9}, {8500, 130, 99}};
+    static Matrix centroids[2][2];
+    for (size_t trial = 0; trial < 8; trial++) {
+        SCRATCH(arena);
+        Task task = task_start(1 + 2 * (trial / 4), NULL);
+        const size_t *shape = shapes[trial % 2];
+        Sample sample = {.matrix = made_blobs(arena, shape[0], shape[1], 20, 1, 5)};
+        sample.has_missing = trial / 2 % 2 == 1;
+        for (size_t cell = 0; sample.has_missing && cell < shape[0] * shape[1]; cell += 7) {
+            sample.matrix.values[cell] = NAN;
+        }
+        const KmeansOptions options = {.clusters = shape[2], .starts = 1, .max_iterations = 8};
+        Kmeans fit;
+        assert_ok(kmeans_fit_sample(&options, &sample, 1, arena, &fit, &task), &task.error);
+        assert_as_first(&centroids[trial % 2][sample.has_missing], &fit.centroids);
+    }
+}
+
 static void check_mixtures(void) {
     static Matrix probabilities[TRIALS][GMM_SPHERICAL + 1];
     for (size_t trial = 0; trial < TRIALS; trial++) {
@@ -62,6 +82,7 @@ static void check_mixtures(void) {
 
 TEST(centroids_are_the_same_at_every_level) {
     each_kernel_level(check_kmeans);
+    each_kernel_level(check_large_kmeans);
     arena_clear(&first_level);
 }
 

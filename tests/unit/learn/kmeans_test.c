@@ -3,6 +3,8 @@
 #include "support/check.h"
 #include "support/defaults.h"
 
+#include <string.h>
+
 static Kmeans fit_with(KmeansOptions options, const Matrix *matrix, size_t threads, Arena *arena) {
     Task task = task_start(threads, NULL);
     Kmeans fit;
@@ -10,10 +12,12 @@ static Kmeans fit_with(KmeansOptions options, const Matrix *matrix, size_t threa
     return fit;
 }
 
+/* Over the cells that the first has. */
 static double squared_distance(const double *first, const double *second, size_t columns) {
     double sum = 0;
     for (size_t column = 0; column < columns; column++) {
-        sum += (first[column] - second[column]) * (first[column] - second[column]);
+        const double difference = first[column] - second[column];
+        sum += isnan(first[column]) ? 0 : difference * difference;
     }
     return sum;
 }
@@ -34,7 +38,8 @@ static void assert_consistent(const Matrix *matrix, const Kmeans *fit) {
                         squared_distance(values, matrix_row(&fit->assigners, other), columns));
         }
         for (size_t column = 0; column < columns; column++) {
-            const double deviation = values[column] - matrix_row(&fit->centroids, own)[column];
+            const double centroid = matrix_row(&fit->centroids, own)[column];
+            const double deviation = isnan(values[column]) ? 0 : values[column] - centroid;
             matrix_row(&drift, own)[column] += deviation / (double)fit->clustering.sizes[own + 1];
             inertia += deviation * deviation;
         }
@@ -64,6 +69,84 @@ static void check_random_shapes(void) {
 
 TEST(every_kernel_level_gives_rows_their_nearest_centroid) {
     each_kernel_level(check_random_shapes);
+}
+
+/* Some tables have ties, some a half that is too far off for single precision, and some gaps. */
+static Sample awkward_sample(Arena *arena, size_t rows, size_t columns, size_t trial) {
+    Sample sample = {.matrix = made_blobs(arena, rows, columns, 7, 0.5, trial)};
+    Random random = random_stream(trial, 0);
+    sample.has_missing = trial % 2 == 1;
+    for (size_t cell = 0; cell < rows * columns; cell++) {
+        double *value = &sample.matrix.values[cell];
+        *value = trial % 3 == 1 ? (double)(*value > 2) : *value;
+        *value += trial % 3 == 2 && cell % (2 * columns) == 0 ? 1e4 : 0;
+        if (sample.has_missing && cell % columns > 0 && random_below(&random, 5) == 0) {
+            *value = NAN;
+        }
+    }
+    return sample;
+}
+
+static void check_awkward_samples(size_t columns, size_t clusters) {
+    for (size_t trial = 0; trial < 6; trial++) {
+        SCRATCH(arena);
+        Task task = task_start(2, NULL);
+        const Sample sample = awkward_sample(arena, 701, columns, trial);
+        const KmeansOptions options = {clusters, 1, 300, 0, trial < 3 ? KMEANS_RANDOM : KMEANS_PLUS_PLUS};
+        Kmeans fit;
+        assert_ok(kmeans_fit_sample(&options, &sample, trial, arena, &fit, &task), &task.error);
+        assert_true(fit.converged);
+        assert_consistent(&sample.matrix, &fit);
+    }
+}
+
+static void check_both_kinds_of_bounds(void) {
+    check_awkward_samples(21, 6);
+    check_awkward_samples(181, 67);
+    check_awkward_samples(750, 17);
+}
+
+TEST(bounds_keep_no_row_from_its_nearest_centroid) {
+    each_kernel_level(check_both_kinds_of_bounds);
+}
+
+/* Of 150 centroids drawn from 200 rows that each come twice, some coincide and are left empty. */
+static void check_empty_clusters(void) {
+    SCRATCH(arena);
+    const Matrix matrix = made_blobs(arena, 400, 90, 5, 1, 3);
+    memcpy(matrix_row(&matrix, 200), matrix.values, 200 * matrix.columns * sizeof(double));
+    const Kmeans fit = fit_with((KmeansOptions){150, 1, 300, 0, KMEANS_RANDOM}, &matrix, 1, arena);
+    assert_int_equal(fit.clustering.clusters, 150);
+    assert_consistent(&matrix, &fit);
+}
+
+TEST(many_centroids_that_coincide_all_get_rows) {
+    each_kernel_level(check_empty_clusters);
+}
+
+/* A subsample of this table usually lacks the two rows, which hold most of its sum of squares. */
+TEST(a_tiny_far_cluster_in_a_large_table_gets_a_centroid) {
+    SCRATCH(arena);
+    const Matrix matrix = made_blobs(arena, 100000, 2, 1, 0, 4);
+    matrix_row(&matrix, 500)[0] = matrix_row(&matrix, 70000)[0] = 1e4;
+    const KmeansOptions options = {.clusters = 3, .starts = 1};
+    for (uint64_t seed = 0; seed < 5; seed++) {
+        Task task = task_start(1, NULL);
+        Kmeans fit;
+        assert_ok(kmeans_fit(&options, &matrix, seed, arena, &fit, &task), &task.error);
+        assert_int_equal(fit.clustering.sizes[3], 2);
+    }
+}
+
+TEST(a_rare_value_in_a_large_table_is_a_cluster) {
+    SCRATCH(arena);
+    const Matrix matrix = matrix_create(arena, 60000, 1);
+    for (size_t row = 0; row < matrix.rows; row++) {
+        matrix.values[row] = row == 777 ? 0.5 : (double)(row % 2);
+    }
+    const Kmeans fit = fit_with(default_kmeans(3, &matrix), &matrix, 2, arena);
+    assert_int_equal(fit.clustering.clusters, 3);
+    assert_true(fit.clustering.criterion == 0);
 }
 
 static void check_slow_convergence(void) {

@@ -19,6 +19,7 @@ enum {
     STARTS_PER_REFINED = 12,
     FEWEST_REFINED = 4,
     FIRST_SHAKES = 2,
+    MOST_BOUNDS = 1 << 27, /* Elkan's, in all workspaces; beyond it starts take turns at one */
 };
 
 static const double AGREEMENT = 1e-4;
@@ -40,7 +41,8 @@ typedef struct Problem {
     const KmeansOptions *options;
     uint64_t seed;
     const Sample *sample;
-    Points points;
+    Points points; /* with something typical in place of a missing cell */
+    Points marked; /* as from lloyd_mark_gaps */
     double total;
     double least_shift;
     Workspace *workspaces;
@@ -74,8 +76,12 @@ static Status prepare(Problem *problem, size_t starts, Arena *arena, Task *task)
         return FAIL(&task->error, "k-means needs at least one row, one cluster and one start.");
     }
     const size_t clusters = size_min(problem->options->clusters, matrix->rows);
-    const size_t workers = size_min(task->threads, starts);
-    const double bytes = 4.0 * (double)matrix->rows * (double)(matrix->columns + 3 * workers + 2) +
+    const LloydBounds bounds = lloyd_choose_bounds(matrix->columns, clusters);
+    const size_t row_bounds = bounds == LLOYD_ELKAN ? elkan_padded(clusters) : 0;
+    const size_t abreast = size_min(task->threads, starts);
+    const size_t workers = abreast * matrix->rows * row_bounds <= MOST_BOUNDS ? abreast : 1;
+    const size_t row_floats = matrix->columns + (3 + row_bounds) * workers + 2;
+    const double bytes = 4.0 * (double)matrix->rows * (double)row_floats +
                          8.0 * (double)(clusters * matrix->columns) * (double)(starts + workers);
     TRY(memory_require(bytes, "k-means", "Keep fewer rows or columns, or lower n_init.",
                        &task->error));
@@ -86,6 +92,7 @@ static Status prepare(Problem *problem, size_t starts, Arena *arena, Task *task)
     TRY(metric_prepare(METRIC_EUCLIDEAN, &filled, arena, &checked, &task->error));
     TRY(points_pack(&checked, METRIC_EUCLIDEAN, arena, &problem->points, task));
 
+    problem->marked = lloyd_mark_gaps(problem->sample, &problem->points, arena);
     problem->workspaces = ARENA_ARRAY(arena, Workspace, workers);
     problem->workspace_count = workers;
     problem->starts = ARENA_ARRAY(arena, Start, starts);
@@ -95,7 +102,7 @@ static Status prepare(Problem *problem, size_t starts, Arena *arena, Task *task)
         problem->workspaces[worker].seeding =
             seeding_create(&problem->points, weights, clusters, arena);
         problem->workspaces[worker].lloyd =
-            lloyd_create(problem->sample, &problem->points, clusters, arena);
+            lloyd_create(problem->sample, &problem->marked, clusters, bounds, arena);
     }
     for (size_t start = 0; start < starts; start++) {
         problem->starts[start].centroids = matrix_create(arena, clusters, matrix->columns);
@@ -145,8 +152,25 @@ static Status descend(const Problem *problem, Lloyd *lloyd, Start *start, Task *
 
 /* With fewer starts than threads there are only as many workspaces, and each start has its own. */
 static Workspace *find_workspace(const Problem *problem, size_t index, const Task *task) {
+    if (problem->workspace_count == 1) {
+        return problem->workspaces;
+    }
     const bool has_its_own = problem->workspace_count == problem->options->starts;
     return &problem->workspaces[has_its_own ? index : task->worker];
+}
+
+/* Starts run side by side, or if they have one workspace, in turn with all the threads. */
+static Status run_each(Problem *problem, const char *stage, size_t count, ParallelItem body,
+                       Task *task) {
+    if (problem->workspace_count > 1) {
+        return parallel_each_staged(task, stage, count, body, problem);
+    }
+    task_stage(task, stage);
+    for (size_t index = 0; index < count; index++) {
+        TRY(task_progress(task, index, count));
+        TRY(body(problem, index, task));
+    }
+    return STATUS_OK;
 }
 
 static Status run_start(void *context, size_t index, Task *task) {
@@ -196,8 +220,7 @@ static Status relocate_centroids(Problem *problem, size_t *relocations, Task *ta
         }
         TRY(restore_start(problem, best, task));
         TRY(relocation_propose(&problem->workspaces[0].lloyd, proposals, task));
-        TRY(parallel_each_staged(task, "relocating centroids", RELOCATION_VARIANTS, run_relocated,
-                                 problem));
+        TRY(run_each(problem, "relocating centroids", RELOCATION_VARIANTS, run_relocated, task));
 
         promote_best(starts, RELOCATION_VARIANTS, 0);
         if (starts[0].inertia * (1 + AGREEMENT) >= best->inertia) {
@@ -280,7 +303,7 @@ static Status refine_leaders(Problem *problem, Task *task) {
     for (size_t count = size_max(starts / STARTS_PER_REFINED, FEWEST_REFINED); count > 1;
          among = count, count /= 2, problem->shakes *= 2) {
         promote_leaders(problem->starts, among, count);
-        TRY(parallel_each_staged(task, "refining the best starts", count, refine_start, problem));
+        TRY(run_each(problem, "refining the best starts", count, refine_start, task));
     }
     promote_best(problem->starts, among, starts - 1);
     return STATUS_OK;
@@ -304,7 +327,9 @@ static Status report_start(const Problem *problem, const Start *start, Arena *ar
     TRY(arena_check(arena, &task->error));
 
     double inertia;
-    TRY(restore_start(problem, start, task));
+    if (problem->options->starts > 1) { /* a lone start is still there */
+        TRY(restore_start(problem, start, task));
+    }
     TRY(lloyd_measure(lloyd, &inertia, unordered_within, task));
     for (size_t row = 0; row < rows; row++) {
         labels[row] = lloyd->labels[row] + 1;
@@ -336,7 +361,7 @@ static Status search(const KmeansOptions *options, const Sample *sample, bool re
     SCRATCH(scratch);
     Problem problem = {.options = options, .seed = seed, .sample = sample};
     TRY(prepare(&problem, options->starts, scratch, task));
-    TRY(parallel_each_staged(task, "trying starts", options->starts, run_start, &problem));
+    TRY(run_each(&problem, "trying starts", options->starts, run_start, task));
 
     const Start *best = &problem.starts[options->starts - 1];
     promote_best(problem.starts, options->starts, options->starts - 1);
@@ -489,7 +514,8 @@ static Status label_rows(const void *model, const Matrix *matrix, int32_t *label
     Matrix filled;
     TRY(covariance_fill_with_means(&sample, scratch, &filled, task));
     TRY(points_pack_like(&frame, &filled, scratch, &points, task));
-    Lloyd lloyd = lloyd_create(&sample, &points, centroids->rows, scratch);
+    const Points marked = lloyd_mark_gaps(&sample, &points, scratch);
+    Lloyd lloyd = lloyd_create(&sample, &marked, centroids->rows, LLOYD_HAMERLY, scratch);
     TRY(arena_check(scratch, &task->error));
 
     lloyd_start(&lloyd, centroids);

@@ -2,7 +2,6 @@
 
 #include "base/macros.h"
 #include "base/parallel.h"
-#include "gaps_kernel.h"
 
 #include <float.h>
 #include <string.h>
@@ -12,12 +11,15 @@ enum {
     MOST_CHUNKS = 64,
     ROWS_PER_SUM = 64, /* so that the chunks' sums stay small beside the rows */
     WORK_BETWEEN_CHECKS = 1 << 24,
+    FEWEST_ELKAN_CLUSTERS = 16,
+    FEWEST_ELKAN_VALUES = 12000, /* in all centroids; fewer are screened quicker than singled out */
 };
 
 typedef struct LloydChunk {
     Tally tally;
     double *within;
     float *spare;
+    uint32_t *rivals;
     size_t changed;
 } LloydChunk;
 
@@ -25,7 +27,50 @@ static size_t masses_of_a_cluster(const Sample *sample) {
     return sample->has_missing ? sample->matrix.columns : 1;
 }
 
-Lloyd lloyd_create(const Sample *sample, const Points *points, size_t clusters, Arena *arena) {
+LloydBounds lloyd_choose_bounds(size_t columns, size_t clusters) {
+    const bool pays =
+        clusters >= FEWEST_ELKAN_CLUSTERS && clusters * columns >= FEWEST_ELKAN_VALUES;
+    const bool fits = clusters * sizeof(float) <= columns * sizeof(double);
+    return pays && fits ? LLOYD_ELKAN : LLOYD_HAMERLY;
+}
+
+Points lloyd_mark_gaps(const Sample *sample, const Points *filled, Arena *arena) {
+    Points marked = *filled;
+    if (!sample->has_missing) {
+        return marked;
+    }
+    marked.values = ARENA_COPY(arena, float, filled->values, filled->padded_rows * filled->columns);
+    for (size_t row = 0; marked.values != NULL && row < marked.rows; row++) {
+        const double *values = matrix_row(&sample->matrix, row);
+        float *packed = points_at(&marked, row);
+        for (size_t column = 0; column < marked.columns; column++) {
+            if (isnan(values[column])) {
+                packed[column * POINTS_BLOCK] = NAN;
+            }
+        }
+    }
+    return marked;
+}
+
+static void create_bounds(Lloyd *lloyd, size_t clusters, LloydBounds bounds, Arena *arena) {
+    const size_t rows = lloyd->points->padded_rows;
+    if (bounds == LLOYD_HAMERLY) {
+        lloyd->kernels = KERNEL_CHOOSE(hamerly_kernels);
+        lloyd->hamerly.expiries = ARENA_ARRAY(arena, float, rows);
+        return;
+    }
+    lloyd->kernels = KERNEL_CHOOSE(elkan_kernels);
+    lloyd->elkan = (ElkanBounds){
+        .drifts = ARENA_ARRAY(arena, float, elkan_padded(clusters)),
+        .uppers = ARENA_ARRAY(arena, float, rows),
+        .lowers = arena_allocate(arena, rows, elkan_padded(clusters) * sizeof(float)),
+        .centroids =
+            arena_allocate(arena, clusters, elkan_padded(lloyd->points->columns) * sizeof(float)),
+    };
+}
+
+Lloyd lloyd_create(const Sample *sample, const Points *points, size_t clusters, LloydBounds bounds,
+                   Arena *arena) {
     const size_t columns = points->columns;
     const size_t wanted_rows = size_max(size_max(FEWEST_CHUNK_ROWS, ROWS_PER_SUM * clusters),
                                         size_blocks(points->rows, MOST_CHUNKS));
@@ -33,12 +78,10 @@ Lloyd lloyd_create(const Sample *sample, const Points *points, size_t clusters, 
         .sample = sample,
         .least_mass = 64 * DBL_EPSILON * sample_total(sample),
         .points = points,
-        .kernels = KERNEL_CHOOSE(kmeans_kernels),
         .centroids = *points,
         .labels = ARENA_ARRAY(arena, int32_t, points->padded_rows),
-        .expiries = ARENA_ARRAY(arena, float, points->padded_rows),
         .anchors = matrix_create(arena, clusters, columns),
-        .chunk_rows = size_blocks(wanted_rows, KMEANS_BATCH) * KMEANS_BATCH,
+        .chunk_rows = size_blocks(wanted_rows, ASSIGNMENT_BATCH) * ASSIGNMENT_BATCH,
     };
 
     const size_t padded = size_blocks(clusters, POINTS_PADDING) * POINTS_PADDING;
@@ -46,10 +89,7 @@ Lloyd lloyd_create(const Sample *sample, const Points *points, size_t clusters, 
     lloyd.centroids.exact = matrix_create(arena, clusters, columns);
     lloyd.centroids.values = ARENA_ARRAY(arena, float, padded *columns);
     lloyd.centroids.norms = ARENA_ARRAY(arena, float, padded);
-    if (sample->has_missing) {
-        lloyd.panels =
-            matrix_create(arena, size_blocks(clusters, GAPS_PANEL) * GAPS_PANEL, columns).values;
-    }
+    create_bounds(&lloyd, clusters, bounds, arena);
 
     lloyd.chunk_count = size_blocks(points->rows, lloyd.chunk_rows);
     lloyd.chunks = ARENA_ARRAY(arena, LloydChunk, lloyd.chunk_count);
@@ -58,7 +98,8 @@ Lloyd lloyd_create(const Sample *sample, const Points *points, size_t clusters, 
             .tally.counts = ARENA_ARRAY(arena, size_t, clusters),
             .tally.sums = matrix_create(arena, clusters, columns).values,
             .tally.masses = matrix_create(arena, clusters, masses_of_a_cluster(sample)).values,
-            .spare = arena_allocate(arena, KMEANS_BATCH, columns * sizeof(float)),
+            .spare = arena_allocate(arena, ASSIGNMENT_BATCH, columns * sizeof(float)),
+            .rivals = ARENA_ARRAY(arena, uint32_t, clusters),
             .within = ARENA_ARRAY(arena, double, clusters),
         };
     }
@@ -70,10 +111,18 @@ static void pack_centroid(Lloyd *lloyd, size_t cluster) {
     centroids->norms[cluster] = points_pack_row(
         lloyd->points, matrix_row(&centroids->exact, cluster), points_at(centroids, cluster));
 
-    for (size_t column = 0; lloyd->panels != NULL && column < centroids->columns; column++) {
-        const size_t line = cluster / GAPS_PANEL * centroids->columns + column;
-        lloyd->panels[line * GAPS_PANEL + cluster % GAPS_PANEL] =
-            matrix_row(&centroids->exact, cluster)[column];
+    float *together = lloyd->elkan.centroids;
+    for (size_t column = 0; together != NULL && column < centroids->columns; column++) {
+        together[cluster * elkan_padded(centroids->columns) + column] =
+            points_at(centroids, cluster)[column * POINTS_BLOCK];
+    }
+}
+
+static void note_shift(const Lloyd *lloyd, size_t cluster, double squared) {
+    float *drifts = lloyd->elkan.drifts;
+    if (drifts != NULL && squared > 0) {
+        const double drift = (double)drifts[cluster] + sqrt(squared) * lloyd->points->scale;
+        drifts[cluster] = nextafterf((float)drift, INFINITY);
     }
 }
 
@@ -94,8 +143,11 @@ static void place(Lloyd *lloyd, size_t cluster, const double *position) {
 }
 
 static void expire_all_rows(Lloyd *lloyd) {
-    lloyd->drift = 0;
-    memset(lloyd->expiries, 0, lloyd->points->rows * sizeof *lloyd->expiries);
+    HamerlyBounds *hamerly = &lloyd->hamerly;
+    hamerly->drift = 0;
+    if (hamerly->expiries != NULL) {
+        memset(hamerly->expiries, 0, lloyd->points->rows * sizeof *hamerly->expiries);
+    }
 }
 
 static void reset(Lloyd *lloyd, size_t clusters) {
@@ -105,6 +157,13 @@ static void reset(Lloyd *lloyd, size_t clusters) {
     lloyd->changed = 0;
     memset(lloyd->labels, -1, lloyd->points->rows * sizeof *lloyd->labels);
     expire_all_rows(lloyd);
+
+    for (size_t cluster = 0; cluster < elkan_padded(clusters); cluster++) {
+        lloyd->centroids.norms[cluster] = INFINITY;
+        if (lloyd->elkan.drifts != NULL) {
+            lloyd->elkan.drifts[cluster] = cluster < clusters ? 0 : NAN;
+        }
+    }
 }
 
 void lloyd_start_at_rows(Lloyd *lloyd, const size_t *rows, size_t count) {
@@ -124,21 +183,25 @@ void lloyd_start(Lloyd *lloyd, const Matrix *centroids) {
 static Status assign_chunk(void *context, size_t begin, size_t end, Task *task) {
     const Lloyd *lloyd = context;
     LloydChunk *chunk = &lloyd->chunks[begin / lloyd->chunk_rows];
-    const Assignment assignment = {lloyd->points, &lloyd->centroids, &lloyd->anchors,
-                                   lloyd->labels, lloyd->drift,      lloyd->expiries,
-                                   chunk->spare,  lloyd->sample};
-    const size_t block_work = KMEANS_BATCH * lloyd->clusters * lloyd->points->columns;
-    const size_t stride = size_blocks(WORK_BETWEEN_CHECKS, block_work) * KMEANS_BATCH;
+    const Assignment assignment = {
+        .sample = lloyd->sample,
+        .points = lloyd->points,
+        .centroids = &lloyd->centroids,
+        .anchors = &lloyd->anchors,
+        .labels = lloyd->labels,
+        .hamerly = lloyd->hamerly,
+        .elkan = lloyd->elkan,
+        .tally = chunk->tally,
+        .spare = chunk->spare,
+        .rivals = chunk->rivals,
+    };
+    const size_t block_work = ASSIGNMENT_BATCH * lloyd->clusters * lloyd->points->columns;
+    const size_t stride = size_blocks(WORK_BETWEEN_CHECKS, block_work) * ASSIGNMENT_BATCH;
 
     chunk->changed = 0;
     for (size_t first = begin; first < end; first += stride) {
         TRY(task_check(task));
-        const size_t last = size_min(first + stride, end);
-        chunk->changed +=
-            lloyd->panels == NULL
-                ? lloyd->kernels->assign(&assignment, first, last, &chunk->tally)
-                : KERNEL_CHOOSE(gaps_kernels)
-                      ->assign(&assignment, lloyd->panels, first, last, &chunk->tally);
+        chunk->changed += lloyd->kernels->assign(&assignment, first, size_min(first + stride, end));
     }
     return STATUS_OK;
 }
@@ -172,16 +235,7 @@ double lloyd_mass(const Lloyd *lloyd, size_t cluster, size_t column) {
 
 static inline double row_squared_distance(const Lloyd *lloyd, size_t row) {
     const double *centroid = matrix_row(&lloyd->centroids.exact, (size_t)lloyd->labels[row]);
-    const double *values = matrix_row(&lloyd->sample->matrix, row);
-    if (!lloyd->sample->has_missing) {
-        return metric_squared_distance(values, centroid, lloyd->points->columns);
-    }
-    double squares = 0;
-    for (size_t column = 0; column < lloyd->points->columns; column++) {
-        const double difference = values[column] - centroid[column];
-        squares += isnan(difference) ? 0 : difference * difference;
-    }
-    return squares;
+    return assignment_distance(lloyd->sample, row, centroid);
 }
 
 static size_t first_empty_cluster(const Lloyd *lloyd) {
@@ -215,7 +269,11 @@ Status lloyd_assign_to_all(Lloyd *lloyd, Task *task) {
         if (empty == lloyd->clusters) {
             break;
         }
-        place(lloyd, empty, matrix_row(&lloyd->points->exact, worst_served_row(lloyd)));
+        const double *position = matrix_row(&lloyd->points->exact, worst_served_row(lloyd));
+        note_shift(lloyd, empty,
+                   metric_squared_distance(position, matrix_row(&lloyd->centroids.exact, empty),
+                                           lloyd->points->columns));
+        place(lloyd, empty, position);
         expire_all_rows(lloyd);
         TRY(lloyd_assign(lloyd, task));
         changed += lloyd->changed;
@@ -248,12 +306,13 @@ double lloyd_move(Lloyd *lloyd) {
             centroid[column] = mean;
         }
         pack_centroid(lloyd, cluster);
+        note_shift(lloyd, cluster, shift);
 
         total += shift;
         second_longest = fmax(second_longest, fmin(longest, shift));
         longest = fmax(longest, shift);
     }
-    lloyd->drift += (sqrt(longest) + sqrt(second_longest)) * lloyd->points->scale;
+    lloyd->hamerly.drift += (sqrt(longest) + sqrt(second_longest)) * lloyd->points->scale;
     return total;
 }
 

@@ -1,19 +1,18 @@
 /* The half-steps of Lloyd's algorithm, for one start of k-means at a time. */
 #pragma once
 
-#include "kmeans_kernel.h"
+#include "assignment.h"
 
 typedef struct Lloyd {
     const Sample *sample;
-    const Points *points; /* the same rows, with something typical in place of a missing cell */
-    const KmeansKernels *kernels;
+    const Points *points; /* as from lloyd_mark_gaps */
+    const AssignmentKernels *kernels;
     size_t clusters;
-    Points centroids; /* whose `exact` has them in double precision */
-    int32_t *labels;  /* from 0 */
-    size_t changed;   /* rows, in the latest assignment */
-    double drift;     /* these two are those of an Assignment */
-    float *expiries;
-    double *panels;    /* the centroids as gaps_kernel.h takes them, if cells are missing */
+    Points centroids;      /* whose `exact` has them in double precision */
+    int32_t *labels;       /* from 0 */
+    size_t changed;        /* rows, in the latest assignment */
+    HamerlyBounds hamerly; /* only one of these two has arrays */
+    ElkanBounds elkan;
     double least_mass; /* less is what rounding leaves of rows that came and went */
 
     /* Sums are kept as differences from where each centroid started, which loses no digits to an
@@ -24,8 +23,21 @@ typedef struct Lloyd {
     struct LloydChunk *chunks;
 } Lloyd;
 
+typedef enum LloydBounds {
+    LLOYD_HAMERLY,
+    LLOYD_ELKAN, /* a float for each row and centroid; the rows must lie within the points' scale */
+} LloydBounds;
+
+/* Whichever is quicker, within the memory that the rows themselves take. Results are the same. */
+LloydBounds lloyd_choose_bounds(size_t columns, size_t clusters);
+
+/* `filled` has the sample's rows, with something typical in place of a missing cell. Gives the
+ * same, but with NaN there among the packed values. Check the arena before use. */
+Points lloyd_mark_gaps(const Sample *sample, const Points *filled, Arena *arena);
+
 /* With room for `clusters` centroids. Allocates as arena_allocate does: check the arena. */
-Lloyd lloyd_create(const Sample *sample, const Points *points, size_t clusters, Arena *arena);
+Lloyd lloyd_create(const Sample *sample, const Points *points, size_t clusters, LloydBounds bounds,
+                   Arena *arena);
 
 /* Starts afresh with no row assigned: from the first `count` of `rows`, or from `centroids`. */
 void lloyd_start_at_rows(Lloyd *lloyd, const size_t *rows, size_t count);

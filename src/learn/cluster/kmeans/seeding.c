@@ -3,17 +3,23 @@
 #include "base/elementary.h"
 #include "base/macros.h"
 #include "base/parallel.h"
-#include "kmeans_kernel.h"
+#include "seeding_kernel.h"
 
 #include <float.h>
 #include <string.h>
 
 enum {
     MOST_TRIALS = 4 * KMEANS_TRIALS,
-    PARALLEL_ROWS = 256 * KMEANS_SEED_BLOCK,
+    MOST_SHARE_BLOCKS = 256, /* that a thread takes at a time, and likewise for values */
+    MOST_SHARE_VALUES = 1 << 19,
     /* Single precision serves while the potential is this many times its worst rounding error. */
     SAFETY_FACTOR = 4,
+    FEWEST_DRAWN = 8192,
+    DRAWN_PER_CLUSTER = 32,
+    LEAST_THINNING = 6, /* rows for each one drawn; with fewer, a subsample would save too little */
 };
+
+_Static_assert(DRAWN_PER_CLUSTER % POINTS_PADDING == 0, "a subsample needs no padding");
 
 typedef struct Pass {
     Survey survey;
@@ -38,6 +44,25 @@ const float *seeding_weigh(const Sample *sample, const Points *points, Arena *ar
     return weights;
 }
 
+static Subsample create_subsample(const Points *points, bool has_weights, size_t clusters,
+                                  Arena *arena) {
+    const size_t count = size_max(FEWEST_DRAWN, DRAWN_PER_CLUSTER * clusters);
+    if (points->rows < LEAST_THINNING * count) {
+        return (Subsample){0};
+    }
+    Subsample subsample = {
+        .points = *points,
+        .row_weights = has_weights ? ARENA_ARRAY(arena, float, count) : NULL,
+        .rows = ARENA_ARRAY(arena, size_t, count),
+    };
+    subsample.points.rows = count;
+    subsample.points.padded_rows = count;
+    subsample.points.exact = (Matrix){0};
+    subsample.points.values = arena_allocate(arena, count, points->columns * sizeof(float));
+    subsample.points.norms = ARENA_ARRAY(arena, float, count);
+    return subsample;
+}
+
 Seeding seeding_create(const Points *points, const float *row_weights, size_t clusters,
                        Arena *arena) {
     /* scikit-learn's 2 + ln k, rounded up to what a pass weighs anyway. */
@@ -45,6 +70,7 @@ Seeding seeding_create(const Points *points, const float *row_weights, size_t cl
     return (Seeding){
         .points = points,
         .row_weights = row_weights,
+        .subsample = create_subsample(points, row_weights != NULL, clusters, arena),
         .clusters = clusters,
         .trials = size_min(passes * KMEANS_TRIALS, MOST_TRIALS),
         .closest = ARENA_ARRAY(arena, float, points->padded_rows),
@@ -128,11 +154,15 @@ static size_t draw_row(const Seeding *seeding, const Pass *pass, double potentia
 static Status place_best(Seeding *seeding, Pass *pass, const size_t *candidates, size_t count,
                          double *potential, Task *task) {
     const size_t blocks = block_count(seeding->points);
+    const size_t share =
+        size_min(size_blocks(MOST_SHARE_VALUES, KMEANS_SEED_BLOCK * seeding->points->columns),
+                 MOST_SHARE_BLOCKS);
     *potential = (double)INFINITY;
 
     for (size_t first = 0; first < count; first += KMEANS_TRIALS) {
         pass->survey.candidates = candidates + first;
-        TRY(parallel_blocks(task, seeding->points->rows, PARALLEL_ROWS, survey_range, pass));
+        TRY(parallel_blocks(task, seeding->points->rows, share * KMEANS_SEED_BLOCK, survey_range,
+                            pass));
 
         double sums[KMEANS_TRIALS] = {0};
         for (size_t block = 0; block < blocks; block++) {
@@ -176,20 +206,98 @@ static Status place_all(Seeding *seeding, void (*run)(const Survey *, size_t, si
     double potential;
     seeding->placed = 0;
     TRY(place_best(seeding, &pass, candidates, KMEANS_TRIALS, &potential, task));
+    seeding->last_gain = potential;
 
     const double floor = floor_share * potential;
     while (seeding->placed < seeding->clusters && potential > floor) {
         for (size_t trial = 0; trial < seeding->trials; trial++) {
             candidates[trial] = draw_row(seeding, &pass, potential, random);
         }
+        const double before = potential;
         TRY(place_best(seeding, &pass, candidates, seeding->trials, &potential, task));
+        seeding->last_gain = before - potential;
     }
     return STATUS_OK;
 }
 
-Status seeding_run(Seeding *seeding, Random *random, Task *task) {
+static Status place_in_single_precision(Seeding *seeding, Random *random, Task *task) {
     const double floor_share = SAFETY_FACTOR * (double)points_error(seeding->points, 1, 1);
-    TRY(place_all(seeding, KERNEL_CHOOSE(kmeans_kernels)->survey, floor_share, random, task));
+    return place_all(seeding, KERNEL_CHOOSE(seeding_kernels)->survey, floor_share, random, task);
+}
+
+/* One row from each of equal stretches. */
+static void draw_subsample(const Seeding *seeding, Random *random) {
+    const Points *points = seeding->points;
+    const Subsample *subsample = &seeding->subsample;
+    const size_t count = subsample->points.rows;
+    for (size_t index = 0; index < count; index++) {
+        subsample->rows[index] =
+            (index * points->rows + random_below(random, points->rows)) / count;
+    }
+    for (size_t index = 0; index < count; index++) {
+        const size_t row = subsample->rows[index];
+        subsample->points.norms[index] = points_pack_row(points, matrix_row(&points->exact, row),
+                                                         points_at(&subsample->points, index));
+        if (subsample->row_weights != NULL) {
+            subsample->row_weights[index] = seeding->row_weights[row];
+        }
+    }
+}
+
+/* A row's share of the potential if that is above `gain`, and otherwise 0. */
+static double potential_above(const Seeding *seeding, size_t row, double gain, double least_norm) {
+    const double weight = seeding->row_weights != NULL ? (double)seeding->row_weights[row] : 1;
+    const double reach = sqrt((double)seeding->points->norms[row]) + sqrt(least_norm);
+    float closest = (float)(reach * reach);
+    for (size_t index = 0; index < seeding->placed && weight * (double)closest > gain; index++) {
+        closest = exact_closest(seeding->points, row, seeding->chosen[index], closest);
+    }
+    return weight * (double)closest > gain ? weight * (double)closest : 0;
+}
+
+/* A row that is worth more than the last centroid gained in the subsample would get one if it were
+ * drawn, and a few such rows deserve one that they may not get. So the subsample serves only if all
+ * such rows together are worth less than that centroid is to the whole table. */
+static Status judge_subsample(const Seeding *seeding, double gain, bool *serves, Task *task) {
+    const Points *points = seeding->points;
+    double least_norm = (double)INFINITY;
+    for (size_t index = 0; index < seeding->placed; index++) {
+        least_norm = fmin(least_norm, (double)points->norms[seeding->chosen[index]]);
+    }
+
+    double allowance = gain * (double)points->rows / (double)seeding->subsample.points.rows;
+    const double reach = sqrt((double)points->largest_norm) + sqrt(least_norm);
+    for (size_t row = 0; reach * reach > gain && allowance > 0 && row < points->rows; row++) {
+        TRY(task_check(task));
+        allowance -= potential_above(seeding, row, gain, least_norm);
+    }
+    *serves = allowance > 0;
+    return STATUS_OK;
+}
+
+static Status place_in_subsample(Seeding *seeding, Random *random, bool *serves, Task *task) {
+    draw_subsample(seeding, random);
+    Seeding part = *seeding;
+    part.points = &seeding->subsample.points;
+    part.row_weights = seeding->subsample.row_weights;
+    TRY(place_in_single_precision(&part, random, task));
+    if (part.placed < seeding->clusters) {
+        return STATUS_OK;
+    }
+    for (seeding->placed = 0; seeding->placed < part.placed; seeding->placed++) {
+        seeding->chosen[seeding->placed] = seeding->subsample.rows[part.chosen[seeding->placed]];
+    }
+    return judge_subsample(seeding, part.last_gain, serves, task);
+}
+
+Status seeding_run(Seeding *seeding, Random *random, Task *task) {
+    bool is_done = false;
+    if (seeding->subsample.points.rows > 0) {
+        TRY(place_in_subsample(seeding, random, &is_done, task));
+    }
+    if (!is_done) {
+        TRY(place_in_single_precision(seeding, random, task));
+    }
     if (seeding->placed < seeding->clusters) {
         TRY(place_all(seeding, survey_exactly, 0, random, task));
     }
