@@ -1,5 +1,5 @@
 /* k-means: Lloyd's (1982) algorithm from greedy k-means++ starts (Arthur and Vassilvitskii,
- * 2007). */
+ * 2007), with the bounds of Hamerly (2010) or Elkan (2003). */
 #pragma once
 
 #include "learn/method.h"

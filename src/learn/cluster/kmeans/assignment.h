@@ -25,7 +25,7 @@ typedef struct Tally {
  * two nearest differed in distance. Distances are in packed units. */
 typedef struct HamerlyBounds {
     double drift;    /* adds up every move's two longest shifts */
-    float *expiries; /* by row: the drift at which to look at it again */
+    float *expiries; /* by row, in whole batches: the drift at which to look at it again */
 } HamerlyBounds;
 
 /* Elkan (2003): a row needs no distance to a centroid whose lower bound exceeds the upper bound for

@@ -186,6 +186,13 @@ static bool assign_row(const Assignment *assignment, size_t row, float upper, si
     return move_row(assignment, row, contest.label);
 }
 
+VECTOR_INLINE void fetch_row(const Matrix *matrix, size_t row) {
+    const double *values = matrix_row(matrix, row);
+    for (size_t column = 0; column < matrix->columns; column += DOUBLE_SPAN) {
+        __builtin_prefetch(values + column);
+    }
+}
+
 static size_t assign_tile(const Assignment *assignment, size_t first, size_t count) {
     float uppers[TILE_WIDTH];
     size_t rivals[TILE_WIDTH];

@@ -6,7 +6,6 @@ enum {
     CLOSE_CALL = -1,
     SECTION_BATCHES = 64,
     SECTION_ROWS = SECTION_BATCHES * ASSIGNMENT_BATCH,
-    MOVES_AHEAD = 16,
     EXPIRIES_AHEAD = 1024,
     PICKING_COST = 10, /* picking a row out takes as long as screening it for this many centroids */
 };
@@ -141,26 +140,25 @@ static int32_t settle(const Assignment *assignment, size_t row) {
 }
 
 static size_t move_rows(const Assignment *assignment, const Section *section) {
-    uint16_t places[SECTION_ROWS];
-    size_t count = 0;
+    size_t changed = 0;
     for (size_t first = 0; first < section->end - section->begin; first += ASSIGNMENT_BATCH) {
         for (uint64_t bits = section->notable[first / ASSIGNMENT_BATCH]; bits != 0;
              bits &= bits - 1) {
-            places[count++] = (uint16_t)(first + (size_t)__builtin_ctzll(bits));
+            const size_t place = first + (size_t)__builtin_ctzll(bits);
+            const size_t row = section->begin + place;
+            const int32_t proposal = section->proposals[place];
+            changed += move_row(assignment, row,
+                                proposal == CLOSE_CALL ? settle(assignment, row) : proposal);
         }
-    }
-
-    size_t changed = 0;
-    for (size_t index = 0, fetched = 0; index < count; index++) {
-        for (; fetched < size_min(index + MOVES_AHEAD, count); fetched++) {
-            fetch_row(&assignment->sample->matrix, section->begin + places[fetched]);
-        }
-        const size_t row = section->begin + places[index];
-        const int32_t proposal = section->proposals[places[index]];
-        changed +=
-            move_row(assignment, row, proposal == CLOSE_CALL ? settle(assignment, row) : proposal);
     }
     return changed;
+}
+
+/* Asks for a row that is about to move. If it is long, the processor sees to the middle. */
+VECTOR_INLINE void fetch_notable(const Assignment *assignment, size_t row) {
+    const Matrix *matrix = &assignment->sample->matrix;
+    __builtin_prefetch(matrix_row(matrix, row));
+    __builtin_prefetch(matrix_row(matrix, row) + matrix->columns - 1);
 }
 
 static uint64_t screen_in_place(const Assignment *assignment, size_t begin, size_t count,
@@ -176,7 +174,11 @@ static uint64_t screen_in_place(const Assignment *assignment, size_t begin, size
         .expiries = assignment->hamerly.expiries + begin,
         .proposals = section->proposals + (begin - section->begin),
     };
-    return screen_batch(assignment, &batch);
+    const uint64_t notable = screen_batch(assignment, &batch);
+    for (uint64_t bits = fits_in_cache(batch.points) ? 0 : notable; bits != 0; bits &= bits - 1) {
+        fetch_notable(assignment, begin + (size_t)__builtin_ctzll(bits));
+    }
+    return notable;
 }
 
 /* Four rows at a time, which quarters the stores. The last row fills any spare place. */
@@ -218,6 +220,7 @@ static void screen_picked(const Assignment *assignment, const uint32_t *rows, si
     for (uint64_t bits = screen_batch(assignment, &batch); bits != 0; bits &= bits - 1) {
         const size_t index = (size_t)__builtin_ctzll(bits);
         const size_t place = rows[index] - section->begin;
+        fetch_notable(assignment, rows[index]);
         section->notable[place / ASSIGNMENT_BATCH] |= (uint64_t)1 << place % ASSIGNMENT_BATCH;
         section->proposals[place] = proposals[index];
     }
@@ -229,7 +232,8 @@ static void screen_picked(const Assignment *assignment, const uint32_t *rows, si
 /* A bit for each row that the drift may have brought nearer to another centroid. */
 VECTOR_INLINE uint64_t find_due(const float *expiries, size_t count, float drift) {
     uint64_t safe = 0;
-    for (size_t lane = 0; lane < count; lane += FLOAT_LANES) {
+    VECTOR_UNROLL
+    for (size_t lane = 0; lane < ASSIGNMENT_BATCH; lane += FLOAT_LANES) {
         safe |= (uint64_t)floats_bits_above(floats_load(expiries + lane), floats_splat(drift))
                 << lane;
     }
@@ -243,18 +247,27 @@ VECTOR_INLINE void fetch_expiries(const Assignment *assignment, size_t first) {
     }
 }
 
+VECTOR_INLINE void fetch_picked(const Assignment *assignment, size_t row) {
+    __builtin_prefetch(assignment->labels + row);
+    __builtin_prefetch(assignment->points->norms + row);
+    fetch_ahead(assignment->points, row);
+}
+
 static void screen_section(const Assignment *assignment, Section *section) {
     const float drift =
         (float)assignment->hamerly.drift * (1 + 0x1p-21F); /* more than rounding took */
     const size_t clusters = assignment->centroids->rows;
     const size_t most_picked = ASSIGNMENT_BATCH * clusters / (clusters + PICKING_COST);
+    const bool is_cached = fits_in_cache(assignment->points);
     uint32_t waiting[2 * ASSIGNMENT_BATCH];
     size_t waiting_count = 0;
     memset(section->notable, 0, sizeof section->notable);
 
     for (size_t first = section->begin; first < section->end; first += ASSIGNMENT_BATCH) {
         const size_t count = size_min(ASSIGNMENT_BATCH, section->end - first);
-        fetch_expiries(assignment, first + EXPIRIES_AHEAD);
+        if (!is_cached) {
+            fetch_expiries(assignment, first + EXPIRIES_AHEAD);
+        }
         uint64_t due = find_due(assignment->hamerly.expiries + first, count, drift);
         if ((size_t)__builtin_popcountll(due) > most_picked) {
             section->notable[(first - section->begin) / ASSIGNMENT_BATCH] =
@@ -264,9 +277,10 @@ static void screen_section(const Assignment *assignment, Section *section) {
 
         for (; due != 0; due &= due - 1) {
             waiting[waiting_count] = (uint32_t)first + (uint32_t)__builtin_ctzll(due);
-            __builtin_prefetch(assignment->labels + waiting[waiting_count]);
-            __builtin_prefetch(assignment->points->norms + waiting[waiting_count]);
-            fetch_ahead(assignment->points, waiting[waiting_count++]);
+            if (!is_cached) {
+                fetch_picked(assignment, waiting[waiting_count]);
+            }
+            waiting_count++;
         }
         if (waiting_count >= ASSIGNMENT_BATCH) {
             waiting_count -= ASSIGNMENT_BATCH;

@@ -56,7 +56,8 @@ static void create_bounds(Lloyd *lloyd, size_t clusters, LloydBounds bounds, Are
     const size_t rows = lloyd->points->padded_rows;
     if (bounds == LLOYD_HAMERLY) {
         lloyd->kernels = KERNEL_CHOOSE(hamerly_kernels);
-        lloyd->hamerly.expiries = ARENA_ARRAY(arena, float, rows);
+        lloyd->hamerly.expiries =
+            ARENA_ARRAY(arena, float, size_blocks(rows, ASSIGNMENT_BATCH) * ASSIGNMENT_BATCH);
         return;
     }
     lloyd->kernels = KERNEL_CHOOSE(elkan_kernels);

@@ -6,29 +6,24 @@
 #include "num/tile.h"
 
 enum {
-    LINE_DOUBLES = 8,
     FETCHED_ROWS_AHEAD = 128,
     CACHED_VALUES = 1 << 21,
     FETCHED_COLUMNS = 16, /* by then the processor has seen the stride */
 };
 
+VECTOR_INLINE bool fits_in_cache(const Points *points) {
+    return points->rows * points->columns < CACHED_VALUES;
+}
+
 /* Asks for a row's block of columns from memory, if the points are too many for the cache. */
 VECTOR_INLINE void fetch_ahead(const Points *points, size_t row) {
-    if (points->rows * points->columns < CACHED_VALUES || row >= points->rows) {
+    if (fits_in_cache(points) || row >= points->rows) {
         return;
     }
     const float *values = points_at(points, row);
     for (size_t column = 0; column < size_min(points->columns, FETCHED_COLUMNS); column++) {
         __builtin_prefetch(values + column * POINTS_BLOCK);
     }
-}
-
-VECTOR_INLINE void fetch_row(const Matrix *matrix, size_t row) {
-    const double *values = matrix_row(matrix, row);
-    for (size_t column = 0; column < matrix->columns; column += LINE_DOUBLES) {
-        __builtin_prefetch(values + column);
-    }
-    __builtin_prefetch(values + matrix->columns - 1);
 }
 
 /* Adds a squared difference to a screen's sum, unless the row's value is NaN. */

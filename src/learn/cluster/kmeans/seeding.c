@@ -16,6 +16,7 @@ enum {
     SAFETY_FACTOR = 4,
     FEWEST_DRAWN = 8192,
     DRAWN_PER_CLUSTER = 32,
+    STRAGGLING = 6,     /* times the mean squared distance from the nearest centroid */
     LEAST_THINNING = 6, /* rows for each one drawn; with fewer, a subsample would save too little */
 };
 
@@ -135,10 +136,10 @@ static double sum_of(const float *values, size_t count) {
 }
 
 /* Draws a block and then a row, so that only one block needs the newest centroid worked in. */
-static size_t draw_row(const Seeding *seeding, const Pass *pass, double potential, Random *random) {
+static size_t draw_row(const Seeding *seeding, const Pass *pass, Random *random) {
     const Points *points = seeding->points;
-    const size_t block =
-        pick_weighted(seeding->weights, block_count(points), potential, random_uniform(random));
+    const size_t block = pick_weighted(seeding->weights, block_count(points), seeding->potential,
+                                       random_uniform(random));
     const size_t begin = block * KMEANS_SEED_BLOCK;
     const size_t count = size_min(KMEANS_SEED_BLOCK, points->rows - begin);
 
@@ -152,12 +153,12 @@ static size_t draw_row(const Seeding *seeding, const Pass *pass, double potentia
 
 /* Places a centroid on the candidate that leaves the least potential. */
 static Status place_best(Seeding *seeding, Pass *pass, const size_t *candidates, size_t count,
-                         double *potential, Task *task) {
+                         Task *task) {
     const size_t blocks = block_count(seeding->points);
     const size_t share =
         size_min(size_blocks(MOST_SHARE_VALUES, KMEANS_SEED_BLOCK * seeding->points->columns),
                  MOST_SHARE_BLOCKS);
-    *potential = (double)INFINITY;
+    seeding->potential = (double)INFINITY;
 
     for (size_t first = 0; first < count; first += KMEANS_TRIALS) {
         pass->survey.candidates = candidates + first;
@@ -175,8 +176,8 @@ static Status place_best(Seeding *seeding, Pass *pass, const size_t *candidates,
             best = sums[trial] < sums[best] ? trial : best;
         }
 
-        if (sums[best] < *potential) {
-            *potential = sums[best];
+        if (sums[best] < seeding->potential) {
+            seeding->potential = sums[best];
             seeding->chosen[seeding->placed] = candidates[first + best];
             for (size_t block = 0; block < blocks; block++) {
                 seeding->weights[block] = seeding->potentials[block * KMEANS_TRIALS + best];
@@ -203,19 +204,18 @@ static Status place_all(Seeding *seeding, void (*run)(const Survey *, size_t, si
     Pass pass = {
         {points, seeding->closest, first, candidates, seeding->potentials, seeding->row_weights},
         run};
-    double potential;
     seeding->placed = 0;
-    TRY(place_best(seeding, &pass, candidates, KMEANS_TRIALS, &potential, task));
-    seeding->last_gain = potential;
+    TRY(place_best(seeding, &pass, candidates, KMEANS_TRIALS, task));
+    seeding->last_gain = seeding->potential;
 
-    const double floor = floor_share * potential;
-    while (seeding->placed < seeding->clusters && potential > floor) {
+    const double floor = floor_share * seeding->potential;
+    while (seeding->placed < seeding->clusters && seeding->potential > floor) {
         for (size_t trial = 0; trial < seeding->trials; trial++) {
-            candidates[trial] = draw_row(seeding, &pass, potential, random);
+            candidates[trial] = draw_row(seeding, &pass, random);
         }
-        const double before = potential;
-        TRY(place_best(seeding, &pass, candidates, seeding->trials, &potential, task));
-        seeding->last_gain = before - potential;
+        const double before = seeding->potential;
+        TRY(place_best(seeding, &pass, candidates, seeding->trials, task));
+        seeding->last_gain = before - seeding->potential;
     }
     return STATUS_OK;
 }
@@ -244,32 +244,40 @@ static void draw_subsample(const Seeding *seeding, Random *random) {
     }
 }
 
-/* A row's share of the potential if that is above `gain`, and otherwise 0. */
-static double potential_above(const Seeding *seeding, size_t row, double gain, double least_norm) {
+/* A row's part of the potential if that is above `limit`, and otherwise 0. */
+static double potential_above(const Seeding *seeding, size_t row, double limit) {
+    float closest = FLT_MAX;
     const double weight = seeding->row_weights != NULL ? (double)seeding->row_weights[row] : 1;
-    const double reach = sqrt((double)seeding->points->norms[row]) + sqrt(least_norm);
-    float closest = (float)(reach * reach);
-    for (size_t index = 0; index < seeding->placed && weight * (double)closest > gain; index++) {
+    for (size_t index = 0; index < seeding->placed && weight * (double)closest > limit; index++) {
         closest = exact_closest(seeding->points, row, seeding->chosen[index], closest);
     }
-    return weight * (double)closest > gain ? weight * (double)closest : 0;
+    return weight * (double)closest > limit ? weight * (double)closest : 0;
 }
 
-/* A row that is worth more than the last centroid gained in the subsample would get one if it were
- * drawn, and a few such rows deserve one that they may not get. So the subsample serves only if all
- * such rows together are worth less than that centroid is to the whole table. */
-static Status judge_subsample(const Seeding *seeding, double gain, bool *serves, Task *task) {
+/* A subsample misjudges or misses small clusters. Their rows are stragglers: far worse served than
+ * is usual, so that a few of them outweigh what the last centroid gained. The subsample serves if
+ * all the table's stragglers together are worth less than that centroid. */
+static Status judge_subsample(const Seeding *seeding, const Seeding *part, bool *serves,
+                              Task *task) {
     const Points *points = seeding->points;
+    const double drawn = (double)part->points->rows;
+    const double limit =
+        fmax(STRAGGLING * part->potential / drawn, part->last_gain / DRAWN_PER_CLUSTER);
+
+    /* By way of the centre, most rows are seen to be nearer than that to the innermost centroid. */
     double least_norm = (double)INFINITY;
     for (size_t index = 0; index < seeding->placed; index++) {
         least_norm = fmin(least_norm, (double)points->norms[seeding->chosen[index]]);
     }
+    const double reach = sqrt(limit) - sqrt(least_norm);
+    const float safe_norm = reach > 0 ? (float)(reach * reach) : -1;
 
-    double allowance = gain * (double)points->rows / (double)seeding->subsample.points.rows;
-    const double reach = sqrt((double)points->largest_norm) + sqrt(least_norm);
-    for (size_t row = 0; reach * reach > gain && allowance > 0 && row < points->rows; row++) {
-        TRY(task_check(task));
-        allowance -= potential_above(seeding, row, gain, least_norm);
+    double allowance = part->last_gain * (double)points->rows / drawn;
+    for (size_t row = 0; allowance > 0 && row < points->rows; row++) {
+        if (points->norms[row] > safe_norm) {
+            TRY(task_check(task));
+            allowance -= potential_above(seeding, row, limit);
+        }
     }
     *serves = allowance > 0;
     return STATUS_OK;
@@ -287,7 +295,7 @@ static Status place_in_subsample(Seeding *seeding, Random *random, bool *serves,
     for (seeding->placed = 0; seeding->placed < part.placed; seeding->placed++) {
         seeding->chosen[seeding->placed] = seeding->subsample.rows[part.chosen[seeding->placed]];
     }
-    return judge_subsample(seeding, part.last_gain, serves, task);
+    return judge_subsample(seeding, &part, serves, task);
 }
 
 Status seeding_run(Seeding *seeding, Random *random, Task *task) {

@@ -26,7 +26,8 @@ typedef struct Seeding {
     float *weights;
     size_t *chosen;   /* the rows where the centroids were placed */
     size_t placed;    /* less than `clusters` only if there are no more distinct rows */
-    double last_gain; /* what the last of them took from the potential */
+    double potential; /* the rows' weighted squared distances from the nearest of them */
+    double last_gain; /* what the last one took from that */
 } Seeding;
 
 /* The sample's weights for a Seeding, or NULL if it has none. Check the arena before use. */
