@@ -92,7 +92,8 @@ static void check_awkward_samples(size_t columns, size_t clusters) {
         SCRATCH(arena);
         Task task = task_start(2, NULL);
         const Sample sample = awkward_sample(arena, 701, columns, trial);
-        const KmeansOptions options = {clusters, 1, 300, 0, trial < 3 ? KMEANS_RANDOM : KMEANS_PLUS_PLUS};
+        const KmeansOptions options = {clusters, 1, 300, 0,
+                                       trial < 3 ? KMEANS_RANDOM : KMEANS_PLUS_PLUS};
         Kmeans fit;
         assert_ok(kmeans_fit_sample(&options, &sample, trial, arena, &fit, &task), &task.error);
         assert_true(fit.converged);

@@ -38,8 +38,7 @@ Seeding seeding_create(const Points *points, const float *row_weights, size_t cl
                        Arena *arena);
 
 /* Sets `chosen` and `placed`, in one to four passes over the rows for each centroid. Those of a
- * subsample serve, unless some rows lie so far out that it would matter which of them were drawn.
- */
+ * subsample serve, unless that leaves small, far groups of rows without a centroid. */
 MUST_CHECK Status seeding_run(Seeding *seeding, Random *random, Task *task);
 
 /* Forgy's (1965) start instead: different rows, each as likely as any other. */
