@@ -135,3 +135,12 @@ TEST(a_table_of_categories_is_not_told_to_drop_them_all) {
     assert_contains(text, "coding of the categories");
     assert_lacks(text, "cluster without");
 }
+
+/* Cluster 1 lies apart from both others at .05, but its weaker p is over the .05 / 2 of Benjamini
+ * and Hochberg's rule. The card must not call that pair a gap beside a verdict of none. */
+TEST(a_boundary_that_does_not_hold_is_shown_as_no_gap) {
+    const char *text = lab_text("open sample:usarrests; kmeans k=3; verdict");
+    assert_contains(text, "UNDECIDED");
+    assert_contains(text, "2 doubtful");
+    assert_lacks(text, "2 clear");
+}

@@ -75,12 +75,15 @@ void gap_join(Gaps *gaps, size_t clusters) {
     gaps->close = count_confirmed(ps, count, gap_limits.level / gap_limits.close) !=
                   count_confirmed(ps, count, gap_limits.level * gap_limits.close);
 
+    /* Where no boundary holds, a pair has a gap only if its p would have made one hold. */
+    const double highest =
+        confirmed > 0 ? gaps->weakest : gap_limits.level / fmax((double)count, 1);
     begin_again(gaps->sets, clusters);
     for (GapPair *pair = gaps->pairs; pair < gaps->pairs + gaps->pair_count; pair++) {
-        if (gap_is_found(pair) && pair->p > (confirmed > 0 ? gaps->weakest : gap_limits.level)) {
+        if (gap_is_found(pair) && pair->p > highest) {
             pair->rule = GAP_CHANCE;
         }
-        if (!gap_is_found(pair) || confirmed == 0) {
+        if (!gap_is_found(pair)) {
             sets_join(gaps->sets, clusters, pair);
         }
     }
