@@ -20,10 +20,6 @@ typedef struct ScanKernels {
 
     /* The product of `direction` with each point of `cell`, padding included. */
     void (*project)(const Points *points, const Cell *cell, const float *direction, float *heights);
-
-    /* metric_squared_distance, to the bit, from `row` to each of `count` rows of the matrix. */
-    void (*measure)(const double *row, const Matrix *matrix, const uint32_t *others, size_t count,
-                    double *squares);
 } ScanKernels;
 
 KERNEL_DECLARE(ScanKernels, scan_kernels);

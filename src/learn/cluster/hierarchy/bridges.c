@@ -130,7 +130,7 @@ static Status choose_pairs(Pieces *pieces, size_t *count, Arena *arena, Task *ta
     pieces->bridges = ARENA_ARRAY(arena, Link, centroids->rows * (nearest.k + 1));
     TRY(arena_check(scratch, &task->error));
     TRY(arena_check(arena, &task->error));
-    TRY(links_spanning(&unique, 1, cores, links, task));
+    TRY(links_spanning_tree(&unique, 1, cores, links, task));
 
     *count = 0;
     for (uint32_t piece = 0; piece < centroids->rows; piece++) {

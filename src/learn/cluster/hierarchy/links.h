@@ -28,12 +28,18 @@ MUST_CHECK Status links_to_dendrogram(const UniquePoints *unique, const Link *li
  * their core distances at `min_samples`, which go into `cores`. With min_samples 1 this is single
  * linkage. Of equally heavy links, those between nearer points are preferred; the links come in
  * order of that plain distance. */
-MUST_CHECK Status links_spanning(UniquePoints *unique, size_t min_samples, double *cores,
-                                 Link *links, Task *task);
+MUST_CHECK Status links_spanning_tree(UniquePoints *unique, size_t min_samples, double *cores,
+                                      Link *links, Task *task);
 
-/* What that does for points with approximate lists. */
+/* Nearly the same, from the points' lists in place of their k-d tree. */
 MUST_CHECK Status links_spanning_graph(const UniquePoints *unique, size_t min_samples,
                                        double *cores, Link *links, Task *task);
+
+MUST_CHECK static inline Status links_spanning(UniquePoints *unique, size_t min_samples,
+                                               double *cores, Link *links, Task *task) {
+    return unique->lists.approximate ? links_spanning_graph(unique, min_samples, cores, links, task)
+                                     : links_spanning_tree(unique, min_samples, cores, links, task);
+}
 
 /* Ward, average or complete linkage. */
 MUST_CHECK Status links_agglomerated(UniquePoints *unique, Linkage linkage, Link *links,

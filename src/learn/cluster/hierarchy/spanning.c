@@ -243,11 +243,8 @@ static Status write_links(const Forest *forest, Link *links, Error *error) {
     return STATUS_OK;
 }
 
-Status links_spanning(UniquePoints *unique, size_t min_samples, double *cores, Link *links,
-                      Task *task) {
-    if (unique->lists.approximate) {
-        return links_spanning_graph(unique, min_samples, cores, links, task);
-    }
+Status links_spanning_tree(UniquePoints *unique, size_t min_samples, double *cores, Link *links,
+                           Task *task) {
     SCRATCH(scratch);
     const size_t count = unique->count;
     const size_t wanted = min_samples - 1 <= LONGEST_LIST ? min_samples - 1 : 0;
