@@ -24,7 +24,7 @@ void kitty_marks(uint32_t id, size_t column, size_t line, uint32_t marks[static 
 MUST_CHECK Status kitty_add_picture(Buffer *bytes, uint32_t id, const Picture *picture,
                                     Display display, Error *error);
 
-/* Shows a part of a picture at the cursor, under any text. The cursor ends on its last line. */
+/* Shows a part of a picture at the cursor, which ends on its last line. */
 void kitty_add_placement(Buffer *bytes, uint32_t id, PicturePart part, PictureStyle style);
 
 /* Takes a picture off the screen, and with `forget` out of the terminal's memory. */

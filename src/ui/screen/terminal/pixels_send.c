@@ -141,7 +141,7 @@ static Status send_frame(Pixels *pixels, Showing *next, Error *error) {
     const bool is_new = is_wiped || !area_equal(next->area, pixels->shown.area) ||
                         next->digest != pixels->shown.digest ||
                         !display_equal(next->display, pixels->shown.display);
-    terminal_hold_output(is_new);
+    terminal_hold_output(is_new && !abilities_multiplexed());
     pixels_send_text(pixels->shown.area, next, written);
 
     TRY(next->display.protocol == PROTOCOL_SIXEL
