@@ -106,6 +106,21 @@ TEST(a_step_through_the_table_stays_under_500_bytes_in_kitty) {
     tty_quit(tty);
 }
 
+TEST(sixel_outlasts_a_scrolling_table_and_is_sent_again_when_its_window_comes_back) {
+    Tty *tty = open_as(TTY_SIXEL, "sample:penguins", 0, 0);
+    size_t sent = tty->pixels.sixel_cells;
+    tty_press(tty, "\033[O\033[I");
+    assert_int_equal(tty->pixels.sixel_cells, sent);
+    for (int step = 0; step < 30; step++) {
+        tty_press(tty, DOWN);
+        expect_picture(tty);
+    }
+    sent = tty->pixels.sixel_cells;
+    tty_press(tty, "\033[O\033[I");
+    assert_int_equal(tty->pixels.sixel_cells - sent, tty_pictured_cells(tty));
+    tty_quit(tty);
+}
+
 TEST(sixel_is_mended_exactly_after_a_cursor_a_brush_a_menu_and_help) {
     Tty *tty = open_as(TTY_SIXEL, "sample:penguins", 120, 36);
     tty_run(tty, "kmeans k=3");
@@ -122,6 +137,14 @@ TEST(sixel_is_mended_exactly_after_a_cursor_a_brush_a_menu_and_help) {
         tty_press(tty, index == 1 ? ESCAPE : "");
         assert_true(tty_sixel_digest(tty) == untouched);
     }
+    tty_quit(tty);
+}
+
+TEST(the_cursor_shows_on_the_tiles_of_a_picture) {
+    Tty *tty = open_as(TTY_KITTY, "sample:penguins", 0, 0);
+    tty_run(tty, "correlate");
+    assert_lacks(tty_press(tty, "3"), "]");
+    assert_contains(tty_press(tty, "lj"), "]");
     tty_quit(tty);
 }
 

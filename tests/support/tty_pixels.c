@@ -157,6 +157,10 @@ static void obey(Tty *tty, Buffer *sequence) {
         buffer_truncate(sequence, sequence->length - 2);
         obey_kitty(tty, text + 3);
     } else if (text[1] != 'P' && text[1] != '_') {
+        /* In xterm, scrolling any part of the screen moves every picture. */
+        if (kind == TTY_SIXEL && text[1] == '[' && text_ends_with(text, "r")) {
+            unpaint(tty);
+        }
         if (text_equal(text, "\033[2J")) {
             unpaint(tty);
         }

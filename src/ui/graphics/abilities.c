@@ -18,6 +18,7 @@
 enum {
     GUESSED_CELL_WIDTH = 10, /* as on a VT340 */
     GUESSED_CELL_HEIGHT = 20,
+    XTERM_BORDERS = 4,
     LOWEST_CELL = 8,
     TALLEST_CELL = 128,
     MOST_PIXELS = 20 << 20,
@@ -52,13 +53,24 @@ static bool take_cell_size(PictureStyle *style, size_t width, size_t height) {
     return is_plausible;
 }
 
-/* The terminal's own word comes first, since the window's size may count its borders. */
+/* A window may have part of a cell to spare. Returns 0 if that leaves the size in doubt. */
+static size_t share_out(size_t pixels, size_t border, size_t cells) {
+    if (cells == 0 || pixels < border + cells) {
+        return 0;
+    }
+    const size_t size = (pixels - border) / cells;
+    const size_t spare = (pixels - border) % cells;
+    return spare == 0 || cells + spare + 1 >= size ? size : 0;
+}
+
+/* The terminal's own word comes first. xterm often withholds it, and counts its border in. */
 static bool find_cell_size(const Abilities *abilities, PictureStyle *style) {
     struct winsize size = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    const size_t border = text_starts_with(abilities->name, "XTerm(") ? XTERM_BORDERS : 0;
     return take_cell_size(style, abilities->cell_width, abilities->cell_height) ||
-           (size.ws_col > 0 && size.ws_row > 0 &&
-            take_cell_size(style, size.ws_xpixel / size.ws_col, size.ws_ypixel / size.ws_row));
+           take_cell_size(style, share_out(size.ws_xpixel, border, size.ws_col),
+                          share_out(size.ws_ypixel, border, size.ws_row));
 }
 
 static Protocol best_known(const Abilities *abilities) {

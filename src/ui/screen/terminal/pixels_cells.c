@@ -29,11 +29,25 @@ static CellLook look_of(const Showing *showing, int column, int line) {
                : LOOK_TEXT;
 }
 
-static bool is_lone(const Showing *showing, int column, int line) {
-    return look_of(showing, column - 1, line) != LOOK_HIGHLIGHTED &&
-           look_of(showing, column + 1, line) != LOOK_HIGHLIGHTED &&
-           look_of(showing, column, line - 1) != LOOK_HIGHLIGHTED &&
-           look_of(showing, column, line + 1) != LOOK_HIGHLIGHTED;
+/* A highlight one line high is a cursor, which a tint would not show among marks or on tiles. So its
+ * ends become signs. NULL for any other cell. */
+static const char *cursor_sign(const Showing *showing, int column, int line) {
+    static const char *const signs[2][2] = {{"+", "["}, {"]", NULL}};
+    if (look_of(showing, column, line) != LOOK_HIGHLIGHTED ||
+        look_of(showing, column, line - 1) == LOOK_HIGHLIGHTED ||
+        look_of(showing, column, line + 1) == LOOK_HIGHLIGHTED) {
+        return NULL;
+    }
+    return signs[look_of(showing, column - 1, line) == LOOK_HIGHLIGHTED]
+                [look_of(showing, column + 1, line) == LOOK_HIGHLIGHTED];
+}
+
+static void find_looks(Showing *showing) {
+    const Area area = showing->area;
+    for (int place = 0; place < area.width * area.height; place++) {
+        showing->looks[place] =
+            look_at(area.left + place % area.width, area.top + place / area.width);
+    }
 }
 
 /* kitty's pictures are clear where they have no ink, so a cell's own background shows there. */
@@ -61,20 +75,18 @@ static void put_cell(const Showing *showing, uint32_t id, int column, int line) 
 
 void pixels_settle_cells(Showing *showing, uint32_t id) {
     const Area area = showing->area;
+    find_looks(showing);
     for (int place = 0; place < area.width * area.height; place++) {
-        showing->looks[place] =
-            look_at(area.left + place % area.width, area.top + place / area.width);
+        const char *sign = cursor_sign(showing, place % area.width, place / area.width);
+        if (sign != NULL) {
+            paint_text(area_part(area, place % area.width, place / area.width, 1, 1),
+                       (Pen){INK_DEFAULT, A_REVERSE}, sign);
+        }
     }
+    find_looks(showing);
     for (int place = 0; place < area.width * area.height; place++) {
-        const int column = place % area.width;
-        const int line = place / area.width;
-
-        /* One highlighted cell is a cursor, which a tint would not show among marks. */
-        if (showing->looks[place] == LOOK_HIGHLIGHTED && is_lone(showing, column, line)) {
-            showing->looks[place] = LOOK_TEXT;
-            paint_text(area_part(area, column, line, 1, 1), (Pen){INK_DEFAULT, A_REVERSE}, "+");
-        } else if (showing->looks[place] != LOOK_TEXT) {
-            put_cell(showing, id, column, line);
+        if (showing->looks[place] != LOOK_TEXT) {
+            put_cell(showing, id, place % area.width, place / area.width);
         }
     }
 }
@@ -116,20 +128,26 @@ static void send_line(const Showing *next, int line, bool *written) {
 
 /* Curses scrolls when it sees that lines have moved, which it cannot while it sees one at a time.
  */
-void pixels_send_text(Area old, const Showing *next, bool *written) {
+void pixels_send_text(const Showing *old, const Showing *next, bool *written) {
     const int column = getcurx(stdscr);
     const int line = getcury(stdscr);
-    const bool is_guarded = old.height + next->area.height > 0 && !is_cleared(curscr);
+    const bool is_guarded = old->area.height + next->area.height > 0 && !is_cleared(curscr);
     int unsent = 0;
 
+    /* xterm moves every picture when any part of the screen scrolls. */
+    const bool guards_all =
+        old->display.protocol == PROTOCOL_SIXEL || next->display.protocol == PROTOCOL_SIXEL;
+
+    terminal_allow_erasing(!(is_guarded && guards_all));
     leaveok(newscr, true);
     for (int top = 0; is_guarded && top < LINES; top++) {
-        if (area_holds(next->area, next->area.left, top) || area_holds(old, old.left, top)) {
+        if (guards_all || area_holds(next->area, next->area.left, top) || area_holds(old->area, old->area.left, top)) {
             send_part(0, unsent, COLS, top);
             send_line(next, top, written);
             unsent = top + 1;
         }
     }
+    terminal_allow_erasing(true);
     wmove(stdscr, line, column);
     wrefresh(stdscr);
 }

@@ -23,7 +23,7 @@ enum {
 };
 
 static const char paste_on[] = "\033[?2004h";
-static const char paste_off[] = "\033[?2004l";
+static const char reports_off[] = "\033[?2004l\033[?1004l"; /* of pastes and the focus */
 static const char mouse_on[] = "\033[?1000;1002;1006h";
 static const char mouse_off[] = "\033[?1006;1002;1000l";
 static const int fatal_signals[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,  SIGABRT, SIGQUIT, SIGTRAP,
@@ -67,7 +67,7 @@ static void rescue_and_end(int number) {
 }
 
 static void prepare_rescue(void) {
-    snprintf(rescue.sequence, sizeof rescue.sequence, "%s%s%s%s%s%s", paste_off, mouse_off,
+    snprintf(rescue.sequence, sizeof rescue.sequence, "%s%s%s%s%s%s", reports_off, mouse_off,
              exit_attribute_mode ?: "", cursor_normal ?: "", keypad_local ?: "",
              exit_ca_mode ?: "");
     /* Terminfo's requests for padding would be printed as they stand. */
@@ -100,7 +100,9 @@ static void define_keys(void) {
         {"\033[F", KEY_END},          {"\033[4~", KEY_END},
         {"\033[5~", KEY_PPAGE},       {"\033[6~", KEY_NPAGE},
         {"\033[Z", KEY_BTAB},         {"\033[<", KEY_POINTER},
-        {"\033[M", KEY_OLD_POINTER},  {"\033[200~", KEY_PASTE_BEGIN},
+        {"\033[M", KEY_OLD_POINTER},  {"\033[I", KEY_FOCUS_GAINED},
+        {"\033[O", KEY_FOCUS_LOST},
+        {"\033[200~", KEY_PASTE_BEGIN},
         {"\033[201~", KEY_PASTE_END}, {"\033[9999~", KEY_RING_WHEN_IDLE},
     };
     for (size_t index = 0; index < COUNT_OF(keys); index++) {
@@ -127,9 +129,14 @@ static bool can_address_cursor(void) {
     return can;
 }
 
-static int read_key(void *keyboard, int milliseconds) {
-    wtimeout(keyboard, milliseconds);
-    return wgetch(keyboard);
+static int read_key(void *context, int milliseconds) {
+    Terminal *terminal = context;
+    wtimeout(terminal->keyboard, milliseconds);
+    int key = wgetch(terminal->keyboard);
+    for (; key == KEY_FOCUS_GAINED || key == KEY_FOCUS_LOST; key = wgetch(terminal->keyboard)) {
+        terminal->has_come_back |= key == KEY_FOCUS_GAINED;
+    }
+    return key;
 }
 
 bool terminal_open(Terminal *terminal, FILE *input) {
@@ -161,7 +168,7 @@ bool terminal_open(Terminal *terminal, FILE *input) {
     prepare_rescue();
     emit(paste_on);
 
-    terminal->inquiry = (Inquiry){.source = read_key, .context = terminal->keyboard};
+    terminal->inquiry = (Inquiry){.source = read_key, .context = terminal};
     inquiry_ask(&terminal->inquiry);
     return true;
 }
@@ -172,7 +179,7 @@ static void leave(Terminal *terminal) {
     /* An answer that came after we had gone would be typed at the shell. */
     inquiry_wait(&terminal->inquiry, HUGE_VAL);
     terminal->inquiry.held_count = 0;
-    emit(paste_off);
+    emit(reports_off);
     emit(terminal->mouse ? mouse_off : "");
     endwin();
 }
@@ -232,6 +239,15 @@ void terminal_set_eraser(const char *sequence) {
 void terminal_erase_picture(void) {
     emit(rescue.eraser);
     rescue.eraser[0] = '\0';
+}
+
+void terminal_allow_erasing(bool allows) {
+    char **const abilities[] = {&erase_chars, &clr_eol, &clr_bol, &clr_eos};
+    static char *withheld[COUNT_OF(abilities)];
+    for (size_t index = 0; index < COUNT_OF(abilities); index++) {
+        withheld[index] = *abilities[index] ?: withheld[index];
+        *abilities[index] = allows ? withheld[index] : NULL;
+    }
 }
 
 void terminal_hold_output(bool holds) {

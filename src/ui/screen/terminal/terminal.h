@@ -17,10 +17,15 @@ typedef enum TerminalKey {
     KEY_PASTE_END,
     KEY_POINTER, /* begins a report of the mouse: see pointer.h */
     KEY_OLD_POINTER,
+    KEY_FOCUS_GAINED,
+    KEY_FOCUS_LOST,
     KEY_RING_WHEN_IDLE, /* ESC [ 9999 ~, for programs that drive the screen */
 } TerminalKey;
 
 #define KEY_CONTROL(letter) ((letter)&0x1f)
+
+/* Asks for word of the window gaining the focus, until the terminal is given back. */
+#define TERMINAL_FOCUS_ON "\033[?1004h"
 
 typedef struct Terminal {
     SCREEN *screen;
@@ -28,6 +33,7 @@ typedef struct Terminal {
     WINDOW *keyboard; /* a pad, since reading from a window would repaint it */
     bool mouse;
     Inquiry inquiry;
+    bool has_come_back; /* the window has gained the focus since the last frame */
     size_t repaints; /* counts the times that the screen has been wiped */
 } Terminal;
 
@@ -47,6 +53,9 @@ int terminal_key(Terminal *terminal, int milliseconds);
 /* What takes the present picture away, which is sent however the program ends. */
 void terminal_set_eraser(const char *sequence);
 void terminal_erase_picture(void);
+
+/* Whether curses may blank cells by erasing them, after which xterm can bring their sixel back. */
+void terminal_allow_erasing(bool allows);
 
 /* While it holds, a terminal that can do so goes on showing the last frame. */
 void terminal_hold_output(bool holds);
