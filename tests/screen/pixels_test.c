@@ -108,14 +108,12 @@ TEST(a_step_through_the_table_stays_under_500_bytes_in_kitty) {
 
 TEST(sixel_outlasts_a_scrolling_table_and_is_sent_again_when_its_window_comes_back) {
     Tty *tty = open_as(TTY_SIXEL, "sample:penguins", 0, 0);
-    size_t sent = tty->pixels.sixel_cells;
-    tty_press(tty, "\033[O\033[I");
-    assert_int_equal(tty->pixels.sixel_cells, sent);
+    assert_contains(buffer_text(&tty->log), "\033[?1004h");
     for (int step = 0; step < 30; step++) {
         tty_press(tty, DOWN);
         expect_picture(tty);
     }
-    sent = tty->pixels.sixel_cells;
+    const size_t sent = tty->pixels.sixel_cells;
     tty_press(tty, "\033[O\033[I");
     assert_int_equal(tty->pixels.sixel_cells - sent, tty_pictured_cells(tty));
     tty_quit(tty);

@@ -125,9 +125,10 @@ static const char *answer_to(const Tty *tty, const char *sequence) {
         return kind == TTY_SILENT ? "" : kind == TTY_SIXEL ? "\033[?62;4;22c" : "\033[?62;22c";
     }
     if (text_equal(sequence, "\033[>q")) {
-        return kind == TTY_KITTY ? "\033P>|kitty(0.41.1)\033\\"
-               : is_kitty        ? "\033P>|kitty(0.26.5)\033\\"
-                                 : "";
+        return kind == TTY_KITTY   ? "\033P>|kitty(0.41.1)\033\\"
+               : is_kitty          ? "\033P>|kitty(0.26.5)\033\\"
+               : kind == TTY_SIXEL ? "\033P>|XTerm(379)\033\\"
+                                   : "";
     }
     if (text_equal(sequence, "\033[16t")) {
         return is_kitty || kind == TTY_SIXEL ? "\033[6;20;10t" : "";

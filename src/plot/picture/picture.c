@@ -15,9 +15,9 @@ typedef struct Quality {
 } Quality;
 
 static const Quality qualities[] = {
-    {{3000, 1, .translucent = true, .smooth_marks = true, .smooth_text = true}, 36, 1},
-    {{3000, 3, .smooth_marks = true, .smooth_text = true}, 72, 0.75},
-    {{3000, 6, .smooth_text = true}, 90, 0.4},
+    {{5000, 1, .translucent = true, .smooth_marks = true, .smooth_text = true}, 36, 1},
+    {{4000, 3, .smooth_marks = true, .smooth_text = true}, 72, 0.75},
+    {{3500, 6, .smooth_text = true}, 90, 0.4},
     {{1500, 12, .smooth_text = true}, 90, 0.3},
     {{1000, 12}, 36, 0.22},
     {{300, 24, .bare_tiles = true}, 36, 0.1},

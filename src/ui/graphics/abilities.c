@@ -28,6 +28,10 @@ enum {
     PLACEHOLDERS_SINCE = 28, /* kitty 0.28 */
 };
 
+bool abilities_is_xterm(const Abilities *abilities) {
+    return text_starts_with(abilities->name, "XTerm(");
+}
+
 bool abilities_multiplexed(void) {
     const char *terminal = getenv("TERM") ?: "";
     return getenv("TMUX") != NULL || text_starts_with(terminal, "tmux") ||
@@ -67,7 +71,7 @@ static size_t share_out(size_t pixels, size_t border, size_t cells) {
 static bool find_cell_size(const Abilities *abilities, PictureStyle *style) {
     struct winsize size = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-    const size_t border = text_starts_with(abilities->name, "XTerm(") ? XTERM_BORDERS : 0;
+    const size_t border = abilities_is_xterm(abilities) ? XTERM_BORDERS : 0;
     return take_cell_size(style, abilities->cell_width, abilities->cell_height) ||
            take_cell_size(style, share_out(size.ws_xpixel, border, size.ws_col),
                           share_out(size.ws_ypixel, border, size.ws_row));

@@ -43,6 +43,8 @@ bool display_holds(Display display, size_t columns, size_t lines);
  */
 PictureBudget display_budget(Display display, size_t cells, bool sends_cells);
 
+bool abilities_is_xterm(const Abilities *abilities);
+
 /* Inside tmux or screen, which answer in the terminal's place. */
 bool abilities_multiplexed(void);
 

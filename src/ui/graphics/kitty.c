@@ -99,8 +99,8 @@ Status kitty_add_picture(Buffer *bytes, uint32_t id, const Picture *picture, Dis
 
 void kitty_add_placement(Buffer *bytes, uint32_t id, PicturePart part, PictureStyle style) {
     BUFFER(keys);
-    buffer_format(keys, "a=p,i=%u,x=%zu,y=%zu,w=%zu,h=%zu,c=%zu,r=%zu", id, part.left,
-                  part.top, part.width, part.height, part.width / style.cell_width,
+    buffer_format(keys, "a=p,i=%u,x=%zu,y=%zu,w=%zu,h=%zu,c=%zu,r=%zu", id, part.left, part.top,
+                  part.width, part.height, part.width / style.cell_width,
                   part.height / style.cell_height);
     add_command(bytes, buffer_text(keys), "");
 }

@@ -117,7 +117,7 @@ static void suit_terminal(Explorer *explorer, Painter *painter) {
         engine_suit_background(explorer->engine, palette_is_light(abilities->background));
     }
     painter->outdated |= settings->light_background != explorer->screen.style.light;
-    painter->outdated |= pixels_may_be_lost(&explorer->pixels);
+    painter->outdated |= is_cleared(curscr);
 
     if (pixels_find_link_slow(&explorer->pixels)) {
         explorer_notify(explorer,

@@ -9,8 +9,6 @@
 /* One picture twice this late, or a few in a row, show the link to be too slow. */
 static const double slow_seconds = 0.4;
 
-static const size_t remembered_sixels = 15;
-
 /* Keys that come together are served by one answer from tmux. */
 static const double tmux_seconds = 0.1;
 
@@ -58,11 +56,6 @@ bool pixels_find_link_slow(Pixels *pixels) {
     inquiry->abilities.link_is_slow =
         pixels->lateness > slow_seconds && pixels->settings.graphics == GRAPHICS_AUTO;
     return inquiry->abilities.link_is_slow;
-}
-
-bool pixels_may_be_lost(const Pixels *pixels) {
-    return pixels->terminal->has_come_back && pixels->shown.display.protocol == PROTOCOL_SIXEL &&
-           pixels->sixels_sent > remembered_sixels;
 }
 
 Status pixels_lay_out(Pixels *pixels, Area area, const Figure *figure, const Viewport *viewport,

@@ -37,7 +37,6 @@ typedef struct Pixels {
     uint32_t id;     /* for kitty */
     size_t repaints; /* of the terminal, which wipe what it shows */
     size_t frames;
-    size_t sixels_sent; /* since the picture was last sent whole */
     double tmux_asked;
     bool watches_tmux;
 
@@ -52,10 +51,6 @@ bool pixels_choose(Pixels *pixels, const Settings *settings);
 
 /* True once, when plots have gone back to cells because pictures take too long to arrive. */
 bool pixels_find_link_slow(Pixels *pixels);
-
-/* xterm remembers only its last few sixels, and so loses a picture that has been much mended when
- * its window is hidden. True if such a window has just come back. */
-bool pixels_may_be_lost(const Pixels *pixels);
 
 /* As cells_draw and paint_cells, but in pixels wherever they can be had. */
 MUST_CHECK Status pixels_lay_out(Pixels *pixels, Area area, const Figure *figure,

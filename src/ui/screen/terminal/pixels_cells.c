@@ -29,8 +29,8 @@ static CellLook look_of(const Showing *showing, int column, int line) {
                : LOOK_TEXT;
 }
 
-/* A highlight one line high is a cursor, which a tint would not show among marks or on tiles. So its
- * ends become signs. NULL for any other cell. */
+/* A highlight one line high is a cursor, which a tint would not show among marks or on tiles. So
+ * its ends become signs. NULL for any other cell. */
 static const char *cursor_sign(const Showing *showing, int column, int line) {
     static const char *const signs[2][2] = {{"+", "["}, {"]", NULL}};
     if (look_of(showing, column, line) != LOOK_HIGHLIGHTED ||
@@ -138,16 +138,15 @@ void pixels_send_text(const Showing *old, const Showing *next, bool *written) {
     const bool guards_all =
         old->display.protocol == PROTOCOL_SIXEL || next->display.protocol == PROTOCOL_SIXEL;
 
-    terminal_allow_erasing(!(is_guarded && guards_all));
     leaveok(newscr, true);
     for (int top = 0; is_guarded && top < LINES; top++) {
-        if (guards_all || area_holds(next->area, next->area.left, top) || area_holds(old->area, old->area.left, top)) {
+        if (guards_all || area_holds(next->area, next->area.left, top) ||
+            area_holds(old->area, old->area.left, top)) {
             send_part(0, unsent, COLS, top);
             send_line(next, top, written);
             unsent = top + 1;
         }
     }
-    terminal_allow_erasing(true);
     wmove(stdscr, line, column);
     wrefresh(stdscr);
 }

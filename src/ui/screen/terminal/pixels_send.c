@@ -36,7 +36,7 @@ static Area take_block(CellLook *due, Area area, int place, Area largest) {
 }
 
 /* Sends or places the cells that are due, block by block, and leaves the cursor where it was. */
-static Status add_blocks(Pixels *pixels, const Showing *next, CellLook *due, Buffer *bytes,
+static Status add_blocks(const Pixels *pixels, const Showing *next, CellLook *due, Buffer *bytes,
                          Error *error) {
     const Area area = next->area;
     const PictureStyle style = next->display.style;
@@ -64,28 +64,29 @@ static Status add_blocks(Pixels *pixels, const Showing *next, CellLook *due, Buf
             kitty_add_placement(bytes, pixels->id, part, style);
         }
         buffer_add(bytes, "\0338");
-        pixels->sixels_sent += is_sixel;
     }
     return STATUS_OK;
 }
 
 /* Sixel is paint: text wipes it, and it is mended where that has happened. */
-static Status add_sixel(Pixels *pixels, const Showing *next, bool is_new, const bool *written,
+static Status add_sixel(const Pixels *pixels, const Showing *next, bool is_new, const bool *written,
                         CellLook *due, Buffer *bytes, Error *error) {
     for (size_t place = 0; place < cell_count(next->area); place++) {
         const bool is_due =
             is_new || written[place] || next->looks[place] != pixels->shown.looks[place];
         due[place] = is_due ? next->looks[place] : LOOK_TEXT;
     }
-    if (is_new) {
-        pixels->sixels_sent = 0;
-        buffer_add(bytes, TERMINAL_FOCUS_ON);
+
+    /* When its window is uncovered, xterm draws its last few sixels again, whatever has replaced
+     * them. */
+    if (abilities_is_xterm(&pixels->terminal->inquiry.abilities)) {
+        terminal_repaint_on_focus(pixels->terminal);
     }
     return add_blocks(pixels, next, due, bytes, error);
 }
 
 /* kitty keeps the picture, and without placeholders is told which parts of it to show. */
-static Status add_kitty(Pixels *pixels, const Showing *next, bool is_new, CellLook *due,
+static Status add_kitty(const Pixels *pixels, const Showing *next, bool is_new, CellLook *due,
                         Buffer *bytes, Error *error) {
     bool has_moved = is_new;
     for (size_t place = 0; place < cell_count(next->area); place++) {
@@ -143,7 +144,7 @@ static Status send_frame(Pixels *pixels, Showing *next, Error *error) {
     wmove(stdscr, line, column);
 
     const bool is_wiped = clear_old(pixels, next);
-    const bool is_new = is_wiped || pixels_may_be_lost(pixels) || !area_equal(next->area, pixels->shown.area) ||
+    const bool is_new = is_wiped || !area_equal(next->area, pixels->shown.area) ||
                         next->digest != pixels->shown.digest ||
                         !display_equal(next->display, pixels->shown.display);
     terminal_hold_output(is_new && !abilities_multiplexed());
@@ -179,6 +180,5 @@ void pixels_refresh(Pixels *pixels) {
         pixels->has_failed = true;
         next.area = (Area){0};
     }
-    pixels->terminal->has_come_back = false;
     remember(pixels, &next);
 }

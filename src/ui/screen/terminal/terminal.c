@@ -101,8 +101,7 @@ static void define_keys(void) {
         {"\033[5~", KEY_PPAGE},       {"\033[6~", KEY_NPAGE},
         {"\033[Z", KEY_BTAB},         {"\033[<", KEY_POINTER},
         {"\033[M", KEY_OLD_POINTER},  {"\033[I", KEY_FOCUS_GAINED},
-        {"\033[O", KEY_FOCUS_LOST},
-        {"\033[200~", KEY_PASTE_BEGIN},
+        {"\033[O", KEY_FOCUS_LOST},   {"\033[200~", KEY_PASTE_BEGIN},
         {"\033[201~", KEY_PASTE_END}, {"\033[9999~", KEY_RING_WHEN_IDLE},
     };
     for (size_t index = 0; index < COUNT_OF(keys); index++) {
@@ -134,7 +133,7 @@ static int read_key(void *context, int milliseconds) {
     wtimeout(terminal->keyboard, milliseconds);
     int key = wgetch(terminal->keyboard);
     for (; key == KEY_FOCUS_GAINED || key == KEY_FOCUS_LOST; key = wgetch(terminal->keyboard)) {
-        terminal->has_come_back |= key == KEY_FOCUS_GAINED;
+        clearok(curscr, is_cleared(curscr) || key == KEY_FOCUS_GAINED);
     }
     return key;
 }
@@ -180,6 +179,7 @@ static void leave(Terminal *terminal) {
     inquiry_wait(&terminal->inquiry, HUGE_VAL);
     terminal->inquiry.held_count = 0;
     emit(reports_off);
+    terminal->reports_focus = false;
     emit(terminal->mouse ? mouse_off : "");
     endwin();
 }
@@ -217,6 +217,11 @@ void terminal_set_mouse(Terminal *terminal, bool wanted) {
     }
 }
 
+void terminal_repaint_on_focus(Terminal *terminal) {
+    emit(terminal->reports_focus ? "" : "\033[?1004h");
+    terminal->reports_focus = true;
+}
+
 CellStyle terminal_style(const Settings *settings) {
     const int colours = settings->color && has_colors() ? COLORS : 0;
     /* A terminal of direct colours takes numbers beyond the first eight as RGB. */
@@ -239,15 +244,6 @@ void terminal_set_eraser(const char *sequence) {
 void terminal_erase_picture(void) {
     emit(rescue.eraser);
     rescue.eraser[0] = '\0';
-}
-
-void terminal_allow_erasing(bool allows) {
-    char **const abilities[] = {&erase_chars, &clr_eol, &clr_bol, &clr_eos};
-    static char *withheld[COUNT_OF(abilities)];
-    for (size_t index = 0; index < COUNT_OF(abilities); index++) {
-        withheld[index] = *abilities[index] ?: withheld[index];
-        *abilities[index] = allows ? withheld[index] : NULL;
-    }
 }
 
 void terminal_hold_output(bool holds) {

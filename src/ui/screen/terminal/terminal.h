@@ -24,16 +24,13 @@ typedef enum TerminalKey {
 
 #define KEY_CONTROL(letter) ((letter)&0x1f)
 
-/* Asks for word of the window gaining the focus, until the terminal is given back. */
-#define TERMINAL_FOCUS_ON "\033[?1004h"
-
 typedef struct Terminal {
     SCREEN *screen;
     FILE *input;
     WINDOW *keyboard; /* a pad, since reading from a window would repaint it */
     bool mouse;
     Inquiry inquiry;
-    bool has_come_back; /* the window has gained the focus since the last frame */
+    bool reports_focus;
     size_t repaints; /* counts the times that the screen has been wiped */
 } Terminal;
 
@@ -44,6 +41,7 @@ void terminal_close(Terminal *terminal);
 void terminal_resize(Terminal *terminal);
 void terminal_suspend(Terminal *terminal);
 void terminal_set_mouse(Terminal *terminal, bool wanted);
+void terminal_repaint_on_focus(Terminal *terminal);
 CellStyle terminal_style(const Settings *settings);
 
 /* The next key, or KEY_NOTHING if none comes within the time. The terminal's answers are taken in
@@ -53,9 +51,6 @@ int terminal_key(Terminal *terminal, int milliseconds);
 /* What takes the present picture away, which is sent however the program ends. */
 void terminal_set_eraser(const char *sequence);
 void terminal_erase_picture(void);
-
-/* Whether curses may blank cells by erasing them, after which xterm can bring their sixel back. */
-void terminal_allow_erasing(bool allows);
 
 /* While it holds, a terminal that can do so goes on showing the last frame. */
 void terminal_hold_output(bool holds);
