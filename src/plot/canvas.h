@@ -9,7 +9,7 @@ typedef struct Lettering {
     bool bold;
     bool small;    /* in a document */
     bool haloed;   /* in a document, marks behind it are paled */
-    bool on_patch; /* on cells, of its own ink */
+    bool on_patch; /* it must stand out among marks of its own ink */
     double angle;  /* anticlockwise in radians, in a document */
 } Lettering;
 

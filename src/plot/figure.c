@@ -187,6 +187,8 @@ void figure_add_heat(Figure *figure, const PlotHeat *heat) {
     Range range = range_of_series((PlotSeries){values, 1}, count);
     if (heat->low < heat->high) {
         range = (Range){heat->low, heat->high};
+    } else if (heat->amounts) {
+        range = (Range){0, range.high > 0 ? range.high : 1};
     } else if (heat->diverging && range.low <= range.high) {
         range.high = fmax(-range.low, range.high);
         range.low = -range.high;
@@ -196,7 +198,7 @@ void figure_add_heat(Figure *figure, const PlotHeat *heat) {
         layer_over(LAYER_HEAT, -0.5, -0.5, (double)heat->columns - 0.5, (double)heat->rows - 0.5);
     layer.heat.heat = *heat;
     layer.heat.heat.values = values;
-    layer.heat.scale = (ColourScale){range_widened(range), heat->diverging,
+    layer.heat.scale = (ColourScale){range_widened(range), heat->diverging || heat->amounts,
                                      arena_optional_text(figure->arena, heat->title)};
     figure_add_layer(figure, &layer);
 }

@@ -227,7 +227,7 @@ static void add_profile(Figure *panel, const GapPair *pair) {
                               .x1 = centre + step / 2,
                               .y1 = pair->profile[bin],
                               .group = group,
-                              .ink = fabs(centre - pair->place) < reach ? INK_TEXT : INK_MUTED});
+                              .ink = fabs(centre - pair->place) < reach ? INK_TEXT : INK_FAINT});
     }
 }
 
@@ -257,6 +257,7 @@ Status gaps_draw(const Gaps *gaps, const PlotGroups *groups, const char *name, F
     }
 
     figure->title = arena_format(figure->arena, "%s: a dip parts distinct groups", name);
+    figure_add_note(figure, "the two centres are coloured, and the dip is bold");
     if (gaps->pair_count > MOST_PANELS) {
         figure_add_note(figure, arena_format(figure->arena, "the %d shallowest of %zu pairs",
                                              MOST_PANELS, gaps->pair_count));

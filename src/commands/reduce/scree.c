@@ -76,7 +76,10 @@ Status scree_draw(const Scree *scree, Figure *figure, Error *error) {
 
     figure->title = scree->noise != NULL ? "Scree plot with parallel analysis" : "Scree plot";
     figure_add_panel(figure, &sizes);
-    figure_add_panel(figure, &shares);
+    /* Eigenvalues of common variance turn negative, and then add up to no share. */
+    if (shown == 0 || scree->eigenvalues[shown - 1] > -1e-9 * scree->total) {
+        figure_add_panel(figure, &shares);
+    }
     if (shown < scree->count) {
         figure_add_note(figure, arena_format(figure->arena, "the first %zu of %zu %ss", shown,
                                              scree->count, across.label));

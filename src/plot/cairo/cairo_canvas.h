@@ -68,7 +68,7 @@ void document_text(Canvas *canvas, Spot start, const char *text, Lettering lette
 
 void document_set_colour(cairo_t *cairo, uint32_t rgb, double opacity);
 
-/* Makes a group's symbol the path, and returns whether it is hollow. Noise is a small disc. */
+/* Makes a group's symbol the path, and returns whether it is hollow. Noise is a thin cross. */
 bool document_trace_shape(cairo_t *cairo, size_t group, Spot spot, double radius);
 
 /* Paints a group's symbol in the present colour, with the area of a disc of this radius. */

@@ -72,6 +72,30 @@ double document_text_measure(Canvas *canvas, const char *text, Lettering letteri
     return (double)width / PANGO_SCALE;
 }
 
+/* A capsule of paper around text that starts at the origin, outlined in its ink. */
+static void paint_patch(const DocumentCanvas *document, double width, double size, uint32_t rgb) {
+    cairo_t *cairo = document->cairo;
+    const double radius = 0.68 * size;
+    const double inset = fmin(width / 2, radius / 2);
+    cairo_new_path(cairo);
+    cairo_arc(cairo, width - inset, 0, radius, -M_PI / 2, M_PI / 2);
+    cairo_arc(cairo, inset, 0, radius, M_PI / 2, -M_PI / 2);
+    cairo_close_path(cairo);
+    document_set_colour(cairo, document->theme.paper, 0.9);
+    cairo_fill_preserve(cairo);
+    document_set_colour(cairo, rgb, 1);
+    cairo_set_line_width(cairo, 0.8);
+    cairo_set_dash(cairo, NULL, 0, 0);
+    cairo_stroke(cairo);
+}
+
+/* On white, thin letters need a darker shade of a group's colour than its marks do. */
+static uint32_t text_rgb(const Canvas *canvas, Ink ink) {
+    const uint32_t rgb = document_rgb(canvas, ink);
+    const bool is_group = ink >= INK_GROUP && ink < INK_RAMP;
+    return is_group && !theme_of(canvas).dark ? rgb - (rgb >> 2 & 0x3f3f3f) : rgb;
+}
+
 void document_text(Canvas *canvas, Spot start, const char *text, Lettering lettering) {
     const DocumentCanvas *document = document_canvas_of(canvas);
     cairo_t *cairo = document->cairo;
@@ -81,14 +105,16 @@ void document_text(Canvas *canvas, Spot start, const char *text, Lettering lette
     cairo_translate(cairo, start.x, start.y);
     cairo_rotate(cairo, -lettering.angle);
 
-    if (lettering.haloed) {
+    if (lettering.on_patch) {
+        paint_patch(document, width, size, document_rgb(canvas, lettering.ink));
+    } else if (lettering.haloed) {
         cairo_rectangle(cairo, -0.5, -0.5 * size, width + 1, size);
         document_set_colour(cairo, document->theme.paper, 0.7);
         cairo_fill(cairo);
     }
     cairo_move_to(cairo, 0, BASELINE_DROP * size);
-    document_set_colour(cairo, document_rgb(canvas, lettering.ink), 1);
     cairo_set_antialias(cairo, CAIRO_ANTIALIAS_DEFAULT);
+    document_set_colour(cairo, text_rgb(canvas, lettering.ink), 1);
     pango_cairo_show_layout_line(cairo, pango_layout_get_line_readonly(document->layout, 0));
     cairo_new_path(cairo);
     cairo_restore(cairo);

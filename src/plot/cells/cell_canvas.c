@@ -13,7 +13,8 @@ static double measure_text(Canvas *canvas, const char *text, UNUSED Lettering le
 static void draw_text(Canvas *canvas, Spot start, const char *text, Lettering lettering) {
     CellCanvas *cells = cell_canvas_of(canvas);
     Spot spot = {canvas_floor_x(canvas, start.x + canvas->cell.x / 2), start.y};
-    const bool reverse = lettering.on_patch && !canvas->colourless;
+    /* A word stands out from dots by itself, and a number does not. */
+    const bool reverse = lettering.on_patch && !canvas->colourless && text_width(text) <= 2;
     PlotCell *last = NULL;
 
     while (*text != '\0') {

@@ -49,6 +49,9 @@ void axes_draw(Panel *panel);
 void cube_draw(Panel *panel);
 void cube_label(Panel *panel);
 
+/* Whether it is one of long bars on neighbouring lines, which end at whole cells (see Fill). */
+bool bar_is_parted(const Panel *panel, const PlotBar *bar);
+
 void marks_draw(Panel *panel);
 void marks_label(Panel *panel);
 

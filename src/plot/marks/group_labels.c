@@ -93,14 +93,13 @@ static void put_near(Panel *panel, const Seen *all, size_t groups, Phrase phrase
     panel->labels.spares_symbols = false;
 }
 
-/* A bare number would be lost among dots of its own colour. */
+/* A bare number would be lost among symbols without colour. */
 static Phrase name_of(const Panel *panel, const PlotGroups *groups, size_t group) {
     Canvas *canvas = panel->canvas;
-    const Lettering lettering = {.ink = palette_group(group), .bold = true, .haloed = true};
-    Phrase phrase = canvas_phrase(canvas, groups_name(groups, group, canvas->scratch),
+    const Lettering lettering = {.ink = palette_group(group), .bold = true, .small = true, .on_patch = true};
+    const Phrase phrase = canvas_phrase(canvas, groups_name(groups, group, canvas->scratch),
                                   area_width(panel->area) / 3, lettering);
-    phrase.lettering.on_patch = phrase.width <= 2 * canvas->character;
-    if (phrase.lettering.on_patch && canvas->colourless) {
+    if (canvas->colourless && phrase.width <= 2 * canvas->character) {
         const char *bracketed = arena_format(canvas->scratch, "[%s]", phrase.text);
         return canvas_phrase(canvas, bracketed, HUGE_VAL, lettering);
     }

@@ -149,6 +149,13 @@ static void draw_branch(Panel *panel, const PlotSegment *branch) {
                        (Stroke){.ink = branch->ink, .weight = 0.15, .tinted = true});
 }
 
+bool bar_is_parted(const Panel *panel, const PlotBar *bar) {
+    const Canvas *canvas = panel->canvas;
+    return canvas_has_cells(canvas) && bar->horizontal && !bar->slice &&
+           scale_gain(&panel->y) < 1.5 * canvas->line &&
+           area_width(panel->area) >= SHORTEST_PARTED * canvas->character;
+}
+
 static void draw_bar(Panel *panel, const PlotBar *bar) {
     const Spot base = panel_place(panel, bar->x0, bar->y0);
     const Spot end = panel_place(panel, bar->x1, bar->y1);
@@ -161,10 +168,7 @@ static void draw_bar(Panel *panel, const PlotBar *bar) {
         .stacked = (bar->horizontal ? bar->x0 : bar->y0) != 0,
         .fine = bar->slice && (!panel->canvas->colourless || panel->figure->y.name_count > 0),
         .patterned = panel->figure->key_count > 1 && panel->figure->y.name_count == 0,
-        .parted = bar->horizontal && !bar->slice &&
-                  scale_gain(&panel->y) < 1.5 * panel->canvas->line &&
-                  area_width(panel->area) >= SHORTEST_PARTED * panel->canvas->character};
-
+        .parted = bar_is_parted(panel, bar)};
     panel->canvas->draw->bar(panel->canvas, area_between(base, end), fill);
     labels_avoid(&panel->labels, area_between(base, end), false);
 }

@@ -66,7 +66,8 @@ static void label_bar(Panel *panel, const PlotBar *bar) {
         const Spot tip = {(base.x + end.x) / 2, end.y + (end.y <= base.y ? 1e-6 : -1e-6)};
         labels_put_beside(&panel->labels, phrase, tip, (Spot){0, end.y <= base.y ? -1 : 1}, true);
     } else if (bar->horizontal && scale_gain(&panel->y) >= 0.8 * canvas->line) {
-        const Spot tip = {end.x + copysign(canvas->cell.x * 0.9, end.x - base.x),
+        const double gap = bar_is_parted(panel, bar) ? 0.5 : 0.9;
+        const Spot tip = {end.x + copysign(canvas->cell.x * gap, end.x - base.x),
                           (base.y + end.y) / 2};
         labels_put_beside(&panel->labels, phrase, tip, (Spot){end.x >= base.x ? 1 : -1, 0}, true);
     }

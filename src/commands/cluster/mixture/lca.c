@@ -20,7 +20,7 @@ static Status draw_residuals(const PlotRequest *request, Figure *figure) {
         return STATUS_OK;
     }
     const PlotHeat heat = {residuals->rows, residuals->columns, residuals->values,
-                           .title = "residual"};
+                           .title = "residual", .amounts = true};
     chart_heat_map(figure, &heat, profiles->items, profiles->items);
     figure_add_note(figure, "about 1 or less where the classes explain a pair");
     return STATUS_OK;

@@ -24,6 +24,7 @@ static Status draw_loadings(const PlotRequest *request, Figure *figure) {
     int32_t *labels = ARENA_ARRAY(figure->arena, int32_t, places.rows);
     TRY(arena_check(figure->arena, &request->task->error));
 
+    figure_add_rule(figure, &(PlotRule){.vertical = true});
     size_t count = 0;
     memcpy(groups + 1, names, keys->columns * sizeof *groups);
     for (size_t cell = 0; cell < places.rows; cell++) {
@@ -33,7 +34,7 @@ static Status draw_loadings(const PlotRequest *request, Figure *figure) {
         if (keys->values[cell] != 0) {
             figure_add_interval(figure,
                                 &(PlotInterval){(double)item, loading - margin, loading + margin,
-                                                (double)NAN, .horizontal = true, .ink = INK_MUTED});
+                                                (double)NAN, .horizontal = true, .ink = palette_group(cell % keys->columns + 1)});
             matrix_row(&places, count)[0] = loading;
             matrix_row(&places, count)[1] = (double)item;
             labels[count++] = (int32_t)(cell % keys->columns) + 1;

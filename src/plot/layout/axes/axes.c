@@ -301,14 +301,16 @@ static void draw_y_label(Panel *panel, const char *label) {
     const Spot start = {panel->box.left, area.top - canvas->line / 2};
     double room = width;
     if (x_label_place(panel) == LABEL_ABOVE) {
-        label = arena_format(canvas->scratch, canvas->ascii ? "y: %s" : "↑ %s", label);
+        const char *arrow = panel->y.from < panel->y.to ? "↑" : "↓";
+        label = arena_format(canvas->scratch, "%s %s", canvas->ascii ? "y:" : arrow, label);
         x_label = arena_format(canvas->scratch, canvas->ascii ? "x: %s" : "→ %s", x_label);
         const double wanted =
             canvas_text_width(canvas, label, LABEL_LETTERING) + 2 * canvas->character;
         const Phrase across =
             canvas_heading(canvas, x_label, fmax(width - wanted, width / 2), LABEL_LETTERING);
         room -= across.width + 2 * canvas->character;
-        labels_put(&panel->labels, across, &(Spot){panel->box.right - across.width, start.y}, 1);
+        const double left = fmin(fmax(area.right - across.width, start.x + wanted), panel->box.right - across.width);
+        labels_put(&panel->labels, across, &(Spot){left, start.y}, 1);
     }
     labels_put(&panel->labels, canvas_heading(canvas, label, room, LABEL_LETTERING), &start, 1);
 }
@@ -362,9 +364,9 @@ void axes_draw(Panel *panel) {
         canvas->draw->rail(canvas, (Spot){corner.x, area.top + half.y}, (Spot){corner.x, end},
                            stroke);
     }
-    /* Between numbers, a line of hyphens would read as minus signs. */
-    const bool only_numbers = panel->terse && canvas->ascii && !panel->bare_x;
-    if (!figure->x.hidden && !is_tiled(panel) && !only_numbers) {
+    /* Between numbers, a line of hyphens would read as minus signs; and any line joins up names. */
+    const bool only_text = panel->terse && (canvas->ascii || figure->x.name_count > 0) && !panel->bare_x;
+    if (!figure->x.hidden && !is_tiled(panel) && !only_text) {
         const Spot start = {y_line ? corner.x : area.left + half.x, corner.y};
         canvas->draw->rail(canvas, start, (Spot){area.right - half.x, corner.y}, stroke);
     }

@@ -24,14 +24,14 @@ static size_t even_ticks(Range range, double step, double origin, double *ticks)
     return count;
 }
 
-/* Powers of ten, then 3 or 2 and 5 times them; and within about one power, round values. */
+/* Powers of ten, then more and more multiples of them; and well within one power, round values. */
 static size_t log_ticks(Range range, double step, double *ticks) {
     if (step > 0.5 && scale_count_ticks(range, ceil(step)) >= 2) {
         return even_ticks(range, ceil(step), 0, ticks);
     }
-    const double *multiples = step > 0.3 ? (double[]){1, 3, 0} : (double[]){1, 2, 5, 0};
+    const double *multiples = step > 0.3 ? (double[]){1, 3, 0} : step > 0.15 ? (double[]){1, 2, 5, 0} : (double[]){1, 2, 3, 5, 7, 0};
     size_t count = 0;
-    for (int turn = 0; step > 0.15 && floor(range.low) + turn <= range.high; turn++) {
+    for (int turn = 0; floor(range.low) + turn <= range.high; turn++) {
         for (const double *multiple = multiples; *multiple > 0; multiple++) {
             const double tick = floor(range.low) + turn + log10(*multiple);
             if (tick >= range.low && tick <= range.high && count < SCALE_MOST_TICKS) {
@@ -39,7 +39,7 @@ static size_t log_ticks(Range range, double step, double *ticks) {
             }
         }
     }
-    if (count >= 2) {
+    if (count >= (step > 0.15 ? 2 : 4)) {
         return count;
     }
 
