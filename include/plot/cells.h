@@ -116,6 +116,9 @@ PlotCursor frame_hold(const PlotFrame *frame, PlotCursor cursor);
  * inside the axes, and elsewhere to the next mark with a value. False if there is none that way. */
 bool cells_step(const CellGrid *grid, int right, int down, PlotCursor *cursor);
 
+/* Whether the cursor has marks to read there. */
+bool frame_has_values(const PlotFrame *frame);
+
 typedef struct PlotReading {
     PlotCursor cursor;  /* on the mark */
     size_t tile_column; /* the cells of a heat map's tile, on that line */

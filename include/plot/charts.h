@@ -89,7 +89,8 @@ void chart_network(Figure *figure, const char *const *names, size_t count, const
                    const PlotGroups *groups);
 
 /* A panel for each pair of `columns`, with histograms on the diagonal. `points` gives all but x and
- * y. As with any points, the columns' values must live as long as the figure. */
+ * y. As with any points, the columns' values must live as long as the figure. Every axis is of
+ * the kind that the figure's x axis has. */
 void chart_pairs(Figure *figure, const PlotSeries *columns, const char *const *names, size_t count,
                  const PlotPoints *points);
 

@@ -187,7 +187,7 @@ typedef struct PlotHeat {
     const char *title; /* of the colour bar */
     bool rows_ranked;  /* they come in order of importance, whatever their values */
     bool columns_ranked;
-    bool amounts; /* one hue that deepens from 0, so that little does not outshine much */
+    bool amounts;     /* one hue that deepens from 0, so that little does not outshine much */
     bool zeros_blank; /* 0 is an absence, and has no colour or number */
 } PlotHeat;
 

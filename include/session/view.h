@@ -14,7 +14,7 @@ typedef struct PlotRequest {
     const Column *color;
     ColumnList columns;
     size_t cluster; /* from 1; 0 for all */
-    bool log_x;     /* for a plot that must know beforehand; others are given it when finished */
+    bool log[2]; /* on x and y, for a plot that must know beforehand; others get it when finished */
     Task *task;
 } PlotRequest;
 

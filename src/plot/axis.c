@@ -49,9 +49,10 @@ PlotSeries figure_place_values(Figure *figure, const PlotAxis *axis, PlotSeries 
         lost += plot_series_at(values, index) <= 0;
     }
     if (lost > 0) {
-        figure_add_warning(figure,
-                           arena_format(figure->arena, "The log axis leaves out %s of 0 or less.",
-                                        text_count(figure->arena, lost, "value")));
+        figure_add_warning(
+            figure, arena_format(figure->arena, "The log axis leaves out %s of 0 or less%s%s.",
+                                 text_count(figure->arena, lost, "value"),
+                                 axis->label != NULL ? " in " : "", axis->label ?: ""));
     }
     return (PlotSeries){places, 1};
 }
@@ -61,11 +62,7 @@ static void place_cloud(Figure *figure, const PlotAxis *axis, PlotLayer *layer, 
     if (cloud == NULL) {
         return;
     }
-    /* Ties were spread for an even axis, and could be pushed off this one. */
     PlotPoints *points = &cloud->points;
-    *points = plot_points_exact(*points);
-    points->exact[0] = points->exact[1] = (PlotSeries){0};
-
     PlotSeries *series = across ? &points->x : &points->y;
     *series = figure_place_values(figure, axis, *series, points->count);
     layer->extent[!across] = range_of_series(*series, points->count);
@@ -156,7 +153,10 @@ bool figure_take_logarithms(Figure *figure, bool across) {
     *axis = (PlotAxis){.label = axis->label, .kind = AXIS_LOG};
     figure->equal_aspect = false;
     for (size_t index = 0; index < figure->layer_count; index++) {
-        place_layer(figure, axis, &figure->layers[index], across);
+        PlotLayer *layer = &figure->layers[index];
+        const bool is_data = layer->kind == LAYER_CLOUD || layer->kind == LAYER_INTERVAL ||
+                             (layer->kind == LAYER_LINE && !layer->line.closed);
+        place_layer(is_data ? figure : &(Figure){.arena = figure->arena}, axis, layer, across);
     }
     return true;
 }

@@ -182,7 +182,7 @@ Status view_draw(const State *state, const View *view, const PlotKind *data_plot
     PlotRequest request = {.state = state,
                            .table = ARENA_COPY(arena, Table, &table, 1),
                            .cluster = view->cluster,
-                           .log_x = is_logarithmic(view, 'x'),
+                           .log = {is_logarithmic(view, 'x'), is_logarithmic(view, 'y')},
                            .task = task};
     TRY(arena_check(arena, &task->error));
     TRY(find_columns(view, arena, &request));

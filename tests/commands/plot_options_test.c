@@ -28,6 +28,7 @@ TEST(a_log_axis_has_each_power_at_its_point_and_counts_what_it_leaves_out) {
     assert_contains(line_with(text, " 10┤"), "•");
     assert_contains(line_with(text, " 1┤"), "•");
     assert_contains(text, "leaves out 1 value of 0 or less");
+    assert_contains(plotted("plot pairs size age log=xy"), "1 value of 0 or less in size");
     assert_contains(line_with(plotted("plot histogram size log=x"), " 100 "), " 10 ");
 }
 

@@ -151,3 +151,15 @@ TEST(keys_make_axes_logarithmic_and_walk_through_a_radars_clusters) {
     assert_contains(tty_press(tty, "ee"), "Cluster means");
     tty_quit(tty);
 }
+
+TEST(the_cursor_gives_a_rows_own_values_on_dates_and_logarithms) {
+    lab_write("dated.csv",
+              "day,size,age\n2024-01-31,2,1.5\n2024-03-01,30,2.5\n2024-04-01,400,3.5\n");
+    Tty *tty = TTY("dated.csv");
+    tty_run(tty, "plot x=age y=size log=y");
+    assert_contains(tty_press(tty, "3xday\r" RIGHT), "at 2024-03-01, 30 ");
+    assert_lacks(tty_text(tty), "↓ values");
+    tty_run(tty, "plot histogram age");
+    assert_contains(tty_press(tty, "3"), "↓ values");
+    tty_quit(tty);
+}

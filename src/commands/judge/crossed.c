@@ -255,7 +255,7 @@ Status crossed_draw(const PlotRequest *request, const Crossed *crossed, const Ma
                            .columns = cells.columns,
                            .values = cells.values,
                            .high = as_shares ? 100 : 0,
-.amounts = true,
+                           .amounts = true,
                            .title = as_shares ? "% of group" : "rows",
                            .zeros_blank = true};
     chart_heat_map(figure, &heat, row_names, column_names);

@@ -88,7 +88,8 @@ static Status draw_consensus(const PlotRequest *request, Figure *figure) {
     figure->title =
         arena_format(figure->arena, "%s: how often two rows share a cluster", study->judged.name);
     figure->y.label = arena_format(figure->arena, "%zu typical rows, by cluster", count);
-    const PlotHeat heat = {count, count, shares, .high = 1, .title = "share of runs", .amounts = true};
+    const PlotHeat heat = {count,          count, shares, .high = 1, .title = "share of runs",
+                           .amounts = true};
     chart_heat_map(figure, &heat, NULL, NULL);
     name_blocks(figure, study, &groups);
     return STATUS_OK;

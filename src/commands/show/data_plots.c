@@ -133,10 +133,10 @@ static Status draw_one_histogram(const PlotRequest *request, const Column *colum
         return draw_frequencies(request, column, figure);
     }
     PlotSeries values;
-    figure->x.kind = request->log_x ? AXIS_LOG : AXIS_NUMBERS;
+    figure->x.label = column->name;
+    figure->x.kind = request->log[0] ? AXIS_LOG : AXIS_NUMBERS;
     TRY(scatter_take_axis(request, column, rows->rows, figure, &figure->x, &values));
     values = figure_place_values(figure, &figure->x, values, rows->rows.count);
-    figure->x.label = column->name;
     chart_weighted_histogram(figure, values, rows->weights, rows->rows.count, &rows->groups);
     return STATUS_OK;
 }
@@ -269,11 +269,15 @@ static Status draw_pairs(const PlotRequest *request, Figure *figure) {
                                        most, number_grouped(columns.count).text);
     columns.count = size_min(columns.count, most);
 
+    /* Each column is on both axes, so either makes both logarithmic. */
+    figure->x.kind = request->log[0] || request->log[1] ? AXIS_LOG : AXIS_NUMBERS;
     PlotSeries values[MOST_PAIRS];
     const char *names[MOST_PAIRS];
     for (size_t index = 0; index < columns.count; index++) {
         names[index] = columns.columns[index]->name;
         TRY(scatter_take_column(request, columns.columns[index], rows, figure, &values[index]));
+        values[index] = figure_place_values(
+            figure, &(PlotAxis){names[index], .kind = figure->x.kind}, values[index], rows.count);
     }
     PlotPoints points = {.count = rows.count, .rows = rows.rows};
     TRY(scatter_colour(request, request->color, figure, &points));

@@ -270,7 +270,8 @@ Status scatter_draw(const PlotRequest *request, const Scatter *scatter, Figure *
         TRY(scatter_colour(request, request->color, figure, &points));
     }
     note_missing(&points, figure);
-    if (request->x != NULL && request->y != NULL && points.z.values == NULL) {
+    if (request->x != NULL && request->y != NULL && points.z.values == NULL && !request->log[0] &&
+        !request->log[1]) {
         jitter_tied_points(&points, figure);
     }
     TRY(arena_check(figure->arena, &request->task->error));

@@ -26,7 +26,8 @@ static const Shape shapes[PALETTE_SYMBOLS] = {
 };
 
 bool document_trace_shape(cairo_t *cairo, size_t group, Spot spot, double radius) {
-    const Shape shape = group > 0 ? shapes[(group - 1) % PALETTE_SYMBOLS] : (Shape){4, 45, 1.35, 0.22, false};
+    const Shape shape =
+        group > 0 ? shapes[(group - 1) % PALETTE_SYMBOLS] : (Shape){4, 45, 1.35, 0.22, false};
     const int vertices = (int)shape.corners * (shape.waist > 0 ? 2 : 1);
 
     cairo_new_path(cairo);

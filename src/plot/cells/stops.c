@@ -110,7 +110,7 @@ static void add_layer(Finder *finder, const PlotLayer *layer) {
     const PlotInterval *interval = &layer->interval;
     if (layer->kind == LAYER_HEAT) {
         add_tiles(finder, &layer->heat.heat);
-    } else if (layer->kind == LAYER_BAR && !layer->bar.slice) {
+    } else if (layer->kind == LAYER_BAR) {
         add_bar(finder, &layer->bar);
     } else if (layer->kind == LAYER_LINE && !layer->line.closed) {
         add_series(finder, layer->line.x, layer->line.y, layer->line.count);
@@ -129,16 +129,22 @@ static void add_layer(Finder *finder, const PlotLayer *layer) {
 }
 
 /* Bands are redrawn to whole lines, and places on a network are no values. */
-static bool has_values(const PlotFrame *frame) {
+bool frame_has_values(const PlotFrame *frame) {
+    if (frame == NULL || frame_rows(frame) != NULL) {
+        return false;
+    }
     const Figure *figure = frame->figure;
-    return frame_rows(frame) == NULL && figure->y.bands == NULL &&
+    const PlotLayer *bar = figure_layer(figure, LAYER_BAR);
+    const bool is_shape =
+        figure_layer(figure, LAYER_TREE) != NULL || (bar != NULL && bar->bar.slice);
+    return !is_shape && figure->y.bands == NULL &&
            (figure_layer(figure, LAYER_HEAT) != NULL || !figure->x.hidden || !figure->y.hidden);
 }
 
 Stops stops_find(const CellGrid *grid, Arena *arena) {
     Finder finder = {.arena = arena};
     for (const PlotFrame *frame = grid->frames; frame < grid->frames + grid->frame_count; frame++) {
-        Figure *figure = has_values(frame) ? ARENA_NEW(arena, Figure) : NULL;
+        Figure *figure = frame_has_values(frame) ? ARENA_NEW(arena, Figure) : NULL;
         if (figure == NULL) {
             continue;
         }

@@ -160,6 +160,7 @@ void chart_pairs(Figure *figure, const PlotSeries *columns, const char *const *n
                               &points->groups, PAIR_BINS);
                 panel.key_count = 0; /* the clouds have the legend, be it of groups or a shade */
             }
+            panel.x.kind = panel.y.kind = figure->x.kind;
             figure_add_panel(figure, &panel);
         }
     }

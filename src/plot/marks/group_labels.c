@@ -4,10 +4,13 @@
 #include "base/macros.h"
 
 enum {
-    FEWEST_FOR_ALL = 7, /* groups, from which colours are too hard to match with a legend */
+    FEWEST_FOR_ALL = 7,   /* groups, from which colours are too hard to match with a legend */
+    GROUPS_FOR_RIVAL = 4, /* among many groups, a few that overlap are still named */
 };
 
-static const double BANDWIDTH = 1.2;    /* in lines */
+static const double BANDWIDTH = 1.2; /* in lines */
+static const double RIVAL_SHARE =
+    0.7; /* of a group's density, that another has at the same place */
 static const double MOST_HIDDEN = 0.25; /* of a group's points, by any name */
 
 /* Where a group's sampled points are on the canvas, if they are in view. */
@@ -53,11 +56,11 @@ static Spot densest_spot(const Panel *panel, const Seen *seen) {
 static bool stands_apart(const Panel *panel, const Seen *all, size_t groups, size_t group,
                          Spot spot) {
     const double own = density_at(panel, &all[group], spot);
-    bool apart = true;
+    size_t rivals = 0;
     for (size_t other = 1; other <= groups; other++) {
-        apart &= other == group || 1.5 * density_at(panel, &all[other], spot) < own;
+        rivals += other != group && density_at(panel, &all[other], spot) >= RIVAL_SHARE * own;
     }
-    return apart;
+    return rivals <= groups / GROUPS_FOR_RIVAL;
 }
 
 static bool hides_a_group(const Seen *all, size_t groups, Area text) {
@@ -96,9 +99,10 @@ static void put_near(Panel *panel, const Seen *all, size_t groups, Phrase phrase
 /* A bare number would be lost among symbols without colour. */
 static Phrase name_of(const Panel *panel, const PlotGroups *groups, size_t group) {
     Canvas *canvas = panel->canvas;
-    const Lettering lettering = {.ink = palette_group(group), .bold = true, .small = true, .on_patch = true};
+    const Lettering lettering = {
+        .ink = palette_group(group), .bold = true, .small = true, .on_patch = true};
     const Phrase phrase = canvas_phrase(canvas, groups_name(groups, group, canvas->scratch),
-                                  area_width(panel->area) / 3, lettering);
+                                        area_width(panel->area) / 3, lettering);
     if (canvas->colourless && phrase.width <= 2 * canvas->character) {
         const char *bracketed = arena_format(canvas->scratch, "[%s]", phrase.text);
         return canvas_phrase(canvas, bracketed, HUGE_VAL, lettering);
@@ -121,8 +125,7 @@ void groups_label(Panel *panel, const CloudLayer *cloud) {
     }
     for (size_t group = 1; all != NULL && group <= groups->count; group++) {
         const Spot spot = densest_spot(panel, &all[group]);
-        if (all[group].count > 0 && (groups->count >= FEWEST_FOR_ALL ||
-                                     stands_apart(panel, all, groups->count, group, spot))) {
+        if (all[group].count > 0 && stands_apart(panel, all, groups->count, group, spot)) {
             put_near(panel, all, groups->count, name_of(panel, groups, group), spot);
         }
     }

@@ -55,8 +55,8 @@ ListItem overlay_column_item(const Column *column, Arena *arena) {
                       column->name};
 }
 
-void overlay_choose_column(Explorer *explorer, const char *title, bool only_numbers,
-                           const char *none, PromptAnswer answer) {
+void overlay_choose_column(Explorer *explorer, const char *title, bool only_axes, const char *none,
+                           PromptAnswer answer) {
     Overlay *overlay = &explorer->overlay;
     const Table *table = &explorer->data.sheet.table;
     SCRATCH(scratch);
@@ -66,8 +66,9 @@ void overlay_choose_column(Explorer *explorer, const char *title, bool only_numb
         list_add(&overlay->list, (ListItem){.label = none, .value = ""});
     }
     for (size_t index = 0; index < table->column_count; index++) {
-        if (table->columns[index]->numbers != NULL || !only_numbers) {
-            list_add(&overlay->list, overlay_column_item(table->columns[index], scratch));
+        const Column *column = table->columns[index];
+        if (column->numbers != NULL || column->type == COLUMN_DATE || !only_axes) {
+            list_add(&overlay->list, overlay_column_item(column, scratch));
         }
     }
     overlay_show_list(explorer);

@@ -45,8 +45,8 @@ void overlay_show_list(Explorer *explorer);
 ListItem overlay_column_item(const Column *column, Arena *arena);
 
 /* `answer` gets the column's name. With `none`, that is offered first, and gives "". */
-void overlay_choose_column(Explorer *explorer, const char *title, bool only_numbers,
-                           const char *none, PromptAnswer answer);
+void overlay_choose_column(Explorer *explorer, const char *title, bool only_axes, const char *none,
+                           PromptAnswer answer);
 
 /* `answer` gets `value` if the user says yes. */
 void overlay_ask(Explorer *explorer, const char *question, PromptAnswer answer, const char *value);

@@ -34,7 +34,8 @@ static Status draw_loadings(const PlotRequest *request, Figure *figure) {
         if (keys->values[cell] != 0) {
             figure_add_interval(figure,
                                 &(PlotInterval){(double)item, loading - margin, loading + margin,
-                                                (double)NAN, .horizontal = true, .ink = palette_group(cell % keys->columns + 1)});
+                                                (double)NAN, .horizontal = true,
+                                                .ink = palette_group(cell % keys->columns + 1)});
             matrix_row(&places, count)[0] = loading;
             matrix_row(&places, count)[1] = (double)item;
             labels[count++] = (int32_t)(cell % keys->columns) + 1;

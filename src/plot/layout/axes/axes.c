@@ -309,7 +309,8 @@ static void draw_y_label(Panel *panel, const char *label) {
         const Phrase across =
             canvas_heading(canvas, x_label, fmax(width - wanted, width / 2), LABEL_LETTERING);
         room -= across.width + 2 * canvas->character;
-        const double left = fmin(fmax(area.right - across.width, start.x + wanted), panel->box.right - across.width);
+        const double left = fmin(fmax(area.right - across.width, start.x + wanted),
+                                 panel->box.right - across.width);
         labels_put(&panel->labels, across, &(Spot){left, start.y}, 1);
     }
     labels_put(&panel->labels, canvas_heading(canvas, label, room, LABEL_LETTERING), &start, 1);
@@ -365,7 +366,8 @@ void axes_draw(Panel *panel) {
                            stroke);
     }
     /* Between numbers, a line of hyphens would read as minus signs; and any line joins up names. */
-    const bool only_text = panel->terse && (canvas->ascii || figure->x.name_count > 0) && !panel->bare_x;
+    const bool only_text =
+        panel->terse && (canvas->ascii || figure->x.name_count > 0) && !panel->bare_x;
     if (!figure->x.hidden && !is_tiled(panel) && !only_text) {
         const Spot start = {y_line ? corner.x : area.left + half.x, corner.y};
         canvas->draw->rail(canvas, start, (Spot){area.right - half.x, corner.y}, stroke);

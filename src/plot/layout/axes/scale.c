@@ -129,7 +129,9 @@ Scale scale_fit(const ScaleRequest *request) {
     const double step = ruler.step;
 
     /* Ticks far past the bars would suggest values that may not be possible, such as 120%. */
-    const double reach = request->fixed ? 0 : request->grounded || request->slotted ? step / 2 : HUGE_VAL;
+    const double reach = request->fixed                          ? 0
+                         : request->grounded || request->slotted ? step / 2
+                                                                 : HUGE_VAL;
 
     return (Scale){.start = request->start,
                    .end = request->end,

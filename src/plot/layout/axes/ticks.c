@@ -26,10 +26,12 @@ static size_t even_ticks(Range range, double step, double origin, double *ticks)
 
 /* Powers of ten, then more and more multiples of them; and well within one power, round values. */
 static size_t log_ticks(Range range, double step, double *ticks) {
-    if (step > 0.5 && scale_count_ticks(range, ceil(step)) >= 2) {
-        return even_ticks(range, ceil(step), 0, ticks);
+    if (step > 0.5 && scale_count_ticks(range, ceil(scale_round_step(step))) >= 2) {
+        return even_ticks(range, ceil(scale_round_step(step)), 0, ticks);
     }
-    const double *multiples = step > 0.3 ? (double[]){1, 3, 0} : step > 0.15 ? (double[]){1, 2, 5, 0} : (double[]){1, 2, 3, 5, 7, 0};
+    const double *multiples = step > 0.3    ? (double[]){1, 3, 0}
+                              : step > 0.15 ? (double[]){1, 2, 5, 0}
+                                            : (double[]){1, 2, 3, 5, 7, 0};
     size_t count = 0;
     for (int turn = 0; floor(range.low) + turn <= range.high; turn++) {
         for (const double *multiple = multiples; *multiple > 0; multiple++) {
@@ -134,7 +136,7 @@ static NumberText log_label(double value) {
     if (value > 999.5 && value < 2e6 && fabs(value - round(value)) < 1e-6) {
         return number_grouped((size_t)round(value));
     }
-    snprintf(text.text, sizeof text.text, "%.7g", value);
+    snprintf(text.text, sizeof text.text, "%.11g", value);
     return text;
 }
 

@@ -6,6 +6,11 @@
 
 #include <string.h>
 
+static bool shows_rows(const Figure *figure) {
+    const PlotPoints *points = figure != NULL ? figure_points(figure) : NULL;
+    return points != NULL && points->rows != NULL;
+}
+
 void plot_follow(Explorer *explorer, const Outcome *outcome) {
     PlotPane *plot = &explorer->plot;
     plot->refusal = NULL;
@@ -19,6 +24,8 @@ void plot_follow(Explorer *explorer, const Outcome *outcome) {
         plot_set_view(plot, &explorer_state(explorer)->view);
     }
     if (outcome->view_changed) {
+        /* Only among rows does the cursor's place mean anything in the next plot. */
+        plot->has_cursor &= shows_rows(plot->figure) && shows_rows(outcome->figure);
         arena_clear(&plot->arena);
         arena_hold(&plot->arena, outcome->arena);
         const bool held = plot->arena.refused_size == 0;
@@ -197,7 +204,8 @@ static void draw_linked_row(Explorer *explorer, const CellGrid *grid, Area frame
             paint_footer(frame, PEN_PLAIN,
                          arena_format(scratch, "%s %s at %s, %s", area_glyph(frame, "◉", "@"),
                                       state_row_name(data->sheet.state, row, scratch),
-                                      number_brief(point.x).text, number_brief(point.y).text),
+                                      plot_axis_text(&grid->frames[index].figure->x, point.x).text,
+                                      plot_axis_text(&grid->frames[index].figure->y, point.y).text),
                          false);
         }
     }

@@ -137,6 +137,10 @@ static bool can_mark(const Explorer *explorer) {
            (frame != NULL && figure_count_branches(frame->figure) > 0);
 }
 
+static bool shows_values(const Explorer *explorer) {
+    return frame_has_values(drawn_frame(explorer));
+}
+
 static bool shows_solid(const Explorer *explorer) {
     return frame_is_solid(drawn_frame(explorer));
 }
@@ -152,12 +156,18 @@ static bool hides_columns(const Explorer *explorer) {
 static const Binding bindings[] = {
     {{KEY_LEFT, 'h'},
      "←→↑↓ h j k l",
-     "move the cursor, which names a row or reads a value; turn a 3-D scatter",
+     "move the cursor, which names the nearest row; turn a 3-D scatter",
      "turn",
      .act = steer,
      LEFT,
      shows_solid},
-    {{KEY_RIGHT, 'l'}, .act = steer, RIGHT},
+    {{KEY_RIGHT, 'l'},
+     "←→↑↓",
+     "on other plots, read the value of each bar, tile or point",
+     "values",
+     .act = steer,
+     RIGHT,
+     shows_values},
     {{KEY_UP, 'k'}, .act = steer, UP},
     {{KEY_DOWN, 'j'}, .act = steer, DOWN},
     {{'+'}, "+ -", "zoom in or out at the cursor", "zoom", .act = zoom, 1, lacks_marks},
