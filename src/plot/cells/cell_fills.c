@@ -219,5 +219,5 @@ Ink cell_ink_on_tile(const Canvas *canvas, double share, bool diverging) {
     if (!diverging) {
         return share < (style.light ? 0.6 : 0.375) ? INK_WHITE : INK_BLACK;
     }
-    return (fabs(share) > 0.75) == style.light ? INK_WHITE : INK_BLACK;
+    return (fabs(share) >= 0.75) == style.light ? INK_WHITE : INK_BLACK;
 }

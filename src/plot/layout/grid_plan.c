@@ -42,11 +42,11 @@ static size_t panels_at_once(const Figure *figure) {
 
 /* The page that holds the zoomed panel. */
 static Grid make_grid(const Figure *figure, size_t stride, size_t columns, size_t rows) {
-    stride = size_min(stride, columns);
+    stride = size_max(size_min(stride, columns), 1);
     Grid grid = {.stride = stride,
                  .columns = stride,
                  .rows = size_min(size_blocks(panels_at_once(figure), stride), rows)};
-    const size_t page = size_min(grid.columns * grid.rows, panels_at_once(figure));
+    const size_t page = size_max(size_min(grid.columns * grid.rows, panels_at_once(figure)), 1);
     grid.first = figure->zoomed_panel / page * page;
     grid.shown = size_min(page, figure->panel_count - grid.first);
     return grid;
@@ -84,7 +84,7 @@ static Grid plan_bars(Canvas *canvas, const Figure *figure, Spot room) {
     const size_t most = how_many(room.x + 1 - names, narrowest);
     const size_t roomy = how_many(room.x + 1 - names, ROOMY_BARS);
 
-    const size_t used_rows = size_min(size_blocks(panels, roomy), rows);
+    const size_t used_rows = size_max(size_min(size_blocks(panels, roomy), rows), 1);
     Grid grid = make_grid(figure, size_min(size_blocks(panels, used_rows), most), most, rows);
     grid.side_room = names * canvas->character;
     return grid;

@@ -14,12 +14,12 @@ enum {
  * mean is far from its densest part. The first `noise` rows are at the top left instead. */
 static Figure comets(size_t noise, Arena *arena) {
     static const char *const names[] = {"noise", "A", "B", "C"};
-    double *values = ARENA_ARRAY(arena, double, 2 * ROWS);
+    double *values = ARENA_ARRAY(arena, double, (size_t)2 * ROWS);
     int32_t *labels = ARENA_ARRAY(arena, int32_t, ROWS);
     uint32_t *rows = ARENA_ARRAY(arena, uint32_t, ROWS);
     Random random = random_stream(1, 0);
-    for (uint32_t row = 0; row < ROWS; row++) {
-        rows[row] = row;
+    for (size_t row = 0; row < ROWS; row++) {
+        rows[row] = (uint32_t)row;
         labels[row] = row < noise ? 0 : (int32_t)(row / EACH) + 1;
         values[2 * row] = 10 * labels[row] + (row < noise ? (double)row : random_normal(&random));
         values[2 * row + 1] = row < noise    ? 10
@@ -55,7 +55,7 @@ TEST(a_name_has_its_groups_colour_and_stands_on_its_densest_part) {
     const Figure figure = comets(0, arena);
     const CellGrid grid = gallery_draw(&figure, 100, 30, COLOURED, NULL, arena);
     for (uint32_t group = 1; group <= 3; group++) {
-        PlotWindow at;
+        PlotWindow at = {0};
         assert_int_equal(find(&grid, 'A' + group - 1, palette_group(group), &at), 1);
         assert_near((at.left + at.right) / 2, 10 * group, 1);
         assert_near((at.bottom + at.top) / 2, 0, 1);
@@ -87,7 +87,7 @@ TEST(a_little_noise_and_a_lone_marked_row_stand_out_from_dots) {
     const Viewport viewport = {.marks = marks, .mark_count = ROWS};
     const CellGrid grid = gallery_draw(&figure, 100, 30, COLOURED, &viewport, arena);
 
-    PlotWindow at;
+    PlotWindow at = {0};
     assert_int_equal(find(&grid, U'×', INK_NOISE, &at), 3);
     assert_int_equal(find(&grid, U'●', INK_MARKED, &at), 1);
     const double x = plot_series_at(figure_points(&figure)->x, EACH + 3);

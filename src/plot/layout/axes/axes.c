@@ -42,9 +42,11 @@ bool axes_are_terse(const Canvas *canvas, const Figure *figure, Area box) {
 bool axes_label_fits_margin(Canvas *canvas, const Figure *figure, Area box) {
     const double margin =
         fmin(axis_names_width(canvas, &figure->y), AXIS_SIDE_SHARE * area_width(box));
+    const bool has_line_to_spare =
+        area_height(box) / canvas->line >= (double)figure->y.name_count + 2;
     return is_list(figure) && figure->y.label == NULL &&
            margin >= fmin(canvas_text_width(canvas, figure->x.label, LABEL_LETTERING),
-                          SHORTEST_MARGIN_LABEL * canvas->character);
+                          has_line_to_spare ? HUGE_VAL : SHORTEST_MARGIN_LABEL * canvas->character);
 }
 
 typedef enum LabelPlace {

@@ -29,13 +29,12 @@ static size_t log_ticks(Range range, double step, double *ticks) {
     if (step > 0.5 && scale_count_ticks(range, ceil(scale_round_step(step))) >= 2) {
         return even_ticks(range, ceil(scale_round_step(step)), 0, ticks);
     }
-    const double *multiples = step > 0.3    ? (double[]){1, 3, 0}
-                              : step > 0.15 ? (double[]){1, 2, 5, 0}
-                                            : (double[]){1, 2, 3, 5, 7, 0};
+    static const double sets[][5] = {{1, 3}, {1, 2, 5}, {1, 2, 3, 5, 7}};
+    const double *multiples = sets[(step <= 0.3) + (step <= 0.15)];
     size_t count = 0;
     for (int turn = 0; floor(range.low) + turn <= range.high; turn++) {
-        for (const double *multiple = multiples; *multiple > 0; multiple++) {
-            const double tick = floor(range.low) + turn + log10(*multiple);
+        for (size_t index = 0; index < COUNT_OF(sets[0]) && multiples[index] > 0; index++) {
+            const double tick = floor(range.low) + turn + log10(multiples[index]);
             if (tick >= range.low && tick <= range.high && count < SCALE_MOST_TICKS) {
                 ticks[count++] = tick;
             }
