@@ -194,6 +194,7 @@ static void draw_linked_row(Explorer *explorer, const CellGrid *grid, Area frame
             paint_footer(frame, PEN_FAINT,
                          area_glyph(frame, "◉ the cursor's row", "@ the cursor's row"), false);
         }
+        const Figure *figure = grid->frames[index].figure;
         FramePoint point;
         if (!frame_find_row(&grid->frames[index], row, &point)) {
             continue;
@@ -204,8 +205,8 @@ static void draw_linked_row(Explorer *explorer, const CellGrid *grid, Area frame
             paint_footer(frame, PEN_PLAIN,
                          arena_format(scratch, "%s %s at %s, %s", area_glyph(frame, "◉", "@"),
                                       state_row_name(data->sheet.state, row, scratch),
-                                      plot_axis_text(&grid->frames[index].figure->x, point.x).text,
-                                      plot_axis_text(&grid->frames[index].figure->y, point.y).text),
+                                      plot_axis_text(&figure->x, point.x).text,
+                                      plot_axis_text(&figure->y, point.y).text),
                          false);
         }
     }
