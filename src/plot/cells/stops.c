@@ -135,8 +135,7 @@ bool frame_has_values(const PlotFrame *frame) {
     }
     const Figure *figure = frame->figure;
     const PlotLayer *bar = figure_layer(figure, LAYER_BAR);
-    const bool is_shape =
-        figure_layer(figure, LAYER_TREE) != NULL || (bar != NULL && bar->bar.slice);
+    const bool is_shape = bar != NULL && bar->bar.slice;
     return !is_shape && figure->y.bands == NULL &&
            (figure_layer(figure, LAYER_HEAT) != NULL || !figure->x.hidden || !figure->y.hidden);
 }
