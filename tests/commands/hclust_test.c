@@ -117,6 +117,6 @@ TEST(a_long_chain_is_clustered_and_drawn) {
     lab_write_matrix("chain.csv", &chain);
     const char *text =
         lab_text("open chain.csv; use x1 x2; hclust linkage=single; plot; hclust; dbscan eps=100");
-    assert_contains(text, "2 clusters of 69,999 and 1 rows");
+    assert_contains(text, "2 clusters of 69,999 and 1 row.");
     assert_contains(text, "1 cluster of 70,000 rows");
 }

@@ -115,7 +115,7 @@ TEST(the_bottom_line_leads_through_a_brush_and_one_undo_lifts_its_filter) {
 
 TEST(the_bottom_line_offers_what_suits_the_plot) {
     Tty *tty = TTY("sample:iris");
-    tty_press(tty, "T");
+    tty_run(tty, "hclust k=3; plot heights");
     assert_lacks(tty_press(tty, "3"), "b brush");
     assert_contains(tty_text(tty), ". plots");
     tty_run(tty, "plot x=Petal.Width y=Petal.Length z=Sepal.Width");
