@@ -59,7 +59,7 @@ TEST(a_long_line_of_points_needs_no_matrix_of_distances) {
         1000, "simulate noise n=70000 p=2\nlet x1 = row ^ 2\nlet x2 = 2 * x1\nuse x1 x2\n"
               "hclust linkage=single k=2\nplot dendrogram\ndbscan eps=100\n"
               "hclust linkage=average k=2 as=average\nexport line.csv dbscan hclust\n");
-    assert_contains(output, "2 clusters of 69,999 and 1 rows");
+    assert_contains(output, "2 clusters of 69,999 and 1 row.");
     assert_contains(output, "cut at");
     assert_contains(output, "70,000 core rows");
     assert_contains(output, "By average linkage");
