@@ -188,7 +188,8 @@ TEST(a_verdict_on_categories_alone_does_not_advise_leaving_them_out) {
     const char *text = lab_text("%s; use q1 q2 q3 q4:q6 categories=q1,q2,q3,q4,q5,q6; lca k=4 "
                                 "n_init=8; verdict twins=19 runs=5",
                                 open_answers());
-    assert_contains(text, "the categories of q1, q2");
+    assert_contains(text, "the coding of the categories alone");
+    assert_contains(text, "Next: run sweep lca");
     assert_lacks(text, "cluster without");
 }
 
