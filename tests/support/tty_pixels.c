@@ -8,7 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unictype.h>
 #include <unistd.h>
+#include <unistr.h>
 
 enum {
     NO_BREAK_SPACE = 0xa0,
@@ -181,12 +183,27 @@ static bool is_whole(const Buffer *sequence) {
     return text[1] != '[' || (sequence->length > 2 && last >= '@');
 }
 
+/* libvterm 0.1.4 gives a width to the newer of a placeholder's marks, so it gets none of them. */
+static void write_text(Tty *tty, const char *text, const char *end) {
+    BUFFER(shown);
+    while (text < end) {
+        ucs4_t character;
+        const int length = u8_mbtouc(&character, (const uint8_t *)text, (size_t)(end - text));
+        const bool is_mark =
+            tty->pixels.after_placeholder && uc_combining_class(character) == UC_CCC_A;
+        tty->pixels.after_placeholder = is_mark || character == PLACEHOLDER;
+        buffer_append(shown, text, is_mark ? 0 : (size_t)length);
+        text += length;
+    }
+    vterm_input_write(tty->terminal, buffer_text(shown), shown->length);
+}
+
 void tty_pixels_write(Tty *tty, const char *bytes, size_t size) {
     Buffer *sequence = &tty->pixels.sequence;
     for (const char *end = bytes + size; bytes < end;) {
         if (sequence->length == 0 && *bytes != '\033') {
             const char *escape = memchr(bytes, '\033', (size_t)(end - bytes)) ?: end;
-            vterm_input_write(tty->terminal, bytes, (size_t)(escape - bytes));
+            write_text(tty, bytes, escape);
             bytes = escape;
             continue;
         }

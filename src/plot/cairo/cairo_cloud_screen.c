@@ -27,7 +27,9 @@ static size_t list_visible(const Cloud *cloud, bool only_marked, uint32_t *place
 
 static void paint_points(DocumentCanvas *document, const Cloud *cloud, uint32_t *places,
                          size_t count, double radius) {
-    const size_t most = size_max(document->detail->most_dots / cloud->panels, SMALL_GROUP);
+    /* Of a grid of pairs, under half the panels hold points. */
+    const size_t most =
+        size_max(document->detail->most_dots / size_blocks(cloud->panels, 2), SMALL_GROUP);
     if (count <= most) {
         cloud_paint_shapes(document, cloud, places, count, radius, 1);
         return;

@@ -9,7 +9,7 @@ enum {
     CHUNK_BYTES = 3072, /* the protocol's 4,096 in base 64 */
     FIRST_COLOUR = 16,  /* those below are sent by other codes */
     COLOURS = 256 - FIRST_COLOUR,
-    HIGH_BYTES = 128,
+    HIGH_BYTES = 30, /* whose marks are old enough for every table of widths */
 };
 
 /* The protocol's marks in order, as the first and the last of each run. */
