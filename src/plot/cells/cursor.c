@@ -13,19 +13,6 @@ enum {
 /* Greater than any distance on a screen, so that one measure goes before another. */
 static const double FAR = 1e4;
 
-static size_t hold(double place, size_t first, size_t count) {
-    return (size_t)fmin(fmax(place, (double)first), (double)(first + count - 1));
-}
-
-static PlotCursor held_in(const PlotFrame *frame, double column, double line) {
-    return (PlotCursor){hold(column, frame->column, frame->width),
-                        hold(line, frame->line, frame->height)};
-}
-
-PlotCursor frame_hold(const PlotFrame *frame, PlotCursor cursor) {
-    return held_in(frame, (double)cursor.column, (double)cursor.line);
-}
-
 /* In a list, the line counts before the column. */
 static const Stop *nearest_stop(Stops stops, const PlotFrame *frame, PlotCursor cursor) {
     const double line_length = frame != NULL && frame->lists[1].count > 0 ? FAR : COLUMNS_IN_LINE;
@@ -117,11 +104,11 @@ bool cells_step(const CellGrid *grid, int right, int down, PlotCursor *cursor) {
                      down,
                      *cursor,
                      HUGE_VAL};
+    const PlotCursor next = {(size_t)fmax((double)cursor->column + right * COLUMNS_IN_STEP, 0),
+                             (size_t)fmax((double)cursor->line + down, 0)};
     for (const PlotFrame *frame = grid->frames; frame < grid->frames + grid->frame_count; frame++) {
         if (frame_rows(frame) != NULL) {
-            consider(&search, frame,
-                     held_in(frame, (double)cursor->column + right * COLUMNS_IN_STEP,
-                             (double)cursor->line + down));
+            consider(&search, frame, frame_hold(frame, next));
         }
     }
     const Stops stops = stops_find(grid, scratch);

@@ -53,6 +53,12 @@ const PlotPoints *frame_rows(const PlotFrame *frame) {
     return points != NULL && points->rows != NULL ? points : NULL;
 }
 
+PlotCursor frame_hold(const PlotFrame *frame, PlotCursor cursor) {
+    return (PlotCursor){
+        size_min(size_max(cursor.column, frame->column), frame->column + frame->width - 1),
+        size_min(size_max(cursor.line, frame->line), frame->line + frame->height - 1)};
+}
+
 const PlotFrame *cells_frame_at(const CellGrid *grid, size_t column, size_t line) {
     const Spot spot = cell_middle(column, line);
     const PlotFrame *nearest = NULL;

@@ -9,18 +9,6 @@ static const double MOST_INTERVALS = 9;
 static const double LEAST_SHARE_KEPT = 0.76;
 static const double GOOD_SHARE_KEPT = 0.86;
 
-double scale_round_step(double least) {
-    static const double multiples[] = {1, 2, 5};
-    const double power = pow(10, floor(log10(least)));
-
-    for (size_t index = 0; index < COUNT_OF(multiples); index++) {
-        if (multiples[index] * power >= least * (1 - 1e-9)) {
-            return multiples[index] * power;
-        }
-    }
-    return 10 * power;
-}
-
 static double choose_step(const ScaleRequest *request, Range range, double gain) {
     const double span = range.high - range.low;
     const double least = fmax(request->tick_room / gain, span / MOST_INTERVALS);

@@ -9,6 +9,18 @@ static const double DAYS_IN_MONTH = 30.436875;
 static const double MINUTES_IN_DAY = 1440;
 static const double FIRST_MONDAY = 4; /* of 1970 */
 
+double scale_round_step(double least) {
+    static const double multiples[] = {1, 2, 5};
+    const double power = pow(10, floor(log10(least)));
+
+    for (size_t index = 0; index < COUNT_OF(multiples); index++) {
+        if (multiples[index] * power >= least * (1 - 1e-9)) {
+            return multiples[index] * power;
+        }
+    }
+    return 10 * power;
+}
+
 double scale_count_ticks(Range range, double step) {
     return floor(range.high / step + 1e-9) - ceil(range.low / step - 1e-9) + 1;
 }

@@ -212,6 +212,27 @@ static void draw_linked_row(Explorer *explorer, const CellGrid *grid, Area frame
     }
 }
 
+/* The mark under the cursor stands out, and its values are on the frame. */
+static void draw_reading(Explorer *explorer, Area frame) {
+    const PlotPane *plot = &explorer->plot;
+    const Area inside = area_inside(frame);
+    SCRATCH(scratch);
+    PlotReading reading;
+    if (!cells_read(&plot->grid,
+                    (PlotCursor){(size_t)plot->cursor_column, (size_t)plot->cursor_line}, scratch,
+                    &reading)) {
+        return;
+    }
+    for (size_t cell = 0; cell < reading.tile_width; cell++) {
+        paint_reverse(inside, (int)(reading.tile_column + cell), (int)reading.cursor.line);
+    }
+    if (reading.tile_width == 0) {
+        paint_text(area_part(inside, (int)reading.cursor.column, (int)reading.cursor.line, 1, 1),
+                   (Pen){INK_MARKED, A_BOLD}, area_glyph(frame, "◉", "@"));
+    }
+    paint_footer(frame, PEN_BOLD, reading.text, false);
+}
+
 static void draw_waiting(Explorer *explorer, Area inside) {
     SCRATCH(scratch);
     const Area room = area_part(inside, 1, (inside.height - 1) / 2, inside.width - 2, 2);
@@ -256,7 +277,7 @@ void plot_draw(Explorer *explorer, Area frame, Area heading) {
     if (plot->brushing) {
         draw_brush(plot, inside);
     } else if (pointed != NULL && frame_rows(pointed) == NULL) {
-        plot_draw_reading(explorer, frame);
+        draw_reading(explorer, frame);
     } else if (pointed != NULL) {
         paint_reverse(inside, plot->cursor_column, plot->cursor_line);
     }

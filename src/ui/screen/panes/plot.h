@@ -55,7 +55,6 @@ void plot_draw(Explorer *explorer, Area frame, Area heading);
 void plot_point_at(Explorer *explorer, int column, int line);
 void plot_move_cursor(Explorer *explorer, int right, int down);
 void plot_brush(Explorer *explorer, int argument);
-void plot_draw_reading(Explorer *explorer, Area frame);
 
 /* ---- The part that is on show */
 
@@ -84,7 +83,6 @@ void plot_show_result(Explorer *explorer, int position); /* among the state's */
 
 /* An empty name takes the column away. */
 void plot_assign(Explorer *explorer, PlotRole role, const char *column);
-void plot_switch_log(Explorer *explorer, int argument);
 void plot_switch_cluster(Explorer *explorer, int argument);
 bool plot_shows_radar(const Explorer *explorer);
 void plot_toggle_beside(Explorer *explorer, int argument);

@@ -139,22 +139,3 @@ void plot_brush(Explorer *explorer, int argument UNUSED) {
         plot->anchor_line = plot->cursor_line;
     }
 }
-
-/* The mark under the cursor stands out, and its values are on the frame. */
-void plot_draw_reading(Explorer *explorer, Area frame) {
-    const PlotPane *plot = &explorer->plot;
-    const Area inside = area_inside(frame);
-    SCRATCH(scratch);
-    PlotReading reading;
-    if (!cells_read(&plot->grid, cursor_of(plot), scratch, &reading)) {
-        return;
-    }
-    for (size_t cell = 0; cell < reading.tile_width; cell++) {
-        paint_reverse(inside, (int)(reading.tile_column + cell), (int)reading.cursor.line);
-    }
-    if (reading.tile_width == 0) {
-        paint_text(area_part(inside, (int)reading.cursor.column, (int)reading.cursor.line, 1, 1),
-                   (Pen){INK_MARKED, A_BOLD}, area_glyph(frame, "◉", "@"));
-    }
-    paint_footer(frame, PEN_BOLD, reading.text, false);
-}

@@ -77,6 +77,30 @@ static void assign_chosen(Explorer *explorer, const char *column) {
     plot_assign(explorer, explorer->plot.choosing, column);
 }
 
+/* Of the axes that can be logarithmic: x, y, both, and then neither. */
+static void switch_log(Explorer *explorer, int argument UNUSED) {
+    const PlotFrame *frame = plot_frame(explorer);
+    View view = explorer->plot.view;
+    const bool across = frame != NULL && figure_can_take_logarithms(frame->figure, true);
+    const bool up = frame != NULL && figure_can_take_logarithms(frame->figure, false);
+    const char *const choices[] = {across ? "x" : NULL, up ? "y" : NULL,
+                                   across && up ? "xy" : NULL};
+
+    const char *next = NULL;
+    for (size_t index = COUNT_OF(choices); index-- > 0;) {
+        if (choices[index] != NULL && text_equal(choices[index], view.log ?: "")) {
+            break;
+        }
+        next = choices[index] ?: next;
+    }
+    if (next == NULL && view.log == NULL) {
+        explorer_notify(explorer, "Neither axis of this plot can be logarithmic.");
+        return;
+    }
+    view.log = next;
+    plot_ask(explorer, view);
+}
+
 static void choose_column(Explorer *explorer, int role) {
     static const char *const titles[] = {"Across", "Upwards", "In depth", "Colour by"};
     explorer->plot.choosing = (PlotRole)role;
@@ -207,10 +231,7 @@ static const Binding bindings[] = {
      .act = choose_column,
      ROLE_COLOR,
      shows_unmarked_rows},
-    {{'g'},
-     "g",
-     "make the x axis logarithmic, the y axis, both or neither",
-     .act = plot_switch_log},
+    {{'g'}, "g", "make the x axis logarithmic, the y axis, both or neither", .act = switch_log},
     {{'e'},
      "e",
      "on a radar, show each cluster's members in turn",

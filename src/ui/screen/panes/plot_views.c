@@ -87,30 +87,6 @@ void plot_assign(Explorer *explorer, PlotRole role, const char *column) {
     plot_ask(explorer, view);
 }
 
-/* Of the axes that can be logarithmic: x, y, both, and then neither. */
-void plot_switch_log(Explorer *explorer, int argument UNUSED) {
-    const PlotFrame *frame = plot_frame(explorer);
-    View view = explorer->plot.view;
-    const bool across = frame != NULL && figure_can_take_logarithms(frame->figure, true);
-    const bool up = frame != NULL && figure_can_take_logarithms(frame->figure, false);
-    const char *const choices[] = {across ? "x" : NULL, up ? "y" : NULL,
-                                   across && up ? "xy" : NULL};
-
-    const char *next = NULL;
-    for (size_t index = COUNT_OF(choices); index-- > 0;) {
-        if (choices[index] != NULL && text_equal(choices[index], view.log ?: "")) {
-            break;
-        }
-        next = choices[index] ?: next;
-    }
-    if (next == NULL && view.log == NULL) {
-        explorer_notify(explorer, "Neither axis of this plot can be logarithmic.");
-        return;
-    }
-    view.log = next;
-    plot_ask(explorer, view);
-}
-
 bool plot_shows_radar(const Explorer *explorer) {
     return explorer->plot.figure != NULL && text_equal(explorer->plot.view.kind ?: "", "radar");
 }
