@@ -81,10 +81,10 @@ static void assign_chosen(Explorer *explorer, const char *column) {
 static void switch_log(Explorer *explorer, int argument UNUSED) {
     const PlotFrame *frame = plot_frame(explorer);
     View view = explorer->plot.view;
-    const bool across = frame != NULL && figure_can_take_logarithms(frame->figure, true);
-    const bool up = frame != NULL && figure_can_take_logarithms(frame->figure, false);
-    const char *const choices[] = {across ? "x" : NULL, up ? "y" : NULL,
-                                   across && up ? "xy" : NULL};
+    const bool on_x = frame != NULL && figure_can_take_logarithms(frame->figure, true);
+    const bool on_y = frame != NULL && figure_can_take_logarithms(frame->figure, false);
+    const char *const choices[] = {on_x ? "x" : NULL, on_y ? "y" : NULL,
+                                   on_x && on_y ? "xy" : NULL};
 
     const char *next = NULL;
     for (size_t index = COUNT_OF(choices); index-- > 0;) {
