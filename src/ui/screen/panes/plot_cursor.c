@@ -127,7 +127,7 @@ void plot_brush(Explorer *explorer, int argument UNUSED) {
         reading.branch > 0) {
         plot_point_at(explorer, (int)reading.cursor.column, (int)reading.cursor.line);
         explorer_run(explorer, "mark branch=%zu", reading.branch);
-    } else if (frame_rows(frame) == NULL) {
+    } else if (frame == NULL || frame_rows(frame) == NULL) {
         explorer_notify(explorer, "Only a plot of rows or a tree can be marked. Try a scatter.");
     } else if (plot->brushing) {
         plot->brushing = false;
