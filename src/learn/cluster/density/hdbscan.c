@@ -1,3 +1,7 @@
+/* Two departures from scikit-learn. Where links tie, a row that bridges two clusters goes to the
+ * nearer, and not by the order of the rows. A pile of min_samples identical rows is infinitely
+ * dense: its rows get strength 1, and the rest of its cluster is measured against the highest
+ * finite density, where scikit-learn gives them 0. */
 #include "learn/cluster/hdbscan.h"
 
 #include "../hierarchy/links.h"

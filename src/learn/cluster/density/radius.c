@@ -1,6 +1,10 @@
 /* The knee of the k-distances says which rows are dense. But somewhere along a ring or a band the
  * rows lie further apart than that by chance alone, so at the knee such a cluster falls to pieces.
- * The merges of the density tree above the knee tell those cracks from real gaps. */
+ * The merges of the density tree above the knee tell those cracks from real gaps.
+ *
+ * Cracks are closed from the narrowest on. One parts two pieces of at least 1% of the rows, and
+ * is at most twice the sparser piece's mean k-distance and 1.3 times the last crack. At the
+ * first real gap, eps grows by up to a fifth more, but stays clear of it. */
 #include "radius.h"
 
 #include "../hierarchy/links.h"

@@ -1,3 +1,5 @@
+/* The pieces of an approximate graph are joined by the closest pairs among the rows that face
+ * each other. */
 #include "bridges.h"
 
 #include "base/macros.h"

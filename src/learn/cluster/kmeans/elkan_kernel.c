@@ -1,5 +1,8 @@
 /* Assignment with a bound for each row and centroid. Among many centroids in many dimensions a row
- * always has a near rival, so one bound for all rivals would spare hardly any row. */
+ * always has a near rival, so one bound for all rivals would spare hardly any row.
+ *
+ * Elkan, C. (2003). Using the triangle inequality to accelerate k-means. Proceedings of the
+ * Twentieth International Conference on Machine Learning, 147-153. */
 #include "num/vector/transpose.h"
 #include "passes.h"
 

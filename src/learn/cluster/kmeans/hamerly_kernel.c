@@ -1,4 +1,7 @@
-/* Assignment with one bound for each row. A row that is due is screened against every centroid. */
+/* Assignment with one bound for each row. A row that is due is screened against every centroid.
+ *
+ * Hamerly, G. (2010). Making k-means even faster. Proceedings of the 2010 SIAM International
+ * Conference on Data Mining, 130-140. */
 #include "num/vector/magnitudes.h"
 #include "passes.h"
 

@@ -1,3 +1,6 @@
+/* The search among starts of k-means. On a small table the best are refined by moving single
+ * rows, and by shaking the centroids and letting them settle. The columns' order then changes no
+ * cluster, unless two columns hold the same set of values or two partitions tie. */
 #include "learn/cluster/kmeans.h"
 
 #include "../arrangement.h"

@@ -1,3 +1,4 @@
+/* Hartigan, J. A. (1975). Clustering algorithms. Wiley. */
 #include "transfers.h"
 
 #include <string.h>

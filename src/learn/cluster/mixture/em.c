@@ -1,3 +1,5 @@
+/* Varadhan, R., & Roland, C. (2008). Simple and globally convergent methods for accelerating the
+ * convergence of any EM algorithm. Scandinavian Journal of Statistics, 35(2), 335-353. */
 #include "em.h"
 
 #include <math.h>

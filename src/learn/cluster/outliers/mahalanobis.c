@@ -1,3 +1,10 @@
+/* Three quarters of the rows are trusted, since trusting half makes outliers of a whole species
+ * of iris. If too many share a value or an exact relation, that widens to 90%, 97.5% or all,
+ * whichever first has a covariance that is not singular.
+ *
+ * The other rows are readmitted, round by round, while they lie in the 97.5% prediction region;
+ * scikit-learn takes one such step. The limit is that of Hotelling's T-squared for the rows
+ * admitted, which in small samples is above chi-square's. */
 #include "learn/cluster/outliers.h"
 
 #include "../sets.h"

@@ -1,3 +1,6 @@
+/* Limits from simulated normal data, since fixed ones do not hold: ordinary local outlier
+ * factors spread less the more features there are, and an isolation score of 0.5 can flag a
+ * fifth of normal rows. */
 #include "null_scores.h"
 
 #include "base/macros.h"

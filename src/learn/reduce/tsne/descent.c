@@ -1,3 +1,7 @@
+/* Repulsion is summed over all pairs, or on a larger map interpolated on a mesh whenever that is
+ * quicker. After the exaggeration, the pull of the faint neighbours, those below half the mean
+ * weight, is brought up to date only now and then, which does not change where the rows can come
+ * to rest. */
 #include "descent.h"
 
 #include "../embedding/layout.h"

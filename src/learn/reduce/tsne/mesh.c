@@ -1,3 +1,6 @@
+/* Repulsion by interpolation, where scikit-learn has a Barnes-Hut tree: Essmann, U., Perera, L.,
+ * Berkowitz, M. L., Darden, T., Lee, H., & Pedersen, L. G. (1995). A smooth particle mesh Ewald
+ * method. Journal of Chemical Physics, 103, 8577-8593. */
 #include "mesh.h"
 
 #include "base/macros.h"

@@ -1,3 +1,5 @@
+/* The start of a map. Each piece of the graph starts from its own eigenvectors, placed at its
+ * centre on the first principal components. Axes past the third start from principal components. */
 #include "spectral.h"
 
 #include "base/elementary.h"
