@@ -30,6 +30,8 @@ typedef struct TaskMonitor {
     atomic_bool wants_preview;
     _Atomic(const char *) stage;   /* a string literal */
     _Atomic double progress;       /* of the stage, from 0 to 1 */
+    atomic_size_t stage_number;    /* tells a stage from the next of the same name */
+    _Atomic double under_way;      /* the share that is being worked on, or 0 if unknown */
     _Atomic(const char *) finding; /* a string literal, or NULL: what is known already */
     void (*show_preview)(void *context, const Preview *preview);
     void *preview_context;
@@ -66,6 +68,10 @@ bool task_abandon(TaskMonitor *monitor);
 
 /* Names the stage that begins, with a string literal such as "finding neighbours". */
 void task_stage(Task *task, const char *stage);
+
+/* The same for a stage of `count` like steps, `abreast` at a time, each of which is reported when
+ * it ends. Then the wait for the first of them already tells that a job is long. */
+void task_stage_of_steps(Task *task, const char *stage, size_t count, size_t abreast);
 
 /* Gives the first part of the answer while the job goes on, as a short string literal. */
 void task_announce(Task *task, const char *finding);

@@ -163,6 +163,7 @@ typedef struct Command {
     const char *summary;       /* a few words for a menu, at most 48 characters */
     const char *help;          /* a short paragraph */
     const char *example;       /* commands that run as they stand after `open sample:penguins` */
+    const char *quicker;       /* a cheaper way, for a long job; read it through command_quicker */
     const char *keys;          /* the JSON keys, such as "inertia, sizes" */
     const Option *options;     /* up to one without a name; the one to step with arrows first */
     Takes takes;               /* what call_space may give it; the rest is converted or refused */
@@ -219,6 +220,9 @@ bool command_options_clash(const Option *first, const Option *second);
 
 /* Its topic, with plain words for any that it does not declare. */
 Topic command_topic(const Command *command);
+
+/* What to try if it takes long, in at most 40 characters, such as "lower runs=". */
+const char *command_quicker(const Command *command);
 
 bool command_takes(const Command *command, OptionType type);
 size_t command_option_count(const Command *command);

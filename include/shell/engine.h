@@ -59,6 +59,8 @@ typedef struct Progress {
     double share;
     double seconds;
     double seconds_left; /* in this stage; NaN until it can be told */
+    const char *quicker; /* a cheaper way, from when the job is seen to need over a minute */
+    double least_seconds; /* of the whole job, as far as its present stage shows */
     bool live;
     bool winds_down; /* it has been cancelled, and the next statement waits for its end */
 } Progress;

@@ -63,8 +63,14 @@ static bool is_watched(const Task *task) {
 }
 
 void task_stage(Task *task, const char *stage) {
+    task_stage_of_steps(task, stage, 0, 0);
+}
+
+void task_stage_of_steps(Task *task, const char *stage, size_t count, size_t abreast) {
     if (is_watched(task)) {
+        task->monitor->stage_number++;
         task->monitor->progress = 0;
+        task->monitor->under_way = count > 0 ? (double)abreast / (double)count : 0;
         task->monitor->stage = stage;
     }
 }

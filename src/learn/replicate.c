@@ -126,7 +126,8 @@ Status replicates_run(const Replicates *replicates, Task *task) {
     round.records = arena_allocate(scratch, round.ranks * round.hand, round.stride);
     TRY(arena_check(scratch, &task->error));
 
-    task_stage(task, replicates->stage);
+    task_stage_of_steps(task, replicates->stage, replicates->count,
+                        round.ranks * size_min(round.hand, task->threads));
     for (; round.first < replicates->count; round.first += round.ranks * round.hand) {
         TRY(run_round(&round));
     }

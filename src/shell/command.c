@@ -53,6 +53,10 @@ Topic command_topic(const Command *command) {
                    own->axis ?: "dimension", own->flagged ?: "outliers"};
 }
 
+const char *command_quicker(const Command *command) {
+    return command->quicker ?: "work on fewer rows or columns";
+}
+
 bool command_takes(const Command *command, OptionType type) {
     for (size_t index = 0; index < command_option_count(command); index++) {
         if (command->options[index].type == type) {

@@ -64,11 +64,34 @@ static void show_outcome(Console *console, const Outcome *outcome) {
     }
 }
 
+static void erase_bar(void) {
+    fprintf(stderr, "\r%*s\r", (int)bar_width, "");
+}
+
+/* A line of its own, which stays, and reaches a log too. */
+static void forewarn(Console *console, const Progress *progress) {
+    BUFFER(text);
+    progress_add_forewarning(text, progress);
+    if (isatty(STDERR_FILENO)) {
+        erase_bar();
+    }
+    print_failure(NULL, 0, buffer_text(text));
+    console->has_forewarned = true;
+}
+
+/* True if it drew the bar. */
 static bool show_progress(Console *console) {
     Progress progress;
-    if (console->quiet || !isatty(STDERR_FILENO) || !engine_progress(console->engine, &progress)) {
+    if (console->quiet || !engine_progress(console->engine, &progress)) {
         return false;
     }
+    if (progress.quicker != NULL && !console->has_forewarned) {
+        forewarn(console, &progress);
+    }
+    if (!isatty(STDERR_FILENO)) {
+        return false;
+    }
+    progress.quicker = NULL;
     BUFFER(bar);
     progress_add_text(bar, &progress, bar_width, engine_session(console->engine)->settings.ascii);
     buffer_repeat(bar, " ", bar_width - text_width(buffer_text(bar)));
@@ -88,7 +111,7 @@ static void wait_for_job(Console *console) {
         bar_shown |= show_progress(console);
     }
     if (bar_shown) {
-        fprintf(stderr, "\r%*s\r", (int)bar_width, "");
+        erase_bar();
     }
 
     const Signals signals = signals_take();
@@ -121,6 +144,7 @@ void console_run(Console *console, const Submission *submission) {
     submit(console, submission);
     while (engine_is_busy(console->engine)) {
         const Outcome *outcome = engine_next(console->engine);
+        console->has_forewarned &= outcome == NULL;
         if (outcome != NULL && outcome->would_replace != NULL &&
             may_replace(console, outcome->would_replace)) {
             submit(console, &(Submission){.text = outcome->unfinished, .confirmed = true});

@@ -13,3 +13,6 @@ void progress_add_bar(Buffer *text, double share, size_t width, bool ascii);
 
 /* Such as "umap [#####-----] 52% finding neighbours, 3 s left", within `width` cells. */
 void progress_add_text(Buffer *text, const Progress *progress, size_t width, bool ascii);
+
+/* For a job with a `quicker` way: "umap may take 4 min or more. Quicker: ...". */
+void progress_add_forewarning(Buffer *text, const Progress *progress);

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from running import Batch, Ended, LineMode, Screen
-from width_cases import DATA, FEATURE_POWERS, ROW_POWERS, SCRIPTS, make_table
+from width_cases import CLUSTERED, DATA, FEATURE_POWERS, RATED, ROW_POWERS, SCRIPTS, USE, make_table
 
 HEADINGS = "Command|Interface|Data|Rows|Features|CPU seconds|Peak MB|Ctrl-C ms|Flags"
 INTERFACES = {"batch": Batch, "line": LineMode, "screen": Screen}
@@ -58,8 +58,9 @@ class Survey:
     def spell(self, script, place):
         table = make_table(self.folder, place.data, place.rows, place.features)
         half = min(place.features // 2 + 1, 20)
+        script = f"use x* {USE.get(place.data, '')}; {script}"
         script = script.format(table=table, rows=place.rows, features=place.features, half=half)
-        return [f'open "{table}"', "use x*", *script.split("; ")]
+        return [f'open "{table}"', *script.split("; ")]
 
     def plots(self, verb, script):
         """The commands that draw each plot of a script's result, learnt on a small table."""
@@ -117,7 +118,7 @@ class Survey:
     def steps(self, verb, script, plots, place):
         """Pairs of a command and its title, which is None for those that only prepare."""
         *preparations, command = self.spell(script, place)
-        title = script.split("; ")[-1]
+        title = script.replace(f"{CLUSTERED}; ", "").replace(f"{RATED}; ", "")
         yield from ((preparation, None) for preparation in preparations)
         yield command, title
         for plot in [command] if verb == "plot" else plots:

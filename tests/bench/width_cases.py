@@ -5,9 +5,12 @@ import numpy as np
 from shapes import blobs, items
 
 CLUSTERED = "kmeans k=3 n_init=1"
+RATED = "recode x* = round(.)"
+METHODS = [f"{name} k=3" for name in ("kmedoids", "hclust", "gmm", "lpa")]
+METHODS += [f"{RATED}; lca k=3", "dbscan", "hdbscan", "leiden"]
 
 # For each command, the scripts whose last command is measured. A command that is not named here is
-# run as it stands. The tables have the features x1, x2 ..., then id, target, group and answer.
+# run as it stands. The tables have the features x1, x2 ..., then id, target, group, answer and w.
 SCRIPTS = {
     "open": ['open "{table}"', 'export t.sav; open t.sav'],
     "simulate": ["simulate blobs n={rows} p={features}", "simulate likert n={rows} p={features}"],
@@ -32,7 +35,8 @@ SCRIPTS = {
     "pca": ["pca", "pca n=2 step=rotated"]
     + [f"pca n={{half}} rotate={name}" for name in ("varimax", "oblimin")],
     "factor": ["factor", "factor n=2", "factor n=2 method=ml rotate=geomin"],
-    "confirm": ["confirm x*"],
+    "confirm": ["confirm x*", "factor n=3; confirm", "factor n=3; confirm general=yes"],
+    "network": ["network", "network correlation=polychoric"],
     "ica": ["ica n=2"],
     "mca": ["use x* group answer; mca"],
     "mds": ["mds", "mds metric=manhattan"],
@@ -43,14 +47,19 @@ SCRIPTS = {
     "hclust": [f"hclust k=3 linkage={name}" for name in ("ward", "average", "complete", "single")],
     "gmm": ["gmm k=3"],
     "lpa": ["lpa k=3", "lpa k=3 variances=varying covariances=equal"],
-    "lca": ["recode x* = round(.); use x* group answer; lca k=3"],
+    "lca": [f"{RATED}; lca k=3"],
+    "sweep": ["sweep", "sweep gmm", "sweep lpa", f"{RATED}; sweep lca", "sweep factor"],
     "outliers": [f"outliers method={name}" for name in ("mahalanobis", "lof", "isolation")],
     "nearest": ["nearest 1"],
-    "stability": [f"{CLUSTERED}; stability by={name}" for name in ("bootstrap", "seed", "method")],
+    "stability": [f"{CLUSTERED}; stability by={name}" for name in ("bootstrap", "seed", "method")]
+    + [f"{method}; stability" for method in [*METHODS, "pca", "factor n=3", "network"]],
+    "verdict": [f"{method}; verdict" for method in [CLUSTERED, *METHODS]],
     "compare": [f"{CLUSTERED}; compare kmeans group"],
     "apply": [f"{CLUSTERED}; filter x1 != 2; apply kmeans", f"{CLUSTERED}; export k.model; apply k.model"],
-    "outcome": [f"{CLUSTERED}; outcome target", f"{CLUSTERED}; outcome group"],
-    "predictors": [f"{CLUSTERED}; predictors target group"],
+    "outcome": [f"{CLUSTERED}; outcome target", f"{CLUSTERED}; outcome group", "lpa k=3; outcome target group"],
+    "predictors": [f"{method}; predictors target group" for method in (CLUSTERED, "lpa k=3")],
+    "split": ["split half by=group"],
+    "card": ["card 1"],
     "name": [f"{CLUSTERED}; name 1 first"],
     "plot": [
         "plot scatter x1 x2 color=target",
@@ -73,7 +82,7 @@ SCRIPTS = {
     "quit": [],
     **{
         name: [f"{CLUSTERED}; {name}"]
-        for name in ("verdict", "silhouette", "profile", "examples", "twin", "methods", "undo")
+        for name in ("silhouette", "profile", "examples", "twin", "methods", "undo")
     },
 }
 
@@ -109,6 +118,12 @@ def missing(random, rows, features):
     return np.where(gone, np.nan, plain(random, rows, features))
 
 
+def kept(random, rows, features):
+    """Ratings with one answer in fifty left out, in thousands of patterns."""
+    gone = random.random(size=(rows, features)) < 0.02
+    return np.where(gone, np.nan, ties(random, rows, features))
+
+
 def lump(random, rows, features):
     """One huge tight cluster, and a row in a thousand far from it."""
     far = random.random(size=(rows, 1)) < 0.001
@@ -120,7 +135,11 @@ def ordered(random, rows, features):
     return values[np.argsort(values[:, 0])]
 
 
-DATA = {kind.__name__: kind for kind in (plain, ties, duplicates, missing, lump, ordered)}
+DATA = {kind.__name__: kind for kind in (plain, ties, duplicates, missing, kept, lump, ordered)}
+DATA |= {"categories": ties, "weights": ties}
+
+# The options of `use` that go with a kind of data.
+USE = {"kept": "missing=keep", "categories": "categories=x1:x{half}", "weights": "weight=w"}
 
 
 def make_table(folder, data, rows, features):
@@ -132,13 +151,15 @@ def make_table(folder, data, rows, features):
     values = DATA[data](random, rows, features)
     targets = np.nan_to_num(values[:, 0]) + random.normal(size=rows)
     answers = random.choice(["never", "rarely", "often"], rows)
-    layout = ("%d," if values.dtype.kind == "i" else "%.4f,") * features + "p%d,%.3f,g%d,%s\n"
+    weights = random.lognormal(sigma=0.5, size=rows)
+    layout = ("%d," if values.dtype.kind == "i" else "%.4f,") * features + "p%d,%.3f,g%d,%s,%.3f\n"
 
     partial = path.with_suffix(".partial")
     with partial.open("w") as file:
-        file.write("".join(f"x{n + 1}," for n in range(features)) + "id,target,group,answer\n")
+        file.write("".join(f"x{n + 1}," for n in range(features)) + "id,target,group,answer,w\n")
         for row in range(rows):
-            line = layout % (*values[row].tolist(), row, targets[row], row % 5, answers[row])
+            others = (row, targets[row], row % 5, answers[row], weights[row])
+            line = layout % (*values[row].tolist(), *others)
             file.write(line.replace("nan", ""))
     partial.rename(path)
     return path

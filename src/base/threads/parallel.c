@@ -83,7 +83,7 @@ Status parallel_each_staged(Task *task, const char *stage, size_t count, Paralle
         .failed_index = count,
     };
     if (stage != NULL) {
-        task_stage(task, stage);
+        task_stage_of_steps(task, stage, count, task->threads);
     }
 
     team_run(size_min(task->threads, count), work, &loop);

@@ -198,6 +198,7 @@ const Command command_dbscan = {
             "cracks that chance leaves in thin clusters. A distance that exceeds "
             "eps by less than one part in a billion counts as within it.",
     .example = "dbscan eps=0.8",
+    .quicker = "pca, then on=pca",
     .keys = "clusters, noise, sizes, eps, core, approximate_neighbors",
     .options =
         (const Option[]){

@@ -245,6 +245,7 @@ const Command command_discover = {
         "it found none, and how many components describe the data. The gap test is asterism's "
         "own, and has not been peer reviewed.",
     .example = "discover",
+    .quicker = "pca, then on=pca",
     .keys = "groups, clusters, sizes, noise, components",
     .options = (const Option[]){OPTION_ON, OPTION_AS, {0}},
     .checks = CHECK_GAPS,

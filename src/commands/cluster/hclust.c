@@ -267,6 +267,7 @@ const Command command_hclust = {
             "shows every merge; cut it into k clusters, or at a height. A new cut reuses the tree. "
             "Ward's linkage finds round clusters of like size, and single linkage follows chains.",
     .example = "hclust k=3",
+    .quicker = "kmeans, or pca, then on=pca",
     .keys = "sizes, heights, clusters, k, height, linkage, reused",
     .options =
         (const Option[]){

@@ -151,6 +151,7 @@ const Command command_hdbscan = {
             "decides the number of clusters itself and leaves the other rows as noise. "
             "NAME.strength says how firmly each row belongs, and 'plot condensed' shows the tree.",
     .example = "hdbscan min_cluster_size=15",
+    .quicker = "pca, then on=pca",
     .keys = "clusters, noise, sizes, strengths, reused, approximate_neighbors",
     .options =
         (const Option[]){

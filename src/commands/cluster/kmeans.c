@@ -148,6 +148,7 @@ const Command command_kmeans = {
             "cluster's mean, the centroid. It gives k clusters whether or not the data have any, "
             "so follow it with silhouette or verdict. To watch it work, raise step= from 1.",
     .example = "kmeans k=3",
+    .quicker = "lower n_init= or k=",
     .keys = "inertia, sizes, centroids, names, explained, iterations, converged",
     .options =
         (const Option[]){

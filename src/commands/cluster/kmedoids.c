@@ -231,6 +231,7 @@ const Command command_kmedoids = {
             "them. Outliers sway it less than k-means, and it takes any distance, such as "
             "Gower's for features that include categories.",
     .example = "use bill_length_mm body_mass_g island sex; kmedoids k=3 metric=gower",
+    .quicker = "kmeans, or lower n_init= or k=",
     .keys = "cost, sizes, medoids, sampled",
     .options =
         (const Option[]){

@@ -128,6 +128,7 @@ const Command command_leiden = {
             "embeddings or cells, and clusters of any shape. The resolution decides how many there "
             "are, and it divides one cloud too.",
     .example = "leiden resolution=0.2",
+    .quicker = "pca, then on=pca",
     .keys = "clusters, sizes, modularity, n_neighbors, distinct_rows, approximate_neighbors, "
             "graph_reused",
     .options =

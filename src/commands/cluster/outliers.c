@@ -220,6 +220,7 @@ const Command command_outliers = {
             "neighbours'; isolation counts the random splits that cut it off. NAME.flag is 1 for "
             "the flagged rows. Nothing is removed.",
     .example = "outliers method=lof",
+    .quicker = "method=isolation",
     .keys = "flagged, threshold, rows, scores, approximate_neighbors",
     .options =
         (const Option[]){

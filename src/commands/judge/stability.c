@@ -415,6 +415,7 @@ const Command command_stability = {
             "Of a factor, pca or mca result it gives the congruence of the loadings over bootstrap "
             "samples; of a network, intervals for the edges and the CS coefficient.",
     .example = "kmeans k=3; stability by=seed",
+    .quicker = "lower runs= or rows=",
     .keys = "ari, moved, moved_share, jaccard, mean_ari, twin_ari, twin_jaccard, congruence, cs",
     .options =
         (const Option[]){

@@ -265,6 +265,7 @@ const Command command_taxometric = {
             "comparison curve fit index (CCFI) is under .45 for a dimension and over .55 for "
             "classes. It can see classes that overlap too much to leave a gap.",
     .example = "taxometric",
+    .quicker = "lower samples=",
     .keys = "ccfi, structure, methods, by_method, base_rate, validity, within, largest_within",
     .options =
         (const Option[]){

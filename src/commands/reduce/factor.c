@@ -365,6 +365,7 @@ const Command command_factor = {
         "on. rotate=bifactor makes the first factor general, and says whether the others add "
         "anything to it.",
     .example = "factor n=1",
+    .quicker = "pca, or a small n=",
     .keys = "communalities, loadings, kmo, bartlett, correlations, sums_of_squares, heywood, rmsr, "
             "names, chi_square, df, p, rmsea, rmsea_interval, cfi, tli, bic, cross_loadings, "
             "converged, omega_hierarchical, ecv",

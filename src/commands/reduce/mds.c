@@ -177,6 +177,7 @@ const Command command_mds = {
             "coordinates become the columns mds.1, mds.2 and so on, which any method can read with "
             "on=mds. With Euclidean distances they are the principal components.",
     .example = "mds n=2 metric=manhattan",
+    .quicker = "pca, or exact=no",
     .keys = "explained_variance_ratio, eigenvalues, negative, approximate, n",
     .options =
         (const Option[]){

@@ -122,6 +122,7 @@ const Command command_parallel = {
             "those that are stronger than their counterparts in random tables of the same size. It "
             "works on the correlations, however the features are scaled.",
     .example = "parallel",
+    .quicker = "lower runs=, or use fewer features",
     .keys = "components, factors, eigenvalues, noise_mean, noise_limit",
     .options =
         (const Option[]){

@@ -108,6 +108,7 @@ const Command command_tsne = {
             "slower than umap and more faithful up close. Gaps and sizes on the map are not "
             "measurements, and at a low perplexity even noise falls into clumps.",
     .example = "tsne perplexity=20",
+    .quicker = "umap, or pca, then on=pca",
     .keys = "kl, " MAP_KEYS ", perplexity",
     .options =
         (const Option[]){

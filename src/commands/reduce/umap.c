@@ -144,6 +144,7 @@ const Command command_umap = {
             "it. It shows shapes that pca cannot, but gaps and sizes on the map are not "
             "measurements, and it can tear one group into several.",
     .example = "umap n_neighbors=30 min_dist=0.3",
+    .quicker = "pca, then on=pca",
     .keys = MAP_KEYS ", n_neighbors, pieces, graph_reused, a, b",
     .options =
         (const Option[]){

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "job.h"
 #include "lookahead.h"
+#include "pace.h"
 #include "queue.h"
 #include "session/preview.h"
 #include "session/worker.h"
@@ -14,6 +15,8 @@
 
 /* A live job younger than this is left to finish, so that a held key still shows plots. */
 static const double live_grace_seconds = 0.1;
+
+static const double long_seconds = 60;
 
 /* At the end, a job that writes is given longer, so that it can remove its temporary file. */
 static const double stop_seconds = 0.05;
@@ -37,9 +40,8 @@ struct Engine {
     Outcome notice; /* of the cancel */
     bool notice_is_due;
 
-    const char *timed_stage;
-    double stage_started; /* when the stage was first seen, and how far it had come by then */
-    double stage_share;
+    Pace pace;
+    bool is_long;
 };
 
 static void show_preview(void *context, const Preview *preview) {
@@ -186,13 +188,15 @@ static const Outcome *start_job(Engine *engine) {
     }
     engine->feed_dropped = false;
     engine->overtaken = false;
-    engine->timed_stage = NULL;
+    engine->pace = (Pace){0};
+    engine->is_long = false;
     engine->monitor.cancelled = false;
     engine->monitor.fate = FATE_OPEN;
     engine->monitor.wants_preview = false;
     engine->monitor.stage = NULL;
     engine->monitor.finding = NULL;
     engine->monitor.progress = 0;
+    engine->monitor.under_way = 0;
 
     job_prepare(job, engine->language, &engine->session, &feed->submission, statement, length);
     engine->queue.first->submission.confirmed = false;
@@ -271,6 +275,14 @@ void engine_cancel(Engine *engine) {
     queue_clear(&engine->queue);
 }
 
+/* A new stage's number is written first and read last, so its share never passes for the old's. */
+static Glance glance_at(const TaskMonitor *monitor, double now) {
+    Glance glance = {.time = now, .share = fmin(monitor->progress, 1)};
+    glance.share_under_way = monitor->under_way;
+    glance.stage_number = monitor->stage_number;
+    return glance;
+}
+
 bool engine_progress(Engine *engine, Progress *progress) {
     const Job *job = &engine->job;
     const double now = task_clock();
@@ -287,25 +299,22 @@ bool engine_progress(Engine *engine, Progress *progress) {
         return true;
     }
 
-    const char *stage = engine->monitor.stage;
-    const double share = fmin(engine->monitor.progress, 1);
-    if (stage != engine->timed_stage || share < engine->stage_share) {
-        engine->timed_stage = stage;
-        engine->stage_started = now;
-        engine->stage_share = share;
-    }
+    const Glance glance = glance_at(&engine->monitor, now);
+    pace_observe(&engine->pace, glance);
+    const double least_seconds = now - job->started + pace_least_seconds_left(&engine->pace);
+    engine->is_long |= least_seconds > long_seconds && job->outcome.command != NULL;
 
-    const double gained = share - engine->stage_share;
+    const char *stage = engine->monitor.stage;
     *progress = (Progress){
         .statement = job->outcome.statement,
         .live = job->outcome.live,
         .stage = stage,
         .finding = engine->monitor.finding,
-        .share = share,
+        .share = glance.share,
         .seconds = now - job->started,
-        .seconds_left = stage != NULL && gained > 0.01
-                            ? (now - engine->stage_started) * (1 - share) / gained
-                            : (double)NAN,
+        .seconds_left = stage != NULL ? pace_seconds_left(&engine->pace) : (double)NAN,
+        .quicker = engine->is_long ? command_quicker(job->outcome.command) : NULL,
+        .least_seconds = least_seconds,
     };
     return true;
 }

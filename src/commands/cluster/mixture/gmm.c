@@ -46,6 +46,7 @@ const Command command_gmm = {
             "shape, and each row gets a probability for each. Compare values of k by their BIC "
             "with sweep gmm. lpa fits such mixtures as latent profiles, with standard errors.",
     .example = "gmm k=3",
+    .quicker = "lower n_init=, or pca, then on=pca",
     .keys = LATENT_KEYS ", means, names, collapsed",
     .options =
         (const Option[]){

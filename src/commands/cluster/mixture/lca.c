@@ -131,6 +131,7 @@ const Command command_lca = {
         "probabilities. With use missing=keep, every answer counts. Compare values of k with "
         "sweep lca.",
     .example = "use species island sex; lca k=2",
+    .quicker = "lower n_init= or k=, or se=no",
     .keys = LATENT_KEYS ", weights_se, names, probabilities, probabilities_se, items, "
                         "bivariate_residuals, g_squared, chi_square, df, boundary, identified",
     .options =

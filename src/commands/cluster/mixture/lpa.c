@@ -247,6 +247,7 @@ const Command command_lpa = {
             "and each row's probabilities. With use missing=keep, every observed value counts. "
             "Compare values of k and models with sweep lpa.",
     .example = "lpa k=3 variances=varying",
+    .quicker = "covariances=zero, or lower n_init=",
     .keys = LATENT_KEYS ", weights_se, names, means, means_se, variances, variances_se, collapsed, "
                         "identified",
     .options =

@@ -325,6 +325,7 @@ const Command command_sweep = {
         "across models, as with variances=equal,varying, and sets the classes against factor "
         "models.",
     .example = "sweep kmeans k=1..10",
+    .quicker = "fewer values, or lower draws=",
     .keys =
         "k, silhouette, inertia, bic, cost, clusters, noise, option, suggested, collapsed, "
         "chi_square, df, rmsea, tli, map, components, factors, log_likelihood, parameters, aic, "

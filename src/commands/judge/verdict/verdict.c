@@ -155,6 +155,7 @@ const Command command_verdict = {
         "asterism's own, and have not been peer "
         "reviewed.",
     .example = "kmeans k=2; verdict",
+    .quicker = "lower twins=, runs= or rows=",
     .keys = "verdict, groups, reason, valley, jaccard, excess, p, level_ari, close, discovered, "
             "twins, bootstraps, favours, factors, lead, lead_error, twin_lead",
     .options =

@@ -221,6 +221,7 @@ const Command command_network = {
         "their sum with signs, and its bridge strength that towards other communities. stability "
         "says how well all these repeat.",
     .example = "network",
+    .quicker = "fewer features, as with use top=100",
     .keys = "names, matrix, strength, edges, penalty, ebic, dense, expected_influence, "
             "bridge_strength, communities",
     .options =

@@ -97,7 +97,7 @@ static Status run_round(Round *round, size_t count, const char *stage, Task *tas
     if (round->field->model->rows < SHARED_ROWS || count >= RUNS_PER_THREAD * task->threads) {
         return parallel_each_staged(task, stage, count, climb, round);
     }
-    task_stage(task, stage);
+    task_stage_of_steps(task, stage, count, 1);
     for (size_t index = 0; index < count; index++) {
         TRY(task_progress(task, index, count));
         TRY(climb(round, index, task));
