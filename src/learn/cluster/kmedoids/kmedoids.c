@@ -35,6 +35,10 @@ typedef struct Problem {
     size_t searched_rows;
     Start *starts;
     const bool *eligible; /* the rows that may be medoids; NULL for all */
+
+    /* All the rows in one random order, if the starts share a table of their distances. */
+    PamSample shared;
+    uint32_t *shared_rows;
 } Problem;
 
 /* Offers every row some medoids. A row takes one only if it is nearer than what it has. */
@@ -135,9 +139,55 @@ static int compare_rows(const void *first, const void *second) {
     return (left > right) - (left < right);
 }
 
+static Status take_sample(const Problem *problem, const uint32_t *rows, Arena *arena,
+                          PamSample *sample, Error *error) {
+    const size_t count = problem->searched_rows;
+    bool *eligible = ARENA_ARRAY(arena, bool, count);
+    *sample = (PamSample){matrix_take_rows(arena, &problem->prepared, rows, count),
+                          problem->options->metric, eligible};
+    TRY(arena_check(arena, error));
+    for (size_t index = 0; index < count; index++) {
+        eligible[index] = problem->eligible == NULL || problem->eligible[rows[index]];
+    }
+    return STATUS_OK;
+}
+
+static Status share_rows(Problem *problem, Arena *arena, Task *task) {
+    problem->shared_rows = ARENA_ARRAY(arena, uint32_t, problem->searched_rows);
+    TRY(arena_check(arena, &task->error));
+    Random random = random_stream(problem->seed, problem->options->starts);
+    random_permutation(&random, problem->shared_rows, problem->searched_rows);
+
+    TRY(take_sample(problem, problem->shared_rows, arena, &problem->shared, &task->error));
+    return pam_tabulate(&problem->shared, arena, task);
+}
+
+/* `rows` are those of the sample, which has the start's medoids among them. */
+static Status search_sample(const Problem *problem, const PamSample *sample, const uint32_t *rows,
+                            size_t first, Start *start, Task *task) {
+    for (size_t medoid = 0; medoid < start->count; medoid++) {
+        uint32_t place = 0;
+        while (rows[place] != start->medoids[medoid]) {
+            place++;
+        }
+        start->medoids[medoid] = place;
+    }
+    TRY(pam_improve(sample, first, problem->options->max_passes, start->medoids, start->count,
+                    &start->converged, task));
+    for (size_t medoid = 0; medoid < start->count; medoid++) {
+        start->medoids[medoid] = rows[start->medoids[medoid]];
+    }
+    qsort(start->medoids, start->count, sizeof *start->medoids, compare_rows);
+    return STATUS_OK;
+}
+
 /* Searches the medoids and, in random order, as many other rows as there is room for. */
 static Status improve_medoids(const Problem *problem, Random *random, Start *start, Task *task) {
     const size_t rows = problem->prepared.rows;
+    if (problem->shared_rows != NULL) {
+        return search_sample(problem, &problem->shared, problem->shared_rows,
+                             random_below(random, rows), start, task);
+    }
     SCRATCH(scratch);
     uint32_t *shuffled = ARENA_ARRAY(scratch, uint32_t, rows);
     bool *is_medoid = ARENA_ARRAY(scratch, bool, rows);
@@ -148,7 +198,6 @@ static Status improve_medoids(const Problem *problem, Random *random, Start *sta
     for (; count < start->count; count++) {
         searched[count] = start->medoids[count];
         is_medoid[searched[count]] = true;
-        start->medoids[count] = (uint32_t)count;
     }
     random_permutation(random, shuffled, rows);
     for (size_t index = 0; count < problem->searched_rows; index++) {
@@ -157,19 +206,9 @@ static Status improve_medoids(const Problem *problem, Random *random, Start *sta
         }
     }
 
-    const Matrix sample = matrix_take_rows(scratch, &problem->prepared, searched, count);
-    bool *eligible = ARENA_ARRAY(scratch, bool, count);
-    TRY(arena_check(scratch, &task->error));
-    for (size_t index = 0; index < count; index++) {
-        eligible[index] = problem->eligible == NULL || problem->eligible[searched[index]];
-    }
-    TRY(pam_improve(&sample, eligible, problem->options->metric, problem->options->max_passes,
-                    start->medoids, start->count, &start->converged, task));
-    for (size_t medoid = 0; medoid < start->count; medoid++) {
-        start->medoids[medoid] = searched[start->medoids[medoid]];
-    }
-    qsort(start->medoids, start->count, sizeof *start->medoids, compare_rows);
-    return STATUS_OK;
+    PamSample sample;
+    TRY(take_sample(problem, searched, scratch, &sample, &task->error));
+    return search_sample(problem, &sample, searched, 0, start, task);
 }
 
 static Status run_start(void *context, size_t index, Task *task) {
@@ -244,6 +283,9 @@ Status kmedoids_fit(const KmedoidsOptions *options, const Matrix *matrix, uint64
     TRY(metric_prepare(options->metric, matrix, scratch, &problem.prepared, &task->error));
     if (metric_is_general(options->metric)) {
         problem.eligible = metric_mark_full_rows(matrix, scratch);
+    }
+    if (options->starts > 1 && searched == matrix->rows && pam_table_pays(&problem.prepared)) {
+        TRY(share_rows(&problem, scratch, task));
     }
     for (size_t start = 0; start < options->starts; start++) {
         problem.starts[start].medoids = ARENA_ARRAY(scratch, uint32_t, clusters);

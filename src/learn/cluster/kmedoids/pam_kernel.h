@@ -2,12 +2,11 @@
 #pragma once
 
 #include "num/kernel.h"
-#include "num/metric.h"
 #include "num/panel.h"
 
+#include <stdint.h>
+
 typedef struct PamRows {
-    const Matrix *matrix;
-    Metric metric;
     double *nearest; /* each row's distance to its medoid */
     double *second;  /* and to the next one, or infinity */
     uint32_t *owners;
@@ -15,8 +14,9 @@ typedef struct PamRows {
 
 typedef struct PamKernels {
     /* Adds to `gains` what the rows would gain by each candidate as a further medoid, and to each
-     * medoid's PANEL_LANES `losses` what its rows would then lose without it. */
-    void (*weigh)(const PamRows *rows, const double *candidates, double *gains, double *losses);
+     * medoid's PANEL_LANES `losses` what its rows would then lose without it. `distances` has
+     * PANEL_LANES for each row from `begin` to before `end`. */
+    void (*weigh)(const PamRows *rows, size_t begin, size_t end, const double *distances, double *gains, double *losses);
 } PamKernels;
 
 KERNEL_DECLARE(PamKernels, pam_kernels);
