@@ -32,6 +32,7 @@ typedef struct TaskMonitor {
     _Atomic double progress;       /* of the stage, from 0 to 1 */
     atomic_size_t stage_number;    /* tells a stage from the next of the same name */
     _Atomic double under_way;      /* the share that is being worked on, or 0 if unknown */
+    _Atomic double parts_ahead;    /* the share of the job's parts that have not begun */
     _Atomic(const char *) finding; /* a string literal, or NULL: what is known already */
     void (*show_preview)(void *context, const Preview *preview);
     void *preview_context;
@@ -72,6 +73,9 @@ void task_stage(Task *task, const char *stage);
 /* The same for a stage of `count` like steps, `abreast` at a time, each of which is reported when
  * it ends. Then the wait for the first of them already tells that a job is long. */
 void task_stage_of_steps(Task *task, const char *stage, size_t count, size_t abreast);
+
+/* For a job of `count` like parts, each with stages of its own: part `index` begins. */
+void task_part(Task *task, size_t index, size_t count);
 
 /* Gives the first part of the answer while the job goes on, as a short string literal. */
 void task_announce(Task *task, const char *finding);

@@ -58,9 +58,9 @@ typedef struct Progress {
     const char *finding; /* may be NULL */
     double share;
     double seconds;
-    double seconds_left; /* in this stage; NaN until it can be told */
-    const char *quicker; /* a cheaper way, from when the job is seen to need over a minute */
-    double least_seconds; /* of the whole job, as far as its present stage shows */
+    double seconds_left;  /* in this stage; NaN until it can be told */
+    const char *quicker;  /* a cheaper way, from when the job is seen to need over a minute */
+    double least_seconds; /* of the whole job, as far as its pace shows */
     bool live;
     bool winds_down; /* it has been cancelled, and the next statement waits for its end */
 } Progress;

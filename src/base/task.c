@@ -75,6 +75,12 @@ void task_stage_of_steps(Task *task, const char *stage, size_t count, size_t abr
     }
 }
 
+void task_part(Task *task, size_t index, size_t count) {
+    if (is_watched(task)) {
+        task->monitor->parts_ahead = 1 - (double)(index + 1) / (double)count;
+    }
+}
+
 void task_announce(Task *task, const char *finding) {
     if (is_watched(task)) {
         task->monitor->finding = finding;

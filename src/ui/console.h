@@ -14,7 +14,7 @@ struct Console {
     Inquiry inquiry; /* of the terminal, which only line mode makes */
     bool json;
     bool quiet;
-    bool has_forewarned; /* of the job that is running */
+    bool has_forewarned;                                          /* of the job that is running */
     void (*after_each)(Console *console, const Outcome *outcome); /* may be NULL */
     Confirm *confirm;                                             /* may be NULL */
     int watched; /* a terminal whose hanging up ends the run, or -1 */

@@ -197,6 +197,7 @@ static const Outcome *start_job(Engine *engine) {
     engine->monitor.finding = NULL;
     engine->monitor.progress = 0;
     engine->monitor.under_way = 0;
+    engine->monitor.parts_ahead = 0;
 
     job_prepare(job, engine->language, &engine->session, &feed->submission, statement, length);
     engine->queue.first->submission.confirmed = false;
@@ -279,6 +280,7 @@ void engine_cancel(Engine *engine) {
 static Glance glance_at(const TaskMonitor *monitor, double now) {
     Glance glance = {.time = now, .share = fmin(monitor->progress, 1)};
     glance.share_under_way = monitor->under_way;
+    glance.parts_ahead = monitor->parts_ahead;
     glance.stage_number = monitor->stage_number;
     return glance;
 }
@@ -301,7 +303,7 @@ bool engine_progress(Engine *engine, Progress *progress) {
 
     const Glance glance = glance_at(&engine->monitor, now);
     pace_observe(&engine->pace, glance);
-    const double least_seconds = now - job->started + pace_least_seconds_left(&engine->pace);
+    const double least_seconds = pace_least_seconds(&engine->pace, now - job->started);
     engine->is_long |= least_seconds > long_seconds && job->outcome.command != NULL;
 
     const char *stage = engine->monitor.stage;

@@ -41,3 +41,8 @@ double pace_least_seconds_left(const Pace *pace) {
     const double most_done = pace->latest.share + pace->latest.share_under_way;
     return seconds_watched(pace) >= telling_seconds ? fmax(0, seconds_from(pace, most_done)) : 0;
 }
+
+double pace_least_seconds(const Pace *pace, double seconds) {
+    const double ahead = seconds >= telling_seconds ? pace->latest.parts_ahead : 0;
+    return (seconds + pace_least_seconds_left(pace)) / (1 - ahead);
+}

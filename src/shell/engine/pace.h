@@ -9,6 +9,7 @@ typedef struct Glance {
     size_t stage_number;
     double share;
     double share_under_way;
+    double parts_ahead;
 } Glance;
 
 /* Starts as all zeros. */
@@ -25,3 +26,6 @@ double pace_seconds_left(const Pace *pace);
 /* The same if the steps under way ended now, which is known even before the first of them does; 0
  * until it can be told. */
 double pace_least_seconds_left(const Pace *pace);
+
+/* Of a whole job that has run for `seconds`, if its parts ahead take as long as those begun. */
+double pace_least_seconds(const Pace *pace, double seconds);

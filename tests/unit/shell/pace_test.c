@@ -67,6 +67,18 @@ TEST(each_stage_has_a_pace_of_its_own) {
     assert_near(pace_least_seconds_left(&pace), 0.498, 1e-9);
 }
 
+TEST(the_first_of_many_parts_tells_of_the_rest) {
+    TaskMonitor monitor = {0};
+    Task task = task_start(1, &monitor);
+    task_part(&task, 0, 20);
+    const double ahead = monitor.parts_ahead;
+    const Pace pace = WATCH({0.2, 1, 0.05, 0, ahead}, {0.8, 1, 0.2, 0, ahead});
+    assert_near(pace_least_seconds(&pace, 0.8), 20 * 4, 1e-9);
+
+    task_part(&task, 19, 20);
+    assert_near(monitor.parts_ahead, 0, 0);
+}
+
 static Status do_nothing(UNUSED void *context, UNUSED size_t index, UNUSED Task *task) {
     return STATUS_OK;
 }
@@ -101,9 +113,11 @@ TEST(a_long_job_says_so_with_a_cheaper_way) {
     SCRATCH(arena);
     BUFFER(line);
     progress_add_forewarning(line, &long_job);
-    assert_string_equal(buffer_text(line), "stability may take 4 min or more. Quicker: lower runs=.");
-    assert_string_equal(line_of(arena, &long_job, 120), "stability [----------------] 0% clustering again, "
-                                                "over 4 min. Quicker: lower runs=");
+    assert_string_equal(buffer_text(line),
+                        "stability may take 4 min or more. Quicker: lower runs=.");
+    assert_string_equal(line_of(arena, &long_job, 120),
+                        "stability [----------------] 0% clustering again, "
+                        "over 4 min. Quicker: lower runs=");
     assert_string_equal(line_of(arena, &long_job, 65), "over 4 min. Quicker: lower runs=");
 }
 

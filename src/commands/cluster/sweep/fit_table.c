@@ -43,6 +43,7 @@ static Status fit_lines(const SweepPlan *plan, Arena *arena, Fitted *fitted, Tas
     TRY(arena_check(arena, &task->error));
     for (size_t line = 0; line < plan->values.count; line++) {
         fitted->options[line] = latent_options_of(&plan->fits[line].clusterer);
+        task_part(task, line, plan->values.count);
         TRY(latent_fit(fitted->options[line], &plan->space.sample, plan->fits[line].seed, arena,
                        &fitted->fits[line], task));
     }

@@ -82,7 +82,8 @@ static void measure_medoid(Search *search, size_t row, size_t medoid) {
     const size_t other = search->medoids[medoid];
     const double distance =
         sample->table.rows > 0
-            ? matrix_row(&sample->table, other / PANEL_LANES)[row * PANEL_LANES + other % PANEL_LANES]
+            ? matrix_row(&sample->table,
+                         other / PANEL_LANES)[row * PANEL_LANES + other % PANEL_LANES]
             : metric_distance(sample->metric, matrix_row(matrix, row), matrix_row(matrix, other),
                               matrix->columns);
     offer_medoid(search, row, medoid, distance);
@@ -180,11 +181,10 @@ static size_t try_candidates(Search *search, size_t first, bool *swapped) {
     return end - first;
 }
 
-Status pam_improve(const PamSample *sample, size_t first, size_t max_passes,
-                   uint32_t *medoids, size_t count, bool *converged, Task *task) {
+Status pam_improve(const PamSample *sample, size_t first, size_t max_passes, uint32_t *medoids,
+                   size_t count, bool *converged, Task *task) {
     SCRATCH(scratch);
-    Search search = {.kernels = KERNEL_CHOOSE(pam_kernels),
-.sample = sample,                     .count = count};
+    Search search = {.kernels = KERNEL_CHOOSE(pam_kernels), .sample = sample, .count = count};
     search.medoids = medoids;
     TRY(begin_search(&search, scratch, task));
 
