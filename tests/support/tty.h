@@ -32,7 +32,7 @@ typedef struct TtyPixels {
     Buffer sequence;   /* that has not ended yet */
     Buffer payload;    /* of kitty's chunks so far */
     uint32_t *painted; /* for each cell; 0 where there is no picture */
-    bool after_placeholder;
+    uint32_t last_character;
     bool holds_image;
     size_t images;      /* that kitty has received */
     size_t sixel_cells; /* that have been painted in all */

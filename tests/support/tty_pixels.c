@@ -146,6 +146,15 @@ static const char *answer_to(const Tty *tty, const char *sequence) {
     return NULL;
 }
 
+/* libvterm 0.1.4 does not know REP. */
+static void repeat_last(Tty *tty, size_t times) {
+    BUFFER(text);
+    for (size_t time = 0; time < times; time++) {
+        text_add_character(text, tty->pixels.last_character);
+    }
+    vterm_input_write(tty->terminal, buffer_text(text), text->length);
+}
+
 static void obey(Tty *tty, Buffer *sequence) {
     const char *text = buffer_text(sequence);
     const char *answer = answer_to(tty, text);
@@ -159,6 +168,8 @@ static void obey(Tty *tty, Buffer *sequence) {
     } else if (text[1] == '_' && (kind == TTY_KITTY || kind == TTY_OLD_KITTY)) {
         buffer_truncate(sequence, sequence->length - 2);
         obey_kitty(tty, text + 3);
+    } else if (text[1] == '[' && text_ends_with(text, "b")) {
+        repeat_last(tty, strtoul(text + 2, NULL, 10));
     } else if (text[1] != 'P' && text[1] != '_') {
         /* In xterm, scrolling any part of the screen moves every picture. */
         if (kind == TTY_SIXEL && text[1] == '[' && text_ends_with(text, "r")) {
@@ -190,9 +201,9 @@ static void write_text(Tty *tty, const char *text, const char *end) {
         ucs4_t character;
         const int length = u8_mbtouc(&character, (const uint8_t *)text, (size_t)(end - text));
         const bool is_mark =
-            tty->pixels.after_placeholder && uc_combining_class(character) == UC_CCC_A;
-        tty->pixels.after_placeholder = is_mark || character == PLACEHOLDER;
+            tty->pixels.last_character == PLACEHOLDER && uc_combining_class(character) == UC_CCC_A;
         buffer_append(shown, text, is_mark ? 0 : (size_t)length);
+        tty->pixels.last_character = is_mark ? PLACEHOLDER : character;
         text += length;
     }
     vterm_input_write(tty->terminal, buffer_text(shown), shown->length);

@@ -9,8 +9,11 @@ static const double TICK_LENGTH = 3;
 static const double SMALLEST_TILE = 0.6;
 static const double OVERHANG = 20; /* beyond the page, where marks are cut off unseen */
 
+/* In a picture, a line that was fainter or under a pixel wide would be taken for paper. */
+static const double FAINTEST_STROKE = 0.34;
+
 enum {
-    PALE_STEPS = 4, /* that stand for opacity where nothing shows through */
+    PALE_STEPS = 3, /* that stand for opacity where nothing shows through */
     MOST_VECTOR_TILES = 1000,
     TILE_IMAGE_SIZE = 1200
 };
@@ -42,6 +45,10 @@ static void stroke_path(Canvas *canvas, Stroke stroke, double width, double opac
     const double dashes[] = {2 + 1.5 * width, 1.5 + 1.5 * width};
     const Detail *detail = document_canvas_of(canvas)->detail;
     uint32_t rgb = document_rgb(canvas, stroke.ink);
+    if (detail != NULL) {
+        width = fmax(width, 72 / document_canvas_of(canvas)->dpi);
+        opacity = fmax(opacity, FAINTEST_STROKE);
+    }
     if (detail != NULL && !detail->translucent) {
         rgb = palette_blend(theme_of(canvas).paper, rgb, round(opacity * PALE_STEPS) / PALE_STEPS);
         opacity = 1;

@@ -16,7 +16,7 @@ typedef struct Quality {
 
 static const Quality qualities[] = {
     {{5000, 1, .translucent = true, .smooth_marks = true, .smooth_text = true}, 36, 1},
-    {{4000, 3, .smooth_marks = true, .smooth_text = true}, 72, 0.75},
+    {{4000, 3, .smooth_marks = true, .smooth_text = true}, 40, 0.8},
     {{3500, 6, .smooth_text = true}, 90, 0.4},
     {{1500, 12, .smooth_text = true}, 90, 0.3},
     {{1000, 12}, 36, 0.22},

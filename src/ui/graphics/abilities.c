@@ -92,7 +92,7 @@ static Protocol best_known(const Abilities *abilities) {
                                            : PROTOCOL_NONE;
 }
 
-Display display_choose(const Abilities *abilities, const Settings *settings) {
+static Display choose(const Abilities *abilities, const Settings *settings) {
     const bool light = settings->light_background;
     const bool on_background =
         abilities->knows_background && palette_is_light(abilities->background) == light;
@@ -121,6 +121,14 @@ Display display_choose(const Abilities *abilities, const Settings *settings) {
         break;
     }
     return (Display){PROTOCOL_NONE, style};
+}
+
+Display display_choose(const Abilities *abilities, const Settings *settings) {
+    Display display = choose(abilities, settings);
+
+    /* Sixel hides whatever a terminal that cannot repeat leaves in the cells. */
+    display.repeats = !abilities_multiplexed() && (display.protocol == PROTOCOL_SIXEL || text_starts_with(abilities->name, "kitty(") || shows_placeholders(abilities->name));
+    return display;
 }
 
 bool display_equal(Display first, Display second) {

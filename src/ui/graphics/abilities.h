@@ -31,6 +31,7 @@ typedef enum Protocol {
 typedef struct Display {
     Protocol protocol;
     PictureStyle style;
+    bool repeats; /* the terminal can be told to repeat the character that stands for a picture */
 } Display;
 
 Display display_choose(const Abilities *abilities, const Settings *settings);

@@ -1,12 +1,14 @@
 #include "pixels_cells.h"
 
 #include "../../graphics/kitty.h"
+#include "base/text.h"
 
 #include <string.h>
 
 enum {
     /* It is blank, but curses neither erases a row of them nor moves its cursor by writing them. */
     NO_BREAK_SPACE = 0xa0,
+    SHORTEST_REPEAT = 12,
 };
 
 static CellLook look_at(int column, int line) {
@@ -50,6 +52,10 @@ static void find_looks(Showing *showing) {
     }
 }
 
+static uint32_t blank_of(Protocol protocol) {
+    return protocol == PROTOCOL_PLACEHOLDERS ? KITTY_PLACEHOLDER : NO_BREAK_SPACE;
+}
+
 /* kitty's pictures are clear where they have no ink, so a cell's own background shows there. */
 static void put_cell(const Showing *showing, uint32_t id, int column, int line) {
     const Area area = showing->area;
@@ -62,8 +68,7 @@ static void put_cell(const Showing *showing, uint32_t id, int column, int line) 
     int pair =
         foreground < 0 && background < 0 ? 0 : int_max(0, alloc_pair(foreground, background));
 
-    wchar_t characters[KITTY_MARKS + 2] = {protocol == PROTOCOL_PLACEHOLDERS ? KITTY_PLACEHOLDER
-                                                                             : NO_BREAK_SPACE};
+    wchar_t characters[KITTY_MARKS + 2] = {(wchar_t)blank_of(protocol)};
     if (protocol == PROTOCOL_PLACEHOLDERS && look_of(showing, column - 1, line) == LOOK_TEXT) {
         kitty_marks(id, (size_t)column, (size_t)line, (uint32_t *)characters + 1);
     }
@@ -106,6 +111,40 @@ static void send_part(int left, int top, int right, int bottom) {
     }
 }
 
+static bool is_fresh_and_plain(const Showing *next, int column, int line) {
+    const Area area = next->area;
+    return look_of(next, column - area.left, line - area.top) == LOOK_PICTURE &&
+           look_of(next, column - area.left - 1, line - area.top) != LOOK_TEXT &&
+           differs(column, line);
+}
+
+/* Curses would spell out a row of the picture's cells, at several bytes each. So the terminal is
+ * told to repeat one, and curses that they are there. */
+static void send_repeats(const Showing *next, uint32_t id, int line, bool *written) {
+    const Area area = next->area;
+    for (int column = area.left; column < area.left + area.width; column++) {
+        const int first = column;
+        while (is_fresh_and_plain(next, column, line)) {
+            written[(line - area.top) * area.width + column++ - area.left] = true;
+        }
+        if (column - first < SHORTEST_REPEAT) {
+            continue;
+        }
+        BUFFER(bytes);
+        buffer_format(bytes, "\0337\033[%d;%dH", line + 1, first + 1);
+        if (next->display.protocol == PROTOCOL_PLACEHOLDERS) {
+            buffer_format(bytes, "\033[38;5;%dm", kitty_colour(id));
+        }
+        text_add_character(bytes, blank_of(next->display.protocol));
+        buffer_format(bytes, "\033[%db\0338", column - first - 1);
+        if (!bytes->failed) {
+            terminal_send(bytes->bytes, bytes->length);
+            copywin(stdscr, curscr, line, first, line, first, line, column - 1, false);
+            copywin(stdscr, newscr, line, first, line, first, line, column - 1, false);
+        }
+    }
+}
+
 /* Each change goes by itself, or curses would write across the picture's cells between two. */
 static void send_line(const Showing *next, int line, bool *written) {
     const Area area = next->area;
@@ -114,7 +153,7 @@ static void send_line(const Showing *next, int line, bool *written) {
         const bool has_changed = differs(column, line);
         const bool in_picture = look_of(next, column - area.left, line - area.top) != LOOK_TEXT;
         if (in_picture) {
-            written[(line - area.top) * area.width + column - area.left] = has_changed;
+            written[(line - area.top) * area.width + column - area.left] |= has_changed;
         }
         if (has_changed && first < 0) {
             first = column;
@@ -128,10 +167,10 @@ static void send_line(const Showing *next, int line, bool *written) {
 
 /* Curses scrolls when it sees that lines have moved, which it cannot while it sees one at a time.
  */
-void pixels_send_text(const Showing *old, const Showing *next, bool *written) {
+void pixels_send_text(const Showing *old, const Showing *next, uint32_t id, bool *written) {
     const int column = getcurx(stdscr);
     const int line = getcury(stdscr);
-    const bool is_guarded = old->area.height + next->area.height > 0 && !is_cleared(curscr);
+    const bool is_guarded = old->area.height + next->area.height > 0;
     int unsent = 0;
 
     /* xterm moves every picture when any part of the screen scrolls. */
@@ -139,10 +178,17 @@ void pixels_send_text(const Showing *old, const Showing *next, bool *written) {
         old->display.protocol == PROTOCOL_SIXEL || next->display.protocol == PROTOCOL_SIXEL;
 
     leaveok(newscr, true);
+    if (is_guarded && is_cleared(curscr)) {
+        werase(newscr);
+        doupdate();
+    }
     for (int top = 0; is_guarded && top < LINES; top++) {
         if (guards_all || area_holds(next->area, next->area.left, top) ||
             area_holds(old->area, old->area.left, top)) {
             send_part(0, unsent, COLS, top);
+            if (next->display.repeats) {
+ send_repeats(next, id, top, written);
+}
             send_line(next, top, written);
             unsent = top + 1;
         }

@@ -148,7 +148,7 @@ static Status send_frame(Pixels *pixels, Showing *next, Error *error) {
                         next->digest != pixels->shown.digest ||
                         !display_equal(next->display, pixels->shown.display);
     terminal_hold_output(is_new && !abilities_multiplexed());
-    pixels_send_text(&pixels->shown, next, written);
+    pixels_send_text(&pixels->shown, next, pixels->id, written);
 
     TRY(next->display.protocol == PROTOCOL_SIXEL
             ? add_sixel(pixels, next, is_new, written, due, bytes, error)
@@ -174,7 +174,7 @@ void pixels_refresh(Pixels *pixels) {
     if (cell_count(next.area) == 0) {
         next.display = (Display){PROTOCOL_NONE};
         clear_old(pixels, &next);
-        pixels_send_text(&pixels->shown, &next, NULL);
+        pixels_send_text(&pixels->shown, &next, pixels->id, NULL);
     } else if (send_frame(pixels, &next, &error) != STATUS_OK) {
         terminal_hold_output(false);
         pixels->has_failed = true;
