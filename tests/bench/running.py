@@ -174,6 +174,7 @@ class Screen(Running):
         super().__init__([program, *flags], folder, size)
         # Keys sent before the program has set the terminal's modes would be echoed.
         self.wait_until(lambda: b"Data" in self.output)
+        self.first_frame = Cost(self.heard - self.started, self.cpu(), bytes(self.output))
         self.press("")
 
     def send_keys(self, keys):

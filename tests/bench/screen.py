@@ -8,7 +8,7 @@ from statistics import mean, median
 from tempfile import TemporaryDirectory
 from typing import Optional
 
-from running import Batch, Cost, Screen
+from running import PIXEL_ANSWERS, Batch, Cost, Screen
 from shapes import Shape
 
 HEADINGS = "What|Rows|Milliseconds|Worst|CPU milliseconds|Bytes|Most bytes|Goal|Met"
@@ -34,6 +34,8 @@ PLOT_KEYS = [
 ]
 TAB_KEYS = [("show a tab of k-means again", "", ",,,...,,,")]
 ROW_BYTES = 500
+CURSOR_BYTES = 2000
+PICTURE_GOALS = (60, 60000)
 LONG_JOBS = ["umap", "tsne", "hclust k=3", "hdbscan", "sweep gmm k=2..12", "kmeans k=3; verdict"]
 # These spend their time decomposing one large matrix.
 DEAF_SIZE = 2000
@@ -157,6 +159,37 @@ def explore(program, work, shape, most):
         yield from keys(screen, [("move down a row, at 160 by 48", "1", "j" * 40)], rows, most)
 
 
+def pictures(program, work, shape, protocol, most):
+    """On a terminal of 160 by 48 whose cells are 10 pixels by 20."""
+    rows = f"{shape.rows:,}"
+    with Screen(program, work, [shape.csv], (160, 48), protocol) as screen:
+        screen.run("kmeans k=3")
+        screen.press("3")
+        for what, leading, timed, goals in [
+            ("zoom and pan", "", "++HKLJ--", PICTURE_GOALS),
+            ("enlarge the plot, and back", "0", "zzzzzz", PICTURE_GOALS),
+            ("move the plot's cursor", "zl", "llkkhhjjl", (most, CURSOR_BYTES)),
+            ("move down a row", "z1", "j" * 40, (most, ROW_BYTES)),
+        ]:
+            screen.press(leading)
+            yield Figure(f"{protocol}: {what}", rows, [screen.press(key) for key in timed], *goals)
+        time.sleep(0.2)
+        figure = idle(screen, rows)
+        figure.what = f"{protocol}: {figure.what}"
+        yield figure
+
+
+def picture_starts(program, work, protocol):
+    frames, first_pictures = [], []
+    for _ in range(REPEATS):
+        with Screen(program, work, ["sample:penguins"], (160, 48), protocol) as screen:
+            screen.output = screen.output + screen.press("").output
+            frames.append(screen.first_frame)
+            first_pictures.append(so_far(screen))
+    yield Figure(f"{protocol}: start to the first frame", "344", frames, 50)
+    yield Figure(f"{protocol}: start to the first picture", "344", first_pictures)
+
+
 def deaf_interrupts(program, work, scale):
     size = max(100, round(DEAF_SIZE * scale))
     for command in DEAF_JOBS:
@@ -184,9 +217,13 @@ def measure_screen(program, folder, scale):
     with TemporaryDirectory(dir=folder) as name:
         work = Path(name)
         yield from map(Figure.judged, starts(program, work))
+        for protocol in PIXEL_ANSWERS:
+            yield from map(Figure.judged, picture_starts(program, work, protocol))
         for shape_name, share, most in SIZES:
             shape = Shape(shape_name, folder, share * scale)
             shape.make()
             yield from map(Figure.judged, explore(program, work, shape, most))
+            for protocol in PIXEL_ANSWERS:
+                yield from map(Figure.judged, pictures(program, work, shape, protocol, most))
         yield from map(Figure.judged, deaf_interrupts(program, work, scale))
         yield from map(Figure.judged, figures(program, work, shape))

@@ -1,6 +1,7 @@
 #include "cairo_canvas.h"
 
 #include "base/macros.h"
+#include "cairo_cloud.h"
 
 /* In points. */
 static const double DIGIT_WIDTH = 5.1;
@@ -234,6 +235,15 @@ static Ink ink_on_tile(const Canvas *canvas, double share, bool diverging) {
     return (diverging ? fabs(share) > 0.6 : share < 0.6) ? INK_WHITE : INK_TEXT;
 }
 
+static void draw_cloud(Canvas *canvas, const Cloud *cloud) {
+    DocumentCanvas *document = document_canvas_of(canvas);
+    if (document->detail != NULL) {
+        cloud_paint_on_screen(document, cloud);
+    } else {
+        cloud_paint_in_file(document, cloud);
+    }
+}
+
 static void set_clip(Canvas *canvas, Area area) {
     cairo_t *cairo = context_of(canvas);
     cairo_reset_clip(cairo);
@@ -252,7 +262,7 @@ DocumentCanvas document_canvas_create(cairo_t *cairo, PangoLayout *layout, Spot 
         .bar = draw_bar,
         .symbol = draw_symbol,
         .tiles = draw_tiles,
-        .cloud = document_cloud,
+        .cloud = draw_cloud,
         .clip = set_clip,
         .ink_on_tile = ink_on_tile,
     };

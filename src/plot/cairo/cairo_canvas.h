@@ -77,5 +77,3 @@ void document_paint_shape(cairo_t *cairo, size_t shape, Spot spot, double radius
 /* Stretches premultiplied 0xAARRGGBB pixels over an area. They may be freed afterwards. */
 void document_paint_image(cairo_t *cairo, Area area, const uint32_t *pixels, size_t width,
                           size_t height);
-
-void document_cloud(Canvas *canvas, const Cloud *cloud);

@@ -246,7 +246,7 @@ static void paint_density(DocumentCanvas *document, const Cloud *cloud, Arena *s
     document_paint_image(document->cairo, covered, developed, image.width, image.height);
 }
 
-static void paint_in_file(DocumentCanvas *document, const Cloud *cloud) {
+void cloud_paint_in_file(DocumentCanvas *document, const Cloud *cloud) {
     SCRATCH(scratch);
     const PlotPoints *points = &cloud->layer->points;
     const bool is_crowd =
@@ -265,13 +265,4 @@ static void paint_in_file(DocumentCanvas *document, const Cloud *cloud) {
     }
     cloud_paint_shapes(document, cloud, places, count,
                        is_crowd ? fmax(radius, cloud->panels > 3 ? 1 : 1.6) : radius, 1);
-}
-
-void document_cloud(Canvas *canvas, const Cloud *cloud) {
-    DocumentCanvas *document = document_canvas_of(canvas);
-    if (document->detail != NULL) {
-        cloud_paint_on_screen(document, cloud);
-    } else {
-        paint_in_file(document, cloud);
-    }
 }

@@ -34,7 +34,7 @@ static void paint_points(DocumentCanvas *document, const Cloud *cloud, uint32_t 
         cloud_paint_shapes(document, cloud, places, count, radius, 1);
         return;
     }
-    const size_t outlying = cloud_paint_contours(document, cloud, places, count, most / 3);
+    const size_t outlying = cloud_paint_contours(document, cloud, places, count, most / 4);
     const bool shaded = cloud->layer->points.shade.values != NULL;
     cloud_paint_shapes(document, cloud, places, outlying, radius, shaded ? 1 : FRINGE_STRENGTH);
 }

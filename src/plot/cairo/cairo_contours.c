@@ -58,6 +58,10 @@ static void blur(const Field *field, float *values, double *sums) {
     }
 }
 
+static size_t slot_of(const PlotPoints *points, size_t group) {
+    return points->shade.values != NULL || group == 0 ? 0 : (group - 1) % PALETTE_GROUPS + 1;
+}
+
 /* A point of a smaller group weighs more, so that it shows within a larger one. */
 static void count_points(Field *field, const Canvas *canvas, const Cloud *cloud,
                          const uint32_t *places, size_t count, uint32_t *bins, Arena *scratch) {
@@ -69,7 +73,7 @@ static void count_points(Field *field, const Canvas *canvas, const Cloud *cloud,
     for (size_t index = 0; index < count; index++) {
         const Spot spot = projection_point(&cloud->projection, points, places[index]);
         const size_t group = groups_at(&points->groups, places[index]);
-        const size_t slot = shaded || group == 0 ? 0 : (group - 1) % PALETTE_GROUPS + 1;
+        const size_t slot = slot_of(points, group);
         const float weight =
             shaded ? (float)colour_scale_share(&layer->scale,
                                                plot_series_at(points->shade, places[index]))
@@ -220,6 +224,35 @@ static uint32_t pixel_at(const Field *field, const Swatches *swatches, size_t x,
     return swatches->colours[densest_at(field, &place)][reached - 1];
 }
 
+static bool is_outnumbered(const Field *field, const PlotPoints *points, size_t place, size_t bin) {
+    return slot_of(points, groups_at(&points->groups, place)) != field->densest[bin];
+}
+
+/* Where groups mix, a contour has only one colour. An even sample of the others keeps the border
+ * from looking cleaner than it is. */
+static size_t choose_dots(const Field *field, const CloudLayer *layer, uint32_t *places,
+                          const uint32_t *bins, size_t count, float limit, size_t most) {
+    const PlotPoints *points = &layer->points;
+    size_t outnumbered = 0;
+    for (size_t index = 0; index < count; index++) {
+        outnumbered += is_outnumbered(field, points, places[index], bins[index]);
+    }
+
+    const size_t stride = size_max(size_blocks(outnumbered, most), 1);
+    size_t seen = 0;
+    size_t chosen = 0;
+    for (size_t index = 0; index < count; index++) {
+        const uint32_t place = places[index];
+        const bool is_sampled =
+            is_outnumbered(field, points, place, bins[index]) && seen++ % stride == 0;
+        if (is_sampled || field->density[bins[index]] < limit ||
+            cloud_group_is_small(layer, groups_at(&points->groups, place))) {
+            places[chosen++] = place;
+        }
+    }
+    return chosen;
+}
+
 size_t cloud_paint_contours(DocumentCanvas *document, const Cloud *cloud, uint32_t *places,
                             size_t count, size_t most) {
     SCRATCH(scratch);
@@ -261,12 +294,5 @@ size_t cloud_paint_contours(DocumentCanvas *document, const Cloud *cloud, uint32
                           area.top + (double)height / field.gain};
     document_paint_image(document->cairo, covered, pixels, width, height);
 
-    size_t left = 0;
-    for (size_t index = 0; index < count; index++) {
-        if (field.density[bins[index]] < limit ||
-            cloud_group_is_small(cloud->layer, groups_at(&points->groups, places[index]))) {
-            places[left++] = places[index];
-        }
-    }
-    return left;
+    return choose_dots(&field, cloud->layer, places, bins, count, limit, most);
 }

@@ -10,17 +10,17 @@
 
 typedef struct Quality {
     Detail detail;
-    int tolerance; /* for quantize */
-    double bytes;  /* the least that it is likely to take, beside the finest */
+    int tolerance;   /* for quantize */
+    double bytes[2]; /* the least that it is likely to take beside the finest, by format */
 } Quality;
 
 static const Quality qualities[] = {
-    {{5000, 1, .translucent = true, .smooth_marks = true, .smooth_text = true}, 36, 1},
-    {{4000, 3, .smooth_marks = true, .smooth_text = true}, 40, 0.8},
-    {{3500, 6, .smooth_text = true}, 90, 0.4},
-    {{1500, 12, .smooth_text = true}, 90, 0.3},
-    {{1000, 12}, 36, 0.22},
-    {{300, 24, .bare_tiles = true}, 36, 0.1},
+    {{5000, 1, .translucent = true, .smooth_marks = true, .smooth_text = true}, 36, {1, 1}},
+    {{4000, 3, .smooth_marks = true, .smooth_text = true}, 40, {0.8, 0.93}},
+    {{3500, 6, .smooth_text = true}, 90, {0.45, 0.3}},
+    {{1500, 12, .smooth_text = true}, 90, {0.35, 0.25}},
+    {{1000, 12}, 36, {0.25, 0.2}},
+    {{300, 24, .bare_tiles = true}, 36, {0.1, 0.1}},
 };
 
 /* The pane's frame is margin enough, so most of the figure's own lies outside. In points. */
@@ -99,10 +99,10 @@ static void start_palette(Picture *picture, PictureStyle style) {
 }
 
 /* The next that may bring the bytes down to this share. Each try takes time, so later ones leap. */
-static size_t coarser_quality(size_t present, double share) {
-    size_t next = present + 1 + (present > 0 && present + 2 < COUNT_OF(qualities));
+static size_t coarser_quality(size_t present, PictureFormat format, double share) {
+    size_t next = present + 1 + (present > 1 && present + 2 < COUNT_OF(qualities));
     while (next + 1 < COUNT_OF(qualities) &&
-           qualities[next].bytes > share * qualities[present].bytes) {
+           qualities[next].bytes[format] > share * qualities[present].bytes[format]) {
         next++;
     }
     return next;
@@ -132,7 +132,7 @@ Status picture_draw(const Figure *figure, size_t columns, size_t lines, PictureS
         if (file->length <= budget.bytes) {
             break;
         }
-        index = coarser_quality(index, (double)budget.bytes / (double)file->length);
+        index = coarser_quality(index, budget.format, (double)budget.bytes / (double)file->length);
     }
     picture->file = ARENA_COPY(arena, char, file->bytes, file->length);
     picture->file_size = file->length;

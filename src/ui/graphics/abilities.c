@@ -127,7 +127,9 @@ Display display_choose(const Abilities *abilities, const Settings *settings) {
     Display display = choose(abilities, settings);
 
     /* Sixel hides whatever a terminal that cannot repeat leaves in the cells. */
-    display.repeats = !abilities_multiplexed() && (display.protocol == PROTOCOL_SIXEL || text_starts_with(abilities->name, "kitty(") || shows_placeholders(abilities->name));
+    display.repeats = !abilities_multiplexed() && (display.protocol == PROTOCOL_SIXEL ||
+                                                   text_starts_with(abilities->name, "kitty(") ||
+                                                   shows_placeholders(abilities->name));
     return display;
 }
 

@@ -82,9 +82,9 @@ Status pixels_lay_out(Pixels *pixels, Area area, const Figure *figure, const Vie
 static Status draw_picture(Pixels *pixels, Area area, const Figure *figure,
                            const Viewport *viewport, Error *error) {
     const double started = task_clock();
-    const PictureBudget budget =
-        display_budget(pixels->display, (size_t)area.width * (size_t)area.height,
-                       !pixels->display.repeats && (!area_equal(area, pixels->shown.area) || is_cleared(curscr)));
+    const PictureBudget budget = display_budget(
+        pixels->display, (size_t)area.width * (size_t)area.height,
+        !pixels->display.repeats && (!area_equal(area, pixels->shown.area) || is_cleared(curscr)));
     Picture picture;
     TRY(picture_draw(figure, (size_t)area.width, (size_t)area.height, pixels->display.style,
                      viewport, budget, &pixels->arena, &picture, error));

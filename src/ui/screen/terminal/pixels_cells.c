@@ -187,8 +187,8 @@ void pixels_send_text(const Showing *old, const Showing *next, uint32_t id, bool
             area_holds(old->area, old->area.left, top)) {
             send_part(0, unsent, COLS, top);
             if (next->display.repeats) {
- send_repeats(next, id, top, written);
-}
+                send_repeats(next, id, top, written);
+            }
             send_line(next, top, written);
             unsent = top + 1;
         }

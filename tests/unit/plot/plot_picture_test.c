@@ -1,0 +1,152 @@
+#include "plot/charts.h"
+#include "plot/picture.h"
+#include "support/check.h"
+#include "support/gallery.h"
+
+#include "base/macros.h"
+
+#include <png.h>
+#include <sixel.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const PictureStyle light = {10, 20, 0xffffff, true};
+static const PictureStyle dark = {9, 19, 0x14161a, false};
+static const PictureBudget ample = {PICTURE_PNG, SIZE_MAX};
+
+static Picture draw(const Figure *figure, PictureStyle style, Viewport viewport,
+                    PictureBudget budget, Arena *arena) {
+    Picture picture;
+    Error error;
+    assert_ok(picture_draw(figure, 90, 30, style, &viewport, budget, arena, &picture, &error),
+              &error);
+    return picture;
+}
+
+static uint32_t rgb_at(const Picture *picture, size_t index) {
+    return picture->palette[picture->pixels[index]];
+}
+
+static size_t count_pixels(const Picture *picture, uint32_t rgb) {
+    size_t count = 0;
+    for (size_t index = 0; index < picture->width * picture->height; index++) {
+        count += rgb_at(picture, index) == rgb;
+    }
+    return count;
+}
+
+static bool cell_holds(const Picture *picture, FramePoint point, uint32_t rgb) {
+    bool holds = false;
+    for (size_t place = 0; place < light.cell_width * light.cell_height; place++) {
+        const size_t x = point.column * light.cell_width + place % light.cell_width;
+        const size_t y = point.line * light.cell_height + place / light.cell_width;
+        holds |= rgb_at(picture, y * picture->width + x) == rgb;
+    }
+    return holds;
+}
+
+TEST(every_kind_is_drawn_in_any_detail_and_at_any_size) {
+    for (size_t index = 0; gallery_name(index) != NULL; index++) {
+        SCRATCH(arena);
+        Error error;
+        const Figure figure = gallery_figure(gallery_name(index), arena);
+        const Picture fine = draw(&figure, light, (Viewport){0}, ample, arena);
+        Picture coarse =
+            draw(&figure, dark, (Viewport){0}, (PictureBudget){PICTURE_SIXEL, 1}, arena);
+        assert_true(count_pixels(&fine, light.paper) < fine.width * fine.height);
+        assert_true(count_pixels(&coarse, dark.paper) < coarse.width * coarse.height);
+        assert_ok(picture_draw(&figure, 1, 1, dark, &(Viewport){0}, ample, arena, &coarse, &error),
+                  &error);
+    }
+}
+
+TEST(a_row_is_found_in_the_cell_where_its_mark_is_drawn) {
+    SCRATCH(arena);
+    Figure figure = {.arena = arena};
+    PlotPoints points = gallery_points(30, 3, arena);
+    figure_add_points(&figure, &points);
+    const Picture picture = draw(&figure, light, (Viewport){0}, (PictureBudget){.bytes = 1}, arena);
+
+    CellGrid grid;
+    Error error;
+    assert_ok(picture_lay_out(&figure, 90, 30, light, &(Viewport){0}, arena, &grid, &error),
+              &error);
+    for (uint32_t row = 0; row < points.count; row++) {
+        FramePoint point;
+        assert_true(frame_find_row(grid.frames, row, &point));
+        const Ink ink = palette_group((size_t)points.groups.labels[row]);
+        assert_true(cell_holds(&picture, point, palette_rgb(ink)));
+    }
+}
+
+TEST(bars_keep_their_colours_and_proportion) {
+    SCRATCH(arena);
+    Figure figure = {.arena = arena};
+    chart_bars(&figure, &(BarChart){2, (const char *const[]){"a", "b"},
+                                    .values = (const double[]){3, 1}, .colouring = BARS_BY_NAME});
+    const Picture picture = draw(&figure, dark, (Viewport){0}, ample, arena);
+
+    /* xterm's colours 33 and 214, which the text beside the picture has for these groups. */
+    assert_near((double)count_pixels(&picture, 0x0087ff) / (double)count_pixels(&picture, 0xffaf00),
+                3, 0.1);
+}
+
+TEST(marked_rows_keep_their_colour_while_the_rest_recede) {
+    const size_t counts[] = {2000, 60000};
+    for (size_t index = 0; index < COUNT_OF(counts); index++) {
+        SCRATCH(arena);
+        Figure figure = {.arena = arena};
+        PlotPoints points = gallery_points(counts[index], 3, arena);
+        figure_add_points(&figure, &points);
+        uint8_t *marks = ARENA_ARRAY(arena, uint8_t, points.count);
+        for (size_t row = 0; row < points.count; row++) {
+            marks[row] = points.groups.labels[row] == 2;
+        }
+        const Viewport viewport = {.marks = marks, .mark_count = points.count};
+        const Picture picture = draw(&figure, light, viewport, (PictureBudget){.bytes = 1}, arena);
+
+        const Picture plain =
+            draw(&figure, light, (Viewport){0}, (PictureBudget){.bytes = 1}, arena);
+        const uint32_t first = palette_rgb(palette_group(1));
+        const uint32_t second = palette_rgb(palette_group(2));
+
+        /* The legend keeps some of the first. */
+        assert_true(10 * count_pixels(&picture, first) < count_pixels(&plain, first));
+        assert_true(count_pixels(&picture, second) >= count_pixels(&plain, second));
+    }
+}
+
+TEST(libpng_and_libsixel_read_back_what_was_drawn) {
+    SCRATCH(arena);
+    Figure figure = {.arena = arena};
+    PlotPoints points = gallery_points(20000, 5, arena);
+    figure_add_points(&figure, &points);
+
+    Picture picture = draw(&figure, dark, (Viewport){0}, ample, arena);
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    uint32_t *read = ARENA_ARRAY(arena, uint32_t, picture.width * picture.height);
+    assert_true(png_image_begin_read_from_memory(&image, picture.file, picture.file_size));
+    image.format = PNG_FORMAT_BGRA;
+    assert_true(png_image_finish_read(&image, NULL, read, 0, NULL));
+    for (size_t index = 0; index < picture.width * picture.height; index++) {
+        const uint32_t opacity = picture.pixels[index] == PICTURE_PAPER ? 0 : 0xff000000;
+        assert_int_equal(read[index], opacity | rgb_at(&picture, index));
+    }
+
+    picture = draw(&figure, dark, (Viewport){0}, (PictureBudget){PICTURE_SIXEL, 30000}, arena);
+    assert_in_range(picture.file_size, 1, 30000);
+    unsigned char *pixels;
+    unsigned char *palette;
+    int size[3];
+    assert_int_equal(sixel_decode_raw((unsigned char *)picture.file, (int)picture.file_size,
+                                      &pixels, &size[0], &size[1], &palette, &size[2], NULL),
+                     SIXEL_OK);
+    assert_int_equal(size[0] * size[1], picture.width * picture.height);
+    for (size_t index = 0; index < 3 * picture.width * picture.height; index++) {
+        /* Sixel gives a channel in hundredths. */
+        const uint32_t channel = rgb_at(&picture, index / 3) >> (16 - 8 * (index % 3)) & 0xff;
+        assert_near(palette[(size_t)3 * pixels[index / 3] + index % 3], channel, 2.55);
+    }
+    free(pixels);
+    free(palette);
+}
