@@ -109,7 +109,8 @@ TEST(its_resamples_keep_their_missing_cells_and_a_method_that_needs_them_all_ref
 
 TEST(the_screen_lists_completes_and_steps_it) {
     Tty *tty = TTY("two.csv");
-    assert_contains(tty_press(tty, "m" RIGHT RIGHT), "Bands of equal width");
+    assert_contains(tty_press(tty, "m" RIGHT RIGHT), "bands");
+    assert_contains(tty_press(tty, DOWN DOWN DOWN DOWN DOWN "\r"), "Bands of equal width");
     tty_press(tty, ESCAPE);
     assert_contains(tty_press(tty, ":ban\t"), "bands");
     assert_contains(tty_press(tty, "\r2"), "How many bands to cut");

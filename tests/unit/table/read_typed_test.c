@@ -135,6 +135,8 @@ static void check_tiles(void) {
 TEST(what_is_no_array_of_numbers_is_refused_with_the_cure) {
     assert_contains(refusal_of("pickled.npy"), "pickled Python objects, which are never loaded");
     assert_contains(refusal_of("words.npy"), "<U1, which are no numbers");
+    assert_contains(reading_error_of(array_of("<f16", "(0, 3)", "False", "", 0), NULL),
+                    "astype(float)");
     assert_contains(reading_error_of(array_of("<u4", "(0, 3)", "False", "", 0), NULL),
                     "has no rows");
     assert_contains(

@@ -219,7 +219,6 @@ static Status spell(Placing *placing, size_t depth) {
 static size_t vector_length(const char *list) {
     const size_t span = strcspn(list + 1, "]\"[{rs\n");
     size_t commas = 0;
-#pragma omp simd reduction(+ : commas)
     for (size_t index = 1; index <= span; index++) {
         commas += list[index] == ',';
     }

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 typedef union Packed {
-    char bytes[sizeof(long double)];
+    char bytes[sizeof(double)];
     int8_t signed_8;
     int16_t signed_16;
     int32_t signed_32;
@@ -19,7 +19,6 @@ typedef union Packed {
     uint64_t unsigned_64;
     float float_32;
     double float_64;
-    long double float_long;
 } Packed;
 
 #define INLINE static inline __attribute__((always_inline))
@@ -47,8 +46,7 @@ INLINE double value_of(const Packed *packed, PackedType type) {
     if (type.kind == PACKED_FLOAT) {
         return type.size == 2   ? from_half(packed->unsigned_16)
                : type.size == 4 ? (double)packed->float_32
-               : type.size == 8 ? packed->float_64
-                                : (double)packed->float_long;
+                                : packed->float_64;
     }
     if (type.kind == PACKED_SIGNED) {
         return type.size == 1   ? (double)packed->signed_8

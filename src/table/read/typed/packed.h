@@ -11,7 +11,7 @@ typedef enum PackedKind {
 
 typedef struct PackedType {
     PackedKind kind;
-    size_t size;     /* 1, 2, 4 or 8; a float may also be a long double, but not 1 */
+    size_t size;     /* 1, 2, 4 or 8; a float is not of 1 */
     bool is_swapped; /* from this machine's order */
 } PackedType;
 

@@ -68,6 +68,12 @@ static Status refuse_type(const Reader *reader, const char *code) {
             "code. Save its numbers with numpy.save(file, numpy.stack(array).astype(float)).",
             reader->name);
     }
+    if (code[0] != '\0' && (code[1] == 'f' || code[1] == 'c')) {
+        return FAIL(&reader->task->error,
+                    "%s holds numbers of NumPy's type %.20s, whose bytes differ from one kind of "
+                    "processor to another. Save it with numpy.save(file, array.astype(float)).",
+                    reader->name, code);
+    }
     return FAIL(&reader->task->error,
                 "%s holds values of NumPy's type %.20s, which are no numbers. Save it as CSV, with "
                 "pandas.DataFrame(array).to_csv(file, index=False).",
@@ -90,7 +96,7 @@ static Status add_field(Parser *parser, const char *name, const char *code, size
         .is_swapped = code[0] == (BYTE_ORDER == LITTLE_ENDIAN ? '>' : '<'),
     };
     const bool has_usual_size = type.size == 2 || type.size == 4 || type.size == 8 ||
-                                type.size == (type.kind == PACKED_FLOAT ? sizeof(long double) : 1);
+                                (type.size == 1 && type.kind != PACKED_FLOAT);
     if (strchr("iubfc", code[1]) != NULL && has_usual_size) {
         const NumpyField field = {name, type, is_complex, header->item_size, count};
         ARENA_APPEND(parser->arena, header->fields, header->field_count, field);
