@@ -11,7 +11,7 @@ $(REAL_TABLES)/index: tests/calibrate/tables.R
 
 calibrate: calibrate-classes $(BUILD)/tests/calibrate/calibrate $(BUILD)/asterism $(REAL_TABLES)/index
 	@python3 -B tests/calibrate/real.py $(BUILD)/asterism $(REAL_TABLES)
-	@$< $(or $(SEED),2042) $(or $(ROUNDS),30) $(or $(GROUPED_ROUNDS),100)
+	@$(BUILD)/tests/calibrate/calibrate $(or $(SEED),2042) $(or $(ROUNDS),30) $(or $(GROUPED_ROUNDS),100)
 
 calibrate-classes: $(BUILD)/asterism
 	@python3 -B tests/calibrate/classes.py $< $(or $(RUNS),100) $(or $(SEED),2042)
