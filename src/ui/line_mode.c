@@ -24,6 +24,9 @@
 /* So long, from the start, a command waits to learn how its plots can be shown. */
 static const double answer_seconds = 0.3;
 
+/* After so long, a terminal is taken to have no answers. */
+static const double latest_seconds = 10;
+
 typedef struct LineMode {
     Console console; /* first, so that its hook can find the rest */
     Journal journal;
@@ -109,7 +112,7 @@ static void hush(LineMode *mode, bool wanted) {
 static void run_suited(LineMode *mode, const Submission *submission) {
     Console *console = &mode->console;
     Inquiry *inquiry = &console->inquiry;
-    hush(mode, inquiry->attributes_owed > 0);
+    hush(mode, inquiry->attributes_owed > 0 && task_clock() < inquiry->asked + latest_seconds);
     if (inquiry->asked > 0 && submission->text[0] != '\0') {
         inquiry_wait(inquiry, inquiry->asked + answer_seconds - task_clock());
         abilities_ask_tmux(&inquiry->abilities);
