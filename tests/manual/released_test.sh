@@ -1,12 +1,18 @@
 #!/bin/bash
 # Every command of a released reference keeps its options and JSON keys, and its example runs. The
 # fixtures have a line for each: COMMAND|OPTIONS|KEYS|EXAMPLE. The pages beside them hold the other
-# examples of that manual. Never edit either to make a test pass.
+# examples of that manual, and the scripts are what that release saved of them. Never edit any of
+# these to make a test pass.
 set -eu
 references=("$PWD"/tests/fixtures/manual-*/reference.txt)
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
+cp tests/fixtures/manual-*/*.aster "$folder"
 cd "$folder"
+
+for script in *.aster; do
+    "$ASTERISM" --quiet --batch "$script" </dev/null
+done
 
 status=0
 fail() {

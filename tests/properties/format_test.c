@@ -27,6 +27,18 @@ TEST(a_journal_of_format_1_is_recovered) {
     assert_contains(lab_read("back.csv"), "pca.1,pca.2,kmeans\n51,");
 }
 
+/* Format 1 has no centres or anchors, so its clusters go by their numbers. */
+TEST(a_journal_of_format_1_names_and_filters_clusters) {
+    mkdir(lab_path("asterism"), 0700);
+    lab_write("asterism/journal-1-named-1.aster",
+              lab_read(lab_fixture("format-1/named-journal.aster")));
+    setenv("XDG_STATE_HOME", lab_folder(), 1);
+
+    /* Cluster 2 is the Gentoos, which leaves 151 Adelies and 68 Chinstraps that were measured. */
+    assert_near(lab_number(lab_json("recover penguins; export kept.csv"), "rows"), 219, 0);
+    assert_contains(lab_read("kept.csv"), "Small");
+}
+
 TEST(a_script_of_format_2_gives_the_results_that_it_was_saved_with) {
     const Run run = LAB_CALL("--json", "--batch", lab_fixture("format-2/script.aster"));
     assert_string_equal(run.errors, "");
