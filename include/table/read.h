@@ -68,6 +68,7 @@ typedef struct ReadOptions {
     bool is_fixed;    /* with a space: the columns are known by their place on the line */
     bool merges_tabs; /* with a tab: a run of them parts just two cells */
     bool ignores_quotes;
+    bool header_is_comment; /* its one row begins with a # that is no part of a name */
     DecimalMark decimal;
     PercentScale percent;
     MixedColumns mixed;

@@ -241,3 +241,33 @@ TEST(the_first_gap_may_come_late) {
     assert_near(reading->table.columns[2]->numbers[2000], 6, 0);
     assert_true(reading->decided.is_fixed);
 }
+
+TEST(a_comment_that_names_the_numbers_is_the_header) {
+    const char *const forms[] = {
+        "# a b c\n1.500000e+00 2.000000e+00 3.000000e+00\n4.000000e+00 5.000000e+00 7.000000e+00\n",
+        "# a,b,c\n1.5,2,3\n4,5,7\n",
+        "# a, b, c\n1.5 2 3\n4 5 7\n",
+        "# a b c\n1.5,2,3\n4,5,7\n",
+        "# a\tb\tc\n1.5\t2\t3\n4\t5\t7\n",
+        "# Made in May\n# by us\n# a b c\n1.5 2 3\n4 5 7\n",
+        "# Made in May\n# a,b,c\n1.5,2,3\n4,5,7\n",
+        "# Made in May\na b c\n1.5 2 3\n4 5 7\n",
+    };
+    for (size_t index = 0; index < COUNT_OF(forms); index++) {
+        const char *expected = "a number: 1.5 4 | b number: 2 5 | c number: 3 7";
+        const Reading *reading = reading_of(forms[index], NULL);
+        assert_string_equal(reading_shown(reading), expected);
+        assert_string_equal(reading_shown(reading_of(forms[index], &reading->decided)), expected);
+    }
+}
+
+TEST(other_comments_and_names_with_a_number_sign_stay_what_they_are) {
+    assert_reads("# of cars,age\n1,30\n2,41\n", "# of cars number: 1 2 | age number: 30 41");
+    assert_reads("#,age\n3,30\n2,41\n", "# id: 3 2 | age number: 30 41");
+    assert_reads("# Made in May\n1 30\n5 41\n2 7\n", "V1 number: 1 5 2 | V2 number: 30 41 7");
+    assert_string_equal(
+        reading_shown(reading_of("# a,b\n1,30\n5,41\n", &(ReadOptions){.header = {true, 1}})),
+        "# a number: 1 5 | b number: 30 41");
+    assert_contains(reading_error("a,b\n1,2\n", &(ReadOptions){.header_is_comment = true}),
+                    "Leave out header=comment");
+}

@@ -60,21 +60,22 @@ static Status parse_decimal(Call *call, DecimalMark *mark) {
     return STATUS_OK;
 }
 
-static Status parse_header(Call *call, Extent *header) {
+static Status parse_header(Call *call, ReadOptions *options) {
     const char *text = call_text(call, "header");
     if (text == NULL) {
         return STATUS_OK;
     }
-    text = is_one_of(text, CHOICES("yes", "true", "on"))            ? "1"
+    options->header_is_comment = is_one_of(text, CHOICES("comment"));
+    text = is_one_of(text, CHOICES("yes", "true", "on", "comment"))            ? "1"
            : is_one_of(text, CHOICES("no", "false", "off", "none")) ? "0"
                                                                     : text;
     if (strlen(text) != 1 || text[0] < '0' || text[0] > '9') {
         return FAIL(call->error,
-                    "header must be yes, no, or a number of rows up to 9, not \"%.80s\". To leave "
+                    "header must be yes, no, comment or a number of rows up to 9, not \"%.80s\". To leave "
                     "out lines above the header, use skip=.",
                     text);
     }
-    *header = (Extent){true, (size_t)(text[0] - '0')};
+    options->header = (Extent){true, (size_t)(text[0] - '0')};
     return STATUS_OK;
 }
 
@@ -131,7 +132,7 @@ static Status parse_options(Call *call, ReadOptions *options) {
     TRY(parse_delimiter(call, options));
     TRY(parse_words(call, &options->words));
     TRY(parse_decimal(call, &options->decimal));
-    return parse_header(call, &options->header);
+    return parse_header(call, options);
 }
 
 static const char *decimal_name(DecimalMark mark) {
@@ -152,7 +153,7 @@ static void pin_decisions(Call *call, const Reading *reading) {
         call_settle_text(call, "sheet", decided->sheet);
     }
     if (reading->format == FORMAT_DELIMITED || read_format_has_sheets(reading->format)) {
-        call_settle_text(call, "header", arena_format(call->arena, "%zu", decided->header.count));
+        call_settle_text(call, "header", decided->header_is_comment ? "comment" : arena_format(call->arena, "%zu", decided->header.count));
         call_settle_number(call, "skip", (double)decided->skip.count);
     }
     if (decided->mixed == MIXED_NUMBERS) {

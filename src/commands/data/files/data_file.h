@@ -17,7 +17,7 @@
              "on the line), or one character"}, \
     {.name = "decimal", .type = OPTION_TEXT, .help = "The decimal mark: point or comma"}, \
     {.name = "header", .type = OPTION_TEXT, \
-     .help = "How many rows hold names and descriptions: 0 (or no), 1 (or yes), 2 ..."}, \
+     .help = "How many rows hold names and descriptions: 0 (or no), 1 (or yes), 2 ...; or comment"}, \
     {.name = "skip", .type = OPTION_INTEGER, .help = "Lines to leave out above the table"}, \
     {.name = "footer", .type = OPTION_INTEGER, .help = "Rows to leave out below the data"}, \
     {.name = "encoding", .type = OPTION_TEXT, \

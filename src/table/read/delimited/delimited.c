@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "detection/comment.h"
 #include "detection/delimiter.h"
 #include "detection/footer.h"
 #include "detection/layout.h"
@@ -31,6 +32,10 @@ static void report_layout(const Reader *reader, const Layout *layout) {
     if (layout->header_rows == 0 && !reader->options->header.known) {
         reader_note(reader, "The first row looks like data, so the columns are named V1, V2 and so "
                             "on (header=1 takes it as names).");
+    }
+    if (decided->header_is_comment && !reader->options->header_is_comment) {
+        reader_note(reader, "The names were taken from the comment above the numbers (header=0 "
+                            "leaves it out).");
     }
     if (layout->recurring_name != NULL) {
         reader_note(reader,
@@ -246,6 +251,21 @@ static Status read_below_title(const Reader *reader, const Source *source, const
     return delimited_read(&below, source, NULL);
 }
 
+static Status find_commented_names(const Reader *reader, Excerpt *excerpt, Arena *arena) {
+    const ReadOptions *options = reader->options;
+    const bool is_found = (options->header_is_comment || !options->header.known) &&
+                          comment_take_names(excerpt, options->header_is_comment, arena);
+    reader->reading->decided.header_is_comment = is_found;
+    TRY(arena_check(arena, &reader->task->error));
+    if (options->header_is_comment && !is_found) {
+        return FAIL(&reader->task->error,
+                    "%s does not begin with a comment that names each column, such as \"# a b c\". "
+                    "Leave out header=comment.",
+                    reader->name);
+    }
+    return STATUS_OK;
+}
+
 Status delimited_read(const Reader *reader, const Source *source, const SheetShape *sheet) {
     SCRATCH(scratch);
     WINDOW(window);
@@ -269,6 +289,9 @@ Status delimited_read(const Reader *reader, const Source *source, const SheetSha
                     head.first_line > 1 ? "below the lines that skip= leaves out"
                     : head.is_complete  ? "in it: it is empty"
                                         : "in its first lines (skip= looks further down)");
+    }
+    if (sheet == NULL) {
+        TRY(find_commented_names(reader, &excerpt, scratch));
     }
     const Layout layout = layout_decide(&excerpt, &head, &dialect, reader->options);
     if (dialect.fixed.count > 0 && layout.skipped_records > 0) {

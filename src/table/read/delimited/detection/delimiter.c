@@ -3,6 +3,7 @@
 #include "../../types/vectors.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "comment.h"
 
 #include <string.h>
 
@@ -102,6 +103,17 @@ static bool starts_with_lone_list(const Head *head, Arena *arena) {
     return false;
 }
 
+/* Comments are punctuated as their writer likes, so they have no say if anything follows them. */
+static Head below_comments(const Head *head) {
+    Head rest = *head;
+    while (rest.size > 0 && comment_is_marked(rest.text)) {
+        const size_t length = lines_skip(rest.text, rest.size, 1);
+        rest.text += length;
+        rest.size -= length;
+    }
+    return rest.size > 0 ? rest : *head;
+}
+
 Status delimiter_detect(const Head *head, Arena *arena, Dialect *dialect, Error *error) {
     if (head->size > 5 && text_starts_with(head->text, "sep=") && head->text[4] != '"' &&
         strchr("\r\n", head->text[4]) == NULL && strchr("\r\n", head->text[5]) != NULL) {
@@ -114,16 +126,17 @@ Status delimiter_detect(const Head *head, Arena *arena, Dialect *dialect, Error 
         return STATUS_OK;
     }
 
+    const Head body = below_comments(head);
     double best = 0;
     dialect->delimiter = ',';
     for (const char *candidate = candidates; *candidate != '\0' && best < 1; candidate++) {
-        if (!stands_outside_quotes(head, dialect, *candidate)) {
+        if (!stands_outside_quotes(&body, dialect, *candidate)) {
             continue;
         }
         SCRATCH(scratch);
         Excerpt excerpt;
         const Dialect trial = {.delimiter = *candidate, .ignores_quotes = dialect->ignores_quotes};
-        TRY(excerpt_parse(head, &trial, scratch, &excerpt, error));
+        TRY(excerpt_parse(&body, &trial, scratch, &excerpt, error));
 
         if (*candidate == ',' && best == 0 && excerpt.count > 1 && splits_numbers(&excerpt)) {
             dialect->delimiter = ';';
