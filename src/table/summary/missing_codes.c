@@ -5,21 +5,28 @@
 
 #include <string.h>
 
+/* A wide field is filled with one digit, or with nines that end in 7 or 8. */
+#define BELOW(ones) -9 * (ones), -9 * (ones) + 1, -9 * (ones) + 2, -8 * (ones), -7 * (ones)
+#define ABOVE(ones) 7 * (ones), 8 * (ones), 9 * (ones) - 2, 9 * (ones) - 1, 9 * (ones)
+
+/* clang-format off */
 static const double customary[] = {
-    -99999, -9999, -999, -998, -888, -777, -99, -98, -97, -88, -77, -66, -9,  -8,  -7,   -1,
-    0,      8,     9,    77,   88,   96,   97,  98,  99,  777, 888, 997, 998, 999, 9999, 99999,
+    BELOW(111111111111.), BELOW(11111111111.), BELOW(1111111111.), BELOW(111111111.),
+    BELOW(11111111.), BELOW(1111111.), BELOW(111111.), BELOW(11111.), BELOW(1111.), BELOW(111.),
+    -99, -98, -97, -88, -77, -66, -9, -8, -7, -1, 0, 8, 9, 77, 88, 96, 97, 98, 99,
+    ABOVE(111.), ABOVE(1111.), ABOVE(11111.), ABOVE(111111.), ABOVE(1111111.), ABOVE(11111111.),
+    ABOVE(111111111.), ABOVE(1111111111.), ABOVE(11111111111.), ABOVE(111111111111.),
 };
+/* clang-format on */
 
 enum {
     CODES = COUNT_OF(customary),
-    ZERO = 16, /* its position among them */
+    ZERO = 60, /* its position among them */
     LEAST_ROWS = 10,
     WIDEST_RATING = 8,
     DIGITS = 10,
     FEWEST_IN_A_HEAP = 3,
 };
-
-_Static_assert((int)CODES <= (int)MISSING_CODES_MOST, "every code needs room");
 
 /* How often each code occurs, and the extent of everything else. */
 typedef struct Tally {
@@ -34,8 +41,8 @@ typedef struct Tally {
 /* CODES if the value is none of them. */
 static size_t code_position(double value) {
     size_t position = 0;
-    for (size_t step = CODES / 2; step > 0; step /= 2) {
-        position += customary[position + step] <= value ? step : 0;
+    for (size_t left = CODES; left > 1; left -= left / 2) {
+        position += customary[position + left / 2] <= value ? left / 2 : 0;
     }
     return customary[position] == value ? position : CODES;
 }
@@ -158,7 +165,7 @@ MissingCodes missing_codes_suspect(const Column *column, RowSet rows, const Summ
     absorb_neighbours(&tally, !zero_is_unlikely(&tally));
     for (size_t position = 0; position < CODES; position++) {
         if (tally.counts[position] > 0) {
-            found.codes[found.count++] = customary[position];
+            missing_codes_add(&found, customary[position]);
             found.cells += tally.counts[position];
         }
     }

@@ -128,9 +128,13 @@ TEST(likely_missing_codes_are_found) {
     assert_suspects("3\n4\n5\n", "9", "9");
     assert_suspects("1\n2\n3\n4\n", "5\n9\n9\n9", "9");
     assert_suspects("0\n0\n0\n1\n", "3\n99\n-9", "-9 99");
+    assert_suspects("21000\n54300\n870000\n", "999999999", "999999999");
+    assert_suspects("120\n450\n", "7777\n9999998\n-88888", "-88888 7777 9999998");
+    assert_suspects("1\n2\n", "-999999999999\n999999999999", "-999999999999 999999999999");
 }
 
 TEST(ordinary_values_are_not_suspected) {
+    assert_suspects("21000\n870000\n", "999999", "");
     assert_suspects("0\n1\n2\n3\n", "0", "");
     assert_suspects("0\n1\n2\n3\n4\n5\n", "0", "");
     assert_suspects("1\n3\n5\n6\n7\n8\n", "9", "");
