@@ -125,9 +125,24 @@ TEST(free_text_gives_its_most_distinctive_words) {
     json_t *profile = lab_json("%s; profile note of=g", open_texts());
     assert_string_equal(lab_dump(profile, "words"), "[[\"boot\"],[\"boat's\",\"été\"]]");
 
-    /* All 12 uses fall in half of the words, so G squared is 2 * 12 * ln 2. */
+    /* All 12 uses fall where a doubled rate would put two thirds: G squared is 2 * 12 * ln 1.5. */
     lab_json("%s; profile note of=g; plot; export words.csv of=profile table=words", open_texts());
-    assert_contains(lab_read("words.csv"), "note,hill,boot,1,0,16.635");
+    assert_contains(lab_read("words.csv"), "note,hill,boot,1,0,9.731");
+}
+
+/* Texts have three words. "was" is in 66 of 100 against 30, which an equal rate would give a G
+ * squared of 13.8, and "refund" in 8 against none, which it would give 11.1. */
+TEST(a_small_word_does_not_lead_by_its_numbers) {
+    BUFFER(text);
+    buffer_add(text, "g,note\n");
+    for (int row = 0; row < 200; row++) {
+        buffer_format(text, "%s,it %s %s\n", row < 100 ? "a" : "b",
+                      row < 66 || row >= 170 ? "was" : "is",
+                      row < 8 ? "refund" : arena_format(lab_arena(), "w%d", row));
+    }
+    lab_write("style.csv", buffer_text(text));
+    assert_string_equal(lab_dump(lab_json("open style.csv; profile note of=g"), "words"),
+                        "[[\"refund\"],[]]");
 }
 
 TEST(words_and_examples_stay_out_of_a_report) {

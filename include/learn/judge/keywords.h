@@ -1,5 +1,5 @@
 /* The words that set each cluster's texts apart, ranked by Dunning's (1993) log-likelihood ratio of
- * the cluster against all other rows. */
+ * the cluster against all other rows. Its null hypothesis is twice their rate, not the same. */
 #pragma once
 
 #include "learn/method.h"
@@ -33,8 +33,8 @@ typedef struct Keywords {
 } Keywords;
 
 /* Fills `keywords`, one for each cluster. A word counts once in a row. It must be in two of the
- * cluster's rows, and at least twice as frequent among its words as among the others', which keeps
- * out the small words of any language without a list. Rows labelled -1 are passed over. Time is
+ * cluster's rows, and significantly over twice as frequent among its words as among the others',
+ * which holds back the small words of any language without a list. Rows labelled -1 are passed over. Time is
  * linear in the words of all rows. */
 MUST_CHECK Status keywords_find(const Corpus *corpus, const Clustering *clustering,
                                 Keywords *keywords, Task *task);

@@ -75,6 +75,8 @@ static void offer(Keywords *keywords, Keyword keyword) {
     }
 }
 
+/* Against equal rates, a small word would lead by its sheer numbers wherever a cluster's style
+ * differs a little. So the evidence that counts is that for more than the least ratio. */
 static void choose_words(const Corpus *corpus, const Counts *own, const Counts *all,
                          Keywords *keywords) {
     const double other_total = all->total - own->total;
@@ -82,9 +84,9 @@ static void choose_words(const Corpus *corpus, const Counts *own, const Counts *
         const uint32_t word = own->seen[index];
         const double here = own->words[word];
         const double there = fmax(all->words[word] - here, 0);
-        const double rate = all->words[word] / all->total;
-        const double ratio =
-            deviance(here, rate * own->total) + deviance(there, rate * other_total);
+        const double exposure = least_rate_ratio * own->total;
+        const double rate = all->words[word] / (exposure + other_total);
+        const double ratio = deviance(here, rate * exposure) + deviance(there, rate * other_total);
 
         if (own->holders[word] >= FEWEST_ROWS && ratio >= least_likelihood_ratio &&
             here / own->total >= least_rate_ratio * there / other_total) {

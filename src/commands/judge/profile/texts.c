@@ -111,8 +111,8 @@ void texts_report(Call *call, const ProfileDetail *model) {
     }
     report_prose(
         call->report, PROSE_ANALYSIS,
-        "Texts were described by the words that were at least twice as frequent in a group "
-        "as elsewhere, ranked by their log-likelihood ratio (Dunning, 1993).");
+        "Texts were described by the words that were over twice as frequent in a group as "
+        "elsewhere, ranked by their log-likelihood ratio (Dunning, 1993) against that rate.");
     report_cite(call->report, "Dunning, T. (1993). Accurate methods for the statistics of surprise "
                               "and coincidence. *Computational Linguistics, 19*(1), 61-74.");
 }
