@@ -74,18 +74,21 @@ static Status find_absent(Call *call, TextList wanted, TextList *absent) {
     return arena_check(call->arena, call->error);
 }
 
-/* A table that lacks what the steps read may have been prepared already. */
-static Status check_needs(Call *call, const Placing *placing, bool *is_prepared) {
-    const Pipeline *pipeline = &placing->pipeline;
+static Status find_absent_features(Call *call, const Pipeline *pipeline, TextList *absent) {
     const char **features = ARENA_ARRAY(call->arena, const char *, pipeline->feature_count);
     TRY(arena_check(call->arena, call->error));
     for (size_t index = 0; index < pipeline->feature_count; index++) {
         features[index] = pipeline->features[index].column;
     }
+    return find_absent(call, (TextList){pipeline->feature_count, features}, absent);
+}
+
+/* A table that lacks what the steps read may have been prepared already. */
+static Status check_needs(Call *call, const Placing *placing, bool *is_prepared) {
     TextList raw;
     TextList prepared;
-    TRY(find_absent(call, pipeline->needs, &raw));
-    TRY(find_absent(call, (TextList){pipeline->feature_count, features}, &prepared));
+    TRY(find_absent(call, placing->pipeline.needs, &raw));
+    TRY(find_absent_features(call, &placing->pipeline, &prepared));
 
     const char *absent = text_list(call->arena, raw.items, raw.count, "and", NAMES_SHOWN);
     if (raw.count > 0 && prepared.count > 0) {
@@ -110,8 +113,10 @@ static const char *shorten(const char *statement, Arena *arena) {
     return buffer_keep(text, arena);
 }
 
-/* `host` is the call, but on the state that is being prepared. */
-static Status run_step(Call *call, Call *host, const char *statement, const char **told) {
+/* `host` is the call, but on the state that is being prepared. `has_features` says whether the table
+ * could do without the steps. */
+static Status run_step(Call *call, Call *host, const char *statement, bool has_features,
+                       const char **told) {
     Call inner;
     const char *shown = shorten(statement, call->arena);
     TRY(call_nest(host, statement, &inner));
@@ -120,9 +125,9 @@ static Status run_step(Call *call, Call *host, const char *statement, const char
         status = FAIL(call->error, "It shares no row with the filter before it.");
     }
     if (status == STATUS_FAILED) {
-        error_prefix(call->error, "The model's step \"%s\" failed (%s). ", shown,
-                     is_filter(call, statement) ? "filters=no leaves its filters out"
-                                                : "steps=no takes the features as they stand");
+        error_prefix(call->error, "The model's step \"%s\" failed%s. ", shown,
+                     is_filter(call, statement) ? " (filters=no leaves its filters out)"
+                     : has_features ? " (steps=no takes the features as they stand)" : "");
     }
     TRY(status);
 
@@ -157,10 +162,12 @@ static Status run_steps(Call *call, const bool *is_done, Reads reads, Placing *p
     const char **run = ARENA_ARRAY(call->arena, const char *, steps.count);
     const char **told = ARENA_ARRAY(call->arena, const char *, steps.count);
     TRY(arena_check(call->arena, call->error));
+    TextList absent;
+    TRY(find_absent_features(call, &placing->pipeline, &absent));
     size_t count = 0;
     for (size_t index = 0; index < steps.count; index++) {
         if (!is_done[index] && (filters || !is_filter(call, steps.items[index]))) {
-            TRY(run_step(call, &host, steps.items[index], &told[count]));
+            TRY(run_step(call, &host, steps.items[index], absent.count == 0, &told[count]));
             run[count++] = steps.items[index];
         }
     }
