@@ -32,6 +32,8 @@ typedef enum RefitCost {
     REFIT_SLOW,  /* many passes over the pairs of rows */
 } RefitCost;
 
+struct Solution;
+
 typedef struct Clusterer {
     /* Safe to call from several threads at once. The rows may come in any order, and repeat. */
     Status (*fit)(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
@@ -44,6 +46,10 @@ typedef struct Clusterer {
      * between them, as cuts share a tree. Only for methods that use no seed. */
     Status (*fit_series)(const void *const *options, size_t count, const Sample *sample,
                          Arena *arena, Clustering *clusterings, Task *task);
+    /* Or NULL. Stands in for `fit` where reductions led to the sample, for a method that also reads
+     * the features behind it: `origin` has those, and the reductions (learn/judge/procedure.h). */
+    Status (*fit_reduced)(const Sample *sample, const struct Solution *origin, Arena *arena,
+                          Clustering *clustering, Task *task);
     const void *options;
     Takes takes; /* the shell copies this from the command, as it does a Reducer's */
     ClusterShape shape;

@@ -1,6 +1,7 @@
 #include "base/random.h"
 #include "support/lab.h"
 
+#include <math.h>
 #include <string.h>
 
 static double groups_in(const char *commands) {
@@ -159,4 +160,21 @@ TEST(groups_in_ratings_are_still_found_on_their_components) {
         lab_string(lab_json("%s; use pca.*; kmeans k=3; verdict twins=19 runs=5", ratings),
                    "verdict"),
         "separated");
+}
+
+/* Ratings of one trait have no groups, though their components show the answers' lattice. */
+TEST(stability_goes_back_to_the_features_as_the_search_did) {
+    Random random = random_stream(3, 0);
+    const Matrix ratings = matrix_create(lab_arena(), 600, 3);
+    for (size_t row = 0; row < ratings.rows; row++) {
+        const double trait = 0.75 * random_normal(&random);
+        for (size_t item = 0; item < ratings.columns; item++) {
+            const double answer = round(3 + 1.25 * (trait + 0.66 * random_normal(&random)));
+            matrix_row(&ratings, row)[item] = fmax(1, fmin(answer, 5));
+        }
+    }
+    lab_write_matrix("trait.csv", &ratings);
+    json_t *stability = lab_json("open trait.csv; pca n=3; discover on=pca; expect groups 1; "
+                                 "stability runs=5");
+    assert_near(lab_number(stability, "jaccard.0"), 1, 0);
 }

@@ -50,6 +50,11 @@ Status procedure_fit(const Procedure *procedure, const Sample *features, uint64_
     *space = reduced.matrix;
 
     TRY(sample_require(&reduced, clusterer->takes, "the method", &task->error));
+    if (clusterer->fit_reduced != NULL && procedure->reducer_count > 0) {
+        Solution origin = {*procedure, *features};
+        origin.procedure.clusterer = NULL;
+        return clusterer->fit_reduced(&reduced, &origin, arena, clustering, task);
+    }
     return (clusterer->refit != NULL ? clusterer->refit : clusterer->fit)(
         clusterer->options, &reduced, seed, arena, clustering, task);
 }

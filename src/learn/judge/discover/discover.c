@@ -344,16 +344,19 @@ Status discover_groups(const Sample *sample, const Solution *origin, Arena *aren
     return label_every_row(of_row, arena, discovery, task);
 }
 
-static Status fit(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
-                  Clustering *clustering, Task *task) {
-    (void)options;
-    (void)seed;
+static Status fit_reduced(const Sample *sample, const Solution *origin, Arena *arena,
+                          Clustering *clustering, Task *task) {
     Discovery discovery;
-    TRY(discover_groups(sample, NULL, arena, &discovery, task));
+    TRY(discover_groups(sample, origin, arena, &discovery, task));
     *clustering = discovery.clustering;
     return STATUS_OK;
 }
 
+static Status fit(UNUSED const void *options, const Sample *sample, UNUSED uint64_t seed,
+                  Arena *arena, Clustering *clustering, Task *task) {
+    return fit_reduced(sample, NULL, arena, clustering, task);
+}
+
 Clusterer discover_clusterer(void) {
-    return (Clusterer){.fit = fit, .shape = CLUSTER_ANY, .cost = REFIT_SLOW};
+    return (Clusterer){.fit = fit, .fit_reduced = fit_reduced, .shape = CLUSTER_ANY, .cost = REFIT_SLOW};
 }
