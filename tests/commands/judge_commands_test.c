@@ -151,3 +151,15 @@ TEST(taxometric_draws_its_curves_and_declines_too_little) {
     assert_string_equal(lab_string(reduced, "space"), "the 3 coordinates of pca");
     assert_near(lab_number(reduced, "ccfi"), 0.5, 0.5);
 }
+
+TEST(taxometric_keeps_rows_with_gaps_and_tells_the_same_structure) {
+    const char *const worlds[][2] = {{"factor n=600 p=5 k=1", "dimensional"},
+                                     {"blobs n=600 p=5 k=2 separation=4", "categorical"}};
+    for (size_t index = 0; index < 2; index++) {
+        json_t *found = lab_json("simulate %s; recode x1 = if(row %% 3 == 0, missing, .); "
+                                 "recode x2 = if(row %% 4 == 0, missing, .); "
+                                 "use x1:x5 missing=keep; taxometric samples=20", worlds[index][0]);
+        assert_near(lab_number(found, "rows_used"), 600, 0);
+        assert_string_equal(lab_string(found, "structure"), worlds[index][1]);
+    }
+}

@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "solution.h"
 
 enum {
     PAIRS_SHOWN = 10,
@@ -194,10 +195,7 @@ void gaps_describe_rows(Call *call, const Sample *sample, const PlainRows *plain
             call->report, PROSE_ANALYSIS,
             "For the gap test, a missing value was taken from a similar row, chosen without "
             "regard to the clusters (Andridge & Little, 2010).");
-        report_cite(
-            call->report,
-            "Andridge, R. R., & Little, R. J. A. (2010). A review of hot deck imputation for "
-            "survey non-response. *International Statistical Review, 78*(1), 40-64.");
+        report_cite(call->report, ANDRIDGE_2010);
         report_aside(call->report, "The gap test filled missing cells from similar rows.");
     }
     if (plain->rows != NULL && !sample_is_counted(sample)) {

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "learn/judge/plain.h"
 #include "plot/figure.h"
 #include "solution.h"
 #include "writeup/prose.h"
@@ -211,6 +212,13 @@ static void report_taxometric(Call *call, const Space *space, const Taxometric *
     report_prose(report, PROSE_RESULTS,
                  "By taxometric analysis the structure was %s, with a mean CCFI of %s.",
                  leaning(ccfi), number_bounded(ccfi, 2).text);
+    if (space->sample.has_missing) {
+        report_aside(report, "Missing cells were filled from similar rows.");
+        report_prose(report, PROSE_ANALYSIS,
+                     "For these curves, a missing value was taken from a similar row (Andridge & "
+                     "Little, 2010).");
+        report_cite(report, ANDRIDGE_2010);
+    }
     report_within(call, taxometric);
     report_cite(report, RUSCIO_2023);
 }
@@ -224,7 +232,7 @@ static Status check_size(Call *call, const Matrix *matrix) {
     }
     if (matrix->rows < TAXOMETRIC_FEWEST_ROWS) {
         return FAIL(call->error,
-                    "taxometric needs at least %d complete rows, and there are %zu. About %d are "
+                    "taxometric needs at least %d rows, and there are %zu. About %d are "
                     "advisable.",
                     TAXOMETRIC_FEWEST_ROWS, matrix->rows, ADVISED_ROWS);
     }
@@ -243,7 +251,10 @@ static Status run(Call *call) {
     };
     Taxometric *taxometric = ARENA_NEW(call->arena, Taxometric);
     TRY(arena_check(call->arena, call->error));
-    TRY(taxometric_fit(&space.sample.matrix, &options, call->arena, taxometric, call->task));
+    SCRATCH(scratch);
+    PlainRows plain;
+    TRY(plain_rows_draw(&space.sample, scratch, &plain, call->task));
+    TRY(taxometric_fit(&plain.filled, &options, call->arena, taxometric, call->task));
     call_settle_number(call, "base_rate", taxometric->base_rate);
 
     Result *result;
@@ -278,5 +289,6 @@ const Command command_taxometric = {
             OPTION_AS,
             {0},
         },
+    .takes = TAKES_MISSING,
     .run = run,
 };
