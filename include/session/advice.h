@@ -16,4 +16,4 @@ void advice_on_refusals(const State *state, const ColumnList *columns, Report *r
 
 /* A sentence, after a space, for each kind of numeric column that the default features leave out;
  * or "". Also reports their names as `left_out`. */
-const char *advice_on_left_out(const State *state, Report *report);
+const char *advice_on_left_out(const State *state, const ColumnList *defaults, Report *report);

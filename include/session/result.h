@@ -26,6 +26,7 @@ typedef struct Space {
     const char *description;  /* "4 features, z-scored" or "the 2 coordinates of umap" */
     const Features *features; /* where it all began, also under `on` */
     const Result *on;         /* whose coordinates these are; NULL for the features themselves */
+    bool holds_codes;         /* its method reads every number as a category */
 } Space;
 
 /* A column whose values name people, and appear among what a result shows. */

@@ -23,6 +23,13 @@ const Result *results_owner(const State *state, const Column *column);
 
 /* Why a result no longer holds, such as "the filter changed"; NULL while it is fresh. */
 const char *results_staleness(const State *state, const Result *result);
+
+/* Whether a filter in force rests on the columns of this screening, and nothing but later filters
+ * has made it stale. The columns then record why the rows were kept. */
+bool results_chose_rows(const State *state, const Result *result);
+
+/* The name that a cluster was given, without number or caution; NULL if it has none. */
+const char *results_given_name(const State *state, const Result *result, size_t label);
 MUST_CHECK Status results_require_fresh(const State *state, const Result *result, Error *error);
 
 /* Whether `result` was made directly from `other`, or from its columns. */

@@ -71,6 +71,12 @@ const char *space_marked_title(const Space *space, size_t column, Arena *arena);
 Space space_of_features(const Features *features, Arena *arena);
 Space space_of_result(const Result *result, Arena *arena);
 
+/* A space as its method read it. One that takes codes for categories is fitted to the bare
+ * codes, which is leaner; anything else must be given indicators, or it would take them for
+ * amounts.
+ */
+MUST_CHECK Status space_as_read(const Space *fitted, Arena *arena, Space *space, Task *task);
+
 /* For a table of distances: those among the kept rows, whatever `use` chose. */
 MUST_CHECK Status space_of_distances(State *state, Arena *arena, Space *space, Task *task);
 

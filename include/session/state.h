@@ -26,16 +26,24 @@ typedef struct Kept {
     uint64_t fingerprint;
     const char *condition;       /* of the latest filter; NULL when there is none */
     const char *words;           /* the same as prose, with mentions */
+    Lineage read;                /* the columns that it rests on */
     const struct Kept *previous; /* before that filter */
 } Kept;
 
-/* What `use` chose. Without names, analyses take the measurements (table/features/bookkeeping.h).
- */
+/* Which columns are the features until `use` names some (table/features/bookkeeping.h). */
+typedef enum Defaults {
+    DEFAULTS_MEASUREMENTS,
+    DEFAULTS_CATEGORIES,
+} Defaults;
+
+/* What `use` chose. Without names, the features are the defaults that were last asked for. */
 typedef struct FeatureChoice {
     Arena *arena;
     const char *const *names;
     size_t count;
     Preparation preparation; /* its weights and categories follow the table's columns */
+    Defaults defaults;
+    bool names_are_defaults; /* as after a `use` that gave only settings */
 } FeatureChoice;
 
 /* The part of a plot that is on show. A range whose ends are equal is left to fit the data. */
@@ -167,9 +175,18 @@ void state_set_holds(State *state, Holds holds, size_t sample_size);
 /* Keeps `rows`, which are copied: those of `previous` that meet `condition`.
  * To undo filters, assign an earlier Kept to the state instead. */
 void state_keep(State *state, const Kept *previous, RowSet rows, const char *condition,
-                const char *words);
+                const char *words, const Lineage *read);
 
 void state_choose(State *state, const ColumnList *columns, Preparation preparation);
+
+/* Whether nobody has named the features. */
+static inline bool state_has_default_features(const State *state) {
+    return state->choice.names == NULL || state->choice.names_are_defaults;
+}
+
+/* Goes over to defaults of this kind, of which `categories` are nominal. The other settings stay.
+ */
+void state_choose_defaults(State *state, Defaults defaults, const ColumnList *categories);
 
 /* The data's columns, then those of the results on this table, stale or not. */
 Table state_table(const State *state, Arena *arena);

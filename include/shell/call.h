@@ -95,6 +95,9 @@ MUST_CHECK Status call_fresh_result(Call *call, const char *name, const Result *
 /* The chosen columns, or else the default ones, which the script then spells out. */
 MUST_CHECK Status call_feature_columns(Call *call, ColumnList *columns);
 
+/* The same, but any defaults are those of the latest analysis, and not the command's own. */
+MUST_CHECK Status call_present_columns(Call *call, ColumnList *columns);
+
 /* The features, or the coordinates that `on=` names. The report will say which rows were used.
  * Categories, the cells that missing=keep leaves missing, and weights are refused unless the
  * command takes them, as it does categories under metric=gower. */

@@ -167,6 +167,7 @@ typedef struct Command {
     const char *keys;          /* the JSON keys, such as "inertia, sizes" */
     const Option *options;     /* up to one without a name; the one to step with arrows first */
     Takes takes;               /* what call_space may give it; the rest is converted or refused */
+    Defaults defaults;         /* the features that it reads until `use` names some */
     Effect effect;
     Role role;
     unsigned checks;  /* those that every run counts as; a run adds others to its facts */

@@ -48,6 +48,8 @@ typedef struct Features {
     size_t weightless_rows; /* left out, for a weight that is 0 or missing */
     Weighting weighting;
     ColumnList constants; /* asked for, but left out */
+
+    const struct Features *codes; /* what features_as_categories made these from, or NULL */
 } Features;
 
 /* Leaves out columns that are constant or empty. Fails, naming the columns to blame, if one holds
@@ -68,6 +70,11 @@ MUST_CHECK Status features_of_correlations(const ColumnList *opened, const Colum
 MUST_CHECK Status features_build_like(const Features *fitted, const ColumnList *columns,
                                       RowSet rows, Weighting weighting, Arena *arena,
                                       Features *features, Task *task);
+
+/* The same rows with every column nominal, as if categories= had listed them all. `fitted` must be
+ * unscaled, and have no fills. */
+MUST_CHECK Status features_as_categories(const Features *fitted, Arena *arena, Features *features,
+                                         Task *task);
 
 /* Its rows of the table. Weighted ones are repeated in proportion, to as many as they are worth but
  * no more than `most`. Check the arena. */

@@ -6,6 +6,7 @@
 #include "learn/cluster/labels.h"
 #include "session/retell.h"
 #include "session/script.h"
+#include "session/space.h"
 #include "table/groups.h"
 #include "table/personal.h"
 #include "table/selection.h"
@@ -211,10 +212,11 @@ Status judged_place(Call *call, Judged *judged) {
     const Result *result = judged->result;
     const bool moved = command_option(call->arguments.command, "on") && call_has(call, "on");
     if (result != NULL && !moved) {
+        judged->space = result->space;
         if (!call->arguments.command->only_refits) {
             TRY(call_require_sample(call, &result->space.sample));
+            TRY(space_as_read(&result->space, call->arena, &judged->space, call->task));
         }
-        judged->space = result->space;
         judged->refittable = result_partition(result)->clusterer.fit != NULL;
     } else {
         call->subject = judged->column;

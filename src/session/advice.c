@@ -286,7 +286,28 @@ Status advice_on_features(State *state, const ColumnList *columns, const Feature
     return arena_check(scratch, &task->error);
 }
 
-const char *advice_on_left_out(const State *state, Report *report) {
+static const char *left_out_of_categories(const Table *table, const ColumnList *defaults,
+                                          Report *report) {
+    SCRATCH(scratch);
+    const char **names = NULL;
+    size_t count = 0;
+    for (size_t position = 0; position < table->column_count; position++) {
+        if (!column_list_holds(defaults, table->columns[position])) {
+            ARENA_APPEND(scratch, names, count, table->columns[position]->name);
+        }
+    }
+    if (count == 0) {
+        return "";
+    }
+    report_texts(report, "left_out", names, count);
+    return arena_format(report->arena, " Left out: %s.",
+                        text_list(scratch, names, count, "and", LEFT_OUT_SHOWN));
+}
+
+const char *advice_on_left_out(const State *state, const ColumnList *defaults, Report *report) {
+    if (state->choice.defaults == DEFAULTS_CATEGORIES) {
+        return left_out_of_categories(&state->dataset->table, defaults, report);
+    }
     static const char *const reasons[COLUMN_ROLES] = {
         [ROLE_PARADATA] = "a survey's bookkeeping",
         [ROLE_INDEX] = "numbering rows or people",

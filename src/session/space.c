@@ -67,11 +67,30 @@ static ColumnList text_categories(const State *state, Arena *arena) {
     return (ColumnList){count, columns};
 }
 
+/* A single item has no classes and no dimensions. */
+static Status default_categories(const State *state, Arena *arena, ColumnList *columns,
+                                 Error *error) {
+    *columns = bookkeeping_categories(&state->dataset->table, state->kept->rows,
+                                      state->choice.preparation.weighting.column, arena);
+    TRY(arena_check(arena, error));
+    if (columns->count < 2) {
+        return FAIL(error,
+                    "This method needs categories, and fewer than two columns hold from 2 to %d "
+                    "different texts or whole numbers. Name others with use, or for measurements "
+                    "run lpa or pca.",
+                    BOOKKEEPING_MOST_CATEGORIES);
+    }
+    return STATUS_OK;
+}
+
 Status space_feature_columns(const State *state, Arena *arena, ColumnList *columns, Error *error) {
     const FeatureChoice *choice = &state->choice;
     if (choice->names == NULL && state->dataset->holds == HOLDS_CORRELATIONS) {
         *columns = numeric_columns(&state->dataset->table, arena);
         return arena_check(arena, error);
+    }
+    if (choice->names == NULL && choice->defaults == DEFAULTS_CATEGORIES) {
+        return default_categories(state, arena, columns, error);
     }
     if (choice->names == NULL) {
         Roles roles;
@@ -318,6 +337,22 @@ Space space_of_result(const Result *result, Arena *arena) {
         .features = result->space.features,
         .on = result,
     };
+}
+
+Status space_as_read(const Space *fitted, Arena *arena, Space *space, Task *task) {
+    *space = *fitted;
+    bool has_numbers = false;
+    for (size_t column = 0; column < space->sample.matrix.columns; column++) {
+        has_numbers |= sample_kind(&space->sample, column) != FEATURE_NOMINAL;
+    }
+    if (!fitted->holds_codes || !has_numbers) {
+        return STATUS_OK;
+    }
+    Features *features = ARENA_NEW(arena, Features);
+    TRY(arena_check(arena, &task->error));
+    TRY(features_as_categories(space->features, arena, features, task));
+    *space = space_of_features(features, arena);
+    return arena_check(arena, &task->error);
 }
 
 ColumnList space_source_columns(const State *state, const Features *features, Arena *arena) {

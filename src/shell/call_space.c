@@ -45,12 +45,14 @@ static Status take_defaults(Call *call, const ColumnList *columns) {
     if (call->state->dataset->holds != HOLDS_ROWS) {
         return STATUS_OK;
     }
+    const char *kind = call->state->choice.defaults == DEFAULTS_CATEGORIES
+                           ? "columns of categories and short ratings"
+                       : columns->columns[0]->numbers != NULL
+                           ? "numeric columns, apart from constants, IDs and categories"
+                           : "text columns, as categories, since none holds measurements";
     call->defaults_note = arena_format(
-        call->arena, "By default the features are the %s: %s.%s Choose others with use.",
-        columns->columns[0]->numbers != NULL
-            ? "numeric columns, apart from constants, IDs and categories"
-            : "text columns, as categories, since none holds measurements",
-        list_names(call, columns), advice_on_left_out(call->state, call->report));
+        call->arena, "By default the features are the %s: %s.%s Choose others with use.", kind,
+        list_names(call, columns), advice_on_left_out(call->state, columns, call->report));
     return STATUS_OK;
 }
 
@@ -109,13 +111,37 @@ Status call_require_rows(const Call *call) {
     return call_require_sample(call, &table);
 }
 
-Status call_feature_columns(Call *call, ColumnList *columns) {
+Status call_present_columns(Call *call, ColumnList *columns) {
     TRY(space_feature_columns(call->state, call->arena, columns, call->error));
     if (call->state->choice.names == NULL && call->arguments.command->effect != EFFECT_NONE) {
         TRY(leave_out_subject(call, columns));
         TRY(take_defaults(call, columns));
     }
     return STATUS_OK;
+}
+
+/* The defaults stay for the commands that follow, as they do in a replay once they are pinned. A
+ * method that also takes amounts must be told that the ratings among them are categories. */
+static Status turn_to_defaults(Call *call, const Command *method) {
+    State *state = call->state;
+    const bool stays =
+        method->defaults == DEFAULTS_MEASUREMENTS && state->choice.defaults == method->defaults;
+    if (stays || !state_has_default_features(state) || state->dataset->holds != HOLDS_ROWS ||
+        call->arguments.command->effect == EFFECT_NONE) {
+        return STATUS_OK;
+    }
+    ColumnList categories = {0};
+    state_choose_defaults(state, method->defaults, &categories);
+    if (method->defaults == DEFAULTS_CATEGORIES && !method->reads_categories) {
+        TRY(space_feature_columns(state, call->arena, &categories, call->error));
+        state_choose_defaults(state, method->defaults, &categories);
+    }
+    return arena_check(state->arena, call->error);
+}
+
+Status call_feature_columns(Call *call, ColumnList *columns) {
+    TRY(turn_to_defaults(call, call->arguments.command));
+    return call_present_columns(call, columns);
 }
 
 static Status admit_feature(Call *call, const Column *column, Preparation preparation) {
@@ -153,6 +179,7 @@ static Status find_features(Call *call, const Call *method, ColumnList columns,
                     list_names(call, &features->constants));
     }
     *space = space_of_features(features, call->arena);
+    space->holds_codes = method->arguments.command->reads_categories;
     TRY(advice_on_features(call->state, &columns, features, call->subject, call->report,
                            call->task));
     call->facts.advice_count = call->report->marked_warning_count;
@@ -193,7 +220,8 @@ Status call_space_for(Call *call, const Call *method, Space *space) {
         TRY(space_of_distances(call->state, call->arena, space, call->task));
     } else if (on == NULL) {
         ColumnList columns;
-        TRY(call_feature_columns(call, &columns));
+        TRY(turn_to_defaults(call, method->arguments.command));
+        TRY(call_present_columns(call, &columns));
         TRY(find_features(call, method, columns, method->state->choice.preparation, space));
     } else if (on->space.sample.holds == HOLDS_CORRELATIONS) {
         return FAIL(call->error,

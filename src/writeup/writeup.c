@@ -236,6 +236,7 @@ static const size_t *assign_feature_sets(const Account *account, Writeup *writeu
             result != NULL && account->entries[index].command->role != ROLE_PLACING
                 ? result->space.features
                 : NULL;
+        features = features != NULL && features->codes != NULL ? features->codes : features;
         const Entry *subject = subject_of(account, &account->entries[index]);
         if (features == NULL && subject != NULL) {
             set = sets[subject - account->entries];

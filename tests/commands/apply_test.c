@@ -230,7 +230,8 @@ TEST(a_saved_model_is_named_with_its_folder) {
 
 TEST(a_failed_step_offers_to_do_without_steps_only_if_the_features_are_there) {
     lab_write("parts.csv", "a,b\n1,2\n2,1\n8,9\n9,7\n");
-    lab_json("open parts.csv; let s = a + 1; let t = b + 1; use s t; kmeans k=2; export sums.model");
+    lab_json(
+        "open parts.csv; let s = a + 1; let t = b + 1; use s t; kmeans k=2; export sums.model");
     const char *lacking = lab_error("open parts.csv; let s = a + 1; drop b; apply sums.model");
     assert_contains(lacking, "no column 'b'");
     assert_lacks(lacking, "steps=no");

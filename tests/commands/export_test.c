@@ -208,3 +208,33 @@ TEST(a_folder_is_not_replaced) {
     assert_int_equal(mkdir(lab_path("folder.csv"), 0700), 0);
     assert_contains(lab_error("open sample:iris; export folder.csv"), "not a regular file");
 }
+
+TEST(a_screening_that_chose_the_rows_is_not_marked_stale) {
+    const char *start = "open sample:bfi; filter row <= 300; careless A1:O5";
+    json_t *kept =
+        lab_json("%s; filter careless.flag == 0; filter age > 18; pca n=1; export c.csv", start);
+    assert_contains(lab_dump(kept, "names"), "\"careless.flag\"");
+    assert_string_equal(lab_dump(kept, "warnings"), "[]");
+
+    json_t *usual =
+        lab_json("open sample:iris; outliers; filter outliers.flag == 0; pca; export c.csv");
+    assert_lacks(lab_dump(usual, "names"), "_stale");
+
+    const char *const others[] = {"filter age > 18", "filter careless.flag == 0; recode A1 = 7 - .",
+                                  "filter careless.flag == 0; filter off"};
+    for (size_t index = 0; index < 3; index++) {
+        json_t *stale = lab_json("%s; %s; pca n=1; export c.csv", start, others[index]);
+        assert_contains(lab_dump(stale, "names"), "\"careless.flag_stale\"");
+    }
+}
+
+TEST(data_hold_a_clusters_name_without_the_caution) {
+    lab_write("spent.csv", "x\n1\n2\n3\n50\n51\n");
+    const char *start = "open spent.csv; kmeans k=2; name 1 Loyal";
+    lab_json("%s; export labels.csv values=labels; export codes.csv; export spent.sav", start);
+    assert_contains(lab_read("labels.csv"), "3,3,Loyal\n4,50,2\n");
+    assert_contains(lab_read("codes.csv"), "3,3,1,Loyal\n");
+    lab_json("open spent.sav; export again.csv kmeans values=labels");
+    assert_contains(lab_read("again.csv"), ",Loyal\n");
+    assert_contains(lab_text("%s; profile", start), "1 Loyal (provisional)");
+}

@@ -158,7 +158,8 @@ TEST(taxometric_keeps_rows_with_gaps_and_tells_the_same_structure) {
     for (size_t index = 0; index < 2; index++) {
         json_t *found = lab_json("simulate %s; recode x1 = if(row %% 3 == 0, missing, .); "
                                  "recode x2 = if(row %% 4 == 0, missing, .); "
-                                 "use x1:x5 missing=keep; taxometric samples=20", worlds[index][0]);
+                                 "use x1:x5 missing=keep; taxometric samples=20",
+                                 worlds[index][0]);
         assert_near(lab_number(found, "rows_used"), 600, 0);
         assert_string_equal(lab_string(found, "structure"), worlds[index][1]);
     }

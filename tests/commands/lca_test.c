@@ -1,6 +1,8 @@
+#include "base/buffer.h"
 #include "support/expected.h"
 
 #include <math.h>
+#include <stdio.h>
 
 static const char *open_answers(void) {
     return arena_format(lab_arena(), "open \"%s\"", lab_fixture("latent/answers.csv"));
@@ -111,7 +113,7 @@ TEST(bad_items_and_rows_are_left_out_or_refused) {
 
     const Matrix measured = made_blobs(lab_arena(), 300, 2, 1, 0, 1);
     lab_write_matrix("measured.csv", &measured);
-    assert_contains(lab_error("open measured.csv; lca"), "x1 has over 200 different values");
+    assert_contains(lab_error("open measured.csv; use *; lca"), "x1 has over 200 different values");
 }
 
 /* A row's probability is 2^-1500 in a single class, which no double holds. */
@@ -205,4 +207,78 @@ TEST(the_write_up_can_call_the_clusters_classes) {
     assert_contains(text, "difference in cluster between the classes");
     assert_contains(text, "No strata or sampling clusters");
     assert_lacks(text, "Cluster");
+}
+
+static const char habits[] = "[\"exercises\",\"walks\",\"vegetables\",\"sleeps_well\",\"snacks\","
+                             "\"screens\",\"smokes\",\"drinks\",\"goes_out\"]";
+
+TEST(the_default_items_are_the_categories_whatever_came_before) {
+    const char *const before[] = {"describe",
+                                  "kmeans k=2",
+                                  "use missing=keep",
+                                  "mca",
+                                  "lca k=1; use missing=keep; pca",
+                                  "lca k=1; twin on"};
+    for (size_t index = 0; index < sizeof before / sizeof *before; index++) {
+        json_t *fit = lab_json("open sample:habits; %s; lca k=2 n_init=4", before[index]);
+        assert_string_equal(lab_dump(fit, "items"), habits);
+        assert_near(lab_number(fit, "parameters"), 2 * 9 + 1, 0);
+    }
+    assert_string_equal(lab_dump(lab_json("open sample:habits; lca k=1"), "left_out"),
+                        "[\"age\",\"wellbeing\"]");
+    assert_contains(lab_string(lab_json("open sample:habits; sweep lca k=1..2"), "space"),
+                    "9 nominal");
+    assert_string_equal(lab_dump(lab_json("open sample:habits; use age; lca k=1"), "items"),
+                        "[\"age\"]");
+    assert_contains(lab_error("open sample:iris; lca"), "Name others with use");
+}
+
+TEST(short_ratings_are_default_categories_and_bookkeeping_is_not) {
+    BUFFER(text);
+    buffer_add(text, "colour,rating,age,dose,cluster,w\n");
+    for (int row = 0; row < 60; row++) {
+        buffer_format(text, "%s,%d,%d,%.1f,%d,%d\n", row % 3 ? "red" : "blue", 1 + row % 5,
+                      20 + row * 7 % 40, 0.5 * (row % 4), 1 + row % 2, 1 + row % 7);
+    }
+    lab_write("mixed.csv", buffer_text(text));
+    assert_string_equal(lab_dump(lab_json("open mixed.csv; use weight=w; lca k=1"), "items"),
+                        "[\"colour\",\"rating\"]");
+    json_t *named = lab_json("open mixed.csv; use colour rating w categories=rating,w; mca");
+    assert_string_equal(lab_dump(lab_json("open mixed.csv; mca"), "eigenvalues"),
+                        lab_dump(named, "eigenvalues"));
+    assert_string_equal(lab_string(lab_json("open mixed.csv; mca; use missing=keep; pca"), "space"),
+                        lab_string(lab_json("open mixed.csv; pca"), "space"));
+}
+
+TEST(the_script_pins_each_methods_own_defaults) {
+    lab_json("open sample:habits; use missing=keep; lca k=2; kmeans k=2; export first.csv; "
+             "save both.aster");
+    const char *first = lab_read("first.csv");
+    assert_contains(lab_read("both.aster"),
+                    "drinks goes_out scale=auto missing=keep transform=none\nlca k=2");
+    assert_contains(lab_read("both.aster"),
+                    "use age wellbeing scale=auto missing=keep transform=none\nkmeans k=2");
+    assert_int_equal(remove(lab_path("first.csv")), 0);
+    assert_int_equal(LAB_CALL("--batch", "both.aster").status, 0);
+    assert_string_equal(lab_read("first.csv"), first);
+}
+
+TEST(judges_read_codes_as_the_fit_did) {
+    const char *const judged[][2] = {
+        {"profile", "means"},
+        {"profile q1", "names"},
+        {"silhouette", "mean"},
+        {"verdict twins=19 runs=5", "valley"},
+        {"export codes.model; apply codes.model; profile", "means"},
+    };
+    for (size_t index = 0; index < sizeof judged / sizeof *judged; index++) {
+        const char *const *judge = judged[index];
+        json_t *codes = lab_json("%s; use q1 q2 q3 q4:q6; lca k=2; %s", open_answers(), judge[0]);
+        json_t *listed = lab_json("%s; use q1 q2 q3 q4:q6 categories=q1:q6; lca k=2; %s",
+                                  open_answers(), judge[0]);
+        assert_string_equal(lab_dump(codes, judge[1]), lab_dump(listed, judge[1]));
+    }
+    const char *fit = arena_format(lab_arena(), "%s; use q1 q2 q3 q4:q6; lca k=2", open_answers());
+    assert_string_equal(lab_string(lab_json("%s; profile", fit), "names.0"), "q1=1");
+    assert_lacks(lab_text("%s; profile; methods", fit), "Analysis 2");
 }

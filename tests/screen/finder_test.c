@@ -221,3 +221,12 @@ TEST(a_file_that_is_given_no_name_is_named_after_the_data_and_spares_them) {
     tty_quit(tty);
     assert_string_equal(lab_read("tiny.csv"), data);
 }
+
+TEST(a_setting_and_the_finder_leave_lca_its_own_default_features) {
+    Tty *tty = TTY("sample:habits");
+    tty_press(tty, "2" RIGHT);
+    tty_press(tty, ";lca\r");
+    assert_contains(script(tty), "\nuse age wellbeing scale=z ");
+    assert_contains(script(tty), " goes_out scale=z missing=drop transform=none\nlca k=");
+    tty_quit(tty);
+}

@@ -34,7 +34,7 @@ typedef struct Keywords {
 
 /* Fills `keywords`, one for each cluster. A word counts once in a row. It must be in two of the
  * cluster's rows, and significantly over twice as frequent among its words as among the others',
- * which holds back the small words of any language without a list. Rows labelled -1 are passed over. Time is
- * linear in the words of all rows. */
+ * which holds back the small words of any language without a list. Rows labelled -1 are passed
+ * over. Time is linear in the words of all rows. */
 MUST_CHECK Status keywords_find(const Corpus *corpus, const Clustering *clustering,
                                 Keywords *keywords, Task *task);

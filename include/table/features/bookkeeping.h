@@ -3,6 +3,10 @@
 
 #include "table/table.h"
 
+enum {
+    BOOKKEEPING_MOST_CATEGORIES = 12,
+};
+
 typedef enum ColumnRole {
     ROLE_MEASUREMENT,
     ROLE_PARADATA, /* how the answers were collected: progress, timings, display order, bot checks
@@ -25,7 +29,7 @@ typedef struct Origin {
 /* Linear in the columns. */
 Origin bookkeeping_origin(const Table *table);
 
-/* The role of a numeric column. A name that a measurement could have too decides nothing unless the
+/* The role of a column. A name that a measurement could have too decides nothing unless the
  * column's values or the table's origin agree. At most linear in the rows. */
 ColumnRole bookkeeping_role(const Origin *origin, const Column *column);
 
@@ -43,3 +47,12 @@ typedef struct Roles {
  * results are those. Fails if there is none. */
 MUST_CHECK Status bookkeeping_sort(const Table *table, RowSet rows, Arena *arena, Roles *roles,
                                    Error *error);
+
+/* Whether a column's values among the rows are texts or whole numbers, and no more than
+ * BOOKKEEPING_MOST_CATEGORIES different ones. */
+bool bookkeeping_holds_codes(const Column *column, RowSet rows);
+
+/* The default features of a method that reads categories: the columns that hold codes in the whole
+ * table and vary among the rows, but for bookkeeping and the `weight`. Check the arena. */
+ColumnList bookkeeping_categories(const Table *table, RowSet rows, const Column *weight,
+                                  Arena *arena);

@@ -110,7 +110,7 @@ static Status run(Call *call) {
     const char *marked;
     TRY(literals_note_expression(call, "condition", &names, NULL, &evaluation, &marked));
     state_keep(call->state, base, sifted.rows, condition,
-               condition_words(call->state, &names, condition, scratch));
+               condition_words(call->state, &names, condition, scratch), &call->facts.read);
     TRY(arena_check(scratch, call->error));
     TRY(arena_check(call->state->arena, call->error));
     /* The script says so outright, so that its meaning does not hang on the data. */

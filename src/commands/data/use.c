@@ -205,16 +205,21 @@ static Status keep_most_variable(Call *call, const Preparation *preparation, Col
 static Status run(Call *call) {
     Preparation preparation;
     ColumnList columns;
+    const bool keeps_defaults = state_has_default_features(call->state) &&
+                                !call_has(call, "columns") && !call_has(call, "categories") &&
+                                !call_has(call, "top");
     TRY(read_choice(call, &preparation, &columns));
     TRY(require_rows_to_prepare(call, &preparation));
     const bool by_default = !call_has(call, "columns") && call->state->choice.names == NULL;
-    const char *left_out = by_default ? advice_on_left_out(call->state, call->report) : "";
+    const char *left_out =
+        by_default ? advice_on_left_out(call->state, &columns, call->report) : "";
     call_settle_columns(call, "columns", &columns);
     if (call_has(call, "top")) {
         TRY(keep_most_variable(call, &preparation, &columns));
     }
     const Column *former_weight = call->state->choice.preparation.weighting.column;
     state_choose(call->state, &columns, preparation);
+    call->state->choice.names_are_defaults = keeps_defaults;
 
     const Features *features;
     preparation.takes = TAKES_NOMINAL;

@@ -4,7 +4,9 @@
 #include "commands/judged.h"
 #include "learn/judge/procedure.h"
 
-#define ANDRIDGE_2010 "Andridge, R. R., & Little, R. J. A. (2010). A review of hot deck imputation for survey non-response. *International Statistical Review, 78*(1), 40-64."
+#define ANDRIDGE_2010                                                                              \
+    "Andridge, R. R., & Little, R. J. A. (2010). A review of hot deck imputation for survey "      \
+    "non-response. *International Statistical Review, 78*(1), 40-64."
 #define HENNIG_2007                                                                                \
     "Hennig, C. (2007). Cluster-wise assessment of cluster stability. *Computational Statistics "  \
     "& Data Analysis, 52*(1), 258-271."

@@ -18,7 +18,7 @@ enum {
 
 static Status find_features(Call *call, const Features **features) {
     ColumnList chosen;
-    TRY(call_feature_columns(call, &chosen));
+    TRY(call_present_columns(call, &chosen));
     Preparation preparation = call->state->choice.preparation;
     preparation.takes = TAKES_NOMINAL;
 

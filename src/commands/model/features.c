@@ -88,6 +88,7 @@ Status placing_find_space(Call *call, Placing *placing) {
                             call_rows(call), weighting, call->arena, features, call->task));
 
     placing->space = space_of_features(features, call->arena);
+    placing->space.holds_codes = placing->pipeline.models[0].type->recognise != NULL;
     placing->space.description =
         arena_format(call->arena, "%s, scaled as for %s",
                      text_count(call->arena, sample_feature_count(&features->sample), "feature"),
@@ -163,8 +164,7 @@ static Status check_categories(Call *call, const Placing *placing) {
     TRY(index_names(placing, scratch, &names, call->error));
     for (size_t first = 0, end; first < features->columns.count; first = end) {
         end = sample_feature_end(&features->sample, first);
-        if (placing->pipeline.features[first].level != NULL ||
-            placing->pipeline.models[0].type->recognise != NULL) {
+        if (placing->pipeline.features[first].level != NULL || placing->space.holds_codes) {
             TRY(task_check(call->task));
             TRY(warn_of_new_categories(call, placing, find_source(placing, &names, first), first,
                                        end));

@@ -113,8 +113,8 @@ static const char *shorten(const char *statement, Arena *arena) {
     return buffer_keep(text, arena);
 }
 
-/* `host` is the call, but on the state that is being prepared. `has_features` says whether the table
- * could do without the steps. */
+/* `host` is the call, but on the state that is being prepared. `has_features` says whether the
+ * table could do without the steps. */
 static Status run_step(Call *call, Call *host, const char *statement, bool has_features,
                        const char **told) {
     Call inner;
@@ -127,7 +127,8 @@ static Status run_step(Call *call, Call *host, const char *statement, bool has_f
     if (status == STATUS_FAILED) {
         error_prefix(call->error, "The model's step \"%s\" failed%s. ", shown,
                      is_filter(call, statement) ? " (filters=no leaves its filters out)"
-                     : has_features ? " (steps=no takes the features as they stand)" : "");
+                     : has_features             ? " (steps=no takes the features as they stand)"
+                                                : "");
     }
     TRY(status);
 

@@ -5,6 +5,7 @@
 #include "loadings.h"
 #include "mca_plots.h"
 #include "session/space.h"
+#include "table/features/bookkeeping.h"
 #include "writeup/prose.h"
 
 #include <math.h>
@@ -16,7 +17,6 @@ enum {
     COLUMNS_SHOWN = 15,
     NAMED_ON_A_SIDE = 2,
     RARE_NAMED = 4,
-    MOST_CODES = 12,
 };
 
 /* Le Roux and Rouanet's (2010) limit for a rare category, and a contribution that one dimension
@@ -197,25 +197,6 @@ static void warn_of_rare(Call *call, const Space *space, const Mca *mca) {
     }
 }
 
-static bool holds_codes(const Column *column, RowSet rows) {
-    double codes[MOST_CODES];
-    size_t count = 0;
-    for (size_t index = 0; index < rows.count; index++) {
-        const double value = column->numbers[rows.rows[index]];
-        size_t place = 0;
-        while (place < count && codes[place] != value) {
-            place++;
-        }
-        if (place == count && !isnan(value)) {
-            if (count == MOST_CODES || value != floor(value)) {
-                return false;
-            }
-            codes[count++] = value;
-        }
-    }
-    return true;
-}
-
 /* Without any category the analysis would be pca's, so the numbers can only be meant as codes. */
 static Status find_space(Call *call, Space *space) {
     ColumnList columns;
@@ -227,7 +208,7 @@ static Status find_space(Call *call, Space *space) {
     }
     for (size_t index = 0; index < columns.count; index++) {
         TRY(task_check(call->task));
-        if (!holds_codes(columns.columns[index], call_rows(call))) {
+        if (!bookkeeping_holds_codes(columns.columns[index], call_rows(call))) {
             return FAIL(call->error,
                         "mca needs categories, and %s has too many values to be taken for codes. "
                         "Name text columns with use, or coded ones with its categories=. For "
@@ -300,7 +281,8 @@ const Command command_mca = {
     .help = "Multiple correspondence analysis does for categories what pca does for numbers, and "
             "maps the categories that go together. With numbers among the features it is factor "
             "analysis of mixed data. Each row's scores become the columns mca.1, mca.2 and so on, "
-            "which any clustering can read with on=mca.",
+            "which any clustering can read with on=mca. Without use, the features are the "
+            "columns of categories and short ratings.",
     .example = "use species island sex; mca n=2",
     .keys = "explained_variance_ratio, eigenvalues, adjusted, names, coordinates, contributions, "
             "features, eta_squared, method, n",
@@ -311,6 +293,7 @@ const Command command_mca = {
             {0},
         },
     .takes = TAKES_NOMINAL | TAKES_MISSING | TAKES_WEIGHTS,
+    .defaults = DEFAULTS_CATEGORIES,
     .run = run,
     .stability = study_stability,
     .model = &projection_model_type,

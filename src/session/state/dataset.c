@@ -71,7 +71,7 @@ static void start_again(State *state, uint64_t origin, const char *name, const T
     draft.original = (ColumnList){table->column_count, draft.table.columns};
     draft.original_arena = table->column_count > 0 ? columns[0]->arena : NULL;
 
-    state_keep(state, NULL, rows, NULL, NULL);
+    state_keep(state, NULL, rows, NULL, NULL, &(Lineage){0});
     set_dataset(state, draft);
     state->choice = (FeatureChoice){0};
     state->view = (View){0};

@@ -107,6 +107,29 @@ const char *results_staleness(const State *state, const Result *result) {
     return entry == NULL || entry->input_replaced ? "what it was made from changed" : NULL;
 }
 
+static bool is_screening(const Result *result) {
+    for (size_t own = 0; own < result->column_count; own++) {
+        if (text_ends_with(result->columns[own]->name, ".flag")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool results_chose_rows(const State *state, const Result *result) {
+    const ResultEntry *entry = find_serial(state, result->serial);
+    bool is_read = false;
+    for (const Kept *kept = state->kept; kept != NULL; kept = kept->previous) {
+        if (kept->fingerprint == result->kept) {
+            return is_read && is_screening(result) && entry != NULL && !entry->input_replaced;
+        }
+        for (size_t own = 0; own < result->column_count; own++) {
+            is_read |= lineage_holds(&kept->read, result->columns[own]->id);
+        }
+    }
+    return false;
+}
+
 Status results_require_fresh(const State *state, const Result *result, Error *error) {
     const char *reason = results_staleness(state, result);
     if (reason == NULL) {
@@ -271,19 +294,24 @@ bool results_is_confirmed(const State *state, const Result *result) {
     return confirming != NULL || result_partition(result)->is_confirmed;
 }
 
+const char *results_given_name(const State *state, const Result *result, size_t label) {
+    /* Names are given after the fact, so a judge's own pointer to its subject lacks them. */
+    const ResultEntry *entry = find_serial(state, result->serial);
+    const char *const *names =
+        result_partition(entry != NULL ? entry->result : result)->cluster_names;
+    return names != NULL ? names[label] : NULL;
+}
+
 const char *results_cluster_name(const State *state, const Result *result, size_t label,
                                  Arena *arena) {
     if (label == 0) {
         return "noise";
     }
-    /* Names are given after the fact, so a judge's own pointer to its subject lacks them. */
-    const ResultEntry *entry = find_serial(state, result->serial);
-    const char *const *names =
-        result_partition(entry != NULL ? entry->result : result)->cluster_names;
-    if (names == NULL || names[label] == NULL) {
+    const char *name = results_given_name(state, result, label);
+    if (name == NULL) {
         return arena_format(arena, "%zu", label);
     }
-    return arena_format(arena, "%zu %s%s", label, names[label],
+    return arena_format(arena, "%zu %s%s", label, name,
                         results_is_confirmed(state, result) ? "" : " (provisional)");
 }
 

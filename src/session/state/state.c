@@ -79,12 +79,13 @@ void state_set_view(State *state, const View *view) {
 }
 
 void state_keep(State *state, const Kept *previous, RowSet rows, const char *condition,
-                const char *words) {
+                const char *words, const Lineage *read) {
     SCRATCH(built);
     Kept *kept = ARENA_NEW(built, Kept);
     const uint32_t *copy = ARENA_COPY(built, uint32_t, rows.rows, rows.count);
     const char *text = arena_optional_text(built, condition);
     const char *said = arena_optional_text(built, words);
+    const ColumnId *ids = ARENA_COPY(built, ColumnId, read->ids, read->count);
     arena_hold(built, previous != NULL ? previous->arena : NULL);
 
     Arena *arena = state_part(state, built);
@@ -95,6 +96,7 @@ void state_keep(State *state, const Kept *previous, RowSet rows, const char *con
             .fingerprint = XXH3_64bits(copy, rows.count * sizeof *copy),
             .condition = text,
             .words = said,
+            .read = {read->count, ids},
             .previous = previous,
         };
         state->kept = kept;
@@ -129,5 +131,14 @@ void state_choose(State *state, const ColumnList *columns, Preparation preparati
     state->pinned_features = 0;
     state_set_choice(state, (FeatureChoice){.names = names,
                                             .count = names != NULL ? columns->count : 0,
-                                            .preparation = preparation});
+                                            .preparation = preparation,
+                                            .defaults = state->choice.defaults});
+}
+
+void state_choose_defaults(State *state, Defaults defaults, const ColumnList *categories) {
+    FeatureChoice choice = {.preparation = state->choice.preparation, .defaults = defaults};
+    const char **names = categories->count > 0 ? column_list_names(state->arena, categories) : NULL;
+    choice.preparation.categories = names;
+    choice.preparation.category_count = names != NULL ? categories->count : 0;
+    state_set_choice(state, choice);
 }

@@ -193,8 +193,8 @@ static bool averages_about_one(const Origin *origin, const Values *values) {
 }
 
 static bool shows(const Origin *origin, const Column *column, Evidence evidence) {
-    if (evidence == ANY_VALUES) {
-        return true;
+    if (evidence == ANY_VALUES || column->numbers == NULL) {
+        return evidence == ANY_VALUES;
     }
     const Values values = values_of(column, column->rows);
     switch (evidence) {
@@ -243,7 +243,8 @@ ColumnRole bookkeeping_role(const Origin *origin, const Column *column) {
     if (role == ROLE_MEASUREMENT && (origin->tools & TOOL_QUALTRICS) != 0) {
         role = role_by(origin, column, column->description, true);
     }
-    return role == ROLE_MEASUREMENT && personal_numbers(column) ? ROLE_INDEX : role;
+    const bool has_numbers = column->numbers != NULL;
+    return role == ROLE_MEASUREMENT && has_numbers && personal_numbers(column) ? ROLE_INDEX : role;
 }
 
 bool bookkeeping_may_be_label(const Origin *origin, const Column *column) {
@@ -317,4 +318,50 @@ Status bookkeeping_sort(const Table *table, RowSet rows, Arena *arena, Roles *ro
     return roles->columns[ROLE_MEASUREMENT].count > 0
                ? STATUS_OK
                : fail_without_measurements(roles, rows, error);
+}
+
+/* ---- Categories */
+
+bool bookkeeping_holds_codes(const Column *column, RowSet rows) {
+    double codes[BOOKKEEPING_MOST_CATEGORIES];
+    size_t count = 0;
+    for (size_t index = 0; index < rows.count; index++) {
+        const uint32_t row = rows.rows[index];
+        const double value = column->numbers != NULL ? column->numbers[row] : column->codes[row];
+        size_t place = 0;
+        while (place < count && codes[place] != value) {
+            place++;
+        }
+        if (place == count && !column_is_missing(column, row)) {
+            if (count == BOOKKEEPING_MOST_CATEGORIES || value != floor(value)) {
+                return false;
+            }
+            codes[count++] = value;
+        }
+    }
+    return true;
+}
+
+/* What a file declares to be a category is no measurement, but it is an answer. */
+static bool is_answer(const Origin *origin, const Column *column) {
+    const bool is_text = column->type == COLUMN_TEXT && !personal_column(column);
+    return (is_text || column->type == COLUMN_NUMBER) &&
+           (column->is_category || bookkeeping_role(origin, column) == ROLE_MEASUREMENT);
+}
+
+ColumnList bookkeeping_categories(const Table *table, RowSet rows, const Column *weight,
+                                  Arena *arena) {
+    const Origin origin = bookkeeping_origin(table);
+    const RowSet all = table_all_rows(arena, table);
+    const Column **columns = NULL;
+    size_t count = 0;
+    for (size_t position = 0; all.rows != NULL && position < table->column_count; position++) {
+        const Column *column = table->columns[position];
+        if (column != weight && is_answer(&origin, column) && summary_varies(column, rows) &&
+            bookkeeping_holds_codes(column, all) &&
+            !adds_up_any(column, &(ColumnList){count, columns})) {
+            ARENA_APPEND(arena, columns, count, column);
+        }
+    }
+    return (ColumnList){count, columns};
 }

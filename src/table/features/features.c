@@ -397,6 +397,35 @@ Status features_build_like(const Features *fitted, const ColumnList *columns, Ro
     return scale_and_count(&draft, features, task);
 }
 
+Status features_as_categories(const Features *fitted, Arena *arena, Features *features,
+                              Task *task) {
+    SCRATCH(scratch);
+    const char **codes = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < fitted->columns.count; index++) {
+        if (sample_kind(&fitted->sample, index) != FEATURE_NOMINAL) {
+            ARENA_APPEND(scratch, codes, count, fitted->names[index]);
+        }
+    }
+    TRY(arena_check(scratch, &task->error));
+
+    const Preparation preparation = {.missing = fitted->missing,
+                                     .scale = SCALE_NONE,
+                                     .takes = TAKES_NOMINAL,
+                                     .weighting = fitted->weighting,
+                                     .categories = codes,
+                                     .category_count = count};
+    const RowSet rows = {fitted->sample.matrix.rows, fitted->rows};
+    arena_hold(arena, fitted->arena);
+    TRY(features_build(&fitted->columns, rows, preparation, arena, features, task));
+    features->incomplete_rows = fitted->incomplete_rows;
+    features->empty_rows = fitted->empty_rows;
+    features->weightless_rows = fitted->weightless_rows;
+    features->constants = fitted->constants;
+    features->codes = fitted;
+    return STATUS_OK;
+}
+
 RowSet features_spread_rows(const Features *features, size_t most, Arena *arena) {
     const Sample *sample = &features->sample;
     if (sample->weights == NULL) {

@@ -7,7 +7,7 @@
 
 /* A wide field is filled with one digit, or with nines that end in 7 or 8. */
 #define BELOW(ones) -9 * (ones), -9 * (ones) + 1, -9 * (ones) + 2, -8 * (ones), -7 * (ones)
-#define ABOVE(ones) 7 * (ones), 8 * (ones), 9 * (ones) - 2, 9 * (ones) - 1, 9 * (ones)
+#define ABOVE(ones) 7 * (ones), 8 * (ones), 9 * (ones)-2, 9 * (ones)-1, 9 * (ones)
 
 /* clang-format off */
 static const double customary[] = {

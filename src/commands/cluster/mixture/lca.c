@@ -126,6 +126,7 @@ const Command command_lca = {
     .summary = "Latent classes: types behind answers",
     .help =
         "Latent class analysis. Every feature is read as categories, whether text or codes. "
+        "Without use, the features are the columns of categories and short ratings. "
         "Each row belongs to one of k unseen classes, within which the answers are independent. "
         "Gives each class's share and probabilities with standard errors, and each row's "
         "probabilities. With use missing=keep, every answer counts. Compare values of k with "
@@ -146,6 +147,7 @@ const Command command_lca = {
             {0},
         },
     .takes = TAKES_MISSING | TAKES_WEIGHTS | TAKES_NOMINAL,
+    .defaults = DEFAULTS_CATEGORIES,
     .reads_categories = true,
     .run = run,
     .model = &lca_model_type,

@@ -66,14 +66,15 @@ static Status parse_header(Call *call, ReadOptions *options) {
         return STATUS_OK;
     }
     options->header_is_comment = is_one_of(text, CHOICES("comment"));
-    text = is_one_of(text, CHOICES("yes", "true", "on", "comment"))            ? "1"
+    text = is_one_of(text, CHOICES("yes", "true", "on", "comment")) ? "1"
            : is_one_of(text, CHOICES("no", "false", "off", "none")) ? "0"
                                                                     : text;
     if (strlen(text) != 1 || text[0] < '0' || text[0] > '9') {
-        return FAIL(call->error,
-                    "header must be yes, no, comment or a number of rows up to 9, not \"%.80s\". To leave "
-                    "out lines above the header, use skip=.",
-                    text);
+        return FAIL(
+            call->error,
+            "header must be yes, no, comment or a number of rows up to 9, not \"%.80s\". To leave "
+            "out lines above the header, use skip=.",
+            text);
     }
     options->header = (Extent){true, (size_t)(text[0] - '0')};
     return STATUS_OK;
@@ -153,7 +154,10 @@ static void pin_decisions(Call *call, const Reading *reading) {
         call_settle_text(call, "sheet", decided->sheet);
     }
     if (reading->format == FORMAT_DELIMITED || read_format_has_sheets(reading->format)) {
-        call_settle_text(call, "header", decided->header_is_comment ? "comment" : arena_format(call->arena, "%zu", decided->header.count));
+        call_settle_text(call, "header",
+                         decided->header_is_comment
+                             ? "comment"
+                             : arena_format(call->arena, "%zu", decided->header.count));
         call_settle_number(call, "skip", (double)decided->skip.count);
     }
     if (decided->mixed == MIXED_NUMBERS) {

@@ -9,12 +9,12 @@
 
 #include <string.h>
 
-/* The stale result that a column belongs to, or NULL. */
+/* The stale result that a column belongs to, or NULL. A screening that chose the rows stands. */
 static const Result *stale_owner(const State *state, const Column *column, bool *is_fresh) {
     const Result *owner = results_owner(state, column);
     const bool is_stale = owner != NULL && results_staleness(state, owner) != NULL;
     *is_fresh |= owner != NULL && !is_stale;
-    return is_stale ? owner : NULL;
+    return is_stale && !results_chose_rows(state, owner) ? owner : NULL;
 }
 
 /* NULL if memory ran out. */
@@ -53,10 +53,8 @@ static const Column *with_result_labels(const State *state, const Column *column
         ValueLabel *labels = NULL;
         labelled->label_count = 0;
         for (size_t label = 0; label <= result_clustering(owner)->clusters; label++) {
-            const char *name = results_cluster_name(state, owner, label, arena);
-            const bool is_named = result_partition(owner)->cluster_names != NULL &&
-                                  result_partition(owner)->cluster_names[label] != NULL;
-            if (label == 0 ? result_clustering(owner)->sizes[0] > 0 : is_named) {
+            const char *name = label == 0 ? "noise" : results_given_name(state, owner, label);
+            if (label == 0 ? result_clustering(owner)->sizes[0] > 0 : name != NULL) {
                 ARENA_APPEND(arena, labels, labelled->label_count,
                              (ValueLabel){(double)label, name});
             }

@@ -208,6 +208,27 @@ static bool has_shares(const Column *column) {
     return values <= INDICATORS_MOST_VALUES && 2 * values <= column->rows;
 }
 
+/* The columns that use lists as categories, and those that the groups' own fit read so. */
+static Preparation find_categories(const Call *call, const Judged *judged,
+                                   const ColumnList *columns, Arena *arena) {
+    const Features *fitted = judged->result != NULL ? judged->space.features : NULL;
+    const char **names = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < columns->count; index++) {
+        const Column *column = columns->columns[index];
+        bool is_nominal = features_is_nominal(&call->state->choice.preparation, column);
+        for (size_t own = 0; fitted != NULL && own < fitted->columns.count; own++) {
+            const Column *feature = fitted->columns.columns[own];
+            is_nominal |=
+                column->level == NULL && feature->level != NULL && feature->id == column->id;
+        }
+        if (is_nominal) {
+            ARENA_APPEND(arena, names, count, column->name);
+        }
+    }
+    return (Preparation){.categories = names, .category_count = count};
+}
+
 static Status measure(Call *call, const ColumnList *columns, RowSet rows, const double *weights,
                       ProfileDetail *model) {
     SCRATCH(scratch);
@@ -223,8 +244,11 @@ static Status measure(Call *call, const ColumnList *columns, RowSet rows, const 
     }
 
     ColumnList numeric;
-    TRY(indicators_expand_nominal(&(ColumnList){count, shared}, &call->state->choice.preparation,
-                                  rows, scratch, &numeric, call->error));
+    const Preparation preparation = call_has(call, "columns")
+                                        ? find_categories(call, &model->judged, columns, scratch)
+                                        : (Preparation){0};
+    TRY(indicators_expand_nominal(&(ColumnList){count, shared}, &preparation, rows, scratch,
+                                  &numeric, call->error));
     ColumnId *nominals = ARENA_ARRAY(call->arena, ColumnId, numeric.count);
     TRY(arena_check(scratch, call->error));
     TRY(arena_check(call->arena, call->error));

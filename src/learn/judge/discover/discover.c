@@ -358,5 +358,6 @@ static Status fit(UNUSED const void *options, const Sample *sample, UNUSED uint6
 }
 
 Clusterer discover_clusterer(void) {
-    return (Clusterer){.fit = fit, .fit_reduced = fit_reduced, .shape = CLUSTER_ANY, .cost = REFIT_SLOW};
+    return (Clusterer){
+        .fit = fit, .fit_reduced = fit_reduced, .shape = CLUSTER_ANY, .cost = REFIT_SLOW};
 }

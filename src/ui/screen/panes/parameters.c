@@ -12,7 +12,12 @@ static const char *features_line(const State *state, Arena *arena) {
     Error none;
     const bool found =
         state->dataset && space_feature_columns(state, arena, &columns, &none) == STATUS_OK;
-    return found ? space_use_line(state, &columns, arena) : "";
+    if (!found) {
+        return "";
+    }
+    /* A change of setting must not name the defaults, which differ from method to method. */
+    return space_use_line(state, state_has_default_features(state) ? &(ColumnList){0} : &columns,
+                          arena);
 }
 
 /* NULL if the line cannot be read. */
