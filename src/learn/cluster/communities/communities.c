@@ -4,7 +4,10 @@
  * The library calls libm's exp, and on arm64 it is compiled with fused multiply-adds. Neither may
  * change a bit. So the refinement is made greedy, as leidenalg's is, which leaves exp only 0 and
  * overflow; and the resolution goes into the node weights, so that every product that could be
- * fused is one by 1. */
+ * fused is one by 1.
+ *
+ * libigraph runs on one thread, and at 350,000 rows it can take half a second to wind down after
+ * a cancel. */
 #include "learn/cluster/communities.h"
 
 #include "base/macros.h"
