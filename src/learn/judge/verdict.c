@@ -1,3 +1,6 @@
+/* Where refits are dear there are fewer twins and resamples, unless those leave a close call.
+ * The methods that follow density keep every row, and so get the fewest resamples, and small
+ * twins. */
 #include "learn/judge/verdict.h"
 
 #include "base/macros.h"

@@ -1,3 +1,5 @@
+/* The search among starts. Each gets a short run; the better half go twice as far, and so on,
+ * until the best eighth reach their maximum. One that cannot catch up is left. */
 #include "em.h"
 
 #include "base/macros.h"

@@ -1,6 +1,10 @@
 /* An arc, a wave or a ring is one piece, yet seen along a straight line its rows pile up at both
  * ends, and they really do crowd wherever it turns. So the thinner a winding band is, the emptier a
- * valley in it must be. */
+ * valley in it must be.
+ *
+ * Widths are taken in the first three components, and a pair with a small share of the rows must
+ * be thinner to count as a band. A pair with no row at all for half the way between them is
+ * spared. */
 #include "base/macros.h"
 #include "learn/judge/draw.h"
 #include "learn/reduce/pca.h"

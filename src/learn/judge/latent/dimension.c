@@ -1,3 +1,7 @@
+/* The rivals of numbers are factors with normal or Student's tails, and one or two of free
+ * shape. Fifths of the rows are held out in turn, and no row counts for more than 10 in the
+ * lead. Ratings and skewed features also get twins drawn from one and two latent traits, and the
+ * kind that suits the classes best counts. */
 #include "learn/judge/dimension.h"
 
 #include "base/elementary.h"

@@ -1,3 +1,7 @@
+/* Where the table starts, and which rows are its header. A first row that looks like the data
+ * below it, or whose words come again as answers, is data; but years and other series, such as
+ * wavelengths, can be names. A header that is one name short, as R writes it, means that rows
+ * start with their names. */
 #include "layout.h"
 
 #include "../../types/cell.h"
