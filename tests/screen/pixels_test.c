@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const TtyKind kinds[] = {TTY_SIXEL, TTY_KITTY, TTY_OLD_KITTY};
 
@@ -74,6 +75,28 @@ TEST(a_multiplexer_gets_braille_whatever_it_claims_and_no_title) {
     tty_run(tty, "kmeans k=3");
     expect_braille(tty);
     assert_lacks(buffer_text(&tty->log), "\033_");
+    tty_quit(tty);
+}
+
+TEST(pictures_pass_through_tmux_only_while_it_says_that_they_would_be_seen) {
+    const char *const refusals[] = {"echo '0kitty(0.41.1)'", "echo '1kitty(0.26.5)'",
+                                    "echo '1XTerm(379)'", "exit 1", "exec /bin/sleep 60"};
+    lab_write("tmux", "#!/bin/sh\necho '1kitty(0.41.1)'\n");
+    assert_int_equal(chmod(lab_path("tmux"), 0700), 0);
+    Tty *tty = tty_open((TtySetup){
+        {"sample:penguins"},
+        {"TMUX=mock", "TMUX_PANE=%0", arena_format(lab_arena(), "PATH=%s", lab_folder())},
+        .kind = TTY_KITTY});
+    tty_run(tty, "kmeans k=3");
+    assert_contains(buffer_text(&tty->log), "\033Ptmux;\033\033_Ga=T,U=1,");
+    assert_lacks(buffer_text(&tty->log), "\\\033_G");
+
+    for (size_t index = 0; index < COUNT_OF(refusals); index++) {
+        lab_write("tmux", arena_format(lab_arena(), "#!/bin/sh\n%s\n", refusals[index]));
+        tty_drain(tty, 150);
+        tty_run(tty, arena_format(lab_arena(), "kmeans k=%zu", 4 + index));
+        expect_braille(tty);
+    }
     tty_quit(tty);
 }
 

@@ -7,7 +7,7 @@
 void tty_pixels_write(Tty *tty, const char *bytes, size_t size);
 
 /* For libvterm's callback: text wipes the sixel under it. */
-int tty_pixels_damage(VTermRect rect, void *tty);
+int tty_pixels_damage(VTermRect rect, void *user);
 
 /* How many cells show a part of some picture. */
 size_t tty_pictured_cells(Tty *tty);

@@ -145,7 +145,8 @@ TEST(libpng_and_libsixel_read_back_what_was_drawn) {
     for (size_t index = 0; index < 3 * picture.width * picture.height; index++) {
         /* Sixel gives a channel in hundredths. */
         const uint32_t channel = rgb_at(&picture, index / 3) >> (16 - 8 * (index % 3)) & 0xff;
-        assert_near(palette[(size_t)3 * pixels[index / 3] + index % 3], channel, 2.55);
+        const unsigned char decoded = palette[(size_t)3 * pixels[index / 3] + index % 3];
+        assert_near(decoded, channel, 2.55);
     }
     free(pixels);
     free(palette);
