@@ -1,4 +1,3 @@
-/* Counting points into cells. In 3-D the row in front gives a cell its colour. */
 #include "cell_bins.h"
 
 #include "base/macros.h"

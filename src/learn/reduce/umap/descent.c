@@ -1,5 +1,3 @@
-/* All rows move at once, so to let the map settle the learning rate starts at 0.6 of the given
- * one and falls with the cube of the epochs left, where umap-learn's falls in a straight line. */
 #include "descent.h"
 
 #include "../embedding/layout.h"
