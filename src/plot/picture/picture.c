@@ -23,6 +23,14 @@ static const Quality qualities[] = {
     {{300, 24, .bare_tiles = true}, 36, {0.1, 0.1}},
 };
 
+enum {
+    BAND_LINES = 18,
+    BAND_STRIDE = 7,
+    FEWEST_BANDS = 6,
+};
+
+static const double ESTIMATE_SLACK = 1.3; /* a sample packs less well than the whole */
+
 /* The pane's frame is margin enough, so most of the figure's own lies outside. In points. */
 static const Area MARGINS = {-4, -4, -2, -6};
 
@@ -98,6 +106,30 @@ static void start_palette(Picture *picture, PictureStyle style) {
     picture->colour_count = COUNT_OF(colours);
 }
 
+/* Packing takes half the time, so a large picture's size is first judged by some of its bands. */
+static Status estimate_bytes(const Picture *picture, PictureFormat format, size_t *bytes,
+                             Error *error) {
+    SCRATCH(scratch);
+    BUFFER(file);
+    const size_t bands = picture->height / BAND_LINES / BAND_STRIDE;
+    const size_t band_size = BAND_LINES * picture->width;
+    *bytes = 0;
+    if (bands < FEWEST_BANDS) {
+        return STATUS_OK;
+    }
+    Picture sample = *picture;
+    sample.height = bands * BAND_LINES;
+    sample.pixels = ARENA_ARRAY(scratch, uint8_t, bands * band_size);
+    TRY(arena_check(scratch, error));
+    for (size_t band = 0; band < bands; band++) {
+        memcpy(sample.pixels + band * band_size,
+               picture->pixels + (band * BAND_STRIDE + BAND_STRIDE / 2) * band_size, band_size);
+    }
+    TRY(picture_encode(&sample, format, file, error));
+    *bytes = file->length * picture->height / sample.height;
+    return STATUS_OK;
+}
+
 /* The next that may bring the bytes down to this share. Each try takes time, so later ones leap. */
 static size_t coarser_quality(size_t present, PictureFormat format, double share) {
     size_t next = present + 1 + (present > 1 && present + 2 < COUNT_OF(qualities));
@@ -128,11 +160,19 @@ Status picture_draw(const Figure *figure, size_t columns, size_t lines, PictureS
                     &placements, error));
         start_palette(picture, style);
         TRY(quantize(drawn, quality->tolerance, picture, error));
-        TRY(picture_encode(picture, budget.format, file, error));
-        if (file->length <= budget.bytes) {
+
+        size_t bytes = 0;
+        if (index + 1 < COUNT_OF(qualities)) {
+            TRY(estimate_bytes(picture, budget.format, &bytes, error));
+        }
+        if ((double)bytes <= ESTIMATE_SLACK * (double)budget.bytes) {
+            TRY(picture_encode(picture, budget.format, file, error));
+            bytes = file->length;
+        }
+        if (bytes <= budget.bytes) {
             break;
         }
-        index = coarser_quality(index, budget.format, (double)budget.bytes / (double)file->length);
+        index = coarser_quality(index, budget.format, (double)budget.bytes / (double)bytes);
     }
     picture->file = ARENA_COPY(arena, char, file->bytes, file->length);
     picture->file_size = file->length;

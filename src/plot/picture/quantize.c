@@ -1,10 +1,14 @@
 #include "quantize.h"
 
+#include "base/macros.h"
 #include "base/sort.h"
+
+#include <string.h>
 
 enum {
     BINS = 1 << 15, /* five bits of each channel */
     RGB = 0xffffff,
+    STRIDE = 8, /* pixels that are compared at once */
     FLAT_PIXELS = 6,
 };
 
@@ -31,23 +35,34 @@ static int squared_distance(uint32_t first, uint32_t second) {
     return sum;
 }
 
-static bool is_flat(const uint32_t *drawn, size_t index, size_t width) {
-    const uint32_t *pixel = drawn + index;
-    return index > width && *pixel == pixel[-1] && *pixel == *(pixel - width) &&
-           *pixel == *(pixel - width - 1);
+static size_t run_length(const uint32_t *drawn, size_t index, size_t count) {
+    size_t end = index + 1;
+    while (end + STRIDE <= count &&
+           memcmp(drawn + end, drawn + end - 1, STRIDE * sizeof *drawn) == 0) {
+        end += STRIDE;
+    }
+    while (end < count && drawn[end] == drawn[index]) {
+        end++;
+    }
+    return end - index;
 }
 
-static void count_colours(const uint32_t *drawn, uint32_t paper, const Picture *picture,
-                          Bin *bins) {
-    for (size_t index = 0; index < picture->width * picture->height; index++) {
+/* A run is flat if the same colour lies above its start. */
+static void count_colours(const uint32_t *drawn, const Picture *picture, Bin *bins) {
+    const size_t count = picture->width * picture->height;
+    for (size_t index = 0, run; index < count; index += run) {
         const uint32_t rgb = drawn[index] & RGB;
-        if (rgb != paper) {
-            Bin *bin = &bins[bin_of(rgb)];
-            const bool flat = is_flat(drawn, index, picture->width);
-            bin->rgb = flat || bin->count == 0 ? rgb : bin->rgb;
-            bin->count++;
-            bin->flat_count += flat;
+        run = run_length(drawn, index, count);
+        if (rgb == picture->palette[PICTURE_PAPER]) {
+            continue;
         }
+        const uint32_t *above = drawn + index - size_min(index, picture->width);
+        const bool is_flat = run > 1 && index >= picture->width && above[0] == drawn[index] &&
+                             above[1] == drawn[index];
+        Bin *bin = &bins[bin_of(rgb)];
+        bin->rgb = is_flat || bin->count == 0 ? rgb : bin->rgb;
+        bin->count += (uint32_t)run;
+        bin->flat_count += is_flat ? (uint32_t)run - 1 : 0;
     }
 }
 
@@ -75,7 +90,7 @@ Status quantize(const uint32_t *drawn, int tolerance, Picture *picture, Error *e
     uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, (size_t)2 * BINS);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, (size_t)2 * BINS);
     TRY(arena_check(scratch, error));
-    count_colours(drawn, paper, picture, bins);
+    count_colours(drawn, picture, bins);
 
     size_t used = 0;
     for (uint32_t index = 0; index < BINS; index++) {
@@ -92,9 +107,12 @@ Status quantize(const uint32_t *drawn, int tolerance, Picture *picture, Error *e
                                     bin->flat_count >= FLAT_PIXELS ? FLAT_TOLERANCE : tolerance);
     }
 
-    for (size_t index = 0; index < picture->width * picture->height; index++) {
+    const size_t count = picture->width * picture->height;
+    for (size_t index = 0, run; index < count; index += run) {
         const uint32_t rgb = drawn[index] & RGB;
-        picture->pixels[index] = rgb == paper ? PICTURE_PAPER : bins[bin_of(rgb)].place;
+        run = run_length(drawn, index, count);
+        memset(picture->pixels + index, rgb == paper ? PICTURE_PAPER : bins[bin_of(rgb)].place,
+               run);
     }
     return STATUS_OK;
 }
