@@ -522,7 +522,7 @@ const char *space_rows_words(const State *state, const Space *space, Arena *aren
 
     const char *rows = text_count(arena, total, "row");
     const char *weighted =
-        space->sample.weights == NULL
+        features == NULL || space->sample.weights == NULL
             ? ""
             : arena_format(
                   arena, "%s,",
