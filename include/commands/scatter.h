@@ -49,3 +49,6 @@ MUST_CHECK Status scatter_take_axis(const PlotRequest *request, const Column *co
  * groups, where group 0 holds the missing values; other numbers make a shade. */
 MUST_CHECK Status scatter_colour(const PlotRequest *request, const Column *column, Figure *figure,
                                  PlotPoints *points);
+
+/* Says how many rows a missing value keeps off the plot, if any. */
+void scatter_note_missing(size_t missing, Figure *figure);

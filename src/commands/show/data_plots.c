@@ -5,7 +5,9 @@
 #include "commands/scatter.h"
 #include "counted_rows.h"
 #include "plot/charts.h"
+#include "session/space.h"
 #include "table/features/bookkeeping.h"
+#include "table/features/indicators.h"
 
 /* How many features a plot shows when no columns are named, and how many it takes at the most. */
 enum {
@@ -19,7 +21,8 @@ enum {
 /* Columns share an axis if none spans less than this share of them all. */
 static const double LEAST_SHARED_SPAN = 0.2;
 
-/* The chosen features that hold numbers, or else the default ones. */
+/* The chosen features that hold numbers, or else the default ones, which are categories in a table
+ * without measurements. */
 static Status feature_columns(const PlotRequest *request, Arena *arena, ColumnList *features) {
     const State *state = request->state;
     Error *error = &request->task->error;
@@ -36,7 +39,10 @@ static Status feature_columns(const PlotRequest *request, Arena *arena, ColumnLi
     *features = (ColumnList){count, columns};
     if (count == 0) {
         Roles roles;
-        TRY(bookkeeping_sort(&state->dataset->table, state->kept->rows, arena, &roles, error));
+        if (bookkeeping_sort(&state->dataset->table, state->kept->rows, arena, &roles, error) !=
+            STATUS_OK) {
+            return space_feature_columns(state, arena, features, error);
+        }
         *features = roles.columns[ROLE_MEASUREMENT];
     }
     if (features->count == 0) {
@@ -73,6 +79,41 @@ static void keep_first(ColumnList *columns, size_t most, Figure *figure) {
     }
 }
 
+/* Two columns of categories have no cloud to show, so the rows in each pair of them are counted. */
+static Status draw_cross_table(const PlotRequest *request, Figure *figure) {
+    CountedRows across;
+    CountedRows down;
+    TRY(counted_rows_divide(request, request->x, figure, &across));
+    TRY(counted_rows_divide(request, request->y, figure, &down));
+    const size_t columns = across.groups.count;
+    double *counts = ARENA_ARRAY(figure->arena, double, down.groups.count * columns);
+    TRY(arena_check(figure->arena, &request->task->error));
+
+    size_t missing = 0;
+    for (size_t index = 0; index < down.rows.count; index++) {
+        const size_t row = (size_t)down.groups.labels[index];
+        const size_t column = (size_t)across.groups.labels[index];
+        if (row > 0 && column > 0) {
+            counts[(row - 1) * columns + column - 1] += down.weights != NULL ? down.weights[index] : 1;
+        } else {
+            missing++;
+        }
+    }
+    scatter_note_missing(missing, figure);
+    figure->title = arena_format(figure->arena, "%s against %s", request->y->name, request->x->name);
+    figure->x.label = request->x->name;
+    figure->y.label = request->y->name;
+    chart_heat_map(figure,
+                   &(PlotHeat){down.groups.count, columns, counts, .title = "rows", .amounts = true},
+                   down.groups.names + 1, across.groups.names + 1);
+    counted_rows_note(request, true, figure);
+    return STATUS_OK;
+}
+
+static bool has_few_texts(const Column *column) {
+    return column != NULL && column->type == COLUMN_TEXT && column->level_count <= INDICATORS_MOST_VALUES + 1;
+}
+
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
     PlotRequest settled = *request;
     if (request->columns.count > 0) {
@@ -92,6 +133,9 @@ static Status draw_scatter(const PlotRequest *request, Figure *figure) {
             }
         }
         settled.x = settled.x != NULL ? settled.x : features.columns[0];
+    }
+    if (has_few_texts(settled.x) && has_few_texts(settled.y) && settled.z == NULL && settled.color == NULL) {
+        return draw_cross_table(&settled, figure);
     }
 
     const RowSet rows = request->state->kept->rows;

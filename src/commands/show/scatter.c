@@ -230,6 +230,10 @@ static void note_missing(const PlotPoints *points, Figure *figure) {
         }
         missing += any;
     }
+    scatter_note_missing(missing, figure);
+}
+
+void scatter_note_missing(size_t missing, Figure *figure) {
     if (missing > 0) {
         figure_add_note(figure, arena_format(figure->arena, "Not shown: %s with a missing value.",
                                              text_count(figure->arena, missing, "row")));
