@@ -65,9 +65,17 @@ const char *gaps_short_name(const char *const *names, size_t label, Arena *arena
     return names != NULL ? names[label] : arena_format(arena, "%zu", label);
 }
 
-static const char *gap_word(const GapPair *pair) {
-    if (gap_is_found(pair)) {
+/* A gap parts nothing if other clusters link its two sides. */
+static bool parts_sets(const Gaps *gaps, const GapPair *pair) {
+    return gap_is_found(pair) && gaps->sets[pair->first] != gaps->sets[pair->second];
+}
+
+static const char *gap_word(const Gaps *gaps, const GapPair *pair) {
+    if (parts_sets(gaps, pair)) {
         return pair->valley <= gap_limits.valley / 2 ? "clear" : "a gap";
+    }
+    if (gap_is_found(pair)) {
+        return "bridged";
     }
     if (pair->rule == GAP_COARSE) {
         return "in twins too";
@@ -85,7 +93,7 @@ static double rows_in_window(const GapPair *pair, size_t centre) {
 
 /* The bars are the test's own windows, from just before one centre to just past the other. As in
  * the test, they are measured against the sparser centre. */
-static void add_spark(Card *card, const GapPair *pair, const char *const *names, Arena *arena) {
+static void add_spark(Card *card, const Gaps *gaps, const GapPair *pair, const char *const *names, Arena *arena) {
     if (card->spark_count++ >= CARD_MOST_SPARKS) {
         return;
     }
@@ -93,8 +101,8 @@ static void add_spark(Card *card, const GapPair *pair, const char *const *names,
     *spark = (Spark){
         .from = gaps_short_name(names, pair->first, arena),
         .to = gaps_short_name(names, pair->second, arena),
-        .reply = gap_is_found(pair) ? REPLY_YES : REPLY_NO,
-        .word = gap_word(pair),
+        .reply = parts_sets(gaps, pair) ? REPLY_YES : REPLY_NO,
+        .word = gap_word(gaps, pair),
     };
     const size_t stride = GAP_STEPS / (CARD_SPARK_BARS - 3);
     const double sparser =
@@ -114,11 +122,11 @@ void gaps_add_to_card(Card *card, const Gaps *gaps, const char *const *names, Ar
                   : gaps->set_count > 1 ? REPLY_PARTLY
                                         : REPLY_NO,
                   "gaps", NULL);
-    add_spark(card, first, names, arena);
+    add_spark(card, gaps, first, names, arena);
     for (int found = 0; found < 2; found++) {
         for (const GapPair *pair = gaps->pairs; pair < gaps->pairs + gaps->pair_count; pair++) {
             if (pair != first && gap_is_found(pair) == found) {
-                add_spark(card, pair, names, arena);
+                add_spark(card, gaps, pair, names, arena);
             }
         }
     }
@@ -242,11 +250,12 @@ Status gaps_draw(const Gaps *gaps, const PlotGroups *groups, const char *name, F
 
     for (size_t index = 0; index < size_min(gaps->pair_count, MOST_PANELS); index++) {
         const GapPair *pair = &gaps->pairs[order[index]];
+        const char *word = parts_sets(gaps, pair) ? "gap" : gap_is_found(pair) ? "bridged" : "no gap";
         Figure panel = {
             .arena = figure->arena,
             .title =
                 arena_format(figure->arena, "%s to %s: %s", groups->names[pair->first],
-                             groups->names[pair->second], gap_is_found(pair) ? "gap" : "no gap"),
+                             groups->names[pair->second], word),
             .x = {.label = pair->rule == GAP_MOAT ? "across the moat" : "centre to centre"},
             .y = {.label = "rows", .from_zero = true},
         };

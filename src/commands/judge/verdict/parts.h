@@ -26,7 +26,7 @@ typedef struct Hearing {
 /* Draws and clusters a twin, and places it beside the real rows for the plot. */
 MUST_CHECK Status verdict_place_twin(Call *call, const Solution *solution, Hearing *hearing);
 
-/* Those that suit the verdict, or NULL for one that was withheld. */
+/* Those that suit the verdict. Even a withheld one has a plot, so that it stays on show. */
 const PlotKind *verdict_plots(const Verdict *verdict);
 
 /* The word, the answers to the three questions, and what to do next. */

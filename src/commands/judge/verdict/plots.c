@@ -235,6 +235,17 @@ static Status draw_excess(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
+/* ---- The rows alone, when there was nothing to test */
+
+static Status draw_rows(const PlotRequest *request, Figure *figure) {
+    const Judged *judged = &RESULT_DETAIL(request->result, Hearing)->judged;
+    const PlotGroups groups = clustering_judged_groups(request->state, judged, figure->arena);
+    ClusterMap map;
+    TRY(clustering_draw_rows(request, &groups, figure, &map));
+    figure->title = arena_format(figure->arena, "%s: not tested", judged->name);
+    return STATUS_OK;
+}
+
 static const Legend twin_legend = {
     .caption = "The data beside a group-free twin",
     .note =
@@ -256,9 +267,10 @@ const PlotKind *verdict_plots(const Verdict *verdict) {
                                         {0}};
     static const PlotKind labelled[] = {
         {"twin", draw_twin, &twin_legend}, {"gap", draw_gaps, &gaps_legend}, {0}};
+    static const PlotKind withheld[] = {{"scatter", draw_rows}, {0}};
 
     if (verdict_is_withheld(verdict)) {
-        return NULL;
+        return withheld;
     }
     return verdict->refitted ? refitted : labelled;
 }
