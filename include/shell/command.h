@@ -49,6 +49,7 @@ typedef struct Option {
     double step;
 
     const char *const *choices; /* up to NULL */
+    const char *const *methods; /* if only some of those that an OPTION_COMMAND names have it */
     const char *excludes;       /* an option that cannot be given with this one */
 } Option;
 
@@ -58,7 +59,10 @@ typedef struct Option {
 #define OPTION_AS                                                                                  \
     { .name = "as", .type = OPTION_TEXT, .help = "The result's name, if not the command's" }
 #define OPTION_ON                                                                                  \
-    { .name = "on", .type = OPTION_RESULT, .help = "Read this result's coordinates as features" }
+    {                                                                                              \
+        .name = "on", .type = OPTION_RESULT,                                                       \
+        .help = "Work on a result, such as pca, in place of the features"                          \
+    }
 /* For a clustering, whose clusters then keep their colours as a value is stepped. */
 #define OPTION_COLORS                                                                              \
     {                                                                                              \

@@ -34,3 +34,7 @@ Dials stepping_dials(const Language *language, Arguments *arguments, Arena *aren
  * of its range. Afterwards the arguments are good only for arguments_line. */
 bool stepping_apply(const Dials *dials, size_t index, int steps, const State *state,
                     const Result *result, Arena *arena);
+
+/* A stepped line spells out every option. This gives it for a heading, with only its first option
+ * and those that someone chose. */
+const char *stepping_summary(const Language *language, const char *line, Arena *arena);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "session/results.h"
+#include "session/script.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +57,14 @@ static const Command *find_inner(const Language *language, const Arguments *argu
     return NULL;
 }
 
+static bool suits_method(const Option *option, const char *method) {
+    bool suits = option->methods == NULL;
+    for (const char *const *each = option->methods; !suits && *each != NULL; each++) {
+        suits = text_equal(*each, method);
+    }
+    return suits;
+}
+
 Dials stepping_dials(const Language *language, Arguments *arguments, Arena *arena) {
     Dials dials = {.language = language, .arguments = arguments};
     const Command *command = arguments->command;
@@ -63,8 +72,10 @@ Dials stepping_dials(const Language *language, Arguments *arguments, Arena *aren
 
     for (int ranges = 1; ranges >= 0; ranges--) {
         for (size_t index = 0; index < command_option_count(command); index++) {
-            add_dials(&dials, &command->options[index], &arguments->values[index].typed, ranges,
-                      arena);
+            const Option *option = &command->options[index];
+            if (inner == NULL || suits_method(option, inner->name)) {
+                add_dials(&dials, option, &arguments->values[index].typed, ranges, arena);
+            }
         }
         for (size_t index = 0; inner != NULL && index < arguments->passed.count; index++) {
             Word *word = &arguments->passed.items[index];
@@ -219,9 +230,12 @@ static const char *step_whole(const Dials *dials, const Dial *dial, int steps, c
     }
 }
 
-static void clear_excluded(const Arguments *arguments, const Option *option) {
+/* Clears the options that cannot stand with the dial's new value. */
+static void clear_excluded(const Arguments *arguments, const Dial *dial) {
     for (size_t index = 0; index < command_option_count(arguments->command); index++) {
-        if (command_options_clash(option, &arguments->command->options[index])) {
+        const Option *other = &arguments->command->options[index];
+        if (command_options_clash(dial->option, other) ||
+            (dial->option->type == OPTION_COMMAND && !suits_method(other, *dial->typed))) {
             arguments->values[index] = (Argument){0};
         }
     }
@@ -249,7 +263,39 @@ bool stepping_apply(const Dials *dials, size_t index, int steps, const State *st
         return false;
     }
     *dial->typed = typed;
-    clear_excluded(dials->arguments, dial->option);
+    clear_excluded(dials->arguments, dial);
     prune_passed(&dials->arguments->passed, dial->option->type == OPTION_COMMAND);
     return true;
+}
+
+/* A folded option without a default was settled by the data or the session. */
+static bool is_worth_telling(const Option *option, const char *typed) {
+    return option->fallback != NULL ? !text_equal(typed, option->fallback) : !option->folded;
+}
+
+const char *stepping_summary(const Language *language, const char *line, Arena *arena) {
+    Arguments arguments;
+    Error unreadable;
+    if (arguments_parse(language, line, NULL, arena, &arguments, &unreadable) != STATUS_OK) {
+        return line;
+    }
+    for (size_t index = 0; index < command_option_count(arguments.command); index++) {
+        const Option *option = &arguments.command->options[index];
+        const char **typed = &arguments.values[index].typed;
+        if (index > 0 && !option->positional && !is_worth_telling(option, *typed ?: "")) {
+            *typed = NULL;
+        }
+    }
+
+    const Command *inner = find_inner(language, &arguments);
+    for (size_t index = 0; inner != NULL && index < arguments.passed.count; index++) {
+        Word *word = &arguments.passed.items[index];
+        const Option *option = command_option(inner, word->name);
+        if (option != NULL && !is_worth_telling(option, word->typed)) {
+            word->typed = NULL;
+        }
+    }
+    prune_passed(&arguments.passed, false);
+    const Line summary = arguments_line(&arguments, arena);
+    return script_line(arena, &summary, NULL);
 }

@@ -22,7 +22,7 @@ TEST(a_prediction_comes_before_the_commands_run) {
     assert_contains(right, "> filter row <= 10");
     assert_contains(right, "Right: a.\nRows count from one.");
     assert_contains(lab_text("lesson quiz.aster; lesson next; lesson b"), "Not b, but a.");
-    assert_contains(lab_text("lesson quiz.aster; lesson next; lesson next"), "It is a.");
+    assert_contains(lab_text("lesson quiz.aster; lesson next; lesson next"), "The answer is a).");
     assert_contains(lab_error("lesson quiz.aster; lesson next; lesson c"), "from a to b");
     assert_contains(lab_error("lesson quiz.aster; lesson a"), "no prediction");
 }
@@ -51,7 +51,7 @@ TEST(every_lesson_asks_sets_a_task_and_offers_the_next) {
     for (size_t number = 1; number <= count; number++) {
         const char *text = lab_text("lesson %zu pace=all", number);
         assert_contains(text, "\nb) ");
-        assert_contains(text, "\nIt is ");
+        assert_contains(text, "\nThe answer is ");
         assert_contains(text, "Now you try");
         if (number < count) {
             assert_contains(text, arena_format(lab_arena(), "lesson %zu goes on", number + 1));

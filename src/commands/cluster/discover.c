@@ -124,6 +124,14 @@ static void report_groups(Call *call, const Discovery *discovery) {
                   "nothing dull, such as a missing-value code or a site.");
 }
 
+static bool holds_only_categories(const Sample *sample) {
+    bool only = sample->columns != NULL;
+    for (size_t column = 0; only && column < sample->matrix.columns; column++) {
+        only = sample->columns[column].kind == FEATURE_NOMINAL;
+    }
+    return only;
+}
+
 static Status report_none(Call *call, const Space *space, const Discovery *discovery, Card *card) {
     const Matrix *rows = &discovery->plain.sample.matrix;
     report_say(call->report,
@@ -137,6 +145,11 @@ static Status report_none(Call *call, const Space *space, const Discovery *disco
                  "No gap was confirmed at the stricter level of the search, so it found no "
                  "distinct groups. This does not prove a "
                  "continuum, as groups that overlap leave no gap.");
+    if (holds_only_categories(&space->sample)) {
+        card_add_line(card, REPLY_NONE, "classes",
+                      "not tested: for types behind answers, run sweep lca");
+        report_advise(call->report, "Next: sweep lca, which sets classes against a dimension.");
+    }
     if (rows->columns < 2 || space->on != NULL || space->sample.holds == HOLDS_DISTANCES ||
         sample_has_nominal(&space->sample)) {
         return STATUS_OK;

@@ -213,7 +213,7 @@ const Command command_outliers = {
     .menu = MENU_CLUSTER,
     .question = QUESTION_ODD_ROWS,
     .topic = {.heading = "Outliers", .method = "outlier"},
-    .summary = "The most unusual rows, and why",
+    .summary = "Odd rows: the most unusual, and why",
     .help = "Scores each row in the column NAME, higher for more unusual, and lists the highest "
             "with the columns that set them apart. mahalanobis measures the distance from the "
             "bulk of the rows, allowing for correlations; lof compares a row's density with its "

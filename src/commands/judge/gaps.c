@@ -93,7 +93,8 @@ static double rows_in_window(const GapPair *pair, size_t centre) {
 
 /* The bars are the test's own windows, from just before one centre to just past the other. As in
  * the test, they are measured against the sparser centre. */
-static void add_spark(Card *card, const Gaps *gaps, const GapPair *pair, const char *const *names, Arena *arena) {
+static void add_spark(Card *card, const Gaps *gaps, const GapPair *pair, const char *const *names,
+                      Arena *arena) {
     if (card->spark_count++ >= CARD_MOST_SPARKS) {
         return;
     }
@@ -250,12 +251,13 @@ Status gaps_draw(const Gaps *gaps, const PlotGroups *groups, const char *name, F
 
     for (size_t index = 0; index < size_min(gaps->pair_count, MOST_PANELS); index++) {
         const GapPair *pair = &gaps->pairs[order[index]];
-        const char *word = parts_sets(gaps, pair) ? "gap" : gap_is_found(pair) ? "bridged" : "no gap";
+        const char *word = parts_sets(gaps, pair) ? "gap"
+                           : gap_is_found(pair)   ? "bridged"
+                                                  : "no gap";
         Figure panel = {
             .arena = figure->arena,
-            .title =
-                arena_format(figure->arena, "%s to %s: %s", groups->names[pair->first],
-                             groups->names[pair->second], word),
+            .title = arena_format(figure->arena, "%s to %s: %s", groups->names[pair->first],
+                                  groups->names[pair->second], word),
             .x = {.label = pair->rule == GAP_MOAT ? "across the moat" : "centre to centre"},
             .y = {.label = "rows", .from_zero = true},
         };

@@ -100,8 +100,9 @@ static bool runs_through(const Call *call) {
 static void show(Call *call, Lesson *lesson) {
     const LessonStep *step = lesson_step(lesson);
     lesson->phase = LESSON_SHOWN;
-    lesson->response =
-        step->kind == LESSON_ASKS ? arena_format(call->arena, "It is %c.", step->answer) : NULL;
+    lesson->response = step->kind == LESSON_ASKS
+                           ? arena_format(call->arena, "The answer is %c).", step->answer)
+                           : NULL;
     const bool goes_on = runs_through(call) && !lesson_is_finished(lesson);
     run_next(call, arena_format(call->arena, "%s\nlesson notice\n%s", step->commands,
                                 goes_on ? "lesson next pace=all" : ""));

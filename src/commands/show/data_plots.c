@@ -86,7 +86,7 @@ static Status draw_cross_table(const PlotRequest *request, Figure *figure) {
     TRY(counted_rows_divide(request, request->x, figure, &across));
     TRY(counted_rows_divide(request, request->y, figure, &down));
     const size_t columns = across.groups.count;
-    double *counts = ARENA_ARRAY(figure->arena, double, down.groups.count * columns);
+    double *counts = ARENA_ARRAY(figure->arena, double, down.groups.count *columns);
     TRY(arena_check(figure->arena, &request->task->error));
 
     size_t missing = 0;
@@ -94,24 +94,27 @@ static Status draw_cross_table(const PlotRequest *request, Figure *figure) {
         const size_t row = (size_t)down.groups.labels[index];
         const size_t column = (size_t)across.groups.labels[index];
         if (row > 0 && column > 0) {
-            counts[(row - 1) * columns + column - 1] += down.weights != NULL ? down.weights[index] : 1;
+            counts[(row - 1) * columns + column - 1] +=
+                down.weights != NULL ? down.weights[index] : 1;
         } else {
             missing++;
         }
     }
     scatter_note_missing(missing, figure);
-    figure->title = arena_format(figure->arena, "%s against %s", request->y->name, request->x->name);
+    figure->title =
+        arena_format(figure->arena, "%s against %s", request->y->name, request->x->name);
     figure->x.label = request->x->name;
     figure->y.label = request->y->name;
-    chart_heat_map(figure,
-                   &(PlotHeat){down.groups.count, columns, counts, .title = "rows", .amounts = true},
-                   down.groups.names + 1, across.groups.names + 1);
+    chart_heat_map(
+        figure, &(PlotHeat){down.groups.count, columns, counts, .title = "rows", .amounts = true},
+        down.groups.names + 1, across.groups.names + 1);
     counted_rows_note(request, true, figure);
     return STATUS_OK;
 }
 
 static bool has_few_texts(const Column *column) {
-    return column != NULL && column->type == COLUMN_TEXT && column->level_count <= INDICATORS_MOST_VALUES + 1;
+    return column != NULL && column->type == COLUMN_TEXT &&
+           column->level_count <= INDICATORS_MOST_VALUES + 1;
 }
 
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
@@ -134,7 +137,8 @@ static Status draw_scatter(const PlotRequest *request, Figure *figure) {
         }
         settled.x = settled.x != NULL ? settled.x : features.columns[0];
     }
-    if (has_few_texts(settled.x) && has_few_texts(settled.y) && settled.z == NULL && settled.color == NULL) {
+    if (has_few_texts(settled.x) && has_few_texts(settled.y) && settled.z == NULL &&
+        settled.color == NULL) {
         return draw_cross_table(&settled, figure);
     }
 

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    ROOM_FOR_QUIT = 100,
+    ROOM_FOR_FIND = 100,
 };
 
 int bars_menu_column(Menu menu) {
@@ -113,16 +113,19 @@ static Area draw_hints(Explorer *explorer, Area line, const Binding *bindings, b
 }
 
 static void draw_keys(Explorer *explorer, Area line) {
-    /* Where room is short, Ctrl-C and help still say how to quit. */
-    const bool shows_quit = line.width > ROOM_FOR_QUIT || explorer->focus == PANE_START;
-    const int always_shown = (int)strlen(" : command  ; find  m menu  ? help ") +
-                             (shows_quit ? (int)strlen(" q quit ") : 0);
+    /* Where room is short, the start page, the menus and help still offer the finder. */
+    const bool shows_find = line.width > ROOM_FOR_FIND || explorer->focus == PANE_START;
+    const int always_shown = (int)strlen(" : command  m menu  ? help  q quit ") +
+                             (shows_find ? (int)strlen(" ; find ") : 0);
     Area rest = area_part(line, 0, 0, line.width - always_shown, 1);
     const bool covers_data =
         explorer->focus == PANE_START && explorer_state(explorer)->dataset != NULL;
     if (explorer->zoomed || explorer->focus == PANE_OUTPUT || covers_data) {
         rest = draw_hint(explorer, rest, KEY_ESCAPE, "Esc",
                          explorer->zoomed && explorer->focus != PANE_OUTPUT ? "all panes" : "back");
+    }
+    if (engine_session(explorer->engine)->lesson != NULL && explorer->focus != PANE_LESSON) {
+        rest = draw_hint(explorer, rest, '}', "}", "next step");
     }
     rest = draw_hints(explorer, rest, global_bindings, true);
     rest = draw_hints(explorer, rest, pane_named(explorer->focus)->bindings, false);
@@ -131,7 +134,9 @@ static void draw_keys(Explorer *explorer, Area line) {
     }
     Area end = area_part(line, line.width - always_shown, 0, always_shown, 1);
     end = draw_hint(explorer, end, ':', ":", "command");
-    end = draw_hint(explorer, end, ';', ";", "find");
+    if (shows_find) {
+        end = draw_hint(explorer, end, ';', ";", "find");
+    }
     end = draw_hint(explorer, end, 'm', "m", "menu");
     end = draw_hint(explorer, end, '?', "?", "help");
     draw_hint(explorer, end, 'q', "q", "quit");

@@ -74,7 +74,8 @@ static void tell_outcome(Explorer *explorer, const Outcome *outcome) {
         return;
     }
     if (!outcome->silent && !outcome->narrates && !withdrawn) {
-        output_add_outcome(&explorer->output, outcome, report_to_tell(explorer, outcome));
+        output_add_outcome(&explorer->output, engine_language(explorer->engine), outcome,
+                           report_to_tell(explorer, outcome));
     }
     if (outcome->status != STATUS_OK && (withdrawn || explorer->frames[PANE_OUTPUT].height == 0)) {
         explorer_notify(explorer, "%s", outcome->message);

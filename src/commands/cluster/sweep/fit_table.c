@@ -16,13 +16,12 @@ bool fit_table_suits(const SweepPlan *plan) {
 }
 
 Status fit_table_refuse(Call *call, const SweepPlan *plan) {
-    static const char *const names[] = {"blrt", "draws", "draw_init", "dimension"};
-    for (size_t index = 0; index < COUNT_OF(names); index++) {
-        if (call_has(call, names[index])) {
+    for (const Option *option = call->arguments.command->options; option->name != NULL; option++) {
+        if (option->methods != NULL && call_has(call, option->name)) {
             return FAIL(call->error,
                         "%s= compares latent class models over k, as in: sweep lpa k=1..6 "
                         "blrt=yes. Leave it out.",
-                        names[index]);
+                        option->name);
         }
     }
     if (plan->variants != NULL) {

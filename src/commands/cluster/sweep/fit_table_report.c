@@ -91,6 +91,7 @@ static void tabulate_fits(Call *call, const SweepDetail *model, const FitTable *
     grid_column(grid, "starts", GRID_COUNT, 0);
     if (table->most_draws > 0) {
         grid_column(grid, "BLRT p", GRID_P, 3);
+        grid_abbreviate(grid, "BLRT");
     }
     grid_column(grid, "note", GRID_TEXT, 0);
 

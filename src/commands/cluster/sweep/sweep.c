@@ -303,6 +303,8 @@ static Status run(Call *call) {
     return STATUS_OK;
 }
 
+static const char *const latent_methods[] = {"gmm", "lpa", "lca", NULL};
+
 const Command command_sweep = {
     .name = "sweep",
     .menu = MENU_CLUSTER,
@@ -340,13 +342,14 @@ const Command command_sweep = {
             {"k", OPTION_NUMBERS, "The numbers of clusters to try; 1..10 if nothing has a range",
              .least = 1, .most = LIMIT_CLUSTERS},
             {"blrt", OPTION_CHOICE, "Test each number of classes against one fewer, by bootstrap",
-             .choices = CHOICES("yes", "no")},
+             .choices = CHOICES("yes", "no"), .methods = latent_methods},
             {"draws", OPTION_INTEGER, "How many draws for that test; by default up to 99",
-             .least = BLRT_FEWEST_DRAWS, .most = LIMIT_REPLICATES, .step = 20, .folded = true},
+             .least = BLRT_FEWEST_DRAWS, .most = LIMIT_REPLICATES, .step = 20, .folded = true,
+             .methods = latent_methods},
             {"draw_init", OPTION_INTEGER, "Its starts, for data and draws alike; by default 8",
-             .least = 1, .most = LIMIT_REPLICATES, .folded = true},
+             .least = 1, .most = LIMIT_REPLICATES, .folded = true, .methods = latent_methods},
             {"dimension", OPTION_CHOICE, "Set the classes against factor models; yes by default",
-             .choices = CHOICES("yes", "no"), .folded = true},
+             .choices = CHOICES("yes", "no"), .folded = true, .methods = latent_methods},
             OPTION_ON,
             OPTION_AS,
             {0},

@@ -135,8 +135,19 @@ bool steps_awaits_names(const Explorer *explorer) {
            results_is_confirmed(explorer_state(explorer), explorer->data.sheet.clustering);
 }
 
+/* Since the last change. */
+static bool is_exported(const Explorer *explorer) {
+    const History *history = &engine_session(explorer->engine)->history;
+    for (size_t index = history->count; index-- > 0 && !history->steps[index].changes;) {
+        if (text_equal(history->steps[index].verb, "export")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool steps_awaits_export(const Explorer *explorer) {
-    return is_named(explorer) && steps_is_unsaved(explorer);
+    return is_named(explorer) && !is_exported(explorer);
 }
 
 bool steps_awaits_saving(const Explorer *explorer) {

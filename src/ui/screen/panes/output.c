@@ -31,7 +31,8 @@ void output_add_message(OutputPane *output, Tone tone, const char *message) {
     entry->tone = tone;
 }
 
-void output_add_outcome(OutputPane *output, const Outcome *outcome, const Report *report) {
+void output_add_outcome(OutputPane *output, const Language *language, const Outcome *outcome,
+                        const Report *report) {
     const Command *live = outcome->live ? outcome->command : NULL;
     if (live != NULL && output->count > 0 && entry_at(output, output->count - 1)->live == live) {
         output->count--;
@@ -39,6 +40,8 @@ void output_add_outcome(OutputPane *output, const Outcome *outcome, const Report
     OutputEntry *entry = add_entry(output);
     Arena *arena = &entry->arena;
     entry->statement = arena_text(arena, outcome->statement);
+    entry->title =
+        live != NULL ? stepping_summary(language, entry->statement, arena) : entry->statement;
     entry->live = live;
     const bool warns = outcome->status == STATUS_OK && report->warning_count > 0;
     output->room = outcome->live            ? ROOM_USUAL
@@ -71,7 +74,7 @@ static const Page *entry_page(OutputEntry *entry, int width, bool ascii) {
 
     if (entry->live != NULL) {
         page_add_line(page, TONE_COMMAND,
-                      arena_format(page->arena, "%s%s", prompt_mark(ascii), entry->statement));
+                      arena_format(page->arena, "%s%s", prompt_mark(ascii), entry->title));
     } else if (entry->statement != NULL) {
         page_add_words(page, TONE_COMMAND, prompt_mark(ascii), entry->statement);
     }
@@ -218,7 +221,7 @@ static void draw_statement(Area heading, const OutputEntry *entry) {
     SCRATCH(scratch);
     if (entry->statement != NULL) {
         const char *text =
-            arena_format(scratch, "%s%s", prompt_mark(heading.style.ascii), entry->statement);
+            arena_format(scratch, "%s%s", prompt_mark(heading.style.ascii), entry->title);
         const Area rest =
             paint_text(area_part(heading, 0, 0, heading.width - 2, 1), PEN_HINT, text);
         paint_text(area_part(heading, rest.left - heading.left, 0, 1, 1), PEN_PLAIN, " ");

@@ -11,6 +11,7 @@ enum {
 typedef struct OutputEntry {
     Arena arena;
     const char *statement; /* NULL for a message of the screen's own */
+    const char *title;     /* the statement as it is shown */
     const char *message;   /* NULL unless it failed */
     Tone tone;
     Report report;
@@ -38,7 +39,8 @@ typedef struct OutputPane {
 } OutputPane;
 
 /* `report` is what to tell of it, if it succeeded. */
-void output_add_outcome(OutputPane *output, const Outcome *outcome, const Report *report);
+void output_add_outcome(OutputPane *output, const Language *language, const Outcome *outcome,
+                        const Report *report);
 void output_add_message(OutputPane *output, Tone tone, const char *message);
 
 /* The lines that the latest entry takes, less its command. */
