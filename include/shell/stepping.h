@@ -35,6 +35,6 @@ Dials stepping_dials(const Language *language, Arguments *arguments, Arena *aren
 bool stepping_apply(const Dials *dials, size_t index, int steps, const State *state,
                     const Result *result, Arena *arena);
 
-/* A stepped line spells out every option. This gives it for a heading, with only its first option
+/* A stepped line spells out every option. This gives it for a heading, with only its main option
  * and those that someone chose. */
 const char *stepping_summary(const Language *language, const char *line, Arena *arena);

@@ -282,7 +282,8 @@ const char *stepping_summary(const Language *language, const char *line, Arena *
     for (size_t index = 0; index < command_option_count(arguments.command); index++) {
         const Option *option = &arguments.command->options[index];
         const char **typed = &arguments.values[index].typed;
-        if (index > 0 && !option->positional && !is_worth_telling(option, *typed ?: "")) {
+        const bool leads = option->positional || (index == 0 && !option->folded);
+        if (!leads && !is_worth_telling(option, *typed ?: "")) {
             *typed = NULL;
         }
     }

@@ -68,6 +68,7 @@ TEST(the_verdict_still_follows_k_after_a_step_down_to_one) {
     tty_run(tty, "kmeans k=2; verdict");
     assert_contains(tty_press(tty, LEFT), "there is only one cluster");
     assert_contains(tty_text(tty), "2 verdict");
+    assert_lacks(tty_text(tty), "twins=");
     assert_contains(tty_press(tty, RIGHT), "2 DISTINCT GROUPS");
     assert_lacks(tty_text(tty), "stale");
     tty_quit(tty);
