@@ -83,6 +83,9 @@ void task_announce(Task *task, const char *finding);
 /* Reports that `done` of the stage's `total` are finished, and checks for cancellation. */
 MUST_CHECK Status task_progress(Task *task, size_t done, size_t total);
 
+/* The report alone, which the threads of a loop may make on the task that began it. */
+void task_report(const Task *task, size_t done, size_t total);
+
 /* True when the interface is ready for another frame; only then is one worth preparing. */
 bool task_wants_preview(const Task *task);
 void task_preview(Task *task, const Preview *preview);

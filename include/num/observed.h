@@ -14,16 +14,13 @@ typedef struct Observed {
 MUST_CHECK Status observed_take(const Sample *sample, size_t column, Arena *arena,
                                 Observed *observed, Error *error);
 
-/* The same in the order of the rows, which is quicker, and serves the mean and the deviation. */
+/* The same in the order of the rows, which is quicker, and serves the mean. */
 MUST_CHECK Status observed_gather(const Sample *sample, size_t column, Arena *arena,
                                   Observed *observed, Error *error);
 
 /* These need at least one value, and give what they would if each were repeated by its weight. */
 double observed_quantile(const Observed *observed, double share);
 double observed_mean(const Observed *observed);
-
-/* With divisor n, and in the given unit, which keeps the squares representable. */
-double observed_deviation(const Observed *observed, double unit);
 
 /* With divisor n - 1, for n the total weight; NaN unless that is above 1. */
 double observed_sd(const Observed *observed);

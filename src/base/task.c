@@ -87,10 +87,14 @@ void task_announce(Task *task, const char *finding) {
     }
 }
 
-Status task_progress(Task *task, size_t done, size_t total) {
+void task_report(const Task *task, size_t done, size_t total) {
     if (is_watched(task) && total > 0) {
         task->monitor->progress = (double)done / (double)total;
     }
+}
+
+Status task_progress(Task *task, size_t done, size_t total) {
+    task_report(task, done, total);
     return task_check(task);
 }
 

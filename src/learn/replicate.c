@@ -53,10 +53,8 @@ static Status run_one(void *context, size_t card, Task *task) {
     task->nested = true;
     TRY(replicates->run(replicates->context, index, random_derive(replicates->seed, index), scratch,
                         record, task));
-    Task watched = {.monitor = round->parent->monitor, .nested = round->parent->nested};
-    if (task_progress(&watched, index + 1, replicates->count) != STATUS_OK) {
-        return task_check(task);
-    }
+    task_report(round->parent, index + 1, replicates->count);
+    TRY(task_check(task));
     record[replicates->record_size] = true;
     return STATUS_OK;
 }

@@ -63,7 +63,8 @@ double observed_mean(const Observed *observed) {
     return sum / observed->total;
 }
 
-double observed_deviation(const Observed *observed, double unit) {
+/* The population SD, in units that keep the squares representable. */
+static double observed_deviation(const Observed *observed, double unit) {
     const double mean = observed_mean(observed);
     double squares = 0;
     for (size_t rank = 0; rank < observed->count; rank++) {

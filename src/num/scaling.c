@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/parallel.h"
+#include "num/algebra.h"
 #include "num/observed.h"
 #include "num/quantile.h"
 
@@ -15,9 +16,10 @@ enum {
 
 /* Each block of rows leaves one row in each of these matrices. */
 typedef struct Survey {
-    const Matrix *matrix;
+    const Sample *sample;
     const double *means; /* these two are known after the first pass */
     const double *ranges;
+    Matrix totals; /* of the weights of the rows that have each column */
     Matrix sums;
     Matrix lows;
     Matrix highs;
@@ -145,22 +147,28 @@ static void normalise_row(const SampleColumn *kinds, double *values, size_t coun
     }
 }
 
-/* ---- Fitting complete, unweighted rows */
+/* ---- Fitting by moments. A comparison with a missing cell is false, which passes it over. */
 
 static Status survey_values(void *context, size_t begin, size_t end, Task *task) {
     const Survey *survey = context;
-    const size_t columns = survey->matrix->columns;
+    const size_t columns = survey->sample->matrix.columns;
+    double *restrict totals = matrix_row(&survey->totals, begin / BLOCK_ROWS);
     double *restrict sums = matrix_row(&survey->sums, begin / BLOCK_ROWS);
     double *restrict lows = matrix_row(&survey->lows, begin / BLOCK_ROWS);
     double *restrict highs = matrix_row(&survey->highs, begin / BLOCK_ROWS);
 
-    memcpy(lows, matrix_row(survey->matrix, begin), columns * sizeof *lows);
-    memcpy(highs, lows, columns * sizeof *highs);
+    for (size_t column = 0; column < columns; column++) {
+        lows[column] = (double)INFINITY;
+        highs[column] = -(double)INFINITY;
+    }
     for (size_t row = begin; row < end; row++) {
-        const double *values = matrix_row(survey->matrix, row);
+        const double *values = matrix_row(&survey->sample->matrix, row);
+        const double weight = sample_weight(survey->sample, row);
 #pragma omp simd
         for (size_t column = 0; column < columns; column++) {
-            sums[column] += values[column];
+            const double term = weight * values[column];
+            totals[column] += isnan(term) ? 0 : weight;
+            sums[column] += isnan(term) ? 0 : term;
             lows[column] = values[column] < lows[column] ? values[column] : lows[column];
             highs[column] = values[column] > highs[column] ? values[column] : highs[column];
         }
@@ -171,27 +179,36 @@ static Status survey_values(void *context, size_t begin, size_t end, Task *task)
 /* Deviations are taken in units of the range, so that their squares stay representable. */
 static Status survey_deviations(void *context, size_t begin, size_t end, Task *task) {
     const Survey *survey = context;
-    const size_t columns = survey->matrix->columns;
+    const size_t columns = survey->sample->matrix.columns;
     double *restrict sums = matrix_row(&survey->sums, begin / BLOCK_ROWS);
 
     memset(sums, 0, columns * sizeof *sums);
     for (size_t row = begin; row < end; row++) {
-        const double *values = matrix_row(survey->matrix, row);
+        const double *values = matrix_row(&survey->sample->matrix, row);
+        const double weight = sample_weight(survey->sample, row);
 #pragma omp simd
         for (size_t column = 0; column < columns; column++) {
             const double deviation =
                 (values[column] - survey->means[column]) / survey->ranges[column];
-            sums[column] += deviation * deviation;
+            const double term = weight * deviation * deviation;
+            sums[column] += isnan(term) ? 0 : term;
         }
     }
     return task_check(task);
 }
 
 /* Folds the blocks, in order, into the first. */
+static void add_blocks(const Matrix *sums) {
+    for (size_t block = 1; block < sums->rows; block++) {
+        algebra_add_multiple(sums->values, 1, matrix_row(sums, block), sums->columns);
+    }
+}
+
 static void survey_combine(const Survey *survey) {
+    add_blocks(&survey->totals);
+    add_blocks(&survey->sums);
     for (size_t block = 1; block < survey->sums.rows; block++) {
         for (size_t column = 0; column < survey->sums.columns; column++) {
-            survey->sums.values[column] += matrix_row(&survey->sums, block)[column];
             survey->lows.values[column] =
                 fmin(survey->lows.values[column], matrix_row(&survey->lows, block)[column]);
             survey->highs.values[column] =
@@ -208,20 +225,15 @@ static void set_by_range(const Fit *fit, size_t column, double low, double high,
     fit->divisors[column] = range > 0 && fit->kind != SCALE_CENTER ? range : 1;
 }
 
-static void set_by_quartiles(const Fit *fit, size_t column, double lower, double median,
-                             double upper) {
-    fit->offsets[column] = median;
-    fit->divisors[column] = scaling_has_spread(lower, upper) ? upper - lower : 1;
-}
-
 static Status fit_moments(const Fit *fit, Task *task) {
     const size_t rows = fit->sample->matrix.rows;
     const size_t columns = fit->sample->matrix.columns;
     SCRATCH(scratch);
     Survey survey = {
-        .matrix = &fit->sample->matrix,
+        .sample = fit->sample,
         .means = fit->offsets,
         .ranges = fit->divisors,
+        .totals = matrix_create(scratch, size_blocks(rows, BLOCK_ROWS), columns),
         .sums = matrix_create(scratch, size_blocks(rows, BLOCK_ROWS), columns),
         .lows = matrix_create(scratch, size_blocks(rows, BLOCK_ROWS), columns),
         .highs = matrix_create(scratch, size_blocks(rows, BLOCK_ROWS), columns),
@@ -231,21 +243,31 @@ static Status fit_moments(const Fit *fit, Task *task) {
     TRY(parallel_blocks(task, rows, BLOCK_ROWS, survey_values, &survey));
     survey_combine(&survey);
     for (size_t column = 0; column < columns; column++) {
+        if (survey.totals.values[column] > 0) {
         set_by_range(fit, column, survey.lows.values[column], survey.highs.values[column],
-                     survey.sums.values[column] / (double)rows);
+                     survey.sums.values[column] / survey.totals.values[column]);
+        }
     }
     if (fit->kind != SCALE_Z) {
         return STATUS_OK;
     }
 
     TRY(parallel_blocks(task, rows, BLOCK_ROWS, survey_deviations, &survey));
-    survey_combine(&survey);
+    add_blocks(&survey.sums);
     for (size_t column = 0; column < columns; column++) {
         if (scaling_has_spread(survey.lows.values[column], survey.highs.values[column])) {
-            fit->divisors[column] *= sqrt(survey.sums.values[column] / (double)rows);
+            fit->divisors[column] *= sqrt(survey.sums.values[column] / survey.totals.values[column]);
         }
     }
     return STATUS_OK;
+}
+
+/* ---- Fitting by quartiles */
+
+static void set_by_quartiles(const Fit *fit, size_t column, double lower, double median,
+                             double upper) {
+    fit->offsets[column] = median;
+    fit->divisors[column] = scaling_has_spread(lower, upper) ? upper - lower : 1;
 }
 
 static Status fit_quartiles(void *context, size_t column, Task *task) {
@@ -261,33 +283,16 @@ static Status fit_quartiles(void *context, size_t column, Task *task) {
     return STATUS_OK;
 }
 
-/* ---- Fitting with missing cells or weights */
-
-static void set_by_observed_moments(const Fit *fit, size_t column, const Observed *observed) {
-    double low = observed->values[0];
-    double high = low;
-    for (size_t index = 1; index < observed->count; index++) {
-        low = observed->values[index] < low ? observed->values[index] : low;
-        high = observed->values[index] > high ? observed->values[index] : high;
-    }
-    set_by_range(fit, column, low, high, observed_mean(observed));
-    if (fit->kind == SCALE_Z && scaling_has_spread(low, high)) {
-        fit->divisors[column] *= observed_deviation(observed, high - low);
-    }
-}
-
-static Status fit_observed(void *context, size_t column, Task *task) {
+/* With missing cells or weights. */
+static Status fit_observed_quartiles(void *context, size_t column, Task *task) {
     const Fit *fit = context;
     SCRATCH(scratch);
     Observed observed;
-    TRY((fit->kind == SCALE_ROBUST ? observed_take : observed_gather)(fit->sample, column, scratch,
-                                                                      &observed, &task->error));
+    TRY(observed_take(fit->sample, column, scratch, &observed, &task->error));
 
-    if (observed.count > 0 && fit->kind == SCALE_ROBUST) {
+    if (observed.count > 0) {
         set_by_quartiles(fit, column, observed_quantile(&observed, 0.25),
                          observed_quantile(&observed, 0.5), observed_quantile(&observed, 0.75));
-    } else if (observed.count > 0) {
-        set_by_observed_moments(fit, column, &observed);
     }
     return task_check(task);
 }
@@ -296,13 +301,12 @@ static Status fit_observed(void *context, size_t column, Task *task) {
 
 static Status fit_columns(Fit *fit, Task *task) {
     const Sample *sample = fit->sample;
-    if (sample->has_missing || sample->weights != NULL) {
-        return parallel_each(task, sample->matrix.columns, fit_observed, fit);
+    if (fit->kind != SCALE_ROBUST) {
+        return fit_moments(fit, task);
     }
-    if (fit->kind == SCALE_ROBUST) {
-        return parallel_each(task, sample->matrix.columns, fit_quartiles, fit);
-    }
-    return fit_moments(fit, task);
+    const bool is_complete = !sample->has_missing && sample->weights == NULL;
+    return parallel_each(task, sample->matrix.columns,
+                         is_complete ? fit_quartiles : fit_observed_quartiles, fit);
 }
 
 static void mind_kinds(const Fit *fit) {

@@ -61,7 +61,7 @@ static void work(void *context, size_t worker) {
         if (status != STATUS_OK) {
             record_failure(loop, index, status, &task.error);
         } else if (loop->shows_progress) {
-            parent->monitor->progress = (double)(index + 1) / (double)loop->count;
+            task_report(parent, index + 1, loop->count);
         }
     }
 
@@ -75,7 +75,7 @@ Status parallel_each_staged(Task *task, const char *stage, size_t count, Paralle
                             void *context) {
     Loop loop = {
         .parent = task,
-        .shows_progress = stage != NULL && task->monitor != NULL && !task->nested,
+        .shows_progress = stage != NULL,
         .count = count,
         .body = body,
         .context = context,

@@ -87,6 +87,50 @@ static Status require_overlap(const Matrix *correlations, Error *error) {
     return STATUS_OK;
 }
 
+/* Then every two columns can be correlated. Few rows need be read to know it. */
+static bool complete_rows_vary(const Matrix *matrix) {
+    bool varies[MOST_EM_COLUMNS] = {0};
+    const double *first = NULL;
+    size_t varying = 0;
+    for (size_t row = 0; row < matrix->rows && varying < matrix->columns; row++) {
+        const double *values = matrix_row(matrix, row);
+        if (isnan(algebra_dot(values, values, matrix->columns))) {
+            continue;
+        }
+        first = first ?: values;
+        for (size_t column = 0; column < matrix->columns; column++) {
+            varying += !varies[column] && values[column] != first[column];
+            varies[column] |= values[column] != first[column];
+        }
+    }
+    return varying == matrix->columns;
+}
+
+/* Fills the matrix and the means of z-scores: by EM where it can, and otherwise pair by pair. */
+static Status estimate_incomplete(const Sample *scores, double *means, Arena *arena,
+                                  Covariance *covariance, Task *task) {
+    const size_t columns = scores->matrix.columns;
+    const bool suits_em = columns <= MOST_EM_COLUMNS && scores->matrix.rows > columns &&
+                          measure_coverage(scores).cells >= 0.5;
+    const bool surely_overlap = suits_em && complete_rows_vary(&scores->matrix);
+    if (surely_overlap) {
+        covariance->matrix = matrix_create(arena, columns, columns);
+        TRY(arena_check(arena, &task->error));
+    } else {
+        TRY(correlation_pairwise_pearson(scores, arena, &covariance->matrix, task));
+        TRY(require_overlap(&covariance->matrix, &task->error));
+    }
+
+    bool found = false;
+    if (suits_em) {
+        TRY(correlation_maximise_likelihood(scores, means, &covariance->matrix, &found, task));
+    }
+    covariance->gaps = found ? GAPS_EM : GAPS_PAIRWISE;
+    return surely_overlap && !found
+               ? correlation_pairwise_pearson(scores, arena, &covariance->matrix, task)
+               : STATUS_OK;
+}
+
 /* Both estimates are made on z-scores, whose sums of squares lose no digits to their means. */
 static Status of_incomplete_rows(const Sample *sample, double *means, Arena *arena,
                                  Covariance *covariance, Task *task) {
@@ -99,15 +143,7 @@ static Status of_incomplete_rows(const Sample *sample, double *means, Arena *are
     TRY(arena_check(scratch, &task->error));
     TRY(scaling_fit(sample, SCALE_Z, scratch, &scaling, task));
     TRY(scaling_apply(&scaling, &sample->matrix, &scores.matrix, task));
-    TRY(correlation_pairwise_pearson(&scores, arena, &covariance->matrix, task));
-    TRY(require_overlap(moments, &task->error));
-
-    bool found = false;
-    if (columns <= MOST_EM_COLUMNS && sample->matrix.rows > columns &&
-        measure_coverage(sample).cells >= 0.5) {
-        TRY(correlation_maximise_likelihood(&scores, means, moments, &found, task));
-    }
-    covariance->gaps = found ? GAPS_EM : GAPS_PAIRWISE;
+    TRY(estimate_incomplete(&scores, means, arena, covariance, task));
 
     const double correction = sample_total(sample) / divisor_of(sample);
     for (size_t row = 0; row < columns; row++) {

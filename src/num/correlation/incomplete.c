@@ -20,6 +20,8 @@ enum {
     MOST_BLOCKS = 16,
     FEWEST_BLOCK_ROWS = 512,
     ROWS_PER_CHECK = 64,
+    ROWS_AHEAD = 4,
+    CACHE_LINE_VALUES = 8,
 };
 
 static const double tolerance = 1e-9; /* of any moment of z-scores, between two steps */
@@ -89,12 +91,19 @@ static bool invert(const Matrix *symmetric, const Matrix *inverse) {
 
 /* Finds a row's gaps and deviations, and their covariance unless the last row had the same gaps. */
 static bool find_gaps(const Expectation *expectation, const double *values, Gaps *gaps) {
+    const size_t columns = expectation->precision.columns;
+    const double *means = expectation->means;
+    double *restrict deviations = gaps->deviations;
+#pragma omp simd
+    for (size_t column = 0; column < columns; column++) {
+        const double deviation = values[column] - means[column];
+        deviations[column] = isnan(deviation) ? 0 : deviation;
+    }
+
     size_t count = 0;
     bool same = true;
-    for (size_t column = 0; column < expectation->precision.columns; column++) {
-        gaps->deviations[column] = values[column] - expectation->means[column];
+    for (size_t column = 0; column < columns; column++) {
         if (isnan(values[column])) {
-            gaps->deviations[column] = 0;
             same &= gaps->columns[count] == column;
             gaps->columns[count++] = (uint32_t)column;
         }
@@ -150,6 +159,14 @@ static void record_row(const Expectation *expectation, const Gaps *gaps, size_t 
     }
 }
 
+/* In the order of their patterns, the rows lie all over the table. */
+static void prefetch_row(const Expectation *expectation, size_t index) {
+    const Matrix *matrix = &expectation->sample->matrix;
+    for (size_t column = 0; column < matrix->columns; column += CACHE_LINE_VALUES) {
+        __builtin_prefetch(matrix_row(matrix, expectation->rows[index]) + column);
+    }
+}
+
 static Status expect_block(void *context, size_t begin, size_t end, Task *task) {
     const Expectation *expectation = context;
     const size_t columns = expectation->precision.columns;
@@ -165,6 +182,7 @@ static Status expect_block(void *context, size_t begin, size_t end, Task *task) 
 
     for (size_t index = begin; index < end; index++) {
         double *values = matrix_row(&expectation->sample->matrix, expectation->rows[index]);
+        prefetch_row(expectation, size_min(index + ROWS_AHEAD, end - 1));
         if (!find_gaps(expectation, values, &gaps)) {
             return FAIL(&task->error, "The features depend on each other too closely for missing "
                                       "values to be allowed for. Try use missing=drop.");

@@ -25,6 +25,8 @@ typedef struct Path {
     const Invertible *source;
     double gamma;
     Network *network;
+    const Task *watched; /* the stretches' own tasks go unseen */
+    atomic_size_t solved;
 } Path;
 
 static double edge_cost(const Invertible *source, double gamma) {
@@ -45,7 +47,7 @@ static double extended_bic(const LassoSolver *solver, const Path *path) {
 
 /* The densest stretch takes longest, so it goes first. */
 static Status score_stretch(void *context, size_t index, Task *task) {
-    const Path *path = context;
+    Path *path = context;
     const size_t begin = NETWORK_PENALTIES - (index + 1) * STRETCH;
     SCRATCH(scratch);
     LassoSolver solver;
@@ -54,6 +56,7 @@ static Status score_stretch(void *context, size_t index, Task *task) {
     for (size_t step = begin; step < begin + STRETCH; step++) {
         TRY(lasso_solve(&solver, path->network->penalties[step], path_tolerance, task));
         path->network->ebic[step] = extended_bic(&solver, path);
+        task_report(path->watched, ++path->solved, NETWORK_PENALTIES);
     }
     return STATUS_OK;
 }
@@ -91,8 +94,9 @@ Status network_fit(const Invertible *source, double gamma, Arena *arena, Network
     TRY(arena_check(arena, &task->error));
 
     space_penalties(&source->correlations, network->penalties);
-    TRY(parallel_each_staged(task, "fitting networks", NETWORK_PENALTIES / STRETCH, score_stretch,
-                             &(Path){source, gamma, network}));
+    task_stage_of_steps(task, "fitting networks", NETWORK_PENALTIES, (size_t)solvers);
+    TRY(parallel_each(task, NETWORK_PENALTIES / STRETCH, score_stretch,
+                             &(Path){source, gamma, network, task}));
     for (size_t step = 1; step < NETWORK_PENALTIES; step++) {
         network->chosen =
             network->ebic[step] < network->ebic[network->chosen] ? step : network->chosen;
