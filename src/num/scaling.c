@@ -244,8 +244,8 @@ static Status fit_moments(const Fit *fit, Task *task) {
     survey_combine(&survey);
     for (size_t column = 0; column < columns; column++) {
         if (survey.totals.values[column] > 0) {
-        set_by_range(fit, column, survey.lows.values[column], survey.highs.values[column],
-                     survey.sums.values[column] / survey.totals.values[column]);
+            set_by_range(fit, column, survey.lows.values[column], survey.highs.values[column],
+                         survey.sums.values[column] / survey.totals.values[column]);
         }
     }
     if (fit->kind != SCALE_Z) {
@@ -256,7 +256,8 @@ static Status fit_moments(const Fit *fit, Task *task) {
     add_blocks(&survey.sums);
     for (size_t column = 0; column < columns; column++) {
         if (scaling_has_spread(survey.lows.values[column], survey.highs.values[column])) {
-            fit->divisors[column] *= sqrt(survey.sums.values[column] / survey.totals.values[column]);
+            fit->divisors[column] *=
+                sqrt(survey.sums.values[column] / survey.totals.values[column]);
         }
     }
     return STATUS_OK;

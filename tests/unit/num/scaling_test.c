@@ -119,3 +119,28 @@ TEST(manhattan_distance_after_gower_scaling_is_the_mean_dissimilarity) {
     assert_near(metric_distance(METRIC_MANHATTAN, values + 4, values + 8, 4),
                 (3.0 / 5 + 6.0 / 8) / 3, 1e-15);
 }
+
+TEST(weights_and_gaps_count_across_blocks_of_rows) {
+    enum {
+        ROWS = 9000
+    };
+    SCRATCH(arena);
+    const Matrix matrix = matrix_create(arena, ROWS, 2);
+    double *weights = ARENA_ARRAY(arena, double, ROWS);
+
+    /* The first half is missing, and then 4 has three times the weight of 0. */
+    for (size_t row = 0; row < ROWS; row++) {
+        matrix_row(&matrix, row)[0] = row < ROWS / 2 ? (double)NAN : 4.0 * (double)(row % 2);
+        matrix_row(&matrix, row)[1] = (double)NAN;
+        weights[row] = row % 2 == 1 ? 3 : 1;
+    }
+    const Sample sample = {.matrix = matrix, .weights = weights, .has_missing = true};
+    Task task = task_start(2, NULL);
+    Scaling scaling;
+    assert_ok(scaling_fit(&sample, SCALE_Z, arena, &scaling, &task), &task.error);
+
+    assert_near(scaling.offsets[0], 3, 1e-12);
+    assert_near(scaling.divisors[0], sqrt(3), 1e-12);
+    assert_near(scaling.offsets[1], 0, 0);
+    assert_near(scaling.divisors[1], 1, 0);
+}

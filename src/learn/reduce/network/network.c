@@ -96,7 +96,7 @@ Status network_fit(const Invertible *source, double gamma, Arena *arena, Network
     space_penalties(&source->correlations, network->penalties);
     task_stage_of_steps(task, "fitting networks", NETWORK_PENALTIES, (size_t)solvers);
     TRY(parallel_each(task, NETWORK_PENALTIES / STRETCH, score_stretch,
-                             &(Path){source, gamma, network, task}));
+                      &(Path){source, gamma, network, task}));
     for (size_t step = 1; step < NETWORK_PENALTIES; step++) {
         network->chosen =
             network->ebic[step] < network->ebic[network->chosen] ? step : network->chosen;
