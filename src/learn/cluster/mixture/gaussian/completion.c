@@ -23,7 +23,8 @@ static Gap gap_of(const MixtureRows *rows, size_t row) {
 
 static bool gaps_equal(Gap first, Gap second) {
     return first.count == second.count &&
-           memcmp(first.columns, second.columns, first.count * sizeof *first.columns) == 0;
+           (second.count == 0 ||
+            memcmp(first.columns, second.columns, first.count * sizeof *first.columns) == 0);
 }
 
 Completion completion_create(const Mixture *mixture, const MixturePass *pass, Arena *arena) {

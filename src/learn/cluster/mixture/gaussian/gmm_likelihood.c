@@ -104,7 +104,7 @@ static void free_covariances(const Mixture *mixture, size_t component, Likelihoo
     const size_t first = first_of_all + component * cells;
     const GmmShape shape = mixture->shape;
     uint32_t *follows = likelihood->follows;
-    for (size_t cell = 0; cell < cells; cell++) {
+    for (size_t cell = 0; columns > 0 && cell < cells; cell++) {
         const size_t column = cell % columns;
         const size_t line = gmm_has_correlations(shape) ? cell / columns : column;
         const bool tied = line == column ? gmm_ties_variances(shape) : gmm_ties_covariances(shape);
