@@ -158,6 +158,7 @@ static void repeat_last(Tty *tty, size_t times) {
 static void obey(Tty *tty, Buffer *sequence) {
     const char *text = buffer_text(sequence);
     const char *answer = answer_to(tty, text);
+    const char last = text[sequence->length - 1];
     const TtyKind kind = tty->setup.kind;
     if (answer != NULL) {
         /* The program may have gone. */
@@ -168,11 +169,11 @@ static void obey(Tty *tty, Buffer *sequence) {
     } else if (text[1] == '_' && (kind == TTY_KITTY || kind == TTY_OLD_KITTY)) {
         buffer_truncate(sequence, sequence->length - 2);
         obey_kitty(tty, text + 3);
-    } else if (text[1] == '[' && text_ends_with(text, "b")) {
+    } else if (text[1] == '[' && last == 'b') {
         repeat_last(tty, strtoul(text + 2, NULL, 10));
     } else if (text[1] != 'P' && text[1] != '_') {
         /* In xterm, scrolling any part of the screen moves every picture. */
-        if (kind == TTY_SIXEL && text[1] == '[' && text_ends_with(text, "r")) {
+        if (kind == TTY_SIXEL && text[1] == '[' && last == 'r') {
             unpaint(tty);
         }
         if (text_equal(text, "\033[2J")) {
