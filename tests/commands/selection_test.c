@@ -10,7 +10,7 @@ TEST(marked_rows_are_told_apart_from_the_rest) {
     assert_contains(text, "high on x (9, +1.0 SD).");
     assert_contains(text, "Ed, Flo, Gus and Hal.");
     assert_contains(lab_text("open six.csv; use x y; mark where=\"x < 5\""),
-                    "4 rows marked: 75% have kind a.");
+                    "4 rows marked: 75% have kind a (38% overall).");
     assert_contains(lab_text("open six.csv; use x y; mark where=\"x > 0\""), "8 rows marked.\n");
 }
 

@@ -127,15 +127,18 @@ static void offer_majority(Call *call, const Division *division, const Column *c
             are_alike(column, division->rows.rows[index], example) * weight_of(division, index);
     }
     const double share = alike[1] / all[1];
-    const double beyond = share - (alike[0] + alike[1]) / (all[0] + all[1]);
+    const double overall = (alike[0] + alike[1]) / (all[0] + all[1]);
+    const double beyond = share - overall;
     if (share >= SHARED && beyond >= BEYOND_OVERALL && !column_is_missing(column, example)) {
         const char *who =
             share == 1 ? "all" : arena_format(call->arena, "%.0f%%", fmin(100 * share, 99));
+        const char *context =
+            share == 1 ? "" : arena_format(call->arena, " (%.0f%% overall)", 100 * overall);
         const bool are_clusters = results_owner(call->state, column) != NULL;
-        offer(traits, (Trait){beyond, arena_format(call->arena, "%s %s %s %s", who,
+        offer(traits, (Trait){beyond, arena_format(call->arena, "%s %s %s %s%s", who,
                                                    are_clusters ? "are in" : "have",
                                                    mention_column(call->arena, column),
-                                                   rows_cell(call, column, example))});
+                                                   rows_cell(call, column, example), context)});
     }
 }
 
