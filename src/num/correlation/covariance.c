@@ -1,5 +1,6 @@
 #include "num/covariance.h"
 
+#include "base/macros.h"
 #include "base/memory.h"
 #include "methods.h"
 #include "num/algebra.h"
@@ -90,14 +91,15 @@ static Status require_overlap(const Matrix *correlations, Error *error) {
 /* Then every two columns can be correlated. Few rows need be read to know it. */
 static bool complete_rows_vary(const Matrix *matrix) {
     bool varies[MOST_EM_COLUMNS] = {0};
-    const double *first = NULL;
+    size_t earliest = SIZE_MAX;
     size_t varying = 0;
     for (size_t row = 0; row < matrix->rows && varying < matrix->columns; row++) {
         const double *values = matrix_row(matrix, row);
         if (isnan(algebra_dot(values, values, matrix->columns))) {
             continue;
         }
-        first = first ?: values;
+        earliest = size_min(earliest, row);
+        const double *first = matrix_row(matrix, earliest);
         for (size_t column = 0; column < matrix->columns; column++) {
             varying += !varies[column] && values[column] != first[column];
             varies[column] |= values[column] != first[column];
