@@ -46,13 +46,13 @@ static Status search(const Matrix *rows, Metric metric, const Neighbours *found,
         return kdtree_nearest(&tree, NULL, found->k, found->indices, found->distances, task);
     }
 
-    Projection projection = {0};
+    Subspace subspace = {0};
     task_stage(task, "finding neighbours");
     if (found->approximate && metric != METRIC_MANHATTAN) {
-        TRY(projected_plan(rows, found->k, scratch, &projection, task));
+        TRY(projected_plan(rows, found->k, scratch, &subspace, task));
     }
-    if (projection.weights.columns > 0) {
-        return projected_neighbours(rows, &projection, found, task);
+    if (subspace.weights.columns > 0) {
+        return projected_neighbours(rows, &subspace, found, task);
     }
     Points points;
     TRY(points_pack(rows, metric, scratch, &points, task));

@@ -28,7 +28,7 @@ static const double rows_per_candidate = 600;
 
 typedef struct Trials {
     const Matrix *rows;
-    const Projection *full; /* with every component that might be used */
+    const Subspace *full; /* with every component that might be used */
     size_t k;
     size_t pool;
     size_t steps;
@@ -46,12 +46,12 @@ static size_t count_candidates(size_t k, size_t factor) {
     return (size_t)ceil(candidate_factors[factor] * (double)k);
 }
 
-static Status find_components(const Matrix *rows, size_t count, Arena *arena,
-                              Projection *projection, Task *task) {
+static Status find_components(const Matrix *rows, size_t count, Arena *arena, Subspace *subspace,
+                              Task *task) {
     SCRATCH(scratch);
     const size_t fitted = size_min(rows->rows, FITTED_ROWS);
     uint32_t *chosen = ARENA_ARRAY(scratch, uint32_t, fitted);
-    projection->centre = ARENA_ARRAY(arena, double, rows->columns);
+    subspace->centre = ARENA_ARRAY(arena, double, rows->columns);
     TRY(arena_check(scratch, &task->error));
     TRY(arena_check(arena, &task->error));
     for (size_t index = 0; index < fitted; index++) {
@@ -62,9 +62,9 @@ static Status find_components(const Matrix *rows, size_t count, Arena *arena,
     Matrix covariance;
     Eigen eigen;
     TRY(matrix_take_rows_large(rows, chosen, fitted, scratch, &sample, task));
-    TRY(algebra_covariance(&sample, projection->centre, scratch, &covariance, task));
+    TRY(algebra_covariance(&sample, subspace->centre, scratch, &covariance, task));
     TRY(algebra_eigen(&covariance, count, scratch, &eigen, task));
-    projection->weights = matrix_transpose(arena, &eigen.vectors);
+    subspace->weights = matrix_transpose(arena, &eigen.vectors);
     return arena_check(arena, &task->error);
 }
 
@@ -158,29 +158,28 @@ static void choose_cheapest(const Trials *trials, size_t *components, size_t *ca
     }
 }
 
-Status projected_plan(const Matrix *rows, size_t k, Arena *arena, Projection *projection,
-                      Task *task) {
-    *projection = (Projection){0};
+Status projected_plan(const Matrix *rows, size_t k, Arena *arena, Subspace *subspace, Task *task) {
+    *subspace = (Subspace){0};
     if (rows->columns < FEWEST_COLUMNS || rows->rows < ROWS_PER_COLUMN * rows->columns ||
         rows->rows <= POOL_FACTOR * k) {
         return STATUS_OK;
     }
     SCRATCH(scratch);
     Trials trials = {.rows = rows,
-                     .full = projection,
+                     .full = subspace,
                      .k = k,
                      .pool = POOL_FACTOR * k,
                      .steps = size_min(rows->columns / 2, MOST_COMPONENTS) / COMPONENT_STEP};
     trials.kept = arena_allocate(scratch, TRIAL_GROUPS * trials.steps, sizeof *trials.kept);
     TRY(arena_check(scratch, &task->error));
-    TRY(find_components(rows, trials.steps * COMPONENT_STEP, arena, projection, task));
+    TRY(find_components(rows, trials.steps * COMPONENT_STEP, arena, subspace, task));
     TRY(parallel_each(task, TRIAL_GROUPS, try_group, &trials));
 
-    const Matrix all = projection->weights;
-    choose_cheapest(&trials, &projection->weights.columns, &projection->candidates);
+    const Matrix all = subspace->weights;
+    choose_cheapest(&trials, &subspace->weights.columns, &subspace->candidates);
     for (size_t column = 0; column < all.rows; column++) {
-        memmove(matrix_row(&projection->weights, column), matrix_row(&all, column),
-                projection->weights.columns * sizeof(double));
+        memmove(matrix_row(&subspace->weights, column), matrix_row(&all, column),
+                subspace->weights.columns * sizeof(double));
     }
     return STATUS_OK;
 }
@@ -205,15 +204,15 @@ static Status rerank(void *context, size_t begin, size_t end, Task *task) {
     return STATUS_OK;
 }
 
-Status projected_neighbours(const Matrix *rows, const Projection *projection,
-                            const Neighbours *found, Task *task) {
+Status projected_neighbours(const Matrix *rows, const Subspace *subspace, const Neighbours *found,
+                            Task *task) {
     SCRATCH(scratch);
     Matrix scores;
     Points points;
     Neighbours candidates;
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, rows->rows);
-    TRY(neighbours_create(rows->rows, projection->candidates, scratch, &candidates, &task->error));
-    TRY(algebra_project(rows, projection->centre, &projection->weights, scratch, &scores, task));
+    TRY(neighbours_create(rows->rows, subspace->candidates, scratch, &candidates, &task->error));
+    TRY(algebra_project(rows, subspace->centre, &subspace->weights, scratch, &scores, task));
     TRY(points_pack(&scores, METRIC_EUCLIDEAN, scratch, &points, task));
     TRY(scan_neighbours(&points, true, &candidates, order, task));
 

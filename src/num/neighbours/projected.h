@@ -5,17 +5,17 @@
 
 #include "num/neighbours.h"
 
-typedef struct Projection {
+typedef struct Subspace {
     double *centre;
     Matrix weights;    /* columns by components; no components if a plain scan would be as quick */
     size_t candidates; /* for each row */
-} Projection;
+} Subspace;
 
 /* Tries some rows against all, and chooses the cheapest numbers of components and candidates that
  * lose under 1% of their k nearest by Euclidean distance. Linear in the cells. */
-MUST_CHECK Status projected_plan(const Matrix *rows, size_t k, Arena *arena, Projection *projection,
+MUST_CHECK Status projected_plan(const Matrix *rows, size_t k, Arena *arena, Subspace *subspace,
                                  Task *task);
 
 /* Fills `found` with squared Euclidean distances. */
-MUST_CHECK Status projected_neighbours(const Matrix *rows, const Projection *projection,
+MUST_CHECK Status projected_neighbours(const Matrix *rows, const Subspace *subspace,
                                        const Neighbours *found, Task *task);

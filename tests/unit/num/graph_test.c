@@ -62,9 +62,9 @@ TEST(components_find_the_neighbours_of_embeddings_on_any_number_of_threads) {
     Task one = task_start(1, NULL);
     Task two = task_start(2, NULL);
     const Matrix matrix = made_embeddings(scratch, 16000, 128);
-    Projection projection;
-    assert_ok(projected_plan(&matrix, K, scratch, &projection, &two), &two.error);
-    assert_in_range(projection.weights.columns, 8, 16);
+    Subspace subspace;
+    assert_ok(projected_plan(&matrix, K, scratch, &subspace, &two), &two.error);
+    assert_in_range(subspace.weights.columns, 8, 16);
 
     const Neighbours found = find(scratch, &matrix, K, NEIGHBOURS_FOR_MAP, &two);
     const Neighbours again = find(scratch, &matrix, K, NEIGHBOURS_FOR_MAP, &one);
@@ -77,9 +77,9 @@ TEST(noise_in_every_column_is_not_projected) {
     SCRATCH(scratch);
     Task task = task_start(2, NULL);
     const Matrix matrix = made_blobs(scratch, 3000, 100, 1, 0, 1);
-    Projection projection;
-    assert_ok(projected_plan(&matrix, K, scratch, &projection, &task), &task.error);
-    assert_int_equal(projection.weights.columns, 0);
+    Subspace subspace;
+    assert_ok(projected_plan(&matrix, K, scratch, &subspace, &task), &task.error);
+    assert_int_equal(subspace.weights.columns, 0);
 }
 
 TEST(groups_rest_on_an_exact_graph_up_to_the_stated_sizes) {

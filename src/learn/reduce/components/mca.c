@@ -243,9 +243,10 @@ double mca_adjusted_share(const Mca *mca, size_t dimension) {
 static Status reduce(const void *options, const Sample *sample, UNUSED uint64_t seed, Arena *arena,
                      Matrix *coordinates, Task *task) {
     SCRATCH(scratch);
-    Mca mca;
-    TRY(mca_fit(sample, *(const size_t *)options, scratch, &mca, task));
-    return projection_apply(&mca.projection, &sample->matrix, arena, coordinates, task);
+    Mca *mca = ARENA_NEW(scratch, Mca);
+    TRY(arena_check(scratch, &task->error));
+    TRY(mca_fit(sample, *(const size_t *)options, scratch, mca, task));
+    return projection_apply(&mca->projection, &sample->matrix, arena, coordinates, task);
 }
 
 Reducer mca_reducer(const size_t *dimensions) {

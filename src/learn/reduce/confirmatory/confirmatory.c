@@ -213,7 +213,7 @@ Status confirmatory_fit(const Matrix *correlations, double rows, const Structure
     confirmation->fit = model_fit_confirmatory((Discrepancy){
         .model = likelihood.estimate.discrepancy,
         .baseline = -likelihood.log_determinant,
-        .degrees = (double)(items * (items + 1) / 2) - (double)likelihood.count,
+        .degrees = (double)(items * (items + 1)) / 2 - (double)likelihood.count,
         .features = items,
         .rows = rows,
     });

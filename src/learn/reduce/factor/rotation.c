@@ -72,7 +72,7 @@ static Status run_start(void *context, size_t index, Task *task) {
 static Status search_from_starts(const Matrix *loadings, Criterion criterion, Arena *arena,
                                  Matrix *transform, bool *converged, Task *task) {
     const size_t size = loadings->columns;
-    const size_t affordable = RANDOM_BUDGET / (loadings->rows * size * size);
+    const size_t affordable = RANDOM_BUDGET / size_max(loadings->rows * size * size, 1);
     const size_t wanted = criterion == criterion_quartimin ? size * (size - 2) : SIZE_MAX;
     const size_t count = FIXED_STARTS + size_min(wanted, size_min(affordable, MOST_RANDOM_STARTS));
     Start starts[FIXED_STARTS + MOST_RANDOM_STARTS];
