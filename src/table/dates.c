@@ -34,7 +34,8 @@ static double civil_days(int year, int month, int day) {
     }
     const int years = year - (month <= 2);
     const int of_year = (153 * ((month + 9) % 12) + 2) / 5 + day - 1;
-    return 365 * years + years / 4 - years / 100 + years / 400 + of_year - 719468;
+    const int leap_days = years / 4 - years / 100 + years / 400;
+    return 365 * years + leap_days + of_year - 719468;
 }
 
 static Part read_digits(const char **text, size_t most) {

@@ -41,6 +41,7 @@ static struct {
     bool ready;
     Signals signals; /* that have come, and have yet to be acted on */
     Inquiry *inquiry;
+    size_t invented; /* bytes given to readline to end a paste */
 } entered = {.ready = true};
 
 static void take_line(char *line) {
@@ -123,9 +124,14 @@ static void run_suited(LineMode *mode, const Submission *submission) {
     console_run(console, submission);
 }
 
-/* readline asks for more by itself during a paste. */
+/* readline asks for more by itself during a paste. One that is given up is ended properly, since
+ * version 8.2 reads past the end of a paste that is cut off. */
 static int next_key(FILE *stream UNUSED) {
-    return inquiry_key(entered.inquiry, -1);
+    static const char paste_end[] = "\033[201~";
+    const int key = entered.invented == 0 ? inquiry_key(entered.inquiry, -1) : INQUIRY_NO_KEY;
+    const bool invents = key == INQUIRY_NO_KEY && RL_ISSTATE(RL_STATE_MOREINPUT) &&
+                         paste_end[entered.invented] != '\0';
+    return invents ? paste_end[entered.invented++] : key;
 }
 
 static int has_key(void) {
@@ -141,6 +147,7 @@ static char *read_line(LineMode *mode, const char *prompt) {
     };
     entered.ready = false;
     entered.line = NULL;
+    entered.invented = 0;
     entered.signals = (Signals){0};
     hush(mode, false);
     rl_callback_handler_install(prompt, take_line);

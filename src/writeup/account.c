@@ -45,7 +45,7 @@ static bool still_holds(Walk *walk, Entry *entry) {
         entry->result = fresh ? found : NULL;
         return fresh || is_needed(walk, &step->facts);
     }
-    if (step->facts.filter == walk->kept && walk->kept->previous != NULL) {
+    if (walk->kept != NULL && step->facts.filter == walk->kept && walk->kept->previous != NULL) {
         entry->filter = walk->kept;
         walk->kept = walk->kept->previous;
         return true;

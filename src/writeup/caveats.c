@@ -32,7 +32,7 @@ const char *caveats_choice_of_k(const Account *account, const Entry *entry) {
     const Entry *sweep = checks_was_given_k(entry) ? checks_find_comparison(account, entry) : NULL;
     const bool is_over_k = sweep != NULL && text_equal(sweep->step->facts.varied, "k");
     const double favoured = account_number(is_over_k ? sweep : NULL, "suggested");
-    if (isnan(favoured)) {
+    if (!is_over_k || isnan(favoured)) {
         return "";
     }
     const size_t k = result_clustering(entry->result)->clusters;

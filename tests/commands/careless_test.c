@@ -59,7 +59,7 @@ static void plant(void) {
     BUFFER(text);
     buffer_add(text, lab_read("real.csv"));
     Random random = random_stream(1, 0);
-    for (size_t row = 0; row < 2 * PLANTED; row++) {
+    for (size_t row = 0; row < (size_t)2 * PLANTED; row++) {
         buffer_format(text, "%zu", REAL + row + 1);
         for (size_t item = 0; item < ITEMS; item++) {
             const size_t answer = 1 + (row < PLANTED ? random_below(&random, 6) : row % 6);

@@ -179,7 +179,7 @@ TEST(taxometric_warns_of_correlations_within_groups_as_rtaxometrics_does) {
     assert_contains(lab_dump(iris, "warnings"), "Within a supposed class");
 
     const Matrix noise = made_blobs(lab_arena(), 600, 4, 1, 0, 3);
-    for (size_t cell = 0; cell < 300 * 4; cell++) {
+    for (size_t cell = 0; cell < (size_t)300 * 4; cell++) {
         noise.values[cell] += 3;
     }
     lab_write_matrix("taxon.csv", &noise);

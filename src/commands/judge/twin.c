@@ -127,17 +127,21 @@ static Status repeat_rows(Call *call, const Features **features) {
                        call->error));
     SCRATCH(scratch);
     const RowSet rows = features_spread_rows(*features, count, scratch);
+    /* Not the call's, which comes to hold the table that holds these columns. */
+    Arena *repeated = state_new_part(state);
     TRY(arena_check(scratch, call->error));
+    TRY(arena_check(state->arena, call->error));
 
     const Column **columns = NULL;
     size_t width = 0;
     for (size_t index = 0; index < table->column_count; index++) {
         const Column *column =
-            reshape_take(table->columns[index], rows.rows, count, (double)NAN, call->arena);
+            reshape_take(table->columns[index], rows.rows, count, (double)NAN, repeated);
         ARENA_APPEND(call->arena, columns, width, column);
         TRY(task_check(call->task));
     }
     const ColumnList chosen = space_source_columns(state, *features, call->arena);
+    TRY(arena_check(repeated, call->error));
     TRY(arena_check(call->arena, call->error));
 
     Preparation preparation = state->choice.preparation;

@@ -185,6 +185,15 @@ static Status keep_spectrum(const double *variances, size_t count, Arena *arena,
     return mca->rank > 0 ? STATUS_OK : FAIL(error, "These rows are all alike. Keep more of them.");
 }
 
+static void create_tables(size_t columns, size_t axes, Arena *arena, Mca *mca) {
+    Matrix *const by_column[] = {&mca->projection.weights, &mca->places, &mca->correlations,
+                                 &mca->contributions};
+    for (size_t index = 0; index < COUNT_OF(by_column); index++) {
+        *by_column[index] = matrix_create(arena, columns, axes);
+    }
+    mca->eta_squared = matrix_create(arena, mca->features, axes);
+}
+
 Status mca_fit(const Sample *sample, size_t dimensions, Arena *arena, Mca *mca, Task *task) {
     const Matrix *matrix = &sample->matrix;
     const size_t size = size_min(matrix->rows, matrix->columns);
@@ -214,11 +223,7 @@ Status mca_fit(const Sample *sample, size_t dimensions, Arena *arena, Mca *mca, 
 
     const size_t kept = eigen.vectors.rows = size_min(dimensions, mca->rank);
     const Matrix axes = matrix_transpose(scratch, &eigen.vectors);
-    mca->projection.weights = matrix_create(arena, matrix->columns, kept);
-    mca->places = matrix_create(arena, matrix->columns, kept);
-    mca->correlations = matrix_create(arena, matrix->columns, kept);
-    mca->contributions = matrix_create(arena, matrix->columns, kept);
-    mca->eta_squared = matrix_create(arena, mca->features, kept);
+    create_tables(matrix->columns, kept, arena, mca);
     TRY(arena_check(scratch, &task->error));
     TRY(arena_check(arena, &task->error));
     signs_normalise(&axes);
@@ -243,10 +248,9 @@ double mca_adjusted_share(const Mca *mca, size_t dimension) {
 static Status reduce(const void *options, const Sample *sample, UNUSED uint64_t seed, Arena *arena,
                      Matrix *coordinates, Task *task) {
     SCRATCH(scratch);
-    Mca *mca = ARENA_NEW(scratch, Mca);
-    TRY(arena_check(scratch, &task->error));
-    TRY(mca_fit(sample, *(const size_t *)options, scratch, mca, task));
-    return projection_apply(&mca->projection, &sample->matrix, arena, coordinates, task);
+    Mca mca;
+    TRY(mca_fit(sample, *(const size_t *)options, scratch, &mca, task));
+    return projection_apply(&mca.projection, &sample->matrix, arena, coordinates, task);
 }
 
 Reducer mca_reducer(const size_t *dimensions) {
