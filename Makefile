@@ -170,7 +170,7 @@ test:
 sanitize:
 	@$(SETUP) test
 	@env -u ASTERISM_DUCKDB -u CONDA_PREFIX $(MAKE) -j$(JOBS) check BUILD=$(BUILD)/sanitize EMULATE_AVX512=1 \
-		CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
+		CFLAGS='-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 # ---- Lint
 

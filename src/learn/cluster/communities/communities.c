@@ -103,16 +103,20 @@ static igraph_error_t interruption(void) {
 
 /* Version 0.10.2 builds each coarser graph in a place that is already due to be freed on failure,
  * and so frees part of it twice if memory runs out. The linker's --wrap has it built elsewhere
- * first. */
+ * first. By then that version has also dropped the edges from its list of things to free; freeing a
+ * vector twice is harmless. */
 __typeof__(igraph_create) create_in_place __asm__("__real_igraph_create");
-__typeof__(igraph_create) create_aside __asm__("__wrap_igraph_create");
+igraph_error_t create_aside(igraph_t *graph, igraph_vector_int_t *ends, igraph_integer_t points,
+                            igraph_bool_t directed) __asm__("__wrap_igraph_create");
 
-igraph_error_t create_aside(igraph_t *graph, const igraph_vector_int_t *ends,
-                            igraph_integer_t points, igraph_bool_t directed) {
+igraph_error_t create_aside(igraph_t *graph, igraph_vector_int_t *ends, igraph_integer_t points,
+                            igraph_bool_t directed) {
     igraph_t made;
     const igraph_error_t code = interruption() ?: create_in_place(&made, ends, points, directed);
     if (code == IGRAPH_SUCCESS) {
         *graph = made;
+    } else {
+        igraph_vector_int_destroy(ends);
     }
     return code;
 }
