@@ -1,4 +1,4 @@
-# Plants careless rows in real surveys, and prints the table of docs/screening.md.
+# Plants careless rows in real surveys, and prints the table of README.md.
 # Usage: Rscript careless.R ASTERISM [CSV...]    where each CSV holds the items of one more survey
 arguments <- commandArgs(trailingOnly = TRUE)
 surveys <- list(bfi = psych::bfi[, 1:25], epi = psychTools::epi, spi = psychTools::spi[, 11:145])

@@ -1,4 +1,4 @@
-"""The tables of docs/classes.md: how often the program itself is right about simulated classes.
+"""The tables of README.md: how often the program itself is right about simulated classes.
 
 classes.py ASTERISM [RUNS [SEED [WORD ...]]] prints Markdown, and fails if a goal is missed. With
 words, it runs only the lines that hold one of them.

@@ -1,5 +1,5 @@
-# make calibrate [SEED=2042] [ROUNDS=30] [GROUPED_ROUNDS=100]: the tables of docs/verdict.md.
-# make calibrate-classes [SEED=2042] [RUNS=100]: the part of that which gives those of docs/classes.md.
+# make calibrate [SEED=2042] [ROUNDS=30] [GROUPED_ROUNDS=100]: the tables of docs/verdict.md and README.md here.
+# make calibrate-classes [SEED=2042] [RUNS=100]: the part of that which is on latent classes.
 # make calibrate-rivals: other tests on the same real tables. They need a newer R than poLCA, so their own.
 
 .PHONY: calibrate calibrate-classes calibrate-rivals
