@@ -1,7 +1,7 @@
 /* Taking rows through a fit's models, into a clustering, coordinates or scores of outlyingness. */
 #include "placing.h"
 
-#include "../cluster/outliers_report.h"
+#include "../cluster/outliers/outliers_report.h"
 #include "base/text.h"
 #include "commands/clustering.h"
 #include "commands/scatter.h"

@@ -1,6 +1,6 @@
 #include "job.h"
 
-#include "../call_facts.h"
+#include "../call/call_facts.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/ranks.h"

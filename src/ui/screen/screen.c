@@ -2,7 +2,7 @@
 #include "ui/ui.h"
 
 #include "../launch.h"
-#include "../print.h"
+#include "../console/print.h"
 #include "../progress.h"
 #include "../signals.h"
 #include "base/text.h"

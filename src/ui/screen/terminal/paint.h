@@ -1,7 +1,7 @@
 /* Drawing within a rectangle of the screen. Whatever falls outside it is cut off. */
 #pragma once
 
-#include "../../page.h"
+#include "../../page/page.h"
 #include "terminal.h"
 
 typedef struct Area {
