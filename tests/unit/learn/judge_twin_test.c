@@ -1,7 +1,7 @@
 #include "base/sort.h"
 #include "learn/judge/discreteness.h"
 #include "learn/judge/twin.h"
-#include "learn/judge/twin_kernel.h"
+#include "learn/judge/twin/twin_kernel.h"
 #include "num/correlation.h"
 #include "num/distribution.h"
 #include "support/check.h"
