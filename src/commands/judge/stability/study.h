@@ -1,9 +1,10 @@
+/* What the stability command, its report and its plots share. */
 #pragma once
 
 #include "commands/judged.h"
 #include "learn/judge/stability.h"
 
-/* The model of a `stability` result. */
+/* What a `stability` result keeps. */
 typedef struct StabilityStudy {
     Judged judged;
     StabilityKind kind;
@@ -12,5 +13,8 @@ typedef struct StabilityStudy {
     bool has_twin;
     Stability twin; /* the same study of one group-free twin, in fewer runs */
 } StabilityStudy;
+
+void stability_report(Call *call, const StabilityStudy *study, const Solution *solution,
+                      const StabilityOptions *options);
 
 extern const PlotKind stability_plots[];
