@@ -60,15 +60,15 @@ MUST_CHECK Status umap_embed(const UmapGraph *graph, const UmapOptions *options,
 Reducer umap_reducer(const UmapOptions *options);
 
 /* A finished map, on which other rows can be placed without moving it. */
-typedef struct UmapAtlas {
+typedef struct UmapEmbedding {
     Metric metric;
     size_t neighbours; /* at most the rows */
     UmapCurve curve;
     Matrix rows;
     Matrix coordinates;
-} UmapAtlas;
+} UmapEmbedding;
 
 extern const ModelType umap_model_type;
 
 /* Keeps the pointer that it is given. */
-Model umap_model(const UmapAtlas *atlas);
+Model umap_model(const UmapEmbedding *embedding);

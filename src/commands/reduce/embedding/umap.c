@@ -9,7 +9,7 @@ typedef struct UmapDetail {
     Map map;
     UmapOptions options;
     UmapGraph graph;
-    UmapAtlas atlas;
+    UmapEmbedding embedding;
     Arena *graph_arena; /* its own, so that a later result can hold the graph and nothing else */
 } UmapDetail;
 
@@ -68,7 +68,7 @@ static Status find_graph(Call *call, const Space *space, UmapDetail *model) {
 static void describe(Call *call, const UmapDetail *model) {
     Report *report = call->report;
     const UmapOptions *options = &model->options;
-    const UmapCurve curve = model->atlas.curve;
+    const UmapCurve curve = model->embedding.curve;
     report_count(report, "n_neighbors", options->neighbours);
     report_count(report, "pieces", model->graph.pieces);
     report_number(report, "a", curve.a);
@@ -125,10 +125,10 @@ static Status run(Call *call) {
                    call->task));
     TRY(map_keep(call, &space, &model->map));
     RESULT_KEEP(call->result, UmapDetail, model);
-    model->atlas = (UmapAtlas){options->metric, options->neighbours - 1,
+    model->embedding = (UmapEmbedding){options->metric, options->neighbours - 1,
                                umap_curve(options->min_dist, options->spread), space.sample.matrix,
                                model->map.coordinates};
-    call->result->model = umap_model(&model->atlas);
+    call->result->model = umap_model(&model->embedding);
     describe(call, model);
     return STATUS_OK;
 }

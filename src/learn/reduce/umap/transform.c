@@ -20,24 +20,24 @@ enum {
 static const double softening = 1e-3;
 
 typedef struct Placement {
-    const UmapAtlas *atlas;
+    const UmapEmbedding *embedding;
     Neighbours nearest;
     const float *weights;
     Matrix places;
 } Placement;
 
 static void move_to_mean(const Placement *job, size_t row) {
-    const UmapAtlas *atlas = job->atlas;
+    const UmapEmbedding *embedding = job->embedding;
     const size_t axes = job->places.columns;
     double *place = matrix_row(&job->places, row);
     double sums[UMAP_MOST_DIMENSIONS];
     double total = 0;
     memset(sums, 0, axes * sizeof *sums);
 
-    for (size_t edge = row * atlas->neighbours; edge < (row + 1) * atlas->neighbours; edge++) {
-        const double *other = matrix_row(&atlas->coordinates, job->nearest.indices[edge]);
+    for (size_t edge = row * embedding->neighbours; edge < (row + 1) * embedding->neighbours; edge++) {
+        const double *other = matrix_row(&embedding->coordinates, job->nearest.indices[edge]);
         const double square = metric_squared_distance(place, other, axes) + softening;
-        const double power = atlas->curve.a * real_exp(atlas->curve.b * real_log(square));
+        const double power = embedding->curve.a * real_exp(embedding->curve.b * real_log(square));
         const double pull = (double)job->weights[edge] * power / (square * (1 + power));
         for (size_t axis = 0; axis < axes; axis++) {
             sums[axis] += pull * other[axis];
@@ -53,9 +53,9 @@ static void move_to_mean(const Placement *job, size_t row) {
 static Status place_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Placement *job = context;
     for (size_t row = begin; row < end; row++) {
-        const size_t first = row * job->atlas->neighbours;
+        const size_t first = row * job->embedding->neighbours;
         memcpy(matrix_row(&job->places, row),
-               matrix_row(&job->atlas->coordinates, job->nearest.indices[first]),
+               matrix_row(&job->embedding->coordinates, job->nearest.indices[first]),
                job->places.columns * sizeof(double));
         for (size_t round = 0; job->nearest.distances[first] > 0 && round < ROUNDS; round++) {
             move_to_mean(job, row);
@@ -67,11 +67,11 @@ static Status place_range(void *context, size_t begin, size_t end, UNUSED Task *
 static Status place_rows(const void *parameters, const Matrix *matrix, Arena *arena,
                          Matrix *coordinates, Task *task) {
     SCRATCH(scratch);
-    const UmapAtlas *atlas = parameters;
-    Placement job = {atlas,
-                     .places = matrix_create(arena, matrix->rows, atlas->coordinates.columns)};
+    const UmapEmbedding *embedding = parameters;
+    Placement job = {embedding,
+                     .places = matrix_create(arena, matrix->rows, embedding->coordinates.columns)};
     TRY(arena_check(arena, &task->error));
-    TRY(neighbours_query(&atlas->rows, matrix, atlas->metric, atlas->neighbours, scratch,
+    TRY(neighbours_query(&embedding->rows, matrix, embedding->metric, embedding->neighbours, scratch,
                          &job.nearest, task));
     TRY(affinity_fuzzy_weights(&job.nearest, scratch, &job.weights, task));
     *coordinates = job.places;
@@ -79,36 +79,36 @@ static Status place_rows(const void *parameters, const Matrix *matrix, Arena *ar
                                   &job);
 }
 
-static Status check_atlas(void *parameters, UNUSED size_t inputs, UNUSED Arena *arena, Task *task) {
-    const UmapAtlas *atlas = parameters;
-    if (atlas->neighbours > atlas->rows.rows || atlas->metric == METRIC_PRECOMPUTED) {
+static Status check_embedding(void *parameters, UNUSED size_t inputs, UNUSED Arena *arena, Task *task) {
+    const UmapEmbedding *embedding = parameters;
+    if (embedding->neighbours > embedding->rows.rows || embedding->metric == METRIC_PRECOMPUTED) {
         return MODEL_DAMAGED(&task->error, "neighbors", "cannot be found among its rows");
     }
-    return atlas->coordinates.columns <= UMAP_MOST_DIMENSIONS
+    return embedding->coordinates.columns <= UMAP_MOST_DIMENSIONS
                ? STATUS_OK
                : MODEL_DAMAGED(&task->error, "coordinates", "has too many dimensions");
 }
 
 const ModelType umap_model_type = {
     .name = "umap",
-    .size = sizeof(UmapAtlas),
+    .size = sizeof(UmapEmbedding),
     .fields =
         (const ModelField[]){
-            {"metric", MODEL_CHOICE, offsetof(UmapAtlas, metric), .choices = metric_saved_names},
-            {"neighbors", MODEL_COUNT, offsetof(UmapAtlas, neighbours)},
-            {"a", MODEL_NUMBER, offsetof(UmapAtlas, curve.a)},
-            {"b", MODEL_NUMBER, offsetof(UmapAtlas, curve.b)},
-            {"rows", MODEL_MATRIX, offsetof(UmapAtlas, rows), .length = MODEL_ROWS,
+            {"metric", MODEL_CHOICE, offsetof(UmapEmbedding, metric), .choices = metric_saved_names},
+            {"neighbors", MODEL_COUNT, offsetof(UmapEmbedding, neighbours)},
+            {"a", MODEL_NUMBER, offsetof(UmapEmbedding, curve.a)},
+            {"b", MODEL_NUMBER, offsetof(UmapEmbedding, curve.b)},
+            {"rows", MODEL_MATRIX, offsetof(UmapEmbedding, rows), .length = MODEL_ROWS,
              .columns = MODEL_INPUTS, .may_miss = true},
-            {"coordinates", MODEL_MATRIX, offsetof(UmapAtlas, coordinates), .length = MODEL_ROWS,
+            {"coordinates", MODEL_MATRIX, offsetof(UmapEmbedding, coordinates), .length = MODEL_ROWS,
              .columns = MODEL_OUTPUTS},
             {0},
         },
     .holds_rows = true,
     .project = place_rows,
-    .complete = check_atlas,
+    .complete = check_embedding,
 };
 
-Model umap_model(const UmapAtlas *atlas) {
-    return (Model){&umap_model_type, atlas, atlas->rows.columns, atlas->coordinates.columns};
+Model umap_model(const UmapEmbedding *embedding) {
+    return (Model){&umap_model_type, embedding, embedding->rows.columns, embedding->coordinates.columns};
 }
