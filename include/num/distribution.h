@@ -24,6 +24,3 @@ double distribution_chi_square_noncentrality(double x, double degrees, double pr
 double distribution_chi_square_draw(Random *random, double degrees);
 
 double distribution_beta_quantile(double probability, double first_shape, double second_shape);
-
-/* The chance of `successes` or more in `trials`. */
-double distribution_binomial_at_least(size_t successes, size_t trials, double chance);

@@ -177,7 +177,3 @@ double distribution_beta_quantile(double probability, double first_shape, double
     }
     return high;
 }
-
-double distribution_binomial_at_least(size_t successes, size_t trials, double chance) {
-    return pbinom((double)successes - 1, (double)trials, chance, UPPER_TAIL, NOT_LOGARITHM);
-}

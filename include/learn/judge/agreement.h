@@ -34,8 +34,6 @@ MUST_CHECK Status cross_table_weigh(const int32_t *first, const int32_t *second,
                                     const Sample *sample, size_t first_groups, size_t second_groups,
                                     Arena *arena, CrossTable *table, Error *error);
 
-double cross_table_count(const CrossTable *table, size_t first, size_t second);
-
 /* Hubert and Arabie's (1985) adjusted Rand index: 1 for equal divisions, about 0 for unrelated
  * ones. A pair of observations counts by the product of their weights. */
 double agreement_ari(const CrossTable *table);

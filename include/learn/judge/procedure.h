@@ -44,9 +44,6 @@ Sample procedure_space(const Procedure *procedure, const Sample *features, Matri
 MUST_CHECK Status procedure_fit(const Procedure *procedure, const Sample *features, uint64_t seed,
                                 Arena *arena, Matrix *space, Clustering *clustering, Task *task);
 
-/* True if the clusters were found among gaps and sizes that are not measurements. */
-bool procedure_distorts(const Procedure *procedure);
-
 /* The most rows on which hundreds of refits take seconds rather than minutes. Methods that follow
  * density have no such limit, since their radii and sizes mean something else among fewer rows. */
 size_t procedure_affordable_rows(const Procedure *procedure, size_t columns);

@@ -59,7 +59,8 @@ Status procedure_fit(const Procedure *procedure, const Sample *features, uint64_
         clusterer->options, &reduced, seed, arena, clustering, task);
 }
 
-bool procedure_distorts(const Procedure *procedure) {
+/* True if the clusters were found among gaps and sizes that are not measurements. */
+static bool distorts(const Procedure *procedure) {
     for (size_t step = 0; step < procedure->reducer_count; step++) {
         if (procedure->reducers[step].distorts) {
             return true;
@@ -73,7 +74,7 @@ static size_t comfortable_rows(const Procedure *procedure, size_t columns) {
     const Clusterer *clusterer = procedure->clusterer;
     const RefitCost cost = clusterer != NULL ? clusterer->cost : REFIT_QUICK;
 
-    if (cost == REFIT_SLOW || procedure_distorts(procedure)) {
+    if (cost == REFIT_SLOW || distorts(procedure)) {
         return SLOW_ROWS;
     }
     const size_t rows = cost == REFIT_QUICK ? size_min(QUICK_ROWS, QUICK_CELLS / columns)
@@ -90,7 +91,7 @@ size_t procedure_affordable_rows(const Procedure *procedure, size_t columns) {
 }
 
 size_t procedure_affordable_runs(const Procedure *procedure, size_t rows, size_t wanted) {
-    if (!needs_all_rows(procedure) && !procedure_distorts(procedure)) {
+    if (!needs_all_rows(procedure) && !distorts(procedure)) {
         return wanted;
     }
     const size_t runs = wanted * comfortable_rows(procedure, 1) / rows;

@@ -70,14 +70,23 @@ TEST(trivial_divisions_have_defined_agreement) {
     assert_near(ami_of(&opposite), 0, 1e-15);
 }
 
+static double count_in_cell(const CrossTable *table, size_t first, size_t second) {
+    for (size_t cell = table->starts[first]; cell < table->starts[first + 1]; cell++) {
+        if (table->cells[cell].second == second) {
+            return table->cells[cell].count;
+        }
+    }
+    return 0;
+}
+
 static size_t best_by_search(const CrossTable *table, size_t first, unsigned taken) {
     if (first > table->first_groups) {
-        return (size_t)cross_table_count(table, 0, 0);
+        return (size_t)count_in_cell(table, 0, 0);
     }
     size_t best = best_by_search(table, first + 1, taken);
     for (size_t second = 1; second <= table->second_groups; second++) {
         if ((taken >> second & 1) == 0) {
-            const size_t kept = (size_t)cross_table_count(table, first, second) +
+            const size_t kept = (size_t)count_in_cell(table, first, second) +
                                 best_by_search(table, first + 1, taken | 1U << second);
             best = kept > best ? kept : best;
         }

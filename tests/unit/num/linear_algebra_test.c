@@ -352,8 +352,6 @@ TEST(distributions_agree_with_their_closed_forms) {
     assert_near(distribution_chi_square_above(5, 2), exp(-2.5), 1e-14);
     assert_near(distribution_chi_square_quantile(0.5, 2), 2 * M_LN2, 1e-12);
     assert_near(distribution_beta_quantile(0.125, 3, 1), 0.5, 1e-14);
-    assert_near(distribution_binomial_at_least(2, 3, 0.5), 0.5, 1e-14);
-    assert_near(distribution_binomial_at_least(0, 3, 0.5), 1, 0);
     assert_true(isnan(distribution_f_above(1, 0, 2)));
 }
 

@@ -74,15 +74,6 @@ Status cross_table_build(const int32_t *first, const int32_t *second, size_t row
                              second_groups, arena, table, error);
 }
 
-double cross_table_count(const CrossTable *table, size_t first, size_t second) {
-    for (size_t cell = table->starts[first]; cell < table->starts[first + 1]; cell++) {
-        if (table->cells[cell].second == second) {
-            return table->cells[cell].count;
-        }
-    }
-    return 0;
-}
-
 static double pairs_within(const CrossTable *table, const double *sizes, size_t groups) {
     double squares = 0;
     for (size_t label = 0; label <= groups; label++) {
