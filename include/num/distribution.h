@@ -6,6 +6,9 @@
 
 #include "base/random.h"
 
+/* The normal quantile of .975: half of a 95% interval, in standard errors. */
+#define DISTRIBUTION_NORMAL_975 1.959963984540054
+
 double distribution_normal_below(double x);
 double distribution_normal_quantile(double probability);
 

@@ -20,5 +20,5 @@ Significance significance_by_variance(double correlation, double variance);
 MUST_CHECK Status significance_pair_sizes(const Sample *sample, Arena *arena, Matrix *sizes,
                                           Task *task);
 
-/* Holm's (1979) adjustment, in place. NaN is no test, and stays. */
+/* Holm's (1979) step-down adjustment of any p-values, in place. NaN is no test, and stays. */
 MUST_CHECK Status significance_holm(double *p, size_t count, Error *error);

@@ -85,6 +85,3 @@ typedef struct ChiSquare {
  * and rows with a lower one are left out. Empty groups do not count. Linear time. */
 MUST_CHECK Status outcome_chi_square(const Membership *membership, const int32_t *categories,
                                      size_t count, Arena *arena, ChiSquare *test, Error *error);
-
-/* Holm's (1979) step-down adjustment, in place. NaN stays so, and counts as no test. */
-MUST_CHECK Status outcome_holm(double *p, size_t count, Error *error);

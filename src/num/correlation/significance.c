@@ -7,14 +7,13 @@
 
 #include <math.h>
 
-static const double normal_limit = 1.959963984540054;
 
 Significance significance_by_variance(double correlation, double variance) {
     if (!(variance > 0)) {
         return (Significance){(double)NAN, (double)NAN, (double)NAN};
     }
     /* tanh(z + margin), by the addition theorem. */
-    const double margin = real_tanh(normal_limit * sqrt(variance));
+    const double margin = real_tanh(DISTRIBUTION_NORMAL_975 * sqrt(variance));
     return (Significance){
         .low = (correlation - margin) / (1 - correlation * margin),
         .high = (correlation + margin) / (1 + correlation * margin),

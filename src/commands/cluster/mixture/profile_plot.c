@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "latent.h"
+#include "num/distribution.h"
 
 #include <math.h>
 
@@ -10,7 +11,6 @@ enum {
     MOST_LETTERS_ACROSS = 72, /* of names, each as long as the longest; more go down the side */
 };
 
-static const double NORMAL_POINT = 1.959963984540054;
 
 /* The share of the room between two names over which the classes stand side by side. */
 static const double DODGE = 0.3;
@@ -18,7 +18,7 @@ static const double DODGE = 0.3;
 /* A probability's interval is made on the logit scale, so that it stays between 0 and 1. */
 static double limit_of(const LatentProfiles *profiles, size_t cell, double side) {
     const double value = profiles->values.values[cell];
-    const double reach = side * NORMAL_POINT * profiles->errors.values[cell];
+    const double reach = side * DISTRIBUTION_NORMAL_975 * profiles->errors.values[cell];
     if (!profiles->are_probabilities) {
         return value + reach;
     }

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "kind.h"
+#include "num/significance.h"
 #include "parts.h"
 
 enum {
@@ -213,7 +214,7 @@ static Status report_outcomes(Call *call, const Outcomes *outcomes) {
     for (size_t index = 0; index < outcomes->count; index++) {
         adjusted[index] = outcome_finding(&outcomes->items[index]).p;
     }
-    TRY(outcome_holm(adjusted, outcomes->count, call->error));
+    TRY(significance_holm(adjusted, outcomes->count, call->error));
 
     report_values(call, outcomes, adjusted);
     if (outcomes->count > 1) {

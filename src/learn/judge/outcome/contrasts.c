@@ -1,26 +1,8 @@
 #include "contrasts.h"
 
-#include "base/sort.h"
+#include "num/significance.h"
 
 #include <math.h>
-
-Status outcome_holm(double *p, size_t count, Error *error) {
-    SCRATCH(scratch);
-    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, count);
-    TRY(arena_check(scratch, error));
-    TRY(sort_order(p, count, order, error));
-
-    size_t tests = 0;
-    while (tests < count && !isnan(p[order[tests]])) {
-        tests++;
-    }
-    double highest = 0;
-    for (size_t rank = 0; rank < tests; rank++) {
-        highest = fmax(highest, (double)(tests - rank) * p[order[rank]]);
-        p[order[rank]] = fmin(highest, 1);
-    }
-    return STATUS_OK;
-}
 
 Status contrasts_list(size_t groups, ContrastMeasure measure, const void *context, Arena *arena,
                       Contrasts *contrasts, Error *error) {
@@ -43,7 +25,7 @@ Status contrasts_list(size_t groups, ContrastMeasure measure, const void *contex
         }
     }
 
-    TRY(outcome_holm(p, contrasts->count, error));
+    TRY(significance_holm(p, contrasts->count, error));
     for (size_t index = 0; index < contrasts->count; index++) {
         contrasts->pairs[index].adjusted_p = p[index];
     }

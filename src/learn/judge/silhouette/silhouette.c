@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "layout.h"
 #include "learn/cluster/labels.h"
+#include "num/distribution.h"
 
 #include <string.h>
 
@@ -18,7 +19,6 @@ enum {
 /* Rounding moves a row by 2^-24 of its distance from the centre. Up to this many times the
  * distances that make its width, that stays in the width's seventh digit. */
 static const double SAFE_REACH = 16;
-static const double NORMAL_975 = 1.959963984540054;
 static const char *const STAGE = "measuring silhouettes";
 
 typedef struct Scoring {
@@ -214,7 +214,7 @@ static Status summarise(const Scoring *scoring, size_t index, Arena *arena, Silh
         const double variance =
             fmax(squares - sum * silhouette->mean, 0) * (scored / total) / (scored - 1);
         const double unsampled_share = 1 - (double)queries / (double)rows;
-        silhouette->margin = NORMAL_975 * sqrt(variance / scored * unsampled_share);
+        silhouette->margin = DISTRIBUTION_NORMAL_975 * sqrt(variance / scored * unsampled_share);
     }
     return STATUS_OK;
 }
