@@ -7,7 +7,6 @@
 
 #include <math.h>
 
-
 Significance significance_by_variance(double correlation, double variance) {
     if (!(variance > 0)) {
         return (Significance){(double)NAN, (double)NAN, (double)NAN};

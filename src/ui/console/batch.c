@@ -1,10 +1,10 @@
 #include "ui/ui.h"
 
+#include "../launch.h"
+#include "../signals.h"
 #include "base/text.h"
 #include "console.h"
-#include "../launch.h"
 #include "print.h"
-#include "../signals.h"
 
 static ExitStatus run(const Launch *launch, bool is_script) {
     const bool from_input = is_script && launch->file != NULL && text_equal(launch->file, "-");

@@ -1,14 +1,14 @@
 #include "console.h"
 
+#include "../launch.h"
+#include "../progress.h"
+#include "../signals.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "json.h"
-#include "../launch.h"
 #include "print.h"
-#include "../progress.h"
-#include "../signals.h"
 
 #include <poll.h>
 #include <stdio.h>

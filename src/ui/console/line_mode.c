@@ -1,14 +1,14 @@
 #include "ui/ui.h"
 
+#include "../editor.h"
+#include "../launch.h"
+#include "../signals.h"
 #include "base/macros.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "console.h"
-#include "../editor.h"
-#include "../launch.h"
 #include "print.h"
 #include "session/journal.h"
-#include "../signals.h"
 
 #include <errno.h>
 #include <fcntl.h>

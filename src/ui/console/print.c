@@ -1,9 +1,9 @@
 #include "print.h"
 
-#include "base/macros.h"
-#include "base/text.h"
 #include "../graphics/inline_picture.h"
 #include "../page/page.h"
+#include "base/macros.h"
+#include "base/text.h"
 #include "plot/cells.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* Outcomes as text on standard output and standard error, for batch and line mode. */
 #pragma once
 
-#include "base/buffer.h"
 #include "../graphics/abilities.h"
+#include "base/buffer.h"
 #include "shell/engine.h"
 
 /* With `echo`, the command is shown above what it said. */

@@ -1,8 +1,8 @@
 /* The full screen's life: starting, waiting for events, painting and ending. */
 #include "ui/ui.h"
 
-#include "../launch.h"
 #include "../console/print.h"
+#include "../launch.h"
 #include "../progress.h"
 #include "../signals.h"
 #include "base/text.h"

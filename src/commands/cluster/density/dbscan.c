@@ -1,10 +1,10 @@
 #include "learn/cluster/dbscan.h"
 
+#include "../distances.h"
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
 #include "commands/graphs.h"
-#include "../distances.h"
 #include "writeup/prose.h"
 
 typedef struct DbscanDetail {

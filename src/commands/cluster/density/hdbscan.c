@@ -1,11 +1,11 @@
 #include "learn/cluster/hdbscan.h"
 
+#include "../distances.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "commands/graphs.h"
 #include "commands/scatter.h"
 #include "condensed.h"
-#include "../distances.h"
 #include "writeup/prose.h"
 
 typedef struct HdbscanDetail {

@@ -11,7 +11,6 @@ enum {
     MOST_LETTERS_ACROSS = 72, /* of names, each as long as the longest; more go down the side */
 };
 
-
 /* The share of the room between two names over which the classes stand side by side. */
 static const double DODGE = 0.3;
 

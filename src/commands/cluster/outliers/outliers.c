@@ -1,10 +1,10 @@
 #include "learn/cluster/outliers.h"
 
+#include "../distances.h"
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
 #include "commands/graphs.h"
-#include "../distances.h"
 #include "num/quantile.h"
 #include "outliers_report.h"
 #include "session/space.h"

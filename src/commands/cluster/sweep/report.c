@@ -189,7 +189,7 @@ static void report_collapses(Call *call, const SweepDetail *model, const SweepSc
 }
 
 void sweep_report(Call *call, const SweepPlan *plan, const SweepDetail *model,
-                         const SweepScore *scores) {
+                  const SweepScore *scores) {
     Report *report = call->report;
     const char *distances =
         clustering_distance_words(&plan->space, plan->fits[0].clusterer.metric, call->arena);
@@ -216,7 +216,7 @@ void sweep_report(Call *call, const SweepPlan *plan, const SweepDetail *model,
 }
 
 void sweep_report_classes(Call *call, const SweepDetail *model, const SweepScore *scores,
-                             const FitTable *table) {
+                          const FitTable *table) {
     report_prose(
         call->report, PROSE_ANALYSIS,
         "To choose the number of classes, %s solutions%s with k = %s were compared by BIC, "

@@ -1,8 +1,8 @@
 #include "score_key.h"
 
+#include "../editing.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "../editing.h"
 #include "table/summary.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "../editing.h"
-#include "use_report.h"
 #include "../weighting.h"
+#include "use_report.h"
 
 #include "base/text.h"
 #include "session/advice.h"

@@ -139,7 +139,7 @@ static void write_up_finding(Call *call, const StabilityStudy *study, const char
 }
 
 void stability_report(Call *call, const StabilityStudy *study, const Solution *solution,
-                         const StabilityOptions *options) {
+                      const StabilityOptions *options) {
     Report *report = call->report;
     const Stability *real = &study->real;
     const char *runs = text_count(call->arena, real->run_count, run_nouns[study->kind]);

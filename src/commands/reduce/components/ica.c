@@ -1,8 +1,8 @@
 #include "learn/reduce/ica.h"
 
+#include "../loadings.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "../loadings.h"
 #include "writeup/prose.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 #include "mca_plots.h"
 
+#include "../loadings.h"
+#include "../scree.h"
 #include "base/macros.h"
 #include "base/sort.h"
-#include "../loadings.h"
 #include "plot/charts.h"
-#include "../scree.h"
 #include "session/space.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "learn/reduce/mds.h"
 
+#include "../scree.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "commands/scatter.h"
-#include "../scree.h"
 #include "shell/call.h"
 #include "writeup/prose.h"
 

@@ -1,11 +1,11 @@
+#include "../correlations.h"
+#include "../loadings.h"
+#include "../scree.h"
 #include "base/macros.h"
 #include "base/text.h"
 #include "commands/congruences.h"
-#include "../correlations.h"
 #include "learn/reduce/components.h"
-#include "../loadings.h"
 #include "pca_steps.h"
-#include "../scree.h"
 #include "writeup/prose.h"
 
 #include <math.h>

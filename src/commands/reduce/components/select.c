@@ -1,6 +1,6 @@
+#include "../loadings.h"
 #include "base/text.h"
 #include "learn/reduce/subset.h"
-#include "../loadings.h"
 #include "plot/figure.h"
 #include "select_target.h"
 #include "session/space.h"

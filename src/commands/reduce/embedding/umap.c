@@ -126,8 +126,8 @@ static Status run(Call *call) {
     TRY(map_keep(call, &space, &model->map));
     RESULT_KEEP(call->result, UmapDetail, model);
     model->embedding = (UmapEmbedding){options->metric, options->neighbours - 1,
-                               umap_curve(options->min_dist, options->spread), space.sample.matrix,
-                               model->map.coordinates};
+                                       umap_curve(options->min_dist, options->spread),
+                                       space.sample.matrix, model->map.coordinates};
     call->result->model = umap_model(&model->embedding);
     describe(call, model);
     return STATUS_OK;

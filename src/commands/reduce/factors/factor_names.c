@@ -1,10 +1,10 @@
 /* Naming a factor, and knowing it again by its loadings in a fit to other data. */
 #include "commands/factor_names.h"
 
+#include "../loadings.h"
 #include "base/elementary.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "../loadings.h"
 #include "session/results.h"
 #include "session/script.h"
 

@@ -1,8 +1,8 @@
 #include "likeness.h"
 
+#include "../centres.h"
 #include "base/macros.h"
 #include "base/sort.h"
-#include "../centres.h"
 #include "learn/reduce/pca.h"
 
 /* Goodman and Kruskal's lambda: the share of errors that knowing the category saves. */

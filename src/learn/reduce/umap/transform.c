@@ -34,7 +34,8 @@ static void move_to_mean(const Placement *job, size_t row) {
     double total = 0;
     memset(sums, 0, axes * sizeof *sums);
 
-    for (size_t edge = row * embedding->neighbours; edge < (row + 1) * embedding->neighbours; edge++) {
+    for (size_t edge = row * embedding->neighbours; edge < (row + 1) * embedding->neighbours;
+         edge++) {
         const double *other = matrix_row(&embedding->coordinates, job->nearest.indices[edge]);
         const double square = metric_squared_distance(place, other, axes) + softening;
         const double power = embedding->curve.a * real_exp(embedding->curve.b * real_log(square));
@@ -71,15 +72,16 @@ static Status place_rows(const void *parameters, const Matrix *matrix, Arena *ar
     Placement job = {embedding,
                      .places = matrix_create(arena, matrix->rows, embedding->coordinates.columns)};
     TRY(arena_check(arena, &task->error));
-    TRY(neighbours_query(&embedding->rows, matrix, embedding->metric, embedding->neighbours, scratch,
-                         &job.nearest, task));
+    TRY(neighbours_query(&embedding->rows, matrix, embedding->metric, embedding->neighbours,
+                         scratch, &job.nearest, task));
     TRY(affinity_fuzzy_weights(&job.nearest, scratch, &job.weights, task));
     *coordinates = job.places;
     return parallel_blocks_staged(task, "placing rows", matrix->rows, BLOCK_ROWS, place_range,
                                   &job);
 }
 
-static Status check_embedding(void *parameters, UNUSED size_t inputs, UNUSED Arena *arena, Task *task) {
+static Status check_embedding(void *parameters, UNUSED size_t inputs, UNUSED Arena *arena,
+                              Task *task) {
     const UmapEmbedding *embedding = parameters;
     if (embedding->neighbours > embedding->rows.rows || embedding->metric == METRIC_PRECOMPUTED) {
         return MODEL_DAMAGED(&task->error, "neighbors", "cannot be found among its rows");
@@ -94,14 +96,15 @@ const ModelType umap_model_type = {
     .size = sizeof(UmapEmbedding),
     .fields =
         (const ModelField[]){
-            {"metric", MODEL_CHOICE, offsetof(UmapEmbedding, metric), .choices = metric_saved_names},
+            {"metric", MODEL_CHOICE, offsetof(UmapEmbedding, metric),
+             .choices = metric_saved_names},
             {"neighbors", MODEL_COUNT, offsetof(UmapEmbedding, neighbours)},
             {"a", MODEL_NUMBER, offsetof(UmapEmbedding, curve.a)},
             {"b", MODEL_NUMBER, offsetof(UmapEmbedding, curve.b)},
             {"rows", MODEL_MATRIX, offsetof(UmapEmbedding, rows), .length = MODEL_ROWS,
              .columns = MODEL_INPUTS, .may_miss = true},
-            {"coordinates", MODEL_MATRIX, offsetof(UmapEmbedding, coordinates), .length = MODEL_ROWS,
-             .columns = MODEL_OUTPUTS},
+            {"coordinates", MODEL_MATRIX, offsetof(UmapEmbedding, coordinates),
+             .length = MODEL_ROWS, .columns = MODEL_OUTPUTS},
             {0},
         },
     .holds_rows = true,
@@ -110,5 +113,6 @@ const ModelType umap_model_type = {
 };
 
 Model umap_model(const UmapEmbedding *embedding) {
-    return (Model){&umap_model_type, embedding, embedding->rows.columns, embedding->coordinates.columns};
+    return (Model){&umap_model_type, embedding, embedding->rows.columns,
+                   embedding->coordinates.columns};
 }
