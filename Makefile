@@ -142,7 +142,8 @@ clean:
 
 pick = $(if $(ONLY),$(foreach item,$(1),$(if $(findstring $(ONLY),$(item)),$(item))),$(1))
 TEST_PROGRAMS := $(call pick,$(patsubst %.c,$(BUILD)/%,$(sort $(shell find tests -name '*_test.c'))))
-TEST_SCRIPTS := $(call pick,$(sort $(wildcard tests/scripts/*.aster data/lessons/*.aster tests/*/*_test.sh)))
+TEST_SCRIPTS := $(call pick,$(sort $(wildcard tests/scripts/*.aster data/lessons/*.aster) \
+	$(shell find tests -name '*_test.sh')))
 # The pages of the manual, and of released ones, that have examples to run (tests/manual/examples).
 TEST_PAGES := $(call pick,$(shell grep -slE '^```(aster|.* example)$$' README.md docs/*.md tests/fixtures/manual-*/*.md))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
