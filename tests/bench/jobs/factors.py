@@ -6,9 +6,10 @@ from job import Job, RPeer
 from jobs.linear_methods import agreement
 
 
-def explore(options, theirs):
+def explore(options, theirs, afterwards=""):
     code = f"""run <- function(data) {{
         fit <- psych::fa(data, 3, {theirs})
+        {afterwards}
         list(communalities = unname(fit$communality))
     }}"""
     command = f"factor n=3 {options}"
@@ -36,7 +37,8 @@ JOBS = [
     explore("method=paf", 'fm = "pa"'),
     explore("rotate=promax", 'rotate = "promax"'),
     explore("rotate=geomin", 'rotate = "geominQ"'),
-    explore("rotate=bifactor", 'rotate = "bifactor"'),
+    # psych's own bifactor rotation calls a function that GPArotation 2025 no longer exports.
+    explore("rotate=bifactor", 'rotate = "none"', "GPArotation::bifactorT(fit$loadings)"),
     Job("sweep factor", "survey", "sweep factor n=1..8", RPeer("psych", SWEEP), 30, agreement("map", 1e-6)),
     Job(
         "confirm",
