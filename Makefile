@@ -43,12 +43,7 @@ LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -fopenmp-simd -ffp-contract=off -
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^
 PACKAGE_LIBRARIES := $(call package_flags,--libs $(PACKAGES))
-# The shared igraph would load BLAS, Fortran, OpenMP and ICU at every start, so we take the few
-# objects that we need from its archive. They name six of ARPACK's routines, which we never reach.
-ARPACK := dnaupd_ dneupd_ dsaupd_ dseupd_ dsortc_ dsortr_
-IGRAPH := -l:libigraph.a -Wl,--wrap=igraph_create,--wrap=igraph_vector_int_shuffle \
-          $(ARPACK:%=-Wl,--defsym=%=main)
-LIBRARIES = $(PACKAGE_LIBRARIES) $(IGRAPH) -lcsv -lbz2 -lreadstat -lunistring -lm
+LIBRARIES = $(PACKAGE_LIBRARIES) -lcsv -lbz2 -lreadstat -lunistring -lm
 MPI_CFLAGS ?= $(patsubst -I%,-isystem %,$(call package_flags,--cflags ompi-c))
 MPI_LIBS ?= $(call package_flags,--libs ompi-c)
 
@@ -89,7 +84,7 @@ setup:
 $(BUILD)/src/main.o $(OBJECTS): | $(if $(PACKAGE_LIBRARIES),,libraries)
 libraries:
 	@echo 'Libraries are missing. Run make setup, or see docs/install.md.' >&2
-	@pkg-config --print-errors --short-errors --exists $(PACKAGES) igraph
+	@pkg-config --print-errors --short-errors --exists $(PACKAGES)
 
 $(BUILD)/asterism: $(BUILD)/src/main.o $(OBJECTS)
 	@echo "LINK $@"

@@ -27,5 +27,5 @@ void graphs_write_up_search(Report *report, bool approximate);
 /* McInnes et al., 2018. */
 void graphs_cite_umap(Report *report);
 
-/* Cites its sources, and gives "the Leiden algorithm (Traag et al., 2019) in igraph (...)". */
+/* Cites its source, and gives "the Leiden algorithm (Traag et al., 2019)". */
 const char *graphs_cite_leiden(Report *report);

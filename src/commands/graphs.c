@@ -34,7 +34,5 @@ const char *graphs_cite_leiden(Report *report) {
     report_cite(report, "Traag, V. A., Waltman, L., & van Eck, N. J. (2019). From Louvain to "
                         "Leiden: Guaranteeing well-connected communities. *Scientific Reports, 9*, "
                         "Article 5233.");
-    report_cite(report, "Csárdi, G., & Nepusz, T. (2006). The igraph software package for complex "
-                        "network research. *InterJournal, Complex Systems*, 1695.");
-    return "the Leiden algorithm (Traag et al., 2019) in igraph (Csárdi & Nepusz, 2006)";
+    return "the Leiden algorithm (Traag et al., 2019)";
 }

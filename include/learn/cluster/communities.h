@@ -1,4 +1,4 @@
-/* Communities of a graph, by libigraph's Leiden algorithm (Traag, Waltman and van Eck, 2019). */
+/* Communities of a graph, by the Leiden algorithm (Traag, Waltman and van Eck, 2019). */
 #pragma once
 
 #include "learn/graph.h"
@@ -9,9 +9,8 @@ typedef struct CommunityOptions {
     uint64_t seed;
 } CommunityOptions;
 
-/* Gives each point a label from 1, and at most the number of points. A start goes on until a pass
- * gains under COMMUNITIES_LEAST_GAIN, and a pass is about linear in the edges. The library is not
- * thread-safe, so calls from several threads take turns. */
+/* Gives each point a label from 1, and at most the number of points. A start goes on until an
+ * iteration, which is about linear in the edges, gains under COMMUNITIES_LEAST_GAIN. */
 MUST_CHECK Status communities_find(const Graph *graph, const CommunityOptions *options,
                                    int32_t *labels, Task *task);
 

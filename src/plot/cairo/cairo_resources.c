@@ -7,10 +7,9 @@
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
 
-/* Fontconfig keeps its configuration for good, by offsets that the leak checker cannot follow. And
- * libigraph 0.10.2 forgets a list or two when it is refused memory. */
+/* Fontconfig keeps its configuration for good, by offsets that the leak checker cannot follow. */
 const char *__lsan_default_suppressions(void) {
-    return "leak:libfontconfig\nleak:igraph_vector_int_list_init\nleak:igraph_vector_int_reserve";
+    return "leak:libfontconfig";
 }
 #endif
 

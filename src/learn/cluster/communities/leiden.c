@@ -10,7 +10,7 @@
 
 enum {
     FEWEST_ROWS = 3,
-    BYTES_PER_NEIGHBOUR = 160, /* mostly libigraph's, whose indices have 64 bits */
+    BYTES_PER_NEIGHBOUR = 80, /* both ends of an edge, in four graphs, and the lists */
     MOST_STARTS = 10,
     AFFORDABLE_EDGES = 500000, /* over all starts, counted at both ends */
 };
