@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 #include <time.h>
@@ -16,7 +17,7 @@ enum {
 };
 
 struct Calendar {
-    const char *format;              /* how it starts, after Stata's % and any - */
+    const char *format; /* how it starts, after any %- of Stata; or a pattern for SAS */
     double (*seconds)(double value); /* from 1970 */
     MomentKind kind;
 };
@@ -125,59 +126,32 @@ const Calendar *calendar_of_format(const char *format) {
     return NULL;
 }
 
-/* By how their names start, the longer before the shorter. */
+/* Patterns for whole names, since users call their own formats TIMEPT or TODAY. A last letter of B,
+ * C, D, N, P or S picks a separator. */
 static const Calendar sas_calendars[] = {
-    {"DATETIME", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"DATEAMPM", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"MDYAMPM", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"NLDATM", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"EURDFDT", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"DTDATE", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"DTMONYY", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"DTWKDATX", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"DTYEAR", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"DTYYQC", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"E8601DT", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"E8601DN", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"E8601DZ", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"B8601DT", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"B8601DN", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"B8601DZ", from_sas_seconds, MOMENT_DATE_AND_TIME},
-    {"IS8601DT", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"@(DATETIME|DATEAMPM|MDYAMPM|EURDFDT|NLDATM*)", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"DT@(DATE|MONYY|WKDATX|YEAR|YYQC)", from_sas_seconds, MOMENT_DATE_AND_TIME},
+    {"@(B|E|IS)8601@(D[NTXZ]|LX)", from_sas_seconds, MOMENT_DATE_AND_TIME},
 
-    {"DATE", from_days, MOMENT_DATE},
-    {"DDMMYY", from_days, MOMENT_DATE},
-    {"MMDDYY", from_days, MOMENT_DATE},
-    {"MMYY", from_days, MOMENT_DATE},
-    {"YYMM", from_days, MOMENT_DATE},
-    {"YYMON", from_days, MOMENT_DATE},
-    {"YYQ", from_days, MOMENT_DATE},
-    {"MONYY", from_days, MOMENT_DATE},
-    {"WEEKDAT", from_days, MOMENT_DATE},
-    {"WORDDAT", from_days, MOMENT_DATE},
-    {"JULIAN", from_days, MOMENT_DATE},
-    {"NLDATE", from_days, MOMENT_DATE},
-    {"EURDF", from_days, MOMENT_DATE},
-    {"E8601DA", from_days, MOMENT_DATE},
-    {"B8601DA", from_days, MOMENT_DATE},
-    {"IS8601DA", from_days, MOMENT_DATE},
+    {"@(DDMMYY|MMDDYY|YYMMDD|MMYY|YYMM|YYQ|YYQR)?([BCDNPS])", from_days, MOMENT_DATE},
+    {"@(DATE|MONYY|YYMON|WEEKDAT[EX]|WORDDAT[EX]|JULIAN|MINGUO|NENGO)", from_days, MOMENT_DATE},
+    {"@(DAY|JULDAY|DOWNAME|WEEKDAY|WEEK[UVW]|MONNAME|MONTH|QTR|QTRR|YEAR)", from_days, MOMENT_DATE},
+    {"@(NLDATE*|EURDF*|@(B|E|IS)8601DA)", from_days, MOMENT_DATE},
 
-    {"TIME", from_duration, MOMENT_DURATION},
-    {"TOD", from_duration, MOMENT_DURATION},
-    {"HHMM", from_duration, MOMENT_DURATION},
-    {"MMSS", from_duration, MOMENT_DURATION},
-    {"E8601TM", from_duration, MOMENT_DURATION},
-    {"B8601TM", from_duration, MOMENT_DURATION},
-    {"IS8601TM", from_duration, MOMENT_DURATION},
+    {"@(TIME|TIMEAMPM|TOD|HHMM|HOUR|MMSS|NLTIME|NLTIMAP)", from_duration, MOMENT_DURATION},
+    {"@(B|E|IS)8601@(T[MXZ]|LZ)", from_duration, MOMENT_DURATION},
 };
 
+/* No name ends in a digit, so those are the width and the decimals. */
 const Calendar *calendar_of_sas_format(const char *format) {
+    SCRATCH(scratch);
+    size_t length = strlen(format);
+    while (length > 0 && strchr("0123456789.", format[length - 1]) != NULL) {
+        length--;
+    }
+    const char *name = arena_slice(scratch, format, length);
     for (size_t index = 0; index < COUNT_OF(sas_calendars); index++) {
-        const char *start = sas_calendars[index].format;
-        /* A user's own format, such as TIMEPOINT, goes on for longer than TIMEAMPM or DDMMYYS. */
-        if (strncasecmp(format, start, strlen(start)) == 0 &&
-            (strcspn(format + strlen(start), "0123456789.") <= 2 ||
-             strstr(format, "AMPM") != NULL)) {
+        if (fnmatch(sas_calendars[index].format, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0) {
             return &sas_calendars[index];
         }
     }

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "calendar.h"
+#include "sas_deletions.h"
 #include "sas_transport.h"
 #include "spss_dictionary.h"
 
@@ -24,6 +25,7 @@ typedef struct Scribe {
     Status status; /* of what went wrong outside ReadStat */
     ByteStream input;
     SpssDictionary dictionary;
+    SasDeletions deletions;
     Arena *arena;
     const char *encoding; /* NULL to leave the texts as they are */
     int version;
@@ -163,11 +165,13 @@ static void put_string(Scribe *scribe, const readstat_variable_t *variable, cons
     }
 }
 
-static int on_value(UNUSED int row, readstat_variable_t *variable, readstat_value_t value,
-                    void *context) {
+static int on_value(int row, readstat_variable_t *variable, readstat_value_t value, void *context) {
     Scribe *scribe = context;
     const size_t index = (size_t)readstat_variable_get_index(variable);
     const Calendar *calendar = index < scribe->variable_count ? scribe->calendars[index] : NULL;
+    if (sas_deletions_have(&scribe->deletions, (size_t)row)) {
+        return READSTAT_HANDLER_OK;
+    }
 
     if (readstat_value_is_missing(value, variable) || is_in_open_range(value, variable)) {
         const bool is_plain =
@@ -228,6 +232,8 @@ static ssize_t read_some_bytes(void *room, size_t size, void *context) {
     const size_t count = byte_stream_read(&scribe->input, room, size);
     if (format_of(scribe) == FORMAT_SPSS) {
         spss_dictionary_amend(&scribe->dictionary, offset, room, count);
+    } else if (format_of(scribe) == FORMAT_SAS) {
+        sas_deletions_amend(&scribe->deletions, offset, room, count);
     } else if (format_of(scribe) == FORMAT_SAS_TRANSPORT && count < size) {
         scribe->input.status = sas_transport_check_rest(scribe->reader, room, count);
     }
@@ -262,6 +268,7 @@ static readstat_error_t parse(Scribe *scribe) {
     readstat_set_value_handler(parser, on_value);
     readstat_set_value_label_handler(parser, on_label);
     readstat_set_fweight_handler(parser, on_weight);
+    readstat_set_row_limit(parser, (long)scribe->deletions.row_limit);
     if (scribe->encoding != NULL) {
         readstat_set_file_character_encoding(parser, scribe->encoding);
     } else if (is_stata(scribe)) {
@@ -315,7 +322,9 @@ static void transcribe_in_child(const void *context, int file, FILE *stream) {
         scribe.dictionary = spss_dictionary_scan(&scribe.input, scratch);
         scribe.encoding = scribe.encoding ?: scribe.dictionary.encoding;
     }
-    scribe.status = arena_check(scratch, &reader->task->error);
+    scribe.status = format_of(&scribe) == FORMAT_SAS
+                        ? sas_deletions_scan(&scribe.input, scratch, &scribe.deletions)
+                        : arena_check(scratch, &reader->task->error);
     put_outcome(&scribe, scribe.status == STATUS_OK ? parse(&scribe) : READSTAT_ERROR_MALLOC);
 }
 
