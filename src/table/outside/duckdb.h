@@ -70,6 +70,10 @@ MUST_CHECK Status duckdb_run(const Duckdb *duckdb, const char *query, DuckResult
 /* `*chunk` is NULL or the previous one, and becomes NULL after the last. */
 MUST_CHECK Status duckdb_next(const Duckdb *duckdb, DuckResult *result, void **chunk, Error *error);
 
+static inline void *duckdb_data(const Duckdb *duckdb, void *chunk, size_t column) {
+    return duckdb->vector_get_data(duckdb->data_chunk_get_vector(chunk, column));
+}
+
 static inline bool duckdb_is_valid(const uint64_t *validity, size_t index) {
     return validity == NULL || (validity[index / 64] >> index % 64 & 1) != 0;
 }

@@ -8,6 +8,11 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <unistr.h>
+
+enum {
+    COLUMN_BYTES = 32 << 10, /* DuckDB's room for a column, however few its rows */
+};
 
 static const char *sql_type(const Column *column, RowSet rows) {
     if (column->numbers == NULL) {
@@ -116,14 +121,41 @@ static Status refuse_names_alike(const Writing *writing) {
     return arena_check(scratch, &writing->task->error);
 }
 
+static bool is_utf8(const char *text) {
+    return u8_check((const uint8_t *)text, strlen(text)) == NULL;
+}
+
+/* Text from a file is UTF-8 by now, but what a command gave may not be. */
+static Status require_utf8(const Column *column, Error *error) {
+    bool is_sound = is_utf8(column->name);
+    for (size_t code = 1; is_sound && code < column->level_count; code++) {
+        is_sound = is_utf8(column->levels[code]);
+    }
+    return is_sound ? STATUS_OK
+                    : FAIL(error,
+                           "The name or a text of the column %s is not UTF-8, which Parquet needs. "
+                           "Set your terminal to UTF-8, or save the script as that.",
+                           column->name);
+}
+
+/* DuckDB keeps a text for each row that has it. */
+static size_t column_bytes(const Column *column, RowSet rows) {
+    size_t bytes = COLUMN_BYTES + rows.count * sizeof(double);
+    for (size_t item = 0; column->numbers == NULL && item < rows.count; item++) {
+        const size_t row = rows.rows[item];
+        bytes += column_is_missing(column, row) ? 0 : strlen(column->levels[column->codes[row]]);
+    }
+    return bytes;
+}
+
 Status write_parquet(const Writing *writing) {
     Error *error = &writing->task->error;
-    size_t bytes = writing->rows.count * writing->columns->count * sizeof(double);
+    size_t bytes = 0;
     for (size_t index = 0; index < writing->columns->count; index++) {
         const Column *column = writing->columns->columns[index];
-        for (size_t code = 1; code < column->level_count; code++) {
-            bytes += strlen(column->levels[code]);
-        }
+        TRY(task_check(writing->task));
+        TRY(require_utf8(column, error));
+        bytes += column_bytes(column, writing->rows);
     }
     TRY(refuse_names_alike(writing));
     TRY(memory_require(2 * (double)bytes, "Writing Parquet", "Export as .csv.gz.", error));

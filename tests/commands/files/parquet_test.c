@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static bool has_duckdb(void) {
     return getenv("ASTERISM_DUCKDB") != NULL ||
@@ -69,6 +70,24 @@ TEST(a_structure_becomes_a_column_for_each_field) {
     assert_string_equal(lab_dump(kept, "names"), "[\"meta\",\"size\"]");
 }
 
+TEST(a_long_decimal_keeps_its_digits_or_is_refused) {
+    require_duckdb();
+    assert_string_equal(
+        reading_shown(reading_of_fixture("formats/decimals.parquet", NULL)),
+        "order id: 1152921504606846976 1152921504606846977 1152921504606846978 | "
+        "count number: -3 _ -3 | price number: 1.14 _ -2.28 | rate number: 1.14 _ -2.28 | "
+        "pair.1 number: 1.14 _ -2.28 | pair.2 number: 1 1 1 | widest number: 1.14 _ -2.28");
+    assert_contains(reading_error_of(bytes_at(lab_fixture("formats/misread.parquet")), NULL),
+                    "over 38 digits in sum");
+}
+
+TEST(names_that_differ_in_letter_case_are_kept) {
+    require_duckdb();
+    assert_string_equal(reading_shown(reading_of_fixture("formats/alike.parquet", NULL)),
+                        "v.1 number: 1.5 | x number: 2.5 | X number: 3.5 | s.in.b number: 4.5 | "
+                        "s.a number: 5.5 | s.A number: 6.5 | x_1 number: 7.5");
+}
+
 TEST(a_ragged_or_cut_file_gets_its_cause_and_cure) {
     require_duckdb();
     const Bytes ragged = bytes_at(lab_fixture("formats/ragged.parquet"));
@@ -96,6 +115,42 @@ TEST(an_export_reads_back_exactly_and_is_the_same_on_any_threads) {
     lab_text("open odd.csv; drop X; export direct.csv; export odd.parquet; open odd.parquet; "
              "export back.csv");
     assert_string_equal(lab_read("back.csv"), lab_read("direct.csv"));
+}
+
+TEST(text_that_is_not_utf8_is_never_written) {
+    lab_write("kept.parquet", "mine");
+    assert_contains(
+        lab_error("open sample:iris; rename Species \"esp\350ce\"; export kept.parquet"),
+        "not UTF-8");
+    assert_contains(
+        lab_error("open sample:iris; kmeans k=2; name 1 \"\351t\351\"; export kept.parquet"),
+        "not UTF-8");
+    assert_string_equal(lab_read("kept.parquet"), "mine");
+}
+
+TEST(a_disk_that_fills_leaves_the_older_file) {
+    require_duckdb();
+    lab_write("full.parquet", "mine");
+    struct rlimit before;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &before), 0);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){10000, before.rlim_max}), 0);
+    const char *message = lab_error("simulate noise p=4 n=5000; export full.parquet");
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &before), 0);
+
+    assert_contains(message, "too large");
+    assert_string_equal(lab_read("full.parquet"), "mine");
+}
+
+/* DuckDB 1.5 was seen to take 1 GB for 20,000 columns of 20 rows. */
+TEST(a_wide_table_is_weighed_by_its_columns) {
+    require_duckdb();
+    struct rlimit before;
+    assert_int_equal(getrlimit(RLIMIT_DATA, &before), 0);
+    assert_int_equal(setrlimit(RLIMIT_DATA, &(struct rlimit){1 << 30, before.rlim_max}), 0);
+    const char *message =
+        lab_error("set threads=1; simulate noise p=20000 n=20; export wide.parquet");
+    assert_int_equal(setrlimit(RLIMIT_DATA, &before), 0);
+    assert_contains(message, "Writing Parquet needs about");
 }
 
 TEST(a_name_is_never_a_pattern_or_a_partition) {

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "parquet_schema.h"
 
 #include <inttypes.h>
 
@@ -26,6 +27,7 @@ typedef enum Form {
 typedef struct Field {
     const char *name;
     const char *type;
+    const SchemaNode *node;
 } Field;
 
 typedef struct Fields {
@@ -56,10 +58,6 @@ static void send_text(const Scan *scan, MessageKind kind, size_t column, const c
     send(scan, (Message){.kind = kind, .column = column, .size = strlen(text)}, text);
 }
 
-static void *data_of(const Scan *scan, void *chunk, size_t column) {
-    return scan->duckdb.vector_get_data(scan->duckdb.data_chunk_get_vector(chunk, column));
-}
-
 static bool is_number_type(const char *type, size_t length) {
     static const char *const types[] = {"TINYINT",   "SMALLINT", "INTEGER", "BIGINT", "UTINYINT",
                                         "USMALLINT", "UINTEGER", "UBIGINT", "FLOAT",  "DOUBLE"};
@@ -71,8 +69,12 @@ static bool is_number_type(const char *type, size_t length) {
 
 static Form form_of(const char *type) {
     const size_t length = strlen(type);
-    if (text_equal(type, "BIGINT") || text_equal(type, "UBIGINT")) {
-        return *type == 'U' ? FORM_DIGITS : FORM_WHOLE_NUMBERS;
+    if (text_equal(type, "BIGINT")) {
+        return FORM_WHOLE_NUMBERS;
+    }
+    if (text_equal(type, "UBIGINT") ||
+        (text_starts_with(type, "DECIMAL(") && text_ends_with(type, ",0)"))) {
+        return FORM_DIGITS;
     }
     if (text_ends_with(type, "[]") && is_number_type(type, length - strlen("[]"))) {
         return text_equal(type, "FLOAT[]") ? FORM_FLOAT_LISTS : FORM_LISTS;
@@ -80,7 +82,8 @@ static Form form_of(const char *type) {
     return is_number_type(type, length) ? FORM_NUMBERS : FORM_TEXTS;
 }
 
-/* Columns go by position, so nothing from the file becomes SQL. Times with a zone are in UTC. */
+/* Columns go by position, so nothing from the file becomes SQL. Times with a zone are in UTC.
+ * A long decimal comes to the nearest double only by way of its digits. */
 static void add_column(Scan *scan, const Fields *fields, size_t index) {
     const char *name = fields->items[index].name;
     const char *type = fields->items[index].type;
@@ -96,6 +99,9 @@ static void add_column(Scan *scan, const Fields *fields, size_t index) {
         buffer_format(scan->query, "upper(#%zu::VARCHAR)", position);
     } else if (text_starts_with(type, "TIMESTAMP") && !text_ends_with(type, "]")) {
         buffer_format(scan->query, "make_timestamp(epoch_us(#%zu))::VARCHAR", position);
+    } else if (text_starts_with(type, "DECIMAL(") && (form == FORM_NUMBERS || form == FORM_LISTS)) {
+        buffer_format(scan->query, "#%zu::VARCHAR%s::%s", position, form == FORM_LISTS ? "[]" : "",
+                      casts[form]);
     } else {
         buffer_format(scan->query, "#%zu::%s", position, casts[form]);
     }
@@ -110,32 +116,37 @@ static Status send_shape(const Scan *scan, size_t columns, Error *error) {
     const char *query = arena_format(scan->arena, "SELECT count(*) FROM %s", scan->table);
     TRY(duckdb_run(&scan->duckdb, query, &result, error));
     TRY(duckdb_next(&scan->duckdb, &result, &chunk, error));
-    const size_t *rows = data_of(scan, chunk, 0);
+    const size_t *rows = duckdb_data(&scan->duckdb, chunk, 0);
     send(scan, (Message){.kind = MESSAGE_SHAPE, .column = columns, .rows = *rows}, "");
     return STATUS_OK;
 }
 
-static const char *text_at(const Scan *scan, void *chunk, size_t column, size_t row) {
-    const DuckText *texts = data_of(scan, chunk, column);
+static const char *text_at(const Scan *scan, void *chunk, size_t row) {
+    const DuckText *texts = duckdb_data(&scan->duckdb, chunk, 0);
     return arena_slice(scan->arena, duckdb_text(&texts[row]), texts[row].length);
 }
 
-/* Adds the columns that `selection` makes of the table. */
-static Status describe(const Scan *scan, const char *selection, const char *prefix, Fields *fields,
-                       Error *error) {
+/* Adds the columns that `selection` makes of the table, which are the children of `parent`. */
+static Status describe(const Scan *scan, const char *selection, const SchemaNode *parent,
+                       const char *prefix, Fields *fields, Error *error) {
+    const SchemaNode *node = parent + 1;
+    const size_t first = fields->count;
     DuckResult result;
     void *chunk = NULL;
-    const char *query = arena_format(
-        scan->arena, "SELECT column_name, column_type FROM (DESCRIBE SELECT %s FROM %s)", selection,
-        scan->table);
+    const char *query =
+        arena_format(scan->arena, "SELECT column_type FROM (DESCRIBE SELECT %s FROM %s)", selection,
+                     scan->table);
     TRY(duckdb_run(&scan->duckdb, query, &result, error));
     do {
         TRY(duckdb_next(&scan->duckdb, &result, &chunk, error));
         for (size_t row = 0; row < scan->duckdb.data_chunk_get_size(chunk); row++) {
-            const Field field = {
-                arena_format(scan->arena, "%s%s", prefix, text_at(scan, chunk, 0, row)),
-                text_at(scan, chunk, 1, row)};
+            if (fields->count - first == parent->children) {
+                return FAIL(error, "it has fields that its schema lacks");
+            }
+            const Field field = {arena_format(scan->arena, "%s%s", prefix, node->name),
+                                 text_at(scan, chunk, row), node};
             ARENA_APPEND(scan->arena, fields->items, fields->count, field);
+            node = parquet_schema_skip(node);
         }
     } while (chunk != NULL);
     return arena_check(scan->arena, error);
@@ -154,7 +165,8 @@ static Status open_structures(Scan *scan, Fields *fields, bool *found, Error *er
         const char *term = arena_format(scan->arena, opens ? "unnest(#%zu)" : "#%zu", index + 1);
         buffer_format(selection, "%s%s", index > 0 ? ", " : "", term);
         if (opens) {
-            TRY(describe(scan, term, arena_format(scan->arena, "%s.", field.name), &opened, error));
+            TRY(describe(scan, term, field.node, arena_format(scan->arena, "%s.", field.name),
+                         &opened, error));
         } else {
             ARENA_APPEND(scan->arena, opened.items, opened.count, field);
         }
@@ -281,11 +293,11 @@ static void send_column(const Scan *scan, void *chunk, Message message) {
     }
 }
 
-static Status send_table(Scan *scan, Error *error) {
+static Status send_table(Scan *scan, const Schema *schema, Error *error) {
     DuckResult result;
     void *chunk = NULL;
     Fields fields = {0};
-    TRY(describe(scan, "*", "", &fields, error));
+    TRY(describe(scan, "*", schema->nodes, "", &fields, error));
     for (bool goes_on = true; goes_on;) {
         TRY(open_structures(scan, &fields, &goes_on, error));
     }
@@ -307,6 +319,20 @@ static Status send_table(Scan *scan, Error *error) {
     }
 }
 
+static Status send_file(Scan *scan, const char *path, Error *error) {
+    Schema schema;
+    TRY(parquet_schema_read(&scan->duckdb, path, scan->arena, &schema, error));
+    if (schema.misread == NULL) {
+        return send_table(scan, &schema, error);
+    }
+    send_text(scan, MESSAGE_REFUSAL, 0,
+              arena_format(scan->arena,
+                           "DuckDB would misread the decimals of over 38 digits in %s. Store them "
+                           "as doubles, or with at most 38 digits.",
+                           schema.misread));
+    return STATUS_OK;
+}
+
 void parquet_scan(const void *context, int file, FILE *stream) {
     SCRATCH(scratch);
     BUFFER(query);
@@ -324,7 +350,7 @@ void parquet_scan(const void *context, int file, FILE *stream) {
     Error error;
     if (duckdb_start(&scan.duckdb, parquet->reader->task->threads, &error) != STATUS_OK) {
         send_text(&scan, MESSAGE_REFUSAL, 0, error.message);
-    } else if (send_table(&scan, &error) != STATUS_OK) {
+    } else if (send_file(&scan, path.text, &error) != STATUS_OK) {
         send_text(&scan, MESSAGE_DAMAGE, 0, error.message);
     }
 }
