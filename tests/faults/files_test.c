@@ -25,9 +25,13 @@ static const char older[] = "what was there before\n";
 static const uid_t nobody = 65534;
 
 static const char *const writers[][2] = {
-    {"export", "out.csv"}, {"export", "out.sav"},  {"export", "out.zsav"}, {"export", "out.dta"},
-    {"save", "out.aster"}, {"figure", "out.svg"},  {"figure", "out.pdf"},  {"figure", "out.png"},
-    {"figure", "out.txt"}, {"report", "out.html"}, {"report", "out.md"},
+    {"export", "out.csv"},    {"export", "out.sav"},
+    {"export", "out.zsav"},   {"export", "out.dta"},
+    {"save", "out.aster"},    {"figure", "out.svg"},
+    {"figure", "out.pdf"},    {"figure", "out.png"},
+    {"figure", "out.txt"},    {"report", "out.html"},
+    {"report", "out.md"},     {"report", "out.docx"},
+    {"export", "out.csv.gz"}, {"export of=kmeans", "out.model"},
 };
 
 static const char *write_command(size_t writer, const char *folder) {
