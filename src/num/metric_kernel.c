@@ -34,11 +34,14 @@ VECTOR_INLINE void add_cells(Doubles sums[SUMS], Doubles first, Doubles second, 
     const Longs shared = term >= 0;
     sums[SUM_DIFFERENCES] += doubles_max(term, (Doubles){0});
 
-    const Doubles half = doubles_splat(0.5);
-    const Doubles counted = metric == METRIC_JACCARD ? doubles_max(first, second)
-                            : metric == METRIC_GOWER
-                                ? doubles_min(first, half) + doubles_min(second, half)
-                                : doubles_splat(1);
+    if (metric == METRIC_GOWER) {
+        const Doubles half = doubles_splat(0.5);
+        sums[SUM_FIRST] += where(shared, doubles_min(doubles_abs(first), half));
+        sums[SUM_SECOND] += where(shared, doubles_min(doubles_abs(second), half));
+        return;
+    }
+    const Doubles counted =
+        metric == METRIC_JACCARD ? doubles_max(first, second) : doubles_splat(1);
     sums[SUM_SHARED] += where(shared, counted);
 
     if (metric == METRIC_SHARED_CORRELATION) {
@@ -69,13 +72,18 @@ VECTOR_INLINE Doubles angular_distances(const Doubles sums[SUMS]) {
 
 VECTOR_INLINE Doubles finish(const Doubles sums[SUMS], Doubles farthest, size_t cells,
                              Metric metric) {
-    const Doubles mean = sums[SUM_DIFFERENCES] / sums[SUM_SHARED];
+    /* Under Gower's each row counts the shared features, and a new row may count too few: its
+     * numbers can lie far below the range that was coded. */
+    const Doubles shared = metric == METRIC_GOWER
+                               ? 2 * doubles_max(sums[SUM_FIRST], sums[SUM_SECOND])
+                               : sums[SUM_SHARED];
+    const Doubles mean = sums[SUM_DIFFERENCES] / shared;
     const Doubles distances = is_angular(metric) ? angular_distances(sums)
                               : metric == METRIC_SHARED_EUCLIDEAN
                                   ? doubles_sqrt(mean * (double)cells)
                               : metric == METRIC_SHARED_MANHATTAN ? mean * (double)cells
                                                                   : mean;
-    return doubles_select(sums[SUM_SHARED] > 0, distances, farthest);
+    return doubles_select(shared > 0, distances, farthest);
 }
 
 VECTOR_INLINE void tile_as(const double *const rows[EXACT_ROWS], const double *lanes, size_t cells,

@@ -372,6 +372,25 @@ Status features_build(const ColumnList *columns, RowSet rows, Preparation prepar
                : STATUS_OK;
 }
 
+/* A category that the fit never saw has no indicator, which would leave it half as far from the
+ * others as they are from each other. With -1 for the first, it is just as far from every one. */
+static void set_new_categories_apart(const Sample *sample) {
+    for (size_t first = 0, end; first < sample->matrix.columns; first = end) {
+        end = sample_feature_end(sample, first);
+        if (sample_kind(sample, first) != FEATURE_NOMINAL) {
+            continue;
+        }
+        for (size_t row = 0; row < sample->matrix.rows; row++) {
+            double *values = matrix_row(&sample->matrix, row);
+            double total = 0;
+            for (size_t column = first; column < end; column++) {
+                total += values[column];
+            }
+            values[first] -= total == 0;
+        }
+    }
+}
+
 Status features_build_like(const Features *fitted, const ColumnList *columns, RowSet rows,
                            Weighting weighting, Arena *arena, Features *features, Task *task) {
     SCRATCH(scratch);
@@ -394,6 +413,9 @@ Status features_build_like(const Features *fitted, const ColumnList *columns, Ro
     features->transform.kinds =
         sample_has_nominal(&features->sample) ? features->sample.columns : NULL;
     TRY(transform_apply(&features->transform, &features->sample.matrix, task));
+    if (features->scaling.kind == SCALE_GOWER) {
+        set_new_categories_apart(&features->sample);
+    }
     return scale_and_count(&draft, features, task);
 }
 

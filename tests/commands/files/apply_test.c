@@ -216,6 +216,23 @@ TEST(a_nearly_empty_row_claims_no_new_rows) {
     assert_near(cell(lab_json("open new.csv; apply h.model; rows"), 0, "apply"), 2, 0);
 }
 
+/* The medoid is (5, 5, b) and both ranges are 10, so the distances follow from Gower's definition.
+ */
+TEST(gower_holds_for_new_categories_and_numbers_out_of_range) {
+    static const char *const last_rows[] = {"5,5,b", "5,,b"};
+    static const double distances[] = {1.0 / 3, 1.0 / 3, 1.5 / 3, 3.0 / 3, 2.5 / 3};
+    lab_write("new.csv", "x,y,kind\n5,5,a\n5,5,z\n-10,5,b\n-25,5,b\n20,5,z\n");
+    for (size_t index = 0; index < COUNT_OF(last_rows); index++) {
+        lab_write("old.csv", arena_format(lab_arena(), "x,y,kind\n0,0,a\n10,10,c\n5,5,b\n%s\n",
+                                          last_rows[index]));
+        lab_json("open old.csv; use x y kind missing=keep; kmedoids k=1; export g.model");
+        json_t *shown = lab_json("open new.csv; apply g.model; rows");
+        for (size_t row = 0; row < COUNT_OF(distances); row++) {
+            assert_near(cell(shown, row, "apply.distance"), distances[row], 1e-12);
+        }
+    }
+}
+
 TEST(an_answer_that_latent_classes_never_saw_is_named) {
     lab_json("open sample:bfi; filter row < 300; use A1:A3; lca k=2 n_init=1; export l.model");
     assert_lacks(lab_text("open sample:bfi; apply l.model"), "never saw");

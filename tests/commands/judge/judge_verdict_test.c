@@ -54,6 +54,13 @@ TEST(too_many_clusters_merge_into_the_true_groups) {
     assert_contains(text, "No gap was found between clusters");
 }
 
+/* Nine slices of one even stretch, and a tenth label far beyond it. */
+TEST(every_cluster_is_named_with_its_group) {
+    const char *text = lab_text("simulate noise n=1000 p=2; let part = ceiling(rank(x1) / 100); "
+                                "let x1 = x1 + if(part == 10, 20, 0); use x1 x2; verdict of=part");
+    assert_contains(text, "9; standing alone: 10.");
+}
+
 TEST(only_slices_of_one_score_are_said_to_differ_in_level) {
     assert_lacks(lab_text("open sample:penguins; kmeans k=3; verdict" QUICKLY), "in level");
     write_population("one factor", 500, 4);
@@ -85,6 +92,7 @@ TEST(tiny_clusters_are_named_and_the_rest_are_judged) {
                  "; methods");
     assert_contains(text, "separated: ");
     assert_contains(text, "Set aside as too small to judge: cluster 3 (2 rows)");
+    assert_contains(text, "; 1 cluster set aside");
 }
 
 TEST(thirty_rows_get_an_answer) {

@@ -115,8 +115,8 @@ static void write_up_method(Call *call, const ProfileDetail *model) {
     }
     if (nominal > 0) {
         report_prose(call->report, PROSE_ANALYSIS,
-                     "Groups were described by the categories whose shares differed most from the "
-                     "overall shares.");
+                     "Groups were %sdescribed by the categories whose shares differed most from the "
+                     "overall shares.", nominal < model->profile.z.columns ? "also " : "");
     }
 }
 

@@ -146,8 +146,8 @@ void verdict_report_card(Call *call, const Hearing *hearing) {
         .reply = banner.reply,
         .title = verdict->close ? arena_format(call->arena, "%s (close call)", banner.title)
                                 : banner.title,
-        .detail = aside > 0 ? arena_format(call->arena, "%s; %zu too small to judge", banner.detail,
-                                           aside)
+        .detail = aside > 0 ? arena_format(call->arena, "%s; %s set aside", banner.detail,
+                                           text_count(call->arena, aside, "cluster"))
                             : banner.detail,
         .next = banner.next,
         .next_is_less = verdict->word == VERDICT_FEWER && was_given_k(call, hearing),

@@ -45,7 +45,7 @@ bool verdict_is_about_level(const Hearing *hearing);
 /* Whether it was resampled without repeats, as a method that follows density must be. */
 bool verdict_follows_density(const Hearing *hearing);
 
-/* "1 from 3; 2 from 4 and 5": the clusters that were not shown apart. */
+/* "1 from 3; 2 from 4 and 5; standing alone: 6": which clusters make up each group. */
 const char *verdict_joined_words(const Hearing *hearing, Arena *arena);
 
 /* "cluster 4 (3 rows)", or NULL if none was set aside. */

@@ -6,7 +6,6 @@
 #include "writeup/prose.h"
 
 enum {
-    SETS_NAMED = 4,
     CLUSTERS_NAMED = 6,
     FEATURES_NAMED = 6,
     PLENTY_OF_ROWS = 300,
@@ -58,9 +57,11 @@ static const Advice advice_by_doubt[] = {
 const char *verdict_joined_words(const Hearing *hearing, Arena *arena) {
     const Gaps *gaps = &hearing->verdict.gaps;
     BUFFER(words);
-    size_t named = 0;
+    const char *alone[GAP_MOST_CLUSTERS];
+    size_t alone_count = 0;
+    const char *separator = "";
 
-    for (size_t set = 0; set < gaps->set_count && named <= SETS_NAMED; set++) {
+    for (size_t set = 0; set < gaps->set_count; set++) {
         const char *members[GAP_MOST_CLUSTERS];
         size_t count = 0;
         for (size_t label = 1; label <= hearing->judged.clustering.clusters; label++) {
@@ -68,12 +69,17 @@ const char *verdict_joined_words(const Hearing *hearing, Arena *arena) {
                 members[count++] = hearing->judged.group_names[label];
             }
         }
-        if (count > 1 && named++ == SETS_NAMED) {
-            buffer_add(words, "; and others");
+        if (count == 1) {
+            alone[alone_count++] = members[0];
         } else if (count > 1) {
-            buffer_format(words, "%s%s from %s", named > 1 ? "; " : "", members[0],
-                          text_list(arena, members + 1, count - 1, "and", CLUSTERS_NAMED));
+            buffer_format(words, "%s%s from %s", separator, members[0],
+                          text_list(arena, members + 1, count - 1, "and", count));
+            separator = "; ";
         }
+    }
+    if (alone_count > 0) {
+        buffer_format(words, "; standing alone: %s",
+                      text_list(arena, alone, alone_count, "and", alone_count));
     }
     return buffer_keep(words, arena);
 }
