@@ -81,11 +81,13 @@ static const char *rows_words(const Sample *sample, Arena *arena) {
 /* A fit to other rows is stale, and so in no write-up of its own. Its method is told here. */
 static void describe_first_sample(Call *call, const Result *fit) {
     const Features *features = fit->space.features;
+    const Space space = space_of_features(features, call->arena);
     report_prose(
         call->report, PROSE_ANALYSIS,
         "A solution had first been obtained in another sample of %s, from %s (%s), as follows.",
         rows_words(&features->sample, call->arena),
-        prose_names(call->arena, features->names, features->sample.matrix.columns),
+        prose_names(call->arena, space_feature_names(&space, call->arena),
+                    sample_feature_count(&features->sample)),
         space_preparation_words(features->transform.kind, features->scaling.kind, call->arena));
     for (const Prose *prose = fit->report->prose;
          prose < fit->report->prose + fit->report->prose_count; prose++) {
@@ -98,13 +100,13 @@ static void describe_first_sample(Call *call, const Result *fit) {
 static void describe_saved(Call *call, const Placing *placing) {
     const Pipeline *pipeline = &placing->pipeline;
     const Features *features = placing->space.features;
+    const ColumnList columns = space_source_columns(placing->state, features, call->arena);
     report_prose(
         call->report, PROSE_ANALYSIS,
-        "A %s solution had first been obtained in a sample of %s, from %s (%s), and saved as %s.",
-        mention_text(call->arena, pipeline->method), text_count(call->arena, pipeline->rows, "row"),
-        prose_columns(call->arena, &features->columns),
-        space_preparation_words(features->transform.kind, features->scaling.kind, call->arena),
-        mention_text(call->arena, placing->source));
+        "The %s solution saved as %s had first been obtained in a sample of %s, from %s (%s).",
+        mention_text(call->arena, pipeline->method), mention_text(call->arena, placing->source),
+        text_count(call->arena, pipeline->rows, "row"), prose_columns(call->arena, &columns),
+        space_preparation_words(features->transform.kind, features->scaling.kind, call->arena));
 }
 
 static void write_up(Call *call, const Placing *placing) {
@@ -119,10 +121,13 @@ static void write_up(Call *call, const Placing *placing) {
     } else if (earlier) {
         describe_first_sample(call, fit);
     }
+    const char *subject = fit == NULL ? arena_format(arena, "The solution in %s",
+                                                     mention_text(arena, placing->source))
+                          : earlier   ? "That solution"
+                                      : prose_capitalised(arena, prose_solution(arena, fit));
     report_prose(call->report, PROSE_ANALYSIS,
                  "%s was applied to the present %s%s without refitting, keeping its own scaling.",
-                 earlier ? "That solution" : prose_capitalised(arena, prose_solution(arena, fit)),
-                 rows_words(&features->sample, arena),
+                 subject, rows_words(&features->sample, arena),
                  incomplete > 0 ? arena_format(arena, " (after deleting %s with a missing value)",
                                                prose_count(arena, incomplete, "row"))
                                 : "");
@@ -166,6 +171,11 @@ static Status run(Call *call) {
     report_texts(call->report, "steps", placing.steps_run.items, placing.steps_run.count);
     for (size_t index = 0; index < placing.steps_run.count; index++) {
         report_aside(call->report, "%s", placing.steps_told[index]);
+    }
+    if (placing.space.features->incomplete_rows > 0 &&
+        placing.pipeline.preparation.missing == MISSING_DROP) {
+        report_aside(call->report,
+                     "To place incomplete rows too, fit again after use missing=median.");
     }
     if (fit != NULL && result_is_clustering(fit)) {
         report_aside(

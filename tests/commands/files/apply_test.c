@@ -233,6 +233,29 @@ TEST(gower_holds_for_new_categories_and_numbers_out_of_range) {
     }
 }
 
+TEST(each_applied_model_is_written_up_by_its_columns) {
+    lab_json("open sample:penguins; use island body_mass_g; kmedoids k=2; export a.model; "
+             "outliers; export b.model");
+    lab_json("open sample:penguins; apply a.model as=a; apply b.model as=b; report both.md");
+    const char *text = lab_read("both.md");
+    assert_contains(text, "The solution in a.model was applied");
+    assert_contains(text, "The solution in b.model was applied");
+    assert_contains(text, "342 rows, from island and body");
+}
+
+TEST(rows_left_unplaced_are_told_a_cure_that_works) {
+    static const char *const settings[] = {"", "missing=keep", "missing=median"};
+    lab_write("old.csv", "x,kind\n0,a\n1,a\n8,b\n9,b\n9,b\n");
+    lab_write("new.csv", "x,kind\n1,a\n,b\n9,\n");
+    for (size_t index = 0; index < COUNT_OF(settings); index++) {
+        lab_json("open old.csv; use x kind %s; kmedoids k=2; export c.model", settings[index]);
+        const char *text = lab_text("open new.csv; apply c.model");
+        const bool cured = index == 2;
+        assert_contains(text, cured ? "Placed 3 rows" : "Placed 1 row");
+        assert_int_equal(strstr(text, "use missing=median") == NULL, cured);
+    }
+}
+
 TEST(an_answer_that_latent_classes_never_saw_is_named) {
     lab_json("open sample:bfi; filter row < 300; use A1:A3; lca k=2 n_init=1; export l.model");
     assert_lacks(lab_text("open sample:bfi; apply l.model"), "never saw");

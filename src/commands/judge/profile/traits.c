@@ -114,9 +114,11 @@ static void write_up_method(Call *call, const ProfileDetail *model) {
                      "Groups were described by their mean z scores, which are given in brackets.");
     }
     if (nominal > 0) {
-        report_prose(call->report, PROSE_ANALYSIS,
-                     "Groups were %sdescribed by the categories whose shares differed most from the "
-                     "overall shares.", nominal < model->profile.z.columns ? "also " : "");
+        report_prose(
+            call->report, PROSE_ANALYSIS,
+            "Groups were %sdescribed by the categories whose shares differed most from the "
+            "overall shares.",
+            nominal < model->profile.z.columns ? "also " : "");
     }
 }
 
