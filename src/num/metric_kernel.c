@@ -35,9 +35,8 @@ VECTOR_INLINE void add_cells(Doubles sums[SUMS], Doubles first, Doubles second, 
     sums[SUM_DIFFERENCES] += doubles_max(term, (Doubles){0});
 
     if (metric == METRIC_GOWER) {
-        const Doubles half = doubles_splat(0.5);
-        sums[SUM_FIRST] += where(shared, doubles_min(doubles_abs(first), half));
-        sums[SUM_SECOND] += where(shared, doubles_min(doubles_abs(second), half));
+        sums[SUM_FIRST] += where(shared & (first != 0), doubles_splat(1));
+        sums[SUM_SECOND] += where(shared & (second != 0), doubles_splat(1));
         return;
     }
     const Doubles counted =
@@ -72,11 +71,10 @@ VECTOR_INLINE Doubles angular_distances(const Doubles sums[SUMS]) {
 
 VECTOR_INLINE Doubles finish(const Doubles sums[SUMS], Doubles farthest, size_t cells,
                              Metric metric) {
-    /* Under Gower's each row counts the shared features, and a new row may count too few: its
-     * numbers can lie far below the range that was coded. */
-    const Doubles shared = metric == METRIC_GOWER
-                               ? 2 * doubles_max(sums[SUM_FIRST], sums[SUM_SECOND])
-                               : sums[SUM_SHARED];
+    /* Under Gower's each row counts the shared features, and a new row may count too few: a
+     * number of its own can be coded as 0. */
+    const Doubles shared =
+        metric == METRIC_GOWER ? doubles_max(sums[SUM_FIRST], sums[SUM_SECOND]) : sums[SUM_SHARED];
     const Doubles mean = sums[SUM_DIFFERENCES] / shared;
     const Doubles distances = is_angular(metric) ? angular_distances(sums)
                               : metric == METRIC_SHARED_EUCLIDEAN

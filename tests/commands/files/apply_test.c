@@ -233,6 +233,16 @@ TEST(gower_holds_for_new_categories_and_numbers_out_of_range) {
     }
 }
 
+/* The ranges are 10. The first row lies .1 / 2 from the second, and (1.8 + 1) / 2 from the others.
+ */
+TEST(gower_holds_between_new_rows_that_are_both_out_of_range) {
+    lab_write("old.csv", "x,y\n0,0\n0,0\n10,10\n10,10\n10,\n");
+    lab_write("new.csv", "x,y\n-8,0\n-9,0\n10,10\n10,10\n");
+    lab_json("open old.csv; use x y missing=keep; kmedoids k=2 metric=gower; export g.model");
+    json_t *shown = lab_json("open new.csv; apply g.model; silhouette; rows");
+    assert_near(cell(shown, 0, "silhouette"), 1 - 0.1 / 2.8, 1e-6);
+}
+
 TEST(each_applied_model_is_written_up_by_its_columns) {
     lab_json("open sample:penguins; use island body_mass_g; kmedoids k=2; export a.model; "
              "outliers; export b.model");
