@@ -14,7 +14,7 @@ typedef struct Retelling {
 
 bool retell_could_be_reworded(const char *text) {
     return strcasestr(text, "row") != NULL || strcasestr(text, "feature") != NULL ||
-           strcasestr(text, "column") != NULL || strcasestr(text, "cluster") != NULL;
+           strcasestr(text, "cluster") != NULL;
 }
 
 static const char *present_cluster(const State *state, const Mention *mention, Arena *arena) {
@@ -45,7 +45,8 @@ static const char *present_text(const Retelling *retelling, const Mention *menti
 static const char *word_mention(void *context, const Mention *mention, Arena *arena) {
     const Retelling *retelling = context;
     const char *text = present_text(retelling, mention, arena);
-    return retelling->audience == AUDIENCE_PUBLIC && retell_could_be_reworded(text)
+    const bool is_ours = mention->kind == MENTION_NAME && text == mention->stand_in;
+    return retelling->audience == AUDIENCE_PUBLIC && !is_ours && retell_could_be_reworded(text)
                ? mention_text(arena, text)
                : text;
 }

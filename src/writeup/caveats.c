@@ -223,7 +223,7 @@ const char *caveats_scored_above(const Account *account) {
     for (size_t index = 0; index < account->count; index++) {
         const Entry *entry = &account->entries[index];
         if (entry->command->role == ROLE_SCORING && entry->is_told_above) {
-            return "Scores that are described above were used here too; their reliability was not "
+            return "The reliability of the scores that are described above was not "
                    "estimated in this sample alone.";
         }
     }

@@ -156,13 +156,13 @@ static const char *replace(const Nouns *nouns, const char *text, const char *sta
     return end;
 }
 
+/* A "column" keeps its word, since it may be an outcome, or a part of a printed table. */
 static const char *reword_between(void *context, const char *text, Arena *arena) {
     const Nouns *nouns = context;
     BUFFER(said);
     for (const char *cursor = text; *cursor != '\0';) {
         const char *end = replace(nouns, text, cursor, "row", &nouns->rows, said)
                               ?: replace(nouns, text, cursor, "feature", &nouns->features, said)
-                              ?: replace(nouns, text, cursor, "column", &nouns->features, said)
  ?: replace(nouns, text, cursor, "cluster", &nouns->clusters, said);
         buffer_append(said, cursor, end == NULL);
         cursor = end ?: cursor + 1;

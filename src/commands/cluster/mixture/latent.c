@@ -40,7 +40,7 @@ static void write_up(Call *call, const Space *space, const LatentOptions *option
     report_prose(
         call->report, PROSE_ANALYSIS,
         "%s was fitted to %s by %s%smaximum likelihood, with the EM algorithm (Dempster et "
-        "al., 1977), from %s with seed %s. Each row was assigned to its likeliest %s.",
+        "al., 1977), from %s with seed %s. Each row was assigned to the likeliest %s.",
         model, prose_space(call->arena, space), sample->has_missing ? "full-information " : "",
         is_sampled ? "weighted " : "",
         options->starts > 1

@@ -50,7 +50,8 @@ static void report_items(Call *call, const Column *column, const ScoringKey *key
     report_numbers(call->report, "alpha_if_dropped", alphas, alpha_count);
 }
 
-static void warn_of_contrary_items(Call *call, const Column *score, const ScoringKey *key, const Scoring *scoring) {
+static void warn_of_contrary_items(Call *call, const Column *score, const ScoringKey *key,
+                                   const Scoring *scoring) {
     SCRATCH(scratch);
     const Column **contrary = NULL;
     size_t count = 0;
@@ -66,10 +67,11 @@ static void warn_of_contrary_items(Call *call, const Column *score, const Scorin
                     scoring->alpha < 0 ? "Alpha is negative, and " : "",
                     column_list_text(scratch, &(ColumnList){count, contrary}),
                     count == 1 ? "correlates" : "correlate");
-        report_prose(call->report, PROSE_MEASURES,
-                     "Caution: In the %s score, %s correlated negatively with the other items.",
-                     mention_column(scratch, score),
-                     prose_list(scratch, mention_columns(scratch, &(ColumnList){count, contrary}), count));
+        report_prose(
+            call->report, PROSE_MEASURES,
+            "Caution: In the %s score, %s correlated negatively with the other items.",
+            mention_column(scratch, score),
+            prose_list(scratch, mention_columns(scratch, &(ColumnList){count, contrary}), count));
     }
 }
 

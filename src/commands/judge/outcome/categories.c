@@ -60,15 +60,15 @@ void categories_record(Call *call, const Outcome *outcome, Report *values) {
     }
 
     report_prose(call->report, PROSE_RESULTS,
-                 "The association of %s with %s was %s, %s, Cram\u00e9r's V = %s.",
+                 "The association of %s with %s was %s, %s, %sCram\u00e9r's V = %s.",
                  outcome_mention(outcome), members_phrase(call, outcome->members),
                  outcome_finding(outcome).size, test_words(test, call->arena),
-                 number_bounded(test->cramers_v, 3).text);
+                 test->corrected ? "corrected " : "", number_bounded(test->cramers_v, 3).text);
     if (test->least_expected < fewest_expected) {
         report_warn(
             call->report,
-            "The smallest expected count is %s, under the usual 5, so the p-value is rough. "
-            "Merge or filter out the rare categories of %s.",
+            "The smallest expected count is %s, under the usual 5, so the p-value for %s is rough. "
+            "Merge or filter out its rare categories.",
             number_fixed(fmin(test->least_expected, fewest_expected - 0.01), 2).text,
             outcome_mention(outcome));
     }

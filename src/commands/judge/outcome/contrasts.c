@@ -49,12 +49,16 @@ static Grid *begin_grid(Call *call, const Outcomes *outcomes, bool categories, i
     const char *subject = outcomes->count > 1
                               ? categories ? "the categorical outcomes" : "the numeric outcomes"
                               : outcome_mention(outcomes->items);
-    grid_caption(grid, arena_format(call->arena, "Pairwise differences in %s", subject),
-                 categories ? "V is Cram\u00e9r's. Each p is adjusted by Holm's method for all the "
-                              "pairs of its outcome."
-                            : "Each difference is the first mean less the second, and d is "
-                              "Cohen's. Each p is from Welch's t, and is adjusted by Holm's method "
-                              "for all the pairs of its outcome; the intervals are not.");
+    grid_caption(
+        grid, arena_format(call->arena, "Pairwise differences in %s", subject),
+        categories ? "V is Cram\u00e9r's. Each p is adjusted by Holm's method for all the "
+                     "pairs of its outcome."
+                   : arena_format(call->arena,
+                                  "Each difference is the first mean less the second, and d is "
+                                  "Cohen's. Each p is from %s, and is adjusted by Holm's method "
+                                  "for all the pairs of its outcome; the intervals are not.",
+                                  outcomes_are_corrected(outcomes) ? "a t test with sandwich errors"
+                                                                   : "Welch's t"));
     if (outcomes->count > 1) {
         grid_column(grid, "outcome", GRID_TEXT, 0);
     }

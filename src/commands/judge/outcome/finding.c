@@ -37,3 +37,11 @@ Finding outcome_finding(const Outcome *outcome) {
                      .corrected = welch->corrected,
                      .contrasts = &welch->contrasts};
 }
+
+bool outcomes_are_corrected(const Outcomes *outcomes) {
+    bool corrected = false;
+    for (size_t index = 0; index < outcomes->count; index++) {
+        corrected |= outcome_finding(&outcomes->items[index]).corrected;
+    }
+    return corrected;
+}

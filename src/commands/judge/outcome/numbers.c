@@ -71,10 +71,10 @@ static void write_up(Call *call, const Outcome *outcome) {
         }
     }
     report_prose(call->report, PROSE_RESULTS,
-                 "The difference in %s between %s was %s, %s, eta squared = %s.",
+                 "The difference in %s between %s was %s, %s, %seta squared = %s.",
                  outcome_mention(outcome), members_phrase(call, outcome->members),
                  outcome_finding(outcome).size, test_words(welch, call->arena),
-                 number_bounded(welch->eta_squared, 3).text);
+                 welch->corrected ? "corrected " : "", number_bounded(welch->eta_squared, 3).text);
     if (count > 0) {
         report_prose(call->report, PROSE_RESULTS, "Mean %s was %s.", outcome_mention(outcome),
                      prose_list(call->arena, means, count));

@@ -102,9 +102,15 @@ static void report_values(Call *call, const Outcomes *outcomes, const double *ad
 
 static void tabulate_tests(Call *call, const Outcomes *outcomes, const double *adjusted) {
     Grid *grid = report_grid(call->report, "tests", NULL);
-    grid_caption(grid, "Tests of each outcome",
-                 "F is Welch's, and its effect is eta squared; that of chi-square is Cram\u00e9r's "
-                 "V. The last p is adjusted by Holm's method for all the outcomes.");
+    grid_caption(
+        grid, "Tests of each outcome",
+        arena_format(
+            call->arena,
+            "F is Welch's, and its effect is eta squared; that of chi-square is Cram\u00e9r's "
+            "V. The last p is adjusted by Holm's method for all the outcomes.%s",
+            outcomes_are_corrected(outcomes) ? " The tests compare the assigned groups, while the "
+                                               "effects are corrected for classification error."
+                                             : ""));
     grid_column(grid, "outcome", GRID_TEXT, 0);
     grid_column(grid, "rows", GRID_COUNT, 0);
     grid_column(grid, "test", GRID_TEXT, 0);
@@ -189,17 +195,15 @@ static void write_up_tests(Call *call, const Members *members, bool means, bool 
 
 static void explain(Call *call, const Outcomes *outcomes) {
     bool tested[2] = {false, false};
-    bool corrected = false;
     bool circular = true;
     for (size_t index = 0; index < outcomes->count; index++) {
         const Outcome *outcome = &outcomes->items[index];
         tested[outcome->is_categories] |= !isnan(outcome_finding(outcome).p);
-        corrected |= outcome_finding(outcome).corrected;
         circular &= outcome->circular != NULL;
     }
 
     write_up_tests(call, &outcomes->members, tested[false], tested[true]);
-    if (corrected) {
+    if (outcomes_are_corrected(outcomes)) {
         explain_correction(call, outcomes);
     }
     if (outcomes->members.side.judged.result != NULL && !circular) {

@@ -36,6 +36,7 @@ typedef struct Finding {
 } Finding;
 
 Finding outcome_finding(const Outcome *outcome);
+bool outcomes_are_corrected(const Outcomes *outcomes); /* any of them */
 
 static inline const char *outcome_mention(const Outcome *outcome) {
     return outcome->crossed.sides[1].judged.mention;

@@ -117,11 +117,14 @@ static const char *test_words(const JointTest *test, Arena *arena) {
 static void say_finding(Call *call, const Predictors *predictors) {
     const char **clear = NULL;
     size_t count = 0;
-    bool all_tested = true;
+    const char **untested = NULL;
+    size_t untested_count = 0;
     for (size_t index = 0; index < predictors->count; index++) {
         const Covariate *covariate = &predictors->covariates[index];
-        all_tested &= !isnan(covariate->test.p);
-        if (covariate->test.p < usual_level) {
+        if (isnan(covariate->test.p)) {
+            ARENA_APPEND(call->arena, untested, untested_count,
+                         mention_column(call->arena, covariate->column));
+        } else if (covariate->test.p < usual_level) {
             ARENA_APPEND(call->arena, clear, count, mention_column(call->arena, covariate->column));
         }
     }
@@ -134,7 +137,11 @@ static void say_finding(Call *call, const Predictors *predictors) {
         if (predictors->count > 1) {
             report_say(call->report, "Each was tested with the others held equal.");
         }
-    } else if (all_tested) {
+        if (untested_count > 0) {
+            report_say(call->report, "%s could not be tested, and may predict them too.",
+                       text_list(call->arena, untested, untested_count, "and", NAMES_LISTED));
+        }
+    } else if (untested_count == 0) {
         report_say(call->report, "No column clearly predicts the groups of %s.", groups);
     } else {
         report_say(call->report, "Some values rule out a group of %s altogether.", groups);

@@ -110,8 +110,11 @@ static void write_up_method(Call *call, const ProfileDetail *model) {
         nominal += model->nominals[column] != 0;
     }
     if (nominal < model->profile.z.columns) {
+        const Features *features = model->judged.space.features;
+        const bool transformed = features != NULL && features->transform.kind != TRANSFORM_NONE;
         report_prose(call->report, PROSE_ANALYSIS,
-                     "Groups were described by their mean z scores, which are given in brackets.");
+                     "Groups were described by their mean z scores%s, which are given in brackets.",
+                     transformed ? " on the untransformed values" : "");
     }
     if (nominal > 0) {
         report_prose(

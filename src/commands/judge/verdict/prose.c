@@ -101,7 +101,7 @@ static void give_gap(Call *call, const Hearing *hearing, const GapPair *pair, bo
     const Gaps *gaps = &hearing->verdict.gaps;
     const Judged *judged = &hearing->judged;
     const char *which =
-        all ? ", the least clearly divided pair" : ", the most clearly divided pair";
+        all ? ", the least clearly divided pair" : ", the most clearly divided pair tested";
     report_prose(call->report, PROSE_RESULTS,
                  "Between %s%s, the count was %s (smoothed ratio = %s, %s)%s.",
                  judged->result != NULL

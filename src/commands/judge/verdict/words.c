@@ -298,7 +298,7 @@ static void say_whether_there_is_a_gap(Call *call, const Hearing *hearing) {
                                                              : "None found";
     const char *which = gaps->pair_count == 1 ? ""
                         : all                 ? ", the least clearly divided pair,"
-                                              : ", the most clearly divided pair,";
+                                              : ", the most clearly divided pair tested,";
 
     report_say(call->report, "Is there a gap? %s: between %s%s the rows %s (%s; %s).", answer,
                pair_words(hearing, pair, call->arena), which, thinning_words(pair),

@@ -169,7 +169,10 @@ static void say_finding(Call *call, const Confirmed *confirmed) {
                text_count(call->arena, structure->keys.rows, "item"), fit_words_reading(fit));
     report_say(report, "%s.", indices);
     report_prose(report, PROSE_RESULTS,
-                 "By conventional cut-offs the fit of the confirmatory model was %s, %s.",
+                 "By conventional cut-offs the fit of the %s model of %s and %s was %s, %s.",
+                 structure->is_bifactor ? "bifactor" : "confirmatory",
+                 prose_count(call->arena, structure->keys.rows, "item"),
+                 prose_count(call->arena, structure->keys.columns, "factor"),
                  fit_words_reading(fit), indices);
     fit_words_give_marks(report, fit);
     if (!is_proper(confirmation)) {
