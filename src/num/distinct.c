@@ -10,14 +10,16 @@ enum {
     CHECK_INTERVAL = 4096,
 };
 
+/* A sum of terms that are mixed apart, so that no multiplication waits for another. */
 static uint32_t hash_row(const double *row, size_t columns) {
+    const uint64_t golden = 0x9E3779B97F4A7C15U;
     uint64_t hash = 0;
     for (size_t column = 0; column < columns; column++) {
-        const unsigned __int128 product =
-            (unsigned __int128)(hash ^ sort_key(row[column])) * 0x9E3779B97F4A7C15U;
-        hash = (uint64_t)product ^ (uint64_t)(product >> 64);
+        const uint64_t salt = (2 * column + 1) * golden;
+        const unsigned __int128 product = (unsigned __int128)(sort_key(row[column]) ^ salt) * salt;
+        hash += (uint64_t)product ^ (uint64_t)(product >> 64);
     }
-    return (uint32_t)((hash * 0x9E3779B97F4A7C15U) >> 32);
+    return (uint32_t)((hash * golden) >> 32);
 }
 
 typedef struct Hashing {

@@ -14,13 +14,16 @@ POLCA = RPeer(
     """,
 )
 
+# On rows without groups it may creep on for over a quarter of an hour, so it is stopped early. That
+# understates our ratio.
 MCLUST = RPeer(
     "mclust",
     """
     suppressMessages(library(mclust))
     run <- function(data) {
       set.seed(42)
-      fit <- Mclust(data, G = 5, modelNames = "VVV", control = emControl(tol = 1e-9), verbose = FALSE)
+      control <- emControl(tol = 1e-9, itmax = 1000)
+      fit <- Mclust(data, G = 5, modelNames = "VVV", control = control, verbose = FALSE)
       list(log_likelihood = fit$loglik)
     }
     """,
