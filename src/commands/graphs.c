@@ -11,7 +11,7 @@ void graphs_report_search(Report *report, bool approximate) {
     if (approximate) {
         report_aside(report,
                      "On a table this large the neighbour search is approximate: it aims to "
-                     "find 95%% of each row's true neighbours. Add exact=yes to find them all.");
+                     "find 98%% of each row's true neighbours. Add exact=yes to find them all.");
     }
 }
 

@@ -16,8 +16,9 @@ enum {
     ROWS_PER_BLOCK = 64,
 };
 
-/* The share of the sampled true neighbours that the bold bound may lose. */
-static const double loss_by_margin = 0.03;
+/* The share of the sampled true neighbours that the bold bound may lose. At 0.03 the search is a
+ * tenth quicker, but HDBSCAN then merges clusters that it would keep apart on the exact graph. */
+static const double loss_by_margin = 0.005;
 
 /* One of two cells that meet. Heights rise towards the other cell. */
 typedef struct Side {

@@ -98,7 +98,7 @@ TEST(differences_too_fine_for_single_precision_are_still_ranked) {
     check_exact(&wild, METRIC_MANHATTAN, 7);
 }
 
-TEST(the_approximation_keeps_nine_neighbours_in_ten_on_any_number_of_threads) {
+TEST(the_approximation_keeps_98_neighbours_in_100_on_any_number_of_threads) {
     SCRATCH(scratch);
     const size_t k = 10;
     const Matrix matrix = made_blobs(scratch, 4200, 12, 6, 1, 6);
@@ -111,5 +111,5 @@ TEST(the_approximation_keeps_nine_neighbours_in_ten_on_any_number_of_threads) {
     for (size_t place = 0; place < matrix.rows * k; place++) {
         kept += rough.surrogates[place] <= exact.surrogates[place / k * k + k - 1];
     }
-    assert_in_range(kept, matrix.rows * k * 9 / 10, matrix.rows * k - 1);
+    assert_in_range(kept, matrix.rows * k * 98 / 100, matrix.rows * k - 1);
 }
