@@ -71,28 +71,32 @@ static void work(void *context, size_t worker) {
     }
 }
 
-Status parallel_each_staged(Task *task, const char *stage, size_t count, ParallelItem body,
-                            void *context) {
+static Status run_loop(Task *task, bool shows_progress, size_t count, ParallelItem body,
+                       void *context) {
     Loop loop = {
         .parent = task,
-        .shows_progress = stage != NULL,
+        .shows_progress = shows_progress,
         .count = count,
         .body = body,
         .context = context,
         .failure_lock = PTHREAD_MUTEX_INITIALIZER,
         .failed_index = count,
     };
-    if (stage != NULL) {
-        task_stage_of_steps(task, stage, count, task->threads);
-    }
-
     team_run(size_min(task->threads, count), work, &loop);
     memory_note_refusal(loop.refused_size);
     return loop.status;
 }
 
+Status parallel_each_staged(Task *task, const char *stage, size_t count, ParallelItem body,
+                            void *context) {
+    if (stage != NULL) {
+        task_stage_of_steps(task, stage, count, task->threads);
+    }
+    return run_loop(task, stage != NULL, count, body, context);
+}
+
 Status parallel_each(Task *task, size_t count, ParallelItem body, void *context) {
-    return parallel_each_staged(task, NULL, count, body, context);
+    return run_loop(task, false, count, body, context);
 }
 
 static Status run_range(void *context, size_t index, Task *task) {
@@ -102,10 +106,15 @@ static Status run_range(void *context, size_t index, Task *task) {
     return ranges->body(ranges->context, begin, end, task);
 }
 
+/* Blocks are brief, so a long wait for the first is one for the disk or for memory, and no sign of
+ * a long job. */
 Status parallel_blocks_staged(Task *task, const char *stage, size_t count, size_t block_size,
                               ParallelRange body, void *context) {
     Ranges ranges = {.count = count, .block_size = block_size, .body = body, .context = context};
-    return parallel_each_staged(task, stage, size_blocks(count, block_size), run_range, &ranges);
+    if (stage != NULL) {
+        task_stage(task, stage);
+    }
+    return run_loop(task, stage != NULL, size_blocks(count, block_size), run_range, &ranges);
 }
 
 Status parallel_blocks(Task *task, size_t count, size_t block_size, ParallelRange body,

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/version.h"
 
+#include <errno.h>
 #include <jansson.h>
 
 enum {
@@ -120,6 +121,7 @@ static json_t *add_outputs(json_t *json, const Pipeline *pipeline) {
 }
 
 static Status build(const Pipeline *pipeline, json_t **json, Task *task) {
+    errno = 0;
     json_t *features = json_array();
     for (size_t index = 0; index < pipeline->feature_count; index++) {
         features =
@@ -128,8 +130,14 @@ static Status build(const Pipeline *pipeline, json_t **json, Task *task) {
     *json = add(add_outputs(write_head(pipeline), pipeline), "features", features);
     *json = add(*json, "models", json_array());
     TRY(task_check(task));
+    if (*json == NULL) {
+        return errno == ENOMEM
+                   ? FAIL(&task->error, OUT_OF_MEMORY)
+                   : FAIL(&task->error, "A name in this model is not UTF-8. Set your terminal to "
+                                        "UTF-8, or save the script as that.");
+    }
 
-    for (size_t index = 0; *json != NULL && index < pipeline->model_count; index++) {
+    for (size_t index = 0; index < pipeline->model_count; index++) {
         const Model *model = &pipeline->models[index];
         const double held = model->type->holds_rows ? (double)(pipeline->rows * model->inputs) : 0;
         json_t *written;
@@ -140,7 +148,7 @@ static Status build(const Pipeline *pipeline, json_t **json, Task *task) {
             return FAIL(&task->error, OUT_OF_MEMORY);
         }
     }
-    return *json != NULL ? STATUS_OK : FAIL(&task->error, OUT_OF_MEMORY);
+    return STATUS_OK;
 }
 
 typedef struct Sink {

@@ -1,5 +1,7 @@
 #include "support/expected.h"
 
+#include "base/macros.h"
+#include "base/random.h"
 #include "learn/cluster/communities.h"
 
 #include <math.h>
@@ -56,6 +58,67 @@ TEST(communities_are_as_good_as_those_of_leidenalgs_seeds) {
         assert_ok(communities_find(&graph, &options, labels, &task), &task.error);
         assert_true(quality_of(&graph, labels, options.resolution) >
                     lab_number(theirs, "worst") - 1e-6);
+    }
+}
+
+/* Points are linked by chance, more often within each of six groups. Some have no link. */
+static Graph random_graph(Arena *arena, uint64_t seed) {
+    const Graph graph = {POINTS, ARENA_ARRAY(arena, size_t, POINTS + 1),
+                         ARENA_ARRAY(arena, uint32_t, POINTS * POINTS),
+                         ARENA_ARRAY(arena, float, POINTS *POINTS)};
+    for (size_t point = 0, place = 0; point < POINTS; graph.starts[++point] = place) {
+        for (size_t other = 0; other < POINTS; other++) {
+            Random random =
+                random_stream(seed, size_min(point, other) * POINTS + size_max(point, other));
+            if (other != point &&
+                random_uniform(&random) < (point % 6 == other % 6 ? 0.25 : 0.02)) {
+                graph.targets[place] = (uint32_t)other;
+                graph.weights[place++] = (float)(0.1 + 0.9 * random_uniform(&random));
+            }
+        }
+    }
+    return graph;
+}
+
+/* Each point takes the lowest number that it can reach without leaving its community. */
+static void assert_connected(const Graph *graph, const int32_t *labels) {
+    size_t lowest[POINTS];
+    for (size_t point = 0; point < POINTS; point++) {
+        lowest[point] = point;
+    }
+    for (size_t step = 0; step < (size_t)POINTS * POINTS; step++) {
+        const size_t point = step % POINTS;
+        for (size_t edge = graph->starts[point]; edge < graph->starts[point + 1]; edge++) {
+            if (labels[graph->targets[edge]] == labels[point]) {
+                lowest[point] = size_min(lowest[point], lowest[graph->targets[edge]]);
+            }
+        }
+    }
+    for (size_t pair = 0; pair < (size_t)POINTS * POINTS; pair++) {
+        assert_int_equal(labels[pair / POINTS] == labels[pair % POINTS],
+                         lowest[pair / POINTS] == lowest[pair % POINTS]);
+    }
+}
+
+/* These are guarantees of Traag et al. (2019), here up to the gain at which a search stops. */
+TEST(communities_are_connected_and_no_point_gains_by_moving) {
+    Task task = task_start(1, NULL);
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        const Graph graph = random_graph(lab_arena(), seed);
+        const CommunityOptions options = {0.5 * (double)(1 + seed % 5), 1, seed};
+        int32_t labels[POINTS];
+        assert_ok(communities_find(&graph, &options, labels, &task), &task.error);
+        assert_connected(&graph, labels);
+
+        const double found = quality_of(&graph, labels, options.resolution);
+        for (size_t point = 0; point < POINTS; point++) {
+            const int32_t own = labels[point];
+            for (labels[point] = 1; labels[point] <= POINTS; labels[point]++) {
+                assert_true(quality_of(&graph, labels, options.resolution) <
+                            found + COMMUNITIES_LEAST_GAIN);
+            }
+            labels[point] = own;
+        }
     }
 }
 

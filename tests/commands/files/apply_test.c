@@ -290,3 +290,8 @@ TEST(a_failed_step_offers_to_do_without_steps_only_if_the_features_are_there) {
     assert_contains(lab_error("%s", made), "steps=no");
     assert_near(lab_number(lab_json("%s steps=no", made), "rows_used"), 4, 0);
 }
+
+TEST(a_name_that_is_not_utf8_is_given_as_the_reason_for_saving_nothing) {
+    assert_contains(lab_error("open sample:iris; kmeans k=2; name 1 \"\351t\351\"; export a.model"),
+                    "not UTF-8");
+}

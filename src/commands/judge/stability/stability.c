@@ -231,7 +231,8 @@ const Command command_stability = {
         (const Option[]){
             {"by", OPTION_CHOICE, "What changes from run to run; for plain labels, the method",
              "bootstrap", .choices = CHOICES("seed", "subsample", "bootstrap", "method")},
-            {"runs", OPTION_INTEGER, "How many runs, if not 10 seeds or 100 samples", .least = 1,
+            {"runs", OPTION_INTEGER,
+             "How many runs, if not 10 seeds, 100 samples or 1,000 networks", .least = 1,
              .most = LIMIT_REPLICATES},
             {"method", OPTION_COMMAND, "The one method to try, with by=method"},
             {"rows", OPTION_INTEGER, "The most rows in a sample, if not what the method can afford",

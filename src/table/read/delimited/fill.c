@@ -171,7 +171,7 @@ static Status prepare_worker(const Filling *filling, Worker *worker, Error *erro
     return STATUS_OK;
 }
 
-static Status parse_chunk(void *context, size_t index, Task *task) {
+static Status parse_chunk(void *context, size_t index, UNUSED size_t end, Task *task) {
     const Pass *pass = context;
     const Filling *filling = pass->filling;
     const Chunk *chunk = &filling->chunks.items[index];
@@ -280,7 +280,7 @@ static Status gather_fields(void *context, size_t begin, size_t end, Task *task)
 static Status run_pass(Pass *pass) {
     Filling *filling = pass->filling;
     Task *task = filling->reader->task;
-    TRY(parallel_each_staged(task, "reading", filling->chunks.count, parse_chunk, pass));
+    TRY(parallel_blocks_staged(task, "reading", filling->chunks.count, 1, parse_chunk, pass));
 
     pass->drafts->rows = 0;
     filling->empty_rows = 0;

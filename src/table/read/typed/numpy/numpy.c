@@ -103,14 +103,14 @@ static Status read_piece(Array *array, size_t piece, bool adds_words, Task *task
     return STATUS_OK;
 }
 
-static Status read_plain_piece(void *context, size_t piece, Task *task) {
+static Status read_plain_piece(void *context, size_t piece, UNUSED size_t end, Task *task) {
     return read_piece(context, piece, false, task);
 }
 
 static Status read_pieces(Array *array) {
     Task *task = array->reader->task;
     const size_t pieces = array->slabs * size_blocks(array->drafts->rows, array->piece_rows);
-    TRY(parallel_each_staged(task, "reading", pieces, read_plain_piece, array));
+    TRY(parallel_blocks_staged(task, "reading", pieces, 1, read_plain_piece, array));
     for (size_t piece = 0; atomic_load(&array->needs_words) && piece < pieces; piece++) {
         TRY(read_piece(array, piece, true, task));
     }
