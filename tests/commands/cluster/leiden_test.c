@@ -9,6 +9,7 @@
 
 enum {
     POINTS = 60,
+    PAIRS = POINTS * POINTS,
 };
 
 /* The graph that umap-learn made, on which leidenalg ran. */
@@ -64,8 +65,7 @@ TEST(communities_are_as_good_as_those_of_leidenalgs_seeds) {
 /* Points are linked by chance, more often within each of six groups. Some have no link. */
 static Graph random_graph(Arena *arena, uint64_t seed) {
     const Graph graph = {POINTS, ARENA_ARRAY(arena, size_t, POINTS + 1),
-                         ARENA_ARRAY(arena, uint32_t, POINTS * POINTS),
-                         ARENA_ARRAY(arena, float, POINTS *POINTS)};
+                         ARENA_ARRAY(arena, uint32_t, PAIRS), ARENA_ARRAY(arena, float, PAIRS)};
     for (size_t point = 0, place = 0; point < POINTS; graph.starts[++point] = place) {
         for (size_t other = 0; other < POINTS; other++) {
             Random random =
@@ -86,7 +86,7 @@ static void assert_connected(const Graph *graph, const int32_t *labels) {
     for (size_t point = 0; point < POINTS; point++) {
         lowest[point] = point;
     }
-    for (size_t step = 0; step < (size_t)POINTS * POINTS; step++) {
+    for (size_t step = 0; step < PAIRS; step++) {
         const size_t point = step % POINTS;
         for (size_t edge = graph->starts[point]; edge < graph->starts[point + 1]; edge++) {
             if (labels[graph->targets[edge]] == labels[point]) {
@@ -94,7 +94,7 @@ static void assert_connected(const Graph *graph, const int32_t *labels) {
             }
         }
     }
-    for (size_t pair = 0; pair < (size_t)POINTS * POINTS; pair++) {
+    for (size_t pair = 0; pair < PAIRS; pair++) {
         assert_int_equal(labels[pair / POINTS] == labels[pair % POINTS],
                          lowest[pair / POINTS] == lowest[pair % POINTS]);
     }
