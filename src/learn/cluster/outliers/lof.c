@@ -12,20 +12,29 @@ enum {
     MOST_SKETCH_COLUMNS = 50,
 };
 
-/* Replaces each k-distance of zero by the distance to the nearest different row. */
-static Status widen_piles(const Matrix *matrix, Metric metric, double *radii, Task *task) {
+static Status search(const Matrix *matrix, const LocalOptions *options, Arena *arena,
+                     Neighbours *neighbours, Task *task) {
+    const NeighbourOptions wanted = {options->k, options->metric,
+                                     options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS};
+    return neighbours_find(matrix, &wanted, arena, neighbours, task);
+}
+
+/* Replaces each k-distance of zero by the distance to the nearest different row. The search is the
+ * one just made, so a costly graph is only recalled. */
+static Status widen_piles(const Matrix *matrix, LocalOptions options, double *radii, Task *task) {
     SCRATCH(scratch);
     Distinct distinct;
-    TRY(embedding_rows(matrix, metric, scratch, &distinct, task));
+    TRY(embedding_rows(matrix, options.metric, scratch, &distinct, task));
     if (distinct.matrix.rows == 1) {
         return STATUS_OK;
     }
 
-    const NeighbourOptions options = {.k = 1, .metric = metric};
+    options.k = size_min(options.k, distinct.matrix.rows - 1);
     Neighbours nearest;
-    TRY(neighbours_find(&distinct.matrix, &options, scratch, &nearest, task));
+    TRY(search(&distinct.matrix, &options, scratch, &nearest, task));
     for (size_t row = 0; row < matrix->rows; row++) {
-        radii[row] = radii[row] > 0 ? radii[row] : nearest.distances[distinct.of_row[row]];
+        radii[row] =
+            radii[row] > 0 ? radii[row] : nearest.distances[distinct.of_row[row] * nearest.k];
     }
     return STATUS_OK;
 }
@@ -62,11 +71,12 @@ static void score_rows(const Densities *fit, const Neighbours *neighbours, doubl
     }
 }
 
-static Status fit_densities(const Matrix *matrix, Metric metric, const Neighbours *neighbours,
-                            Arena *arena, Densities *fit, Task *task) {
+static Status fit_densities(const Matrix *matrix, const LocalOptions *options,
+                            const Neighbours *neighbours, Arena *arena, Densities *fit,
+                            Task *task) {
     const size_t k = neighbours->k;
     *fit = (Densities){0,
-                       metric,
+                       options->metric,
                        k,
                        *matrix,
                        ARENA_ARRAY(arena, double, matrix->rows),
@@ -79,7 +89,7 @@ static Status fit_densities(const Matrix *matrix, Metric metric, const Neighbour
         has_piles |= fit->radii[row] == 0;
     }
     if (has_piles) {
-        TRY(widen_piles(matrix, metric, fit->radii, task));
+        TRY(widen_piles(matrix, *options, fit->radii, task));
     }
     for (size_t row = 0; row < matrix->rows; row++) {
         fit->reaches[row] = find_reach(fit, neighbours, row);
@@ -87,20 +97,12 @@ static Status fit_densities(const Matrix *matrix, Metric metric, const Neighbour
     return STATUS_OK;
 }
 
-static Status search(const Matrix *matrix, const LocalOptions *options, Arena *arena,
-                     Neighbours *neighbours, Task *task) {
-    const NeighbourOptions wanted = {options->k, options->metric,
-                                     options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS};
-    return neighbours_find(matrix, &wanted, arena, neighbours, task);
-}
-
 static Status score_cloud(const void *options, const Matrix *cloud, double *scores, Task *task) {
     SCRATCH(scratch);
     Neighbours neighbours;
     Densities fit;
     TRY(search(cloud, options, scratch, &neighbours, task));
-    TRY(fit_densities(cloud, ((const LocalOptions *)options)->metric, &neighbours, scratch, &fit,
-                      task));
+    TRY(fit_densities(cloud, options, &neighbours, scratch, &fit, task));
     score_rows(&fit, &neighbours, scores);
     return STATUS_OK;
 }
@@ -156,7 +158,7 @@ Status outliers_local(const Matrix *matrix, const LocalOptions *options, size_t 
 
     Neighbours neighbours;
     TRY(search(matrix, options, scratch, &neighbours, task));
-    TRY(fit_densities(matrix, options->metric, &neighbours, arena, fit, task));
+    TRY(fit_densities(matrix, options, &neighbours, arena, fit, task));
     score_rows(fit, &neighbours, outliers->scores);
     outliers->approximate = neighbours.approximate;
     TRY(find_threshold(matrix, options, &outliers->threshold, task));
