@@ -17,6 +17,16 @@ static const char *describe_kept(const Features *features, Arena *arena) {
                         emptied, number_grouped((size_t)round(sample_total(sample))).text);
 }
 
+static const char *describe_category_fills(const Features *features) {
+    bool has_categories = false;
+    for (size_t index = 0; index < features->columns.count; index++) {
+        has_categories |= features->columns.columns[index]->level != NULL;
+    }
+    return !has_categories                     ? ""
+           : features->missing == MISSING_MEAN ? ", or by the shares of its categories"
+                                               : ", or by its commonest category";
+}
+
 const char *sample_words_missing(const Features *features, Arena *arena) {
     const Sample *sample = &features->sample;
     const char *rows = prose_count(arena, features->incomplete_rows, "row");
@@ -32,8 +42,8 @@ const char *sample_words_missing(const Features *features, Arena *arena) {
     }
     if (features->fills != NULL) {
         return arena_format(
-            arena, "In %s, missing values were replaced by the %s of the feature (N = %s).", rows,
-            space_missing_names[features->missing], left.text);
+            arena, "In %s, missing values were replaced by the %s of the feature%s (N = %s).", rows,
+            space_missing_names[features->missing], describe_category_fills(features), left.text);
     }
     return arena_format(arena, "Listwise deletion removed %s with a missing value, leaving N = %s.",
                         rows, left.text);

@@ -14,7 +14,7 @@ size_t subsamples_shared_rows(const Kept *first, const Kept *second) {
     return shared;
 }
 
-bool subsamples_have_results(const State *state) {
+static bool has_results(const State *state) {
     for (size_t index = 0; index < state->result_count; index++) {
         if (results_staleness(state, state->results[index].result) == NULL) {
             return true;
@@ -38,11 +38,11 @@ static Moments find_analysed(const History *history, size_t opening, Moment last
         }
         was_analysed = false;
         moments.lacks_some |= step->before == NULL;
-        if (step->before != NULL && subsamples_have_results(step->before)) {
+        if (step->before != NULL && has_results(step->before)) {
             ARENA_APPEND(arena, moments.items, moments.count, (Moment){index, step->before});
         }
     }
-    if (subsamples_have_results(last.state)) {
+    if (has_results(last.state)) {
         ARENA_APPEND(arena, moments.items, moments.count, last);
     }
     return moments;

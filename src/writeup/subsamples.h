@@ -20,5 +20,3 @@ typedef struct Moments {
 Moments subsamples_find(const History *history, size_t opening, Moment last, Arena *arena);
 
 size_t subsamples_shared_rows(const Kept *first, const Kept *second);
-
-bool subsamples_have_results(const State *state);

@@ -165,13 +165,18 @@ static double orderless_mean(const double *values, const Summary *extent) {
     return ldexp((double)sum / (double)extent->count, exponent - 61);
 }
 
+/* An indicator's mean is its category's share, which fill_with_modes needs. */
+static bool wants_mean(const Draft *draft, size_t column) {
+    return draft->missing == MISSING_MEAN || draft->columns[column]->level != NULL;
+}
+
 static Status find_weighted_fill(const Draft *draft, size_t column, Error *error) {
     SCRATCH(scratch);
     Observed observed;
     TRY(weights_observe(&draft->weighting, draft->columns[column], draft->rows, scratch, &observed,
                         error));
-    draft->fills[column] = draft->missing == MISSING_MEAN ? observed_mean(&observed)
-                                                          : observed_quantile(&observed, 0.5);
+    draft->fills[column] =
+        wants_mean(draft, column) ? observed_mean(&observed) : observed_quantile(&observed, 0.5);
     return STATUS_OK;
 }
 
@@ -189,20 +194,43 @@ static Status find_fill(void *context, size_t column, Task *task) {
         values[count] = draft->columns[column]->numbers[draft->rows.rows[index]];
         count += isnan(values[count]) ? 0 : 1;
     }
-    draft->fills[column] = draft->missing == MISSING_MEAN
+    draft->fills[column] = wants_mean(draft, column)
                                ? orderless_mean(values, &draft->extents[column])
                                : quantile_select(values, count, 0.5);
     return STATUS_OK;
 }
 
 /* An indicator has the id of its text column. */
+static bool continues_feature(const Draft *draft, size_t index) {
+    const Column *column = draft->columns[index];
+    return index > 0 && column->level != NULL && column->id == draft->columns[index - 1]->id;
+}
+
+/* Categories have no median, so the commonest stands in; of equals, the first. */
+static void fill_with_modes(const Draft *draft) {
+    double highest = 0;
+    for (size_t index = 0, mode = 0; index < draft->count; index++) {
+        if (draft->columns[index]->level == NULL) {
+            continue;
+        }
+        const double share = draft->fills[index];
+        draft->fills[index] = 0;
+        mode = continues_feature(draft, index) ? mode : index;
+        if (mode == index || share > highest) {
+            draft->fills[mode] = 0;
+            draft->fills[index] = 1;
+            mode = index;
+            highest = share;
+        }
+    }
+}
+
 static const SampleColumn *describe_columns(const Draft *draft, Arena *arena) {
     SampleColumn *described = ARENA_ARRAY(arena, SampleColumn, draft->count);
     size_t feature = 0;
     for (size_t index = 0; described != NULL && index < draft->count; index++) {
         const Column *column = draft->columns[index];
-        const Column *previous = index > 0 ? draft->columns[index - 1] : NULL;
-        feature += previous != NULL && (column->level == NULL || column->id != previous->id);
+        feature += index > 0 && !continues_feature(draft, index);
         described[index].feature = feature;
         described[index].kind = column->level != NULL ? FEATURE_NOMINAL
                                 : column->is_ordered  ? FEATURE_ORDERED
@@ -340,8 +368,7 @@ Status features_build(const ColumnList *columns, RowSet rows, Preparation prepar
     task_stage(task, "preparing the features");
     TRY(weights_select_rows(&preparation.weighting, rows, scratch, &counted, &task->error));
     if (preparation.takes & TAKES_NOMINAL) {
-        TRY(indicators_expand_nominal(columns, &preparation, counted, arena, &numeric,
-                                      &task->error));
+        TRY(indicators_expand(columns, &preparation, counted, arena, &numeric, &task->error));
     }
     const Column **constants = ARENA_ARRAY(arena, const Column *, numeric.count);
     *features =
@@ -357,6 +384,9 @@ Status features_build(const ColumnList *columns, RowSet rows, Preparation prepar
 
     if (draft.fills != NULL) {
         TRY(parallel_each(task, draft.count, find_fill, &draft));
+    }
+    if (draft.missing == MISSING_MEDIAN) {
+        fill_with_modes(&draft);
     }
     TRY(assemble(&draft, arena, features, task));
     if (preparation.scale == SCALE_UNIT && draft.count < 2) {

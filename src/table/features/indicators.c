@@ -47,17 +47,6 @@ const Column *indicators_make(const Column *source, const char *value, Arena *ar
     return indicator;
 }
 
-const Column *indicators_find(const Table *table, const char *name, Arena *arena) {
-    for (size_t position = 0; position < table->column_count; position++) {
-        const Column *column = table->columns[position];
-        const size_t length = strlen(column->name);
-        if (text_starts_with(name, column->name) && name[length] == '=') {
-            return indicators_make(column, name + length + 1, arena);
-        }
-    }
-    return NULL;
-}
-
 static Status find_values(const Column *column, RowSet rows, Arena *arena, Groups *groups,
                           Error *error) {
     TRY(groups_build(column, rows, arena, groups, error));
@@ -81,13 +70,8 @@ static const char *level_of(const Column *column, const Groups *groups, size_t g
                     : arena_text(arena, number_exact(groups->values[group]).text);
 }
 
-Status indicators_expand(const ColumnList *columns, RowSet rows, Arena *arena, ColumnList *numeric,
-                         Error *error) {
-    return indicators_expand_nominal(columns, &(Preparation){0}, rows, arena, numeric, error);
-}
-
-Status indicators_expand_nominal(const ColumnList *columns, const Preparation *preparation,
-                                 RowSet rows, Arena *arena, ColumnList *numeric, Error *error) {
+Status indicators_expand(const ColumnList *columns, const Preparation *preparation, RowSet rows,
+                         Arena *arena, ColumnList *numeric, Error *error) {
     const Column **expanded = NULL;
     size_t count = 0;
 

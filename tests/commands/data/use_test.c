@@ -73,3 +73,14 @@ TEST(top_keeps_the_most_variable_in_their_order) {
     assert_string_equal(lab_dump(lab_json("open spread.csv; use a:c top=9"), "names"),
                         "[\"a\",\"b\",\"c\"]");
 }
+
+/* No category has a majority, so the median of every indicator would be 0. */
+TEST(a_missing_category_is_filled_with_the_commonest) {
+    const char *rows = "x,kind\n0,a\n1,a\n2,c\n7,b\n8,b\n9,b\n5,c\n";
+    const char *fit = "use x kind missing=median; kmedoids k=2 metric=gower";
+    lab_write("blank.csv", arena_format(lab_arena(), "%s3,\n", rows));
+    lab_write("filled.csv", arena_format(lab_arena(), "%s3,b\n", rows));
+    assert_near(lab_number(lab_json("open blank.csv; %s", fit), "cost"),
+                lab_number(lab_json("open filled.csv; %s", fit), "cost"), 0);
+    assert_contains(lab_text("open blank.csv; %s; methods", fit), "commonest");
+}

@@ -247,8 +247,8 @@ static Status measure(Call *call, const ColumnList *columns, RowSet rows, const 
     const Preparation preparation = call_has(call, "columns")
                                         ? find_categories(call, &model->judged, columns, scratch)
                                         : (Preparation){0};
-    TRY(indicators_expand_nominal(&(ColumnList){count, shared}, &preparation, rows, scratch,
-                                  &numeric, call->error));
+    TRY(indicators_expand(&(ColumnList){count, shared}, &preparation, rows, scratch, &numeric,
+                          call->error));
     ColumnId *nominals = ARENA_ARRAY(call->arena, ColumnId, numeric.count);
     TRY(arena_check(scratch, call->error));
     TRY(arena_check(call->arena, call->error));

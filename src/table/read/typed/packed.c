@@ -78,7 +78,8 @@ INLINE bool convert(const PackedRun *run, PackedType type, double *cells) {
 }
 
 /* The usual types get loops of their own, without the choices. */
-bool packed_set_plain(const PackedRun *run, double *cells) {
+/* False if some cells need a word (typed.h), and so packed_set. */
+static bool set_plain(const PackedRun *run, double *cells) {
     static const PackedType usual[] = {{PACKED_FLOAT, 4},  {PACKED_FLOAT, 8},
                                        {PACKED_FLOAT, 2},  {PACKED_UNSIGNED, 1},
                                        {PACKED_SIGNED, 4}, {PACKED_SIGNED, 8}};
@@ -116,14 +117,14 @@ bool packed_set_plain_rows(const PackedRun *first, size_t columns, const Draft *
         double *cells = drafts[column].cells + first_row;
         const PackedRun above = part_of(first, column, 0, column < tiled_columns ? top : bottom);
         const PackedRun below = part_of(first, column, bottom, first->count);
-        is_plain &= above.count == 0 || packed_set_plain(&above, cells);
-        is_plain &= below.count == 0 || packed_set_plain(&below, cells + bottom);
+        is_plain &= above.count == 0 || set_plain(&above, cells);
+        is_plain &= below.count == 0 || set_plain(&below, cells + bottom);
     }
     return is_plain;
 }
 
 void packed_set(const PackedRun *run, Draft *draft, size_t first_row) {
-    if (packed_set_plain(run, draft->cells + first_row)) {
+    if (set_plain(run, draft->cells + first_row)) {
         return;
     }
     for (size_t index = 0; index < run->count; index++) {

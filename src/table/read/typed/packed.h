@@ -23,10 +23,8 @@ typedef struct PackedRun {
     size_t count;
 } PackedRun;
 
-/* Sets the cells, on any thread. False if some need a word (typed.h), and so packed_set. */
-bool packed_set_plain(const PackedRun *run, double *cells);
-
-/* The same for `columns` drafts, whose numbers stand side by side from those of the first. */
+/* Sets the cells of `columns` drafts, whose numbers stand side by side from those of the first, on
+ * any thread. False if some need a word (typed.h), and so packed_set. */
 bool packed_set_plain_rows(const PackedRun *first, size_t columns, const Draft *drafts,
                            size_t first_row);
 
