@@ -384,9 +384,9 @@ Status features_build(const ColumnList *columns, RowSet rows, Preparation prepar
 
     if (draft.fills != NULL) {
         TRY(parallel_each(task, draft.count, find_fill, &draft));
-    }
-    if (draft.missing == MISSING_MEDIAN) {
-        fill_with_modes(&draft);
+        if (draft.missing == MISSING_MEDIAN) {
+            fill_with_modes(&draft);
+        }
     }
     TRY(assemble(&draft, arena, features, task));
     if (preparation.scale == SCALE_UNIT && draft.count < 2) {
