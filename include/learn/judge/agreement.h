@@ -58,5 +58,10 @@ double agreement_jaccard_of_pieces(const CrossTable *table, size_t first);
  * noise. */
 MUST_CHECK Status agreement_match(const CrossTable *table, int32_t *renamed, Task *task);
 
+/* Purity (Manning, Raghavan and Schuetze, 2008): the share of rows whose label in one division is
+ * the commonest within their group of the other, which is the first if `within_first`. */
+MUST_CHECK Status agreement_purity(const CrossTable *table, bool within_first, double *purity,
+                                   Error *error);
+
 /* The rows that keep their group under a renaming from agreement_match. */
 double agreement_kept(const CrossTable *table, const int32_t *renamed);

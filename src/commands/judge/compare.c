@@ -32,21 +32,25 @@ static const Legend table_legend = {
 
 static const PlotKind plots[] = {{"table", draw_table, &table_legend}, {0}};
 
+#define ABOVE_CHANCE 0.05
+
 typedef struct Extent {
     double least_ari;
     const char *present;
     const char *past;
 } Extent;
 
-static const Extent *extent_of(double ari) {
+/* The ARI of many groups against few is near 0 even if they nest, so chance needs a low AMI too. */
+static const Extent *extent_of(const Comparison *comparison) {
     static const Extent extents[] = {
         {1, "divide the rows in exactly the same way", "divided the rows in exactly the same way"},
         {0.8, "agree closely", "agreed closely"},
         {0.4, "agree in part", "agreed in part"},
-        {0.05, "agree only a little", "agreed only a little"},
+        {ABOVE_CHANCE, "agree only a little", "agreed only a little"},
         {-HUGE_VAL, "agree hardly more than chance would have it",
          "agreed hardly more than by chance"},
     };
+    const double ari = fmax(comparison->ari, fmin(comparison->ami, ABOVE_CHANCE));
     const Extent *extent = extents;
     while (ari < extent->least_ari) {
         extent++;
@@ -62,6 +66,31 @@ static const char *opening_mention(const Judged *judged, Arena *arena) {
                : judged->mention;
 }
 
+/* Where one side has over twice the groups, the indices are low however well those nest. */
+static Status report_purity(Call *call, const Crossed *crossed) {
+    const CrossTable *table = &crossed->table;
+    const bool first_is_finer = crossed->sides[0].count > crossed->sides[1].count;
+    const CrossedSide *fine = &crossed->sides[!first_is_finer];
+    const CrossedSide *coarse = &crossed->sides[first_is_finer];
+    if (coarse->count < 2 || fine->count <= 2 * coarse->count) {
+        return STATUS_OK;
+    }
+    double purity;
+    TRY(agreement_purity(table, first_is_finer, &purity, call->error));
+    const double *sizes = first_is_finer ? table->second_sizes : table->first_sizes;
+    double largest = 0;
+    for (size_t index = 0; index < coarse->count; index++) {
+        largest = fmax(largest, sizes[coarse->labels[index]]);
+    }
+    report_aside(call->report,
+                 "With %zu groups against %zu, neither index can reach 1. Guessing the commonest "
+                 "group of %s within each group of %s is right for %.1f%% of rows, and one guess "
+                 "for all for %.1f%%.",
+                 fine->count, coarse->count, coarse->judged.mention, fine->judged.mention,
+                 100 * purity, 100 * largest / table->total);
+    return STATUS_OK;
+}
+
 static void report_comparison(Call *call, const Comparison *comparison) {
     Report *report = call->report;
     const CrossTable *table = &comparison->crossed.table;
@@ -75,7 +104,7 @@ static void report_comparison(Call *call, const Comparison *comparison) {
     report_number(report, "matched", comparison->kept);
 
     report_say(report, "%s and %s %s: ARI %s, AMI %s.", first, second,
-               extent_of(comparison->ari)->present, ari.text, ami.text);
+               extent_of(comparison)->present, ari.text, ami.text);
     report_say(report, "With the groups paired as well as can be, %s of %s (%.1f%%) match.",
                number_grouped((size_t)round(comparison->kept)).text,
                text_count(call->arena, total, "row"), 100 * comparison->kept / table->total);
@@ -100,7 +129,7 @@ static void report_comparison(Call *call, const Comparison *comparison) {
                  prose_capitalised(call->arena,
                                    judged_prose(call->arena, &comparison->crossed.sides[0].judged)),
                  judged_prose(call->arena, &comparison->crossed.sides[1].judged),
-                 extent_of(comparison->ari)->past, ari.text, ami.text, number_grouped(total).text);
+                 extent_of(comparison)->past, ari.text, ami.text, number_grouped(total).text);
     report_cite(report, "Hubert, L., & Arabie, P. (1985). Comparing partitions. *Journal of "
                         "Classification, 2*(1), 193-218.");
     report_cite(report,
@@ -175,6 +204,7 @@ static Status compare_groups(Call *call) {
     RESULT_KEEP(result, Comparison, comparison);
     result->plots = plots;
     report_comparison(call, comparison);
+    TRY(report_purity(call, &comparison->crossed));
     report_weights(call, &comparison->crossed.weighting);
     comparison->circular = report_circularity(call, &sides[0].judged, &sides[1].judged);
 

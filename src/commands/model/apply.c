@@ -78,6 +78,21 @@ static const char *rows_words(const Sample *sample, Arena *arena) {
     return text_count(arena, (size_t)round(sample_total(sample)), "row");
 }
 
+static const char *preparation_words(const Features *features, Arena *arena) {
+    const Sample *sample = &features->sample;
+    const char *words =
+        space_preparation_words(features->transform.kind, features->scaling.kind, arena);
+    if (!sample_has_nominal(sample) || features->scaling.kind == SCALE_GOWER) {
+        return words;
+    }
+    for (size_t column = 0; column < sample->matrix.columns; column++) {
+        if (sample_kind(sample, column) != FEATURE_NOMINAL) {
+            return arena_format(arena, "the numbers %s", words);
+        }
+    }
+    return "as categories";
+}
+
 /* A fit to other rows is stale, and so in no write-up of its own. Its method is told here. */
 static void describe_first_sample(Call *call, const Result *fit) {
     const Features *features = fit->space.features;
@@ -88,7 +103,7 @@ static void describe_first_sample(Call *call, const Result *fit) {
         rows_words(&features->sample, call->arena),
         prose_names(call->arena, space_feature_names(&space, call->arena),
                     sample_feature_count(&features->sample)),
-        space_preparation_words(features->transform.kind, features->scaling.kind, call->arena));
+        preparation_words(features, call->arena));
     for (const Prose *prose = fit->report->prose;
          prose < fit->report->prose + fit->report->prose_count; prose++) {
         if (prose->section == PROSE_ANALYSIS || prose->section == PROSE_REFERENCE) {
@@ -101,12 +116,17 @@ static void describe_saved(Call *call, const Placing *placing) {
     const Pipeline *pipeline = &placing->pipeline;
     const Features *features = placing->space.features;
     const ColumnList columns = space_source_columns(placing->state, features, call->arena);
+    const char *reduction =
+        pipeline->model_count > 1
+            ? arena_format(call->arena, ", reduced to %s",
+                           prose_count(call->arena, pipeline_last(pipeline)->inputs, "dimension"))
+            : "";
     report_prose(
         call->report, PROSE_ANALYSIS,
-        "The %s solution saved as %s had first been obtained in a sample of %s, from %s (%s).",
+        "The %s solution saved as %s had first been obtained in a sample of %s, from %s (%s)%s.",
         mention_text(call->arena, pipeline->method), mention_text(call->arena, placing->source),
         text_count(call->arena, pipeline->rows, "row"), prose_columns(call->arena, &columns),
-        space_preparation_words(features->transform.kind, features->scaling.kind, call->arena));
+        preparation_words(features, call->arena), reduction);
 }
 
 static void write_up(Call *call, const Placing *placing) {

@@ -18,6 +18,19 @@ typedef struct Placed {
     const char *source;
 } Placed;
 
+static bool has_weighted_shares(const Pipeline *pipeline, size_t clusters) {
+    size_t rows = 0;
+    for (size_t label = 0; label <= clusters; label++) {
+        rows += pipeline->sizes[label];
+    }
+    for (size_t label = 0; label <= clusters; label++) {
+        if (round(pipeline->shares[label] * (double)rows) != (double)pipeline->sizes[label]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void report_sizes_beside_fit(Call *call, const Pipeline *pipeline, const Result *result) {
     const Clustering *clustering = result_clustering(result);
     const Sample *sample = &result->space.sample;
@@ -63,6 +76,11 @@ static void report_sizes_beside_fit(Call *call, const Pipeline *pipeline, const 
         report_prose(
             call->report, PROSE_RESULTS, "Of the present rows, the applied %s solution placed %s.",
             mention_text(call->arena, pipeline->method), prose_list(call->arena, shares, count));
+    }
+    if (sample->weights == NULL && has_weighted_shares(pipeline, clustering->clusters)) {
+        report_aside(call->report, "The fit's shares are weighted and these rows' are not, so "
+                                   "they can differ for that reason alone.");
+        report_prose(call->report, PROSE_RESULTS, "Only the shares when fitted were weighted.");
     }
 }
 

@@ -204,6 +204,11 @@ Status call_metric(Call *call, const Space *space, Metric *metric) {
     return warn_of_unshared(call, &space->sample.matrix, chosen);
 }
 
+static bool suits_weights(const Call *call, const Command *command) {
+    return call->state->choice.preparation.weighting.column == NULL ||
+           (command->takes & TAKES_WEIGHTS);
+}
+
 const char *call_text_methods(const Call *call) {
     const char **ways = NULL;
     size_t count = 0;
@@ -213,7 +218,7 @@ const char *call_text_methods(const Call *call) {
         }
     }
     for (const Command *const *command = call->language->commands; *command != NULL; command++) {
-        if ((*command)->clusterer != NULL && command_option(*command, "metric") != NULL) {
+        if ((*command)->clusterer != NULL && command_option(*command, "metric") != NULL && suits_weights(call, *command)) {
             ARENA_APPEND(call->arena, ways, count,
                          arena_format(call->arena, "%s metric=gower", (*command)->name));
             break;

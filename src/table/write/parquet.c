@@ -82,6 +82,17 @@ static Status copy_table(const Duckdb *duckdb, const Writing *writing, int file)
                       &(DuckResult){0}, &writing->task->error);
 }
 
+/* DuckDB quotes the path that it was given, which means nothing to people, before the cause. */
+static const char *words_after_path(const char *words, int file) {
+    const ChildPath path = child_path(file);
+    const char *found = strstr(words, path.text);
+    if (found == NULL) {
+        return words;
+    }
+    const char *rest = found + strlen(path.text);
+    return rest + strspn(rest, "\"': ");
+}
+
 /* One thread, since the file's row groups would otherwise depend on how many there are. */
 static void write_in_child(const void *context, int file, FILE *stream) {
     const Writing *writing = context;
@@ -93,7 +104,7 @@ static void write_in_child(const void *context, int file, FILE *stream) {
         error_set(&answer,
                   "DuckDB could not write the file (%.400s). Free some space or memory, or export "
                   "as .csv.gz.",
-                  cause->message);
+                  words_after_path(cause->message, file));
     }
     fwrite(&answer, sizeof answer, 1, stream);
 }

@@ -84,3 +84,10 @@ TEST(a_missing_category_is_filled_with_the_commonest) {
                 lab_number(lab_json("open filled.csv; %s", fit), "cost"), 0);
     assert_contains(lab_text("open blank.csv; %s; methods", fit), "commonest");
 }
+
+TEST(weighted_categories_are_sent_only_to_methods_that_take_weights) {
+    const char *start = "open sample:penguins; let w = 1 + row % 2; use *_mm sex weight=w";
+    assert_lacks(lab_text("%s", start), "kmedoids");
+    assert_contains(lab_error("%s; kmeans", start), "leiden metric=gower");
+    lab_json("%s; leiden metric=gower", start);
+}

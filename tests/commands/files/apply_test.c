@@ -295,3 +295,28 @@ TEST(a_name_that_is_not_utf8_is_given_as_the_reason_for_saving_nothing) {
     assert_contains(lab_error("open sample:iris; kmeans k=2; name 1 \"\351t\351\"; export a.model"),
                     "not UTF-8");
 }
+
+TEST(a_profile_of_placed_rows_has_the_categories_that_the_fit_never_saw) {
+    lab_write("old.csv", "x,kind\n1,a\n2,a\n3,a\n11,b\n12,b\n");
+    lab_write("new.csv", "x,kind\n1,a\n2,a\n3,a\n1,c\n11,b\n12,b\n");
+    lab_json("open old.csv; use x kind; kmedoids k=2; export kinds.model");
+    json_t *profile = lab_json("open new.csv; apply kinds.model; profile");
+    assert_string_equal(lab_string(profile, "names.3"), "kind=c");
+    assert_near(lab_number(profile, "means.0.3"), 1.0 / 4, 1e-12);
+    assert_near(lab_number(profile, "overall.3"), 1.0 / 6, 1e-12);
+}
+
+TEST(an_applied_model_tells_of_its_reduction_its_categories_and_its_weights) {
+    const char *fit = "mca n=2; kmeans k=2 on=mca; export mixed.model of=kmeans";
+    const char *later = "open sample:penguins; apply mixed.model; methods";
+    lab_json("open sample:penguins; let w = 1 + (island == \"Dream\"); use *_mm sex weight=w; %s",
+             fit);
+    const char *told = lab_text("set width=1000; %s", later);
+    assert_contains(told, "(the numbers z-scored), reduced to two dimensions.");
+    assert_contains(told, "The fit's shares are weighted");
+
+    lab_json("open sample:penguins; use island sex; %s", fit);
+    told = lab_text("set width=1000; %s", later);
+    assert_contains(told, "(as categories)");
+    assert_lacks(told, "weighted");
+}

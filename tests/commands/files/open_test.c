@@ -164,3 +164,17 @@ TEST(what_is_no_data_file_is_named) {
     assert_contains(lab_error("open old.xls"), "damaged or cut off");
     assert_contains(lab_error("open fake.sav"), "wrong ending");
 }
+
+TEST(the_counts_above_word_vectors_are_no_row_and_their_quotes_are_letters) {
+    lab_write("words.vec", "4 3\nthe 1 0.5 2 \n\"we 2 0.25 1 \n, 3 0.75 5 \n1990 6 0.5 4 \n");
+    lab_json("open words.vec; save words.aster");
+    assert_contains(lab_read("words.aster"), "quote=none");
+    assert_contains(lab_read("words.aster"), "skip=1");
+    const char *shown = lab_text("open words.vec; rows");
+    assert_contains(shown, "4 rows and 4 columns");
+    assert_contains(shown, "\"we");
+    assert_lacks(shown, "Warning");
+
+    lab_write("short.txt", "4 3\n7 1 0.5 2\n8 2 0.25 1\n9 3 0.75 5\n");
+    assert_contains(lab_text("open short.txt"), "4 rows and 4 columns");
+}

@@ -137,7 +137,8 @@ TEST(a_disk_that_fills_leaves_the_older_file) {
     const char *message = lab_error("simulate noise p=4 n=5000; export full.parquet");
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &before), 0);
 
-    assert_contains(message, "too large");
+    assert_contains(message, "(File too large)");
+    assert_lacks(message, "/proc");
     assert_string_equal(lab_read("full.parquet"), "mine");
 }
 

@@ -149,6 +149,9 @@ static void pin_decisions(Call *call, const Reading *reading) {
         call_settle_text(call, "delimiter",
                          name != NULL ? name : arena_slice(call->arena, &decided->delimiter, 1));
         call_settle_text(call, "decimal", decimal_name(decided->decimal));
+        if (decided->ignores_quotes) {
+            call_settle_text(call, "quote", "none");
+        }
     }
     if (read_format_has_sheets(reading->format)) {
         call_settle_text(call, "sheet", decided->sheet);

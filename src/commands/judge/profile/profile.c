@@ -229,6 +229,29 @@ static Preparation find_categories(const Call *call, const Judged *judged,
     return (Preparation){.categories = names, .category_count = count};
 }
 
+/* A fit to other rows has no indicator for a category that only these rows have. */
+static Status list_features(Call *call, const Features *features, RowSet rows, ColumnList *listed) {
+    const Column **columns = NULL;
+    size_t count = 0;
+    for (size_t first = 0, end; first < features->columns.count; first = end) {
+        end = sample_feature_end(&features->sample, first);
+        ColumnList own = {end - first, features->columns.columns + first};
+        const Column *feature = own.columns[0];
+        const Column *source = state_find_variable(call->state, feature->variable);
+        if (feature->level != NULL && source != NULL && source->id == feature->id) {
+            const char *name = source->name;
+            TRY(indicators_expand(&(ColumnList){1, &source},
+                                  &(Preparation){.categories = &name, .category_count = 1}, rows,
+                                  call->arena, &own, call->error));
+        }
+        for (size_t index = 0; index < own.count; index++) {
+            ARENA_APPEND(call->arena, columns, count, own.columns[index]);
+        }
+    }
+    *listed = (ColumnList){count, columns};
+    return arena_check(call->arena, call->error);
+}
+
 static Status measure(Call *call, const ColumnList *columns, RowSet rows, const double *weights,
                       ProfileDetail *model) {
     SCRATCH(scratch);
@@ -284,9 +307,12 @@ static Status run(Call *call) {
     TRY(take_named(call, &named));
     TRY(find_rows(call, named.count > 0, &model->judged, &rows, &weights));
 
-    const ColumnList *columns = named.count > 0 ? &named : &judged->space.features->columns;
-    note_listed(call, columns);
-    TRY(measure(call, columns, rows, weights, model));
+    ColumnList columns = named;
+    if (named.count == 0) {
+        TRY(list_features(call, judged->space.features, rows, &columns));
+    }
+    note_listed(call, &columns);
+    TRY(measure(call, &columns, rows, weights, model));
 
     Result *result;
     TRY(call_begin_result(call, judged->space.features != NULL ? &judged->space : NULL, &result));
@@ -306,7 +332,7 @@ static Status run(Call *call) {
     if (model->profile.z.columns > 0) {
         traits_report(call, model);
     }
-    report_circular(call, judged, columns);
+    report_circular(call, judged, &columns);
     TRY(model->profile.z.columns > 0 ? tables_report(call, model) : STATUS_OK);
     if (named.count == 0) {
         offer_texts(call);

@@ -252,6 +252,26 @@ double agreement_jaccard_of_pieces(const CrossTable *table, size_t first) {
     return shared > 0 ? fmax(whole, shared / either) : whole;
 }
 
+Status agreement_purity(const CrossTable *table, bool within_first, double *purity, Error *error) {
+    SCRATCH(scratch);
+    const size_t groups = within_first ? table->first_groups : table->second_groups;
+    double *commonest = ARENA_ARRAY(scratch, double, groups + 1);
+    TRY(arena_check(scratch, error));
+    for (size_t first = 0; first <= table->first_groups; first++) {
+        for (size_t cell = table->starts[first]; cell < table->starts[first + 1]; cell++) {
+            const size_t group = within_first ? first : table->cells[cell].second;
+            commonest[group] = fmax(commonest[group], table->cells[cell].count);
+        }
+    }
+
+    double sum = 0;
+    for (size_t group = 0; group <= groups; group++) {
+        sum += commonest[group];
+    }
+    *purity = sum / table->total;
+    return STATUS_OK;
+}
+
 double agreement_kept(const CrossTable *table, const int32_t *renamed) {
     double kept = 0;
     for (size_t first = 0; first <= table->first_groups; first++) {

@@ -9,6 +9,7 @@
 #include "detection/delimiter.h"
 #include "detection/footer.h"
 #include "detection/layout.h"
+#include "detection/word_vectors.h"
 #include "fill.h"
 #include "lines.h"
 
@@ -251,6 +252,20 @@ static Status read_below_title(const Reader *reader, const Source *source, const
     return delimited_read(&below, source, NULL);
 }
 
+static Status read_word_vectors(const Reader *reader, const Source *source) {
+    ReadOptions options = *reader->options;
+    options.skip = (Extent){true, 1};
+    options.header = (Extent){true, 0};
+    options.delimiter = ' ';
+    options.ignores_quotes = true;
+    Reader below = *reader;
+    below.options = &options;
+    reader->reading->decided.ignores_quotes = true;
+    reader_note(reader, "The first line counts words and dimensions, as word2vec writes it, and "
+                        "was left out (skip=0 keeps it). The words are in V1.");
+    return delimited_read(&below, source, NULL);
+}
+
 static Status find_commented_names(const Reader *reader, Excerpt *excerpt, Arena *arena) {
     const ReadOptions *options = reader->options;
     const bool is_found = (options->header_is_comment || !options->header.known) &&
@@ -272,6 +287,10 @@ Status delimited_read(const Reader *reader, const Source *source, const SheetSha
     Error *error = &reader->task->error;
     Head head;
     TRY(excerpt_head(reader, source, window, &head));
+    if (sheet == NULL && !reader->options->skip.known && !reader->options->header.known &&
+        word_vectors_detect(&head, scratch)) {
+        return read_word_vectors(reader, source);
+    }
 
     Dialect dialect = {
         .delimiter = ',', .sheet_width = sheet != NULL ? sheet->width : 0, .sheet = sheet};
