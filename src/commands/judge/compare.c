@@ -112,7 +112,7 @@ static void report_comparison(Call *call, const Comparison *comparison) {
     crossed_record(call, &comparison->crossed, call->report);
     crossed_tabulate(call, &comparison->crossed);
     if (table->first_sizes[0] + table->second_sizes[0] > 0) {
-        report_aside(report, "Noise counts as one more group here.");
+        report_aside(report, "Noise counts as one more group here, and is paired only with noise.");
     }
     if (comparison->crossed.rows < call_rows(call).count) {
         report->rows_left_out = call_rows(call).count - comparison->crossed.rows;

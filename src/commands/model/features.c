@@ -190,6 +190,20 @@ static const char *describe_drift(const Column *column, const Baseline *old, con
                         number_brief(drift->median).text, number_brief(before).text);
 }
 
+/* A nominal feature counts once, however many of its indicators drifted. */
+static size_t count_drifted(const Sample *sample, const Drift *drifts) {
+    size_t count = 0;
+    for (size_t first = 0, end; first < sample->matrix.columns; first = end) {
+        end = sample_feature_end(sample, first);
+        bool is_marked = false;
+        for (size_t column = first; column < end; column++) {
+            is_marked |= drifts[column].is_marked;
+        }
+        count += is_marked;
+    }
+    return count;
+}
+
 static Status check_drift(Call *call, const Placing *placing) {
     SCRATCH(scratch);
     const Features *features = placing->space.features;
@@ -225,7 +239,8 @@ static Status check_drift(Call *call, const Placing *placing) {
         report_warn(call->report,
                     "These rows do not look like those of the fit, in %s of %s: %s. Check their "
                     "units and where they come from.",
-                    number_grouped(marked).text, text_count(scratch, count, "feature"),
+                    number_grouped(count_drifted(&features->sample, drifts)).text,
+                    text_count(scratch, sample_feature_count(&features->sample), "feature"),
                     buffer_keep(told, scratch));
     }
     return arena_check(scratch, call->error);

@@ -218,7 +218,8 @@ const char *call_text_methods(const Call *call) {
         }
     }
     for (const Command *const *command = call->language->commands; *command != NULL; command++) {
-        if ((*command)->clusterer != NULL && command_option(*command, "metric") != NULL && suits_weights(call, *command)) {
+        if ((*command)->clusterer != NULL && command_option(*command, "metric") != NULL &&
+            suits_weights(call, *command)) {
             ARENA_APPEND(call->arena, ways, count,
                          arena_format(call->arena, "%s metric=gower", (*command)->name));
             break;

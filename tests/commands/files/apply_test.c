@@ -320,3 +320,11 @@ TEST(an_applied_model_tells_of_its_reduction_its_categories_and_its_weights) {
     assert_contains(told, "(as categories)");
     assert_lacks(told, "weighted");
 }
+
+TEST(a_category_that_drifts_is_one_feature) {
+    const char *start = "set width=1000; simulate noise n=600 p=2";
+    lab_json("%s; let kind = row %% 3; use x1 x2 categories=kind; kmedoids k=2; export d.model",
+             start);
+    assert_contains(lab_text("%s; let kind = row %% 2; apply d.model steps=no", start),
+                    "in 1 of 3 features");
+}

@@ -168,14 +168,17 @@ TEST(taxometric_keeps_rows_with_gaps_and_tells_the_same_structure) {
 /* Forty groups of 10 rows, each within one of two classes of 240 and 160. Of 79,800 pairs, 1,800
  * share a group and 41,400 a class, so the ARI is .042. */
 TEST(many_groups_that_nest_in_two_are_not_called_chance) {
-    const char *start = "set width=1000; simulate noise n=400 p=2; let fine = floor((row - 1) / 10); let coarse = row > 240";
+    const char *start = "set width=1000; simulate noise n=400 p=2; let fine = floor((row - 1) / "
+                        "10); let coarse = row > 240";
     const double chance = 1800.0 * 41400 / 79800;
     assert_near(lab_number(lab_json("%s; compare fine coarse", start), "ari"),
                 (1800 - chance) / ((1800 + 41400) / 2.0 - chance), 1e-12);
     for (int turned = 0; turned < 2; turned++) {
-        const char *told = lab_text("%s; compare %s", start, turned ? "coarse fine" : "fine coarse");
+        const char *told =
+            lab_text("%s; compare %s", start, turned ? "coarse fine" : "fine coarse");
         assert_lacks(told, "hardly");
-        assert_contains(told, "of coarse within each group of fine is right for 100.0% of rows, and one guess for all for 60.0%");
+        assert_contains(told, "of coarse within each group of fine is right for 100.0% of rows, "
+                              "and one guess for all for 60.0%");
     }
     const char *unrelated = lab_text("%s; let odd = row %% 2; compare fine odd", start);
     assert_contains(unrelated, "hardly more than chance");
