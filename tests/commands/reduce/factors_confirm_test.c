@@ -95,6 +95,16 @@ TEST(improper_solutions_are_said_in_the_result_and_the_write_up) {
         "not positive definite");
 }
 
+/* lavaan's fitMeasures of "visual =~ x1 + x2 + x3" are 1, 1 and 0. */
+TEST(three_items_have_lavaans_indices_but_no_judgement_of_fit) {
+    json_t *fit = lab_json(NINE "confirm x1:x3", nine());
+    assert_near(lab_number(fit, "df"), 0, 0);
+    assert_near(lab_number(fit, "cfi"), 1, 1e-9);
+    assert_near(lab_number(fit, "tli"), 1, 0);
+    assert_near(lab_number(fit, "rmsea"), 0, 0);
+    assert_contains(lab_dump(fit, "notes"), "cannot be judged");
+}
+
 TEST(what_is_no_model_is_refused) {
     assert_contains(lab_error(NINE "confirm", nine()), "nothing to confirm");
     assert_contains(lab_error(NINE "confirm x1 x2", nine()), "x1 is not a scale");

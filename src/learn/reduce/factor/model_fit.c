@@ -21,6 +21,13 @@ static double rmsea_bound(const ModelFit *fit, double probability, double rows) 
                 (fit->degrees * rows));
 }
 
+static double comparative_fit(const ModelFit *fit, Discrepancy discrepancy, double baseline_weight) {
+    const double excess = above_zero(fit->chi_square - fit->degrees);
+    const double baseline_excess =
+        baseline_weight * discrepancy.baseline - baseline_degrees(discrepancy);
+    return excess > 0 ? 1 - excess / fmax(baseline_excess, excess) : 1;
+}
+
 /* Each chi-square is its discrepancy times a `weight`, which is near the number of rows. */
 static ModelFit measure(Discrepancy discrepancy, double weight, double baseline_weight,
                         double rmsea_rows) {
@@ -37,12 +44,9 @@ static ModelFit measure(Discrepancy discrepancy, double weight, double baseline_
         return fit;
     }
 
-    const double excess = above_zero(chi_square - degrees);
-    const double baseline_excess =
-        baseline_weight * discrepancy.baseline - baseline_degrees(discrepancy);
     const double baseline_ratio = weight * discrepancy.baseline / baseline_degrees(discrepancy);
     fit.p = distribution_chi_square_above(chi_square, degrees);
-    fit.cfi = excess > 0 ? 1 - excess / fmax(baseline_excess, excess) : 1;
+    fit.cfi = comparative_fit(&fit, discrepancy, baseline_weight);
     fit.tli = (baseline_ratio - chi_square / degrees) / (baseline_ratio - 1);
     fit.rmsea = sqrt(above_zero(chi_square / (degrees * discrepancy.rows) - 1 / rmsea_rows));
     fit.rmsea_low = rmsea_bound(&fit, 1 - interval_tail, rmsea_rows);
@@ -56,5 +60,12 @@ ModelFit model_fit_exploratory(Discrepancy discrepancy, size_t factors) {
 }
 
 ModelFit model_fit_confirmatory(Discrepancy discrepancy) {
-    return measure(discrepancy, discrepancy.rows, discrepancy.rows, discrepancy.rows);
+    ModelFit fit = measure(discrepancy, discrepancy.rows, discrepancy.rows, discrepancy.rows);
+    if (fit.degrees == 0) {
+        /* Their formulas divide by the degrees of freedom, so these are conventions. */
+        fit.tli = 1;
+        fit.rmsea = fit.rmsea_low = fit.rmsea_high = 0;
+        fit.cfi = comparative_fit(&fit, discrepancy, discrepancy.rows);
+    }
+    return fit;
 }
