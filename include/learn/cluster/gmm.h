@@ -32,8 +32,6 @@ typedef struct GmmForm {
     /* Added to every variance. It shrinks with a column whose values lie much closer together than
      * z-scores do, so that it never swamps the data. */
     double ridge;
-    /* By column, or NULL: what the data were divided by, for a likelihood in their own units. */
-    const double *divisors;
 } GmmForm;
 
 extern const struct LatentFamily gmm_family;

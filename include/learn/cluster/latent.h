@@ -27,8 +27,6 @@ typedef struct LatentFit {
     double rows;           /* counted by their weights */
 
     double log_likelihood; /* of all the rows together */
-    /* The part of that which only changes the sample's units into the data's own. */
-    double change_of_units;
     size_t parameters;
     double aic;
     double bic;
@@ -55,8 +53,7 @@ MUST_CHECK Status latent_fit(const LatentOptions *options, const Sample *sample,
 MUST_CHECK Status latent_maximise(const LatentOptions *options, const Sample *sample, uint64_t seed,
                                   Arena *arena, LatentFit *fit, Task *task);
 
-/* The log-likelihood of each row of a sample with the fitted columns, in the sample's units and
- * without its weight. */
+/* The log-likelihood of each row of a sample with the fitted columns, without its weight. */
 MUST_CHECK Status latent_score_rows(const LatentFit *fit, const Sample *sample,
                                     double *log_likelihoods, Task *task);
 

@@ -37,7 +37,7 @@ static void assert_fit(json_t *fit, json_t *theirs) {
 
 TEST(six_models_match_mclust_and_a_general_optimiser_in_the_datas_units) {
     for (size_t model = 0; model < 6; model++) {
-        json_t *fit = fit_model("x1:x3", model);
+        json_t *fit = fit_model("x1:x3 scale=none", model);
         assert_fit(fit, lab_at(expected(model), "direct"));
         json_t *mclust = json_object_get(expected(model), "mclust");
         if (mclust != NULL) {
@@ -48,18 +48,29 @@ TEST(six_models_match_mclust_and_a_general_optimiser_in_the_datas_units) {
 
 TEST(gaps_and_sampling_weights_give_the_full_information_fit_and_the_sandwich) {
     for (size_t model = 0; model < 6; model++) {
-        assert_fit(fit_model("g1:g3 missing=keep weight=weight", model),
+        assert_fit(fit_model("g1:g3 missing=keep weight=weight scale=none", model),
                    lab_at(expected(model), "direct_weighted"));
     }
 }
 
-TEST(a_scale_that_was_asked_for_is_the_likelihoods_too_as_in_gmm) {
-    const char *open = arena_format(lab_arena(), "open \"%s\"", lab_fixture("latent/scores.csv"));
-    const char *use = "g1:g3 missing=keep weight=weight scale=z";
-    json_t *mixture = lab_json("%s; use %s; gmm k=2 n_init=8", open, use);
-    assert_true(lab_number(mixture, "sabic") == lab_number(fit_model(use, 5), "sabic"));
-    assert_near(lab_number(fit_model("x1:x3 scale=none", 0), "log_likelihood"),
-                lab_number(fit_model("x1:x3", 0), "log_likelihood"), 1e-4);
+TEST(z_scores_give_the_same_estimates_in_the_datas_units) {
+    for (size_t model = 0; model < 6; model++) {
+        json_t *fit = fit_model("g1:g3 missing=keep weight=weight", model);
+        json_t *theirs = lab_at(expected(model), "direct_weighted");
+        assert_estimates(fit, "", lab_at(theirs, "estimates"));
+        assert_estimates(fit, "_se", lab_at(theirs, "errors"));
+    }
+}
+
+/* One normal class of n z-scores has the log-likelihood -n (1 + log(2 pi)) / 2. */
+TEST(the_likelihood_is_that_of_the_scaled_features_as_in_gmm) {
+    lab_write("four.csv", "x\n1\n3\n7\n9\n");
+    assert_near(lab_number(lab_json("open four.csv; lpa k=1"), "log_likelihood"),
+                -2 * (1 + log(2 * M_PI)), 1e-6);
+
+    json_t *mixture =
+        lab_json("open \"%s\"; use x1:x3; gmm k=2 n_init=8", lab_fixture("latent/scores.csv"));
+    assert_true(lab_number(mixture, "bic") == lab_number(fit_model("x1:x3", 5), "bic"));
 }
 
 TEST(frequency_weights_are_repeated_rows) {

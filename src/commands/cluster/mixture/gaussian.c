@@ -10,10 +10,10 @@ static const Mixture *mixture_of(const LatentFit *fit) {
     return fit->model.parameters;
 }
 
-Status gaussian_clusterer(Call *call, const Space *space, GmmShape shape, const double *divisors,
+Status gaussian_clusterer(Call *call, const Space *space, GmmShape shape,
                           Clusterer *clusterer) {
     const Matrix *matrix = &space->sample.matrix;
-    const GmmForm form = {shape, call_number(call, "reg_covar"), divisors};
+    const GmmForm form = {shape, call_number(call, "reg_covar")};
     return latent_call_clusterer(call, space, &gmm_family,
                                  ARENA_COPY(call->arena, GmmForm, &form, 1),
                                  gmm_usual_starts(shape, matrix->rows, matrix->columns), clusterer);

@@ -10,9 +10,8 @@
      .most = 1000000, .folded = true}
 /* clang-format on */
 
-/* `divisors` are as in a GmmForm. */
 MUST_CHECK Status gaussian_clusterer(Call *call, const Space *space, GmmShape shape,
-                                     const double *divisors, Clusterer *clusterer);
+                                     Clusterer *clusterer);
 
 /* `simpler` is the option that makes a collapse less likely. */
 void gaussian_report_collapse(Call *call, const LatentFit *fit, const char *noun,

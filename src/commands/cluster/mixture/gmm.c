@@ -4,7 +4,7 @@
 static const PlotKind plots[] = {{"scatter", gaussian_draw_scatter}, CLUSTERING_JUDGING_PLOTS, {0}};
 
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
-    return gaussian_clusterer(call, space, (GmmShape)call_choice(call, "covariance"), NULL,
+    return gaussian_clusterer(call, space, (GmmShape)call_choice(call, "covariance"),
                               clusterer);
 }
 

@@ -28,13 +28,10 @@ static const PlotKind plots[] = {
     {0},
 };
 
-/* Scaling changes no profile, but adds a constant to the log-likelihood. Unless a scale was asked
- * for, that is taken off again, as other programs would have fitted the data as they are. */
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
-    const bool own_units = space->on == NULL && call->state->choice.preparation.scale == SCALE_AUTO;
     return gaussian_clusterer(
         call, space, shapes[call_choice(call, "variances")][call_choice(call, "covariances")],
-        own_units ? space->features->scaling.divisors : NULL, clusterer);
+        clusterer);
 }
 
 /* A class's means or its variances, with their errors, and with the scaling undone. */
@@ -223,11 +220,6 @@ static Status run(Call *call) {
     TRY(call_space(call, &space));
     TRY(make_clusterer(call, &space, &clusterer));
     TRY(latent_call_fit(call, &space, clusterer, model_words(call), "profile", &fit));
-    if (fit->change_of_units != 0) {
-        report_aside(call->report, "The likelihood is that of the features before scaling.");
-        report_prose(call->report, PROSE_ANALYSIS,
-                     "Likelihoods are those of the features before scaling.");
-    }
     gaussian_report_collapse(call, fit, "profile", "variances=equal");
 
     TRY(latent_call_errors(call, &space, fit, &errors));

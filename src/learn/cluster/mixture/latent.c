@@ -14,9 +14,9 @@ enum {
 
 static const double REFIT_TOLERANCE = 1e-5;
 
-static void set_likelihood(LatentFit *fit, double in_sample_units) {
+static void set_likelihood(LatentFit *fit, double log_likelihood) {
     const double parameters = (double)fit->parameters;
-    fit->log_likelihood = in_sample_units + fit->change_of_units;
+    fit->log_likelihood = log_likelihood;
     fit->aic = 2 * parameters - 2 * fit->log_likelihood;
     fit->bic = parameters * real_log(fit->rows) - 2 * fit->log_likelihood;
     fit->sabic = parameters * real_log((fit->rows + 2) / 24) - 2 * fit->log_likelihood;

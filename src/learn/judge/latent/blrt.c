@@ -44,15 +44,14 @@ static LatentOptions shorten(const LatentOptions *search, size_t starts, size_t 
     return shorter;
 }
 
-/* `height` becomes twice the log-likelihood in the sample's units, or minus infinity for a
- * degenerate fit. */
+/* `height` becomes twice the log-likelihood, or minus infinity for a degenerate fit. */
 static Status climb(LatentOptions search, size_t classes, const Sample *drawn, uint64_t seed,
                     double *height, Task *task) {
     SCRATCH(scratch);
     LatentFit fit;
     search.classes = classes;
     TRY(latent_maximise(&search, drawn, seed, scratch, &fit, task));
-    *height = fit.degenerate ? -(double)INFINITY : 2 * (fit.log_likelihood - fit.change_of_units);
+    *height = fit.degenerate ? -(double)INFINITY : 2 * fit.log_likelihood;
     return STATUS_OK;
 }
 

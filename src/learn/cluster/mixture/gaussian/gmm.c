@@ -87,18 +87,6 @@ static size_t count_parameters(const Mixture *mixture) {
            (gmm_ties_covariances(shape) ? 1 : k) * covariances;
 }
 
-static double change_of_units(const MixtureRows *rows, const double *divisors) {
-    double change = 0;
-    for (size_t column = 0; divisors != NULL && column < rows->matrix.columns; column++) {
-        double observed = rows->total_weight;
-        for (size_t row = 0; rows->missing != NULL && row < rows->matrix.rows; row++) {
-            observed -= isnan(matrix_row(&rows->matrix, row)[column]) ? rows->weights[row] : 0;
-        }
-        change -= observed * real_log(divisors[column]);
-    }
-    return change;
-}
-
 static Status maximise(const LatentOptions *options, const Sample *sample, uint64_t seed,
                        Arena *arena, EmFit *outcome, LatentFit *fit, Task *task) {
     const GmmForm *form = options->form;
@@ -121,7 +109,6 @@ static Status maximise(const LatentOptions *options, const Sample *sample, uint6
     fit->model = (Model){&mixture_model_type, mixture, mixture->columns, mixture->components};
     fit->weights = mixture->weights;
     fit->parameters = count_parameters(mixture);
-    fit->change_of_units = change_of_units(&model.rows, form->divisors);
     return STATUS_OK;
 }
 
