@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "editing.h"
 #include "session/retell.h"
 #include "session/script.h"
@@ -39,11 +40,31 @@ static Status follow_in_line(Call *call, const Result *result) {
     return STATUS_OK;
 }
 
+static Status drop_namesake(Call *call, const Column *column, const char *name) {
+    const Table *table = &call->state->dataset->table;
+    for (size_t index = 0; index < table->column_count; index++) {
+        const Column *other = table->columns[index];
+        if (other != column && text_equal(other->name, name)) {
+            /* A step that drops columns is otherwise taken to make none. */
+            call->facts.repeat.makes =
+                (TextList){1, ARENA_COPY(call->arena, const char *, &name, 1)};
+            TRY(arena_check(call->arena, call->error));
+            return state_drop_columns(call->state, &(ColumnList){1, &other}, call->error);
+        }
+    }
+    return STATUS_OK;
+}
+
 static Status run(Call *call) {
     const Column *column;
     const char *name;
     TRY(call_column(call, "old", &column));
     TRY(editing_new_name(call, "new", &name));
+    if (text_equal(call_text(call, "replace") ?: "", "yes")) {
+        TRY(drop_namesake(call, column, name));
+    }
+    /* Other data may still have the column that was dropped or renamed to free this name. */
+    call->repeat_options = call_has(call, "replace") ? NULL : " replace=yes";
     TRY(state_rename_column(call->state, column, name, call->error));
     for (size_t index = 0; index < call->state->result_count; index++) {
         TRY(follow_in_line(call, call->state->results[index].result));
@@ -71,6 +92,8 @@ const Command command_rename = {
             {"old", OPTION_COLUMN, "The column", .positional = true, .required = true},
             {"new", OPTION_TEXT, "Its new name", .positional = true, .required = true,
              .is_phrase = true},
+            {"replace", OPTION_CHOICE, "Drop any column that has that name",
+             .choices = CHOICES("yes", "no"), .folded = true},
             {0},
         },
     .needs_real_data = true,

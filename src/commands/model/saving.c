@@ -86,10 +86,14 @@ static void take_step(Trace *trace, const Facts *facts) {
     trace->names_people |= repeat->statements.count > 0 && facts->marked_line.head != NULL;
 }
 
-static void walk_back(const History *history, const Result *fit, Trace *trace) {
+static const Result *first_fit(const Result *fit) {
     while (fit->space.on != NULL) {
         fit = fit->space.on;
     }
+    return fit;
+}
+
+static void walk_back(const History *history, const Result *fit, Trace *trace) {
     for (size_t index = history->count; index-- > 0;) {
         const Step *step = &history->steps[index];
         if (step->facts.serials_before >= fit->serial || step->twin) {
@@ -109,7 +113,7 @@ static Status find_steps(Call *call, const Result *fit, Trace *trace, Pipeline *
         want(trace, pipeline->features[index].column);
     }
     TRY(arena_check(trace->arena, call->error));
-    walk_back(&call->session->history, fit, trace);
+    walk_back(&call->session->history, first_fit(fit), trace);
 
     const char **steps = ARENA_ARRAY(trace->arena, const char *, trace->step_count);
     const char **needs = ARENA_ARRAY(trace->arena, const char *, trace->code_count);
@@ -122,6 +126,60 @@ static Status find_steps(Call *call, const Result *fit, Trace *trace, Pipeline *
     for (size_t code = 1; code < trace->code_count; code++) {
         if (trace->is_wanted[code]) {
             needs[pipeline->needs.count++] = trace->names->texts[code];
+        }
+    }
+    return STATUS_OK;
+}
+
+/* It gives a column's values a name, and writes none. */
+static bool is_renaming(const Facts *facts) {
+    const Repeat *repeat = &facts->repeat;
+    return !facts->writes_columns && repeat->statements.count == 1 && repeat->reads.count == 1 &&
+           repeat->makes.count == 1;
+}
+
+/* Whether any feature took the name. Two different ones never share it. */
+static bool rename_features(const char *old, const char *new, PipelineFeature *features,
+                            size_t count) {
+    for (size_t index = 0; index < count; index++) {
+        if (text_equal(features[index].column, new)) {
+            return false;
+        }
+    }
+    bool renamed = false;
+    for (size_t index = 0; index < count; index++) {
+        if (text_equal(features[index].column, old)) {
+            features[index].column = new;
+            renamed = true;
+        }
+    }
+    return renamed;
+}
+
+/* Features that were renamed since the fit go by their present names. The renamings become the last
+ * steps, so that data with the old names serve too. */
+static Status follow_renamings(Call *call, const Result *fit, Arena *arena, Pipeline *pipeline) {
+    const History *history = &call->session->history;
+    const size_t count = pipeline->feature_count;
+    PipelineFeature *features = ARENA_COPY(arena, PipelineFeature, pipeline->features, count);
+    const char **steps = ARENA_ARRAY(arena, const char *, pipeline->steps.count + history->count);
+    TRY(arena_check(arena, call->error));
+    memcpy(steps, pipeline->steps.items, pipeline->steps.count * sizeof *steps);
+    pipeline->features = features;
+    pipeline->steps.items = steps;
+
+    for (const Step *step = history->steps; step < history->steps + history->count; step++) {
+        const Facts *facts = &step->facts;
+        const Repeat *repeat = &facts->repeat;
+        if (facts->serials_before < fit->serial) {
+            continue;
+        }
+        if (facts->opens_table || facts->reshapes) {
+            break;
+        }
+        if (is_renaming(facts) &&
+            rename_features(repeat->reads.items[0], repeat->makes.items[0], features, count)) {
+            steps[pipeline->steps.count++] = repeat->statements.items[0];
         }
     }
     return STATUS_OK;
@@ -211,6 +269,7 @@ Status pipeline_export(Call *call) {
     TRY(choose_fit(call, &fit));
     TRY(pipeline_of_result(call, fit, scratch, &pipeline));
     TRY(find_steps(call, fit, &trace, &pipeline));
+    TRY(follow_renamings(call, first_fit(fit), scratch, &pipeline));
 
     TRY(pipeline_write(&pipeline, path, call->task));
     tell(call, &pipeline, path);

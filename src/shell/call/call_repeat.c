@@ -73,12 +73,11 @@ static void note_statement(const Call *call, const State *before, Repeat *repeat
     repeat->reads = (TextList){spelling.read_count, spelling.reads};
 }
 
-/* The columns that are new, or have other values or another name. Only dropping moves any. */
+/* The columns that are new, or have other values or another name, if none was dropped. */
 static TextList list_made(const Table *before, const Table *after, Arena *arena) {
     const char **names = NULL;
     size_t count = 0;
-    const bool drops = after->column_count < before->column_count;
-    for (size_t index = 0; !drops && index < after->column_count; index++) {
+    for (size_t index = 0; index < after->column_count; index++) {
         if (index >= before->column_count || after->columns[index] != before->columns[index]) {
             ARENA_APPEND(arena, names, count, after->columns[index]->name);
         }
@@ -90,7 +89,8 @@ void call_note_repeat(const Call *call, const State *before, const State *after,
     if (call->arguments.command->prepares) {
         note_statement(call, before, repeat);
     }
-    if (before->dataset != after->dataset && before->dataset->serial == after->dataset->serial) {
+    if (before->dataset != after->dataset && before->dataset->serial == after->dataset->serial &&
+        after->dataset->table.column_count >= before->dataset->table.column_count) {
         repeat->makes = list_made(&before->dataset->table, &after->dataset->table, call->arena);
     }
 }

@@ -291,6 +291,42 @@ TEST(a_failed_step_offers_to_do_without_steps_only_if_the_features_are_there) {
     assert_near(lab_number(lab_json("%s steps=no", made), "rows_used"), 4, 0);
 }
 
+/* By a, the first three rows go together; by b, the last three. */
+#define CROSSED "row,a,b\n1,0,50\n2,1,0\n3,2,1\n4,50,2\n"
+
+static void assert_placed_by_a(const char *before) {
+    json_t *shown = lab_json("open crossed.csv; %s apply crossed.model; rows apply", before);
+    for (size_t row = 0; row < 4; row++) {
+        assert_near(cell(shown, row, "apply"), row < 3 ? 1 : 2, 0);
+    }
+}
+
+TEST(a_saved_model_follows_what_was_renamed_after_the_fit) {
+    static const char *const renamings[] = {"rename a z;", "rename a t; rename b a; rename t b;"};
+    lab_write("crossed.csv", CROSSED);
+    for (size_t index = 0; index < COUNT_OF(renamings); index++) {
+        lab_json("open crossed.csv; use a; kmeans k=2; %s let c = 1; export crossed.model",
+                 renamings[index]);
+        assert_placed_by_a("");
+        assert_placed_by_a(renamings[index]);
+    }
+
+    lab_json("open crossed.csv; use a; kmeans k=2; rename a z; export crossed.model");
+    lab_write("crossed.csv", "z\n0\n1\n2\n50\n");
+    assert_placed_by_a("");
+}
+
+TEST(a_saved_model_can_give_a_column_the_name_that_another_had) {
+    static const char *const freeings[] = {"drop b; rename a b", "rename b old; rename a b",
+                                           "rename a b replace=yes"};
+    lab_write("crossed.csv", CROSSED);
+    for (size_t index = 0; index < COUNT_OF(freeings); index++) {
+        lab_json("open crossed.csv; %s; use b; kmeans k=2; export crossed.model", freeings[index]);
+        assert_placed_by_a("");
+    }
+    assert_contains(lab_error("open crossed.csv; rename a b"), "already");
+}
+
 TEST(a_name_that_is_not_utf8_is_given_as_the_reason_for_saving_nothing) {
     assert_contains(lab_error("open sample:iris; kmeans k=2; name 1 \"\351t\351\"; export a.model"),
                     "not UTF-8");

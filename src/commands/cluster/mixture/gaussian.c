@@ -10,8 +10,7 @@ static const Mixture *mixture_of(const LatentFit *fit) {
     return fit->model.parameters;
 }
 
-Status gaussian_clusterer(Call *call, const Space *space, GmmShape shape,
-                          Clusterer *clusterer) {
+Status gaussian_clusterer(Call *call, const Space *space, GmmShape shape, Clusterer *clusterer) {
     const Matrix *matrix = &space->sample.matrix;
     const GmmForm form = {shape, call_number(call, "reg_covar")};
     return latent_call_clusterer(call, space, &gmm_family,

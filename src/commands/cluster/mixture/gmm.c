@@ -4,8 +4,7 @@
 static const PlotKind plots[] = {{"scatter", gaussian_draw_scatter}, CLUSTERING_JUDGING_PLOTS, {0}};
 
 static Status make_clusterer(Call *call, const Space *space, Clusterer *clusterer) {
-    return gaussian_clusterer(call, space, (GmmShape)call_choice(call, "covariance"),
-                              clusterer);
+    return gaussian_clusterer(call, space, (GmmShape)call_choice(call, "covariance"), clusterer);
 }
 
 static const char *model_words(Call *call) {

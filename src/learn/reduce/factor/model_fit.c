@@ -21,7 +21,8 @@ static double rmsea_bound(const ModelFit *fit, double probability, double rows) 
                 (fit->degrees * rows));
 }
 
-static double comparative_fit(const ModelFit *fit, Discrepancy discrepancy, double baseline_weight) {
+static double comparative_fit(const ModelFit *fit, Discrepancy discrepancy,
+                              double baseline_weight) {
     const double excess = above_zero(fit->chi_square - fit->degrees);
     const double baseline_excess =
         baseline_weight * discrepancy.baseline - baseline_degrees(discrepancy);
