@@ -179,3 +179,12 @@ TEST(a_saved_model_counts_recency_from_the_latest_of_the_new_orders) {
     assert_string_equal(lab_dump(lab_json("open june.csv; apply age.model; rows age"), "rows"),
                         "[{\"age\":29},{\"age\":0}]");
 }
+
+TEST(transposing_puts_no_address_in_a_report_unless_asked) {
+    lab_write("people.csv",
+              "email,x,y,z\nann@example.org,1,5,2\nbo@example.org,2,3,9\ncy@example.org,7,4,4\n");
+    lab_json("open people.csv; transpose; use row1 row2 row3; pca; report turned.md");
+    assert_lacks(lab_read("turned.md"), "example.org");
+    assert_contains(lab_dump(lab_json("open people.csv; transpose names=email"), "names"),
+                    "ann@example.org");
+}

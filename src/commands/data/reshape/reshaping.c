@@ -71,13 +71,18 @@ Status reshaping_require_room(Call *call, size_t rows, size_t columns, const cha
                           call->error);
 }
 
-void reshaping_warn_of_names(Call *call, const Column *source, const char *const *names,
-                             size_t count) {
+bool reshaping_would_reveal(const Call *call, const Column *source, const char *const *names,
+                            size_t count) {
     size_t personal = 0;
     for (size_t index = 0; index < count; index++) {
         personal += personal_text(names[index]);
     }
-    if (2 * personal > count && !privacy_allows(call->state, source->variable)) {
+    return 2 * personal > count && !privacy_allows(call->state, source->variable);
+}
+
+void reshaping_warn_of_names(Call *call, const Column *source, const char *const *names,
+                             size_t count) {
+    if (reshaping_would_reveal(call, source, names, count)) {
         report_warn(call->report,
                     "The values of %s seem to name people. As the names of columns, they will "
                     "appear in reports and figures.",

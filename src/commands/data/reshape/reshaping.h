@@ -29,7 +29,11 @@ size_t reshaping_warn_ungrouped(Call *call, const ColumnList *keys, RowSet rows,
 /* Fails if a table of this size is beyond the limits. */
 MUST_CHECK Status reshaping_require_room(Call *call, size_t rows, size_t columns, const char *cure);
 
-/* Warns if values that name people are to become the names of columns. */
+/* Whether these values of `source` name people, and the user has not chosen to show them. */
+bool reshaping_would_reveal(const Call *call, const Column *source, const char *const *names,
+                            size_t count);
+
+/* Warns if such values are to become the names of columns. */
 void reshaping_warn_of_names(Call *call, const Column *source, const char *const *names,
                              size_t count);
 

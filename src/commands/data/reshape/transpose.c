@@ -5,13 +5,23 @@
 
 #include <string.h>
 
-/* The labels, or else the first column of text. NULL if there is none. */
-static const Column *find_names(const State *state) {
+/* The labels, or else the first column of text. NULL if there is none, or if it names people: a
+ * report cannot withhold the name of a column. */
+static const Column *find_names(Call *call) {
+    const State *state = call->state;
     const Table *table = &state->dataset->table;
     const Column *names = state_label(state);
     for (size_t index = 0; names == NULL && index < table->column_count; index++) {
         const Column *column = table->columns[index];
         names = column->numbers == NULL || column->type == COLUMN_ID ? column : NULL;
+    }
+    if (names != NULL && names->level_count > 0 &&
+        reshaping_would_reveal(call, names, names->levels + 1, names->level_count - 1)) {
+        report_aside(call->report,
+                     "The values of %s seem to name people. To name the columns by them all the "
+                     "same, give it as names=.",
+                     names->name);
+        return NULL;
     }
     return names;
 }
@@ -103,7 +113,7 @@ static Status run(Call *call) {
     ColumnList sources;
     TRY(call_require_rows(call));
     TRY(call_column(call, "names", &names));
-    names = names ?: find_names(call->state);
+    names = names ?: find_names(call);
     TRY(choose_sources(call, names, &sources));
     TRY(reshaping_require_room(call, sources.count, rows + 1, "Keep fewer rows with filter."));
 
