@@ -90,16 +90,15 @@ ColumnList space_source_columns(const State *state, const Features *features, Ar
 }
 
 const char *const *space_feature_names(const Space *space, Arena *arena) {
-    const char **names = NULL;
-    size_t count = 0;
-    for (size_t column = 0; column < space->sample.matrix.columns;
+    const char **names = ARENA_ARRAY(arena, const char *, sample_feature_count(&space->sample));
+    for (size_t column = 0, count = 0; names != NULL && column < space->sample.matrix.columns;
          column = sample_feature_end(&space->sample, column)) {
         const char *name = space->names[column];
         if (sample_kind(&space->sample, column) == FEATURE_NOMINAL) {
             const char *level = space->features->columns.columns[column]->level;
             name = arena_format(arena, "%.*s", (int)(strlen(name) - strlen(level) - 1), name);
         }
-        ARENA_APPEND(arena, names, count, name);
+        names[count++] = name;
     }
     return names;
 }
