@@ -3,17 +3,32 @@
 
 #include "base/buffer.h"
 
+#include <regex.h>
+
 static Tty *open_line_mode(void) {
     Tty *tty = tty_open((TtySetup){{"--repl"}, .line_mode = true});
     tty_wait_for(tty, "asterism>");
     return tty;
 }
 
+/* Until the screen ends in an empty prompt, below a line that begins as `above` says. It gives up
+ * after some seconds, since Ctrl-C may throw away output too. */
+static void wait_for_prompt(Tty *tty, const char *above) {
+    regex_t ending;
+    const char *pattern = arena_format(lab_arena(), "\n(%s)[^\n]*[ \n]*\nasterism>[ \n]*$", above);
+    assert_int_equal(regcomp(&ending, pattern, REG_EXTENDED | REG_NOSUB), 0);
+    for (int turn = 0; turn < 300 && regexec(&ending, tty_text(tty), 0, NULL, 0) != 0; turn++) {
+        tty_drain(tty, 10);
+    }
+    regfree(&ending);
+}
+
 /* The command would fail without its first letter. */
 static void assert_next_command_is_whole(Tty *tty, int round) {
-    tty_drain(tty, 30);
+    wait_for_prompt(tty, "[^\n]*asterism>|x");
     tty_send(tty, arena_format(lab_arena(), "simulate noise n=%d\r", 100 + round));
     tty_wait_for(tty, arena_format(lab_arena(), "Simulated %d rows", 100 + round));
+    wait_for_prompt(tty, ".?");
 }
 
 static void leave(Tty *tty) {
