@@ -4,14 +4,13 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "fills.h"
 #include "num/distinct.h"
-#include "num/quantile.h"
 #include "table/features/indicators.h"
 #include "table/features/row_order.h"
 #include "table/selection.h"
 #include "table/summary.h"
 
-#include <float.h>
 #include <string.h>
 
 enum {
@@ -22,18 +21,6 @@ enum {
 /* Beyond these, squared distances overflow or vanish in the single precision that methods use. */
 static const double largest_scaled = 1e15;
 static const double smallest_spread = 1e-15;
-
-/* The columns and rows still in play, with each column's extent among those rows. */
-typedef struct Draft {
-    const Column **columns;
-    Summary *extents;
-    size_t count;
-    RowSet rows;
-    uint32_t *gaps; /* how many cells each of the rows lacks */
-    Weighting weighting;
-    MissingRule missing;
-    double *fills;
-} Draft;
 
 static Status measure_column(void *context, size_t index, Task *task) {
     const Draft *draft = context;
@@ -153,84 +140,12 @@ static Status settle_incomplete(Draft *draft, Arena *scratch, Features *features
     return parallel_each(task, draft->count, measure_column, draft);
 }
 
-/* Sums in fixed point, 62 bits below the largest value, where the order of addition is immaterial.
- */
-static double orderless_mean(const double *values, const Summary *extent) {
-    const int exponent = ilogb(fmax(fmax(-extent->min, extent->max), DBL_MIN));
-    const double factor = ldexp(1, -exponent);
-    __int128 sum = 0;
-    for (size_t index = 0; index < extent->count; index++) {
-        sum += (int64_t)(values[index] * factor * 0x1p61);
-    }
-    return ldexp((double)sum / (double)extent->count, exponent - 61);
-}
-
-/* An indicator's mean is its category's share, which fill_with_modes needs. */
-static bool wants_mean(const Draft *draft, size_t column) {
-    return draft->missing == MISSING_MEAN || draft->columns[column]->level != NULL;
-}
-
-static Status find_weighted_fill(const Draft *draft, size_t column, Error *error) {
-    SCRATCH(scratch);
-    Observed observed;
-    TRY(weights_observe(&draft->weighting, draft->columns[column], draft->rows, scratch, &observed,
-                        error));
-    draft->fills[column] =
-        wants_mean(draft, column) ? observed_mean(&observed) : observed_quantile(&observed, 0.5);
-    return STATUS_OK;
-}
-
-static Status find_fill(void *context, size_t column, Task *task) {
-    const Draft *draft = context;
-    if (draft->weighting.column != NULL) {
-        return find_weighted_fill(draft, column, &task->error);
-    }
-    SCRATCH(scratch);
-    double *values = ARENA_ARRAY(scratch, double, draft->rows.count);
-    TRY(arena_check(scratch, &task->error));
-
-    size_t count = 0;
-    for (size_t index = 0; index < draft->rows.count; index++) {
-        values[count] = draft->columns[column]->numbers[draft->rows.rows[index]];
-        count += isnan(values[count]) ? 0 : 1;
-    }
-    draft->fills[column] = wants_mean(draft, column)
-                               ? orderless_mean(values, &draft->extents[column])
-                               : quantile_select(values, count, 0.5);
-    return STATUS_OK;
-}
-
-/* An indicator has the id of its text column. */
-static bool continues_feature(const Draft *draft, size_t index) {
-    const Column *column = draft->columns[index];
-    return index > 0 && column->level != NULL && column->id == draft->columns[index - 1]->id;
-}
-
-/* Categories have no median, so the commonest stands in; of equals, the first. */
-static void fill_with_modes(const Draft *draft) {
-    double highest = 0;
-    for (size_t index = 0, mode = 0; index < draft->count; index++) {
-        if (draft->columns[index]->level == NULL) {
-            continue;
-        }
-        const double share = draft->fills[index];
-        draft->fills[index] = 0;
-        mode = continues_feature(draft, index) ? mode : index;
-        if (mode == index || share > highest) {
-            draft->fills[mode] = 0;
-            draft->fills[index] = 1;
-            mode = index;
-            highest = share;
-        }
-    }
-}
-
 static const SampleColumn *describe_columns(const Draft *draft, Arena *arena) {
     SampleColumn *described = ARENA_ARRAY(arena, SampleColumn, draft->count);
     size_t feature = 0;
     for (size_t index = 0; described != NULL && index < draft->count; index++) {
         const Column *column = draft->columns[index];
-        feature += index > 0 && !continues_feature(draft, index);
+        feature += index > 0 && !draft_continues_feature(draft, index);
         described[index].feature = feature;
         described[index].kind = column->level != NULL ? FEATURE_NOMINAL
                                 : column->is_ordered  ? FEATURE_ORDERED
@@ -382,12 +297,7 @@ Status features_build(const ColumnList *columns, RowSet rows, Preparation prepar
     TRY(settle_incomplete(&draft, scratch, features, task));
     TRY(leave_out_constants(&draft, constants, &features->constants.count, &task->error));
 
-    if (draft.fills != NULL) {
-        TRY(parallel_each(task, draft.count, find_fill, &draft));
-        if (draft.missing == MISSING_MEDIAN) {
-            fill_with_modes(&draft);
-        }
-    }
+    TRY(fills_find(&draft, task));
     TRY(assemble(&draft, arena, features, task));
     if (preparation.scale == SCALE_UNIT && draft.count < 2) {
         return FAIL(&task->error, "scale=unit compares the shapes of rows, which takes at least 2 "
