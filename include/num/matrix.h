@@ -23,6 +23,9 @@ Matrix matrix_transpose(Arena *arena, const Matrix *matrix);
 Matrix matrix_take_rows(Arena *arena, const Matrix *matrix, const uint32_t *rows, size_t count);
 double *matrix_take_column(Arena *arena, const Matrix *matrix, size_t column);
 
+/* `count` evenly spaced rows, or the matrix itself if it has no more. */
+Matrix matrix_thin(Arena *arena, const Matrix *matrix, size_t count);
+
 /* Two of those on the task's threads, for a matrix so large that a user might cancel. */
 MUST_CHECK Status matrix_transpose_large(const Matrix *matrix, Arena *arena, Matrix *turned,
                                          Task *task);

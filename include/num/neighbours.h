@@ -59,6 +59,8 @@ MUST_CHECK Status neighbours_find(const Matrix *matrix, const NeighbourOptions *
 MUST_CHECK Status neighbours_among_distinct(const Matrix *rows, const NeighbourOptions *options,
                                             Neighbours *found, Task *task);
 
+void neighbours_convert_surrogates(Metric metric, const Neighbours *neighbours);
+
 /* Whether such rows are searched by a scan and not by a tree; and whether approximately. */
 bool neighbours_are_scanned(const Matrix *rows, Metric metric);
 bool neighbours_are_approximate(const Matrix *rows, const NeighbourOptions *options);

@@ -84,6 +84,18 @@ Status matrix_take_rows_large(const Matrix *matrix, const uint32_t *rows, size_t
     return parallel_blocks(task, count, taken_block, take_range, &taking);
 }
 
+Matrix matrix_thin(Arena *arena, const Matrix *matrix, size_t count) {
+    if (matrix->rows <= count) {
+        return *matrix;
+    }
+    const Matrix thinned = matrix_create(arena, count, matrix->columns);
+    for (size_t row = 0; row < count && thinned.values != NULL; row++) {
+        memcpy(matrix_row(&thinned, row), matrix_row(matrix, row * matrix->rows / count),
+               matrix->columns * sizeof(double));
+    }
+    return thinned;
+}
+
 double *matrix_take_column(Arena *arena, const Matrix *matrix, size_t column) {
     double *values = ARENA_ARRAY(arena, double, matrix->rows);
     for (size_t row = 0; values != NULL && row < matrix->rows; row++) {

@@ -32,9 +32,8 @@ typedef struct Mds {
 MUST_CHECK Status mds_fit(const Matrix *matrix, const MdsOptions *options, Arena *arena, Mds *mds,
                           Task *task);
 
-/* A quick picture of the rows under any metric, to start or draw from: the principal components of
- * the prepared rows, or under a general metric a scaling by a few landmarks. `scores` has `count`
- * columns, with zeros beyond the rank. */
+/* A quick picture of the rows under a general metric, to start or draw from: a scaling by a few
+ * landmarks. `scores` has `count` columns, with zeros beyond the rank. */
 MUST_CHECK Status mds_sketch(const Matrix *matrix, Metric metric, size_t count, Arena *arena,
                              Matrix *scores, Task *task);
 

@@ -49,3 +49,11 @@ MUST_CHECK Status pca_project(const Pca *pca, const Matrix *matrix, Arena *arena
  * `shares`, unless NULL, receives each one's share of the total variance. */
 MUST_CHECK Status pca_scores(const Matrix *matrix, size_t components, Arena *arena, Matrix *scores,
                              double *shares, Task *task);
+
+enum {
+    PCA_SKETCH_ROWS = 10000,
+};
+
+/* The same on the components of at most that many rows, which is enough to start a map from. */
+MUST_CHECK Status pca_sketch(const Matrix *matrix, size_t components, Arena *arena, Matrix *scores,
+                             Task *task);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "learn/method.h"
-#include "num/metric.h"
+#include "learn/reduce/embedding.h"
 
 enum {
     TSNE_EXAGGERATED_ITERATIONS = 250,
@@ -37,7 +37,7 @@ double tsne_default_perplexity(size_t distinct_rows);
  * parts rows that coincide there. Fails with fewer than four rows. After the neighbour search an
  * iteration takes time rows * perplexity, plus rows^2 for a few thousand rows and above that a
  * Fourier transform over the map's area. Memory is rows * perplexity. */
-MUST_CHECK Status tsne_fit(const Matrix *matrix, const TsneOptions *options, uint64_t seed,
+MUST_CHECK Status tsne_fit(const EmbeddingRows *rows, const TsneOptions *options, uint64_t seed,
                            Arena *arena, Tsne *tsne, Task *task);
 
 /* `options` must outlive it. */

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "learn/method.h"
-#include "num/metric.h"
+#include "learn/reduce/embedding.h"
 
 enum {
     UMAP_MOST_DIMENSIONS = 100,
@@ -45,15 +45,15 @@ size_t umap_default_epochs(size_t distinct_rows);
  * 300 distances from 0 to 3 spreads. */
 UmapCurve umap_curve(double min_dist, double spread);
 
-/* Fails with fewer than four rows. The graph refers to `matrix`, which must outlive it. The
- * time is that of the neighbour search, and memory is rows * neighbours. */
-MUST_CHECK Status umap_graph(const Matrix *matrix, const UmapOptions *options, Arena *arena,
+/* Fails with fewer than four rows. The time is that of the neighbour search, and memory is
+ * rows * neighbours. */
+MUST_CHECK Status umap_graph(const EmbeddingRows *rows, const UmapOptions *options, Arena *arena,
                              UmapGraph *graph, Task *task);
 
 /* Lays the graph out from a spectral start, by stochastic gradient descent with negative sampling,
  * in time rows * epochs * log(neighbours). In an epoch each row moves only itself, and sees the
  * others where the last epoch left them, so the map does not depend on the threads. */
-MUST_CHECK Status umap_embed(const UmapGraph *graph, const UmapOptions *options, uint64_t seed,
+MUST_CHECK Status umap_embed(const EmbeddingRows *rows, const UmapGraph *graph, const UmapOptions *options, uint64_t seed,
                              Arena *arena, Matrix *coordinates, Task *task);
 
 /* Both steps in one. `options` must outlive it. */

@@ -1,4 +1,4 @@
-/* Points cut into compact cells of equal size, for a scan that skips the cells it cannot need. */
+/* Points cut into compact cells, for a scan that skips the cells it cannot need. */
 #pragma once
 
 #include "num/points.h"
@@ -11,14 +11,16 @@ typedef struct Cell {
 } Cell;
 
 typedef struct Cells {
-    Points points;  /* in the cells' order, except for `exact` */
-    uint32_t *rows; /* the original row of each point */
-    size_t count;   /* a power of two; cells whose numbers share their high bits lie together */
-    size_t widest;  /* the most points in a cell, with padding */
+    Points points;    /* cell by cell, each with its padding; `exact` keeps its own order */
+    uint32_t *rows;   /* the original row of each point */
+    uint32_t *places; /* the point of each original row */
+    size_t count;     /* a power of two; cells whose numbers share their high bits lie together */
+    size_t widest;    /* the most points in a cell, with padding */
     Cell *cells;
 } Cells;
 
-/* Halves the points across their direction of most spread, again and again, until there are about
- * sqrt(n) cells of at least `fewest` points. Time n log n. */
+/* The Voronoi cells of about sqrt(n) centres, which k-means finds on a sample, as in an inverted
+ * file (Jegou, Douze and Schmid, 2011). The average cell has at least `fewest` points, but one may
+ * be empty. Time n^1.5 d. */
 MUST_CHECK Status cells_build(const Points *points, size_t fewest, Arena *arena, Cells *cells,
                               Task *task);

@@ -56,7 +56,7 @@ static Status search(const Matrix *rows, Metric metric, const Neighbours *found,
     }
     Points points;
     TRY(points_pack(rows, metric, scratch, &points, task));
-    return scan_neighbours(&points, found->approximate, found, NULL, task);
+    return scan_neighbours(&points, found->approximate, found->k, found, task);
 }
 
 static void copy_nearest(const Neighbours *longer, const Neighbours *found) {

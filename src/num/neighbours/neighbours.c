@@ -49,7 +49,7 @@ static Status expand_range(void *context, size_t begin, size_t end, UNUSED Task 
     return STATUS_OK;
 }
 
-static void convert_surrogates(Metric metric, const Neighbours *neighbours) {
+void neighbours_convert_surrogates(Metric metric, const Neighbours *neighbours) {
     for (size_t place = 0; place < neighbours->rows * neighbours->k; place++) {
         neighbours->distances[place] = metric_from_surrogate(metric, neighbours->distances[place]);
     }
@@ -88,7 +88,7 @@ Status neighbours_find(const Matrix *matrix, const NeighbourOptions *options, Ar
         TRY(parallel_blocks(task, matrix->rows, BLOCK_ROWS, expand_range, &expansion));
         neighbours->approximate = found.approximate;
     }
-    convert_surrogates(options->metric, neighbours);
+    neighbours_convert_surrogates(options->metric, neighbours);
     return STATUS_OK;
 }
 
@@ -114,6 +114,6 @@ Status neighbours_query(const Matrix *matrix, const Matrix *queries, Metric metr
     Expansion expansion = {&distinct, &found, neighbours, false};
     TRY(neighbours_create(queries->rows, k, arena, neighbours, &task->error));
     TRY(parallel_blocks(task, queries->rows, BLOCK_ROWS, expand_range, &expansion));
-    convert_surrogates(metric, neighbours);
+    neighbours_convert_surrogates(metric, neighbours);
     return STATUS_OK;
 }

@@ -23,8 +23,9 @@ enum {
 static const double least_recall = 0.99;
 static const double candidate_factors[] = {1.25, 1.5, 2, 3};
 
-/* Measuring a candidate costs as much, for each column, as scanning so many rows of the table. */
-static const double rows_per_candidate = 600;
+/* What the components leave of two rows adds to their squared distance: in full where it is noise,
+ * and less where neighbours share it, as pictures do. */
+static const double residual_weight = 0.5;
 
 typedef struct Trials {
     const Matrix *rows;
@@ -35,12 +36,11 @@ typedef struct Trials {
     size_t (*kept)[COUNT_OF(candidate_factors)]; /* by group, then by step */
 } Trials;
 
-typedef struct Reranking {
+typedef struct Sketch {
     const Matrix *rows;
-    const Neighbours *candidates;
-    const uint32_t *order;
-    const Neighbours *found;
-} Reranking;
+    const double *centre;
+    const Points *points;
+} Sketch;
 
 static size_t count_candidates(size_t k, size_t factor) {
     return (size_t)ceil(candidate_factors[factor] * (double)k);
@@ -49,19 +49,13 @@ static size_t count_candidates(size_t k, size_t factor) {
 static Status find_components(const Matrix *rows, size_t count, Arena *arena, Subspace *subspace,
                               Task *task) {
     SCRATCH(scratch);
-    const size_t fitted = size_min(rows->rows, FITTED_ROWS);
-    uint32_t *chosen = ARENA_ARRAY(scratch, uint32_t, fitted);
+    const Matrix sample = matrix_thin(scratch, rows, FITTED_ROWS);
     subspace->centre = ARENA_ARRAY(arena, double, rows->columns);
     TRY(arena_check(scratch, &task->error));
     TRY(arena_check(arena, &task->error));
-    for (size_t index = 0; index < fitted; index++) {
-        chosen[index] = (uint32_t)(index * rows->rows / fitted);
-    }
 
-    Matrix sample;
     Matrix covariance;
     Eigen eigen;
-    TRY(matrix_take_rows_large(rows, chosen, fitted, scratch, &sample, task));
     TRY(algebra_covariance(&sample, subspace->centre, scratch, &covariance, task));
     TRY(algebra_eigen(&covariance, count, scratch, &eigen, task));
     subspace->weights = matrix_transpose(arena, &eigen.vectors);
@@ -78,12 +72,18 @@ static Status try_row(const Trials *trials, const uint32_t *members, size_t grou
     TRY(arena_check(scratch, &task->error));
     TRY(algebra_project(&taken, trials->full->centre, &trials->full->weights, scratch, &scores,
                         task));
+    for (size_t member = 1; member <= trials->pool; member++) {
+        squares[member] =
+            residual_weight * metric_squared_distance(matrix_row(&taken, member),
+                                                      trials->full->centre, taken.columns);
+    }
 
     for (size_t step = 0; step < trials->steps; step++) {
         const double *own = scores.values + step * COMPONENT_STEP;
         for (size_t member = 1; member <= trials->pool; member++) {
-            squares[member] +=
-                metric_squared_distance(own, own + member * scores.columns, COMPONENT_STEP);
+            const double *other = own + member * scores.columns;
+            squares[member] += metric_squared_distance(own, other, COMPONENT_STEP) -
+                               residual_weight * algebra_dot(other, other, COMPONENT_STEP);
         }
         for (size_t member = 1; member <= trials->k; member++) {
             size_t rank = 0;
@@ -99,30 +99,48 @@ static Status try_row(const Trials *trials, const uint32_t *members, size_t grou
     return STATUS_OK;
 }
 
+/* Offers a block of rows to each trial's list, by their squared distance less a constant. */
+static Status offer_block(const Matrix *block, const double *centre, const Matrix *queries,
+                          Shortlist *lists, size_t first, Task *task) {
+    SCRATCH(scratch);
+    Matrix products;
+    TRY(algebra_project(block, centre, queries, scratch, &products, task));
+    for (size_t row = 0; row < block->rows; row++) {
+        const double norm = metric_squared_distance(matrix_row(block, row), centre, block->columns);
+        for (size_t trial = 0; trial < products.columns; trial++) {
+            shortlist_offer(&lists[trial], (uint32_t)(first + row),
+                            norm - 2 * matrix_row(&products, row)[trial]);
+        }
+    }
+    return STATUS_OK;
+}
+
 static Status try_group(void *context, size_t group, Task *task) {
     const Trials *trials = context;
     const Matrix *rows = trials->rows;
+    const double *centre = trials->full->centre;
     SCRATCH(scratch);
+    const Matrix queries = matrix_create(scratch, rows->columns, TRIALS_IN_GROUP);
     Shortlist lists[TRIALS_IN_GROUP];
-    uint32_t queries[TRIALS_IN_GROUP];
     for (size_t trial = 0; trial < TRIALS_IN_GROUP; trial++) {
-        const size_t place = 2 * (trial * TRIAL_GROUPS + group) + 1;
-        queries[trial] =
-            (uint32_t)(place * rows->rows / ((size_t)2 * TRIAL_GROUPS * TRIALS_IN_GROUP));
         lists[trial] =
             (Shortlist){ARENA_ARRAY(scratch, uint32_t, trials->pool + 1),
                         ARENA_ARRAY(scratch, double, trials->pool + 1), 0, trials->pool + 1};
     }
     TRY(arena_check(scratch, &task->error));
 
-    for (uint32_t row = 0; row < rows->rows; row++) {
-        double squares[TRIALS_IN_GROUP];
-        TRY(task_check(task));
-        neighbours_measure(METRIC_EUCLIDEAN, matrix_row(rows, row), rows, queries, TRIALS_IN_GROUP,
-                           squares);
-        for (size_t trial = 0; trial < TRIALS_IN_GROUP; trial++) {
-            shortlist_offer(&lists[trial], row, squares[trial]);
+    for (size_t trial = 0; trial < TRIALS_IN_GROUP; trial++) {
+        const size_t place = 2 * (trial * TRIAL_GROUPS + group) + 1;
+        const double *row =
+            matrix_row(rows, place * rows->rows / ((size_t)2 * TRIAL_GROUPS * TRIALS_IN_GROUP));
+        for (size_t column = 0; column < rows->columns; column++) {
+            matrix_row(&queries, column)[trial] = row[column] - centre[column];
         }
+    }
+    for (size_t first = 0; first < rows->rows; first += BLOCK_ROWS) {
+        const Matrix block = {size_min(BLOCK_ROWS, rows->rows - first), rows->columns,
+                              matrix_row(rows, first)};
+        TRY(offer_block(&block, centre, &queries, lists, first, task));
     }
     for (size_t trial = 0; trial < TRIALS_IN_GROUP; trial++) {
         TRY(try_row(trials, lists[trial].indices, group, task));
@@ -138,17 +156,18 @@ static double recall_of(const Trials *trials, size_t step, size_t factor) {
     return (double)kept / (double)(trials->k * TRIAL_GROUPS * TRIALS_IN_GROUP);
 }
 
+/* For each row, in the time that one column of one candidate takes to measure. */
+static double cost_of(const Matrix *rows, size_t components, size_t candidates) {
+    return 2 * sqrt((double)rows->rows) * (double)components + (double)(rows->columns * candidates);
+}
+
 static void choose_cheapest(const Trials *trials, size_t *components, size_t *candidates) {
-    const double rows = (double)trials->rows->rows;
-    const double columns = (double)trials->rows->columns;
-    double least = columns * (rows + rows_per_candidate * (double)trials->k);
+    double least = cost_of(trials->rows, trials->rows->columns, trials->k);
     *components = 0;
     for (size_t step = 0; step < trials->steps; step++) {
         for (size_t factor = 0; factor < COUNT_OF(candidate_factors); factor++) {
             const size_t count = count_candidates(trials->k, factor);
-            const double cost =
-                (double)((step + 1) * COMPONENT_STEP) * rows * candidate_factors[factor] +
-                columns * rows_per_candidate * (double)count;
+            const double cost = cost_of(trials->rows, (step + 1) * COMPONENT_STEP, count);
             if (cost < least && recall_of(trials, step, factor) >= least_recall) {
                 least = cost;
                 *components = (step + 1) * COMPONENT_STEP;
@@ -184,22 +203,16 @@ Status projected_plan(const Matrix *rows, size_t k, Arena *arena, Subspace *subs
     return STATUS_OK;
 }
 
-static Status rerank(void *context, size_t begin, size_t end, Task *task) {
-    SCRATCH(scratch);
-    const Reranking *job = context;
-    double *squares = ARENA_ARRAY(scratch, double, job->candidates->k);
-    TRY(arena_check(scratch, &task->error));
-
-    const size_t k = job->found->k;
-    for (size_t place = begin; place < end; place++) {
-        const size_t row = job->order[place];
-        const uint32_t *others = job->candidates->indices + row * job->candidates->k;
-        Shortlist list = {job->found->indices + row * k, job->found->distances + row * k, 0, k};
-        neighbours_measure(METRIC_EUCLIDEAN, matrix_row(job->rows, row), job->rows, others,
-                           job->candidates->k, squares);
-        for (size_t rank = 0; rank < job->candidates->k; rank++) {
-            shortlist_offer(&list, others[rank], squares[rank]);
-        }
+static Status add_residuals(void *context, size_t begin, size_t end, UNUSED Task *task) {
+    const Sketch *sketch = context;
+    const Points *points = sketch->points;
+    for (size_t row = begin; row < end; row++) {
+        const double *scores = matrix_row(&points->exact, row);
+        const double residual =
+            metric_squared_distance(matrix_row(sketch->rows, row), sketch->centre,
+                                    sketch->rows->columns) -
+            algebra_dot(scores, scores, points->columns);
+        points->norms[row] += (float)(residual_weight * fmax(0, residual) * points->surrogate_scale);
     }
     return STATUS_OK;
 }
@@ -209,14 +222,10 @@ Status projected_neighbours(const Matrix *rows, const Subspace *subspace, const 
     SCRATCH(scratch);
     Matrix scores;
     Points points;
-    Neighbours candidates;
-    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, rows->rows);
-    TRY(neighbours_create(rows->rows, subspace->candidates, scratch, &candidates, &task->error));
     TRY(algebra_project(rows, subspace->centre, &subspace->weights, scratch, &scores, task));
     TRY(points_pack(&scores, METRIC_EUCLIDEAN, scratch, &points, task));
-    TRY(scan_neighbours(&points, true, &candidates, order, task));
-
-    Reranking job = {rows, &candidates, order, found};
-    return parallel_blocks_staged(task, "measuring neighbours", rows->rows, BLOCK_ROWS, rerank,
-                                  &job);
+    TRY(parallel_blocks(task, rows->rows, BLOCK_ROWS, add_residuals,
+                        &(Sketch){rows, subspace->centre, &points}));
+    points.exact = *rows;
+    return scan_neighbours(&points, true, subspace->candidates, found, task);
 }

@@ -6,14 +6,13 @@
 #include "num/quantile.h"
 #include "scan_kernel.h"
 
-#include <string.h>
+#include <float.h>
 
 enum {
     FEWEST_IN_CELL = 64,
     TRIAL_BATCHES = 16,
     TRIALS_PER_ROW = 8,
     TRIALS = TRIAL_BATCHES * POINTS_BLOCK * TRIALS_PER_ROW,
-    ROWS_PER_BLOCK = 64,
 };
 
 /* The share of the sampled true neighbours that the bold bound may lose. At 0.03 the search is a
@@ -47,8 +46,7 @@ typedef struct Scan {
     float boldness; /* the share of a point's radius that it looks across: 1 is exact */
     size_t round;
     double *trial_margins;
-    uint32_t *indices;
-    double *surrogates;
+    const Neighbours *found;
 } Scan;
 
 static float length_of(const Scan *scan, float surrogate) {
@@ -174,7 +172,7 @@ static void try_point(const Scan *scan, size_t point, size_t trial, Worker *work
     candidates_rank(lists, point, ranking);
 
     for (size_t index = 0; index < TRIALS_PER_ROW; index++) {
-        const size_t rank = (2 * index + 1) * lists->k / ((size_t)2 * TRIALS_PER_ROW);
+        const size_t rank = (2 * index + 1) * scan->found->k / ((size_t)2 * TRIALS_PER_ROW);
         const size_t member = lists->members[point * lists->capacity + ranking->places[rank]];
         const Cell *cell = cell_of(&scan->cells, member);
         if (cell == own) {
@@ -190,8 +188,8 @@ static void try_point(const Scan *scan, size_t point, size_t trial, Worker *work
 }
 
 static size_t trial_point(const Scan *scan, size_t batch, size_t lane) {
-    return (batch * POINTS_BLOCK + lane) * scan->cells.points.rows /
-           ((size_t)TRIAL_BATCHES * POINTS_BLOCK);
+    return scan->cells.places[(batch * POINTS_BLOCK + lane) * scan->cells.points.rows /
+                              ((size_t)TRIAL_BATCHES * POINTS_BLOCK)];
 }
 
 static Status search_batch(void *context, size_t batch, Task *task) {
@@ -215,29 +213,33 @@ static Status calibrate(Scan *scan, Task *task) {
     scan->trial_margins = ARENA_ARRAY(scratch, double, TRIALS);
     TRY(arena_check(scratch, &task->error));
     TRY(parallel_each(task, TRIAL_BATCHES, search_batch, scan));
-    for (size_t point = 0; point < scan->cells.points.rows; point++) {
+    for (size_t point = 0; point < scan->cells.points.padded_rows; point++) {
         candidates_clear(&scan->lists, point);
     }
 
-    scan->boldness =
-        (float)fmax(0, quantile_select(scan->trial_margins, TRIALS, 1 - loss_by_margin));
+    /* Above zero, so that a point whose list is not yet full looks everywhere. */
+    scan->boldness = fmaxf(
+        FLT_EPSILON, (float)quantile_select(scan->trial_margins, TRIALS, 1 - loss_by_margin));
     return STATUS_OK;
 }
 
-static Status settle(void *context, size_t begin, size_t end, Task *task) {
+static Status settle(void *context, size_t index, Task *task) {
     const Scan *scan = context;
+    const Cell *cell = &scan->cells.cells[index];
+    const Neighbours *found = scan->found;
     const Candidates *lists = &scan->lists;
     const Ranking *ranking = &scan->workers[task->worker].room.ranking;
 
-    for (size_t point = begin; point < end; point++) {
+    for (size_t point = cell->begin; point < cell->end; point++) {
+        TRY(task_check(task));
         scan->kernels->tighten(lists, point, ranking);
         candidates_rank(lists, point, ranking);
 
         const uint32_t *members = lists->members + point * lists->capacity;
-        const size_t start = scan->cells.rows[point] * lists->k;
-        for (size_t rank = 0; rank < lists->k; rank++) {
-            scan->indices[start + rank] = scan->cells.rows[members[ranking->places[rank]]];
-            scan->surrogates[start + rank] = ranking->surrogates[ranking->places[rank]];
+        const size_t start = scan->cells.rows[point] * found->k;
+        for (size_t rank = 0; rank < found->k; rank++) {
+            found->indices[start + rank] = scan->cells.rows[members[ranking->places[rank]]];
+            found->distances[start + rank] = ranking->surrogates[ranking->places[rank]];
         }
     }
     return STATUS_OK;
@@ -265,23 +267,20 @@ static Worker *create_workers(Arena *arena, const Scan *scan, size_t count) {
     return workers;
 }
 
-Status scan_neighbours(const Points *points, bool approximate, const Neighbours *found,
-                       uint32_t *order, Task *task) {
-    const size_t k = found->k;
-    const size_t capacity = candidates_capacity(k);
+Status scan_neighbours(const Points *points, bool approximate, size_t candidates,
+                       const Neighbours *found, Task *task) {
+    const size_t capacity = candidates_capacity(candidates);
     TRY(memory_require((double)points->rows * (double)(8 * capacity + 4 * points->columns),
                        "The neighbour search", "Keep fewer rows, or ask for fewer neighbours.",
                        &task->error));
 
     SCRATCH(scratch);
-    Scan scan = {.kernels = KERNEL_CHOOSE(scan_kernels), .boldness = 1};
-    scan.indices = found->indices;
-    scan.surrogates = found->distances;
+    Scan scan = {.kernels = KERNEL_CHOOSE(scan_kernels), .boldness = 1, .found = found};
     task_stage(task, "finding neighbours");
 
-    /* A point's own cell fills its list, so it has a radius before any cells meet. */
+    /* A point's own cell mostly fills its list, so it has a radius before any cells meet. */
     TRY(cells_build(points, size_max(FEWEST_IN_CELL, capacity), scratch, &scan.cells, task));
-    scan.lists = candidates_create(scratch, &scan.cells, k);
+    scan.lists = candidates_create(scratch, &scan.cells, candidates);
     scan.lists.steers = approximate;
     scan.workers = create_workers(scratch, &scan, task->threads);
     TRY(arena_check(scratch, &task->error));
@@ -294,8 +293,5 @@ Status scan_neighbours(const Points *points, bool approximate, const Neighbours 
         TRY(parallel_each(task, scan.cells.count / 2, meet, &scan));
         TRY(task_progress(task, scan.round, scan.cells.count));
     }
-    if (order != NULL) {
-        memcpy(order, scan.cells.rows, points->rows * sizeof *order);
-    }
-    return parallel_blocks(task, points->rows, ROWS_PER_BLOCK, settle, &scan);
+    return parallel_each_staged(task, "measuring neighbours", scan.cells.count, settle, &scan);
 }

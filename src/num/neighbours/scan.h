@@ -11,6 +11,7 @@
  * then by index; k is below the number of rows. Time is up to n^2 d / 2, and memory n (k + d).
  *
  * With `approximate`, the bounds are made as bold as they can be while a sample of rows still keeps
- * some 99% of its true neighbours. Unless it is NULL, `order` gets the rows cell by cell. */
-MUST_CHECK Status scan_neighbours(const Points *points, bool approximate, const Neighbours *found,
-                                  uint32_t *order, Task *task);
+ * some 99% of its true neighbours. Then the packed points may be a mere sketch of their `exact` rows,
+ * and the k are chosen among each row's `candidates` nearest by the sketch. Otherwise that is k. */
+MUST_CHECK Status scan_neighbours(const Points *points, bool approximate, size_t candidates,
+                                  const Neighbours *found, Task *task);

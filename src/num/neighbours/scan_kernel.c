@@ -206,8 +206,34 @@ static void project(const Points *points, const Cell *cell, const float *directi
     }
 }
 
+static void assign(const Points *points, size_t begin, size_t end, const Points *centres,
+                   uint32_t *nearest) {
+    for (size_t first = begin; first < end; first += TILE_WIDTH) {
+        Floats least[TILE_VECTORS];
+        Ints numbers[TILE_VECTORS] = {0};
+        for (size_t vector = 0; vector < TILE_VECTORS; vector++) {
+            least[vector] = floats_splat(INFINITY);
+        }
+        for (size_t group = 0; group < centres->rows; group += TILE_ROWS) {
+            const TileQueries asked = tile_queries(centres, group);
+            const Tile tile = tile_surrogates(&asked, points, first);
+            VECTOR_UNROLL
+            for (size_t part = 0; part < (size_t)TILE_ROWS * TILE_VECTORS; part++) {
+                const size_t query = part / TILE_VECTORS;
+                const size_t vector = part % TILE_VECTORS;
+                const Ints nearer = tile.surrogates[query][vector] < least[vector];
+                least[vector] = floats_min(tile.surrogates[query][vector], least[vector]);
+                numbers[vector] =
+                    ints_select(nearer, ints_splat((int32_t)(group + query)), numbers[vector]);
+            }
+        }
+        memcpy(nearest + first, numbers, size_min(TILE_WIDTH, end - first) * sizeof *nearest);
+    }
+}
+
 const ScanKernels KERNEL_NAME(scan_kernels) = {
     .offer = offer,
     .tighten = tighten,
     .project = project,
+    .assign = assign,
 };

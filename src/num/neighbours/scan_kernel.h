@@ -20,6 +20,10 @@ typedef struct ScanKernels {
 
     /* The product of `direction` with each point of `cell`, padding included. */
     void (*project)(const Points *points, const Cell *cell, const float *direction, float *heights);
+
+    /* The nearest of `centres` to each point from `begin`, a multiple of POINTS_PADDING. */
+    void (*assign)(const Points *points, size_t begin, size_t end, const Points *centres,
+                   uint32_t *nearest);
 } ScanKernels;
 
 KERNEL_DECLARE(ScanKernels, scan_kernels);

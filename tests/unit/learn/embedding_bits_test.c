@@ -29,7 +29,9 @@ static void repeat_map(void) {
     assert_ok(record.reducer.fit(record.reducer.options, SAMPLE_OF(record.data), 3, &record.arena,
                                  &map, &task),
               &task.error);
-    assert_ok(trust_measure(&record.data, record.metric, &map, 3, &trust, &task), &task.error);
+    Matrix prepared;
+    assert_ok(metric_prepare(record.metric, &record.data, &record.arena, &prepared, &task.error), &task.error);
+    assert_ok(trust_measure(&prepared, record.metric, &map, 3, &trust, &task), &task.error);
     assert_true(trust.value > 0.6);
 
     if (record.runs > 1) {

@@ -249,7 +249,9 @@ static void check_trust(void) {
 
     for (Metric metric = METRIC_EUCLIDEAN; metric <= METRIC_CORRELATION; metric++) {
         Trust trust;
-        assert_ok(trust_measure(&points, metric, &map, 1, &trust, &task), &task.error);
+        Matrix prepared;
+        assert_ok(metric_prepare(metric, &points, scratch, &prepared, &task.error), &task.error);
+        assert_ok(trust_measure(&prepared, metric, &map, 1, &trust, &task), &task.error);
         assert_near(trust.value, expected.values[metric], 1e-9);
         assert_true(trust.standard_error == 0);
     }
@@ -284,4 +286,35 @@ TEST(a_large_random_map_is_sampled_and_scores_a_half) {
     assert_int_equal(trust.checked, TRUST_SAMPLE);
     assert_near(trust.standard_error / error, 1, 0.1);
     assert_near(trust.value, 0.5, 4 * error);
+}
+
+/* On a line, the row at r is mapped beside those at r +- 1000, r +- 2000 ... */
+TEST(ranks_among_spaced_rows_give_the_trustworthiness_of_all) {
+    enum { FOLD = 1000, ROWS = 3 * TRUST_MOST_RANKED_ROWS + 7 };
+    SCRATCH(scratch);
+    Task task = task_start(2, NULL);
+    const Matrix line = matrix_create(scratch, ROWS, 1);
+    const Matrix map = matrix_create(scratch, ROWS, 2);
+    for (size_t row = 0; row < ROWS; row++) {
+        line.values[row] = row;
+        matrix_row(&map, row)[0] = row % FOLD * 100.0;
+        matrix_row(&map, row)[1] = row / FOLD;
+    }
+
+    double excess = 0;
+    for (long row = 0; row < ROWS; row++) {
+        for (long turn = 1, found = 0; found < TRUST_NEIGHBOURS; turn++) {
+            const long gap = (turn + 1) / 2 * FOLD;
+            const long rival = turn % 2 ? row - gap : row + gap;
+            if (rival >= 0 && rival < ROWS) {
+                excess += fmin(gap, row) + fmin(gap, ROWS - 1 - row) - TRUST_NEIGHBOURS;
+                found++;
+            }
+        }
+    }
+    Trust trust;
+    assert_ok(trust_measure(&line, METRIC_EUCLIDEAN, &map, 1, &trust, &task), &task.error);
+    assert_true(trust.standard_error < 2e-4);
+    assert_near(trust.value, 1 - 2 * excess / ROWS / TRUST_NEIGHBOURS / (2.0 * ROWS - 16),
+                1e-4 + 3 * trust.standard_error);
 }

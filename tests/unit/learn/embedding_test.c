@@ -56,7 +56,9 @@ static void check_quality(void) {
     TsneOptions options = default_tsne();
     options.perplexity = 10;
     Tsne tsne;
-    assert_ok(tsne_fit(&points, &options, 42, scratch, &tsne, &task), &task.error);
+    EmbeddingRows rows;
+    assert_ok(embedding_rows(&points, METRIC_EUCLIDEAN, scratch, &rows, &task), &task.error);
+    assert_ok(tsne_fit(&rows, &options, 42, scratch, &tsne, &task), &task.error);
     assert_true(tsne.divergence < 1.1 * worst[0]);
     assert_true(trust_of(&points, &tsne.coordinates) > worst[1] - 0.02);
 
@@ -114,7 +116,9 @@ TEST(tsne_reports_its_true_divergence_on_any_number_of_threads) {
         Task task = task_start(1, NULL);
         const Matrix matrix = made_blobs(scratch, rows, 5, 4, 5, 1);
         Tsne tsne;
-        assert_ok(tsne_fit(&matrix, &options, 7, scratch, &tsne, &task), &task.error);
+        EmbeddingRows points;
+        assert_ok(embedding_rows(&matrix, METRIC_EUCLIDEAN, scratch, &points, &task), &task.error);
+        assert_ok(tsne_fit(&points, &options, 7, scratch, &tsne, &task), &task.error);
         assert_int_equal(tsne.on_mesh, rows > 601);
         check_divergence(&matrix, &options, &tsne);
 

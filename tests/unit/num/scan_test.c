@@ -21,8 +21,8 @@ static Found scan(Arena *arena, const Matrix *matrix, Metric metric, size_t k, b
                          arena_allocate(arena, matrix->rows * k, sizeof(double))};
     Points points;
     assert_ok(points_pack(matrix, metric, arena, &points, &task), &task.error);
-    assert_ok(scan_neighbours(&points, approximate,
-                              &(Neighbours){matrix->rows, k, found.indices, found.surrogates}, NULL,
+    assert_ok(scan_neighbours(&points, approximate, k,
+                              &(Neighbours){matrix->rows, k, found.indices, found.surrogates},
                               &task),
               &task.error);
     return found;

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "commands/scatter.h"
-#include "learn/reduce/embedding.h"
 #include "learn/reduce/trust.h"
 #include "writeup/prose.h"
 
@@ -30,13 +29,10 @@ static const Legend scatter_legend = {
 
 static const PlotKind plots[] = {{"scatter", draw_map, &scatter_legend}, {0}};
 
-Status map_count_rows(Call *call, const Space *space, Metric *metric, size_t *distinct_rows) {
-    SCRATCH(scratch);
-    Distinct distinct;
-    TRY(call_metric(call, space, metric));
-    TRY(embedding_rows(&space->sample.matrix, *metric, scratch, &distinct, call->task));
-    *distinct_rows = distinct.matrix.rows;
-    return STATUS_OK;
+Status map_find_rows(Call *call, const Space *space, Arena *arena, EmbeddingRows *rows) {
+    Metric metric;
+    TRY(call_metric(call, space, &metric));
+    return embedding_rows(&space->sample.matrix, metric, arena, rows, call->task);
 }
 
 static void report_trust(Call *call, const Map *map, const Trust *trust) {
@@ -68,9 +64,9 @@ static void report_trust(Call *call, const Map *map, const Trust *trust) {
                         "Networks: ICANN 2001* (pp. 485-491). Springer.");
 }
 
-Status map_keep(Call *call, const Space *space, const Map *map) {
+Status map_keep(Call *call, const Space *space, const EmbeddingRows *rows, const Map *map) {
     Trust trust;
-    TRY(trust_measure(&space->sample.matrix, map->metric, &map->coordinates, call_seed(call),
+    TRY(trust_measure(&rows->prepared, rows->metric, &map->coordinates, call_seed(call),
                       &trust, call->task));
 
     Result *result;
@@ -81,11 +77,11 @@ Status map_keep(Call *call, const Space *space, const Map *map) {
     result->as.reduction.reducer = map->reducer;
 
     report_trust(call, map, &trust);
-    report_count(call->report, "distinct_rows", map->distinct_rows);
-    if (map->distinct_rows < space->sample.matrix.rows) {
+    report_count(call->report, "distinct_rows", embedding_points(rows));
+    if (embedding_points(rows) < space->sample.matrix.rows) {
         report_aside(call->report, "Identical rows share a point: %s rows make %s.",
                      number_grouped(space->sample.matrix.rows).text,
-                     text_count(call->arena, map->distinct_rows, "point"));
+                     text_count(call->arena, embedding_points(rows), "point"));
     }
     graphs_report_search(call->report, map->approximate);
     return STATUS_OK;

@@ -68,18 +68,18 @@ static void describe(Call *call, const TsneOptions *options, const Tsne *tsne) {
 }
 
 static Status run(Call *call) {
+    SCRATCH(scratch);
     Space space;
-    Metric metric;
-    size_t rows;
+    EmbeddingRows rows;
     TRY(call_space(call, &space));
-    TRY(map_count_rows(call, &space, &metric, &rows));
+    TRY(map_find_rows(call, &space, scratch, &rows));
     TsneDetail *model = ARENA_NEW(call->arena, TsneDetail);
     TRY(arena_check(call->arena, call->error));
     TsneOptions *options = &model->options;
-    TRY(read_options(call, metric, rows, options));
+    TRY(read_options(call, rows.metric, embedding_points(&rows), options));
 
     Tsne tsne;
-    TRY(tsne_fit(&space.sample.matrix, options, call_seed(call), call->arena, &tsne, call->task));
+    TRY(tsne_fit(&rows, options, call_seed(call), call->arena, &tsne, call->task));
     options->learning_rate = tsne.learning_rate;
     call_settle_number(call, "learning_rate", tsne.learning_rate);
 
@@ -87,13 +87,11 @@ static Status run(Call *call) {
         .method = "t-SNE",
         .title = arena_format(call->arena, "t-SNE, perplexity %s",
                               number_exact(options->perplexity).text),
-        .metric = options->metric,
-        .distinct_rows = rows,
         .approximate = tsne.approximate,
         .coordinates = tsne.coordinates,
         .reducer = tsne_reducer(options),
     };
-    TRY(map_keep(call, &space, &model->map));
+    TRY(map_keep(call, &space, &rows, &model->map));
     describe(call, options, &tsne);
     return STATUS_OK;
 }

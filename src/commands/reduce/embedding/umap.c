@@ -40,7 +40,7 @@ static Status read_options(Call *call, Metric metric, size_t rows, UmapOptions *
     return STATUS_OK;
 }
 
-static Status find_graph(Call *call, const Space *space, UmapDetail *model) {
+static Status find_graph(Call *call, const Space *space, const EmbeddingRows *rows, UmapDetail *model) {
     const Result *replaced = call_reusable(call, space);
     const UmapDetail *earlier = RESULT_DETAIL(replaced, UmapDetail);
     const bool reused = earlier != NULL && earlier->graph.metric == model->options.metric &&
@@ -61,7 +61,7 @@ static Status find_graph(Call *call, const Space *space, UmapDetail *model) {
     arena_hold(call->arena, model->graph_arena);
     arena_release(model->graph_arena);
     TRY(arena_check(call->arena, call->error));
-    return umap_graph(&space->sample.matrix, &model->options, model->graph_arena, &model->graph,
+    return umap_graph(rows, &model->options, model->graph_arena, &model->graph,
                       call->task);
 }
 
@@ -92,20 +92,20 @@ static void describe(Call *call, const UmapDetail *model) {
 }
 
 static Status run(Call *call) {
+    SCRATCH(scratch);
     Space space;
-    Metric metric;
-    size_t rows;
+    EmbeddingRows rows;
     TRY(call_space(call, &space));
-    TRY(map_count_rows(call, &space, &metric, &rows));
+    TRY(map_find_rows(call, &space, scratch, &rows));
     UmapDetail *model = ARENA_NEW(call->arena, UmapDetail);
     TRY(arena_check(call->arena, call->error));
     UmapOptions *options = &model->options;
-    TRY(read_options(call, metric, rows, options));
+    TRY(read_options(call, rows.metric, embedding_points(&rows), options));
 
-    TRY(find_graph(call, &space, model));
+    TRY(find_graph(call, &space, &rows, model));
     if (model->graph.neighbours < options->neighbours) {
         report_warn(call->report,
-                    "With only %zu distinct rows, n_neighbors was lowered from %zu to %zu.", rows,
+                    "With only %zu distinct rows, n_neighbors was lowered from %zu to %zu.", embedding_points(&rows),
                     options->neighbours, model->graph.neighbours);
         options->neighbours = model->graph.neighbours;
         call_settle_number(call, "n_neighbors", (double)options->neighbours);
@@ -116,14 +116,12 @@ static Status run(Call *call) {
         .method = "UMAP",
         .title = arena_format(call->arena, "UMAP, %zu neighbours, min_dist %s", options->neighbours,
                               number_exact(options->min_dist).text),
-        .metric = options->metric,
-        .distinct_rows = rows,
         .approximate = model->graph.approximate,
         .reducer = umap_reducer(options),
     };
-    TRY(umap_embed(&model->graph, options, call_seed(call), call->arena, &model->map.coordinates,
+    TRY(umap_embed(&rows, &model->graph, options, call_seed(call), call->arena, &model->map.coordinates,
                    call->task));
-    TRY(map_keep(call, &space, &model->map));
+    TRY(map_keep(call, &space, &rows, &model->map));
     RESULT_KEEP(call->result, UmapDetail, model);
     model->embedding = (UmapEmbedding){options->metric, options->neighbours - 1,
                                        umap_curve(options->min_dist, options->spread),

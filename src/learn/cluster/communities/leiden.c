@@ -68,9 +68,9 @@ Status leiden_graph(const Sample *sample, const LeidenOptions *options, Arena *a
                     LeidenGraph *graph, Task *task) {
     const Matrix *matrix = &sample->matrix;
     SCRATCH(scratch);
-    Distinct distinct;
-    TRY(embedding_rows(matrix, options->metric, scratch, &distinct, task));
-    const size_t points = distinct.matrix.rows;
+    EmbeddingRows rows;
+    TRY(embedding_rows(matrix, options->metric, scratch, &rows, task));
+    const size_t points = embedding_points(&rows);
     if (points < FEWEST_ROWS) {
         return FAIL(&task->error,
                     "A graph of neighbours needs at least %d distinct rows, and these data have "
@@ -84,17 +84,13 @@ Status leiden_graph(const Sample *sample, const LeidenOptions *options, Arena *a
     TRY(memory_require((double)points * BYTES_PER_NEIGHBOUR * (double)graph->neighbours, "Leiden",
                        "Lower n_neighbors, or keep fewer rows with filter.", &task->error));
 
-    const NeighbourOptions search = {.k = graph->neighbours - 1,
-                                     .metric = options->metric,
-                                     .use =
-                                         options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS};
     Neighbours nearest;
-    TRY(neighbours_find(&distinct.matrix, &search, scratch, &nearest, task));
+    TRY(embedding_neighbours(&rows, graph->neighbours - 1, options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS, scratch, &nearest, task));
     graph->approximate = nearest.approximate;
 
     Graph scattered;
     TRY(affinity_fuzzy(&nearest, scratch, &scattered, task));
-    TRY(arrange(&scattered, &distinct, arena, graph, task));
+    TRY(arrange(&scattered, &rows.distinct, arena, graph, task));
     return sample->weights != NULL && !sample_is_counted(sample)
                ? weigh_edges(sample->weights, graph, &task->error)
                : STATUS_OK;

@@ -12,29 +12,31 @@ enum {
     MOST_SKETCH_COLUMNS = 50,
 };
 
+static NeighbourUse use_of(const LocalOptions *options) {
+    return options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS;
+}
+
 static Status search(const Matrix *matrix, const LocalOptions *options, Arena *arena,
                      Neighbours *neighbours, Task *task) {
-    const NeighbourOptions wanted = {options->k, options->metric,
-                                     options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS};
+    const NeighbourOptions wanted = {options->k, options->metric, use_of(options)};
     return neighbours_find(matrix, &wanted, arena, neighbours, task);
 }
 
 /* Replaces each k-distance of zero by the distance to the nearest different row. The search is the
  * one just made, so a costly graph is only recalled. */
-static Status widen_piles(const Matrix *matrix, LocalOptions options, double *radii, Task *task) {
+static Status widen_piles(const Matrix *matrix, const LocalOptions *options, double *radii, Task *task) {
     SCRATCH(scratch);
-    Distinct distinct;
-    TRY(embedding_rows(matrix, options.metric, scratch, &distinct, task));
-    if (distinct.matrix.rows == 1) {
+    EmbeddingRows rows;
+    TRY(embedding_rows(matrix, options->metric, scratch, &rows, task));
+    if (embedding_points(&rows) == 1) {
         return STATUS_OK;
     }
 
-    options.k = size_min(options.k, distinct.matrix.rows - 1);
     Neighbours nearest;
-    TRY(search(&distinct.matrix, &options, scratch, &nearest, task));
+    TRY(embedding_neighbours(&rows, size_min(options->k, embedding_points(&rows) - 1), use_of(options), scratch, &nearest, task));
     for (size_t row = 0; row < matrix->rows; row++) {
         radii[row] =
-            radii[row] > 0 ? radii[row] : nearest.distances[distinct.of_row[row] * nearest.k];
+            radii[row] > 0 ? radii[row] : nearest.distances[rows.distinct.of_row[row] * nearest.k];
     }
     return STATUS_OK;
 }
@@ -89,7 +91,7 @@ static Status fit_densities(const Matrix *matrix, const LocalOptions *options,
         has_piles |= fit->radii[row] == 0;
     }
     if (has_piles) {
-        TRY(widen_piles(matrix, *options, fit->radii, task));
+        TRY(widen_piles(matrix, options, fit->radii, task));
     }
     for (size_t row = 0; row < matrix->rows; row++) {
         fit->reaches[row] = find_reach(fit, neighbours, row);

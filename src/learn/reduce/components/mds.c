@@ -221,14 +221,8 @@ static Status fit_padded(const Matrix *matrix, const MdsOptions *options, Arena 
 
 Status mds_sketch(const Matrix *matrix, Metric metric, size_t count, Arena *arena, Matrix *scores,
                   Task *task) {
-    if (metric_is_general(metric)) {
-        const MdsOptions options = {count, metric, SKETCH_LANDMARKS};
-        return fit_padded(matrix, &options, arena, scores, task);
-    }
-    SCRATCH(scratch);
-    Matrix prepared;
-    TRY(metric_prepare(metric, matrix, scratch, &prepared, &task->error));
-    return pca_scores(&prepared, count, arena, scores, NULL, task);
+    const MdsOptions options = {count, metric, SKETCH_LANDMARKS};
+    return fit_padded(matrix, &options, arena, scores, task);
 }
 
 static Status reduce(const void *options, const Sample *sample, UNUSED uint64_t seed, Arena *arena,

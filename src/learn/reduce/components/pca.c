@@ -289,11 +289,11 @@ Status pca_project(const Pca *pca, const Matrix *matrix, Arena *arena, Matrix *s
     return algebra_project(matrix, pca->means, &pca->weights, arena, scores, task);
 }
 
-Status pca_scores(const Matrix *matrix, size_t components, Arena *arena, Matrix *scores,
-                  double *shares, Task *task) {
+static Status score_on(const Matrix *fitted, const Matrix *matrix, size_t components, Arena *arena,
+                       Matrix *scores, double *shares, Task *task) {
     SCRATCH(scratch);
     Pca pca;
-    TRY(pca_fit(matrix, components, scratch, &pca, task));
+    TRY(pca_fit(fitted, components, scratch, &pca, task));
 
     const Matrix padded = matrix_create(scratch, matrix->columns, components);
     TRY(arena_check(scratch, &task->error));
@@ -305,4 +305,17 @@ Status pca_scores(const Matrix *matrix, size_t components, Arena *arena, Matrix 
         shares[axis] = axis < pca.components ? pca.variances[axis] / pca.total_variance : 0;
     }
     return algebra_project(matrix, pca.means, &padded, arena, scores, task);
+}
+
+Status pca_scores(const Matrix *matrix, size_t components, Arena *arena, Matrix *scores,
+                  double *shares, Task *task) {
+    return score_on(matrix, matrix, components, arena, scores, shares, task);
+}
+
+Status pca_sketch(const Matrix *matrix, size_t components, Arena *arena, Matrix *scores,
+                  Task *task) {
+    SCRATCH(scratch);
+    const Matrix fitted = matrix_thin(scratch, matrix, PCA_SKETCH_ROWS);
+    TRY(arena_check(scratch, &task->error));
+    return score_on(&fitted, matrix, components, arena, scores, NULL, task);
 }

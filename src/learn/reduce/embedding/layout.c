@@ -4,15 +4,13 @@ enum {
     FEWEST_ROWS = 4,
 };
 
-Status layout_find_rows(const Matrix *matrix, Metric metric, const char *method, Arena *arena,
-                        Distinct *distinct, Task *task) {
-    TRY(embedding_rows(matrix, metric, arena, distinct, task));
-    if (distinct->matrix.rows < FEWEST_ROWS) {
-        return FAIL(&task->error,
+Status layout_check_rows(const EmbeddingRows *rows, const char *method, Error *error) {
+    if (embedding_points(rows) < FEWEST_ROWS) {
+        return FAIL(error,
                     "%s needs at least %d distinct rows, and these data have %zu under the %s "
                     "metric. Keep more rows or features, or look at these with plot.",
-                    method, FEWEST_ROWS, distinct->matrix.rows,
-                    metric_names[metric_unshared(metric)]);
+                    method, FEWEST_ROWS, embedding_points(rows),
+                    metric_names[metric_unshared(rows->metric)]);
     }
     return STATUS_OK;
 }

@@ -11,9 +11,8 @@ typedef struct Layout {
     const uint32_t *order; /* point p stands for the distinct row order[p] */
 } Layout;
 
-/* Finds the distinct rows, and fails in the name of `method` if there are too few to map. */
-MUST_CHECK Status layout_find_rows(const Matrix *matrix, Metric metric, const char *method,
-                                   Arena *arena, Distinct *distinct, Task *task);
+/* Fails in the name of `method` if there are too few points to map. */
+MUST_CHECK Status layout_check_rows(const EmbeddingRows *rows, const char *method, Error *error);
 
 /* Shows every row's position if the task wants a preview, as "`unit` `done` of `total`". Also
  * reports progress and checks for cancellation. */

@@ -18,6 +18,8 @@ typedef struct Audit {
     const TrustKernels *kernels;
     const uint32_t *rows; /* those that are checked */
     size_t k;
+    const Matrix *prepared;
+    size_t stride; /* every so many rows are the points, among which the rivals are ranked */
     Points points;
     uint32_t *runs; /* for each point, the first of the identical rows around it */
     Points queries;
@@ -62,7 +64,9 @@ static Status find_rivals(const Audit *audit, const Matrix *map, Task *task) {
         for (size_t rank = 0; rank < audit->k; rank++, candidate++) {
             candidate += *candidate == row;
             audit->rivals[query * audit->k + rank] =
-                (Rival){points_exact_surrogate(&audit->points, row, *candidate), *candidate};
+                (Rival){metric_surrogate(audit->points.metric, matrix_row(audit->prepared, row),
+                                         matrix_row(audit->prepared, *candidate), audit->prepared->columns),
+                        (uint32_t)size_blocks(*candidate, audit->stride)};
         }
     }
     return STATUS_OK;
@@ -75,12 +79,12 @@ static double score(const Audit *audit, size_t query) {
         /* The row counted itself, which makes ranks start at 1, unless a lower copy is the rival.
          */
         const Rival *rival = &audit->rivals[place];
-        const size_t rank =
-            audit->nearer[place] + (rival->surrogate == 0 && rival->row < audit->rows[query]);
+        const size_t rank = audit->stride * audit->nearer[place] +
+                            (rival->surrogate == 0 && audit->stride * rival->row < audit->rows[query]);
         excess += rank > audit->k ? (double)(rank - audit->k) : 0;
     }
     const double k = (double)audit->k;
-    return 1 - 2 * excess / (k * (2 * (double)audit->points.rows - 3 * k - 1));
+    return 1 - 2 * excess / (k * (2 * (double)audit->prepared->rows - 3 * k - 1));
 }
 
 static void summarise(const Audit *audit, Trust *trust) {
@@ -96,8 +100,13 @@ static void summarise(const Audit *audit, Trust *trust) {
         const double deviation = score(audit, query) - trust->value;
         squares += deviation * deviation;
     }
-    const double unchecked = 1 - count / (double)audit->points.rows;
+    const double unchecked = 1 - count / (double)audit->prepared->rows;
     trust->standard_error = sqrt(unchecked * squares / (count - 1) / count);
+}
+
+static Matrix take_every(Arena *arena, const Matrix *matrix, size_t stride) {
+    const Matrix whole = {matrix->rows - matrix->rows % stride, matrix->columns, matrix->values};
+    return matrix_thin(arena, &whole, whole.rows / stride);
 }
 
 Status trust_measure(const Matrix *matrix, Metric metric, const Matrix *map, uint64_t seed,
@@ -107,30 +116,32 @@ Status trust_measure(const Matrix *matrix, Metric metric, const Matrix *map, uin
         .checked = matrix->rows <= TRUST_MOST_EXACT_ROWS ? matrix->rows : TRUST_SAMPLE,
     };
     SCRATCH(scratch);
-    Matrix prepared;
-    TRY(metric_prepare(metric, matrix, scratch, &prepared, &task->error));
     uint32_t *rows = ARENA_ARRAY(scratch, uint32_t, matrix->rows);
     TRY(arena_check(scratch, &task->error));
     Random random = random_stream(seed, 0);
     random_permutation(&random, rows, matrix->rows);
 
-    const Matrix sample = matrix_take_rows(scratch, &prepared, rows, trust->checked);
+    const Matrix sample = matrix_take_rows(scratch, matrix, rows, trust->checked);
+    const size_t stride = size_blocks(matrix->rows, TRUST_MOST_RANKED_ROWS);
+    const Matrix ranked = take_every(scratch, matrix, stride);
     Audit audit = {
         .kernels = KERNEL_CHOOSE(trust_kernels),
         .rows = rows,
         .k = trust->neighbours,
-        .runs = ARENA_ARRAY(scratch, uint32_t, matrix->rows),
+        .prepared = matrix,
+        .stride = stride,
+        .runs = ARENA_ARRAY(scratch, uint32_t, ranked.rows),
         .rivals = ARENA_ARRAY(scratch, Rival, trust->checked * trust->neighbours),
         .nearer = ARENA_ARRAY(scratch, uint32_t, trust->checked * trust->neighbours),
     };
     TRY(arena_check(scratch, &task->error));
-    TRY(points_pack(&prepared, metric, scratch, &audit.points, task));
+    TRY(points_pack(&ranked, metric, scratch, &audit.points, task));
     TRY(points_pack_like(&audit.points, &sample, scratch, &audit.queries, task));
     if (metric_is_general(metric)) {
         TRY(points_lay_panels(&audit.queries, scratch, task));
     }
 
-    find_runs(&prepared, audit.runs);
+    find_runs(&ranked, audit.runs);
     TRY(find_rivals(&audit, map, task));
     TRY(parallel_blocks_staged(task, "checking the map", trust->checked, BLOCK_QUERIES, rank_block,
                                &audit));

@@ -6,7 +6,6 @@
 #include "base/random.h"
 #include "descent.h"
 #include "learn/reduce/affinity.h"
-#include "learn/reduce/mds.h"
 #include "spectral.h"
 
 #include <string.h>
@@ -18,38 +17,35 @@ enum {
 };
 
 typedef struct UmapParts {
-    Distinct distinct;
     Graph graph;
     Pieces pieces;
     Matrix components; /* the leading principal ones, which guide the start */
 } UmapParts;
 
-Status umap_graph(const Matrix *matrix, const UmapOptions *options, Arena *arena, UmapGraph *graph,
-                  Task *task) {
+Status umap_graph(const EmbeddingRows *rows, const UmapOptions *options, Arena *arena,
+                  UmapGraph *graph, Task *task) {
     UmapParts *parts = ARENA_NEW(arena, UmapParts);
     TRY(arena_check(arena, &task->error));
-    TRY(layout_find_rows(matrix, options->metric, "UMAP", arena, &parts->distinct, task));
-    const Matrix *rows = &parts->distinct.matrix;
+    TRY(layout_check_rows(rows, "UMAP", &task->error));
 
-    const size_t neighbours = size_min(options->neighbours, rows->rows - 1);
-    TRY(memory_require((double)rows->rows *
-                           (BYTES_PER_ROW + BYTES_PER_NEIGHBOUR * (double)neighbours),
+    const size_t points = embedding_points(rows);
+    const size_t neighbours = size_min(options->neighbours, points - 1);
+    TRY(memory_require((double)points * (BYTES_PER_ROW + BYTES_PER_NEIGHBOUR * (double)neighbours),
                        "UMAP", "Lower n_neighbors, or keep fewer rows with filter.", &task->error));
 
     /* The search has no seed, so that the graph can serve again under another. */
     SCRATCH(scratch);
-    const NeighbourOptions search = {.k = neighbours - 1,
-                                     .metric = options->metric,
-                                     .use = options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_MAP};
     Neighbours nearest;
-    TRY(neighbours_find(rows, &search, scratch, &nearest, task));
+    TRY(embedding_neighbours(rows, neighbours - 1,
+                             options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_MAP, scratch,
+                             &nearest, task));
     TRY(affinity_fuzzy(&nearest, arena, &parts->graph, task));
     TRY(graph_pieces(&parts->graph, arena, &parts->pieces, task));
-    TRY(mds_sketch(rows, options->metric, SPECTRAL_MOST_DIMENSIONS, arena, &parts->components,
+    TRY(embedding_sketch(rows, SPECTRAL_MOST_DIMENSIONS, arena, &parts->components,
                    task));
 
     *graph = (UmapGraph){
-        .distinct_rows = rows->rows,
+        .distinct_rows = points,
         .neighbours = neighbours,
         .metric = options->metric,
         .pieces = parts->pieces.count,
@@ -67,7 +63,7 @@ static void copy_first_columns(const Matrix *from, const Matrix *to) {
 }
 
 /* The first axes are the graph's eigenvectors, and any further ones principal components. */
-static Status find_start(const UmapGraph *graph, size_t dimensions, uint64_t seed, Arena *arena,
+static Status find_start(const EmbeddingRows *rows, const UmapGraph *graph, size_t dimensions, uint64_t seed, Arena *arena,
                          Matrix *start, Task *task) {
     const UmapParts *parts = graph->parts;
     const Matrix spectral =
@@ -79,13 +75,13 @@ static Status find_start(const UmapGraph *graph, size_t dimensions, uint64_t see
 
     *start = spectral;
     if (dimensions > spectral.columns) {
-        TRY(mds_sketch(&parts->distinct.matrix, graph->metric, dimensions, arena, start, task));
+        TRY(embedding_sketch(rows, dimensions, arena, start, task));
         copy_first_columns(&spectral, start);
     }
     return STATUS_OK;
 }
 
-Status umap_embed(const UmapGraph *graph, const UmapOptions *options, uint64_t seed, Arena *arena,
+Status umap_embed(const EmbeddingRows *rows, const UmapGraph *graph, const UmapOptions *options, uint64_t seed, Arena *arena,
                   Matrix *coordinates, Task *task) {
     const UmapParts *parts = graph->parts;
     TRY(memory_require((double)graph->distinct_rows * (double)options->dimensions *
@@ -93,17 +89,19 @@ Status umap_embed(const UmapGraph *graph, const UmapOptions *options, uint64_t s
                        "UMAP", "Lower n, or keep fewer rows with filter.", &task->error));
     SCRATCH(scratch);
     Matrix start;
-    TRY(find_start(graph, options->dimensions, random_derive(seed, 0), scratch, &start, task));
-    return umap_descend(&parts->graph, &parts->distinct, &start, options, random_derive(seed, 1),
+    TRY(find_start(rows, graph, options->dimensions, random_derive(seed, 0), scratch, &start, task));
+    return umap_descend(&parts->graph, &rows->distinct, &start, options, random_derive(seed, 1),
                         arena, coordinates, task);
 }
 
 static Status reduce(const void *options, const Sample *sample, uint64_t seed, Arena *arena,
                      Matrix *coordinates, Task *task) {
     SCRATCH(scratch);
+    EmbeddingRows rows;
     UmapGraph graph;
-    TRY(umap_graph(&sample->matrix, options, scratch, &graph, task));
-    return umap_embed(&graph, options, seed, arena, coordinates, task);
+    TRY(embedding_rows(&sample->matrix, ((const UmapOptions *)options)->metric, scratch, &rows, task));
+    TRY(umap_graph(&rows, options, scratch, &graph, task));
+    return umap_embed(&rows, &graph, options, seed, arena, coordinates, task);
 }
 
 Reducer umap_reducer(const UmapOptions *options) {
