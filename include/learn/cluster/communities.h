@@ -19,4 +19,4 @@ MUST_CHECK Status communities_find(const Graph *graph, const CommunityOptions *o
 /* The share of the weight that lies within communities, less `resolution` times the share that
  * chance would put there (Newman, 2004; Reichardt and Bornholdt, 2006). NaN without edges. */
 MUST_CHECK Status communities_modularity(const Graph *graph, const int32_t *labels,
-                                         double resolution, double *modularity, Error *error);
+                                         double resolution, double *modularity, Task *task);

@@ -56,12 +56,13 @@ Status distances_keep_model(Result *result, const bool *eligible, const double *
         finite[cluster] = fmin(radii[cluster], DBL_MAX);
     }
     /* A method that filled the gaps for itself has a metric that knows none. */
-    const Matrix *rows = &result->space.sample.matrix;
-    *rule = (NearestNeighbour){metric_for_rows(result_partition(result)->clusterer.metric, rows),
-                               *rows, result_clustering(result)->labels, finite};
+    const Sample *sample = &result->space.sample;
+    const Metric metric = result_partition(result)->clusterer.metric;
+    *rule = (NearestNeighbour){sample->has_missing ? metric_shared(metric) : metric,
+                               sample->matrix, result_clustering(result)->labels, finite};
     result->model = nearest_neighbour_model(rule, clusters);
-    return eligible != NULL || result->space.sample.has_missing
-               ? keep_eligible(rule, &result->space.sample, eligible, result->arena, error)
+    return eligible != NULL || sample->has_missing
+               ? keep_eligible(rule, sample, eligible, result->arena, error)
                : STATUS_OK;
 }
 

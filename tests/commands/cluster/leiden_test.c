@@ -36,9 +36,9 @@ static const char *points(void) {
 }
 
 static double quality_of(const Graph *graph, const int32_t *labels, double resolution) {
-    Error error;
+    Task task = task_start(2, NULL);
     double quality;
-    assert_ok(communities_modularity(graph, labels, resolution, &quality, &error), &error);
+    assert_ok(communities_modularity(graph, labels, resolution, &quality, &task), &task.error);
     return quality;
 }
 

@@ -1,10 +1,15 @@
 #include "learn/cluster/communities.h"
 
+#include "base/macros.h"
 #include "base/parallel.h"
 #include "iteration.h"
 
 #include <math.h>
 #include <string.h>
+
+enum {
+    BLOCK_POINTS = 4096,
+};
 
 typedef struct Search {
     const Graph *graph;
@@ -13,19 +18,46 @@ typedef struct Search {
     double *modularities;
 } Search;
 
+typedef struct Weighing {
+    const Graph *graph;
+    const int32_t *labels;
+    double *degrees; /* by point */
+    double *withins; /* by block */
+} Weighing;
+
+static Status weigh_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
+    const Weighing *job = context;
+    const Graph *graph = job->graph;
+    double within = 0;
+    for (size_t point = begin; point < end; point++) {
+        double degree = 0;
+        for (size_t edge = graph->starts[point]; edge < graph->starts[point + 1]; edge++) {
+            const bool inside = job->labels[graph->targets[edge]] == job->labels[point];
+            degree += (double)graph->weights[edge];
+            within += (double)(graph->weights[edge] * (float)inside);
+        }
+        job->degrees[point] = degree;
+    }
+    job->withins[begin / BLOCK_POINTS] = within;
+    return STATUS_OK;
+}
+
 Status communities_modularity(const Graph *graph, const int32_t *labels, double resolution,
-                              double *modularity, Error *error) {
+                              double *modularity, Task *task) {
     SCRATCH(scratch);
+    const size_t blocks = size_blocks(graph->points, BLOCK_POINTS);
     double *degrees = ARENA_ARRAY(scratch, double, graph->points + 1);
-    TRY(arena_check(scratch, error));
+    Weighing job = {graph, labels, ARENA_ARRAY(scratch, double, graph->points),
+                    ARENA_ARRAY(scratch, double, blocks)};
+    TRY(arena_check(scratch, &task->error));
+    TRY(parallel_blocks(task, graph->points, BLOCK_POINTS, weigh_range, &job));
 
     double within = 0;
+    for (size_t block = 0; block < blocks; block++) {
+        within += job.withins[block];
+    }
     for (size_t point = 0; point < graph->points; point++) {
-        for (size_t edge = graph->starts[point]; edge < graph->starts[point + 1]; edge++) {
-            const double weight = (double)graph->weights[edge];
-            degrees[labels[point]] += weight;
-            within += labels[graph->targets[edge]] == labels[point] ? weight : 0;
-        }
+        degrees[labels[point]] += job.degrees[point];
     }
     double total = 0;
     double squares = 0;
@@ -44,7 +76,7 @@ static Status climb(void *context, size_t start, Task *task) {
     SCRATCH(scratch);
     Iteration *iteration;
     uint32_t *communities = ARENA_ARRAY(scratch, uint32_t, graph->points);
-    TRY(iteration_create(graph, resolution, scratch, &iteration, &task->error));
+    TRY(iteration_create(graph, resolution, scratch, &iteration, task));
     for (uint32_t point = 0; point < graph->points; point++) {
         communities[point] = point;
     }
@@ -59,7 +91,7 @@ static Status climb(void *context, size_t start, Task *task) {
             labels[point] = (int32_t)communities[point] + 1;
         }
         const double before = *modularity;
-        TRY(communities_modularity(graph, labels, resolution, modularity, &task->error));
+        TRY(communities_modularity(graph, labels, resolution, modularity, task));
         gains = *modularity - before >= COMMUNITIES_LEAST_GAIN;
     }
     return STATUS_OK;

@@ -1,6 +1,6 @@
 /* One iteration of the Leiden algorithm (Traag, Waltman and van Eck, 2019): move nodes between
  * communities, refine those into well connected parts, make each part one node of a coarser graph,
- * and begin again on that. The refinement is greedy, as leidenalg's is. About linear in the edges.
+ * and begin again on that. About linear in the edges.
  */
 #pragma once
 
@@ -11,7 +11,7 @@
 typedef struct Iteration Iteration;
 
 MUST_CHECK Status iteration_create(const Graph *graph, double resolution, Arena *arena,
-                                   Iteration **iteration, Error *error);
+                                   Iteration **iteration, Task *task);
 
 /* Never lowers the modularity of `communities`, which are numbers below that of the points. */
 MUST_CHECK Status iteration_run(Iteration *iteration, Random *random, uint32_t *communities,

@@ -111,7 +111,7 @@ Status leiden_divide(const LeidenGraph *graph, const double *weights,
     TRY(arena_check(arena, &task->error));
 
     TRY(communities_find(&graph->graph, options, communities, task));
-    TRY(communities_modularity(&graph->graph, communities, 1, modularity, &task->error));
+    TRY(communities_modularity(&graph->graph, communities, 1, modularity, task));
 
     for (size_t row = 0; row < graph->rows; row++) {
         labels[row] = communities[graph->points[row]];
