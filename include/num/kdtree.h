@@ -14,6 +14,7 @@ enum {
     KD_ROOT = 1,
     KD_HIDDEN = -1, /* the group of points that no search sees */
     KD_MIXED = -2,  /* the group of a node that holds several, and of a query that has none */
+    KD_LISTED_COLUMNS = 3,
 };
 
 typedef struct KdNode {
@@ -68,6 +69,7 @@ typedef struct KdQuery {
     int32_t group;
     float weight;
     size_t tally; /* starts at zero */
+    const double *list; /* at the finish, for KdJob.listed */
     void *state;  /* `state_size` bytes for the job's own use, not cleared between items */
 } KdQuery;
 
@@ -92,6 +94,9 @@ typedef struct KdJob {
      */
     const uint32_t *totals;
     size_t enough;
+
+    /* Or, in at most KD_LISTED_COLUMNS, the walk itself lists so many nearest points. */
+    size_t listed;
 
     void (*finish)(void *context, KdQuery *query); /* may be NULL */
 } KdJob;

@@ -25,6 +25,9 @@ typedef struct Nearest {
 
 static Status run_packet(const Search *search, Packet *packet, Task *task) {
     const KdJob *job = search->job;
+    for (size_t place = 0; place < job->listed * LIST_STEP; place++) {
+        packet->lists[place] = (double)INFINITY;
+    }
     TRY(metric_is_general(search->tree->points.metric)
             ? exhaustive_walk(search->tree, job, packet, task)
             : search->kernels->walk(search->tree, job, packet, task));
@@ -45,6 +48,7 @@ static Status search_range(void *context, size_t begin, size_t end, Task *task) 
     packet.packed = search->tree->points;
     packet.packed.values = ARENA_ARRAY(scratch, float, values);
     packet.packed.norms = ARENA_ARRAY(scratch, float, PACKET_SIZE);
+    packet.lists = ARENA_ARRAY(scratch, double, job->listed * LIST_STEP);
     char *states = arena_allocate(scratch, PACKET_SIZE, job->state_size);
     TRY(arena_check(scratch, &task->error));
 
@@ -54,6 +58,7 @@ static Status search_range(void *context, size_t begin, size_t end, Task *task) 
             .item = item,
             .bound = (double)INFINITY,
             .group = KD_MIXED,
+            .list = packet.lists + packet.count,
             .state = states + packet.count * job->state_size,
         };
         packet.count += job->start(job->context, query);
@@ -100,11 +105,25 @@ static void visit_nearest(void *context, KdQuery *query, size_t position, double
     }
 }
 
+static void copy_list(void *context, KdQuery *query) {
+    const Nearest *nearest = context;
+    const uint32_t own = nearest->queries == NULL ? nearest->tree->rows[query->item] : UINT32_MAX;
+    Shortlist *list = query->state;
+    for (const double *entry = query->list; list->count < list->capacity; entry += LIST_STEP) {
+        const uint32_t row = (uint32_t)entry[PACKET_SIZE];
+        list->surrogates[list->count] = entry[0];
+        list->indices[list->count] = row;
+        list->count += row != own;
+    }
+}
+
 Status kdtree_nearest(const KdTree *tree, const Matrix *queries, size_t k, uint32_t *indices,
                       double *surrogates, Task *task) {
     Nearest nearest = {.tree = tree, .queries = queries, .lists.capacity = k};
     nearest.lists.indices = indices;
     nearest.lists.surrogates = surrogates;
+    const bool in_lanes = tree->points.columns <= KD_LISTED_COLUMNS && tree->groups == NULL &&
+                          !metric_is_general(tree->points.metric);
     const KdJob job = {
         .stage = "finding neighbours",
         .items = queries != NULL ? queries->rows : tree->points.rows,
@@ -112,6 +131,8 @@ Status kdtree_nearest(const KdTree *tree, const Matrix *queries, size_t k, uint3
         .state_size = sizeof(Shortlist),
         .start = start_nearest,
         .visit = visit_nearest,
+        .listed = in_lanes ? k + (queries == NULL) : 0,
+        .finish = in_lanes ? copy_list : NULL,
     };
     return k == 0 ? STATUS_OK : kdtree_search(tree, &job, task);
 }

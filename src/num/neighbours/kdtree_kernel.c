@@ -1,5 +1,6 @@
 #include "kdtree_kernel.h"
 
+#include "lane_lists.h"
 #include "num/tile.h"
 
 enum {
@@ -235,6 +236,15 @@ VECTOR_INLINE void scan_for_all(Walk *walk, const KdNode *leaf, uint32_t active,
     }
 }
 
+VECTOR_INLINE void list_for_all(Walk *walk, const KdNode *leaf, uint32_t active, bool manhattan) {
+    for (size_t first = 0; first < PACKET_SIZE; first += DOUBLE_LANES) {
+        if ((active >> first) % (1U << DOUBLE_LANES) != 0) {
+            doubles_store(walk->bounds + first, lane_lists_scan(walk->tree, leaf, walk->packet, first,
+                                                                walk->job->listed, manhattan));
+        }
+    }
+}
+
 /* The child on the side of the first active query. */
 VECTOR_INLINE size_t nearer_child(const Walk *walk, size_t node, uint32_t active) {
     const size_t column = walk->tree->nodes[node].split_column;
@@ -265,7 +275,9 @@ VECTOR_INLINE Status walk_tree(Walk *walk, bool manhattan, Task *task) {
             continue;
         }
 
-        if (index >= tree->leaves) {
+        if (index >= tree->leaves && walk->job->listed > 0) {
+            list_for_all(walk, node, active, manhattan);
+        } else if (index >= tree->leaves) {
             TRY(task_check(task));
             scan_for_all(walk, node, active, manhattan);
         } else {

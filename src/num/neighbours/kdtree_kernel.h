@@ -5,6 +5,7 @@
 
 enum {
     PACKET_SIZE = 32, /* a set of queries is one word of bits */
+    LIST_STEP = 2 * PACKET_SIZE,
 };
 
 typedef struct Packet {
@@ -12,6 +13,7 @@ typedef struct Packet {
     KdQuery queries[PACKET_SIZE];
     double *columns; /* room for each column of PACKET_SIZE rows */
     Points packed;   /* like the tree's points, with room for PACKET_SIZE rows */
+    double *lists;   /* for KdJob.listed: by rank, each query's surrogate and then each one's row */
 } Packet;
 
 typedef struct KdKernels {

@@ -44,7 +44,7 @@ Status hdbscan_reach(const Matrix *matrix, const HdbscanOptions *options, Arena 
     TRY(links_spanning(&unique, size_min(min_samples, unique.rows), cores, links, task));
     reachability->approximate = unique.lists.approximate;
     reachability->tied_share = tied_share(&unique, links);
-    return links_to_dendrogram(&unique, links, cores, arena, &reachability->tree, &task->error);
+    return links_to_dendrogram(&unique, links, cores, arena, &reachability->tree, task);
 }
 
 static void leave_branch(Branch *branch, size_t rows, double lambda) {

@@ -169,7 +169,7 @@ Status radius_choose(UniquePoints *unique, size_t min_samples, double *knee, dou
         }
     }
     Dendrogram tree;
-    TRY(links_to_dendrogram(unique, links, cores, scratch, &tree, &task->error));
+    TRY(links_to_dendrogram(unique, links, cores, scratch, &tree, task));
     *eps = close_cracks(&tree, pieces, *knee);
     return STATUS_OK;
 }

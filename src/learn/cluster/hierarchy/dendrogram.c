@@ -1,9 +1,11 @@
 #include "learn/cluster/dendrogram.h"
 
 #include "../sets.h"
-#include "base/sort.h"
+#include "base/sort_threaded.h"
 #include "learn/cluster/labels.h"
 #include "links.h"
+
+#include <string.h>
 
 /* Heights that differ by less than this share are taken to be equal. */
 static const double height_tolerance = 1e-10;
@@ -25,24 +27,23 @@ static void list_row_links(const UniquePoints *unique, const Link *links, const 
 }
 
 Status links_to_dendrogram(const UniquePoints *unique, const Link *links, const double *floors,
-                           Arena *arena, Dendrogram *tree, Error *error) {
+                           Arena *arena, Dendrogram *tree, Task *task) {
     SCRATCH(scratch);
     const size_t count = unique->rows - 1;
     Link *row_links = ARENA_ARRAY(scratch, Link, count);
-    uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * count);
-    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, 2 * count);
+    double *heights = ARENA_ARRAY(scratch, double, count);
+    uint32_t *order = ARENA_ARRAY(scratch, uint32_t, count);
     uint32_t *parents = sets_create(scratch, unique->rows);
     uint32_t *nodes = sets_create(scratch, unique->rows); /* the latest node of each set's root */
     *tree = (Dendrogram){unique->rows, unique->count, ARENA_ARRAY(arena, Merge, count)};
-    TRY(arena_check(scratch, error));
-    TRY(arena_check(arena, error));
+    TRY(arena_check(scratch, &task->error));
+    TRY(arena_check(arena, &task->error));
 
     list_row_links(unique, links, floors, row_links);
     for (size_t index = 0; index < count; index++) {
-        keys[index] = sort_key(row_links[index].height);
-        order[index] = (uint32_t)index;
+        heights[index] = row_links[index].height;
     }
-    sort_pairs(keys, order, count, keys + count, order + count);
+    TRY(sort_order_threaded(heights, count, false, order, task));
 
     /* Gathered first, so that these scattered reads need not wait for the sets. */
     for (size_t index = 0; index < count; index++) {

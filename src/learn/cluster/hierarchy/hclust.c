@@ -30,7 +30,7 @@ Status hclust_build(const Matrix *matrix, const HclustOptions *options, Arena *a
     TRY(options->linkage == LINKAGE_SINGLE
             ? links_spanning(&unique, 1, cores, links, task)
             : links_agglomerated(&unique, options->linkage, links, task));
-    return links_to_dendrogram(&unique, links, NULL, arena, tree, &task->error);
+    return links_to_dendrogram(&unique, links, NULL, arena, tree, task);
 }
 
 Status hclust_cut(const Dendrogram *tree, const HclustOptions *options, Arena *arena,

@@ -6,7 +6,7 @@
 #include "../sets.h"
 #include "base/macros.h"
 #include "base/parallel.h"
-#include "base/sort.h"
+#include "base/sort_threaded.h"
 #include "links.h"
 
 enum {
@@ -62,7 +62,7 @@ static bool heft_below(Heft first, Heft second) {
            (first.weight == second.weight && first.length < second.length);
 }
 
-static bool edge_below(const Edge *first, const Edge *second) {
+static inline bool edge_below(const Edge *first, const Edge *second) {
     if (first->heft.weight != second->heft.weight || first->heft.length != second->heft.length) {
         return heft_below(first->heft, second->heft);
     }
@@ -75,6 +75,47 @@ static Edge edge_between(const Forest *forest, size_t first, size_t second, doub
         {weight, length}, (uint32_t)size_min(first, second), (uint32_t)size_max(first, second)};
 }
 
+/* The lightest edge in a point's list that leaves its component. Which that is cannot be foreseen,
+ * so the first pass has no branch; the second seldom finds more than one. */
+static Edge consult_list(const Forest *forest, size_t point) {
+    const uint32_t *others = forest->neighbours + point * forest->listed;
+    const double *lengths = forest->lengths + point * forest->listed;
+    static const double barred[] = {0, (double)INFINITY};
+    double least = (double)INFINITY;
+    size_t first = 0;
+    for (size_t rank = 0; rank < forest->listed; rank++) {
+        const bool inside = forest->components[others[rank]] == forest->components[point];
+        const double weight =
+            larger(larger(lengths[rank], forest->cores[point]), forest->cores[others[rank]]) +
+            barred[inside];
+        first += (rank - first) * (weight < least);
+        least = weight < least ? weight : least;
+    }
+    if (isinf(least)) {
+        return no_edge;
+    }
+
+    Edge best = edge_between(forest, point, others[first], lengths[first]);
+    for (size_t rank = first + 1; rank < forest->listed && lengths[rank] == lengths[first]; rank++) {
+        const Edge edge = edge_between(forest, point, others[rank], lengths[rank]);
+        if (forest->components[others[rank]] != forest->components[point] &&
+            edge_below(&edge, &best)) {
+            best = edge;
+        }
+    }
+    return best;
+}
+
+static Status start_points(void *context, size_t begin, size_t end, UNUSED Task *task) {
+    const Forest *forest = context;
+    for (size_t point = begin; point < end; point++) {
+        const double last = forest->lengths[(point + 1) * forest->listed - 1];
+        forest->floors[point] = (Heft){larger(last, forest->cores[point]), last};
+        forest->known[point] = (Edge){0}; /* a loop, which the first round replaces */
+    }
+    return STATUS_OK;
+}
+
 static Status list_neighbours(Forest *forest, size_t min_samples, Task *task) {
     const UniquePoints *unique = forest->unique;
     const size_t listed = forest->listed;
@@ -83,33 +124,16 @@ static Status list_neighbours(Forest *forest, size_t min_samples, Task *task) {
     TRY(unique_points_neighbours(unique, &with_lists.lists, task));
     TRY(unique_points_core_surrogates(&with_lists, min_samples, NULL, unique->count, forest->cores,
                                       task));
-
-    for (size_t point = 0; listed > 0 && point < unique->count; point++) {
-        const double last = forest->lengths[(point + 1) * listed - 1];
-        forest->floors[point] = (Heft){larger(last, forest->cores[point]), last};
-    }
-    return STATUS_OK;
+    return parallel_blocks(task, listed > 0 ? unique->count : 0, BLOCK_POINTS, start_points, forest);
 }
 
 static Status consult_lists(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Forest *forest = context;
-    const int32_t *components = forest->components;
-
     for (size_t point = begin; point < end; point++) {
         Edge *known = &forest->known[point];
-        if (isinf(known->heft.weight) || components[known->low] != components[known->high]) {
-            continue;
-        }
-        *known = no_edge;
-        for (size_t place = point * forest->listed; place < (point + 1) * forest->listed; place++) {
-            const size_t other = forest->neighbours[place];
-            if (forest->lengths[place] > known->heft.weight) {
-                break;
-            }
-            if (components[other] != components[point]) {
-                const Edge edge = edge_between(forest, point, other, forest->lengths[place]);
-                *known = edge_below(&edge, known) ? edge : *known;
-            }
+        if (!isinf(known->heft.weight) &&
+            forest->components[known->low] == forest->components[known->high]) {
+            *known = consult_list(forest, point);
         }
     }
     return STATUS_OK;
@@ -124,6 +148,7 @@ static void name_components(Forest *forest) {
         const uint32_t root = forest->parents[point];
         if (root == point) {
             forest->lightest[root] = no_edge;
+            atomic_store_explicit(&forest->bounds[root], (double)INFINITY, memory_order_relaxed);
             forest->sizes[root] = 0;
         }
         forest->components[point] = (int32_t)root;
@@ -137,12 +162,13 @@ static void name_components(Forest *forest) {
 static void gather_lightest(const Forest *forest) {
     for (size_t point = 0; point < forest->unique->count; point++) {
         const int32_t component = forest->components[point];
-        Edge *lightest = &forest->lightest[component];
-        if (edge_below(&forest->known[point], lightest)) {
-            *lightest = forest->known[point];
+        const Edge *known = &forest->known[point];
+        if (known->heft.weight <= forest->lightest[component].heft.weight &&
+            edge_below(known, &forest->lightest[component])) {
+            forest->lightest[component] = *known;
+            atomic_store_explicit(&forest->bounds[component], known->heft.weight,
+                                  memory_order_relaxed);
         }
-        atomic_store_explicit(&forest->bounds[component], lightest->heft.weight,
-                              memory_order_relaxed);
     }
 }
 
@@ -224,17 +250,17 @@ static Status grow(Forest *forest, Task *task) {
     return task_progress(task, forest->edge_count, count);
 }
 
-static Status write_links(const Forest *forest, Link *links, Error *error) {
+static Status write_links(const Forest *forest, Link *links, Task *task) {
     SCRATCH(scratch);
     const Metric metric = forest->unique->tree.points.metric;
     double *lengths = ARENA_ARRAY(scratch, double, forest->edge_count);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, forest->edge_count);
-    TRY(arena_check(scratch, error));
+    TRY(arena_check(scratch, &task->error));
 
     for (size_t index = 0; index < forest->edge_count; index++) {
         lengths[index] = forest->edges[index].heft.length;
     }
-    TRY(sort_order(lengths, forest->edge_count, order, error));
+    TRY(sort_order_threaded(lengths, forest->edge_count, false, order, task));
     for (size_t index = 0; index < forest->edge_count; index++) {
         const Edge *edge = &forest->edges[order[index]];
         links[index] =
@@ -282,5 +308,5 @@ Status links_spanning_tree(UniquePoints *unique, size_t min_samples, double *cor
     for (size_t point = 0; point < count; point++) {
         cores[point] = metric_from_surrogate(metric, forest.cores[point]);
     }
-    return write_links(&forest, links, &task->error);
+    return write_links(&forest, links, task);
 }
