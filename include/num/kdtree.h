@@ -5,7 +5,7 @@
  * in many, where boxes prune little, it runs at the speed of a plain scan. A row's place in the
  * tree's own order is its position.
  *
- * Under a general metric the tree is one leaf, which every search measures in full. */
+ * Under a general metric the tree is one leaf, which every search passes over in full. */
 #pragma once
 
 #include "num/points.h"
@@ -35,6 +35,7 @@ typedef struct KdTree {
     double *boxes;   /* for each node, the lowest and highest value of each column in turn */
     int32_t *groups; /* by position, or NULL */
     float *weights;  /* by position, or NULL */
+    const struct SharedScreen *screen; /* for some general metrics, or NULL */
 } KdTree;
 
 /* Takes rows from metric_prepare, at least one, and copies them unless the metric is general.

@@ -3,8 +3,8 @@
 #include "num/neighbours.h"
 
 #include "base/macros.h"
-#include "projected.h"
-#include "scan.h"
+#include "scan/projected.h"
+#include "scan/scan.h"
 
 #include <string.h>
 #include <xxhash.h>

@@ -2,7 +2,7 @@
 #include "num/neighbours.h"
 
 #include "num/algebra.h"
-#include "num/neighbours/projected.h"
+#include "num/neighbours/scan/projected.h"
 #include "support/check.h"
 
 enum {

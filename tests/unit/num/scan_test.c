@@ -1,4 +1,4 @@
-#include "num/neighbours/scan.h"
+#include "num/neighbours/scan/scan.h"
 
 #include "support/check.h"
 

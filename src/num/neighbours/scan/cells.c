@@ -3,7 +3,7 @@
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/sort.h"
-#include "codebook.h"
+#include "voronoi.h"
 
 typedef struct Filling {
     const Points *source;
@@ -79,8 +79,8 @@ Status cells_build(const Points *points, size_t fewest, Arena *arena, Cells *cel
     TRY(arena_check(arena, &task->error));
 
     Points centres;
-    TRY(codebook_train(points, count, scratch, &centres, task));
-    TRY(codebook_assign(points, &centres, nearest, task));
+    TRY(voronoi_centres(points, count, scratch, &centres, task));
+    TRY(voronoi_assign(points, &centres, nearest, task));
     for (size_t place = 0; place < count * points->columns; place++) {
         middles[place] = (float)centres.exact.values[place];
     }

@@ -1,5 +1,5 @@
 /* The search of a KdJob under a general metric, for which boxes bound nothing: every query is
- * measured against every point, in time queries * points * columns. */
+ * set against every point, in time queries * points * columns. */
 #pragma once
 
 #include "kdtree_kernel.h"

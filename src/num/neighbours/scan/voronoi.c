@@ -1,4 +1,4 @@
-#include "codebook.h"
+#include "voronoi.h"
 
 #include "base/macros.h"
 #include "base/parallel.h"
@@ -25,7 +25,7 @@ static Status assign_range(void *context, size_t begin, size_t end, UNUSED Task 
     return STATUS_OK;
 }
 
-Status codebook_assign(const Points *points, const Points *centres, uint32_t *nearest, Task *task) {
+Status voronoi_assign(const Points *points, const Points *centres, uint32_t *nearest, Task *task) {
     return parallel_blocks(task, points->rows, BLOCK_POINTS, assign_range,
                            &(Assignment){points, centres, nearest});
 }
@@ -49,7 +49,7 @@ static Status move_centres(const Points *sample, const Matrix *centres, Task *ta
     uint32_t *nearest = ARENA_ARRAY(scratch, uint32_t, sample->rows);
     uint32_t *sizes = ARENA_ARRAY(scratch, uint32_t, centres->rows);
     TRY(points_pack_like(sample, centres, scratch, &packed, task));
-    TRY(codebook_assign(sample, &packed, nearest, task));
+    TRY(voronoi_assign(sample, &packed, nearest, task));
 
     for (size_t point = 0; point < sample->rows; point++) {
         double *centre = matrix_row(centres, nearest[point]);
@@ -128,7 +128,7 @@ static Status arrange(const Matrix *centres, Arena *arena, Matrix *arranged, Tas
     return arena_check(arena, &task->error);
 }
 
-Status codebook_train(const Points *points, size_t count, Arena *arena, Points *centres, Task *task) {
+Status voronoi_centres(const Points *points, size_t count, Arena *arena, Points *centres, Task *task) {
     SCRATCH(scratch);
     const Points unit = {.columns = points->columns,
                          .metric = points->metric,

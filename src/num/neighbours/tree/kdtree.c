@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "shared_screen.h"
 
 enum {
     SPREAD_SAMPLE = 48,
@@ -189,6 +190,7 @@ Status kdtree_build(const Matrix *prepared, Metric metric, Arena *arena, KdTree 
         tree->rows[row] = (uint32_t)row;
     }
     if (metric_is_general(metric)) {
+        TRY(shared_screen_build(prepared, metric, arena, &tree->screen, task));
         return points_pack(prepared, metric, arena, &tree->points, task);
     }
 
