@@ -27,10 +27,10 @@ enum {
     SHARED_ROWS = 8192,  /* with so many, the threads can share a run rather than take one each */
     RUNS_PER_THREAD = 4, /* with so many, they end close together without sharing */
 
-    /* Starts are sifted on a sample where that spares two thirds of the rows. */
+    /* Starts are sifted on a sample where that spares half of the rows. */
     FEWEST_SAMPLE_ROWS = 2500,
     SAMPLE_ROWS_PER_MEAN = 10,
-    SAMPLE_SAVING = 3,
+    SAMPLE_SAVING = 2,
     FEWEST_SIFTED_STARTS = 10,
 };
 
