@@ -15,4 +15,4 @@ size_t matches_place(const Space *space, size_t position);
 
 /* Ties go to the earlier row of the table. Linear in the cells. */
 MUST_CHECK Status matches_find(const Space *space, Metric metric, size_t row, size_t most,
-                               Arena *arena, Matches *matches, Error *error);
+                               Arena *arena, Matches *matches, Task *task);

@@ -69,9 +69,9 @@ typedef struct KdQuery {
     double inner; /* see KdJob.totals */
     int32_t group;
     float weight;
-    size_t tally; /* starts at zero */
+    size_t tally;       /* starts at zero */
     const double *list; /* at the finish, for KdJob.listed */
-    void *state;  /* `state_size` bytes for the job's own use, not cleared between items */
+    void *state;        /* `state_size` bytes for the job's own use, not cleared between items */
 } KdQuery;
 
 /* Queries run in parallel, in packets of consecutive items, which is fastest when those lie near

@@ -31,3 +31,7 @@ MUST_CHECK Status matrix_transpose_large(const Matrix *matrix, Arena *arena, Mat
                                          Task *task);
 MUST_CHECK Status matrix_take_rows_large(const Matrix *matrix, const uint32_t *rows, size_t count,
                                          Arena *arena, Matrix *taken, Task *task);
+
+/* The farthest that any value lies from its column's `centre`, or for NULL from zero. */
+MUST_CHECK Status matrix_extent(const Matrix *matrix, const double *centre, double *extent,
+                                Task *task);

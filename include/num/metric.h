@@ -64,7 +64,7 @@ Metric metric_for_rows(Metric metric, const Matrix *matrix);
  * A general metric also adds a column. It holds the distance between rows that share no cell, which
  * is the greatest that these rows allow; or for METRIC_PRECOMPUTED, the row's own column. */
 MUST_CHECK Status metric_prepare(Metric metric, const Matrix *matrix, Arena *arena,
-                                 Matrix *prepared, Error *error);
+                                 Matrix *prepared, Task *task);
 
 /* Marks the rows that have at least as many cells as the median row. Over shared cells a row with
  * few is near to many by chance, so only these can stand for others. Allocates as arena_allocate

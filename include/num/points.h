@@ -38,6 +38,9 @@ typedef struct Points {
 MUST_CHECK Status points_pack(const Matrix *prepared, Metric metric, Arena *arena, Points *points,
                               Task *task);
 
+/* The power of two that brings `extent` within 1. */
+double points_safe_scale(double extent);
+
 /* Packs other rows with the centre and scale of `model`, so that a tile can take one of each. */
 MUST_CHECK Status points_pack_like(const Points *model, const Matrix *prepared, Arena *arena,
                                    Points *points, Task *task);

@@ -3,7 +3,12 @@
 #include "base/macros.h"
 #include "base/parallel.h"
 
+#include <math.h>
 #include <string.h>
+
+enum {
+    EXTENT_VALUES = 1 << 17,
+};
 
 /* Keeps both the rows read and the rows written in the cache. */
 static const size_t transpose_block = 64;
@@ -102,4 +107,43 @@ double *matrix_take_column(Arena *arena, const Matrix *matrix, size_t column) {
         values[row] = matrix_row(matrix, row)[column];
     }
     return values;
+}
+
+typedef struct Reach {
+    const Matrix *matrix;
+    const double *centre;
+    size_t block_rows;
+    double *extents; /* by block */
+} Reach;
+
+static Status reach_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
+    const Reach *job = context;
+    double extent = 0;
+    for (size_t row = begin; row < end; row++) {
+        const double *values = matrix_row(job->matrix, row);
+        double own = 0;
+        for (size_t column = 0; column < job->matrix->columns; column++) {
+            const double reach = fabs(values[column] - job->centre[column]);
+            own = reach > own ? reach : own;
+        }
+        extent = own > extent ? own : extent;
+    }
+    job->extents[begin / job->block_rows] = extent;
+    return STATUS_OK;
+}
+
+Status matrix_extent(const Matrix *matrix, const double *centre, double *extent, Task *task) {
+    SCRATCH(scratch);
+    const size_t block_rows = size_blocks(EXTENT_VALUES, matrix->columns + 1);
+    const size_t blocks = size_blocks(matrix->rows, block_rows);
+    Reach job = {matrix, centre ?: ARENA_ARRAY(scratch, double, matrix->columns), block_rows,
+                 ARENA_ARRAY(scratch, double, blocks)};
+    TRY(arena_check(scratch, &task->error));
+    TRY(parallel_blocks(task, matrix->rows, block_rows, reach_range, &job));
+
+    *extent = 0;
+    for (size_t block = 0; block < blocks; block++) {
+        *extent = fmax(*extent, job.extents[block]);
+    }
+    return STATUS_OK;
 }

@@ -1,9 +1,15 @@
 #include "num/metric.h"
 
+#include "base/macros.h"
+#include "base/parallel.h"
 #include "metric_kernel.h"
 #include "num/sample.h"
 
 #include <string.h>
+
+enum {
+    BLOCK_VALUES = 1 << 16,
+};
 
 #define CHOSEN_NAMES                                                                               \
     "euclidean", "manhattan", "cosine", "correlation", "gower", "jaccard", "precomputed"
@@ -126,9 +132,26 @@ static Status prepare_general(Metric metric, const Matrix *matrix, Arena *arena,
     return STATUS_OK;
 }
 
+typedef struct Normalising {
+    const Matrix *matrix;
+    const Matrix *units;
+    bool centres;
+} Normalising;
+
+static Status normalise_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
+    const Normalising *job = context;
+    for (size_t row = begin; row < end; row++) {
+        normalise_row(matrix_row(job->matrix, row), job->matrix->columns, job->centres,
+                      matrix_row(job->units, row));
+    }
+    return STATUS_OK;
+}
+
 Status metric_prepare(Metric metric, const Matrix *matrix, Arena *arena, Matrix *prepared,
-                      Error *error) {
-    const double largest = largest_magnitude(matrix->values, matrix->rows * matrix->columns);
+                      Task *task) {
+    Error *error = &task->error;
+    double largest;
+    TRY(matrix_extent(matrix, NULL, &largest, task));
     if (largest > largest_safe || (largest > 0 && largest < smallest_safe)) {
         return FAIL(error,
                     "The values are too %s to measure distances between them. Put the columns on "
@@ -143,14 +166,11 @@ Status metric_prepare(Metric metric, const Matrix *matrix, Arena *arena, Matrix 
         return prepare_general(metric, matrix, arena, prepared, error);
     }
 
-    const Matrix units = matrix_create(arena, matrix->rows, matrix->columns + 1);
+    *prepared = matrix_create(arena, matrix->rows, matrix->columns + 1);
     TRY(arena_check(arena, error));
-    for (size_t row = 0; row < matrix->rows; row++) {
-        normalise_row(matrix_row(matrix, row), matrix->columns, metric == METRIC_CORRELATION,
-                      matrix_row(&units, row));
-    }
-    *prepared = units;
-    return STATUS_OK;
+    return parallel_blocks(task, matrix->rows, size_blocks(BLOCK_VALUES, prepared->columns),
+                           normalise_range,
+                           &(Normalising){matrix, prepared, metric == METRIC_CORRELATION});
 }
 
 Metric metric_for_rows(Metric metric, const Matrix *matrix) {

@@ -53,8 +53,9 @@ MUST_CHECK Status umap_graph(const EmbeddingRows *rows, const UmapOptions *optio
 /* Lays the graph out from a spectral start, by stochastic gradient descent with negative sampling,
  * in time rows * epochs * log(neighbours). In an epoch each row moves only itself, and sees the
  * others where the last epoch left them, so the map does not depend on the threads. */
-MUST_CHECK Status umap_embed(const EmbeddingRows *rows, const UmapGraph *graph, const UmapOptions *options, uint64_t seed,
-                             Arena *arena, Matrix *coordinates, Task *task);
+MUST_CHECK Status umap_embed(const EmbeddingRows *rows, const UmapGraph *graph,
+                             const UmapOptions *options, uint64_t seed, Arena *arena,
+                             Matrix *coordinates, Task *task);
 
 /* Both steps in one. `options` must outlive it. */
 Reducer umap_reducer(const UmapOptions *options);

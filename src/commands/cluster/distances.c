@@ -58,8 +58,8 @@ Status distances_keep_model(Result *result, const bool *eligible, const double *
     /* A method that filled the gaps for itself has a metric that knows none. */
     const Sample *sample = &result->space.sample;
     const Metric metric = result_partition(result)->clusterer.metric;
-    *rule = (NearestNeighbour){sample->has_missing ? metric_shared(metric) : metric,
-                               sample->matrix, result_clustering(result)->labels, finite};
+    *rule = (NearestNeighbour){sample->has_missing ? metric_shared(metric) : metric, sample->matrix,
+                               result_clustering(result)->labels, finite};
     result->model = nearest_neighbour_model(rule, clusters);
     return eligible != NULL || sample->has_missing
                ? keep_eligible(rule, sample, eligible, result->arena, error)

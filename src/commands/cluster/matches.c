@@ -12,18 +12,18 @@ size_t matches_place(const Space *space, size_t position) {
 }
 
 Status matches_find(const Space *space, Metric metric, size_t row, size_t most, Arena *arena,
-                    Matches *matches, Error *error) {
+                    Matches *matches, Task *task) {
     SCRATCH(scratch);
     const size_t rows = space->sample.matrix.rows;
     Matrix prepared;
-    TRY(metric_prepare(metric, &space->sample.matrix, scratch, &prepared, error));
+    TRY(metric_prepare(metric, &space->sample.matrix, scratch, &prepared, task));
 
     uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * rows);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, 2 * rows);
     double *distances = ARENA_ARRAY(scratch, double, rows);
     matches->count = size_min(most + 1, rows);
     matches->distances = ARENA_ARRAY(arena, double, matches->count);
-    TRY(arena_check(scratch, error));
+    TRY(arena_check(scratch, &task->error));
 
     /* One row against the rest is a single pass, which no tree would beat. */
     for (uint32_t other = 0; other < rows; other++) {
@@ -39,7 +39,7 @@ Status matches_find(const Space *space, Metric metric, size_t row, size_t most, 
     sort_pairs(keys, order, rows, keys + rows, order + rows);
 
     matches->rows = ARENA_COPY(arena, uint32_t, order, matches->count);
-    TRY(arena_check(arena, error));
+    TRY(arena_check(arena, &task->error));
     for (size_t rank = 0; rank < matches->count; rank++) {
         matches->distances[rank] = distances[order[rank]];
     }

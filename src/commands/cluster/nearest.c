@@ -205,7 +205,7 @@ static Status run(Call *call) {
 
     Matches *matches = ARENA_NEW(call->arena, Matches);
     TRY(arena_check(call->arena, call->error));
-    TRY(matches_find(&space, metric, row, call_size(call, "n"), call->arena, matches, call->error));
+    TRY(matches_find(&space, metric, row, call_size(call, "n"), call->arena, matches, call->task));
     size_t *numbers = ARENA_ARRAY(call->arena, size_t, matches->count);
     TRY(arena_check(call->arena, call->error));
     for (size_t rank = 0; rank < matches->count; rank++) {

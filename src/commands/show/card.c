@@ -92,7 +92,7 @@ static Status say_nearest(Call *call, uint32_t row) {
     Metric metric;
     Matches matches;
     TRY(call_metric(call, &space, &metric));
-    TRY(matches_find(&space, metric, place, NEAREST_ROWS, scratch, &matches, call->error));
+    TRY(matches_find(&space, metric, place, NEAREST_ROWS, scratch, &matches, call->task));
     const char *names[NEAREST_ROWS];
     size_t numbers[NEAREST_ROWS];
     for (size_t rank = 1; rank < matches.count; rank++) {

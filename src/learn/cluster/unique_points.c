@@ -43,7 +43,7 @@ Status unique_points_for_density(const Matrix *matrix, Metric metric, size_t min
     }
     Matrix prepared;
     *unique = (UniquePoints){.rows = matrix->rows};
-    TRY(metric_prepare(metric, matrix, arena, &prepared, &task->error));
+    TRY(metric_prepare(metric, matrix, arena, &prepared, task));
     TRY(distinct_find(&prepared, arena, &unique->distinct, task));
     unique->count = unique->distinct.matrix.rows;
 

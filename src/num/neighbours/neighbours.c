@@ -71,7 +71,7 @@ Status neighbours_find(const Matrix *matrix, const NeighbourOptions *options, Ar
     Matrix prepared;
     Distinct distinct;
     TRY(check_count(options->k, size_max(matrix->rows, 1) - 1, &task->error));
-    TRY(metric_prepare(options->metric, matrix, scratch, &prepared, &task->error));
+    TRY(metric_prepare(options->metric, matrix, scratch, &prepared, task));
     TRY(distinct_find(&prepared, scratch, &distinct, task));
     TRY(neighbours_create(matrix->rows, options->k, arena, neighbours, &task->error));
 
@@ -99,8 +99,8 @@ Status neighbours_query(const Matrix *matrix, const Matrix *queries, Metric metr
     Matrix prepared_queries;
     metric = metric_for_rows(metric, queries);
     TRY(check_count(k, matrix->rows, &task->error));
-    TRY(metric_prepare(metric, matrix, scratch, &prepared, &task->error));
-    TRY(metric_prepare(metric, queries, scratch, &prepared_queries, &task->error));
+    TRY(metric_prepare(metric, matrix, scratch, &prepared, task));
+    TRY(metric_prepare(metric, queries, scratch, &prepared_queries, task));
 
     Distinct distinct;
     KdTree tree;

@@ -28,17 +28,7 @@ static double typical_value(const Matrix *matrix, size_t column) {
     return count == 0 ? 0 : matrix_row(matrix, rows[count / 2])[column];
 }
 
-static double safe_scale(const Matrix *matrix, const double *centre) {
-    double extent = 0;
-    for (size_t row = 0; row < matrix->rows; row++) {
-        const double *values = matrix_row(matrix, row);
-        for (size_t column = 0; column < matrix->columns; column++) {
-            const double reach = fabs(values[column] - centre[column]);
-            if (reach > extent) {
-                extent = reach;
-            }
-        }
-    }
+double points_safe_scale(double extent) {
     int exponent = 0;
     frexp(extent, &exponent);
 
@@ -111,7 +101,9 @@ Status points_pack(const Matrix *prepared, Metric metric, Arena *arena, Points *
         centre[column] = typical_value(prepared, column);
     }
 
-    const double scale = safe_scale(prepared, centre);
+    double extent;
+    TRY(matrix_extent(prepared, centre, &extent, task));
+    const double scale = points_safe_scale(extent);
     const Points model = {
         .columns = prepared->columns,
         .metric = metric,

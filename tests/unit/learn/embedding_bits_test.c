@@ -30,7 +30,8 @@ static void repeat_map(void) {
                                  &map, &task),
               &task.error);
     Matrix prepared;
-    assert_ok(metric_prepare(record.metric, &record.data, &record.arena, &prepared, &task.error), &task.error);
+    assert_ok(metric_prepare(record.metric, &record.data, &record.arena, &prepared, &task),
+              &task.error);
     assert_ok(trust_measure(&prepared, record.metric, &map, 3, &trust, &task), &task.error);
     assert_true(trust.value > 0.6);
 

@@ -250,7 +250,7 @@ static void check_trust(void) {
     for (Metric metric = METRIC_EUCLIDEAN; metric <= METRIC_CORRELATION; metric++) {
         Trust trust;
         Matrix prepared;
-        assert_ok(metric_prepare(metric, &points, scratch, &prepared, &task.error), &task.error);
+        assert_ok(metric_prepare(metric, &points, scratch, &prepared, &task), &task.error);
         assert_ok(trust_measure(&prepared, metric, &map, 1, &trust, &task), &task.error);
         assert_near(trust.value, expected.values[metric], 1e-9);
         assert_true(trust.standard_error == 0);
@@ -290,7 +290,10 @@ TEST(a_large_random_map_is_sampled_and_scores_a_half) {
 
 /* On a line, the row at r is mapped beside those at r +- 1000, r +- 2000 ... */
 TEST(ranks_among_spaced_rows_give_the_trustworthiness_of_all) {
-    enum { FOLD = 1000, ROWS = 3 * TRUST_MOST_RANKED_ROWS + 7 };
+    enum {
+        FOLD = 1000,
+        ROWS = 3 * TRUST_MOST_RANKED_ROWS + 7
+    };
     SCRATCH(scratch);
     Task task = task_start(2, NULL);
     const Matrix line = matrix_create(scratch, ROWS, 1);

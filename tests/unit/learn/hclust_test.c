@@ -62,7 +62,8 @@ static void assert_as_defined(const Matrix *matrix, Linkage linkage, Metric metr
     size_t *slots = ARENA_ARRAY(scratch, size_t, 2 * count);
     Matrix rows;
     Error error;
-    assert_ok(metric_prepare(metric, matrix, scratch, &rows, &error), &error);
+    Task preparing = task_start(2, NULL);
+    assert_ok(metric_prepare(metric, matrix, scratch, &rows, &preparing), &preparing.error);
     for (size_t row = 0; row < count; row++) {
         slots[row] = row;
         sizes[row] = 1;

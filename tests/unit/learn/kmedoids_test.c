@@ -36,7 +36,9 @@ static void check_no_swap_helps(void) {
 
         Matrix rows;
         Error error;
-        assert_ok(metric_prepare(options.metric, &matrix, arena, &rows, &error), &error);
+        Task preparing = task_start(2, NULL);
+        assert_ok(metric_prepare(options.metric, &matrix, arena, &rows, &preparing),
+                  &preparing.error);
         const double cost = plain_cost(&rows, options.metric, fit.rows, options.clusters);
         assert_near(fit.clustering.criterion, cost, 1e-9);
 

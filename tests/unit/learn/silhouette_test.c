@@ -35,7 +35,8 @@ static void assert_follows_definition(const Matrix *matrix, Metric metric,
     SCRATCH(arena);
     Matrix rows;
     Error error;
-    assert_ok(metric_prepare(metric, matrix, arena, &rows, &error), &error);
+    Task preparing = task_start(2, NULL);
+    assert_ok(metric_prepare(metric, matrix, arena, &rows, &preparing), &preparing.error);
 
     for (size_t row = 0; row < rows.rows; row++) {
         const size_t own = (size_t)clustering->labels[row];

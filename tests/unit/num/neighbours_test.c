@@ -17,8 +17,8 @@ static void assert_as_defined(const Matrix *matrix, const Matrix *queries, Metri
 
     Matrix rows;
     Matrix from;
-    assert_ok(metric_prepare(metric, matrix, scratch, &rows, &task.error), &task.error);
-    assert_ok(metric_prepare(metric, queries ?: matrix, scratch, &from, &task.error), &task.error);
+    assert_ok(metric_prepare(metric, matrix, scratch, &rows, &task), &task.error);
+    assert_ok(metric_prepare(metric, queries ?: matrix, scratch, &from, &task), &task.error);
     double *surrogates = ARENA_ARRAY(scratch, double, rows.rows);
     uint32_t *order = ARENA_ARRAY(scratch, uint32_t, rows.rows);
 
@@ -90,7 +90,8 @@ TEST(metrics_follow_their_definitions) {
     const double expected[] = {sqrt(14), 6, 1 - 10.0 / 15, 1 + 5 / sqrt(52)};
     Matrix rows;
     for (Metric metric = METRIC_EUCLIDEAN; metric <= METRIC_CORRELATION; metric++) {
-        assert_ok(metric_prepare(metric, &matrix, scratch, &rows, &error), &error);
+        Task preparing = task_start(2, NULL);
+        assert_ok(metric_prepare(metric, &matrix, scratch, &rows, &preparing), &preparing.error);
         assert_near(metric_distance(metric, rows.values, matrix_row(&rows, 1), rows.columns),
                     expected[metric], 1e-14);
     }
@@ -98,8 +99,9 @@ TEST(metrics_follow_their_definitions) {
                 1e-14);
 
     matrix.values[0] = 1e200;
-    assert_fails(metric_prepare(METRIC_EUCLIDEAN, &matrix, scratch, &rows, &error), &error,
-                 "too large");
+    Task preparing = task_start(2, NULL);
+    assert_fails(metric_prepare(METRIC_EUCLIDEAN, &matrix, scratch, &rows, &preparing),
+                 &preparing.error, "too large");
 }
 
 TEST(too_many_neighbours_are_refused) {

@@ -66,8 +66,8 @@ static void report_trust(Call *call, const Map *map, const Trust *trust) {
 
 Status map_keep(Call *call, const Space *space, const EmbeddingRows *rows, const Map *map) {
     Trust trust;
-    TRY(trust_measure(&rows->prepared, rows->metric, &map->coordinates, call_seed(call),
-                      &trust, call->task));
+    TRY(trust_measure(&rows->prepared, rows->metric, &map->coordinates, call_seed(call), &trust,
+                      call->task));
 
     Result *result;
     TRY(call_begin_result(call, space, &result));

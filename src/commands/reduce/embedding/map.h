@@ -11,7 +11,7 @@
 typedef struct Map {
     const char *method; /* "UMAP" or "t-SNE" */
     const char *title;  /* of the plot */
-    bool approximate; /* the neighbour search was */
+    bool approximate;   /* the neighbour search was */
     Matrix coordinates;
     Reducer reducer;
 } Map;
@@ -21,4 +21,5 @@ MUST_CHECK Status map_find_rows(Call *call, const Space *space, Arena *arena, Em
 
 /* Makes the result, with `map` as a detail, and reports its trustworthiness. The map must live in
  * the call's arena. */
-MUST_CHECK Status map_keep(Call *call, const Space *space, const EmbeddingRows *rows, const Map *map);
+MUST_CHECK Status map_keep(Call *call, const Space *space, const EmbeddingRows *rows,
+                           const Map *map);

@@ -40,7 +40,8 @@ static Status read_options(Call *call, Metric metric, size_t rows, UmapOptions *
     return STATUS_OK;
 }
 
-static Status find_graph(Call *call, const Space *space, const EmbeddingRows *rows, UmapDetail *model) {
+static Status find_graph(Call *call, const Space *space, const EmbeddingRows *rows,
+                         UmapDetail *model) {
     const Result *replaced = call_reusable(call, space);
     const UmapDetail *earlier = RESULT_DETAIL(replaced, UmapDetail);
     const bool reused = earlier != NULL && earlier->graph.metric == model->options.metric &&
@@ -61,8 +62,7 @@ static Status find_graph(Call *call, const Space *space, const EmbeddingRows *ro
     arena_hold(call->arena, model->graph_arena);
     arena_release(model->graph_arena);
     TRY(arena_check(call->arena, call->error));
-    return umap_graph(rows, &model->options, model->graph_arena, &model->graph,
-                      call->task);
+    return umap_graph(rows, &model->options, model->graph_arena, &model->graph, call->task);
 }
 
 static void describe(Call *call, const UmapDetail *model) {
@@ -105,8 +105,8 @@ static Status run(Call *call) {
     TRY(find_graph(call, &space, &rows, model));
     if (model->graph.neighbours < options->neighbours) {
         report_warn(call->report,
-                    "With only %zu distinct rows, n_neighbors was lowered from %zu to %zu.", embedding_points(&rows),
-                    options->neighbours, model->graph.neighbours);
+                    "With only %zu distinct rows, n_neighbors was lowered from %zu to %zu.",
+                    embedding_points(&rows), options->neighbours, model->graph.neighbours);
         options->neighbours = model->graph.neighbours;
         call_settle_number(call, "n_neighbors", (double)options->neighbours);
     }
@@ -119,8 +119,8 @@ static Status run(Call *call) {
         .approximate = model->graph.approximate,
         .reducer = umap_reducer(options),
     };
-    TRY(umap_embed(&rows, &model->graph, options, call_seed(call), call->arena, &model->map.coordinates,
-                   call->task));
+    TRY(umap_embed(&rows, &model->graph, options, call_seed(call), call->arena,
+                   &model->map.coordinates, call->task));
     TRY(map_keep(call, &space, &rows, &model->map));
     RESULT_KEEP(call->result, UmapDetail, model);
     model->embedding = (UmapEmbedding){options->metric, options->neighbours - 1,

@@ -37,7 +37,7 @@ static LevelRoom room_create(size_t points, size_t threads, Arena *arena) {
     };
     for (size_t thread = 0; thread < threads && tallies != NULL; thread++) {
         tallies[thread] = (Tally){.weights = ARENA_ARRAY(arena, double, points),
-                                       .sets = ARENA_ARRAY(arena, uint32_t, points + 1)};
+                                  .sets = ARENA_ARRAY(arena, uint32_t, points + 1)};
     }
     return room;
 }

@@ -85,7 +85,9 @@ Status leiden_graph(const Sample *sample, const LeidenOptions *options, Arena *a
                        "Lower n_neighbors, or keep fewer rows with filter.", &task->error));
 
     Neighbours nearest;
-    TRY(embedding_neighbours(&rows, graph->neighbours - 1, options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS, scratch, &nearest, task));
+    TRY(embedding_neighbours(&rows, graph->neighbours - 1,
+                             options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_GROUPS, scratch,
+                             &nearest, task));
     graph->approximate = nearest.approximate;
 
     Graph scattered;

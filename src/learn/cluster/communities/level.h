@@ -32,7 +32,7 @@ typedef struct LevelRoom {
     double *part_strengths;
     double *part_cuts; /* the weight between a part and the rest of its community */
     uint32_t *sizes;
-    uint32_t *spare; /* two more than the nodes */
+    uint32_t *spare;      /* two more than the nodes */
     size_t *block_starts; /* of the edges of each block of parts */
 } LevelRoom;
 

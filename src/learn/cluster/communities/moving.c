@@ -52,8 +52,8 @@ static Status find_movers(void *context, size_t begin, size_t end, Task *task) {
     const Moving *moving = context;
     const LevelRoom *room = moving->room;
     for (size_t node = begin; node < end; node++) {
-        room->is_waiting[node] = best_community(moving->level, room, task->worker,
-                                                node) != moving->level->communities[node];
+        room->is_waiting[node] = best_community(moving->level, room, task->worker, node) !=
+                                 moving->level->communities[node];
     }
     return STATUS_OK;
 }

@@ -38,7 +38,8 @@ static bool is_well_connected(const Level *level, const LevelRoom *room, uint32_
     return room->part_cuts[part] >= strength * (whole - strength);
 }
 
-static void join_best_part(const Level *level, const LevelRoom *room, size_t thread, uint32_t node) {
+static void join_best_part(const Level *level, const LevelRoom *room, size_t thread,
+                           uint32_t node) {
     Tally tally = room->tallies[thread];
     const Graph *graph = &level->graph;
     for (size_t edge = graph->starts[node]; edge < graph->starts[node + 1]; edge++) {

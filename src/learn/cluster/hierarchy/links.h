@@ -21,7 +21,8 @@ static inline double link_reachability(const Link *link, const double *cores) {
 /* Of equally high links, the earlier merges first. The copies of a point join it at its height in
  * `floors`, or at zero if that is NULL, before anything else that high. */
 MUST_CHECK Status links_to_dendrogram(const UniquePoints *unique, const Link *links,
-                                      const double *floors, Arena *arena, Dendrogram *tree, Task *task);
+                                      const double *floors, Arena *arena, Dendrogram *tree,
+                                      Task *task);
 
 /* The minimum spanning tree under mutual reachability: the greatest of two points' distance and
  * their core distances at `min_samples`, which go into `cores`. With min_samples 1 this is single

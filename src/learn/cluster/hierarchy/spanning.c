@@ -96,7 +96,8 @@ static Edge consult_list(const Forest *forest, size_t point) {
     }
 
     Edge best = edge_between(forest, point, others[first], lengths[first]);
-    for (size_t rank = first + 1; rank < forest->listed && lengths[rank] == lengths[first]; rank++) {
+    for (size_t rank = first + 1; rank < forest->listed && lengths[rank] == lengths[first];
+         rank++) {
         const Edge edge = edge_between(forest, point, others[rank], lengths[rank]);
         if (forest->components[others[rank]] != forest->components[point] &&
             edge_below(&edge, &best)) {
@@ -124,7 +125,8 @@ static Status list_neighbours(Forest *forest, size_t min_samples, Task *task) {
     TRY(unique_points_neighbours(unique, &with_lists.lists, task));
     TRY(unique_points_core_surrogates(&with_lists, min_samples, NULL, unique->count, forest->cores,
                                       task));
-    return parallel_blocks(task, listed > 0 ? unique->count : 0, BLOCK_POINTS, start_points, forest);
+    return parallel_blocks(task, listed > 0 ? unique->count : 0, BLOCK_POINTS, start_points,
+                           forest);
 }
 
 static Status consult_lists(void *context, size_t begin, size_t end, UNUSED Task *task) {

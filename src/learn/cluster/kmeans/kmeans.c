@@ -92,7 +92,7 @@ static Status prepare(Problem *problem, size_t starts, Arena *arena, Task *task)
     Matrix filled;
     Matrix checked;
     TRY(covariance_fill_with_means(problem->sample, arena, &filled, task));
-    TRY(metric_prepare(METRIC_EUCLIDEAN, &filled, arena, &checked, &task->error));
+    TRY(metric_prepare(METRIC_EUCLIDEAN, &filled, arena, &checked, task));
     TRY(points_pack(&checked, METRIC_EUCLIDEAN, arena, &problem->points, task));
 
     problem->marked = lloyd_mark_gaps(problem->sample, &problem->points, arena);

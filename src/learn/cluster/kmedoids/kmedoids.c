@@ -280,7 +280,7 @@ Status kmedoids_fit(const KmedoidsOptions *options, const Matrix *matrix, uint64
     Problem problem = {options,  seed,     {0},
                        clusters, searched, ARENA_ARRAY(scratch, Start, options->starts)};
     TRY(arena_check(scratch, &task->error));
-    TRY(metric_prepare(options->metric, matrix, scratch, &problem.prepared, &task->error));
+    TRY(metric_prepare(options->metric, matrix, scratch, &problem.prepared, task));
     if (metric_is_general(options->metric)) {
         problem.eligible = metric_mark_full_rows(matrix, scratch);
     }
@@ -336,14 +336,14 @@ static size_t count_inputs(const Medoids *medoids) {
 
 /* For new rows with missing cells, when the fit's own had none. */
 static Status prepare_again(const Medoids *medoids, Metric metric, Arena *arena, Matrix *prepared,
-                            Error *error) {
+                            Task *task) {
     const Matrix rows = matrix_create(arena, medoids->prepared.rows, count_inputs(medoids));
-    TRY(arena_check(arena, error));
+    TRY(arena_check(arena, &task->error));
     for (size_t row = 0; row < rows.rows; row++) {
         memcpy(matrix_row(&rows, row), matrix_row(&medoids->prepared, row),
                rows.columns * sizeof(double));
     }
-    return metric_prepare(metric, &rows, arena, prepared, error);
+    return metric_prepare(metric, &rows, arena, prepared, task);
 }
 
 static Status label_rows(const void *model, const Matrix *matrix, int32_t *labels,
@@ -354,9 +354,9 @@ static Status label_rows(const void *model, const Matrix *matrix, int32_t *label
     Offer offer = {&prepared, medoids->prepared, metric_for_rows(medoids->metric, matrix), NULL,
                    labels};
     offer.distances = distances;
-    TRY(metric_prepare(offer.metric, matrix, scratch, &prepared, &task->error));
+    TRY(metric_prepare(offer.metric, matrix, scratch, &prepared, task));
     if (offer.metric != medoids->metric) {
-        TRY(prepare_again(medoids, offer.metric, scratch, &offer.medoids, &task->error));
+        TRY(prepare_again(medoids, offer.metric, scratch, &offer.medoids, task));
     }
 
     double cost;

@@ -24,7 +24,8 @@ static Status search(const Matrix *matrix, const LocalOptions *options, Arena *a
 
 /* Replaces each k-distance of zero by the distance to the nearest different row. The search is the
  * one just made, so a costly graph is only recalled. */
-static Status widen_piles(const Matrix *matrix, const LocalOptions *options, double *radii, Task *task) {
+static Status widen_piles(const Matrix *matrix, const LocalOptions *options, double *radii,
+                          Task *task) {
     SCRATCH(scratch);
     EmbeddingRows rows;
     TRY(embedding_rows(matrix, options->metric, scratch, &rows, task));
@@ -33,7 +34,8 @@ static Status widen_piles(const Matrix *matrix, const LocalOptions *options, dou
     }
 
     Neighbours nearest;
-    TRY(embedding_neighbours(&rows, size_min(options->k, embedding_points(&rows) - 1), use_of(options), scratch, &nearest, task));
+    TRY(embedding_neighbours(&rows, size_min(options->k, embedding_points(&rows) - 1),
+                             use_of(options), scratch, &nearest, task));
     for (size_t row = 0; row < matrix->rows; row++) {
         radii[row] =
             radii[row] > 0 ? radii[row] : nearest.distances[rows.distinct.of_row[row] * nearest.k];

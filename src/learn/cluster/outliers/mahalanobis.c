@@ -290,7 +290,7 @@ Status outliers_mahalanobis(const Matrix *matrix, const MahalanobisOptions *opti
                        "Mahalanobis distance", "Use fewer features, or try method=isolation.",
                        &task->error));
     Matrix checked;
-    TRY(metric_prepare(METRIC_EUCLIDEAN, matrix, scratch, &checked, &task->error));
+    TRY(metric_prepare(METRIC_EUCLIDEAN, matrix, scratch, &checked, task));
 
     *notes = (MahalanobisNotes){.redundant = ARENA_ARRAY(arena, bool, matrix->columns)};
     *outliers = (Outliers){.scores = ARENA_ARRAY(arena, double, matrix->rows)};

@@ -104,7 +104,7 @@ Status typical_distances(const Sample *sample, Metric metric, const Clustering *
     uint32_t *sorted = ARENA_ARRAY(scratch, uint32_t, rows);
     uint32_t *starts = ARENA_ARRAY(scratch, uint32_t, clustering->clusters + 3);
     TRY(arena_check(scratch, &task->error));
-    TRY(metric_prepare(metric, &sample->matrix, scratch, &members.prepared, &task->error));
+    TRY(metric_prepare(metric, &sample->matrix, scratch, &members.prepared, task));
     sort_into_buckets((const uint32_t *)clustering->labels, NULL, rows, clustering->clusters + 1,
                       starts, sorted);
 

@@ -142,7 +142,7 @@ Status silhouette_lay_out(const Matrix *matrix, const Clustering *clusterings, s
     SCRATCH(scratch);
     const Metric metric = metric_for_rows(options->metric, matrix);
     Matrix prepared;
-    TRY(metric_prepare(metric, matrix, scratch, &prepared, &task->error));
+    TRY(metric_prepare(metric, matrix, scratch, &prepared, task));
     TRY(pack_split(&prepared, order, rows, metric, NULL, arena, &layout->targets, task));
 
     const size_t sampled = sample_size(rows, options);

@@ -163,7 +163,7 @@ static Status fit_by_landmarks(const Matrix *matrix, const MdsOptions *options, 
 
     Landmarks *model = ARENA_NEW(arena, Landmarks);
     Placing job = {.metric = options->metric, .model = model};
-    TRY(metric_prepare(job.metric, matrix, scratch, &job.rows, &task->error));
+    TRY(metric_prepare(job.metric, matrix, scratch, &job.rows, task));
     job.landmarks = matrix_take_rows(scratch, &job.rows, chosen, count);
     TRY(arena_check(scratch, &task->error));
     TRY(arena_check(arena, &task->error));
@@ -239,8 +239,8 @@ static Status project(const void *parameters, const Matrix *matrix, Arena *arena
     SCRATCH(scratch);
     const Landmarks *model = parameters;
     Placing job = {.metric = metric_for_rows(model->metric, matrix), .model = model};
-    TRY(metric_prepare(job.metric, &model->rows, scratch, &job.landmarks, &task->error));
-    TRY(metric_prepare(job.metric, matrix, scratch, &job.rows, &task->error));
+    TRY(metric_prepare(job.metric, &model->rows, scratch, &job.landmarks, task));
+    TRY(metric_prepare(job.metric, matrix, scratch, &job.rows, task));
     return place_rows(job, arena, coordinates, task);
 }
 

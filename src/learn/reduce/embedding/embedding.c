@@ -6,7 +6,7 @@
 Status embedding_rows(const Matrix *matrix, Metric metric, Arena *arena, EmbeddingRows *rows,
                       Task *task) {
     *rows = (EmbeddingRows){.metric = metric, .given = *matrix};
-    TRY(metric_prepare(metric, matrix, arena, &rows->prepared, &task->error));
+    TRY(metric_prepare(metric, matrix, arena, &rows->prepared, task));
     return distinct_find(&rows->prepared, arena, &rows->distinct, task);
 }
 
@@ -31,9 +31,10 @@ Status embedding_sketch(const EmbeddingRows *rows, size_t count, Arena *arena, M
     for (size_t point = 0; point < points; point++) {
         firsts[point] = distinct_first(&rows->distinct, point);
     }
-    const Matrix taken = points == rows->given.rows
-                             ? rows->given
-                             : metric_take_rows(rows->metric, scratch, &rows->given, firsts, points);
+    const Matrix taken =
+        points == rows->given.rows
+            ? rows->given
+            : metric_take_rows(rows->metric, scratch, &rows->given, firsts, points);
     TRY(arena_check(scratch, &task->error));
     return mds_sketch(&taken, rows->metric, count, arena, scores, task);
 }

@@ -63,10 +63,10 @@ static Status find_rivals(const Audit *audit, const Matrix *map, Task *task) {
         const uint32_t *candidate = found.indices + query * found.k;
         for (size_t rank = 0; rank < audit->k; rank++, candidate++) {
             candidate += *candidate == row;
-            audit->rivals[query * audit->k + rank] =
-                (Rival){metric_surrogate(audit->points.metric, matrix_row(audit->prepared, row),
-                                         matrix_row(audit->prepared, *candidate), audit->prepared->columns),
-                        (uint32_t)size_blocks(*candidate, audit->stride)};
+            audit->rivals[query * audit->k + rank] = (Rival){
+                metric_surrogate(audit->points.metric, matrix_row(audit->prepared, row),
+                                 matrix_row(audit->prepared, *candidate), audit->prepared->columns),
+                (uint32_t)size_blocks(*candidate, audit->stride)};
         }
     }
     return STATUS_OK;
@@ -79,8 +79,9 @@ static double score(const Audit *audit, size_t query) {
         /* The row counted itself, which makes ranks start at 1, unless a lower copy is the rival.
          */
         const Rival *rival = &audit->rivals[place];
-        const size_t rank = audit->stride * audit->nearer[place] +
-                            (rival->surrogate == 0 && audit->stride * rival->row < audit->rows[query]);
+        const size_t rank =
+            audit->stride * audit->nearer[place] +
+            (rival->surrogate == 0 && audit->stride * rival->row < audit->rows[query]);
         excess += rank > audit->k ? (double)(rank - audit->k) : 0;
     }
     const double k = (double)audit->k;

@@ -235,18 +235,9 @@ typedef struct Divergence {
 
 static Status diverge_range(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Divergence *job = context;
-    const Graph *graph = job->graph;
-    const double *positions = job->positions->values;
     double sum = 0;
-
     for (size_t point = begin; point < end; point++) {
-        for (size_t edge = graph->starts[point]; edge < graph->starts[point + 1]; edge++) {
-            const double *other = positions + (size_t)2 * graph->targets[edge];
-            const float dx = (float)(positions[2 * point] - other[0]);
-            const float dy = (float)(positions[2 * point + 1] - other[1]);
-            const float weight = graph->weights[edge];
-            sum += (double)weight * real_log((double)(weight * (1 + dx * dx + dy * dy)));
-        }
+        sum += KERNEL_CHOOSE(tsne_kernels)->diverge(job->graph, job->positions->values, point);
     }
     job->sums[begin / POINTS_PER_BLOCK] = sum;
     return STATUS_OK;

@@ -19,8 +19,8 @@ double tsne_default_perplexity(size_t distinct_rows) {
     return fmax(1, fmin(usual_perplexity, floor(((double)distinct_rows - 1) / 3)));
 }
 
-static Status find_start(const EmbeddingRows *rows, uint64_t seed, Arena *arena,
-                         Matrix *start, Task *task) {
+static Status find_start(const EmbeddingRows *rows, uint64_t seed, Arena *arena, Matrix *start,
+                         Task *task) {
     TRY(embedding_sketch(rows, 2, arena, start, task));
 
     double variance = 0;
@@ -49,7 +49,9 @@ static Status build_graph(const EmbeddingRows *rows, const TsneOptions *options,
 
     SCRATCH(scratch);
     Neighbours nearest;
-    TRY(embedding_neighbours(rows, tsne->neighbours, options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_MAP, scratch, &nearest, task));
+    TRY(embedding_neighbours(rows, tsne->neighbours,
+                             options->exact ? NEIGHBOURS_EXACT : NEIGHBOURS_FOR_MAP, scratch,
+                             &nearest, task));
     tsne->approximate = nearest.approximate;
     return affinity_gaussian(&nearest, perplexity, arena, graph, task);
 }
@@ -81,7 +83,8 @@ static Status reduce(const void *options, const Sample *sample, uint64_t seed, A
     SCRATCH(scratch);
     EmbeddingRows rows;
     Tsne tsne;
-    TRY(embedding_rows(&sample->matrix, ((const TsneOptions *)options)->metric, scratch, &rows, task));
+    TRY(embedding_rows(&sample->matrix, ((const TsneOptions *)options)->metric, scratch, &rows,
+                       task));
     TRY(tsne_fit(&rows, options, seed, arena, &tsne, task));
     *coordinates = tsne.coordinates;
     return STATUS_OK;

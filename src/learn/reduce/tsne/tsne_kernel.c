@@ -1,6 +1,8 @@
 #include "tsne_kernel.h"
 
+#include "base/macros.h"
 #include "num/vector/gather.h"
+#include "num/vector/logarithm.h"
 
 enum {
     ABREAST = VECTOR_BYTES == 64 ? 4 : 2, /* points that share each load of the others */
@@ -173,8 +175,33 @@ static void advance(TsneMap *map, const TsneStep *shared) {
     }
 }
 
+static double diverge(const Graph *graph, const double *positions, size_t point) {
+    const size_t end = graph->starts[point + 1];
+    Doubles sums[VECTOR_PARTS] = {0};
+    for (size_t first = graph->starts[point]; first < end; first += DOUBLE_SPAN) {
+        VECTOR_UNROLL
+        for (size_t part = 0; part < VECTOR_PARTS; part++) {
+            Doubles weights = {0};
+            Doubles ratios = {0};
+            VECTOR_UNROLL
+            for (size_t lane = 0; lane < DOUBLE_LANES; lane++) {
+                const size_t place = first + part * DOUBLE_LANES + lane;
+                const size_t edge = size_min(place, end - 1);
+                const double *other = positions + (size_t)2 * graph->targets[edge];
+                const double dx = positions[2 * point] - other[0];
+                const double dy = positions[2 * point + 1] - other[1];
+                weights[lane] = place < end ? (double)graph->weights[edge] : 0;
+                ratios[lane] = (double)graph->weights[edge] * (1 + dx * dx + dy * dy);
+            }
+            sums[part] += weights * lanes_logarithm(ratios);
+        }
+    }
+    return doubles_total(sums);
+}
+
 const TsneKernels KERNEL_NAME(tsne_kernels) = {
     .attract = attract,
     .repel_band = repel_band,
     .advance = advance,
+    .diverge = diverge,
 };

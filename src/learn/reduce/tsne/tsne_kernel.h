@@ -42,6 +42,9 @@ typedef struct TsneKernels {
     /* Moves every point, after centring the map, and brings `pairs`, `low` and `high` up to date.
      */
     void (*advance)(TsneMap *map, const TsneStep *step);
+
+    /* The sum of weight * log(weight / q) over a point's edges. `positions` go by point. */
+    double (*diverge)(const Graph *graph, const double *positions, size_t point);
 } TsneKernels;
 
 KERNEL_DECLARE(TsneKernels, tsne_kernels);

@@ -41,8 +41,7 @@ Status umap_graph(const EmbeddingRows *rows, const UmapOptions *options, Arena *
                              &nearest, task));
     TRY(affinity_fuzzy(&nearest, arena, &parts->graph, task));
     TRY(graph_pieces(&parts->graph, arena, &parts->pieces, task));
-    TRY(embedding_sketch(rows, SPECTRAL_MOST_DIMENSIONS, arena, &parts->components,
-                   task));
+    TRY(embedding_sketch(rows, SPECTRAL_MOST_DIMENSIONS, arena, &parts->components, task));
 
     *graph = (UmapGraph){
         .distinct_rows = points,
@@ -63,8 +62,8 @@ static void copy_first_columns(const Matrix *from, const Matrix *to) {
 }
 
 /* The first axes are the graph's eigenvectors, and any further ones principal components. */
-static Status find_start(const EmbeddingRows *rows, const UmapGraph *graph, size_t dimensions, uint64_t seed, Arena *arena,
-                         Matrix *start, Task *task) {
+static Status find_start(const EmbeddingRows *rows, const UmapGraph *graph, size_t dimensions,
+                         uint64_t seed, Arena *arena, Matrix *start, Task *task) {
     const UmapParts *parts = graph->parts;
     const Matrix spectral =
         matrix_create(arena, graph->distinct_rows, size_min(dimensions, SPECTRAL_MOST_DIMENSIONS));
@@ -81,15 +80,16 @@ static Status find_start(const EmbeddingRows *rows, const UmapGraph *graph, size
     return STATUS_OK;
 }
 
-Status umap_embed(const EmbeddingRows *rows, const UmapGraph *graph, const UmapOptions *options, uint64_t seed, Arena *arena,
-                  Matrix *coordinates, Task *task) {
+Status umap_embed(const EmbeddingRows *rows, const UmapGraph *graph, const UmapOptions *options,
+                  uint64_t seed, Arena *arena, Matrix *coordinates, Task *task) {
     const UmapParts *parts = graph->parts;
     TRY(memory_require((double)graph->distinct_rows * (double)options->dimensions *
                            BYTES_PER_COORDINATE,
                        "UMAP", "Lower n, or keep fewer rows with filter.", &task->error));
     SCRATCH(scratch);
     Matrix start;
-    TRY(find_start(rows, graph, options->dimensions, random_derive(seed, 0), scratch, &start, task));
+    TRY(find_start(rows, graph, options->dimensions, random_derive(seed, 0), scratch, &start,
+                   task));
     return umap_descend(&parts->graph, &rows->distinct, &start, options, random_derive(seed, 1),
                         arena, coordinates, task);
 }
@@ -99,7 +99,8 @@ static Status reduce(const void *options, const Sample *sample, uint64_t seed, A
     SCRATCH(scratch);
     EmbeddingRows rows;
     UmapGraph graph;
-    TRY(embedding_rows(&sample->matrix, ((const UmapOptions *)options)->metric, scratch, &rows, task));
+    TRY(embedding_rows(&sample->matrix, ((const UmapOptions *)options)->metric, scratch, &rows,
+                       task));
     TRY(umap_graph(&rows, options, scratch, &graph, task));
     return umap_embed(&rows, &graph, options, seed, arena, coordinates, task);
 }

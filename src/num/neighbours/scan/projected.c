@@ -208,11 +208,11 @@ static Status add_residuals(void *context, size_t begin, size_t end, UNUSED Task
     const Points *points = sketch->points;
     for (size_t row = begin; row < end; row++) {
         const double *scores = matrix_row(&points->exact, row);
-        const double residual =
-            metric_squared_distance(matrix_row(sketch->rows, row), sketch->centre,
-                                    sketch->rows->columns) -
-            algebra_dot(scores, scores, points->columns);
-        points->norms[row] += (float)(residual_weight * fmax(0, residual) * points->surrogate_scale);
+        const double residual = metric_squared_distance(matrix_row(sketch->rows, row),
+                                                        sketch->centre, sketch->rows->columns) -
+                                algebra_dot(scores, scores, points->columns);
+        points->norms[row] +=
+            (float)(residual_weight * fmax(0, residual) * points->surrogate_scale);
     }
     return STATUS_OK;
 }

@@ -218,8 +218,8 @@ static Status calibrate(Scan *scan, Task *task) {
     }
 
     /* Above zero, so that a point whose list is not yet full looks everywhere. */
-    scan->boldness = fmaxf(
-        FLT_EPSILON, (float)quantile_select(scan->trial_margins, TRIALS, 1 - loss_by_margin));
+    scan->boldness =
+        fmaxf(FLT_EPSILON, (float)quantile_select(scan->trial_margins, TRIALS, 1 - loss_by_margin));
     return STATUS_OK;
 }
 

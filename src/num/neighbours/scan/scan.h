@@ -11,7 +11,8 @@
  * then by index; k is below the number of rows. Time is up to n^2 d / 2, and memory n (k + d).
  *
  * With `approximate`, the bounds are made as bold as they can be while a sample of rows still keeps
- * some 99% of its true neighbours. Then the packed points may be a mere sketch of their `exact` rows,
- * and the k are chosen among each row's `candidates` nearest by the sketch. Otherwise that is k. */
+ * some 99% of its true neighbours. Then the packed points may be a mere sketch of their `exact`
+ * rows, and the k are chosen among each row's `candidates` nearest by the sketch. Otherwise that is
+ * k. */
 MUST_CHECK Status scan_neighbours(const Points *points, bool approximate, size_t candidates,
                                   const Neighbours *found, Task *task);

@@ -128,7 +128,8 @@ static Status arrange(const Matrix *centres, Arena *arena, Matrix *arranged, Tas
     return arena_check(arena, &task->error);
 }
 
-Status voronoi_centres(const Points *points, size_t count, Arena *arena, Points *centres, Task *task) {
+Status voronoi_centres(const Points *points, size_t count, Arena *arena, Points *centres,
+                       Task *task) {
     SCRATCH(scratch);
     const Points unit = {.columns = points->columns,
                          .metric = points->metric,

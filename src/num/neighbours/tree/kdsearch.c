@@ -48,7 +48,7 @@ static Status search_range(void *context, size_t begin, size_t end, Task *task) 
     packet.packed = search->tree->points;
     packet.packed.values = ARENA_ARRAY(scratch, float, values);
     packet.packed.norms = ARENA_ARRAY(scratch, float, PACKET_SIZE);
-    packet.lists = ARENA_ARRAY(scratch, double, job->listed * LIST_STEP);
+    packet.lists = ARENA_ARRAY(scratch, double, job->listed *LIST_STEP);
     char *states = arena_allocate(scratch, PACKET_SIZE, job->state_size);
     TRY(arena_check(scratch, &task->error));
 

@@ -239,8 +239,9 @@ VECTOR_INLINE void scan_for_all(Walk *walk, const KdNode *leaf, uint32_t active,
 VECTOR_INLINE void list_for_all(Walk *walk, const KdNode *leaf, uint32_t active, bool manhattan) {
     for (size_t first = 0; first < PACKET_SIZE; first += DOUBLE_LANES) {
         if ((active >> first) % (1U << DOUBLE_LANES) != 0) {
-            doubles_store(walk->bounds + first, lane_lists_scan(walk->tree, leaf, walk->packet, first,
-                                                                walk->job->listed, manhattan));
+            doubles_store(walk->bounds + first,
+                          lane_lists_scan(walk->tree, leaf, walk->packet, first, walk->job->listed,
+                                          manhattan));
         }
     }
 }

@@ -35,38 +35,35 @@ static float pack_row(const SharedScreen *screen, const double *row, size_t step
     return (float)norm;
 }
 
-/* The centre is the mean of the cells that are there, and the scale a power of two. */
-static double find_centre(const Matrix *prepared, double *centre, double *counts) {
-    const size_t cells = prepared->columns - 1;
-    double extent = 0;
+/* The means of the cells that are there. */
+static void find_centre(const Matrix *prepared, double *centre, double *counts) {
     for (size_t row = 0; row < prepared->rows; row++) {
         const double *values = matrix_row(prepared, row);
-        for (size_t cell = 0; cell < cells; cell++) {
-            if (!isnan(values[cell])) {
-                centre[cell] += (values[cell] - centre[cell]) / ++counts[cell];
-                extent = fmax(extent, fabs(values[cell] - centre[cell]));
+        for (size_t column = 0; column < prepared->columns; column++) {
+            if (!isnan(values[column])) {
+                centre[column] += (values[column] - centre[column]) / ++counts[column];
             }
         }
     }
-    int exponent = 0;
-    frexp(extent, &exponent);
-    return ldexp(1, exponent < -500 ? 500 : -exponent);
 }
 
-Status shared_screen_build(const Matrix *prepared, Metric metric, Arena *arena, const SharedScreen **screen,
-                    Task *task) {
+Status shared_screen_build(const Matrix *prepared, Metric metric, Arena *arena,
+                           const SharedScreen **screen, Task *task) {
     *screen = NULL;
     if (metric != METRIC_GOWER && metric != METRIC_SHARED_EUCLIDEAN &&
         metric != METRIC_SHARED_MANHATTAN) {
         return STATUS_OK;
     }
     const size_t cells = prepared->columns - 1;
-    double *centre = ARENA_ARRAY(arena, double, 2 * cells);
+    double *centre = ARENA_ARRAY(arena, double, 2 * prepared->columns);
     SharedScreen made = {metric, cells, size_blocks(cells, SCREEN_WORD_BITS), centre};
     made.points = rows_create(&made, prepared->rows, arena);
     TRY(arena_check(arena, &task->error));
 
-    made.scale = find_centre(prepared, centre, centre + cells);
+    double extent;
+    find_centre(prepared, centre, centre + prepared->columns);
+    TRY(matrix_extent(prepared, centre, &extent, task));
+    made.scale = points_safe_scale(extent);
     for (size_t row = 0; row < prepared->rows; row++) {
         TRY(task_check(task));
         made.points.norms[row] =
@@ -81,7 +78,8 @@ ScreenPanel shared_screen_panel_create(const SharedScreen *screen, Arena *arena)
     return (ScreenPanel){.queries = rows_create(screen, PANEL_LANES, arena)};
 }
 
-void shared_screen_set_query(const SharedScreen *screen, const KdQuery *query, ScreenPanel *panel, size_t lane) {
+void shared_screen_set_query(const SharedScreen *screen, const KdQuery *query, ScreenPanel *panel,
+                             size_t lane) {
     const ScreenRows *queries = &panel->queries;
     queries->norms[lane] =
         pack_row(screen, query->row, PANEL_LANES, queries->values + lane, queries->sets + lane);

@@ -34,12 +34,13 @@ typedef struct ScreenPanel {
 
 /* Gives NULL for a metric that has no screen. Linear time. */
 MUST_CHECK Status shared_screen_build(const Matrix *prepared, Metric metric, Arena *arena,
-                               const SharedScreen **screen, Task *task);
+                                      const SharedScreen **screen, Task *task);
 
 /* Allocates as arena_allocate does. */
 ScreenPanel shared_screen_panel_create(const SharedScreen *screen, Arena *arena);
 
-void shared_screen_set_query(const SharedScreen *screen, const KdQuery *query, ScreenPanel *panel, size_t lane);
+void shared_screen_set_query(const SharedScreen *screen, const KdQuery *query, ScreenPanel *panel,
+                             size_t lane);
 
 float shared_screen_limit(const SharedScreen *screen, double distance);
 

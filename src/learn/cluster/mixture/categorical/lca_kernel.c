@@ -1,6 +1,6 @@
 #include "lca_kernel.h"
 
-#include "../lanes.h"
+#include "num/vector/logarithm.h"
 
 /* Below this, a class that matters may have underflowed. */
 static const double LEAST_TOTAL = 1e-250;

@@ -1,7 +1,7 @@
 #include "mixture_kernel.h"
 
-#include "../lanes.h"
 #include "base/macros.h"
+#include "num/vector/logarithm.h"
 
 #include <float.h>
 

@@ -1,4 +1,4 @@
-/* The exponential and the logarithm for the families' kernels, good to 14 digits. */
+/* The exponential and the logarithm for *_kernel.c files, good to 14 digits. */
 #pragma once
 
 #include "num/vector.h"
