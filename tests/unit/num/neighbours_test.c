@@ -39,7 +39,8 @@ static void assert_as_defined(const Matrix *matrix, const Matrix *queries, Metri
 }
 
 static void check_shapes(void) {
-    const size_t shapes[][3] = {{2, 2, 1}, {33, 1, 32}, {700, 2, 5}, {600, 8, 15}, {530, 41, 9}};
+    const size_t shapes[][3] = {{2, 2, 1},    {33, 1, 32},  {700, 2, 5},
+                                {450, 3, 40}, {600, 8, 15}, {530, 41, 9}};
     for (size_t shape = 0; shape < COUNT_OF(shapes); shape++) {
         for (Metric metric = METRIC_EUCLIDEAN; metric <= METRIC_CORRELATION; metric++) {
             SCRATCH(scratch);

@@ -98,6 +98,25 @@ TEST(differences_too_fine_for_single_precision_are_still_ranked) {
     check_exact(&wild, METRIC_MANHATTAN, 7);
 }
 
+/* Forty rows lie far from all else, in cells that cannot fill their lists. */
+TEST(rows_in_small_cells_find_their_neighbours_elsewhere) {
+    SCRATCH(scratch);
+    const Matrix matrix = made_blobs(scratch, 3000, 10, 2, 2, 8);
+    for (size_t row = 0; row < matrix.rows; row += 1 + matrix.rows / 40) {
+        matrix_row(&matrix, row)[row % 10] += 100.0 * row;
+    }
+    check_exact(&matrix, METRIC_EUCLIDEAN, 9);
+    check_exact(&matrix, METRIC_MANHATTAN, 9);
+
+    const Found rough = scan(scratch, &matrix, METRIC_EUCLIDEAN, 9, true, 2);
+    for (size_t place = 0; place < matrix.rows * 9; place++) {
+        const double *own = matrix_row(&matrix, place / 9);
+        assert_true(rough.surrogates[place] > 0);
+        assert_true(rough.surrogates[place] ==
+                    metric_squared_distance(own, matrix_row(&matrix, rough.indices[place]), 10));
+    }
+}
+
 TEST(the_approximation_keeps_98_neighbours_in_100_on_any_number_of_threads) {
     SCRATCH(scratch);
     const size_t k = 10;

@@ -44,7 +44,8 @@ static Status fill_cell(void *context, size_t index, UNUSED Task *task) {
 
 static size_t count_cells(size_t rows, size_t fewest) {
     size_t count = 1;
-    while (4 * count * count <= rows && rows / (2 * count) >= fewest + (size_t)2 * POINTS_PADDING) {
+    while (16 * count * count <= rows &&
+           rows / (2 * count) >= fewest + (size_t)2 * POINTS_PADDING) {
         count *= 2;
     }
     return count;
@@ -89,4 +90,12 @@ Status cells_build(const Points *points, size_t fewest, Arena *arena, Cells *cel
     TRY(lay_out(starts, arena, cells, &task->error));
     return parallel_each(task, count, fill_cell,
                          &(Filling){points, cells, starts, members, middles});
+}
+
+const Cell *cells_of_point(const Cells *cells, size_t point) {
+    const Cell *cell = cells->cells;
+    for (size_t step = cells->count / 2; step > 0; step /= 2) {
+        cell += cell[step].begin <= point ? step : 0;
+    }
+    return cell;
 }

@@ -19,8 +19,10 @@ typedef struct Cells {
     Cell *cells;
 } Cells;
 
-/* The Voronoi cells of about sqrt(n) centres, which k-means finds on a sample, as in an inverted
- * file (Jegou, Douze and Schmid, 2011). The average cell has at least `fewest` points, but one may
- * be empty. Time n^1.5 d. */
+/* The Voronoi cells of up to sqrt(n) / 2 centres, which k-means finds on a sample, as in an
+ * inverted file (Jegou, Douze and Schmid, 2011). The average cell has at least `fewest` points, but
+ * one may be empty. Time n^1.5 d. */
 MUST_CHECK Status cells_build(const Points *points, size_t fewest, Arena *arena, Cells *cells,
                               Task *task);
+
+const Cell *cells_of_point(const Cells *cells, size_t point);

@@ -1,8 +1,7 @@
 /* The neighbour search for many dimensions, where a tree's boxes rule nothing out.
  *
- * Cells of points (cells.h) meet in pairs. Along the line between their centres, the margin from a
- * point to the other cell is a lower bound on its distance from everything there, so only the
- * points whose k-th nearest so far is farther than that margin go through the distance tile. */
+ * Cells of points (cells.h) meet in pairs (meeting.h), and only the points that may be nearer than
+ * the k-th nearest so far go through the distance tile. */
 #pragma once
 
 #include "num/neighbours.h"

@@ -80,17 +80,18 @@ VECTOR_INLINE void add_member(const Candidates *lists, size_t point, size_t memb
     }
 }
 
-VECTOR_INLINE void measure_run(Run *run, const Candidates *lists, const Queries *queries,
-                               size_t begin, size_t end, bool mutual) {
-    const Points *points = &lists->cells->points;
+VECTOR_INLINE void measure_run(Run *run, bool steers, const Queries *queries,
+                               const Targets *targets, size_t begin, bool mutual) {
+    const Points *points = &targets->points;
+    const size_t end = size_min(begin + RUN, points->rows);
     size_t query_hits = 0;
     size_t point_hits = 0;
 
     for (size_t first = begin; first < end; first += TILE_WIDTH) {
         for (size_t group = 0; group < queries->points.rows; group += TILE_ROWS) {
             const TileQueries asked = tile_queries(&queries->points, group);
-            const Tile tile = lists->steers ? tile_surrogates(&asked, points, first)
-                                            : tile_screen_surrogates(&asked, points, first);
+            const Tile tile = steers ? tile_surrogates(&asked, points, first)
+                                     : tile_screen_surrogates(&asked, points, first);
 
             VECTOR_UNROLL
             for (size_t query = 0; query < TILE_ROWS; query++) {
@@ -101,9 +102,10 @@ VECTOR_INLINE void measure_run(Run *run, const Candidates *lists, const Queries 
                     const size_t lane = vector * FLOAT_LANES;
                     const Floats surrogates = tile.surrogates[query][vector];
                     floats_store(run->surrogates + place + lane, surrogates);
-                    wanted |=
-                        floats_bits_at_most(surrogates, floats_load(lists->limits + first + lane))
-                        << lane;
+                    if (mutual) {
+                        const Floats limits = floats_load(targets->limits + first + lane);
+                        wanted |= floats_bits_at_most(surrogates, limits) << lane;
+                    }
                 }
                 if (mutual) {
                     run->for_points[point_hits] = (Hit){wanted, place};
@@ -120,7 +122,8 @@ VECTOR_INLINE void measure_run(Run *run, const Candidates *lists, const Queries 
 }
 
 VECTOR_INLINE void deliver_hits(const Run *run, const Candidates *lists, const Queries *queries,
-                                size_t begin, bool to_queries, const Ranking *ranking) {
+                                const Targets *targets, size_t begin, bool to_queries,
+                                const Ranking *ranking) {
     const Hit *hits = to_queries ? run->for_queries : run->for_points;
     const size_t count = to_queries ? run->query_hits : run->point_hits;
 
@@ -136,50 +139,76 @@ VECTOR_INLINE void deliver_hits(const Run *run, const Candidates *lists, const Q
     for (size_t index = 0; index < place_count; index++) {
         const size_t place = places[index];
         const size_t query = queries->numbers[place / RUN];
-        const size_t point = begin + place % RUN;
+        const size_t target = begin + place % RUN;
+        const size_t point =
+            targets->numbers != NULL ? targets->numbers[target] : targets->first + target;
         add_member(lists, to_queries ? query : point, to_queries ? point : query,
                    run->surrogates[place], ranking);
+        if (!to_queries) {
+            targets->limits[target] = lists->limits[point];
+        }
     }
 }
 
-static void offer(const Candidates *shared, const uint32_t *numbers, size_t count, const Cell *cell,
-                  bool mutual, const ScanRoom *room) {
-    /* A copy, which the compiler knows that no store to a list can change. */
+/* Four points at a time, which quarters the stores. Spare places are infinitely far. */
+VECTOR_INLINE void copy_points(const Points *points, const uint32_t *numbers, const Points *copies,
+                               size_t room) {
+    const size_t count = copies->rows;
+    const size_t end = points->columns * POINTS_BLOCK;
+    for (size_t first = 0; first < count; first += 4) {
+        const float *from[4];
+        VECTOR_UNROLL
+        for (size_t index = 0; index < 4; index++) {
+            from[index] = points_at(points, numbers[size_min(first + index, count - 1)]);
+        }
+        float *to = points_at(copies, first);
+        for (size_t offset = 0; offset < end; offset += POINTS_BLOCK) {
+            const FourFloats values = {from[0][offset], from[1][offset], from[2][offset],
+                                       from[3][offset]};
+            memcpy(to + offset, &values, sizeof values);
+        }
+    }
+    for (size_t place = 0; place < room; place++) {
+        copies->norms[place] = place < count ? points->norms[numbers[place]] : INFINITY;
+    }
+}
+
+static void gather(const Candidates *lists, const Targets *targets) {
+    const size_t count = targets->points.rows;
+    copy_points(&lists->cells->points, targets->numbers, &targets->points,
+                size_blocks(count, POINTS_PADDING) * POINTS_PADDING);
+    for (size_t place = 0; place < count; place++) {
+        targets->limits[place] = lists->limits[targets->numbers[place]];
+    }
+}
+
+static void offer(const Candidates *shared, const uint32_t *numbers, size_t count,
+                  const Targets *offered, const ScanRoom *room) {
+    /* Copies, which the compiler knows that no store to a list can change. */
     const Candidates lists = *shared;
-    const Points *points = &lists.cells->points;
+    const Targets targets = *offered;
     float norms[POINTS_BLOCK];
     Queries queries = {
         .points = {.rows = count,
-                   .columns = points->columns,
+                   .columns = targets.points.columns,
                    .values = room->queries,
                    .norms = norms},
         .numbers = numbers,
     };
-
-    for (size_t query = 0; query < POINTS_BLOCK; query++) {
-        norms[query] = query < count ? points->norms[numbers[query]] : INFINITY;
-    }
-    for (size_t query = 0; query < count; query++) {
-        const float *values = points_at(points, numbers[query]);
-        VECTOR_UNROLL
-        for (size_t offset = 0; offset < points->columns * POINTS_BLOCK; offset += POINTS_BLOCK) {
-            room->queries[offset + query] = values[offset];
-        }
-    }
+    copy_points(&lists.cells->points, numbers, &queries.points, POINTS_BLOCK);
 
     Run run;
-    for (size_t begin = cell->begin; begin < cell->end; begin += RUN) {
-        const size_t end = size_min(begin + RUN, cell->end);
+    for (size_t begin = 0; begin < targets.points.rows; begin += RUN) {
         for (size_t query = 0; query < count; query++) {
             queries.limits[query] = lists.limits[numbers[query]];
         }
-        if (mutual) {
-            measure_run(&run, &lists, &queries, begin, end, true);
-            deliver_hits(&run, &lists, &queries, begin, false, &room->ranking);
+        if (targets.limits != NULL) {
+            measure_run(&run, lists.steers, &queries, &targets, begin, true);
+            deliver_hits(&run, &lists, &queries, &targets, begin, false, &room->ranking);
         } else {
-            measure_run(&run, &lists, &queries, begin, end, false);
+            measure_run(&run, lists.steers, &queries, &targets, begin, false);
         }
-        deliver_hits(&run, &lists, &queries, begin, true, &room->ranking);
+        deliver_hits(&run, &lists, &queries, &targets, begin, true, &room->ranking);
     }
 }
 
@@ -233,6 +262,7 @@ static void assign(const Points *points, size_t begin, size_t end, const Points 
 
 const ScanKernels KERNEL_NAME(scan_kernels) = {
     .offer = offer,
+    .gather = gather,
     .tighten = tighten,
     .project = project,
     .assign = assign,
