@@ -24,8 +24,9 @@ static const double least_recall = 0.99;
 static const double candidate_factors[] = {1.25, 1.5, 2, 3};
 
 /* What the components leave of two rows adds to their squared distance: in full where it is noise,
- * and less where neighbours share it, as pictures do. */
-static const double residual_weight = 0.5;
+ * and less where neighbours share it, as pictures do. A higher weight costs unusual rows their
+ * neighbours. */
+static const double residual_weight = 0.3;
 
 typedef struct Trials {
     const Matrix *rows;
