@@ -71,6 +71,12 @@ static inline double points_exact_surrogate(const Points *points, size_t first, 
                             matrix_row(&points->exact, second), points->columns);
 }
 
+/* An exact surrogate on the packed scale, held low enough that a few may be added together. */
+static inline float points_pack_surrogate(const Points *points, double surrogate) {
+    const double packed = surrogate * points->surrogate_scale;
+    return packed < 1e37 ? (float)packed : 1e37F;
+}
+
 /* A tile's surrogate differs from exact surrogate * surrogate_scale by less than this, given the
  * two rows' norms or anything larger. Packing, the norms and each of the sum's terms round once, by
  * at most 2^-24 of twice the norms; the constant covers underflow. */

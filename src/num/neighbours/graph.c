@@ -52,7 +52,10 @@ static Status search(const Matrix *rows, Metric metric, const Neighbours *found,
         TRY(projected_plan(rows, found->k, scratch, &subspace, task));
     }
     if (subspace.weights.columns > 0) {
-        return projected_neighbours(rows, &subspace, found, task);
+        TRY(projected_neighbours(rows, &subspace, found, task));
+        if (projected_succeeded(&subspace, found)) {
+            return STATUS_OK;
+        }
     }
     Points points;
     TRY(points_pack(rows, metric, scratch, &points, task));

@@ -299,9 +299,10 @@ TEST(ranks_among_spaced_rows_give_the_trustworthiness_of_all) {
     const Matrix line = matrix_create(scratch, ROWS, 1);
     const Matrix map = matrix_create(scratch, ROWS, 2);
     for (size_t row = 0; row < ROWS; row++) {
-        line.values[row] = row;
-        matrix_row(&map, row)[0] = row % FOLD * 100.0;
-        matrix_row(&map, row)[1] = row / FOLD;
+        const size_t fold = row / FOLD;
+        line.values[row] = (double)row;
+        matrix_row(&map, row)[0] = (double)(row % FOLD * 100);
+        matrix_row(&map, row)[1] = (double)fold;
     }
 
     double excess = 0;
@@ -310,7 +311,8 @@ TEST(ranks_among_spaced_rows_give_the_trustworthiness_of_all) {
             const long gap = (turn + 1) / 2 * FOLD;
             const long rival = turn % 2 ? row - gap : row + gap;
             if (rival >= 0 && rival < ROWS) {
-                excess += fmin(gap, row) + fmin(gap, ROWS - 1 - row) - TRUST_NEIGHBOURS;
+                excess += fmin((double)gap, (double)row) +
+                          fmin((double)gap, (double)(ROWS - 1 - row)) - TRUST_NEIGHBOURS;
                 found++;
             }
         }
@@ -320,4 +322,24 @@ TEST(ranks_among_spaced_rows_give_the_trustworthiness_of_all) {
     assert_true(trust.standard_error < 2e-4);
     assert_near(trust.value, 1 - 2 * excess / ROWS / TRUST_NEIGHBOURS / (2.0 * ROWS - 16),
                 1e-4 + 3 * trust.standard_error);
+}
+
+/* Scaling by a power of two changes no rank. */
+TEST(distances_beyond_single_precision_are_ranked_alike) {
+    SCRATCH(scratch);
+    Task task = task_start(1, NULL);
+    const Matrix data = made_blobs(scratch, 100, 3, 1, 0, 5);
+    const Matrix map = first_two_columns(scratch, &data);
+    Trust trusts[2];
+    for (size_t pass = 0; pass < 2; pass++) {
+        Matrix prepared;
+        const Metric metric = METRIC_SHARED_MANHATTAN;
+        assert_ok(metric_prepare(metric, &data, scratch, &prepared, &task), &task.error);
+        assert_ok(trust_measure(&prepared, metric, &map, 1, &trusts[pass], &task), &task.error);
+        for (size_t place = 0; place < data.rows * data.columns; place++) {
+            data.values[place] *= 0x1p140;
+        }
+    }
+    assert_true(trusts[0].value < 1);
+    assert_true(trusts[1].value == trusts[0].value);
 }

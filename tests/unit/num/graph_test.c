@@ -71,6 +71,42 @@ TEST(components_find_the_neighbours_of_embeddings_on_any_number_of_threads) {
     assert_true(found.approximate);
     assert_true(recall_of(&matrix, &found) >= 0.95);
     assert_same_lists(&found, &again);
+
+    assert_ok(projected_neighbours(&matrix, &subspace, &again, &two), &two.error);
+    assert_true(projected_succeeded(&subspace, &again));
+}
+
+/* A row's neighbours share its category, and a few components cannot tell the categories apart. */
+TEST(neighbours_are_found_among_the_indicators_of_many_categories) {
+    SCRATCH(scratch);
+    Task task = task_start(2, NULL);
+    Random random = random_stream(1, 0);
+    const Matrix matrix = matrix_create(scratch, 18000, 100);
+    for (size_t row = 0; row < matrix.rows; row++) {
+        double *values = matrix_row(&matrix, row);
+        for (size_t column = 0; column < 4; column++) {
+            values[column] = 0.3 * random_normal(&random);
+        }
+        values[4 + random_below(&random, 96)] = 1;
+    }
+    const Neighbours found = find(scratch, &matrix, K, NEIGHBOURS_FOR_MAP, &task);
+    assert_true(found.approximate);
+    assert_true(recall_of(&matrix, &found) >= 0.95);
+}
+
+/* The components are fitted without the second row, and so give its column no weight. */
+TEST(a_wild_value_beyond_the_components_spoils_no_list) {
+    SCRATCH(scratch);
+    Task task = task_start(2, NULL);
+    const Matrix matrix = made_embeddings(scratch, 16000, 128);
+    for (size_t row = 0; row < matrix.rows; row++) {
+        matrix_row(&matrix, row)[127] = row == 1 ? 1e25 : 0;
+    }
+    const Neighbours found = find(scratch, &matrix, K, NEIGHBOURS_FOR_MAP, &task);
+    assert_true(recall_of(&matrix, &found) >= 0.95);
+    for (size_t rank = 0; rank < K; rank++) {
+        assert_near(found.distances[K + rank] / 1e25, 1, 1e-12);
+    }
 }
 
 TEST(noise_in_every_column_is_not_projected) {

@@ -76,8 +76,8 @@ static Status find_rivals(const Audit *audit, const Matrix *map, Task *task) {
 static double score(const Audit *audit, size_t query) {
     double excess = 0;
     for (size_t place = query * audit->k; place < (query + 1) * audit->k; place++) {
-        /* The row counted itself, which makes ranks start at 1, unless a lower copy is the rival.
-         */
+        /* Each point stands for `stride` rows. The row counted itself, which makes ranks start at
+         * 1, unless a lower copy is the rival. */
         const Rival *rival = &audit->rivals[place];
         const size_t rank =
             audit->stride * audit->nearer[place] +

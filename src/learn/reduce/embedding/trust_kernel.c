@@ -25,7 +25,7 @@ static double exact_surrogate(const Line *line, size_t point) {
 }
 
 static uint32_t count_line(const Line *line, size_t rival, double rival_surrogate) {
-    const float packed = (float)(rival_surrogate * line->points->surrogate_scale);
+    const float packed = points_pack_surrogate(line->points, rival_surrogate);
     const float error = points_error(line->points, line->norm, 3 * (line->norm + packed));
     Ints surely = {0};
     Ints perhaps = {0};
@@ -86,7 +86,9 @@ static void fill_general(const Points *points, const Points *queries, size_t fir
     for (size_t query = 0; query < POINTS_BLOCK; query++) {
         for (size_t place = 0; place < count; place++) {
             surrogates[query][place] =
-                begin + place < end ? (float)distances[place * POINTS_BLOCK + query] : INFINITY;
+                begin + place < end
+                    ? points_pack_surrogate(points, distances[place * POINTS_BLOCK + query])
+                    : INFINITY;
         }
     }
 }

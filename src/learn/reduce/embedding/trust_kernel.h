@@ -6,7 +6,7 @@
 /* A neighbour on the map, with its exact surrogate in the data. */
 typedef struct Rival {
     double surrogate;
-    uint32_t row;
+    uint32_t row; /* among the points: the first that does not come before it */
 } Rival;
 
 typedef struct TrustKernels {

@@ -96,8 +96,7 @@ static void keep_nearest(const Candidates *lists, size_t point, const Ranking *r
     for (size_t rank = 0; rank < lists->k; rank++) {
         const uint32_t place = ranking->places[rank];
         members[rank] = ranking->members[place];
-        surrogates[rank] =
-            (float)(ranking->surrogates[place] * lists->cells->points.surrogate_scale);
+        surrogates[rank] = points_pack_surrogate(&lists->cells->points, ranking->surrogates[place]);
     }
     lists->counts[point] = (uint32_t)lists->k;
     lists->limits[point] = limit_for(&lists->cells->points, point, surrogates[lists->k - 1]);

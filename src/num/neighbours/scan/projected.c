@@ -15,12 +15,13 @@ enum {
     MOST_COMPONENTS = 256,
     COMPONENT_STEP = 8,
     TRIAL_GROUPS = 2,
-    TRIALS_IN_GROUP = 32,
+    TRIALS_IN_GROUP = PROJECTED_TRIALS / TRIAL_GROUPS,
     POOL_FACTOR = 6, /* of k: further rows seldom come to seem among the nearest */
     BLOCK_ROWS = 256,
 };
 
-static const double least_recall = 0.99;
+static const double planned_recall = 0.99;
+static const double least_recall = 0.95;
 static const double candidate_factors[] = {1.25, 1.5, 2, 3};
 
 /* What the components leave of two rows adds to their squared distance: in full where it is noise,
@@ -31,6 +32,7 @@ static const double residual_weight = 0.3;
 typedef struct Trials {
     const Matrix *rows;
     const Subspace *full; /* with every component that might be used */
+    TrialRow *tried;      /* by group */
     size_t k;
     size_t pool;
     size_t steps;
@@ -87,6 +89,7 @@ static Status try_row(const Trials *trials, const uint32_t *members, size_t grou
                                residual_weight * algebra_dot(other, other, COMPONENT_STEP);
         }
         for (size_t member = 1; member <= trials->k; member++) {
+            TRY(task_check(task));
             size_t rank = 0;
             for (size_t other = 1; other <= trials->pool; other++) {
                 rank += squares[other] <= squares[member];
@@ -98,6 +101,18 @@ static Status try_row(const Trials *trials, const uint32_t *members, size_t grou
         }
     }
     return STATUS_OK;
+}
+
+/* `members` are the row itself and its k nearest. */
+static double measure_farthest(const Trials *trials, size_t row, const uint32_t *members) {
+    const Matrix *rows = trials->rows;
+    double farthest = 0;
+    for (size_t member = 0; member <= trials->k; member++) {
+        farthest = fmax(farthest,
+                        metric_squared_distance(matrix_row(rows, row),
+                                                matrix_row(rows, members[member]), rows->columns));
+    }
+    return farthest;
 }
 
 /* Offers a block of rows to each trial's list, by their squared distance less a constant. */
@@ -120,6 +135,7 @@ static Status try_group(void *context, size_t group, Task *task) {
     const Trials *trials = context;
     const Matrix *rows = trials->rows;
     const double *centre = trials->full->centre;
+    TrialRow *tried = trials->tried + group * TRIALS_IN_GROUP;
     SCRATCH(scratch);
     const Matrix queries = matrix_create(scratch, rows->columns, TRIALS_IN_GROUP);
     Shortlist lists[TRIALS_IN_GROUP];
@@ -132,8 +148,8 @@ static Status try_group(void *context, size_t group, Task *task) {
 
     for (size_t trial = 0; trial < TRIALS_IN_GROUP; trial++) {
         const size_t place = 2 * (trial * TRIAL_GROUPS + group) + 1;
-        const double *row =
-            matrix_row(rows, place * rows->rows / ((size_t)2 * TRIAL_GROUPS * TRIALS_IN_GROUP));
+        tried[trial].row = place * rows->rows / ((size_t)2 * PROJECTED_TRIALS);
+        const double *row = matrix_row(rows, tried[trial].row);
         for (size_t column = 0; column < rows->columns; column++) {
             matrix_row(&queries, column)[trial] = row[column] - centre[column];
         }
@@ -144,6 +160,7 @@ static Status try_group(void *context, size_t group, Task *task) {
         TRY(offer_block(&block, centre, &queries, lists, first, task));
     }
     for (size_t trial = 0; trial < TRIALS_IN_GROUP; trial++) {
+        tried[trial].surrogate = measure_farthest(trials, tried[trial].row, lists[trial].indices);
         TRY(try_row(trials, lists[trial].indices, group, task));
     }
     return STATUS_OK;
@@ -154,7 +171,7 @@ static double recall_of(const Trials *trials, size_t step, size_t factor) {
     for (size_t group = 0; group < TRIAL_GROUPS; group++) {
         kept += trials->kept[group * trials->steps + step][factor];
     }
-    return (double)kept / (double)(trials->k * TRIAL_GROUPS * TRIALS_IN_GROUP);
+    return (double)kept / (double)(trials->k * PROJECTED_TRIALS);
 }
 
 /* For each row, in the time that one column of one candidate takes to measure. */
@@ -169,7 +186,7 @@ static void choose_cheapest(const Trials *trials, size_t *components, size_t *ca
         for (size_t factor = 0; factor < COUNT_OF(candidate_factors); factor++) {
             const size_t count = count_candidates(trials->k, factor);
             const double cost = cost_of(trials->rows, (step + 1) * COMPONENT_STEP, count);
-            if (cost < least && recall_of(trials, step, factor) >= least_recall) {
+            if (cost < least && recall_of(trials, step, factor) >= planned_recall) {
                 least = cost;
                 *components = (step + 1) * COMPONENT_STEP;
                 *candidates = count;
@@ -187,6 +204,7 @@ Status projected_plan(const Matrix *rows, size_t k, Arena *arena, Subspace *subs
     SCRATCH(scratch);
     Trials trials = {.rows = rows,
                      .full = subspace,
+                     .tried = subspace->tried,
                      .k = k,
                      .pool = POOL_FACTOR * k,
                      .steps = size_min(rows->columns / 2, MOST_COMPONENTS) / COMPONENT_STEP};
@@ -204,6 +222,7 @@ Status projected_plan(const Matrix *rows, size_t k, Arena *arena, Subspace *subs
     return STATUS_OK;
 }
 
+/* A tile adds both rows' norms to their surrogate, and so it will add their residuals too. */
 static Status add_residuals(void *context, size_t begin, size_t end, UNUSED Task *task) {
     const Sketch *sketch = context;
     const Points *points = sketch->points;
@@ -212,8 +231,7 @@ static Status add_residuals(void *context, size_t begin, size_t end, UNUSED Task
         const double residual = metric_squared_distance(matrix_row(sketch->rows, row),
                                                         sketch->centre, sketch->rows->columns) -
                                 algebra_dot(scores, scores, points->columns);
-        points->norms[row] +=
-            (float)(residual_weight * fmax(0, residual) * points->surrogate_scale);
+        points->norms[row] += points_pack_surrogate(points, residual_weight * fmax(0, residual));
     }
     return STATUS_OK;
 }
@@ -229,4 +247,15 @@ Status projected_neighbours(const Matrix *rows, const Subspace *subspace, const 
                         &(Sketch){rows, subspace->centre, &points}));
     points.exact = *rows;
     return scan_neighbours(&points, true, subspace->candidates, found, task);
+}
+
+bool projected_succeeded(const Subspace *subspace, const Neighbours *found) {
+    size_t kept = 0;
+    for (size_t trial = 0; trial < PROJECTED_TRIALS; trial++) {
+        const TrialRow *tried = &subspace->tried[trial];
+        for (size_t rank = 0; rank < found->k; rank++) {
+            kept += found->distances[tried->row * found->k + rank] <= tried->surrogate;
+        }
+    }
+    return (double)kept >= least_recall * (double)(found->k * PROJECTED_TRIALS);
 }

@@ -145,8 +145,7 @@ static void visit_hits(Walk *walk, size_t index, size_t first, uint32_t hits) {
 }
 
 VECTOR_INLINE float packed_bound(const Walk *walk, double surrogate) {
-    const double bound = surrogate * walk->tree->points.surrogate_scale * float_slack;
-    return bound < 1e37 ? (float)bound : 1e37F;
+    return points_pack_surrogate(&walk->tree->points, surrogate * float_slack);
 }
 
 /* Which of a query's surrogates in the tile may be within its bound, for points that it can see. */
@@ -276,17 +275,20 @@ VECTOR_INLINE Status walk_tree(Walk *walk, bool manhattan, Task *task) {
             continue;
         }
 
-        if (index >= tree->leaves && walk->job->listed > 0) {
-            list_for_all(walk, node, active, manhattan);
-        } else if (index >= tree->leaves) {
-            TRY(task_check(task));
-            scan_for_all(walk, node, active, manhattan);
-        } else {
+        if (index < tree->leaves) {
             const size_t nearer = nearer_child(walk, index, active);
             nodes[depth] = nearer ^ 1;
             actives[depth++] = active;
             nodes[depth] = nearer;
             actives[depth++] = active;
+            continue;
+        }
+
+        TRY(task_check(task));
+        if (walk->job->listed > 0) {
+            list_for_all(walk, node, active, manhattan);
+        } else {
+            scan_for_all(walk, node, active, manhattan);
         }
     }
     return STATUS_OK;
