@@ -1,5 +1,6 @@
 #include "num/neighbours/scan/scan.h"
 
+#include "num/neighbours/scan/cells.h"
 #include "support/check.h"
 
 #include <stdlib.h>
@@ -103,7 +104,7 @@ TEST(rows_in_small_cells_find_their_neighbours_elsewhere) {
     SCRATCH(scratch);
     const Matrix matrix = made_blobs(scratch, 3000, 10, 2, 2, 8);
     for (size_t row = 0; row < matrix.rows; row += 1 + matrix.rows / 40) {
-        matrix_row(&matrix, row)[row % 10] += 100.0 * row;
+        matrix_row(&matrix, row)[row % 10] += 100 * (double)row;
     }
     check_exact(&matrix, METRIC_EUCLIDEAN, 9);
     check_exact(&matrix, METRIC_MANHATTAN, 9);
@@ -115,6 +116,22 @@ TEST(rows_in_small_cells_find_their_neighbours_elsewhere) {
         assert_true(rough.surrogates[place] ==
                     metric_squared_distance(own, matrix_row(&matrix, rough.indices[place]), 10));
     }
+}
+
+/* Beside the few wild rows, single precision sees all the others in one place. */
+TEST(a_crowded_cell_is_cut_up) {
+    SCRATCH(scratch);
+    Task task = task_start(2, NULL);
+    const Matrix matrix = made_blobs(scratch, 2100, 9, 1, 0, 9);
+    matrix.values[0] = 1e30;
+    matrix.values[100] = -1e30;
+
+    Points points;
+    Cells cells;
+    assert_ok(points_pack(&matrix, METRIC_EUCLIDEAN, scratch, &points, &task), &task.error);
+    assert_ok(cells_build(&points, 64, scratch, &cells, &task), &task.error);
+    assert_in_range(cells.widest, 1, matrix.rows / 4 + POINTS_PADDING);
+    check_exact(&matrix, METRIC_EUCLIDEAN, 7);
 }
 
 TEST(the_approximation_keeps_98_neighbours_in_100_on_any_number_of_threads) {

@@ -188,6 +188,9 @@ Status meeting_offer_cell(const Meeting *meeting, const uint32_t *queries, size_
 
 Status meeting_hold(Meeting *meeting, const Cell *first, const Cell *second, float boldness,
                     Task *task) {
+    if (first->begin == first->end || second->begin == second->end) {
+        return STATUS_OK;
+    }
     Side *sides = meeting->sides;
     face(meeting, first, second, boldness);
     choose_points(&sides[0], &sides[1]);

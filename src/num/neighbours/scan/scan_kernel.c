@@ -127,7 +127,8 @@ VECTOR_INLINE void deliver_hits(const Run *run, const Candidates *lists, const Q
     const Hit *hits = to_queries ? run->for_queries : run->for_points;
     const size_t count = to_queries ? run->query_hits : run->point_hits;
 
-    /* Spelling the hits out first leaves one loop, whose end is the only surprise. */
+    /* Spelling the hits out first leaves one loop, whose end is the only surprise. Each turn takes
+     * one bit, and the next hit is loaded when none is left. */
     uint16_t places[POINTS_BLOCK * RUN];
     size_t place_count = 0;
     for (size_t index = 0, bits = 0; index < count; index += bits == 0) {

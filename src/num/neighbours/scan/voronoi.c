@@ -48,6 +48,7 @@ static Status move_centres(const Points *sample, const Matrix *centres, Task *ta
     Points packed;
     uint32_t *nearest = ARENA_ARRAY(scratch, uint32_t, sample->rows);
     uint32_t *sizes = ARENA_ARRAY(scratch, uint32_t, centres->rows);
+    TRY(arena_check(scratch, &task->error));
     TRY(points_pack_like(sample, centres, scratch, &packed, task));
     TRY(voronoi_assign(sample, &packed, nearest, task));
 
