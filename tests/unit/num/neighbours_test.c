@@ -39,7 +39,7 @@ static void assert_as_defined(const Matrix *matrix, const Matrix *queries, Metri
 }
 
 static void check_shapes(void) {
-    const size_t shapes[][3] = {{2, 2, 1},    {33, 1, 32},  {700, 2, 5},
+    const size_t shapes[][3] = {{2, 2, 1},    {33, 1, 32},  {700, 2, 5}, {450, 3, 32},
                                 {450, 3, 40}, {600, 8, 15}, {530, 41, 9}};
     for (size_t shape = 0; shape < COUNT_OF(shapes); shape++) {
         for (Metric metric = METRIC_EUCLIDEAN; metric <= METRIC_CORRELATION; metric++) {
@@ -86,7 +86,6 @@ TEST(identical_rows_are_searched_once) {
 
 TEST(metrics_follow_their_definitions) {
     SCRATCH(scratch);
-    Error error;
     const Matrix matrix = {3, 3, (double[]){1, 2, 2, 4, 0, 3, 0.1, 0.1, 0.1}};
     const double expected[] = {sqrt(14), 6, 1 - 10.0 / 15, 1 + 5 / sqrt(52)};
     Matrix rows;

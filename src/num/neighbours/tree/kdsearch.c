@@ -9,6 +9,7 @@ enum {
     NARROW_COLUMNS = 12,
     BLOCKS = 64,
     MOST_PACKETS = 64, /* in a block */
+    MOST_LISTED = 32,  /* in lanes a point passes the whole list, so longer ones are slower there */
 };
 
 typedef struct Search {
@@ -122,8 +123,8 @@ Status kdtree_nearest(const KdTree *tree, const Matrix *queries, size_t k, uint3
     Nearest nearest = {.tree = tree, .queries = queries, .lists.capacity = k};
     nearest.lists.indices = indices;
     nearest.lists.surrogates = surrogates;
-    const bool in_lanes = tree->points.columns <= KD_LISTED_COLUMNS && tree->groups == NULL &&
-                          !metric_is_general(tree->points.metric);
+    const bool in_lanes = tree->points.columns <= KD_LISTED_COLUMNS && k <= MOST_LISTED &&
+                          tree->groups == NULL && !metric_is_general(tree->points.metric);
     const KdJob job = {
         .stage = "finding neighbours",
         .items = queries != NULL ? queries->rows : tree->points.rows,

@@ -21,7 +21,8 @@ VECTOR_INLINE Longs entries_precede(Entries first, Entries second) {
            ((first.surrogates == second.surrogates) & (first.rows < second.rows));
 }
 
-/* `lists` is the first lane's place in Packet.lists. */
+/* `lists` is the first lane's place in Packet.lists. In each lane the first entry that yields takes
+ * the offered one, and every later one takes the entry before it. */
 VECTOR_INLINE void lane_lists_insert(double *lists, size_t k, Entries offered) {
     Entries carried = offered;
     for (double *place = lists; place < lists + k * LIST_STEP; place += LIST_STEP) {

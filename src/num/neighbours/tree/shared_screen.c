@@ -36,8 +36,9 @@ static float pack_row(const SharedScreen *screen, const double *row, size_t step
 }
 
 /* The means of the cells that are there. */
-static void find_centre(const Matrix *prepared, double *centre, double *counts) {
+static Status find_centre(const Matrix *prepared, double *centre, double *counts, Task *task) {
     for (size_t row = 0; row < prepared->rows; row++) {
+        TRY(task_check(task));
         const double *values = matrix_row(prepared, row);
         for (size_t column = 0; column < prepared->columns; column++) {
             if (!isnan(values[column])) {
@@ -45,6 +46,7 @@ static void find_centre(const Matrix *prepared, double *centre, double *counts) 
             }
         }
     }
+    return STATUS_OK;
 }
 
 Status shared_screen_build(const Matrix *prepared, Metric metric, Arena *arena,
@@ -61,7 +63,7 @@ Status shared_screen_build(const Matrix *prepared, Metric metric, Arena *arena,
     TRY(arena_check(arena, &task->error));
 
     double extent;
-    find_centre(prepared, centre, centre + prepared->columns);
+    TRY(find_centre(prepared, centre, centre + prepared->columns, task));
     TRY(matrix_extent(prepared, centre, &extent, task));
     made.scale = points_safe_scale(extent);
     for (size_t row = 0; row < prepared->rows; row++) {

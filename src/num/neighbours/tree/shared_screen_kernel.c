@@ -23,7 +23,8 @@ VECTOR_INLINE Floats count_common(const uint32_t *own, const uint32_t *lanes, si
     return __builtin_convertvector((Ints)count, Floats);
 }
 
-/* The margin is that of points_error (num/points.h). */
+/* The margin is twice that of points_error (num/points.h). Rows that share no cell have no mean to
+ * go by, and pass. */
 VECTOR_INLINE Ints may_want(const SharedScreen *screen, const ScreenPanel *panel, size_t lane,
                             size_t point, Floats sums) {
     const size_t words = screen->words;
