@@ -61,7 +61,6 @@ static void assert_as_defined(const Matrix *matrix, Linkage linkage, Metric metr
     double *sizes = ARENA_ARRAY(scratch, double, count);
     size_t *slots = ARENA_ARRAY(scratch, size_t, 2 * count);
     Matrix rows;
-    Error error;
     Task preparing = task_start(2, NULL);
     assert_ok(metric_prepare(metric, matrix, scratch, &rows, &preparing), &preparing.error);
     for (size_t row = 0; row < count; row++) {

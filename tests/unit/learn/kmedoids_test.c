@@ -35,7 +35,6 @@ static void check_no_swap_helps(void) {
         const Kmedoids fit = fit_with(options, &matrix, 1, arena);
 
         Matrix rows;
-        Error error;
         Task preparing = task_start(2, NULL);
         assert_ok(metric_prepare(options.metric, &matrix, arena, &rows, &preparing),
                   &preparing.error);

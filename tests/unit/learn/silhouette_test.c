@@ -34,7 +34,6 @@ static void assert_follows_definition(const Matrix *matrix, Metric metric,
                                       const Clustering *clustering, const Silhouette *silhouette) {
     SCRATCH(arena);
     Matrix rows;
-    Error error;
     Task preparing = task_start(2, NULL);
     assert_ok(metric_prepare(metric, matrix, arena, &rows, &preparing), &preparing.error);
 
