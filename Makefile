@@ -29,7 +29,7 @@ CLANG := $(findstring clang,$(CC))
 SETUP := .ci/setup build $(CLANG)
 
 PACKAGES := ncursesw readline sleef libRmath zlib libzip expat pangocairo jansson libxxhash \
-	liblzma freexl libpng libsixel
+	liblzma freexl libpng
 package_flags = $(shell pkg-config $(1) 2>/dev/null)
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 
@@ -37,7 +37,7 @@ TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 WARNINGS := -Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wformat=2 -Wvla -Wundef \
 	-Wno-missing-field-initializers $(if $(CLANG),,-Wdouble-promotion)
-TEST_FLAGS := -Wall -Itests -Isrc
+TEST_FLAGS := -Wall -Itests -Isrc $(patsubst -I%,-isystem %,$(call package_flags,--cflags libsixel))
 LANGUAGE := -std=gnu17 -D_GNU_SOURCE -Iinclude -fopenmp-simd -ffp-contract=off -fno-math-errno \
 	$(patsubst -I%,-isystem %,$(filter -I%,$(call package_flags,--cflags $(PACKAGES))))
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
@@ -152,7 +152,7 @@ $(BUILD)/libsupport.a: $(TEST_SUPPORT)
 	@$(AR) rcsT $@ $^
 
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libasterism.a
-	@$(LINK) $(LIBRARIES) -lcmocka -lvterm
+	@$(LINK) $(LIBRARIES) -lcmocka -lvterm -lsixel
 
 check: $(BUILD)/asterism $(TEST_PROGRAMS)
 	@tests/run $(BUILD) $(TEST_PROGRAMS) $(TEST_SCRIPTS) $(TEST_PAGES)

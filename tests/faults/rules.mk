@@ -9,7 +9,7 @@ $(BUILD)/tests/faults/arena.o: src/base/arena.c
 
 $(BUILD)/tests/faults/injected_test: $(addprefix $(BUILD)/tests/faults/,injected_test.o injection.o \
 		arena.o) $(BUILD)/libsupport.a $(BUILD)/libasterism.a
-	@$(LINK) $(WRAPPED:%=-Wl,--wrap=%) $(LIBRARIES) -lcmocka -lvterm
+	@$(LINK) $(WRAPPED:%=-Wl,--wrap=%) $(LIBRARIES) -lcmocka -lvterm -lsixel
 
 .PHONY: faults
 faults: $(BUILD)/tests/faults/injected_test

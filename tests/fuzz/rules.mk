@@ -32,7 +32,7 @@ $(BUILD)/tests/fuzz/%_replay.o: tests/fuzz/%_fuzz.c
 
 $(BUILD)/tests/fuzz/seeds_test: $(BUILD)/tests/fuzz/seeds_test.o \
 		$(FUZZERS:%=$(BUILD)/tests/fuzz/%_replay.o) $(BUILD)/libsupport.a $(BUILD)/libasterism.a
-	@$(LINK) $(LIBRARIES) -lcmocka -lvterm
+	@$(LINK) $(LIBRARIES) -lcmocka -lvterm -lsixel
 
 # make monkey [SEED=100] [RUNS=20]: long runs of random keys under the address and thread sanitizers.
 MONKEY := $(BUILD)/tests/screen/random_keys_test

@@ -17,4 +17,4 @@ $(NEWCOMER)/asterism: $(BUILD)/src/main.o $(filter-out %/commands/list.o,$(OBJEC
 
 $(NEWCOMER)/newcomer_test: $(addprefix $(NEWCOMER)/,newcomer_test.o list.o $(NEWCOMER_FILES)) \
 		$(BUILD)/libsupport.a $(BUILD)/libasterism.a | $(NEWCOMER)/asterism
-	@$(LINK) $(LIBRARIES) -lcmocka -lvterm
+	@$(LINK) $(LIBRARIES) -lcmocka -lvterm -lsixel

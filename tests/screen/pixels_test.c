@@ -214,6 +214,21 @@ TEST(nothing_is_left_behind_by_a_resize_a_suspension_or_any_end) {
     }
 }
 
+/* Each picture takes a little more than the last, so one comes close to what it is allowed. */
+TEST(a_picture_leaves_room_for_the_panes_that_come_back_beside_it) {
+    Tty *tty = open_as(TTY_SIXEL, "sample:penguins", 160, 48);
+    for (int rows = 400; rows <= 600; rows += 20) {
+        tty_run(tty,
+                arena_format(lab_arena(), "simulate noise n=%d p=8; kmeans k=3 n_init=1", rows));
+        tty_press(tty, "3z");
+        const size_t before = tty->bytes;
+        tty_press(tty, "z");
+        assert_in_range(tty->bytes - before, 10000, 60000);
+        expect_picture(tty);
+    }
+    tty_quit(tty);
+}
+
 TEST(a_frame_with_a_picture_stays_under_60_kb_at_160_by_48) {
     const char *const plots[] = {"kmeans k=3 n_init=1", "correlate A1:O5",
                                  "plot clustermap of=data",

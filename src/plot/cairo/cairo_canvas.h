@@ -35,6 +35,12 @@ typedef struct DocumentCanvas {
     PangoLayout *layout; /* for one piece of text after another */
     Theme theme;
     const Detail *detail; /* NULL in a file */
+
+    /* A picture may be drawn again in less detail, and then finds its clouds' densities in this
+     * list, in the order in which they are met. */
+    struct Crowd **next_crowd;
+    Arena *crowd_arena;
+
     double dpi;
     bool raster; /* the file is an image itself, so its size does not depend on the marks */
 } DocumentCanvas;

@@ -22,13 +22,6 @@ double cloud_point_radius(const Cloud *cloud, size_t count);
 void cloud_paint_shapes(DocumentCanvas *document, const Cloud *cloud, uint32_t *places,
                         size_t count, double radius, double strength);
 
-/* Paints filled contours of the points' density (Hyndman 1996, "Computing and graphing highest
- * density regions"). About `most` points in the thinnest parts are left to be drawn as dots, and as
- * many that lie amid another group. Those are moved to the front of `places`, and their number is
- * returned. Time is linear in the points and the pixels. */
-size_t cloud_paint_contours(DocumentCanvas *document, const Cloud *cloud, uint32_t *places,
-                            size_t count, size_t most);
-
 void cloud_paint_in_file(DocumentCanvas *document, const Cloud *cloud);
 
 /* In a terminal's picture, where marked rows stand out. */

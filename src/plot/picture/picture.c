@@ -30,6 +30,7 @@ enum {
 };
 
 static const double ESTIMATE_SLACK = 1.3; /* a sample packs less well than the whole */
+static const double RUNS_SLACK = 1.05;    /* in bytes, that the quicker packing is worth */
 
 /* The pane's frame is margin enough, so most of the figure's own lies outside. In points. */
 static const Area MARGINS = {-4, -4, -2, -6};
@@ -39,11 +40,19 @@ static double pixels_in_point(PictureStyle style) {
     return (double)style.cell_height / DOCUMENT_LINE;
 }
 
+/* What the tries at one picture share. */
+typedef struct Drawing {
+    uint32_t *pixels;
+    struct Crowd *crowds;
+    Arena *arena;
+} Drawing;
+
 /* With no pixels the figure is only measured. Its frames are the same in any detail. */
 static Status lay_out(const Figure *figure, size_t columns, size_t lines, PictureStyle style,
-                      const Viewport *viewport, const Detail *detail, uint32_t *pixels,
+                      const Viewport *viewport, const Detail *detail, Drawing *drawing,
                       Arena *scratch, Placements *placements, Error *error) {
     TRY(document_require_resources(error));
+    uint32_t *pixels = drawing->pixels;
     const double gain = pixels_in_point(style);
     const int width = (int)(columns * style.cell_width);
     const int height = (int)(lines * style.cell_height);
@@ -61,6 +70,8 @@ static Status lay_out(const Figure *figure, size_t columns, size_t lines, Pictur
     DocumentCanvas document = document_canvas_create(
         cairo, layout, (Spot){width / gain, height / gain}, 72 * gain, true, theme, scratch);
     document.detail = detail;
+    document.next_crowd = &drawing->crowds;
+    document.crowd_arena = drawing->arena;
     document.canvas.bare_tiles = detail->bare_tiles;
     document.canvas.places_only = pixels == NULL;
     document.canvas.smallest_tile = (Spot){detail->tile_pixels / gain, detail->tile_pixels / gain};
@@ -76,6 +87,7 @@ static Status lay_out(const Figure *figure, size_t columns, size_t lines, Pictur
     if (status != CAIRO_STATUS_SUCCESS) {
         return FAIL(error, "The picture could not be drawn: %s.", cairo_status_to_string(status));
     }
+    TRY(arena_check(drawing->arena, error));
     return arena_check(scratch, error);
 }
 
@@ -88,8 +100,8 @@ Status picture_lay_out(const Figure *figure, size_t columns, size_t lines, Pictu
 
     TRY(cells_begin(columns, lines, (CellStyle){.depth = COLOURS_256, .light = style.light}, arena,
                     grid, error));
-    TRY(lay_out(figure, columns, lines, style, viewport, &qualities[0].detail, NULL, scratch,
-                &placements, error));
+    TRY(lay_out(figure, columns, lines, style, viewport, &qualities[0].detail,
+                &(Drawing){.arena = scratch}, scratch, &placements, error));
     return cells_add_frames(grid, &placements, cell, viewport, arena, error);
 }
 
@@ -106,8 +118,9 @@ static void start_palette(Picture *picture, PictureStyle style) {
     picture->colour_count = COUNT_OF(colours);
 }
 
-/* Packing takes half the time, so a large picture's size is first judged by some of its bands. */
-static Status estimate_bytes(const Picture *picture, PictureFormat format, size_t *bytes,
+/* Packing takes half the time, so a large picture's size is first judged by some of its bands. They
+ * also show whether runs alone pack it well enough. */
+static Status estimate_bytes(const Picture *picture, Packing *packing, size_t *bytes,
                              Error *error) {
     SCRATCH(scratch);
     BUFFER(file);
@@ -125,8 +138,14 @@ static Status estimate_bytes(const Picture *picture, PictureFormat format, size_
         memcpy(sample.pixels + band * band_size,
                picture->pixels + (band * BAND_STRIDE + BAND_STRIDE / 2) * band_size, band_size);
     }
-    TRY(picture_encode(&sample, format, file, error));
+    TRY(picture_encode(&sample, *packing, file, error));
     *bytes = file->length * picture->height / sample.height;
+
+    if (packing->format == PICTURE_PNG) {
+        BUFFER(runs);
+        TRY(picture_encode(&sample, (Packing){PICTURE_PNG, .runs_only = true}, runs, error));
+        packing->runs_only = (double)runs->length <= RUNS_SLACK * (double)file->length;
+    }
     return STATUS_OK;
 }
 
@@ -146,7 +165,8 @@ Status picture_draw(const Figure *figure, size_t columns, size_t lines, PictureS
     SCRATCH(scratch);
     *picture = (Picture){.width = columns * style.cell_width, .height = lines * style.cell_height};
     picture->pixels = ARENA_ARRAY(arena, uint8_t, picture->width * picture->height);
-    uint32_t *drawn = ARENA_ARRAY(scratch, uint32_t, picture->width * picture->height);
+    Drawing drawing = {.pixels = ARENA_ARRAY(scratch, uint32_t, picture->width * picture->height),
+                       .arena = scratch};
     TRY(arena_check(arena, error));
     TRY(arena_check(scratch, error));
 
@@ -156,17 +176,18 @@ Status picture_draw(const Figure *figure, size_t columns, size_t lines, PictureS
         Placements placements;
         const Quality *quality = &qualities[index];
         buffer_truncate(file, 0);
-        TRY(lay_out(figure, columns, lines, style, viewport, &quality->detail, drawn, attempt,
+        TRY(lay_out(figure, columns, lines, style, viewport, &quality->detail, &drawing, attempt,
                     &placements, error));
         start_palette(picture, style);
-        TRY(quantize(drawn, quality->tolerance, picture, error));
+        TRY(quantize(drawing.pixels, quality->tolerance, picture, error));
 
         size_t bytes = 0;
+        Packing packing = {budget.format};
         if (index + 1 < COUNT_OF(qualities)) {
-            TRY(estimate_bytes(picture, budget.format, &bytes, error));
+            TRY(estimate_bytes(picture, &packing, &bytes, error));
         }
         if ((double)bytes <= ESTIMATE_SLACK * (double)budget.bytes) {
-            TRY(picture_encode(picture, budget.format, file, error));
+            TRY(picture_encode(picture, packing, file, error));
             bytes = file->length;
         }
         if (bytes <= budget.bytes) {

@@ -22,7 +22,9 @@ enum {
     LOWEST_CELL = 8,
     TALLEST_CELL = 128,
     MOST_PIXELS = 20 << 20,
-    PICTURE_BYTES = 52000,    /* which leaves room for a frame's text within 60 kB */
+    FRAME_BYTES = 56500, /* which leaves room within 60 kB for moving about the picture's cells */
+    PICTURE_BYTES = 52000,
+    TEXT_BYTES = 2,           /* for a cell of the panes, with its colours */
     PICTURE_CELLS = 160 * 48, /* a larger picture gets more */
     TMUX_MILLISECONDS = 200,
     PLACEHOLDERS_SINCE = 28, /* kitty 0.28 */
@@ -149,8 +151,11 @@ bool display_holds(Display display, size_t columns, size_t lines) {
             (columns <= KITTY_MOST_CELLS && lines <= KITTY_MOST_CELLS));
 }
 
-PictureBudget display_budget(Display display, size_t cells, bool sends_cells) {
-    const size_t allowed = PICTURE_BYTES * size_max(cells, PICTURE_CELLS) / PICTURE_CELLS;
+PictureBudget display_budget(Display display, size_t cells, bool sends_cells, size_t text_cells) {
+    const size_t text_bytes =
+        TEXT_BYTES * size_min(text_cells, PICTURE_CELLS - size_min(cells, PICTURE_CELLS));
+    const size_t allowed = size_min(PICTURE_BYTES, FRAME_BYTES - text_bytes) *
+                           size_max(cells, PICTURE_CELLS) / PICTURE_CELLS;
     const size_t cell_bytes = display.protocol == PROTOCOL_PLACEHOLDERS ? 4 : 2;
     const size_t bytes = allowed - (sends_cells ? cells * cell_bytes : 0);
 

@@ -40,9 +40,9 @@ bool display_equal(Display first, Display second);
 /* Whether a picture of so many cells can be sent. */
 bool display_holds(Display display, size_t columns, size_t lines);
 
-/* What a picture of so many cells may take, if the characters that stand for it go with it or not.
- */
-PictureBudget display_budget(Display display, size_t cells, bool sends_cells);
+/* What a picture of so many cells may take, if the characters that stand for it go with it or not,
+ * and so many cells of text beside it. */
+PictureBudget display_budget(Display display, size_t cells, bool sends_cells, size_t text_cells);
 
 bool abilities_is_xterm(const Abilities *abilities);
 

@@ -31,7 +31,7 @@ Status inline_picture_add(Buffer *text, const Figure *figure, size_t columns, si
     Picture picture;
     TRY(picture_draw(
         figure, columns, lines, style, &(Viewport){0},
-        display_budget(display, columns * lines, display.protocol == PROTOCOL_PLACEHOLDERS),
+        display_budget(display, columns * lines, display.protocol == PROTOCOL_PLACEHOLDERS, 0),
         scratch, &picture, error));
     const PicturePart whole = {0, 0, picture.width, picture.height};
 

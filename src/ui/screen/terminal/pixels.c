@@ -82,9 +82,11 @@ Status pixels_lay_out(Pixels *pixels, Area area, const Figure *figure, const Vie
 static Status draw_picture(Pixels *pixels, Area area, const Figure *figure,
                            const Viewport *viewport, Error *error) {
     const double started = task_clock();
-    const PictureBudget budget = display_budget(
-        pixels->display, (size_t)area.width * (size_t)area.height,
-        !pixels->display.repeats && (!area_equal(area, pixels->shown.area) || is_cleared(curscr)));
+    const size_t cells = (size_t)area.width * (size_t)area.height;
+    const bool repaints_all = !area_equal(area, pixels->shown.area) || is_cleared(curscr);
+    const PictureBudget budget =
+        display_budget(pixels->display, cells, repaints_all && !pixels->display.repeats,
+                       repaints_all ? (size_t)LINES * (size_t)COLS - cells : 0);
     Picture picture;
     TRY(picture_draw(figure, (size_t)area.width, (size_t)area.height, pixels->display.style,
                      viewport, budget, &pixels->arena, &picture, error));

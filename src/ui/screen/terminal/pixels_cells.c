@@ -173,7 +173,8 @@ void pixels_send_text(const Showing *old, const Showing *next, uint32_t id, bool
     const bool is_guarded = old->area.height + next->area.height > 0;
     int unsent = 0;
 
-    /* xterm moves every picture when any part of the screen scrolls. */
+    /* xterm, foot and mintty move every picture when any part of the screen scrolls, and no query
+     * tells them from terminals that do not. */
     const bool guards_all =
         old->display.protocol == PROTOCOL_SIXEL || next->display.protocol == PROTOCOL_SIXEL;
 
