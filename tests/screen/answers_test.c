@@ -57,6 +57,14 @@ TEST(late_answers_stay_out_of_the_prompt_and_still_count) {
     tty_quit(tty);
 }
 
+TEST(a_terminal_of_the_first_level_may_have_sixel) {
+    Tty *tty = open_silent(false);
+    tty_press(tty, "\033[6;20;10t\033[?61;4;6;7;22c");
+    tty_run(tty, "pca");
+    assert_contains(buffer_text(&tty->log), "\033P0;1q");
+    tty_quit(tty);
+}
+
 TEST(answers_may_come_a_byte_at_a_time_with_long_gaps_after_each_escape) {
     for (int line_mode = 0; line_mode < 2; line_mode++) {
         Tty *tty = open_silent(line_mode);

@@ -10,15 +10,14 @@
 enum {
     MOST_NUMBERS = 32,
     ATTRIBUTE_SIXEL = 4,
-    FIRST_SIXEL_MODEL = 62, /* the VT200s; a VT100's 4 means something else */
+    FIRST_LEVEL = 61, /* of conformance; after an older model's number, a 4 means something else */
     REPORT_CELL_SIZE = 6,
     ITEM_COLOURS = 1,
 };
 
 static void take_attributes(Inquiry *inquiry, const size_t numbers[static MOST_NUMBERS]) {
     for (size_t index = 1; index < MOST_NUMBERS; index++) {
-        inquiry->abilities.sixel |=
-            numbers[index] == ATTRIBUTE_SIXEL && numbers[0] >= FIRST_SIXEL_MODEL;
+        inquiry->abilities.sixel |= numbers[index] == ATTRIBUTE_SIXEL && numbers[0] >= FIRST_LEVEL;
     }
     inquiry->attributes_owed -= inquiry->attributes_owed > 0;
     inquiry->gives_attributes = true;
