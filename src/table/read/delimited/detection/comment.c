@@ -60,10 +60,13 @@ bool comment_take_names(Excerpt *excerpt, bool is_certain, Arena *arena) {
 
     /* A row of data may have been commented out, and a header may follow a comment. */
     names.filled = names.extent = names.width;
-    if (!is_certain && (record_count_kind(&names, CELL_WORD) < names.width ||
+    size_t usual_count;
+    if (!is_certain && (excerpt_usual_width(excerpt, 1, &usual_count) > names.width ||
+                        record_count_kind(&names, CELL_WORD) < names.width ||
                         record_count_kind(below, CELL_WORD) > 0)) {
         return false;
     }
     *comment = names;
+    excerpt->names = comment;
     return true;
 }

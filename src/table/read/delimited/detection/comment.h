@@ -7,6 +7,6 @@
  */
 bool comment_is_marked(const char *line);
 
-/* If the last of the leading comments has a name for each of the numbers below it, makes it a
- * record of those names. With `is_certain` the row below may hold anything. Check the arena. */
+/* If the last of the leading comments has a name for each of the numbers below it, makes it
+ * the excerpt's `names`. With `is_certain` the row below may hold anything. Check the arena. */
 bool comment_take_names(Excerpt *excerpt, bool is_certain, Arena *arena);

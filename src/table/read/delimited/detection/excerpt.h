@@ -25,6 +25,7 @@ typedef struct Record {
 typedef struct Excerpt {
     size_t count;
     Record *records;
+    const Record *names; /* the record that is known to be the header, or NULL */
 } Excerpt;
 
 /* Whole lines from the start of a text, below any that an option skips. */

@@ -426,7 +426,9 @@ static bool is_merged_with_next(const Record *record, const Dialect *dialect) {
 
 Layout layout_decide(const Excerpt *excerpt, const Head *head, const Dialect *dialect,
                      const ReadOptions *options) {
-    size_t titles = options->skip.known ? 0 : count_title_records(excerpt);
+    size_t titles = excerpt->names != NULL ? (size_t)(excerpt->names - excerpt->records)
+                    : options->skip.known  ? 0
+                                           : count_title_records(excerpt);
     titles -= titles > 0 && is_merged_with_next(&excerpt->records[titles - 1], dialect);
     const Excerpt table = below(excerpt, titles);
     const Record *first = &table.records[0];
@@ -435,8 +437,9 @@ Layout layout_decide(const Excerpt *excerpt, const Head *head, const Dialect *di
         .skipped_lines = titles > 0 ? first->line - 1 : head->first_line - 1,
         .skipped_records = titles,
         .header = first,
-        .header_rows = options->header.known ? size_min(options->header.count, table.count)
-                                             : count_header_rows(&table),
+        .header_rows = excerpt->names != NULL  ? 1
+                       : options->header.known ? size_min(options->header.count, table.count)
+                                               : count_header_rows(&table),
         .width = size_max(first->width, dialect->sheet_width),
         .is_qualtrics = is_import_row(&table, 1) || is_import_row(&table, 2),
     };
