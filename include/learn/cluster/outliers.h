@@ -47,13 +47,18 @@ typedef struct LocalOptions {
     bool exact; /* on a large table too */
 } LocalOptions;
 
+typedef struct LocalNotes {
+    bool among_fuller; /* so many cells are missing that no row had a sparser one as a neighbour */
+    double tied_share; /* of the distances to neighbours, those that equal the one before */
+} LocalNotes;
+
 /* The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000), for `k` below the number of
  * rows. A row with k or more copies would be infinitely dense, so its k-distance is taken to be
  * that to the nearest different row. The threshold is what 1% of rows exceed in simulated normal
- * data with the same covariance. Blame is the difference from the neighbours' mean. The time is
- * that of the neighbour searches. */
+ * data with the same covariance and missing cells, or 1% of the fuller half if that is higher.
+ * Blame is the difference from the neighbours' mean. The time is that of the neighbour searches. */
 MUST_CHECK Status outliers_local(const Matrix *matrix, const LocalOptions *options, size_t listed,
-                                 Arena *arena, Outliers *outliers, Task *task);
+                                 Arena *arena, Outliers *outliers, LocalNotes *notes, Task *task);
 
 typedef struct IsolationOptions {
     size_t trees;

@@ -201,6 +201,8 @@ static Status score_rows(Call *call, const Placing *placing, const Matrix *matri
         .method = model->type->score_name,
         .baseline = "beside the rows of the fit",
         .rule = "the limit of the fit",
+        .excess = "More likely these rows differ as a whole from those of the fit, or its limit "
+                  "did not suit those either.",
     };
     TRY(model->type->score(model->parameters, matrix, OUTLIERS_LISTED, call->arena,
                            &detail->outliers, call->task));

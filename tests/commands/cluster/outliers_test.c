@@ -1,5 +1,8 @@
 #include "base/macros.h"
 #include "support/lab.h"
+#include "support/partitions.h"
+
+#include <string.h>
 
 static const char *const methods[] = {"mahalanobis", "lof", "isolation"};
 
@@ -29,6 +32,25 @@ TEST(the_limit_can_be_set_as_a_score_or_a_share) {
     assert_near(lab_number(lab_json("open planted.csv; outliers threshold=200"), "flagged"), 1, 0);
     assert_near(lab_number(lab_json("open planted.csv; outliers contamination=0.05"), "flagged"),
                 10, 0);
+}
+
+TEST(too_many_flags_are_doubted_and_no_filter_is_offered) {
+    write_planted();
+    for (size_t method = 0; method < COUNT_OF(methods); method++) {
+        const char *start =
+            arena_format(lab_arena(), "open planted.csv; outliers method=%s", methods[method]);
+        assert_contains(lab_text("%s contamination=0.05", start), "outliers.flag");
+        assert_null(strstr(lab_text("%s contamination=0.2", start), "outliers.flag"));
+        assert_contains(lab_dump(lab_json("%s contamination=0.2", start), "warnings"),
+                        "cannot all be outliers");
+    }
+}
+
+TEST(ties_between_neighbours_are_noted) {
+    const Matrix answers = made_answers(lab_arena(), 500, 4, 6);
+    lab_write_matrix("answers.csv", &answers);
+    assert_contains(lab_text("open answers.csv; outliers method=lof"), "Ties");
+    assert_null(strstr(lab_text("open sample:iris; outliers method=lof"), "Ties"));
 }
 
 TEST(a_species_is_not_a_heap_of_outliers) {

@@ -16,7 +16,8 @@ static Outliers mahalanobis(Arena *arena, const Matrix *matrix, double support,
 static Outliers local(Arena *arena, const Matrix *matrix, size_t k) {
     Task task = task_start(2, NULL);
     Outliers outliers;
-    assert_ok(outliers_local(matrix, &(LocalOptions){.k = k}, 5, arena, &outliers, &task),
+    LocalNotes notes;
+    assert_ok(outliers_local(matrix, &(LocalOptions){.k = k}, 5, arena, &outliers, &notes, &task),
               &task.error);
     return outliers;
 }

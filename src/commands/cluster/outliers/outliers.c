@@ -15,6 +15,11 @@ enum {
     ROWS_PER_FEATURE = 5,
 };
 
+/* Measurements that are merely rounded stay below this; answers on short scales do not. */
+static const double many_ties = 0.25;
+
+static const double many_filled = 0.05; /* of the rows */
+
 typedef enum Method {
     METHOD_MAHALANOBIS,
     METHOD_LOF,
@@ -71,6 +76,8 @@ static Status run_mahalanobis(Call *call, const Space *space, OutlierDetail *mod
         arena_format(call->arena, "p < %s in normal data, by %s", alpha + (alpha[0] == '0'),
                      robust ? "Hotelling's T-squared distribution" : "a scaled beta distribution");
     model->baseline = "given their other values";
+    model->excess = "This limit assumes one bell-shaped cloud, and the features more likely have "
+                    "groups or skew; compare with method=lof.";
     model->method = model->score_name;
     if (robust) {
         model->method =
@@ -84,6 +91,30 @@ static Status run_mahalanobis(Call *call, const Space *space, OutlierDetail *mod
                     "covariance determinant estimator. *Technometrics, 41*(3), 212-223.");
     }
     return STATUS_OK;
+}
+
+static void note_neighbours(Call *call, const LocalNotes *notes, OutlierDetail *model) {
+    if (notes->among_fuller) {
+        model->method = arena_format(call->arena,
+                                     "%s. Unlike in the original method, neighbours were sought "
+                                     "only among rows with at least as many values, or else among "
+                                     "the fullest rows",
+                                     model->method);
+        model->rule = "in normal data with the same missing cells, about 1% of the fuller rows "
+                      "pass that, and no greater share of all rows";
+        report_aside(call->report,
+                     "Rows with few values are near to many by chance. So, unlike in the usual "
+                     "local outlier factor, neighbours were sought only among rows with at least "
+                     "as many values, or the fullest. A sparse row is less likely to be flagged.");
+    }
+    if (notes->tied_share >= many_ties) {
+        report_warn(
+            call->report,
+            "Ties make these scores fragile: %.0f%% of the distances to neighbours were the "
+            "same as another. The limit assumes none, and another program could break them "
+            "differently. Scale scores tie less than single items do.",
+            100 * notes->tied_share);
+    }
 }
 
 static Status run_local(Call *call, const Space *space, OutlierDetail *model) {
@@ -101,17 +132,21 @@ static Status run_local(Call *call, const Space *space, OutlierDetail *model) {
     call_settle_number(call, "n_neighbors", (double)k);
 
     LocalOptions options = {.k = k, .seed = call_seed(call), .exact = graphs_want_exact(call)};
+    LocalNotes notes;
     TRY(call_metric(call, space, &options.metric));
     TRY(outliers_local(&space->sample.matrix, &options, call_size(call, "n"), call->arena,
-                       &model->outliers, call->task));
+                       &model->outliers, &notes, call->task));
 
     model->score_name = "local outlier factor";
     model->baseline = "beside their neighbours";
+    model->excess = "More likely some rows are packed far more tightly than normal data, as at the "
+                    "floor of a scale, and the others look sparse beside them.";
     model->rule = "about 1% of normal data pass that";
     model->method =
         arena_format(call->arena, "local outlier factor (Breunig et al., 2000), from %s by %s",
                      prose_count(call->arena, k, "neighbour"),
                      prose_distances(call->arena, space, options.metric));
+    note_neighbours(call, &notes, model);
     report_cite(call->report,
                 "Breunig, M. M., Kriegel, H.-P., Ng, R. T., & Sander, J. (2000). LOF: Identifying "
                 "density-based local outliers. In *Proceedings of the 2000 ACM SIGMOD "
@@ -130,6 +165,7 @@ static Status run_isolation(Call *call, const Space *space, OutlierDetail *model
 
     model->score_name = "isolation score";
     model->baseline = "beside all rows";
+    model->excess = "More likely the features have groups or skew.";
     model->rule = "about 1% of normal data pass such a limit";
     model->method = arena_format(
         call->arena, "isolation forest score (Liu et al., 2008), from %s of %s each with seed %s",
@@ -141,17 +177,36 @@ static Status run_isolation(Call *call, const Space *space, OutlierDetail *model
     return STATUS_OK;
 }
 
-static Status choose_threshold(Call *call, size_t rows, OutlierDetail *model) {
+/* A filled cell is at the centre of its column, so such rows crowd, and the others stand out. */
+static void note_fills(Call *call, const Space *space, OutlierDetail *model) {
+    const Features *features = space->features;
+    if (features == NULL || features->fills == NULL ||
+        (double)features->incomplete_rows <= many_filled * (double)space->sample.matrix.rows) {
+        return;
+    }
+    model->rule = arena_format(call->arena, "%s, but only if no values are filled in", model->rule);
+    report_warn(call->report,
+                "Values were filled in for %s, so the limit may flag far more than its share. To "
+                "allow for missing cells, use missing=keep with method=lof.",
+                text_count(call->arena, features->incomplete_rows, "row"));
+}
+
+static Status choose_threshold(Call *call, const Space *space, OutlierDetail *model) {
     SCRATCH(scratch);
+    const size_t rows = space->sample.matrix.rows;
     if (call_has(call, "threshold")) {
         model->outliers.threshold = call_number(call, "threshold");
         model->rule = "the limit that was set";
+        model->excess = "Set a higher threshold.";
     } else if (call_has(call, "contamination")) {
         const double share = call_number(call, "contamination");
         double *scores = ARENA_COPY(scratch, double, model->outliers.scores, rows);
         TRY(arena_check(scratch, call->error));
         model->outliers.threshold = quantile_select(scores, rows, 1 - share);
         model->rule = arena_format(call->arena, "the highest %s%%", number_brief(100 * share).text);
+        model->excess = "Set a lower contamination.";
+    } else {
+        note_fills(call, space, model);
     }
     return STATUS_OK;
 }
@@ -192,19 +247,10 @@ static Status run(Call *call) {
     TRY(method == METHOD_MAHALANOBIS ? run_mahalanobis(call, &space, model)
         : method == METHOD_LOF       ? run_local(call, &space, model)
                                      : run_isolation(call, &space, model));
-    TRY(choose_threshold(call, space.sample.matrix.rows, model));
+    TRY(choose_threshold(call, &space, model));
     TRY(outliers_keep(call, &space, model));
     call->result->model = outliers_model(&model->outliers, call->arena);
     graphs_write_up_search(call->report, model->outliers.approximate);
-
-    const bool by_chance = !call_has(call, "threshold") && !call_has(call, "contamination");
-    if (method == METHOD_MAHALANOBIS && by_chance &&
-        (double)model->flagged >
-            (0.1 + call_number(call, "alpha")) * (double)space.sample.matrix.rows) {
-        report_warn(call->report,
-                    "This limit assumes one bell-shaped cloud. So many flags more likely mean "
-                    "groups or skewed features than errors; compare with method=lof.");
-    }
     return STATUS_OK;
 }
 

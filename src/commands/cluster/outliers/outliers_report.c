@@ -10,10 +10,13 @@
 enum {
     MOST_REASONS = 3,
     MOST_HEAT_ROWS = 40,
+    FEW_FLAGGED = 5, /* can all be outliers, however small the table */
 };
 
 /* A column is named if its blame is at least this share of the greatest. */
 static const double least_blame = 0.5;
+
+static const double most_outlying_share = 0.1;
 
 static PlotGroups flag_groups(const Result *result) {
     static const char *const names[] = {NULL, "ordinary", "flagged"};
@@ -203,9 +206,17 @@ Status outliers_keep(Call *call, const Space *space, OutlierDetail *model) {
     report_prose(report, PROSE_ANALYSIS,
                  "To screen %s for outliers, each row was given its %s. The limit was %s (%s).",
                  prose_space(scratch, space), model->method, threshold.text, model->rule);
-    report_prose(report, PROSE_RESULTS, "The screening for outliers flagged %s.", share);
+    const bool too_many =
+        model->flagged > FEW_FLAGGED && (double)model->flagged > most_outlying_share * (double)rows;
+    report_prose(report, PROSE_RESULTS, "The screening for outliers flagged %s%s.", share,
+                 too_many ? ", too many for all to be outliers" : "");
 
     TRY(list_rows(call, space, model));
+    if (too_many) {
+        report_warn(report, "So many rows cannot all be outliers: do not drop them by the flag. %s",
+                    model->excess);
+        return STATUS_OK;
+    }
     report_aside(report,
                  "Unusual is not wrong, so nothing was removed. To do so: filter %s.flag == 0",
                  result->name);

@@ -10,6 +10,7 @@ typedef struct OutlierDetail {
     const char *method;     /* the same for the write-up, with its source and options */
     const char *baseline;   /* what a value is high or low against */
     const char *rule;       /* a few words on the threshold */
+    const char *excess;     /* a sentence on why too many rows may have been flagged */
 
     /* Filled by outliers_keep. */
     size_t flagged;

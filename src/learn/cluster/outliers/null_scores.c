@@ -52,6 +52,16 @@ static Status find_shape(const Matrix *matrix, double *means, Arena *arena, Matr
     return STATUS_OK;
 }
 
+static void remove_cells(const Matrix *patterns, const Matrix *cloud) {
+    for (size_t row = 0; row < cloud->rows; row++) {
+        const double *pattern = matrix_row(patterns, row * patterns->rows / cloud->rows);
+        double *values = matrix_row(cloud, row);
+        for (size_t column = 0; column < cloud->columns; column++) {
+            values[column] = isnan(pattern[column]) ? pattern[column] : values[column];
+        }
+    }
+}
+
 static Status score_normal_cloud(const Matrix *axes, const double *means, const NullModel *model,
                                  Random *random, double *scores, Task *task) {
     SCRATCH(scratch);
@@ -66,6 +76,9 @@ static Status score_normal_cloud(const Matrix *axes, const double *means, const 
     algebra_multiply(&draws, ALGEBRA_PLAIN, axes, ALGEBRA_PLAIN, &cloud);
     for (size_t row = 0; row < rows; row++) {
         algebra_add_multiple(matrix_row(&cloud, row), 1, means, cloud.columns);
+    }
+    if (model->patterns != NULL) {
+        remove_cells(model->patterns, &cloud);
     }
     return model->score(model->options, &cloud, scores, task);
 }
