@@ -8,6 +8,10 @@
  * e-mail addresses, personal names, and texts that few rows share. Linear in the rows. */
 bool personal_column(const Column *column);
 
+/* The part of that rule which goes by the heading and by what the values say. It passes over their
+ * being rare, as the names of genes and products are. */
+bool personal_by_content(const Column *column);
+
 /* The part of that rule which reads a numeric column's numbers, and not its value labels: ratings
  * of "my teacher" are measurements, whatever their wording. */
 bool personal_numbers(const Column *column);

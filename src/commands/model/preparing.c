@@ -42,8 +42,9 @@ static size_t mark_done(const Call *call, TextList steps, bool *is_done, Reads *
         const TextList statements = step->facts.repeat.statements;
         const bool counts = step->origin == call->state->dataset->origin && !step->facts.filter;
         for (size_t index = 0; counts && index < statements.count; index++) {
-            const size_t found = next + text_position(statements.items[index], steps.items + next,
-                                                      steps.count - next);
+            const char *statement = mention_plain(call->arena, statements.items[index]);
+            const size_t found =
+                next + text_position(statement, steps.items + next, steps.count - next);
             if (found == steps.count) {
                 continue;
             }
@@ -136,8 +137,11 @@ static Status run_step(Call *call, Call *host, const char *statement, bool has_f
     *told = arena_format(
         call->arena, "Ran %s%s%s", shown, said->block_count > 0 ? ": " : "",
         said->block_count > 0 && said->blocks[0].kind == BLOCK_WORDS ? said->blocks[0].text : "");
+    /* Warnings are handed on, and the step may spell out values that name people. */
+    const char *step =
+        call_marked_line(&inner).head != NULL ? inner.arguments.command->name : shown;
     for (size_t index = 0; index < said->marked_warning_count; index++) {
-        report_warn(call->report, "In %s: %s", shown, said->marked_warnings[index]);
+        report_warn(call->report, "In %s: %s", step, said->marked_warnings[index]);
     }
     for (const Prose *prose = said->prose; prose < said->prose + said->prose_count; prose++) {
         report_prose(call->report, prose->section, "%s", prose->marked);

@@ -77,8 +77,9 @@ static bool is_needed(Trace *trace, const Facts *facts) {
 static void take_step(Trace *trace, const Facts *facts) {
     const Repeat *repeat = &facts->repeat;
     for (size_t index = repeat->statements.count; index-- > 0;) {
-        ARENA_APPEND(trace->arena, trace->steps, trace->step_count,
-                     repeat->statements.items[index]);
+        const char *plain = mention_plain(trace->arena, repeat->statements.items[index]);
+        trace->names_people |= plain != repeat->statements.items[index];
+        ARENA_APPEND(trace->arena, trace->steps, trace->step_count, plain);
     }
     for (size_t index = 0; index < repeat->reads.count; index++) {
         want(trace, repeat->reads.items[index]);

@@ -29,7 +29,7 @@ static bool is_address(const char *text) {
     return at != NULL && at > text && isalnum((unsigned char)at[1]) && strchr(at, '.') != NULL;
 }
 
-static bool texts_identify(const Column *column) {
+static bool texts_identify(const Column *column, bool by_rarity) {
     SCRATCH(scratch);
     uint32_t *counts = ARENA_ARRAY(scratch, uint32_t, column->level_count);
     if (counts == NULL) {
@@ -46,8 +46,9 @@ static bool texts_identify(const Column *column) {
         unshared += counts[code] == 1;
     }
     const Topic topic = words_topic(column->name);
-    if (heading_names_people(topic, values) || few_share_each(values, column->rows - counts[0]) ||
-        (values >= FEWEST_PERSONS && 2 * unshared > values)) {
+    const bool are_rare = few_share_each(values, column->rows - counts[0]) ||
+                          (values >= FEWEST_PERSONS && 2 * unshared > values);
+    if (heading_names_people(topic, values) || (by_rarity && are_rare)) {
         return true;
     }
 
@@ -68,16 +69,16 @@ static bool texts_identify(const Column *column) {
 
 /* ---- Numbers */
 
-static bool labels_identify(const Column *column) {
+static bool labels_identify(const Column *column, bool by_rarity) {
     const size_t values = column->label_count;
     size_t names = 0;
     for (size_t index = 0; index < values; index++) {
         names += words_are_a_name(column->labels[index].text);
     }
+    const bool are_rare = (values >= FEWEST_PERSONS && 2 * values > column->rows) ||
+                          few_share_each(values, column->rows);
     return (values > 0 && heading_names_people(words_topic(column->name), values)) ||
-           (names >= 2 && 4 * names >= values) ||
-           (values >= FEWEST_PERSONS && 2 * values > column->rows) ||
-           few_share_each(values, column->rows);
+           (names >= 2 && 4 * names >= values) || (by_rarity && are_rare);
 }
 
 /* A number below this is a rating, an age or a count of minutes, under the same heading. */
@@ -133,12 +134,17 @@ bool personal_numbers(const Column *column) {
     return 2 * large > count;
 }
 
+static bool values_identify(const Column *column, bool by_rarity) {
+    return column->numbers == NULL ? texts_identify(column, by_rarity)
+                                   : labels_identify(column, by_rarity) || personal_numbers(column);
+}
+
 bool personal_column(const Column *column) {
-    if (column->type == COLUMN_ID) {
-        return true;
-    }
-    return column->numbers == NULL ? texts_identify(column)
-                                   : labels_identify(column) || personal_numbers(column);
+    return column->type == COLUMN_ID || values_identify(column, true);
+}
+
+bool personal_by_content(const Column *column) {
+    return values_identify(column, false);
 }
 
 bool personal_list(const Column *column, size_t values, size_t rows) {

@@ -1,3 +1,4 @@
+#include "base/buffer.h"
 #include "base/macros.h"
 #include "support/lab.h"
 #include "support/reading.h"
@@ -180,11 +181,69 @@ TEST(a_saved_model_counts_recency_from_the_latest_of_the_new_orders) {
                         "[{\"age\":29},{\"age\":0}]");
 }
 
+static void assert_names_nobody(const char *commands, const char *name) {
+    json_t *methods = lab_json("%s; report told.md; methods", commands);
+    assert_lacks(lab_read("told.md"), name);
+    assert_lacks(lab_dump(methods, "text"), name);
+}
+
 TEST(transposing_puts_no_address_in_a_report_unless_asked) {
     lab_write("people.csv",
               "email,x,y,z\nann@example.org,1,5,2\nbo@example.org,2,3,9\ncy@example.org,7,4,4\n");
-    lab_json("open people.csv; transpose; use row1 row2 row3; pca; report turned.md");
-    assert_lacks(lab_read("turned.md"), "example.org");
-    assert_contains(lab_dump(lab_json("open people.csv; transpose names=email"), "names"),
+    assert_names_nobody("open people.csv; transpose; use row1 row2 row3; pca", "example.org");
+    assert_names_nobody("open people.csv; transpose names=email; use row*; pca", "example.org");
+    assert_contains(lab_dump(lab_json("open people.csv; transpose anonymous=no"), "names"),
                     "ann@example.org");
+    assert_contains(lab_dump(lab_json("open people.csv; label email; transpose"), "names"),
+                    "ann@example.org");
+}
+
+/* The mark of the nth judge for the mth film is m to the power of n. */
+static void write_marks(const char *heading, const char *const judges[3]) {
+    BUFFER(text);
+    buffer_format(text, "film,%s,mark\n", heading);
+    for (int film = 1; film <= 6; film++) {
+        for (int judge = 0, mark = film; judge < 3; judge++, mark *= film) {
+            buffer_format(text, "f%d,%s,%d\n", film, judges[judge], mark);
+        }
+    }
+    lab_write("marks.csv", buffer_text(text));
+}
+
+TEST(pivoting_numbers_the_columns_that_would_name_people) {
+    static const struct {
+        const char *heading;
+        const char *judges[3];
+    } cases[] = {
+        {"who", {"ann@example.org", "bo@example.org", "cy@example.org"}},
+        {"who", {"Anna Okafor", "Brian Quist", "Carol Voss"}},
+        {"surname", {"Okafor", "Quist", "Voss"}},
+        {"phone", {"447700900123", "447700900456", "447700900789"}},
+    };
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        const char *const *judges = cases[index].judges;
+        write_marks(cases[index].heading, judges);
+        const char *pivot = arena_format(
+            lab_arena(), "open marks.csv; pivot film names=%s values=mark", cases[index].heading);
+        assert_near(lab_number(lab_json("%s; rows", pivot), "rows.1.person3"), 8, 0);
+        assert_names_nobody(arena_format(lab_arena(), "%s; pca", pivot), judges[1]);
+        assert_contains(lab_dump(lab_json("%s anonymous=no", pivot), "names"), judges[1]);
+
+        const char *some =
+            arena_format(lab_arena(), "%s only=\"%s\",\"%s\"; pca", pivot, judges[0], judges[1]);
+        assert_names_nobody(some, judges[1]);
+        assert_names_nobody(some, judges[2]);
+    }
+}
+
+TEST(a_saved_pivot_keeps_each_number_to_its_person) {
+    write_marks("who", (const char *[]){"bo@example.org", "cy@example.org", "di@example.org"});
+    json_t *saved = lab_json("open marks.csv; pivot film names=who values=mark fill=0; "
+                             "use person*; kmeans k=2; export m.model");
+    assert_contains(lab_dump(saved, "warnings"), "spells out values that name people");
+
+    write_marks("who", (const char *[]){"al@example.org", "bo@example.org", "cy@example.org"});
+    assert_near(lab_number(lab_json("open marks.csv; apply m.model; rows"), "rows.1.person1"), 4,
+                0);
+    assert_names_nobody("open marks.csv; apply m.model", "@");
 }

@@ -1,15 +1,22 @@
 #include "base/text.h"
+#include "commands/literals.h"
 #include "reshaping.h"
 #include "session/script.h"
 #include "table/dictionary.h"
+#include "table/personal.h"
 #include "writeup/prose.h"
 
 #include <string.h>
+
+enum {
+    VALUES_SHOWN = 5,
+};
 
 typedef struct Pivot {
     ColumnList ids;
     const Column *names;
     ColumnList values;
+    bool is_anonymous;
 
     ColumnList keys; /* the IDs and the names */
     Numbering rows;  /* by the IDs */
@@ -32,7 +39,16 @@ static Status read_options(Call *call, Arena *arena, Pivot *pivot) {
     memcpy(keys, pivot->ids.columns, pivot->ids.count * sizeof *keys);
     keys[pivot->ids.count] = pivot->names;
     pivot->keys = (ColumnList){pivot->ids.count + 1, keys};
+
+    pivot->is_anonymous = reshaping_is_anonymous(call, pivot->names);
+    if (pivot->is_anonymous && call_has(call, "only")) {
+        literals_note_values(call, "only", &(ColumnList){1, &pivot->names});
+    }
     return STATUS_OK;
+}
+
+static const char *mention_if_personal(const Pivot *pivot, const char *values, Arena *arena) {
+    return pivot->is_anonymous ? mention_value(arena, pivot->names->variable, values, "") : values;
 }
 
 /* For each value of names=, the position of its heading, or the number of headings. */
@@ -62,9 +78,10 @@ static Status match_headings(Call *call, const Groups *named, Arena *arena, Pivo
         }
     }
     if (count > 0) {
+        const char *unused = text_list(arena, others, count, "and", VALUES_SHOWN);
         report_warn(call->report, "%s of %s got no column, and so went unused: %s.",
                     text_count(arena, count, "value"), pivot->names->name,
-                    text_list(arena, others, count, "and", 5));
+                    mention_if_personal(pivot, unused, arena));
     }
     return arena_check(arena, call->error);
 }
@@ -116,6 +133,11 @@ static Status lay_out(Call *call, Arena *arena, Pivot *pivot) {
     return STATUS_OK;
 }
 
+static const char *name_heading(const Pivot *pivot, size_t heading, Arena *arena) {
+    return pivot->is_anonymous ? arena_format(arena, "person%zu", heading + 1)
+                               : pivot->headings.items[heading];
+}
+
 /* A column for each heading, from one that has a row for each cell. They rest on nothing, since
  * each has cells of its own. */
 static Status spread(Call *call, const Pivot *pivot, const Column *cells, const char *prefix,
@@ -130,7 +152,8 @@ static Status spread(Call *call, const Pivot *pivot, const Column *cells, const 
         const uint32_t *rows = pivot->table + heading * height;
         Column *column = reshape_take(cells, rows, height, fill, call->arena);
         TRY(arena_check(call->arena, call->error));
-        column->name = arena_format(call->arena, "%s%s", prefix, pivot->headings.items[heading]);
+        column->name =
+            arena_format(call->arena, "%s%s", prefix, name_heading(pivot, heading, call->arena));
         column->description = NULL;
         reshaping_add(call, reshaped, column);
     }
@@ -166,7 +189,7 @@ static const char *spell_headings(const Pivot *pivot, Arena *arena) {
         buffer_add(text, index > 0 ? "," : " only=");
         buffer_add(text, script_quote(arena, pivot->headings.items[index]));
     }
-    return buffer_keep(text, arena);
+    return mention_if_personal(pivot, buffer_keep(text, arena), arena);
 }
 
 static void tell(Call *call, const Pivot *pivot) {
@@ -192,7 +215,14 @@ static void tell(Call *call, const Pivot *pivot) {
         report_say(call->report, "%s had no row, and became missing; fill=0 would make it 0.",
                    text_count(arena, empty, "combination"));
     }
-    reshaping_warn_of_names(call, pivot->names, pivot->headings.items, pivot->headings.count);
+    report_texts(call->report, "values", pivot->headings.items, pivot->headings.count);
+    if (pivot->is_anonymous) {
+        const char *people =
+            text_list(arena, pivot->headings.items, pivot->headings.count, "and", VALUES_SHOWN);
+        reshaping_tell_of_anonymity(call, pivot->names);
+        report_aside(call->report, "In order, they stand for %s.",
+                     mention_if_personal(pivot, people, arena));
+    }
     report_prose(call->report, PROSE_DATA,
                  "The %s were reshaped into %s, one for each %s, with a variable holding %s for "
                  "each of %s of %s%s.",
@@ -233,7 +263,7 @@ const Command command_pivot = {
         "names=, which holds the cells of values=. Without values= it counts the rows. Where an "
         "ID has several rows of one name, combine= must say what to make of them.",
     .example = "pivot island names=species values=body_mass_g combine=mean; rows",
-    .keys = "rows, names, missing, empty",
+    .keys = "rows, names, values, missing, empty",
     .options =
         (const Option[]){
             {"id", OPTION_COLUMNS, "The columns that tell the new rows apart", .positional = true,
@@ -246,6 +276,7 @@ const Command command_pivot = {
             {"fill", OPTION_NUMBER, "The value where there is no row", .unbounded = true},
             {"prefix", OPTION_TEXT, "What to put before each new name"},
             {"only", OPTION_TEXTS, "The values that get a column, whether or not they occur"},
+            OPTION_ANONYMOUS,
             {0},
         },
     .needs_real_data = true,

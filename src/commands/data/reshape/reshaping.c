@@ -71,23 +71,19 @@ Status reshaping_require_room(Call *call, size_t rows, size_t columns, const cha
                           call->error);
 }
 
-bool reshaping_would_reveal(const Call *call, const Column *source, const char *const *names,
-                            size_t count) {
-    size_t personal = 0;
-    for (size_t index = 0; index < count; index++) {
-        personal += personal_text(names[index]);
+bool reshaping_is_anonymous(Call *call, const Column *names) {
+    if (!call_has(call, "anonymous") && personal_by_content(names)) {
+        const bool is_allowed = privacy_allows(call->state, names->variable);
+        call_settle_text(call, "anonymous", is_allowed ? "no" : "yes");
     }
-    return 2 * personal > count && !privacy_allows(call->state, source->variable);
+    return text_equal(call_text(call, "anonymous") ?: "", "yes");
 }
 
-void reshaping_warn_of_names(Call *call, const Column *source, const char *const *names,
-                             size_t count) {
-    if (reshaping_would_reveal(call, source, names, count)) {
-        report_warn(call->report,
-                    "The values of %s seem to name people. As the names of columns, they will "
-                    "appear in reports and figures.",
-                    source->name);
-    }
+void reshaping_tell_of_anonymity(Call *call, const Column *names) {
+    report_say(call->report,
+               "The columns are numbered, so that no report or figure names people. To name them "
+               "by %s all the same, give anonymous=no.",
+               names->name);
 }
 
 static Status make_names_unique(Call *call, const Reshaped *reshaped) {

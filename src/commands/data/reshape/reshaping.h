@@ -4,6 +4,12 @@
 #include "shell/call.h"
 #include "table/reshape.h"
 
+#define OPTION_ANONYMOUS                                                                           \
+    {                                                                                              \
+        "anonymous", OPTION_CHOICE, "Number the new columns, as is done if names= holds people",   \
+            .choices = CHOICES("no", "yes"), .folded = true                                        \
+    }
+
 /* A table in the making, and the present columns that go into it. */
 typedef struct Reshaped {
     size_t rows;
@@ -29,13 +35,10 @@ size_t reshaping_warn_ungrouped(Call *call, const ColumnList *keys, RowSet rows,
 /* Fails if a table of this size is beyond the limits. */
 MUST_CHECK Status reshaping_require_room(Call *call, size_t rows, size_t columns, const char *cure);
 
-/* Whether these values of `source` name people, and the user has not chosen to show them. */
-bool reshaping_would_reveal(const Call *call, const Column *source, const char *const *names,
-                            size_t count);
-
-/* Warns if such values are to become the names of columns. */
-void reshaping_warn_of_names(Call *call, const Column *source, const char *const *names,
-                             size_t count);
+/* Whether the new columns get numbers in place of the values of `names`, since a report cannot
+ * withhold the name of a column. Settles OPTION_ANONYMOUS if those name people. */
+bool reshaping_is_anonymous(Call *call, const Column *names);
+void reshaping_tell_of_anonymity(Call *call, const Column *names);
 
 /* Puts the table in the present one's place, whose name it takes with `how` after it. Reports the
  * keys rows and names. */

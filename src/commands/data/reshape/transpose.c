@@ -5,23 +5,13 @@
 
 #include <string.h>
 
-/* The labels, or else the first column of text. NULL if there is none, or if it names people: a
- * report cannot withhold the name of a column. */
-static const Column *find_names(Call *call) {
-    const State *state = call->state;
+/* The labels, or else the first column of text. NULL if there is none. */
+static const Column *find_names(const State *state) {
     const Table *table = &state->dataset->table;
     const Column *names = state_label(state);
     for (size_t index = 0; names == NULL && index < table->column_count; index++) {
         const Column *column = table->columns[index];
         names = column->numbers == NULL || column->type == COLUMN_ID ? column : NULL;
-    }
-    if (names != NULL && names->level_count > 0 &&
-        reshaping_would_reveal(call, names, names->levels + 1, names->level_count - 1)) {
-        report_aside(call->report,
-                     "The values of %s seem to name people. To name the columns by them all the "
-                     "same, give it as names=.",
-                     names->name);
-        return NULL;
     }
     return names;
 }
@@ -87,21 +77,14 @@ static const char *name_row(Call *call, const Column *names, size_t row) {
 
 static Status add_columns(Call *call, const ColumnList *sources, const Column *names,
                           Reshaped *reshaped) {
-    SCRATCH(scratch);
     const RowSet rows = call_rows(call);
     const double *numbers;
-    const char **headings = ARENA_ARRAY(scratch, const char *, rows.count);
-    TRY(arena_check(scratch, call->error));
     TRY(reshape_transpose(sources, rows, call->arena, &numbers, call->task));
 
     for (size_t index = 0; index < rows.count; index++) {
-        headings[index] = name_row(call, names, rows.rows[index]);
         reshaping_add(call, reshaped,
-                      column_of_numbers(call->arena, headings[index],
+                      column_of_numbers(call->arena, name_row(call, names, rows.rows[index]),
                                         numbers + index * sources->count, sources->count));
-    }
-    if (names != NULL) {
-        reshaping_warn_of_names(call, names, headings, rows.count);
     }
     return STATUS_OK;
 }
@@ -113,15 +96,16 @@ static Status run(Call *call) {
     ColumnList sources;
     TRY(call_require_rows(call));
     TRY(call_column(call, "names", &names));
-    names = names ?: find_names(call);
+    names = names ?: find_names(call->state);
     TRY(choose_sources(call, names, &sources));
     TRY(reshaping_require_room(call, sources.count, rows + 1, "Keep fewer rows with filter."));
 
+    const Column *shown = names != NULL && reshaping_is_anonymous(call, names) ? NULL : names;
     Column *ids = make_ids(call, &sources);
     Reshaped reshaped = {.rows = sources.count, .label = ids};
     reshaping_add(call, &reshaped, ids);
     reshaping_note_read(call, &reshaped, &sources);
-    TRY(add_columns(call, &sources, names, &reshaped));
+    TRY(add_columns(call, &sources, shown, &reshaped));
     if (names != NULL) {
         reshaping_note_read(call, &reshaped, &(ColumnList){1, &names});
         call_settle_text(call, "names", names->name);
@@ -129,11 +113,14 @@ static Status run(Call *call) {
 
     report_say(call->report, "Transposed: there are now %s, and %s named by %s.",
                text_count(arena, sources.count, "row"), text_count(arena, rows, "column"),
-               names != NULL ? names->name : "the old rows' numbers");
+               shown != NULL ? shown->name : "the old rows' numbers");
+    if (shown != names) {
+        reshaping_tell_of_anonymity(call, names);
+    }
     report_prose(call->report, PROSE_DATA, "The table was transposed, which gave %s, and %s%s%s.",
                  text_count(arena, sources.count, "row"), prose_count(arena, rows, "variable"),
-                 names != NULL ? " named by " : "",
-                 names != NULL ? mention_column(arena, names) : "");
+                 shown != NULL ? " named by " : "",
+                 shown != NULL ? mention_column(arena, shown) : "");
     return reshaping_finish(call, &reshaped, "transposed");
 }
 
@@ -153,6 +140,7 @@ const Command command_transpose = {
              .positional = true},
             {"names", OPTION_COLUMN, "The column whose values name the new columns"},
             {"id", OPTION_TEXT, "What to call the column of the old columns' names", "id"},
+            OPTION_ANONYMOUS,
             {0},
         },
     .needs_real_data = true,
