@@ -5,6 +5,7 @@
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "commands/list.h"
+#include "learn/cluster/kmeans.h"
 
 #include <math.h>
 
@@ -128,4 +129,15 @@ TEST(every_cheaper_way_fits_the_bottom_line_of_a_narrow_screen) {
         progress.quicker = command_quicker(*each);
         assert_contains(line_of(arena, &progress, 65), progress.quicker);
     }
+}
+
+TEST(starts_of_k_means_that_run_in_turn_tell_how_much_is_under_way) {
+    SCRATCH(arena);
+    TaskMonitor monitor = {0};
+    Task task = task_start(1, &monitor);
+    const KmeansOptions options = {.clusters = 2, .starts = 2, .max_iterations = 10};
+    Kmeans fit;
+    assert_ok(kmeans_fit(&options, &(Matrix){4, 1, (double[]){0, 1, 8, 9}}, 0, arena, &fit, &task),
+              &task.error);
+    assert_true(monitor.under_way > 0);
 }

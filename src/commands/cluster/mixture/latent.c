@@ -60,8 +60,9 @@ static void report_search(Call *call, const LatentOptions *options, const Latent
     report_count(report, "iterations", fit->iterations);
     report_value(report, value_truth("converged", fit->converged));
     if (!fit->converged) {
-        report_warn(report, "The likelihood was still rising after %s. Raise max_iter.",
-                    text_count(call->arena, fit->iterations, "iteration"));
+        report_warn(report, "The likelihood was still rising after %s.%s",
+                    text_count(call->arena, fit->iterations, "iteration"),
+                    fit->iterations < options->max_iterations ? "" : " Raise max_iter.");
     }
     if (fit->classes == 1 || fit->clustering.degenerate) {
         return;

@@ -168,7 +168,7 @@ static Status run_each(Problem *problem, const char *stage, size_t count, Parall
     if (problem->workspace_count > 1) {
         return parallel_each_staged(task, stage, count, body, problem);
     }
-    task_stage(task, stage);
+    task_stage_of_steps(task, stage, count, 1);
     for (size_t index = 0; index < count; index++) {
         TRY(task_progress(task, index, count));
         TRY(body(problem, index, task));

@@ -6,12 +6,14 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/random.h"
+#include "em_meter.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    SHORT_RUN = 20, /* iterations */
+    SHORT_RUN = 20,    /* iterations */
+    LAST_CHANCE = 200, /* iterations for a degenerate winner, whose likelihood may rise for ever */
     FEWEST_FINALISTS = 2,
 
     /* There is one of each of these for every so many starts. */
@@ -52,6 +54,10 @@ typedef struct Field {
     EmRun *runs;
     size_t count;
     size_t degenerate_starts;
+
+    /* These only serve to tell the pace. */
+    size_t whole_rows;        /* if the field is on a sample of them */
+    size_t sample_iterations; /* that the best fit took, if the field follows such a one */
 } Field;
 
 /* Some of a field's runs, to be taken as far as the limits. */
@@ -59,6 +65,7 @@ typedef struct Round {
     const Field *field;
     EmRun **runs;
     EmLimits limits;
+    EmMeter meter;
 } Round;
 
 static Status field_create(Field *field, size_t count, Arena *arena, Error *error) {
@@ -86,22 +93,42 @@ static Status make_start(void *context, size_t index, Task *task) {
                : model->start(workspace, index, seed, parameters, task);
 }
 
+/* A distant limit says nothing, so a run is counted on to go as far again at most. */
+static size_t iterations_due(const EmRun *run, EmLimits limits) {
+    return size_min(limits.iterations - run->iterations, size_max(SHORT_RUN, run->iterations));
+}
+
+/* In rows passed over, after a round. The finalists take about as many iterations on all the rows
+ * as they did on a sample; nothing else is sure to come. */
+static size_t work_ahead(const Field *field, EmLimits limits) {
+    const size_t left =
+        field->sample_iterations - size_min(field->sample_iterations, limits.iterations);
+    return FEWEST_FINALISTS * (limits.iterations * field->whole_rows + left * field->model->rows);
+}
+
 static Status climb(void *context, size_t index, Task *task) {
-    const Round *round = context;
+    Round *round = context;
+    EmRun *run = round->runs[index];
     const EmModel *model = round->field->model;
     SCRATCH(scratch);
     void *workspace;
     TRY(model->prepare(model->context, scratch, &workspace, task));
-    return em_climb(model, workspace, round->limits, round->runs[index], task);
+    return em_meter_climb(&round->meter, iterations_due(run, round->limits), model, workspace,
+                          round->limits, run, task);
 }
 
 static Status run_round(Round *round, size_t count, const char *stage, Task *task) {
-    if (round->field->model->rows < SHARED_ROWS || count >= RUNS_PER_THREAD * task->threads) {
-        return parallel_each_staged(task, stage, count, climb, round);
-    }
-    task_stage_of_steps(task, stage, count, 1);
+    const size_t rows = round->field->model->rows;
+    size_t work = work_ahead(round->field, round->limits);
     for (size_t index = 0; index < count; index++) {
-        TRY(task_progress(task, index, count));
+        work += iterations_due(round->runs[index], round->limits) * rows;
+    }
+    em_meter_begin(&round->meter, stage, work, task);
+
+    if (rows < SHARED_ROWS || count >= RUNS_PER_THREAD * task->threads) {
+        return parallel_each(task, count, climb, round);
+    }
+    for (size_t index = 0; index < count; index++) {
         TRY(climb(round, index, task));
     }
     return STATUS_OK;
@@ -223,13 +250,17 @@ const uint32_t *em_sifting_rows(const EmOptions *options, size_t rows, size_t me
 /* The sample's best fits compete on all the rows, with the first start, which has seen them all. */
 static Status compete_after_sample(Field *field, const EmModel *sample, Arena *arena, Task *task) {
     const size_t starts = field->options.starts;
-    Field heats = {.model = sample, .options = field->options, .seed = ~field->seed};
+    Field heats = {.model = sample,
+                   .options = field->options,
+                   .seed = ~field->seed,
+                   .whole_rows = field->model->rows};
     heats.options.tolerance = fmax(field->options.tolerance, SAMPLE_TOLERANCE);
     SCRATCH(scratch);
     TRY(compete_afresh(&heats, starts - 1, share_of(starts, STARTS_PER_SAMPLE_FINALIST), scratch,
                        task));
     merge_equals(&heats);
     field->degenerate_starts = heats.degenerate_starts;
+    field->sample_iterations = heats.runs[0].iterations;
 
     const size_t promoted = size_min(heats.count, share_of(starts, STARTS_PER_PROMOTION));
     TRY(field_create(field, 1 + promoted, arena, &task->error));
@@ -283,6 +314,16 @@ static Status improve_winner(const Field *field, EmRun *winner, Task *task) {
     return STATUS_OK;
 }
 
+/* Only a degenerate winner has any way left to go, and it goes all of it only if it recovers. */
+static Status finish_winner(const Field *field, Task *task) {
+    const EmOptions *options = &field->options;
+    const size_t chance =
+        size_min(field->runs[0].iterations + LAST_CHANCE, options->max_iterations);
+    const char *stage = "finishing the best starts";
+    TRY(advance(field, 1, (EmLimits){chance, options->tolerance, true}, stage, task));
+    return advance(field, 1, (EmLimits){options->max_iterations, options->tolerance}, stage, task);
+}
+
 Status em_search(const EmModel *model, const EmModel *sample, const EmOptions *options,
                  uint64_t seed, Arena *arena, EmFit *fit, Task *task) {
     SCRATCH(scratch);
@@ -291,8 +332,7 @@ Status em_search(const EmModel *model, const EmModel *sample, const EmOptions *o
     TRY(sample != NULL ? compete_after_sample(&field, sample, scratch, task)
                        : compete_afresh(&field, options->starts, finalists, scratch, task));
 
-    const EmLimits to_the_end = {options->max_iterations, options->tolerance, true};
-    TRY(advance(&field, 1, to_the_end, "finishing the best starts", task));
+    TRY(finish_winner(&field, task));
     merge_equals(&field);
 
     *fit = (EmFit){field.runs[0], field.degenerate_starts};
