@@ -3,11 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stddef.h>
 #include <unistd.h>
 
 static int wake_pipe[2] = {-1, -1};
 static volatile sig_atomic_t last_ending;
+static atomic_bool have_come;
 
 static void note_signal(int number) {
     const int saved = errno;
@@ -15,6 +17,7 @@ static void note_signal(int number) {
     if (number == SIGINT || number == SIGTERM || number == SIGHUP) {
         last_ending = number;
     }
+    have_come = true;
     /* A full pipe has woken the loop already. */
     const ssize_t written = write(wake_pipe[1], &byte, 1);
     (void)written;
@@ -49,9 +52,14 @@ int signals_descriptor(void) {
     return wake_pipe[0];
 }
 
+bool signals_have_come(void) {
+    return have_come;
+}
+
 Signals signals_take(void) {
     Signals signals = {0};
     char byte;
+    have_come = false;
     while (read(wake_pipe[0], &byte, 1) == 1) {
         signals.interrupt |= byte == SIGINT;
         signals.terminate |= byte == SIGTERM || byte == SIGHUP;

@@ -16,6 +16,9 @@ void signals_catch(bool terminal);
 /* Readable when there is something to take. */
 int signals_descriptor(void);
 
+/* Whether there is, without a system call. */
+bool signals_have_come(void);
+
 Signals signals_take(void);
 
 /* Stops the process group as Ctrl-Z would, and returns when it is continued. */

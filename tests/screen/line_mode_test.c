@@ -4,6 +4,10 @@
 #include "base/buffer.h"
 
 #include <regex.h>
+#include <signal.h>
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
 
 static Tty *open_line_mode(void) {
     Tty *tty = tty_open((TtySetup){{"--repl"}, .line_mode = true});
@@ -48,6 +52,44 @@ TEST(ctrl_c_with_unread_input_swallows_no_key) {
         assert_next_command_is_whole(tty, round);
     }
     leave(tty);
+}
+
+/* It is stopped at any point in its reading, and finds the signal and the next line together. */
+TEST(ctrl_c_while_the_program_is_stalled_swallows_no_key) {
+    Tty *tty = open_line_mode();
+    BUFFER(typed);
+    buffer_repeat(typed, "x", 1000);
+    for (int round = 0; round < 40; round++) {
+        tty_send(tty, buffer_text(typed));
+        usleep(50 * (useconds_t)round);
+        assert_int_equal(kill(tty->child, SIGSTOP), 0);
+        tty_send(tty, arena_format(lab_arena(), "\003simulate noise n=%d\r", 100 + round));
+        tty_drain(tty, 10);
+        assert_int_equal(kill(tty->child, SIGCONT), 0);
+        tty_wait_for(tty, arena_format(lab_arena(), "Simulated %d rows", 100 + round));
+        wait_for_prompt(tty, ".?");
+    }
+    leave(tty);
+}
+
+/* From the inquiry on, an answer may come at any moment. */
+TEST(the_terminal_never_echoes_between_the_inquiry_and_the_first_prompt) {
+    for (int round = 0; round < 10; round++) {
+        Tty *tty = tty_open(
+            (TtySetup){{"--repl"}, .kind = TTY_SILENT, .unprompted = true, .line_mode = true});
+        bool was_hushed = false;
+        while (strstr(tty_text(tty), "asterism>") == NULL && tty_drain(tty, 0)) {
+            struct termios modes;
+            assert_int_equal(tcgetattr(tty->descriptor, &modes), 0);
+            const bool echoes = (modes.c_lflag & ECHO) != 0;
+            assert_false(was_hushed && echoes);
+            was_hushed = !echoes;
+        }
+        tty_send(tty, "qui");
+        tty_wait_for(tty, "asterism> qui");
+        tty_send(tty, "t\r");
+        assert_int_equal(tty_end(tty, false), 0);
+    }
 }
 
 TEST(ctrl_c_in_a_paste_or_a_key_of_several_bytes_swallows_no_key) {

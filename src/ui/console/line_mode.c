@@ -40,7 +40,7 @@ static struct {
     char *line; /* NULL at the end of the input */
     bool ready;
     Signals signals; /* that have come, and have yet to be acted on */
-    Inquiry *inquiry;
+    LineMode *mode;
     size_t invented; /* bytes given to readline to end a paste */
 } entered = {.ready = true};
 
@@ -83,8 +83,10 @@ static int read_byte(void *context UNUSED, int milliseconds) {
         const int flags = fcntl(STDIN_FILENO, F_GETFL);
         unsigned char byte;
         fcntl(STDIN_FILENO, F_SETFL, flags | O_NONBLOCK);
-        const ssize_t count = read(STDIN_FILENO, &byte, 1);
-        const bool must_wait = count < 0 && (errno == EAGAIN || errno == EINTR);
+        /* The program can be stalled in any system call, so none lies between these two. */
+        const bool is_overtaken = at_prompt && signals_have_come();
+        const ssize_t count = is_overtaken ? 0 : read(STDIN_FILENO, &byte, 1);
+        const bool must_wait = is_overtaken || (count < 0 && (errno == EAGAIN || errno == EINTR));
         fcntl(STDIN_FILENO, F_SETFL, flags);
         if (!must_wait) {
             entered.signals.terminate |= count != 1;
@@ -110,6 +112,20 @@ static void hush(LineMode *mode, bool wanted) {
     }
 }
 
+/* readline takes over a hushed terminal as it is, since an answer could come in any moment of echo.
+ * It must still show what is typed. */
+static void prepare_terminal(int meta) {
+    rl_prep_terminal(meta);
+    if (entered.mode->is_hushed) {
+        rl_tty_set_echoing((entered.mode->modes.c_lflag & ECHO) != 0);
+    }
+}
+
+static void suspend(LineMode *mode) {
+    hush(mode, false);
+    signals_suspend();
+}
+
 static void run_suited(LineMode *mode, const Submission *submission) {
     Console *console = &mode->console;
     Inquiry *inquiry = &console->inquiry;
@@ -128,14 +144,15 @@ static void run_suited(LineMode *mode, const Submission *submission) {
  * version 8.2 reads past the end of a paste that is cut off. */
 static int next_key(FILE *stream UNUSED) {
     static const char paste_end[] = "\033[201~";
-    const int key = entered.invented == 0 ? inquiry_key(entered.inquiry, -1) : INQUIRY_NO_KEY;
+    const int key =
+        entered.invented == 0 ? inquiry_key(&entered.mode->console.inquiry, -1) : INQUIRY_NO_KEY;
     const bool invents = key == INQUIRY_NO_KEY && RL_ISSTATE(RL_STATE_MOREINPUT) &&
                          paste_end[entered.invented] != '\0';
     return invents ? paste_end[entered.invented++] : key;
 }
 
 static int has_key(void) {
-    return inquiry_has_key(entered.inquiry);
+    return inquiry_has_key(&entered.mode->console.inquiry);
 }
 
 /* NULL when the session should end. Ctrl-C gives an empty line. */
@@ -149,7 +166,6 @@ static char *read_line(LineMode *mode, const char *prompt) {
     entered.line = NULL;
     entered.invented = 0;
     entered.signals = (Signals){0};
-    hush(mode, false);
     rl_callback_handler_install(prompt, take_line);
 
     while (!entered.ready) {
@@ -168,11 +184,11 @@ static char *read_line(LineMode *mode, const char *prompt) {
             return entered.signals.terminate ? NULL : calloc(1, 1);
         }
         if (entered.signals.suspend && entered.ready) {
-            signals_suspend();
+            suspend(mode);
         } else if (entered.signals.suspend) {
             inquiry_wait(inquiry, HUGE_VAL);
             rl_cleanup_after_signal();
-            signals_suspend();
+            suspend(mode);
             rl_reset_after_signal();
             rl_forced_update_display();
         } else if (entered.signals.resize && !entered.ready) {
@@ -209,7 +225,8 @@ static void greet(void) {
 static void converse(LineMode *mode) {
     Console *console = &mode->console;
     editor_start(console->engine);
-    entered.inquiry = &console->inquiry;
+    entered.mode = mode;
+    rl_prep_term_function = prepare_terminal;
     rl_getc_function = next_key;
     rl_input_available_hook = has_key;
     signals_catch(true);
