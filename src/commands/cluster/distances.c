@@ -10,18 +10,8 @@ static const double many_repeats = 0.1;
 static const double many_ties = 0.25;
 
 /* So that a saved model holds no row that it does not need. */
-/* A row with few answers is near every row that shares them, and would claim them all. */
-static bool is_mostly_answered(const Sample *sample, size_t row) {
-    size_t answered = 0;
-    for (size_t column = 0; column < sample->matrix.columns;
-         column = sample_feature_end(sample, column)) {
-        answered += isnan(matrix_row(&sample->matrix, row)[column]) ? 0 : 1;
-    }
-    return 2 * answered >= sample_feature_count(sample);
-}
-
-static Status keep_eligible(NearestNeighbour *rule, const Sample *sample, const bool *eligible,
-                            Arena *arena, Error *error) {
+static Status keep_eligible(NearestNeighbour *rule, const bool *eligible, Arena *arena,
+                            Error *error) {
     SCRATCH(scratch);
     uint32_t *rows = ARENA_ARRAY(scratch, uint32_t, rule->rows.rows);
     int32_t *labels = ARENA_ARRAY(arena, int32_t, rule->rows.rows);
@@ -30,8 +20,7 @@ static Status keep_eligible(NearestNeighbour *rule, const Sample *sample, const 
 
     size_t count = 0;
     for (uint32_t row = 0; row < rule->rows.rows; row++) {
-        if ((eligible == NULL || eligible[row]) &&
-            (!sample->has_missing || is_mostly_answered(sample, row))) {
+        if (eligible[row]) {
             labels[count] = rule->labels[row];
             rows[count++] = row;
         }
@@ -39,6 +28,24 @@ static Status keep_eligible(NearestNeighbour *rule, const Sample *sample, const 
     rule->rows = matrix_take_rows(arena, &rule->rows, rows, count);
     rule->labels = labels;
     return arena_check(arena, error);
+}
+
+/* A nominal feature counts once, however many columns it has. */
+static Status count_answers(NearestNeighbour *rule, const Sample *sample, Arena *arena,
+                            Error *error) {
+    double *answered = ARENA_ARRAY(arena, double, rule->rows.rows);
+    TRY(arena_check(arena, error));
+
+    const double features = (double)sample_feature_count(sample);
+    for (size_t row = 0; row < rule->rows.rows; row++) {
+        for (size_t column = 0; column < rule->rows.columns;
+             column = sample_feature_end(sample, column)) {
+            answered[row] += isnan(matrix_row(&rule->rows, row)[column]) ? 0 : 1;
+        }
+        answered[row] /= features;
+    }
+    rule->answered = answered;
+    return STATUS_OK;
 }
 
 Status distances_keep_model(Result *result, const bool *eligible, const double *radii,
@@ -60,10 +67,14 @@ Status distances_keep_model(Result *result, const bool *eligible, const double *
     const Metric metric = result_partition(result)->clusterer.metric;
     *rule = (NearestNeighbour){sample->has_missing ? metric_shared(metric) : metric, sample->matrix,
                                result_clustering(result)->labels, finite};
+    if (eligible != NULL) {
+        TRY(keep_eligible(rule, eligible, result->arena, error));
+    }
+    if (sample->has_missing) {
+        TRY(count_answers(rule, sample, result->arena, error));
+    }
     result->model = nearest_neighbour_model(rule, clusters);
-    return eligible != NULL || sample->has_missing
-               ? keep_eligible(rule, sample, eligible, result->arena, error)
-               : STATUS_OK;
+    return STATUS_OK;
 }
 
 static bool often_repeat(size_t rows, size_t distinct) {

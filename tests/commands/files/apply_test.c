@@ -216,6 +216,32 @@ TEST(a_nearly_empty_row_claims_no_new_rows) {
     assert_near(cell(lab_json("open new.csv; apply h.model; rows"), 0, "apply"), 2, 0);
 }
 
+/* Ratings with many cells missing: some rows have one answer, and many agree in what they share. */
+TEST(a_fitted_row_with_missing_cells_is_placed_in_its_own_cluster) {
+    static const char *const fits[] = {"hclust k=3 linkage=average", "hclust k=3", "leiden",
+                                       "hdbscan min_cluster_size=4"};
+    BUFFER(text);
+    buffer_add(text, "a,b,c,d,e\n");
+    for (int row = 0; row < 60; row++) {
+        const int answered = 1 + row % 31;
+        for (int column = 0; column < 5; column++) {
+            if ((answered >> column & 1) != 0) {
+                buffer_format(text, "%d", row / 31 * 4 + row * (column + 1) % 3);
+            }
+            buffer_add(text, column < 4 ? "," : "\n");
+        }
+    }
+    lab_write("old.csv", buffer_text(text));
+    for (size_t index = 0; index < COUNT_OF(fits); index++) {
+        json_t *shown = lab_json("open old.csv; use a:e missing=keep; %s as=fit; export f.model; "
+                                 "apply f.model; rows n=60",
+                                 fits[index]);
+        for (size_t row = 0; row < 60; row++) {
+            assert_near(cell(shown, row, "apply"), cell(shown, row, "fit"), 0);
+        }
+    }
+}
+
 /* The medoid is (5, 5, b) and both ranges are 10, so the distances follow from Gower's definition.
  */
 TEST(gower_holds_for_new_categories_and_numbers_out_of_range) {
