@@ -340,6 +340,18 @@ TEST(a_transport_file_of_two_data_sets_is_refused) {
                     "holds 2 data sets");
 }
 
+/* The rows of neither file end with a record, so every cut shows, even one between two rows. */
+TEST(a_transport_file_that_is_cut_short_is_refused) {
+    static const char *const names[] = {"version_5.xpt", "people.xpt"};
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        const Bytes whole = bytes_of(names[index]);
+        for (size_t size = whole.size - 159; size < whole.size; size++) {
+            assert_contains(reading_error_of((Bytes){whole.data, size}, NULL),
+                            size % 80 != 0 ? "it ends within a record" : "");
+        }
+    }
+}
+
 /* SAS writes the number of rows into this header, where the fixture's writer left zeros. */
 TEST(a_transport_file_must_have_the_rows_that_it_states) {
     const Bytes whole = bytes_of("people.xpt");
