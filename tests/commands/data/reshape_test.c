@@ -198,12 +198,12 @@ TEST(transposing_puts_no_address_in_a_report_unless_asked) {
                     "ann@example.org");
 }
 
-/* The mark of the nth judge for the mth film is m to the power of n. */
+/* The mark of the nth judge for the mth film is 1000 times m to the power of n. */
 static void write_marks(const char *heading, const char *const judges[3]) {
     BUFFER(text);
     buffer_format(text, "film,%s,mark\n", heading);
     for (int film = 1; film <= 6; film++) {
-        for (int judge = 0, mark = film; judge < 3; judge++, mark *= film) {
+        for (int judge = 0, mark = 1000 * film; judge < 3; judge++, mark *= film) {
             buffer_format(text, "f%d,%s,%d\n", film, judges[judge], mark);
         }
     }
@@ -225,7 +225,7 @@ TEST(pivoting_numbers_the_columns_that_would_name_people) {
         write_marks(cases[index].heading, judges);
         const char *pivot = arena_format(
             lab_arena(), "open marks.csv; pivot film names=%s values=mark", cases[index].heading);
-        assert_near(lab_number(lab_json("%s; rows", pivot), "rows.1.person3"), 8, 0);
+        assert_near(lab_number(lab_json("%s; rows", pivot), "rows.1.column3"), 8000, 0);
         assert_names_nobody(arena_format(lab_arena(), "%s; pca", pivot), judges[1]);
         assert_contains(lab_dump(lab_json("%s anonymous=no", pivot), "names"), judges[1]);
 
@@ -239,11 +239,11 @@ TEST(pivoting_numbers_the_columns_that_would_name_people) {
 TEST(a_saved_pivot_keeps_each_number_to_its_person) {
     write_marks("who", (const char *[]){"bo@example.org", "cy@example.org", "di@example.org"});
     json_t *saved = lab_json("open marks.csv; pivot film names=who values=mark fill=0; "
-                             "use person*; kmeans k=2; export m.model");
+                             "use column*; kmeans k=2; export m.model");
     assert_contains(lab_dump(saved, "warnings"), "spells out values that name people");
 
     write_marks("who", (const char *[]){"al@example.org", "bo@example.org", "cy@example.org"});
-    assert_near(lab_number(lab_json("open marks.csv; apply m.model; rows"), "rows.1.person1"), 4,
+    assert_near(lab_number(lab_json("open marks.csv; apply m.model; rows"), "rows.1.column1"), 4000,
                 0);
     assert_names_nobody("open marks.csv; apply m.model", "@");
 }

@@ -134,7 +134,7 @@ static Status lay_out(Call *call, Arena *arena, Pivot *pivot) {
 }
 
 static const char *name_heading(const Pivot *pivot, size_t heading, Arena *arena) {
-    return pivot->is_anonymous ? arena_format(arena, "person%zu", heading + 1)
+    return pivot->is_anonymous ? arena_format(arena, "column%zu", heading + 1)
                                : pivot->headings.items[heading];
 }
 

@@ -21,7 +21,8 @@ static void count_iterations(Metered *metered, size_t iterations) {
     EmMeter *meter = metered->meter;
     const size_t counted = size_min(iterations, metered->due);
     metered->due -= counted;
-    task_report(meter->watched, meter->done += counted * metered->model->rows, meter->work);
+    const size_t rows = counted * metered->model->rows;
+    task_report(meter->watched, atomic_fetch_add(&meter->done, rows) + rows, meter->work);
 }
 
 static Status step(void *context, const double *from, double *to, EmScore *score, Task *task) {
