@@ -6,11 +6,11 @@
 #include "num/sample.h"
 
 /* How missing cells were allowed for. */
-typedef enum GapTreatment {
-    GAPS_NONE,
-    GAPS_EM,       /* maximum likelihood for normal data that are missing at random */
-    GAPS_PAIRWISE, /* each pair from the rows that have both, so they may contradict each other */
-} GapTreatment;
+typedef enum MissingTreatment {
+    TREATMENT_NONE,
+    TREATMENT_EM,       /* maximum likelihood for normal data that are missing at random */
+    TREATMENT_PAIRWISE, /* each pair from the rows that have both, so they may not agree */
+} MissingTreatment;
 
 typedef struct Covariance {
     Matrix matrix;
@@ -18,7 +18,7 @@ typedef struct Covariance {
     /* The effective n, for tests and information criteria: sample_effective_size, times the share
      * of the rows that have both values of the average pair. 0 for a table that does not say. */
     double size;
-    GapTreatment gaps;
+    MissingTreatment treatment;
 } Covariance;
 
 /* With divisor sample_total - 1, as R's survey::svyvar has for sampling weights.
@@ -39,14 +39,14 @@ double covariance_size(const Sample *sample);
 
 /* Replaces each missing cell of `matrix` by its regression on the other cells of its row. A linear
  * score of the completed row is then the best linear guess of the score that it would have had. */
-MUST_CHECK Status covariance_fill_gaps(const Matrix *covariance, const double *means,
-                                       const Matrix *matrix, Task *task);
+MUST_CHECK Status covariance_fill_missing(const Matrix *covariance, const double *means,
+                                          const Matrix *matrix, Task *task);
 
-/* The sample's matrix with each column's mean in its gaps; itself if it has none. */
+/* The sample's matrix with each column's mean in its missing cells; itself if it has none. */
 MUST_CHECK Status covariance_fill_with_means(const Sample *sample, Arena *arena, Matrix *filled,
                                              Task *task);
 
-/* The sample's matrix with its gaps filled by regression, for a drawing; itself if it has none.
- * Indicators, and columns without the covariances for that, get their means. */
+/* The sample's matrix with its missing cells filled by regression, for a drawing; itself if it has
+ * none. Indicators, and columns without the covariances for that, get their means. */
 MUST_CHECK Status covariance_complete(const Sample *sample, Arena *arena, Matrix *completed,
                                       Task *task);

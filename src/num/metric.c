@@ -184,16 +184,17 @@ Metric metric_for_rows(Metric metric, const Matrix *matrix) {
 
 bool *metric_mark_full_rows(const Matrix *matrix, Arena *arena) {
     bool *is_full = ARENA_ARRAY(arena, bool, matrix->rows);
-    uint32_t *gaps = ARENA_ARRAY(arena, uint32_t, matrix->rows);
-    size_t *counts = ARENA_ARRAY(arena, size_t, matrix->columns + 1); /* of rows, by their gaps */
-    if (is_full == NULL || gaps == NULL || counts == NULL) {
+    uint32_t *missing_counts = ARENA_ARRAY(arena, uint32_t, matrix->rows);
+    size_t *counts =
+        ARENA_ARRAY(arena, size_t, matrix->columns + 1); /* of rows, by cells missing */
+    if (is_full == NULL || missing_counts == NULL || counts == NULL) {
         return NULL;
     }
     for (size_t row = 0; row < matrix->rows; row++) {
         for (size_t column = 0; column < matrix->columns; column++) {
-            gaps[row] += isnan(matrix_row(matrix, row)[column]) != 0;
+            missing_counts[row] += isnan(matrix_row(matrix, row)[column]) != 0;
         }
-        counts[gaps[row]]++;
+        counts[missing_counts[row]]++;
     }
 
     size_t median = 0;
@@ -201,7 +202,7 @@ bool *metric_mark_full_rows(const Matrix *matrix, Arena *arena) {
         median++;
     }
     for (size_t row = 0; row < matrix->rows; row++) {
-        is_full[row] = gaps[row] <= median;
+        is_full[row] = missing_counts[row] <= median;
     }
     return is_full;
 }

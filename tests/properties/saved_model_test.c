@@ -70,7 +70,7 @@ TEST(every_command_with_a_model_is_saved_and_read_back) {
     }
 }
 
-TEST(a_fit_to_rows_with_gaps_is_saved_and_read_back) {
+TEST(a_fit_to_incomplete_rows_is_saved_and_read_back) {
     static const char *const fits[] = {"discover", "leiden", "hdbscan", "kmedoids k=3", "mds"};
     write_new_rows();
     for (size_t index = 0; index < COUNT_OF(fits); index++) {

@@ -1,4 +1,5 @@
-/* Frequency weights equal the table that they stand for, and no command overlooks weights or gaps.
+/* Frequency weights equal the table that they stand for, and no command overlooks weights or
+ * missing cells.
  */
 #include "base/buffer.h"
 #include "base/macros.h"
@@ -170,7 +171,7 @@ static const char *with_options(const char *example, const char *options) {
     return buffer_keep(text, lab_arena());
 }
 
-/* It must give what only the weights or the gaps could have made, or name them. */
+/* It must give what only the weights or the missing cells could have made, or name them. */
 static bool heeds(const char *name, const char *example, const char *options, const char *sign,
                   const char *complaint) {
     const Run run = LAB_CALL("-c", with_options(example, options));
@@ -198,7 +199,7 @@ TEST(every_command_honours_weights_or_says_that_it_cannot) {
 }
 
 /* Of the 300 rows, 2 lack every measurement and 15 more lack one. */
-TEST(every_analysis_keeps_rows_with_gaps_or_refuses) {
+TEST(every_analysis_keeps_incomplete_rows_or_refuses) {
     json_t *names = lab_at(lab_json("help"), "commands");
     BUFFER(silent);
     for (size_t index = 0; index < json_array_size(names); index++) {

@@ -18,7 +18,7 @@ typedef struct Newcomer {
     size_t keys;
 } Newcomer;
 
-/* Three kinds of shop, far apart: 40 small, 30 busy and 20 large, with an ID, text and a gap. */
+/* Three kinds of shop, far apart: 40 small, 30 busy and 20 large, with an ID, text and a blank. */
 static size_t kind_of(size_t shop) {
     return shop < 40 ? 0 : shop < 70 ? 1 : 2;
 }

@@ -37,7 +37,7 @@ Reducer procedure_picker(const Picking *picking);
 MUST_CHECK Status procedure_reduce(const Procedure *procedure, const Sample *features,
                                    uint64_t seed, Arena *arena, Matrix *space, Task *task);
 
-/* That space with its rows' weights, and the features' gaps if it is they. */
+/* That space with its rows' weights, and the features' missing cells if it is they. */
 Sample procedure_space(const Procedure *procedure, const Sample *features, Matrix space);
 
 /* Reduces and clusters features that are already scaled. */

@@ -33,7 +33,7 @@ typedef struct Components {
     Matrix correlations;  /* among rotated components; otherwise empty */
     const double *shares; /* of the total variance */
     bool converged;
-    GapTreatment gaps;
+    MissingTreatment treatment;
 } Components;
 
 /* Keeps fewer components than asked if the rank is lower, and fails if that is 0. Costs one

@@ -20,7 +20,7 @@ typedef struct Horn {
     const double *noise_means;
     const double *noise_limits; /* the quantile at `share` */
     size_t components;          /* how many beat their limit before the first that does not */
-    GapTreatment gaps;
+    MissingTreatment treatment;
 } Horn;
 
 /* Compares the sample with independent normal columns of its effective size. Their correlations are

@@ -11,7 +11,7 @@ typedef struct Invertible {
     const double *means;   /* of the columns */
     const double *spreads; /* their SDs, with divisor rows - 1 */
     Matrix covariance;     /* for a Projection: empty unless cells are missing */
-    GapTreatment gaps;
+    MissingTreatment treatment;
     bool smoothed; /* the correlations contradicted one another, and were adjusted */
 } Invertible;
 

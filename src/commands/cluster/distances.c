@@ -62,7 +62,7 @@ Status distances_keep_model(Result *result, const bool *eligible, const double *
     for (size_t cluster = 0; radii != NULL && cluster < clusters; cluster++) {
         finite[cluster] = fmin(radii[cluster], DBL_MAX);
     }
-    /* A method that filled the gaps for itself has a metric that knows none. */
+    /* A method that filled the missing cells for itself has a metric that knows none. */
     const Sample *sample = &result->space.sample;
     const Metric metric = result_partition(result)->clusterer.metric;
     *rule = (NearestNeighbour){sample->has_missing ? metric_shared(metric) : metric, sample->matrix,

@@ -186,7 +186,7 @@ static Status follow_renamings(Call *call, const Result *fit, Arena *arena, Pipe
     return STATUS_OK;
 }
 
-static void warn_of_gaps(Call *call, const Result *fit, const Trace *trace) {
+static void warn_of_missing(Call *call, const Result *fit, const Trace *trace) {
     if (trace->foreign_count > 0) {
         report_warn(
             call->report,
@@ -274,6 +274,6 @@ Status pipeline_export(Call *call) {
 
     TRY(pipeline_write(&pipeline, path, call->task));
     tell(call, &pipeline, path);
-    warn_of_gaps(call, fit, &trace);
+    warn_of_missing(call, fit, &trace);
     return STATUS_OK;
 }

@@ -293,8 +293,8 @@ static Status report_correlations(Call *call, const Sample *sample, CorrelateDet
 
 /* Pair by pair, one that has no correlation spoils no other, and the note on the rows says how. */
 static Status correlate(Call *call, const Sample *sample, CorrelateDetail *model,
-                        GapTreatment *gaps) {
-    *gaps = GAPS_NONE;
+                        MissingTreatment *treatment) {
+    *treatment = TREATMENT_NONE;
     if (sample->holds == HOLDS_ROWS && !text_equal(call_text(call, "missing"), "em")) {
         return correlation_pairwise(sample, model->method, call->arena, &model->correlations,
                                     call->task);
@@ -302,7 +302,7 @@ static Status correlate(Call *call, const Sample *sample, CorrelateDetail *model
     Covariance found;
     TRY(covariance_correlate(sample, model->method, call->arena, &found, call->task));
     model->correlations = found.matrix;
-    *gaps = found.gaps;
+    *treatment = found.treatment;
     return STATUS_OK;
 }
 
@@ -346,13 +346,13 @@ static Status run(Call *call) {
                                  retell_texts(call->state, model->names, matrix.columns, scratch),
                                  &model->method));
     TRY(wants_intervals(call) ? correlate_require_testable(call, &sample) : STATUS_OK);
-    GapTreatment gaps;
-    TRY(correlate(call, &sample, model, &gaps));
+    MissingTreatment treatment;
+    TRY(correlate(call, &sample, model, &treatment));
 
     RESULT_KEEP(call->result, CorrelateDetail, model);
     call->result->plots = wants_intervals(call) ? tested_plots : plots;
     TRY(report_correlations(call, &sample, model));
-    correlations_tell_basis(call, &sample, gaps);
+    correlations_tell_basis(call, &sample, treatment);
     if (rows_note != NULL) {
         report_aside(call->report, "%s", rows_note);
     }

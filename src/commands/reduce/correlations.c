@@ -45,14 +45,14 @@ const char *correlations_cite(Call *call, CorrelationMethod method) {
     return "polychoric correlations (Olsson, 1979)";
 }
 
-void correlations_tell_basis(Call *call, const Sample *sample, GapTreatment gaps) {
+void correlations_tell_basis(Call *call, const Sample *sample, MissingTreatment treatment) {
     Report *report = call->report;
     const double size = covariance_size(sample);
     if (sample_is_plain(sample) || size == 0) {
         return;
     }
     report_number(report, "effective_n", size);
-    if (gaps == GAPS_EM) {
+    if (treatment == TREATMENT_EM) {
         report_aside(report, "Missing values were allowed for by maximum likelihood (EM).");
         report_prose(report, PROSE_ANALYSIS,
                      "The means and covariances were estimated from all available values by the EM "
@@ -61,18 +61,18 @@ void correlations_tell_basis(Call *call, const Sample *sample, GapTreatment gaps
         report_cite(report, "Dempster, A. P., Laird, N. M., & Rubin, D. B. (1977). Maximum "
                             "likelihood from incomplete data via the EM algorithm. *Journal of the "
                             "Royal Statistical Society: Series B, 39*(1), 1-38.");
-    } else if (gaps == GAPS_PAIRWISE) {
+    } else if (treatment == TREATMENT_PAIRWISE) {
         report_aside(report, "Each correlation is from the rows that have both values.");
         report_prose(report, PROSE_ANALYSIS,
                      "Each correlation was computed from the rows that had both values.");
     }
 
     const bool is_sampled = sample->weights != NULL && !sample_is_counted(sample);
-    if (is_sampled || gaps != GAPS_NONE) {
+    if (is_sampled || treatment != TREATMENT_NONE) {
         const NumberText rounded = number_grouped((size_t)round(size));
-        const char *causes = !is_sampled         ? "the missing values"
-                             : gaps == GAPS_NONE ? "the weights"
-                                                 : "the weights and the missing values";
+        const char *causes = !is_sampled                   ? "the missing values"
+                             : treatment == TREATMENT_NONE ? "the weights"
+                                                           : "the weights and the missing values";
         report_aside(report, "Given %s, the effective n is %s.", causes, rounded.text);
         report_prose(report, PROSE_ANALYSIS, "Given %s, the effective sample size was taken as %s.",
                      causes, rounded.text);

@@ -22,7 +22,7 @@ const char *correlations_cite(Call *call, CorrelationMethod method);
 
 /* Says, also for the write-up, how weights and missing cells were allowed for, and gives
  * `effective_n`. Says nothing of a plain sample. */
-void correlations_tell_basis(Call *call, const Sample *sample, GapTreatment gaps);
+void correlations_tell_basis(Call *call, const Sample *sample, MissingTreatment treatment);
 
 void correlations_warn_if_smoothed(Call *call, const Invertible *source);
 

@@ -108,7 +108,7 @@ static Status run(Call *call) {
     }
     result->plots = plots;
     report_horn(call, horn, detail->noun, options);
-    correlations_tell_basis(call, &space.sample, horn->gaps);
+    correlations_tell_basis(call, &space.sample, horn->treatment);
     return STATUS_OK;
 }
 

@@ -127,7 +127,7 @@ static Status estimate_incomplete(const Sample *scores, double *means, Arena *ar
     if (suits_em) {
         TRY(correlation_maximise_likelihood(scores, means, &covariance->matrix, &found, task));
     }
-    covariance->gaps = found ? GAPS_EM : GAPS_PAIRWISE;
+    covariance->treatment = found ? TREATMENT_EM : TREATMENT_PAIRWISE;
     return surely_overlap && !found
                ? correlation_pairwise_pearson(scores, arena, &covariance->matrix, task)
                : STATUS_OK;
@@ -199,8 +199,9 @@ Status covariance_correlate(const Sample *sample, CorrelationMethod method, Aren
                     "table's correlations are taken as they are, so leave that "
                     "option out.");
     }
-    *correlations = (Covariance){.size = covariance_size(sample),
-                                 .gaps = sample->has_missing ? GAPS_PAIRWISE : GAPS_NONE};
+    *correlations =
+        (Covariance){.size = covariance_size(sample),
+                     .treatment = sample->has_missing ? TREATMENT_PAIRWISE : TREATMENT_NONE};
     TRY(correlation_pairwise(sample, method, arena, &correlations->matrix, task));
     return require_overlap(&correlations->matrix, &task->error);
 }
@@ -237,5 +238,5 @@ Status covariance_complete(const Sample *sample, Arena *arena, Matrix *completed
     }
     *completed = matrix_copy(arena, &sample->matrix);
     TRY(arena_check(arena, &task->error));
-    return covariance_fill_gaps(&covariance.matrix, covariance.means, completed, task);
+    return covariance_fill_missing(&covariance.matrix, covariance.means, completed, task);
 }

@@ -2,7 +2,8 @@
  * chapter 5 of Schafer (1997).
  *
  * Given the rest of its row, the m missing cells have as their covariance the inverse of their
- * block of the precision matrix. So a pattern of gaps costs m^3, and each of its rows m * columns.
+ * block of the precision matrix. So a pattern of missing cells costs m^3, and each of its rows m *
+ * columns.
  */
 #include "methods.h"
 
@@ -44,18 +45,18 @@ typedef struct Expectation {
     Matrix precision;
 
     /* For EM, the completed rows with a 1 appended, times the roots of their weights; and for each
-     * block the sum of the covariances that remain. Without them, the gaps are filled in place. */
+     * block the sum of the covariances that remain. Without them, the cells are filled in place. */
     Matrix completed;
     Matrix residuals;
 } Expectation;
 
-typedef struct Gaps {
+typedef struct MissingCells {
     uint32_t *columns;
-    Matrix covariance; /* given the other cells; it has a row for each gap */
+    Matrix covariance; /* given the other cells; it has a row for each missing one */
     double *factor;    /* room to find that */
     double *deviations;
     double *pulls;
-} Gaps;
+} MissingCells;
 
 static Status find_patterns(const Matrix *matrix, Arena *arena, Patterns *patterns, Task *task) {
     SCRATCH(scratch);
@@ -89,11 +90,13 @@ static bool invert(const Matrix *symmetric, const Matrix *inverse) {
     return true;
 }
 
-/* Finds a row's gaps and deviations, and their covariance unless the last row had the same gaps. */
-static bool find_gaps(const Expectation *expectation, const double *values, Gaps *gaps) {
+/* Finds a row's missing cells and deviations, and their covariance unless the last row missed the
+ * same. */
+static bool find_missing(const Expectation *expectation, const double *values,
+                         MissingCells *missing) {
     const size_t columns = expectation->precision.columns;
     const double *means = expectation->means;
-    double *restrict deviations = gaps->deviations;
+    double *restrict deviations = missing->deviations;
 #pragma omp simd
     for (size_t column = 0; column < columns; column++) {
         const double deviation = values[column] - means[column];
@@ -104,46 +107,48 @@ static bool find_gaps(const Expectation *expectation, const double *values, Gaps
     bool same = true;
     for (size_t column = 0; column < columns; column++) {
         if (isnan(values[column])) {
-            same &= gaps->columns[count] == column;
-            gaps->columns[count++] = (uint32_t)column;
+            same &= missing->columns[count] == column;
+            missing->columns[count++] = (uint32_t)column;
         }
     }
-    same &= count == gaps->covariance.rows;
-    gaps->covariance.rows = gaps->covariance.columns = count;
+    same &= count == missing->covariance.rows;
+    missing->covariance.rows = missing->covariance.columns = count;
     if (same || count == 0) {
         return true;
     }
 
-    const Matrix block = {count, count, gaps->factor};
+    const Matrix block = {count, count, missing->factor};
     for (size_t first = 0; first < count; first++) {
-        const double *precisions = matrix_row(&expectation->precision, gaps->columns[first]);
+        const double *precisions = matrix_row(&expectation->precision, missing->columns[first]);
         for (size_t second = 0; second < count; second++) {
-            matrix_row(&block, first)[second] = precisions[gaps->columns[second]];
+            matrix_row(&block, first)[second] = precisions[missing->columns[second]];
         }
     }
-    return invert(&block, &gaps->covariance);
+    return invert(&block, &missing->covariance);
 }
 
-static void regress_gaps(const Expectation *expectation, const Gaps *gaps, double *values) {
-    const size_t count = gaps->covariance.rows;
-    for (size_t gap = 0; gap < count; gap++) {
-        gaps->pulls[gap] = algebra_dot(matrix_row(&expectation->precision, gaps->columns[gap]),
-                                       gaps->deviations, expectation->precision.columns);
+static void regress_missing(const Expectation *expectation, const MissingCells *missing,
+                            double *values) {
+    const size_t count = missing->covariance.rows;
+    for (size_t cell = 0; cell < count; cell++) {
+        missing->pulls[cell] =
+            algebra_dot(matrix_row(&expectation->precision, missing->columns[cell]),
+                        missing->deviations, expectation->precision.columns);
     }
-    for (size_t gap = 0; gap < count; gap++) {
-        values[gaps->columns[gap]] =
-            expectation->means[gaps->columns[gap]] -
-            algebra_dot(matrix_row(&gaps->covariance, gap), gaps->pulls, count);
+    for (size_t cell = 0; cell < count; cell++) {
+        values[missing->columns[cell]] =
+            expectation->means[missing->columns[cell]] -
+            algebra_dot(matrix_row(&missing->covariance, cell), missing->pulls, count);
     }
 }
 
-static void record_row(const Expectation *expectation, const Gaps *gaps, size_t index) {
+static void record_row(const Expectation *expectation, const MissingCells *missing, size_t index) {
     const size_t columns = expectation->precision.columns;
     const double weight = sample_weight(expectation->sample, expectation->rows[index]);
     double *completed = matrix_row(&expectation->completed, index);
     memcpy(completed, matrix_row(&expectation->sample->matrix, expectation->rows[index]),
            columns * sizeof *completed);
-    regress_gaps(expectation, gaps, completed);
+    regress_missing(expectation, missing, completed);
     completed[columns] = 1;
 
     const double root = sqrt(weight);
@@ -151,10 +156,10 @@ static void record_row(const Expectation *expectation, const Gaps *gaps, size_t 
         completed[column] *= root;
     }
     double *residuals = matrix_row(&expectation->residuals, index / expectation->block_rows);
-    for (size_t first = 0; first < gaps->covariance.rows; first++) {
-        for (size_t second = 0; second < gaps->covariance.rows; second++) {
-            residuals[gaps->columns[first] * (columns + 1) + gaps->columns[second]] +=
-                weight * matrix_row(&gaps->covariance, first)[second];
+    for (size_t first = 0; first < missing->covariance.rows; first++) {
+        for (size_t second = 0; second < missing->covariance.rows; second++) {
+            residuals[missing->columns[first] * (columns + 1) + missing->columns[second]] +=
+                weight * matrix_row(&missing->covariance, first)[second];
         }
     }
 }
@@ -171,7 +176,7 @@ static Status expect_block(void *context, size_t begin, size_t end, Task *task) 
     const Expectation *expectation = context;
     const size_t columns = expectation->precision.columns;
     SCRATCH(scratch);
-    Gaps gaps = {
+    MissingCells missing = {
         .columns = ARENA_ARRAY(scratch, uint32_t, columns),
         .covariance.values = ARENA_ARRAY(scratch, double, columns *columns),
         .factor = ARENA_ARRAY(scratch, double, columns *columns),
@@ -183,14 +188,14 @@ static Status expect_block(void *context, size_t begin, size_t end, Task *task) 
     for (size_t index = begin; index < end; index++) {
         double *values = matrix_row(&expectation->sample->matrix, expectation->rows[index]);
         prefetch_row(expectation, size_min(index + ROWS_AHEAD, end - 1));
-        if (!find_gaps(expectation, values, &gaps)) {
+        if (!find_missing(expectation, values, &missing)) {
             return FAIL(&task->error, "The features depend on each other too closely for missing "
                                       "values to be allowed for. Try use missing=drop.");
         }
         if (expectation->completed.values != NULL) {
-            record_row(expectation, &gaps, index);
+            record_row(expectation, &missing, index);
         } else {
-            regress_gaps(expectation, &gaps, values);
+            regress_missing(expectation, &missing, values);
         }
         TRY(index % ROWS_PER_CHECK == 0 ? task_check(task) : STATUS_OK);
     }
@@ -339,8 +344,8 @@ static Status find_ridged_precision(const Matrix *covariance, const Matrix *prec
     return STATUS_OK;
 }
 
-Status covariance_fill_gaps(const Matrix *covariance, const double *means, const Matrix *matrix,
-                            Task *task) {
+Status covariance_fill_missing(const Matrix *covariance, const double *means, const Matrix *matrix,
+                               Task *task) {
     SCRATCH(scratch);
     Patterns patterns;
     TRY(find_patterns(matrix, scratch, &patterns, task));

@@ -10,7 +10,7 @@ typedef struct Draft {
     Summary *extents;
     size_t count;
     RowSet rows;
-    uint32_t *gaps; /* how many cells each of the rows lacks */
+    uint32_t *missing_counts; /* how many cells each of the rows lacks */
     Weighting weighting;
     MissingRule missing;
     double *fills;

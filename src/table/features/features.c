@@ -44,7 +44,7 @@ static Status draft_start(const ColumnList *columns, RowSet rows, MissingRule mi
         .extents = ARENA_ARRAY(arena, Summary, columns->count),
         .count = columns->count,
         .rows = rows,
-        .gaps = ARENA_ARRAY(scratch, uint32_t, rows.count),
+        .missing_counts = ARENA_ARRAY(scratch, uint32_t, rows.count),
         .missing = missing,
         .fills = fills ? ARENA_ARRAY(arena, double, columns->count) : NULL,
     };
@@ -78,12 +78,12 @@ static Status leave_out_constants(Draft *draft, const Column **constants, size_t
                 *constant_count == 1 ? "is" : "are", text_count(scratch, draft->rows.count, "row"));
 }
 
-static Status count_gaps(void *context, size_t begin, size_t end, Task *task) {
+static Status count_missing(void *context, size_t begin, size_t end, Task *task) {
     const Draft *draft = context;
     for (size_t column = 0; column < draft->count; column++) {
         const double *numbers = draft->columns[column]->numbers;
         for (size_t index = begin; draft->extents[column].missing > 0 && index < end; index++) {
-            draft->gaps[index] += isnan(numbers[draft->rows.rows[index]]) != 0;
+            draft->missing_counts[index] += isnan(numbers[draft->rows.rows[index]]) != 0;
         }
     }
     return task_check(task);
@@ -116,18 +116,18 @@ static Status fail_without_rows(Draft *draft, Error *error) {
 
 /* Counts the incomplete rows, and drops those that the rule does not keep. */
 static Status settle_incomplete(Draft *draft, Arena *scratch, Features *features, Task *task) {
-    TRY(parallel_blocks(task, draft->rows.count, BLOCK_ROWS, count_gaps, draft));
+    TRY(parallel_blocks(task, draft->rows.count, BLOCK_ROWS, count_missing, draft));
     uint32_t *kept = ARENA_ARRAY(scratch, uint32_t, draft->rows.count);
     TRY(arena_check(scratch, &task->error));
 
-    const size_t most_gaps = draft->missing == MISSING_DROP   ? 0
-                             : draft->missing == MISSING_KEEP ? draft->count - 1
-                                                              : draft->count;
+    const size_t most_missing = draft->missing == MISSING_DROP   ? 0
+                                : draft->missing == MISSING_KEEP ? draft->count - 1
+                                                                 : draft->count;
     size_t count = 0;
     for (size_t index = 0; index < draft->rows.count; index++) {
         kept[count] = draft->rows.rows[index];
-        count += draft->gaps[index] <= most_gaps;
-        features->incomplete_rows += draft->gaps[index] > 0;
+        count += draft->missing_counts[index] <= most_missing;
+        features->incomplete_rows += draft->missing_counts[index] > 0;
     }
     if (count == draft->rows.count) {
         return STATUS_OK;
@@ -186,7 +186,7 @@ static Status assemble(const Draft *draft, Arena *arena, Features *features, Tas
     }
     features->rows = order;
     features->extents = draft->extents;
-    /* A fit that saw no gaps has no rule for those of later rows. */
+    /* A fit that saw no missing cells has no rule for those of later rows. */
     const bool kept_none = draft->missing == MISSING_KEEP && !features->sample.has_missing;
     features->missing = kept_none ? MISSING_DROP : draft->missing;
     features->fills = draft->fills;

@@ -55,7 +55,7 @@ TEST(more_classes_than_there_are_reach_the_best_of_polcas_starts) {
     }
 }
 
-TEST(every_answer_counts_when_gaps_are_kept) {
+TEST(every_answer_counts_when_missing_cells_are_kept) {
     json_t *fit = lab_json("%s; use g1 g2 g3 g4:g6 missing=keep; lca k=2", open_answers());
     assert_true(lab_number(fit, "rows_used") == 500);
     assert_keys(fit, expected("gaps"), criteria, 1e-4);

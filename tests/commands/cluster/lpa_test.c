@@ -46,7 +46,7 @@ TEST(six_models_match_mclust_and_a_general_optimiser_in_the_datas_units) {
     }
 }
 
-TEST(gaps_and_sampling_weights_give_the_full_information_fit_and_the_sandwich) {
+TEST(missing_cells_and_sampling_weights_give_the_full_information_fit_and_the_sandwich) {
     for (size_t model = 0; model < 6; model++) {
         assert_fit(fit_model("g1:g3 missing=keep weight=weight scale=none", model),
                    lab_at(expected(model), "direct_weighted"));
@@ -84,7 +84,7 @@ TEST(frequency_weights_are_repeated_rows) {
     }
 }
 
-TEST(apply_places_rows_with_gaps_as_the_fit_did) {
+TEST(apply_places_incomplete_rows_as_the_fit_did) {
     const char *fit =
         arena_format(lab_arena(), "open \"%s\"; use g1:g3 missing=keep; lpa covariances=equal",
                      lab_fixture("latent/scores.csv"));

@@ -25,9 +25,9 @@ static const Case cases[] = {
     {"table", NULL, "precomputed"},
 };
 
-static const Case *const gower_gaps = &cases[1];
+static const Case *const gower_missing = &cases[1];
 static const Case *const jaccard = &cases[2];
-static const Case *const euclidean_gaps = &cases[4];
+static const Case *const euclidean_missing = &cases[4];
 static const Case *const table = &cases[COUNT_OF(cases) - 1];
 
 static const char *opening(const Case *data) {
@@ -106,13 +106,13 @@ static void assert_dense_as(const Case *data, const char *key, const char *dbsca
 
 TEST(density_methods_match_scikit_learn) {
     assert_dense_as(table, "gower", "dbscan eps=0.12");
-    assert_dense_as(gower_gaps, "gower", "dbscan eps=0.12");
-    assert_dense_as(euclidean_gaps, "euclidean", "dbscan eps=1.5");
+    assert_dense_as(gower_missing, "gower", "dbscan eps=0.12");
+    assert_dense_as(euclidean_missing, "euclidean", "dbscan eps=1.5");
     assert_matches(measure(jaccard, "dbscan eps=0.3"), from_python("jaccard", "dbscan"), 0);
 }
 
-/* One gap sends every pair down the general path. Its row is far off, so only the last merge
- * changes. */
+/* One missing cell sends every pair down the general path. Its row is far off, so only the last
+ * merge changes. */
 TEST(a_long_table_gives_the_same_tree_by_either_search) {
     const Matrix rows = made_blobs(lab_arena(), 1300, 3, 4, 3, 1);
     matrix_row(&rows, 0)[0] = 1000;
@@ -120,13 +120,13 @@ TEST(a_long_table_gives_the_same_tree_by_either_search) {
     static const char *const linkages[] = {"single", "average", "complete", "ward"};
     for (size_t index = 0; index < COUNT_OF(linkages); index++) {
         json_t *heights[2];
-        for (size_t gaps = 0; gaps < 2; gaps++) {
-            heights[gaps] =
+        for (size_t missing = 0; missing < 2; missing++) {
+            heights[missing] =
                 lab_at(lab_json("open long.csv; recode x3 = if(row == %zu, missing, .); "
                                 "use x1:x3 scale=none missing=keep; hclust linkage=%s",
-                                gaps, linkages[index]),
+                                missing, linkages[index]),
                        "heights");
-            json_array_remove(heights[gaps], 0);
+            json_array_remove(heights[missing], 0);
         }
         assert_matches(heights[1], heights[0], 1e-10);
     }
@@ -147,7 +147,7 @@ TEST(landmarks_place_rows_as_the_whole_table_would) {
 }
 
 TEST(maps_and_communities_find_the_groups_under_any_metric) {
-    const Case *const general[] = {gower_gaps, jaccard, table};
+    const Case *const general[] = {gower_missing, jaccard, table};
     for (size_t index = 0; index < COUNT_OF(general); index++) {
         const Case *data = general[index];
         assert_true(lab_number(measure(data, "umap n_epochs=100"), "trustworthiness") > 0.85);
@@ -163,12 +163,12 @@ TEST(models_place_their_own_incomplete_rows_as_they_were_fitted) {
     static const char *const methods[] = {"kmedoids k=3", "hclust k=3"};
     for (size_t index = 0; index < COUNT_OF(methods); index++) {
         json_t *agreement = lab_json("%s; %s as=fit; apply fit; compare fit apply",
-                                     opening(gower_gaps), methods[index]);
+                                     opening(gower_missing), methods[index]);
         assert_near(lab_number(agreement, "ari"), 1, 0);
     }
     lab_json("%s; mds; export fitted.csv mds.*; filter row <= 20; apply mds; "
              "export placed.csv apply.*",
-             opening(gower_gaps));
+             opening(gower_missing));
     assert_matches(exported_rows("placed.csv", 20), exported_rows("fitted.csv", 20), 1e-12);
 }
 
@@ -258,7 +258,7 @@ TEST(a_report_does_not_name_the_objects_of_a_table) {
 TEST(saved_models_keep_their_missing_cells) {
     lab_json("%s; kmedoids k=3; export medoids.model; mds; export scaling.model; mca n=2; "
              "export mca.model; export fitted.csv kmedoids mds.* mca.*",
-             opening(gower_gaps));
+             opening(gower_missing));
     lab_json("open \"%s\"; apply medoids.model as=a; apply scaling.model as=b; "
              "apply mca.model as=c; export placed.csv a b.1 b.2 c.1 c.2",
              lab_fixture("categories/people.csv"));

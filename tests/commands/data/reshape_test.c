@@ -153,7 +153,7 @@ TEST(thousands_of_columns_still_know_what_they_rest_on) {
                     "went into the feature");
 }
 
-TEST(figures_down_a_column_pass_over_gaps_and_keep_series_apart) {
+TEST(figures_down_a_column_pass_over_missing_cells_and_keep_series_apart) {
     static const char *const cases[][2] = {
         {"column_sum(x)", "18 18 18 18 18 18"},
         {"column_mean(x, g)", "5 5 5 3 _ 5"},

@@ -43,8 +43,8 @@ static void make_table(const char *header, const char *kinds, size_t rows) {
                 ['K'] = 180 + 100 * (double)(row % 30),          /* the numbers of classes */
                 ['o'] = floor(sqrt(sqrt((double)row))),          /* a sorted rating */
                 ['2'] = 2 * row >= rows,                         /* a sorted yes or no */
-                ['g'] = uniform < 0.8 ? (double)NAN : normal,    /* mostly gaps */
-                ['h'] = uniform < 0.3 ? (double)NAN : normal,    /* some gaps */
+                ['g'] = uniform < 0.8 ? (double)NAN : normal,    /* mostly missing */
+                ['h'] = uniform < 0.3 ? (double)NAN : normal,    /* some missing */
             };
             const double value = values[(size_t)*kind];
             buffer_format(text, "%s%c", isnan(value) ? "" : number_exact(value).text,

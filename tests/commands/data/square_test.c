@@ -110,7 +110,7 @@ TEST(analyses_that_need_observations_decline_by_name) {
     assert_near(lab_number(lab_json("open square.csv holds=rows; pca"), "rows_used"), 3, 0);
 }
 
-TEST(a_short_table_whose_gaps_fall_in_steps_is_no_triangle) {
+TEST(a_short_table_whose_missing_cells_fall_in_steps_is_no_triangle) {
     lab_write("steps.csv", "name,a,b\nx,NA,1\ny,2,3\n");
     assert_string_equal(lab_dump(lab_json("open steps.csv"), "names"), "[\"name\",\"a\",\"b\"]");
 }

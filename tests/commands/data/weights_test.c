@@ -43,7 +43,7 @@ TEST(sampling_weights_give_the_moments_of_survey_and_cov_wt) {
                    "silhouette", 1e-6);
 }
 
-TEST(kept_gaps_give_the_maximum_likelihood_correlations) {
+TEST(kept_missing_cells_give_the_maximum_likelihood_correlations) {
     assert_as_in_r("correlate g* missing=em", "matrix", "em", 1e-6);
     assert_as_in_r("use g* weight=f weights=frequency; correlate missing=em", "matrix",
                    "em_repeated", 1e-6);
@@ -61,7 +61,7 @@ static void assert_scores_in(const char *file) {
     }
 }
 
-TEST(a_row_with_gaps_gets_its_expected_score_also_when_applied) {
+TEST(a_row_with_missing_cells_gets_its_expected_score_also_when_applied) {
     on_survey("use g* missing=keep; pca n=1; apply pca; export fitted.csv pca.1; "
               "export applied.csv apply.1");
     assert_scores_in("fitted.csv");
@@ -152,7 +152,7 @@ TEST(a_table_of_correlations_gives_what_its_rows_do) {
     assert_contains(lab_error("open r.csv; use weight=x1"), "use weight= needs a row");
 }
 
-TEST(describe_lists_the_patterns_of_gaps) {
+TEST(describe_lists_the_patterns_of_missing_cells) {
     lab_write("gaps.csv", "a,b,c,empty\n1,,x,\n2,,y,\n,,x,\n4,1,,\n5,2,y,\n6,,x,\n7,1,x,\n");
     json_t *described = lab_json("open gaps.csv; describe");
     assert_near(lab_number(described, "complete"), 2, 0);
@@ -166,7 +166,7 @@ TEST(losing_over_a_tenth_of_the_rows_is_told_with_its_cure) {
     assert_lacks(lab_text("open sample:penguins; pca"), "missing=keep");
 }
 
-TEST(the_write_up_tells_of_weights_and_gaps) {
+TEST(the_write_up_tells_of_weights_and_missing_cells) {
     const char *text = lab_string(on_survey("use g* weight=w missing=keep; pca; methods"), "text");
     assert_contains(text, "weighted by w");
     assert_contains(text, "Dempster");

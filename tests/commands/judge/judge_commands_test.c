@@ -152,7 +152,7 @@ TEST(taxometric_draws_its_curves_and_declines_too_little) {
     assert_near(lab_number(reduced, "ccfi"), 0.5, 0.5);
 }
 
-TEST(taxometric_keeps_rows_with_gaps_and_tells_the_same_structure) {
+TEST(taxometric_keeps_incomplete_rows_and_tells_the_same_structure) {
     const char *const worlds[][2] = {{"factor n=600 p=5 k=1", "dimensional"},
                                      {"blobs n=600 p=5 k=2 separation=4", "categorical"}};
     for (size_t index = 0; index < 2; index++) {

@@ -51,11 +51,11 @@ TEST(leaving_one_out_matches_a_scikit_learn_pipeline) {
 }
 
 TEST(missing_features_are_filled_in_within_each_fold) {
-    const char *const gapped =
+    const char *const incomplete =
         "open sample:usarrests; missing Assault codes=236,263,294; use Murder:Rape";
-    assert_matches(lab_json("%s missing=mean; pcr Murder folds=50", gapped), sklearn("pcr_mean"),
-                   1e-9);
-    assert_matches(lab_json("%s missing=median; pcr Murder folds=50", gapped),
+    assert_matches(lab_json("%s missing=mean; pcr Murder folds=50", incomplete),
+                   sklearn("pcr_mean"), 1e-9);
+    assert_matches(lab_json("%s missing=median; pcr Murder folds=50", incomplete),
                    sklearn("pcr_median"), 1e-9);
 }
 

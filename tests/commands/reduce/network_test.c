@@ -99,7 +99,7 @@ TEST(frequencies_are_resampled_as_the_rows_that_they_stand_for) {
     assert_matches(lab_at(ours, "cs"), lab_at(plain, "cs"), 0);
 }
 
-TEST(gaps_are_kept_and_what_cannot_be_resampled_is_explained) {
+TEST(missing_cells_are_kept_and_what_cannot_be_resampled_is_explained) {
     json_t *kept = lab_json(SMALL "use A1:C5 missing=keep; network; stability runs=20");
     assert_near(lab_number(kept, "rows_used"), 500, 0);
     assert_contains(lab_dump(kept, "warnings"), "only 20 runs");

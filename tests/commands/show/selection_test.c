@@ -41,7 +41,7 @@ TEST(a_card_gives_the_cluster_the_oddities_and_the_neighbours) {
     assert_contains(lab_error("open sample:iris; card 151"), "No row has the number 151");
 }
 
-TEST(a_card_takes_categories_and_rows_with_gaps) {
+TEST(a_card_takes_categories_and_incomplete_rows) {
     lab_write("kinds.csv", "a,b,c\nx,u,p\ny,v,q\nx,u,q\ny,,p\n");
     assert_string_equal(lab_dump(lab_json("open kinds.csv; use a b c; card 1"), "nearest"),
                         "[3,2]");

@@ -71,7 +71,8 @@ TEST(every_kernel_level_gives_rows_their_nearest_centroid) {
     each_kernel_level(check_random_shapes);
 }
 
-/* Some tables have ties, some a half that is too far off for single precision, and some gaps. */
+/* Some tables have ties, some a half that is too far off for single precision, and some missing
+ * cells. */
 static Sample awkward_sample(Arena *arena, size_t rows, size_t columns, size_t trial) {
     Sample sample = {.matrix = made_blobs(arena, rows, columns, 7, 0.5, trial)};
     Random random = random_stream(trial, 0);

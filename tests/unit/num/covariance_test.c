@@ -4,10 +4,10 @@
 
 #include <math.h>
 
-static const double gap = (double)NAN;
+static const double missing = (double)NAN;
 
 TEST(a_column_that_follows_from_another_leaves_pairwise_correlations) {
-    double values[] = {1, 2, 1, 2, 4, 3, 3, 6, 2, 4, 8, gap, 5, 10, gap};
+    double values[] = {1, 2, 1, 2, 4, 3, 3, 6, 2, 4, 8, missing, 5, 10, missing};
     const Sample sample = {.matrix = {5, 3, values}, .has_missing = true};
     SCRATCH(arena);
     Task task = task_start(1, NULL);
@@ -15,13 +15,13 @@ TEST(a_column_that_follows_from_another_leaves_pairwise_correlations) {
     assert_ok(covariance_correlate(&sample, CORRELATION_PEARSON, arena, &found, &task),
               &task.error);
 
-    assert_true(found.gaps == GAPS_PAIRWISE);
+    assert_true(found.treatment == TREATMENT_PAIRWISE);
     assert_near(found.matrix.values[1], 1, 1e-12);
     assert_near(found.matrix.values[2], 0.5, 1e-12); /* of 1, 2, 3 with 1, 3, 2 */
 }
 
 TEST(columns_must_vary_in_the_rows_that_they_share) {
-    double values[] = {1, 7, 2, 7, 3, 7, gap, 8, gap, 9};
+    double values[] = {1, 7, 2, 7, 3, 7, missing, 8, missing, 9};
     const Sample sample = {.matrix = {5, 2, values}, .has_missing = true};
     SCRATCH(arena);
     Task task = task_start(1, NULL);

@@ -120,7 +120,7 @@ TEST(manhattan_distance_after_gower_scaling_is_the_mean_dissimilarity) {
                 (3.0 / 5 + 6.0 / 8) / 3, 1e-15);
 }
 
-TEST(weights_and_gaps_count_across_blocks_of_rows) {
+TEST(weights_and_missing_cells_count_across_blocks_of_rows) {
     enum {
         ROWS = 9000
     };

@@ -40,7 +40,7 @@ TEST(rows_are_sorted_by_value_and_remember_their_place) {
     assert_int_equal(features.incomplete_rows, 1);
 }
 
-TEST(a_constant_is_left_out_and_its_gaps_cost_no_rows) {
+TEST(a_constant_is_left_out_and_its_missing_cells_cost_no_rows) {
     SCRATCH(scratch);
     const Features features =
         built("a,ticked,empty,late\n1,1,,5\n2,,,5\n3,,,5\n,1,,6", SCALE_Z, MISSING_DROP, scratch);
@@ -50,7 +50,7 @@ TEST(a_constant_is_left_out_and_its_gaps_cost_no_rows) {
     assert_near(features.sample.matrix.values[2], sqrt(1.5), 1e-15);
 }
 
-TEST(gaps_are_filled_before_scaling) {
+TEST(missing_cells_are_filled_before_scaling) {
     SCRATCH(scratch);
     const char *text = "a\n1\n\n2\n3\n10";
     assert_near(built(text, SCALE_Z, MISSING_MEDIAN, scratch).fills[0], 2.5, 0);
@@ -162,7 +162,7 @@ TEST(extreme_units_can_be_z_scored) {
     }
 }
 
-/* Tied answers, both zeros, gaps, and one column of measurements. */
+/* Tied answers, both zeros, missing cells, and one column of measurements. */
 static Matrix made_answers(Arena *arena, size_t rows, size_t columns) {
     const Matrix matrix = made_blobs(arena, rows, columns, 1, 0, 3);
     Random random = random_stream(5, 0);

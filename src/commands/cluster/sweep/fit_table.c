@@ -80,7 +80,7 @@ static Status test_line(Call *call, const SweepPlan *plan, const Fitted *fitted,
                      &table->lines[line].blrt, call->task);
 }
 
-/* Distances between sets of answers, or between rows with gaps, would add nothing to the table. */
+/* Distances between sets of answers, or between incomplete rows, would add nothing to the table. */
 static Status score_lines(const SweepPlan *plan, const Fitted *fitted, const FitTable *table,
                           SweepScore *scores, Task *task) {
     SCRATCH(scratch);

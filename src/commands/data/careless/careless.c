@@ -9,7 +9,7 @@ enum {
 
 static const char *const suffixes[] = {"longstring", "irv", "evenodd", "mahalanobis", "random"};
 
-/* As they were given: whatever `use` says of scaling and of gaps is for the analyses. */
+/* As they were given: whatever `use` says of scaling and of missing cells is for the analyses. */
 static Status take_answers(Call *call, Features *items) {
     ColumnList columns;
     TRY(call_require_rows(call));

@@ -1,7 +1,7 @@
 #include "base/macros.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "describe_gaps.h"
+#include "describe_missing.h"
 #include "session/advice.h"
 #include "session/space.h"
 #include "shell/call.h"
@@ -236,7 +236,7 @@ static Status run(Call *call) {
                space_weight_words(survey.weighting, survey.rows, scratch));
     show_table(call, &survey);
     show_shapes(call, &survey);
-    TRY(describe_gaps(call, &survey.columns, survey.summaries, survey.rows));
+    TRY(describe_missing(call, &survey.columns, survey.summaries, survey.rows));
     advice_on_refusals(call->state, &survey.columns, call->report);
     warn_of_oddities(call, &survey);
     return STATUS_OK;

@@ -5,14 +5,14 @@
 #include "num/covariance.h"
 #include "table/features/row_order.h"
 
-/* The rows that count and have every answer, or with `keeps_gaps` any. */
+/* The rows that count and have every answer, or with `keeps_missing` any. */
 static Status choose_rows(Call *call, const ScoringKey *key, const Scoring *scoring,
-                          bool keeps_gaps, Arena *arena, RowSet *chosen, bool *has_gaps) {
+                          bool keeps_missing, Arena *arena, RowSet *chosen, bool *has_missing) {
     RowSet rows;
     TRY(weights_select_rows(&call->state->choice.preparation.weighting, call_rows(call), arena,
                             &rows, call->error));
     *chosen = rows;
-    *has_gaps = false;
+    *has_missing = false;
     if (scoring->complete_rows == call_rows(call).count) {
         return STATUS_OK;
     }
@@ -28,9 +28,9 @@ static Status choose_rows(Call *call, const ScoringKey *key, const Scoring *scor
     }
     *chosen = (RowSet){0, taken};
     for (size_t index = 0; index < rows.count; index++) {
-        if (answered[index] >= (keeps_gaps ? 1 : key->items.count)) {
+        if (answered[index] >= (keeps_missing ? 1 : key->items.count)) {
             taken[chosen->count++] = rows.rows[index];
-            *has_gaps |= answered[index] < key->items.count;
+            *has_missing |= answered[index] < key->items.count;
         }
     }
     return STATUS_OK;
@@ -69,11 +69,12 @@ static Status find_ordinal_alpha(const ScoringKey *key, const Sample *sample, do
     return STATUS_OK;
 }
 
-static const char *describe_answers(Call *call, const Sample *sample, GapTreatment gaps) {
+static const char *describe_answers(Call *call, const Sample *sample, MissingTreatment treatment) {
     const Column *weight = call->state->choice.preparation.weighting.column;
-    const char *answers = gaps == GAPS_NONE ? "every answer"
-                          : gaps == GAPS_EM ? "any answer, with covariances by the EM algorithm"
-                                            : "any answer, with pairwise covariances";
+    const char *answers = treatment == TREATMENT_NONE ? "every answer"
+                          : treatment == TREATMENT_EM
+                              ? "any answer, with covariances by the EM algorithm"
+                              : "any answer, with pairwise covariances";
     return arena_format(call->arena, "%s%s%s", answers,
                         sample->weights != NULL ? ", weighted by " : "",
                         sample->weights != NULL ? mention_column(call->arena, weight) : "");
@@ -91,7 +92,7 @@ Status score_reliability_measure(Call *call, const ScoringKey *key, Scoring *sco
         {none, {none, none}},
         none,
         scoring->complete_rows,
-        describe_answers(call, &sample, GAPS_NONE),
+        describe_answers(call, &sample, TREATMENT_NONE),
     };
 
     RowSet rows;
@@ -115,7 +116,7 @@ Status score_reliability_measure(Call *call, const ScoringKey *key, Scoring *sco
         reliability->alpha_interval =
             reliability_alpha_interval(scoring->alpha, items, covariance.size);
         reliability->rows = rows.count;
-        reliability->answers = describe_answers(call, &sample, covariance.gaps);
+        reliability->answers = describe_answers(call, &sample, covariance.treatment);
     }
     if (items > SCORE_MOST_CORRELATED) {
         return STATUS_OK;

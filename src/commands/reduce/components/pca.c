@@ -264,7 +264,7 @@ static Status run(Call *call) {
 
     say_finding(call, model);
     explain_count(call, model);
-    correlations_tell_basis(call, &space.sample, components->gaps);
+    correlations_tell_basis(call, &space.sample, components->treatment);
     report_variances(call, model, components->correlations.rows > 0);
     loadings_report_rotation(call, model->options.rotation, &components->correlations,
                              components->converged);

@@ -242,7 +242,7 @@ static Status report_confirmation(Call *call, const Confirmed *confirmed,
     report_problems(call, confirmed);
     correlations_warn_if_smoothed(call, source);
     TRY(report_overlap(call, &confirmed->scales));
-    correlations_tell_basis(call, sample, source->gaps);
+    correlations_tell_basis(call, sample, source->treatment);
     fit_words_qualify(call, sample, true);
     return STATUS_OK;
 }

@@ -337,7 +337,7 @@ static Status run(Call *call) {
     result->plots = plots;
     result->as.reduction.reducer = factor_reducer(options);
     TRY(report_factors(call, &space, model));
-    correlations_tell_basis(call, &space.sample, model->factors.source.gaps);
+    correlations_tell_basis(call, &space.sample, model->factors.source.treatment);
     if (advised) {
         report_aside(call->report, "Parallel analysis chose the number of %sfactors; n= sets it.",
                      loadings_have_general(&model->loadings) ? "group " : "");

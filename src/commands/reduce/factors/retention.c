@@ -285,7 +285,7 @@ Status retention_sweep(Call *call, Call *method, const Space *space, const Numbe
     report_table(call, retention);
     report_problems(call, retention);
     correlations_warn_if_smoothed(call, &source);
-    correlations_tell_basis(call, sample, source.gaps);
+    correlations_tell_basis(call, sample, source.treatment);
     fit_words_qualify(call, sample, horn.correlation == CORRELATION_PEARSON);
     return STATUS_OK;
 }

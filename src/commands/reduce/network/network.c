@@ -203,7 +203,7 @@ static Status run(Call *call) {
                      "causes what, and the weakest edges may be chance: see stability of=%s.",
                      result->name);
     }
-    correlations_tell_basis(call, &space.sample, source.gaps);
+    correlations_tell_basis(call, &space.sample, source.treatment);
     return STATUS_OK;
 }
 

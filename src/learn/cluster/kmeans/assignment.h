@@ -44,7 +44,7 @@ static inline size_t elkan_padded(size_t count) {
 
 typedef struct Assignment {
     const Sample *sample;
-    const Points *points; /* as from lloyd_mark_gaps */
+    const Points *points; /* as from lloyd_mark_missing */
     const Points *centroids;
     const Matrix *anchors;
     int32_t *labels; /* from 0, or -1 before the first assignment; padded like the points */

@@ -30,7 +30,7 @@ static Status label_rows(const void *model, const Matrix *matrix, int32_t *label
     Matrix filled;
     TRY(covariance_fill_with_means(&sample, scratch, &filled, task));
     TRY(points_pack_like(&frame, &filled, scratch, &points, task));
-    const Points marked = lloyd_mark_gaps(&sample, &points, scratch);
+    const Points marked = lloyd_mark_missing(&sample, &points, scratch);
     Lloyd lloyd = lloyd_create(&sample, &marked, centroids->rows, LLOYD_HAMERLY, scratch);
     TRY(arena_check(scratch, &task->error));
 

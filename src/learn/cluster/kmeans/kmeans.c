@@ -45,7 +45,7 @@ typedef struct Problem {
     uint64_t seed;
     const Sample *sample;
     Points points; /* with something typical in place of a missing cell */
-    Points marked; /* as from lloyd_mark_gaps */
+    Points marked; /* as from lloyd_mark_missing */
     double total;
     double least_shift;
     Workspace *workspaces;
@@ -95,7 +95,7 @@ static Status prepare(Problem *problem, size_t starts, Arena *arena, Task *task)
     TRY(metric_prepare(METRIC_EUCLIDEAN, &filled, arena, &checked, task));
     TRY(points_pack(&checked, METRIC_EUCLIDEAN, arena, &problem->points, task));
 
-    problem->marked = lloyd_mark_gaps(problem->sample, &problem->points, arena);
+    problem->marked = lloyd_mark_missing(problem->sample, &problem->points, arena);
     problem->workspaces = ARENA_ARRAY(arena, Workspace, workers);
     problem->workspace_count = workers;
     problem->starts = ARENA_ARRAY(arena, Start, starts);

@@ -34,7 +34,7 @@ LloydBounds lloyd_choose_bounds(size_t columns, size_t clusters) {
     return pays && fits ? LLOYD_ELKAN : LLOYD_HAMERLY;
 }
 
-Points lloyd_mark_gaps(const Sample *sample, const Points *filled, Arena *arena) {
+Points lloyd_mark_missing(const Sample *sample, const Points *filled, Arena *arena) {
     Points marked = *filled;
     if (!sample->has_missing) {
         return marked;

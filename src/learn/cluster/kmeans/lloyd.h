@@ -5,7 +5,7 @@
 
 typedef struct Lloyd {
     const Sample *sample;
-    const Points *points; /* as from lloyd_mark_gaps */
+    const Points *points; /* as from lloyd_mark_missing */
     const AssignmentKernels *kernels;
     size_t clusters;
     Points centroids;      /* whose `exact` has them in double precision */
@@ -33,7 +33,7 @@ LloydBounds lloyd_choose_bounds(size_t columns, size_t clusters);
 
 /* `filled` has the sample's rows, with something typical in place of a missing cell. Gives the
  * same, but with NaN there among the packed values. Check the arena before use. */
-Points lloyd_mark_gaps(const Sample *sample, const Points *filled, Arena *arena);
+Points lloyd_mark_missing(const Sample *sample, const Points *filled, Arena *arena);
 
 /* With room for `clusters` centroids. Allocates as arena_allocate does: check the arena. */
 Lloyd lloyd_create(const Sample *sample, const Points *points, size_t clusters, LloydBounds bounds,

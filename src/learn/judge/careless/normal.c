@@ -22,12 +22,12 @@ typedef struct Measuring {
 } Measuring;
 
 /* Room for a row's missing cells. */
-typedef struct Gaps {
+typedef struct MissingCells {
     size_t count;
     uint32_t *columns;
     double *precision;
     double *pulls; /* twice over */
-} Gaps;
+} MissingCells;
 
 Status normal_estimate(const Sample *sample, Arena *arena, Normal *normal, Task *task) {
     *normal = (Normal){0};
@@ -66,16 +66,16 @@ Status normal_invert(Normal *normal, double shrinkage, Arena *arena, Task *task)
 
 /* With zeros for the missing cells M, the others have the precision K - K[,M] K[M,M]^-1 K[M,].
  * `pulls` is K times the row. */
-static void allow_for_gaps(const Matrix *precision, const Gaps *gaps, const double *pulls,
-                           Distance *distance) {
-    const size_t count = gaps->count;
-    const Matrix part = {count, count, gaps->precision};
-    const Matrix solved = {1, count, gaps->pulls + count};
+static void allow_for_missing(const Matrix *precision, const MissingCells *missing,
+                              const double *pulls, Distance *distance) {
+    const size_t count = missing->count;
+    const Matrix part = {count, count, missing->precision};
+    const Matrix solved = {1, count, missing->pulls + count};
     for (size_t row = 0; row < count; row++) {
-        gaps->pulls[row] = solved.values[row] = pulls[gaps->columns[row]];
+        missing->pulls[row] = solved.values[row] = pulls[missing->columns[row]];
         for (size_t column = 0; column < count; column++) {
             matrix_row(&part, row)[column] =
-                matrix_row(precision, gaps->columns[row])[gaps->columns[column]];
+                matrix_row(precision, missing->columns[row])[missing->columns[column]];
         }
     }
     if (!algebra_cholesky(&part)) {
@@ -83,7 +83,8 @@ static void allow_for_gaps(const Matrix *precision, const Gaps *gaps, const doub
         return;
     }
     algebra_cholesky_solve(&part, &solved);
-    distance->squared = fmax(distance->squared - algebra_dot(gaps->pulls, solved.values, count), 0);
+    distance->squared =
+        fmax(distance->squared - algebra_dot(missing->pulls, solved.values, count), 0);
     distance->log_determinant += algebra_cholesky_log_determinant(&part);
 }
 
@@ -95,9 +96,9 @@ static Status measure_block(void *context, size_t begin, size_t end, Task *task)
     const Matrix rows = {end - begin, count, matrix_row(job->rows, begin)};
     const Matrix scores = matrix_create(scratch, rows.rows, count);
     const Matrix pulls = matrix_create(scratch, rows.rows, count);
-    Gaps gaps = {0, ARENA_ARRAY(scratch, uint32_t, count),
-                 ARENA_ARRAY(scratch, double, count *count),
-                 ARENA_ARRAY(scratch, double, 2 * count)};
+    MissingCells missing = {0, ARENA_ARRAY(scratch, uint32_t, count),
+                            ARENA_ARRAY(scratch, double, count *count),
+                            ARENA_ARRAY(scratch, double, 2 * count)};
     TRY(arena_check(scratch, &task->error));
 
     TRY(scaling_apply(&normal->scaling, &rows, &scores, task));
@@ -110,16 +111,16 @@ static Status measure_block(void *context, size_t begin, size_t end, Task *task)
         Distance *distance = job->distances + begin + row;
         distance->squared = algebra_dot(matrix_row(&scores, row), matrix_row(&pulls, row), count);
         distance->log_determinant = normal->log_determinant;
-        gaps.count = 0;
+        missing.count = 0;
         for (size_t column = 0; column < count; column++) {
-            const bool missing = isnan(matrix_row(&rows, row)[column]);
-            gaps.columns[gaps.count] = (uint32_t)column;
-            gaps.count += missing;
-            distance->log_determinant += missing ? 0 : job->log_variances[column];
+            const bool is_missing = isnan(matrix_row(&rows, row)[column]);
+            missing.columns[missing.count] = (uint32_t)column;
+            missing.count += is_missing;
+            distance->log_determinant += is_missing ? 0 : job->log_variances[column];
         }
-        distance->cells = count - gaps.count;
-        if (gaps.count > 0) {
-            allow_for_gaps(&normal->precision, &gaps, matrix_row(&pulls, row), distance);
+        distance->cells = count - missing.count;
+        if (missing.count > 0) {
+            allow_for_missing(&normal->precision, &missing, matrix_row(&pulls, row), distance);
             TRY(task_check(task));
         }
     }

@@ -225,8 +225,8 @@ static Status refit(const Solution *solution, const VerdictOptions *options, Are
     return STATUS_OK;
 }
 
-static Status find_gaps(const Solution *solution, const VerdictOptions *options, Arena *arena,
-                        Verdict *verdict, Task *task) {
+static Status find_missing(const Solution *solution, const VerdictOptions *options, Arena *arena,
+                           Verdict *verdict, Task *task) {
     if (solution->clusters < 2 || solution->clusters > GAP_MOST_CLUSTERS) {
         verdict->doubt = solution->clusters == 0   ? DOUBT_ALL_NOISE
                          : solution->clusters == 1 ? DOUBT_ONE_CLUSTER
@@ -258,7 +258,7 @@ Status verdict_reach(const Solution *solution, const VerdictOptions *options, Ar
     *verdict = (Verdict){VERDICT_UNDECIDED, .copied = VERDICT_NO_COPY, .level_ari = (double)NAN};
     Solution plain;
     TRY(make_plain(solution, arena, &verdict->plain, &plain, task));
-    TRY(find_gaps(&plain, options, arena, verdict, task));
+    TRY(find_missing(&plain, options, arena, verdict, task));
     if (verdict_is_withheld(verdict)) {
         return STATUS_OK;
     }

@@ -144,7 +144,7 @@ Status components_fit_sample(const Sample *sample, ComponentOptions options, Are
     TRY(arena_check(arena, &task->error));
     projection_scale_rows(&projection->weights, factors);
     projection->covariance = sample->has_missing ? covariance.matrix : (Matrix){0};
-    components->gaps = covariance.gaps;
+    components->treatment = covariance.treatment;
     return STATUS_OK;
 }
 

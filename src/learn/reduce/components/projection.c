@@ -34,7 +34,7 @@ Status projection_apply(const Projection *projection, const Matrix *matrix, Aren
     if (projection->covariance.values != NULL) {
         completed = matrix_copy(scratch, matrix);
         TRY(arena_check(scratch, &task->error));
-        TRY(covariance_fill_gaps(&projection->covariance, projection->means, &completed, task));
+        TRY(covariance_fill_missing(&projection->covariance, projection->means, &completed, task));
     }
     TRY(algebra_project(&completed, projection->means, &projection->weights, arena, coordinates,
                         task));

@@ -92,7 +92,7 @@ static Status correlate_pearson(const Sample *sample, Subject subject, Arena *ar
         .means = covariance.means,
         .spreads = spreads,
         .covariance = sample->has_missing ? matrix_copy(arena, &covariance.matrix) : (Matrix){0},
-        .gaps = covariance.gaps,
+        .treatment = covariance.treatment,
     };
     TRY(arena_check(arena, &task->error));
 
@@ -106,7 +106,7 @@ static Status correlate_pearson(const Sample *sample, Subject subject, Arena *ar
         }
     }
     correlation_from_covariance(&invertible->correlations);
-    if (covariance.gaps == GAPS_PAIRWISE || sample->holds == HOLDS_CORRELATIONS) {
+    if (covariance.treatment == TREATMENT_PAIRWISE || sample->holds == HOLDS_CORRELATIONS) {
         TRY(smooth(invertible, -singular_eigenvalue, task));
     }
     return require_full_rank(invertible, subject, arena, task);
@@ -143,9 +143,9 @@ Status invertible_correlations(const Sample *sample, CorrelationMethod method, c
     Covariance ordinal;
     TRY(covariance_correlate(sample, method, arena, &ordinal, task));
     invertible->correlations = ordinal.matrix;
-    invertible->gaps = ordinal.gaps;
+    invertible->treatment = ordinal.treatment;
     invertible->smoothed = false;
-    if (method == CORRELATION_POLYCHORIC || ordinal.gaps == GAPS_PAIRWISE) {
+    if (method == CORRELATION_POLYCHORIC || ordinal.treatment == TREATMENT_PAIRWISE) {
         TRY(smooth(invertible, singular_eigenvalue, task));
     }
     return require_full_rank(invertible, subject, arena, task);

@@ -65,7 +65,7 @@ static Status observe_correlations(const Sample *sample, CorrelationMethod metho
     for (size_t axis = 0; axis < horn->count; axis++) {
         eigenvalues[axis] = fmax(eigen.values[axis], 0);
     }
-    horn->gaps = correlations.gaps;
+    horn->treatment = correlations.treatment;
     return STATUS_OK;
 }
 

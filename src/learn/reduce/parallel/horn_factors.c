@@ -119,7 +119,7 @@ Status horn_analyse_factors(const Sample *sample, HornOptions options, Arena *ar
     for (size_t kind = 0; kind < 2; kind++) {
         if (analyses[kind] != NULL) {
             *analyses[kind] = (Horn){noise.rank, observed + kind * noise.rank, noise.rank,
-                                     .gaps = correlations.gaps};
+                                     .treatment = correlations.treatment};
             TRY(noise_compare(matrix_row(&noise.eigenvalues, kind * noise.rank), options, arena,
                               analyses[kind], &task->error));
         }

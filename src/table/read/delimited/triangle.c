@@ -46,7 +46,7 @@ static const char *skip_count(const char *text) {
     return has_count ? rest : text;
 }
 
-/* Several cells before the numbers belong to a table whose text or gaps merely fall in steps. */
+/* Several cells before the numbers belong to a table whose text or blanks merely fall in steps. */
 static bool starts_with_cells(const Line *line) {
     return strcspn(line->start, "\t,;") < line->name_length;
 }

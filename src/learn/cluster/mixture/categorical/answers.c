@@ -142,15 +142,15 @@ Status answers_read(const Codebook *codebook, const Sample *sample, Arena *arena
                     Task *task) {
     const size_t rows = sample->matrix.rows;
     Coding coding = {codebook, &sample->matrix, arena_allocate(arena, codebook->items, rows)};
-    bool *has_gaps = ARENA_ARRAY(arena, bool, codebook->items);
+    bool *has_missing = ARENA_ARRAY(arena, bool, codebook->items);
     TRY(arena_check(arena, &task->error));
 
     TRY(parallel_blocks(task, rows, BLOCK_ROWS, code_rows, &coding));
     for (size_t item = 0; item < codebook->items; item++) {
-        has_gaps[item] =
+        has_missing[item] =
             memchr(coding.codes + item * rows, (int)codebook_size(codebook, item), rows) != NULL;
     }
-    *answers = (Answers){codebook, rows, coding.codes, has_gaps, sample->weights};
+    *answers = (Answers){codebook, rows, coding.codes, has_missing, sample->weights};
     return STATUS_OK;
 }
 

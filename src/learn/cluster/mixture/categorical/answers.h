@@ -12,9 +12,9 @@ MUST_CHECK Status codebook_index(Codebook *codebook, Arena *arena, Error *error)
 typedef struct Answers {
     const Codebook *codebook;
     size_t rows;
-    const uint8_t *codes;  /* items by rows: from 0, and the item's size for no answer */
-    const bool *has_gaps;  /* by item */
-    const double *weights; /* or NULL */
+    const uint8_t *codes;    /* items by rows: from 0, and the item's size for no answer */
+    const bool *has_missing; /* by item */
+    const double *weights;   /* or NULL */
 } Answers;
 
 /* Keeps the pointers to the codebook and the sample's weights. */
@@ -54,5 +54,5 @@ MUST_CHECK Status patterns_take(const Patterns *patterns, const uint32_t *chosen
 
 /* How many codes an item has, with that for no answer if any row gives none. */
 static inline size_t answers_radix(const Answers *answers, size_t item) {
-    return codebook_size(answers->codebook, item) + answers->has_gaps[item];
+    return codebook_size(answers->codebook, item) + answers->has_missing[item];
 }

@@ -11,17 +11,17 @@
 static const double HALF_LOG_TWO_PI = 0.91893853320467274;
 
 /* The columns that one row lacks. */
-typedef struct Gap {
+typedef struct MissingCells {
     const uint32_t *columns;
     size_t count;
-} Gap;
+} MissingCells;
 
-static Gap gap_of(const MixtureRows *rows, size_t row) {
+static MissingCells missing_in(const MixtureRows *rows, size_t row) {
     const size_t *starts = rows->missing_starts;
-    return (Gap){rows->missing + starts[row], starts[row + 1] - starts[row]};
+    return (MissingCells){rows->missing + starts[row], starts[row + 1] - starts[row]};
 }
 
-static bool gaps_equal(Gap first, Gap second) {
+static bool miss_alike(MissingCells first, MissingCells second) {
     return first.count == second.count &&
            (second.count == 0 ||
             memcmp(first.columns, second.columns, first.count * sizeof *first.columns) == 0);
@@ -36,7 +36,7 @@ Completion completion_create(const Mixture *mixture, const MixturePass *pass, Ar
         const size_t end = size_min(first + MIXTURE_TILE, rows->matrix.rows);
         size_t pairs = 0;
         for (size_t row = first; correlated && row < end; row++) {
-            pairs += gap_of(rows, row).count * gap_of(rows, row).count;
+            pairs += missing_in(rows, row).count * missing_in(rows, row).count;
         }
         most_cells = size_max(most_cells, rows->missing_starts[end] - rows->missing_starts[first]);
         most_pairs = size_max(most_pairs, pairs);
@@ -85,11 +85,11 @@ static void estimate_upright(const Completion *completion, const Mixture *mixtur
     const double *peaks = matrix_row(&completion->precisions, component);
     double *expected = matrix_row(&completion->expected, component);
     for (size_t row = 0; row < completion->count; row++) {
-        const Gap gap = gap_of(completion->source, completion->first + row);
+        const MissingCells missing = missing_in(completion->source, completion->first + row);
         double correction = 0;
-        for (size_t index = 0; index < gap.count; index++) {
-            *expected++ = mean[gap.columns[index]];
-            correction -= peaks[gap.columns[index]];
+        for (size_t index = 0; index < missing.count; index++) {
+            *expected++ = mean[missing.columns[index]];
+            correction -= peaks[missing.columns[index]];
         }
         completion->corrections[row] = correction;
     }
@@ -97,14 +97,14 @@ static void estimate_upright(const Completion *completion, const Mixture *mixtur
 
 /* The missing cells' covariance, given the others, is the inverse of their part of the precision.
  * Returns minus their log density at their expected values. */
-static double find_spread(const Completion *completion, const double *precision, Gap gap,
-                          double *spread) {
+static double find_spread(const Completion *completion, const double *precision,
+                          MissingCells missing, double *spread) {
     const size_t columns = completion->source->matrix.columns;
-    const size_t count = gap.count;
+    const size_t count = missing.count;
     const Matrix lower = {count, count, completion->spare};
     for (size_t cell = 0; cell < count * count; cell++) {
         lower.values[cell] =
-            precision[gap.columns[cell / count] * columns + gap.columns[cell % count]];
+            precision[missing.columns[cell / count] * columns + missing.columns[cell % count]];
         spread[cell] = cell % (count + 1) == 0;
     }
     if (!algebra_cholesky(&lower)) {
@@ -115,19 +115,21 @@ static double find_spread(const Completion *completion, const double *precision,
 }
 
 static void regress(const Completion *completion, const double *values, const double *mean,
-                    const double *precision, Gap gap, const double *spread, double *expected) {
+                    const double *precision, MissingCells missing, const double *spread,
+                    double *expected) {
     const size_t columns = completion->source->matrix.columns;
     double *deviations = completion->spare;
     double *pulls = completion->spare + columns;
     for (size_t column = 0; column < columns; column++) {
         deviations[column] = isnan(values[column]) ? 0 : values[column] - mean[column];
     }
-    for (size_t index = 0; index < gap.count; index++) {
-        pulls[index] = algebra_dot(precision + gap.columns[index] * columns, deviations, columns);
+    for (size_t index = 0; index < missing.count; index++) {
+        pulls[index] =
+            algebra_dot(precision + missing.columns[index] * columns, deviations, columns);
     }
-    for (size_t index = 0; index < gap.count; index++) {
-        expected[index] =
-            mean[gap.columns[index]] - algebra_dot(spread + index * gap.count, pulls, gap.count);
+    for (size_t index = 0; index < missing.count; index++) {
+        expected[index] = mean[missing.columns[index]] -
+                          algebra_dot(spread + index * missing.count, pulls, missing.count);
     }
 }
 
@@ -136,26 +138,26 @@ static Status estimate_correlated(const Completion *completion, const Mixture *m
     const double *precision = matrix_row(&completion->precisions, component);
     double *expected = matrix_row(&completion->expected, component);
     double *spread = matrix_row(&completion->spreads, component);
-    Gap previous = {0};
+    MissingCells previous = {0};
     double correction = 0;
     for (size_t row = 0; row < completion->count; row++) {
-        const Gap gap = gap_of(completion->source, completion->first + row);
-        const size_t pairs = gap.count * gap.count;
+        const MissingCells missing = missing_in(completion->source, completion->first + row);
+        const size_t pairs = missing.count * missing.count;
         completion->corrections[row] = 0;
-        if (gap.count == 0) {
+        if (missing.count == 0) {
             continue;
         }
-        if (gaps_equal(gap, previous)) {
+        if (miss_alike(missing, previous)) {
             memcpy(spread, spread - pairs, pairs * sizeof *spread);
         } else {
             TRY(task_check(task));
-            correction = find_spread(completion, precision, gap, spread);
+            correction = find_spread(completion, precision, missing, spread);
         }
         regress(completion, matrix_row(&completion->source->matrix, completion->first + row),
-                matrix_row(&mixture->means, component), precision, gap, spread, expected);
+                matrix_row(&mixture->means, component), precision, missing, spread, expected);
         completion->corrections[row] = correction;
-        previous = gap;
-        expected += gap.count;
+        previous = missing;
+        expected += missing.count;
         spread += pairs;
     }
     return STATUS_OK;
@@ -184,10 +186,10 @@ void completion_restore(const Completion *completion, size_t component) {
     const size_t columns = completion->source->matrix.columns;
     const double *expected = matrix_row(&completion->expected, component);
     for (size_t row = 0; row < completion->count; row++) {
-        const Gap gap = gap_of(completion->source, completion->first + row);
-        for (size_t index = 0; index < gap.count; index++, expected++) {
-            completion->rows[row * columns + gap.columns[index]] = *expected;
-            completion->by_column[gap.columns[index] * (size_t)MIXTURE_TILE + row] = *expected;
+        const MissingCells missing = missing_in(completion->source, completion->first + row);
+        for (size_t index = 0; index < missing.count; index++, expected++) {
+            completion->rows[row * columns + missing.columns[index]] = *expected;
+            completion->by_column[missing.columns[index] * (size_t)MIXTURE_TILE + row] = *expected;
         }
     }
 }
@@ -200,15 +202,15 @@ void completion_add_spreads(const Completion *completion, const Mixture *mixture
     const double *spread = matrix_row(&completion->spreads, component);
     double *seconds = moments->seconds + component * (correlated ? stride * stride : stride);
     for (size_t row = 0; row < completion->count; row++) {
-        const Gap gap = gap_of(completion->source, completion->first + row);
+        const MissingCells missing = missing_in(completion->source, completion->first + row);
         const double responsibility = tile->responsibilities[component * MIXTURE_TILE + row];
-        for (size_t index = 0; index < gap.count; index++) {
-            const size_t line = gap.columns[index];
+        for (size_t index = 0; index < missing.count; index++) {
+            const size_t line = missing.columns[index];
             if (!correlated) {
                 seconds[line] += responsibility * variances[line];
             }
-            for (size_t other = 0; correlated && other < gap.count; other++) {
-                seconds[line * stride + gap.columns[other]] += responsibility * *spread++;
+            for (size_t other = 0; correlated && other < missing.count; other++) {
+                seconds[line * stride + missing.columns[other]] += responsibility * *spread++;
             }
         }
     }

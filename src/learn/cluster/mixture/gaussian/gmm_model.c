@@ -98,7 +98,7 @@ static Status find_scales(const GmmForm *form, GmmModel *model, Arena *arena, Ta
 /* ---- The rows */
 
 /* Rows that lack the same cells share their algebra if they are neighbours. */
-static Status group_by_gaps(const Sample *sample, Arena *arena, Sample *grouped, Error *error) {
+static Status group_by_missing(const Sample *sample, Arena *arena, Sample *grouped, Error *error) {
     const Matrix *matrix = &sample->matrix;
     SCRATCH(scratch);
     uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * matrix->rows);
@@ -137,7 +137,7 @@ static Status lay_out(const Sample *sample, Arena *arena, GmmModel *model, Task 
         return STATUS_OK;
     }
     Sample grouped;
-    TRY(group_by_gaps(sample, arena, &grouped, &task->error));
+    TRY(group_by_missing(sample, arena, &grouped, &task->error));
     TRY(mixture_rows_create(&grouped, arena, &model->rows, task));
 
     const Sample filled = {matrix_copy(arena, &grouped.matrix), .weights = grouped.weights};

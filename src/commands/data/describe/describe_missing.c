@@ -1,7 +1,7 @@
-#include "describe_gaps.h"
+#include "describe_missing.h"
 
 #include "base/text.h"
-#include "table/features/gap_patterns.h"
+#include "table/features/missing_patterns.h"
 
 enum {
     PATTERNS_LISTED = 100,
@@ -22,15 +22,15 @@ static ColumnList partly_missing(const ColumnList *columns, const Summary *summa
     return (ColumnList){count, found};
 }
 
-static void report_values(Call *call, const GapPatterns *patterns) {
+static void report_values(Call *call, const MissingPatterns *patterns) {
     Arena *arena = call->arena;
     Value *records = ARENA_ARRAY(arena, Value, patterns->listed);
     for (size_t rank = 0; records != NULL && rank < patterns->listed; rank++) {
-        const GapPattern *pattern = &patterns->commonest[rank];
+        const MissingPattern *pattern = &patterns->commonest[rank];
         const Value fields[] = {
             value_number("rows", (double)pattern->rows),
-            value_texts(arena, "missing", column_list_names(arena, &pattern->gaps),
-                        pattern->gaps.count),
+            value_texts(arena, "missing", column_list_names(arena, &pattern->missing),
+                        pattern->missing.count),
         };
         records[rank] = value_record(arena, NULL, fields, 2);
     }
@@ -39,7 +39,7 @@ static void report_values(Call *call, const GapPatterns *patterns) {
                  value_list(arena, "patterns", records, records != NULL ? patterns->listed : 0));
 }
 
-static void show_patterns(Call *call, const GapPatterns *patterns) {
+static void show_patterns(Call *call, const MissingPatterns *patterns) {
     Arena *arena = call->arena;
     report_say(call->report, "%s of %s (%.1f%%) are complete, and the others have gaps in %s.",
                number_grouped(patterns->complete).text, text_count(arena, patterns->rows, "row"),
@@ -51,30 +51,31 @@ static void show_patterns(Call *call, const GapPatterns *patterns) {
     grid_column(grid, "share", GRID_PERCENT, 1);
     grid_column(grid, "missing in", GRID_TEXT, 0);
     for (size_t rank = 0, shown = 0; rank < patterns->listed && shown < PATTERNS_SHOWN; rank++) {
-        const GapPattern *pattern = &patterns->commonest[rank];
-        const char **names = mention_columns(arena, &pattern->gaps);
-        if (pattern->gaps.count > 0 && names != NULL) {
+        const MissingPattern *pattern = &patterns->commonest[rank];
+        const char **names = mention_columns(arena, &pattern->missing);
+        if (pattern->missing.count > 0 && names != NULL) {
             grid_number(grid, (double)pattern->rows);
             grid_number(grid, (double)pattern->rows / (double)patterns->rows);
-            grid_text(grid, text_list(arena, names, pattern->gaps.count, "and", NAMES_SHOWN));
+            grid_text(grid, text_list(arena, names, pattern->missing.count, "and", NAMES_SHOWN));
             shown++;
         }
     }
 }
 
-Status describe_gaps(Call *call, const ColumnList *columns, const Summary *summaries, RowSet rows) {
+Status describe_missing(Call *call, const ColumnList *columns, const Summary *summaries,
+                        RowSet rows) {
     const Weighting *weighting = &call->state->choice.preparation.weighting;
-    const ColumnList gappy = partly_missing(columns, summaries, call->arena);
+    const ColumnList incomplete = partly_missing(columns, summaries, call->arena);
     TRY(arena_check(call->arena, call->error));
 
-    GapPattern whole = {weights_count(weighting, rows), {0}};
-    GapPatterns patterns = {1, whole.rows, whole.rows, 1, &whole};
-    if (gappy.count > 0) {
-        TRY(gap_patterns_find(&gappy, rows, weighting, PATTERNS_LISTED, call->arena, &patterns,
-                              call->task));
+    MissingPattern whole = {weights_count(weighting, rows), {0}};
+    MissingPatterns patterns = {1, whole.rows, whole.rows, 1, &whole};
+    if (incomplete.count > 0) {
+        TRY(missing_patterns_find(&incomplete, rows, weighting, PATTERNS_LISTED, call->arena,
+                                  &patterns, call->task));
     }
     report_values(call, &patterns);
-    if (gappy.count > 1) {
+    if (incomplete.count > 1) {
         show_patterns(call, &patterns);
     }
     return STATUS_OK;

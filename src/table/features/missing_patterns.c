@@ -1,5 +1,5 @@
 /* A row's pattern is known by a hash: the sum of a random number for each column that it lacks. */
-#include "table/features/gap_patterns.h"
+#include "table/features/missing_patterns.h"
 
 #include "base/macros.h"
 #include "base/parallel.h"
@@ -28,19 +28,19 @@ static Status hash_rows(void *context, size_t begin, size_t end, Task *task) {
     return task_check(task);
 }
 
-static ColumnList gaps_of_row(const ColumnList *columns, size_t row, Arena *arena) {
-    const Column **gaps = NULL;
+static ColumnList missing_in_row(const ColumnList *columns, size_t row, Arena *arena) {
+    const Column **missing = NULL;
     size_t count = 0;
     for (size_t position = 0; position < columns->count; position++) {
         if (column_is_missing(columns->columns[position], row)) {
-            ARENA_APPEND(arena, gaps, count, columns->columns[position]);
+            ARENA_APPEND(arena, missing, count, columns->columns[position]);
         }
     }
-    return (ColumnList){count, gaps};
+    return (ColumnList){count, missing};
 }
 
-Status gap_patterns_find(const ColumnList *columns, RowSet rows, const Weighting *weighting,
-                         size_t most, Arena *arena, GapPatterns *patterns, Task *task) {
+Status missing_patterns_find(const ColumnList *columns, RowSet rows, const Weighting *weighting,
+                             size_t most, Arena *arena, MissingPatterns *patterns, Task *task) {
     SCRATCH(scratch);
     uint64_t *keys = ARENA_ARRAY(scratch, uint64_t, 2 * rows.count);
     uint32_t *sorted = ARENA_ARRAY(scratch, uint32_t, 2 * rows.count);
@@ -51,7 +51,7 @@ Status gap_patterns_find(const ColumnList *columns, RowSet rows, const Weighting
     sort_pairs(keys, sorted, rows.count, keys + rows.count, sorted + rows.count);
 
     /* One row of each pattern moves to the front. */
-    *patterns = (GapPatterns){0};
+    *patterns = (MissingPatterns){0};
     for (size_t index = 0; index < rows.count; index++) {
         const size_t repeats = weights_repeats(weighting, sorted[index]);
         if (index == 0 || keys[index] != keys[index - 1]) {
@@ -65,10 +65,10 @@ Status gap_patterns_find(const ColumnList *columns, RowSet rows, const Weighting
     uint32_t *order = sorted + rows.count;
     TRY(sort_order_falling(sizes, patterns->count, order, &task->error));
     patterns->listed = size_min(most, patterns->count);
-    patterns->commonest = ARENA_ARRAY(arena, GapPattern, patterns->listed);
+    patterns->commonest = ARENA_ARRAY(arena, MissingPattern, patterns->listed);
     for (size_t rank = 0; patterns->commonest != NULL && rank < patterns->listed; rank++) {
-        patterns->commonest[rank] = (GapPattern){(size_t)sizes[order[rank]],
-                                                 gaps_of_row(columns, sorted[order[rank]], arena)};
+        patterns->commonest[rank] = (MissingPattern){
+            (size_t)sizes[order[rank]], missing_in_row(columns, sorted[order[rank]], arena)};
     }
     return arena_check(arena, &task->error);
 }

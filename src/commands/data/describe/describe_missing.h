@@ -4,5 +4,5 @@
 #include "shell/call.h"
 
 /* `summaries` go with the columns, and `rows` are those that count. */
-MUST_CHECK Status describe_gaps(Call *call, const ColumnList *columns, const Summary *summaries,
-                                RowSet rows);
+MUST_CHECK Status describe_missing(Call *call, const ColumnList *columns, const Summary *summaries,
+                                   RowSet rows);
