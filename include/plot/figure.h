@@ -218,11 +218,11 @@ struct Figure {
     size_t most_panels;   /* on show at once; 0 for as many as fit */
     double yaw;           /* of a 3-D scatter, in radians from the usual view */
     double pitch;
-    double stretch;    /* on cells, which are scarce, equal units may differ by this factor */
-    bool equal_aspect; /* a unit is as long on x as on y */
-    bool stepped;      /* one of a series, so its points keep their look as lines come and go */
-    bool shared_axes;  /* panels in a row have one y axis, and in a column one x axis */
-    Looks looks;       /* of its groups, and those of its panels */
+    double stretch;     /* on cells, which are scarce, equal units may differ by this factor */
+    bool equal_aspect;  /* a unit is as long on x as on y */
+    bool stepped;       /* one of a series, so its points keep their look as lines come and go */
+    bool shared_axes;   /* panels in a row have one y axis, and in a column one x axis */
+    GroupStyles styles; /* of its groups, and those of its panels */
 
     /* The rest is filled by the functions below. */
     bool paired; /* the panels are a square, of each column against each */

@@ -43,15 +43,15 @@ uint32_t palette_symbol(size_t group, bool ascii);
 
 /* Whose colour and symbol each of the first groups takes: an order of 1 to PALETTE_GROUPS, or all
  * zero for their own. */
-typedef struct Looks {
+typedef struct GroupStyles {
     uint8_t of[PALETTE_GROUPS];
-} Looks;
+} GroupStyles;
 
-size_t looks_group(const Looks *looks, size_t group);
-Ink looks_ink(const Looks *looks, Ink ink);
+size_t group_style(const GroupStyles *styles, size_t group);
+Ink group_styles_ink(const GroupStyles *styles, Ink ink);
 
-/* Gives the groups that have none the looks that are left, in order. */
-Looks looks_completed(Looks looks);
+/* Gives the groups that have none the styles that are left, in order. */
+GroupStyles group_styles_completed(GroupStyles styles);
 
 /* The ink for a share from 0 to 1, and for a signed share from -1 to 1. */
 Ink palette_ramp(double share);

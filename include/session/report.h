@@ -45,7 +45,7 @@ typedef enum ProseSection {
 
 typedef struct Prose {
     ProseSection section;
-    const char *marked; /* with its mentions, so it is read through session/retell.h */
+    const char *marked; /* with its mentions, so it is read through session/resolve.h */
 } Prose;
 
 typedef struct Report {

@@ -73,7 +73,7 @@ typedef struct ClusteringPart {
     Clustering clustering;            /* row for row with the space */
     const char *const *cluster_names; /* by label; may be NULL */
     Clusterer clusterer;
-    Looks looks;
+    GroupStyles styles;
     bool is_confirmed; /* its method tested every boundary, so it needs no verdict */
 } ClusteringPart;
 

@@ -141,7 +141,7 @@ typedef struct Shortcut {
 
 typedef enum Effect {
     EFFECT_CHANGES, /* enters the script, and can be undone */
-    EFFECT_LOOKS,   /* enters the script; undo passes over it */
+    EFFECT_READS,   /* enters the script; undo passes over it */
     EFFECT_NONE,    /* such as help */
 } Effect;
 

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "learn/cluster/labels.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "session/script.h"
 #include "session/space.h"
 #include "table/groups.h"
@@ -274,7 +274,7 @@ Weighting judged_weighting(const Call *call, const Judged *judged) {
 }
 
 const char *judged_present_name(const State *state, const Judged *judged, Arena *arena) {
-    return retell_name(state, judged->column, arena);
+    return resolve_name(state, judged->column, arena);
 }
 
 const char *judged_prose(Arena *arena, const Judged *judged) {

@@ -107,7 +107,7 @@ struct Canvas {
     double line;      /* the distance between lines of text */
     Spot cell;        /* the size of a character cell; zero in a document */
     Spot smallest_tile;
-    Looks looks;
+    GroupStyles styles;
     bool ascii;
     bool colourless;
     bool bare_tiles;  /* no values are written on them */

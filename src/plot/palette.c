@@ -72,24 +72,24 @@ uint32_t palette_symbol(size_t group, bool ascii) {
     return (ascii ? ascii_symbols : symbols)[(group - 1) % PALETTE_SYMBOLS];
 }
 
-size_t looks_group(const Looks *looks, size_t group) {
-    return group >= 1 && group <= PALETTE_GROUPS ? looks->of[group - 1] ?: group : group;
+size_t group_style(const GroupStyles *styles, size_t group) {
+    return group >= 1 && group <= PALETTE_GROUPS ? styles->of[group - 1] ?: group : group;
 }
 
-Ink looks_ink(const Looks *looks, Ink ink) {
+Ink group_styles_ink(const GroupStyles *styles, Ink ink) {
     const bool is_group = ink >= INK_GROUP && ink < INK_RAMP;
-    return is_group ? palette_group(looks_group(looks, (size_t)(ink - INK_GROUP) + 1)) : ink;
+    return is_group ? palette_group(group_style(styles, (size_t)(ink - INK_GROUP) + 1)) : ink;
 }
 
-Looks looks_completed(Looks looks) {
+GroupStyles group_styles_completed(GroupStyles styles) {
     uint8_t next = 1;
     for (size_t group = 0; group < PALETTE_GROUPS; group++) {
-        while (looks.of[group] == 0 && memchr(looks.of, next, PALETTE_GROUPS) != NULL) {
+        while (styles.of[group] == 0 && memchr(styles.of, next, PALETTE_GROUPS) != NULL) {
             next++;
         }
-        looks.of[group] = looks.of[group] ?: next;
+        styles.of[group] = styles.of[group] ?: next;
     }
-    return looks;
+    return styles;
 }
 
 /* From 0 to PALETTE_STEPS - 1, for any number. */

@@ -3,7 +3,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "plot/figure.h"
-#include "session/looks.h"
+#include "session/group_styles.h"
 #include "session/results.h"
 #include "session/script.h"
 #include "table/selection.h"
@@ -198,8 +198,8 @@ Status view_draw(const State *state, const View *view, const PlotKind *data_plot
         drawn->title = *view->title != '\0' ? arena_text(arena, view->title) : NULL;
     }
     apply_zoom(&view->zoom, drawn);
-    drawn->looks = looks_of_view(state, view,
-                                 (drawn->panel_count > 0 ? drawn->panels[0] : drawn)->legend_title);
+    drawn->styles = group_styles_of_view(
+        state, view, (drawn->panel_count > 0 ? drawn->panels[0] : drawn)->legend_title);
     if (state->real != NULL) {
         figure_add_warning(drawn, "TWIN DATA: simulated, with no groups");
     }

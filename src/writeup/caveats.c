@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "checks.h"
+#include "session/resolve.h"
 #include "session/results.h"
-#include "session/retell.h"
 #include "subsamples.h"
 #include "writeup/prose.h"
 
@@ -69,7 +69,7 @@ static const char *differences(const Account *account, const Step *earlier, cons
             !text_equal(argument->name, "step")) {
             buffer_format(
                 text, "%s%s = %s", text->length > 0 ? " with " : "", argument->name,
-                retell_text(account->state, AUDIENCE_PUBLIC, argument->marked, account->arena));
+                resolve_text(account->state, AUDIENCE_PUBLIC, argument->marked, account->arena));
         }
     }
     if (!facts_same_space(&earlier->facts, &final->facts)) {
@@ -240,7 +240,7 @@ const char *caveats_withheld(const Account *account) {
         account->withheld_count == 1
             ? "One further result is"
             : arena_format(arena, "A further %zu results are", account->withheld_count),
-        retell_text(account->state, AUDIENCE_PUBLIC, account->withheld->mention, arena));
+        resolve_text(account->state, AUDIENCE_PUBLIC, account->withheld->mention, arena));
 }
 
 const char *caveats_own_features(const Account *account, const Entry *entry) {
@@ -279,7 +279,7 @@ const char *caveats_sample_apart(const Account *account, const Entry *entry) {
         return "";
     }
     const size_t rest = kept->previous->rows.count - kept->rows.count;
-    const char *condition = retell_text(account->state, AUDIENCE_PUBLIC, kept->words, arena);
+    const char *condition = resolve_text(account->state, AUDIENCE_PUBLIC, kept->words, arena);
     return arena_format(arena, "Rows formed this sample if %s (N = %s). %s analysed apart.",
                         condition, number_grouped(kept->rows.count).text,
                         apart == rest
@@ -310,7 +310,7 @@ const Facts *caveats_inherited_advice(const Account *account, const Entry *entry
 
 const char *caveats_warning(const Account *account, const char *marked) {
     Arena *arena = account->arena;
-    const char *text = retell_text(account->state, AUDIENCE_PUBLIC, marked, arena);
+    const char *text = resolve_text(account->state, AUDIENCE_PUBLIC, marked, arena);
     const char *end = strstr(text, ". ");
     return arena_format(arena, "Caution: %s",
                         end != NULL ? arena_slice(arena, text, (size_t)(end + 1 - text)) : text);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "caveats.h"
 #include "session/privacy.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "session/space.h"
 #include "table/features/shape.h"
 #include "table/personal.h"
@@ -40,7 +40,7 @@ static void add_row_table(const Outline *outline, const Writeup *writeup) {
     }
     while (count-- > 0) {
         const Kept *kept = filters[count];
-        const char *words = retell_text(state, AUDIENCE_PUBLIC, kept->words, arena);
+        const char *words = resolve_text(state, AUDIENCE_PUBLIC, kept->words, arena);
         const size_t before = kept->previous->rows.count;
         const size_t apart = caveats_rows_apart(&outline->account, kept);
         const char *others =
@@ -165,7 +165,7 @@ static const Column *counted_column(const Account *account, const Step *step, co
     const Column *now;
     Error gone;
     if (state_find_column(step->before, name, &then, &gone) != STATUS_OK ||
-        state_find_column(state, retell_name(state, then, account->arena), &now, &gone) !=
+        state_find_column(state, resolve_name(state, then, account->arena), &now, &gone) !=
             STATUS_OK ||
         now->id != then->id) {
         return NULL;

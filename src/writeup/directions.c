@@ -2,8 +2,8 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "session/resolve.h"
 #include "session/results.h"
-#include "session/retell.h"
 #include "session/space.h"
 #include "writeup/prose.h"
 
@@ -59,6 +59,6 @@ const char *directions_tell(const Account *account, const Result *result) {
                           tell_axis(result, loadings, axis, account->arena));
         }
     }
-    return retell_text(account->state, AUDIENCE_PUBLIC, buffer_keep(text, account->arena),
-                       account->arena);
+    return resolve_text(account->state, AUDIENCE_PUBLIC, buffer_keep(text, account->arena),
+                        account->arena);
 }

@@ -5,7 +5,7 @@
 #include "plot/figure.h"
 #include "rounding.h"
 #include "session/privacy.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "session/space.h"
 
 enum {
@@ -43,7 +43,7 @@ void exhibits_add_table(const Outline *outline, const Grid *grid, const char *su
     if (grid == NULL || grid_rows(grid) == 0 || grid->export_only || grid->holds_persons) {
         return;
     }
-    grid = retell_grid(outline->account.state, AUDIENCE_PUBLIC, grid, arena);
+    grid = resolve_grid(outline->account.state, AUDIENCE_PUBLIC, grid, arena);
     grid = grid->turned != NULL && grid_rows(grid) < grid->column_count ? turn(grid, arena) : grid;
     const size_t rows = grid_rows(grid);
     if (grid->column_count > MOST_TABLE_COLUMNS) {
@@ -57,7 +57,7 @@ void exhibits_add_table(const Outline *outline, const Grid *grid, const char *su
         rows, rows > MOST_TABLE_ROWS && grid->most_shown > 0 ? grid->most_shown : MOST_TABLE_ROWS);
     const Caption caption = {
         arena_format(arena, "Table %zu", ++outline->manuscript->table_count),
-        grid->caption != NULL ? entitle(arena, retell_text(outline->account.state, AUDIENCE_PUBLIC, grid->caption, arena), subject) : grid->title ?: grid->name,
+        grid->caption != NULL ? entitle(arena, resolve_text(outline->account.state, AUDIENCE_PUBLIC, grid->caption, arena), subject) : grid->title ?: grid->name,
         shown < rows ? arena_format(arena, "The first %zu of %s lines are shown. %s", shown,
                                     number_grouped(rows).text, grid->note ?: "") : grid->note,
     };
@@ -191,8 +191,8 @@ Status exhibits_add_figures(Outline *outline, const Result *result, const char *
         const View *view = step->plotted;
         if (view != NULL && text_equal(view->of ?: "", result != NULL ? result->name : "")) {
             const State *now = outline->account.state;
-            const View retold = retell_view(step->before ?: now, now, view, outline->arena);
-            TRY(add_figure(outline, result, &retold, subject));
+            const View resolved = resolve_view(step->before ?: now, now, view, outline->arena);
+            TRY(add_figure(outline, result, &resolved, subject));
         }
     }
     return STATUS_OK;

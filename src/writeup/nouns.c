@@ -4,7 +4,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "english.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -33,7 +33,7 @@ static Status take_noun(Call *call, const char *option, Arena *arena, Noun *noun
 }
 
 static void note_own(Nouns *nouns, const char *text, Arena *arena) {
-    if (text != NULL && retell_could_be_reworded(text)) {
+    if (text != NULL && resolve_has_rewordable(text)) {
         ARENA_APPEND(arena, nouns->own, nouns->own_count, text);
     }
 }
@@ -171,7 +171,7 @@ static const char *reword_between(void *context, const char *text, Arena *arena)
 }
 
 const char *nouns_reword(const Nouns *nouns, const char *marked, Arena *arena) {
-    if (marked == NULL || !retell_could_be_reworded(marked)) {
+    if (marked == NULL || !resolve_has_rewordable(marked)) {
         return marked != NULL ? mention_plain(arena, marked) : NULL;
     }
     Nouns context = *nouns;

@@ -6,7 +6,7 @@
 #include "checks.h"
 #include "data_section.h"
 #include "public_script.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "session/script.h"
 #include "session/space.h"
 #include "writeup/prose.h"
@@ -135,9 +135,9 @@ static const char *subject_of(const Result *result, Arena *arena) {
 
 /* Asides and advice are for someone at the keyboard. */
 static void add_words(const Outline *outline, const Entry *entry) {
-    const Report retold =
-        retell_report(outline->account.state, entry->result->report, outline->arena);
-    const Report *report = &retold;
+    const Report resolved =
+        resolve_report(outline->account.state, entry->result->report, outline->arena);
+    const Report *report = &resolved;
     const bool is_verdict = section_of(entry) == SECTION_VERDICT;
     BUFFER(text);
     for (size_t index = 0; index < report->block_count; index++) {
@@ -164,8 +164,8 @@ static void add_source(const Outline *outline, const Entry *entry, const char **
     const Line *marked = &entry->step->facts.marked_line;
     const char *line =
         marked->head != NULL ? script_line(outline->arena, marked, NULL) : entry->result->line;
-    outline->markup->code(outline->manuscript, retell_text(outline->account.state, AUDIENCE_PUBLIC,
-                                                           line, outline->arena));
+    outline->markup->code(outline->manuscript, resolve_text(outline->account.state, AUDIENCE_PUBLIC,
+                                                            line, outline->arena));
     if (space->description != NULL) {
         const char *source = arena_format(
             outline->arena, "On %s and %s.",

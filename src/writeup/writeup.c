@@ -6,8 +6,8 @@
 #include "checks.h"
 #include "directions.h"
 #include "sample_words.h"
+#include "session/resolve.h"
 #include "session/results.h"
-#include "session/retell.h"
 #include "session/space.h"
 #include "writeup/prose.h"
 
@@ -66,7 +66,7 @@ static void add_section(Sentences *sentences, const Entry *entry, ProseSection s
     for (size_t index = 0; index < entry->step->prose_count; index++) {
         const Prose *prose = &entry->step->prose[index];
         if (prose->section == section) {
-            const char *text = retell_prose(account->state, prose, account->arena);
+            const char *text = resolve_prose(account->state, prose, account->arena);
             withdraw(sentences, is_remark ? text : "");
             add(sentences, is_remark && was_said(sentences, text) ? "" : text);
             is_remark |= section == PROSE_MEASURES;
@@ -77,7 +77,7 @@ static void add_section(Sentences *sentences, const Entry *entry, ProseSection s
 static const char *first_finding(const Account *account, const Step *step) {
     for (size_t index = 0; index < step->prose_count; index++) {
         if (step->prose[index].section == PROSE_RESULTS) {
-            return retell_prose(account->state, &step->prose[index], account->arena);
+            return resolve_prose(account->state, &step->prose[index], account->arena);
         }
     }
     return "";

@@ -35,8 +35,8 @@ static const Sizes many_clusters = {
 static const size_t column_choices[] = {2, 2, 3, 4, 8, 8, 20, 42};
 
 static const char *const rule_names[RULES] = {
-    [GAP_MOAT] = "moat", [GAP_SHALLOW] = "shallow", [GAP_WAIST] = "waist",
-    [GAP_BAND] = "band", [GAP_COARSE] = "twins",
+    [GAP_EMPTY_REGION] = "moat", [GAP_SHALLOW] = "shallow", [GAP_WAIST] = "waist",
+    [GAP_BAND] = "band",         [GAP_COARSE] = "twins",
 };
 
 typedef struct Tally {
@@ -278,7 +278,7 @@ static bool measure_power(uint64_t seed, size_t rounds) {
         }
         printf(" | %.0f | %s %.0f | %.0f |\n", 100 * share(sum.discovered, rounds),
                trial_method_names[goals[index].method], 100 * goals[index].share,
-               100 * share(aimed->claimed_without[GAP_MOAT], rounds));
+               100 * share(aimed->claimed_without[GAP_EMPTY_REGION], rounds));
         const Tally *also = goals[index].mixture_too ? &study->tallies[TRIAL_MIXTURE] : aimed;
         met = met && share(size_min(aimed->claimed, also->claimed), rounds) >= goals[index].share;
     }

@@ -164,7 +164,7 @@ TEST(two_sparse_rings_have_a_moat_and_one_coil_has_none) {
     }
 
     const GapPair between_rings = gap_between_labels(&rings, labels, arena);
-    assert_true(between_rings.rule == GAP_MOAT);
+    assert_true(between_rings.rule == GAP_EMPTY_REGION);
     const GapPair in_coil = gap_between_labels(&coil, labels, arena);
     assert_false(gap_is_found(&in_coil));
 }

@@ -19,11 +19,11 @@ enum {
 /* Of each one-sided test. */
 #define DIMENSION_LEVEL 0.025
 
-typedef enum Favours {
-    FAVOURS_NEITHER,
-    FAVOURS_CLASSES,
-    FAVOURS_DIMENSION,
-} Favours;
+typedef enum Winner {
+    WINNER_NEITHER,
+    WINNER_CLASSES,
+    WINNER_DIMENSION,
+} Winner;
 
 /* A model without classes. For categories its factors are latent traits. */
 typedef struct Rival {
@@ -41,7 +41,7 @@ typedef struct Contest {
     double p;           /* one-sided, that it has no lead */
     double twin_p;      /* and that its lead is no greater than in twins */
     bool twins_explain; /* it leads clearly, but not clearly more than in twins */
-    Favours favours;
+    Winner winner;
 } Contest;
 
 typedef struct Dimensions {
@@ -55,7 +55,7 @@ typedef struct Dimensions {
 } Dimensions;
 
 /* "classes", "dimension" or "neither". */
-const char *dimension_word(Favours favours);
+const char *dimension_word(Winner winner);
 
 /* The `models` are of one family, and `fit` is any of them fitted to the sample. Fails outside the
  * limits above. Each model is fitted again, from a few starts, to about 10,000 rows in all. */

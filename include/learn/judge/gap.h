@@ -28,9 +28,9 @@ typedef struct GapLimits {
     double band_thinnest;    /* a band's valley may be as full as its width less this */
     double band_broken;      /* unless this share of the way has no row at all */
 
-    double moat_length; /* crossings up to this many times the shortest are counted together */
-    double moat_ball;   /* the most in any one ball, as a share of a usual ball's rows */
-    double moat_total;  /* all together must hold significantly less than this share */
+    double region_length; /* crossings up to this many times the shortest are counted together */
+    double region_ball;   /* the most in any one ball, as a share of a usual ball's rows */
+    double region_total;  /* all together must hold significantly less than this share */
 
     double twin_valley;        /* in coarse data, the most as a share of the twins' valley */
     double twin_errors;        /* and it must lie this many of their standard deviations below it */
@@ -53,13 +53,13 @@ enum {
 
 /* The rule that decided a pair. Only the first two find a gap. */
 typedef enum GapRule {
-    GAP_VALLEY,  /* the rows thin out along the straight line that best tells the two apart */
-    GAP_MOAT,    /* no straight line shows it, but every way from one to the other is empty */
-    GAP_CHANCE,  /* any dip could be chance */
-    GAP_SHALLOW, /* the valley is too full */
-    GAP_WAIST,   /* it is only where other clusters push in between the two */
-    GAP_BAND,    /* it could be the bend of a thin band */
-    GAP_COARSE,  /* twins without groups have such a valley too */
+    GAP_VALLEY,       /* the rows thin out along the straight line that best tells the two apart */
+    GAP_EMPTY_REGION, /* no straight line shows it, but every way from one to the other is empty */
+    GAP_CHANCE,       /* any dip could be chance */
+    GAP_SHALLOW,      /* the valley is too full */
+    GAP_WAIST,        /* it is only where other clusters push in between the two */
+    GAP_BAND,         /* it could be the bend of a thin band */
+    GAP_COARSE,       /* twins without groups have such a valley too */
 } GapRule;
 
 typedef struct GapPair {
@@ -67,7 +67,7 @@ typedef struct GapPair {
     size_t second;
     GapRule rule;
 
-    double middle; /* rows in the emptiest window between the clusters, or in all of a moat */
+    double middle; /* rows in the emptiest window between the clusters, or in an empty region */
     double end;    /* rows in as much space on the sparser cluster */
     double valley; /* (middle + 0.5) / (end + 0.5) */
     double empty;  /* the longest stretch without a row, as a share of the way */
@@ -106,7 +106,7 @@ MUST_CHECK Status gap_assess(const Solution *solution, const Discreteness *discr
                              const GapOptions *options, Arena *arena, Gaps *gaps, Task *task);
 
 static inline bool gap_is_found(const GapPair *pair) {
-    return pair->rule <= GAP_MOAT;
+    return pair->rule <= GAP_EMPTY_REGION;
 }
 
 bool gap_any_decided(const Gaps *gaps, GapRule rule);

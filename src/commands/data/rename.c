@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "editing.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "session/script.h"
 
 /* Whether it had to be spelled anew. */
@@ -8,10 +8,10 @@ static bool follow_argument(Call *call, const Option *option, Argument *argument
     const State *then = call->session->state;
     const char *text = argument->text;
     if (option->type == OPTION_COLUMNS) {
-        text = retell_typed_columns(then, call->state, text, call->arena);
+        text = resolve_typed_columns(then, call->state, text, call->arena);
         argument->typed = text != argument->text ? text : argument->typed;
     } else if (option->type == OPTION_COLUMN || option->type == OPTION_GROUPS) {
-        text = retell_typed_name(then, call->state, text, call->arena);
+        text = resolve_typed_name(then, call->state, text, call->arena);
         argument->typed = text != argument->text ? names_quote(call->arena, text) : argument->typed;
     }
     return text != argument->text;

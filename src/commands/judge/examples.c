@@ -169,6 +169,6 @@ const Command command_examples = {
             {0},
         },
     .takes = TAKES_METRIC | TAKES_WEIGHTS | TAKES_NOMINAL,
-    .effect = EFFECT_LOOKS,
+    .effect = EFFECT_READS,
     .run = run,
 };

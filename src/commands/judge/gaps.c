@@ -11,8 +11,8 @@ enum {
 };
 
 static const char *const rule_words[] = {
-    [GAP_VALLEY] = "valley",   [GAP_MOAT] = "moat",   [GAP_CHANCE] = "chance",
-    [GAP_SHALLOW] = "shallow", [GAP_WAIST] = "waist", [GAP_BAND] = "band",
+    [GAP_VALLEY] = "valley",   [GAP_EMPTY_REGION] = "moat", [GAP_CHANCE] = "chance",
+    [GAP_SHALLOW] = "shallow", [GAP_WAIST] = "waist",       [GAP_BAND] = "band",
     [GAP_COARSE] = "twins",
 };
 
@@ -136,7 +136,7 @@ void gaps_add_to_card(Card *card, const Gaps *gaps, const char *const *names, Ar
 const char *gaps_count_words(const GapPair *pair, Arena *arena) {
     const char *middle = text_count(arena, (size_t)pair->middle, "row");
     const NumberText end = number_grouped((size_t)pair->end);
-    if (pair->rule == GAP_MOAT) {
+    if (pair->rule == GAP_EMPTY_REGION) {
         return arena_format(arena,
                             "%s in the space that runs between them, against %s in as much "
                             "space within the sparser one",
@@ -165,7 +165,7 @@ void gaps_write_up(Call *call, const Gaps *gaps, bool coarse) {
                 "practical and powerful approach to multiple testing. *Journal of the Royal "
                 "Statistical Society: Series B, 57*(1), 289-300.");
 
-    if (gap_any_decided(gaps, GAP_MOAT)) {
+    if (gap_any_decided(gaps, GAP_EMPTY_REGION)) {
         report_prose(call->report, PROSE_ANALYSIS,
                      "Where no straight line showed a gap, rows were counted along the shortest "
                      "ways from one cluster to the other.");
@@ -258,7 +258,7 @@ Status gaps_draw(const Gaps *gaps, const PlotGroups *groups, const char *name, F
             .arena = figure->arena,
             .title = arena_format(figure->arena, "%s to %s: %s", groups->names[pair->first],
                                   groups->names[pair->second], word),
-            .x = {.label = pair->rule == GAP_MOAT ? "across the moat" : "centre to centre"},
+            .x = {.label = pair->rule == GAP_EMPTY_REGION ? "across the moat" : "centre to centre"},
             .y = {.label = "rows", .from_zero = true},
         };
         add_profile(&panel, pair);

@@ -5,7 +5,7 @@
 #include "correlate_tests.h"
 #include "correlations.h"
 #include "plot/figure.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "session/space.h"
 #include "writeup/prose.h"
 
@@ -33,7 +33,7 @@ static Status draw_heat_map(const PlotRequest *request, Figure *figure) {
         arena_format(figure->arena, "Correlations (%s)", correlations_name(model->method));
     correlations_draw(
         &model->correlations,
-        retell_texts(request->state, model->names, model->correlations.rows, figure->arena), true,
+        resolve_texts(request->state, model->names, model->correlations.rows, figure->arena), true,
         figure);
     return STATUS_OK;
 }
@@ -43,7 +43,7 @@ static Status draw_intervals(const PlotRequest *request, Figure *figure) {
     figure->title = "The strongest correlations, with 95% intervals";
     figure->x.label = "r";
     pairs_draw(&model->pairs,
-               retell_texts(request->state, model->names, model->correlations.rows, figure->arena),
+               resolve_texts(request->state, model->names, model->correlations.rows, figure->arena),
                figure);
     return STATUS_OK;
 }
@@ -343,7 +343,7 @@ static Status run(Call *call) {
     TRY(memory_require(BYTES_PER_PAIR * real_square((double)matrix.columns),
                        "The table of correlations", "Name fewer columns.", call->error));
     TRY(correlations_take_method(call, "method", &matrix,
-                                 retell_texts(call->state, model->names, matrix.columns, scratch),
+                                 resolve_texts(call->state, model->names, matrix.columns, scratch),
                                  &model->method));
     TRY(wants_intervals(call) ? correlate_require_testable(call, &sample) : STATUS_OK);
     MissingTreatment treatment;

@@ -143,6 +143,6 @@ const Command command_card = {
             {0},
         },
     .takes = TAKES_METRIC | TAKES_WEIGHTS,
-    .effect = EFFECT_LOOKS,
+    .effect = EFFECT_READS,
     .run = run,
 };

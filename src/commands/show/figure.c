@@ -112,6 +112,6 @@ const Command command_figure = {
              .most = 2400},
             {0},
         },
-    .effect = EFFECT_LOOKS,
+    .effect = EFFECT_READS,
     .run = run,
 };

@@ -207,6 +207,6 @@ const Command command_plot = {
             {"height", OPTION_INTEGER, "In lines", .least = 1, .most = 1000},
             {0},
         },
-    .effect = EFFECT_LOOKS,
+    .effect = EFFECT_READS,
     .run = run,
 };

@@ -83,6 +83,6 @@ const Command command_sort = {
              .choices = CHOICES("first"), .excludes = "column"},
             {0},
         },
-    .effect = EFFECT_LOOKS,
+    .effect = EFFECT_READS,
     .run = run,
 };

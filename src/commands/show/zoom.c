@@ -103,6 +103,6 @@ const Command command_zoom = {
             {"pitch", OPTION_NUMBER, "Degrees of tilt", .unbounded = true},
             {0},
         },
-    .effect = EFFECT_LOOKS,
+    .effect = EFFECT_READS,
     .run = run,
 };

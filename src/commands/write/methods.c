@@ -80,6 +80,6 @@ const Command command_methods = {
     .example = "kmeans k=3; silhouette; methods rows=penguins features=measurements",
     .keys = "text",
     .options = (const Option[]){OPTION_NOUNS, {0}},
-    .effect = EFFECT_LOOKS,
+    .effect = EFFECT_READS,
     .run = run,
 };

@@ -146,7 +146,7 @@ const Command command_report = {
             OPTION_NOUNS,
             {0},
         },
-    .effect = EFFECT_LOOKS,
+    .effect = EFFECT_READS,
     .needs_real_data = true,
     .run = run,
 };

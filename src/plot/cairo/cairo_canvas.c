@@ -160,7 +160,7 @@ static void draw_bar(Canvas *canvas, Area area, Fill fill) {
 
 static void draw_symbol(Canvas *canvas, Spot spot, Symbol symbol) {
     cairo_t *cairo = context_of(canvas);
-    symbol.shape = looks_group(&canvas->looks, symbol.shape);
+    symbol.shape = group_style(&canvas->styles, symbol.shape);
     if (symbol.emphasis == EMPHASIS_NONE) {
         document_set_colour(cairo, document_rgb(canvas, symbol.ink), 1);
         document_paint_shape(cairo, symbol.shape, spot, SYMBOL_RADIUS);

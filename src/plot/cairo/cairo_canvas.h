@@ -54,7 +54,7 @@ static inline Theme theme_of(const Canvas *canvas) {
 }
 
 static inline uint32_t document_rgb(const Canvas *canvas, Ink ink) {
-    return theme_ink(theme_of(canvas), looks_ink(&canvas->looks, ink));
+    return theme_ink(theme_of(canvas), group_styles_ink(&canvas->styles, ink));
 }
 
 /* In a picture a scale has steps, though too fine to be seen. */

@@ -48,7 +48,7 @@ double cloud_point_radius(const Cloud *cloud, size_t count) {
 }
 
 static size_t point_shape(const Canvas *canvas, const PlotPoints *points, size_t group) {
-    return points->groups.labels != NULL ? looks_group(&canvas->looks, group) : 1;
+    return points->groups.labels != NULL ? group_style(&canvas->styles, group) : 1;
 }
 
 /* False for a point whose shade is missing. */

@@ -43,7 +43,7 @@ static inline CellCanvas *cell_canvas_of(Canvas *canvas) {
 CellCanvas cell_canvas_create(CellGrid *grid, Arena *scratch);
 
 static inline uint32_t cell_symbol(const Canvas *canvas, size_t group) {
-    return palette_symbol(looks_group(&canvas->looks, group), canvas->ascii);
+    return palette_symbol(group_style(&canvas->styles, group), canvas->ascii);
 }
 
 size_t cell_index_at(const CellCanvas *cells, Spot spot);

@@ -54,8 +54,8 @@ Status cells_draw(const Figure *figure, size_t width, size_t height, CellStyle s
     const Viewport view = viewport != NULL ? *viewport : (Viewport){0};
     const Placements placements = layout_draw(&cells.canvas, figure, &view);
     for (PlotCell *cell = grid->cells; cell < grid->cells + width * height; cell++) {
-        cell->foreground = (uint8_t)looks_ink(&figure->looks, (Ink)cell->foreground);
-        cell->background = (uint8_t)looks_ink(&figure->looks, (Ink)cell->background);
+        cell->foreground = (uint8_t)group_styles_ink(&figure->styles, (Ink)cell->foreground);
+        cell->background = (uint8_t)group_styles_ink(&figure->styles, (Ink)cell->background);
     }
     TRY(cells_add_frames(grid, &placements, cells.canvas.cell, &view, arena, error));
     return arena_check(scratch, error);

@@ -103,7 +103,7 @@ static void draw_with_notes(Layout *layout, const Figure *figure, Area box) {
 Placements layout_draw(Canvas *canvas, const Figure *whole, const Viewport *viewport) {
     Figure zoomed = layout_copy_panels(whole, canvas->scratch);
     const Figure *figure = &zoomed;
-    canvas->looks = whole->looks;
+    canvas->styles = whole->styles;
     if (viewport->zoomed) {
         const PlotWindow window = viewport->window;
         figure_zoom(&zoomed, viewport->panel, (double[]){window.left, window.right},

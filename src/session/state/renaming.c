@@ -1,8 +1,8 @@
 /* Making a state follow a column's new name. */
 #include "base/text.h"
 #include "parts.h"
+#include "session/resolve.h"
 #include "session/results.h"
-#include "session/retell.h"
 
 static bool has_variable(const ColumnList *list, ColumnId variable) {
     for (size_t index = 0; index < list->count; index++) {
@@ -19,7 +19,7 @@ static ColumnList rename_among(const State *state, const ColumnList *list, Arena
         if (columns[index]->variable == state->renamings->variable) {
             Column *renamed = column_derive(arena, columns[index]);
             if (renamed != NULL) {
-                renamed->name = arena_text(arena, retell_name(state, renamed, arena));
+                renamed->name = arena_text(arena, resolve_name(state, renamed, arena));
                 columns[index] = renamed;
             }
         }
@@ -116,9 +116,9 @@ void state_follow_renaming(State *state, const State *before, const Column *rena
         }
     }
 
-    const View view = retell_view(before, state, &state->view, state->arena);
+    const View view = resolve_view(before, state, &state->view, state->arena);
     state_set_view(state, &view);
-    if (retell_typed_name(before, state, state->ordering.column, state->arena) !=
+    if (resolve_typed_name(before, state, state->ordering.column, state->arena) !=
         state->ordering.column) {
         state->ordering.column = name;
         state->ordering.arena = arena;

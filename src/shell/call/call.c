@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "call_looks.h"
 #include "call_space.h"
+#include "call_styles.h"
 #include "session/script.h"
 
 #include <unistd.h>
@@ -202,7 +202,7 @@ static Status take_result(Call *call) {
 
     if (result_is_clustering(result)) {
         result->as.partition.clusterer.takes = call->arguments.command->takes;
-        TRY(call_take_looks(call, replaced));
+        TRY(call_take_styles(call, replaced));
     } else if (result_has_coordinates(result)) {
         result->as.reduction.reducer.takes = call->arguments.command->takes;
     }

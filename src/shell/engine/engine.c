@@ -102,7 +102,7 @@ static void overtake(Engine *engine, const char *text) {
 /* Nothing is gained by finishing a plot or an order of rows that is no longer wanted. */
 static void stop_overtaken(Engine *engine) {
     const Job *job = &engine->job;
-    if (engine->overtaken && (job->outcome.command->effect == EFFECT_LOOKS ||
+    if (engine->overtaken && (job->outcome.command->effect == EFFECT_READS ||
                               task_clock() - job->started > live_grace_seconds)) {
         engine->monitor.cancelled = true;
     }

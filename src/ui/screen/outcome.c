@@ -58,7 +58,7 @@ static void follow_with_focus(Explorer *explorer, const State *before, const Out
 static const Report *report_to_tell(const Explorer *explorer, const Outcome *outcome) {
     const State *state = explorer_state(explorer);
     const State *before = explorer->data.sheet.state;
-    const bool turned = outcome->status == STATUS_OK && outcome->command->effect == EFFECT_LOOKS &&
+    const bool turned = outcome->status == STATUS_OK && outcome->command->effect == EFFECT_READS &&
                         outcome->report->warning_count == 0 && before != NULL &&
                         state->view.of != NULL && state->view.beside == NULL &&
                         !text_equal(state->view.of, before->view.of ?: "");

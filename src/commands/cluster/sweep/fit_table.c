@@ -129,8 +129,8 @@ Status fit_table_build(Call *call, const SweepPlan *plan, SweepScore *scores, Fi
         }
     }
     if (is_asked(call, "dimension", true)) {
-        TRY(favours_compare(call, fitted.options, table->count, &fitted.fits[0], sample,
-                            plan->fits[0].seed, &table->favouring));
+        TRY(class_comparison_make(call, fitted.options, table->count, &fitted.fits[0], sample,
+                                  plan->fits[0].seed, &table->class_comparison));
     }
     return score_lines(plan, &fitted, table, scores, call->task);
 }

@@ -1,7 +1,7 @@
 /* A sweep of a latent class model over k: the table of fit that a paper gives. */
 #pragma once
 
-#include "commands/favours.h"
+#include "commands/class_comparison.h"
 #include "learn/judge/blrt.h"
 #include "model.h"
 #include "plan.h"
@@ -21,7 +21,7 @@ typedef struct FitTable {
     bool is_sampling_weighted;
     bool has_missing;
     bool has_silhouettes;
-    Favouring favouring;
+    ClassComparison class_comparison;
 } FitTable;
 
 bool fit_table_suits(const SweepPlan *plan);
@@ -38,8 +38,8 @@ void fit_table_report(Call *call, const SweepDetail *model, const FitTable *tabl
 
 /* A line's lead over the best factor model, or NULL. */
 static inline const Contest *fit_table_contest(const FitTable *table, size_t line) {
-    const Contest *contests = table->favouring.dimensions.contests;
-    return contests != NULL && table->favouring.obstacle == NULL ? &contests[line] : NULL;
+    const Contest *contests = table->class_comparison.dimensions.contests;
+    return contests != NULL && table->class_comparison.obstacle == NULL ? &contests[line] : NULL;
 }
 
 const PlotKind *fit_table_plots(const SweepDetail *model, const FitTable *table);

@@ -96,15 +96,15 @@ static Status draw_entropy(const PlotRequest *request, Figure *figure) {
 
 static Status draw_leads(const PlotRequest *request, Figure *figure) {
     const FitTable *table = RESULT_DETAIL(request->result, FitTable);
-    const Dimensions *dimensions = &table->favouring.dimensions;
+    const Dimensions *dimensions = &table->class_comparison.dimensions;
     if (fit_table_contest(table, 0) == NULL) {
         figure_add_note(figure, "The classes were not set against factor models");
         return STATUS_OK;
     }
     figure->y.label = "lead in held-out log-likelihood per row";
     figure->y.from_zero = true;
-    figure_add_rule(figure, &(PlotRule){.label = favours_rival_words(dimensions, dimensions->best,
-                                                                     figure->arena)});
+    figure_add_rule(figure, &(PlotRule){.label = class_comparison_rival_words(
+                                            dimensions, dimensions->best, figure->arena)});
     return draw_curves(request, "above the line, classes predict better",
                        (Measure[]){lead_of, twin_lead_of}, CHOICES("data", "twins"), 2, figure);
 }

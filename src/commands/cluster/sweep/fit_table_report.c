@@ -116,8 +116,8 @@ static void tabulate_fits(Call *call, const SweepDetail *model, const FitTable *
 }
 
 static void tabulate_contests(Call *call, const SweepDetail *model, const FitTable *table) {
-    const Dimensions *dimensions = &table->favouring.dimensions;
-    const char *rival = favours_rival_words(dimensions, dimensions->best, call->arena);
+    const Dimensions *dimensions = &table->class_comparison.dimensions;
+    const char *rival = class_comparison_rival_words(dimensions, dimensions->best, call->arena);
     Grid *grid =
         report_grid(call->report, "held_out",
                     arena_format(call->arena, "Lead over %s, for each held-out row", rival));
@@ -135,7 +135,7 @@ static void tabulate_contests(Call *call, const SweepDetail *model, const FitTab
         const Contest *contest = &dimensions->contests[index];
         begin_line(grid, model, index);
         grid_numbers(grid, (double[]){contest->lead, contest->error, contest->twin_lead}, 3);
-        grid_text(grid, isnan(contest->lead) ? "collapsed" : dimension_word(contest->favours));
+        grid_text(grid, isnan(contest->lead) ? "collapsed" : dimension_word(contest->winner));
     }
 }
 
@@ -270,8 +270,8 @@ void fit_table_report(Call *call, const SweepDetail *model, const FitTable *tabl
     }
     if (suggests) {
         say_where_the_test_stops(call, model, table);
-        favours_report(call, &table->favouring, model->suggested);
-        favours_write_up(call, &table->favouring, model->suggested);
+        class_comparison_report(call, &table->class_comparison, model->suggested);
+        class_comparison_write_up(call, &table->class_comparison, model->suggested);
     }
     tabulate_fits(call, model, table);
     if (suggests && fit_table_contest(table, 0) != NULL) {

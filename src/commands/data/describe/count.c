@@ -173,7 +173,7 @@ const Command command_count = {
             {0},
         },
     .takes = TAKES_WEIGHTS,
-    .effect = EFFECT_LOOKS,
+    .effect = EFFECT_READS,
     .role = ROLE_COUNTING,
     .run = run,
 };

@@ -263,6 +263,6 @@ const Command command_describe = {
             {0},
         },
     .takes = TAKES_WEIGHTS,
-    .effect = EFFECT_LOOKS,
+    .effect = EFFECT_READS,
     .run = run,
 };

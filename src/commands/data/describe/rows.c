@@ -177,6 +177,6 @@ const Command command_rows = {
             {"n", OPTION_INTEGER, "How many rows", "10", .least = 1, .most = LIMIT_LIST_ITEMS},
             {0},
         },
-    .effect = EFFECT_LOOKS,
+    .effect = EFFECT_READS,
     .run = run,
 };

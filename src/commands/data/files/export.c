@@ -261,7 +261,7 @@ const Command command_export = {
             {"table", OPTION_TEXT, "Which table, such as loadings", .excludes = "columns"},
             {0},
         },
-    .effect = EFFECT_LOOKS,
+    .effect = EFFECT_READS,
     .needs_real_data = true,
     .run = run,
 };

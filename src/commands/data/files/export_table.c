@@ -2,7 +2,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "table/dictionary.h"
 
 #include <string.h>
@@ -148,7 +148,7 @@ static const Column *column_of_grid(Arena *arena, const Grid *grid, size_t index
 Status export_table_take(Call *call, Arena *arena, Table *table, const char **title) {
     const Grid *grid;
     TRY(choose_grid(call, &grid, title));
-    grid = retell_grid(call->state, AUDIENCE_OWNER, grid, arena);
+    grid = resolve_grid(call->state, AUDIENCE_OWNER, grid, arena);
     const Column **columns = ARENA_ARRAY(arena, const Column *, grid->column_count);
     TRY(arena_check(arena, call->error));
 

@@ -3,7 +3,7 @@
 #include "base/elementary.h"
 #include "base/text.h"
 #include "commands/profiles.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "session/script.h"
 
 #include <string.h>
@@ -170,7 +170,7 @@ static const char *spell_centre(const State *state, const Moments *moments, size
     for (size_t index = 0; index < centre.count; index++) {
         const Coordinate *place = &centre.coordinates[index];
         const double sd = moments->profile.sds[place->feature];
-        const char *name = retell_name(state, moments->columns.columns[place->feature], arena);
+        const char *name = resolve_name(state, moments->columns.columns[place->feature], arena);
         const char *item = arena_format(arena, "%s:%s:%s", name, rounded(place->mean, sd).text,
                                         rounded(place->sd, sd).text);
         buffer_format(text, "%s%s", index > 0 ? "," : "", script_quote(arena, item));
@@ -240,7 +240,7 @@ static bool take_last_number(const char *item, size_t *length, double *number) {
 static Status read_centre(Call *call, const Moments *moments, Centre *centre) {
     SCRATCH(scratch);
     const TextList items = call_texts(call, "centre");
-    const char **names = retell_names(call->state, &moments->columns, scratch);
+    const char **names = resolve_names(call->state, &moments->columns, scratch);
     TRY(arena_check(scratch, call->error));
 
     *centre = (Centre){0};

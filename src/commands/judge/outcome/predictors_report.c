@@ -2,7 +2,7 @@
 #include "base/macros.h"
 #include "base/text.h"
 #include "predictors.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "writeup/prose.h"
 
 enum {
@@ -345,7 +345,7 @@ static Status draw_odds(const PlotRequest *request, Figure *figure) {
     for (size_t term = 0; term < regression->terms; term++) {
         const Covariate *covariate = covariate_of(predictors, term);
         names[term] = term_words(covariate, term,
-                                 retell_name(request->state, covariate->column, figure->arena),
+                                 resolve_name(request->state, covariate->column, figure->arena),
                                  arena_text, figure->arena);
     }
 

@@ -4,7 +4,7 @@
 #include "commands/clustering.h"
 #include "detail.h"
 #include "learn/cluster/labels.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "table/features/indicators.h"
 #include "table/personal.h"
 #include "table/selection.h"
@@ -22,7 +22,7 @@ static Status draw_as(const PlotRequest *request, ProfileChart chart, Figure *fi
         clustering_judged_groups(request->state, &model->judged, figure->arena);
     Profile profile = model->profile;
     profile.names =
-        retell_texts(request->state, model->mentions, profile.means.columns, figure->arena);
+        resolve_texts(request->state, model->mentions, profile.means.columns, figure->arena);
     TRY(arena_check(figure->arena, &request->task->error));
     return profile_chart(request, &profile, chart, model->judged.column, groups.names, figure);
 }

@@ -108,19 +108,20 @@ static void add_twins(Card *card, const Excess *excess, Arena *arena) {
         arena_format(arena, "%s group-free data (%s)", margin, prose_p(arena, excess->p)));
 }
 
-static void add_favours(Card *card, const Favouring *favouring, Arena *arena) {
+static void add_class_comparison(Card *card, const ClassComparison *comparison, Arena *arena) {
     static const struct {
         Reply reply;
         const char *manner;
-    } by_winner[] = {[FAVOURS_NEITHER] = {REPLY_PARTLY, "not clearly better or worse"},
-                     [FAVOURS_CLASSES] = {REPLY_YES, "better"},
-                     [FAVOURS_DIMENSION] = {REPLY_NO, "worse"}};
-    const Contest *contest = favours_contest(favouring, 0);
+    } by_winner[] = {[WINNER_NEITHER] = {REPLY_PARTLY, "not clearly better or worse"},
+                     [WINNER_CLASSES] = {REPLY_YES, "better"},
+                     [WINNER_DIMENSION] = {REPLY_NO, "worse"}};
+    const Contest *contest = class_comparison_contest(comparison, 0);
     if (contest != NULL) {
-        const Dimensions *dimensions = &favouring->dimensions;
-        card_add_line(card, by_winner[contest->favours].reply, "classes",
-                      arena_format(arena, "predict %s than %s", by_winner[contest->favours].manner,
-                                   favours_rival_words(dimensions, dimensions->best, arena)));
+        const Dimensions *dimensions = &comparison->dimensions;
+        card_add_line(
+            card, by_winner[contest->winner].reply, "classes",
+            arena_format(arena, "predict %s than %s", by_winner[contest->winner].manner,
+                         class_comparison_rival_words(dimensions, dimensions->best, arena)));
     }
 }
 
@@ -134,7 +135,7 @@ static void add_questions(Card *card, const Hearing *hearing, Arena *arena) {
         card_add_line(card, REPLY_NONE, "beats twins", "not tested");
     }
     gaps_add_to_card(card, &verdict->gaps, short_names(hearing), arena);
-    add_favours(card, &hearing->favouring, arena);
+    add_class_comparison(card, &hearing->class_comparison, arena);
 }
 
 void verdict_report_card(Call *call, const Hearing *hearing) {

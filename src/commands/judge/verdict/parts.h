@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../gaps.h"
-#include "commands/favours.h"
+#include "commands/class_comparison.h"
 #include "commands/judged.h"
 #include "learn/judge/verdict.h"
 
@@ -13,7 +13,7 @@ typedef struct Hearing {
     const char *copied; /* the mention of the category that the clusters copy, or NULL */
     VerdictOptions options;
     Verdict verdict;
-    Favouring favouring; /* after a latent class model */
+    ClassComparison class_comparison; /* after a latent class model */
 
     /* The real rows and one twin's, on the same two axes. */
     Matrix real_places;

@@ -7,7 +7,7 @@
 #include "learn/reduce/pca.h"
 #include "parts.h"
 #include "plot/charts.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "session/space.h"
 
 enum {
@@ -97,7 +97,7 @@ static PlotAxis shared_axis(const PlotRequest *request, size_t axis, Arena *aren
         }
     }
     return (PlotAxis){
-        .label = title != NULL ? retell_text(request->state, AUDIENCE_OWNER, title, arena) : NULL,
+        .label = title != NULL ? resolve_text(request->state, AUDIENCE_OWNER, title, arena) : NULL,
         .low = low,
         .high = high,
         .hidden = title == NULL};

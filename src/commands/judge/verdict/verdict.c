@@ -111,7 +111,7 @@ static Status run(Call *call) {
         hearing->options.twins = verdict->excess.twins;
         hearing->options.bootstraps = verdict->stability.run_count;
     }
-    TRY(favours_judge(call, hearing->judged.result, &hearing->favouring));
+    TRY(class_comparison_judge(call, hearing->judged.result, &hearing->class_comparison));
     hearing->copied = mention_copied(call, hearing, &solution);
     report_values(call->report, verdict);
     verdict_report_card(call, hearing);
@@ -124,7 +124,7 @@ static Status run(Call *call) {
     }
     TRY(arena_check(call->arena, call->error));
     verdict_write_up(call, hearing);
-    favours_write_up(call, &hearing->favouring, 0);
+    class_comparison_write_up(call, &hearing->class_comparison, 0);
     if (!verdict_is_withheld(verdict)) {
         gaps_describe_rows(call, &solution.features, &verdict->plain);
     }

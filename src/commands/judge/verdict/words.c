@@ -364,7 +364,7 @@ void verdict_explain(Call *call, const Hearing *hearing) {
                        : "%s was tested for gaps alone. stability asks whether it repeats.",
                    hearing->judged.name);
     }
-    favours_report(call, &hearing->favouring, 0);
+    class_comparison_report(call, &hearing->class_comparison, 0);
     if (verdict_is_about_level(hearing)) {
         report_say(call->report,
                    "The clusters differ mainly in level: ranking the rows on one overall score, "
@@ -372,9 +372,9 @@ void verdict_explain(Call *call, const Hearing *hearing) {
                    "clusters (ARI %s, where 1 is identical).",
                    number_bounded(verdict->level_ari, 2).text);
     }
-    const Contest *contest = favours_contest(&hearing->favouring, 0);
+    const Contest *contest = class_comparison_contest(&hearing->class_comparison, 0);
     const bool overlap =
-        contest != NULL && contest->favours == FAVOURS_CLASSES && !verdict_claims_groups(verdict);
+        contest != NULL && contest->winner == WINNER_CLASSES && !verdict_claims_groups(verdict);
     report_advise(call->report, "Next: %s",
                   overlap ? "treat them as classes that overlap, and trust a row's probabilities "
                             "rather than its label, as outcome and predictors do."

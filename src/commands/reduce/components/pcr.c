@@ -8,7 +8,7 @@
 #include "commands/scatter.h"
 #include "plot/charts.h"
 #include "session/advice.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "session/space.h"
 #include "shell/call.h"
 #include "table/groups.h"
@@ -35,7 +35,7 @@ static Status draw_curve(const PlotRequest *request, const double *values, const
                          Figure *figure) {
     const PcrDetail *model = RESULT_DETAIL(request->result, PcrDetail);
     figure->title = arena_format(figure->arena, "Predicting %s in held-out rows",
-                                 retell_name(request->state, model->target, figure->arena));
+                                 resolve_name(request->state, model->target, figure->arena));
     figure->x = (PlotAxis){.label = "components", .whole = true};
     figure->y.label = label;
     chart_curve(figure, model->counts, values, model->pcr.count, (double)model->pcr.best, "best");
@@ -61,7 +61,7 @@ static Status draw_accuracy(const PlotRequest *request, Figure *figure) {
 
 static Status draw_scatter(const PlotRequest *request, Figure *figure) {
     const PcrDetail *model = RESULT_DETAIL(request->result, PcrDetail);
-    const char *name = retell_name(request->state, model->target, figure->arena);
+    const char *name = resolve_name(request->state, model->target, figure->arena);
     const Scatter scatter = {
         .count = request->result->space.sample.matrix.rows,
         .rows = request->result->space.rows,

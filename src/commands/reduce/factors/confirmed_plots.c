@@ -3,14 +3,14 @@
 #include "../correlations.h"
 #include "num/distribution.h"
 #include "plot/charts.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 
 #include <string.h>
 
 static const char *const *factor_names(const PlotRequest *request, const Confirmed *confirmed,
                                        Arena *arena) {
-    return retell_texts(request->state, confirmed->scales.names,
-                        confirmed->confirmation.loadings.columns, arena);
+    return resolve_texts(request->state, confirmed->scales.names,
+                         confirmed->confirmation.loadings.columns, arena);
 }
 
 static Status draw_loadings(const PlotRequest *request, Figure *figure) {

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "congruence_words.h"
 #include "plot/charts.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "writeup/prose.h"
 
 enum {
@@ -36,9 +36,10 @@ static Status draw_heat_map(const PlotRequest *request, Figure *figure) {
     figure->title =
         arena_format(figure->arena, "Congruence of %s with %s", request->result->subjects[0]->name,
                      request->result->subjects[1]->name);
-    chart_heat_map(figure, &heat,
-                   retell_texts(request->state, likeness->names[0], table->rows, figure->arena),
-                   retell_texts(request->state, likeness->names[1], table->columns, figure->arena));
+    chart_heat_map(
+        figure, &heat,
+        resolve_texts(request->state, likeness->names[0], table->rows, figure->arena),
+        resolve_texts(request->state, likeness->names[1], table->columns, figure->arena));
     return STATUS_OK;
 }
 

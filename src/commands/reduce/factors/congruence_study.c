@@ -6,7 +6,7 @@
 #include "congruence_words.h"
 #include "num/quantile.h"
 #include "plot/charts.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "writeup/prose.h"
 
 enum {
@@ -33,7 +33,7 @@ static Status draw_boxes(const PlotRequest *request, Figure *figure) {
     for (size_t factor = 0; factor < runs->rows; factor++) {
         chart_box(
             figure,
-            retell_text(request->state, AUDIENCE_OWNER, steadiness->names[factor], figure->arena),
+            resolve_text(request->state, AUDIENCE_OWNER, steadiness->names[factor], figure->arena),
             (PlotSeries){matrix_row(runs, factor)}, runs->columns, NULL);
     }
     figure_add_rule(figure,

@@ -2,7 +2,7 @@
 #include "base/elementary.h"
 #include "model.h"
 #include "plot/charts.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "session/space.h"
 
 const char *const network_centrality_names[] = {"strength", "expected influence",
@@ -57,7 +57,7 @@ static Status draw_ranked(const PlotRequest *request, size_t kinds, const char *
     }
     chart_bars(figure,
                &(BarChart){.count = count,
-                           .names = retell_texts(request->state, names, count, figure->arena),
+                           .names = resolve_texts(request->state, names, count, figure->arena),
                            .series_count = kinds,
                            .series_names = network_centrality_names,
                            .values = values.values,

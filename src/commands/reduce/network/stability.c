@@ -3,7 +3,7 @@
 #include "learn/judge/accuracy.h"
 #include "model.h"
 #include "plot/figure.h"
-#include "session/retell.h"
+#include "session/resolve.h"
 #include "writeup/prose.h"
 
 #include <math.h>
@@ -71,7 +71,7 @@ static Status draw_intervals(const PlotRequest *request, Figure *figure) {
     figure->x.label = "partial r";
     pairs_draw(
         &study->pairs,
-        retell_texts(request->state, study->model->names, study->pairs.values.rows, figure->arena),
+        resolve_texts(request->state, study->model->names, study->pairs.values.rows, figure->arena),
         figure);
     return STATUS_OK;
 }

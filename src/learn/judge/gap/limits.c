@@ -21,9 +21,9 @@ const GapLimits gap_limits = {
     .band_thinnest = 0.2,
     .band_broken = 0.5,
 
-    .moat_length = 1.5,
-    .moat_ball = 0.5,
-    .moat_total = 0.5,
+    .region_length = 1.5,
+    .region_ball = 0.5,
+    .region_total = 0.5,
 
     .twin_valley = 0.7,
     .twin_errors = 2,

@@ -110,7 +110,7 @@ static Status test_pair(const Pairing *pairing, GapPair *pair, Task *task) {
     const GapRows both = gap_rows_of(scratch, pairing->labels, space->rows.rows, pair);
     TRY(arena_check(scratch, &task->error));
 
-    /* A moat's p already allows for a cut in the thinnest place. */
+    /* An empty region's p already allows for a cut in the thinnest place. */
     const double toll = fmax(gap_limits.discovery_toll * (double)pairing->options->searches, 1);
     TRY(axis_test(&space->rows, &both, pair, task));
     pair->p =
@@ -120,11 +120,12 @@ static Status test_pair(const Pairing *pairing, GapPair *pair, Task *task) {
         TRY(look_for_waist(pairing, &both, pair, task));
     }
 
-    /* Between the values of a coarse scale there are moats everywhere, and a line has no other
-     * ways. */
+    /* Between the values of a coarse scale there are empty regions everywhere, and a line has no
+     * other ways. */
     const bool certain = gap_is_found(pair) && pair->p < certain_p;
-    if (!certain && !space->coarse && space->rows.columns > 1 && !leaves_out(pairing, GAP_MOAT)) {
-        TRY(moat_test(&space->flat, &both, toll, pair, task));
+    if (!certain && !space->coarse && space->rows.columns > 1 &&
+        !leaves_out(pairing, GAP_EMPTY_REGION)) {
+        TRY(empty_region_test(&space->flat, &both, toll, pair, task));
     }
     return STATUS_OK;
 }

@@ -49,9 +49,9 @@ void valley_test(double *scores, size_t first_count, size_t count, GapPair *pair
 /* Only the profile and what is read from it. */
 void valley_count(double *scores, size_t first_count, size_t count, GapPair *pair);
 
-/* Replaces the pair by its moat, if that has a lower p. */
-MUST_CHECK Status moat_test(const Matrix *flat, const GapRows *rows, double toll, GapPair *pair,
-                            Task *task);
+/* Replaces the pair by its empty region, if that has a lower p. */
+MUST_CHECK Status empty_region_test(const Matrix *flat, const GapRows *rows, double toll,
+                                    GapPair *pair, Task *task);
 
 /* Tests the pairs, and leaves `gaps` for gap_join. Labels are rewritten: noise joins the cluster of
  * its nearest row, and a tiny cluster's rows get 0. */

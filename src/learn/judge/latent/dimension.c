@@ -47,13 +47,13 @@ typedef struct Tournament {
     Dimensions *dimensions;
 } Tournament;
 
-const char *dimension_word(Favours favours) {
+const char *dimension_word(Winner winner) {
     static const char *const words[] = {
-        [FAVOURS_NEITHER] = "neither",
-        [FAVOURS_CLASSES] = "classes",
-        [FAVOURS_DIMENSION] = "dimension",
+        [WINNER_NEITHER] = "neither",
+        [WINNER_CLASSES] = "classes",
+        [WINNER_DIMENSION] = "dimension",
     };
-    return words[favours];
+    return words[winner];
 }
 
 /* ---- The rows */
@@ -345,10 +345,10 @@ static Contest judge_model(const Tournament *tournament, size_t model) {
 
     if (contest.p < DIMENSION_LEVEL && contest.classes > 1) {
         contest.twins_explain = !(contest.twin_p < DIMENSION_LEVEL);
-        contest.favours = contest.twins_explain ? FAVOURS_NEITHER : FAVOURS_CLASSES;
+        contest.winner = contest.twins_explain ? WINNER_NEITHER : WINNER_CLASSES;
     } else if (contest.p > 1 - DIMENSION_LEVEL &&
                dimensions->rivals[dimensions->best].factors > 0) {
-        contest.favours = FAVOURS_DIMENSION;
+        contest.winner = WINNER_DIMENSION;
     }
     return contest;
 }

@@ -82,7 +82,7 @@ static Portrait portray(const Result *source, size_t place, Arena *arena) {
 }
 
 static size_t look_of(const Result *result, size_t place) {
-    return looks_group(&result_partition(result)->looks, place + 1);
+    return group_style(&result_partition(result)->styles, place + 1);
 }
 
 static Pen pen_of(const Result *result, size_t place) {

@@ -132,7 +132,7 @@ static int draw_margin(Explorer *explorer, Area area) {
         bool clustered;
         const size_t cluster = cluster_of(sheet, row, &clustered);
         if (clustered) {
-            const size_t look = looks_group(&result_partition(sheet->clustering)->looks, cluster);
+            const size_t look = group_style(&result_partition(sheet->clustering)->styles, cluster);
             BUFFER(symbol);
             text_add_character(symbol, palette_symbol(look, area.style.ascii));
             paint_text(area_line(area, line), (Pen){palette_group(look), A_NORMAL},

@@ -3,6 +3,6 @@
 
 #include "shell/call.h"
 
-/* Gives the call's clustering the looks that were asked for. While a value is being stepped, it
+/* Gives the call's clustering the styles that were asked for. While a value is being stepped, it
  * keeps those of the result that it replaces, which may be NULL, and pins them for the script. */
-MUST_CHECK Status call_take_looks(Call *call, const Result *replaced);
+MUST_CHECK Status call_take_styles(Call *call, const Result *replaced);

@@ -1,18 +1,18 @@
-#include "commands/favours.h"
+#include "commands/class_comparison.h"
 
 #include "writeup/prose.h"
 
-Status favours_compare(Call *call, const LatentOptions *const *models, size_t count,
-                       const LatentFit *fit, const Sample *sample, uint64_t seed,
-                       Favouring *favouring) {
+Status class_comparison_make(Call *call, const LatentOptions *const *models, size_t count,
+                             const LatentFit *fit, const Sample *sample, uint64_t seed,
+                             ClassComparison *comparison) {
     const Status status = dimension_compare(models, count, fit, sample, seed, call->arena,
-                                            &favouring->dimensions, call->task);
-    favouring->obstacle =
+                                            &comparison->dimensions, call->task);
+    comparison->obstacle =
         status == STATUS_FAILED ? arena_text(call->arena, call->error->message) : NULL;
     return status == STATUS_FAILED ? arena_check(call->arena, call->error) : status;
 }
 
-const char *favours_rival_words(const Dimensions *dimensions, size_t rival, Arena *arena) {
+const char *class_comparison_rival_words(const Dimensions *dimensions, size_t rival, Arena *arena) {
     const Rival *chosen = &dimensions->rivals[rival];
     if (chosen->factors == 0) {
         return "independent features";
@@ -29,7 +29,7 @@ static void tabulate_rivals(Call *call, const Dimensions *dimensions) {
     grid_column(grid, "model", GRID_TEXT, 0);
     grid_column(grid, "held out", GRID_FIXED, 3);
     for (size_t rival = 0; rival < dimensions->rival_count; rival++) {
-        grid_text(grid, favours_rival_words(dimensions, rival, call->arena));
+        grid_text(grid, class_comparison_rival_words(dimensions, rival, call->arena));
         grid_number(grid, dimensions->rivals[rival].lead);
     }
     grid_hide(grid);
@@ -62,13 +62,13 @@ static const char *comparison_words(const Dimensions *dimensions, const Contest 
                          : contest->p > 1 - DIMENSION_LEVEL ? "worse than"
                                                             : "about as well as";
     const char *twins =
-        contest->twins_explain || contest->favours == FAVOURS_CLASSES
+        contest->twins_explain || contest->winner == WINNER_CLASSES
             ? arena_format(arena, ", %s by more than in group-free twins (%+.3f)",
                            contest->twins_explain ? "but not clearly" : "and", contest->twin_lead)
             : "";
     return arena_format(arena, "%s %s (%+.3f in log-likelihood per row, SE %.3f)%s", manner,
-                        favours_rival_words(dimensions, dimensions->best, arena), contest->lead,
-                        contest->error, twins);
+                        class_comparison_rival_words(dimensions, dimensions->best, arena),
+                        contest->lead, contest->error, twins);
 }
 
 static const char *classes_words(size_t classes, Arena *arena) {
@@ -76,22 +76,22 @@ static const char *classes_words(size_t classes, Arena *arena) {
                        : "one class";
 }
 
-const Contest *favours_contest(const Favouring *favouring, size_t model) {
-    const Contest *contests = favouring->obstacle == NULL ? favouring->dimensions.contests : NULL;
+const Contest *class_comparison_contest(const ClassComparison *comparison, size_t model) {
+    const Contest *contests = comparison->obstacle == NULL ? comparison->dimensions.contests : NULL;
     return contests != NULL && !isnan(contests[model].lead) ? &contests[model] : NULL;
 }
 
-void favours_report(Call *call, const Favouring *favouring, size_t model) {
-    static const char *const answers[] = {[FAVOURS_NEITHER] = "Neither is favoured",
-                                          [FAVOURS_CLASSES] = "Classes",
-                                          [FAVOURS_DIMENSION] = "A dimension"};
-    const Dimensions *dimensions = &favouring->dimensions;
-    const Contest *contest = favours_contest(favouring, model);
-    report_text(call->report, "favours", contest != NULL ? dimension_word(contest->favours) : NULL);
+void class_comparison_report(Call *call, const ClassComparison *comparison, size_t model) {
+    static const char *const answers[] = {[WINNER_NEITHER] = "Neither is favoured",
+                                          [WINNER_CLASSES] = "Classes",
+                                          [WINNER_DIMENSION] = "A dimension"};
+    const Dimensions *dimensions = &comparison->dimensions;
+    const Contest *contest = class_comparison_contest(comparison, model);
+    report_text(call->report, "favours", contest != NULL ? dimension_word(contest->winner) : NULL);
     if (contest == NULL) {
-        if (favouring->obstacle != NULL || dimensions->contests != NULL) {
+        if (comparison->obstacle != NULL || dimensions->contests != NULL) {
             report_aside(call->report, "The classes were not set against factor models. %s",
-                         favouring->obstacle ?: "They collapsed when some rows were held out.");
+                         comparison->obstacle ?: "They collapsed when some rows were held out.");
         }
         return;
     }
@@ -101,31 +101,32 @@ void favours_report(Call *call, const Favouring *favouring, size_t model) {
     report_number(call->report, "lead_error", contest->error);
     report_number(call->report, "twin_lead", contest->twin_lead);
     report_say(call->report, "Classes or a dimension? %s: %s predict%s held-out rows %s.",
-               answers[contest->favours], classes_words(contest->classes, call->arena),
+               answers[contest->winner], classes_words(contest->classes, call->arena),
                contest->classes > 1 ? "" : "s", comparison_words(dimensions, contest, call->arena));
     tabulate_rivals(call, dimensions);
 }
 
-void favours_write_up(Call *call, const Favouring *favouring, size_t model) {
-    static const char *const answers[] = {[FAVOURS_NEITHER] = "neither classes nor dimensions",
-                                          [FAVOURS_CLASSES] = "classes over dimensions",
-                                          [FAVOURS_DIMENSION] = "dimensions over these classes"};
-    const Contest *contest = favours_contest(favouring, model);
+void class_comparison_write_up(Call *call, const ClassComparison *comparison, size_t model) {
+    static const char *const answers[] = {[WINNER_NEITHER] = "neither classes nor dimensions",
+                                          [WINNER_CLASSES] = "classes over dimensions",
+                                          [WINNER_DIMENSION] = "dimensions over these classes"};
+    const Contest *contest = class_comparison_contest(comparison, model);
     if (contest != NULL) {
-        write_up_method(call, &favouring->dimensions);
+        write_up_method(call, &comparison->dimensions);
         report_prose(call->report, PROSE_RESULTS,
                      "%s predicted held-out rows %s, which favoured %s.",
                      prose_capitalised(call->arena, classes_words(contest->classes, call->arena)),
-                     comparison_words(&favouring->dimensions, contest, call->arena),
-                     answers[contest->favours]);
+                     comparison_words(&comparison->dimensions, contest, call->arena),
+                     answers[contest->winner]);
     }
 }
 
-Status favours_judge(Call *call, const Result *result, Favouring *favouring) {
+Status class_comparison_judge(Call *call, const Result *result, ClassComparison *comparison) {
     const LatentFit *fit = RESULT_DETAIL(result, LatentFit);
     if (fit == NULL || fit->classes < 2 || fit->degenerate) {
         return STATUS_OK;
     }
     const LatentOptions *model = latent_options_of(&result_partition(result)->clusterer);
-    return favours_compare(call, &model, 1, fit, &result->space.sample, call_seed(call), favouring);
+    return class_comparison_make(call, &model, 1, fit, &result->space.sample, call_seed(call),
+                                 comparison);
 }

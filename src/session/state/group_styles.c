@@ -1,4 +1,4 @@
-#include "session/looks.h"
+#include "session/group_styles.h"
 
 #include "session/results.h"
 
@@ -17,36 +17,36 @@ static double jaccard(const Overlaps *overlaps, size_t later, size_t earlier) {
 }
 
 /* Pairs the two clusters that overlap most among those that are free. False if there are none. */
-static bool match_closest(const Overlaps *overlaps, const Looks *before, Looks *looks,
+static bool match_closest(const Overlaps *overlaps, const GroupStyles *before, GroupStyles *styles,
                           bool *taken) {
     double best = 0;
     size_t label = 0;
-    size_t look = 0;
+    size_t style = 0;
     for (size_t later = 1; later <= overlaps->later->clusters; later++) {
         for (size_t earlier = 1; earlier <= overlaps->earlier->clusters; earlier++) {
             const double overlap = jaccard(overlaps, later, earlier);
-            if (overlap > best && looks->of[later - 1] == 0 &&
-                !taken[looks_group(before, earlier)]) {
+            if (overlap > best && styles->of[later - 1] == 0 &&
+                !taken[group_style(before, earlier)]) {
                 best = overlap;
                 label = later;
-                look = looks_group(before, earlier);
+                style = group_style(before, earlier);
             }
         }
     }
     if (label > 0) {
-        looks->of[label - 1] = (uint8_t)look;
-        taken[look] = true;
+        styles->of[label - 1] = (uint8_t)style;
+        taken[style] = true;
     }
     return label > 0;
 }
 
-Looks looks_carried_over(const Result *earlier, const Result *later) {
+GroupStyles group_styles_carried_over(const Result *earlier, const Result *later) {
     Overlaps overlaps = {.earlier = result_clustering(earlier), .later = result_clustering(later)};
     const Column *labels = result_labels(earlier);
-    Looks looks = {0};
+    GroupStyles styles = {0};
     if (labels == NULL || overlaps.earlier->clusters > PALETTE_GROUPS ||
         overlaps.later->clusters > PALETTE_GROUPS) {
-        return looks;
+        return styles;
     }
     for (size_t row = 0; row < later->space.sample.matrix.rows; row++) {
         const double label = labels->numbers[later->space.rows[row]];
@@ -56,12 +56,12 @@ Looks looks_carried_over(const Result *earlier, const Result *later) {
     }
 
     bool taken[PALETTE_GROUPS + 1] = {false};
-    while (match_closest(&overlaps, &result_partition(earlier)->looks, &looks, taken)) {
+    while (match_closest(&overlaps, &result_partition(earlier)->styles, &styles, taken)) {
     }
-    return looks_completed(looks);
+    return group_styles_completed(styles);
 }
 
-Looks looks_of_view(const State *state, const View *view, const char *legend_title) {
+GroupStyles group_styles_of_view(const State *state, const View *view, const char *legend_title) {
     const Result *shown = legend_title != NULL ? results_find(state, legend_title) : NULL;
     if (shown == NULL && view->color == NULL && view->of != NULL) {
         shown = results_find(state, view->of);
@@ -69,5 +69,5 @@ Looks looks_of_view(const State *state, const View *view, const char *legend_tit
     if (shown != NULL && !result_is_clustering(shown)) {
         shown = shown->subjects[0];
     }
-    return shown != NULL ? result_partition(shown)->looks : (Looks){0};
+    return shown != NULL ? result_partition(shown)->styles : (GroupStyles){0};
 }
