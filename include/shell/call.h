@@ -70,6 +70,10 @@ void call_settle_text(Call *call, const char *name, const char *text);
 void call_settle_typed(Call *call, const char *name, const char *typed);
 void call_settle_columns(Call *call, const char *name, const ColumnList *columns);
 
+/* Pins a file's checksum as checksum=. False if the call gave another, and so departs from its
+ * script. */
+bool call_settle_checksum(Call *call, uint64_t checksum);
+
 /* Gives an option as typed, but with the values that name people as mentions. */
 void call_mark_option(Call *call, const char *name, const char *marked);
 

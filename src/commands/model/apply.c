@@ -7,22 +7,7 @@
 #include "session/space.h"
 #include "writeup/prose.h"
 
-#include <inttypes.h>
 #include <xxhash.h>
-
-static void check_checksum(Call *call, const Bytes *bytes, const char *name) {
-    const char *checksum =
-        arena_format(call->arena, "%016" PRIx64, XXH3_64bits(bytes->data, bytes->size));
-    if (call_has(call, "checksum") &&
-        !text_equal_ignoring_case(call_text(call, "checksum"), checksum)) {
-        call->departs = true;
-        report_warn(call->report,
-                    "%s has changed since the script was saved (its checksum differs), so the "
-                    "results may too.",
-                    name);
-    }
-    call_settle_text(call, "checksum", checksum);
-}
 
 static Status take_file(Call *call, Placing *placing) {
     SCRATCH(scratch);
@@ -36,7 +21,12 @@ static Status take_file(Call *call, Placing *placing) {
         error_prefix(call->error, "%s: ", placing->source);
     }
     TRY(status);
-    check_checksum(call, &bytes, placing->source);
+    if (!call_settle_checksum(call, XXH3_64bits(bytes.data, bytes.size))) {
+        report_warn(call->report,
+                    "%s has changed since the script was saved (its checksum differs), so the "
+                    "results may too.",
+                    placing->source);
+    }
     return STATUS_OK;
 }
 

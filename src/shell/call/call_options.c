@@ -5,6 +5,8 @@
 #include "session/script.h"
 #include "session/space.h"
 
+#include <inttypes.h>
+
 bool call_given(const Call *call, const char *name) {
     return arguments_find(&call->arguments, name)->given;
 }
@@ -61,6 +63,15 @@ void call_settle_number(Call *call, const char *name, double number) {
 
 void call_settle_text(Call *call, const char *name, const char *text) {
     call_settle_typed(call, name, script_quote(call->arena, text));
+}
+
+bool call_settle_checksum(Call *call, uint64_t checksum) {
+    const char *text = arena_format(call->arena, "%016" PRIx64, checksum);
+    const bool holds =
+        !call_has(call, "checksum") || text_equal_ignoring_case(call_text(call, "checksum"), text);
+    call->departs |= !holds;
+    call_settle_text(call, "checksum", text);
+    return holds;
 }
 
 void call_mark_option(Call *call, const char *name, const char *marked) {

@@ -5,7 +5,6 @@
 #include "session/script.h"
 #include "table/personal.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -216,18 +215,14 @@ static void mark_people(Call *call, const Reading *reading) {
     }
 }
 
-static void check_checksum(Call *call, const DataFile *file) {
-    const char *checksum = arena_format(call->arena, "%016" PRIx64, file->reading.checksum);
-    if (call_has(call, "checksum") &&
-        !text_equal_ignoring_case(call_text(call, "checksum"), checksum)) {
-        call->departs = true;
+static void report_checksum(Call *call, const DataFile *file) {
+    if (!call_settle_checksum(call, file->reading.checksum)) {
         report_warn(call->report,
                     "%s has changed since the script was saved (its checksum differs), so the "
                     "results may differ too.",
                     file->name);
     }
-    call_settle_text(call, "checksum", checksum);
-    report_text(call->report, "checksum", checksum);
+    report_text(call->report, "checksum", call_text(call, "checksum"));
 }
 
 static Status refuse_bare_sample(const char *path, Error *error) {
@@ -258,7 +253,7 @@ Status data_file_read(Call *call, DataFile *file) {
         pin_decisions(call, &file->reading);
         mark_people(call, &file->reading);
     }
-    check_checksum(call, file);
+    report_checksum(call, file);
     return STATUS_OK;
 }
 
