@@ -53,7 +53,7 @@ typedef struct ModelType {
     const ModelField *fields; /* up to one without a name */
     bool holds_rows;          /* of the data that it was fitted to, so that saving it shares them */
 
-    /* It has one of these four. Call the first two through model_label or model_measure, and the
+    /* It has one of these four. Call the first two through model_measure, and the
      * third through model_project. */
     Status (*label)(const void *parameters, const Matrix *matrix, int32_t *labels, Task *task);
     Status (*measure)(const void *parameters, const Matrix *matrix, int32_t *labels,
@@ -82,10 +82,8 @@ static inline bool model_is_clustering(const Model *model) {
     return model->type->label != NULL || model->type->measure != NULL;
 }
 
-/* These take rows that were scaled as the model's own were. */
-MUST_CHECK Status model_label(const Model *model, const Matrix *matrix, int32_t *labels,
-                              Task *task);
-/* It fills `distances` only if the type measures. */
+/* These take rows that were scaled as the model's own were. The first fills `distances` only if
+ * the type measures. */
 MUST_CHECK Status model_measure(const Model *model, const Matrix *matrix, int32_t *labels,
                                 double *distances, Task *task);
 MUST_CHECK Status model_project(const Model *model, const Matrix *matrix, Arena *arena,

@@ -23,9 +23,5 @@ MUST_CHECK Status dates_find_order(const char *const *texts, size_t count, const
  * 1969 to 2068, as POSIX has it. NaN for what is no date of the Gregorian calendar. */
 double dates_days(const char *text, DateOrder order);
 
-/* For a date that is stored as one number: 20240131, a spreadsheet's days since 1900, or seconds or
- * milliseconds since 1970. NaN for a number of any other size. */
-double dates_days_of_stamp(double stamp);
-
 /* From 1, for the first three or more letters of an English name; otherwise 0. */
 int dates_month_named(const char *word, size_t length);

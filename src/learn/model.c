@@ -25,13 +25,6 @@ Status model_measure(const Model *model, const Matrix *matrix, int32_t *labels, 
                : model->type->label(model->parameters, matrix, labels, task);
 }
 
-Status model_label(const Model *model, const Matrix *matrix, int32_t *labels, Task *task) {
-    SCRATCH(scratch);
-    double *distances = ARENA_ARRAY(scratch, double, matrix->rows);
-    TRY(arena_check(scratch, &task->error));
-    return model_measure(model, matrix, labels, distances, task);
-}
-
 Status model_project(const Model *model, const Matrix *matrix, Arena *arena, Matrix *coordinates,
                      Task *task) {
     TRY(require_inputs(model, matrix, &task->error));

@@ -141,7 +141,9 @@ static double read_time(const char *text) {
                     : (double)NAN;
 }
 
-double dates_days_of_stamp(double stamp) {
+/* For a date that is stored as one number: 20240131, a spreadsheet's days since 1900, or seconds or
+ * milliseconds since 1970. NaN for a number of any other size. */
+static double days_of_stamp(double stamp) {
     if (stamp >= 19e6 && stamp <= 21e6) {
         const int digits = (int)stamp;
         return civil_days(digits / 10000, digits / 100 % 100, digits % 100);
@@ -155,7 +157,7 @@ double dates_days_of_stamp(double stamp) {
 double dates_days(const char *text, DateOrder order) {
     double stamp;
     if (number_parse(text, strlen(text), &stamp)) {
-        return dates_days_of_stamp(stamp);
+        return days_of_stamp(stamp);
     }
     Part parts[3];
     size_t count = 0;

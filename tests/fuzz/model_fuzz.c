@@ -2,6 +2,7 @@
 #include "commands/list.h"
 #include "commands/pipeline.h"
 #include "learn/cluster/outliers.h"
+#include "support/labelling.h"
 
 #include <stdlib.h>
 
@@ -43,7 +44,7 @@ static Status place_rows(const Pipeline *pipeline, Arena *arena, Task *task) {
         return last->type->score(last->parameters, &matrix, 2, arena, &outliers, task);
     }
     int32_t labels[ROWS] = {0};
-    TRY(model_is_clustering(last) ? model_label(last, &matrix, labels, task) : STATUS_OK);
+    TRY(model_is_clustering(last) ? label_rows(last, &matrix, labels, task) : STATUS_OK);
     for (size_t row = 0; row < ROWS; row++) {
         if (labels[row] < (last->type->weigh != NULL) || (size_t)labels[row] > last->outputs) {
             abort();

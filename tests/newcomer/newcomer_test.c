@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "commands/list.h"
 #include "commands/models.h"
+#include "support/labelling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +62,7 @@ TEST(its_model_is_saved_and_found_again_by_name) {
     Model loaded;
     int32_t labels[4];
     assert_ok(models_read(commands_language(), json, arena, &loaded, &task), &task.error);
-    assert_ok(model_label(&loaded, &(Matrix){4, 1, (double[]){-5, 3, 5, 20}}, labels, &task),
+    assert_ok(label_rows(&loaded, &(Matrix){4, 1, (double[]){-5, 3, 5, 20}}, labels, &task),
               &task.error);
     assert_memory_equal(labels, ((int32_t[]){2, 2, 3, 1}), sizeof labels);
 

@@ -1,6 +1,7 @@
 #include "learn/cluster/gmm.h"
 #include "num/algebra.h"
 #include "support/check.h"
+#include "support/labelling.h"
 
 static LatentOptions options_for(size_t components) {
     static const GmmForm form = {GMM_FULL, 1e-6};
@@ -138,7 +139,7 @@ TEST(the_model_repeats_the_labels_and_copes_with_a_wild_row) {
 
     int32_t labels[1000];
     matrix.values[2999] = 1e200;
-    assert_ok(model_label(&model, &matrix, labels, &task), &task.error);
+    assert_ok(label_rows(&model, &matrix, labels, &task), &task.error);
     assert_memory_equal(labels, fit.clustering.labels, 999 * sizeof(int32_t));
     assert_in_range(labels[999], 1, 4);
 }

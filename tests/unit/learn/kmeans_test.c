@@ -2,6 +2,7 @@
 #include "learn/cluster/kmeans.h"
 #include "support/check.h"
 #include "support/defaults.h"
+#include "support/labelling.h"
 
 #include <string.h>
 
@@ -277,7 +278,7 @@ TEST(the_model_gives_the_fitted_rows_their_labels) {
 
     int32_t labels[2000];
     const Model model = kmeans_model(&fit.assigners);
-    assert_ok(model_label(&model, &matrix, labels, &task), &task.error);
+    assert_ok(label_rows(&model, &matrix, labels, &task), &task.error);
     assert_memory_equal(labels, fit.clustering.labels, sizeof labels);
 }
 

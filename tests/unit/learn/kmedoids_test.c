@@ -1,6 +1,7 @@
 #include "learn/cluster/kmedoids.h"
 #include "support/check.h"
 #include "support/defaults.h"
+#include "support/labelling.h"
 
 #include <string.h>
 
@@ -83,6 +84,6 @@ TEST(the_model_breaks_ties_as_the_fit_did) {
 
     int32_t labels[300];
     const Model model = kmedoids_model(&fit.medoids);
-    assert_ok(model_label(&model, &matrix, labels, &task), &task.error);
+    assert_ok(label_rows(&model, &matrix, labels, &task), &task.error);
     assert_memory_equal(labels, fit.clustering.labels, sizeof labels);
 }

@@ -1,6 +1,7 @@
 #include "base/random.h"
 #include "learn/cluster/lca.h"
 #include "support/check.h"
+#include "support/labelling.h"
 
 #include <jansson.h>
 
@@ -112,7 +113,7 @@ TEST(a_saved_model_labels_alike_and_a_damaged_one_is_refused) {
     int32_t labels[200];
     assert_ok(model_write(&fit.model, &saved, &task), &task.error);
     assert_ok(model_read(&lca_model_type, saved, arena, &model, &task), &task.error);
-    assert_ok(model_label(&model, &sample.matrix, labels, &task), &task.error);
+    assert_ok(label_rows(&model, &sample.matrix, labels, &task), &task.error);
     assert_memory_equal(labels, fit.clustering.labels, sizeof labels);
 
     assert_int_not_equal(read_changed(saved, "items", 5, arena, &task), STATUS_OK);

@@ -9,6 +9,7 @@
 #include "learn/cluster/kmedoids.h"
 #include "learn/cluster/nearest_neighbour.h"
 #include "learn/reduce/projection.h"
+#include "support/labelling.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -56,7 +57,7 @@ static Matrix place(const Model *model) {
         return places;
     }
     int32_t labels[NEW_ROWS];
-    assert_ok(model_label(model, &rows, labels, &task), &task.error);
+    assert_ok(label_rows(model, &rows, labels, &task), &task.error);
     for (size_t row = 0; row < NEW_ROWS; row++) {
         assert_in_range(labels[row], 0, model->outputs);
         places.values[row] = labels[row];
@@ -204,10 +205,10 @@ TEST(a_model_typed_by_hand_places_rows_as_its_rule_says) {
                          "'metric':'euclidean','rows':[[0],[10]],'labels':[2,1],'radii':[3,1]"),
                    &model),
               &task.error);
-    assert_ok(model_label(&model, &(Matrix){4, 1, (double[]){1, 2, 7, 14}}, labels, &task),
+    assert_ok(label_rows(&model, &(Matrix){4, 1, (double[]){1, 2, 7, 14}}, labels, &task),
               &task.error);
     assert_memory_equal(labels, ((int32_t[]){2, 0, 1, 0}), sizeof labels);
-    assert_fails(model_label(&model, &(Matrix){1, 2, (double[]){1, 2}}, labels, &task), &task.error,
+    assert_fails(label_rows(&model, &(Matrix){1, 2, (double[]){1, 2}}, labels, &task), &task.error,
                  "length 1, not 2");
 }
 
