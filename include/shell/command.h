@@ -154,7 +154,7 @@ typedef enum Role {
     ROLE_TEST,      /* like a judge, it is reported each time that it was run */
     ROLE_LOOKUP,    /* answers a question, so an earlier run is no rival fit */
     ROLE_PLACING,   /* reads the rows by another fit's features */
-    ROLE_DETAIL,    /* a judge whose first sentence would mislead without the rest */
+    ROLE_PROFILE,   /* describes each cluster; its first sentence would mislead alone */
     ROLE_VERDICT,
 } Role;
 
@@ -180,6 +180,7 @@ typedef struct Command {
     bool works_without_data;
     bool needs_real_data; /* refused while twin data stand in */
     bool prepares;        /* makes data from the table alone, so a saved model may run it again */
+    bool exports;         /* writes the table or a part of a result to a file */
     bool passes_options;  /* takes options that it does not declare, for another command */
     bool is_preference;   /* cannot change a result, and so may stand in the start-up file */
     bool follows_subject; /* a judge whose arrows step the clustering, and which then runs again */
@@ -219,6 +220,9 @@ const Option *command_option(const Command *command, const char *name);
 /* The same, with an error that suggests the nearest. */
 MUST_CHECK Status command_require(const Language *language, const char *name,
                                   const Command **command, Error *error);
+
+/* The first that has the role, or NULL. */
+const Command *command_in_role(const Language *language, Role role);
 
 /* Whether either excludes the other. */
 bool command_options_clash(const Option *first, const Option *second);

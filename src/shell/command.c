@@ -11,6 +11,14 @@ const Command *command_find(const Language *language, const char *name) {
     return NULL;
 }
 
+const Command *command_in_role(const Language *language, Role role) {
+    const Command *const *command = language->commands;
+    while (*command != NULL && (*command)->role != role) {
+        command++;
+    }
+    return *command;
+}
+
 Status command_require(const Language *language, const char *name, const Command **command,
                        Error *error) {
     *command = command_find(language, name);

@@ -99,7 +99,7 @@ static void add_findings(const Outline *outline, Menu menu, const char *opening)
         const Entry *entry = &outline->account.entries[index];
         const char *finding = writeup_finding(&outline->account, entry);
         if (section_of(entry) == SECTION_ANALYSES && entry->command->menu == menu &&
-            finding[0] != '\0' && entry->command->role != ROLE_DETAIL) {
+            finding[0] != '\0' && entry->command->role != ROLE_PROFILE) {
             buffer_format(text, "%s%s", text->length > 0 ? " " : "", finding);
         }
     }

@@ -263,5 +263,6 @@ const Command command_export = {
         },
     .effect = EFFECT_READS,
     .needs_real_data = true,
+    .exports = true,
     .run = run,
 };

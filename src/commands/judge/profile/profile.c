@@ -367,7 +367,7 @@ const Command command_profile = {
             {0},
         },
     .takes = TAKES_METRIC | TAKES_WEIGHTS | TAKES_NOMINAL,
-    .role = ROLE_DETAIL,
+    .role = ROLE_PROFILE,
     .follows_subject = true,
     .run = run,
 };

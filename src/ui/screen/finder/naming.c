@@ -45,6 +45,14 @@ static void show_place(Explorer *explorer, const Result *result, size_t place) {
     buffer_add(&overlay->typed, naming_name(explorer_state(explorer), result, place) ?: "");
 }
 
+static const char *profiler_name(const Explorer *explorer) {
+    return command_in_role(engine_language(explorer->engine), ROLE_PROFILE)->name;
+}
+
+const Result *naming_profile(const Explorer *explorer, const Result *clustering) {
+    return results_judgement(explorer_state(explorer), clustering, profiler_name(explorer));
+}
+
 void naming_begin(Explorer *explorer, int argument UNUSED) {
     const State *state = explorer_state(explorer);
     const Result *result = naming_subject(explorer);
@@ -56,8 +64,8 @@ void naming_begin(Explorer *explorer, int argument UNUSED) {
         explorer_notify(explorer, "These are twin data. Press t for the real ones first.");
         return;
     }
-    if (result_is_clustering(result) && results_judgement(state, result, "profile") == NULL) {
-        explorer_run(explorer, "profile of=%s", result->name);
+    if (result_is_clustering(result) && naming_profile(explorer, result) == NULL) {
+        explorer_run(explorer, "%s of=%s", profiler_name(explorer), result->name);
     }
 
     Overlay *overlay = &explorer->overlay;

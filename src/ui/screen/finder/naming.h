@@ -14,6 +14,9 @@ const char *naming_name(const State *state, const Result *result, size_t place);
 /* NULL if a job that ended during the walk took the result away, or left it with fewer clusters. */
 const Result *naming_walked(const Explorer *explorer);
 
+/* The fresh profile of a clustering, or NULL. */
+const Result *naming_profile(const Explorer *explorer, const Result *clustering);
+
 void naming_begin(Explorer *explorer, int argument);
 void naming_go_to(Explorer *explorer, int place);
 void naming_handle_key(Explorer *explorer, int key);

@@ -226,8 +226,7 @@ void naming_draw(Explorer *explorer, Area body) {
         return;
     }
     const bool is_cluster = result_is_clustering(result);
-    const Result *source =
-        is_cluster ? results_judgement(explorer_state(explorer), result, "profile") : result;
+    const Result *source = is_cluster ? naming_profile(explorer, result) : result;
     const Portrait portrait =
         source != NULL ? portray(source, overlay->place, scratch) : (Portrait){0};
     const int width = int_min(body.width, CARD_WIDTH);

@@ -24,9 +24,10 @@ bool steps_lacks_clusters(const Explorer *explorer) {
 
 bool steps_is_judged(const Explorer *explorer) {
     const Result *clustering = explorer->data.sheet.clustering;
+    const Command *verdict = command_in_role(engine_language(explorer->engine), ROLE_VERDICT);
     return steps_has_clusters(explorer) &&
            (result_partition(clustering)->is_confirmed ||
-            results_judgement(explorer_state(explorer), clustering, "verdict") != NULL);
+            results_judgement(explorer_state(explorer), clustering, verdict->name) != NULL);
 }
 
 static bool is_named(const Explorer *explorer) {
@@ -139,7 +140,9 @@ bool steps_awaits_names(const Explorer *explorer) {
 static bool is_exported(const Explorer *explorer) {
     const History *history = &engine_session(explorer->engine)->history;
     for (size_t index = history->count; index-- > 0 && !history->steps[index].changes;) {
-        if (text_equal(history->steps[index].verb, "export")) {
+        const Command *command =
+            command_find(engine_language(explorer->engine), history->steps[index].verb);
+        if (command != NULL && command->exports) {
             return true;
         }
     }
