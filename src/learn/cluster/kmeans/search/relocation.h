@@ -2,7 +2,7 @@
  * data, so it may leave two in one cluster and one between two. */
 #pragma once
 
-#include "lloyd.h"
+#include "../lloyd.h"
 
 enum {
     RELOCATION_VARIANTS = 4,

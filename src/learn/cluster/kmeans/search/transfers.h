@@ -2,7 +2,7 @@
  * It allows for the shift of both centroids, and so gets out of many of Lloyd's local optima. */
 #pragma once
 
-#include "lloyd.h"
+#include "../lloyd.h"
 
 /* Starts from the labels and the centroids that a move has left, and fills `centroids`. A pass
  * takes time rows * clusters * columns, on one thread. */
