@@ -152,3 +152,21 @@ size_t record_count_kind(const Record *record, CellKind kind) {
     }
     return count;
 }
+
+Excerpt excerpt_below(const Excerpt *excerpt, size_t skipped) {
+    skipped = size_min(skipped, excerpt->count);
+    return (Excerpt){.count = excerpt->count - skipped, .records = excerpt->records + skipped};
+}
+
+bool excerpt_holds(const Excerpt *body, size_t column, const char *text) {
+    for (size_t index = 0; index < body->count; index++) {
+        if (text_equal(record_cell(&body->records[index], column), text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool record_has_values(const Record *record) {
+    return record_count_kind(record, CELL_NUMBER) > 0 || record_count_kind(record, CELL_DATE) > 0;
+}

@@ -46,7 +46,14 @@ MUST_CHECK Status excerpt_parse(const Head *head, const Dialect *dialect, Arena 
 /* The commonest width, and the larger of equals; `*count` is how many records have it. */
 size_t excerpt_usual_width(const Excerpt *excerpt, size_t least, size_t *count);
 
+/* Without its first records. */
+Excerpt excerpt_below(const Excerpt *excerpt, size_t skipped);
+
+/* Whether any record has this text in the column. */
+bool excerpt_holds(const Excerpt *body, size_t column, const char *text);
+
 /* Blank beyond the record's width. */
 const char *record_cell(const Record *record, size_t column);
 CellKind record_kind(const Record *record, size_t column);
 size_t record_count_kind(const Record *record, CellKind kind);
+bool record_has_values(const Record *record); /* numbers or dates */
