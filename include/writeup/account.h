@@ -55,3 +55,10 @@ bool account_was_applied(const Account *account);
 
 /* Whether two analyses read the same numbers. Either may be NULL. */
 bool account_same_features(const Features *first, const Features *second);
+
+/* The entry of the clustering that this one judged, or NULL. Of two, it is the later, so that the
+ * reader has met both. */
+const Entry *account_subject_of(const Account *account, const Entry *entry);
+
+/* The name that the user gave it, or NULL. One that was set aside has since been given another. */
+const char *account_given_name(const Entry *entry);

@@ -141,3 +141,17 @@ bool account_same_features(const Features *first, const Features *second) {
     }
     return same;
 }
+
+const Entry *account_subject_of(const Account *account, const Entry *entry) {
+    if (entry->result == NULL || entry->command->menu != MENU_JUDGE) {
+        return NULL;
+    }
+    const Entry *first = account_entry_of(account, entry->result->subjects[0]);
+    const Entry *second = account_entry_of(account, entry->result->subjects[1]);
+    return first == NULL || (second != NULL && second > first) ? second : first;
+}
+
+const char *account_given_name(const Entry *entry) {
+    const Step *step = entry->step;
+    return text_equal(step->result_name, step->verb) ? NULL : step->result_name;
+}

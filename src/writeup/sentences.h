@@ -1,0 +1,28 @@
+/* Gathering sentences into passages. */
+#pragma once
+
+#include "writeup/writeup.h"
+
+/* A paragraph in the making. */
+typedef struct Sentences {
+    const Account *account;
+    const Passages *earlier; /* whose remarks are not made again; may be NULL */
+    const char **items;
+    size_t count;
+} Sentences;
+
+/* Passes over "". */
+void sentences_add(Sentences *sentences, const char *text);
+
+/* How a judge works, and what follows a measure's definition, hold for all that say the same. Such
+ * a remark is made once, after the last of them. */
+void sentences_add_section(Sentences *sentences, const Entry *entry, ProseSection section);
+
+/* What it found, and beside that whatever undermines it. The second adds only the latter. */
+void sentences_add_findings(Sentences *sentences, const Entry *entry);
+void sentences_add_cautions(Sentences *sentences, const Entry *entry);
+
+const char *sentences_join(const Sentences *sentences);
+
+/* Empties `sentences` into a passage, unless there are none. */
+void sentences_close(Passages *passages, const char *lead, Sentences *sentences);
