@@ -1,7 +1,7 @@
 /* The pieces of a written report, in HTML, Markdown or Word. Users' text stays text in each. */
 #pragma once
 
-#include "../../src/writeup/typeset.h"
+#include "../../src/writeup/markup/typeset.h"
 #include "base/buffer.h"
 #include "session/report.h"
 

@@ -1,7 +1,7 @@
 #include "writeup/studies.h"
 
 #include "base/text.h"
-#include "caveats.h"
+#include "passages/caveats.h"
 #include "session/privacy.h"
 #include "subsamples.h"
 

@@ -3,13 +3,13 @@
 #include "base/macros.h"
 #include "base/ranks.h"
 #include "base/text.h"
+#include "bytes/signature.h"
+#include "bytes/unpack.h"
 #include "delimited/delimited.h"
 #include "delimited/detection/encoding.h"
 #include "delimited/triangle.h"
 #include "labelled/labelled.h"
-#include "signature.h"
 #include "typed/formats.h"
-#include "unpack.h"
 #include "workbook/formats.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/macros.h"
-#include "unpack.h"
+#include "bytes/unpack.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../outside/child.h"
-#include "spool.h"
+#include "bytes/spool.h"
 
 /* A transcript is a run of entries: a tag byte, and then what the tag says. Texts end in a zero
  * byte. Cells come row by row, after all the variables. */

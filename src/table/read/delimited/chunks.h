@@ -1,7 +1,7 @@
 /* Cutting delimited text, outside quotes, into chunks that threads can parse apart. */
 #pragma once
 
-#include "../source.h"
+#include "../bytes/source.h"
 #include "records.h"
 
 typedef struct Chunk {

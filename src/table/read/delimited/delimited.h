@@ -1,7 +1,7 @@
 /* Reading a table from UTF-8 delimited text. */
 #pragma once
 
-#include "../source.h"
+#include "../bytes/source.h"
 #include "../workbook/merges.h"
 
 /* `sheet` is NULL, or the shape of the worksheet from which the text was made. */

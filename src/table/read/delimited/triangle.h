@@ -2,7 +2,7 @@
  * any name. Such lines have no usual width by which to find a delimiter or a header. */
 #pragma once
 
-#include "../source.h"
+#include "../bytes/source.h"
 
 /* By the start of a text, unless an option says how to read it. */
 bool triangle_recognise(const ReadOptions *options, const char *start);

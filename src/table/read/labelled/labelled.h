@@ -1,7 +1,7 @@
 /* Reading SPSS and Stata files, with their variable labels, value labels and missing codes. */
 #pragma once
 
-#include "../source.h"
+#include "../bytes/source.h"
 
 /* The reading's format must be set. */
 MUST_CHECK Status labelled_read(const Reader *reader, const Source *source);

@@ -2,7 +2,7 @@
  * not know: it gives plain ones as data, and stops at a packed one. */
 #pragma once
 
-#include "../byte_stream.h"
+#include "../bytes/byte_stream.h"
 
 /* All zero for a file without any. */
 typedef struct SasDeletions {

@@ -1,6 +1,6 @@
 #include "sas_transport.h"
 
-#include "../byte_stream.h"
+#include "../bytes/byte_stream.h"
 #include "base/text.h"
 
 #include <stdlib.h>

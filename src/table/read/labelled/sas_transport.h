@@ -1,7 +1,7 @@
 /* What ReadStat does not notice in a SAS transport file, which does not state its rows. */
 #pragma once
 
-#include "../source.h"
+#include "../bytes/source.h"
 
 /* Fails unless it is whole records, and one data set: a second would be read as rows. */
 MUST_CHECK Status sas_transport_check(const Reader *reader, const Source *source);

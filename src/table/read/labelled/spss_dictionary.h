@@ -1,7 +1,7 @@
 /* What ReadStat 1.1.8 gets wrong in the dictionary that starts an SPSS file. */
 #pragma once
 
-#include "../byte_stream.h"
+#include "../bytes/byte_stream.h"
 
 typedef struct SpssDictionary {
     /* A name that iconv knows, or NULL. ReadStat heeds only the number of the code page, which many

@@ -1,7 +1,7 @@
 /* JSON lines: an object on each line is a row, and its keys name the columns. Values go to their
  * cells as they are met. */
+#include "../bytes/signature.h"
 #include "../delimited/detection/encoding.h"
-#include "../signature.h"
 #include "../types/vectors.h"
 #include "base/limits.h"
 #include "base/macros.h"

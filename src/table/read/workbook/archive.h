@@ -2,7 +2,7 @@
  * part 2). */
 #pragma once
 
-#include "../source.h"
+#include "../bytes/source.h"
 #include "xml.h"
 
 typedef struct Archive {

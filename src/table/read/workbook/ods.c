@@ -1,7 +1,7 @@
 #include "ods.h"
 
+#include "../bytes/signature.h"
 #include "../moment.h"
-#include "../signature.h"
 #include "archive.h"
 #include "base/limits.h"
 #include "base/macros.h"

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "../spool.h"
+#include "../bytes/spool.h"
 #include "merges.h"
 
 /* LibreOffice's limits, of which the first is sixteen times Excel's. */

@@ -1,5 +1,5 @@
 /* Excel's .xlsx: finding the parts of its archive. */
-#include "../signature.h"
+#include "../bytes/signature.h"
 #include "archive.h"
 #include "base/text.h"
 #include "formats.h"

@@ -1,7 +1,7 @@
 /* Making sure that text is UTF-8. */
 #pragma once
 
-#include "../../spool.h"
+#include "../../bytes/spool.h"
 
 /* From the encoding that the options name. */
 MUST_CHECK Status encoding_convert(const Reader *reader, const Source *source, Spool *text);

@@ -1,7 +1,7 @@
 /* The first records of delimited text, from which its form is decided. */
 #pragma once
 
-#include "../../source.h"
+#include "../../bytes/source.h"
 #include "../records.h"
 
 typedef enum CellKind {

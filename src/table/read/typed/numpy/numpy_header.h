@@ -2,7 +2,7 @@
  * (numpy.lib.format, versions 1 to 3). */
 #pragma once
 
-#include "../../source.h"
+#include "../../bytes/source.h"
 #include "../packed.h"
 
 enum {

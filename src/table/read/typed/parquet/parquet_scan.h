@@ -1,7 +1,7 @@
 /* DuckDB's account of a Parquet file, as the messages that a child process sends. */
 #pragma once
 
-#include "../../source.h"
+#include "../../bytes/source.h"
 #include "../packed.h"
 
 #include <stdio.h>

@@ -5,7 +5,7 @@
  * labels, and misreads dates stored as integers and text made by as.character. */
 #pragma once
 
-#include "../../byte_stream.h"
+#include "../../bytes/byte_stream.h"
 #include "base/buffer.h"
 
 /* By R's own numbers. The others are passed over. */

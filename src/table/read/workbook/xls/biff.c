@@ -1,6 +1,6 @@
 #include "biff.h"
 
-#include "../../signature.h"
+#include "../../bytes/signature.h"
 #include "../styles.h"
 #include "base/macros.h"
 #include "base/text.h"

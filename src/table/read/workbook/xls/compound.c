@@ -1,6 +1,6 @@
 #include "compound.h"
 
-#include "../../signature.h"
+#include "../../bytes/signature.h"
 #include "base/macros.h"
 #include "base/text.h"
 

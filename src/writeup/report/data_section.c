@@ -1,8 +1,8 @@
 #include "data_section.h"
 
+#include "../passages/caveats.h"
 #include "base/macros.h"
 #include "base/text.h"
-#include "caveats.h"
 #include "session/privacy.h"
 #include "session/resolve.h"
 #include "session/space.h"

@@ -1,7 +1,7 @@
 /* Knowing a file's format by its first bytes, which must be followed by a zero byte. */
 #pragma once
 
-#include "reader.h"
+#include "../reader.h"
 
 enum {
     SIGNATURE_SIZE = 64 << 10, /* an ARFF file may start with pages of comments */

@@ -1,9 +1,9 @@
 #include "spool.h"
 
+#include "../delimited/records.h"
 #include "base/limits.h"
 #include "base/macros.h"
 #include "base/memory.h"
-#include "delimited/records.h"
 #include "signature.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
  * simpler, but kills the process when another program shortens the file. */
 #pragma once
 
-#include "reader.h"
+#include "../reader.h"
 
 typedef struct Source {
     const char *data; /* NULL while the bytes are on the disk */

@@ -1,10 +1,10 @@
 #include "caveats.h"
 
+#include "../subsamples.h"
 #include "base/text.h"
 #include "checks.h"
 #include "session/resolve.h"
 #include "session/results.h"
-#include "subsamples.h"
 #include "writeup/prose.h"
 
 #include <math.h>

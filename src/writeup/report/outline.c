@@ -1,9 +1,9 @@
 #include "writeup/outline.h"
 
+#include "../passages/caveats.h"
+#include "../passages/checks.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "caveats.h"
-#include "checks.h"
 #include "data_section.h"
 #include "public_script.h"
 #include "session/resolve.h"
