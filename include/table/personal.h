@@ -9,7 +9,8 @@
 bool personal_column(const Column *column);
 
 /* The part of that rule which goes by the heading and by what the values say. It passes over their
- * being rare, as the names of genes and products are. */
+ * being rare, as the names of genes and products are. Under a heading such as "name" or "subject",
+ * which long tables also give to their variables, the values must be spelt as names are. */
 bool personal_by_content(const Column *column);
 
 /* The part of that rule which reads a numeric column's numbers, and not its value labels: ratings

@@ -48,11 +48,13 @@ static bool texts_identify(const Column *column, bool by_rarity) {
     const Topic topic = words_topic(column->name);
     const bool are_rare = few_share_each(values, column->rows - counts[0]) ||
                           (values >= FEWEST_PERSONS && 2 * unshared > values);
-    if (heading_names_people(topic, values) || (by_rarity && are_rare)) {
+    const bool heading_suffices = by_rarity || topic != TOPIC_PERSON;
+    if ((heading_suffices && heading_names_people(topic, values)) || (by_rarity && are_rare)) {
         return true;
     }
 
     size_t names = 0;
+    size_t proper = 0;
     size_t numbered = 0;
     for (size_t code = 1; code < column->level_count; code++) {
         const char *text = column->levels[code];
@@ -60,10 +62,12 @@ static bool texts_identify(const Column *column, bool by_rarity) {
             return true;
         }
         names += counts[code] > 0 && words_are_a_name(text);
+        proper += counts[code] > 0 && words_are_proper(text);
         numbered += counts[code] > 0 && strpbrk(text, "0123456789") != NULL;
     }
     /* No list holds every given name, so a quarter of the values is enough. */
     return (4 * names >= values && names >= (values > 2 ? 2 : 1)) ||
+           (heading_names_people(topic, values) && 2 * proper > values) ||
            ((topic == TOPIC_LINE || topic == TOPIC_POSTCODE) && 2 * numbered > values);
 }
 

@@ -188,3 +188,12 @@ bool words_are_a_name(const char *text) {
     }
     return is_personal && word.length == 0 && strpbrk(text, "0123456789") == NULL;
 }
+
+bool words_are_proper(const char *text) {
+    for (const char *byte = text; *byte != '\0'; byte++) {
+        if (!is_letter(*byte) && strchr(" '-,", *byte) == NULL) {
+            return false;
+        }
+    }
+    return is_capital(text[0]) || (text[0] & 0x80) != 0;
+}

@@ -17,3 +17,6 @@ Topic words_topic(const char *heading);
 
 /* As in "Dr Okafor", "J. Smith", "Smith, Anna" and "Anna". */
 bool words_are_a_name(const char *text);
+
+/* Whether it is spelt as a name is: "Okafor" and "O'Neill", but not "q1", "age" or "TP53". */
+bool words_are_proper(const char *text);

@@ -217,6 +217,7 @@ TEST(pivoting_numbers_the_columns_that_would_name_people) {
     } cases[] = {
         {"who", {"ann@example.org", "bo@example.org", "cy@example.org"}},
         {"who", {"Anna Okafor", "Brian Quist", "Carol Voss"}},
+        {"rater", {"Okafor", "Quist", "Voss"}},
         {"surname", {"Okafor", "Quist", "Voss"}},
         {"phone", {"447700900123", "447700900456", "447700900789"}},
     };
@@ -233,6 +234,20 @@ TEST(pivoting_numbers_the_columns_that_would_name_people) {
             arena_format(lab_arena(), "%s only=\"%s\",\"%s\"; pca", pivot, judges[0], judges[1]);
         assert_names_nobody(some, judges[1]);
         assert_names_nobody(some, judges[2]);
+    }
+}
+
+TEST(pivoting_keeps_the_names_of_variables_under_a_heading_that_could_mean_people) {
+    static const char *const cases[][4] = {{"name", "q1", "q2", "q3"},
+                                           {"name", "age", "height", "weight"},
+                                           {"name", "BRCA1", "EGFR", "TP53"},
+                                           {"name", "Petal.Length", "Petal.Width", "Sepal.Length"},
+                                           {"subject", "art", "english", "math"},
+                                           {"rater", "r1", "r2", "r3"}};
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        write_marks(cases[index][0], cases[index] + 1);
+        json_t *wide = lab_json("open marks.csv; pivot film names=%s values=mark", cases[index][0]);
+        assert_contains(lab_dump(wide, "names"), cases[index][2]);
     }
 }
 
