@@ -36,9 +36,10 @@ typedef struct Block {
 
 /* Where a sentence belongs in the write-up that `methods` assembles. */
 typedef enum ProseSection {
-    PROSE_DATA,     /* the rows, and those left out */
-    PROSE_MEASURES, /* scores, recoding, reliability */
-    PROSE_ANALYSIS, /* the method and its options */
+    PROSE_DATA,       /* the rows, and those left out */
+    PROSE_MEASURES,   /* scores, recoding, reliability */
+    PROSE_ANALYSIS,   /* the method and its options */
+    PROSE_DEFINITION, /* of a term in that; said once, however many analyses use it */
     PROSE_RESULTS,
     PROSE_REFERENCE, /* a source that the sentences cite, in APA style */
 } ProseSection;

@@ -1,6 +1,7 @@
 #include "session/advice.h"
 
 #include "base/macros.h"
+#include "base/number_bounds.h"
 #include "base/text.h"
 #include "session/results.h"
 #include "session/space.h"
@@ -67,11 +68,10 @@ static const char *spell_missing(const State *state, const Suspects *suspects, A
 }
 
 static const char *describe_unnamed(const Suspect *suspect, Arena *arena) {
-    return arena_format(arena, "%s in %s (where the others run from %s to %s)",
+    return arena_format(arena, "%s in %s (where the others run %s)",
                         text_count(arena, suspect->values.cells, "value"),
                         names_quote(arena, suspect->column->name),
-                        number_brief(suspect->values.low).text,
-                        number_brief(suspect->values.high).text);
+                        number_span(suspect->values.low, suspect->values.high).text);
 }
 
 /* "99 ("Refused") in age, and 2 more", with the labels that the values have. */

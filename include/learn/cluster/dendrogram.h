@@ -26,5 +26,8 @@ size_t dendrogram_clusters_at(const Dendrogram *tree, double height);
 /* Whether two heights are above zero and, rounding aside, equal. */
 bool dendrogram_ties(double lower, double higher);
 
+/* The greatest height at which a cut still leaves out a merge at this one. */
+double dendrogram_highest_cut_below(double height);
+
 /* The share of the merges above zero that tie with the one before. */
 double dendrogram_tied_share(const Dendrogram *tree);

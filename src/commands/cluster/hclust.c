@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/macros.h"
+#include "base/number_bounds.h"
 #include "base/text.h"
 #include "commands/scatter.h"
 #include "distances.h"
@@ -180,6 +181,20 @@ static void write_up(Call *call, const Space *space, const HclustOptions *option
     }
 }
 
+/* Rounded inwards, with the digits that it takes for both ends to give the clusters when typed. */
+static void report_range(Report *report, const Dendrogram *tree, size_t k, const char *linkage) {
+    const double lowest = height_leaving(tree, k);
+    const double highest = dendrogram_highest_cut_below(height_leaving(tree, k - 1));
+    int digits = BOUND_USUAL_DIGITS;
+    while (digits < BOUND_MOST_DIGITS &&
+           number_round_up(lowest, digits) >= number_round_down(highest, digits)) {
+        digits++;
+    }
+    report_say(report, "By %s, any cut between heights %s and %s gives these clusters.", linkage,
+               number_exact(number_round_up(lowest, digits)).text,
+               number_exact(number_round_down(highest, digits)).text);
+}
+
 static void report_tree(Call *call, const HclustDetail *model, const Clustering *clustering) {
     Report *report = call->report;
     const Dendrogram *tree = &model->tree;
@@ -205,7 +220,7 @@ static void report_tree(Call *call, const HclustDetail *model, const Clustering 
     const char *linkage = linkage_words[model->options.linkage];
     if (k == 1) {
         report_say(report, "By %s, the last merge is at height %s.", linkage,
-                   number_brief(height_leaving(tree, 1)).text);
+                   number_exact(number_round_up(height_leaving(tree, 1), BOUND_USUAL_DIGITS)).text);
     } else if (dendrogram_ties(height_leaving(tree, k), height_leaving(tree, k - 1))) {
         report_say(report, "By %s, the cut is at height %s.", linkage,
                    number_brief(height_leaving(tree, k)).text);
@@ -214,9 +229,7 @@ static void report_tree(Call *call, const HclustDetail *model, const Clustering 
                     "one of several equally good answers. Try another k.",
                     k);
     } else {
-        report_say(report, "By %s, any cut between heights %s and %s gives these clusters.",
-                   linkage, number_brief(height_leaving(tree, k)).text,
-                   number_brief(height_leaving(tree, k - 1)).text);
+        report_range(report, tree, k, linkage);
     }
 
     /* Single linkage gives the same clusters at a height however its ties are broken. */

@@ -6,6 +6,7 @@
 #include "commands/matches.h"
 #include "distances.h"
 #include "session/space.h"
+#include "writeup/prose.h"
 
 #include <string.h>
 
@@ -102,7 +103,7 @@ static Status find_row(Call *call, const Space *space, uint32_t *row, bool *by_n
     }
     return FAIL(call->error,
                 "Row %zu is not among the rows in use: it is filtered out, or has a missing "
-                "value. Choose another row, or fill that in with 'use ... missing=mean'.",
+                "value. Choose another row, or fill that in with 'use missing=mean'.",
                 table_row_number(table, position));
 }
 
@@ -137,6 +138,7 @@ static void list_matches(Call *call, const Space *space, const Matches *matches,
         has_features && features->count <= MOST_FEATURES_SHOWN ? features->count : 0;
 
     Grid *grid = report_grid(call->report, "nearest", NULL);
+    grid_caption(grid, "A row and those nearest to it", NULL);
     grid_column(grid, "row", GRID_EXACT, 0);
     if (label != NULL) {
         grid_column(grid, mention_column(call->arena, label), GRID_TEXT, 0);
@@ -191,6 +193,16 @@ static Status draw_scatter(const PlotRequest *request, Figure *figure) {
 
 static const PlotKind plots[] = {{"scatter", draw_scatter}, {0}};
 
+static void write_up(Call *call, const Space *space, Metric metric, const Matches *matches,
+                     bool by_name) {
+    const char *row = name_row(call, by_name, space->rows[matches->rows[0]]);
+    report_prose(call->report, PROSE_ANALYSIS, "The rows nearest to %s were found by %s.", row,
+                 prose_distances(call->arena, space, metric));
+    report_prose(call->report, PROSE_RESULTS, "The nearest to %s was %s, at a distance of %s.", row,
+                 name_row(call, by_name, space->rows[matches->rows[1]]),
+                 number_brief(matches->distances[1]).text);
+}
+
 static Status run(Call *call) {
     Space space;
     Metric metric;
@@ -225,6 +237,7 @@ static Status run(Call *call) {
                name_row(call, by_name, space.rows[matches->rows[1]]),
                number_brief(matches->distances[1]).text);
     list_matches(call, &space, matches, by_name);
+    write_up(call, &space, metric, matches, by_name);
     return STATUS_OK;
 }
 

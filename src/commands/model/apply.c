@@ -96,7 +96,8 @@ static void describe_first_sample(Call *call, const Result *fit) {
         preparation_words(features, call->arena));
     for (const Prose *prose = fit->report->prose;
          prose < fit->report->prose + fit->report->prose_count; prose++) {
-        if (prose->section == PROSE_ANALYSIS || prose->section == PROSE_REFERENCE) {
+        if (prose->section == PROSE_ANALYSIS || prose->section == PROSE_DEFINITION ||
+            prose->section == PROSE_REFERENCE) {
             report_prose(call->report, prose->section, "%s", prose->marked);
         }
     }

@@ -130,7 +130,8 @@ static Status warn_of_unshared(Call *call, const Matrix *matrix, Metric metric) 
     return STATUS_OK;
 }
 
-static void warn_of_sparse(Call *call, const Sample *sample) {
+static void warn_of_sparse(Call *call, const Space *space) {
+    const Sample *sample = &space->sample;
     const size_t features = sample_feature_count(sample);
     size_t count = 0;
     for (size_t row = 0; row < sample->matrix.rows; row++) {
@@ -142,22 +143,34 @@ static void warn_of_sparse(Call *call, const Sample *sample) {
         count += 2 * answers < features;
     }
     if (count > 0) {
-        report_warn(call->report,
-                    "%s ha%s under half of the features. So few can match another row's by chance, "
-                    "and link groups that are apart. Leave such rows out with filter "
-                    "answered(COLS) >= %zu.",
-                    text_count(call->arena, count, "row"), count > 1 ? "ve" : "s",
-                    (features + 1) / 2);
+        const ColumnList columns = space_source_columns(call->state, space->features, call->arena);
+        report_warn(
+            call->report,
+            "%s ha%s values for under half of the features, and so can seem close to unlike "
+            "rows by chance and link groups that are apart. To leave %s out, run: filter "
+            "answered(%s) >= %zu",
+            text_count(call->arena, count, "row"), count > 1 ? "ve" : "s",
+            count > 1 ? "them" : "it", space_spell_briefly(call->state, &columns, call->arena),
+            (features + 1) / 2);
     }
 }
 
 static void cite_gower(Report *report) {
     report_prose(
-        report, PROSE_ANALYSIS,
-        "The distance between two rows was their mean difference over the features, with "
+        report, PROSE_DEFINITION,
+        "The Gower distance between two rows was their mean difference over the features, with "
         "numbers divided by their range and categories as same or different (Gower, 1971).");
     report_cite(report, "Gower, J. C. (1971). A general coefficient of similarity and some of its "
                         "properties. *Biometrics, 27*(4), 857-871.");
+}
+
+static void cite_partial_sums(Report *report, const char *metric) {
+    report_prose(report, PROSE_DEFINITION,
+                 "Where values were missing, the sum in a %s distance was scaled up from the "
+                 "features that both rows had to the full number of features (Dixon, 1979).",
+                 metric);
+    report_cite(report, "Dixon, J. K. (1979). Pattern recognition with partly missing data. *IEEE "
+                        "Transactions on Systems, Man, and Cybernetics, 9*(10), 617-621.");
 }
 
 static Status require_suited(Call *call, const Space *space, Metric chosen) {
@@ -200,7 +213,10 @@ Status call_metric(Call *call, const Space *space, Metric *metric) {
     if (!space->sample.has_missing) {
         return STATUS_OK;
     }
-    warn_of_sparse(call, &space->sample);
+    if (chosen == METRIC_EUCLIDEAN || chosen == METRIC_MANHATTAN) {
+        cite_partial_sums(call->report, space_metric_word(space, *metric));
+    }
+    warn_of_sparse(call, space);
     return warn_of_unshared(call, &space->sample.matrix, chosen);
 }
 

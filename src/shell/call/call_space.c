@@ -7,6 +7,7 @@
 #include "session/space.h"
 
 #include <string.h>
+#include <strings.h>
 #include <xxhash.h>
 
 enum {
@@ -144,13 +145,46 @@ Status call_feature_columns(Call *call, ColumnList *columns) {
     return call_present_columns(call, columns);
 }
 
-static Status admit_feature(Call *call, const Column *column, Preparation preparation) {
-    if (features_is_nominal(&preparation, column) && !(preparation.takes & TAKES_NOMINAL)) {
+/* The command as it was typed, but for its metric. */
+static Status spell_with_gower(Call *call, const char **statement) {
+    const char *typed = call->arguments.statement;
+    Words words;
+    TRY(words_split(typed, call->arena, &words, call->error));
+    BUFFER(text);
+    for (size_t index = 0; index < words.count; index++) {
+        const Word *word = &words.items[index];
+        const bool is_metric = word->name != NULL && strcasecmp(word->name, "metric") == 0;
+        if (!is_metric) {
+            buffer_format(text, "%s%s%s ", word->name ?: "", word->name != NULL ? "=" : "",
+                          word->typed);
+        }
+    }
+    buffer_add(text, "metric=gower");
+    *statement = buffer_keep(text, call->arena);
+    return STATUS_OK;
+}
+
+/* A method that has metric= takes categories, so there only the chosen metric is at fault. */
+static Status refuse_nominal(Call *call, const Call *method, const Column *column) {
+    const char *held = column->numbers == NULL ? "text" : "categories";
+    if (command_option(method->arguments.command, "metric") == NULL) {
         return FAIL(call->error,
                     "%s needs numbers, but the feature %s holds %s. Choose again with use, "
                     "or try %s.",
-                    call->arguments.command->name, column->name,
-                    column->numbers == NULL ? "text" : "categories", call_text_methods(call));
+                    call->arguments.command->name, column->name, held, call_text_methods(call));
+    }
+    const char *statement;
+    TRY(spell_with_gower(call, &statement));
+    return FAIL(call->error,
+                "metric=%s needs numbers, but the feature %s holds %s. Gower's distance takes "
+                "both; run: %s",
+                metric_names[call_choice(method, "metric")], column->name, held, statement);
+}
+
+static Status admit_feature(Call *call, const Call *method, const Column *column,
+                            Preparation preparation) {
+    if (features_is_nominal(&preparation, column) && !(preparation.takes & TAKES_NOMINAL)) {
+        return refuse_nominal(call, method, column);
     }
     if (personal_column(column)) {
         call_note_listed(call, column);
@@ -168,7 +202,7 @@ static Status find_features(Call *call, const Call *method, ColumnList columns,
     }
     call_prepare_for_metric(method, &columns, &preparation);
     for (size_t index = 0; index < columns.count; index++) {
-        TRY(admit_feature(call, columns.columns[index], preparation));
+        TRY(admit_feature(call, method, columns.columns[index], preparation));
     }
 
     const Features *earlier = call->state->features;

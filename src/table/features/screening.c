@@ -12,6 +12,9 @@ enum {
     SAMPLED_CELLS = 200000,
 };
 
+/* A feature that weighs less than this, beside the average one, decides nothing. */
+static const double least_influence = 0.5;
+
 /* The sample of some features spread evenly over all, as it would be with its wild values gone. */
 static Matrix tamed_sample(const Survey *survey, const size_t *columns, size_t count,
                            Arena *arena) {
@@ -70,13 +73,43 @@ static Status mark_skewed(const Matrix *sample, TransformKind kind, bool *skewed
     return STATUS_OK;
 }
 
+/* What each of these columns weighs in a distance: its variance once scaled, over their mean. */
+static void measure_influence(const Matrix *scaled, const size_t *columns, size_t count,
+                              double *influence) {
+    double counts[MANY_COLUMNS] = {0};
+    double means[MANY_COLUMNS] = {0};
+    double squares[MANY_COLUMNS] = {0};
+    for (size_t row = 0; row < scaled->rows; row++) {
+        for (size_t place = 0; place < count; place++) {
+            const double value = matrix_row(scaled, row)[columns[place]];
+            if (!isnan(value)) {
+                const double deviation = value - means[place];
+                means[place] += deviation / ++counts[place];
+                squares[place] += deviation * (value - means[place]);
+            }
+        }
+    }
+    double total = 0;
+    for (size_t place = 0; place < count; place++) {
+        influence[place] = squares[place] / counts[place];
+        total += influence[place];
+    }
+    for (size_t place = 0; place < count; place++) {
+        influence[place] *= (double)count / total;
+    }
+}
+
 static Status find_skew(const Survey *survey, Arena *arena, Screening *screening, Task *task) {
     const Features *features = survey->features;
     const size_t tried = size_min(features->columns.count, MANY_COLUMNS);
-    size_t columns[MANY_COLUMNS] = {0};
+    size_t spread[MANY_COLUMNS] = {0};
+    size_t columns[MANY_COLUMNS] = {0}; /* those of them that are no ratings, */
+    size_t places[MANY_COLUMNS] = {0};  /* and where they stand among them */
     size_t count = 0;
     for (size_t place = 0; place < tried; place++) {
-        columns[count] = place * features->columns.count / tried;
+        spread[place] = place * features->columns.count / tried;
+        columns[count] = spread[place];
+        places[count] = place;
         count += !survey->ratings[columns[count]];
     }
     if (count == 0) {
@@ -96,17 +129,22 @@ static Status find_skew(const Survey *survey, Arena *arena, Screening *screening
     TRY(mark_skewed(&sample, TRANSFORM_LOG, as_logs, task));
     TRY(mark_skewed(&sample, TRANSFORM_RANK, as_ranks, task));
 
+    double influence[MANY_COLUMNS] = {0};
+    measure_influence(&features->sample.matrix, spread, tried, influence);
+
     const Column **curable = NULL;
     size_t curable_count = 0;
+    double curable_influence = 0;
     screening->cure = TRANSFORM_LOG;
     for (size_t place = 0; place < count; place++) {
-        if (now[place] && !as_ranks[place]) {
+        if (now[place] && !as_ranks[place] && influence[places[place]] >= least_influence) {
+            curable_influence += influence[places[place]];
             ARENA_APPEND(arena, curable, curable_count, features->columns.columns[columns[place]]);
         }
         screening->cure = as_logs[place] && !as_ranks[place] ? TRANSFORM_RANK : screening->cure;
     }
     screening->more_are_skewed = tried < features->columns.count;
-    if (curable_count * (screening->more_are_skewed ? 4 : 30) >= tried) {
+    if (round(curable_influence * (screening->more_are_skewed ? 4 : 30)) >= (double)tried) {
         screening->skewed = (ColumnList){curable_count, curable};
     }
     return arena_check(arena, &task->error);

@@ -120,3 +120,24 @@ TEST(a_long_chain_is_clustered_and_drawn) {
     assert_contains(text, "2 clusters of 69,999 and 1 row.");
     assert_contains(text, "1 cluster of 70,000 rows");
 }
+
+/* Single linkage on a line merges at the steps between the points. */
+TEST(the_printed_ends_of_a_cut_give_its_clusters) {
+    static const char *const cases[][3] = {
+        {"0\n2.39041\n4.94801", "2.391", "2.557"},
+        {"0\n2\n5", "2", "2.999"},
+        {"0\n1.000012\n2.000051", "1.00002", "1.00003"},
+        {"0\n123456.4\n358023.9", "123457", "234567"},
+    };
+    const char *cut = "open steps.csv; use x scale=none; hclust linkage=single";
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        const char *const *ends = cases[index] + 1;
+        lab_write("steps.csv", arena_format(lab_arena(), "x\n%s\n", cases[index][0]));
+        assert_contains(lab_text("%s k=2", cut),
+                        arena_format(lab_arena(), "heights %s and %s gives", ends[0], ends[1]));
+        assert_string_equal(lab_dump(lab_json("%s height=%s", cut, ends[0]), "sizes"), "[2,1]");
+        assert_string_equal(lab_dump(lab_json("%s height=%s", cut, ends[1]), "sizes"), "[2,1]");
+    }
+    lab_write("steps.csv", "x\n0\n1\n3.55741\n");
+    assert_contains(lab_text("%s k=1", cut), "the last merge is at height 2.558.");
+}

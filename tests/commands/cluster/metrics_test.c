@@ -264,3 +264,41 @@ TEST(saved_models_keep_their_missing_cells) {
              lab_fixture("categories/people.csv"));
     assert_matches(exported_rows("placed.csv", 90), exported_rows("fitted.csv", 90), 1e-12);
 }
+
+TEST(a_metric_that_needs_numbers_is_blamed_and_its_cure_runs) {
+    static const char *const commands[] = {
+        "hdbscan min_cluster_size=9",
+        "dbscan",
+        "hclust k=3",
+        "kmedoids",
+        "leiden",
+        "mds",
+        "umap",
+        "tsne",
+        "outliers",
+        "nearest 2",
+        "sweep kmedoids k=2..3",
+    };
+    const char *mixed = "open sample:penguins; filter row < 80; use bill* island";
+    for (size_t index = 0; index < COUNT_OF(commands); index++) {
+        const char *error = lab_error("%s; %s metric=manhattan", mixed, commands[index]);
+        const char *cure = arena_format(lab_arena(), "%s metric=gower", commands[index]);
+        assert_contains(error, "metric=manhattan needs numbers, but the feature island holds text");
+        assert_contains(error, arena_format(lab_arena(), "run: %s", cure));
+        lab_json("%s; %s", mixed, cure);
+    }
+}
+
+TEST(the_cure_for_sparse_rows_can_be_pasted) {
+    lab_write("sparse.csv", "a,b,c,no,my d,kind\n1,2,3,0,4,x\n2,1,5,0,,y\n7,,,0,,x\n,,,0,3,\n"
+                            "3,6,,0,1,\n4,4,1,0,2,y\n");
+    const char *use = "open sparse.csv; use a:c `my d` kind missing=keep";
+    const char *cure = "filter answered(a:c `my d` kind) >= 3";
+    const char *warning = lab_dump(lab_json("%s; nearest 1", use), "warnings");
+    assert_contains(warning, "2 rows have values for under half of the features, and so can seem");
+    assert_contains(warning, arena_format(lab_arena(), "run: %s\"", cure));
+
+    json_t *cured = lab_json("%s; %s; nearest 1", use, cure);
+    assert_int_equal(lab_number(cured, "rows_used"), 4);
+    assert_lacks(lab_dump(cured, "warnings"), "under half");
+}

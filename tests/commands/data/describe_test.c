@@ -57,3 +57,22 @@ TEST(count_gives_frequencies_and_cross_tables) {
     assert_near(lab_number(crossed, "missing"), 11, 0);
     assert_contains(lab_error("simulate noise n=2000; count x1 x2"), "limit of 1,000 across");
 }
+
+TEST(the_cure_for_missing_codes_names_even_many_columns) {
+    BUFFER(text);
+    for (size_t row = 0; row <= 40; row++) {
+        for (size_t column = 0; column < 24; column++) {
+            const bool is_code = column % 2 == 0 && row % 10 == 1;
+            if (row == 0) {
+                buffer_format(text, "question_number_%zu", column);
+            } else {
+                buffer_format(text, "%d", is_code ? -99 : (int)((row + column) % 5) + 1);
+            }
+            buffer_add(text, column < 23 ? "," : "\n");
+        }
+    }
+    lab_write("codes.csv", buffer_text(text));
+    const char *warnings = lab_dump(lab_json("open codes.csv; describe"), "warnings");
+    assert_contains(warnings, "run: missing question_number_0 question_number_2 ");
+    assert_contains(warnings, " question_number_22 codes=-99");
+}

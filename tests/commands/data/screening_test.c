@@ -227,3 +227,13 @@ TEST(rows_of_unit_length_are_not_to_be_transformed) {
     assert_contains(lab_text("%s; use a:c scale=none; pca", open), "Strong skew");
     assert_lacks(lab_text("%s; recode a:c = . / length; use a:c; pca", open), "Strong skew");
 }
+
+/* A column of kind l has an SD near 4, and one of kind n an SD of 10. */
+TEST(skew_counts_by_its_weight_among_the_scaled_features) {
+    make_table("a,b,c,d", "llnn", 300);
+    const char *open = "open made.csv; recode a b = . / 10";
+    assert_contains(lab_text("%s; use a:d; pca", open), "Strong skew in a and b lets");
+    assert_lacks(lab_text("%s; use a:d scale=none; pca", open), "Strong skew");
+    assert_contains(lab_text("%s; recode b = . * 100; use a:d scale=none; pca", open),
+                    "Strong skew in b lets");
+}

@@ -91,3 +91,9 @@ TEST(weighted_categories_are_sent_only_to_methods_that_take_weights) {
     assert_contains(lab_error("%s; kmeans", start), "leiden metric=gower");
     lab_json("%s; leiden metric=gower", start);
 }
+
+TEST(text_that_a_span_left_out_is_said_to_be_kept_by_name) {
+    const char *open = "open sample:penguins; use bill_length_mm:sex";
+    assert_contains(lab_dump(lab_json("%s", open), "warnings"), "sex. A text column is kept");
+    assert_contains(lab_dump(lab_json("%s sex", open), "names"), "sex");
+}

@@ -89,27 +89,40 @@ static Status draw_radius(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
+static const Legend radius_legend = {
+    .caption = "The rows by cluster, and their k-distances",
+    .note = "Colour can make any cloud look divided, so a plot is no test of groups. The radius is "
+            "usually set at the knee of the curve.",
+};
+
 static const Legend kdistance_legend = {
     .note = "The radius is usually set at the knee of this curve.",
-    .usual = true,
     .height = 3,
 };
 
 static const PlotKind plots[] = {
-    {"radius", draw_radius},
+    {"radius", draw_radius, &radius_legend},
     {"scatter", clustering_draw_scatter},
     {"kdistance", draw_k_distances, &kdistance_legend},
     CLUSTERING_JUDGING_PLOTS,
     {0},
 };
 
-static void write_up(Call *call, const Space *space, const DbscanOptions *options) {
+static void write_up(Call *call, const Space *space, const DbscanOptions *options, double knee) {
     report_prose(call->report, PROSE_ANALYSIS,
                  "The rows were clustered by DBSCAN (Ester et al., 1996) on %s. A core row had at "
                  "least %s, itself included, within a radius of %s.",
                  prose_distances(call->arena, space, options->metric),
                  prose_count(call->arena, options->min_samples, "row"),
                  number_exact(options->eps).text);
+    if (knee > 0) {
+        report_prose(
+            call->report, PROSE_ANALYSIS,
+            "That radius was chosen automatically, %s the knee of the sorted k-distances%s.",
+            options->eps == knee ? "at" : "by widening",
+            options->eps == knee ? ""
+                                 : arena_format(call->arena, " (%s)", number_exact(knee).text));
+    }
     report_cite(call->report,
                 "Ester, M., Kriegel, H.-P., Sander, J., & Xu, X. (1996). A density-based algorithm "
                 "for discovering clusters in large spatial databases with noise. In *Proceedings "
@@ -176,7 +189,7 @@ static Status run(Call *call) {
     call_settle_number(call, "eps", fit.eps);
 
     Result *result;
-    write_up(call, &space, options);
+    write_up(call, &space, options, fit.knee);
     TRY(clustering_keep(call, &space, fit.clustering, dbscan_clusterer(options), &result));
     RESULT_KEEP(result, DbscanDetail, model);
     result->plots = plots;

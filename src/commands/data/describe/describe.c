@@ -1,4 +1,5 @@
 #include "base/macros.h"
+#include "base/number_bounds.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "describe_missing.h"
@@ -14,7 +15,6 @@
 enum {
     ROWS_SHOWN = 200,
     MOST_WARNINGS = 5, /* of each kind */
-    LONGEST_COLS = 120,
 };
 
 typedef struct Survey {
@@ -136,12 +136,6 @@ static bool same_codes(const MissingCodes *first, const MissingCodes *second) {
     return same;
 }
 
-/* COLS that are short enough to type from a message, or else a placeholder. */
-static const char *spell_briefly(Call *call, const ColumnList *list, Arena *arena) {
-    const char *spelled = space_spell_briefly(call->state, list, arena);
-    return strlen(spelled) <= LONGEST_COLS ? spelled : "COLUMNS";
-}
-
 /* One warning for the column at `first` and all later ones with the same codes, which it clears. */
 static void warn_of_codes(Call *call, const Survey *survey, size_t first) {
     SCRATCH(scratch);
@@ -166,11 +160,11 @@ static void warn_of_codes(Call *call, const Survey *survey, size_t first) {
     const char *codes = missing_codes_text(&all, scratch);
     const ColumnList list = {count, columns};
     report_warn(call->report,
-                "%s may stand for a missing answer in %s (%s), where the other values run from %s "
-                "to %s. If so, run: missing %s codes=%s",
+                "%s may stand for a missing answer in %s (%s), where the other values run %s. "
+                "If so, run: missing %s codes=%s",
                 codes, column_list_text(scratch, &list), text_count(scratch, all.cells, "cell"),
-                number_brief(all.low).text, number_brief(all.high).text,
-                spell_briefly(call, &list, scratch), codes);
+                number_span(all.low, all.high).text,
+                space_spell_briefly(call->state, &list, scratch), codes);
 }
 
 static void warn_of_oddities(Call *call, const Survey *survey) {

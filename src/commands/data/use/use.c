@@ -43,6 +43,17 @@ static ColumnType type_swept_in(const Selection *selection, const Preparation *p
     return COLUMN_TEXT;
 }
 
+static void warn_of_unsuited(Call *call, const ColumnList *unsuited) {
+    bool has_text = false;
+    for (size_t index = 0; index < unsuited->count; index++) {
+        has_text |= unsuited->columns[index]->type == COLUMN_TEXT;
+    }
+    report_warn(call->report, "Left out, as text, IDs or dates: %s.%s",
+                column_list_text(call->arena, unsuited),
+                has_text ? " A text column is kept, as categories, if you name it on its own."
+                         : "");
+}
+
 static Status read_columns(Call *call, const Preparation *preparation, ColumnList *columns) {
     Arena *arena = call->arena;
     Selection selection;
@@ -76,8 +87,7 @@ static Status read_columns(Call *call, const Preparation *preparation, ColumnLis
             column_list_text(arena, &selection.list));
     }
     if (sorted.unsuited_count > 0) {
-        report_warn(call->report, "Left out, as text, IDs or dates: %s.",
-                    column_list_text(arena, &(ColumnList){sorted.unsuited_count, sorted.unsuited}));
+        warn_of_unsuited(call, &(ColumnList){sorted.unsuited_count, sorted.unsuited});
     }
     if (sorted.derived_count > 0) {
         report_warn(call->report, "Left out, as results rather than data: %s.",

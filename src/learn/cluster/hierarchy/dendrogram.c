@@ -5,6 +5,7 @@
 #include "learn/cluster/labels.h"
 #include "links.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Heights that differ by less than this share are taken to be equal. */
@@ -95,6 +96,14 @@ size_t dendrogram_clusters_at(const Dendrogram *tree, double height) {
 
 bool dendrogram_ties(double lower, double higher) {
     return higher - lower < higher * height_tolerance;
+}
+
+double dendrogram_highest_cut_below(double height) {
+    double cut = height / (1 + height_tolerance);
+    while (cut > 0 && cut * (1 + height_tolerance) >= height) {
+        cut = nextafter(cut, 0);
+    }
+    return cut;
 }
 
 double dendrogram_tied_share(const Dendrogram *tree) {
