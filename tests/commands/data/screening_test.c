@@ -224,7 +224,7 @@ TEST(the_zeros_of_sparse_data_are_no_missing_codes) {
 TEST(rows_of_unit_length_are_not_to_be_transformed) {
     make_table("a,b,c", "lnn", 300);
     const char *open = "open made.csv; let length = sqrt(a^2 + b^2 + c^2)";
-    assert_contains(lab_text("%s; use a:c scale=none; pca", open), "Strong skew");
+    assert_contains(lab_text("%s; use a:c; pca", open), "Strong skew");
     assert_lacks(lab_text("%s; recode a:c = . / length; use a:c; pca", open), "Strong skew");
 }
 
