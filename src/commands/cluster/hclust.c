@@ -111,10 +111,12 @@ static const Legend scatter_legend = {
     .usual = true,
 };
 
+static const Legend heights_legend = {.caption = "Heights of the last merges"};
+
 static const PlotKind plots[] = {
     {"dendrogram", draw_dendrogram, &dendrogram_legend},
     {"scatter", clustering_draw_scatter, &scatter_legend},
-    {"heights", draw_heights},
+    {"heights", draw_heights, &heights_legend},
     CLUSTERING_JUDGING_PLOTS,
     {0},
 };

@@ -150,7 +150,9 @@ static Status draw_scores(const PlotRequest *request, Figure *figure) {
     return scatter_draw(request, &scatter, figure);
 }
 
-static const PlotKind score_plots[] = {{"scatter", draw_scores}, {0}};
+static const Legend scores_legend = {.caption = "The rows as placed by the earlier fit"};
+
+static const PlotKind score_plots[] = {{"scatter", draw_scores, &scores_legend}, {0}};
 
 static Status place_on_axes(Call *call, const Placing *placing, const Matrix *matrix) {
     const Pipeline *pipeline = &placing->pipeline;

@@ -287,31 +287,3 @@ const char *caveats_sample_apart(const Account *account, const Entry *entry) {
                             : arena_format(arena, "Of the other %s, %s were",
                                            number_grouped(rest).text, number_grouped(apart).text));
 }
-
-static bool reads_alike(const Step *first, const Step *second) {
-    const Facts *facts = &first->facts;
-    return facts->feature_count > 0 && !first->twin && facts->rows == second->facts.rows &&
-           facts_same_space(facts, &second->facts);
-}
-
-const Facts *caveats_inherited_advice(const Account *account, const Entry *entry) {
-    for (const Entry *earlier = account->entries; earlier < entry; earlier++) {
-        if (reads_alike(earlier->step, entry->step)) {
-            return NULL;
-        }
-    }
-    for (const Step *step = account->history->steps; step < entry->step; step++) {
-        if (step->facts.advice_count > 0 && reads_alike(step, entry->step)) {
-            return &step->facts;
-        }
-    }
-    return NULL;
-}
-
-const char *caveats_warning(const Account *account, const char *marked) {
-    Arena *arena = account->arena;
-    const char *text = resolve_text(account->state, AUDIENCE_PUBLIC, marked, arena);
-    const char *end = strstr(text, ". ");
-    return arena_format(arena, "Caution: %s",
-                        end != NULL ? arena_slice(arena, text, (size_t)(end + 1 - text)) : text);
-}

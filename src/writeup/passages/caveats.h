@@ -22,12 +22,5 @@ const char *caveats_abandoned(const Account *account);
 /* How many of the rows that a filter set aside belong to another sample. */
 size_t caveats_rows_apart(const Account *account, const Kept *filter);
 
-/* Features draw their warnings once, perhaps from an analysis that is no longer reported. For the
- * first entry on those features, this gives that analysis's facts; otherwise NULL. */
-const Facts *caveats_inherited_advice(const Account *account, const Entry *entry);
-
-/* What a warning found, without its advice on what to type next. */
-const char *caveats_warning(const Account *account, const char *marked);
-
 /* That results were left out because they would name people. */
 const char *caveats_withheld(const Account *account);

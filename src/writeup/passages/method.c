@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/version.h"
+#include "cautions.h"
 #include "caveats.h"
 #include "feature_words.h"
 #include "sentences.h"
@@ -78,6 +79,7 @@ static void write_analyses(const Account *account, const size_t *sets, size_t se
                 }
                 sentences_add(&sentences, caveats_choice_of_k(account, entry));
                 sentences_add(&sentences, caveats_other_values(account, entry));
+                sentences_add_definitions(&sentences, entry);
             }
         }
         sentences_close(&writeup->method, writeup->method.count == first ? lead : NULL, &sentences);
@@ -102,7 +104,9 @@ static void write_data(const Account *account, const Kept *rows, Passages *metho
         if (entry->result == NULL) { /* an analysis that chose the rows belongs with them */
             sentences_add_section(sentences, entry, PROSE_ANALYSIS);
             sentences_add(sentences, caveats_own_features(account, entry));
-            sentences_add_findings(sentences, entry);
+            sentences_add_definitions(sentences, entry);
+            sentences_add_section(sentences, entry, PROSE_RESULTS);
+            cautions_add_own(sentences, entry);
         }
         sentences_add_section(&measures, entry, PROSE_MEASURES);
     }

@@ -1,7 +1,6 @@
 #include "sentences.h"
 
 #include "base/text.h"
-#include "caveats.h"
 #include "session/resolve.h"
 
 #include <string.h>
@@ -45,20 +44,19 @@ void sentences_add_section(Sentences *sentences, const Entry *entry, ProseSectio
     }
 }
 
-void sentences_add_cautions(Sentences *sentences, const Entry *entry) {
-    const Facts *inherited = caveats_inherited_advice(sentences->account, entry);
-    for (size_t index = 0; inherited != NULL && index < inherited->advice_count; index++) {
-        sentences_add(sentences, caveats_warning(sentences->account, inherited->warnings[index]));
+void sentences_add_definitions(Sentences *sentences, const Entry *entry) {
+    const Account *account = sentences->account;
+    for (size_t index = 0; index < entry->step->prose_count; index++) {
+        const Prose *prose = &entry->step->prose[index];
+        if (prose->section != PROSE_DEFINITION) {
+            continue;
+        }
+        const char *text = resolve_prose(account->state, prose, account->arena);
+        if (!was_said(sentences, text) &&
+            !text_is_among(text, sentences->items, sentences->count)) {
+            sentences_add(sentences, text);
+        }
     }
-    for (size_t index = 0; index < entry->step->facts.warning_count; index++) {
-        sentences_add(sentences,
-                      caveats_warning(sentences->account, entry->step->facts.warnings[index]));
-    }
-}
-
-void sentences_add_findings(Sentences *sentences, const Entry *entry) {
-    sentences_add_section(sentences, entry, PROSE_RESULTS);
-    sentences_add_cautions(sentences, entry);
 }
 
 const char *sentences_join(const Sentences *sentences) {

@@ -18,9 +18,8 @@ void sentences_add(Sentences *sentences, const char *text);
  * a remark is made once, after the last of them. */
 void sentences_add_section(Sentences *sentences, const Entry *entry, ProseSection section);
 
-/* What it found, and beside that whatever undermines it. The second adds only the latter. */
-void sentences_add_findings(Sentences *sentences, const Entry *entry);
-void sentences_add_cautions(Sentences *sentences, const Entry *entry);
+/* Those of the entry's definitions that have not been given yet. */
+void sentences_add_definitions(Sentences *sentences, const Entry *entry);
 
 const char *sentences_join(const Sentences *sentences);
 

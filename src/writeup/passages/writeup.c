@@ -1,6 +1,7 @@
 #include "writeup/writeup.h"
 
 #include "base/text.h"
+#include "cautions.h"
 #include "caveats.h"
 #include "checks.h"
 #include "directions.h"
@@ -49,18 +50,23 @@ static void add_superseded_tests(Sentences *sentences, const Entry *fit) {
     }
 }
 
+/* What it found, and beside that whatever undermines it alone. */
+static void add_findings(Sentences *sentences, const Entry *entry) {
+    sentences_add_section(sentences, entry, PROSE_RESULTS);
+    cautions_add_own(sentences, entry);
+}
+
 /* What judged a result goes on in its paragraph, and then its verdict has another. */
 static void write_findings(const Account *account, const Entry *subject, Passages *results) {
     Sentences sentences = {account};
     Sentences verdicts = {account};
-    sentences_add_findings(&sentences, subject);
+    add_findings(&sentences, subject);
     sentences_add(&sentences, caveats_names(account, subject->result));
     sentences_add(&sentences, directions_tell(account, subject->result));
 
     for (const Entry *entry = subject + 1; entry < account->entries + account->count; entry++) {
         if (account_subject_of(account, entry) == subject) {
-            sentences_add_findings(entry->command->role == ROLE_VERDICT ? &verdicts : &sentences,
-                                   entry);
+            add_findings(entry->command->role == ROLE_VERDICT ? &verdicts : &sentences, entry);
         }
     }
     add_superseded_tests(&sentences, subject);
@@ -75,6 +81,7 @@ static void write_results(const Account *account, Passages *results) {
             write_findings(account, entry, results);
         }
     }
+    cautions_add_shared(account, false, results);
     Sentences sentences = {account};
     sentences_add(&sentences, caveats_withheld(account));
     sentences_close(results, "Withheld", &sentences);
@@ -131,7 +138,7 @@ const char *writeup_finding(const Account *account, const Entry *entry) {
     if (sentences.count > 0) {
         sentences_add(&sentences,
                       entry->result != NULL ? directions_tell(account, entry->result) : "");
-        sentences_add_cautions(&sentences, entry);
+        cautions_add_own(&sentences, entry);
     }
     return sentences_join(&sentences);
 }

@@ -126,9 +126,8 @@ static bool is_new(Outline *outline, const View *view) {
 static Legend legend_of(const Result *result, const View *view) {
     const PlotKind *kind = result != NULL ? view_find_kind(result->plots, view->kind) : NULL;
     Legend legend = kind != NULL && kind->legend != NULL ? *kind->legend : (Legend){0};
-    if (result != NULL && result_is_clustering(result) && text_equal(view->kind, "scatter") &&
-        view->color == NULL) {
-        legend.caption = "The rows by cluster";
+    if (result != NULL && result_is_clustering(result) && text_equal(view->kind, "scatter")) {
+        legend.caption = view->color == NULL ? "The rows by cluster" : "The rows";
         legend.note = "Colour can make any cloud look divided, so a plot is no test of groups.";
     }
     const bool is_usual = view->beside == NULL && view->title == NULL && view->cluster == 0;

@@ -1,5 +1,6 @@
 #include "writeup/outline.h"
 
+#include "../passages/cautions.h"
 #include "../passages/caveats.h"
 #include "../passages/checks.h"
 #include "base/text.h"
@@ -55,6 +56,26 @@ static void say(const Outline *outline, ParagraphKind kind, const char *lead, co
     }
 }
 
+static void add_passages(const Outline *outline, ParagraphKind kind, const Passages *passages) {
+    for (size_t index = 0; index < passages->count; index++) {
+        say(outline, kind, passages->items[index].lead, passages->items[index].text);
+    }
+}
+
+static void add_shared_cautions(const Outline *outline, bool with_advice) {
+    Passages cautions = {0};
+    cautions_add_shared(&outline->account, with_advice, &cautions);
+    add_passages(outline, PARAGRAPH_WARNING, &cautions);
+}
+
+/* The name that the user gave an analysis whose own words do not say it, as a solution's do; or
+ * NULL. */
+static const char *unspoken_name(const Entry *entry) {
+    return entry->command->menu == MENU_JUDGE || result_is_clustering(entry->result)
+               ? NULL
+               : account_given_name(entry);
+}
+
 static Section section_of(const Entry *entry) {
     if (entry->result == NULL) {
         return SECTION_DATA;
@@ -91,7 +112,7 @@ static const char *describe_scope(const Outline *outline, const Study *study) {
 }
 
 /* A result's first sentence is its finding. A profile stays out: one sentence of it, without the
- * rest, would mislead. */
+ * rest, would mislead. So does a look at one row. */
 static void add_findings(const Outline *outline, Menu menu, const char *opening) {
     BUFFER(text);
     buffer_add(text, opening);
@@ -99,8 +120,13 @@ static void add_findings(const Outline *outline, Menu menu, const char *opening)
         const Entry *entry = &outline->account.entries[index];
         const char *finding = writeup_finding(&outline->account, entry);
         if (section_of(entry) == SECTION_ANALYSES && entry->command->menu == menu &&
-            finding[0] != '\0' && entry->command->role != ROLE_PROFILE) {
-            buffer_format(text, "%s%s", text->length > 0 ? " " : "", finding);
+            finding[0] != '\0' && entry->command->role != ROLE_PROFILE &&
+            entry->command->role != ROLE_LOOKUP) {
+            buffer_add(text, text->length > 0 ? " " : "");
+            if (unspoken_name(entry) != NULL) {
+                buffer_format(text, "%s: ", writeup_heading(entry, outline->arena));
+            }
+            buffer_add(text, finding);
         }
     }
     say(outline, PARAGRAPH_PLAIN, NULL, buffer_keep(text, outline->arena));
@@ -117,6 +143,7 @@ static void add_summary(const Outline *outline, const Study *study) {
                 writeup_finding(account, &account->entries[index]));
         }
     }
+    add_shared_cautions(outline, false);
     say(outline, PARAGRAPH_WARNING, "Not judged", checks_untested(account));
     say(outline, PARAGRAPH_WARNING, "Withheld", caveats_withheld(account));
     if (account->withheld == NULL && !has_entries(account, SECTION_ANALYSES) &&
@@ -155,7 +182,9 @@ static void add_words(const Outline *outline, const Entry *entry) {
     }
     say(outline, PARAGRAPH_PLAIN, NULL, buffer_keep(text, outline->arena));
     for (size_t index = 0; index < report->warning_count; index++) {
-        say(outline, PARAGRAPH_WARNING, "Caution", report->warnings[index]);
+        if (!cautions_is_shared(&outline->account, report->warnings[index])) {
+            say(outline, PARAGRAPH_WARNING, "Caution", report->warnings[index]);
+        }
     }
 }
 
@@ -178,6 +207,9 @@ static void add_source(const Outline *outline, const Entry *entry, const char **
 static Status add_analyses(Outline *outline, Section section) {
     const Account *account = &outline->account;
     const char *source = "";
+    if (section == SECTION_ANALYSES) {
+        add_shared_cautions(outline, true);
+    }
     for (size_t index = 0; index < account->count; index++) {
         const Entry *entry = &account->entries[index];
         if (section_of(entry) != section) {
@@ -194,6 +226,10 @@ static Status add_analyses(Outline *outline, Section section) {
         add_source(outline, entry, &source);
         add_words(outline, entry);
 
+        if (unspoken_name(entry) != NULL) {
+            subject = arena_format(outline->arena, "the result \"%s\"",
+                                   mention_text(outline->arena, unspoken_name(entry)));
+        }
         for (size_t block = 0; block < result->report->block_count; block++) {
             if (result->report->blocks[block].kind == BLOCK_GRID) {
                 exhibits_add_table(outline, result->report->blocks[block].grid, subject);
@@ -253,12 +289,6 @@ static Status add_script(const Outline *outline, const Studies *studies, const c
         script_protect_dollars(outline->arena, script_line(outline->arena, &own, folder)));
     outline->markup->code(outline->manuscript, buffer_text(script));
     return buffer_check(script, outline->call->error);
-}
-
-static void add_passages(const Outline *outline, ParagraphKind kind, const Passages *passages) {
-    for (size_t index = 0; index < passages->count; index++) {
-        say(outline, kind, passages->items[index].lead, passages->items[index].text);
-    }
 }
 
 static bool is_empty(const Study *study, Section section) {

@@ -1,4 +1,5 @@
 /* The write-up says what happened, and only that. */
+#include "base/buffer.h"
 #include "base/macros.h"
 #include "base/number.h"
 #include "support/lab.h"
@@ -269,5 +270,80 @@ TEST(a_figure_has_one_rounding_on_the_screen_and_in_the_report) {
         const char *screen = lab_text("%s; plot; report round.md", work);
         assert_one_rounding(arena_format(lab_arena(), "%s%s", screen, lab_read("round.md")),
                             figures[index].factor * value);
+    }
+}
+
+/* Leaves 34 rows with one of their four measurements. */
+#define SPARSE                                                                                     \
+    "recode bill* flipper* = if(row % 10 == 0, missing, .); use bill* flipper* body* "             \
+    "missing=keep; "
+
+static const char *report_after(const char *commands) {
+    lab_json(PENGUINS "%s; report told.md", commands);
+    return lab_read("told.md");
+}
+
+TEST(a_definition_is_given_once_for_the_analyses_that_share_it) {
+    const char *text = methods_after("use bill* island; outliers; hclust; dbscan; nearest 1");
+    assert_int_equal(count_of(text, "was their mean difference"), 1);
+    assert_contains(text, "The rows nearest to row 1 were found by Gower distances.");
+    assert_contains(text, "The nearest to row 1 was row");
+
+    text = methods_after(SPARSE "hclust; dbscan; kmedoids metric=manhattan; leiden metric=cosine");
+    assert_int_equal(count_of(text, "the sum in a Euclidean distance was scaled up"), 1);
+    assert_int_equal(count_of(text, "the sum in a Manhattan distance was scaled up"), 1);
+    assert_int_equal(count_of(text, "was scaled up"), 2);
+    assert_lacks(methods_after("hclust"), "was scaled up");
+}
+
+TEST(a_shared_caution_is_told_once_in_each_section_with_whose_it_is) {
+    const char *text = report_after(SPARSE "hclust; dbscan; nearest 1");
+    const char *const sections[] = {between(text, "## Summary", "## Data"),
+                                    between(text, "## Analyses", "## Method"),
+                                    between(text, "## Results", "## References")};
+    for (size_t index = 0; index < COUNT_OF(sections); index++) {
+        assert_int_equal(count_of(sections[index], "under half of the features"), 1);
+        assert_contains(sections[index], "For all of the analyses: 34 rows have");
+        assert_contains(sections[index], "link groups that are apart.");
+    }
+    assert_contains(methods_after(SPARSE "hclust; dbscan as=dense; use missing=drop; pca"),
+                    "For Hierarchical clustering and DBSCAN (dense): 34 rows have");
+}
+
+TEST(what_the_program_chose_or_estimated_is_in_the_method) {
+    assert_contains(methods_after("dbscan"), "That radius was chosen automatically");
+    assert_lacks(methods_after("dbscan eps=0.8"), "automatically");
+
+    BUFFER(text);
+    buffer_add(text, "a,b\n");
+    for (size_t row = 0; row < 25001; row++) {
+        buffer_format(text, "%zu.5,%zu.5\n", row % 13, row % 17);
+    }
+    lab_write("tall.csv", buffer_text(text));
+    const char *map = "umap n_epochs=20; methods";
+    assert_contains(lab_string(lab_json("open tall.csv; %s", map), "text"),
+                    "among evenly spaced rows, since there were more than 25,000");
+    assert_lacks(lab_string(lab_json("open tall.csv; filter row > 1; %s", map), "text"),
+                 "evenly spaced");
+}
+
+TEST(two_results_of_one_method_can_be_told_apart) {
+    const char *text = report_after("umap n_epochs=20; umap n_epochs=20 metric=cosine as=angles");
+    const char *summary = between(text, "## Summary", "## Data");
+    assert_contains(summary, ". The UMAP map of Euclidean distances had");
+    assert_contains(summary, "UMAP (angles): The UMAP map of cosine distances had");
+    assert_contains(text, "*The rows on a UMAP map of their Euclidean distances*");
+    assert_contains(text, "*The rows on a UMAP map of their cosine distances, for the result");
+}
+
+TEST(no_caption_is_the_name_of_a_command_and_no_plot_is_shown_twice) {
+    assert_int_equal(count_of(report_after("dbscan"), "**Figure "), 1);
+    const char *text = report_after(
+        "nearest 1; select n=2; dbscan; plot color=species; sweep dbscan eps=0.5..1..0.5; "
+        "plot clusters; kmeans k=2; stability runs=5; plot consensus; pca; apply pca");
+    const char *opening = ".** *";
+    assert_true(count_of(text, opening) > 12);
+    for (const char *at = strstr(text, opening); at != NULL; at = strstr(at + 1, opening)) {
+        assert_in_range(at[strlen(opening)], 'A', 'Z');
     }
 }

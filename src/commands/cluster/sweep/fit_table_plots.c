@@ -118,13 +118,17 @@ const PlotKind *fit_table_plots(const SweepDetail *model, const FitTable *table)
         .note = "Twins have the data's marginals and correlations, and no groups.",
         .height = 3};
     static const Legend entropy = {.caption = "Entropy of each solution tried", .height = 3};
+    static const Legend widths = {.caption = "Mean silhouette width of each solution tried",
+                                  .height = 3};
+    static const Legend spread = {.caption = "Spread within the clusters of each solution tried",
+                                  .height = 3};
     static const PlotKind plain[] = {{"bic", draw_criteria, &criteria},
                                      {"held_out", draw_leads, &leads},
                                      {"entropy", draw_entropy, &entropy},
                                      {0}};
     static const PlotKind with_distances[] = {
-        {"bic", draw_criteria, &criteria},   {"held_out", draw_leads, &leads},
-        {"entropy", draw_entropy, &entropy}, {"silhouette", sweep_draw_silhouettes},
-        {"elbow", sweep_draw_elbow},         {0}};
+        {"bic", draw_criteria, &criteria},    {"held_out", draw_leads, &leads},
+        {"entropy", draw_entropy, &entropy},  {"silhouette", sweep_draw_silhouettes, &widths},
+        {"elbow", sweep_draw_elbow, &spread}, {0}};
     return table->has_silhouettes && model->variants == NULL ? with_distances : plain;
 }

@@ -78,6 +78,8 @@ static const Legend elbow_legend = {
     .height = 3,
 };
 
+static const Legend clusters_legend = {.caption = "Number of clusters in each solution tried"};
+
 const PlotKind *sweep_plots(const SweepDetail *model) {
     static const PlotKind by_bic[] = {{"bic", draw_bic, &bic_legend},
                                       {"silhouette", sweep_draw_silhouettes, &silhouette_legend},
@@ -87,7 +89,7 @@ const PlotKind *sweep_plots(const SweepDetail *model) {
                                     {"silhouette", sweep_draw_silhouettes, &silhouette_legend},
                                     {0}};
     static const PlotKind by_other[] = {{"silhouette", sweep_draw_silhouettes, &silhouette_legend},
-                                        {"clusters", draw_clusters},
+                                        {"clusters", draw_clusters, &clusters_legend},
                                         {"elbow", sweep_draw_elbow, &elbow_legend},
                                         {0}};
     if (sweep_has_bic(model)) {

@@ -113,9 +113,12 @@ static const Legend bars_legend = {
     .caption = "How well each cluster came back",
 };
 
+static const Legend consensus_legend = {.caption = "How often two rows shared a cluster"};
+static const Legend rows_legend = {.caption = "How often each row kept its cluster"};
+
 const PlotKind stability_plots[] = {
     {"bars", draw_bars, &bars_legend},
-    {"consensus", draw_consensus},
-    {"scatter", draw_rows},
+    {"consensus", draw_consensus, &consensus_legend},
+    {"scatter", draw_rows, &rows_legend},
     {0},
 };

@@ -260,6 +260,8 @@ static const Legend fit_legend = {
     .height = 3,
 };
 
+static const Legend rows_legend = {.caption = "The rows by cluster, which were not tested"};
+
 const PlotKind *verdict_plots(const Verdict *verdict) {
     static const PlotKind refitted[] = {{"twin", draw_twin, &twin_legend},
                                         {"gap", draw_gaps, &gaps_legend},
@@ -267,7 +269,7 @@ const PlotKind *verdict_plots(const Verdict *verdict) {
                                         {0}};
     static const PlotKind labelled[] = {
         {"twin", draw_twin, &twin_legend}, {"gap", draw_gaps, &gaps_legend}, {0}};
-    static const PlotKind withheld[] = {{"scatter", draw_rows}, {0}};
+    static const PlotKind withheld[] = {{"scatter", draw_rows, &rows_legend}, {0}};
 
     if (verdict_is_withheld(verdict)) {
         return withheld;

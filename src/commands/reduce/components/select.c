@@ -38,8 +38,10 @@ static Status draw_coverage(const PlotRequest *request, Figure *figure) {
     return STATUS_OK;
 }
 
+static const Legend scatter_legend = {.caption = "The rows on the selected features"};
+
 static const PlotKind plots[] = {
-    {"coverage", draw_coverage}, {"scatter", loadings_draw_scores}, {0}};
+    {"coverage", draw_coverage}, {"scatter", loadings_draw_scores, &scatter_legend}, {0}};
 
 static void report_tables(Call *call, const Space *space, const Subset *subset) {
     Grid *grid = report_grid(call->report, "selection", "Share of the variance covered so far");
