@@ -62,3 +62,6 @@ const Entry *account_subject_of(const Account *account, const Entry *entry);
 
 /* The name that the user gave it, or NULL. One that was set aside has since been given another. */
 const char *account_given_name(const Entry *entry);
+
+/* Its kind of analysis, and its name if the user gave it one. */
+const char *account_heading(const Entry *entry, Arena *arena);

@@ -33,6 +33,3 @@ void writeup_add_references(const Account *account, Passages *references);
 
 /* The first thing that an entry found, with its cautions; or "". */
 const char *writeup_finding(const Account *account, const Entry *entry);
-
-/* Its kind of analysis, and its name if the user gave it one. */
-const char *writeup_heading(const Entry *entry, Arena *arena);

@@ -155,3 +155,10 @@ const char *account_given_name(const Entry *entry) {
     const Step *step = entry->step;
     return text_equal(step->result_name, step->verb) ? NULL : step->result_name;
 }
+
+const char *account_heading(const Entry *entry, Arena *arena) {
+    const char *heading = entry->result->topic.heading;
+    const char *name = account_given_name(entry);
+    return name != NULL ? arena_format(arena, "%s (%s)", heading, mention_text(arena, name))
+                        : heading;
+}

@@ -65,7 +65,7 @@ static Sharers find_sharers(const Account *account, const char *warning) {
     for (size_t index = 0; index < account->count; index++) {
         const Entry *entry = &account->entries[index];
         if (entry->result != NULL && drew(account, entry, warning)) {
-            const char *heading = writeup_heading(entry, account->arena);
+            const char *heading = account_heading(entry, account->arena);
             ARENA_APPEND(account->arena, sharers.headings, sharers.count, heading);
             sharers.first = sharers.first ?: entry;
         } else {

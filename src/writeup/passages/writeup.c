@@ -70,7 +70,7 @@ static void write_findings(const Account *account, const Entry *subject, Passage
         }
     }
     add_superseded_tests(&sentences, subject);
-    sentences_close(results, writeup_heading(subject, account->arena), &sentences);
+    sentences_close(results, account_heading(subject, account->arena), &sentences);
     sentences_close(results, "Evidence for groups", &verdicts);
 }
 
@@ -141,11 +141,4 @@ const char *writeup_finding(const Account *account, const Entry *entry) {
         cautions_add_own(&sentences, entry);
     }
     return sentences_join(&sentences);
-}
-
-const char *writeup_heading(const Entry *entry, Arena *arena) {
-    const char *heading = entry->result->topic.heading;
-    const char *name = account_given_name(entry);
-    return name != NULL ? arena_format(arena, "%s (%s)", heading, mention_text(arena, name))
-                        : heading;
 }

@@ -124,7 +124,7 @@ static void add_findings(const Outline *outline, Menu menu, const char *opening)
             entry->command->role != ROLE_LOOKUP) {
             buffer_add(text, text->length > 0 ? " " : "");
             if (unspoken_name(entry) != NULL) {
-                buffer_format(text, "%s: ", writeup_heading(entry, outline->arena));
+                buffer_format(text, "%s: ", account_heading(entry, outline->arena));
             }
             buffer_add(text, finding);
         }
@@ -217,7 +217,7 @@ static Status add_analyses(Outline *outline, Section section) {
         }
         const Result *result = entry->result;
         const char *subject = subject_of(result, outline->arena);
-        const char *heading = writeup_heading(entry, outline->arena);
+        const char *heading = account_heading(entry, outline->arena);
         TRY(task_progress(outline->call->task, index, account->count));
         outline->markup->subheading(outline->manuscript,
                                     subject != NULL && !result_is_clustering(result)
