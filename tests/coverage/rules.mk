@@ -5,5 +5,5 @@
 coverage:
 	@$(SETUP) test
 	@[ ! -d $(BUILD)/coverage ] || find $(BUILD)/coverage -name '*.gcda' -delete
-	@$(MAKE) -j$(JOBS) check BUILD=$(BUILD)/coverage CFLAGS='-Og --coverage'
+	@$(MAKE) -j$(JOBS) check BUILD=$(BUILD)/coverage CFLAGS='-O1 --coverage'
 	@tests/coverage/summary $(BUILD)/coverage
