@@ -3,13 +3,18 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stddef.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 static int wake_pipe[2] = {-1, -1};
 static volatile sig_atomic_t last_ending;
-static atomic_bool have_come;
+
+/* A signal leaves no room. The kernel looks at this as the reading begins, whereas the program
+ * could be stalled between a test of its own and the call. */
+static unsigned char byte_read;
+static volatile struct iovec room = {&byte_read, 1};
 
 static void note_signal(int number) {
     const int saved = errno;
@@ -17,7 +22,7 @@ static void note_signal(int number) {
     if (number == SIGINT || number == SIGTERM || number == SIGHUP) {
         last_ending = number;
     }
-    have_come = true;
+    room.iov_len = 0;
     /* A full pipe has woken the loop already. */
     const ssize_t written = write(wake_pipe[1], &byte, 1);
     (void)written;
@@ -52,14 +57,20 @@ int signals_descriptor(void) {
     return wake_pipe[0];
 }
 
-bool signals_have_come(void) {
-    return have_come;
+ssize_t signals_read_byte(int descriptor, unsigned char *byte) {
+    const ssize_t count = syscall(SYS_readv, descriptor, &room, 1);
+    *byte = byte_read;
+    if (count == 0 && room.iov_len == 0) {
+        errno = EINTR;
+        return -1;
+    }
+    return count;
 }
 
 Signals signals_take(void) {
     Signals signals = {0};
     char byte;
-    have_come = false;
+    room.iov_len = 1;
     while (read(wake_pipe[0], &byte, 1) == 1) {
         signals.interrupt |= byte == SIGINT;
         signals.terminate |= byte == SIGTERM || byte == SIGHUP;

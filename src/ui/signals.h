@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 typedef struct Signals {
     bool interrupt;
@@ -16,8 +17,9 @@ void signals_catch(bool terminal);
 /* Readable when there is something to take. */
 int signals_descriptor(void);
 
-/* Whether there is, without a system call. */
-bool signals_have_come(void);
+/* Reads a byte as read does, but fails with EINTR while there is a signal to take. So a key is
+ * never taken ahead of a Ctrl-C that came before the reading began. */
+ssize_t signals_read_byte(int descriptor, unsigned char *byte);
 
 Signals signals_take(void);
 

@@ -5,7 +5,10 @@
 
 #include <regex.h>
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -54,6 +57,20 @@ TEST(ctrl_c_with_unread_input_swallows_no_key) {
     leave(tty);
 }
 
+/* The terminal turns Ctrl-C into a signal in its own time. */
+static void wait_for_interrupt(Tty *tty) {
+    const char *path = arena_format(lab_arena(), "/proc/%d/status", tty->child);
+    for (unsigned long pending = 0; (pending & 1UL << (SIGINT - 1)) == 0; tty_drain(tty, 1)) {
+        char line[256];
+        FILE *status = fopen(path, "r");
+        assert_non_null(status);
+        while (fgets(line, sizeof line, status) != NULL) {
+            pending = strncmp(line, "ShdPnd:", 7) == 0 ? strtoul(line + 7, NULL, 16) : pending;
+        }
+        fclose(status);
+    }
+}
+
 /* It is stopped at any point in its reading, and finds the signal and the next line together. */
 TEST(ctrl_c_while_the_program_is_stalled_swallows_no_key) {
     Tty *tty = open_line_mode();
@@ -63,8 +80,9 @@ TEST(ctrl_c_while_the_program_is_stalled_swallows_no_key) {
         tty_send(tty, buffer_text(typed));
         usleep(50 * (useconds_t)round);
         assert_int_equal(kill(tty->child, SIGSTOP), 0);
+        assert_int_equal(waitpid(tty->child, NULL, WUNTRACED), tty->child);
         tty_send(tty, arena_format(lab_arena(), "\003simulate noise n=%d\r", 100 + round));
-        tty_drain(tty, 10);
+        wait_for_interrupt(tty);
         assert_int_equal(kill(tty->child, SIGCONT), 0);
         tty_wait_for(tty, arena_format(lab_arena(), "Simulated %d rows", 100 + round));
         wait_for_prompt(tty, ".?");

@@ -79,21 +79,23 @@ static int read_byte(void *context UNUSED, int milliseconds) {
         {.fd = at_prompt ? signals_descriptor() : -1, .events = POLLIN},
     };
     while (!(at_prompt && line_is_given_up())) {
+        /* First, since a read that finds nothing has the terminal take in what waits, Ctrl-C too.
+         */
+        if (poll(events, 2, milliseconds) == 0) {
+            break;
+        }
+
         /* The flag is shared with the shell, so it is set only for the moment. */
         const int flags = fcntl(STDIN_FILENO, F_GETFL);
         unsigned char byte;
         fcntl(STDIN_FILENO, F_SETFL, flags | O_NONBLOCK);
-        /* The program can be stalled in any system call, so none lies between these two. */
-        const bool is_overtaken = at_prompt && signals_have_come();
-        const ssize_t count = is_overtaken ? 0 : read(STDIN_FILENO, &byte, 1);
-        const bool must_wait = is_overtaken || (count < 0 && (errno == EAGAIN || errno == EINTR));
+        const ssize_t count =
+            at_prompt ? signals_read_byte(STDIN_FILENO, &byte) : read(STDIN_FILENO, &byte, 1);
+        const bool must_wait = count < 0 && (errno == EAGAIN || errno == EINTR);
         fcntl(STDIN_FILENO, F_SETFL, flags);
         if (!must_wait) {
             entered.signals.terminate |= count != 1;
             return count == 1 ? byte : INQUIRY_NO_KEY;
-        }
-        if (poll(events, 2, milliseconds) == 0) {
-            break;
         }
     }
     return INQUIRY_NO_KEY;
@@ -180,6 +182,7 @@ static char *read_line(LineMode *mode, const char *prompt) {
             free(entered.line);
             entered.ready = true;
             inquiry->held_count = 0;
+            inquiry->within_answer = false; /* the terminal has thrown the rest away */
             putchar('\n');
             return entered.signals.terminate ? NULL : calloc(1, 1);
         }
