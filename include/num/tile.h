@@ -7,6 +7,7 @@
  * digits of a screen's surrogates depend on the processor; those of the others do not. */
 #pragma once
 
+#include "base/macros.h"
 #include "num/points.h"
 #include "num/vector.h"
 
@@ -39,6 +40,27 @@ VECTOR_INLINE TileQueries tile_queries(const Points *points, size_t first) {
         queries.norms[query] = points->norms[first + query];
     }
     return queries;
+}
+
+/* Copies the values of some rows to the start of `picked`, four at a time, which quarters the
+ * stores. The last row fills any spare place. */
+VECTOR_INLINE void tile_gather(const Points *points, const uint32_t *rows, size_t count,
+                               const Points *picked) {
+    const size_t end = points->columns * POINTS_BLOCK;
+    for (size_t first = 0; first < count; first += 4) {
+        const float *from[4];
+        VECTOR_UNROLL
+        for (size_t index = 0; index < 4; index++) {
+            from[index] = points_at(points, rows[size_min(first + index, count - 1)]);
+        }
+
+        float *to = points_at(picked, first);
+        for (size_t offset = 0; offset < end; offset += POINTS_BLOCK) {
+            const FourFloats values = {from[0][offset], from[1][offset], from[2][offset],
+                                       from[3][offset]};
+            memcpy(to + offset, &values, sizeof values);
+        }
+    }
 }
 
 typedef enum TileTerm {

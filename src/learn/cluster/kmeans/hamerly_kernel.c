@@ -184,26 +184,6 @@ static uint64_t screen_in_place(const Assignment *assignment, size_t begin, size
     return notable;
 }
 
-/* Four rows at a time, which quarters the stores. The last row fills any spare place. */
-VECTOR_INLINE void pack_picked(const Points *points, const uint32_t *rows, size_t count,
-                               const Points *picked) {
-    const size_t end = points->columns * POINTS_BLOCK;
-    for (size_t first = 0; first < count; first += 4) {
-        const float *from[4];
-        VECTOR_UNROLL
-        for (size_t index = 0; index < 4; index++) {
-            from[index] = points_at(points, rows[size_min(first + index, count - 1)]);
-        }
-
-        float *to = points_at(picked, first);
-        for (size_t offset = 0; offset < end; offset += POINTS_BLOCK) {
-            const FourFloats values = {from[0][offset], from[1][offset], from[2][offset],
-                                       from[3][offset]};
-            memcpy(to + offset, &values, sizeof values);
-        }
-    }
-}
-
 static void screen_picked(const Assignment *assignment, const uint32_t *rows, size_t count,
                           Section *section) {
     const Points *points = assignment->points;
@@ -213,7 +193,7 @@ static void screen_picked(const Assignment *assignment, const uint32_t *rows, si
     int32_t labels[ASSIGNMENT_BATCH] = {0};
     const Points picked = {.columns = points->columns, .values = assignment->spare, .norms = norms};
 
-    pack_picked(points, rows, count, &picked);
+    tile_gather(points, rows, count, &picked);
     for (size_t index = 0; index < count; index++) {
         norms[index] = points->norms[rows[index]];
         labels[index] = assignment->labels[rows[index]];

@@ -151,24 +151,11 @@ VECTOR_INLINE void deliver_hits(const Run *run, const Candidates *lists, const Q
     }
 }
 
-/* Four points at a time, which quarters the stores. Spare places are infinitely far. */
+/* Spare places are infinitely far. */
 VECTOR_INLINE void copy_points(const Points *points, const uint32_t *numbers, const Points *copies,
                                size_t room) {
     const size_t count = copies->rows;
-    const size_t end = points->columns * POINTS_BLOCK;
-    for (size_t first = 0; first < count; first += 4) {
-        const float *from[4];
-        VECTOR_UNROLL
-        for (size_t index = 0; index < 4; index++) {
-            from[index] = points_at(points, numbers[size_min(first + index, count - 1)]);
-        }
-        float *to = points_at(copies, first);
-        for (size_t offset = 0; offset < end; offset += POINTS_BLOCK) {
-            const FourFloats values = {from[0][offset], from[1][offset], from[2][offset],
-                                       from[3][offset]};
-            memcpy(to + offset, &values, sizeof values);
-        }
-    }
+    tile_gather(points, numbers, count, copies);
     for (size_t place = 0; place < room; place++) {
         copies->norms[place] = place < count ? points->norms[numbers[place]] : INFINITY;
     }
