@@ -137,7 +137,7 @@ TEST(the_model_repeats_the_labels_and_copes_with_a_wild_row) {
     const LatentFit fit = fit_with(options_for(4), &matrix, 1, arena);
     const Model model = fit.model;
 
-    int32_t labels[1000];
+    int32_t labels[1000] = {0};
     matrix.values[2999] = 1e200;
     assert_ok(label_rows(&model, &matrix, labels, &task), &task.error);
     assert_memory_equal(labels, fit.clustering.labels, 999 * sizeof(int32_t));
